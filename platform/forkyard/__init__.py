@@ -1,0 +1,1 @@
+"""Forkyard: private copies of real operational networks, to break and to repair."""

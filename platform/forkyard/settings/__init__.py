@@ -1,0 +1,1 @@
+"""Operator settings, and the Django settings derived from them."""

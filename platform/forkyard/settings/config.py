@@ -1,0 +1,102 @@
+"""Every setting, with its default and help line. `home` is read from FORKYARD_HOME, and so on."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from forkyard.errors import SetupFailed
+
+PREFIX = "FORKYARD_"
+HOUR = 3600
+
+
+def _user_folder(variable: str, fallback: str) -> Path:
+    return Path(os.environ.get(variable) or Path.home() / fallback) / "forkyard"
+
+
+def _limit(default: int, description: str, least: int = 1) -> Any:
+    return Field(default, ge=least, description=description)
+
+
+class Config(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
+
+    home: Path = Field(
+        default_factory=lambda: _user_folder("XDG_DATA_HOME", ".local/share"),
+        description="Folder for this installation's data, secrets and logs.",
+    )
+    cache: Path = Field(
+        default_factory=lambda: _user_folder("XDG_CACHE_HOME", ".cache"),
+        description="Folder for downloaded engines, shared by all homes.",
+    )
+    graph_url: str = Field("", repr=False, description="An outside FalkorDB; embedded if unset.")
+    mongo_url: str = Field("", repr=False, description="An outside MongoDB; embedded if unset.")
+    redis_url: str = Field("", repr=False, description="An outside Redis; embedded if unset.")
+    secret_key: str = Field(
+        "", repr=False, description="Signs tokens and links; generated per home if unset."
+    )
+    namespace: str = Field(
+        "forkyard",
+        pattern=r"^[a-z][a-z0-9_]{0,31}$",
+        description="Prefix of graph and key names, so that installations can share servers.",
+    )
+    allowed_hosts: Annotated[tuple[str, ...], NoDecode] = Field(
+        ("localhost", "127.0.0.1", "[::1]"),
+        description="Host names that the site answers to, separated by commas.",
+    )
+    trusted_proxies: int = _limit(
+        0, "Reverse proxies in front of the site, whose X-Forwarded headers are believed.", 0
+    )
+
+    pool_size: int = _limit(20, "Ready copies kept for each dataset.", 0)
+    sandbox_idle_seconds: int = _limit(2 * HOUR, "A sandbox expires after this long without use.")
+    sandbox_max_seconds: int = _limit(24 * HOUR, "A sandbox expires this long after it opens.")
+    sandboxes_per_visitor: int = _limit(5, "Sandboxes that one visitor may hold.")
+    sandboxes_per_address: int = _limit(900, "Sandboxes that one network address may hold.")
+    max_sandboxes: int = _limit(2000, "Sandboxes on the whole site.")
+    events_per_sandbox: int = _limit(10_000, "Writes in one sandbox's log, until a reset.")
+    runs_per_sandbox: int = _limit(200, "Runs kept for one sandbox; the oldest make way.")
+    grant_idle_seconds: int = _limit(30 * 24 * HOUR, "A token expires after this long without use.")
+    recovery_link_seconds: int = _limit(24 * HOUR, "How long a recovery link works.")
+
+    run_seconds: int = _limit(120, "Time limit of a run, from its start.")
+    run_queue_seconds: int = _limit(900, "How long a run may wait for a worker.")
+    lease_seconds: int = _limit(10, "Silence after which a worker counts as lost.", 2)
+    forks_per_run: int = _limit(32, "What-ifs that one run may test.")
+    run_workers: int = _limit(4, "Runs that `serve` works on at once.")
+    what_if_workers: int = _limit(0, "What-ifs that `serve` tests at once; 0 is one per core.", 0)
+    reap_seconds: int = _limit(5, "Pause between the reaper's rounds.")
+
+    query_seconds: int = _limit(20, "Time limit of one statement.")
+    copy_wait_seconds: int = _limit(60, "How long a copy may wait for its turn.")
+    body_bytes: int = _limit(256 * 1024, "Size of a request body.")
+    visitors_per_minute: int = _limit(1200, "New visitors from one address in a minute.")
+    actions_per_minute: int = _limit(
+        600, "Tool calls, runs, opens and resets by one visitor in a minute."
+    )
+    sign_ins_per_minute: int = _limit(10, "Sign-in attempts for one email address in a minute.")
+    passwords_per_minute: int = _limit(600, "Sign-ups and sign-ins from one address in a minute.")
+
+    @field_validator("allowed_hosts", mode="before")
+    @classmethod
+    def _split_commas(cls, value: Any) -> Any:
+        if isinstance(value, str):
+            return tuple(part.strip() for part in value.split(",") if part.strip())
+        return value
+
+    @field_validator("home", "cache")
+    @classmethod
+    def _make_absolute(cls, value: Path) -> Path:
+        return value.expanduser().resolve()
+
+
+def load_config() -> Config:
+    """Read the settings from the environment, or refuse and name the variable at fault."""
+    try:
+        return Config()
+    except ValidationError as error:
+        faults = (f"{PREFIX}{str(f['loc'][0]).upper()}: {f['msg']}" for f in error.errors())
+        raise SetupFailed("; ".join(faults)) from None
