@@ -1,0 +1,1 @@
+"""The only door to FalkorDB: connections, statements, the copy queue and forks."""

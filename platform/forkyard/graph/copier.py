@@ -1,0 +1,64 @@
+"""Copies of graphs: lasting ones for sandboxes, and forks that are always deleted."""
+
+import random
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from forkyard.graph.copy_queue import CopyQueue, Priority
+from forkyard.graph.errors import GraphBusy, GraphDown, StatementFailed
+from forkyard.graph.names import Kind, Namer
+from forkyard.graph.server import Graph
+
+
+@dataclass(frozen=True)
+class Copier:
+    namer: Namer
+    queue: CopyQueue
+    wait_seconds: int
+
+    def copy(self, source: Graph, priority: Priority) -> Graph:
+        return self._copy(source, priority, "copy")
+
+    @contextmanager
+    def fork(self, source: Graph, holder: str = "") -> Iterator[Graph]:
+        with _deleted_after(self._copy(source, Priority.WHAT_IF, "fork", holder)) as fork:
+            yield fork
+
+    @contextmanager
+    def scratch(self, holder: str = "") -> Iterator[Graph]:
+        """An empty throwaway graph, which needs no turn in the queue."""
+        with _deleted_after(self.namer.fresh("fork", holder)) as graph:
+            yield graph
+
+    def _copy(self, source: Graph, priority: Priority, kind: Kind, holder: str = "") -> Graph:
+        deadline = time.monotonic() + self.wait_seconds
+        with self.queue.turn(priority, deadline):
+            target = self.namer.fresh(kind, holder)
+            while not _try_copy(source, target):
+                if time.monotonic() > deadline:
+                    raise GraphBusy("The graph database is too busy to make a copy.")
+                time.sleep(random.uniform(0.005, 0.05))
+        return target
+
+
+def _try_copy(source: Graph, target: Graph) -> bool:
+    try:
+        source.server.command("GRAPH.COPY", source.name, target.name)
+    except StatementFailed as error:
+        # The server's own rewrites and index clean-ups take the fork slot too.
+        if "could not fork" in str(error):
+            return False
+        raise
+    return True
+
+
+@contextmanager
+def _deleted_after(graph: Graph) -> Iterator[Graph]:
+    try:
+        yield graph
+    finally:
+        # With the server down, the reaper collects it later.
+        with suppress(GraphDown):
+            graph.delete()

@@ -1,0 +1,45 @@
+"""Range indexes, which FalkorDB builds in the background."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from forkyard.graph.errors import GraphBusy, StatementFailed
+from forkyard.graph.server import Graph
+from forkyard.graph.statement import Statement
+
+_UNFINISHED = Statement(
+    "graph.unfinished_indexes",
+    "CALL db.indexes() YIELD label, status WHERE status <> 'OPERATIONAL' RETURN label",
+)
+
+
+@dataclass(frozen=True)
+class Index:
+    """Finds nodes by a property.
+
+    A lookup misses strings that are empty, very long or hold control characters. Index ids and
+    hashes, never free text.
+    """
+
+    label: str
+    key: str
+
+    @property
+    def statement(self) -> Statement:
+        return Statement("graph.index", f"CREATE INDEX FOR (n:`{self.label}`) ON (n.`{self.key}`)")
+
+
+def ensure_indexes(graph: Graph, indexes: Iterable[Index]) -> None:
+    """Create those that are missing, and wait until all can be used."""
+    for index in indexes:
+        try:
+            graph.write(index.statement)
+        except StatementFailed as error:
+            if "already indexed" not in str(error):
+                raise
+    deadline = time.monotonic() + graph.server.query_seconds
+    while graph.write(_UNFINISHED).rows:
+        if time.monotonic() > deadline:
+            raise GraphBusy(f"The indexes of {graph.name} are still being built.")
+        time.sleep(0.01)

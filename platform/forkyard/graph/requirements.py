@@ -1,0 +1,52 @@
+"""What Forkyard needs of a FalkorDB server, checked at start-up."""
+
+from forkyard.errors import SetupFailed
+from forkyard.graph.errors import GraphDown
+from forkyard.graph.server import GraphServer
+
+LEAST_VERSION = (4, 20, 2)
+LEAST_QUEUED_QUERIES = 200
+
+
+def check_server(server: GraphServer) -> list[str]:
+    """Refuse a server that would give wrong answers. Returns warnings about lesser faults."""
+    try:
+        modules = {module["name"]: module["ver"] for module in server.command("MODULE LIST")}
+    except GraphDown as error:
+        raise SetupFailed(f"FalkorDB can't be reached: {error.__cause__}") from error
+    if "graph" not in modules:
+        raise SetupFailed("The server at FORKYARD_GRAPH_URL is not FalkorDB: no graph module.")
+    number = int(modules["graph"])
+    version = (number // 10_000, number // 100 % 100, number % 100)
+    if version < LEAST_VERSION:
+        raise SetupFailed(f"FalkorDB is {_dotted(version)}; {_dotted(LEAST_VERSION)} is the least.")
+
+    limits = dict(server.command("GRAPH.CONFIG", "GET", "*"))
+    memory, persistence = server.command("INFO", "memory"), server.command("INFO", "persistence")
+    query_ms = server.query_seconds * 1000
+    faults = {
+        "RESULTSET_SIZE must be -1, or rows are cut silently": limits["RESULTSET_SIZE"] >= 0,
+        f"TIMEOUT_MAX must be at least {query_ms}": limits["TIMEOUT_MAX"] < query_ms,
+        f"MAX_QUEUED_QUERIES must be at least {LEAST_QUEUED_QUERIES}": (
+            limits["MAX_QUEUED_QUERIES"] < LEAST_QUEUED_QUERIES
+        ),
+        "DELAY_INDEXING must be off": limits["DELAY_INDEXING"],
+        "maxmemory-policy must be noeviction": memory["maxmemory_policy"] != "noeviction",
+    }
+    if found := [fault for fault, present in faults.items() if present]:
+        raise SetupFailed(f"FalkorDB's settings don't suit Forkyard: {'; '.join(found)}.")
+
+    warnings = {
+        "FalkorDB keeps no append-only file, so a crash loses writes.": (
+            not persistence["aof_enabled"]
+        ),
+        "FalkorDB has CMD_INFO on, which keeps visitors' parameters.": limits["CMD_INFO"],
+        "FalkorDB's NODE_CREATION_BUFFER is above 1024, which wastes memory on each sandbox.": (
+            limits["NODE_CREATION_BUFFER"] > 1024
+        ),
+    }
+    return [warning for warning, present in warnings.items() if present]
+
+
+def _dotted(version: tuple[int, ...]) -> str:
+    return ".".join(map(str, version))

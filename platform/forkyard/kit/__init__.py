@@ -1,0 +1,58 @@
+"""What scenarios are written with. See docs/writing-a-scenario.md."""
+
+from forkyard.errors import BadInput
+from forkyard.graph.indexes import Index
+from forkyard.graph.statement import Row, Statement
+from forkyard.kit.answers import (
+    Answer,
+    NotInGraph,
+    Suggestion,
+    UnknownName,
+    answered,
+    suggest,
+)
+from forkyard.kit.models import Arguments, Data, NoArguments, Text
+from forkyard.kit.oracle import Case, Oracle
+from forkyard.kit.procedures import Done, Preset, Procedure, Run, procedure
+from forkyard.kit.scenario import Dataset, Scenario
+from forkyard.kit.tools import Tool, tool, what_if, write_tool
+from forkyard.kit.world import Fork, Reader, World
+from forkyard.sandbox.blueprint import Blueprint, Layout, Load
+from forkyard.sandbox.log import Write
+
+__all__ = [
+    "Answer",
+    "Arguments",
+    "BadInput",
+    "Blueprint",
+    "Case",
+    "Data",
+    "Dataset",
+    "Done",
+    "Fork",
+    "Index",
+    "Layout",
+    "Load",
+    "NoArguments",
+    "NotInGraph",
+    "Oracle",
+    "Preset",
+    "Procedure",
+    "Reader",
+    "Row",
+    "Run",
+    "Scenario",
+    "Statement",
+    "Suggestion",
+    "Text",
+    "Tool",
+    "UnknownName",
+    "World",
+    "Write",
+    "answered",
+    "procedure",
+    "suggest",
+    "tool",
+    "what_if",
+    "write_tool",
+]

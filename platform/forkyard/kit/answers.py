@@ -1,0 +1,89 @@
+"""What a tool gives back: a shape, one line, data, and the evidence."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import Field
+
+from forkyard.kit.models import Data, dump
+
+D = TypeVar("D")
+
+Shape = Literal["answered", "from_memory", "not_in_graph", "unknown_name"]
+
+
+class Query(Data):
+    """One statement, exactly as it ran."""
+
+    statement: str
+    graph: str = Field(description="sandbox, fork, scratch, template, or a shared graph's name.")
+    cypher: str
+    parameters: dict[str, Any]
+    rows: int
+    engine_ms: float
+    total_ms: float
+
+
+class Answer(Data, Generic[D]):
+    shape: Shape
+    summary: str
+    data: D
+    queries: list[Query] = []
+    revision: int = Field(0, description="The sandbox's revision that the answer holds for.")
+
+
+def answered(summary: str, data: D) -> Answer[D]:
+    """The usual answer. The platform adds the queries and the revision."""
+    return Answer(shape="answered", summary=summary, data=data)
+
+
+class Suggestion(Data):
+    value: str = Field(description="Send this in place of the name.")
+    label: str
+
+
+class UnknownNameData(Data):
+    name: str
+    argument: str
+    suggestions: list[Suggestion]
+
+
+class NoAnswer(Exception):
+    """Raised anywhere inside a tool, it becomes that tool's answer, and ends a procedure."""
+
+    def __init__(self, shape: Shape, summary: str, data: dict[str, Any]) -> None:
+        super().__init__(summary)
+        self.answer: Answer[Any] = Answer(shape=shape, summary=summary, data=data)
+
+
+class NotInGraph(NoAnswer):
+    def __init__(self, summary: str) -> None:
+        super().__init__("not_in_graph", summary, {})
+
+
+class UnknownName(NoAnswer):
+    """A name that matches nothing, or several things."""
+
+    def __init__(
+        self,
+        name: str,
+        suggestions: Sequence[Suggestion] = (),
+        *,
+        argument: str = "",
+        summary: str = "",
+    ) -> None:
+        if not summary:
+            labels = " or ".join(suggestion.label for suggestion in suggestions[:3])
+            summary = f"No single match for “{name}”." + (labels and f" Did you mean {labels}?")
+        data = UnknownNameData(name=name, argument=argument, suggestions=list(suggestions))
+        super().__init__("unknown_name", summary, dump(data))
+
+
+def suggest(name: str, candidates: Iterable[Suggestion], most: int = 5) -> list[Suggestion]:
+    """The candidates whose labels are spelt most like `name`."""
+
+    def likeness(candidate: Suggestion) -> float:
+        return difflib.SequenceMatcher(None, name.casefold(), candidate.label.casefold()).ratio()
+
+    return sorted(candidates, key=likeness, reverse=True)[:most]

@@ -1,0 +1,57 @@
+"""Base models for what goes into a tool, and what comes out."""
+
+import json
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+
+from forkyard.errors import BadInput
+from forkyard.graph.parameters import check_parameters
+
+M = TypeVar("M", bound=BaseModel)
+
+FAULTS_SHOWN = 5
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+"""A name or a short phrase that a person types."""
+
+
+class Data(BaseModel):
+    """Output. Its JSON uses aliases, and its schema lists fields with defaults as present."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        json_schema_serialization_defaults_required=True,
+    )
+
+
+class Arguments(Data):
+    """Input. An unknown field is refused, so that a misspelt one is never ignored."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class NoArguments(Arguments):
+    pass
+
+
+def parse(model: type[M], value: Any) -> M:
+    """Validate JSON from a caller, with no coercion between types."""
+    if not isinstance(value, dict):
+        raise BadInput("Send a JSON object.")
+    check_parameters({ascii(name)[1:-1][:50]: item for name, item in value.items()})
+    try:
+        return model.model_validate_json(json.dumps(value), strict=True)
+    except ValidationError as error:
+        faults = [
+            {"field": ".".join(map(str, fault["loc"]))[:100], "detail": fault["msg"]}
+            for fault in error.errors()[:FAULTS_SHOWN]
+        ]
+        named = (": ".join(filter(None, fault.values())) for fault in faults)
+        raise BadInput(f"{'; '.join(named)}.", errors=faults) from None
+
+
+def dump(model: BaseModel) -> dict[str, Any]:
+    return model.model_dump(mode="json", by_alias=True)

@@ -1,0 +1,94 @@
+"""Procedures: plain functions that call tools in order, and end at a decision."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar, overload
+
+from pydantic import BaseModel
+
+from forkyard.kit.models import NoArguments, parse
+from forkyard.kit.tools import A, D, Tool, read_signature
+from forkyard.sandbox.log import P, Write
+
+R = TypeVar("R", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Done(Generic[D]):
+    """A finished step."""
+
+    number: int
+    summary: str
+    data: D
+
+
+class Run(Protocol):
+    """What a procedure can do. A tool that has no answer ends the run, with its reason."""
+
+    @overload
+    def call(self, tool: Tool[NoArguments, D], *, title: str = "") -> Done[D]: ...
+
+    @overload
+    def call(self, tool: Tool[A, D], arguments: A, *, title: str = "") -> Done[D]:
+        """Call a tool as the next step."""
+
+    def what_ifs(
+        self, tool: Tool[A, D], plans: Sequence[A], *, title: Callable[[A], str] | None = None
+    ) -> list[Done[D]]:
+        """Test each plan on its own fork, on the workers. Results keep the plans' order."""
+
+    def propose(
+        self, write: Write[P], parameters: P, *, title: str, summary: str, evidence: Done[Any]
+    ) -> str:
+        """Put a write before a person, who may approve it while the sandbox stays as it is.
+
+        Returns the decision's id.
+        """
+
+
+class WhatIfExecutor(Protocol):
+    """Has stored what-if steps worked on elsewhere. Sending a step twice is harmless."""
+
+    def send_what_if(self, run_id: str, step: int) -> None: ...
+
+
+@dataclass(frozen=True)
+class Preset:
+    id: str
+    title: str
+    arguments: Mapping[str, Any]
+    """As a caller would send them."""
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Procedure(Generic[A, R]):
+    name: str
+    title: str
+    description: str
+    arguments: type[A]
+    result: type[R]
+    presets: Sequence[Preset]
+    function: Callable[[Run, A], R]
+
+
+class _Declare:
+    def __init__(self, title: str, presets: Sequence[Preset]) -> None:
+        self._title = title
+        self._presets = presets
+
+    def __call__(self, function: Callable[[Run, A], R]) -> Procedure[A, R]:
+        description, arguments, result = read_signature(function)
+        if not (isinstance(result, type) and issubclass(result, BaseModel)):
+            raise TypeError(f"Annotate {function.__name__} as returning a Data model.")
+        for preset in self._presets:
+            parse(arguments, dict(preset.arguments))
+        declared: Procedure[Any, Any] = Procedure(
+            function.__name__, self._title, description, arguments, result, self._presets, function
+        )
+        return declared
+
+
+def procedure(title: str, presets: Sequence[Preset] = ()) -> _Declare:
+    """Declare `(run: Run, arguments) -> Result`. Without arguments, it runs its first preset."""
+    return _Declare(title, presets)

@@ -1,0 +1,79 @@
+"""A scenario: everything that the platform needs to know about one kind of world."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from forkyard.errors import BadInput, NotFound
+from forkyard.kit.oracle import Oracle
+from forkyard.kit.procedures import Procedure
+from forkyard.kit.tools import Tool
+from forkyard.sandbox.blueprint import Blueprint
+from forkyard.sandbox.log import Write
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    title: str
+    path: Path
+    description: str = ""
+    credit: str = ""
+    notice: str = ""
+    """What is modelled or synthetic in it. Shown wherever the dataset is."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scenario:
+    id: str
+    title: str
+    summary: str
+    datasets: Sequence[Dataset]
+    """The bundled ones. The first is the default."""
+    blueprint: Callable[[Dataset], Blueprint]
+    writes: Sequence[Write[Any]]
+    """Every version of every write that a log may hold."""
+    tools: Sequence[Tool[Any, Any]]
+    picture: Tool[Any, Any]
+    """The read tool that gives what the room draws."""
+    procedures: Sequence[Procedure[Any, Any]]
+    """The first preset of the first one is the headline run."""
+    oracle: Callable[[Dataset], Oracle] | None = None
+
+    def __post_init__(self) -> None:
+        names = {
+            "tools": [tool.name for tool in self.tools],
+            "procedures": [procedure.name for procedure in self.procedures],
+            "writes": [f"{write.name} version {write.version}" for write in self.writes],
+            "datasets": [dataset.name for dataset in self.datasets],
+        }
+        for kind, listed in names.items():
+            if twice := {name for name in listed if listed.count(name) > 1}:
+                raise ValueError(f"Two {kind} of {self.id} are named {twice.pop()}.")
+        if self.picture not in self.tools or self.picture.kind != "read":
+            raise ValueError(f"The picture of {self.id} must be one of its read tools.")
+        if not (self.datasets and self.procedures and self.procedures[0].presets):
+            raise ValueError(f"{self.id} needs a dataset, and a first procedure with a preset.")
+
+    def tool(self, name: str) -> Tool[Any, Any]:
+        tools = {tool.name: tool for tool in self.tools}
+        if name not in tools:
+            raise NotFound(no_such("tool", name, list(tools)), code="unknown_tool")
+        return tools[name]
+
+    def procedure(self, name: str | None) -> Procedure[Any, Any]:
+        procedures = {procedure.name: procedure for procedure in self.procedures}
+        if name is not None and name not in procedures:
+            raise BadInput(no_such("procedure", name, list(procedures)), code="unknown_procedure")
+        return self.procedures[0] if name is None else procedures[name]
+
+    def write(self, name: str, version: int) -> Write[Any]:
+        for write in self.writes:
+            if (write.name, write.version) == (name, version):
+                return write
+        raise LookupError(f"{name} version {version} is not among the writes of {self.id}.")
+
+
+def no_such(kind: str, name: str, known: Sequence[str]) -> str:
+    return f"There is no {kind} “{name[:60]}”. Choose from: {', '.join(known)}."

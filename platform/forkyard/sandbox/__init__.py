@@ -1,0 +1,1 @@
+"""Templates, the registry, the warm pool and the event log."""

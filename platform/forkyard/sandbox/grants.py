@@ -1,0 +1,122 @@
+"""Grants: revocable rights to sandboxes, which need no account. A token names one."""
+
+import base64
+import hmac
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from forkyard.errors import Unauthenticated
+from forkyard.graph.errors import GraphMissing
+from forkyard.graph.statement import Statement
+from forkyard.sandbox.store import Store, new_id
+
+Kind = Literal["visitor", "seat", "agent", "share"]
+
+VISITOR_PREFIX = "visitor-"
+# While it holds, a visitor's idempotency key is as good as their token.
+KEY_WINDOW_MS = 60_000
+
+_ISSUE = Statement(
+    "grants.issue",
+    """
+    OPTIONAL MATCH (prior:Grant {key: $grant.key}) WHERE prior.created_at > timestamp() - $window
+    WITH collect(prior)[0] AS prior, timestamp() AS now
+    FOREACH (_ IN CASE WHEN prior IS NULL THEN [1] ELSE [] END |
+      CREATE (g:Grant {created_at: now, used_at: now}) SET g += $grant)
+    RETURN coalesce(properties(prior), $grant) AS grant
+    """,
+)
+_FIND = Statement(
+    "grants.find",
+    "MATCH (g:Grant {id: $id}) RETURN properties(g) AS grant, timestamp() - g.used_at AS idle",
+)
+_TOUCH = Statement("grants.touch", "MATCH (g:Grant {id: $id}) SET g.used_at = timestamp()")
+_REVOKE = Statement("grants.revoke", "MATCH (g:Grant {root: $id}) DELETE g")
+_REVOKE_ONE = Statement("grants.revoke_one", "MATCH (g:Grant {id: $id}) DELETE g")
+_EXPIRE = Statement(
+    "grants.expire", "MATCH (g:Grant) WHERE g.used_at < $before WITH g LIMIT 1000 DELETE g"
+)
+
+
+@dataclass(frozen=True)
+class Grant:
+    id: str
+    kind: Kind
+    owner: str
+    """Whose sandboxes it reaches: a visitor or an account."""
+    root: str
+    """The grant that it descends from, or its own id. Revoking that revokes this."""
+    sandbox: str | None = None
+    """The one sandbox that it is limited to, if any."""
+    account: str | None = None
+    """Set where its holder signed in."""
+
+    @property
+    def anonymous(self) -> bool:
+        return self.kind == "visitor" and self.owner.startswith(VISITOR_PREFIX)
+
+
+def new_visitor(store: Store, key: str | None = None) -> Grant:
+    """A new visitor, or the one made with the same `key` in the last minute."""
+    return _issue(store, kind="visitor", owner=VISITOR_PREFIX + new_id(), key=key)
+
+
+def for_account(store: Store, account: str) -> Grant:
+    return _issue(store, kind="visitor", owner=f"account-{account}", account=account)
+
+
+def derive(store: Store, parent: Grant, kind: Kind, sandbox: str | None = None) -> Grant:
+    """A grant for another device or an agent. It reaches sandboxes, never the account."""
+    return _issue(
+        store, kind=kind, owner=parent.owner, root=parent.root, sandbox=parent.sandbox or sandbox
+    )
+
+
+def revoke(store: Store, grant: Grant) -> None:
+    store.registry.write(_REVOKE if grant.root == grant.id else _REVOKE_ONE, id=grant.id)
+
+
+def token_for(store: Store, grant: Grant) -> str:
+    return f"{grant.id}.{_signature(store, grant.id)}"
+
+
+def authenticate(store: Store, token: str) -> Grant:
+    grant_id, _, signature = token.partition(".")
+    if not token.isascii() or not hmac.compare_digest(signature, _signature(store, grant_id)):
+        raise Unauthenticated("This token is not one of this site's.")
+    return find(store, grant_id)
+
+
+def find(store: Store, grant_id: str) -> Grant:
+    try:
+        row = store.registry.read(_FIND, id=grant_id).first
+    except GraphMissing:
+        row = None
+    lifetime = store.config.grant_idle_seconds * 1000
+    if row is None or row["idle"] > lifetime:
+        raise Unauthenticated("This token has expired or been revoked.")
+    # Each write is synced to disk, so use is recorded only now and then.
+    if row["idle"] > lifetime / 100:
+        store.registry.write(_TOUCH, id=grant_id)
+    return _grant(row["grant"])
+
+
+def expire_idle(store: Store, now: int) -> None:
+    store.registry.write(_EXPIRE, before=now - store.config.grant_idle_seconds * 1000)
+
+
+def _issue(store: Store, **fields: str | None) -> Grant:
+    grant_id = new_id()
+    grant = {"id": grant_id, "root": grant_id, "key": grant_id}
+    grant |= {name: value for name, value in fields.items() if value}
+    return _grant(store.registry.write(_ISSUE, grant=grant, window=KEY_WINDOW_MS).rows[0]["grant"])
+
+
+def _grant(stored: Mapping[str, Any]) -> Grant:
+    return Grant(**{name: stored.get(name) for name in Grant.__dataclass_fields__})  # type: ignore[arg-type]
+
+
+def _signature(store: Store, grant_id: str) -> str:
+    mac = hmac.digest(store.config.secret_key.encode(), f"grant:{grant_id}".encode(), "sha256")
+    return base64.urlsafe_b64encode(mac).decode().rstrip("=")

@@ -1,0 +1,81 @@
+"""The connections of one installation, and its two fixed graphs."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import redis
+
+from forkyard.errors import SetupFailed
+from forkyard.graph.copier import Copier
+from forkyard.graph.copy_queue import CopyQueue
+from forkyard.graph.indexes import Index, ensure_indexes
+from forkyard.graph.names import Namer
+from forkyard.graph.server import Graph, GraphServer
+from forkyard.graph.statement import Statement
+from forkyard.settings.config import Config
+
+FORMAT_VERSION = 1
+
+_FORMAT = Statement(
+    "registry.format", "MERGE (f:Format) ON CREATE SET f.version = $version RETURN f.version AS v"
+)
+_REGISTRY_INDEXES = [
+    Index("Grant", "id"),
+    Index("Grant", "root"),
+    Index("Grant", "key"),
+    Index("Grant", "used_at"),
+    Index("Sandbox", "id"),
+    Index("Sandbox", "owner"),
+    Index("Sandbox", "address"),
+    Index("Sandbox", "expires_at"),
+    Index("Spare", "template"),
+    Index("Template", "id"),
+]
+
+
+@dataclass(frozen=True)
+class Store:
+    config: Config
+    server: GraphServer
+    redis: redis.Redis
+    namer: Namer
+    copier: Copier
+    registry: Graph
+    """Grants, templates, the pool, and which graph each sandbox is."""
+    journal: Graph
+    """Runs, steps and decisions: beside the sandboxes, so that forks don't copy them."""
+
+    @classmethod
+    def connect(cls, config: Config) -> "Store":
+        server = GraphServer(config.graph_url, config.query_seconds)
+        client = redis.Redis.from_url(config.redis_url, socket_connect_timeout=1, socket_timeout=5)
+        client.connection_pool.max_connections = 1024
+        namer = Namer(server, config.namespace)
+        copier = Copier(namer, CopyQueue(client, config.namespace), config.copy_wait_seconds)
+        registry, journal = namer.fixed("registry"), namer.fixed("journal")
+        return cls(config, server, client, namer, copier, registry, journal)
+
+    def prepare(self) -> None:
+        stored = self.registry.write(_FORMAT, version=FORMAT_VERSION).rows[0]["v"]
+        if stored > FORMAT_VERSION:
+            raise SetupFailed(
+                f"The data is in format {stored}, from a newer Forkyard; "
+                f"this one reads up to {FORMAT_VERSION}."
+            )
+        ensure_indexes(self.registry, _REGISTRY_INDEXES)
+
+
+def new_id() -> str:
+    return secrets.token_hex(12)
+
+
+def hashed(*parts: str) -> str:
+    """A short stand-in for free text, fit to be an indexed key."""
+    text = "".join(f"{len(part)}:{part}" for part in parts)
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
+
+
+def moment(milliseconds: int) -> datetime:
+    return datetime.fromtimestamp(milliseconds / 1000, UTC)
