@@ -32,6 +32,9 @@ class Config(BaseSettings):
         default_factory=lambda: _user_folder("XDG_CACHE_HOME", ".cache"),
         description="Folder for downloaded engines, shared by all homes.",
     )
+    conda_channel: str = Field(
+        "conda-forge", repr=False, description="Where engines come from: a name or a mirror's URL."
+    )
     graph_url: str = Field("", repr=False, description="An outside FalkorDB; embedded if unset.")
     mongo_url: str = Field("", repr=False, description="An outside MongoDB; embedded if unset.")
     redis_url: str = Field("", repr=False, description="An outside Redis; embedded if unset.")

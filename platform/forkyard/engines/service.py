@@ -1,0 +1,79 @@
+"""One long-running program: how to start it, how to tell that it is ready, and its log."""
+
+import os
+import shutil
+import signal
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from forkyard.engines.process import Process
+from forkyard.errors import SetupFailed
+
+LOG_BYTES = 20 * 1024 * 1024
+
+
+@dataclass(eq=False)
+class Service:
+    name: str
+    title: str
+    command: Sequence[str]
+    log: Path
+    is_ready: Callable[[], bool]
+    env: Mapping[str, str] | None = field(default=None, repr=False)
+    stdin: str = field(default="", repr=False)
+    before_start: Callable[[], None] = lambda: None
+    start_seconds: float = 120
+    stop_seconds: float = 10
+    process: Process | None = field(default=None, init=False)
+
+    def start(self) -> None:
+        try:
+            self.before_start()
+            with self.log.open("ab") as output, tempfile.TemporaryFile() as stdin:
+                stdin.write(self.stdin.encode())
+                stdin.seek(0)
+                self.process = Process(self.command, output, self.env, stdin)
+        except OSError as error:
+            raise SetupFailed(f"Could not start {self.title}: {error}") from error
+
+    def kill(self) -> None:
+        if self.process:
+            self.process.kill()
+            self.process = None
+
+    def trim_log(self) -> None:
+        """Copy and truncate, because the program keeps its log open."""
+        if self.log.stat().st_size > LOG_BYTES:
+            shutil.copyfile(self.log, self.log.with_suffix(".log.1"))
+            os.truncate(self.log, 0)
+
+    def last_words(self) -> str:
+        """The line of the log that most likely says why the program ended."""
+        try:
+            tail = self.log.read_bytes()[-32_000:].decode(errors="replace")
+        except OSError:
+            return ""
+        lines = [line.strip() for line in tail.splitlines() if line.strip()]
+        # MongoDB logs a long shutdown after the cause, which it marks Error or Fatal.
+        causes = [line for line in lines if '"s":"E"' in line or '"s":"F"' in line]
+        return (causes or lines or [""])[-1][:500]
+
+
+def stop_together(services: Iterable[Service]) -> None:
+    """Ask all of them to stop, and kill those that take too long."""
+    running = [(service, service.process) for service in services if service.process]
+    asked = time.monotonic()
+    for _, process in running:
+        process.ask_to_stop()
+    for service, process in running:
+        process.wait(max(0, asked + service.stop_seconds - time.monotonic()))
+        service.kill()
+
+
+def describe_exit(status: int) -> str:
+    if status < 0:
+        return f"signal {-status}, {signal.strsignal(-status)}"
+    return f"exit status {status}"

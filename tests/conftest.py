@@ -1,0 +1,65 @@
+"""Real engines and a real site for the whole test run, well away from the user's own."""
+
+import os
+import shutil
+import tempfile
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support.stack import PLUGINS, Engines, Site
+
+pytest_plugins = ["support.fixtures"]
+
+settings.register_profile(
+    "forkyard",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("forkyard")
+
+# These say where programs come from, and lead to nobody's data.
+KEPT_SETTINGS = {"FORKYARD_CACHE", "FORKYARD_CONDA_CHANNEL", "FORKYARD_CHROMIUM"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail the run if any test is skipped.")
+
+
+def pytest_configure(config):
+    for name in list(os.environ):
+        if name.upper().startswith("FORKYARD_") and name not in KEPT_SETTINGS:
+            del os.environ[name]
+    home = os.environ["FORKYARD_HOME"] = tempfile.mkdtemp(prefix="forkyard-test-")
+    config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):
+        reporter.write_line("\nTests were skipped, which --no-skips forbids.", red=True)
+        session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.failed:
+        for running in Site.running:
+            report.sections.append((f"Logs of the site at {running.url}", running.logs()))
+    return report
+
+
+@pytest.fixture(scope="session")
+def engines():
+    with Engines() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def site(engines):
+    with Site(engines, pool_size=3, env={"PYTHONPATH": str(PLUGINS)}) as running:
+        yield running

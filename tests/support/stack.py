@@ -1,0 +1,177 @@
+"""Real engines and a real `serve`, each in a throwaway home."""
+
+import json
+import os
+import re
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+from subprocess import DEVNULL, Popen, TimeoutExpired
+from typing import ClassVar
+
+from forkyard.engines.embedded import environment, plan_engines
+from forkyard.engines.service import stop_together
+from forkyard.settings.config import PREFIX, Config
+from tenants.provision import ensure_user
+
+ROOT = Path(__file__).parents[2]
+PLUGINS = ROOT / "tests/support/plugins"
+MANAGE = [sys.executable, str(ROOT / "manage.py")]
+PRIVATE = ("graph_url", "mongo_url", "redis_url", "secret_key")
+
+
+def wait_for(condition, what="the condition", seconds=60):
+    """Poll until `condition()` gives something true, and return that."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Waited {seconds} s for {what}"
+        time.sleep(0.05)
+    return result
+
+
+def as_variables(**settings):
+    """`pool_size=3` as `{"FORKYARD_POOL_SIZE": "3"}`. Full variable names pass too."""
+    return {PREFIX + k.upper().removeprefix(PREFIX): str(v) for k, v in settings.items()}
+
+
+def clean_environment():
+    """This process's environment, less the settings that a fixture may have exported."""
+    kept = {"FORKYARD_CACHE", "FORKYARD_CONDA_CHANNEL"}
+    return {k: v for k, v in os.environ.items() if k in kept or not k.startswith(PREFIX)}
+
+
+class Engines:
+    """FalkorDB, MongoDB and Redis, named "graph", "mongo" and "redis". Nothing restarts them.
+
+    `only` starts just some of them. `env` holds the variables that lead a process to them.
+    """
+
+    def __init__(self, home=None, only=("graph", "mongo", "redis"), **settings):
+        self._own_home = home is None
+        self.home = Path(home or tempfile.mkdtemp(prefix="forkyard-engines-"))
+        wanted = Config(home=self.home, **dict.fromkeys(PRIVATE, "") | settings)
+        self.config, services = plan_engines(wanted, ensure_user, print)
+        self.env = environment(self.config) | as_variables(**settings)
+        self._services = {service.name: service for service in services}
+        self._only = [name for name in only if name in self._services]
+
+    def __enter__(self):
+        try:
+            self.start(*self._only)
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        if self._own_home:
+            self.kill(*self._services)
+            shutil.rmtree(self.home, ignore_errors=True)
+        else:
+            self.stop(*self._services)
+
+    def start(self, *names):
+        """Start them, unless they run already, with the same address and data as before."""
+        stopped = [self._services[name] for name in names if not self._services[name].process]
+        for service in stopped:
+            service.start()
+        for service in stopped:
+            wait_for(lambda s=service: self._is_ready(s), service.title)
+
+    def stop(self, *names):
+        stop_together(self._services[name] for name in names)
+
+    def kill(self, *names):
+        for name in names:
+            self._services[name].kill()
+
+    def pid(self, name):
+        return self._services[name].process.pid
+
+    @staticmethod
+    def _is_ready(service):
+        assert service.process.status() is None, service.log.read_text()[-4000:]
+        return service.is_ready()
+
+
+class Site:
+    """`manage.py serve`, on its own engines or on the given `Engines`.
+
+    Keywords are settings (`pool_size=3`), and `env` adds other variables. Once it runs, `url` is
+    its address, and `config` and `env` (a whole environment) are what its children have.
+    """
+
+    running: ClassVar[list["Site"]] = []
+
+    def __init__(self, engines=None, *, home=None, env=None, args=("--port", "0"), **settings):
+        self._scratch = Path(tempfile.mkdtemp(prefix="forkyard-site-"))
+        self.home = Path(home or self._scratch / "home")
+        self._args = args
+        self.url = None
+        self.env = {
+            **clean_environment(),
+            **(engines.env if engines else {}),
+            **as_variables(home=self.home, **settings),
+            **(env or {}),
+        }
+
+    def __enter__(self):
+        with (self._scratch / "out").open("wb") as out, (self._scratch / "err").open("wb") as err:
+            command = [*MANAGE, "serve", *self._args]
+            self.process = Popen(command, env=self.env, stdin=DEVNULL, stdout=out, stderr=err)
+        Site.running.append(self)
+        try:
+            self.url = wait_for(self._address, "serve to be ready", seconds=150)
+        except BaseException as error:
+            error.add_note(self.logs())
+            self.__exit__()
+            raise
+        self.env |= self._state()["env"]
+        values = {k.removeprefix(PREFIX).lower(): v for k, v in self.env.items() if PREFIX in k}
+        self.config = Config(**{k: v for k, v in values.items() if k in Config.model_fields})
+        return self
+
+    def __exit__(self, _kind=None, error=None, _traceback=None):
+        if error:
+            error.add_note(self.logs())
+        Site.running.remove(self)
+        self.process.terminate()
+        try:
+            self.process.wait(30)
+        except TimeoutExpired:
+            self.process.kill()
+            raise
+        finally:
+            shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def pids(self):
+        """By name: web, runs, what-ifs, upkeep and, where embedded, graph, mongo and redis."""
+        return self._state()["children"]
+
+    def pid(self, name):
+        return self.pids()[name]
+
+    def stdout(self):
+        return (self._scratch / "out").read_text()
+
+    def stderr(self):
+        return (self._scratch / "err").read_text()
+
+    def logs(self, lines=40):
+        """The end of what `serve` and each child but MongoDB, which is wordy, have printed."""
+        files = [self._scratch / "err", *sorted(self.home.glob("logs/*.log"))]
+        return "\n".join(
+            "\n".join([f"--- {file.name}", *file.read_text(errors="replace").splitlines()[-lines:]])
+            for file in files
+            if file.name != "mongo.log"
+        )
+
+    def _address(self):
+        assert self.process.poll() is None, "serve ended before it was ready"
+        found = re.search(r"(http://\S+)\n", self.stdout())
+        return found and found[1]
+
+    def _state(self):
+        return json.loads((self.home / "run/serve.json").read_text())
