@@ -8,8 +8,10 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from subprocess import DEVNULL, Popen, TimeoutExpired
+from subprocess import DEVNULL, Popen, TimeoutExpired, run
 from typing import ClassVar
+
+import psutil
 
 from forkyard.engines.embedded import environment, plan_engines
 from forkyard.engines.service import stop_together
@@ -40,6 +42,21 @@ def clean_environment():
     """This process's environment, less the settings that a fixture may have exported."""
     kept = {"FORKYARD_CACHE", "FORKYARD_CONDA_CHANNEL"}
     return {k: v for k, v in os.environ.items() if k in kept or not k.startswith(PREFIX)}
+
+
+def manage(*arguments, **settings):
+    """Run a command to its end. Keywords are settings; the home is a throwaway one by default."""
+    with tempfile.TemporaryDirectory(prefix="forkyard-command-") as home:
+        env = clean_environment() | as_variables(**{"home": home, **settings})
+        return run([*MANAGE, *arguments], env=env, capture_output=True, text=True, timeout=150)
+
+
+def is_gone(pid):
+    """An orphan stays a zombie until init collects it, which in a container may be never."""
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 class Engines:

@@ -26,12 +26,12 @@ def plan_engines(
     """Install each engine whose URL is unset. Returns the completed settings and the services."""
     home = Home(config.home)
     planned: dict[str, tuple[str, Service]] = {}
-    if not config.redis_url:
-        planned["redis_url"] = _redis(config, home, report)
     if not config.graph_url:
         planned["graph_url"] = _falkordb(config, home, report)
     if not config.mongo_url:
         planned["mongo_url"] = _mongodb(config, home, provision, report)
+    if not config.redis_url:
+        planned["redis_url"] = _redis(config, home, report)
     filled = {setting: url for setting, (url, _) in planned.items()}
     filled["secret_key"] = config.secret_key or home.secret("secret_key")
     return config.model_copy(update=filled), [service for _, service in planned.values()]

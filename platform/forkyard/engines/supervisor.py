@@ -1,5 +1,6 @@
 """Keeps services running: restarts one that dies, and gives up on one that can't start."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -71,15 +72,19 @@ class Supervisor:
         ready = self._ready[service.name]
         attempts_left = FIRST_START_ATTEMPTS
         pause = FIRST_PAUSE_SECONDS
+        patience = service.start_seconds
         while True:
             started = time.monotonic()
             service.start()
             self._changed()
-            status = self._wait_for_exit(service, ready)
+            status = self._wait_for_exit(service, ready, started + patience)
             if status is None:
                 return
             service.kill()
-            attempts_left = RESTART_ATTEMPTS if ready.is_set() else attempts_left - 1
+            attempts_left -= 1
+            if ready.is_set():
+                # It has worked before. If it stays up unready, it is waiting for another server.
+                attempts_left, patience = RESTART_ATTEMPTS, math.inf
             ready.clear()
             if not attempts_left:
                 raise _gave_up(service, f"keeps stopping as it starts ({describe_exit(status)})")
@@ -90,11 +95,12 @@ class Supervisor:
                 return
             pause = min(pause * 2, LONGEST_PAUSE_SECONDS)
 
-    def _wait_for_exit(self, service: Service, ready: threading.Event) -> int | None:
+    def _wait_for_exit(
+        self, service: Service, ready: threading.Event, deadline: float
+    ) -> int | None:
         """The exit status, or None if the supervisor stops first."""
         assert service.process
         process = service.process
-        deadline = time.monotonic() + service.start_seconds
         while not self._stopping.wait(POLL_SECONDS * (4 if ready.is_set() else 1)):
             if (status := process.status()) is not None:
                 return status

@@ -1,0 +1,1 @@
+"""The command line: `./run COMMAND` in a checkout, `forkyard COMMAND` when installed."""

@@ -1,0 +1,90 @@
+"""`serve`: the engines, the workers and the site, until it is told to stop."""
+
+import os
+import threading
+import time
+from contextlib import suppress
+
+import click
+
+from forkyard.cli.checkout import build_site
+from forkyard.cli.output import json_option, json_printed, print_json, report
+from forkyard.cli.stack import started, stop_on_signals
+from forkyard.engines import apps, ports
+from forkyard.engines.claim import Notice, only_serve, own_or_borrow
+from forkyard.engines.home import Home
+from forkyard.engines.service import Service
+from forkyard.engines.supervisor import Supervisor
+from forkyard.errors import BadInput
+from forkyard.settings.config import PREFIX, Config, load_config
+
+
+@click.command()
+@click.option(
+    "--host",
+    default=ports.LOOPBACK,
+    show_default=True,
+    help="Address to listen on; 0.0.0.0 opens the site to your network.",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="Port to listen on; 0 picks a free one.",
+)
+@json_option
+def serve(host: str, port: int, as_json: bool) -> None:
+    """Run the site, with its engines and workers. Ctrl-C or SIGTERM stops all of it."""
+    host = host.strip().strip("[]")
+    if not host:
+        raise BadInput("--host is empty. Give an address, such as 127.0.0.1 or 0.0.0.0.")
+    os.environ["FORKYARD_ALLOWED_HOSTS"] = ",".join(apps.allowed_hosts(load_config(), host))
+    config = load_config()
+    home = Home(config.home)
+    try:
+        with stop_on_signals(), only_serve(home):
+            port = port or ports.free_port(host)
+            ports.require_free(host, port)
+            build_site()
+            with own_or_borrow(home, report, may_borrow=False):
+                _serve(config, home, host, port, as_json)
+    except KeyboardInterrupt:
+        report("Stopped")
+        if as_json and not json_printed():
+            print_json({"code": "interrupted", "detail": "Stopped before it was ready."})
+
+
+def _serve(config: Config, home: Home, host: str, port: int, as_json: bool) -> None:
+    url = apps.address(host, port)
+    notice = Notice(home)
+    ready = threading.Event()
+
+    def post_notice() -> None:
+        if ready.is_set():
+            settings = {k: v for k, v in os.environ.items() if k.startswith((PREFIX, "DJANGO_"))}
+            # On a full disk, a restart matters more than the notice of it.
+            with suppress(OSError):
+                notice.post(url, settings, supervisor.pids)
+
+    def services(config: Config, env: dict[str, str]) -> list[Service]:
+        report("Starting the workers and the web server")
+        return [apps.web(config, env, host, port), *apps.workers(config, env)]
+
+    supervisor = Supervisor(report, changed=post_notice)
+    with started(config, supervisor, services):
+        ready.set()
+        post_notice()
+        try:
+            report(f"Data and logs are in {home.path}. Ctrl-C stops everything.")
+            if as_json:
+                print_json({"url": url, "home": str(home.path), "pid": os.getpid()})
+            else:
+                click.echo(f"Forkyard is ready at {url}")
+            while True:
+                supervisor.check()
+                time.sleep(0.2)
+        finally:
+            ready.clear()
+            notice.remove()
+            report("Stopping")

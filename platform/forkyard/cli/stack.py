@@ -1,0 +1,130 @@
+"""Brings up what a command needs, and takes it down again."""
+
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+from forkyard.cli.output import report, warn
+from forkyard.engines import apps
+from forkyard.engines.claim import own_or_borrow
+from forkyard.engines.embedded import environment, plan_engines
+from forkyard.engines.home import Home
+from forkyard.engines.service import Service
+from forkyard.engines.supervisor import Supervisor
+from forkyard.errors import SetupFailed, Unavailable
+from forkyard.settings.config import PREFIX, Config, load_config
+from tenants.provision import ensure_user
+
+# A command that differs from `serve` in one of these would queue work that its workers never see.
+_MUST_AGREE = ("GRAPH_URL", "REDIS_URL", "NAMESPACE")
+
+
+@contextmanager
+def running(*, workers: bool) -> Iterator[Config]:
+    """Engines, templates and perhaps workers: those of this home's `serve`, or its own."""
+    config = load_config()
+    with (
+        stop_on_signals(),
+        own_or_borrow(Home(config.home), report, may_borrow=True) as borrowed,
+    ):
+        if borrowed is not None:
+            with _exported(_agreed(borrowed)):
+                config = load_config()
+                _prepare(config)
+                yield config
+        else:
+            services = apps.workers if workers else lambda _config, _env: []
+            with started(config, Supervisor(report), services) as config:
+                yield config
+
+
+@contextmanager
+def started(
+    config: Config,
+    supervisor: Supervisor,
+    services: Callable[[Config, dict[str, str]], list[Service]],
+) -> Iterator[Config]:
+    """Start the engines and `services` side by side, and yield once all are ready."""
+    config, engines = plan_engines(config, ensure_user, report)
+    with _exported(environment(config)):
+        try:
+            if engines:
+                report(f"Starting {', '.join(engine.title for engine in engines)}")
+            supervisor.start(*engines)
+            supervisor.wait_until_ready("redis", "graph")
+            supervisor.start(*services(config, {**os.environ, "PYTHONUNBUFFERED": "1"}))
+            _prepare(config)
+            supervisor.wait_until_ready("mongo")
+            _check_mongodb(config)
+            supervisor.wait_until_ready()
+            yield config
+        finally:
+            supervisor.stop()
+
+
+@contextmanager
+def stop_on_signals() -> Iterator[None]:
+    """SIGTERM and SIGHUP act as Ctrl-C does. A second signal doesn't cut the shutdown short."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handled = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
+        handled.append(signal.SIGHUP)
+
+    def interrupt(_number: int, _frame: FrameType | None) -> None:
+        for number in handled:
+            signal.signal(number, lambda *_: None)
+        raise KeyboardInterrupt
+
+    before = {number: signal.signal(number, interrupt) for number in handled}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+# These two import late, so that the children boot meanwhile and the settings are exported first.
+def _prepare(config: Config) -> None:
+    from workers.startup import prepare
+
+    prepare(config, report)
+
+
+def _check_mongodb(config: Config) -> None:
+    from tenants.connection import check_server
+
+    try:
+        check_server(config)
+    except Unavailable:
+        warn("MongoDB doesn't answer. Sandboxes work without it; accounts will once it is back.")
+
+
+def _agreed(borrowed: dict[str, str]) -> dict[str, str]:
+    """The settings of the running `serve`, under those that this command was given."""
+    own = {name: value for name, value in os.environ.items() if value and name.startswith(PREFIX)}
+    for name in (PREFIX + setting for setting in _MUST_AGREE):
+        if own.get(name, borrowed[name]) != borrowed[name]:
+            raise SetupFailed(
+                f"The `serve` that runs in this home has another {name}. Unset {name} to work "
+                "with it, or set FORKYARD_HOME to another folder."
+            )
+    return borrowed | own
+
+
+@contextmanager
+def _exported(variables: dict[str, str]) -> Iterator[None]:
+    before = {name: os.environ.get(name) for name in variables}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value

@@ -1,0 +1,54 @@
+"""`test`: the Python tests and the frontend's."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import click
+
+from forkyard.cli import checkout
+from forkyard.cli.output import report, warn
+from forkyard.engines import install
+from forkyard.errors import SetupFailed
+from forkyard.settings.config import load_config
+
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.option(
+    "--frontend/--no-frontend",
+    default=None,
+    help="Run the frontend's unit tests too. By default they run unless pytest gets arguments.",
+)
+@click.argument("pytest_arguments", nargs=-1, type=click.UNPROCESSED)
+def test(frontend: bool | None, pytest_arguments: tuple[str, ...]) -> None:
+    """Run the test suite, on engines of its own. Other arguments go to pytest."""
+    if not checkout.is_checkout():
+        raise SetupFailed("The tests are not installed. Run `./run test` in a checkout.")
+    config = load_config()
+    # Fetched here, so that a slow download shows its progress and runs into no test's time limit.
+    install.falkordb_module(config, report)
+    install.mongod(config, report)
+    checkout.build_site()
+    site = checkout.frontend()
+    site.install_packages()
+    env = site.environment()
+
+    suites = {"Python": [sys.executable, "-m", "pytest", *pytest_arguments]}
+    if not pytest_arguments if frontend is None else frontend:
+        suites = {"frontend": site.npm_command("test"), **suites}
+    failed = [
+        name
+        for name, command in suites.items()
+        if subprocess.call(command, cwd=checkout.ROOT, env=env) != 0
+    ]
+    if not (os.environ.get("FORKYARD_CHROMIUM") or any(map(shutil.which, _BROWSERS))):
+        warn(
+            "Without Chromium the browser tests are skipped. Install it with your system's "
+            "package manager, such as `sudo apt-get install chromium`."
+        )
+    if failed:
+        report(f"The {' and the '.join(failed)} tests failed.", "red")
+        sys.exit(1)

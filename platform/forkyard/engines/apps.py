@@ -1,0 +1,115 @@
+"""The command lines of Forkyard's own processes: the Celery workers and the web server."""
+
+import http.client
+import ipaddress
+import os
+import socket
+import sys
+from collections.abc import Mapping
+from contextlib import closing
+
+import psutil
+
+from forkyard.engines.embedded import cores
+from forkyard.engines.home import Home
+from forkyard.engines.ports import LOOPBACK
+from forkyard.engines.service import Service
+from forkyard.settings.config import Config
+
+# -P keeps the folder that the command was typed in off the import path.
+_PYTHON = [sys.executable, "-P", "-m"]
+_EVERY_INTERFACE = {"0.0.0.0": LOOPBACK, "::": "::1"}
+STOP_SECONDS = 3
+
+
+def workers(config: Config, env: Mapping[str, str]) -> list[Service]:
+    home = Home(config.home)
+    schedule = home.folder("run/beat")
+
+    def worker(name: str, concurrency: int, *options: str) -> Service:
+        ready = home.run / f"{name}.ready"
+
+        def forget_last_start() -> None:
+            # A schedule file that was cut off mid-write would stop the beat from starting.
+            for file in [ready, *(schedule.iterdir() if "--beat" in options else [])]:
+                file.unlink(missing_ok=True)
+
+        command = [
+            *_PYTHON,
+            *["celery", "-A", "workers.app", "worker", "-Q", name.replace("-", "_")],
+            *["--concurrency", str(concurrency), "-n", f"{name}-{os.getpid()}@%h"],
+            *["--without-gossip", "--without-mingle", "--without-heartbeat", *options],
+        ]
+        return Service(
+            name,
+            f"the {name} worker",
+            command,
+            home.log(name),
+            is_ready=ready.exists,
+            env={**env, "FORKYARD_READY_FILE": str(ready), "C_FORCE_ROOT": "1"},
+            before_start=forget_last_start,
+            stop_seconds=STOP_SECONDS,
+        )
+
+    return [
+        worker("runs", config.run_workers),
+        worker("what-ifs", config.what_if_workers or cores()),
+        worker("upkeep", 2, "--pool", "threads", "--beat", "--schedule", str(schedule / "times")),
+    ]
+
+
+def web(config: Config, env: Mapping[str, str], host: str, port: int) -> Service:
+    command = [
+        *_PYTHON,
+        *["uvicorn", "forkyard.web.asgi:application", "--host", host, "--port", str(port)],
+        *["--lifespan", "off", "--no-proxy-headers", "--no-access-log", "--ws-max-size", "4096"],
+        # Longer than the minute for which proxies keep an idle connection, so they close first.
+        *["--timeout-keep-alive", "75", "--timeout-graceful-shutdown", str(STOP_SECONDS - 1)],
+    ]
+    allowed = next(iter(config.allowed_hosts), "*").lstrip(".").replace("*", "localhost")
+
+    def is_ready() -> bool:
+        connection = http.client.HTTPConnection(_EVERY_INTERFACE.get(host, host), port, timeout=2)
+        try:
+            with closing(connection):
+                connection.request("GET", "/readyz", headers={"Host": allowed})
+                return connection.getresponse().status == http.HTTPStatus.OK
+        except (OSError, http.client.HTTPException):
+            return False
+
+    log = Home(config.home).log("web")
+    return Service("web", "the web server", command, log, is_ready, env, stop_seconds=STOP_SECONDS)
+
+
+def address(host: str, port: int) -> str:
+    """Where a browser on this machine finds the site."""
+    return f"http://{_in_url(_EVERY_INTERFACE.get(host, host))}:{port}"
+
+
+def allowed_hosts(config: Config, host: str) -> tuple[str, ...]:
+    """The operator's list if there is one; otherwise also the names that lead to `host`."""
+    if "allowed_hosts" in config.model_fields_set:
+        return config.allowed_hosts
+    names = [] if host in _EVERY_INTERFACE else [host]
+    if not _is_loopback(host):
+        machine = socket.gethostname()
+        names += [machine, f"{machine.partition('.')[0]}.local"]
+    if host in _EVERY_INTERFACE:
+        names += [
+            entry.address.partition("%")[0]
+            for entries in psutil.net_if_addrs().values()
+            for entry in entries
+            if entry.family in (socket.AF_INET, socket.AF_INET6)
+        ]
+    return tuple(dict.fromkeys([*config.allowed_hosts, *(_in_url(n.lower()) for n in names)]))
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
