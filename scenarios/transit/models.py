@@ -4,11 +4,12 @@ Riders, capacities and buses are whole numbers an hour. A link is a segment, a w
 direction of a shuttle leg; all links share one series of integer ids.
 """
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import Field
 
-MAX_NAME_LENGTH = 200
+from forkyard.kit import Arguments, Data, Text
+
 MAX_ROUTES = 40
 MAX_LEGS = 2
 MAX_BUSES = 120
@@ -16,50 +17,35 @@ MAX_BUSES = 120
 StationId = str
 RouteId = str
 LinkId = int
-Name = Annotated[
-    str,
-    StringConstraints(
-        strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]*$"
-    ),
-]
 DemandLabel = Literal["modelled", "fitted", "measured"]
+Direction = Literal["peak", "reverse"]
+LinkKind = Literal["segment", "walk", "bus"]
+Fault = Literal["capacity", "conservation", "value", "augmenting_path"]
 
 
-class Model(BaseModel):
-    """`from` is a Python keyword, so code says `from_` and JSON says `from`."""
-
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, validate_by_name=True, serialize_by_alias=True
-    )
-
-
-class NoArguments(Model):
-    """The tool reads the sandbox as it stands."""
-
-
-class Stretch(Model):
+class Stretch(Arguments):
     """A stretch of one or more routes, closed in both directions."""
 
-    routes: list[Name] = Field(min_length=1, max_length=MAX_ROUTES, description="Such as L or 4.")
-    from_: Name = Field(alias="from", description="A station's id, a GTFS stop id or a name.")
-    to: Name = Field(description="The station at the other end.")
+    routes: list[Text] = Field(min_length=1, max_length=MAX_ROUTES, description="Such as L or 4.")
+    from_: Text = Field(alias="from", description="A station's id, a GTFS stop id or a name.")
+    to: Text = Field(description="The station at the other end.")
 
 
-class LegRequest(Model):
+class LegRequest(Arguments):
     """A shuttle that runs both ways between two stations."""
 
-    from_: Name = Field(alias="from", description="A station's id, a GTFS stop id or a name.")
-    to: Name
-    buses: int = Field(strict=True, ge=1, le=MAX_BUSES, description="Departures an hour each way.")
+    from_: Text = Field(alias="from", description="A station's id, a GTFS stop id or a name.")
+    to: Text
+    buses: int = Field(ge=1, le=MAX_BUSES, description="Departures an hour each way.")
 
 
-class PlanRequest(Model):
+class PlanRequest(Arguments):
     """A plan to test. With no legs it only steers riders."""
 
     legs: list[LegRequest] = Field(default=[], max_length=MAX_LEGS)
 
 
-class Station(Model):
+class Station(Data):
     id: StationId
     name: str
     lat: float
@@ -67,7 +53,7 @@ class Station(Model):
     routes: list[RouteId]
 
 
-class Route(Model):
+class Route(Data):
     id: RouteId
     label: str = Field(description="What the route's sign shows, such as S for GS.")
     name: str
@@ -78,7 +64,7 @@ class Route(Model):
     )
 
 
-class Segment(Model):
+class Segment(Data):
     """One direction of one route between two consecutive stops."""
 
     id: LinkId
@@ -91,20 +77,20 @@ class Segment(Model):
     closed: bool
 
 
-class Walk(Model):
+class Walk(Data):
     id: LinkId
     from_: StationId = Field(alias="from")
     to: StationId
 
 
-class Closure(Model):
+class Closure(Data):
     routes: list[RouteId]
     from_: StationId = Field(alias="from")
     to: StationId
     segments: list[LinkId]
 
 
-class Leg(Model):
+class Leg(Data):
     from_: StationId = Field(alias="from")
     to: StationId
     buses: int = Field(description="Departures an hour each way.")
@@ -112,7 +98,7 @@ class Leg(Model):
     seconds: int = Field(description="Time on the bus.")
 
 
-class Steering(Model):
+class Steering(Data):
     """What riders are told."""
 
     alert_stations: list[StationId] = Field(description="Where displaced riders board.")
@@ -120,12 +106,12 @@ class Steering(Model):
     prefer: list[LinkId] = Field(description="Segments with room that run beside those.")
 
 
-class Preset(Model):
+class Preset(Data):
     title: str
     arguments: Stretch
 
 
-class Network(Model):
+class Network(Data):
     """Tool `network`: the picture."""
 
     title: str
@@ -143,7 +129,7 @@ class Network(Model):
     presets: list[Preset]
 
 
-class Closed(Model):
+class Closed(Data):
     """Tool `close_stretch`."""
 
     closure: Closure
@@ -151,7 +137,7 @@ class Closed(Model):
     closed_segments: list[LinkId] = Field(description="Every closed segment in the sandbox.")
 
 
-class StationRiders(Model):
+class StationRiders(Data):
     station: StationId
     riders: int
 
@@ -160,13 +146,13 @@ class Boarding(StationRiders):
     stops_upstream: int = Field(description="Stops from the nearest closed station.")
 
 
-class UpstreamBand(Model):
+class UpstreamBand(Data):
     stops_upstream: int
     riders: int
     cumulative_riders: int
 
 
-class Hit(Model):
+class Hit(Data):
     """Tool `who_is_hit`."""
 
     demand: DemandLabel
@@ -179,11 +165,11 @@ class Hit(Model):
     boarding: list[Boarding] = Field(description="Most riders first.")
 
 
-class Overload(Model):
+class Overload(Data):
     """A link over capacity that carries more riders than it does with nothing closed."""
 
     link: LinkId
-    kind: Literal["segment", "walk", "bus"]
+    kind: LinkKind
     from_: StationId = Field(alias="from")
     to: StationId
     baseline: int
@@ -191,12 +177,12 @@ class Overload(Model):
     capacity: int
 
 
-class LinkRiders(Model):
+class LinkRiders(Data):
     link: LinkId
     riders: int
 
 
-class Detours(Model):
+class Detours(Data):
     """Tool `where_they_go`."""
 
     demand: DemandLabel
@@ -207,19 +193,19 @@ class Detours(Model):
     gains: list[LinkRiders] = Field(description="The links that gain most riders, largest first.")
     stranded_origins: list[StationRiders]
     stranded_destinations: list[StationRiders]
-    paths_checked: int
+    paths_checked: int = Field(description="Answers of algo.SPpaths, each checked.")
 
 
-class FlowCheck(Model):
+class FlowCheck(Data):
     """The certificate of one algo.maxFlow answer."""
 
     outcome: Literal["certified", "repaired"]
     engine_flow: int = Field(description="What algo.maxFlow said.")
-    faults: list[Literal["capacity", "conservation", "value", "augmenting_path"]]
+    faults: list[Fault]
 
 
-class DirectionFlow(Model):
-    direction: Literal["peak", "reverse"] = Field(description="Each closure's busier way is peak.")
+class DirectionFlow(Data):
+    direction: Direction = Field(description="Each closure's busier way is peak.")
     toward: list[StationId]
     riders: int
     required_flow: int
@@ -230,7 +216,7 @@ class DirectionFlow(Model):
     check: FlowCheck
 
 
-class Capacity(Model):
+class Capacity(Data):
     """Tool `what_it_carries`. The totals sum both directions."""
 
     demand: DemandLabel
@@ -241,7 +227,7 @@ class Capacity(Model):
     directions: list[DirectionFlow]
 
 
-class Weights(Model):
+class Weights(Data):
     """Points for each unit of a plan's effect. The last two are subtracted."""
 
     stranded_served: int
@@ -250,16 +236,17 @@ class Weights(Model):
     bus: int
 
 
-class ShuttleOptions(Model):
+class ShuttleOptions(Data):
     """Tool `find_shuttles`. Each plan can be sent to `try_plan` as it is."""
 
     copes: bool = Field(description="Nobody is stranded and the max flow has no shortfall.")
+    buses: int = Field(description="Of the shuttles approved so far.")
     bridges_considered: int
     plans: list[PlanRequest]
     weights: Weights
 
 
-class Figures(Model):
+class Figures(Data):
     stranded_riders: int
     max_flow: int
     shortfall: int
@@ -267,12 +254,26 @@ class Figures(Model):
     buses: int = Field(description="All shuttles in the sandbox, approved ones included.")
 
 
-class Trial(Model):
+class BusLink(Data):
+    """One direction of a leg, as it is written to the graph."""
+
+    id: LinkId
+    start: StationId
+    end: StationId
+    buses: int
+    meters: int
+    seconds: int
+    capacity: int
+    weight: int
+
+
+class Trial(Data):
     """What-if tool `try_plan`: the state of a fork that has the plan."""
 
     demand: DemandLabel
     title: str
     legs: list[Leg]
+    links: list[BusLink]
     steering: Steering
     after: Figures
     overloaded: list[Overload]
@@ -280,7 +281,7 @@ class Trial(Model):
     checks: list[FlowCheck]
 
 
-class Plan(Model):
+class Plan(Data):
     decision_id: str
     step: int = Field(description="The `try_plan` step that tested it.")
     rank: int = Field(description="1 is best.")
@@ -294,7 +295,7 @@ class Plan(Model):
     after: Figures
 
 
-class ClosureResult(Model):
+class ClosureResult(Data):
     """The result of procedure `closure`. Figures cover every closure in the sandbox."""
 
     summary: str

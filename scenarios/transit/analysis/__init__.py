@@ -1,0 +1,1 @@
+"""The reasoning behind the tools, over what they read from the graph."""

@@ -1,0 +1,101 @@
+"""algo.maxFlow, with a certificate. It sometimes stops short, so no answer is taken on trust."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from forkyard.kit import Fork
+from scenarios.transit.analysis.reach import Arc, neighbours, search, trace
+from scenarios.transit.models import Fault, FlowCheck
+from scenarios.transit.queries import flow as queries
+
+
+@dataclass(frozen=True)
+class MaxFlow:
+    """The two sides are the same for every maximum flow, so they don't depend on the solver."""
+
+    value: int
+    flows: dict[Arc, int]
+    source_side: set[str]
+    """What the source can still reach."""
+    sink_side: set[str]
+    """What can still reach the sink."""
+    check: FlowCheck
+
+
+def load(scratch: Fork, capacities: Mapping[Arc, int]) -> None:
+    places = sorted({place for arc in capacities for place in arc})
+    position = {place: number for number, place in enumerate(places)}
+    arcs = [[position[a], position[b], capacity] for (a, b), capacity in capacities.items()]
+    scratch.change(queries.BUILD, places=places, arcs=arcs)
+
+
+def solve(scratch: Fork, capacities: Mapping[Arc, int], source: str, sink: str) -> MaxFlow:
+    """Ask the engine, which holds these positive capacities, and certify what it says."""
+    rows = scratch.read(queries.MAX_FLOW, source=source, sink=sink)
+    row = rows[0] if rows else {"value": 0, "arcs": [], "flows": []}
+    claimed = {(a, b): flow for (a, b), flow in zip(row["arcs"], row["flows"], strict=True)}
+    return certify(capacities, source, sink, row["value"], claimed)
+
+
+def certify(
+    capacities: Mapping[Arc, int],
+    source: str,
+    sink: str,
+    value: float,
+    claimed: Mapping[Arc, float],
+) -> MaxFlow:
+    """Check a claimed maximum flow. Where it is wrong, finish it with Edmonds and Karp's method."""
+    faults = _infeasibilities(capacities, source, sink, claimed)
+    flows = {} if faults else {arc: int(flow) for arc, flow in claimed.items()}
+    if not faults and value != _net_inflow(flows)[sink]:
+        faults.append("value")
+
+    room: dict[Arc, int] = defaultdict(int, capacities)
+    for (a, b), flow in flows.items():
+        room[a, b] -= flow
+        room[b, a] += flow
+    feasible = "capacity" not in faults and "conservation" not in faults
+    augmented = False
+    while sink in (reached := search([source], neighbours(arc for arc in room if room[arc]))):
+        way = list(pairwise(trace(reached, sink)))
+        more = min(room[arc] for arc in way)
+        for a, b in way:
+            room[a, b] -= more
+            room[b, a] += more
+        augmented = True
+    if augmented and feasible:
+        faults.append("augmenting_path")
+
+    flows = {arc: most - room[arc] for arc, most in capacities.items() if most > room[arc]}
+    return MaxFlow(
+        value=int(_net_inflow(flows)[sink]),
+        flows=flows,
+        source_side=set(reached),
+        sink_side=set(search([sink], neighbours((b, a) for a, b in room if room[a, b]))),
+        check=FlowCheck(
+            outcome="repaired" if faults else "certified", engine_flow=round(value), faults=faults
+        ),
+    )
+
+
+def _infeasibilities(
+    capacities: Mapping[Arc, int], source: str, sink: str, flows: Mapping[Arc, float]
+) -> list[Fault]:
+    faults: list[Fault] = []
+    if not all(
+        0 <= flow <= capacities.get(arc, 0) and flow % 1 == 0 for arc, flow in flows.items()
+    ):
+        faults.append("capacity")
+    if any(net for place, net in _net_inflow(flows).items() if place not in (source, sink)):
+        faults.append("conservation")
+    return faults
+
+
+def _net_inflow(flows: Mapping[Arc, float]) -> dict[str, float]:
+    net: dict[str, float] = defaultdict(int)
+    for (start, end), flow in flows.items():
+        net[start] -= flow
+        net[end] += flow
+    return net

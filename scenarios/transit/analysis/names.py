@@ -1,0 +1,142 @@
+"""Finds the route or station that a person means."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from forkyard.kit import Row, Suggestion, UnknownName, suggest
+from scenarios.transit.analysis.state import State
+from scenarios.transit.queries import reads
+
+MAX_SUGGESTIONS = 8
+
+_SHORT_FORMS = {
+    "av": "ave avenue avs aves avenues",
+    "st": "street sts streets saint",
+    "blvd": "boulevard",
+    "pkwy": "parkway",
+    "hwy": "highway",
+    "rd": "road rds roads",
+    "pl": "place",
+    "sq": "square",
+    "pk": "park",
+    "ctr": "center centre",
+    "hts": "heights",
+    "jct": "junction",
+    "ft": "fort",
+    "mt": "mount",
+    "e": "east",
+    "w": "west",
+    "1": "first",
+    "2": "second",
+    "3": "third",
+    "4": "fourth",
+    "5": "fifth",
+    "6": "sixth",
+    "7": "seventh",
+    "8": "eighth",
+    "9": "ninth",
+}
+_SHORTENED = {word: short for short, words in _SHORT_FORMS.items() for word in words.split()}
+
+
+def _words(name: str) -> list[str]:
+    folded = unicodedata.normalize("NFKD", name).casefold()
+    plain = re.sub(r"[\u0300-\u036f'\u2019]", "", folded)
+    plain = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", plain)
+    return [_SHORTENED.get(word, word) for word in re.findall(r"[^\W_]+", plain)]
+
+
+def _key(name: str) -> str:
+    return " ".join(_words(name))
+
+
+def find_route(name: str, routes: list[Row]) -> str:
+    wanted = " ".join(word for word in _words(name) if word not in ("the", "train", "line"))
+    matches = [r for r in routes if name.casefold() == r["id"].casefold()] or [
+        r for r in routes if wanted in map(_key, [r["id"], r["label"], r["name"], *r["aliases"]])
+    ]
+    if len(matches) == 1:
+        return str(matches[0]["id"])
+    offered = [
+        Suggestion(value=r["id"], label=f"{r['id']} ({r['name']})") for r in matches or routes
+    ]
+    # Ids are a letter or two, too short to rank by spelling. Offer those that the name mentions.
+    mentioned = [s for s in offered if s.value.casefold() in (*wanted.split(), *wanted[:2])]
+    suggestions = offered if matches else mentioned or suggest(name, offered)
+    raise UnknownName(name, suggestions[:MAX_SUGGESTIONS], argument="routes")
+
+
+class Gazetteer:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._stations = state.stations
+
+    def find(self, name: str, argument: str, *scopes: Collection[str], where: str = "") -> str:
+        """The one station meant, looked for in each scope in turn. `where` names the scopes."""
+        scopes = scopes or (self._stations,)
+        elsewhere: list[str] = []
+        for matches, exact in self._matches(name):
+            for scope in scopes:
+                found = [station for station in matches if station in scope]
+                if len(found) == 1:
+                    return found[0]
+                if found:
+                    raise UnknownName(name, self._offer(found), argument=argument)
+            if exact:
+                elsewhere = elsewhere or matches
+        near = suggest(name, self._offer(sorted(scopes[0]), routes=False))
+        suggestions = self._offer([suggestion.value for suggestion in near])
+        summary = f"“{name}” is not on the {where}." if elsewhere else ""
+        raise UnknownName(name, suggestions, argument=argument, summary=summary)
+
+    def _matches(self, name: str) -> Iterator[tuple[list[str], bool]]:
+        """The stations that match, from the strictest reading of the name to the loosest."""
+        if name in self._stations:
+            yield [name], True
+            return
+        if by_id := [
+            row["id"] for row in self._rows if name.upper() in map(str.upper, row["stop_ids"])
+        ]:
+            yield by_id, True
+            return
+        if not (wanted := _key(name)):
+            return
+        whole = [key for key, (names, _) in self._spellings.items() if wanted in names]
+        yield whole, True
+        yield [key for key, (_, parts) in self._spellings.items() if wanted in parts], False
+        # Broadway is a station, so on the L it doesn't stand for Broadway Junction.
+        if not whole:
+            words = set(wanted.split())
+            yield (
+                [
+                    key
+                    for key, (_, parts) in self._spellings.items()
+                    if words <= {word for part in parts for word in part.split()}
+                ],
+                False,
+            )
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        return self._state.graph.read(reads.STATION_NAMES)
+
+    @cached_property
+    def _spellings(self) -> dict[str, tuple[set[str], set[str]]]:
+        """Each station's whole names, and their parts: Grand Central-42 St has two."""
+        spellings = {}
+        for row in sorted(self._rows, key=lambda row: row["id"]):
+            names = {*row["names"], self._stations[row["id"]].name, self._label(row["id"])}
+            parts = {part for name in row["names"] for part in re.split(r"[-/()]", name)}
+            spellings[row["id"]] = set(map(_key, names)), set(map(_key, parts))
+        return spellings
+
+    def _label(self, key: str) -> str:
+        station = self._stations[key]
+        return f"{station.name} ({' '.join(station.routes)})"
+
+    def _offer(self, keys: list[str], *, routes: bool = True) -> list[Suggestion]:
+        if routes:
+            return [Suggestion(value=key, label=self._label(key)) for key in keys[:MAX_SUGGESTIONS]]
+        return [Suggestion(value=key, label=self._stations[key].name) for key in keys]

@@ -1,0 +1,56 @@
+"""Which places lead to which, over directed arcs."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+Arc = tuple[str, str]
+
+
+def neighbours(arcs: Iterable[Arc]) -> dict[str, list[str]]:
+    onward = defaultdict(list)
+    for start, end in arcs:
+        onward[start].append(end)
+    return dict(onward)
+
+
+def search(starts: Iterable[str], onward: Mapping[str, Iterable[str]]) -> dict[str, str | None]:
+    """Every place that can be reached, nearest first, with the place that leads to it."""
+    before: dict[str, str | None] = dict.fromkeys(starts)
+    queue = list(before)
+    for here in queue:
+        for there in onward.get(here, ()):
+            if there not in before:
+                before[there] = here
+                queue.append(there)
+    return before
+
+
+def trace(before: Mapping[str, str | None], end: str) -> list[str]:
+    """The way that `search` found to `end`."""
+    way = [end]
+    while (previous := before[way[-1]]) is not None:
+        way.append(previous)
+    return way[::-1]
+
+
+class Reach:
+    """An island is a set of places that all lead to one another. One search serves all of it."""
+
+    def __init__(self, arcs: Iterable[Arc]) -> None:
+        listed = list(arcs)
+        self._forward = neighbours(listed)
+        self._backward = neighbours((end, start) for start, end in listed)
+        self._found: dict[str, tuple[frozenset[str], frozenset[str]]] = {}
+
+    def onward(self, place: str) -> frozenset[str]:
+        return self._explore(place)[0]
+
+    def island(self, place: str) -> frozenset[str]:
+        return self._explore(place)[1]
+
+    def _explore(self, place: str) -> tuple[frozenset[str], frozenset[str]]:
+        if place not in self._found:
+            onward = frozenset(search([place], self._forward))
+            island = onward.intersection(search([place], self._backward))
+            self._found.update(dict.fromkeys(island, (onward, island)))
+        return self._found[place]

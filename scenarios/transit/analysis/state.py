@@ -1,0 +1,111 @@
+"""One call's reading of a sandbox. Each part is read when first needed, and at most once."""
+
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+from forkyard.kit import Reader, Row
+from scenarios.transit.analysis.reach import Reach
+from scenarios.transit.datasets.schema import Assumptions
+from scenarios.transit.models import DemandLabel, Direction, Leg, LinkKind, Station, Weights
+from scenarios.transit.queries import reads
+
+_KINDS: dict[str, LinkKind] = {"RUNS": "segment", "WALK": "walk", "BUS": "bus"}
+
+
+class Link(NamedTuple):
+    id: int
+    type: str
+    start: str
+    end: str
+    capacity: int
+    load: int
+    route: str | None
+    trains: int | None
+    closed: Direction | None
+
+    @property
+    def kind(self) -> LinkKind:
+        return _KINDS[self.type]
+
+
+class Flow(NamedTuple):
+    """Riders whose baseline path, `links` long, first meets a closure at `blocked_at`."""
+
+    origin: str
+    destination: str
+    riders: int
+    links: int
+    blocked_at: int
+
+
+class State:
+    def __init__(self, graph: Reader) -> None:
+        self.graph = graph
+
+    @cached_property
+    def facts(self) -> Row:
+        return self.graph.read(reads.FACTS)[0]
+
+    @property
+    def demand(self) -> DemandLabel:
+        label: DemandLabel = self.facts["city"]["demand"]
+        return label
+
+    @cached_property
+    def assumed(self) -> Assumptions:
+        return Assumptions(**self.facts["assumptions"])
+
+    @cached_property
+    def weights(self) -> Weights:
+        return Weights(**self.facts["ranking"])
+
+    @cached_property
+    def stations(self) -> dict[str, Station]:
+        return {row["id"]: Station(**row) for row in self.graph.read(reads.STATIONS)}
+
+    @cached_property
+    def links(self) -> dict[int, Link]:
+        return {row["id"]: Link(**row) for row in self.graph.read(reads.LINKS)}
+
+    @cached_property
+    def usable_links(self) -> list[Link]:
+        """Those that riders may be assigned to, closures aside."""
+        least = self.assumed.min_trains
+        return [link for link in self.links.values() if link.trains is None or link.trains >= least]
+
+    @cached_property
+    def open_links(self) -> list[Link]:
+        return [link for link in self.usable_links if not link.closed]
+
+    @cached_property
+    def reach(self) -> Reach:
+        return Reach((link.start, link.end) for link in self.open_links)
+
+    @cached_property
+    def closed(self) -> list[int]:
+        return [link.id for link in self.links.values() if link.closed]
+
+    @cached_property
+    def closures(self) -> list[Row]:
+        return self.graph.read(reads.CLOSURES)
+
+    @cached_property
+    def shuttles(self) -> list[Leg]:
+        return [Leg(**row) for row in self.graph.read(reads.BUS_LINKS)[::2]]
+
+    @cached_property
+    def displaced(self) -> list[Flow]:
+        rows = self.graph.shared(reads.DEMAND).read(reads.DISPLACED_FLOWS, closed=self.closed)
+        return sorted(Flow(**row) for row in rows)
+
+    @cached_property
+    def stranded(self) -> list[Flow]:
+        return [f for f in self.displaced if f.destination not in self.reach.onward(f.origin)]
+
+    @cached_property
+    def staying(self) -> dict[int, int]:
+        """Each link's baseline load, less the displaced riders."""
+        rows = self.graph.shared(reads.DEMAND).read(reads.FREED_LOAD, closed=self.closed)
+        freed = Counter({row["link"]: int(row["riders"]) for row in rows})
+        return {link.id: link.load - freed[link.id] for link in self.links.values()}

@@ -1,0 +1,111 @@
+"""How a dataset becomes a template and a shared demand graph."""
+
+from collections import defaultdict
+from typing import Any
+
+from forkyard import kit
+from forkyard.kit import Blueprint, Index, Layout, Load
+from scenarios.transit import costs
+from scenarios.transit.datasets.schema import Dataset
+from scenarios.transit.queries import load
+from scenarios.transit.queries.reads import DEMAND
+
+
+def blueprint(source: kit.Dataset) -> Blueprint:
+    dataset = Dataset.read(source.path)
+    loads = [0] * (len(dataset.network.segments) + len(dataset.network.walks))
+    for _, _, riders, via in dataset.demand.flows:
+        for link in via:
+            loads[link] += riders
+    world = Layout(
+        [Index("Station", "id")],
+        [*_facts(dataset), *_stations_and_links(dataset, loads), *_platform_layer(dataset)],
+    )
+    return Blueprint(world, {DEMAND: _demand(dataset)})
+
+
+def _facts(dataset: Dataset) -> list[Load]:
+    city = dataset.model_dump(include={"title", "credit", "period"}) | {
+        "demand": dataset.demand.label,
+        "riders": sum(flow.riders for flow in dataset.demand.flows),
+    }
+    return [
+        Load(load.CITY, [city]),
+        Load(load.ASSUMPTIONS, [dataset.assumptions.model_dump()]),
+        Load(load.RANKING, [dataset.ranking.model_dump()]),
+        Load(load.PRESETS, _numbered([preset.model_dump() for preset in dataset.presets])),
+        Load(load.ROUTES, _numbered([route.model_dump() for route in dataset.network.routes])),
+    ]
+
+
+def _numbered(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [row | {"position": position} for position, row in enumerate(rows)]
+
+
+def _stations_and_links(dataset: Dataset, loads: list[int]) -> list[Load]:
+    network, assumed = dataset.network, dataset.assumptions
+    train = {route.id: route.cars * route.riders_per_car for route in network.routes}
+    routes_at = defaultdict(list)
+    for platform in network.platforms:
+        routes_at[platform.station].append(platform.route)
+    stations = [s.model_dump() | {"routes": routes_at[s.id]} for s in network.stations]
+    segments = [
+        {
+            "start": segment.start,
+            "end": segment.end,
+            "properties": {
+                "id": segment.id,
+                "route": segment.route,
+                "passes": segment.passes or None,
+                "trains": segment.trains,
+                "seconds": segment.seconds,
+                "capacity": segment.trains * train[segment.route],
+                "load": loads[segment.id],
+            },
+        }
+        for segment in network.segments
+    ]
+    walks = [
+        {
+            "start": walk.start,
+            "end": walk.end,
+            "properties": {
+                "id": walk.id,
+                "capacity": assumed.walk_capacity,
+                "load": loads[walk.id],
+            },
+            "weight": costs.link_weight(walk.id, costs.walk_seconds(assumed, walk.meters)),
+        }
+        for walk in network.walks
+    ]
+    return [Load(load.STATIONS, stations), Load(load.SEGMENTS, segments), Load(load.WALKS, walks)]
+
+
+def _platform_layer(dataset: Dataset) -> list[Load]:
+    network, assumed = dataset.network, dataset.assumptions
+    platforms = [
+        {
+            "station": p.station,
+            "route": p.route,
+            "board": costs.board_weight(
+                p.station, p.route, costs.boarding_seconds(assumed, p.trains)
+            ),
+            "alight": costs.alight_weight(p.station, p.route),
+        }
+        for p in network.platforms
+    ]
+    rides = [
+        segment.model_dump(include={"id", "route", "start", "end"})
+        | {"weight": costs.link_weight(segment.id, segment.seconds)}
+        for segment in network.segments
+        if segment.trains >= assumed.min_trains
+    ]
+    return [Load(load.PLATFORMS, platforms), Load(load.RIDES, rides)]
+
+
+def _demand(dataset: Dataset) -> Layout:
+    segments = [segment.id for segment in dataset.network.segments]
+    flows = [list(flow) for flow in dataset.demand.flows]
+    return Layout(
+        [Index("Segment", "id")], [Load(load.FLOW_LISTS, segments), Load(load.FLOWS, flows)]
+    )

@@ -1,0 +1,1 @@
+"""The dataset format, the bundled datasets and the builder that makes them."""

@@ -1,0 +1,149 @@
+"""The stored form of a transit dataset: gzipped JSON. docs/transit.md defines each field's use."""
+
+import gzip
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Assumptions(Record):
+    """Planning figures that the timetable does not give."""
+
+    boarding_seconds: int
+    max_boarding_seconds: int
+    min_trains: int
+    max_walk_meters: int
+    walk_seconds: int
+    walk_meters_per_minute: int
+    walk_capacity: int
+    bus_capacity: int
+    bus_seconds: int
+    bus_seconds_per_km: int
+    max_bridge_meters: int
+    min_buses: int
+    max_buses: int
+
+
+class Ranking(Record):
+    """Points for each unit of a plan's effect. The last two are subtracted."""
+
+    stranded_served: int
+    flow_gained: int
+    overflow_added: int
+    bus: int
+
+
+class Gravity(Record):
+    """The parameters of modelled demand."""
+
+    riders: int
+    min_pair_riders: int
+    origin_exponent: float
+    destination_exponent: float
+    decay_minutes: int
+
+
+class Preset(Record):
+    title: str
+    routes: list[str]
+    start: str
+    end: str
+
+
+class Station(Record):
+    """A complex. Its id is the lowest of its GTFS station ids."""
+
+    id: str
+    name: str
+    lat: float
+    lon: float
+    names: list[str]
+    stop_ids: list[str]
+
+
+class Route(Record):
+    id: str
+    label: str
+    name: str
+    color: str
+    text_color: str
+    aliases: list[str]
+    cars: int
+    riders_per_car: int
+    patterns: list[list[str]]
+
+
+class Platform(Record):
+    """One route at one station, with its departures an hour in the busier direction."""
+
+    station: str
+    route: str
+    trains: int
+
+
+class Segment(Record):
+    """`passes` lists the stations that its trains run through without stopping."""
+
+    id: int
+    route: str
+    start: str
+    end: str
+    passes: list[str]
+    trains: int
+    seconds: int
+
+
+class Walk(Record):
+    id: int
+    start: str
+    end: str
+    meters: int
+
+
+class Network(Record):
+    """Segments are numbered from 0, and walks carry on the same series."""
+
+    stations: list[Station]
+    routes: list[Route]
+    platforms: list[Platform]
+    segments: list[Segment]
+    walks: list[Walk]
+
+
+class Flow(NamedTuple):
+    """Riders an hour between two stations, and the links of their baseline path in order."""
+
+    origin: str
+    destination: str
+    riders: int
+    via: list[int]
+
+
+class Demand(Record):
+    label: Literal["modelled", "fitted", "measured"]
+    gravity: Gravity | None
+    flows: list[Flow]
+
+
+class Dataset(Record):
+    format: Literal[1]
+    title: str
+    credit: str
+    period: str
+    assumptions: Assumptions
+    ranking: Ranking
+    presets: list[Preset]
+    network: Network
+    demand: Demand
+
+    @classmethod
+    def read(cls, path: Path) -> "Dataset":
+        return cls.model_validate_json(gzip.decompress(path.read_bytes()))
+
+    def write(self, path: Path) -> None:
+        path.write_bytes(gzip.compress(self.model_dump_json().encode(), mtime=0))

@@ -1,0 +1,147 @@
+"""Statements that read a sandbox, a fork or the demand graph."""
+
+from forkyard.kit import Statement
+
+DEMAND = "demand"
+
+FACTS = Statement(
+    "transit.facts",
+    """
+    MATCH (c:City), (a:Assumptions), (r:Ranking)
+    RETURN properties(c) AS city, properties(a) AS assumptions, properties(r) AS ranking
+    """,
+)
+
+PRESETS = Statement(
+    "transit.presets",
+    """
+    MATCH (p:Preset)
+    RETURN p.title AS title, p.routes AS routes, p.start AS start, p.end AS end
+    ORDER BY p.position
+    """,
+)
+
+STATIONS = Statement(
+    "transit.stations",
+    """
+    MATCH (s:Station)
+    RETURN s.id AS id, s.name AS name, s.lat AS lat, s.lon AS lon, s.routes AS routes
+    ORDER BY id
+    """,
+)
+
+STATION_NAMES = Statement(
+    "transit.station_names",
+    "MATCH (s:Station) RETURN s.id AS id, s.names AS names, s.stop_ids AS stop_ids",
+)
+
+ROUTES = Statement(
+    "transit.routes",
+    """
+    MATCH (r:Route)
+    RETURN r.id AS id, r.label AS label, r.name AS name, r.color AS color,
+           r.text_color AS text_color, r.aliases AS aliases, r.patterns AS patterns
+    ORDER BY r.position
+    """,
+)
+
+TRACKS = Statement(
+    "transit.tracks",
+    """
+    MATCH (a:Station)-[r:RUNS]->(b:Station) WHERE r.route IN $routes
+    RETURN r.id AS id, r.route AS route, r.load AS load,
+           [a.id] + coalesce(r.passes, []) + [b.id] AS stations
+    ORDER BY id
+    """,
+)
+
+LINKS = Statement(
+    "transit.links",
+    """
+    MATCH (a:Station)-[r:RUNS|WALK|BUS]->(b:Station)
+    RETURN r.id AS id, type(r) AS type, a.id AS start, b.id AS end, r.capacity AS capacity,
+           r.load AS load, r.route AS route, r.trains AS trains, r.closed AS closed
+    ORDER BY id
+    """,
+)
+
+CLOSED_SEGMENTS = Statement(
+    "transit.closed_segments",
+    "MATCH (:Station)-[r:RUNS]->() WHERE r.closed IS NOT NULL RETURN r.id AS id ORDER BY id",
+)
+
+CLOSURES = Statement(
+    "transit.closures",
+    """
+    MATCH (c:Closure)
+    RETURN c.routes AS routes, c.start AS start, c.end AS end, c.segments AS segments,
+           c.peak_toward AS peak_toward
+    ORDER BY c.id
+    """,
+)
+
+# A leg's two links have consecutive ids, so every second row is a leg.
+BUS_LINKS = Statement(
+    "transit.bus_links",
+    """
+    MATCH (a:Station)-[r:BUS]->(b:Station)
+    RETURN a.id AS from, b.id AS to, r.buses AS buses, r.meters AS meters, r.seconds AS seconds
+    ORDER BY r.id
+    """,
+)
+
+LAST_LINK = Statement(
+    "transit.last_link", "MATCH (:Station)-[r:RUNS|WALK|BUS]->() RETURN max(r.id) AS id"
+)
+
+STEERING = Statement(
+    "transit.steering",
+    """
+    MATCH (p:Plan)
+    RETURN p.alert_stations AS alert_stations, p.avoid AS avoid, p.prefer AS prefer
+    ORDER BY p.id DESC LIMIT 1
+    """,
+)
+
+_DISPLACED = """\
+UNWIND $closed AS closed
+MATCH (s:Segment {id: closed})
+UNWIND s.flows AS flow
+WITH DISTINCT flow
+MATCH (f:Flow) WHERE id(f) = flow
+"""
+
+DISPLACED_FLOWS = Statement(
+    "transit.displaced_flows",
+    _DISPLACED
+    + """\
+RETURN f.origin AS origin, f.destination AS destination, f.riders AS riders,
+       size(f.via) AS links, head([link IN f.via WHERE link IN $closed]) AS blocked_at""",
+)
+
+FREED_LOAD = Statement(
+    "transit.freed_load",
+    _DISPLACED
+    + """\
+WITH f.riders AS riders, f.via AS via
+UNWIND via AS link
+RETURN link, sum(riders) AS riders""",
+)
+
+# No maxLen or maxCost: either one makes the procedure enumerate paths, with no time limit.
+# The links come back as JSON, which the client parses several times faster than a list.
+FASTEST_PATHS = Statement(
+    "transit.fastest_paths",
+    """
+    UNWIND $trips AS trip
+    MATCH (a:Station {id: trip[0]})
+    UNWIND trip[1..] AS destination
+    MATCH (b:Station {id: destination})
+    CALL algo.SPpaths({sourceNode: a, targetNode: b, relTypes: ['MOVE'], weightProp: 'weight'})
+    YIELD path, pathWeight
+    WITH a, b, pathWeight, relationships(path) AS moves
+    RETURN a.id AS origin, b.id AS destination, toInteger(pathWeight) AS weight,
+           reduce(total = 0, move IN moves | total + move.weight) AS summed,
+           toJSON([move IN moves WHERE move.link IS NOT NULL | move.link]) AS links
+    """,
+)

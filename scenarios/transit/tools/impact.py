@@ -1,0 +1,102 @@
+"""The three questions of a control room: who is stuck, where they go, and whether they fit."""
+
+from collections import Counter
+from itertools import accumulate
+
+from forkyard.kit import Answer, NoArguments, Reader, answered, tool
+from scenarios.transit.analysis.capacity import carry, totals
+from scenarios.transit.analysis.detours import follow, tally
+from scenarios.transit.analysis.reach import neighbours, search
+from scenarios.transit.analysis.state import State
+from scenarios.transit.analysis.wording import counted, listing
+from scenarios.transit.models import Boarding, Capacity, Detours, Hit, UpstreamBand
+
+
+@tool("Who is hit")
+def who_is_hit(world: Reader, _: NoArguments) -> Answer[Hit]:
+    """Riders whose usual path uses a closed segment, and how many stops upstream they board."""
+    state = State(world)
+    closed = [state.links[segment] for segment in state.closed]
+    closed_stations = sorted({station for link in closed for station in (link.start, link.end)})
+    upstream = neighbours(
+        (link.end, link.start) for link in state.usable_links if link.kind != "bus"
+    )
+    stops: dict[str, int] = {}
+    for station, nearer in search(closed_stations, upstream).items():
+        stops[station] = 0 if nearer is None else stops[nearer] + 1
+
+    boarding = [
+        Boarding(station=at.station, riders=at.riders, stops_upstream=stops[at.station])
+        for at in tally((flow.origin, flow.riders) for flow in state.displaced)
+    ]
+    riders: Counter[int] = Counter()
+    for at in boarding:
+        riders[at.stops_upstream] += at.riders
+    bands = [riders[distance] for distance in range(max(riders, default=-1) + 1)]
+    data = Hit(
+        demand=state.demand,
+        closed_segments=state.closed,
+        closed_stations=closed_stations,
+        displaced_riders=riders.total(),
+        displaced_pairs=len(state.displaced),
+        boarding_at_closed=riders[0],
+        upstream=[
+            UpstreamBand(stops_upstream=distance, riders=riders[distance], cumulative_riders=so_far)
+            for distance, so_far in enumerate(accumulate(bands))
+        ],
+        boarding=boarding,
+    )
+    summary = (
+        f"{data.displaced_riders:,} riders an hour lose their usual trip, and "
+        f"{data.boarding_at_closed:,} of them board at a closed station ({data.demand} demand)."
+    )
+    return answered(_nobody(state) or summary, data)
+
+
+@tool("Where they go")
+def where_they_go(world: Reader, _: NoArguments) -> Answer[Detours]:
+    """Displaced riders' fastest open paths: what they overload, and who has no path at all."""
+    state = State(world)
+    data, _steering = follow(state)
+    crowding = "overload nothing"
+    if data.overloaded:
+        worst = data.overloaded[0]
+        route = state.links[worst.link].route
+        crowding = (
+            f"overload {counted(len(data.overloaded), 'link')}, worst "
+            f"{f'the {route}' if route else f'a {worst.kind}'} at "
+            f"{worst.load / worst.capacity:.0%} of capacity"
+        )
+    summary = (
+        f"{data.rerouted_riders:,} riders an hour find another way and {crowding}; "
+        f"{data.stranded_riders:,} have no path ({data.demand} demand)."
+    )
+    return answered(_nobody(state) or summary, data)
+
+
+@tool("What the network can still carry")
+def what_it_carries(world: Reader, _: NoArguments) -> Answer[Capacity]:
+    """The certified max flow of displaced riders each way, its min cut, and who is cut off."""
+    state = State(world)
+    data = totals(state, carry(state))
+    cut_off = listing([state.stations[key].name for key in data.cut_off_stations])
+    repairs = [
+        f"algo.maxFlow said {each.check.engine_flow:,} for the {each.direction} direction, "
+        f"repaired to {each.max_flow:,}"
+        for each in data.directions
+        if each.check.outcome == "repaired"
+    ]
+    summary = (
+        f"Spare capacity can move {data.max_flow:,} of the {data.required_flow:,} riders an hour "
+        f"who need it ({data.demand} demand){cut_off and f', with {cut_off} cut off'}; "
+        f"{'; '.join(repairs) or 'the max flow is certified'}."
+    )
+    return answered(_nobody(state) or summary, data)
+
+
+def _nobody(state: State) -> str:
+    if not state.closed:
+        return "Nothing is closed, so nobody is displaced."
+    if not state.displaced:
+        return f"Nobody's usual path uses what is closed ({state.demand} demand)."
+    return ""

@@ -1,0 +1,64 @@
+"""The map."""
+
+from forkyard.kit import Answer, NoArguments, Reader, answered, tool
+from scenarios.transit.analysis.state import State
+from scenarios.transit.analysis.wording import counted
+from scenarios.transit.models import (
+    Closure,
+    Network,
+    Preset,
+    Route,
+    Segment,
+    Steering,
+    Stretch,
+    Walk,
+)
+from scenarios.transit.queries import reads
+
+
+@tool("The network")
+def network(world: Reader, _: NoArguments) -> Answer[Network]:
+    """Every station, route and segment, with what is closed and which plans are approved."""
+    state = State(world)
+    links = state.links.values()
+    data = Network(
+        **state.facts["city"],
+        stations=list(state.stations.values()),
+        routes=[Route(**row) for row in world.read(reads.ROUTES)],
+        segments=[
+            Segment(
+                id=link.id,
+                route=link.route,
+                from_=link.start,
+                to=link.end,
+                trains=link.trains,
+                capacity=link.capacity,
+                load=link.load,
+                closed=link.closed is not None,
+            )
+            for link in links
+            if link.route and link.trains
+        ],
+        walks=[Walk(id=k.id, from_=k.start, to=k.end) for k in links if k.kind == "walk"],
+        closures=[
+            Closure(
+                routes=row["routes"], from_=row["start"], to=row["end"], segments=row["segments"]
+            )
+            for row in state.closures
+        ],
+        shuttles=state.shuttles,
+        steering=next((Steering(**row) for row in world.read(reads.STEERING)), None),
+        presets=[
+            Preset(
+                title=row["title"],
+                arguments=Stretch(routes=row["routes"], from_=row["start"], to=row["end"]),
+            )
+            for row in world.read(reads.PRESETS)
+        ],
+    )
+    summary = (
+        f"{counted(len(data.stations), 'station')}, {counted(len(data.routes), 'route')} and "
+        f"{counted(len(data.segments), 'segment')}, {len(state.closed) or 'none'} closed, carry "
+        f"{data.riders:,} riders an hour ({data.demand} demand)."
+    )
+    return answered(summary, data)

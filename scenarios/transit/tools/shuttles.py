@@ -1,0 +1,131 @@
+"""Remedies: which shuttle bridges to test, and the test."""
+
+from forkyard.kit import Answer, BadInput, Fork, NoArguments, Reader, answered, tool, what_if
+from scenarios.transit import costs
+from scenarios.transit.analysis.bridges import possible_bridges, shortlist
+from scenarios.transit.analysis.capacity import carry, totals
+from scenarios.transit.analysis.detours import follow
+from scenarios.transit.analysis.names import Gazetteer
+from scenarios.transit.analysis.state import State
+from scenarios.transit.analysis.wording import counted
+from scenarios.transit.models import (
+    BusLink,
+    Figures,
+    Leg,
+    LegRequest,
+    PlanRequest,
+    ShuttleOptions,
+    Steering,
+    Trial,
+)
+from scenarios.transit.queries import reads
+from scenarios.transit.queries.writes import ADOPT_PLAN, Adoption
+
+STEERING_TITLE = "Steer riders, with no new buses"
+
+
+@tool("Find shuttle bridges")
+def find_shuttles(world: Reader, _: NoArguments) -> Answer[ShuttleOptions]:
+    """Plans worth testing: short bus bridges of one leg and two, or steering alone."""
+    state = State(world)
+    carried = carry(state)
+    copes = not state.stranded and not any(each.figures.shortfall for each in carried)
+    bridges = [] if copes else possible_bridges(state, carried)
+    plans = shortlist(state, carried, bridges)
+    within = f"within {state.assumed.max_bridge_meters / 1000:g} km"
+    if copes:
+        summary = "The open network copes, so the plan is to steer riders and add no buses."
+    elif plans:
+        summary = f"{counted(len(plans), 'plan')} to test, from {counted(len(bridges), 'bridge')} {within}."
+    else:
+        summary = (
+            f"The network falls short, but no bridge {within} helps: steering is all that is left."
+        )
+    data = ShuttleOptions(
+        copes=copes,
+        buses=sum(leg.buses for leg in state.shuttles),
+        bridges_considered=len(bridges),
+        plans=plans or [PlanRequest()],
+        weights=state.weights,
+    )
+    return answered(summary, data)
+
+
+@what_if("Test a plan on a fork")
+def try_plan(fork: Fork, plan: PlanRequest) -> Answer[Trial]:
+    """Add a plan's shuttles to a fork, then reroute displaced riders and redo the max flow."""
+    # State reads lazily, so its links, first needed below the write, include the new ones.
+    state = State(fork)
+    gazetteer = Gazetteer(state)
+    legs = [_leg(state, gazetteer, request) for request in plan.legs]
+    links = _links(state, legs, first_id=fork.read(reads.LAST_LINK)[0]["id"] + 1)
+    unsteered = Steering(alert_stations=[], avoid=[], prefer=[])
+    fork.write(ADOPT_PLAN, Adoption(links=links, steering=unsteered))
+
+    detours, steering = follow(state)
+    capacity = totals(state, carry(state))
+    data = Trial(
+        demand=state.demand,
+        title=_title(state, legs),
+        legs=legs,
+        links=links,
+        steering=steering,
+        after=Figures(
+            stranded_riders=detours.stranded_riders,
+            max_flow=capacity.max_flow,
+            shortfall=capacity.shortfall,
+            overflow=detours.overflow,
+            buses=sum(leg.buses for leg in state.shuttles),
+        ),
+        overloaded=detours.overloaded,
+        cut_off_stations=capacity.cut_off_stations,
+        checks=[each.check for each in capacity.directions],
+    )
+    repaired = any(check.outcome == "repaired" for check in data.checks)
+    summary = (
+        f"{data.title}: {detours.stranded_riders:,} riders an hour with no path, a shortfall of "
+        f"{capacity.shortfall:,} and overflow of {detours.overflow:,} ({data.demand} demand; "
+        f"max flow {'repaired' if repaired else 'certified'})."
+    )
+    return answered(summary, data)
+
+
+def _leg(state: State, gazetteer: Gazetteer, request: LegRequest) -> Leg:
+    start = state.stations[gazetteer.find(request.from_, "from")]
+    end = state.stations[gazetteer.find(request.to, "to")]
+    if start is end:
+        raise BadInput(f"A shuttle needs two stations, and both ends are {start.name}.")
+    meters, most = costs.meters_between(start, end), state.assumed.max_bridge_meters
+    if meters > most:
+        raise BadInput(
+            f"{start.name} is {meters:,} m from {end.name}; a shuttle spans {most:,} m at most."
+        )
+    seconds = costs.bus_seconds(state.assumed, meters)
+    return Leg(from_=start.id, to=end.id, buses=request.buses, meters=meters, seconds=seconds)
+
+
+def _links(state: State, legs: list[Leg], first_id: int) -> list[BusLink]:
+    ways = [(leg, *ends) for leg in legs for ends in ((leg.from_, leg.to), (leg.to, leg.from_))]
+    return [
+        BusLink(
+            id=number,
+            start=start,
+            end=end,
+            buses=leg.buses,
+            meters=leg.meters,
+            seconds=leg.seconds,
+            capacity=leg.buses * state.assumed.bus_capacity,
+            weight=costs.link_weight(
+                number, costs.boarding_seconds(state.assumed, leg.buses) + leg.seconds
+            ),
+        )
+        for number, (leg, start, end) in enumerate(ways, first_id)
+    ]
+
+
+def _title(state: State, legs: list[Leg]) -> str:
+    if not legs:
+        return STEERING_TITLE
+    bridges = (f"{state.stations[leg.from_].name} ↔ {state.stations[leg.to].name}" for leg in legs)
+    buses = counted(sum(leg.buses for leg in legs), "bus", "buses")
+    return f"{' and '.join(bridges)}, {buses} an hour"
