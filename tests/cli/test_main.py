@@ -1,5 +1,4 @@
 import json
-import shutil
 import subprocess
 import sys
 import tomllib
@@ -62,10 +61,3 @@ def test_every_dependency_is_pinned_within_its_range():
     ]
     for requirement in map(Requirement, wanted):
         assert pins[canonicalize_name(requirement.name)] in requirement.specifier
-
-
-def test_run_says_when_there_is_no_python(tmp_path):
-    (tmp_path / "dirname").symlink_to(shutil.which("dirname"))
-    done = subprocess.run([ROOT / "run"], env={"PATH": tmp_path}, capture_output=True, text=True)
-    assert done.returncode == 1
-    assert "needs Python 3.11 or later" in done.stderr

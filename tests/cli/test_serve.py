@@ -123,7 +123,10 @@ def test_after_those_restarts_a_run_still_finishes(embedded):
     assert json.loads(done.stdout)["state"] == "finished"
 
 
-def test_each_signal_leaves_nothing_behind_and_the_next_serve_has_the_data(tmp_path):
+def test_each_signal_leaves_nothing_behind_and_the_next_serve_has_the_data(tmp_path, request):
+    # If the tests run under nohup, serve would inherit an ignored SIGHUP and rightly keep to it.
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    request.addfinalizer(lambda: signal.signal(signal.SIGHUP, before))
     port = str(free_port())
     signals = [signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP]
     for count, number in enumerate(signals, 1):

@@ -72,6 +72,23 @@ def test_it_gives_up_on_a_service_that_never_starts_and_quotes_its_log(superviso
     assert len(reports) == 2
 
 
+@pytest.mark.parametrize("essential", [True, False])
+def test_a_service_that_breaks_later_stops_the_rest_only_if_it_is_essential(
+    supervisor, shell, reports, tmp_path, monkeypatch, essential
+):
+    monkeypatch.setattr("forkyard.engines.supervisor.RESTART_ATTEMPTS", 1)
+    supervisor.start(shell(f"[ -e $0.broken ] && exit 3; {WITH_A_CHILD}", essential=essential))
+    supervisor.wait_until_ready()
+    (tmp_path / "toy.broken").touch()
+    os.kill(supervisor.pids()["toy"], signal.SIGKILL)
+    if essential:
+        with pytest.raises(SetupFailed, match="Gave up on the toy"):
+            wait_for(supervisor.check)
+    else:
+        wait_for(lambda: any("The rest keeps running" in line for line in reports))
+        supervisor.check()
+
+
 def test_it_gives_up_on_a_service_that_never_gets_ready(supervisor, shell):
     supervisor.start(shell("sleep 600", start_seconds=0.1))
     with pytest.raises(SetupFailed, match=r"not ready after 0\.1 seconds"):

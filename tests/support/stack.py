@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from subprocess import DEVNULL, Popen, TimeoutExpired, run
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired, run
 from typing import ClassVar
 
 import psutil
@@ -138,6 +138,9 @@ class Site:
         with (self._scratch / "out").open("wb") as out, (self._scratch / "err").open("wb") as err:
             command = [*MANAGE, "serve", *self._args]
             self.process = Popen(command, env=self.env, stdin=DEVNULL, stdout=out, stderr=err)
+        # Stops serve even if pytest is killed, which closes this pipe.
+        minder = ["sh", "-c", 'read line; kill "$0"', str(self.process.pid)]
+        self._minder = Popen(minder, stdin=PIPE, process_group=0)
         Site.running.append(self)
         try:
             self.url = wait_for(self._address, "serve to be ready", seconds=150)
@@ -154,6 +157,8 @@ class Site:
         if error:
             error.add_note(self.logs())
         Site.running.remove(self)
+        self._minder.kill()
+        self._minder.communicate()
         self.process.terminate()
         try:
             self.process.wait(30)

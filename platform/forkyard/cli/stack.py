@@ -12,6 +12,7 @@ from forkyard.engines import apps
 from forkyard.engines.claim import own_or_borrow
 from forkyard.engines.embedded import environment, plan_engines
 from forkyard.engines.home import Home
+from forkyard.engines.process import raise_open_file_limit
 from forkyard.engines.service import Service
 from forkyard.engines.supervisor import Supervisor
 from forkyard.errors import SetupFailed, Unavailable
@@ -48,6 +49,7 @@ def started(
     services: Callable[[Config, dict[str, str]], list[Service]],
 ) -> Iterator[Config]:
     """Start the engines and `services` side by side, and yield once all are ready."""
+    raise_open_file_limit()
     config, engines = plan_engines(config, ensure_user, report)
     with _exported(environment(config)):
         try:

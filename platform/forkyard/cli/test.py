@@ -2,13 +2,16 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import click
 
 from forkyard.cli import checkout
 from forkyard.cli.output import report, warn
+from forkyard.cli.stack import stop_on_signals
 from forkyard.engines import install
 from forkyard.errors import SetupFailed
 from forkyard.settings.config import load_config
@@ -39,11 +42,7 @@ def test(frontend: bool | None, pytest_arguments: tuple[str, ...]) -> None:
     suites = {"Python": [sys.executable, "-m", "pytest", *pytest_arguments]}
     if not pytest_arguments if frontend is None else frontend:
         suites = {"frontend": site.npm_command("test"), **suites}
-    failed = [
-        name
-        for name, command in suites.items()
-        if subprocess.call(command, cwd=checkout.ROOT, env=env) != 0
-    ]
+    failed = [name for name, command in suites.items() if not _passes(command, env)]
     if not (os.environ.get("FORKYARD_CHROMIUM") or any(map(shutil.which, _BROWSERS))):
         warn(
             "Without Chromium the browser tests are skipped. Install it with your system's "
@@ -52,3 +51,19 @@ def test(frontend: bool | None, pytest_arguments: tuple[str, ...]) -> None:
     if failed:
         report(f"The {' and the '.join(failed)} tests failed.", "red")
         sys.exit(1)
+
+
+def _passes(command: list[str], env: dict[str, str]) -> bool:
+    with (
+        stop_on_signals(),
+        subprocess.Popen(command, cwd=checkout.ROOT, env=env) as suite,
+    ):
+        try:
+            return suite.wait() == 0
+        except KeyboardInterrupt:
+            # Ctrl-C reaches the suite by itself. Other signals are passed on, a moment later.
+            with suppress(subprocess.TimeoutExpired):
+                suite.wait(5)
+            suite.send_signal(signal.SIGINT)
+            suite.wait()
+            raise

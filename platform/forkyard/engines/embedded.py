@@ -168,4 +168,6 @@ def _mongodb(
         return listening and provision(url)
 
     env = {**os.environ, "LC_ALL": "C"}
-    return url, Service("mongo", "MongoDB", command, home.log("mongo"), is_ready, env)
+    return url, Service(
+        "mongo", "MongoDB", command, home.log("mongo"), is_ready, env, essential=False
+    )

@@ -1,6 +1,7 @@
 """A child process that can't outlive its parent, and neither can its own children."""
 
 import os
+import resource
 import signal
 import subprocess
 import tempfile
@@ -59,6 +60,15 @@ class Process:
             self._tether.communicate()
         self._child.kill()
         return self._child.wait()
+
+
+def raise_open_file_limit(wanted: int = 65_536) -> None:
+    """Children inherit it. The usual 1,024 is less than a lecture hall's connections."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    if 0 <= soft < allowed:
+        with suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
 def run_to_end(command: Sequence[str], env: Mapping[str, str] | None = None) -> tuple[int, str]:

@@ -27,6 +27,7 @@ class Service:
     before_start: Callable[[], None] = lambda: None
     start_seconds: float = 120
     stop_seconds: float = 10
+    essential: bool = True
     process: Process | None = field(default=None, init=False)
 
     def start(self) -> None:

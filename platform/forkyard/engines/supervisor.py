@@ -27,6 +27,7 @@ class Supervisor:
         self._changed = changed
         self._stages: list[tuple[Service, ...]] = []
         self._ready: dict[str, threading.Event] = {}
+        self._has_worked: set[str] = set()
         self._threads: list[threading.Thread] = []
         self._stopping = threading.Event()
         self._failure: Exception | None = None
@@ -66,7 +67,10 @@ class Supervisor:
         try:
             self._keep_running(service)
         except Exception as error:  # noqa: BLE001 - check() raises it in the main thread
-            self._failure = self._failure or error
+            if service.name in self._has_worked and not service.essential:
+                self._report(f"{error} The rest keeps running.")
+            else:
+                self._failure = self._failure or error
 
     def _keep_running(self, service: Service) -> None:
         ready = self._ready[service.name]
@@ -108,6 +112,7 @@ class Supervisor:
                 with suppress(OSError):
                     service.trim_log()
             elif service.is_ready():
+                self._has_worked.add(service.name)
                 ready.set()
             elif time.monotonic() > deadline:
                 raise _gave_up(service, f"was not ready after {service.start_seconds:g} seconds")
