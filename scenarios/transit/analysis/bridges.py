@@ -1,6 +1,6 @@
 """Chooses which shuttle plans deserve a fork. These are estimates; the forks give the figures."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
@@ -67,9 +67,22 @@ class Outlook:
         return Estimate(points, max(served + moved))
 
     def ranked(self, bridges: Sequence[Bridge]) -> list[Bridge]:
-        """Those that would help, most helpful first, then shortest."""
-        scored = sorted((-self.estimate(bridge).points, bridge) for bridge in bridges)
-        return [bridge for points, bridge in scored if points]
+        """Those that would help, most helpful first, then shortest.
+
+        Bridges with equal points do the same job. The jobs worth half the best or more take turns,
+        so that the forks compare different ideas.
+        """
+        jobs = defaultdict(list)
+        for bridge in sorted(bridges):
+            if points := self.estimate(bridge).points:
+                jobs[points].append(bridge)
+        best = max(jobs, default=0)
+        order = sorted(
+            (turn if 2 * points >= best else len(bridges), -points, bridge)
+            for points, job in jobs.items()
+            for turn, bridge in enumerate(job)
+        )
+        return [bridge for _, _, bridge in order]
 
     def _serves(self, start: str, end: str) -> int:
         islands = self._reach.island(start), self._reach.island(end)

@@ -20,6 +20,10 @@ def tally(riders_at: Iterable[tuple[str, int]]) -> list[StationRiders]:
     return [StationRiders(station=station, riders=riders) for station, riders in ranked]
 
 
+def added_overflow(over: Overload) -> int:
+    return over.load - max(over.capacity, over.baseline)
+
+
 def follow(state: State) -> tuple[Detours, Steering]:
     rerouted = reroute(state)
     loads = {k.id: state.staying[k.id] + rerouted.riders_on[k.id] for k in state.open_links}
@@ -42,7 +46,7 @@ def follow(state: State) -> tuple[Detours, Steering]:
         demand=state.demand,
         rerouted_riders=sum(flow.riders for flow in state.displaced) - stranded,
         stranded_riders=stranded,
-        overflow=sum(over.load - max(over.capacity, over.baseline) for over in overloaded),
+        overflow=sum(map(added_overflow, overloaded)),
         overloaded=sorted(overloaded, key=lambda over: -Fraction(over.load, over.capacity)),
         gains=[LinkRiders(link=k, riders=n) for k, n in (+gained).most_common(GAINS_SHOWN)],
         stranded_origins=tally((flow.origin, flow.riders) for flow in state.stranded),

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from forkyard.kit import Fork
+from forkyard.kit import Fork, Row
 from scenarios.transit.analysis.reach import Arc, neighbours, search, trace
 from scenarios.transit.models import Fault, FlowCheck
 from scenarios.transit.queries import flow as queries
@@ -34,7 +34,7 @@ def load(scratch: Fork, capacities: Mapping[Arc, int]) -> None:
 def solve(scratch: Fork, capacities: Mapping[Arc, int], source: str, sink: str) -> MaxFlow:
     """Ask the engine, which holds these positive capacities, and certify what it says."""
     rows = scratch.read(queries.MAX_FLOW, source=source, sink=sink)
-    row = rows[0] if rows else {"value": 0, "arcs": [], "flows": []}
+    row: Row = rows[0] if rows else {"value": 0, "arcs": [], "flows": []}
     claimed = {(a, b): flow for (a, b), flow in zip(row["arcs"], row["flows"], strict=True)}
     return certify(capacities, source, sink, row["value"], claimed)
 

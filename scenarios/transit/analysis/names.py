@@ -127,16 +127,15 @@ class Gazetteer:
         """Each station's whole names, and their parts: Grand Central-42 St has two."""
         spellings = {}
         for row in sorted(self._rows, key=lambda row: row["id"]):
-            names = {*row["names"], self._stations[row["id"]].name, self._label(row["id"])}
+            names = {*row["names"], self._stations[row["id"]].name, self._state.label(row["id"])}
             parts = {part for name in row["names"] for part in re.split(r"[-/()]", name)}
             spellings[row["id"]] = set(map(_key, names)), set(map(_key, parts))
         return spellings
 
-    def _label(self, key: str) -> str:
-        station = self._stations[key]
-        return f"{station.name} ({' '.join(station.routes)})"
-
     def _offer(self, keys: list[str], *, routes: bool = True) -> list[Suggestion]:
         if routes:
-            return [Suggestion(value=key, label=self._label(key)) for key in keys[:MAX_SUGGESTIONS]]
+            return [
+                Suggestion(value=key, label=self._state.label(key))
+                for key in keys[:MAX_SUGGESTIONS]
+            ]
         return [Suggestion(value=key, label=self._stations[key].name) for key in keys]

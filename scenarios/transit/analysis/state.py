@@ -64,6 +64,17 @@ class State:
     def stations(self) -> dict[str, Station]:
         return {row["id"]: Station(**row) for row in self.graph.read(reads.STATIONS)}
 
+    def label(self, key: str) -> str:
+        """A station's name with its routes, such as Fulton St (G)."""
+        station = self.stations[key]
+        return f"{station.name} ({' '.join(station.routes)})"
+
+    def name(self, key: str) -> str:
+        """A station's name, or its label where others share the name."""
+        name = self.stations[key].name
+        namesakes = sum(station.name == name for station in self.stations.values())
+        return name if namesakes == 1 else self.label(key)
+
     @cached_property
     def links(self) -> dict[int, Link]:
         return {row["id"]: Link(**row) for row in self.graph.read(reads.LINKS)}

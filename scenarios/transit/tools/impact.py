@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from forkyard.kit import Answer, NoArguments, Reader, answered, tool
 from scenarios.transit.analysis.capacity import carry, totals
-from scenarios.transit.analysis.detours import follow, tally
+from scenarios.transit.analysis.detours import added_overflow, follow, tally
 from scenarios.transit.analysis.reach import neighbours, search
 from scenarios.transit.analysis.state import State
 from scenarios.transit.analysis.wording import counted, listing
@@ -60,10 +60,10 @@ def where_they_go(world: Reader, _: NoArguments) -> Answer[Detours]:
     data, _steering = follow(state)
     crowding = "overload nothing"
     if data.overloaded:
-        worst = data.overloaded[0]
+        worst = max(data.overloaded, key=added_overflow)
         route = state.links[worst.link].route
         crowding = (
-            f"overload {counted(len(data.overloaded), 'link')}, worst "
+            f"overload {counted(len(data.overloaded), 'link')}, most of all "
             f"{f'the {route}' if route else f'a {worst.kind}'} at "
             f"{worst.load / worst.capacity:.0%} of capacity"
         )
@@ -79,7 +79,7 @@ def what_it_carries(world: Reader, _: NoArguments) -> Answer[Capacity]:
     """The certified max flow of displaced riders each way, its min cut, and who is cut off."""
     state = State(world)
     data = totals(state, carry(state))
-    cut_off = listing([state.stations[key].name for key in data.cut_off_stations])
+    cut_off = listing([state.name(key) for key in data.cut_off_stations])
     repairs = [
         f"algo.maxFlow said {each.check.engine_flow:,} for the {each.direction} direction, "
         f"repaired to {each.max_flow:,}"

@@ -36,7 +36,8 @@ def find_shuttles(world: Reader, _: NoArguments) -> Answer[ShuttleOptions]:
     if copes:
         summary = "The open network copes, so the plan is to steer riders and add no buses."
     elif plans:
-        summary = f"{counted(len(plans), 'plan')} to test, from {counted(len(bridges), 'bridge')} {within}."
+        found = counted(len(bridges), "possible bridge")
+        summary = f"{counted(len(plans), 'plan')} to test, from {found} {within}."
     else:
         summary = (
             f"The network falls short, but no bridge {within} helps: steering is all that is left."
@@ -126,6 +127,6 @@ def _links(state: State, legs: list[Leg], first_id: int) -> list[BusLink]:
 def _title(state: State, legs: list[Leg]) -> str:
     if not legs:
         return STEERING_TITLE
-    bridges = (f"{state.stations[leg.from_].name} ↔ {state.stations[leg.to].name}" for leg in legs)
+    bridges = (f"{state.name(leg.from_)} ↔ {state.name(leg.to)}" for leg in legs)
     buses = counted(sum(leg.buses for leg in legs), "bus", "buses")
     return f"{' and '.join(bridges)}, {buses} an hour"

@@ -19,7 +19,7 @@ class FastestPath(NamedTuple):
 def fastest_paths(network: Network, assumed: Assumptions) -> dict[str, dict[str, FastestPath]]:
     """By origin, then destination. Pairs that no path joins are left out."""
     layer = _platform_layer(network, assumed)
-    link_between = {(a, b): link for a, b, link in layer.edges(data="link") if link is not None}
+    link_between = nx.get_edge_attributes(layer, "link")
     paths = {}
     for origin in network.stations:
         before, weights = nx.dijkstra_predecessor_and_distance(layer, origin.id)

@@ -1,0 +1,101 @@
+"""Recomputes a closure run from the dataset, sharing nothing with the tools but its schema."""
+
+import random
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from forkyard.kit import Case
+from scenarios.transit.datasets.schema import Dataset
+from scenarios.transit.oracle.closing import closed_by
+from scenarios.transit.oracle.model import Shuttle, Subway
+
+MOST_STOPS = 8
+
+Json = Mapping[str, Any]
+
+
+class TransitOracle:
+    def __init__(self, path: Path) -> None:
+        self.dataset = Dataset.read(path)
+
+    def random_cases(self, count: int, seed: int) -> Sequence[Case]:
+        """Stretches of one route, or, half the time, of every route that serves both ends."""
+        chance = random.Random(seed)
+        network = self.dataset.network
+        names = {station.id: station.name for station in network.stations}
+        patterns = [(route.id, stops) for route in network.routes for stops in route.patterns]
+        cases = []
+        for route, stops in chance.choices(
+            patterns, [len(stops) for _, stops in patterns], k=count
+        ):
+            first = chance.randrange(len(stops) - 1)
+            stretch = stops[first : first + 1 + chance.randint(1, MOST_STOPS)]
+            start, end = chance.sample([stretch[0], stretch[-1]], 2)
+            beside = {other for other, calls in patterns if start in calls and end in calls}
+            routes = sorted(beside) if chance.random() < 0.5 else [route]
+            label = f"The {', '.join(routes)} from {names[start]} to {names[end]}"
+            cases.append(Case(label, "closure", {"routes": routes, "from": start, "to": end}))
+        return cases
+
+    def expected(self, case: Case, run: Json) -> Json:
+        return self.figures([case.arguments], [], run)
+
+    def figures(self, stretches: Sequence[Json], approved: Sequence[Json], run: Json) -> Json:
+        """The figures after these closures and approved legs. `run` gives only its plans' legs."""
+        closed: dict[int, str] = {}
+        for stretch in stretches:
+            closed = closed_by(self.dataset, stretch) | closed
+        subway = Subway(self.dataset, closed, _shuttles(approved))
+        before = subway.detours() | subway.capacity()
+        figures = {"closed_segments": len(closed), "closed": sorted(closed)} | subway.hit() | before
+        figures["copes"] = not before["stranded_riders"] and not before["shortfall"]
+        weights = self.dataset.ranking
+        for plan in run["result"]["plans"]:
+            fork = Subway(self.dataset, closed, _shuttles([*approved, *plan["legs"]]))
+            after = fork.detours() | fork.capacity() if plan["legs"] else before
+            score = (
+                (before["stranded_riders"] - after["stranded_riders"]) * weights.stranded_served
+                + (after["max_flow"] - before["max_flow"]) * weights.flow_gained
+                + (before["overflow"] - after["overflow"]) * weights.overflow_added
+                - sum(leg["buses"] for leg in plan["legs"]) * weights.bus
+            )
+            figures |= _plan_figures(plan, after, score)
+        return figures
+
+    def observed(self, run: Json) -> Json:
+        result = run["result"]
+
+        def behind(figure: str) -> Any:
+            [step] = [s for s in run["steps"] if s["number"] == result["sources"][figure]]
+            return step["answer"]["data"]
+
+        counts = "closed_segments", "displaced_riders", "boarding_at_closed", "stranded_riders"
+        flows = "overflow", "required_flow", "max_flow", "shortfall", "copes"
+        each_way = "required_flow", "max_flow", "min_cut", "cut_off_stations"
+        figures = {name: result[name] for name in (*counts, *flows)} | {
+            "closed": behind("closed_segments")["closed_segments"],
+            "riders_by_stops_upstream": [
+                [band["stops_upstream"], band["riders"]]
+                for band in behind("displaced_riders")["upstream"]
+                if band["riders"]
+            ],
+            "overloaded": sorted([o["link"], o["load"]] for o in behind("overflow")["overloaded"]),
+            "directions": {
+                way["direction"]: {name: way[name] for name in each_way}
+                for way in behind("max_flow")["directions"]
+            },
+        }
+        for plan in result["plans"]:
+            figures |= _plan_figures(plan, plan["after"], plan["score"])
+        return figures
+
+
+def _shuttles(legs: Sequence[Json]) -> list[Shuttle]:
+    return [Shuttle(leg["from"], leg["to"], leg["buses"]) for leg in legs]
+
+
+def _plan_figures(plan: Json, after: Json, score: int) -> dict[str, int]:
+    names = "stranded_riders", "max_flow", "shortfall", "overflow"
+    figures = {name: after[name] for name in names} | {"score": score}
+    return {f"plan {plan['rank']} {name}": value for name, value in figures.items()}

@@ -1,0 +1,218 @@
+"""The figures of docs/transit.md, worked out the plain way with NetworkX."""
+
+import hashlib
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import networkx as nx
+
+from scenarios.transit.datasets.schema import Dataset, Flow
+
+Node = str | tuple[str, str]
+
+
+class TiedPaths(Exception):
+    """Two paths weigh exactly the same, so no comparison of loads would mean anything."""
+
+
+class Shuttle(NamedTuple):
+    start: str
+    end: str
+    buses: int
+
+
+class Link(NamedTuple):
+    start: str
+    end: str
+    capacity: int
+    seconds: int
+    route: str | None = None
+
+
+def _weigh(key: str, seconds: int) -> int:
+    return (seconds << 34) + int(hashlib.sha256(key.encode()).hexdigest()[:6], 16) + 1
+
+
+class Subway:
+    """The dataset, with some segments closed (each given its direction) and some shuttles added."""
+
+    def __init__(
+        self, dataset: Dataset, closed: Mapping[int, str], shuttles: Sequence[Shuttle] = ()
+    ) -> None:
+        self._dataset, self._closed = dataset, closed
+        self._assumed = dataset.assumptions
+        self._stations = {station.id: station for station in dataset.network.stations}
+        self._usable = self._links(shuttles)
+        self._open = {key: link for key, link in self._usable.items() if key not in closed}
+        self._displaced = [f for f in dataset.demand.flows if not closed.keys().isdisjoint(f.via)]
+        self._baseline = _loads(dataset.demand.flows)
+        self._staying = self._baseline - _loads(self._displaced)
+
+    def hit(self) -> dict[str, Any]:
+        segments = self._dataset.network.segments
+        ends = {end for s in segments if s.id in self._closed for end in (s.start, s.end)}
+        backward: nx.DiGraph[str] = nx.DiGraph([(k.end, k.start) for k in self._links(()).values()])
+        backward.add_nodes_from(ends)
+        stops = nx.multi_source_dijkstra_path_length(backward, ends) if ends else {}
+        upstream: Counter[int] = Counter()
+        for flow in self._displaced:
+            upstream[int(stops[flow.origin])] += flow.riders
+        return {
+            "displaced_riders": sum(flow.riders for flow in self._displaced),
+            "boarding_at_closed": sum(f.riders for f in self._displaced if f.origin in ends),
+            "riders_by_stops_upstream": sorted(map(list, upstream.items())),
+        }
+
+    def detours(self) -> dict[str, Any]:
+        rerouted = self.reroute(self._displaced)
+        loads = self._staying + _loads(rerouted)
+        excess = {
+            key: loads[key] - max(link.capacity, self._baseline[key])
+            for key, link in self._open.items()
+        }
+        return {
+            "stranded_riders": sum(f.riders for f in self._displaced)
+            - sum(f.riders for f in rerouted),
+            "overflow": sum(max(0, riders) for riders in excess.values()),
+            "overloaded": [[key, loads[key]] for key in sorted(excess) if excess[key] > 0],
+        }
+
+    def capacity(self) -> dict[str, Any]:
+        balances: dict[str, Counter[str]] = defaultdict(Counter)
+        for flow in self._displaced:
+            direction = next(self._closed[link] for link in flow.via if link in self._closed)
+            balances[direction].update({flow.origin: flow.riders, flow.destination: -flow.riders})
+        directions = {
+            direction: self._max_flow(balance)
+            for direction, balance in sorted(balances.items())
+            if any(balance.values())
+        }
+        required = sum(each["required_flow"] for each in directions.values())
+        moved = sum(each["max_flow"] for each in directions.values())
+        return {
+            "required_flow": required,
+            "max_flow": moved,
+            "shortfall": required - moved,
+            "directions": directions,
+        }
+
+    def reroute(self, flows: Sequence[Flow]) -> list[Flow]:
+        """Those that have a path, each on its fastest. One full search for each origin."""
+        layer = self._platform_layer()
+        leaving = defaultdict(list)
+        for flow in flows:
+            leaving[flow.origin].append(flow)
+        rerouted = []
+        for origin, trips in leaving.items():
+            before, _ = nx.dijkstra_predecessor_and_distance(layer, origin)
+            for flow in trips:
+                if flow.destination in before:
+                    hops = pairwise(_only_path(before, flow.destination))
+                    via = [link for a, b in hops if (link := layer[a][b].get("link")) is not None]
+                    rerouted.append(flow._replace(via=via))
+        return rerouted
+
+    def _links(self, shuttles: Sequence[Shuttle]) -> dict[int, Link]:
+        network, assumed = self._dataset.network, self._assumed
+        train = {route.id: route.cars * route.riders_per_car for route in network.routes}
+        links = {
+            s.id: Link(s.start, s.end, s.trains * train[s.route], s.seconds, s.route)
+            for s in network.segments
+            if s.trains >= assumed.min_trains
+        }
+        for walk in network.walks:
+            seconds = assumed.walk_seconds + 60 * walk.meters // assumed.walk_meters_per_minute
+            links[walk.id] = Link(walk.start, walk.end, assumed.walk_capacity, seconds)
+        number = len(network.segments) + len(network.walks)
+        for start, end, buses in shuttles:
+            riding = (
+                assumed.bus_seconds + assumed.bus_seconds_per_km * self._meters(start, end) // 1000
+            )
+            for ends in (start, end), (end, start):
+                links[number] = Link(
+                    *ends, buses * assumed.bus_capacity, self._wait(buses) + riding
+                )
+                number += 1
+        return links
+
+    def _wait(self, departures: int) -> int:
+        half_headway = 3600 // (2 * departures) if departures else math.inf
+        assumed = self._assumed
+        return int(min(assumed.boarding_seconds + half_headway, assumed.max_boarding_seconds))
+
+    def _meters(self, start: str, end: str) -> int:
+        """From the chord between the two points, on a globe of 6,371 km."""
+        points = []
+        for station in self._stations[start], self._stations[end]:
+            lat, lon = math.radians(station.lat), math.radians(station.lon)
+            points.append(
+                (math.cos(lat) * math.cos(lon), math.cos(lat) * math.sin(lon), math.sin(lat))
+            )
+        return round(6_371_000 * 2 * math.asin(math.dist(*points) / 2))
+
+    def _platform_layer(self) -> "nx.DiGraph[Node]":
+        layer: nx.DiGraph[Node] = nx.DiGraph()
+        for p in self._dataset.network.platforms:
+            platform, key = (p.station, p.route), f"{p.station} {p.route}"
+            layer.add_edge(p.station, platform, weight=_weigh(f"board {key}", self._wait(p.trains)))
+            layer.add_edge(platform, p.station, weight=_weigh(f"alight {key}", 0))
+        for number, link in self._open.items():
+            start: Node = (link.start, link.route) if link.route else link.start
+            end: Node = (link.end, link.route) if link.route else link.end
+            weight = _weigh(f"link {number}", link.seconds)
+            if not layer.has_edge(start, end) or weight < layer[start][end]["weight"]:
+                layer.add_edge(start, end, weight=weight, link=number)
+        return layer
+
+    def _max_flow(self, balance: Counter[str]) -> dict[str, Any]:
+        source, sink = "the source", "the sink"
+        spare: Counter[tuple[str, str]] = Counter()
+        for key, link in self._open.items():
+            spare[link.start, link.end] += max(0, link.capacity - self._staying[key])
+        spare.update({(source, station): riders for station, riders in (+balance).items()})
+        spare.update({(station, sink): riders for station, riders in (-balance).items()})
+        network: nx.DiGraph[str] = nx.DiGraph()
+        network.add_weighted_edges_from(((a, b, n) for (a, b), n in spare.items()), "capacity")
+        solved = nx.flow.preflow_push(network, source, sink)
+        residual: nx.DiGraph[str] = nx.DiGraph()
+        residual.add_nodes_from([source, sink])
+        residual.add_edges_from(
+            (a, b) for a, b, arc in solved.edges(data=True) if arc["flow"] < arc["capacity"]
+        )
+        held, lacking = nx.descendants(residual, source), nx.ancestors(residual, sink)
+        tracks: nx.Graph[str] = nx.Graph([(link.start, link.end) for link in self._open.values()])
+        tracks.add_nodes_from(self._stations)
+        pockets = [
+            pocket
+            for side in (held, lacking)
+            for pocket in nx.connected_components(tracks.subgraph(side))
+            if len(pocket) <= len(self._stations) / 2
+        ]
+        return {
+            "required_flow": (+balance).total(),
+            "max_flow": solved.graph["flow_value"],
+            "min_cut": sorted(
+                key for key, k in self._usable.items() if k.start in held and k.end not in held
+            ),
+            "cut_off_stations": sorted(station for pocket in pockets for station in pocket),
+        }
+
+
+def _loads(flows: Sequence[Flow]) -> Counter[int]:
+    loads: Counter[int] = Counter()
+    for flow in flows:
+        for link in flow.via:
+            loads[link] += flow.riders
+    return loads
+
+
+def _only_path(before: Mapping[Node, list[Node]], end: Node) -> list[Node]:
+    path = [end]
+    while options := before[path[-1]]:
+        if len(options) > 1:
+            raise TiedPaths(f"Equally fast paths to {end} meet at {path[-1]}, from {options}.")
+        path.append(options[0])
+    return path[::-1]
