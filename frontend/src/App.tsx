@@ -1,0 +1,55 @@
+import { Suspense, useEffect, useRef } from "react";
+import { Route, Switch, useLocation } from "wouter";
+import { AccountPage } from "./pages/AccountPage";
+import { CredentialsPage } from "./pages/CredentialsPage";
+import { FrontPage } from "./pages/FrontPage";
+import { NotFoundPage } from "./pages/NotFoundPage";
+import { RecoverPage } from "./pages/RecoverPage";
+import { RoomPage } from "./pages/RoomPage";
+import { SandboxesPage } from "./pages/SandboxesPage";
+import { SiteHeader } from "./pages/SiteHeader";
+import { ErrorBoundary } from "./ui/ErrorBoundary";
+import { Loading } from "./ui/States";
+
+export function App() {
+  const [location] = useLocation();
+  const main = useRef<HTMLElement>(null);
+  const previous = useRef(location);
+
+  // A new page starts at its top for the keyboard too, as it would after a full load.
+  useEffect(() => {
+    if (previous.current === location) return;
+    previous.current = location;
+    window.scrollTo(0, 0);
+    main.current?.focus({ preventScroll: true });
+  }, [location]);
+
+  return (
+    <>
+      <button className="skip-link button" onClick={() => main.current?.focus()}>
+        Skip to content
+      </button>
+      <SiteHeader />
+      <main ref={main} tabIndex={-1}>
+        <ErrorBoundary key={location}>
+          <Suspense fallback={<Loading>Opening…</Loading>}>
+            <Switch>
+              <Route path="/" component={FrontPage} />
+              <Route path="/sandboxes" component={SandboxesPage} />
+              <Route path="/sandboxes/:id">{({ id }) => <RoomPage id={id} />}</Route>
+              <Route path="/recover" component={RecoverPage} />
+              <Route path="/sign-in">
+                <CredentialsPage purpose="sign-in" />
+              </Route>
+              <Route path="/sign-up">
+                <CredentialsPage purpose="sign-up" />
+              </Route>
+              <Route path="/account" component={AccountPage} />
+              <Route component={NotFoundPage} />
+            </Switch>
+          </Suspense>
+        </ErrorBoundary>
+      </main>
+    </>
+  );
+}

@@ -1,0 +1,134 @@
+import { QueryClient, keepPreviousData, queryOptions } from "@tanstack/react-query";
+import { api, body } from "./client";
+import { isGone, isOutage } from "./problem";
+import type { Decision, Sandbox } from "./types";
+
+const OUTAGE_RETRY_MS = 5000;
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // A server on this machine or its network answers even when the browser says "offline".
+    mutations: { networkMode: "always" },
+    queries: {
+      networkMode: "always",
+      retry: false,
+      staleTime: 2000,
+      // Nothing is polled, since use renews a sandbox. Only an outage is tried until it ends.
+      refetchInterval: (query) => isOutage(query.state.error) && OUTAGE_RETRY_MS,
+    },
+  },
+});
+
+/** The parameters of a route with one `{id}`. */
+export const withId = (id: string) => ({ params: { path: { id } } });
+
+export const meQuery = queryOptions({
+  queryKey: ["me"],
+  queryFn: () => body(api.GET("/api/v1/me")),
+});
+
+export const accountQuery = queryOptions({
+  queryKey: ["account"],
+  queryFn: () => body(api.GET("/api/v1/account")),
+});
+
+export const scenariosQuery = queryOptions({
+  queryKey: ["scenarios"],
+  queryFn: () => body(api.GET("/api/v1/scenarios")),
+  staleTime: 60_000,
+});
+
+export const templatePictureQuery = (scenario: string, dataset: string) =>
+  queryOptions({
+    queryKey: ["template-picture", scenario, dataset],
+    queryFn: () =>
+      body(
+        api.GET("/api/v1/scenarios/{scenario}/datasets/{dataset}/picture", {
+          params: { path: { scenario, dataset } },
+        }),
+      ),
+    staleTime: Infinity,
+  });
+
+async function allPages<Item>(
+  fetchPage: (offset: number) => Promise<{ results: Item[]; next: string | null }>,
+  enough: (items: Item[]) => boolean = () => false,
+): Promise<Item[]> {
+  let page = await fetchPage(0);
+  const items = [...page.results];
+  while (page.next && !enough(items)) {
+    page = await fetchPage(items.length);
+    items.push(...page.results);
+  }
+  return items;
+}
+
+/** Listing renews no sandbox. */
+export const sandboxesQuery = queryOptions({
+  queryKey: ["sandboxes"],
+  queryFn: () =>
+    allPages((offset) =>
+      body(api.GET("/api/v1/sandboxes", { params: { query: { offset } } })),
+    ).catch((error: unknown) => {
+      if (isGone(error)) return [];
+      throw error;
+    }),
+  staleTime: 0,
+});
+
+export const sandboxQuery = (id: string) =>
+  queryOptions({
+    queryKey: ["sandbox", id],
+    queryFn: () => body(api.GET("/api/v1/sandboxes/{id}", withId(id))),
+  });
+
+export const runsQuery = (id: string) =>
+  queryOptions({
+    queryKey: ["sandbox", id, "runs"],
+    queryFn: async () => (await body(api.GET("/api/v1/sandboxes/{id}/runs", withId(id)))).results,
+  });
+
+/** The decisions of one run. The list has the newest run's first, so one page is usually enough. */
+export const decisionsQuery = (id: string, runId: string | undefined) =>
+  queryOptions({
+    queryKey: ["sandbox", id, "decisions", runId],
+    queryFn: async () => {
+      const ofRun = ({ run_id }: Decision) => run_id === runId;
+      const decisions = await allPages(
+        (offset) =>
+          body(
+            api.GET("/api/v1/sandboxes/{id}/decisions", {
+              params: { path: { id }, query: { offset } },
+            }),
+          ),
+        (found) => found.some(ofRun) && !found.slice(-1).some(ofRun),
+      );
+      return decisions.filter(ofRun);
+    },
+    enabled: runId !== undefined,
+  });
+
+export const pictureQuery = ({ id, revision }: Sandbox, tool: string) =>
+  queryOptions({
+    queryKey: ["picture", id, revision],
+    queryFn: () =>
+      body(
+        api.POST("/api/v1/sandboxes/{id}/tools/{tool}", {
+          params: { path: { id, tool } },
+          body: {},
+        }),
+      ),
+    staleTime: Infinity,
+    gcTime: 10_000,
+    placeholderData: keepPreviousData,
+  });
+
+/** Reads a sandbox, its runs and its decisions again. A new revision then brings a new picture. */
+export const refreshSandbox = (id: string): Promise<void> =>
+  queryClient.invalidateQueries({ queryKey: ["sandbox", id] });
+
+/** After signing in, signing out or recovering, nothing that was fetched is known to be ours. */
+export const forgetVisitor = (): Promise<void> =>
+  queryClient.resetQueries({
+    predicate: ({ queryKey }) => !["scenarios", "template-picture"].includes(String(queryKey[0])),
+  });

@@ -1,0 +1,13 @@
+import type { components } from "./schema";
+
+export type Schemas = components["schemas"];
+
+export type Scenario = Schemas["ScenarioInfo"];
+export type Sandbox = Schemas["SandboxRecord"];
+export type Run = Schemas["RunRecord"];
+export type RunSummary = Schemas["RunSummary"];
+export type Step = Schemas["Step"];
+export type Query = Schemas["Query"];
+export type Decision = Schemas["Decision"];
+export type Receipt = Schemas["Receipt"];
+export type Arguments = Run["arguments"];

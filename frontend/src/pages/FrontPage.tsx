@@ -1,0 +1,140 @@
+import { useQuery } from "@tanstack/react-query";
+import { Suspense, useEffect } from "react";
+import { meQuery, sandboxesQuery, scenariosQuery, templatePictureQuery } from "../api/queries";
+import type { Scenario } from "../api/types";
+import { useTitle } from "../lib/hooks";
+import { ROOMS, type RoomEntry } from "../rooms";
+import { BusyButton } from "../ui/BusyButton";
+import { Icon } from "../ui/Icon";
+import { ErrorNotice, ErrorPage, Loading } from "../ui/States";
+import { useLaunch } from "./launch";
+
+const PRINCIPLES = [
+  {
+    title: "Break your own copy",
+    text: "You get a private copy of the whole network, as a graph. Nothing you do reaches anyone else, and Reset puts it all back.",
+  },
+  {
+    title: "See the evidence",
+    text: "Every number links to the step that produced it. Open the step to read its rows, the exact query, and how long it took.",
+  },
+  {
+    title: "Test, then approve",
+    text: "Each possible fix is tried on a throwaway fork of your copy. The graph ranks them, and none takes effect until you approve it.",
+  },
+];
+
+export function FrontPage() {
+  useTitle();
+  const scenarios = useQuery(scenariosQuery);
+  if (!scenarios.data) {
+    return scenarios.error ? (
+      <ErrorPage error={scenarios.error} retry={scenarios.refetch} />
+    ) : (
+      <Loading>Opening the yard…</Loading>
+    );
+  }
+  const offers = scenarios.data.flatMap((scenario) => {
+    const entry = ROOMS[scenario.id];
+    return entry ? [{ scenario, entry }] : [];
+  });
+  return (
+    <div className="front">
+      {offers.map((offer, index) => (
+        <Hero key={offer.scenario.id} {...offer} Heading={index ? "h2" : "h1"} />
+      ))}
+      <ol className="principles">
+        {PRINCIPLES.map(({ title, text }) => (
+          <li key={title}>
+            <h2>{title}</h2>
+            <p className="muted">{text}</p>
+          </li>
+        ))}
+      </ol>
+      <footer className="front-footer muted small">
+        <p>Every figure is computed by FalkorDB, on your copy.</p>
+        <a href="/api/v1/docs">API documentation</a>
+      </footer>
+    </div>
+  );
+}
+
+function Hero({
+  scenario,
+  entry,
+  Heading,
+}: {
+  scenario: Scenario;
+  entry: RoomEntry;
+  Heading: "h1" | "h2";
+}) {
+  const { pitch, preload } = entry;
+  const launch = useLaunch();
+  const me = useQuery(meQuery);
+  const sandboxes = useQuery({ ...sandboxesQuery, enabled: me.data?.visitor === true });
+  // Revision 0 is a copy that nothing has happened to.
+  const returning =
+    sandboxes.data?.some((sandbox) => sandbox.scenario === scenario.id && sandbox.revision > 0) ??
+    false;
+  const go = (reuse: boolean) => launch.mutate({ scenario: scenario.id, reuse, headline: true });
+  const dataset = scenario.datasets[0];
+
+  useEffect(() => void preload().catch(() => undefined), [preload]);
+
+  return (
+    <section className="hero">
+      <div className="hero-words">
+        <p className="eyebrow">A real network, yours to break and repair</p>
+        <Heading>{pitch.headline}</Heading>
+        <p className="hero-story muted">{pitch.story}</p>
+        <div className="row">
+          <BusyButton className="primary large" busy={launch.isPending} onClick={() => go(true)}>
+            {returning ? "Back to your sandbox" : pitch.action}
+            {!launch.isPending && <Icon name="arrow" />}
+          </BusyButton>
+          {returning && (
+            <button className="button large" disabled={launch.isPending} onClick={() => go(false)}>
+              Start in a new one
+            </button>
+          )}
+        </div>
+        <ErrorNotice error={launch.error} />
+        <p className="muted small">One click, no sign-up.</p>
+      </div>
+      {dataset && (
+        <figure className="hero-picture">
+          <Preview scenario={scenario.id} dataset={dataset.name} entry={entry} />
+          <figcaption className="muted">
+            {dataset.credit} {dataset.notice}
+          </figcaption>
+        </figure>
+      )}
+    </section>
+  );
+}
+
+function Preview({
+  scenario,
+  dataset,
+  entry,
+}: {
+  scenario: string;
+  dataset: string;
+  entry: RoomEntry;
+}) {
+  const picture = useQuery(templatePictureQuery(scenario, dataset));
+  const loading = <Loading>Drawing the network…</Loading>;
+  return (
+    <div className="hero-frame">
+      {picture.data ? (
+        <Suspense fallback={loading}>
+          <entry.Preview world={picture.data.data} />
+        </Suspense>
+      ) : picture.error ? (
+        <ErrorNotice error={picture.error} retry={picture.refetch} />
+      ) : (
+        loading
+      )}
+    </div>
+  );
+}

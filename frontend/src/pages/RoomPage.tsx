@@ -1,0 +1,78 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "wouter";
+import { ApiError, isGone } from "../api/problem";
+import { sandboxQuery, scenariosQuery } from "../api/queries";
+import { ROOMS } from "../rooms";
+import { ResetButton } from "../shell/ResetButton";
+import { BusyButton } from "../ui/BusyButton";
+import { ErrorNotice, ErrorPage, Loading, StatePage } from "../ui/States";
+import { useLaunch } from "./launch";
+
+export function RoomPage({ id }: { id: string }) {
+  const scenarios = useQuery(scenariosQuery);
+  const sandbox = useQuery(sandboxQuery(id));
+
+  if (isGone(sandbox.error)) return <Gone scenario={sandbox.data?.scenario} />;
+  if (sandbox.error instanceof ApiError && sandbox.error.code === "sandbox_lost") {
+    return (
+      <StatePage icon="alert" title="This sandbox needs a reset">
+        <p className="muted">{sandbox.error.message}</p>
+        <ResetButton id={id} />
+      </StatePage>
+    );
+  }
+  // While the graph is down, no figure is left on screen as though it were live.
+  const error = sandbox.error ?? (scenarios.data ? null : scenarios.error);
+  if (error)
+    return (
+      <ErrorPage
+        error={error}
+        retry={() => Promise.all([sandbox.refetch(), scenarios.refetch()])}
+      />
+    );
+  if (!sandbox.data || !scenarios.data) return <Loading>Opening your sandbox…</Loading>;
+
+  const scenario = scenarios.data.find((each) => each.id === sandbox.data.scenario);
+  const entry = ROOMS[sandbox.data.scenario];
+  if (!scenario || !entry) {
+    return (
+      <StatePage icon="info" title="This scenario has no room">
+        <p className="muted">
+          You can work with this sandbox through the <a href="/api/v1/docs">API</a>.
+        </p>
+      </StatePage>
+    );
+  }
+  return <entry.Room sandbox={sandbox.data} scenario={scenario} />;
+}
+
+function Gone({ scenario }: { scenario: string | undefined }) {
+  const launch = useLaunch();
+  return (
+    <StatePage icon="clock" title="This sandbox is gone">
+      <p className="muted">
+        It has expired or was deleted. If it is yours on another device, make a recovery link there,
+        under My sandboxes.
+      </p>
+      <div className="row">
+        {scenario ? (
+          <BusyButton
+            className="primary"
+            busy={launch.isPending}
+            onClick={() => launch.mutate({ scenario, reuse: false, headline: false })}
+          >
+            Open a fresh sandbox
+          </BusyButton>
+        ) : (
+          <Link href="/" className="button primary">
+            Start again
+          </Link>
+        )}
+        <Link href="/sandboxes" className="button">
+          My sandboxes
+        </Link>
+      </div>
+      <ErrorNotice error={launch.error} />
+    </StatePage>
+  );
+}

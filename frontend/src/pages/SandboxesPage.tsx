@@ -1,0 +1,187 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link } from "wouter";
+import { api, body } from "../api/client";
+import { isGone } from "../api/problem";
+import { meQuery, queryClient, sandboxesQuery, scenariosQuery, withId } from "../api/queries";
+import type { Sandbox, Scenario } from "../api/types";
+import { formatMoment } from "../lib/format";
+import { useTitle } from "../lib/hooks";
+import { ROOMS } from "../rooms";
+import { Lifetime } from "../shell/Lifetime";
+import { BusyButton } from "../ui/BusyButton";
+import { Confirm } from "../ui/Confirm";
+import { CopyButton } from "../ui/CopyButton";
+import { Icon } from "../ui/Icon";
+import { ErrorNotice, Loading } from "../ui/States";
+import { useLaunch } from "./launch";
+
+const LIST_REFRESH_MS = 30_000;
+
+export function SandboxesPage() {
+  useTitle("My sandboxes");
+  const me = useQuery(meQuery);
+  const scenarios = useQuery(scenariosQuery).data ?? [];
+  const list = useQuery({
+    ...sandboxesQuery,
+    enabled: me.data?.visitor === true,
+    refetchInterval: LIST_REFRESH_MS,
+  });
+  const launch = useLaunch();
+  const error = me.error ?? list.error;
+  const sandboxes = me.data?.visitor === false ? [] : list.data;
+
+  return (
+    <div className="page stack">
+      <div className="page-heading">
+        <div>
+          <h1>My sandboxes</h1>
+          <p className="muted">
+            Private copies, each with its own history.
+            {sandboxes &&
+              me.data &&
+              ` You are using ${sandboxes.length} of ${me.data.sandbox_limit}.`}
+          </p>
+        </div>
+        {scenarios
+          .filter(({ id }) => ROOMS[id])
+          .map(({ id }) => (
+            <BusyButton
+              key={id}
+              icon="plus"
+              busy={launch.isPending}
+              onClick={() => launch.mutate({ scenario: id, reuse: false, headline: false })}
+            >
+              New {id} sandbox
+            </BusyButton>
+          ))}
+      </div>
+      <ErrorNotice error={launch.error} />
+      {error ? (
+        <ErrorNotice error={error} retry={() => queryClient.refetchQueries({ type: "active" })} />
+      ) : !sandboxes ? (
+        <Loading>Finding your sandboxes…</Loading>
+      ) : sandboxes.length ? (
+        <>
+          <ul className="sandboxes card" aria-label="Sandboxes">
+            {sandboxes.map((sandbox) => (
+              <SandboxRow
+                key={sandbox.id}
+                sandbox={sandbox}
+                scenario={scenarios.find(({ id }) => id === sandbox.scenario)}
+                onDeleted={launch.reset}
+              />
+            ))}
+          </ul>
+          <RecoveryLink />
+        </>
+      ) : (
+        <div className="card">
+          <div className="state">
+            <Icon name="fork" />
+            <h2>No sandboxes yet</h2>
+            <p className="muted">
+              Have some on another device? Make a recovery link there, and open it here.
+            </p>
+            <Link href="/" className="button primary">
+              Start from the front page
+            </Link>
+          </div>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function SandboxRow({
+  sandbox,
+  scenario,
+  onDeleted,
+}: {
+  sandbox: Sandbox;
+  scenario?: Scenario;
+  onDeleted: () => void;
+}) {
+  const [asking, setAsking] = useState(false);
+  const title =
+    scenario?.datasets.find(({ name }) => name === sandbox.dataset)?.title ?? sandbox.dataset;
+  const remove = useMutation({
+    mutationFn: () =>
+      body(api.DELETE("/api/v1/sandboxes/{id}", withId(sandbox.id))).catch((error: unknown) => {
+        if (!isGone(error)) throw error;
+      }),
+    onSuccess: async () => {
+      queryClient.removeQueries({ queryKey: ["sandbox", sandbox.id] });
+      onDeleted();
+      await queryClient.invalidateQueries(sandboxesQuery);
+      document.querySelector("main")?.focus();
+    },
+  });
+
+  return (
+    <li>
+      <div id={sandbox.id}>
+        <h2>
+          {title} {sandbox.revision === 0 && <span className="tag">Untouched</span>}
+        </h2>
+        <p className="muted small">Opened {formatMoment(sandbox.created_at)}</p>
+        <Lifetime sandbox={sandbox} />
+      </div>
+      <div className="row">
+        <Link
+          href={`/sandboxes/${sandbox.id}`}
+          className="button primary"
+          aria-describedby={sandbox.id}
+        >
+          Open
+        </Link>
+        <button className="button" aria-describedby={sandbox.id} onClick={() => setAsking(true)}>
+          <Icon name="trash" />
+          Delete
+        </button>
+      </div>
+      {asking && (
+        <Confirm
+          title="Delete this sandbox?"
+          action="Delete sandbox"
+          dismiss="Keep it"
+          busy={remove.isPending}
+          error={remove.error}
+          onConfirm={() => remove.mutate()}
+          onClose={() => setAsking(false)}
+        >
+          <p>Its runs, plans and receipts go with it. This can't be undone.</p>
+        </Confirm>
+      )}
+    </li>
+  );
+}
+
+function RecoveryLink() {
+  const link = useMutation({ mutationFn: () => body(api.POST("/api/v1/recovery-links")) });
+  return (
+    <section className="recovery card stack">
+      <h2>Continue on another device</h2>
+      <p className="muted">
+        A recovery link brings these sandboxes to another browser. Whoever opens it can use and
+        delete them, so keep it to yourself.
+      </p>
+      {link.data ? (
+        <div className="stack" role="status">
+          <code id="recovery-link">{`${location.origin}/recover#${link.data.code}`}</code>
+          <div className="row">
+            <CopyButton target="recovery-link" label="Copy link" />
+            <span className="muted small">Works until {formatMoment(link.data.expires_at)}.</span>
+          </div>
+        </div>
+      ) : (
+        <div>
+          <BusyButton icon="link" busy={link.isPending} onClick={() => link.mutate()}>
+            Make a recovery link
+          </BusyButton>
+        </div>
+      )}
+      <ErrorNotice error={link.error} />
+    </section>
+  );
+}

@@ -1,0 +1,40 @@
+import { useMutation } from "@tanstack/react-query";
+import { useLocation } from "wouter";
+import { api, body } from "../api/client";
+import { ApiError } from "../api/problem";
+import { queryClient, runsQuery, sandboxQuery } from "../api/queries";
+import { ensureVisitor } from "../api/visitor";
+import { startRun } from "../shell/run/useRun";
+
+interface Launch {
+  scenario: string;
+  /** Go back to the visitor's sandbox of this scenario, if they have one. */
+  reuse: boolean;
+  /** Start the headline run, unless the sandbox already has a run to show. */
+  headline: boolean;
+}
+
+async function launch({ scenario, reuse, headline }: Launch): Promise<string> {
+  await ensureVisitor();
+  const sandbox = await body(api.POST("/api/v1/sandboxes", { body: { scenario, reuse } }));
+  queryClient.setQueryData(sandboxQuery(sandbox.id).queryKey, sandbox);
+  if (!headline) return sandbox.id;
+
+  const [latest] = await queryClient.fetchQuery({ ...runsQuery(sandbox.id), staleTime: 0 });
+  if (latest && !latest.before_reset) return sandbox.id;
+  try {
+    await startRun(sandbox.id);
+    return sandbox.id;
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code === "run_active" && error.sandboxId)) throw error;
+    // Another tab got there first, so this one watches the same run.
+    queryClient.removeQueries(runsQuery(error.sandboxId));
+    return error.sandboxId;
+  }
+}
+
+/** From nothing to a room, in one click. */
+export function useLaunch() {
+  const [, navigate] = useLocation();
+  return useMutation({ mutationFn: launch, onSuccess: (id) => navigate(`/sandboxes/${id}`) });
+}

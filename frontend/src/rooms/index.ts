@@ -1,0 +1,30 @@
+import { lazy, type ComponentType } from "react";
+import type { RoomProps } from "../shell/useRoom";
+
+export interface RoomEntry {
+  Room: ComponentType<RoomProps>;
+  /** The untouched world, for the front page. `world` is the data of the picture tool. */
+  Preview: ComponentType<{ world: unknown }>;
+  /** Fetches the room's script ahead of the click that opens it. */
+  preload: () => Promise<unknown>;
+  /** The front page's words for the headline run. */
+  pitch: { headline: string; story: string; action: string };
+}
+
+const loadTransit = () => import("./transit/TransitRoom");
+
+/** The rooms, by scenario id. Each is fetched only when it is needed. */
+export const ROOMS: Partial<Record<string, RoomEntry>> = {
+  transit: {
+    Room: lazy(loadTransit),
+    Preview: lazy(() => import("./transit/TransitPreview")),
+    preload: loadTransit,
+    pitch: {
+      headline: "Close the L train. Then get everyone to work.",
+      story:
+        "It is 8 a.m., and the tunnel under the East River has just shut. In your own copy of the " +
+        "New York subway, see who is hit, test shuttle plans side by side, and approve the best.",
+      action: "Close the L train",
+    },
+  },
+};

@@ -1,0 +1,24 @@
+import type { Atlas } from "./atlas";
+import { inkOn } from "./map/colour";
+
+/** Lines as their signs show them. */
+export function Bullets({ atlas, routes }: { atlas: Atlas; routes: string[] }) {
+  return (
+    <span className="bullets">
+      {routes.map((id) => {
+        const route = atlas.routes.get(id);
+        return (
+          route && (
+            <span
+              key={id}
+              className="bullet"
+              style={{ background: route.color, color: inkOn(route.color) }}
+            >
+              {route.label}
+            </span>
+          )
+        );
+      })}
+    </span>
+  );
+}

@@ -1,0 +1,126 @@
+import "./transit.css";
+
+import { useMemo, useState } from "react";
+import type { RunSummary } from "../../api/types";
+import { Caption } from "../../shell/Caption";
+import { NamerContext, type Namer } from "../../shell/evidence/DataView";
+import { chosenPlan } from "../../shell/plans/PlansPanel";
+import { Presets } from "../../shell/Presets";
+import { RoomFrame } from "../../shell/RoomFrame";
+import { useRoom, type RoomProps } from "../../shell/useRoom";
+import { buildAtlas, nameField, type Atlas } from "./atlas";
+import { TransitMap } from "./map/TransitMap";
+import { comparison, findings } from "./report";
+import { buildScene, markLinks, type Scene } from "./scene";
+import {
+  EMPTY_DRAFT,
+  endAt,
+  nameStretch,
+  pickStation,
+  previewLinks,
+  resolve,
+  type Draft,
+  type Resolved,
+} from "./stretch";
+import { StretchForm } from "./StretchForm";
+import { typedSteps, type ClosureResult, type Network, type Stretch } from "./types";
+
+function withDraft(atlas: Atlas, scene: Scene, draft: Resolved): Scene {
+  const ends = new Set([draft.from ?? [], draft.to ?? []].flat());
+  return {
+    ...scene,
+    links: [...scene.links, ...markLinks(atlas, "picked", previewLinks(atlas, draft))],
+    stations: [
+      ...scene.stations,
+      ...[...ends].map((station) => ({ kind: "end" as const, station })),
+    ],
+  };
+}
+
+export default function TransitRoom(props: RoomProps) {
+  const room = useRoom(props);
+  const network = room.world as Network | undefined;
+  const atlas = useMemo(() => network && buildAtlas(network), [network]);
+  const namer = useMemo<Namer>(
+    () => (field, value) => atlas && nameField(atlas, field, value),
+    [atlas],
+  );
+
+  // The form belongs to one moment: starting a run, or a reset, puts it away.
+  const moment = room.runs.find(({ before_reset }) => !before_reset)?.id ?? "";
+  const [form, setForm] = useState<{ moment: string; draft: Draft; open: boolean }>();
+  const { draft, open } =
+    form?.moment === moment ? form : { draft: EMPTY_DRAFT, open: !moment && !room.loading };
+  const edit = (next: Draft) => setForm({ moment, draft: next, open: true });
+  const resolved = useMemo(() => atlas && resolve(atlas, draft), [atlas, draft]);
+
+  const result = (room.run?.result ?? undefined) as ClosureResult | undefined;
+  const plans = result && comparison(result);
+  const planStep = plans && chosenPlan(room, plans)?.step;
+  const { steps, stepOnShow } = room;
+  const scene = useMemo(
+    () =>
+      atlas &&
+      resolved &&
+      withDraft(
+        atlas,
+        buildScene(atlas, typedSteps(steps), { step: stepOnShow, planStep }),
+        resolved,
+      ),
+    [atlas, resolved, steps, stepOnShow, planStep],
+  );
+
+  const answered = room.run?.steps.filter(({ answer }) => answer?.shape === "answered") ?? [];
+  return (
+    <NamerContext value={namer}>
+      <RoomFrame
+        room={room}
+        nameRun={(run: RunSummary) => nameStretch(atlas, run.arguments as Stretch)}
+        findings={findings(typedSteps(answered), result)}
+        comparison={plans}
+        picture={
+          atlas &&
+          scene && (
+            <>
+              <TransitMap
+                atlas={atlas}
+                scene={scene}
+                onStation={(station) => edit(pickStation(draft, station))}
+                onSegment={({ from, to }) =>
+                  edit({
+                    from: endAt(atlas.stations.get(from)!),
+                    to: endAt(atlas.stations.get(to)!),
+                  })
+                }
+              />
+              <Caption room={room} />
+            </>
+          )
+        }
+        controls={
+          atlas &&
+          resolved && (
+            <StretchForm
+              room={room}
+              atlas={atlas}
+              open={open}
+              draft={draft}
+              resolved={resolved}
+              onChange={edit}
+              onToggle={() => setForm({ moment, draft: EMPTY_DRAFT, open: !open })}
+            />
+          )
+        }
+        welcome={
+          <>
+            <h2>Every line is running</h2>
+            <p className="muted">
+              This copy is yours alone. Close any stretch on the map, or start with one of these.
+            </p>
+            <Presets room={room} />
+          </>
+        }
+      />
+    </NamerContext>
+  );
+}

@@ -1,0 +1,75 @@
+/** The transit room's numbers and words, in the shell's terms. */
+import { formatNumber, plural } from "../../lib/format";
+import type { Figure, Findings } from "../../shell/Figures";
+import type { Comparison } from "../../shell/plans/PlanTable";
+import { lastOf, type ClosureResult, type Network, type Plan, type TransitStep } from "./types";
+
+export const demandNote = (demand: Network["demand"]): string => `Riders an hour, ${demand} demand`;
+
+/** Each figure is read from its step's answer, so it appears as soon as that step ends. */
+export function findings(
+  steps: TransitStep[],
+  result: ClosureResult | undefined,
+): Findings | undefined {
+  const hit = lastOf(steps, "who_is_hit");
+  const detours = lastOf(steps, "where_they_go");
+  const capacity = lastOf(steps, "what_it_carries");
+  if (!hit) return undefined;
+
+  const figures: Figure[] = [
+    { label: "riders displaced", value: hit.data.displaced_riders, step: hit.number },
+    { label: "board at closed stations", value: hit.data.boarding_at_closed, step: hit.number },
+  ];
+  if (detours) {
+    figures.push({
+      label: "have no path left",
+      value: detours.data.stranded_riders,
+      step: detours.number,
+    });
+  }
+  if (capacity) {
+    const { max_flow, required_flow } = capacity.data;
+    figures.push({
+      label: "can still be carried",
+      value: max_flow,
+      of: required_flow,
+      step: capacity.number,
+    });
+  }
+  return { summary: result?.summary, figures, note: `${demandNote(hit.data.demand)}.` };
+}
+
+function effectOf({ buses, steering }: Plan): string {
+  const alert = `riders at ${plural(steering.alert_stations.length, "station")}`;
+  return buses
+    ? `Adds ${plural(buses, "bus", "buses")} an hour each way, and alerts ${alert}.`
+    : `Adds no buses, and steers ${alert} to lines with room.`;
+}
+
+const MEASURES = [
+  { key: "stranded_riders", label: "With no path", better: "lower" },
+  { key: "shortfall", label: "Can't be carried", better: "lower" },
+  { key: "overflow", label: "Over capacity", better: "lower" },
+  { key: "buses", label: "Buses an hour", better: undefined },
+] as const;
+
+export function comparison({ plans, weights, demand }: ClosureResult): Comparison | undefined {
+  const before = plans[0]?.before;
+  if (!before) return undefined;
+  return {
+    measures: MEASURES.map(({ key, label, better }) => ({ label, better, before: before[key] })),
+    plans: plans.map((plan) => ({
+      decisionId: plan.decision_id,
+      step: plan.step,
+      title: plan.title,
+      effect: effectOf(plan),
+      after: MEASURES.map(({ key }) => plan.after[key]),
+    })),
+    note: demandNote(demand),
+    ranking:
+      `A plan earns ${plural(weights.stranded_served, "point")} for each stranded rider it serves and ` +
+      `${weights.flow_gained} for each more rider the network can carry. It loses ${weights.overflow_added} ` +
+      `for each rider it adds over capacity and ${weights.bus} for each bus. ` +
+      `The scores, in order: ${plans.map(({ score }) => formatNumber(score)).join("; ")}.`,
+  };
+}

@@ -1,0 +1,177 @@
+/** What the map draws, as a function of the network, the steps so far and the selection. */
+import { formatNumber } from "../../lib/format";
+import type { Atlas } from "./atlas";
+import {
+  lastOf,
+  type Leg,
+  type Overload,
+  type Steering,
+  type ToolData,
+  type TransitStep,
+} from "./types";
+
+const LABELLED = 4;
+/** The map frames the stations where this share of the displaced riders board. */
+const FRAMED_SHARE = 0.6;
+
+export interface LinkMark {
+  kind: "closed" | "picked" | "gain" | "overload" | "cut" | "prefer";
+  from: string;
+  to: string;
+  route?: string;
+  /** From 0 to 1, against the largest of its kind. */
+  weight?: number;
+  label?: string;
+}
+
+export interface StationMark {
+  kind: "boarding" | "stranded" | "cutOff" | "end";
+  station: string;
+  riders?: number;
+}
+
+export interface BusMark {
+  kind: "candidate" | "proposed" | "running";
+  from: string;
+  to: string;
+  label?: string;
+}
+
+export interface Scene {
+  links: LinkMark[];
+  stations: StationMark[];
+  buses: BusMark[];
+  /** Stations to keep in view. With none, the whole network. */
+  frame: string[];
+}
+
+export interface Selection {
+  /** A step shown by itself. */
+  step?: number;
+  /** The step that tested the plan in view, shown when no other step is. */
+  planStep?: number;
+}
+
+const ends = (items: { from: string; to: string }[]) => items.flatMap(({ from, to }) => [from, to]);
+
+export function markLinks(atlas: Atlas, kind: LinkMark["kind"], ids: number[]): LinkMark[] {
+  return ids.flatMap((id) => {
+    const link = atlas.links.get(id);
+    return link ? [{ kind, from: link.from, to: link.to, route: link.route }] : [];
+  });
+}
+
+function markOverloads(atlas: Atlas, overloaded: Overload[]): LinkMark[] {
+  return overloaded
+    .filter(({ kind }) => kind !== "bus")
+    .map(({ link, from, to, load, capacity }, index) => ({
+      kind: "overload",
+      from,
+      to,
+      route: atlas.links.get(link)?.route,
+      label:
+        index < LABELLED ? `${formatNumber(Math.round((100 * load) / capacity))}% full` : undefined,
+    }));
+}
+
+const markBuses = (kind: BusMark["kind"], legs: Leg[]): BusMark[] =>
+  legs.map(({ from, to, buses }) => ({ kind, from, to, label: `${buses} buses/h` }));
+
+const markCutOff = (ids: string[]): StationMark[] =>
+  ids.map((station) => ({ kind: "cutOff", station }));
+
+const markSteering = (atlas: Atlas, steering: Steering | null) =>
+  markLinks(atlas, "prefer", steering?.prefer ?? []);
+
+function mainBoardingStations({ boarding, displaced_riders }: ToolData["who_is_hit"]): string[] {
+  let left = displaced_riders * FRAMED_SHARE;
+  return boarding
+    .filter(({ riders }) => (left -= riders) + riders > 0)
+    .map(({ station }) => station);
+}
+
+function layerOf(atlas: Atlas, step: TransitStep): Partial<Scene> {
+  switch (step.tool) {
+    case "who_is_hit":
+      return {
+        stations: step.data.boarding.map(({ station, riders }) => ({
+          kind: "boarding",
+          station,
+          riders,
+        })),
+        frame: mainBoardingStations(step.data),
+      };
+    case "where_they_go": {
+      const { gains, overloaded, stranded_origins } = step.data;
+      const most = gains[0]?.riders ?? 1;
+      const detours = gains.flatMap(({ link, riders }) =>
+        markLinks(atlas, "gain", [link]).map((mark) => ({ ...mark, weight: riders / most })),
+      );
+      return {
+        links: [...detours, ...markOverloads(atlas, overloaded)],
+        stations: stranded_origins.map(({ station, riders }) => ({
+          kind: "stranded",
+          station,
+          riders,
+        })),
+        frame: ends([...overloaded.slice(0, LABELLED), ...detours.slice(0, LABELLED)]),
+      };
+    }
+    case "what_it_carries": {
+      const { directions, cut_off_stations } = step.data;
+      const cut = markLinks(
+        atlas,
+        "cut",
+        directions.flatMap(({ min_cut }) => min_cut),
+      );
+      return {
+        links: cut,
+        stations: markCutOff(cut_off_stations),
+        frame: [...cut_off_stations, ...ends(cut)],
+      };
+    }
+    case "find_shuttles": {
+      const legs = step.data.plans.flatMap(({ legs = [] }) => legs);
+      return { buses: legs.map(({ from, to }) => ({ kind: "candidate", from, to })) };
+    }
+    case "try_plan": {
+      const { legs, steering, overloaded, cut_off_stations } = step.data;
+      return {
+        links: [...markSteering(atlas, steering), ...markOverloads(atlas, overloaded)],
+        stations: markCutOff(cut_off_stations),
+        buses: markBuses("proposed", legs),
+      };
+    }
+    default:
+      return {};
+  }
+}
+
+export function buildScene(atlas: Atlas, steps: TransitStep[], selection: Selection): Scene {
+  const { network } = atlas;
+  // The step's answer arrives before the network is read again, so both are asked.
+  const closing = lastOf(steps, "close_stretch")?.data;
+  const closedIds = new Set([
+    ...network.segments.filter(({ closed }) => closed).map(({ id }) => id),
+    ...(closing?.closed_segments ?? []),
+  ]);
+  const closed = markLinks(atlas, "closed", [...closedIds]);
+
+  const shown = steps.find(({ number }) => number === (selection.step ?? selection.planStep));
+  const layer = shown ? layerOf(atlas, shown) : { links: markSteering(atlas, network.steering) };
+  const running = markBuses("running", network.shuttles);
+  const isRunning = (bus: BusMark) =>
+    running.some(
+      ({ from, to, label }) => from === bus.from && to === bus.to && label === bus.label,
+    );
+
+  // Every plan is seen in one frame, so that the map holds still while they are compared.
+  const bridges = lastOf(steps, "find_shuttles")?.data.plans.flatMap(({ legs = [] }) => legs) ?? [];
+  const incident = closing ? markLinks(atlas, "closed", closing.closure.segments) : closed;
+  return {
+    links: [...(layer.links ?? []), ...closed],
+    stations: layer.stations ?? [],
+    buses: [...running, ...(layer.buses ?? []).filter((bus) => !isRunning(bus))],
+    frame: [...new Set([...ends(incident), ...(layer.frame ?? ends(bridges))])],
+  };
+}

@@ -1,0 +1,137 @@
+/** Turns what a person clicks or types into a stretch to close. The server has the last word. */
+import { routeLabel, stationName, type Atlas } from "./atlas";
+import type { Station, Stretch } from "./types";
+
+const MAX_SUGGESTIONS = 6;
+
+/** One end of a stretch: a station that was picked, or just text. */
+export interface End {
+  text: string;
+  id?: string;
+}
+
+export interface Draft {
+  from: End;
+  to: End;
+  /** Lines ticked by hand. Until then, every line that runs between the two ends. */
+  routes?: string[];
+}
+
+export const EMPTY_DRAFT: Draft = { from: { text: "" }, to: { text: "" } };
+
+export const endAt = ({ id, name }: Station): End => ({ id, text: name });
+
+const SHORT_WORDS: Record<string, string> = { avenue: "av", ave: "av", street: "st", square: "sq" };
+
+function words(text: string): string[] {
+  const plain = text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "");
+  return (plain.match(/[\p{L}\p{N}]+/gu) ?? []).map(
+    (word) => SHORT_WORDS[word] ?? word.replace(/^(\d+)(st|nd|rd|th)$/, "$1"),
+  );
+}
+
+/** A complex such as "14 St / 8 Av" goes by its whole name and by each part. */
+function isCalled({ name }: Station, text: string): boolean {
+  const typed = words(text).join(" ");
+  return [name, ...name.split(" / ")].some((part) => words(part).join(" ") === typed);
+}
+
+export function routesBetween(atlas: Atlas, from: string, to: string): string[] {
+  if (from === to) return [];
+  return atlas.network.routes
+    .filter(({ patterns }) => patterns.some((stops) => stops.includes(from) && stops.includes(to)))
+    .map(({ id }) => id);
+}
+
+function candidates(atlas: Atlas, { id, text }: End): Station[] {
+  return atlas.network.stations.filter((station) =>
+    id ? station.id === id : isCalled(station, text),
+  );
+}
+
+/** Stations for a text: those on a line with the other end first, then the closest matches. */
+export function suggest(atlas: Atlas, text: string, other: End): Station[] {
+  const typed = words(text);
+  if (!typed.length) return [];
+  const others = candidates(atlas, other);
+  const score = (station: Station) =>
+    Number(others.some(({ id }) => routesBetween(atlas, id, station.id).length > 0)) * 400 +
+    Number(isCalled(station, text)) * 200 +
+    Number(words(station.name).join(" ").startsWith(typed.join(" "))) * 100 +
+    station.routes.length;
+  return atlas.network.stations
+    .filter(({ name }) => {
+      const own = words(name);
+      return typed.every((word) => own.some((each) => each.startsWith(word)));
+    })
+    .map((station) => ({ station, score: score(station) }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MAX_SUGGESTIONS)
+    .map(({ station }) => station);
+}
+
+export interface Resolved {
+  from?: string;
+  to?: string;
+  /** The lines that can be ticked, and those that are. */
+  offered: string[];
+  routes: string[];
+}
+
+export function resolve(atlas: Atlas, draft: Draft): Resolved {
+  const froms = candidates(atlas, draft.from);
+  const tos = candidates(atlas, draft.to);
+  // Many stations share a name, but a line usually joins only one pair of them.
+  const pairs = froms.flatMap((from) =>
+    tos
+      .map((to) => ({ from: from.id, to: to.id, routes: routesBetween(atlas, from.id, to.id) }))
+      .filter(({ routes }) => routes.length > 0),
+  );
+  const only = (stations: Station[]) => (stations.length === 1 ? stations[0]?.id : undefined);
+  const pair = pairs.length === 1 ? pairs[0] : undefined;
+
+  const possible =
+    froms.length && tos.length ? pairs : [...froms, ...tos].map(({ routes }) => ({ routes }));
+  const known = froms.length + tos.length > 0;
+  const offered = atlas.network.routes
+    .map(({ id }) => id)
+    .filter((id) => !known || possible.some(({ routes }) => routes.includes(id)));
+  const ticked = draft.routes ?? (pair || offered.length === 1 ? offered : []);
+  return {
+    from: pair?.from ?? only(froms),
+    to: pair?.to ?? only(tos),
+    offered,
+    routes: offered.filter((id) => ticked.includes(id)),
+  };
+}
+
+/** A click sets the first end, or the second when the first is waiting for one. */
+export function pickStation(draft: Draft, station: Station): Draft {
+  if (draft.from.id === station.id && !draft.to.text) return EMPTY_DRAFT;
+  return draft.from.text && !draft.to.text
+    ? { from: draft.from, to: endAt(station) }
+    : { ...EMPTY_DRAFT, from: endAt(station) };
+}
+
+/** The segments that a draft would close, to draw it before it is sent. */
+export function previewLinks(atlas: Atlas, { from, to, routes }: Resolved): number[] {
+  if (!from || !to) return [];
+  return routes.flatMap((route) => {
+    const stops =
+      atlas.routes.get(route)?.patterns.find((each) => each.includes(from) && each.includes(to)) ??
+      [];
+    const ends = [stops.indexOf(from), stops.indexOf(to)];
+    const within = stops.slice(Math.min(...ends), Math.max(...ends) + 1);
+    return atlas.network.segments
+      .filter(
+        (segment) =>
+          segment.route === route && within.includes(segment.from) && within.includes(segment.to),
+      )
+      .map(({ id }) => id);
+  });
+}
+
+export function nameStretch(atlas: Atlas | undefined, { routes, from, to }: Stretch): string {
+  const lines = routes.map((id) => routeLabel(atlas, id)).join(", ");
+  return `${lines}: ${stationName(atlas, from)} to ${stationName(atlas, to)}`;
+}

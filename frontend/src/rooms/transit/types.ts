@@ -1,0 +1,35 @@
+import type { Schemas, Step } from "../../api/types";
+
+export type Network = Schemas["TransitNetwork"];
+export type Station = Schemas["TransitStation"];
+export type Route = Schemas["TransitRoute"];
+export type Segment = Schemas["TransitSegment"];
+export type Leg = Schemas["TransitLeg"];
+export type Stretch = Schemas["TransitStretch"];
+export type Overload = Schemas["TransitOverload"];
+export type Steering = Schemas["TransitSteering"];
+export type Plan = Schemas["TransitPlan"];
+export type ClosureResult = Schemas["TransitClosureResult"];
+
+/** The data that each tool answers with. */
+export interface ToolData {
+  close_stretch: Schemas["TransitClosed"];
+  who_is_hit: Schemas["TransitHit"];
+  where_they_go: Schemas["TransitDetours"];
+  what_it_carries: Schemas["TransitCapacity"];
+  find_shuttles: Schemas["TransitShuttleOptions"];
+  try_plan: Schemas["TransitTrial"];
+}
+
+export type TransitStep = {
+  [Tool in keyof ToolData]: { tool: Tool; number: number; data: ToolData[Tool] };
+}[keyof ToolData];
+
+/** Gives answered steps the types of their tools. */
+export const typedSteps = (steps: Step[]): TransitStep[] =>
+  steps.map(({ tool, number, answer }) => ({ tool, number, data: answer?.data }) as TransitStep);
+
+export function lastOf<Tool extends keyof ToolData>(steps: TransitStep[], tool: Tool) {
+  return steps.findLast((step) => step.tool === tool) as
+    { number: number; data: ToolData[Tool] } | undefined;
+}

@@ -1,0 +1,123 @@
+import "./evidence.css";
+
+import type { RunSummary, Step } from "../../api/types";
+import { formatMs, formatTime } from "../../lib/format";
+import { Icon } from "../../ui/Icon";
+import { Loading } from "../../ui/States";
+import type { Room } from "../useRoom";
+import { goTo } from "./showStep";
+import { StepEvidence } from "./StepEvidence";
+
+interface Props {
+  room: Room;
+  nameRun: (run: RunSummary) => string;
+}
+
+export function EvidenceRail({ room, nameRun }: Props) {
+  const { run, runs, reveal } = room;
+  return (
+    <section className="rail" aria-labelledby="rail-title">
+      <div className="rail-heading">
+        <h2 id="rail-title" className="eyebrow">
+          Evidence
+        </h2>
+        {run?.state === "finished" && !room.beforeReset && (
+          <button
+            className="button quiet compact"
+            onClick={() => {
+              room.selectStep(undefined);
+              reveal.replay();
+              goTo("picture");
+            }}
+          >
+            <Icon name="skip" />
+            Show step by step
+          </button>
+        )}
+      </div>
+      {room.loading && !room.error && <Loading>Reading the steps…</Loading>}
+      {!room.loading && !run?.steps.length && (
+        <p className="rail-empty muted small">
+          Each step of a run appears here, with its rows, its Cypher and its timings.
+        </p>
+      )}
+      <ol className="steps">
+        {run?.steps.map((step) => (
+          <StepRow
+            key={`${run.id} ${step.number}`}
+            room={room}
+            step={step}
+            lit={step.number === room.stepOnShow}
+          />
+        ))}
+      </ol>
+      {runs.length > (run ? 1 : 0) && (
+        <div className="rail-history field">
+          <label htmlFor="run-history">Runs in this sandbox</label>
+          <select
+            id="run-history"
+            className="input"
+            value={room.shownRunId ?? ""}
+            onChange={({ target }) => room.showRun(target.value || undefined)}
+          >
+            {runs[0]?.before_reset && <option value="">Now: nothing since the reset</option>}
+            {runs.map((each) => (
+              <option key={each.id} value={each.id}>
+                {formatTime(each.created_at)} · {nameRun(each)}
+                {each.before_reset && " (before reset)"}
+              </option>
+            ))}
+          </select>
+        </div>
+      )}
+    </section>
+  );
+}
+
+const STATES = {
+  queued: { icon: "clock", label: "Waiting" },
+  running: { icon: "spinner", label: "Running" },
+  failed: { icon: "alert", label: "Failed" },
+  stopped: { icon: "stop", label: "Stopped" },
+} as const;
+
+function StepRow({ room, step, lit }: { room: Room; step: Step; lit: boolean }) {
+  const open = room.selectedStep === step.number;
+  const id = `step-${step.number}`;
+  return (
+    <li className={`step ${step.state}`} data-lit={lit || open || undefined}>
+      <h3>
+        <button
+          id={id}
+          className="step-line"
+          aria-expanded={open}
+          aria-controls={`${id}-evidence`}
+          onClick={() => room.selectStep(open ? undefined : step.number)}
+        >
+          <span className="step-number">{step.number}</span>{" "}
+          <span className="step-title">{step.title}</span>{" "}
+          <span className="step-time">
+            {step.kind === "what_if" && (
+              <span className="tag">
+                <Icon name="fork" />
+                fork
+              </span>
+            )}{" "}
+            {step.state === "finished" ? (
+              formatMs(step.duration_ms ?? 0)
+            ) : (
+              <>
+                <Icon name={STATES[step.state].icon} />
+                {STATES[step.state].label}
+              </>
+            )}
+            <Icon name="chevron" />
+          </span>
+        </button>
+      </h3>
+      <div id={`${id}-evidence`} className="step-evidence" hidden={!open}>
+        {open && <StepEvidence step={step} drawn={room.steps.includes(step)} />}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,136 @@
+import type { Decision } from "../../api/types";
+import { formatNumber } from "../../lib/format";
+import { Icon } from "../../ui/Icon";
+import { showStep } from "../evidence/showStep";
+import type { Room } from "../useRoom";
+
+export interface Measure {
+  label: string;
+  before: number;
+  /** Which way is an improvement. A cost has none. */
+  better?: "lower" | "higher";
+}
+
+export interface PlanColumn {
+  decisionId: string;
+  /** The step that tested it. */
+  step: number;
+  title: string;
+  /** What approving it does, in a sentence. */
+  effect: string;
+  /** One value for each measure. */
+  after: number[];
+}
+
+export interface Comparison {
+  measures: Measure[];
+  /** Best first. */
+  plans: PlanColumn[];
+  /** Units, and whether the data is modelled. */
+  note: string;
+  /** How the plans were ranked. */
+  ranking: string;
+}
+
+interface Props {
+  room: Room;
+  comparison: Comparison;
+  chosen: PlanColumn;
+}
+
+const STATE_TAGS: Partial<Record<Decision["state"], string>> = {
+  approved: "Approved",
+  rejected: "Rejected",
+};
+
+export function PlanTable({ room, comparison: { measures, plans, note }, chosen }: Props) {
+  return (
+    <div className="plan-scroll">
+      <table className="plan-table" aria-labelledby="plans-title">
+        <thead>
+          <tr>
+            <td className="plan-note">{note}</td>
+            <th scope="col" className="plan-before">
+              Before
+            </th>
+            {plans.map((plan, index) => {
+              const state = room.decisions.find(({ id }) => id === plan.decisionId)?.state;
+              const tag =
+                (state && STATE_TAGS[state]) ?? (index === 0 && plans.length > 1 && "Best");
+              return (
+                <th key={plan.decisionId} scope="col" data-chosen={plan === chosen}>
+                  <label>
+                    <span className="plan-name">
+                      <input
+                        type="radio"
+                        name="plan"
+                        checked={plan === chosen}
+                        onChange={() => room.chooseDecision(plan.decisionId)}
+                      />
+                      Plan {index + 1}{" "}
+                      {tag && (
+                        <span className={`tag ${state === "rejected" ? "bad" : "good"}`}>
+                          {tag}
+                        </span>
+                      )}
+                    </span>{" "}
+                    <span className="plan-title">{plan.title}</span>
+                  </label>
+                </th>
+              );
+            })}
+          </tr>
+        </thead>
+        <tbody>
+          {measures.map((measure, row) => (
+            <tr key={measure.label}>
+              <th scope="row">{measure.label}</th>
+              <td className="plan-before">{formatNumber(measure.before)}</td>
+              {plans.map((plan) => (
+                <td
+                  key={plan.decisionId}
+                  data-chosen={plan === chosen}
+                  onClick={() => room.chooseDecision(plan.decisionId)}
+                >
+                  <Change measure={measure} after={plan.after[row] ?? measure.before} />
+                </td>
+              ))}
+            </tr>
+          ))}
+          <tr className="plan-evidence">
+            <th scope="row">Tested on a fork</th>
+            <td className="plan-before" />
+            {plans.map((plan) => (
+              <td key={plan.decisionId} data-chosen={plan === chosen}>
+                <button className="link" onClick={() => showStep(room, plan.step)}>
+                  Step {plan.step}
+                </button>
+              </td>
+            ))}
+          </tr>
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function Change({ measure: { before, better }, after }: { measure: Measure; after: number }) {
+  const change = after - before;
+  const verdict = change < 0 === (better === "lower") ? "better" : "worse";
+  return (
+    <>
+      <b>{formatNumber(after)}</b>{" "}
+      {change !== 0 && better && (
+        <span
+          className={`change ${verdict}`}
+          title={`${formatNumber(Math.abs(change))} ${verdict}`}
+        >
+          <Icon name={verdict === "better" ? "check" : "alert"} />
+          {change > 0 ? "+" : "−"}
+          {formatNumber(Math.abs(change))}
+          <span className="visually-hidden"> {verdict}</span>
+        </span>
+      )}
+    </>
+  );
+}

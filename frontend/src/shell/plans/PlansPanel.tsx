@@ -1,0 +1,147 @@
+import "./plans.css";
+
+import { useMutation } from "@tanstack/react-query";
+import { useRef, useState } from "react";
+import { api, body } from "../../api/client";
+import { refreshSandbox } from "../../api/queries";
+import type { Receipt } from "../../api/types";
+import { formatMoment, plural } from "../../lib/format";
+import { BusyButton } from "../../ui/BusyButton";
+import { Icon } from "../../ui/Icon";
+import { ErrorNotice, Notice } from "../../ui/States";
+import type { Room } from "../useRoom";
+import { PlanTable, type Comparison, type PlanColumn } from "./PlanTable";
+
+/** The plan in view: the one picked, else the one approved, else the best that wasn't rejected. */
+export function chosenPlan(room: Room, { plans }: Comparison): PlanColumn | undefined {
+  const stateOf = (plan: PlanColumn) =>
+    room.decisions.find(({ id }) => id === plan.decisionId)?.state;
+  return (
+    plans.find(({ decisionId }) => decisionId === room.chosenDecision) ??
+    plans.find((plan) => stateOf(plan) === "approved") ??
+    plans.find((plan) => stateOf(plan) !== "rejected") ??
+    plans[0]
+  );
+}
+
+export function PlansPanel({ room, comparison }: { room: Room; comparison: Comparison }) {
+  const [open, setOpen] = useState(true);
+  const footer = useRef<HTMLDivElement>(null);
+  const { id } = room.sandbox;
+
+  const decide = useMutation({
+    mutationFn: ({ approve, decisionId }: { approve: boolean; decisionId: string }) => {
+      const params = { path: { id, decision: decisionId } };
+      return body(
+        approve
+          ? api.POST("/api/v1/sandboxes/{id}/decisions/{decision}/approve", { params })
+          : api.POST("/api/v1/sandboxes/{id}/decisions/{decision}/reject", { params, body: {} }),
+      );
+    },
+    onSettled: async (_receipt, _error, { decisionId }) => {
+      room.chooseDecision(decisionId);
+      // The button that had the focus is about to go.
+      footer.current?.focus({ preventScroll: true });
+      await refreshSandbox(id);
+    },
+  });
+
+  const chosen = chosenPlan(room, comparison);
+  const { run } = room;
+  if (!chosen || !run) return null;
+  const { plans } = comparison;
+  const nameOf = (decisionId: string) =>
+    `plan ${plans.findIndex((plan) => plan.decisionId === decisionId) + 1}`;
+  const decision = room.decisions.find(({ id }) => id === chosen.decisionId);
+  const approved = room.decisions.find(({ state }) => state === "approved");
+
+  function renderOutcome({ decisionId, effect }: PlanColumn) {
+    if (!decision) return null;
+    if (approved?.receipt) {
+      return (
+        <Notice tone="good" title={`You approved ${nameOf(approved.id)}: ${approved.title}`}>
+          <ReceiptLine receipt={approved.receipt} />
+        </Notice>
+      );
+    }
+    if (decision.state === "rejected" && decision.receipt) {
+      return (
+        <Notice icon="stop" title={`You rejected ${nameOf(decisionId)}. The sandbox is unchanged.`}>
+          <ReceiptLine receipt={decision.receipt} />
+        </Notice>
+      );
+    }
+    if (decision.state === "stale" && run) {
+      return (
+        <>
+          <Notice tone="warn" title="The sandbox has changed since these plans were tested" />
+          <BusyButton
+            busy={room.busy}
+            onClick={() =>
+              room.start.mutate({ procedure: run.procedure, arguments: run.arguments })
+            }
+          >
+            Test them again
+          </BusyButton>
+        </>
+      );
+    }
+    return (
+      <>
+        <ErrorNotice error={decide.error} />
+        <p className="plans-effect">
+          {effect} <span className="muted">No plan takes effect until you approve it.</span>
+        </p>
+        <button
+          className="button quiet"
+          disabled={decide.isPending}
+          onClick={() => decide.mutate({ approve: false, decisionId })}
+        >
+          Reject
+        </button>
+        <BusyButton
+          className="primary approve"
+          icon="check"
+          busy={decide.isPending}
+          onClick={() => decide.mutate({ approve: true, decisionId })}
+        >
+          Approve {nameOf(decisionId)}
+        </BusyButton>
+      </>
+    );
+  }
+
+  return (
+    <section className="plans" aria-labelledby="plans-title">
+      <div className="plans-heading">
+        <h2 id="plans-title">{plural(plans.length, "plan")}, before and after</h2>
+        <details className="plans-ranking">
+          <summary className="link">How they rank</summary>
+          <p className="card">{comparison.ranking}</p>
+        </details>
+        <button
+          className="button quiet compact"
+          aria-expanded={open}
+          onClick={() => setOpen(!open)}
+        >
+          {open ? "Hide" : "Compare"}
+          <Icon name="chevron" />
+        </button>
+      </div>
+      {open && <PlanTable room={room} comparison={comparison} chosen={chosen} />}
+      <div ref={footer} className="plans-footer" tabIndex={-1}>
+        {renderOutcome(chosen)}
+      </div>
+    </section>
+  );
+}
+
+function ReceiptLine({ receipt }: { receipt: Receipt }) {
+  return (
+    <p className="receipt small">
+      Receipt <code>{receipt.decision_id}</code> · {formatMoment(receipt.decided_at)} · revision{" "}
+      {receipt.revision}
+      {receipt.event !== null && ` · event ${receipt.event}`}
+    </p>
+  );
+}

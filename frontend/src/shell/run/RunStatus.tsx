@@ -1,0 +1,126 @@
+import { useMutation } from "@tanstack/react-query";
+import { api, body } from "../../api/client";
+import { withId } from "../../api/queries";
+import type { Run } from "../../api/types";
+import { formatMs, plural } from "../../lib/format";
+import { BusyButton } from "../../ui/BusyButton";
+import { Icon } from "../../ui/Icon";
+import { ErrorNotice, Notice } from "../../ui/States";
+import type { Room } from "../useRoom";
+import { isActive } from "./progress";
+import { unknownName, withSuggestion } from "./unknownName";
+import { refreshRun } from "./useRun";
+
+function describe(run: Run): string {
+  switch (run.state) {
+    case "queued":
+      return run.place && run.place > 1
+        ? `Waiting: number ${run.place} in the queue`
+        : "Waiting: you are next";
+    case "running":
+      return "Running on your copy";
+    case "finished": {
+      const ms = Date.parse(run.ended_at ?? "") - Date.parse(run.started_at ?? "");
+      return `Finished: ${plural(run.steps.length, "step")} in ${formatMs(ms)}`;
+    }
+    case "failed":
+      return "Failed";
+    case "cancelled":
+      return "Cancelled";
+  }
+}
+
+const ICONS = {
+  queued: "clock",
+  running: "spinner",
+  finished: "check",
+  failed: "alert",
+  cancelled: "stop",
+} as const;
+
+export function RunStatus({ room, run, name }: { room: Room; run: Run; name: string }) {
+  const cancel = useMutation({
+    mutationFn: () => body(api.POST("/api/v1/runs/{id}/cancel", withId(run.id))),
+    onSettled: () => refreshRun(run.id),
+  });
+
+  return (
+    <>
+      <div className="run-heading">
+        <div>
+          <h2>{name}</h2>
+          <p className={`run-state small ${run.state}`} role="status">
+            <Icon name={ICONS[run.state]} />
+            {describe(run)}
+          </p>
+        </div>
+        {isActive(run) && (
+          <BusyButton className="compact" busy={cancel.isPending} onClick={() => cancel.mutate()}>
+            Cancel run
+          </BusyButton>
+        )}
+      </div>
+      {isActive(run) && <ErrorNotice error={cancel.error} />}
+      {room.reconnecting && (
+        <Notice tone="warn" icon="spinner" title="Reconnecting">
+          <p>The run goes on, and no step will be missed.</p>
+        </Notice>
+      )}
+      {room.earlier ? (
+        <Notice
+          icon="clock"
+          title={room.beforeReset ? "This run is from before a reset" : "This is an earlier run"}
+        >
+          <p>
+            Its figures describe the sandbox as it was then.
+            {room.beforeReset && " The picture shows it as it is now."}
+          </p>
+          {run.reason && <p>{run.reason}</p>}
+          <button className="button compact" onClick={() => room.showRun(undefined)}>
+            Back to the present
+          </button>
+        </Notice>
+      ) : (
+        (run.state === "failed" || run.state === "cancelled") && (
+          <Unfinished room={room} run={run} />
+        )
+      )}
+    </>
+  );
+}
+
+function Unfinished({ room, run }: { room: Room; run: Run }) {
+  const unknown = unknownName(run);
+  const rerun = (args: Run["arguments"]) =>
+    room.start.mutate({ procedure: run.procedure, arguments: args });
+
+  if (unknown) {
+    return (
+      <Notice tone="warn" icon="search" title={run.reason ?? undefined}>
+        {unknown.suggestions.length > 0 && <p>Run it again with one of these:</p>}
+        <div className="row">
+          {unknown.suggestions.map(({ value, label }) => (
+            <button
+              key={value}
+              className="button compact"
+              disabled={room.busy}
+              onClick={() => rerun(withSuggestion(run.arguments, unknown, value))}
+            >
+              {label}
+            </button>
+          ))}
+        </div>
+      </Notice>
+    );
+  }
+  const wrote = run.steps.some(({ kind, state }) => kind === "write" && state === "finished");
+  return (
+    <Notice tone={run.state === "failed" ? "bad" : "plain"}>
+      {run.reason && <p>{run.reason}</p>}
+      {wrote && <p>What it had already changed stays in the sandbox until you reset.</p>}
+      <BusyButton className="compact" busy={room.busy} onClick={() => rerun(run.arguments)}>
+        Run again
+      </BusyButton>
+    </Notice>
+  );
+}

@@ -1,0 +1,74 @@
+import { skipToken, useQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { api, body } from "../../api/client";
+import { queryClient, refreshSandbox, runsQuery, withId } from "../../api/queries";
+import type { Arguments, Run } from "../../api/types";
+import { applyMessage, endedPrefix, isActive, mergeRun } from "./progress";
+import { followRun } from "./stream";
+
+const keyOf = (id: string | undefined) => ["run", id];
+const known = (id: string) => queryClient.getQueryData<Run>(keyOf(id));
+
+async function fetchRun(id: string): Promise<Run> {
+  const fetched = await body(api.GET("/api/v1/runs/{id}", withId(id)));
+  return mergeRun(known(id), fetched);
+}
+
+export const refreshRun = (id: string): Promise<void> =>
+  queryClient.invalidateQueries({ queryKey: keyOf(id) });
+
+/** Starts a run, and puts it where a room will find it without another request. */
+export async function startRun(
+  sandboxId: string,
+  request: { procedure?: string; arguments?: Arguments } = {},
+): Promise<Run> {
+  const run = await body(
+    api.POST("/api/v1/sandboxes/{id}/runs", { ...withId(sandboxId), body: request }),
+  );
+  const { queryKey } = runsQuery(sandboxId);
+  await queryClient.cancelQueries({ queryKey });
+  queryClient.setQueryData(keyOf(run.id), run);
+  queryClient.setQueryData(queryKey, (runs = []) => [
+    run,
+    ...runs.filter(({ id }) => id !== run.id),
+  ]);
+  return run;
+}
+
+/** A run, kept up to date over its socket for as long as it is active. */
+export function useRun(sandboxId: string, id: string | undefined) {
+  const query = useQuery({
+    queryKey: keyOf(id),
+    queryFn: id ? () => fetchRun(id) : skipToken,
+    staleTime: Infinity,
+    // Steps are large, and each is replaced whole.
+    structuralSharing: false,
+  });
+  const [droppedId, setDroppedId] = useState<string>();
+  const live = query.data !== undefined && isActive(query.data);
+
+  useEffect(() => {
+    if (!id || !live) return;
+    const stop = followRun({
+      url: () =>
+        `${location.origin.replace(/^http/, "ws")}/ws/runs/${id}?after=${endedPrefix(known(id)?.steps ?? [])}`,
+      onOpen: () => setDroppedId(undefined),
+      onMessage: (message) => {
+        queryClient.setQueryData<Run>(keyOf(id), (run) => run && applyMessage(run, message));
+        // A run that was cut short ends its open steps without a message for each.
+        if (message.type === "run.ended" && known(id)?.steps.some(isActive)) void refreshRun(id);
+      },
+      onDrop: () => {
+        setDroppedId(id);
+        // A closed socket doesn't say why; HTTP does. It also carries the run where sockets can't.
+        void queryClient.refetchQueries({ queryKey: keyOf(id) }, { cancelRefetch: false });
+      },
+    });
+    return () => {
+      stop();
+      void refreshSandbox(sandboxId);
+    };
+  }, [sandboxId, id, live]);
+
+  return { run: query.data, error: query.error, reconnecting: live && droppedId === id };
+}
