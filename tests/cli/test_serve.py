@@ -106,7 +106,8 @@ def test_two_commands_at_once_both_work_on_the_same_data_and_leave_nothing(tmp_p
     assert all(seen["children"] and all(map(is_gone, seen["children"])) for seen in both)
 
 
-@pytest.mark.parametrize("name", ["graph", "mongo", "redis", "web", "runs", "what-ifs", "upkeep"])
+# The engines go last, so that the run below needs workers that have reconnected.
+@pytest.mark.parametrize("name", ["web", "runs", "what-ifs", "upkeep", "mongo", "graph", "redis"])
 def test_a_killed_child_comes_back_and_its_own_children_go(embedded, name):
     old = embedded.pid(name)
     orphans = family(old)
@@ -115,6 +116,8 @@ def test_a_killed_child_comes_back_and_its_own_children_go(embedded, name):
     wait_for(lambda: all(map(is_gone, orphans)), "its children to end")
     wait_for(lambda: is_ready(embedded), "the site")
     assert not is_gone(embedded.pid(name))
+    if name in ["runs", "what-ifs", "upkeep"]:
+        wait_for((embedded.home / f"run/{name}.ready").exists, "the worker to consume")
 
 
 def test_after_those_restarts_a_run_still_finishes(embedded):

@@ -24,16 +24,9 @@ STOP_SECONDS = 3
 
 def workers(config: Config, env: Mapping[str, str]) -> list[Service]:
     home = Home(config.home)
-    schedule = home.folder("run/beat")
 
     def worker(name: str, concurrency: int, *options: str) -> Service:
         ready = home.run / f"{name}.ready"
-
-        def forget_last_start() -> None:
-            # A schedule file that was cut off mid-write would stop the beat from starting.
-            for file in [ready, *(schedule.iterdir() if "--beat" in options else [])]:
-                file.unlink(missing_ok=True)
-
         command = [
             *_PYTHON,
             *["celery", "-A", "workers.app", "worker", "-Q", name.replace("-", "_")],
@@ -47,14 +40,14 @@ def workers(config: Config, env: Mapping[str, str]) -> list[Service]:
             home.log(name),
             is_ready=ready.exists,
             env={**env, "FORKYARD_READY_FILE": str(ready), "C_FORCE_ROOT": "1"},
-            before_start=forget_last_start,
+            before_start=lambda: ready.unlink(missing_ok=True),
             stop_seconds=STOP_SECONDS,
         )
 
     return [
         worker("runs", config.run_workers),
         worker("what-ifs", config.what_if_workers or cores()),
-        worker("upkeep", 2, "--pool", "threads", "--beat", "--schedule", str(schedule / "times")),
+        worker("upkeep", 2, "--pool", "threads", "--beat"),
     ]
 
 
