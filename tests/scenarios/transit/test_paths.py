@@ -1,0 +1,37 @@
+import pytest
+
+from scenarios.transit.analysis.paths import WrongPath, checked_path
+from scenarios.transit.analysis.state import Link
+from scenarios.transit.oracle import model
+
+LINKS = {
+    number: Link(number, "RUNS", start, end, 100, 0, "X", 10, None)
+    for number, (start, end) in enumerate(["ab", "bc", "cd"])
+}
+ANSWER = {"origin": "a", "destination": "d", "weight": 9, "summed": 9, "links": "[0, 1, 2]"}
+
+
+def test_a_sound_path_passes():
+    assert checked_path(ANSWER, LINKS) == list(LINKS.values())
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"summed": 8},
+        {"links": "[0, 2]"},
+        {"links": "[0, 1]"},
+        {"links": "[1, 2]"},
+        {"links": "[0, 7, 2]"},
+        {"links": "[]"},
+    ],
+)
+def test_a_path_that_does_not_hold_together_is_refused(fault):
+    with pytest.raises(WrongPath):
+        checked_path(ANSWER | fault, LINKS)
+
+
+def test_the_oracle_refuses_a_tie_rather_than_choose(nyc, monkeypatch):
+    monkeypatch.setattr(model, "_weigh", lambda key, seconds: seconds * 1000 + 1)
+    with pytest.raises(model.TiedPaths):
+        model.Subway(nyc, closed={}).reroute(nyc.demand.flows[:2000])

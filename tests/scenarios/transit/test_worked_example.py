@@ -1,0 +1,113 @@
+"""An example town, worked by hand, against whatever tools and oracle might both get wrong.
+
+a --- b --- c     Route X carries 1,000 an hour each way.
+ \\         /
+  --- d ---       Route Y carries 300, and d is 1,112 m from b.
+"""
+
+import secrets
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+
+from forkyard import kit
+from scenarios.transit.datasets import schema
+from scenarios.transit.oracle import TransitOracle
+from scenarios.transit.scenario import scenario
+from support.local import Local
+
+PLACES = {"a": (0.01, -0.03), "b": (0.01, 0.0), "c": (0.01, 0.03), "d": (0.0, 0.0)}
+ROUTES = {"X": ("abc", 100, 120), "Y": ("adc", 30, 300)}
+AB, BC, BA, CB, AD, DC, DA, CD = range(8)
+FLOWS = [
+    ("a", "c", 400, [AB, BC]),
+    ("b", "c", 150, [BC]),
+    ("c", "a", 50, [CB, BA]),
+    ("d", "c", 20, [DC]),
+]
+ALL_OF_X = {"routes": ["X"], "from": "a", "to": "c"}
+
+
+def town(nyc):
+    hops = [
+        (route, *hop, seconds)
+        for route, (stops, _, seconds) in ROUTES.items()
+        for hop in [*pairwise(stops), *((b, a) for a, b in pairwise(stops))]
+    ]
+    network = schema.Network(
+        stations=[
+            schema.Station(id=key, name=key.upper(), lat=lat, lon=lon, names=[key], stop_ids=[key])
+            for key, (lat, lon) in PLACES.items()
+        ],
+        routes=[
+            schema.Route(
+                **dict.fromkeys(["id", "label", "name"], route),
+                **dict.fromkeys(["color", "text_color"], "#000000"),
+                aliases=[],
+                cars=1,
+                riders_per_car=riders,
+                patterns=[list(stops)],
+            )
+            for route, (stops, riders, _) in ROUTES.items()
+        ],
+        platforms=[
+            schema.Platform(station=stop, route=route, trains=10)
+            for route, (stops, _, _) in ROUTES.items()
+            for stop in stops
+        ],
+        segments=[
+            schema.Segment(id=n, route=route, start=a, end=b, passes=[], trains=10, seconds=seconds)
+            for n, (route, a, b, seconds) in enumerate(hops)
+        ],
+        walks=[],
+    )
+    demand = schema.Demand(label="modelled", gravity=None, flows=FLOWS)
+    return nyc.model_copy(update={"network": network, "demand": demand, "presets": []})
+
+
+@pytest.fixture
+def play(engines, nyc, tmp_path):
+    def run_with(**weights):
+        path = tmp_path / "town.json.gz"
+        town(nyc).model_copy(update={"ranking": nyc.ranking.model_copy(update=weights)}).write(path)
+        installed = replace(scenario, datasets=[kit.Dataset("town", "Example town", path)])
+        local = Local(engines.config, [installed], namespace=secrets.token_hex(4), pool_size=0)
+        run = local.open("transit").run("closure", ALL_OF_X)
+        oracle = TransitOracle(path)
+        assert oracle.observed(run) == oracle.figures([ALL_OF_X], [], run)
+        return run["result"], [step["answer"]["data"] for step in run["steps"]]
+
+    return run_with
+
+
+def test_the_figures_are_those_worked_by_hand(play):
+    result, (_, hit, detours, capacity, *_) = play()
+
+    assert (hit["displaced_riders"], hit["boarding_at_closed"]) == (600, 600)
+    # The 400 from a take Y, where d to c has 20 already. Those at b have no way out.
+    assert [(o["link"], o["load"]) for o in detours["overloaded"]] == [(DC, 420), (AD, 400)]
+    assert (detours["overflow"], detours["stranded_riders"]) == (120 + 100, 150)
+
+    peak, reverse = capacity["directions"]
+    assert (peak["toward"], peak["required_flow"], peak["max_flow"]) == (["c"], 550, 300 - 20)
+    assert peak["min_cut"] == [BC, DC]
+    assert (reverse["toward"], reverse["required_flow"], reverse["max_flow"]) == (["a"], 50, 50)
+
+    # Three buses take the 150 from b to d. They all join Y, so overflow rises and flow doesn't.
+    [plan] = result["plans"]
+    assert plan["legs"] == [{"from": "b", "to": "d", "buses": 3, "meters": 1112, "seconds": 440}]
+    assert plan["after"] == {
+        "stranded_riders": 0,
+        "max_flow": 330,
+        "shortfall": 270,
+        "overflow": 220 + 150,
+        "buses": 3,
+    }
+    assert plan["score"] == 10 * 150 - 150 - 100 * 3
+
+
+def test_where_no_bus_earns_its_cost_steering_is_tested_and_wins(play):
+    result, _ = play(bus=1000)
+    ranked = [(plan["kind"], plan["score"]) for plan in result["plans"]]
+    assert ranked == [("steering", 0), ("shuttle", 10 * 150 - 150 - 1000 * 3)]
