@@ -1,1 +1,55 @@
 """Fixtures that the tests of several layers share."""
+
+import secrets
+
+import pytest
+
+from forkyard.kit.catalog import Catalog
+from support.api import Visitor
+from support.local import Local, toy_scenario
+
+
+@pytest.fixture(scope="session")
+def local(engines):
+    """Every installed scenario, in this process."""
+    return Local(engines.config, Catalog.installed(), namespace="local", pool_size=0)
+
+
+@pytest.fixture
+def toy(engines):
+    """An installation of the toy scenario for this test alone, in this process."""
+    namespace = f"toy{secrets.token_hex(4)}"
+    yard = Local(engines.config, [toy_scenario().scenario], namespace=namespace, pool_size=2)
+    yield yard
+    for name in yard.store.server.names():
+        if name.startswith(f"{namespace}:"):
+            yard.store.server.graph(name).delete()
+
+
+@pytest.fixture
+def visitor(site):
+    return Visitor(site.url)
+
+
+@pytest.fixture
+def outsider(site):
+    return Visitor(site.url)
+
+
+@pytest.fixture
+def box(visitor):
+    """The visitor's sandbox of the toy scenario."""
+    return visitor.open()
+
+
+@pytest.fixture
+def email():
+    return f"{secrets.token_hex(6)}@example.org"
+
+
+@pytest.fixture
+def gate(tmp_path):
+    """A file that a toy what-if waits for. It opens at the test's end if not before."""
+    path = tmp_path / "gate"
+    yield path
+    path.touch()

@@ -1,4 +1,4 @@
-"""Graph names. None is used twice, and each says when it was made, for the reaper."""
+"""Graph names. None is used twice, since clients cache a name's schema."""
 
 import secrets
 from dataclasses import dataclass
@@ -6,13 +6,12 @@ from typing import Literal, NamedTuple
 
 from forkyard.graph.server import Graph, GraphServer
 
-Kind = Literal["template", "shared", "copy", "fork"]
+Kind = Literal["template", "copy", "fork"]
 
 
 class Named(NamedTuple):
     graph: Graph
     kind: str
-    born_at: int
     holder: str
 
 
@@ -26,13 +25,13 @@ class Namer:
 
     def fresh(self, kind: Kind, holder: str = "") -> Graph:
         """A handle on a graph that doesn't exist yet. A fork's holder is the run that needs it."""
-        return self.fixed(f"{kind}:{self.server.now()}:{secrets.token_hex(8)}:{holder}")
+        return self.fixed(f"{kind}:{secrets.token_hex(12)}:{holder}")
 
     def existing(self) -> list[Named]:
         """This installation's graphs, but for the fixed ones."""
         found = []
         for name in self.server.names():
             match name.split(":"):
-                case [self.namespace, kind, born_at, _, holder] if born_at.isdigit():
-                    found.append(Named(self.server.graph(name), kind, int(born_at), holder))
+                case [self.namespace, kind, _, holder]:
+                    found.append(Named(self.server.graph(name), kind, holder))
         return found

@@ -1,7 +1,7 @@
 """What Forkyard needs of a FalkorDB server, checked at start-up."""
 
 from forkyard.errors import SetupFailed
-from forkyard.graph.errors import GraphDown
+from forkyard.graph.errors import GraphDown, StatementFailed
 from forkyard.graph.server import GraphServer
 
 LEAST_VERSION = (4, 20, 2)
@@ -12,8 +12,9 @@ def check_server(server: GraphServer) -> list[str]:
     """Refuse a server that would give wrong answers. Returns warnings about lesser faults."""
     try:
         modules = {module["name"]: module["ver"] for module in server.command("MODULE LIST")}
-    except GraphDown as error:
-        raise SetupFailed(f"FalkorDB can't be reached: {error.__cause__}") from error
+    except (GraphDown, StatementFailed, ValueError) as error:
+        cause = error.__cause__ or error
+        raise SetupFailed(f"FalkorDB can't be reached at FORKYARD_GRAPH_URL: {cause}") from error
     if "graph" not in modules:
         raise SetupFailed("The server at FORKYARD_GRAPH_URL is not FalkorDB: no graph module.")
     number = int(modules["graph"])

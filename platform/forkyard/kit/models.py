@@ -1,7 +1,7 @@
 """Base models for what goes into a tool, and what comes out."""
 
 import json
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NoReturn, TypeVar
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
@@ -35,6 +35,18 @@ class Arguments(Data):
 
 class NoArguments(Arguments):
     pass
+
+
+def read_json(text: str | bytes, what: str) -> Any:
+    def refuse(constant: str) -> NoReturn:
+        raise ValueError(f"{constant} is not a JSON number")
+
+    try:
+        return json.loads(text, parse_constant=refuse)
+    except ValueError as error:
+        raise BadInput(f"{what} is not valid JSON: {error}.", code="bad_json") from None
+    except RecursionError:
+        raise BadInput(f"{what} is nested too deeply.", code="bad_json") from None
 
 
 def parse(model: type[M], value: Any) -> M:

@@ -25,6 +25,8 @@ class Call:
     template: Template
     copier: Copier
     run_id: str = ""
+    checkpoint: Callable[[], None] = lambda: None
+    """Called after each statement. It raises to stop work that nobody waits for."""
     queries: list[Query] = field(default_factory=list)
 
 
@@ -70,6 +72,7 @@ class Reader:
                 total_ms=round(result.total_ms, 2),
             )
         )
+        self._call.checkpoint()
         return result.rows
 
 

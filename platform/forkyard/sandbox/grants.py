@@ -1,14 +1,12 @@
 """Grants: revocable rights to sandboxes, which need no account. A token names one."""
 
-import base64
-import hmac
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from forkyard.errors import Unauthenticated
-from forkyard.graph.errors import GraphMissing
 from forkyard.graph.statement import Statement
+from forkyard.sandbox import signing
 from forkyard.sandbox.store import Store, new_id
 
 Kind = Literal["visitor", "seat", "agent", "share"]
@@ -53,6 +51,11 @@ class Grant:
     """Set where its holder signed in."""
 
     @property
+    def actor(self) -> str:
+        """How its holder is named in events."""
+        return f"{self.kind}:{self.id[:8]}"
+
+    @property
     def anonymous(self) -> bool:
         return self.kind == "visitor" and self.owner.startswith(VISITOR_PREFIX)
 
@@ -78,21 +81,18 @@ def revoke(store: Store, grant: Grant) -> None:
 
 
 def token_for(store: Store, grant: Grant) -> str:
-    return f"{grant.id}.{_signature(store, grant.id)}"
+    return signing.sign(store, "grant", grant.id)
 
 
 def authenticate(store: Store, token: str) -> Grant:
-    grant_id, _, signature = token.partition(".")
-    if not token.isascii() or not hmac.compare_digest(signature, _signature(store, grant_id)):
+    grant_id = signing.verified(store, "grant", token)
+    if grant_id is None:
         raise Unauthenticated("This token is not one of this site's.")
     return find(store, grant_id)
 
 
 def find(store: Store, grant_id: str) -> Grant:
-    try:
-        row = store.registry.read(_FIND, id=grant_id).first
-    except GraphMissing:
-        row = None
+    row = store.registry.read(_FIND, id=grant_id).first
     lifetime = store.config.grant_idle_seconds * 1000
     if row is None or row["idle"] > lifetime:
         raise Unauthenticated("This token has expired or been revoked.")
@@ -115,8 +115,3 @@ def _issue(store: Store, **fields: str | None) -> Grant:
 
 def _grant(stored: Mapping[str, Any]) -> Grant:
     return Grant(**{name: stored.get(name) for name in Grant.__dataclass_fields__})  # type: ignore[arg-type]
-
-
-def _signature(store: Store, grant_id: str) -> str:
-    mac = hmac.digest(store.config.secret_key.encode(), f"grant:{grant_id}".encode(), "sha256")
-    return base64.urlsafe_b64encode(mac).decode().rstrip("=")

@@ -1,6 +1,7 @@
 """The connections of one installation, and its two fixed graphs."""
 
 import hashlib
+import re
 import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -30,6 +31,7 @@ _REGISTRY_INDEXES = [
     Index("Sandbox", "owner"),
     Index("Sandbox", "address"),
     Index("Sandbox", "expires_at"),
+    Index("Sandbox", "template"),
     Index("Spare", "template"),
     Index("Template", "id"),
 ]
@@ -50,8 +52,13 @@ class Store:
     @classmethod
     def connect(cls, config: Config) -> "Store":
         server = GraphServer(config.graph_url, config.query_seconds)
-        client = redis.Redis.from_url(config.redis_url, socket_connect_timeout=1, socket_timeout=5)
-        client.connection_pool.max_connections = 1024
+        client = redis.Redis.from_url(
+            config.redis_url,
+            decode_responses=True,
+            max_connections=1024,
+            socket_connect_timeout=1,
+            socket_timeout=5,
+        )
         namer = Namer(server, config.namespace)
         copier = Copier(namer, CopyQueue(client, config.namespace), config.copy_wait_seconds)
         registry, journal = namer.fixed("registry"), namer.fixed("journal")
@@ -69,6 +76,10 @@ class Store:
 
 def new_id() -> str:
     return secrets.token_hex(12)
+
+
+def is_id(text: str) -> bool:
+    return re.fullmatch(r"[0-9a-f]{24}", text) is not None
 
 
 def hashed(*parts: str) -> str:

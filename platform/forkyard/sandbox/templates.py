@@ -12,21 +12,8 @@ from forkyard.sandbox.digest import digest, fingerprint
 from forkyard.sandbox.log import start_log
 from forkyard.sandbox.store import Store
 
-# A template is registered before it is built, so that the reaper leaves its graphs alone.
-_BEGIN = Statement(
-    "templates.begin",
-    """
-    CREATE (:Building {graphs: $graphs, started_at: timestamp()})
-    """,
-)
-_FINISH = Statement(
-    "templates.finish",
-    """
-    MATCH (b:Building {graphs: $graphs})
-    DELETE b
-    MERGE (t:Template {id: $id})
-    ON CREATE SET t += $template, t.current = false
-    """,
+_REGISTER = Statement(
+    "templates.register", "MERGE (t:Template {id: $id}) ON CREATE SET t += $template"
 )
 _PUBLISH = Statement(
     "templates.publish",
@@ -40,6 +27,15 @@ _PUBLISH = Statement(
 _CURRENT = Statement(
     "templates.current",
     "MATCH (t:Template {current: true}) RETURN properties(t) AS template ORDER BY t.dataset",
+)
+_FORGET_UNUSED = Statement(
+    "templates.forget_unused",
+    """
+    MATCH (t:Template {current: false})
+    OPTIONAL MATCH (s:Sandbox {template: t.id})
+    WITH t, count(s) AS users WHERE users = 0
+    DELETE t
+    """,
 )
 
 
@@ -86,15 +82,19 @@ def current_templates(store: Store) -> list[Template]:
     return [Template.from_properties(store, row["template"]) for row in rows]
 
 
+def forget_unused(store: Store) -> None:
+    """Drop replaced templates that no sandbox descends from. Their graphs become strays."""
+    store.registry.write(_FORGET_UNUSED)
+
+
 def _build(store: Store, template_id: str, blueprint: Blueprint, **labels: str) -> None:
     world = store.namer.fresh("template")
-    shared = [store.namer.fresh("shared") for _ in blueprint.shared]
+    shared = [store.namer.fresh("template") for _ in blueprint.shared]
     graphs = [graph.name for graph in (world, *shared)]
-    store.registry.write(_BEGIN, graphs=graphs)
     blueprint.world.build(world)
     start_log(world)
     for layout, graph in zip(blueprint.shared.values(), shared, strict=True):
         layout.build(graph)
     # Of two processes that build at once the first wins, and the reaper collects the other's.
     template = {"graphs": graphs, "shared": list(blueprint.shared), "digest": digest(world)[0]}
-    store.registry.write(_FINISH, id=template_id, graphs=graphs, template=template | labels)
+    store.registry.write(_REGISTER, id=template_id, template=template | labels)

@@ -4,13 +4,19 @@ import os
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from forkyard.errors import SetupFailed
 
 PREFIX = "FORKYARD_"
 HOUR = 3600
+
+_SCHEMES = {
+    "graph_url": ("redis", "rediss", "falkor", "falkors", "unix"),
+    "redis_url": ("redis", "rediss"),
+    "mongo_url": ("mongodb", "mongodb+srv"),
+}
 
 
 def _user_folder(variable: str, fallback: str) -> Path:
@@ -88,6 +94,14 @@ class Config(BaseSettings):
     def _split_commas(cls, value: Any) -> Any:
         if isinstance(value, str):
             return tuple(part.strip() for part in value.split(",") if part.strip())
+        return value
+
+    @field_validator("graph_url", "redis_url", "mongo_url")
+    @classmethod
+    def _check_scheme(cls, value: str, info: ValidationInfo) -> str:
+        schemes = _SCHEMES[str(info.field_name)]
+        if value and value.partition("://")[0] not in schemes:
+            raise ValueError(f"it must start with {' or '.join(f'{s}://' for s in schemes)}")
         return value
 
     @field_validator("home", "cache")

@@ -58,7 +58,7 @@ class Trial(Arguments):
 
 class Drill(Arguments):
     tank: Text = "north"
-    trials: list[Trial] = [Trial(litres=5), Trial(litres=8)]  # noqa: RUF012
+    trials: list[Trial] = [Trial(litres=5), Trial(litres=8)]
 
 
 class Levels(Data):

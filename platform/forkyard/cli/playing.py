@@ -1,0 +1,50 @@
+"""One run from the command line, through the same desk and workers as the site's."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from forkyard.cli.output import report
+from forkyard.errors import Refusal
+from forkyard.runs.desk import Desk
+from forkyard.runs.feed import Feed, Message
+from forkyard.runs.records import RunRecord
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import grants
+
+POLL_SECONDS = 0.05
+
+
+@contextmanager
+def fresh_sandbox(yard: Yard, scenario: str, dataset: str | None) -> Iterator[tuple[Desk, str]]:
+    """A new visitor and their sandbox, both removed afterwards."""
+    desk = Desk(yard, grants.new_visitor(yard.store))
+    sandbox, _ = desk.open(scenario, dataset)
+    try:
+        yield desk, sandbox.id
+    finally:
+        with suppress(Refusal):
+            desk.delete(sandbox.id)
+            grants.revoke(yard.store, desk.grant)
+
+
+def run_to_end(
+    desk: Desk, sandbox_id: str, procedure: str | None, arguments: Any, *, narrate: bool
+) -> RunRecord:
+    feed = Feed(desk.start_run(sandbox_id, procedure, arguments).id)
+    while not feed.over:
+        time.sleep(POLL_SECONDS)
+        for message in feed.news(desk):
+            if narrate:
+                _narrate(message)
+    return desk.run(feed.run_id)
+
+
+def _narrate(message: Message) -> None:
+    if message["type"] == "run.waiting":
+        report(f"Number {message['place']} in the queue")
+    elif message["type"] == "step.ended":
+        step = message["step"]
+        said = step["answer"]["summary"] if step["answer"] else step["reason"] or step["state"]
+        report(f"{step['number']:>2}. {step['title']}: {said}", "none")

@@ -1,0 +1,1 @@
+"""Drives procedures, and keeps their steps and decisions."""

@@ -1,0 +1,187 @@
+"""Decisions: a run proposes a write, and only a person commits it."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from forkyard.errors import Conflict, NotFound, SandboxMoved
+from forkyard.graph.statement import Row, Statement
+from forkyard.kit.models import dump, parse
+from forkyard.kit.scenario import Scenario
+from forkyard.runs.journal import StoredRun
+from forkyard.runs.lease import Abandoned
+from forkyard.runs.packing import pack, unpack
+from forkyard.runs.records import Decision, Receipt
+from forkyard.sandbox import log
+from forkyard.sandbox.idempotency import Once
+from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandbox.store import Store, is_id, moment, new_id
+
+_PROPOSE = Statement(
+    "decisions.propose",
+    """
+    MATCH (r:Run {id: $new.run})
+    WITH r WHERE r.state = 'running'
+    CREATE (d:Decision {state: 'proposed', created_at: timestamp()})
+    SET d += $new
+    RETURN d.id
+    """,
+)
+# A decision counts only once its run has finished: a cancelled run's are never offered.
+_OF_SANDBOX = Statement(
+    "decisions.of_sandbox",
+    """
+    MATCH (d:Decision {sandbox: $sandbox})
+    MATCH (r:Run {id: d.run})
+    WITH d, r WHERE r.state = 'finished'
+    RETURN properties(d) AS decision
+    ORDER BY r.created_at DESC, d.created_at, d.id SKIP $skip LIMIT $limit
+    """,
+)
+_FIND = Statement(
+    "decisions.find",
+    """
+    MATCH (d:Decision {id: $id})
+    MATCH (r:Run {id: d.run})
+    WITH d, r WHERE d.sandbox = $sandbox AND r.state = 'finished'
+    RETURN properties(d) AS decision
+    """,
+)
+_MOVE = Statement(
+    "decisions.move",
+    """
+    MATCH (d:Decision {id: $id})
+    FOREACH (_ IN CASE WHEN d.state IN $expected THEN [1] ELSE [] END |
+      SET d.state = $state, d.receipt = $receipt)
+    RETURN properties(d) AS decision
+    """,
+)
+
+
+def propose(
+    store: Store, run: StoredRun, write: log.Write[Any], parameters: BaseModel, **about: Any
+) -> str:
+    decision_id = new_id()
+    new = {
+        "id": decision_id,
+        "run": run.id,
+        "sandbox": run.sandbox,
+        "write": write.name,
+        "version": write.version,
+        "parameters": pack(dump(parameters)),
+        **about,
+    }
+    if not store.journal.write(_PROPOSE, new=new).rows:
+        raise Abandoned
+    return decision_id
+
+
+def of_sandbox(store: Store, sandbox: Sandbox, skip: int, limit: int) -> list[Decision]:
+    revision = sandbox.revision()
+    found = store.journal.read(_OF_SANDBOX, sandbox=sandbox.id, skip=skip, limit=limit)
+    return [_decision(row["decision"], revision) for row in found.rows]
+
+
+def approve(
+    store: Store, scenario: Scenario, sandbox: Sandbox, decision_id: str, actor: str
+) -> Receipt:
+    """Commit the decision's write. However often it is called, there is one event and receipt."""
+    _find(store, sandbox, decision_id)
+    # The journal and the sandbox are two graphs. `approving` keeps a rejection out meanwhile,
+    # and after a crash the next approval finds the event by its key and completes the receipt.
+    stored = _move(store, decision_id, ["proposed"], "approving")
+    if stored["state"] == "approving":
+        try:
+            receipt = _commit(store, scenario, sandbox, stored, actor)
+        except log.Sealed:
+            raise
+        except Conflict:
+            _move(store, decision_id, ["approving"], "proposed")
+            raise
+        stored = _move(store, decision_id, ["proposed", "approving"], "approved", receipt)
+    return _receipt(stored, "approved")
+
+
+def reject(
+    store: Store, sandbox: Sandbox, decision_id: str, actor: str, reason: str | None
+) -> Receipt:
+    stored = _find(store, sandbox, decision_id)
+    if stored["state"] == "proposed":
+        revision = sandbox.revision()
+        if revision != stored["revision"]:
+            raise SandboxMoved("The sandbox has changed since this was proposed.")
+        receipt = Receipt(
+            decision_id=decision_id,
+            sandbox_id=sandbox.id,
+            outcome="rejected",
+            title=stored["title"],
+            decided_at=moment(store.server.now()),
+            decided_by=actor,
+            revision=revision,
+            reason=reason,
+        )
+        stored = _move(store, decision_id, ["proposed"], "rejected", receipt)
+    return _receipt(stored, "rejected")
+
+
+def _commit(store: Store, scenario: Scenario, sandbox: Sandbox, stored: Row, actor: str) -> Receipt:
+    write = scenario.write(stored["write"], stored["version"])
+    event = log.append(
+        sandbox.graph,
+        write,
+        parse(write.parameters, unpack(stored["parameters"])),
+        once=Once.of(stored["id"], space="decision"),
+        actor=actor,
+        limit=store.config.events_per_sandbox,
+        after=stored["revision"] - sandbox.base,
+    ).event
+    if event is None:
+        raise Conflict("This plan would change nothing: it is already in place.", code="no_effect")
+    return Receipt(
+        decision_id=stored["id"],
+        sandbox_id=sandbox.id,
+        outcome="approved",
+        title=stored["title"],
+        decided_at=moment(event.at),
+        decided_by=event.actor,
+        revision=sandbox.base + event.seq,
+        event=event.seq,
+        result=event.result,
+    )
+
+
+def _find(store: Store, sandbox: Sandbox, decision_id: str) -> Row:
+    found = (
+        is_id(decision_id) and store.journal.read(_FIND, id=decision_id, sandbox=sandbox.id).rows
+    )
+    if not found:
+        raise NotFound("There is no such decision in this sandbox.")
+    return dict(found[0]["decision"])
+
+
+def _move(
+    store: Store, decision_id: str, expected: list[str], state: str, receipt: Receipt | None = None
+) -> Row:
+    packed = pack(dump(receipt)) if receipt else None
+    moved = store.journal.write(
+        _MOVE, id=decision_id, expected=expected, state=state, receipt=packed
+    ).first
+    if moved is None:
+        raise NotFound("There is no such decision in this sandbox.")
+    return dict(moved["decision"])
+
+
+def _receipt(stored: Row, wanted: str) -> Receipt:
+    if stored["state"] != wanted:
+        done = "rejected" if stored["state"] == "rejected" else "approved"
+        raise Conflict(f"This decision has already been {done}.", code="already_decided")
+    return Receipt.model_validate(unpack(stored["receipt"]))
+
+
+def _decision(stored: Row, revision: int) -> Decision:
+    state = stored["state"]
+    if state in ("proposed", "approving"):
+        state = "proposed" if stored["revision"] == revision else "stale"
+    return Decision.model_validate(
+        stored | {"run_id": stored["run"], "state": state, "receipt": unpack(stored.get("receipt"))}
+    )

@@ -1,0 +1,249 @@
+"""Runs in the journal. Each change of state is one conditional statement, safe to repeat."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from forkyard.errors import Conflict
+from forkyard.graph.indexes import Index, ensure_indexes
+from forkyard.graph.statement import Row, Statement
+from forkyard.kit.models import dump
+from forkyard.runs.packing import pack, unpack
+from forkyard.runs.records import RunState, RunSummary
+from forkyard.sandbox.idempotency import Once
+from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandbox.store import Store, is_id, moment, new_id
+
+_INDEXES = [
+    Index("Run", "id"),
+    Index("Run", "sandbox"),
+    Index("Run", "state"),
+    Index("Step", "run"),
+    Index("Decision", "id"),
+    Index("Decision", "run"),
+    Index("Decision", "sandbox"),
+]
+
+_CREATE = Statement(
+    "runs.create",
+    """
+    CALL {
+      MATCH (r:Run {sandbox: $new.sandbox}) WITH r WHERE r.key = $new.key
+      RETURN collect(r)[0] AS repeated
+    }
+    CALL {
+      MATCH (r:Run) WHERE r.state IN ['queued', 'running'] WITH r WHERE r.owner = $new.owner
+      RETURN collect(r)[0] AS active
+    }
+    WITH repeated, active, timestamp() AS now
+    FOREACH (_ IN CASE WHEN repeated IS NULL AND active IS NULL THEN [1] ELSE [] END |
+      CREATE (r:Run {state: 'queued', created_at: now, deadline: now + $queue_ms}) SET r += $new)
+    RETURN repeated.id AS repeated, repeated.request AS request,
+           active.id AS active, active.sandbox AS active_sandbox
+    """,
+)
+_FIND = Statement(
+    "runs.find", "MATCH (r:Run {id: $id}) RETURN properties(r) AS run, timestamp() AS now"
+)
+_OF_SANDBOX = Statement(
+    "runs.of_sandbox",
+    """
+    MATCH (r:Run {sandbox: $sandbox})
+    WITH r ORDER BY r.created_at DESC, r.id SKIP $skip LIMIT $limit
+    RETURN properties(r) AS run, timestamp() AS now
+    """,
+)
+_ACTIVE = Statement(
+    "runs.active",
+    """
+    MATCH (r:Run) WHERE r.state IN ['queued', 'running']
+    RETURN properties(r) AS run, timestamp() AS now ORDER BY r.created_at
+    """,
+)
+_PLACE = Statement(
+    "runs.place",
+    """
+    MATCH (r:Run {state: 'queued'})
+    WITH r WHERE r.created_at < $created_at OR (r.created_at = $created_at AND r.id < $id)
+    RETURN count(r) + 1 AS place
+    """,
+)
+_CLAIM = Statement(
+    "runs.claim",
+    """
+    MATCH (r:Run {id: $id})
+    WITH r, timestamp() AS now WHERE r.state = 'queued'
+    SET r.state = 'running', r.started_at = now, r.deadline = now + $run_ms,
+        r.lease_until = now + $lease_ms
+    RETURN properties(r) AS run, now
+    """,
+)
+_RENEW = Statement(
+    "runs.renew",
+    """
+    MATCH (r:Run {id: $id})
+    WITH r, timestamp() AS now WHERE r.state = 'running' AND r.deadline > now
+    SET r.lease_until = now + $lease_ms
+    RETURN r.id
+    """,
+)
+_END = Statement(
+    "runs.end",
+    """
+    MATCH (r:Run {id: $id})
+    WITH r WHERE r.state IN ['queued', 'running']
+    SET r.state = $state, r.reason = $reason, r.result = $result, r.ended_at = timestamp()
+    WITH r
+    OPTIONAL MATCH (s:Step {run: $id})
+    WITH r, [s IN collect(s) WHERE s.state IN ['queued', 'running']] AS unended
+    FOREACH (s IN unended | SET s.state = 'stopped')
+    RETURN r.id
+    """,
+)
+_SURPLUS = Statement(
+    "runs.surplus",
+    "MATCH (r:Run {sandbox: $sandbox}) RETURN r.id AS id ORDER BY r.created_at DESC SKIP $kept",
+)
+_FORGET = Statement(
+    "runs.forget",
+    """
+    UNWIND $ids AS id
+    CALL {
+      WITH id MATCH (n:Step {run: id}) RETURN n
+      UNION ALL WITH id MATCH (n:Decision {run: id}) RETURN n
+      UNION ALL WITH id MATCH (n:Run {id: id}) RETURN n
+    }
+    DELETE n
+    """,
+)
+_SANDBOXES = Statement("runs.sandboxes", "MATCH (r:Run) RETURN DISTINCT r.sandbox AS id")
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    id: str
+    sandbox: str
+    era: int
+    procedure: str
+    arguments: dict[str, Any]
+    state: RunState
+    properties: Row
+    read_at: int
+
+    @classmethod
+    def from_row(cls, row: Row) -> "StoredRun":
+        run = row["run"]
+        arguments = unpack(run["arguments"])
+        return cls(
+            run["id"], run["sandbox"], run["era"], run["procedure"], arguments, run["state"], run,
+            row["now"],
+        )  # fmt: skip
+
+    def lapse(self, store: Store) -> str | None:
+        """Why it must be failed, if it is unended and past a deadline."""
+        late = self.read_at > self.properties["deadline"]
+        if self.state == "queued" and late:
+            return f"No worker took the run within {store.config.run_queue_seconds} s."
+        if self.state == "running" and late:
+            return f"The run passed its time limit of {store.config.run_seconds} s."
+        if self.state == "running" and self.read_at > self.properties["lease_until"]:
+            return "The worker that held this run stopped answering."
+        return None
+
+
+def prepare(store: Store) -> None:
+    ensure_indexes(store.journal, _INDEXES)
+
+
+def create(store: Store, sandbox: Sandbox, procedure: str, arguments: Any, once: Once) -> str:
+    """Queue a run, unless its key is a repeat. A visitor has one unended run at a time."""
+    new = {
+        "id": new_id(),
+        "sandbox": sandbox.id,
+        "owner": sandbox.owner,
+        "era": sandbox.era,
+        "mode": "scripted",
+        "procedure": procedure,
+        "arguments": pack(dump(arguments)),
+        "key": once.key,
+        "request": once.request,
+    }
+    queue_ms = store.config.run_queue_seconds * 1000
+    row = store.journal.write(_CREATE, new=new, queue_ms=queue_ms).rows[0]
+    if row["repeated"]:
+        once.check_same(row["request"])
+        return str(row["repeated"])
+    if row["active"]:
+        raise Conflict(
+            "You already have a run going. Wait for it, or cancel it.",
+            code="run_active",
+            run_id=row["active"],
+            sandbox_id=row["active_sandbox"],
+        )
+    return str(new["id"])
+
+
+def find(store: Store, run_id: str) -> StoredRun | None:
+    row = store.journal.read(_FIND, id=run_id).first if is_id(run_id) else None
+    return StoredRun.from_row(row) if row else None
+
+
+def of_sandbox(store: Store, sandbox_id: str, skip: int, limit: int) -> list[StoredRun]:
+    found = store.journal.read(_OF_SANDBOX, sandbox=sandbox_id, skip=skip, limit=limit)
+    return [StoredRun.from_row(row) for row in found.rows]
+
+
+def active(store: Store) -> list[StoredRun]:
+    """Every unended run, oldest first."""
+    return [StoredRun.from_row(row) for row in store.journal.read(_ACTIVE).rows]
+
+
+def claim(store: Store, run_id: str) -> StoredRun | None:
+    """Take a queued run. Of several workers, one gets it."""
+    config = store.config
+    row = store.journal.write(
+        _CLAIM, id=run_id, run_ms=config.run_seconds * 1000, lease_ms=config.lease_seconds * 1000
+    ).first
+    return StoredRun.from_row(row) if row else None
+
+
+def renew(store: Store, run_id: str) -> bool:
+    """False once the run has ended or is out of time."""
+    lease_ms = store.config.lease_seconds * 1000
+    return bool(store.journal.write(_RENEW, id=run_id, lease_ms=lease_ms).rows)
+
+
+def end(store: Store, run_id: str, state: RunState, reason: str | None, result: Any = None) -> None:
+    """The first ending stands."""
+    packed = None if result is None else pack(result)
+    store.journal.write(_END, id=run_id, state=state, reason=reason, result=packed)
+
+
+def forget(store: Store, sandbox_id: str, kept: int = 0) -> None:
+    """Delete a sandbox's runs, with their steps and decisions, but for the newest `kept`."""
+    if surplus := store.journal.read(_SURPLUS, sandbox=sandbox_id, kept=kept).rows:
+        store.journal.write(_FORGET, ids=[row["id"] for row in surplus])
+
+
+def sandboxes(store: Store) -> list[str]:
+    return [row["id"] for row in store.journal.read(_SANDBOXES).rows]
+
+
+def summarise(store: Store, run: StoredRun, sandbox: Sandbox) -> RunSummary:
+    stored, place = run.properties, None
+    if run.state == "queued":
+        found = store.journal.read(_PLACE, id=run.id, created_at=stored["created_at"])
+        place = found.rows[0]["place"]
+    times = ("created_at", "started_at", "ended_at")
+    return RunSummary(
+        id=run.id,
+        sandbox_id=run.sandbox,
+        procedure=run.procedure,
+        arguments=run.arguments,
+        mode=stored["mode"],
+        state=run.state,
+        place=place,
+        reason=stored.get("reason"),
+        before_reset=run.era != sandbox.era,
+        result=unpack(stored.get("result")),
+        **{name: moment(stored[name]) for name in times if name in stored},
+    )

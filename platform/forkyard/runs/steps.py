@@ -1,0 +1,140 @@
+"""Steps in the journal. Nothing is stored for a run that has ended."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from forkyard.graph.statement import Row, Statement
+from forkyard.kit.answers import Answer
+from forkyard.kit.models import dump
+from forkyard.kit.tools import Tool
+from forkyard.runs.packing import pack, unpack
+from forkyard.runs.records import Step, StepState
+from forkyard.sandbox.store import Store
+
+_ADD = Statement(
+    "steps.add",
+    """
+    MATCH (r:Run {id: $run})
+    WITH r, timestamp() AS now WHERE r.state = 'running' AND r.deadline > now
+    UNWIND $steps AS step
+    CREATE (s:Step {run: $run, state: $state, started_at: now, attempts: 0})
+    SET s += step
+    RETURN s.number
+    """,
+)
+_CLAIM = Statement(
+    "steps.claim",
+    """
+    MATCH (s:Step {run: $run})
+    WITH s, timestamp() AS now
+    WHERE s.number = $number
+      AND (s.state = 'queued' OR (s.state = 'running' AND s.lease_until < now))
+    SET s.state = 'running', s.started_at = now, s.lease_until = now + $lease_ms,
+        s.attempts = s.attempts + 1
+    RETURN properties(s) AS step
+    """,
+)
+_RENEW = Statement(
+    "steps.renew",
+    """
+    MATCH (s:Step {run: $run})
+    WITH s WHERE s.number = $number AND s.state = 'running'
+    SET s.lease_until = timestamp() + $lease_ms
+    RETURN s.number
+    """,
+)
+_END = Statement(
+    "steps.end",
+    """
+    MATCH (s:Step {run: $run})
+    WITH s WHERE s.number = $number AND s.state = 'running'
+    SET s.state = $state, s.answer = $answer, s.reason = $reason,
+        s.duration_ms = timestamp() - s.started_at
+    RETURN s.number
+    """,
+)
+_READ = Statement(
+    "steps.read",
+    """
+    MATCH (s:Step {run: $run})
+    WITH s WHERE s.number > $after AND NOT s.number IN $but
+    RETURN properties(s) AS step ORDER BY s.number
+    """,
+)
+_PROGRESS = Statement(
+    "steps.progress",
+    """
+    MATCH (s:Step {run: $run})
+    WITH s WHERE s.number > $after
+    RETURN s.number AS number, s.state AS state, s.attempts AS attempts,
+           s.state = 'running' AND s.lease_until < timestamp() AS lapsed
+    """,
+)
+
+
+class NewStep(NamedTuple):
+    number: int
+    tool: Tool[Any, Any]
+    arguments: BaseModel
+    title: str
+
+
+class Progress(NamedTuple):
+    number: int
+    state: StepState
+    attempts: int
+    lapsed: bool
+
+
+def add(store: Store, run_id: str, steps: Sequence[NewStep], state: StepState) -> bool:
+    """False if the run has ended or is out of time."""
+    rows = [
+        {
+            "number": step.number,
+            "tool": step.tool.name,
+            "kind": step.tool.kind,
+            "title": step.title or step.tool.title,
+            "arguments": pack(dump(step.arguments)),
+        }
+        for step in steps
+    ]
+    return bool(store.journal.write(_ADD, run=run_id, steps=rows, state=state).rows)
+
+
+def claim(store: Store, run_id: str, number: int) -> Step | None:
+    """Take a what-if that is queued, or whose worker was lost."""
+    lease_ms = store.config.lease_seconds * 1000
+    row = store.journal.write(_CLAIM, run=run_id, number=number, lease_ms=lease_ms).first
+    return _step(row["step"]) if row else None
+
+
+def renew(store: Store, run_id: str, number: int) -> bool:
+    lease_ms = store.config.lease_seconds * 1000
+    return bool(store.journal.write(_RENEW, run=run_id, number=number, lease_ms=lease_ms).rows)
+
+
+def finish(store: Store, run_id: str, number: int, answer: Answer[Any]) -> None:
+    packed = pack(dump(answer))
+    store.journal.write(
+        _END, run=run_id, number=number, state="finished", answer=packed, reason=None
+    )
+
+
+def fail(store: Store, run_id: str, number: int, reason: str) -> None:
+    store.journal.write(_END, run=run_id, number=number, state="failed", answer=None, reason=reason)
+
+
+def read(store: Store, run_id: str, after: int = 0, but: Collection[int] = ()) -> list[Step]:
+    found = store.journal.read(_READ, run=run_id, after=after, but=list(but))
+    return [_step(row["step"]) for row in found.rows]
+
+
+def progress(store: Store, run_id: str, after: int) -> list[Progress]:
+    return [Progress(**row) for row in store.journal.read(_PROGRESS, run=run_id, after=after).rows]
+
+
+def _step(stored: Row) -> Step:
+    unpacked = {name: unpack(stored.get(name)) for name in ("arguments", "answer")}
+    return Step.model_validate(stored | unpacked)

@@ -1,0 +1,59 @@
+"""Everything that one process needs to serve an installation."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from forkyard.errors import BadInput
+from forkyard.kit.catalog import Catalog
+from forkyard.kit.procedures import WhatIfExecutor
+from forkyard.kit.scenario import Scenario, no_such
+from forkyard.runs import journal
+from forkyard.sandbox import templates
+from forkyard.sandbox.store import Store
+from forkyard.sandbox.templates import Template
+
+
+class Dispatcher(WhatIfExecutor, Protocol):
+    """Messages to other processes. Any may be lost or repeated: the graph holds the truth."""
+
+    def send_run(self, run_id: str) -> None: ...
+
+    def send_refill(self) -> None: ...
+
+    def announce(self, run_id: str) -> None:
+        """Wake the sockets that follow a run."""
+
+    def runs_waiting(self) -> int:
+        """How many messages for runs no worker has taken yet."""
+
+
+@dataclass(frozen=True)
+class Yard:
+    store: Store
+    catalog: Catalog
+    dispatcher: Dispatcher
+
+    def prepare(self) -> None:
+        """Make the fixed graphs, and a template of each bundled dataset. Safe to repeat."""
+        self.store.prepare()
+        journal.prepare(self.store)
+        for scenario in self.catalog:
+            for dataset in scenario.datasets:
+                about = {
+                    field: getattr(dataset, field)
+                    for field in ("title", "description", "credit", "notice")
+                }
+                blueprint = scenario.blueprint(dataset)
+                templates.publish(self.store, scenario.id, dataset.name, blueprint, about)
+
+    def templates(self) -> list[Template]:
+        """What new sandboxes can be copied from."""
+        current = templates.current_templates(self.store)
+        return [template for template in current if template.scenario in self.catalog]
+
+    def template(self, scenario: Scenario, dataset: str | None) -> Template:
+        name = scenario.datasets[0].name if dataset is None else dataset
+        offered = {each.dataset: each for each in self.templates() if each.scenario == scenario.id}
+        if name not in offered:
+            raise BadInput(no_such("dataset", name, list(offered)), code="unknown_dataset")
+        return offered[name]

@@ -1,0 +1,108 @@
+"""Opening a sandbox: quotas, the pool and the new record, in one atomic statement."""
+
+from forkyard.errors import Forbidden, OverQuota, Refusal, Unavailable
+from forkyard.graph.copy_queue import Priority
+from forkyard.graph.statement import Row, Statement
+from forkyard.sandbox import pool
+from forkyard.sandbox.grants import Grant
+from forkyard.sandbox.idempotency import Once
+from forkyard.sandbox.store import Store, new_id
+from forkyard.sandbox.templates import Template
+from forkyard.settings.config import Config
+
+_OPEN = Statement(
+    "sandboxes.open",
+    """
+    WITH timestamp() AS now
+    OPTIONAL MATCH (mine:Sandbox {owner: $new.owner}) WHERE mine.expires_at + 0 > now
+    WITH now, mine ORDER BY mine.created_at DESC
+    WITH now, collect(mine) AS held
+    CALL { MATCH (s:Sandbox {address: $new.address}) RETURN count(s) AS at_address }
+    CALL { MATCH (s:Sandbox) RETURN count(s) AS total }
+    CALL { MATCH (p:Spare {template: $new.template}) RETURN collect(p)[0] AS spare }
+    WITH now, held, at_address, total, spare,
+      [s IN held WHERE s.key = $new.key][0] AS repeated,
+      [s IN held WHERE $reuse AND s.scenario = $new.scenario AND s.dataset = $new.dataset][0]
+        AS reused,
+      coalesce($graph, spare.graph) AS graph
+    WITH now, spare, graph, repeated, reused, CASE
+      WHEN repeated IS NOT NULL OR reused IS NOT NULL THEN 'existing'
+      WHEN size(held) >= $per_visitor THEN 'visitor_quota'
+      WHEN at_address >= $per_address THEN 'address_quota'
+      WHEN total >= $in_all THEN 'full_house'
+      WHEN graph IS NULL THEN 'pool_empty'
+      ELSE 'opened' END AS verdict
+    FOREACH (_ IN CASE WHEN verdict = 'opened' THEN [1] ELSE [] END |
+      CREATE (s:Sandbox {graph: graph, base: 0, era: 0, digest_revision: 0, created_at: now,
+                         expires_at: now + $idle_ms, ends_at: now + $total_ms})
+      SET s += $new)
+    FOREACH (taken IN CASE WHEN verdict = 'opened' AND $graph IS NULL THEN [spare] ELSE [] END |
+      DELETE taken)
+    RETURN verdict, coalesce(repeated.id, reused.id, $new.id) AS id, repeated.request AS request
+    """,
+)
+
+
+def open_sandbox(
+    store: Store,
+    grant: Grant,
+    template: Template,
+    *,
+    address: str,
+    key: str | None = None,
+    reuse: bool = False,
+) -> tuple[str, bool]:
+    """The sandbox's id, and whether it is new. `reuse` prefers the caller's latest of its kind."""
+    if grant.sandbox is not None:
+        raise Forbidden("This token is for one sandbox, and can't open another.")
+    config = store.config
+    once = Once.of(key, template.scenario, template.dataset)
+    new = {
+        "id": new_id(),
+        "owner": grant.owner,
+        "address": address,
+        "scenario": template.scenario,
+        "dataset": template.dataset,
+        "template": template.id,
+        "digest": template.digest,
+        "key": once.key,
+        "request": once.request,
+    }
+
+    def attempt(graph: str | None) -> Row:
+        return store.registry.write(
+            _OPEN,
+            new=new,
+            graph=graph,
+            reuse=reuse,
+            per_visitor=config.sandboxes_per_visitor,
+            per_address=config.sandboxes_per_address,
+            in_all=config.max_sandboxes,
+            idle_ms=min(config.sandbox_idle_seconds, config.sandbox_max_seconds) * 1000,
+            total_ms=config.sandbox_max_seconds * 1000,
+        ).rows[0]
+
+    row = attempt(None)
+    if row["verdict"] == "pool_empty":
+        copy = store.copier.copy(template.graph, Priority.VISITOR)
+        row = attempt(copy.name)
+        if row["verdict"] != "opened":
+            pool.offer(store, template, copy)
+    if row["verdict"] not in ("opened", "existing"):
+        raise _refusal(config, row["verdict"])
+    if row["request"]:
+        once.check_same(row["request"])
+    return row["id"], row["verdict"] == "opened"
+
+
+def _refusal(config: Config, verdict: str) -> Refusal:
+    if verdict == "full_house":
+        detail = f"All {config.max_sandboxes:,} sandboxes are in use. Try again shortly."
+        return Unavailable(detail, code=verdict, retry_after=30)
+    if verdict == "address_quota":
+        detail = f"Your network holds its limit of {config.sandboxes_per_address:,} sandboxes."
+    else:
+        detail = (
+            f"You hold the limit of {config.sandboxes_per_visitor} sandboxes. Delete one first."
+        )
+    return OverQuota(detail, code=verdict, retry_after=60)

@@ -1,0 +1,35 @@
+"""Recovery codes: a signed, expiring right to derive a grant for another device."""
+
+from contextlib import suppress
+
+from forkyard.errors import Forbidden, NotFound, Unauthenticated
+from forkyard.sandbox import grants, registry, signing
+from forkyard.sandbox.grants import Grant
+from forkyard.sandbox.store import Store
+
+
+def make_code(store: Store, grant: Grant, expires_at_seconds: int) -> str:
+    if grant.kind not in ("visitor", "seat"):
+        raise Forbidden(f"This {grant.kind} token can't make a recovery link.")
+    return signing.sign(store, "recovery", f"{grant.id}.{expires_at_seconds}")
+
+
+def redeem(store: Store, code: str, caller: Grant | None) -> Grant:
+    parent = _parent(store, code)
+    if caller and (caller.owner, caller.kind) == (parent.owner, parent.kind):
+        return caller
+    grant = grants.derive(store, parent, parent.kind)
+    registry.absorb(store, caller, grant)
+    return grant
+
+
+def _parent(store: Store, code: str) -> Grant:
+    if signed := signing.verified(store, "recovery", code):
+        grant_id, expires_at_seconds = signed.split(".")
+        if store.server.now() < int(expires_at_seconds) * 1000:
+            with suppress(Unauthenticated):
+                return grants.find(store, grant_id)
+    raise NotFound(
+        "This recovery link is incomplete, has expired, or was revoked by signing in or out.",
+        code="bad_link",
+    )

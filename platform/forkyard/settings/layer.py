@@ -1,0 +1,20 @@
+"""The channel layer, as the web process and the workers must agree on it."""
+
+from typing import Any
+
+from forkyard.settings.config import Config
+
+
+def layer_options(config: Config) -> dict[str, Any]:
+    return {
+        # redis-py's default timeout equals the layer's 5 s blocking read, and drops idle sockets.
+        "hosts": [{"address": config.redis_url, "socket_timeout": 30, "socket_connect_timeout": 1}],
+        "prefix": f"{config.namespace}:layer",
+        "capacity": 5000,
+        "expiry": 10,
+        "group_expiry": config.run_queue_seconds + config.run_seconds,
+    }
+
+
+def run_group(run_id: str) -> str:
+    return f"run.{run_id}"

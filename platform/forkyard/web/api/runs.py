@@ -1,0 +1,62 @@
+"""Runs, and the decisions that they propose."""
+
+from functools import partial
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from forkyard.kit.models import NoArguments
+from forkyard.runs.records import Receipt, RunRecord
+from forkyard.web.endpoint import Endpoint, reply
+from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
+from forkyard.web.schemas import DecisionPage, Reject, RunPage, StartRun
+
+
+class Runs(Endpoint):
+    @operation("list_runs", {200: RunPage}, parameters=PAGED)
+    def get(self, request: Request, id: str) -> Response:
+        """The sandbox's runs, without their steps."""
+        return self.page(RunPage, partial(self.desk.runs, id))
+
+    @operation("start_run", {202: RunRecord}, body=StartRun, parameters=IDEMPOTENT)
+    def post(self, request: Request, id: str) -> Response:
+        """Queue a run: with an empty body, the headline run. A visitor has one going at a time."""
+        wanted = self.body(StartRun)
+        run = self.desk.start_run(id, wanted.procedure, wanted.arguments, key=self.key)
+        return reply(run, 202, f"/api/v1/runs/{run.id}")
+
+
+class OneRun(Endpoint):
+    @operation("get_run", {200: RunRecord})
+    def get(self, request: Request, id: str) -> Response:
+        """The run, with its steps so far."""
+        return reply(self.desk.run(id))
+
+
+class Cancel(Endpoint):
+    @operation("cancel_run", {200: RunRecord})
+    def post(self, request: Request, id: str) -> Response:
+        """Stop the run. What it has written stays. A run that has ended is left as it is."""
+        return reply(self.desk.cancel(id))
+
+
+class Decisions(Endpoint):
+    @operation("list_decisions", {200: DecisionPage}, parameters=PAGED)
+    def get(self, request: Request, id: str) -> Response:
+        """What the sandbox's finished runs have proposed."""
+        return self.page(DecisionPage, partial(self.desk.decisions, id))
+
+
+class Approve(Endpoint):
+    @operation("approve_decision", {200: Receipt})
+    def post(self, request: Request, id: str, decision: str) -> Response:
+        """Commit the plan. A repeat gives the same receipt; 409 if the sandbox has moved."""
+        self.body(NoArguments)
+        return reply(self.desk.approve(id, decision))
+
+
+class RejectDecision(Endpoint):
+    @operation("reject_decision", {200: Receipt}, body=Reject)
+    def post(self, request: Request, id: str, decision: str) -> Response:
+        """Turn the plan down. A repeat gives the same receipt; 409 if the sandbox has moved."""
+        return reply(self.desk.reject(id, decision, self.body(Reject).reason))

@@ -1,0 +1,63 @@
+"""Sandboxes and their tools."""
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from forkyard.runs.records import SandboxRecord, ToolAnswer
+from forkyard.web.endpoint import Endpoint, reply
+from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
+from forkyard.web.schemas import OpenSandbox, SandboxPage
+
+
+class Sandboxes(Endpoint):
+    @operation("list_sandboxes", {200: SandboxPage}, parameters=PAGED)
+    def get(self, request: Request) -> Response:
+        """The caller's sandboxes. Listing them doesn't keep them alive."""
+        return self.page(SandboxPage, self.desk.sandboxes)
+
+    @operation(
+        "open_sandbox",
+        {200: SandboxRecord, 201: SandboxRecord},
+        body=OpenSandbox,
+        parameters=IDEMPOTENT,
+    )
+    def post(self, request: Request) -> Response:
+        """Open a private copy of a dataset. 200 where `reuse` found one that exists."""
+        wanted = self.body(OpenSandbox)
+        sandbox, new = self.desk.open(
+            wanted.scenario, wanted.dataset, key=self.key, reuse=wanted.reuse
+        )
+        status = 200 if wanted.reuse and not new else 201
+        return reply(sandbox, status, f"{request.path}/{sandbox.id}")
+
+
+class OneSandbox(Endpoint):
+    @operation("get_sandbox", {200: SandboxRecord})
+    def get(self, request: Request, id: str) -> Response:
+        """The sandbox. Like any use of it, this restarts its idle clock."""
+        return reply(self.desk.sandbox(id))
+
+    @operation("delete_sandbox", {204: None})
+    def delete(self, request: Request, id: str) -> Response:
+        """Delete the sandbox, with its runs and decisions."""
+        self.desk.delete(id)
+        return Response(status=204)
+
+
+class Reset(Endpoint):
+    @operation("reset_sandbox", {200: SandboxRecord}, parameters=IDEMPOTENT)
+    def post(self, request: Request, id: str) -> Response:
+        """Return the sandbox to its dataset, under the same id. A run in flight is cancelled."""
+        return reply(self.desk.reset(id, key=self.key))
+
+
+class CallTool(Endpoint):
+    @operation(
+        "call_tool",
+        {200: ToolAnswer},
+        body={"type": "object", "additionalProperties": True},
+        parameters=IDEMPOTENT,
+    )
+    def post(self, request: Request, id: str, tool: str) -> Response:
+        """Call a tool. The body is its arguments, as `GET /scenarios` describes them."""
+        return reply(self.desk.call(id, tool, self.json, key=self.key))

@@ -1,0 +1,32 @@
+"""The ASGI application: Django for HTTP, Channels for sockets."""
+
+import os
+from typing import Any
+
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.core.asgi import get_asgi_application
+from django.urls import get_resolver, path, re_path
+
+
+def build() -> Any:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "forkyard.settings.django")
+    django_app = get_asgi_application()
+
+    # These read Django's settings as they load.
+    from forkyard.web.middleware import BodyLimit
+    from forkyard.web.sockets import RunSocket, no_such_socket
+    from workers.wiring import current_yard
+
+    # Load the views and the scenarios now, so that the first visitor doesn't wait for them.
+    get_resolver().url_patterns  # noqa: B018
+    limit = current_yard().store.config.body_bytes
+    sockets: list[Any] = [
+        path("ws/runs/<id>", RunSocket.as_asgi()),  # type: ignore[arg-type]
+        re_path("", no_such_socket),  # type: ignore[arg-type]
+    ]
+    return ProtocolTypeRouter(
+        {"http": BodyLimit(django_app, limit), "websocket": URLRouter(sockets)}
+    )
+
+
+application = build()

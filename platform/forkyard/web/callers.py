@@ -1,0 +1,83 @@
+"""Who is asking: a bearer token, or a browser's cookie with proof that our own page sent it."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from rest_framework.authentication import CSRFCheck
+
+from forkyard.errors import Forbidden, Unauthenticated
+from forkyard.sandbox import grants
+from forkyard.sandbox.grants import Grant
+from forkyard.sandbox.store import Store, hashed
+
+COOKIE = "forkyard"
+SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+
+
+def uses_bearer(request: HttpRequest) -> bool:
+    # Another scheme, such as a proxy's Basic, is not ours, and leaves the cookie in force.
+    return request.headers.get("Authorization", "").lower().startswith("bearer ")
+
+
+def identify(store: Store, request: HttpRequest) -> Grant:
+    if uses_bearer(request):
+        return grants.authenticate(
+            store, request.headers["Authorization"].partition(" ")[2].strip()
+        )
+    if token := request.COOKIES.get(COOKIE):
+        return grants.authenticate(store, token)
+    raise Unauthenticated(
+        "Send a token as “Authorization: Bearer”. POST /api/v1/visitors gives one."
+    )
+
+
+def check_origin(request: HttpRequest) -> None:
+    """Browsers name the page's origin on every write and socket, and scripts send none."""
+    origin = request.headers.get("Origin")
+    try:
+        foreign = origin is not None and urlsplit(origin).netloc != request.get_host()
+    except ValueError:
+        foreign = True
+    if foreign and not uses_bearer(request):
+        raise Forbidden("This request came from another site's page.", code="foreign_origin")
+
+
+def check_csrf(request: HttpRequest) -> None:
+    if request.method in SAFE_METHODS or uses_bearer(request):
+        return
+    check = CSRFCheck(lambda _: HttpResponse())
+    if reason := check.process_view(request, None, (), {}):  # type: ignore[arg-type]
+        raise Forbidden(f"The CSRF check failed: {reason}", code="csrf_failed")
+
+
+def remember(store: Store, request: HttpRequest, response: HttpResponse, token: str) -> None:
+    get_token(request)
+    response.set_cookie(
+        COOKIE,
+        token,
+        max_age=store.config.grant_idle_seconds,
+        httponly=True,
+        samesite="Lax",
+        secure=request.is_secure(),
+    )
+
+
+def address_of(store: Store, request: HttpRequest) -> str:
+    """A stand-in for the caller's network address, which itself is never stored."""
+    address = str(request.META.get("REMOTE_ADDR", ""))
+    forwarded = request.headers.get("X-Forwarded-For", "").split(",")
+    # Each proxy appends the address that it saw. The caller may have made up the rest.
+    if 0 < store.config.trusted_proxies <= len(forwarded):
+        address = forwarded[-store.config.trusted_proxies].strip() or address
+    return hashed(store.config.secret_key, _network(address))
+
+
+def _network(address: str) -> str:
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    # One IPv6 customer holds a whole /64.
+    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))

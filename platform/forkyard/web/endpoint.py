@@ -1,0 +1,108 @@
+"""The base of every API view."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from forkyard.errors import BadInput, Unauthenticated
+from forkyard.kit.models import M, dump, parse
+from forkyard.runs.desk import Desk
+from forkyard.runs.yard import Yard
+from forkyard.sandbox.grants import Grant
+from forkyard.web import callers
+from forkyard.web.schemas import Page
+from workers.wiring import current_yard
+
+T = TypeVar("T")
+
+PAGE_SIZE = 50
+MAX_PAGE_SIZE = 200
+MAX_KEY_LENGTH = 255
+
+
+class AlwaysJson(DefaultContentNegotiation):
+    def select_renderer(
+        self, request: Request, renderers: Any, *_: Any
+    ) -> tuple[BaseRenderer, str]:
+        return renderers[0], renderers[0].media_type
+
+
+class OpenEndpoint(APIView):
+    """A route that needs no grant."""
+
+    content_negotiation_class = AlwaysJson
+    metadata_class = None
+
+    @property
+    def yard(self) -> Yard:
+        return current_yard()
+
+    @cached_property
+    def address(self) -> str:
+        return callers.address_of(self.yard.store, self.request)
+
+    @cached_property
+    def known_grant(self) -> Grant | None:
+        with suppress(Unauthenticated):
+            return callers.identify(self.yard.store, self.request)
+        return None
+
+    @property
+    def key(self) -> str | None:
+        key = self.request.headers.get("Idempotency-Key")
+        if key and len(key) > MAX_KEY_LENGTH:
+            raise BadInput(f"An Idempotency-Key has at most {MAX_KEY_LENGTH} characters.")
+        return key or None
+
+    @property
+    def json(self) -> Any:
+        return {} if self.request.stream is None else self.request.data
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if request.method not in callers.SAFE_METHODS:
+            callers.check_origin(request)
+
+    def body(self, model: type[M]) -> M:
+        return parse(model, self.json)
+
+    def page(self, kind: type[Page[T]], fetch: Callable[[int, int], Sequence[T]]) -> Response:
+        offset = whole_number(self.request.query_params.get("offset"), "offset", 0, 0, 10**9)
+        limit = whole_number(
+            self.request.query_params.get("limit"), "limit", PAGE_SIZE, 1, MAX_PAGE_SIZE
+        )
+        found = list(fetch(offset, limit + 1))
+        following = f"{self.request.path}?offset={offset + limit}&limit={limit}"
+        return reply(kind(results=found[:limit], next=following if len(found) > limit else None))
+
+
+class Endpoint(OpenEndpoint):
+    """A route for holders of a grant."""
+
+    desk: Desk
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        grant = callers.identify(self.yard.store, request)
+        callers.check_csrf(request._request)
+        self.desk = Desk(self.yard, grant, self.address)
+
+
+def reply(model: BaseModel, status: int = 200, location: str | None = None) -> Response:
+    return Response(dump(model), status, headers={"Location": location} if location else None)
+
+
+def whole_number(text: str | None, name: str, default: int, least: int, most: int) -> int:
+    if not text:
+        return default
+    if not (text.isascii() and text.isdigit() and len(text) < 20 and least <= int(text) <= most):
+        raise BadInput(f"{name} must be a whole number from {least} to {most:,}.")
+    return int(text)

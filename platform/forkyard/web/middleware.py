@@ -1,0 +1,71 @@
+"""Guards around every request."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from forkyard.errors import TooLarge
+from forkyard.web.problems import refused
+
+View = Callable[[HttpRequest], HttpResponse]
+
+POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+
+
+def own_origin_only(get_response: View) -> View:
+    """Refuse unknown host names, and let pages load nothing from elsewhere."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        request.get_host()
+        response = get_response(request)
+        response.setdefault("Content-Security-Policy", POLICY)
+        response.setdefault("Cache-Control", "no-store")
+        response["Content-Length"] = len(response.content)
+        return response
+
+    return middleware
+
+
+class BodyLimit:
+    """Django would spool a body of any size to disk before a view could refuse it."""
+
+    # A client that is still sending when the socket closes never sees the refusal.
+    DRAINED_BYTES = 64 * 1024 * 1024
+
+    def __init__(self, app: Any, limit: int) -> None:
+        self._app = app
+        self._limit = limit
+
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        chunks, size, more = [], 0, True
+        while more and size <= self._limit + self.DRAINED_BYTES:
+            message = await receive()
+            if message["type"] != "http.request":
+                return
+            size += len(message.get("body", b""))
+            more = message.get("more_body", False)
+            if size <= self._limit:
+                chunks.append(message.get("body", b""))
+        if size > self._limit:
+            refusal = TooLarge(f"The body is over the limit of {self._limit:,} bytes.")
+            await send_response(send, refused(refusal))
+            return
+
+        # DRF takes a body with no Content-Length, as a chunked one has, to be empty.
+        headers = [header for header in scope["headers"] if header[0] != b"content-length"]
+        headers.append((b"content-length", str(size).encode()))
+        unread = [{"type": "http.request", "body": b"".join(chunks)}]
+
+        async def replay() -> Any:
+            return unread.pop() if unread else await receive()
+
+        await self._app(scope | {"headers": headers}, replay, send)
+
+
+async def send_response(send: Any, response: HttpResponse, protocol: str = "http") -> None:
+    """Answer at the ASGI level, outside Django."""
+    headers = [(name.lower().encode(), value.encode()) for name, value in response.items()]
+    start = {"status": response.status_code, "headers": headers}
+    await send({"type": f"{protocol}.response.start", **start})
+    await send({"type": f"{protocol}.response.body", "body": response.content})

@@ -1,0 +1,1 @@
+"""People: accounts in MongoDB. No product number lives here."""

@@ -1,0 +1,61 @@
+"""The connection to MongoDB. It is made on first use, so that visitors never wait for it."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import mongoengine
+import pymongo
+from pymongo.errors import ConfigurationError, OperationFailure, PyMongoError
+
+from forkyard.errors import SetupFailed, Unavailable
+from forkyard.settings.config import Config
+
+LEAST_VERSION = 6
+
+_connecting = threading.Lock()
+_connected_to: list[str] = []
+
+
+class AccountsDown(Unavailable):
+    code = "accounts_down"
+
+    def __init__(self) -> None:
+        super().__init__("Accounts are unavailable just now. Your sandboxes still work.")
+
+
+@contextmanager
+def accounts_database(config: Config) -> Iterator[None]:
+    """Use documents inside this. If MongoDB is away, it says so within two seconds."""
+    try:
+        with _connecting:
+            if _connected_to != [config.mongo_url]:
+                mongoengine.disconnect()
+                mongoengine.connect(config.namespace, host=config.mongo_url, **_options())
+                _connected_to[:] = [config.mongo_url]
+        yield
+    except (PyMongoError, mongoengine.OperationError) as error:
+        raise AccountsDown from error
+
+
+def check_server(config: Config) -> None:
+    try:
+        with pymongo.MongoClient[Any](config.mongo_url, **_options()) as client:
+            about = client.server_info()
+    except (ConfigurationError, OperationFailure, ValueError) as error:
+        raise SetupFailed(f"FORKYARD_MONGO_URL can't be used: {error}") from error
+    except PyMongoError as error:
+        raise AccountsDown from error
+    if about["versionArray"][0] < LEAST_VERSION:
+        raise SetupFailed(f"MongoDB is {about['version']}; {LEAST_VERSION}.0 is the least.")
+
+
+def _options() -> dict[str, Any]:
+    return {
+        "serverSelectionTimeoutMS": 1500,
+        "connectTimeoutMS": 1500,
+        "socketTimeoutMS": 5000,
+        "tz_aware": True,
+        "uuidRepresentation": "standard",
+    }

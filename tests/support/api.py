@@ -1,0 +1,124 @@
+"""A visitor who uses the real HTTP API and sockets."""
+
+import json
+
+import httpx
+from websockets.sync.client import connect
+
+from support.stack import wait_for
+
+ENDED = ("finished", "failed", "cancelled")
+PASSWORD = "an example passphrase"
+
+
+class Visitor:
+    def __init__(self, url, token=None):
+        self.url = url
+        self.token = token or ok(self.anonymous("POST", "/visitors"))["token"]
+
+    def anonymous(self, method, path, **options):
+        return _client.request(method, f"{self.url}/api/v1{path}", **options)
+
+    def request(self, method, path, body=None, *, key=None, headers=None, **options):
+        headers = {"Authorization": f"Bearer {self.token}", **(headers or {})}
+        if key:
+            headers["Idempotency-Key"] = key
+        return self.anonymous(method, path, json=body, headers=headers, **options)
+
+    def get(self, path, **options):
+        return self.request("GET", path, **options)
+
+    def post(self, path, body=None, **options):
+        return self.request("POST", path, body, **options)
+
+    def delete(self, path):
+        return self.request("DELETE", path)
+
+    def open(self, scenario="toy"):
+        return Box(self, ok(self.post("/sandboxes", {"scenario": scenario}))["id"])
+
+    def sign_in(self, email, route="/sessions"):
+        self.token = ok(self.post(route, {"email": email, "password": PASSWORD}))["token"]
+
+    def sign_up(self, email):
+        self.sign_in(email, "/accounts")
+
+    def run(self, run_id):
+        return ok(self.get(f"/runs/{run_id}"))
+
+    def ended(self, run_id):
+        return wait_for(
+            lambda: (run := self.run(run_id))["state"] in ENDED and run, "the run's end"
+        )
+
+    def socket(self, run_id, after=0, **options):
+        options.setdefault("additional_headers", {"Authorization": f"Bearer {self.token}"})
+        address = f"{self.url.replace('http', 'ws')}/ws/runs/{run_id}?after={after}"
+        return connect(address, max_size=None, proxy=None, **options)
+
+
+class Box:
+    """A sandbox over HTTP. Its methods expect success."""
+
+    def __init__(self, visitor, sandbox_id):
+        self.visitor = visitor
+        self.id = sandbox_id
+        self.path = f"/sandboxes/{sandbox_id}"
+
+    def get(self):
+        return ok(self.visitor.get(self.path))
+
+    def post(self, route, body=None, **options):
+        return self.visitor.post(f"{self.path}/{route}", body, **options)
+
+    def tool(self, name, arguments=None, **options):
+        return ok(self.post(f"tools/{name}", arguments, **options))
+
+    def start(self, arguments=None, procedure=None):
+        return ok(self.post("runs", {"procedure": procedure, "arguments": arguments}))["id"]
+
+    def run(self, arguments=None, procedure=None):
+        return self.visitor.ended(self.start(arguments, procedure))
+
+    def approve(self, decision_id):
+        return ok(self.post(f"decisions/{decision_id}/approve"))
+
+    def reset(self, **options):
+        return ok(self.post("reset", **options))
+
+    def listed(self, what):
+        return ok(self.visitor.get(f"{self.path}/{what}"))["results"]
+
+
+def ok(response):
+    assert response.is_success, f"{response.status_code}: {response.text}"
+    return response.json() if response.content else None
+
+
+def refusal(response, status):
+    """The problem document of a response that must have this status."""
+    assert response.status_code == status, response.text[:500]
+    assert response.headers["Content-Type"] == "application/problem+json"
+    document = response.json()
+    assert document["status"] == status
+    assert document["detail"]
+    return document
+
+
+def heard(socket, until=lambda message: message["type"] == "run.ended"):
+    """Messages up to and including the first that satisfies `until`."""
+    messages = []
+    while not messages or not until(messages[-1]):
+        messages.append(json.loads(socket.recv(timeout=90)))
+    return messages
+
+
+class _NoCookies(httpx.Client):
+    def build_request(self, *args, **kwargs):
+        request = super().build_request(*args, **kwargs)
+        if "Cookie" not in (kwargs.get("headers") or {}):
+            request.headers.pop("Cookie", None)
+        return request
+
+
+_client = _NoCookies(timeout=90, trust_env=False, limits=httpx.Limits(keepalive_expiry=2))

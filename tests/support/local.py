@@ -1,0 +1,109 @@
+"""The platform inside the test's own process, on the real engines.
+
+Work that Celery would carry is done at once, so a test can step through a scenario.
+"""
+
+import sys
+from contextlib import contextmanager
+from dataclasses import replace
+
+from forkyard.kit.catalog import Catalog
+from forkyard.kit.models import dump
+from forkyard.kit.world import Call, Fork
+from forkyard.runs.desk import Desk
+from forkyard.runs.driver import drive
+from forkyard.runs.what_ifs import try_what_if
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import door, grants
+from forkyard.sandbox.store import Store
+from support.stack import PLUGINS
+
+
+def toy_scenario():
+    """Imported by its file, so that its entry point stays out of this process."""
+    sys.path.append(str(PLUGINS))
+    try:
+        import toy_scenario as module
+    finally:
+        sys.path.remove(str(PLUGINS))
+    return module
+
+
+class Inline:
+    """A dispatcher. With `working` off, it drops runs, as a restarted broker would."""
+
+    def __init__(self):
+        self.yard = None
+        self.working = True
+
+    def send_run(self, run_id):
+        if self.working:
+            drive(self.yard, run_id)
+
+    def send_what_if(self, run_id, step):
+        try_what_if(self.yard, run_id, step)
+
+    def send_refill(self):
+        pass
+
+    def announce(self, run_id):
+        pass
+
+    def runs_waiting(self):
+        return 0
+
+
+class Local:
+    def __init__(self, config, scenarios, **settings):
+        self.store = Store.connect(config.model_copy(update=settings))
+        self.dispatcher = Inline()
+        self.yard = self.dispatcher.yard = Yard(self.store, Catalog(scenarios), self.dispatcher)
+        self.yard.prepare()
+
+    def configured(self, **settings):
+        """The same data under other settings."""
+        return Local(self.store.config, self.yard.catalog, **settings)
+
+    def desk(self, address="local"):
+        return Desk(self.yard, grants.new_visitor(self.store), address)
+
+    def open(self, scenario="toy", dataset=None):
+        desk = self.desk()
+        return LocalBox(desk, desk.open(scenario, dataset)[0].id)
+
+    def graphs(self, kind):
+        return [each.graph for each in self.store.namer.existing() if each.kind == kind]
+
+    @contextmanager
+    def scratch(self):
+        with self.store.copier.scratch() as graph:
+            yield Fork(Call(self.yard.templates()[0], self.store.copier), graph, "scratch")
+
+
+class LocalBox:
+    """A sandbox. Answers and runs come as the API's JSON."""
+
+    def __init__(self, desk, sandbox_id):
+        self.desk = desk
+        self.id = sandbox_id
+
+    def held_by(self, grant):
+        return LocalBox(replace(self.desk, grant=grant), self.id)
+
+    def enter(self):
+        return door.enter(self.desk.store, self.desk.grant, self.id, door.Right.READ)
+
+    def get(self):
+        return dump(self.desk.sandbox(self.id))
+
+    def tool(self, name, arguments=None, key=None):
+        return dump(self.desk.call(self.id, name, arguments or {}, key=key))
+
+    def run(self, procedure=None, arguments=None):
+        return dump(self.desk.start_run(self.id, procedure, arguments))
+
+    def approve(self, decision_id):
+        return dump(self.desk.approve(self.id, decision_id))
+
+    def reset(self, key=None):
+        return dump(self.desk.reset(self.id, key=key))

@@ -1,0 +1,1 @@
+"""Celery: thin tasks over the platform, and the wiring of one process."""

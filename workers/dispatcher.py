@@ -1,0 +1,56 @@
+"""The real dispatcher: Celery carries work, and the channel layer wakes sockets."""
+
+import asyncio
+import logging
+import os
+import threading
+from typing import Any
+
+import redis
+from celery import Celery
+from channels_redis.core import RedisChannelLayer
+from kombu.exceptions import OperationalError
+
+from forkyard.sandbox.store import Store
+from forkyard.settings.layer import layer_options, run_group
+
+logger = logging.getLogger(__name__)
+
+
+class CeleryDispatcher:
+    def __init__(self, app: Celery, store: Store) -> None:
+        self._app = app
+        self._store = store
+        self._layer = RedisChannelLayer(**layer_options(store.config))
+        self._loops: dict[int, asyncio.AbstractEventLoop] = {}
+        self._announcing = threading.Lock()
+
+    def send_run(self, run_id: str) -> None:
+        self._send("forkyard.run", run_id=run_id)
+
+    def send_what_if(self, run_id: str, step: int) -> None:
+        self._send("forkyard.what_if", run_id=run_id, step=step)
+
+    def send_refill(self) -> None:
+        self._send("forkyard.refill")
+
+    def runs_waiting(self) -> int:
+        prefix = self._app.conf.broker_transport_options["global_keyprefix"]
+        return int(self._store.redis.llen(f"{prefix}runs"))
+
+    def announce(self, run_id: str) -> None:
+        with self._announcing:
+            # One loop for each process keeps its connection; a forked child needs its own.
+            if os.getpid() not in self._loops:
+                self._loops[os.getpid()] = asyncio.new_event_loop()
+            wake = self._layer.group_send(run_group(run_id), {"type": "wake"})
+            try:
+                self._loops[os.getpid()].run_until_complete(wake)
+            except (redis.RedisError, OSError):
+                logger.warning("Redis is not answering; sockets will find the news by polling")
+
+    def _send(self, task: str, **arguments: Any) -> None:
+        try:
+            self._app.send_task(task, kwargs=arguments, ignore_result=True)
+        except (OperationalError, redis.RedisError):
+            logger.warning("Redis is not answering; %s will be sent again", task)

@@ -1,0 +1,38 @@
+"""What must hold before the first visitor: fit servers, and a template of each dataset."""
+
+from collections.abc import Callable
+
+import redis
+
+from forkyard.errors import SetupFailed
+from forkyard.graph.requirements import check_server
+from forkyard.sandbox.store import Store
+from forkyard.settings.config import Config
+from workers.wiring import build_yard
+
+LEAST_REDIS = 7
+
+
+def prepare(config: Config, report: Callable[[str], None]) -> None:
+    yard = build_yard(config)
+    for warning in check_server(yard.store.server):
+        report(f"Warning: {warning}")
+    _check_redis(yard.store)
+    report("Loading the datasets")
+    yard.prepare()
+    yard.dispatcher.send_refill()
+
+
+def _check_redis(store: Store) -> None:
+    try:
+        about = store.redis.info("server")
+    except redis.RedisError as error:
+        raise SetupFailed(f"Redis can't be reached at FORKYARD_REDIS_URL: {error}") from error
+    version = str(about["redis_version"])
+    if int(version.split(".")[0]) < LEAST_REDIS:
+        raise SetupFailed(f"Redis is {version}; {LEAST_REDIS}.0 is the least.")
+    if about["run_id"] == store.server.command("INFO", "server")["run_id"]:
+        raise SetupFailed(
+            "FORKYARD_REDIS_URL and FORKYARD_GRAPH_URL name the same server. Use two: "
+            "a slow graph write would hold up every queue and socket."
+        )
