@@ -104,9 +104,7 @@ function Hero({
       {dataset && (
         <figure className="hero-picture">
           <Preview scenario={scenario.id} dataset={dataset.name} entry={entry} />
-          <figcaption className="muted">
-            {dataset.credit} {dataset.notice}
-          </figcaption>
+          <figcaption className="muted">{dataset.credit}</figcaption>
         </figure>
       )}
     </section>

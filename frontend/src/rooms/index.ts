@@ -20,7 +20,7 @@ export const ROOMS: Partial<Record<string, RoomEntry>> = {
     Preview: lazy(() => import("./transit/TransitPreview")),
     preload: loadTransit,
     pitch: {
-      headline: "Close the L train. Then get everyone to work.",
+      headline: "Close the L train.\nThen get everyone to work.",
       story:
         "It is 8 a.m., and the tunnel under the East River has just shut. In your own copy of the " +
         "New York subway, see who is hit, test shuttle plans side by side, and approve the best.",

@@ -1,10 +1,12 @@
 import "./room.css";
 
-import type { ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import { queryClient } from "../api/queries";
+import type { RunSummary, Step } from "../api/types";
 import { useMediaQuery, useTitle } from "../lib/hooks";
 import { ErrorNotice, Loading } from "../ui/States";
 import { EvidenceRail } from "./evidence/EvidenceRail";
+import { goTo } from "./evidence/showStep";
 import { Figures, type Findings } from "./Figures";
 import { ExpiryWarning } from "./Lifetime";
 import { PlansPanel } from "./plans/PlansPanel";
@@ -27,7 +29,9 @@ interface Props {
   /** What to say where there is no run to show. */
   welcome: ReactNode;
   /** A few words on a run, from its arguments. */
-  nameRun: (run: Room["runs"][number]) => string;
+  nameRun: (run: RunSummary) => string;
+  /** The line of a step in the rail. */
+  nameStep: (step: Step) => string;
 }
 
 /** Lays out a room. A scenario supplies the picture and the words; the rest is the same for all. */
@@ -39,11 +43,21 @@ export function RoomFrame({
   comparison,
   welcome,
   nameRun,
+  nameStep,
 }: Props) {
   const wide = useMediaQuery(WIDE);
   const dataset = room.scenario.datasets.find(({ name }) => name === room.sandbox.dataset);
   const title = dataset?.title ?? room.scenario.title;
   useTitle(title);
+
+  // News of a run is at the top of the side column.
+  const side = useRef<HTMLDivElement>(null);
+  useEffect(() => void side.current?.scrollTo(0, 0), [room.shownRunId, room.start.error]);
+  // What starts a run is soon gone from the page, and on a phone it is far from the picture.
+  const startedId = room.start.data?.id;
+  useEffect(() => {
+    if (startedId) goTo("picture");
+  }, [startedId]);
 
   const report = (
     <section className="room-report stack" aria-label="Findings">
@@ -75,9 +89,9 @@ export function RoomFrame({
       {comparison && !room.beforeReset && (
         <PlansPanel key={room.run?.id} room={room} comparison={comparison} />
       )}
-      <div className="room-side">
+      <div ref={side} className="room-side">
         {wide && report}
-        <EvidenceRail room={room} nameRun={nameRun} />
+        <EvidenceRail room={room} nameRun={nameRun} nameStep={nameStep} />
         {dataset && (
           <p className="room-credit">
             {dataset.notice} {dataset.credit}

@@ -1,4 +1,4 @@
-import { useId, useState, type KeyboardEvent, type ReactNode } from "react";
+import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 
 interface Props<Option extends { id: string }> {
   label: string;
@@ -18,6 +18,11 @@ export function Combobox<Option extends { id: string }>(props: Props<Option>) {
   const [active, setActive] = useState(-1);
   const expanded = open && options.length > 0;
   const current = expanded ? options[active] : undefined;
+
+  const list = useRef<HTMLUListElement>(null);
+  useEffect(() => {
+    if (expanded) list.current?.scrollIntoView({ block: "nearest" });
+  }, [expanded]);
 
   function close() {
     setOpen(false);
@@ -66,6 +71,7 @@ export function Combobox<Option extends { id: string }>(props: Props<Option>) {
         onBlur={close}
       />
       <ul
+        ref={list}
         id={`${id}-options`}
         className="combobox-options card"
         role="listbox"

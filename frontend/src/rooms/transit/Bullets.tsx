@@ -1,5 +1,5 @@
 import type { Atlas } from "./atlas";
-import { inkOn } from "./map/colour";
+import { bulletColours } from "./map/colour";
 
 /** Lines as their signs show them. */
 export function Bullets({ atlas, routes }: { atlas: Atlas; routes: string[] }) {
@@ -9,11 +9,7 @@ export function Bullets({ atlas, routes }: { atlas: Atlas; routes: string[] }) {
         const route = atlas.routes.get(id);
         return (
           route && (
-            <span
-              key={id}
-              className="bullet"
-              style={{ background: route.color, color: inkOn(route.color) }}
-            >
+            <span key={id} className="bullet" style={bulletColours(route.color)}>
               {route.label}
             </span>
           )

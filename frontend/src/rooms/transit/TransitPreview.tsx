@@ -36,7 +36,10 @@ export default function TransitPreview({ world }: { world: unknown }) {
   );
   const mean = (axis: "x" | "y") =>
     ends.reduce((sum, id) => sum + drawing.at(id)[axis], 0) / ends.length;
-  const origin = { x: size.width * 0.45 - mean("x"), y: size.height / 2 - mean("y") };
+  const origin = {
+    x: Math.max(135, size.width * 0.34) - mean("x"),
+    y: size.height / 2 - mean("y"),
+  };
   const facts = `${formatNumber(network.stations.length)} stations and ${network.routes.length} lines`;
 
   return (

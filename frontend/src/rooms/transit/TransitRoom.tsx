@@ -10,7 +10,7 @@ import { RoomFrame } from "../../shell/RoomFrame";
 import { useRoom, type RoomProps } from "../../shell/useRoom";
 import { buildAtlas, nameField, type Atlas } from "./atlas";
 import { TransitMap } from "./map/TransitMap";
-import { comparison, findings } from "./report";
+import { comparison, findings, nameLegs } from "./report";
 import { buildScene, markLinks, type Scene } from "./scene";
 import {
   EMPTY_DRAFT,
@@ -23,12 +23,19 @@ import {
   type Resolved,
 } from "./stretch";
 import { StretchForm } from "./StretchForm";
-import { typedSteps, type ClosureResult, type Network, type Stretch } from "./types";
+import {
+  typedSteps,
+  type ClosureResult,
+  type Network,
+  type PlanRequest,
+  type Stretch,
+} from "./types";
 
 function withDraft(atlas: Atlas, scene: Scene, draft: Resolved): Scene {
   const ends = new Set([draft.from ?? [], draft.to ?? []].flat());
   return {
     ...scene,
+    frame: ends.size === 2 && draft.offered.length ? [...ends] : scene.frame,
     links: [...scene.links, ...markLinks(atlas, "picked", previewLinks(atlas, draft))],
     stations: [
       ...scene.stations,
@@ -55,7 +62,7 @@ export default function TransitRoom(props: RoomProps) {
   const resolved = useMemo(() => atlas && resolve(atlas, draft), [atlas, draft]);
 
   const result = (room.run?.result ?? undefined) as ClosureResult | undefined;
-  const plans = result && comparison(result);
+  const plans = result && comparison(atlas, result);
   const planStep = plans && chosenPlan(room, plans)?.step;
   const { steps, stepOnShow } = room;
   const scene = useMemo(
@@ -76,6 +83,11 @@ export default function TransitRoom(props: RoomProps) {
       <RoomFrame
         room={room}
         nameRun={(run: RunSummary) => nameStretch(atlas, run.arguments as Stretch)}
+        nameStep={({ tool, title, arguments: args }) =>
+          tool === "try_plan"
+            ? `Test: ${nameLegs(atlas, (args as PlanRequest).legs ?? []).join(", ")}`
+            : title
+        }
         findings={findings(typedSteps(answered), result)}
         comparison={plans}
         picture={

@@ -24,6 +24,24 @@ export function buildAtlas(network: Network): Atlas {
 export const stationName = (atlas: Atlas | undefined, id: string): string =>
   atlas?.stations.get(id)?.name ?? id;
 
+const LONGEST_NAME = 22;
+
+/** A complex lists every name that it has. A label has room for the first ones. */
+export function shortName(name: string): string {
+  const parts = name.split(" / ");
+  while (parts.length > 1 && parts.join(" / ").length > LONGEST_NAME) parts.pop();
+  return parts.join(" / ");
+}
+
+/** A short name, with its lines where other stations go by the same one. */
+export function distinctName(atlas: Atlas | undefined, id: string): string {
+  const name = shortName(stationName(atlas, id));
+  const namesakes =
+    atlas?.network.stations.filter((station) => shortName(station.name) === name) ?? [];
+  const lines = atlas?.stations.get(id)?.routes.map((route) => routeLabel(atlas, route)) ?? [];
+  return namesakes.length > 1 ? `${name} (${lines.join(" ")})` : name;
+}
+
 export const routeLabel = (atlas: Atlas | undefined, id: string): string =>
   atlas?.routes.get(id)?.label ?? id;
 

@@ -2,6 +2,7 @@
 import { formatNumber, plural } from "../../lib/format";
 import type { Figure, Findings } from "../../shell/Figures";
 import type { Comparison } from "../../shell/plans/PlanTable";
+import { distinctName, type Atlas } from "./atlas";
 import { lastOf, type ClosureResult, type Network, type Plan, type TransitStep } from "./types";
 
 export const demandNote = (demand: Network["demand"]): string => `Riders an hour, ${demand} demand`;
@@ -53,7 +54,17 @@ const MEASURES = [
   { key: "buses", label: "Buses an hour", better: undefined },
 ] as const;
 
-export function comparison({ plans, weights, demand }: ClosureResult): Comparison | undefined {
+export function nameLegs(atlas: Atlas | undefined, legs: { from: string; to: string }[]): string[] {
+  const name = (id: string) => distinctName(atlas, id);
+  return legs.length
+    ? legs.map(({ from, to }) => `${name(from)} ↔ ${name(to)}`)
+    : ["Steer riders, no buses"];
+}
+
+export function comparison(
+  atlas: Atlas | undefined,
+  { plans, weights, demand }: ClosureResult,
+): Comparison | undefined {
   const before = plans[0]?.before;
   if (!before) return undefined;
   return {
@@ -61,7 +72,7 @@ export function comparison({ plans, weights, demand }: ClosureResult): Compariso
     plans: plans.map((plan) => ({
       decisionId: plan.decision_id,
       step: plan.step,
-      title: plan.title,
+      parts: nameLegs(atlas, plan.legs),
       effect: effectOf(plan),
       after: MEASURES.map(({ key }) => plan.after[key]),
     })),

@@ -30,7 +30,7 @@ const steps = [
   },
 ] as unknown as TransitStep[];
 
-test("an untouched network has no marks, and is framed whole", () => {
+test("an untouched network has no marks and no frame", () => {
   expect(buildScene(atlas, [], {})).toEqual({ links: [], stations: [], buses: [], frame: [] });
 });
 

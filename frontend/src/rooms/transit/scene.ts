@@ -12,7 +12,7 @@ import {
 
 const LABELLED = 4;
 /** The map frames the stations where this share of the displaced riders board. */
-const FRAMED_SHARE = 0.6;
+const FRAMED_SHARE = 0.4;
 
 export interface LinkMark {
   kind: "closed" | "picked" | "gain" | "overload" | "cut" | "prefer";
@@ -41,7 +41,7 @@ export interface Scene {
   links: LinkMark[];
   stations: StationMark[];
   buses: BusMark[];
-  /** Stations to keep in view. With none, the whole network. */
+  /** Stations to keep in view. With none, the heart of the network. */
   frame: string[];
 }
 
@@ -83,6 +83,17 @@ const markCutOff = (ids: string[]): StationMark[] =>
 const markSteering = (atlas: Atlas, steering: Steering | null) =>
   markLinks(atlas, "prefer", steering?.prefer ?? []);
 
+/** Trips with no path, at both of their ends, largest first. */
+function markStranded(data: ToolData["where_they_go"]): StationMark[] {
+  const totals = new Map<string, number>();
+  for (const { station, riders } of [...data.stranded_origins, ...data.stranded_destinations]) {
+    totals.set(station, (totals.get(station) ?? 0) + riders);
+  }
+  return [...totals]
+    .sort((a, b) => b[1] - a[1])
+    .map(([station, riders]) => ({ kind: "stranded", station, riders }));
+}
+
 function mainBoardingStations({ boarding, displaced_riders }: ToolData["who_is_hit"]): string[] {
   let left = displaced_riders * FRAMED_SHARE;
   return boarding
@@ -102,18 +113,14 @@ function layerOf(atlas: Atlas, step: TransitStep): Partial<Scene> {
         frame: mainBoardingStations(step.data),
       };
     case "where_they_go": {
-      const { gains, overloaded, stranded_origins } = step.data;
+      const { gains, overloaded } = step.data;
       const most = gains[0]?.riders ?? 1;
       const detours = gains.flatMap(({ link, riders }) =>
         markLinks(atlas, "gain", [link]).map((mark) => ({ ...mark, weight: riders / most })),
       );
       return {
         links: [...detours, ...markOverloads(atlas, overloaded)],
-        stations: stranded_origins.map(({ station, riders }) => ({
-          kind: "stranded",
-          station,
-          riders,
-        })),
+        stations: markStranded(step.data),
         frame: ends([...overloaded.slice(0, LABELLED), ...detours.slice(0, LABELLED)]),
       };
     }

@@ -1,5 +1,5 @@
 /** Turns what a person clicks or types into a stretch to close. The server has the last word. */
-import { routeLabel, stationName, type Atlas } from "./atlas";
+import { routeLabel, shortName, stationName, type Atlas } from "./atlas";
 import type { Station, Stretch } from "./types";
 
 const MAX_SUGGESTIONS = 6;
@@ -133,5 +133,5 @@ export function previewLinks(atlas: Atlas, { from, to, routes }: Resolved): numb
 
 export function nameStretch(atlas: Atlas | undefined, { routes, from, to }: Stretch): string {
   const lines = routes.map((id) => routeLabel(atlas, id)).join(", ");
-  return `${lines}: ${stationName(atlas, from)} to ${stationName(atlas, to)}`;
+  return `${lines}: ${shortName(stationName(atlas, from))} to ${shortName(stationName(atlas, to))}`;
 }

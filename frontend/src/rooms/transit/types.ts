@@ -8,6 +8,7 @@ export type Leg = Schemas["TransitLeg"];
 export type Stretch = Schemas["TransitStretch"];
 export type Overload = Schemas["TransitOverload"];
 export type Steering = Schemas["TransitSteering"];
+export type PlanRequest = Schemas["TransitPlanRequest"];
 export type Plan = Schemas["TransitPlan"];
 export type ClosureResult = Schemas["TransitClosureResult"];
 

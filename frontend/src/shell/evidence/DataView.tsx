@@ -5,6 +5,8 @@ import { Icon } from "../../ui/Icon";
 
 const FIRST_ROWS = 8;
 const MORE_ROWS = 100;
+/** A list of so few values fits on the line of its name. */
+const INLINE_ITEMS = 2;
 
 /** A room may put a name to an id, given the field that holds it. */
 export type Namer = (field: string, value: string | number) => string | undefined;
@@ -15,14 +17,15 @@ type Fields = Record<string, unknown>;
 const isFields = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 const isNested = (value: unknown): boolean =>
-  isFields(value) || (Array.isArray(value) && value.length > 0);
+  isFields(value) ||
+  (Array.isArray(value) && (value.length > INLINE_ITEMS || value.some(isFields)));
 
 function text(value: unknown, field: string, name: Namer): string {
   if (typeof value === "string") return name(field, value) ?? value;
   if (typeof value === "number") return name(field, value) ?? formatNumber(value);
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (Array.isArray(value) && value.length)
-    return value.map((item) => text(item, field, name)).join(", ");
+    return value.map((item) => text(item, field, name)).join("; ");
   if (!isFields(value)) return "none";
   return Object.entries(value)
     .map(([key, inner]) => `${key.replaceAll("_", " ")}: ${text(inner, key, name)}`)
@@ -88,7 +91,7 @@ export function DataView({
             key={key}
             title={humanize(key)}
             note={Array.isArray(inner) ? plural(inner.length, "row") : undefined}
-            open={key === firstTable}
+            open={key === firstTable || isFields(inner)}
           >
             <DataView value={inner} label={humanize(key)} field={key} />
           </Disclosure>

@@ -5,15 +5,16 @@ import { formatMs, formatTime } from "../../lib/format";
 import { Icon } from "../../ui/Icon";
 import { Loading } from "../../ui/States";
 import type { Room } from "../useRoom";
-import { goTo } from "./showStep";
+import { goTo, showStep } from "./showStep";
 import { StepEvidence } from "./StepEvidence";
 
 interface Props {
   room: Room;
   nameRun: (run: RunSummary) => string;
+  nameStep: (step: Step) => string;
 }
 
-export function EvidenceRail({ room, nameRun }: Props) {
+export function EvidenceRail({ room, nameRun, nameStep }: Props) {
   const { run, runs, reveal } = room;
   return (
     <section className="rail" aria-labelledby="rail-title">
@@ -43,12 +44,7 @@ export function EvidenceRail({ room, nameRun }: Props) {
       )}
       <ol className="steps">
         {run?.steps.map((step) => (
-          <StepRow
-            key={`${run.id} ${step.number}`}
-            room={room}
-            step={step}
-            lit={step.number === room.stepOnShow}
-          />
+          <StepRow key={`${run.id} ${step.number}`} room={room} step={step} name={nameStep(step)} />
         ))}
       </ol>
       {runs.length > (run ? 1 : 0) && (
@@ -81,26 +77,30 @@ const STATES = {
   stopped: { icon: "stop", label: "Stopped" },
 } as const;
 
-function StepRow({ room, step, lit }: { room: Room; step: Step; lit: boolean }) {
+function StepRow({ room, step, name }: { room: Room; step: Step; name: string }) {
   const open = room.selectedStep === step.number;
   const id = `step-${step.number}`;
   return (
-    <li className={`step ${step.state}`} data-lit={lit || open || undefined}>
+    <li
+      className={`step ${step.state}`}
+      data-lit={step.number === room.stepOnShow || open || undefined}
+    >
       <h3>
         <button
           id={id}
           className="step-line"
           aria-expanded={open}
           aria-controls={`${id}-evidence`}
-          onClick={() => room.selectStep(open ? undefined : step.number)}
+          title={step.answer?.summary}
+          onClick={() => (open ? room.selectStep(undefined) : showStep(room, step.number))}
         >
           <span className="step-number">{step.number}</span>{" "}
-          <span className="step-title">{step.title}</span>{" "}
+          <span className="step-title">{name}</span>{" "}
           <span className="step-time">
             {step.kind === "what_if" && (
-              <span className="tag">
+              <span title="Tested on a fork">
                 <Icon name="fork" />
-                fork
+                <span className="visually-hidden">on a fork,</span>
               </span>
             )}{" "}
             {step.state === "finished" ? (

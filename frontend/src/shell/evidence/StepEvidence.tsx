@@ -6,7 +6,10 @@ import { Icon } from "../../ui/Icon";
 import { DataView, Disclosure } from "./DataView";
 import { goTo } from "./showStep";
 
-const PARAMETER_PREVIEW = 400;
+const PARAMETER_PREVIEW = 240;
+
+const total = (queries: Query[], field: "engine_ms" | "total_ms") =>
+  queries.reduce((sum, query) => sum + query[field], 0);
 
 export function StepEvidence({ step, drawn }: { step: Step; drawn: boolean }) {
   const { answer } = step;
@@ -23,25 +26,7 @@ export function StepEvidence({ step, drawn }: { step: Step; drawn: boolean }) {
         <>
           <h4 className="eyebrow">Rows</h4>
           <DataView value={answer.data} label={step.title} />
-          <h4 className="eyebrow">
-            Cypher · {plural(answer.queries.length, "query", "queries")} ·{" "}
-            <span className="unit">
-              {formatMs(answer.queries.reduce((sum, query) => sum + query.engine_ms, 0))}
-            </span>{" "}
-            in the engine
-          </h4>
-          <div>
-            {answer.queries.map((query, index) => (
-              <Disclosure
-                key={index}
-                open={index === 0}
-                title={<code>{query.statement}</code>}
-                note={formatMs(query.total_ms)}
-              >
-                <QueryView query={query} />
-              </Disclosure>
-            ))}
-          </div>
+          <Statements queries={answer.queries} />
         </>
       )}
       <Disclosure
@@ -58,21 +43,72 @@ export function StepEvidence({ step, drawn }: { step: Step; drawn: boolean }) {
   );
 }
 
-function QueryView({ query }: { query: Query }) {
+/** Each statement once, with all of its calls. The one that did most of the work starts open. */
+function Statements({ queries }: { queries: Query[] }) {
+  const groups = [...new Set(queries.map(({ statement }) => statement))].map((statement) => ({
+    statement,
+    calls: queries.filter((query) => query.statement === statement),
+  }));
+  const longest = Math.max(...groups.map(({ calls }) => total(calls, "engine_ms")));
+  return (
+    <>
+      <div className="evidence-heading">
+        <h4 className="eyebrow">Cypher</h4>
+        <span className="muted">
+          {plural(queries.length, "query", "queries")}, {formatMs(total(queries, "engine_ms"))} in
+          the engine
+        </span>
+      </div>
+      <div>
+        {groups.map(({ statement, calls }) => (
+          <Disclosure
+            key={statement}
+            open={total(calls, "engine_ms") === longest}
+            title={<code>{statement}</code>}
+            note={`${calls.length > 1 ? `${calls.length} calls, ` : ""}${formatMs(total(calls, "total_ms"))}`}
+          >
+            <Statement calls={calls} />
+          </Disclosure>
+        ))}
+      </div>
+    </>
+  );
+}
+
+function Statement({ calls }: { calls: Query[] }) {
   const id = useId();
+  const [index, setIndex] = useState(0);
+  const query = calls[index];
+  if (!query) return null;
   return (
     <div className="query">
       <pre id={id} className="cypher">
         {query.cypher}
       </pre>
+      <div className="row">
+        <CopyButton target={id} label="Copy Cypher" />
+        {calls.length > 1 && (
+          <select
+            className="button compact"
+            aria-label="Call to show"
+            value={index}
+            onChange={({ target }) => setIndex(Number(target.value))}
+          >
+            {calls.map((_, each) => (
+              <option key={each} value={each}>
+                Call {each + 1} of {calls.length}
+              </option>
+            ))}
+          </select>
+        )}
+      </div>
       <p className="muted">
-        {plural(query.rows, "row")} from the {query.graph} graph: {formatMs(query.engine_ms)} in the
-        engine, {formatMs(query.total_ms)} in all
+        {plural(query.rows, "row")} from the {query.graph} graph, in {formatMs(query.total_ms)}{" "}
+        (engine {formatMs(query.engine_ms)})
       </p>
       {Object.keys(query.parameters).length > 0 && (
         <Json label="Parameters" value={query.parameters} />
       )}
-      <CopyButton target={id} label="Copy Cypher" />
     </div>
   );
 }

@@ -15,7 +15,8 @@ export interface PlanColumn {
   decisionId: string;
   /** The step that tested it. */
   step: number;
-  title: string;
+  /** What it consists of, a short line for each part. */
+  parts: string[];
   /** What approving it does, in a sentence. */
   effect: string;
   /** One value for each measure. */
@@ -74,7 +75,11 @@ export function PlanTable({ room, comparison: { measures, plans, note }, chosen 
                         </span>
                       )}
                     </span>{" "}
-                    <span className="plan-title">{plan.title}</span>
+                    {plan.parts.map((part) => (
+                      <span key={part} className="plan-part">
+                        {part}{" "}
+                      </span>
+                    ))}
                   </label>
                 </th>
               );
@@ -98,7 +103,7 @@ export function PlanTable({ room, comparison: { measures, plans, note }, chosen 
             </tr>
           ))}
           <tr className="plan-evidence">
-            <th scope="row">Tested on a fork</th>
+            <th scope="row">Fork test</th>
             <td className="plan-before" />
             {plans.map((plan) => (
               <td key={plan.decisionId} data-chosen={plan === chosen}>

@@ -28,7 +28,7 @@ const ENTRIES: [Kind, string, ReactNode][] = [
   ["boarding", "Displaced riders board", spot("boarding", 7)],
   ["gain", "Detours", stroke("gain", 6)],
   ["overload", "Overloaded", stroke("overload")],
-  ["stranded", "No path", spot("stranded", 7)],
+  ["stranded", "No path from or to here", spot("stranded", 7)],
   ["cut", "Bottleneck (min cut)", <CutBar at={CENTRE} across={{ x: 0.2, y: 0.45 }} />],
   ["cutOff", "Cut off", spot("cutOff", 5)],
   ["prefer", "Has room", stroke("prefer")],

@@ -22,7 +22,7 @@ export function Stroke({
     <g className={`mark mark-${kind}`}>
       <path className="casing" d={path} strokeWidth={width + (kind === "gain" ? 1.5 : 7)} />
       {kind === "overload" && <path className="ticks" d={path} strokeWidth={width + 7} />}
-      <path className="core" d={path} strokeWidth={width} stroke={color} />
+      <path className="core" d={path} strokeWidth={width} color={color} />
     </g>
   );
 }
@@ -115,23 +115,29 @@ export function LinkSigns({ drawing, links }: { drawing: Drawing; links: LinkMar
       const { point, across } = middleOf(drawing, link);
       if (link.kind === "cut") return <CutBar key={keyOf(link)} at={point} across={across} />;
       const short = distance(drawing.at(link.from), drawing.at(link.to)) < 30;
-      if (short || crosses.some((other) => distance(other, point) < 30)) return null;
+      if (short || crosses.some((other) => distance(other, point) < 70)) return null;
       crosses.push(point);
       return <Cross key={keyOf(link)} at={point} />;
     });
 }
 
 export function StationMarks({ drawing, stations }: { drawing: Drawing; stations: StationMark[] }) {
-  return stations.map(({ kind, station, riders }) => (
-    <Spot
-      key={`${kind} ${station}`}
-      kind={kind}
-      at={drawing.at(station)}
-      radius={
-        riders === undefined ? drawing.radius(station) + 4 : bubbleRadius(riders, drawing.scale)
-      }
-    />
-  ));
+  // A bubble smaller than its station would only be a speck on it.
+  return stations
+    .filter(
+      ({ station, riders }) =>
+        riders === undefined || bubbleRadius(riders, drawing.scale) > drawing.radius(station),
+    )
+    .map(({ kind, station, riders }) => (
+      <Spot
+        key={`${kind} ${station}`}
+        kind={kind}
+        at={drawing.at(station)}
+        radius={
+          riders === undefined ? drawing.radius(station) + 4 : bubbleRadius(riders, drawing.scale)
+        }
+      />
+    ));
 }
 
 export function BusMarks({ drawing, buses }: { drawing: Drawing; buses: BusMark[] }) {

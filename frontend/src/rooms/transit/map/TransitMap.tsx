@@ -37,7 +37,7 @@ export function TransitMap({ atlas, scene, onStation, onSegment }: Props) {
     surface,
     size,
     layout.bounds,
-    framed.length ? bounds(framed) : layout.bounds,
+    framed.length ? bounds(framed) : layout.core,
   );
   const { x = 0, y = 0, k: scale } = camera.view ?? {};
   const drawing = useMemo(
@@ -101,58 +101,60 @@ export function TransitMap({ atlas, scene, onStation, onSegment }: Props) {
   const tip = pointed && drawing?.at(pointed.id);
   return (
     <div className="map">
-      <div
-        ref={surface}
-        className="map-surface"
-        role="application"
-        aria-label={`Map of ${atlas.network.title}`}
-        aria-describedby={help}
-        tabIndex={0}
-        data-pointing={hovered !== undefined}
-        onClick={onClick}
-        onKeyDown={onKeyDown}
-        onFocus={({ target }) => setKeyboard(target.matches(":focus-visible"))}
-        onBlur={() => setKeyboard(false)}
-        onPointerDown={() => setKeyboard(false)}
-        onPointerLeave={() => setHovered(undefined)}
-        onPointerMove={(event) => {
-          if (event.pointerType === "mouse") setHovered(stationUnder(event));
-        }}
-      >
-        {drawing && (
-          <Plate
-            atlas={atlas}
-            layout={layout}
-            drawing={drawing}
-            scene={scene}
-            origin={{ x, y }}
-            size={size}
-          />
-        )}
-        {keyboard && <Icon name="plus" />}
-      </div>
-      <div aria-live={keyboard ? "polite" : "off"}>
-        {tip && (
-          <p className="map-tip card" style={{ left: tip.x + x, top: tip.y + y }}>
-            {pointed.name} <Bullets atlas={atlas} routes={pointed.routes} />
-          </p>
-        )}
-      </div>
-      <p id={help} className={keyboard ? "map-help card" : "visually-hidden"}>
-        Arrow keys move, + and − zoom, 0 goes back, and Enter picks the station at the centre.
-      </p>
-      <div className="map-buttons card">
-        {buttons.map(([icon, name, onClick]) => (
-          <button
-            key={name}
-            className="button quiet square"
-            aria-label={name}
-            title={name}
-            onClick={onClick}
-          >
-            <Icon name={icon} />
-          </button>
-        ))}
+      <div className="map-view">
+        <div
+          ref={surface}
+          className="map-surface"
+          role="application"
+          aria-label={`Map of ${atlas.network.title}`}
+          aria-describedby={help}
+          tabIndex={0}
+          data-pointing={hovered !== undefined}
+          onClick={onClick}
+          onKeyDown={onKeyDown}
+          onFocus={({ target }) => setKeyboard(target.matches(":focus-visible"))}
+          onBlur={() => setKeyboard(false)}
+          onPointerDown={() => setKeyboard(false)}
+          onPointerLeave={() => setHovered(undefined)}
+          onPointerMove={(event) => {
+            if (event.pointerType === "mouse") setHovered(stationUnder(event));
+          }}
+        >
+          {drawing && (
+            <Plate
+              atlas={atlas}
+              layout={layout}
+              drawing={drawing}
+              scene={scene}
+              origin={{ x, y }}
+              size={size}
+            />
+          )}
+          {keyboard && <Icon name="plus" />}
+        </div>
+        <div aria-live={keyboard ? "polite" : "off"}>
+          {tip && (
+            <p className="map-tip card" style={{ left: tip.x + x, top: tip.y + y }}>
+              {pointed.name} <Bullets atlas={atlas} routes={pointed.routes} />
+            </p>
+          )}
+        </div>
+        <p id={help} className={keyboard ? "map-help card" : "visually-hidden"}>
+          Arrow keys move, + and − zoom, 0 goes back, and Enter picks the station at the centre.
+        </p>
+        <div className="map-buttons card">
+          {buttons.map(([icon, name, onClick]) => (
+            <button
+              key={name}
+              className="button quiet square"
+              aria-label={name}
+              title={name}
+              onClick={onClick}
+            >
+              <Icon name={icon} />
+            </button>
+          ))}
+        </div>
       </div>
       <Legend scene={scene} demand={atlas.network.demand} />
     </div>

@@ -1,13 +1,22 @@
 const AA_CONTRAST = 4.5;
+/** Where white comes this close to being readable, a slightly darker bullet keeps the line's look. */
+const NEARLY = 3;
 
-function luminance(hex: string): number {
-  const channel = (at: number) => {
-    const value = parseInt(hex.slice(at, at + 2), 16) / 255;
+type Channels = number[];
+
+function contrastWithWhite(channels: Channels): number {
+  const [red = 0, green = 0, blue = 0] = channels.map((channel) => {
+    const value = channel / 255;
     return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
-  };
-  return 0.2126 * channel(1) + 0.7152 * channel(3) + 0.0722 * channel(5);
+  });
+  return 1.05 / (0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05);
 }
 
-/** White where it can be read on a #RRGGBB colour, else black. A feed's own choice may be neither. */
-export const inkOn = (hex: string): string =>
-  1.05 / (luminance(hex) + 0.05) >= AA_CONTRAST ? "#fff" : "#000";
+/** Readable colours for the bullet of a #RRGGBB line. A feed's own text colour may not be. */
+export function bulletColours(hex: string): { background: string; color: string } {
+  let channels = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+  if (contrastWithWhite(channels) < NEARLY) return { background: hex, color: "#000" };
+  while (contrastWithWhite(channels) < AA_CONTRAST)
+    channels = channels.map((channel) => Math.floor(channel * 0.98));
+  return { background: `rgb(${channels.join(" ")})`, color: "#fff" };
+}

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { atlas, example } from "../example";
 import { buildScene } from "../scene";
-import { inkOn } from "./colour";
+import { bulletColours } from "./colour";
 import { draw } from "./drawing";
 import { between, distance, overlaps } from "./geometry";
 import { segmentNear, stationNear } from "./hit";
@@ -58,5 +58,9 @@ test("a click finds the station or the line under it, or nothing", () => {
 });
 
 test("a bullet's letter can be read on its colour", () => {
-  expect(["#0062CF", "#F6BC26", "#799534"].map(inkOn)).toEqual(["#fff", "#000", "#000"]);
+  expect(["#0062CF", "#F6BC26", "#009952"].map(bulletColours)).toEqual([
+    { background: "rgb(0 98 207)", color: "#fff" },
+    { background: "#F6BC26", color: "#000" },
+    { background: "rgb(0 134 70)", color: "#fff" },
+  ]);
 });

@@ -4,7 +4,7 @@ import { normal, shift, toPath, type Point } from "./geometry";
 import { hops, pairKey, type Corridor, type Layout } from "./layout";
 
 /** From this many pixels a kilometre, each line has a strand; below it, each colour has. */
-const STRAND_PER_ROUTE = 130;
+const STRAND_PER_ROUTE = 230;
 
 export interface Drawing {
   scale: number;
@@ -20,7 +20,7 @@ const clamp = (value: number, least: number, most: number) =>
   Math.min(most, Math.max(least, value));
 
 export function draw(atlas: Atlas, layout: Layout, scale: number): Drawing {
-  const strand = clamp(Math.sqrt(scale) * 0.42, 1.3, 3.6);
+  const strand = clamp(Math.sqrt(scale) * 0.44, 1.5, 3.6);
   const pitch = strand * 1.12;
   const colourOf = (route: string) => atlas.routes.get(route)!.color;
   const laneOf = (route: string) => (scale >= STRAND_PER_ROUTE ? route : colourOf(route));

@@ -58,3 +58,9 @@ export const toPath = (points: Point[]): string =>
 /** A circle as path data, so that hundreds can share one element. */
 export const circlePath = ({ x, y }: Point, r: number): string =>
   `M${(x - r).toFixed(2)} ${y.toFixed(2)}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
+
+export const contains = (outer: Box, inner: Box): boolean =>
+  inner.x >= outer.x &&
+  inner.y >= outer.y &&
+  inner.x + inner.width <= outer.x + outer.width &&
+  inner.y + inner.height <= outer.y + outer.height;

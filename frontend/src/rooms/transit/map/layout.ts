@@ -4,7 +4,11 @@ import { bounds, distance, type Box, type Point } from "./geometry";
 
 const KM_PER_DEGREE = 111.2;
 /** An express is drawn along local stops when that way is at most this much longer than a straight line. */
-const DETOUR = 1.09;
+const DETOUR = 1.15;
+/** The same, along stops of other colours, which more often lie on other streets. */
+const FOREIGN_DETOUR = 1.02;
+/** The share of stations, nearest the middle, that the first view holds. */
+const CORE_SHARE = 0.8;
 
 /** The track between two neighbouring stations. */
 export interface Corridor {
@@ -17,6 +21,9 @@ export interface Corridor {
 export interface Layout {
   points: Map<string, Point>;
   bounds: Box;
+  /** The network without its far ends. */
+  core: Box;
+  terminals: Set<string>;
   corridors: Map<string, Corridor>;
   /** The stations that are passed between two consecutive stops, ends included. */
   way: (from: string, to: string) => string[];
@@ -39,18 +46,28 @@ function project({ stations }: Network): Map<string, Point> {
   );
 }
 
+function coreOf(points: Point[]): Box {
+  const mean = (axis: keyof Point) =>
+    points.reduce((sum, point) => sum + point[axis], 0) / points.length;
+  const middle = { x: mean("x"), y: mean("y") };
+  const nearestFirst = points.toSorted((a, b) => distance(a, middle) - distance(b, middle));
+  return bounds(nearestFirst.slice(0, Math.ceil(points.length * CORE_SHARE)));
+}
+
 export function buildLayout(network: Network): Layout {
   const points = project(network);
   const apart = (a: string, b: string) => distance(points.get(a)!, points.get(b)!);
   const corridors = new Map<string, Corridor>();
   const neighbours = new Map(network.stations.map(({ id }) => [id, [] as string[]]));
   const ways = new Map<string, string[]>();
+  const colourOf = new Map(network.routes.map(({ id, color }) => [id, color]));
 
   /** The shortest way over the corridors so far, if one stays close to the straight line. */
   function alongTrack(
     way: string[],
     to: string,
     budget: number,
+    colour?: string,
   ): { way: string[]; spare: number } | undefined {
     const here = way.at(-1)!;
     if (here === to) return { way, spare: budget };
@@ -58,7 +75,9 @@ export function buildLayout(network: Network): Layout {
     for (const next of neighbours.get(here)!) {
       const left = budget - apart(here, next);
       if (apart(next, to) > left || apart(next, to) >= apart(here, to)) continue;
-      const found = alongTrack([...way, next], to, left);
+      const { routes } = corridors.get(pairKey(here, next))!;
+      if (colour && !routes.some((route) => colourOf.get(route) === colour)) continue;
+      const found = alongTrack([...way, next], to, left, colour);
       if (found && (!best || found.spare > best.spare)) best = found;
     }
     return best;
@@ -70,7 +89,9 @@ export function buildLayout(network: Network): Layout {
   )) {
     const key = pairKey(from, to);
     if (!ways.has(key)) {
-      const found = alongTrack([from], to, apart(from, to) * DETOUR);
+      const found =
+        alongTrack([from], to, apart(from, to) * DETOUR, colourOf.get(route)) ??
+        alongTrack([from], to, apart(from, to) * FOREIGN_DETOUR);
       ways.set(key, found?.way ?? [from, to]);
       if (!found) {
         corridors.set(key, { from, to, routes: [] });
@@ -97,6 +118,13 @@ export function buildLayout(network: Network): Layout {
   return {
     points,
     bounds: bounds([...points.values()]),
+    core: coreOf([...points.values()]),
+    terminals: new Set(
+      network.routes.flatMap(({ patterns: [stops = []] }) => [
+        ...stops.slice(0, 1),
+        ...stops.slice(-1),
+      ]),
+    ),
     corridors,
     way(from, to) {
       const way = ways.get(pairKey(from, to)) ?? [from, to];

@@ -6,7 +6,7 @@ import { hops } from "./layout";
 
 /** A bubble's area follows its riders, on one scale for every step. */
 export const bubbleRadius = (riders: number, scale: number): number =>
-  Math.sqrt(riders) * Math.min(0.46, 0.05 * Math.sqrt(scale));
+  Math.sqrt(riders) * Math.min(0.62, 0.068 * Math.sqrt(scale));
 
 /** The middle of a link's longest straight, and the way across it. */
 export function middleOf(
@@ -21,16 +21,19 @@ export function middleOf(
 }
 
 /** A bus has no track, so it is an arc, which also keeps it off the line that it stands in for. */
-export function arcOf(drawing: Drawing, bus: BusMark): { path: string; top: Point } {
+export function arcOf(
+  drawing: Drawing,
+  bus: BusMark,
+): { path: string; pointAt: (share: number) => Point } {
   const [a, b] = [drawing.at(bus.from), drawing.at(bus.to)].sort((p, q) => p.x - q.x) as [
     Point,
     Point,
   ];
-  const bend = Math.min(60, distance(a, b) * 0.3);
+  const bend = Math.min(60, Math.max(32, distance(a, b) * 0.3));
   const control = shift(between(a, b), normal(a, b), bend);
   return {
     path: `${toPath([a])}Q${control.x} ${control.y} ${b.x} ${b.y}`,
-    top: between(between(a, b), control),
+    pointAt: (share) => between(between(a, control, share), between(control, b, share), share),
   };
 }
 
