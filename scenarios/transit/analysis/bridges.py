@@ -14,6 +14,8 @@ from scenarios.transit.models import LegRequest, PlanRequest
 SHUTTLE_PLANS = 6
 TWO_LEG_PLANS = 3
 
+Island = frozenset[str]
+
 
 class Bridge(NamedTuple):
     meters: int
@@ -31,39 +33,62 @@ class Estimate(NamedTuple):
     """In the busier direction."""
 
 
+class Needs:
+    """Who is stranded, by the islands that they travel between, and what the max flow leaves."""
+
+    def __init__(self, state: State, carried: list[Carried]) -> None:
+        self.state, self.carried = state, carried
+        islands: Counter[tuple[Island, Island]] = Counter()
+        for flow in state.stranded:
+            islands[state.reach.island(flow.origin), state.reach.island(flow.destination)] += (
+                flow.riders
+            )
+        # Any one station can stand for its island.
+        stand_in = {island: min(island) for island in {end for pair in islands for end in pair}}
+        self.stranded = [(stand_in[a], stand_in[b], riders) for (a, b), riders in islands.items()]
+
+
+class Side:
+    """The unmet riders in each pocket on one side of a cut."""
+
+    def __init__(self, pockets: list[Pocket]) -> None:
+        self._pocket_of = {key: pocket.stations for pocket in pockets for key in pocket.stations}
+        self._unmet: dict[Island | None, int] = {p.stations: p.unmet for p in pockets}
+        self._unmet[None] = 0
+
+    def unmet(self, station: str) -> int:
+        return self._unmet[self._pocket_of.get(station)]
+
+    def relieve(self, station: str, riders: int) -> None:
+        self._unmet[self._pocket_of.get(station)] -= riders
+
+
 class Outlook:
     """What a bridge would add to the network as it stands, or with one other bridge built."""
 
-    def __init__(self, state: State, carried: list[Carried], built: Bridge | None = None) -> None:
-        self._weights = state.weights
+    def __init__(self, needs: Needs, built: Bridge | None = None) -> None:
+        self._weights = needs.state.weights
         built_arcs = built.arcs if built else ()
-        self._reach = Reach([*((link.start, link.end) for link in state.open_links), *built_arcs])
-        self._stranded: Counter[tuple[frozenset[str], frozenset[str]]] = Counter()
-        for flow in state.stranded:
-            if flow.destination not in (onward := self._reach.onward(flow.origin)):
-                self._stranded[onward, self._reach.island(flow.destination)] += flow.riders
-        self._sides = [(list(each.holding), list(each.lacking)) for each in carried]
-        for (holding, lacking), (start, end) in product(self._sides, built_arcs):
-            moved = min(_unmet(holding, start), _unmet(lacking, end))
-            for pockets, station in (holding, start), (lacking, end):
-                pockets[:] = [
-                    p._replace(unmet=p.unmet - moved) if station in p.stations else p
-                    for p in pockets
-                ]
-        self._served: dict[tuple[frozenset[str], frozenset[str]], int] = {}
+        self._reach = Reach([*((k.start, k.end) for k in needs.state.open_links), *built_arcs])
+        self._stuck: dict[str, Counter[str]] = defaultdict(Counter)
+        for origin, destination, riders in needs.stranded:
+            if destination not in self._reach.onward(origin):
+                self._stuck[origin][destination] += riders
+        self._waiting_at: dict[Island, Counter[str]] = {}
+        self._cuts = [(Side(each.holding), Side(each.lacking)) for each in needs.carried]
+        for (holding, lacking), (start, end) in product(self._cuts, built_arcs):
+            moved = min(holding.unmet(start), lacking.unmet(end))
+            holding.relieve(start, moved)
+            lacking.relieve(end, moved)
 
     def estimate(self, bridge: Bridge) -> Estimate:
         served = [self._serves(start, end) for start, end in bridge.arcs]
         moved = [
-            sum(
-                min(_unmet(holding, start), _unmet(lacking, end))
-                for holding, lacking in self._sides
-            )
+            sum(min(holding.unmet(start), lacking.unmet(end)) for holding, lacking in self._cuts)
             for start, end in bridge.arcs
         ]
-        points = self._weights.stranded_served * sum(served) + self._weights.flow_gained * sum(
-            moved
-        )
+        weights = self._weights
+        points = weights.stranded_served * sum(served) + weights.flow_gained * sum(moved)
         return Estimate(points, max(served + moved))
 
     def ranked(self, bridges: Sequence[Bridge]) -> list[Bridge]:
@@ -85,19 +110,15 @@ class Outlook:
         return [bridge for _, _, bridge in order]
 
     def _serves(self, start: str, end: str) -> int:
-        islands = self._reach.island(start), self._reach.island(end)
-        if islands not in self._served:
-            beyond = self._reach.onward(end)
-            self._served[islands] = sum(
-                riders
-                for (reached, destinations), riders in self._stranded.items()
-                if start in reached and not beyond.isdisjoint(destinations)
-            )
-        return self._served[islands]
-
-
-def _unmet(pockets: list[Pocket], station: str) -> int:
-    return next((pocket.unmet for pocket in pockets if station in pocket.stations), 0)
+        """Stranded riders who can get to `start`, and on from `end` to where they are going."""
+        island = self._reach.island(start)
+        if island not in self._waiting_at:
+            self._waiting_at[island] = Counter()
+            for origin, destinations in self._stuck.items():
+                if start in self._reach.onward(origin):
+                    self._waiting_at[island].update(destinations)
+        waiting = self._waiting_at[island]
+        return sum(waiting[key] for key in self._reach.onward(end).intersection(waiting))
 
 
 def possible_bridges(state: State, carried: list[Carried]) -> list[Bridge]:
@@ -118,16 +139,17 @@ def possible_bridges(state: State, carried: list[Carried]) -> list[Bridge]:
 
 def shortlist(state: State, carried: list[Carried], bridges: list[Bridge]) -> list[PlanRequest]:
     """The best bridges alone, and the best few each with the bridge that adds most to it."""
-    now = Outlook(state, carried)
+    needs = Needs(state, carried)
+    now = Outlook(needs)
     best = now.ranked(bridges)
     pairs: dict[frozenset[Bridge], PlanRequest] = {}
     for first in best[:TWO_LEG_PLANS]:
-        after = Outlook(state, carried, first)
+        after = Outlook(needs, first)
         others = [b for b in bridges if b != first and frozenset((first, b)) not in pairs]
         if seconds := after.ranked(others) or now.ranked(others):
             second = seconds[0]
             legs = [
-                _leg(state, first, now, Outlook(state, carried, second)),
+                _leg(state, first, now, Outlook(needs, second)),
                 _leg(state, second, now, after),
             ]
             pairs[frozenset((first, second))] = PlanRequest(legs=legs)

@@ -7,14 +7,15 @@ the trips that start and end along it, and the engine is asked for the longest t
 import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, combinations, pairwise
 
 from forkyard.kit import Row
 from scenarios.transit.analysis.state import Flow, Link, State
 from scenarios.transit.queries import reads
 
-# About 70 ms of work. A write that waits behind a long read holds up every tenant.
-BATCH_PAIRS = 300
+# About 25 ms of work. A write that waits behind a long read holds up every tenant, and small
+# batches also ask for fewer paths that an earlier answer would have settled.
+BATCH_PAIRS = 128
 
 Pair = tuple[str, str]
 
@@ -98,16 +99,18 @@ def _by_origin(pairs: list[Pair]) -> list[list[str]]:
 def _settle(
     path: list[Link], waiting: dict[Pair, Flow], only_route: dict[str, str], riders_on: Counter[int]
 ) -> None:
+    """Put on the path every waiting flow that starts and ends along it."""
     # Riding through a station of several routes says nothing about which to board there.
-    inner = [
-        (place, after.start)
-        for place, (before, after) in enumerate(pairwise(path), 1)
-        if after.start in only_route or after.route is None or before.route != after.route
-    ]
-    points = [(0, path[0].start), *inner, (len(path), path[-1].end)]
-    ids = [link.id for link in path]
-    for number, (first, origin) in enumerate(points, 1):
-        for last, destination in points[number:]:
-            if flow := waiting.pop((origin, destination), None):
-                for link in ids[first:last]:
-                    riders_on[link] += flow.riders
+    place_of = {path[0].start: 0}
+    for place, (before, after) in enumerate(pairwise(path), 1):
+        if after.start in only_route or after.route is None or before.route != after.route:
+            place_of[after.start] = place
+    place_of[path[-1].end] = len(path)
+
+    joining = [0] * (len(path) + 1)
+    for origin, destination in waiting.keys() & combinations(place_of, 2):
+        riders = waiting.pop((origin, destination)).riders
+        joining[place_of[origin]] += riders
+        joining[place_of[destination]] -= riders
+    for link, aboard in zip(path, accumulate(joining), strict=False):
+        riders_on[link.id] += aboard

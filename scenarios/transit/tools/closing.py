@@ -26,5 +26,5 @@ def close_stretch(world: World, stretch: Stretch) -> Answer[Closed]:
     first, last = state.stations[closing.start].name, state.stations[closing.end].name
     what = f"the {listing(closing.routes)} between {first} and {last}"
     if not written:
-        return answered(f"Nothing changed: {what} had been closed already.", data)
+        return answered(f"Nothing changed: {what} is closed already.", data)
     return answered(f"Closed {what}: {counted(data.newly_closed, 'segment')}.", data)

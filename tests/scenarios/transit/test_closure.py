@@ -1,8 +1,12 @@
 """The whole procedure on New York, against the oracle."""
 
+from pathlib import Path
+
 import pytest
 
 from forkyard.kit import BadInput, Case
+from scenarios.transit.oracle.closing import closed_by
+from scenarios.transit.oracle.model import Subway
 from scenarios.transit.procedures import PRESETS
 
 THE_L, LEXINGTON, CRANBERRY = (dict(preset.arguments) for preset in PRESETS)
@@ -151,3 +155,21 @@ def test_an_impossible_shuttle_is_refused(subway, local, leg, cause):
     with pytest.raises(BadInput, match=cause):
         subway.tool("try_plan", {"legs": [leg]})
     assert local.graphs("fork") == []
+
+
+def test_a_bus_beside_a_walk_or_another_bus_agrees_with_the_oracle(subway, nyc):
+    stretch = {"routes": ["L"], "from": "Livonia Av", "to": "Broadway Junction"}
+    subway.tool("close_stretch", stretch)
+    walk, atlantic = ("L26", "254"), ("L24", "A51")
+    for shuttles in [(*walk, 60)], [(*atlantic, 4), (*atlantic, 9)]:
+        legs = [{"from": start, "to": end, "buses": buses} for start, end, buses in shuttles]
+        after = subway.tool("try_plan", {"legs": legs})["data"]["after"]
+        plain = Subway(nyc, closed_by(nyc, stretch), shuttles)
+        expected = plain.detours() | plain.capacity() | {"buses": sum(s[2] for s in shuttles)}
+        assert after == {name: expected[name] for name in after}
+
+
+def test_the_manual_gives_the_headline_figures(headline):
+    manual = (Path(__file__).parents[3] / "docs" / "transit.md").read_text(encoding="utf-8")
+    row = "| {displaced_riders:,} | {boarding_at_closed:,} | {stranded_riders:,} | {max_flow:,} of"
+    assert row.format(**headline[1]["result"]) in manual
