@@ -16,7 +16,7 @@ from forkyard.engines import install
 from forkyard.errors import SetupFailed
 from forkyard.settings.config import load_config
 
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
