@@ -113,12 +113,30 @@ def _step_title(plan: PlanRequest) -> str:
     return f"Test {counted(len(plan.legs), 'leg')} with {buses} on a fork"
 
 
+def _effect(before: Figures, tested: Trial) -> str:
+    if not tested.legs:
+        alerted = counted(len(tested.steering.alert_stations), "station")
+        avoided = counted(len(tested.steering.avoid), "overloaded segment")
+        return f"Alert {alerted}, and steer riders off {avoided} ({tested.demand} demand)."
+    after = tested.after
+    return (
+        f"Riders an hour with no path go from {before.stranded_riders:,} to "
+        f"{after.stranded_riders:,}, the shortfall from {before.shortfall:,} to "
+        f"{after.shortfall:,}, and overflow from {before.overflow:,} to {after.overflow:,} "
+        f"({tested.demand} demand)."
+    )
+
+
 def _propose(run: Run, trial: Done[Trial], rank: int, points: int, before: Figures) -> Plan:
     tested = trial.data
     adoption = Adoption(links=tested.links, steering=tested.steering)
     return Plan(
         decision_id=run.propose(
-            ADOPT_PLAN, adoption, title=tested.title, summary=trial.summary, evidence=trial
+            ADOPT_PLAN,
+            adoption,
+            title=tested.title,
+            summary=_effect(before, tested),
+            evidence=trial,
         ),
         step=trial.number,
         rank=rank,

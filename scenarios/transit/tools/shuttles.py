@@ -84,9 +84,8 @@ def try_plan(fork: Fork, plan: PlanRequest) -> Answer[Trial]:
     )
     repaired = any(check.outcome == "repaired" for check in data.checks)
     summary = (
-        f"{data.title}: {detours.stranded_riders:,} riders an hour with no path, a shortfall of "
-        f"{capacity.shortfall:,} and overflow of {detours.overflow:,} ({data.demand} demand; "
-        f"max flow {'repaired' if repaired else 'certified'})."
+        f"{data.title}: {detours.stranded_riders:,} riders an hour have no path "
+        f"({data.demand} demand{'; max flow repaired' if repaired else ''})."
     )
     return answered(summary, data)
 
