@@ -3,13 +3,23 @@ import { syncClock } from "../lib/clock";
 import { ApiError } from "./problem";
 import type { paths } from "./schema";
 
-function send(request: Request): Promise<Response> {
-  // Read for each request: another tab may have replaced the cookie.
-  const token = /(?:^|; )csrftoken=([^;]+)/.exec(document.cookie)?.[1];
-  if (token && request.method !== "GET") request.headers.set("X-CSRFToken", token);
-  return fetch(request).catch(() => {
+const csrfToken = () => /(?:^|; )csrftoken=([^;]+)/.exec(document.cookie)?.[1] ?? "";
+
+function attempt(request: Request, token: string): Promise<Response> {
+  const copy = request.clone();
+  if (copy.method !== "GET") copy.headers.set("X-CSRFToken", token);
+  return fetch(copy).catch(() => {
     throw new ApiError(0);
   });
+}
+
+async function send(request: Request): Promise<Response> {
+  const token = csrfToken();
+  const response = await attempt(request, token);
+  // Another tab's first page load can replace the cookie while a request is setting out.
+  return response.status === 403 && csrfToken() !== token
+    ? attempt(request, csrfToken())
+    : response;
 }
 
 export const api = createClient<paths>({ fetch: send });

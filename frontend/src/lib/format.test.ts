@@ -7,7 +7,7 @@ test.each([
   [61, "1 min"],
   [3599, "1 h"],
   [7140, "1 h 59 min"],
-  [86_400, "24 h"],
+  [86_300, "24 h"],
   [30 * 86_400, "30 days"],
 ])("%d seconds are %s", (seconds, text) => expect(formatSpan(seconds)).toBe(text));
 

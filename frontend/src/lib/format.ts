@@ -16,12 +16,13 @@ export function formatMs(ms: number): string {
   return `${ms < 9.95 ? ms.toFixed(1) : Math.round(ms)} ms`;
 }
 
-/** A lifetime, to the nearest minute. */
+/** A lifetime, more roughly the longer it is. */
 export function formatSpan(seconds: number): string {
   if (seconds < 60) return "under a minute";
   const minutes = Math.round(seconds / 60);
   const hours = Math.floor(minutes / 60);
   if (hours >= 48) return `${Math.round(hours / 24)} days`;
+  if (hours >= 10) return `${Math.round(minutes / 60)} h`;
   return [hours && `${hours} h`, minutes % 60 && `${minutes % 60} min`].filter(Boolean).join(" ");
 }
 

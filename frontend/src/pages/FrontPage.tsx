@@ -7,7 +7,7 @@ import { ROOMS, type RoomEntry } from "../rooms";
 import { BusyButton } from "../ui/BusyButton";
 import { Icon } from "../ui/Icon";
 import { ErrorNotice, ErrorPage, Loading } from "../ui/States";
-import { useLaunch } from "./launch";
+import { isUntouched, useLaunch } from "./launch";
 
 const PRINCIPLES = [
   {
@@ -72,10 +72,8 @@ function Hero({
   const launch = useLaunch();
   const me = useQuery(meQuery);
   const sandboxes = useQuery({ ...sandboxesQuery, enabled: me.data?.visitor === true });
-  // Revision 0 is a copy that nothing has happened to.
-  const returning =
-    sandboxes.data?.some((sandbox) => sandbox.scenario === scenario.id && sandbox.revision > 0) ??
-    false;
+  const latest = sandboxes.data?.find((sandbox) => sandbox.scenario === scenario.id);
+  const returning = latest !== undefined && !isUntouched(latest);
   const go = (reuse: boolean) => launch.mutate({ scenario: scenario.id, reuse, headline: true });
   const dataset = scenario.datasets[0];
 

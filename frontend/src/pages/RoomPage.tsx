@@ -21,8 +21,9 @@ export function RoomPage({ id }: { id: string }) {
       </StatePage>
     );
   }
-  // While the graph is down, no figure is left on screen as though it were live.
-  const error = sandbox.error ?? (scenarios.data ? null : scenarios.error);
+  // A room outlasts a lost connection. If the server says that the graph is down, its figures go.
+  const offline = sandbox.data && sandbox.error instanceof ApiError && sandbox.error.status === 0;
+  const error = (offline ? null : sandbox.error) ?? (scenarios.data ? null : scenarios.error);
   if (error)
     return (
       <ErrorPage

@@ -14,7 +14,7 @@ import { Confirm } from "../ui/Confirm";
 import { CopyButton } from "../ui/CopyButton";
 import { Icon } from "../ui/Icon";
 import { ErrorNotice, Loading } from "../ui/States";
-import { useLaunch } from "./launch";
+import { isUntouched, useLaunch } from "./launch";
 
 const LIST_REFRESH_MS = 30_000;
 
@@ -122,7 +122,7 @@ function SandboxRow({
     <li>
       <div id={sandbox.id}>
         <h2>
-          {title} {sandbox.revision === 0 && <span className="tag">Untouched</span>}
+          {title} {isUntouched(sandbox) && <span className="tag">Untouched</span>}
         </h2>
         <p className="muted small">Opened {formatMoment(sandbox.created_at)}</p>
         <Lifetime sandbox={sandbox} />

@@ -3,6 +3,7 @@ import { useLocation } from "wouter";
 import { api, body } from "../api/client";
 import { ApiError } from "../api/problem";
 import { queryClient, runsQuery, sandboxQuery } from "../api/queries";
+import type { Sandbox } from "../api/types";
 import { ensureVisitor } from "../api/visitor";
 import { startRun } from "../shell/run/useRun";
 
@@ -10,23 +11,24 @@ interface Launch {
   scenario: string;
   /** Go back to the visitor's sandbox of this scenario, if they have one. */
   reuse: boolean;
-  /** Start the headline run, unless the sandbox already has a run to show. */
+  /** Start the headline run, unless that would add to a visitor's own work. */
   headline: boolean;
 }
+
+export const isUntouched = ({ revision }: Sandbox): boolean => revision === 0;
 
 async function launch({ scenario, reuse, headline }: Launch): Promise<string> {
   await ensureVisitor();
   const sandbox = await body(api.POST("/api/v1/sandboxes", { body: { scenario, reuse } }));
   queryClient.setQueryData(sandboxQuery(sandbox.id).queryKey, sandbox);
-  if (!headline) return sandbox.id;
+  if (!headline || !isUntouched(sandbox)) return sandbox.id;
 
-  const [latest] = await queryClient.fetchQuery({ ...runsQuery(sandbox.id), staleTime: 0 });
-  if (latest && !latest.before_reset) return sandbox.id;
   try {
     await startRun(sandbox.id);
     return sandbox.id;
   } catch (error) {
     if (!(error instanceof ApiError && error.code === "run_active" && error.sandboxId)) throw error;
+    if (!reuse) return sandbox.id;
     // Another tab got there first, so this one watches the same run.
     queryClient.removeQueries(runsQuery(error.sandboxId));
     return error.sandboxId;

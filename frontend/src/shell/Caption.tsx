@@ -12,10 +12,12 @@ export function Caption({ room }: { room: Room }) {
       <p>
         <strong>{step.title}</strong> <span className="muted">{step.answer?.summary}</span>
       </p>
-      <button className="button compact" onClick={() => room.selectStep(undefined)}>
-        <Icon name={reveal.pacing ? "skip" : "cross"} />
-        {reveal.pacing ? "Skip" : "Overview"}
-      </button>
+      {(reveal.pacing || room.selectedStep !== undefined) && (
+        <button className="button compact" onClick={() => room.selectStep(undefined)}>
+          <Icon name={reveal.pacing ? "skip" : "cross"} />
+          {reveal.pacing ? "Skip" : "Overview"}
+        </button>
+      )}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { useState, type FormEvent } from "react";
+import { useRef, useState, type FormEvent, type KeyboardEvent } from "react";
 import { Presets } from "../../shell/Presets";
 import type { Room } from "../../shell/useRoom";
 import { BusyButton } from "../../ui/BusyButton";
@@ -27,6 +27,7 @@ function objection({ from, to, offered, routes }: Resolved): string | undefined 
 
 export function StretchForm({ room, atlas, open, draft, resolved, onToggle, onChange }: Props) {
   const [refused, setRefused] = useState<Draft>();
+  const toggle = useRef<HTMLButtonElement>(null);
   const { offered, routes } = resolved;
   const started = Boolean(draft.from.text || draft.to.text);
   const complete = Boolean(draft.from.text && draft.to.text);
@@ -42,6 +43,12 @@ export function StretchForm({ room, atlas, open, draft, resolved, onToggle, onCh
       to: resolved.to ?? draft.to.text.trim(),
     };
     room.start.mutate({ procedure: "closure", arguments: stretch });
+  }
+
+  function onKeyDown({ key }: KeyboardEvent) {
+    if (key !== "Escape") return;
+    toggle.current?.focus();
+    onToggle();
   }
 
   const field = (end: "from" | "to", label: string) => (
@@ -65,6 +72,7 @@ export function StretchForm({ room, atlas, open, draft, resolved, onToggle, onCh
   return (
     <section className="stretch" aria-labelledby="stretch-toggle" data-open={open}>
       <button
+        ref={toggle}
         id="stretch-toggle"
         className="stretch-toggle"
         aria-expanded={open}
@@ -75,7 +83,7 @@ export function StretchForm({ room, atlas, open, draft, resolved, onToggle, onCh
         <Icon name="chevron" />
       </button>
       {open && (
-        <form className="stack" onSubmit={submit}>
+        <form className="stack" onSubmit={submit} onKeyDown={onKeyDown}>
           <p className="muted small" aria-live="polite">
             {draft.from.id && !draft.to.text
               ? "Now pick the station at the other end."

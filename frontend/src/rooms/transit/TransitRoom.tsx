@@ -2,6 +2,7 @@ import "./transit.css";
 
 import { useMemo, useState } from "react";
 import type { RunSummary } from "../../api/types";
+import { plural } from "../../lib/format";
 import { Caption } from "../../shell/Caption";
 import { NamerContext, type Namer } from "../../shell/evidence/DataView";
 import { chosenPlan } from "../../shell/plans/PlansPanel";
@@ -64,6 +65,7 @@ export default function TransitRoom(props: RoomProps) {
   const result = (room.run?.result ?? undefined) as ClosureResult | undefined;
   const plans = result && comparison(atlas, result);
   const planStep = plans && chosenPlan(room, plans)?.step;
+  const approvedStep = room.decisions.find(({ state }) => state === "approved")?.step;
   const { steps, stepOnShow } = room;
   const scene = useMemo(
     () =>
@@ -71,10 +73,10 @@ export default function TransitRoom(props: RoomProps) {
       resolved &&
       withDraft(
         atlas,
-        buildScene(atlas, typedSteps(steps), { step: stepOnShow, planStep }),
+        buildScene(atlas, typedSteps(steps), { step: stepOnShow, planStep, approvedStep }),
         resolved,
       ),
-    [atlas, resolved, steps, stepOnShow, planStep],
+    [atlas, resolved, steps, stepOnShow, planStep, approvedStep],
   );
 
   const answered = room.run?.steps.filter(({ answer }) => answer?.shape === "answered") ?? [];
@@ -125,7 +127,11 @@ export default function TransitRoom(props: RoomProps) {
         }
         welcome={
           <>
-            <h2>Every line is running</h2>
+            <h2>
+              {network?.closures.length
+                ? `${plural(network.closures.length, "stretch is", "stretches are")} closed`
+                : "Every line is running"}
+            </h2>
             <p className="muted">
               This copy is yours alone. Close any stretch on the map, or start with one of these.
             </p>

@@ -44,7 +44,7 @@ function effectOf({ buses, steering }: Plan): string {
   const alert = `riders at ${plural(steering.alert_stations.length, "station")}`;
   return buses
     ? `Adds ${plural(buses, "bus", "buses")} an hour each way, and alerts ${alert}.`
-    : `Adds no buses, and steers ${alert} to lines with room.`;
+    : `Adds no buses, and alerts ${alert}${steering.prefer.length ? " to lines with room" : ""}.`;
 }
 
 const MEASURES = [

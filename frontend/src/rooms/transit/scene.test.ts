@@ -56,3 +56,10 @@ test("a plan's shuttle is proposed until the network runs it", () => {
   expect(kinds()).toEqual(["proposed"]);
   expect(kinds(buildAtlas({ ...example, shuttles: [leg] }))).toEqual(["running"]);
 });
+
+test("a step from before an approval is drawn without the approved shuttle", () => {
+  const after = buildAtlas({ ...example, shuttles: [leg] });
+  expect(buildScene(after, steps, { step: 2, approvedStep: 3 }).buses).toEqual([]);
+  expect(buildScene(after, steps, { planStep: 3, approvedStep: 3 }).buses).toHaveLength(1);
+  expect(buildScene(after, steps, { step: 2 }).buses).toHaveLength(1);
+});

@@ -50,6 +50,8 @@ export interface Selection {
   step?: number;
   /** The step that tested the plan in view, shown when no other step is. */
   planStep?: number;
+  /** The step that tested the plan that has since been approved. */
+  approvedStep?: number;
 }
 
 const ends = (items: { from: string; to: string }[]) => items.flatMap(({ from, to }) => [from, to]);
@@ -76,6 +78,9 @@ function markOverloads(atlas: Atlas, overloaded: Overload[]): LinkMark[] {
 
 const markBuses = (kind: BusMark["kind"], legs: Leg[]): BusMark[] =>
   legs.map(({ from, to, buses }) => ({ kind, from, to, label: `${buses} buses/h` }));
+
+const isAmong = (buses: BusMark[], bus: BusMark) =>
+  buses.some(({ from, to, label }) => from === bus.from && to === bus.to && label === bus.label);
 
 const markCutOff = (ids: string[]): StationMark[] =>
   ids.map((station) => ({ kind: "cutOff", station }));
@@ -147,6 +152,8 @@ function layerOf(atlas: Atlas, step: TransitStep): Partial<Scene> {
         links: [...markSteering(atlas, steering), ...markOverloads(atlas, overloaded)],
         stations: markCutOff(cut_off_stations),
         buses: markBuses("proposed", legs),
+        // Steering has no buses to look at. It is about the crowding.
+        frame: legs.length ? undefined : ends(overloaded.slice(0, LABELLED)),
       };
     }
     default:
@@ -166,11 +173,14 @@ export function buildScene(atlas: Atlas, steps: TransitStep[], selection: Select
 
   const shown = steps.find(({ number }) => number === (selection.step ?? selection.planStep));
   const layer = shown ? layerOf(atlas, shown) : { links: markSteering(atlas, network.steering) };
-  const running = markBuses("running", network.shuttles);
-  const isRunning = (bus: BusMark) =>
-    running.some(
-      ({ from, to, label }) => from === bus.from && to === bus.to && label === bus.label,
-    );
+
+  // A step shows the world that it saw, so only the approved plan's own step has its shuttles.
+  const approved = steps.find(({ number }) => number === selection.approvedStep);
+  const later =
+    approved?.tool === "try_plan" && shown && shown !== approved
+      ? markBuses("running", approved.data.legs)
+      : [];
+  const running = markBuses("running", network.shuttles).filter((bus) => !isAmong(later, bus));
 
   // Every plan is seen in one frame, so that the map holds still while they are compared.
   const bridges = lastOf(steps, "find_shuttles")?.data.plans.flatMap(({ legs = [] }) => legs) ?? [];
@@ -178,7 +188,7 @@ export function buildScene(atlas: Atlas, steps: TransitStep[], selection: Select
   return {
     links: [...(layer.links ?? []), ...closed],
     stations: layer.stations ?? [],
-    buses: [...running, ...(layer.buses ?? []).filter((bus) => !isRunning(bus))],
+    buses: [...running, ...(layer.buses ?? []).filter((bus) => !isAmong(running, bus))],
     frame: [...new Set([...ends(incident), ...(layer.frame ?? ends(bridges))])],
   };
 }

@@ -105,9 +105,17 @@ function Rows({ items, label, field }: { items: unknown[]; label: string; field:
   const [count, setCount] = useState(FIRST_ROWS);
   const shown = items.slice(0, count);
   const records = shown.filter(isFields);
-  const columns = Object.keys(records[0] ?? {});
+
   const isNumeric = (column: string) =>
     records.every((record) => typeof record[column] === "number" && !name(column, record[column]));
+
+  // The rail is narrow, so the numbers come straight after what the row is about.
+  const [subject, ...rest] = Object.keys(records[0] ?? {});
+  const columns = [
+    subject ?? [],
+    rest.filter(isNumeric),
+    rest.filter((column) => !isNumeric(column)),
+  ].flat();
 
   let view: ReactNode;
   if (!records.length) {
@@ -142,12 +150,7 @@ function Rows({ items, label, field }: { items: unknown[]; label: string; field:
             {records.map((record, index) => (
               <tr key={index}>
                 {columns.map((column) => (
-                  <td
-                    key={column}
-                    data-numeric={
-                      typeof record[column] === "number" && !name(column, record[column])
-                    }
-                  >
+                  <td key={column} data-numeric={isNumeric(column)}>
                     {text(record[column], column, name)}
                   </td>
                 ))}

@@ -74,17 +74,18 @@ export function placeLabels(
   const { stations } = atlas.network;
   const labels: Label[] = [];
   const named = new Set<string>();
-  const dots = stations.map(({ id }) => ({
-    id,
-    ...boxAround(drawing.at(id), drawing.radius(id) * 2),
-  }));
+  const dotOf = new Map(
+    stations.map(({ id }) => [id, boxAround(drawing.at(id), drawing.radius(id) * 2)]),
+  );
+  const dots = [...dotOf.values()];
   const marked = highlights(drawing, scene);
+  const obstacles = [...dots, ...marked];
 
   const isFree = (box: Box, gap: number) => !labels.some((label) => overlaps(box, label.box, gap));
   const hidden = (box: Box) => marked.filter((mark) => overlaps(box, mark)).length;
   // A name too near another station's dot would seem to be that station's.
   const confused = (box: Box, gap: number, own?: string) =>
-    dots.filter((dot) => dot.id !== own && overlaps(box, dot, gap)).length;
+    dots.filter((dot) => overlaps(box, dot, gap) && dot !== dotOf.get(own ?? "")).length;
   const cut = (box: Box) => Number(edges !== undefined && !contains(edges, box));
   const cost = (box: Box, own?: string) => 20 * cut(box) + 3 * hidden(box) + confused(box, 3, own);
   const cheapest = (boxes: Box[], own?: string) =>
@@ -112,9 +113,11 @@ export function placeLabels(
     const boxes = around(anchor, clear, width, LINE_HEIGHT * (figure ? 2 : 1)).filter((box) =>
       isFree(box, gap),
     );
+    const reach = boxAround(anchor, 2 * (clear + width), 2 * (clear + LINE_HEIGHT));
+    const near = obstacles.filter((other) => overlaps(other, reach, 3) && other !== dotOf.get(id));
     const box = strong
       ? cheapest(boxes, id)
-      : boxes.find((each) => !confused(each, 3, id) && !hidden(each));
+      : boxes.find((each) => !near.some((other) => overlaps(each, other, 3)));
     if (!box) return;
     named.add(id);
     labels.push({ kind: "name", key: id, box, text, strong, anchor, figure });

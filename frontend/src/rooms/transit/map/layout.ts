@@ -8,7 +8,7 @@ const DETOUR = 1.15;
 /** The same, along stops of other colours, which more often lie on other streets. */
 const FOREIGN_DETOUR = 1.02;
 /** The share of stations, nearest the middle, that the first view holds. */
-const CORE_SHARE = 0.8;
+const CORE_SHARE = 0.7;
 
 /** The track between two neighbouring stations. */
 export interface Corridor {

@@ -7,14 +7,17 @@ import type { Box } from "./geometry";
 
 const MOST_PIXELS_A_KM = 700;
 const LEAST_SPAN_KM = 2.2;
+const FILLED = 0.68;
+const OVERLAY_PX = 78;
 const GLIDE_MS = 650;
 const STEP_MS = 200;
 
 /** The view that holds a box of kilometres, clear of the caption and the legend. */
-export function fit(box: Box, { width, height }: Size): ZoomTransform {
+function fit(box: Box, { width, height }: Size): ZoomTransform {
   const scale = Math.min(
-    (width - 2 * Math.min(110, width * 0.13)) / Math.max(box.width, LEAST_SPAN_KM),
-    (height - 2 * Math.min(75, height * 0.15)) / Math.max(box.height, LEAST_SPAN_KM),
+    (width * FILLED) / Math.max(box.width, LEAST_SPAN_KM),
+    Math.max(height / 2, Math.min(height * FILLED, height - 2 * OVERLAY_PX)) /
+      Math.max(box.height, LEAST_SPAN_KM),
   );
   return zoomIdentity
     .translate(width / 2, height / 2)
@@ -61,7 +64,7 @@ export function useCamera(
   const onResize = useEffectEvent(() => {
     if (!size.width || !size.height) return;
     const margin = Math.max(world.width, world.height, LEAST_SPAN_KM);
-    behaviour.scaleExtent([fit(world, size).k * 0.8, MOST_PIXELS_A_KM]).translateExtent([
+    behaviour.scaleExtent([fit(world, size).k, MOST_PIXELS_A_KM]).translateExtent([
       [world.x - margin * 2, world.y - margin],
       [world.x + world.width + margin * 2, world.y + world.height + margin],
     ]);
