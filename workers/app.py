@@ -1,5 +1,6 @@
 """The application that `celery -A workers.app` starts."""
 
+import gc
 import os
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,12 @@ from forkyard.settings.config import load_config
 from workers.queues import celery_for
 
 app = celery_for(load_config())
+
+
+@signals.worker_init.connect
+def _freeze_imports(**_: Any) -> None:
+    # A tool makes many objects, and each full collection would walk every imported module too.
+    gc.freeze()
 
 
 @signals.worker_ready.connect

@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired, run
@@ -73,8 +74,10 @@ class Engines:
         self.env = environment(self.config) | as_variables(**settings)
         self._services = {service.name: service for service in services}
         self._only = [name for name in only if name in self._services]
+        self._left = threading.Event()
 
     def __enter__(self):
+        threading.Thread(target=self._tend, daemon=True).start()
         try:
             self.start(*self._only)
         except BaseException:
@@ -83,6 +86,7 @@ class Engines:
         return self
 
     def __exit__(self, *_):
+        self._left.set()
         if self._own_home:
             self.kill(*self._services)
             shutil.rmtree(self.home, ignore_errors=True)
@@ -106,6 +110,12 @@ class Engines:
 
     def pid(self, name):
         return self._services[name].process.pid
+
+    def _tend(self):
+        while not self._left.wait(0.5):
+            for service in self._services.values():
+                if process := service.process:
+                    service.tend(process.pid)
 
     @staticmethod
     def _is_ready(service):

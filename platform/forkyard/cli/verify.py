@@ -80,7 +80,7 @@ def _compare(oracle: Oracle, case: Case, run: dict[str, Any]) -> dict[str, Any]:
     if run["state"] != "finished":
         ended = {"figure": "state", "graph": f"{run['state']}: {run['reason']}"}
         return {"figures": 0, "mismatches": [ended | {"oracle": "finished"}]}
-    expected, observed = oracle.expected(case), oracle.observed(run)
+    expected, observed = oracle.expected(case, run), oracle.observed(run)
     names = list({**expected, **observed})
     mismatches = [
         {"figure": name, "graph": observed.get(name), "oracle": expected.get(name)}

@@ -2,7 +2,7 @@
 
 import os
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import redis
 from redis.backoff import NoBackoff
@@ -13,11 +13,12 @@ from forkyard.engines.home import Home
 from forkyard.engines.install import Report
 from forkyard.engines.ports import LOOPBACK, free_port
 from forkyard.engines.service import Service
+from forkyard.engines.stuck_forks import StuckForks
 from forkyard.settings.config import PREFIX, Config
 
 # Given MongoDB's URL, creates the user that it names unless it exists. False means "not yet".
 Provision = Callable[[str], bool]
-Directives = list[tuple[object, ...]]
+Directives = Sequence[tuple[object, ...]]
 
 
 def plan_engines(
@@ -54,7 +55,7 @@ def cores() -> int:
 
 def _redis(config: Config, home: Home, report: Report) -> tuple[str, Service]:
     directives: Directives = [("dir", home.run), ("appendonly", "no")]
-    return _redis_server("redis", "Redis", directives, config, home, report)
+    return redis_service("redis", "Redis", directives, config, home, report)
 
 
 def _falkordb(config: Config, home: Home, report: Report) -> tuple[str, Service]:
@@ -89,18 +90,19 @@ def _falkordb(config: Config, home: Home, report: Report) -> tuple[str, Service]
         ("hz", 500),
         ("loadmodule", install.falkordb_module(config, report), *module_arguments),
     ]
-    url, service = _redis_server("graph", "FalkorDB", directives, config, home, report)
+    url, service = redis_service("graph", "FalkorDB", directives, config, home, report)
 
     def drop_unfinished_copies() -> None:
         for dump in copies.iterdir():
             dump.unlink(missing_ok=True)
 
     service.before_start = drop_unfinished_copies
+    service.tend = StuckForks(report)
     service.start_seconds = 1800
     return url, service
 
 
-def _redis_server(
+def redis_service(
     name: str, title: str, own: Directives, config: Config, home: Home, report: Report
 ) -> tuple[str, Service]:
     port, password = free_port(), home.secret(name)

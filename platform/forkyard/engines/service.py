@@ -25,6 +25,8 @@ class Service:
     env: Mapping[str, str] | None = field(default=None, repr=False)
     stdin: str = field(default="", repr=False)
     before_start: Callable[[], None] = lambda: None
+    tend: Callable[[int], None] = lambda _pid: None
+    """Called again and again while the program runs."""
     start_seconds: float = 120
     stop_seconds: float = 10
     essential: bool = True

@@ -108,6 +108,7 @@ class Supervisor:
         while not self._stopping.wait(POLL_SECONDS * (4 if ready.is_set() else 1)):
             if (status := process.status()) is not None:
                 return status
+            service.tend(process.pid)
             if ready.is_set():
                 with suppress(OSError):
                     service.trim_log()

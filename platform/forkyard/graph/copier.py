@@ -35,20 +35,20 @@ class Copier:
     def _copy(self, source: Graph, priority: Priority, kind: Kind, holder: str = "") -> Graph:
         deadline = time.monotonic() + self.wait_seconds
         with self.queue.turn(priority, deadline):
-            target = self.namer.fresh(kind, holder)
-            while not _try_copy(source, target):
+            while not try_copy(source, target := self.namer.fresh(kind, holder)):
                 if time.monotonic() > deadline:
                     raise GraphBusy("The graph database is too busy to make a copy.")
                 time.sleep(random.uniform(0.005, 0.05))
         return target
 
 
-def _try_copy(source: Graph, target: Graph) -> bool:
+def try_copy(source: Graph, target: Graph) -> bool:
     try:
         source.server.command("GRAPH.COPY", source.name, target.name)
     except StatementFailed as error:
-        # The server's own rewrites and index clean-ups take the fork slot too.
-        if "could not fork" in str(error):
+        # The server's own rewrites and index clean-ups take the fork slot too, and a copy
+        # fails when its forked child is killed for hanging.
+        if "could not fork" in str(error) or "copy failed" in str(error):
             return False
         raise
     return True

@@ -53,7 +53,9 @@ def parse(model: type[M], value: Any) -> M:
     """Validate JSON from a caller, with no coercion between types."""
     if not isinstance(value, dict):
         raise BadInput("Send a JSON object.")
-    check_parameters({ascii(name)[1:-1][:50]: item for name, item in value.items()})
+    check_parameters({"A field's name": list(value)})
+    for name, item in value.items():
+        check_parameters({name[:100]: item})
     try:
         return model.model_validate_json(json.dumps(value), strict=True)
     except ValidationError as error:

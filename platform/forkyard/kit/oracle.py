@@ -18,8 +18,11 @@ class Oracle(Protocol):
     def random_cases(self, count: int, seed: int) -> Sequence[Case]:
         """Cases beyond the presets. The same seed gives the same ones."""
 
-    def expected(self, case: Case) -> Mapping[str, Any]:
-        """The figures that the case should give, by name."""
+    def expected(self, case: Case, run: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The figures that the case should give, by name.
+
+        Take from the finished run only which plans it chose to test, never a figure.
+        """
 
     def observed(self, run: Mapping[str, Any]) -> Mapping[str, Any]:
         """The same figures, picked out of a finished run as the API gives it."""

@@ -79,7 +79,7 @@ def propose(
 def of_sandbox(store: Store, sandbox: Sandbox, skip: int, limit: int) -> list[Decision]:
     revision = sandbox.revision()
     found = store.journal.read(_OF_SANDBOX, sandbox=sandbox.id, skip=skip, limit=limit)
-    return [_decision(row["decision"], revision) for row in found.rows]
+    return [_decision(_caught_up(store, sandbox, row["decision"]), revision) for row in found.rows]
 
 
 def approve(
@@ -88,7 +88,7 @@ def approve(
     """Commit the decision's write. However often it is called, there is one event and receipt."""
     _find(store, sandbox, decision_id)
     # The journal and the sandbox are two graphs. `approving` keeps a rejection out meanwhile,
-    # and after a crash the next approval finds the event by its key and completes the receipt.
+    # and after a crash the event is found by its key, and the receipt made from it.
     stored = _move(store, decision_id, ["proposed"], "approving")
     if stored["state"] == "approving":
         try:
@@ -130,13 +130,29 @@ def _commit(store: Store, scenario: Scenario, sandbox: Sandbox, stored: Row, act
         sandbox.graph,
         write,
         parse(write.parameters, unpack(stored["parameters"])),
-        once=Once.of(stored["id"], space="decision"),
+        once=_once(stored),
         actor=actor,
         limit=store.config.events_per_sandbox,
         after=stored["revision"] - sandbox.base,
     ).event
     if event is None:
         raise Conflict("This plan would change nothing: it is already in place.", code="no_effect")
+    return _receipt_for(sandbox, stored, event)
+
+
+def _caught_up(store: Store, sandbox: Sandbox, stored: Row) -> Row:
+    """The decision, with its receipt if an approval got as far as its event and no further."""
+    if stored["state"] == "approving" and (event := log.find(sandbox.graph, _once(stored))):
+        receipt = _receipt_for(sandbox, stored, event)
+        return _move(store, stored["id"], ["approving"], "approved", receipt)
+    return stored
+
+
+def _once(stored: Row) -> Once:
+    return Once.of(stored["id"], space="decision")
+
+
+def _receipt_for(sandbox: Sandbox, stored: Row, event: log.Event) -> Receipt:
     return Receipt(
         decision_id=stored["id"],
         sandbox_id=sandbox.id,

@@ -151,6 +151,11 @@ def events(graph: Graph) -> list[Event]:
     return [Event.from_properties(row["event"]) for row in graph.read(_EVENTS).rows]
 
 
+def find(graph: Graph, once: Once) -> Event | None:
+    stored = _marked(graph, graph.read(_WHY_NOT, key=once.key))["event"]
+    return Event.from_properties(stored) if stored else None
+
+
 def append(
     graph: Graph,
     write: Write[P],

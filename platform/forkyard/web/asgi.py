@@ -1,5 +1,6 @@
 """The ASGI application: Django for HTTP, Channels for sockets."""
 
+import gc
 import os
 from typing import Any
 
@@ -30,3 +31,5 @@ def build() -> Any:
 
 
 application = build()
+# Spares each full collection a walk through every imported module.
+gc.freeze()

@@ -39,6 +39,8 @@ from forkyard.kit import (
 
 
 class Pour(Arguments):
+    model_config = {"json_schema_extra": {"examples": [{"tank": "north", "litres": 1}]}}
+
     tank: Text
     litres: int
     note: str = ""
@@ -191,7 +193,7 @@ class Arithmetic:
         chosen = [names[(seed + turn) % len(names)] for turn in range(count)]
         return [Case(f"Drain {name}", "drill", {"tank": name}) for name in chosen]
 
-    def expected(self, case):
+    def expected(self, case, run):
         total = sum(self.tanks.values()) - self.tanks[case.arguments["tank"]]
         return {"total": total + int(os.environ.get("TOY_ORACLE_ERROR", "0"))}
 

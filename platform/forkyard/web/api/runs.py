@@ -37,6 +37,7 @@ class Cancel(Endpoint):
     @operation("cancel_run", {200: RunRecord})
     def post(self, request: Request, id: str) -> Response:
         """Stop the run. What it has written stays. A run that has ended is left as it is."""
+        self.body(NoArguments)
         return reply(self.desk.cancel(id))
 
 

@@ -3,6 +3,7 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.kit.models import NoArguments
 from forkyard.runs.records import SandboxRecord, ToolAnswer
 from forkyard.web.endpoint import Endpoint, reply
 from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
@@ -48,6 +49,7 @@ class Reset(Endpoint):
     @operation("reset_sandbox", {200: SandboxRecord}, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Return the sandbox to its dataset, under the same id. A run in flight is cancelled."""
+        self.body(NoArguments)
         return reply(self.desk.reset(id, key=self.key))
 
 

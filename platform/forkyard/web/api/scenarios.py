@@ -1,5 +1,6 @@
 """The catalogue."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -55,8 +56,8 @@ def _describe(scenario: Scenario, templates: list[Template]) -> ScenarioInfo:
                 title=tool.title,
                 description=tool.description,
                 kind=tool.kind,
-                input_schema=_json_schema(tool.arguments, "validation"),
-                output_schema=_json_schema(tool.data, "serialization"),
+                input_schema=_json_schema(tool.arguments.model_json_schema, "validation"),
+                output_schema=_json_schema(tool.data.model_json_schema, "serialization"),
             )
             for tool in scenario.tools
         ],
@@ -65,8 +66,8 @@ def _describe(scenario: Scenario, templates: list[Template]) -> ScenarioInfo:
                 name=procedure.name,
                 title=procedure.title,
                 description=procedure.description,
-                input_schema=_json_schema(procedure.arguments, "validation"),
-                output_schema=_json_schema(procedure.result, "serialization"),
+                input_schema=_json_schema(procedure.arguments.model_json_schema, "validation"),
+                output_schema=_json_schema(procedure.result.model_json_schema, "serialization"),
                 presets=[PresetInfo(**vars(preset)) for preset in procedure.presets],
             )
             for procedure in scenario.procedures
@@ -75,5 +76,5 @@ def _describe(scenario: Scenario, templates: list[Template]) -> ScenarioInfo:
 
 
 @cache
-def _json_schema(model: Any, mode: Mode) -> dict[str, Any]:
-    return dict(model.model_json_schema(mode=mode))
+def _json_schema(describe: Callable[..., dict[str, Any]], mode: Mode) -> dict[str, Any]:
+    return describe(mode=mode)

@@ -64,6 +64,7 @@ class RecoveryLinks(Endpoint):
     def post(self, request: Request) -> Response:
         """A link that opens the caller's sandboxes on another device. Signing out revokes it."""
         store = self.yard.store
+        self.body(NoArguments)
         expires_at = datetime.now(UTC) + timedelta(seconds=store.config.recovery_link_seconds)
         code = recovery.make_code(store, self.desk.grant, int(expires_at.timestamp()))
         # A fragment never reaches a server's log or a Referer header.

@@ -1,0 +1,1 @@
+"""The measurements behind `bench`, each beside a baseline from the same run."""

@@ -1,0 +1,58 @@
+"""Opening sandboxes: at a steady rate, and all at once."""
+
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
+
+from forkyard.cli.benchmarks.figures import Figure, percentile, timed
+from forkyard.cli.benchmarks.site import Site
+from forkyard.cli.benchmarks.stock import stock_copy_ms
+
+ARRIVALS_PER_SECOND = 5
+CROWD = 50
+MEGABYTE = 1_000_000
+
+
+def steady_arrivals(site: Site, seconds: int) -> Iterator[Figure]:
+    tokens = [site.new_visitor() for _ in range(ARRIVALS_PER_SECOND * seconds)]
+    site.settle()
+    stock_ms = stock_copy_ms(site.yard.store.config, site.scenario)
+    before = site.memory()
+    start = time.perf_counter() + 0.5
+
+    def arrive(turn: int) -> float:
+        # Timed from when the visitor was due, so that a stall counts against all whom it delays.
+        due = start + turn / ARRIVALS_PER_SECOND
+        time.sleep(max(due - time.perf_counter(), 0))
+        site.open(tokens[turn])
+        return (time.perf_counter() - due) * 1000
+
+    with ThreadPoolExecutor(CROWD) as threads:
+        waits = list(threads.map(arrive, range(len(tokens))))
+    site.settle()
+    after = site.memory()
+    yield Figure("Open a sandbox, p95", percentile(waits, 95), "ms", under=50)
+    yield Figure("Open a sandbox, median", median(waits), "ms")
+    yield Figure("Stock GRAPH.COPY, median", stock_ms, "ms")
+    yield Figure("Stock copy over open", stock_ms / median(waits), "times", at_least=4)
+    for name, key in (("allocated", "used_memory"), ("resident", "used_memory_rss")):
+        each = (after[key] - before[key]) / len(tokens) / MEGABYTE
+        yield Figure(f"Engine memory a sandbox, {name}", each, "MB", under=2)
+
+
+def crowd(site: Site) -> Iterator[Figure]:
+    """For a site with no pool."""
+    tokens = [site.new_visitor() for _ in range(CROWD)]
+    together = threading.Barrier(CROWD)
+
+    def arrive(token: str) -> float:
+        together.wait()
+        return timed(lambda: site.open(token))[0]
+
+    with ThreadPoolExecutor(CROWD) as threads:
+        arrivals = [threads.submit(arrive, token) for token in tokens]
+    waits = [arrival.result() for arrival in arrivals if not arrival.exception()]
+    yield Figure(f"{CROWD} at once with no pool, failures", CROWD - len(waits), "", under=1)
+    yield Figure(f"{CROWD} at once with no pool, longest wait", max(waits, default=0), "ms")

@@ -1,0 +1,91 @@
+"""A real `serve` in a throwaway home, and a visitor who uses it over HTTP."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from forkyard.errors import SetupFailed
+from forkyard.kit.scenario import Scenario
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import pool
+from forkyard.settings.config import PREFIX, Config
+from workers.wiring import build_yard
+
+_KEPT_SETTINGS = (f"{PREFIX}CACHE", f"{PREFIX}CONDA_CHANNEL")
+_SERVE = [sys.executable, "-c", "from forkyard.cli.main import main; main()", "serve"]
+
+
+@dataclass(frozen=True)
+class Site:
+    url: str
+    yard: Yard
+    scenario: Scenario
+    ready_ms: float
+    http: httpx.Client
+
+    def request(self, token: str, method: str, path: str, body: Any = None) -> Any:
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        response = self.http.request(method, f"/api/v1{path}", json=body, headers=headers)
+        return response.raise_for_status().json() if response.status_code != 204 else None
+
+    def new_visitor(self) -> str:
+        return str(self.request("", "POST", "/visitors")["token"])
+
+    def open(self, token: str) -> str:
+        """The new sandbox's path."""
+        sandbox = self.request(token, "POST", "/sandboxes", {"scenario": self.scenario.id})
+        return f"/sandboxes/{sandbox['id']}"
+
+    def settle(self) -> None:
+        """Wait until the pools are full and the engine has no fork under way."""
+        store = self.yard.store
+        deadline = time.monotonic() + 120
+        while store.server.command("INFO", "persistence")["aof_rewrite_in_progress"] or any(
+            pool.spares(store, each) < store.config.pool_size for each in self.yard.templates()
+        ):
+            if time.monotonic() > deadline:
+                raise SetupFailed("The pool did not fill within two minutes.")
+            time.sleep(0.2)
+
+    def memory(self) -> dict[str, int]:
+        return dict(self.yard.store.server.command("INFO", "memory"))
+
+
+@contextmanager
+def served(home: Path, scenario: Scenario, **settings: int) -> Iterator[Site]:
+    """With default settings and embedded engines, whatever the caller's environment says."""
+    env = {k: v for k, v in os.environ.items() if k in _KEPT_SETTINGS or not k.startswith(PREFIX)}
+    env |= {PREFIX + name.upper(): str(value) for name, value in {**settings, "home": home}.items()}
+    log, started = home.with_suffix(".log"), time.perf_counter()
+    with (
+        log.open("w") as errors,
+        subprocess.Popen(
+            [*_SERVE, "--port", "0"], env=env, stdout=subprocess.PIPE, stderr=errors, text=True
+        ) as process,
+    ):
+        try:
+            assert process.stdout is not None
+            if not (line := process.stdout.readline()):
+                raise SetupFailed(f"serve did not start: {log.read_text()[-500:]}")
+            url, ready_ms = line.split()[-1], (time.perf_counter() - started) * 1000
+            limits = httpx.Limits(max_connections=None)
+            with httpx.Client(base_url=url, timeout=120, trust_env=False, limits=limits) as http:
+                yield Site(url, build_yard(_config_of(home)), scenario, ready_ms, http)
+        finally:
+            process.terminate()
+
+
+def _config_of(home: Path) -> Config:
+    variables = json.loads((home / "run/serve.json").read_text())["env"]
+    values = {name.removeprefix(PREFIX).lower(): value for name, value in variables.items()}
+    defaults = Config.model_construct().model_dump()
+    return Config(**defaults | {name: values[name] for name in defaults.keys() & values.keys()})

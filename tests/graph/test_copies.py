@@ -1,0 +1,115 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+
+import psutil
+import pytest
+import redis
+
+from forkyard.graph.copy_queue import CopyQueue, Priority
+from forkyard.graph.errors import GraphBusy, GraphMissing
+from forkyard.graph.statement import Statement
+from support.stack import wait_for
+
+TANKS = Statement("test.tanks", "MATCH (t:Tank) RETURN count(t) AS tanks")
+
+
+def soon(seconds=60):
+    return time.monotonic() + seconds
+
+
+def copy_many(copier, source):
+    with ThreadPoolExecutor(8) as threads:
+        return list(threads.map(lambda _: copier.copy(source, Priority.VISITOR), range(24)))
+
+
+def test_copies_made_at_once_all_succeed_under_names_of_their_own(toy):
+    copies = copy_many(toy.store.copier, toy.yard.templates()[0].graph)
+    assert len({copy.name for copy in copies}) == 24
+    assert {copy.read(TANKS).rows[0]["tanks"] for copy in copies} == {3}
+
+
+def test_copies_still_succeed_by_retrying_while_redis_is_away(toy, tmp_path):
+    absent = redis.Redis.from_url(f"unix://{tmp_path}/no.sock")
+    copier = replace(toy.store.copier, queue=CopyQueue(absent, "none"))
+    assert all(copy.exists() for copy in copy_many(copier, toy.yard.templates()[0].graph))
+
+
+def test_visitors_go_before_what_ifs_and_what_ifs_before_refills(toy):
+    queue, served = toy.store.copier.queue, []
+
+    def wait(priority, name):
+        with queue.turn(priority, soon()):
+            served.append(name)
+
+    arrivals = [
+        (Priority.REFILL, "refill"),
+        (Priority.WHAT_IF, "first what-if"),
+        (Priority.WHAT_IF, "second what-if"),
+        (Priority.VISITOR, "visitor"),
+    ]
+    with ThreadPoolExecutor(4) as threads, queue.turn(Priority.REFILL, soon()):
+        for count, arrival in enumerate(arrivals, start=1):
+            threads.submit(wait, *arrival)
+            wait_for(lambda count=count: queue.waiting() == count)
+    assert served == ["visitor", "first what-if", "second what-if", "refill"]
+
+
+def test_a_copy_that_waits_too_long_is_refused_and_leaves_the_queue(toy):
+    queue = toy.store.copier.queue
+    with (
+        queue.turn(Priority.REFILL, soon()),
+        pytest.raises(GraphBusy, match="waiting"),
+        queue.turn(Priority.VISITOR, soon(0.1)),
+    ):
+        pass
+    assert queue.waiting() == 0
+
+
+def test_a_killed_waiter_does_not_block_the_queue(toy):
+    toy.store.redis.zadd(f"{toy.store.config.namespace}:copies:queue", {"killed": 0})
+    with toy.store.copier.queue.turn(Priority.REFILL, soon()):
+        assert toy.store.copier.queue.waiting() == 0
+
+
+def test_a_copy_succeeds_though_the_servers_forked_child_hangs(toy, engines):
+    server, frozen = psutil.Process(engines.pid("graph")), []
+    source = toy.store.namer.fresh("copy")
+    source.write(Statement("test.fill", "UNWIND range(1, 30000) AS id CREATE (:Tank {id: id})"))
+
+    def copy_until_frozen():
+        while True:
+            copy = toy.store.copier.copy(source, Priority.VISITOR)
+            if frozen:
+                return copy
+            copy.delete()
+
+    with ThreadPoolExecutor(1) as threads:
+        copying = threads.submit(copy_until_frozen)
+        while not frozen and not copying.done():
+            with suppress(psutil.Error):
+                for child in server.children():
+                    child.suspend()
+                    time.sleep(0.2)
+                    frozen += [child] if child.status() == psutil.STATUS_STOPPED else []
+    assert copying.result().read(TANKS).rows == [{"tanks": 30000}]
+    assert not frozen[0].is_running()
+
+
+def test_a_fork_is_deleted_even_when_its_user_throws(toy):
+    def use_and_throw():
+        with toy.store.copier.fork(toy.yard.templates()[0].graph) as fork:
+            assert toy.graphs("fork") == [fork]
+            raise RuntimeError("thrown")
+
+    with pytest.raises(RuntimeError, match="thrown"):
+        use_and_throw()
+    assert toy.graphs("fork") == []
+
+
+def test_reading_a_missing_graph_does_not_create_it(toy):
+    graph = toy.store.namer.fresh("copy")
+    with pytest.raises(GraphMissing):
+        graph.read(TANKS)
+    assert not graph.exists()

@@ -1,0 +1,140 @@
+import time
+
+import pytest
+
+from forkyard.errors import NotFound, Unauthenticated
+from forkyard.graph.copy_queue import Priority
+from forkyard.graph.statement import Statement
+from forkyard.runs import journal, upkeep
+from forkyard.sandbox import grants, pool, strays
+
+NODES = Statement("test.nodes", "MATCH (n) RETURN count(n) AS nodes")
+AGE = Statement(
+    "test.age",
+    """
+    MATCH (n) WHERE n:Sandbox OR n:Grant OR n:Run
+    SET n.created_at = n.created_at - $ms, n.expires_at = n.expires_at - $ms,
+        n.ends_at = n.ends_at - $ms, n.used_at = n.used_at - $ms,
+        n.deadline = n.deadline - $ms, n.lease_until = n.lease_until - $ms
+    """,
+)
+MINUTE = 60
+HOUR = 60 * MINUTE
+
+
+def let_pass(toy, seconds):
+    for graph in (toy.store.registry, toy.store.journal):
+        graph.write(AGE, ms=seconds * 1000)
+
+
+def test_an_idle_sandbox_is_gone_at_once_and_reaped_with_all_its_runs(toy):
+    box = toy.open()
+    box.run()
+    let_pass(toy, 2 * HOUR + 1)
+    with pytest.raises(NotFound, match="expired"):
+        box.get()
+    assert box.desk.sandboxes(0, 10) == []
+    upkeep.reap(toy.yard)
+    assert toy.graphs("copy") == []
+    assert toy.store.journal.read(NODES).rows == [{"nodes": 0}]
+
+
+def test_use_keeps_a_sandbox_alive_but_not_past_its_total_lifetime(toy):
+    box = toy.open()
+    for _ in range(23):
+        let_pass(toy, HOUR)
+        upkeep.reap(toy.yard)
+        sandbox = box.get()
+    assert sandbox["expires_at"] == sandbox["final_expires_at"]
+    let_pass(toy, HOUR + 1)
+    with pytest.raises(NotFound):
+        box.get()
+
+
+def test_listing_sandboxes_does_not_keep_them_alive(toy):
+    box = toy.open()
+    let_pass(toy, HOUR)
+    assert len(box.desk.sandboxes(0, 10)) == 1
+    let_pass(toy, HOUR + 1)
+    assert box.desk.sandboxes(0, 10) == []
+
+
+def test_a_grant_expires_only_when_it_goes_unused(toy):
+    used, unused = grants.new_visitor(toy.store), grants.new_visitor(toy.store)
+    for _ in range(2):
+        let_pass(toy, 20 * 24 * HOUR)
+        upkeep.reap(toy.yard)
+        assert grants.find(toy.store, used.id) == used
+    with pytest.raises(Unauthenticated):
+        grants.find(toy.store, unused.id)
+
+
+def test_only_the_newest_runs_are_kept(toy):
+    box = toy.configured(runs_per_sandbox=2).open()
+    runs = [box.run()["id"] for _ in range(3)]
+    assert [run.id for run in box.desk.runs(box.id, 0, 10)] == runs[:0:-1]
+    assert {decision.run_id for decision in box.desk.decisions(box.id, 0, 10)} == set(runs[1:])
+
+
+def test_a_run_whose_message_was_lost_is_sent_again(toy):
+    toy.dispatcher.working = False
+    box = toy.open()
+    run_id = box.run()["id"]
+    toy.dispatcher.working = True
+    let_pass(toy, 5)
+    upkeep.reap(toy.yard)
+    assert box.desk.run(run_id).state == "finished"
+
+
+def test_each_waiting_visitor_sees_their_place(toy):
+    toy.dispatcher.working = False
+    boxes, runs = [toy.open() for _ in range(3)], []
+    for box in boxes:
+        runs.append(box.run())
+        time.sleep(0.002)
+    assert [run["place"] for run in runs] == [1, 2, 3]
+    boxes[0].desk.cancel(runs[0]["id"])
+    assert boxes[2].desk.run(runs[2]["id"]).place == 2
+
+
+@pytest.mark.parametrize(
+    ("claimed", "seconds", "reason"),
+    [
+        (False, 16 * MINUTE, "No worker took the run within 900 s."),
+        (True, 11, "The worker that held this run stopped answering."),
+        (True, 121, "The run passed its time limit of 120 s."),
+    ],
+)
+def test_an_overdue_run_is_failed_by_whoever_looks_first(toy, claimed, seconds, reason):
+    toy.dispatcher.working = False
+    box = toy.open()
+    run_id = box.run()["id"]
+    if claimed:
+        journal.claim(toy.store, run_id)
+    let_pass(toy, seconds)
+    run = box.desk.run(run_id)
+    assert (run.state, run.reason) == ("failed", reason)
+
+
+def test_strays_are_swept_but_only_once_honest_work_would_have_ended(toy):
+    store, template = toy.store, toy.yard.templates()[0]
+    box = toy.open()
+    upkeep.refill(toy.yard)
+    unregistered = store.copier.copy(template.graph, Priority.VISITOR)
+    with (
+        store.copier.fork(template.graph, "ended") as dead,
+        store.copier.fork(template.graph, "active") as live,
+    ):
+        now = store.server.now()
+        assert strays.sweep(store, {"active"}, now) == []
+        assert strays.sweep(store, {"active"}, now + 1) == [dead.name]
+        late = strays.sweep(store, {"active"}, now + 10**9)
+        assert sorted(late) == [unregistered.name, live.name]
+    assert box.tool("levels")["data"]["total"] == 60
+    assert len(toy.graphs("copy")) == 1 + pool.spares(store, template) == 3
+
+
+def test_the_pool_shrinks_to_a_lowered_size(toy):
+    upkeep.refill(toy.yard)
+    upkeep.reap(toy.configured(pool_size=1).yard)
+    assert pool.spares(toy.store, toy.yard.templates()[0]) == 1

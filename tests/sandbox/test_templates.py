@@ -1,0 +1,47 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from forkyard.errors import SetupFailed
+from forkyard.graph.statement import Statement
+from forkyard.runs import upkeep
+from forkyard.sandbox import strays
+from support.local import Local
+
+
+def test_preparing_again_reuses_the_template(toy):
+    before = toy.yard.templates()
+    toy.yard.prepare()
+    assert toy.yard.templates() == before
+    assert len(toy.graphs("template")) == 1
+
+
+def test_a_changed_dataset_serves_new_visitors_while_old_sandboxes_keep_theirs(toy, tmp_path):
+    old = toy.open()
+    upkeep.refill(toy.yard)
+    (tmp_path / "tanks.json").write_text(json.dumps({"north": 1}))
+    scenario = toy.yard.catalog["toy"]
+    changed = replace(
+        scenario, datasets=[replace(scenario.datasets[0], path=tmp_path / "tanks.json")]
+    )
+    upgraded = Local(toy.store.config, [changed])
+
+    def reap_thoroughly():
+        upkeep.reap(upgraded.yard)
+        strays.sweep(toy.store, set(), toy.store.server.now() + 10**9)
+
+    reap_thoroughly()
+    old.reset()
+    assert old.tool("levels")["data"]["total"] == 60
+    assert upgraded.open().tool("levels")["data"]["total"] == 1
+    old.desk.delete(old.id)
+    reap_thoroughly()
+    assert upgraded.graphs("template") == [upgraded.yard.templates()[0].graph]
+    assert len(toy.graphs("copy")) == 1
+
+
+def test_data_from_a_newer_release_is_refused(toy):
+    toy.store.registry.write(Statement("test.newer", "MATCH (f:Format) SET f.version = 99"))
+    with pytest.raises(SetupFailed, match="format 99, from a newer Forkyard"):
+        toy.yard.prepare()

@@ -1,0 +1,119 @@
+"""A person at a real browser, who objects to console errors and to requests for other origins."""
+
+import re
+
+from playwright.sync_api import expect
+
+from support.api import Box, Visitor
+from support.stack import ROOT
+
+BUILT = ROOT / "platform/forkyard/web/site/index.html"
+AXE = ROOT / "frontend/node_modules/axe-core/axe.min.js"
+AXE_RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+SCREENS = {
+    "desktop": {"viewport": {"width": 1440, "height": 900}},
+    "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True},
+}
+PATIENCE_MS = 60_000
+ROOM = re.compile(r"/sandboxes/[^/]+$")
+# The shortest of runs: few riders are hit, so the tests that only need some run stay quick.
+QUIET_STRETCH = {"routes": ["SI"], "from": "Tottenville", "to": "Arthur Kill"}
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+class Device:
+    """One browser profile, with one tab to begin with."""
+
+    def __init__(self, browser, url, screen="desktop", **options):
+        self.url = url
+        self.faults = []
+        self._allowed = []
+        options = {"reduced_motion": "reduce", **SCREENS[screen], **options}
+        self.touch = options.get("has_touch", False)
+        self.context = browser.new_context(base_url=url, **options)
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.context.on("console", self._on_console)
+        self.context.on("weberror", lambda error: self.faults.append(str(error.error)))
+        self.context.on("request", self._on_request)
+        self.page = self.context.new_page()
+
+    def allow(self, *texts):
+        """Chromium logs each refused request as an error. Name the ones that a test provokes."""
+        self._allowed += texts
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=isinstance(name, str))
+
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=True)
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def press(self, x, y):
+        (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(x, y)
+
+    @property
+    def legend(self):
+        return self.page.get_by_role("list", name="Legend")
+
+    @property
+    def visitor(self):
+        """The same visitor over the API, to check the page against."""
+        (cookie,) = [each for each in self.context.cookies() if each["name"] == "forkyard"]
+        return Visitor(self.url, cookie["value"])
+
+    @property
+    def box(self):
+        expect(self.page).to_have_url(ROOM)
+        return Box(self.visitor, self.page.url.rpartition("/")[2])
+
+    def open_room(self):
+        """An untouched sandbox."""
+        self.page.goto("/sandboxes")
+        self.button("New transit sandbox").click()
+        self.sees("Every line is running")
+        expect(self.button("Close it and run")).to_be_visible()
+        return self.box
+
+    def open_finished_run(self):
+        box = self.open_room()
+        run = box.run(QUIET_STRETCH, "closure")
+        assert run["state"] == "finished", run["reason"]
+        self.page.reload()
+        expect(self.button("Approve plan 1")).to_be_visible()
+        return box, run
+
+    def type_stretch(self, start, end):
+        for label, text in (("From", start), ("To", end)):
+            field = self.page.get_by_role("combobox", name=label, exact=True)
+            field.fill(text)
+            field.blur()
+
+    def check_accessible(self):
+        """No axe violation in either theme, and nothing wider than the screen."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text())
+        for scheme in ("dark", "light"):
+            self.page.emulate_media(color_scheme=scheme)
+            report = self.page.evaluate(
+                "tags => axe.run({runOnly: tags, resultTypes: ['violations'], preload: false})",
+                AXE_RULES,
+            )
+            found = [
+                (scheme, violation["id"], node["html"][:200], node["failureSummary"])
+                for violation in report["violations"]
+                for node in violation["nodes"]
+            ]
+            assert not found, "\n".join(map(str, found))
+        width = self.page.evaluate("document.documentElement.scrollWidth")
+        assert width <= self.page.viewport_size["width"]
+
+    def _on_console(self, message):
+        if message.type == "error" and not any(text in message.text for text in self._allowed):
+            self.faults.append(f"{message.text} ({message.location['url']})")
+
+    def _on_request(self, request):
+        if not request.url.startswith(f"{self.url}/"):
+            self.faults.append(f"A request left for {request.url}")

@@ -1,0 +1,72 @@
+"""The site's own account of its routes and tools, so that proofs cover new ones unedited."""
+
+from support.api import ok
+
+
+def api_routes(visitor):
+    """Each method and path under /api/v1, such as ("GET", "/runs/{id}")."""
+    return [
+        (method.upper(), path.removeprefix("/api/v1"))
+        for path, methods in ok(visitor.get("/schema"))["paths"].items()
+        for method in methods
+        if path.startswith("/api/v1")
+    ]
+
+
+class Played:
+    """A sandbox of one scenario after its headline run, and a valid request for each route."""
+
+    def __init__(self, visitor, scenario):
+        self.visitor = visitor
+        self.scenario = scenario
+        self.box = visitor.open(scenario["id"])
+        self.run = self.box.run()
+        assert self.run["state"] == "finished", self.run["reason"]
+        used = {step["tool"]: step["arguments"] for step in self.run["steps"]}
+        self.tools = {
+            tool["name"]: used.get(tool["name"]) or _example(tool) for tool in scenario["tools"]
+        }
+
+    def requests(self, routes, **instead):
+        """Method, path and body for each of these routes; for the tools' route, one per tool."""
+        ids = {
+            "sandbox": self.box.id,
+            "run": self.run["id"],
+            "decision": self.run["result"]["decision_id"],
+            "scenario": self.scenario["id"],
+            "dataset": self.scenario["datasets"][0]["name"],
+        } | instead
+        for method, route in routes:
+            names = ids | {"id": ids["run" if route.startswith("/runs") else "sandbox"]}
+            if "{tool}" in route:
+                for tool, arguments in self.tools.items():
+                    yield method, route.format(**names, tool=tool), arguments
+            else:
+                opening = (method, route) == ("POST", "/sandboxes")
+                yield (
+                    method,
+                    route.format(**names),
+                    {"scenario": ids["scenario"]} if opening else None,
+                )
+
+
+def _example(tool):
+    """A tool that the headline run doesn't call takes no arguments, or its schema has examples."""
+    return tool["input_schema"].get("examples", [{}])[0]
+
+
+def play_all(visitor):
+    return [Played(visitor, scenario) for scenario in ok(visitor.get("/scenarios"))]
+
+
+def figures(value):
+    """JSON less what differs between two honest runs: ids of records, times and timings."""
+    if isinstance(value, list):
+        return [figures(item) for item in value]
+    if isinstance(value, dict):
+        return {name: figures(item) for name, item in value.items() if not _varies(name)}
+    return value
+
+
+def _varies(name):
+    return name.endswith(("_ms", "_at", "decision_id", "decision_ids")) or name == "queries"
