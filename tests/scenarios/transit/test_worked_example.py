@@ -67,13 +67,23 @@ def town(nyc):
 
 
 @pytest.fixture
-def play(engines, nyc, tmp_path):
-    def run_with(**weights):
+def open_town(engines, tmp_path):
+    def install(dataset):
         path = tmp_path / "town.json.gz"
-        town(nyc).model_copy(update={"ranking": nyc.ranking.model_copy(update=weights)}).write(path)
+        dataset.write(path)
         installed = replace(scenario, datasets=[kit.Dataset("town", "Example town", path)])
         local = Local(engines.config, [installed], namespace=secrets.token_hex(4), pool_size=0)
-        run = local.open("transit").run("closure", ALL_OF_X)
+        return local.open("transit"), path
+
+    return install
+
+
+@pytest.fixture
+def play(open_town, nyc):
+    def run_with(**weights):
+        ranking = nyc.ranking.model_copy(update=weights)
+        box, path = open_town(town(nyc).model_copy(update={"ranking": ranking}))
+        run = box.run("closure", ALL_OF_X)
         oracle = TransitOracle(path)
         assert oracle.observed(run) == oracle.figures([ALL_OF_X], [], run)
         return run["result"], [step["answer"]["data"] for step in run["steps"]]
@@ -111,3 +121,31 @@ def test_where_no_bus_earns_its_cost_steering_is_tested_and_wins(play):
     result, _ = play(bus=1000)
     ranked = [(plan["kind"], plan["score"]) for plan in result["plans"]]
     assert ranked == [("steering", 0), ("shuttle", 10 * 150 - 150 - 1000 * 3)]
+
+
+def test_a_repaired_max_flow_shows_in_the_step(open_town, nyc):
+    """Route Y is the network that algo.maxFlow gets wrong, and closing X sends riders onto it."""
+    dataset = town(nyc)
+    spare = {"ab": 327, "bc": 492, "be": 124, "cd": 300, "ef": 260}
+    arcs = [("X", "a", "c", 2000), *(("Y", *ends, places) for ends, places in spare.items())]
+    station = dataset.network.stations[0]
+    network = schema.Network(
+        stations=[station.model_copy(update={"id": key, "name": key}) for key in "abcdefg"],
+        routes=[route.model_copy(update={"riders_per_car": 1}) for route in dataset.network.routes],
+        platforms=[],
+        segments=[
+            schema.Segment(id=n, route=route, start=a, end=b, passes=[], trains=places, seconds=60)
+            for n, (route, a, b, places) in enumerate(arcs)
+        ],
+        walks=[],
+    )
+    flows = [("a", "f", 770, [0]), ("c", "d", 127, [0]), ("c", "f", 29, [0]), ("c", "g", 164, [0])]
+    demand = schema.Demand(label="modelled", gravity=None, flows=flows)
+    box, _ = open_town(dataset.model_copy(update={"network": network, "demand": demand}))
+    box.tool("close_stretch", ALL_OF_X)
+
+    answer = box.tool("what_it_carries")
+
+    [peak] = answer["data"]["directions"]
+    assert (answer["data"]["max_flow"], peak["check"]["outcome"]) == (251, "repaired")
+    assert "said 127 for the peak direction, repaired to 251" in answer["summary"]
