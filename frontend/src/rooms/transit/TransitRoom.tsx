@@ -32,11 +32,13 @@ import {
   type Stretch,
 } from "./types";
 
+const isStretch = ({ from, to, offered }: Resolved) => Boolean(from && to && offered.length);
+
 function withDraft(atlas: Atlas, scene: Scene, draft: Resolved): Scene {
   const ends = new Set([draft.from ?? [], draft.to ?? []].flat());
   return {
     ...scene,
-    frame: ends.size === 2 && draft.offered.length ? [...ends] : scene.frame,
+    frame: isStretch(draft) ? [...ends] : scene.frame,
     links: [...scene.links, ...markLinks(atlas, "picked", previewLinks(atlas, draft))],
     stations: [
       ...scene.stations,
@@ -99,6 +101,9 @@ export default function TransitRoom(props: RoomProps) {
               <TransitMap
                 atlas={atlas}
                 scene={scene}
+                picking={
+                  Boolean(draft.from.text || draft.to.text) && !(resolved && isStretch(resolved))
+                }
                 onStation={(station) => edit(pickStation(draft, station))}
                 onSegment={({ from, to }) =>
                   edit({

@@ -1,6 +1,6 @@
 /** What the map draws, as a function of the network, the steps so far and the selection. */
 import { formatNumber } from "../../lib/format";
-import type { Atlas } from "./atlas";
+import { routeLabel, type Atlas } from "./atlas";
 import {
   lastOf,
   type Leg,
@@ -66,14 +66,12 @@ export function markLinks(atlas: Atlas, kind: LinkMark["kind"], ids: number[]): 
 function markOverloads(atlas: Atlas, overloaded: Overload[]): LinkMark[] {
   return overloaded
     .filter(({ kind }) => kind !== "bus")
-    .map(({ link, from, to, load, capacity }, index) => ({
-      kind: "overload",
-      from,
-      to,
-      route: atlas.links.get(link)?.route,
-      label:
-        index < LABELLED ? `${formatNumber(Math.round((100 * load) / capacity))}% full` : undefined,
-    }));
+    .map(({ link, from, to, load, capacity }, index) => {
+      const route = atlas.links.get(link)?.route;
+      const name = route === undefined ? "Walk" : routeLabel(atlas, route);
+      const label = `${name}: ${formatNumber(Math.round((100 * load) / capacity))}% full`;
+      return { kind: "overload", from, to, route, label: index < LABELLED ? label : undefined };
+    });
 }
 
 const markBuses = (kind: BusMark["kind"], legs: Leg[]): BusMark[] =>

@@ -21,11 +21,13 @@ const ZOOM = 1.7;
 interface Props {
   atlas: Atlas;
   scene: Scene;
+  /** A stretch is half picked, so the map must not move under the hand. */
+  picking: boolean;
   onStation: (station: Station) => void;
   onSegment: (segment: Segment) => void;
 }
 
-export function TransitMap({ atlas, scene, onStation, onSegment }: Props) {
+export function TransitMap({ atlas, scene, picking, onStation, onSegment }: Props) {
   const surface = useRef<HTMLDivElement>(null);
   const size = useSize(surface);
   const reach = useMediaQuery("(pointer: coarse)") ? 18 : 9;
@@ -38,6 +40,7 @@ export function TransitMap({ atlas, scene, onStation, onSegment }: Props) {
     size,
     layout.bounds,
     framed.length ? bounds(framed) : layout.core,
+    picking,
   );
   const { x = 0, y = 0, k: scale } = camera.view ?? {};
   const drawing = useMemo(

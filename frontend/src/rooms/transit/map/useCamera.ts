@@ -31,6 +31,7 @@ export function useCamera(
   size: Size,
   world: Box,
   frame: Box,
+  hold: boolean,
 ) {
   const [view, setView] = useState<ZoomTransform>();
   const [behaviour] = useState(() => zoom<HTMLDivElement, unknown>().clickDistance(6));
@@ -70,9 +71,12 @@ export function useCamera(
     ]);
     if (!moved.current) show(frame);
   });
-  const onFrame = useEffectEvent(reframe);
+  const onFrame = useEffectEvent(() => {
+    if (hold) moved.current = true;
+    else reframe();
+  });
   useEffect(() => onResize(), [size.width, size.height]);
-  useEffect(() => onFrame(), [frame.x, frame.y, frame.width, frame.height]);
+  useEffect(() => onFrame(), [frame.x, frame.y, frame.width, frame.height, hold]);
 
   return {
     view,
