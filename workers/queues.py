@@ -19,6 +19,7 @@ def celery_for(config: Config) -> Celery:
             "forkyard.what_if": {"queue": "what_ifs"},
             "forkyard.refill": {"queue": "upkeep"},
             "forkyard.reap": {"queue": "upkeep"},
+            "forkyard.hibernate": {"queue": "upkeep"},
         },
         task_ignore_result=True,
         task_publish_retry=False,
@@ -42,7 +43,7 @@ def celery_for(config: Config) -> Celery:
                 "schedule": config.reap_seconds,
                 "options": {"expires": config.reap_seconds * 2},
             }
-            for name in ("reap", "refill")
+            for name in ("reap", "refill", "hibernate")
         },
     )
     return app

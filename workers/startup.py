@@ -18,6 +18,7 @@ def prepare(config: Config, report: Callable[[str], None]) -> None:
     for warning in check_server(yard.store.server):
         report(f"Warning: {warning}")
     _check_redis(yard.store)
+    yard.store.files.check()
     report("Loading the datasets")
     yard.prepare()
     yard.dispatcher.send_refill()

@@ -48,6 +48,12 @@ def refill(**_: Any) -> None:
         upkeep.refill(yard)
 
 
+@app.task(name="forkyard.hibernate")
+def hibernate(**_: Any) -> None:
+    with _outages_tolerated():
+        upkeep.hibernate_idle(yard)
+
+
 @app.task(name="forkyard.reap")
 def reap(**_: Any) -> None:
     with _outages_tolerated():

@@ -257,14 +257,14 @@ class Figures(Data):
 class BusLink(Data):
     """One direction of a leg, as it is written to the graph."""
 
-    id: LinkId
+    id: LinkId = Field(ge=0, lt=2**31)
     start: StationId
     end: StationId
-    buses: int
-    meters: int
-    seconds: int
-    capacity: int
-    weight: int
+    buses: int = Field(ge=1, le=MAX_BUSES)
+    meters: int = Field(ge=0, lt=2**20)
+    seconds: int = Field(ge=1, lt=2**16)
+    capacity: int = Field(ge=1, lt=2**20)
+    weight: int = Field(ge=1, lt=2**50, description="algo.SPpaths doesn't detect a negative one.")
 
 
 class Trial(Data):

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from forkyard.kit import Dataset, Oracle, Scenario
+from scenarios.transit import queries
 from scenarios.transit.blueprint import blueprint
+from scenarios.transit.history import facts, random_move
 from scenarios.transit.procedures import closure
-from scenarios.transit.queries.writes import ADOPT_PLAN, CLOSE
 from scenarios.transit.tools.closing import close_stretch
 from scenarios.transit.tools.impact import what_it_carries, where_they_go, who_is_hit
 from scenarios.transit.tools.picture import network
@@ -34,7 +35,7 @@ scenario = Scenario(
     summary="Close a stretch of the subway, see who is stuck, and test shuttle buses on forks.",
     datasets=[NYC],
     blueprint=blueprint,
-    writes=[CLOSE, ADOPT_PLAN],
+    queries=queries,
     tools=[
         network,
         close_stretch,
@@ -47,4 +48,6 @@ scenario = Scenario(
     picture=network,
     procedures=[closure],
     oracle=_oracle,
+    facts=facts,
+    random_move=random_move,
 )

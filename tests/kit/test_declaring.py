@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import ModuleType
 
 import pytest
 
@@ -49,7 +50,9 @@ def test_a_scenario_refuses_two_tools_of_one_name():
 
 
 def test_a_write_that_the_scenario_does_not_list_cannot_enter_a_log(toy):
-    box = Local(toy.store.config, [replace(toy_module.scenario, writes=[])]).open()
-    with pytest.raises(LookupError, match=r"toy\.pour version 1 is not among the writes"):
+    box = Local(
+        toy.store.config, [replace(toy_module.scenario, queries=ModuleType("empty"))]
+    ).open()
+    with pytest.raises(LookupError, match=r"toy\.pour version 1 is not among the queries"):
         box.tool("pour", {"tank": "north", "litres": 1})
     assert box.get()["revision"] == 0

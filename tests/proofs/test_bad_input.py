@@ -42,6 +42,7 @@ def played(site):
 def posts(played):
     for each in played:
         routes = [route for route in api_routes(each.visitor) if route[0] == "POST"]
+        routes.remove(("POST", "/sandboxes/import"))
         yield from ((each.visitor, path) for _, path, _ in each.requests(routes))
 
 
@@ -109,7 +110,7 @@ def test_hostile_text_that_is_kept_stays_text(box, text):
 def test_an_unknown_id_is_a_404_wherever_it_stands(played, odd):
     each = played[0]
     routes = [route for route in api_routes(each.visitor) if "{" in route[1]]
-    for request in each.requests(routes, sandbox=odd, run=odd, scenario=odd):
+    for request in each.requests(routes, sandbox=odd, run=odd, scenario=odd, token=odd):
         refusal(each.visitor.request(*request), 404)
     for route in (f"tools/{odd}", f"decisions/{odd}/approve", f"decisions/{odd}/reject"):
         refusal(each.box.post(route), 404)

@@ -16,11 +16,11 @@ def worlds(site):
 
 def test_an_outsider_gets_the_same_404_as_for_an_id_that_does_not_exist(worlds, outsider):
     routes = [route for route in api_routes(outsider) if "{id}" in route[1]]
-    assert len(routes) >= 11
+    assert len(routes) >= 22
     for played in worlds:
         before = played.box.get()["revision"], played.box.listed("decisions")
         real = played.requests(routes)
-        unreal = played.requests(routes, sandbox=NOBODYS, run=NOBODYS)
+        unreal = played.requests(routes, sandbox=NOBODYS, run=NOBODYS + "0" * 8)
         for request, twin in zip(real, unreal, strict=True):
             assert refusal(outsider.request(*request), 404) == refusal(outsider.request(*twin), 404)
         assert (played.box.get()["revision"], played.box.listed("decisions")) == before

@@ -8,7 +8,7 @@ from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
 from forkyard.sandbox import grants, pool, strays
 
-NODES = Statement("test.nodes", "MATCH (n) RETURN count(n) AS nodes")
+NODES = Statement("test.nodes", "MATCH (n) WHERE NOT n:Text RETURN count(n) AS nodes")
 AGE = Statement(
     "test.age",
     """
@@ -20,6 +20,7 @@ AGE = Statement(
 )
 MINUTE = 60
 HOUR = 60 * MINUTE
+DAY = 24 * HOUR
 
 
 def let_pass(toy, seconds):
@@ -30,7 +31,8 @@ def let_pass(toy, seconds):
 def test_an_idle_sandbox_is_gone_at_once_and_reaped_with_all_its_runs(toy):
     box = toy.open()
     box.run()
-    let_pass(toy, 2 * HOUR + 1)
+    box.reset()
+    let_pass(toy, DAY + 1)
     with pytest.raises(NotFound, match="expired"):
         box.get()
     assert box.desk.sandboxes(0, 10) == []
@@ -41,30 +43,30 @@ def test_an_idle_sandbox_is_gone_at_once_and_reaped_with_all_its_runs(toy):
 
 def test_use_keeps_a_sandbox_alive_but_not_past_its_total_lifetime(toy):
     box = toy.open()
-    for _ in range(23):
-        let_pass(toy, HOUR)
+    for _ in range(13):
+        let_pass(toy, 12 * HOUR)
         upkeep.reap(toy.yard)
         sandbox = box.get()
     assert sandbox["expires_at"] == sandbox["final_expires_at"]
-    let_pass(toy, HOUR + 1)
+    let_pass(toy, 12 * HOUR + 1)
     with pytest.raises(NotFound):
         box.get()
 
 
 def test_listing_sandboxes_does_not_keep_them_alive(toy):
     box = toy.open()
-    let_pass(toy, HOUR)
+    let_pass(toy, 12 * HOUR)
     assert len(box.desk.sandboxes(0, 10)) == 1
-    let_pass(toy, HOUR + 1)
+    let_pass(toy, 12 * HOUR + 1)
     assert box.desk.sandboxes(0, 10) == []
 
 
 def test_a_grant_expires_only_when_it_goes_unused(toy):
     used, unused = grants.new_visitor(toy.store), grants.new_visitor(toy.store)
     for _ in range(2):
-        let_pass(toy, 20 * 24 * HOUR)
+        let_pass(toy, 20 * DAY)
         upkeep.reap(toy.yard)
-        assert grants.find(toy.store, used.id) == used
+        assert grants.find(toy.store, used.id).id == used.id
     with pytest.raises(Unauthenticated):
         grants.find(toy.store, unused.id)
 

@@ -25,6 +25,15 @@ def test_the_order_of_creation_and_internal_ids_do_not_count(digest_of):
     )
 
 
+def test_nodes_that_look_alike_are_told_apart_by_their_edges(digest_of):
+    tanks = "CREATE (a:Tank {id: 1}), (b:Tank {id: 2}), (x:Pipe), (y:Pipe), "
+    one_each, swapped, one_to_both = (
+        digest_of(f"{tanks} ({first})-[:R]->(a), ({second})-[:R]->(b)")
+        for first, second in ("xy", "yx", "xx")
+    )
+    assert one_each == swapped != one_to_both
+
+
 def test_the_log_does_not_count(digest_of):
     assert digest_of(WORLD) == digest_of(WORLD, "CREATE (:_Log {seq: 1}), (:_Event {_seq: 1})")
 

@@ -30,11 +30,12 @@ def test_an_agent_cannot_climb_to_a_persons_rights(toy):
             act()
 
 
-def test_a_share_grant_only_reads(toy):
+def test_a_share_grant_reaches_nothing_but_its_run(toy):
     box = toy.open()
-    reader = box.held_by(grants.derive(toy.store, box.desk.grant, "share", box.id))
-    assert reader.tool("levels")["data"]["total"] == 60
-    for act in (lambda: reader.tool("pour", POUR), reader.run, reader.reset):
+    token = box.desk.share(box.run()["id"]).token
+    reader = box.held_by(grants.authenticate(toy.store, token))
+    assert reader.desk.sandboxes(0, 10) == []
+    for act in (reader.get, lambda: reader.tool("levels"), reader.run, reader.reset):
         with pytest.raises(Forbidden):
             act()
 

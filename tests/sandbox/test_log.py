@@ -55,6 +55,13 @@ def test_writes_at_once_get_gapless_numbers_and_each_key_counts_once(toy):
     assert box.tool("levels")["data"]["litres"]["north"] == 110
 
 
+def test_a_log_is_limited_in_size_too(toy):
+    box = toy.configured(log_bytes=200).open()
+    box.tool("pour", POUR | {"note": "x" * 100})
+    with pytest.raises(Conflict, match="200 bytes"):
+        box.tool("pour", POUR | {"note": "x" * 100})
+
+
 def test_a_full_log_refuses_writes_until_a_reset(toy):
     box = toy.configured(events_per_sandbox=2).open()
     box.tool("pour", POUR)

@@ -45,7 +45,7 @@ def test_the_next_caller_finishes_a_reset_that_crashed(toy, monkeypatch, sealed)
     box = toy.open()
     box.tool("pour", POUR)
 
-    def crash(_store, sandbox):
+    def crash(_store, sandbox, _swap):
         if sealed:
             log.seal(sandbox.graph)
         raise SystemExit

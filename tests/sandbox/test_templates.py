@@ -31,6 +31,7 @@ def test_a_changed_dataset_serves_new_visitors_while_old_sandboxes_keep_theirs(t
         upkeep.reap(upgraded.yard)
         strays.sweep(toy.store, set(), toy.store.server.now() + 10**9)
 
+    old.hibernate()
     reap_thoroughly()
     old.reset()
     assert old.tool("levels")["data"]["total"] == 60

@@ -12,7 +12,9 @@ from support.local import Local, toy_scenario
 @pytest.fixture(scope="session")
 def local(engines):
     """Every installed scenario, in this process."""
-    return Local(engines.config, Catalog.installed(), namespace="local", pool_size=0)
+    return Local(
+        engines.config, Catalog.installed(), namespace="local", pool_size=0, bundles_per_minute=1000
+    )
 
 
 @pytest.fixture
@@ -22,7 +24,7 @@ def toy(engines):
     yard = Local(engines.config, [toy_scenario().scenario], namespace=namespace, pool_size=2)
     yield yard
     for name in yard.store.server.names():
-        if name.startswith(f"{namespace}:"):
+        if name.startswith(namespace):
             yard.store.server.graph(name).delete()
 
 

@@ -10,11 +10,14 @@ from dataclasses import replace
 from forkyard.kit.catalog import Catalog
 from forkyard.kit.models import dump
 from forkyard.kit.world import Call, Fork
+from forkyard.runs import access
+from forkyard.runs.bundles import hibernation
 from forkyard.runs.desk import Desk
 from forkyard.runs.driver import drive
 from forkyard.runs.what_ifs import try_what_if
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import door, grants
+from forkyard.sandbox import grants, log
+from forkyard.sandbox.door import Right
 from forkyard.sandbox.store import Store
 from support.stack import PLUGINS
 
@@ -71,6 +74,10 @@ class Local:
         desk = self.desk()
         return LocalBox(desk, desk.open(scenario, dataset)[0].id)
 
+    def import_(self, content):
+        desk = self.desk()
+        return LocalBox(desk, desk.import_(content).id)
+
     def graphs(self, kind):
         return [each.graph for each in self.store.namer.existing() if each.kind == kind]
 
@@ -91,7 +98,7 @@ class LocalBox:
         return LocalBox(replace(self.desk, grant=grant), self.id)
 
     def enter(self):
-        return door.enter(self.desk.store, self.desk.grant, self.id, door.Right.READ)
+        return access.enter(self.desk.yard, self.desk.grant, self.id, Right.READ)
 
     def get(self):
         return dump(self.desk.sandbox(self.id))
@@ -104,6 +111,22 @@ class LocalBox:
 
     def approve(self, decision_id):
         return dump(self.desk.approve(self.id, decision_id))
+
+    def events(self):
+        return log.events(self.enter().graph)
+
+    def undo(self, key=None):
+        return dump(self.desk.undo(self.id, key=key))
+
+    def rewind(self, revision, key=None):
+        return dump(self.desk.rewind(self.id, revision, key=key))
+
+    def hibernate(self):
+        """As if it had been idle for long enough."""
+        return hibernation.hibernate(self.desk.store, self.id, unused_since=2**47)
+
+    def export(self):
+        return self.desk.export(self.id)
 
     def reset(self, key=None):
         return dump(self.desk.reset(self.id, key=key))

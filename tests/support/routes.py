@@ -22,6 +22,7 @@ class Played:
         self.box = visitor.open(scenario["id"])
         self.run = self.box.run()
         assert self.run["state"] == "finished", self.run["reason"]
+        self.share = ok(visitor.post(f"/runs/{self.run['id']}/shares"))
         used = {step["tool"]: step["arguments"] for step in self.run["steps"]}
         self.tools = {
             tool["name"]: used.get(tool["name"]) or _example(tool) for tool in scenario["tools"]
@@ -32,6 +33,9 @@ class Played:
         ids = {
             "sandbox": self.box.id,
             "run": self.run["id"],
+            "other": self.run["id"],
+            "share": self.share["id"],
+            "token": self.share["token"],
             "decision": self.run["result"]["decision_id"],
             "scenario": self.scenario["id"],
             "dataset": self.scenario["datasets"][0]["name"],
@@ -42,12 +46,11 @@ class Played:
                 for tool, arguments in self.tools.items():
                     yield method, route.format(**names, tool=tool), arguments
             else:
-                opening = (method, route) == ("POST", "/sandboxes")
-                yield (
-                    method,
-                    route.format(**names),
-                    {"scenario": ids["scenario"]} if opening else None,
-                )
+                bodies = {
+                    ("POST", "/sandboxes"): {"scenario": ids["scenario"]},
+                    ("POST", "/sandboxes/{id}/rewind"): {"revision": 0},
+                }
+                yield method, route.format(**names), bodies.get((method, route))
 
 
 def _example(tool):

@@ -5,7 +5,7 @@ import jsonschema
 import pytest
 
 from support.api import ok, refusal
-from support.routes import api_routes
+from support.routes import Played, api_routes
 
 
 def test_the_probes_answer_at_the_root(site):
@@ -23,21 +23,20 @@ def test_the_api_docs_load_nothing_from_elsewhere(site):
         assert httpx.get(site.url + link).status_code == 200
 
 
-def test_real_responses_match_the_schema(visitor, box):
+def test_real_responses_match_the_schema(visitor):
     schema = ok(visitor.get("/schema"))
-    run = box.run()
-    box.approve(run["result"]["decision_id"])
-    ids = {"id": box.id, "scenario": "toy", "dataset": "tanks"}
-    reads = [route for method, route in api_routes(visitor) if method == "GET"]
-    assert len(reads) >= 9
-    for route in reads:
-        response = visitor.get(
-            route.format(**ids | ({"id": run["id"]} if "runs/" in route else {}))
-        )
+    (toy,) = (each for each in ok(visitor.get("/scenarios")) if each["id"] == "toy")
+    played = Played(visitor, toy)
+    played.box.approve(played.run["result"]["decision_id"])
+    reads = [route for route in api_routes(visitor) if route[0] == "GET"]
+    assert len(reads) >= 16
+    for (_, route), request in zip(reads, played.requests(reads), strict=True):
+        response = visitor.request(*request)
         described = schema["paths"][f"/api/v1{route}"]["get"]["responses"]
         content = described.get(str(response.status_code), described["default"])["content"]
         expected = content[response.headers["Content-Type"]]["schema"]
-        jsonschema.validate(response.json(), expected | {"components": schema["components"]})
+        if expected.get("format") != "binary":
+            jsonschema.validate(response.json(), expected | {"components": schema["components"]})
 
 
 def test_the_catalogue_gives_json_schemas_that_the_presets_satisfy(visitor):

@@ -47,7 +47,7 @@ def workers(config: Config, env: Mapping[str, str]) -> list[Service]:
     return [
         worker("runs", config.run_workers),
         worker("what-ifs", config.what_if_workers or cores()),
-        worker("upkeep", 2, "--pool", "threads", "--beat"),
+        worker("upkeep", 3, "--pool", "threads", "--beat"),
     ]
 
 

@@ -70,6 +70,12 @@ class GraphServer:
             total_ms=(time.perf_counter() - started) * 1000,
         )
 
+    def explain(self, graph: str, statement: Statement, parameters: Mapping[str, Any]) -> list[str]:
+        check_parameters(parameters)
+        with self._translated(f"{statement.name} on {graph}"):
+            plan = self._client.select_graph(graph).explain(statement.cypher, dict(parameters))
+        return list(plan.plan)
+
     @contextmanager
     def _translated(self, doing: str) -> Iterator[None]:
         try:
@@ -101,6 +107,10 @@ class Graph:
     def write(self, statement: Statement, /, **parameters: Any) -> Result:
         """Creates the graph if it is missing, so match a marker first where that matters."""
         return self.server.run(self.name, statement, parameters, read_only=False)
+
+    def explain(self, statement: Statement, parameters: Mapping[str, Any]) -> list[str]:
+        """The plan, one operator a line. Nothing is run."""
+        return self.server.explain(self.name, statement, parameters)
 
     def delete(self) -> None:
         with suppress(GraphMissing):

@@ -11,6 +11,7 @@ from forkyard.kit.answers import (
     answered,
     suggest,
 )
+from forkyard.kit.facts import Fact
 from forkyard.kit.models import Arguments, Data, NoArguments, Text
 from forkyard.kit.oracle import Case, Oracle
 from forkyard.kit.procedures import Done, Preset, Procedure, Run, procedure
@@ -29,6 +30,7 @@ __all__ = [
     "Data",
     "Dataset",
     "Done",
+    "Fact",
     "Fork",
     "Index",
     "Layout",

@@ -17,7 +17,9 @@ class Query(Data):
     """One statement, exactly as it ran."""
 
     statement: str
-    graph: str = Field(description="sandbox, fork, scratch, template, or a shared graph's name.")
+    graph: str = Field(
+        description="sandbox, past, fork, scratch, template, or a shared graph's name."
+    )
     cypher: str
     parameters: dict[str, Any]
     rows: int

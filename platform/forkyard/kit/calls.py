@@ -1,21 +1,27 @@
 """Calling a tool on a sandbox, and stamping its answer with the evidence and the revision."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Any
+from random import Random
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from forkyard.errors import SandboxMoved
+from forkyard.errors import BadInput, SandboxMoved
+from forkyard.graph.server import Graph
 from forkyard.kit.answers import Answer, NoAnswer
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.tools import Tool
 from forkyard.kit.world import Call, Reader, World
 from forkyard.sandbox import log
 from forkyard.sandbox.idempotency import Once
+from forkyard.sandbox.replay import past
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
+
+T = TypeVar("T")
 
 READ_ATTEMPTS = 3
 
@@ -39,44 +45,92 @@ def call_tool(
     def new_call() -> Call:
         return Call(sandbox.template, store.copier, caller.run_id, caller.checkpoint)
 
-    if tool.kind == "write":
-        call, written = new_call(), list[int]()
+    if tool.kind != "write":
+        return steadily(
+            sandbox,
+            lambda revision: ask(new_call(), sandbox.graph, "sandbox", tool, arguments, revision),
+        )
+    call, written = new_call(), list[int]()
+    answer = _answer(tool, _world(store, scenario, sandbox, call, caller, written), arguments)
+    return _stamp(answer, call, sandbox.base + written[-1] if written else sandbox.revision())
 
-        def append(write: log.Write[Any], parameters: BaseModel) -> log.Appended:
-            appended = log.append(
-                sandbox.graph,
-                scenario.write(write.name, write.version),
-                parameters,
-                once=caller.once.nth(len(written)),
-                actor=caller.actor,
-                limit=store.config.events_per_sandbox,
-            )
-            written.append(appended.seq)
-            return appended
 
-        answer = _answer(tool, World(call, sandbox.graph, "sandbox", append), arguments)
-        return _stamp(answer, call, sandbox.base + written[-1] if written else sandbox.revision())
+def make_random_move(store: Store, scenario: Scenario, sandbox: Sandbox, random: Random) -> None:
+    if scenario.random_move is None:
+        raise BadInput(f"{scenario.id} declares no random_move.")
+    call, caller = Call(sandbox.template, store.copier), Caller("random", Once.of(None))
+    scenario.random_move(_world(store, scenario, sandbox, call, caller, []), random)
 
-    # A tool reads with many statements. If a write lands between them, they may disagree.
+
+def _world(
+    store: Store,
+    scenario: Scenario,
+    sandbox: Sandbox,
+    call: Call,
+    caller: Caller,
+    written: list[int],
+) -> World:
+    """The sandbox, open to logged writes. `written` gets the log's length after each."""
+
+    def append(write: log.Write[Any], parameters: BaseModel) -> log.Appended:
+        appended = log.append(
+            sandbox.graph,
+            scenario.write(write.name, write.version),
+            parameters,
+            once=caller.once.nth(len(written)),
+            actor=caller.actor,
+            config=store.config,
+        )
+        written.append(appended.seq)
+        return appended
+
+    return World(call, sandbox.graph, "sandbox", append)
+
+
+def steadily(sandbox: Sandbox, read: Callable[[int], T]) -> T:
+    """Read with many statements at one revision. If a write lands between them, start again."""
     for _ in range(READ_ATTEMPTS):
-        call, revision = new_call(), sandbox.revision()
-        reader = Reader(call, sandbox.graph, "sandbox")
-        if tool.kind == "what_if":
-            with reader.fork() as fork:
-                answer = _answer(tool, fork, arguments)
-        else:
-            answer = _answer(tool, reader, arguments)
+        revision = sandbox.revision()
+        result = read(revision)
         if sandbox.revision() == revision:
-            return _stamp(answer, call, revision)
+            return result
     raise SandboxMoved("The sandbox kept changing while it was being read. Ask again.")
 
 
-def draw_template(store: Store, scenario: Scenario, template: Template) -> Answer[Any]:
-    """The scenario's picture of an untouched world."""
-    call, tool = Call(template, store.copier), scenario.picture
-    return _stamp(
-        _answer(tool, Reader(call, template.graph, "template"), tool.arguments()), call, 0
-    )
+def ask(
+    call: Call, graph: Graph, role: str, tool: Tool[Any, Any], arguments: BaseModel, revision: int
+) -> Answer[Any]:
+    """Call a read tool or a what-if on any graph of the template's kind."""
+    reader = Reader(call, graph, role)
+    with reader.fork() if tool.kind == "what_if" else nullcontext(reader) as given:
+        return _stamp(_answer(tool, given, arguments), call, revision)
+
+
+def ask_past(
+    store: Store,
+    scenario: Scenario,
+    template: Template,
+    entries: Sequence[log.Entry],
+    tool: Tool[Any, Any],
+    arguments: BaseModel,
+    revision: int,
+) -> Answer[Any]:
+    """The tool's answer in the world that these events make."""
+    with past(store, template, scenario.write, entries) as graph:
+        role = "past" if entries else "template"
+        return ask(Call(template, store.copier), graph, role, tool, arguments, revision)
+
+
+def draw(
+    store: Store,
+    scenario: Scenario,
+    template: Template,
+    entries: Sequence[log.Entry] = (),
+    revision: int = 0,
+) -> Answer[Any]:
+    """The scenario's picture of a template, after these events."""
+    tool = scenario.picture
+    return ask_past(store, scenario, template, entries, tool, tool.arguments(), revision)
 
 
 def _answer(tool: Tool[Any, Any], graph: Reader, arguments: BaseModel) -> Answer[Any]:

@@ -1,14 +1,22 @@
 """A scenario: everything that the platform needs to know about one kind of world."""
 
-from collections.abc import Callable, Sequence
+import pkgutil
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
 from pathlib import Path
+from random import Random
+from types import ModuleType
 from typing import Any
 
 from forkyard.errors import BadInput, NotFound
+from forkyard.graph.statement import Statement
+from forkyard.kit.facts import Fact
 from forkyard.kit.oracle import Oracle
 from forkyard.kit.procedures import Procedure
 from forkyard.kit.tools import Tool
+from forkyard.kit.world import COPY, Reader, World
 from forkyard.sandbox.blueprint import Blueprint
 from forkyard.sandbox.log import Write
 
@@ -32,14 +40,29 @@ class Scenario:
     datasets: Sequence[Dataset]
     """The bundled ones. The first is the default."""
     blueprint: Callable[[Dataset], Blueprint]
-    writes: Sequence[Write[Any]]
-    """Every version of every write that a log may hold."""
+    queries: ModuleType
+    """The module or package with all its Cypher, old versions of writes included."""
     tools: Sequence[Tool[Any, Any]]
     picture: Tool[Any, Any]
     """The read tool that gives what the room draws."""
     procedures: Sequence[Procedure[Any, Any]]
     """The first preset of the first one is the headline run."""
     oracle: Callable[[Dataset], Oracle] | None = None
+    facts: Callable[[Reader], Iterable[Fact]] | None = None
+    """What is true in a world, in the scenario's words. A diff compares two such lists."""
+    random_move: Callable[[World, Random], object] | None = None
+    """Makes one change as a visitor might, for the property test and `bench`."""
+
+    @cached_property
+    def writes(self) -> list[Write[Any]]:
+        return [each for each in _constants(self.queries) if isinstance(each, Write)]
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """Everything that evidence may quote."""
+        plain = [each for each in _constants(self.queries) if isinstance(each, Statement)]
+        framed = [form for write in self.writes for form in (write.statement, write.rehearsal)]
+        return [*plain, *framed, COPY]
 
     def __post_init__(self) -> None:
         names = {
@@ -72,7 +95,14 @@ class Scenario:
         for write in self.writes:
             if (write.name, write.version) == (name, version):
                 return write
-        raise LookupError(f"{name} version {version} is not among the writes of {self.id}.")
+        raise LookupError(f"{name} version {version} is not among the queries of {self.id}.")
+
+
+def _constants(queries: ModuleType) -> list[Statement | Write[Any]]:
+    parts = pkgutil.walk_packages(getattr(queries, "__path__", []), f"{queries.__name__}.")
+    modules = [queries, *(import_module(part.name) for part in parts)]
+    values = (value for module in modules for value in vars(module).values())
+    return list(dict.fromkeys(each for each in values if isinstance(each, Statement | Write)))
 
 
 def no_such(kind: str, name: str, known: Sequence[str]) -> str:

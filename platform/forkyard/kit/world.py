@@ -13,7 +13,7 @@ from forkyard.kit.answers import Query
 from forkyard.sandbox.log import Appended, P, Write
 from forkyard.sandbox.templates import Template
 
-_COPY = Statement("fork", "GRAPH.COPY")
+COPY = Statement("fork", "GRAPH.COPY")
 
 Appender = Callable[[Write[Any], Any], Appended]
 
@@ -51,7 +51,7 @@ class Reader:
         started = time.perf_counter()
         with self._call.copier.fork(self._graph, self._call.run_id) as graph:
             elapsed_ms = (time.perf_counter() - started) * 1000
-            self._keep(_COPY, {}, Result([], elapsed_ms, elapsed_ms))
+            self._keep(COPY, {}, Result([], elapsed_ms, elapsed_ms))
             yield Fork(self._call, graph, "fork")
 
     @contextmanager

@@ -10,10 +10,10 @@ from forkyard.kit.models import dump, parse
 from forkyard.kit.scenario import Scenario
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned
-from forkyard.runs.packing import pack, unpack
 from forkyard.runs.records import Decision, Receipt
 from forkyard.sandbox import log
 from forkyard.sandbox.idempotency import Once
+from forkyard.sandbox.packing import pack, unpack
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.store import Store, is_id, moment, new_id
 
@@ -41,16 +41,20 @@ _OF_SANDBOX = Statement(
 _FIND = Statement(
     "decisions.find",
     """
-    MATCH (d:Decision {id: $id})
+    MATCH (d:Decision {sandbox: $sandbox, id: $id})
     MATCH (r:Run {id: d.run})
-    WITH d, r WHERE d.sandbox = $sandbox AND r.state = 'finished'
+    WITH d, r WHERE r.state = 'finished'
     RETURN properties(d) AS decision
     """,
+)
+_OF_RUN = Statement(
+    "decisions.of_run",
+    "MATCH (d:Decision {run: $run}) RETURN properties(d) AS decision ORDER BY d.created_at, d.id",
 )
 _MOVE = Statement(
     "decisions.move",
     """
-    MATCH (d:Decision {id: $id})
+    MATCH (d:Decision {run: $run, id: $id})
     FOREACH (_ IN CASE WHEN d.state IN $expected THEN [1] ELSE [] END |
       SET d.state = $state, d.receipt = $receipt)
     RETURN properties(d) AS decision
@@ -79,26 +83,31 @@ def propose(
 def of_sandbox(store: Store, sandbox: Sandbox, skip: int, limit: int) -> list[Decision]:
     revision = sandbox.revision()
     found = store.journal.read(_OF_SANDBOX, sandbox=sandbox.id, skip=skip, limit=limit)
-    return [_decision(_caught_up(store, sandbox, row["decision"]), revision) for row in found.rows]
+    return [record(_caught_up(store, sandbox, row["decision"]), revision) for row in found.rows]
+
+
+def of_run(store: Store, run_id: str) -> list[Row]:
+    """As stored."""
+    return [row["decision"] for row in store.journal.read(_OF_RUN, run=run_id).rows]
 
 
 def approve(
     store: Store, scenario: Scenario, sandbox: Sandbox, decision_id: str, actor: str
 ) -> Receipt:
     """Commit the decision's write. However often it is called, there is one event and receipt."""
-    _find(store, sandbox, decision_id)
+    stored = _find(store, sandbox, decision_id)
     # The journal and the sandbox are two graphs. `approving` keeps a rejection out meanwhile,
     # and after a crash the event is found by its key, and the receipt made from it.
-    stored = _move(store, decision_id, ["proposed"], "approving")
+    stored = _move(store, stored, ["proposed"], "approving")
     if stored["state"] == "approving":
         try:
             receipt = _commit(store, scenario, sandbox, stored, actor)
         except log.Sealed:
             raise
         except Conflict:
-            _move(store, decision_id, ["approving"], "proposed")
+            _move(store, stored, ["approving"], "proposed")
             raise
-        stored = _move(store, decision_id, ["proposed", "approving"], "approved", receipt)
+        stored = _move(store, stored, ["proposed", "approving"], "approved", receipt)
     return _receipt(stored, "approved")
 
 
@@ -120,11 +129,13 @@ def reject(
             revision=revision,
             reason=reason,
         )
-        stored = _move(store, decision_id, ["proposed"], "rejected", receipt)
+        stored = _move(store, stored, ["proposed"], "rejected", receipt)
     return _receipt(stored, "rejected")
 
 
 def _commit(store: Store, scenario: Scenario, sandbox: Sandbox, stored: Row, actor: str) -> Receipt:
+    if stored.get("imported"):
+        raise SandboxMoved("This plan came in a bundle, and wasn't verified here. Run it again.")
     write = scenario.write(stored["write"], stored["version"])
     event = log.append(
         sandbox.graph,
@@ -132,7 +143,7 @@ def _commit(store: Store, scenario: Scenario, sandbox: Sandbox, stored: Row, act
         parse(write.parameters, unpack(stored["parameters"])),
         once=_once(stored),
         actor=actor,
-        limit=store.config.events_per_sandbox,
+        config=store.config,
         after=stored["revision"] - sandbox.base,
     ).event
     if event is None:
@@ -144,7 +155,7 @@ def _caught_up(store: Store, sandbox: Sandbox, stored: Row) -> Row:
     """The decision, with its receipt if an approval got as far as its event and no further."""
     if stored["state"] == "approving" and (event := log.find(sandbox.graph, _once(stored))):
         receipt = _receipt_for(sandbox, stored, event)
-        return _move(store, stored["id"], ["approving"], "approved", receipt)
+        return _move(store, stored, ["approving"], "approved", receipt)
     return stored
 
 
@@ -176,11 +187,11 @@ def _find(store: Store, sandbox: Sandbox, decision_id: str) -> Row:
 
 
 def _move(
-    store: Store, decision_id: str, expected: list[str], state: str, receipt: Receipt | None = None
+    store: Store, stored: Row, expected: list[str], state: str, receipt: Receipt | None = None
 ) -> Row:
     packed = pack(dump(receipt)) if receipt else None
     moved = store.journal.write(
-        _MOVE, id=decision_id, expected=expected, state=state, receipt=packed
+        _MOVE, run=stored["run"], id=stored["id"], expected=expected, state=state, receipt=packed
     ).first
     if moved is None:
         raise NotFound("There is no such decision in this sandbox.")
@@ -191,13 +202,20 @@ def _receipt(stored: Row, wanted: str) -> Receipt:
     if stored["state"] != wanted:
         done = "rejected" if stored["state"] == "rejected" else "approved"
         raise Conflict(f"This decision has already been {done}.", code="already_decided")
-    return Receipt.model_validate(unpack(stored["receipt"]))
+    return _stored_receipt(stored)
 
 
-def _decision(stored: Row, revision: int) -> Decision:
+def _stored_receipt(stored: Row) -> Receipt:
+    here = {"sandbox_id": stored["sandbox"], "imported": stored.get("imported", False)}
+    return Receipt.model_validate(unpack(stored["receipt"]) | here)
+
+
+def record(stored: Row, revision: int) -> Decision:
+    """The decision, as it stands at the sandbox's present revision."""
     state = stored["state"]
     if state in ("proposed", "approving"):
         state = "proposed" if stored["revision"] == revision else "stale"
+    receipt = _stored_receipt(stored) if "receipt" in stored else None
     return Decision.model_validate(
-        stored | {"run_id": stored["run"], "state": state, "receipt": unpack(stored.get("receipt"))}
+        stored | {"run_id": stored["run"], "state": state, "receipt": receipt}
     )

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from forkyard.errors import OverQuota, SandboxMoved
 from forkyard.kit.answers import Answer
-from forkyard.kit.calls import Caller, call_tool
+from forkyard.kit.calls import Caller
 from forkyard.kit.models import NoArguments, dump, parse
 from forkyard.kit.procedures import Done
 from forkyard.kit.tools import A, D, Tool
@@ -38,11 +38,10 @@ def drive(yard: Yard, run_id: str) -> None:
     except Abandoned:
         if latest := journal.find(yard.store, run_id):
             endings.settled(yard, latest)
+    except endings.Replaced:
+        endings.end(yard, run_id, "cancelled", endings.REPLACED)
     except Exception as error:  # noqa: BLE001 - whatever went wrong, the run must end
-        if endings.was_replaced(error):
-            endings.end(yard, run_id, "cancelled", endings.REPLACED)
-        else:
-            endings.end(yard, run_id, "failed", endings.explain(error, run_id))
+        endings.end(yard, run_id, "failed", endings.explain(error, run_id))
 
 
 class Driver:
@@ -53,9 +52,9 @@ class Driver:
         self._store = yard.store
         self._run = run
         self._checkpoint = checkpoint
-        self._sandbox = endings.sandbox_of(yard, run)
-        self.scenario = yard.catalog[self._sandbox.template.scenario]
-        self._revision = self._sandbox.revision()
+        self.scenario, self._revision = endings.in_sandbox(
+            yard, run, lambda sandbox: (yard.scenario_of(sandbox), sandbox.revision())
+        )
         self._steps = 0
         self._forks = 0
 
@@ -63,12 +62,12 @@ class Driver:
         arguments = NoArguments() if arguments is None else arguments
         run_id, (number,) = self._run.id, self._add(tool, [(arguments, title)], queued=False)
         once = Once.of(f"{run_id}:{number}", space="run")
-        caller = Caller(f"run:{run_id}", once, run_id, self._checkpoint)
+        caller = Caller(self._run.actor, once, run_id, self._checkpoint)
         try:
-            answer = call_tool(self._store, self.scenario, self._sandbox, tool, arguments, caller)
+            answer = endings.call_in_sandbox(self._yard, self._run, tool, arguments, caller)
+        except (Abandoned, endings.Replaced):
+            raise
         except Exception as error:
-            if isinstance(error, Abandoned) or endings.was_replaced(error):
-                raise
             reason = endings.explain(error, run_id)
             steps.fail(self._store, run_id, number, reason)
             raise StepFailed(f"Step {number} failed. {reason}") from error

@@ -1,21 +1,32 @@
 """How runs end, and what a person is told when one doesn't finish."""
 
 import logging
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
-from forkyard.errors import NotFound, Refusal
-from forkyard.graph.errors import GraphMissing
-from forkyard.runs import journal
+from pydantic import BaseModel
+
+from forkyard.errors import Refusal
+from forkyard.kit.answers import Answer
+from forkyard.kit.calls import Caller, call_tool
+from forkyard.kit.tools import Tool
+from forkyard.runs import access, journal
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import RunState
 from forkyard.runs.yard import Yard
-from forkyard.sandbox.door import Platform, Right, enter
-from forkyard.sandbox.log import Sealed
+from forkyard.sandbox import door
+from forkyard.sandbox.door import Platform, Right
 from forkyard.sandbox.sandbox import Sandbox
 
 logger = logging.getLogger(__name__)
 
-REPLACED = "The sandbox was reset or deleted."
+T = TypeVar("T")
+
+REPLACED = "The sandbox was reset, rewound or deleted."
+
+
+class Replaced(Exception):
+    """The world that the run began in is gone."""
 
 
 class StepFailed(Refusal):
@@ -35,19 +46,27 @@ def settled(yard: Yard, run: StoredRun) -> StoredRun:
     return run
 
 
-def sandbox_of(yard: Yard, run: StoredRun) -> Sandbox:
-    """The sandbox that a worker is to use, provided it is still the one that the run began in."""
+def in_sandbox(yard: Yard, run: StoredRun, work: Callable[[Sandbox], T]) -> T:
+    """A worker's way in. A rebuild goes unnoticed; a reset, a rewind or an undo ends the run."""
+
+    def if_same(sandbox: Sandbox) -> T:
+        if sandbox.base != run.base:
+            raise Replaced
+        return work(sandbox)
+
     try:
-        sandbox = enter(yard.store, Platform.WORKER, run.sandbox, Right.WRITE, renew=False)
-    except NotFound:
-        raise Sealed from None
-    if sandbox.era != run.era:
-        raise Sealed
-    return sandbox
+        return access.inside(yard, Platform.WORKER, run.sandbox, Right.WRITE, if_same)
+    except door.NoSuchSandbox:
+        raise Replaced from None
 
 
-def was_replaced(error: Exception) -> bool:
-    return isinstance(error, Sealed | GraphMissing)
+def call_in_sandbox(
+    yard: Yard, run: StoredRun, tool: Tool[Any, Any], arguments: BaseModel, caller: Caller
+) -> Answer[Any]:
+    def call(sandbox: Sandbox) -> Answer[Any]:
+        return call_tool(yard.store, yard.scenario_of(sandbox), sandbox, tool, arguments, caller)
+
+    return in_sandbox(yard, run, call)
 
 
 def explain(error: Exception, run_id: str) -> str:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from forkyard.kit.models import dump
-from forkyard.runs import steps
 from forkyard.runs.desk import Desk
 from forkyard.runs.records import UNENDED, Step
 
@@ -24,8 +23,7 @@ class Feed:
 
     def news(self, desk: Desk) -> list[Message]:
         """What has happened since the last call."""
-        run = desk.run_summary(self.run_id)
-        stored = steps.read(desk.store, self.run_id, self.after, but=self._ended)
+        run, stored = desk.progress(self.run_id, self.after, but=self._ended)
         messages: list[Message] = []
         if run.place not in (None, self._place):
             self._place = run.place

@@ -1,5 +1,7 @@
 """Runs in the journal. Each change of state is one conditional statement, safe to repeat."""
 
+import re
+import secrets
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,20 +9,22 @@ from forkyard.errors import Conflict
 from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.graph.statement import Row, Statement
 from forkyard.kit.models import dump
-from forkyard.runs.packing import pack, unpack
-from forkyard.runs.records import RunState, RunSummary
+from forkyard.runs.records import UNENDED, RunState, RunSummary
 from forkyard.sandbox.idempotency import Once
+from forkyard.sandbox.line import Line
+from forkyard.sandbox.packing import pack, unpack
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import Store, is_id, moment, new_id
+from forkyard.sandbox.store import Store, moment
 
 _INDEXES = [
     Index("Run", "id"),
     Index("Run", "sandbox"),
     Index("Run", "state"),
     Index("Step", "run"),
-    Index("Decision", "id"),
     Index("Decision", "run"),
     Index("Decision", "sandbox"),
+    Index("Book", "sandbox"),
+    Index("Text", "hash"),
 ]
 
 _CREATE = Statement(
@@ -115,6 +119,17 @@ _FORGET = Statement(
     DELETE n
     """,
 )
+_ERASE = Statement(
+    "runs.erase",
+    """
+    CALL {
+      MATCH (n:Decision {sandbox: $sandbox}) RETURN n
+      UNION ALL MATCH (n:Book {sandbox: $sandbox}) RETURN n
+      UNION ALL MATCH (n:Shelf {sandbox: $sandbox}) RETURN n
+    }
+    DELETE n
+    """,
+)
 _SANDBOXES = Statement("runs.sandboxes", "MATCH (r:Run) RETURN DISTINCT r.sandbox AS id")
 
 
@@ -122,7 +137,7 @@ _SANDBOXES = Statement("runs.sandboxes", "MATCH (r:Run) RETURN DISTINCT r.sandbo
 class StoredRun:
     id: str
     sandbox: str
-    era: int
+    base: int
     procedure: str
     arguments: dict[str, Any]
     state: RunState
@@ -134,12 +149,19 @@ class StoredRun:
         run = row["run"]
         arguments = unpack(run["arguments"])
         return cls(
-            run["id"], run["sandbox"], run["era"], run["procedure"], arguments, run["state"], run,
+            run["id"], run["sandbox"], run["base"], run["procedure"], arguments, run["state"], run,
             row["now"],
         )  # fmt: skip
 
+    @property
+    def actor(self) -> str:
+        """How it is named in events."""
+        return f"run:{self.id.removeprefix(self.sandbox)}"
+
     def lapse(self, store: Store) -> str | None:
         """Why it must be failed, if it is unended and past a deadline."""
+        if self.state not in UNENDED:
+            return None
         late = self.read_at > self.properties["deadline"]
         if self.state == "queued" and late:
             return f"No worker took the run within {store.config.run_queue_seconds} s."
@@ -157,10 +179,12 @@ def prepare(store: Store) -> None:
 def create(store: Store, sandbox: Sandbox, procedure: str, arguments: Any, once: Once) -> str:
     """Queue a run, unless its key is a repeat. A visitor has one unended run at a time."""
     new = {
-        "id": new_id(),
+        # So a run leads to its sandbox, even while that hibernates and has taken the run along.
+        "id": sandbox.id + secrets.token_hex(4),
         "sandbox": sandbox.id,
         "owner": sandbox.owner,
-        "era": sandbox.era,
+        "base": sandbox.base,
+        "revision": sandbox.revision(),
         "mode": "scripted",
         "procedure": procedure,
         "arguments": pack(dump(arguments)),
@@ -182,12 +206,17 @@ def create(store: Store, sandbox: Sandbox, procedure: str, arguments: Any, once:
     return str(new["id"])
 
 
+def sandbox_id_of(run_id: str) -> str:
+    """Empty, which names no sandbox, where the run's id is malformed."""
+    return run_id[:24] if re.fullmatch(r"[0-9a-f]{32}", run_id) else ""
+
+
 def find(store: Store, run_id: str) -> StoredRun | None:
-    row = store.journal.read(_FIND, id=run_id).first if is_id(run_id) else None
+    row = store.journal.read(_FIND, id=run_id).first
     return StoredRun.from_row(row) if row else None
 
 
-def of_sandbox(store: Store, sandbox_id: str, skip: int, limit: int) -> list[StoredRun]:
+def of_sandbox(store: Store, sandbox_id: str, skip: int = 0, limit: int = 2**31) -> list[StoredRun]:
     found = store.journal.read(_OF_SANDBOX, sandbox=sandbox_id, skip=skip, limit=limit)
     return [StoredRun.from_row(row) for row in found.rows]
 
@@ -218,21 +247,28 @@ def end(store: Store, run_id: str, state: RunState, reason: str | None, result: 
     store.journal.write(_END, id=run_id, state=state, reason=reason, result=packed)
 
 
-def forget(store: Store, sandbox_id: str, kept: int = 0) -> None:
+def forget(store: Store, sandbox_id: str, kept: int) -> None:
     """Delete a sandbox's runs, with their steps and decisions, but for the newest `kept`."""
     if surplus := store.journal.read(_SURPLUS, sandbox=sandbox_id, kept=kept).rows:
         store.journal.write(_FORGET, ids=[row["id"] for row in surplus])
+
+
+def erase(store: Store, sandbox_id: str) -> None:
+    """Delete all that the journal has of a sandbox."""
+    store.journal.write(_ERASE, sandbox=sandbox_id)
+    forget(store, sandbox_id, kept=0)
 
 
 def sandboxes(store: Store) -> list[str]:
     return [row["id"] for row in store.journal.read(_SANDBOXES).rows]
 
 
-def summarise(store: Store, run: StoredRun, sandbox: Sandbox) -> RunSummary:
+def summarise(store: Store, run: StoredRun, present: Line) -> RunSummary:
     stored, place = run.properties, None
     if run.state == "queued":
         found = store.journal.read(_PLACE, id=run.id, created_at=stored["created_at"])
         place = found.rows[0]["place"]
+    event = present.locate(stored["revision"])
     times = ("created_at", "started_at", "ended_at")
     return RunSummary(
         id=run.id,
@@ -243,7 +279,10 @@ def summarise(store: Store, run: StoredRun, sandbox: Sandbox) -> RunSummary:
         state=run.state,
         place=place,
         reason=stored.get("reason"),
-        before_reset=run.era != sandbox.era,
+        revision=stored["revision"],
+        event=event,
+        before_reset=event is None,
+        imported=stored.get("imported", False),
         result=unpack(stored.get("result")),
         **{name: moment(stored[name]) for name in times if name in stored},
     )

@@ -6,26 +6,82 @@ from typing import Any, Literal
 from pydantic import Field
 
 from forkyard.kit.answers import Answer
+from forkyard.kit.facts import Change
 from forkyard.kit.models import Data
 from forkyard.kit.tools import ToolKind
+from forkyard.sandbox.line import Reason
 
 RunState = Literal["queued", "running", "finished", "failed", "cancelled"]
 StepState = Literal["queued", "running", "finished", "failed", "stopped"]
 DecisionState = Literal["proposed", "approved", "rejected", "stale"]
 
 UNENDED = ("queued", "running")
+IMPORTED = "imported:"
+"""Starts the actor of each event that came in a bundle."""
+
+
+class DatasetInfo(Data):
+    name: str
+    title: str
+    description: str
+    credit: str
+    notice: str = Field(description="What is modelled or synthetic in it.")
+
+
+class KeptRecord(Data):
+    """What a reset, a rewind or an undo replaced. Rewinding to its revision brings it back."""
+
+    revision: int
+    events: int
+    replaced_by: Reason
+    replaced_at: datetime
+    kept_until: datetime
 
 
 class SandboxRecord(Data):
     id: str
     scenario: str
     dataset: str
-    revision: int = Field(description="Rises with every write and reset, and never falls.")
+    revision: int = Field(
+        description="Rises with every write, reset, undo and rewind, and never falls."
+    )
     digest: str = Field(description="A hash of the world, leaving out the log and the revision.")
     created_at: datetime
     expires_at: datetime = Field(description="When it goes if left alone. Using it moves this on.")
     final_expires_at: datetime = Field(description="When it goes however much it is used.")
     idle_seconds: int
+    events: int = Field(description="The length of its log.")
+    hibernating: bool = Field(description="Only ever true in a list, which wakes nothing.")
+    imported: bool = Field(description="It came from a bundle, and is never graded.")
+    undo_seconds: int = Field(description="How long a reset or a rewind keeps what it replaces.")
+    undo: KeptRecord | None = Field(description="What `undo-reset` would bring back.")
+    kept: list[KeptRecord] = Field(description="Newest first.")
+
+
+class RebuiltSandbox(SandboxRecord):
+    digest_before: str = Field(description="Of the graph that was thrown away.")
+    digest_after: str = Field(description="Of the graph made from the log.")
+    events_replayed: int
+    replay_ms: int
+
+
+class EventRecord(Data):
+    number: int
+    revision: int = Field(description="The sandbox's, just after this event.")
+    summary: str
+    statement: str
+    version: int
+    parameters: dict[str, Any]
+    result: dict[str, Any]
+    at: datetime
+    actor: str
+    imported: bool
+
+
+class Diff(Data):
+    from_revision: int | None = Field(description="Null is the template.")
+    to_revision: int
+    changes: list[Change] = Field(description="Empty only if the two worlds are the same.")
 
 
 class ToolAnswer(Answer[dict[str, Any]]):
@@ -53,7 +109,10 @@ class RunSummary(Data):
     state: RunState
     place: int | None = Field(None, description="In the queue, while queued; 1 is next.")
     reason: str | None = Field(None, description="Why it failed or was cancelled.")
-    before_reset: bool = Field(description="The sandbox has been reset since this run.")
+    revision: int = Field(description="The revision that its latest step read or wrote.")
+    event: int | None = Field(description="How many of the present log's events it saw.")
+    before_reset: bool = Field(description="A reset or a rewind has taken it out of the present.")
+    imported: bool = Field(description="It came in a bundle: its figures weren't computed here.")
     created_at: datetime
     started_at: datetime | None = None
     ended_at: datetime | None = None
@@ -75,6 +134,7 @@ class Receipt(Data):
     event: int | None = Field(None, description="The number of the event that an approval logged.")
     result: dict[str, Any] | None = Field(None, description="What the write returned.")
     reason: str | None = None
+    imported: bool = Field(False, description="It came in a bundle: nobody decided it here.")
 
 
 class Decision(Data):
@@ -86,3 +146,44 @@ class Decision(Data):
     revision: int = Field(description="The revision that it was verified against.")
     state: DecisionState
     receipt: Receipt | None = None
+    imported: bool = False
+
+
+class Figure(Data):
+    name: str
+    title: str
+    first: int | float | None
+    second: int | float | None
+    change: int | float | None = Field(description="The second less the first.")
+
+
+class Comparison(Data):
+    first: RunSummary
+    second: RunSummary
+    figures: list[Figure] = Field(description="Every number at the top of their results.")
+
+
+class Share(Data):
+    id: str
+    run_id: str
+    token: str = Field(description="Shows the run to whoever has it, at `/shared#TOKEN`.")
+    created_at: datetime
+
+
+class RunView(Data):
+    """All that a room needs to show one run, read-only."""
+
+    scenario: str
+    title: str
+    dataset: DatasetInfo
+    picture: ToolAnswer = Field(description="As the run left it, with its plan if approved.")
+    run: RunRecord
+    decisions: list[Decision]
+
+
+class Recording(RunView):
+    """A file that a browser can play with no server. It is never a live answer."""
+
+    format: Literal["forkyard-recording"] = "forkyard-recording"
+    version: Literal[1] = 1
+    recorded_at: datetime

@@ -9,8 +9,8 @@ from forkyard.graph.statement import Row, Statement
 from forkyard.kit.answers import Answer
 from forkyard.kit.models import dump
 from forkyard.kit.tools import Tool
-from forkyard.runs.packing import pack, unpack
 from forkyard.runs.records import Step, StepState
+from forkyard.sandbox.packing import pack, unpack
 from forkyard.sandbox.store import Store
 
 _ADD = Statement(
@@ -52,7 +52,9 @@ _END = Statement(
     WITH s WHERE s.number = $number AND s.state = 'running'
     SET s.state = $state, s.answer = $answer, s.reason = $reason,
         s.duration_ms = timestamp() - s.started_at
-    RETURN s.number
+    WITH s
+    MATCH (r:Run {id: $run})
+    SET r.revision = coalesce($revision, r.revision)
     """,
 )
 _READ = Statement(
@@ -107,7 +109,7 @@ def claim(store: Store, run_id: str, number: int) -> Step | None:
     """Take a what-if that is queued, or whose worker was lost."""
     lease_ms = store.config.lease_seconds * 1000
     row = store.journal.write(_CLAIM, run=run_id, number=number, lease_ms=lease_ms).first
-    return _step(row["step"]) if row else None
+    return record(row["step"]) if row else None
 
 
 def renew(store: Store, run_id: str, number: int) -> bool:
@@ -116,25 +118,28 @@ def renew(store: Store, run_id: str, number: int) -> bool:
 
 
 def finish(store: Store, run_id: str, number: int, answer: Answer[Any]) -> None:
-    packed = pack(dump(answer))
-    store.journal.write(
-        _END, run=run_id, number=number, state="finished", answer=packed, reason=None
-    )
+    ending = {"answer": pack(dump(answer)), "reason": None, "revision": answer.revision}
+    store.journal.write(_END, run=run_id, number=number, state="finished", **ending)
 
 
 def fail(store: Store, run_id: str, number: int, reason: str) -> None:
-    store.journal.write(_END, run=run_id, number=number, state="failed", answer=None, reason=reason)
+    ending = {"answer": None, "reason": reason, "revision": None}
+    store.journal.write(_END, run=run_id, number=number, state="failed", **ending)
 
 
 def read(store: Store, run_id: str, after: int = 0, but: Collection[int] = ()) -> list[Step]:
+    return [record(step) for step in stored(store, run_id, after, but)]
+
+
+def stored(store: Store, run_id: str, after: int = 0, but: Collection[int] = ()) -> list[Row]:
     found = store.journal.read(_READ, run=run_id, after=after, but=list(but))
-    return [_step(row["step"]) for row in found.rows]
+    return [row["step"] for row in found.rows]
 
 
 def progress(store: Store, run_id: str, after: int) -> list[Progress]:
     return [Progress(**row) for row in store.journal.read(_PROGRESS, run=run_id, after=after).rows]
 
 
-def _step(stored: Row) -> Step:
-    unpacked = {name: unpack(stored.get(name)) for name in ("arguments", "answer")}
-    return Step.model_validate(stored | unpacked)
+def record(step: Row) -> Step:
+    unpacked = {name: unpack(step.get(name)) for name in ("arguments", "answer")}
+    return Step.model_validate(step | unpacked)

@@ -1,42 +1,61 @@
-"""Background work: refilling the pool, and reaping what is overdue. Safe to run twice at once."""
+"""Background work: the pool, hibernation and the reaper. Each is safe to run twice at once."""
 
 import logging
-from contextlib import suppress
-
-from redis.exceptions import LockError
+import time
 
 from forkyard.runs import endings, journal
+from forkyard.runs.bundles import hibernation
 from forkyard.runs.records import UNENDED
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import grants, pool, registry, strays, templates
+from forkyard.sandbox import grants, pool, registry, shelf, strays, templates
+from forkyard.sandbox.locks import courtesy_lock
 
 logger = logging.getLogger(__name__)
 
-REFILL_LOCK_SECONDS = 10
 RESEND_AFTER_MS = 2000
+ROUND_SECONDS = 4
+CROWDED_SHARE = 0.9
+CROWDED_IDLE_SECONDS = 60
+FILE_SWEEP_SECONDS = 900
 
 
 def refill(yard: Yard) -> None:
-    store = yard.store
-    lock = store.redis.lock(f"{store.config.namespace}:refill", timeout=REFILL_LOCK_SECONDS)
-    if not lock.acquire(blocking=False):
-        return
-    with suppress(LockError):
-        try:
-            offered = yard.templates()
-            while pool.top_up(store, offered):
-                lock.reacquire()
-        finally:
-            lock.release()
+    with courtesy_lock(yard.store, "refill", wait=False) as mine:
+        offered, until = yard.templates(), time.monotonic() + ROUND_SECONDS
+        while mine and pool.top_up(yard.store, offered):
+            if time.monotonic() > until:
+                break
+        else:
+            return
+    # In rounds, so that the lock can't lapse and other upkeep gets its turn.
+    yard.dispatcher.send_refill()
+
+
+def hibernate_idle(yard: Yard) -> None:
+    store, config = yard.store, yard.store.config
+    seconds = config.hibernate_seconds
+    if registry.count_awake(store) >= config.max_awake * CROWDED_SHARE:
+        seconds = min(seconds, CROWDED_IDLE_SECONDS)
+    unused_since, until = store.server.now() - seconds * 1000, time.monotonic() + ROUND_SECONDS
+    with courtesy_lock(store, "hibernate", wait=False) as mine:
+        for sandbox_id in registry.idle(store, unused_since) if mine else []:
+            try:
+                hibernation.hibernate(store, sandbox_id, unused_since)
+            except ValueError:
+                logger.exception("Sandbox %s can't be bundled, so it stays awake", sandbox_id)
+            if time.monotonic() > until:
+                break
 
 
 def reap(yard: Yard) -> None:
     store, now = yard.store, yard.store.server.now()
     for sandbox_id in registry.expired(store, now):
         registry.remove(store, sandbox_id)
+        journal.erase(store, sandbox_id)
     journalled = journal.sandboxes(store)
     for sandbox_id in set(journalled) - registry.existing(store, journalled):
-        journal.forget(store, sandbox_id)
+        journal.erase(store, sandbox_id)
+    shelf.expire(store, now)
     grants.expire_idle(store, now)
     pool.trim(store, yard.templates())
     templates.forget_unused(store)
@@ -54,3 +73,5 @@ def reap(yard: Yard) -> None:
 
     for name in strays.sweep(store, {run.id for run in runs if run.state in UNENDED}, now):
         logger.info("Reaped the stray graph %s", name)
+    if store.redis.set(f"{store.config.namespace}:files_swept", 1, ex=FILE_SWEEP_SECONDS, nx=True):
+        strays.sweep_files(store, now)

@@ -1,6 +1,6 @@
 """What a what-if worker does: test one plan on a fork of its own."""
 
-from forkyard.kit.calls import Caller, call_tool
+from forkyard.kit.calls import Caller
 from forkyard.kit.models import parse
 from forkyard.runs import endings, journal, steps
 from forkyard.runs.lease import Abandoned, leased
@@ -16,18 +16,15 @@ def try_what_if(yard: Yard, run_id: str, number: int) -> None:
     yard.dispatcher.announce(run_id)
     try:
         with leased(lambda: steps.renew(store, run_id, number)) as checkpoint:
-            sandbox = endings.sandbox_of(yard, run)
-            scenario = yard.catalog[sandbox.template.scenario]
-            tool = scenario.tool(step.tool)
+            tool = endings.in_sandbox(yard, run, yard.scenario_of).tool(step.tool)
             arguments = parse(tool.arguments, step.arguments)
-            caller = Caller(f"run:{run_id}", Once.of(None), run_id, checkpoint)
-            answer = call_tool(store, scenario, sandbox, tool, arguments, caller)
+            caller = Caller(run.actor, Once.of(None), run_id, checkpoint)
+            answer = endings.call_in_sandbox(yard, run, tool, arguments, caller)
             steps.finish(store, run_id, number, answer)
     except Abandoned:
         return
+    except endings.Replaced:
+        journal.end(store, run_id, "cancelled", endings.REPLACED)
     except Exception as error:  # noqa: BLE001 - whatever went wrong, the step must end
-        if endings.was_replaced(error):
-            journal.end(store, run_id, "cancelled", endings.REPLACED)
-        else:
-            steps.fail(store, run_id, number, endings.explain(error, run_id))
+        steps.fail(store, run_id, number, endings.explain(error, run_id))
     yard.dispatcher.announce(run_id)

@@ -8,7 +8,9 @@ from forkyard.kit.catalog import Catalog
 from forkyard.kit.procedures import WhatIfExecutor
 from forkyard.kit.scenario import Scenario, no_such
 from forkyard.runs import journal
+from forkyard.runs.bundles import texts
 from forkyard.sandbox import templates
+from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
 
@@ -38,6 +40,7 @@ class Yard:
         self.store.prepare()
         journal.prepare(self.store)
         for scenario in self.catalog:
+            texts.remember(self.store, (statement.cypher for statement in scenario.statements))
             for dataset in scenario.datasets:
                 about = {
                     field: getattr(dataset, field)
@@ -45,6 +48,9 @@ class Yard:
                 }
                 blueprint = scenario.blueprint(dataset)
                 templates.publish(self.store, scenario.id, dataset.name, blueprint, about)
+
+    def scenario_of(self, sandbox: Sandbox) -> Scenario:
+        return self.catalog[sandbox.template.scenario]
 
     def templates(self) -> list[Template]:
         """What new sandboxes can be copied from."""

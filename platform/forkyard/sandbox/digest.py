@@ -2,10 +2,12 @@
 
 import hashlib
 import json
-from typing import Any
+from collections import Counter
+from typing import Any, NamedTuple
 
+from forkyard.graph.errors import GraphMissing
 from forkyard.graph.server import Graph
-from forkyard.graph.statement import Statement
+from forkyard.graph.statement import Row, Statement
 
 # One statement, so that nodes, edges and the log's length are read at the same moment.
 _WORLD = Statement(
@@ -21,26 +23,55 @@ _WORLD = Statement(
 _encode = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
-def digest(graph: Graph) -> tuple[str, int]:
-    """The digest, and the length of the log that it holds for.
+class Element(NamedTuple):
+    kind: str
+    """Such as "Station node" or "RUNS edge"."""
+    hash: str
 
-    A node is known by its labels and properties, so give every node a key of its own.
-    """
+
+def digest(graph: Graph) -> tuple[str, int]:
+    """The digest, and the length of the log that it holds for."""
+    found, seq = elements(graph)
+    return fingerprint(sorted(element.hash for element in found)), seq
+
+
+def elements(graph: Graph) -> tuple[list[Element], int]:
+    """A hash of each node and edge, and the length of the log."""
     rows = graph.read(_WORLD).rows
-    seq = 0
-    nodes: dict[int, str] = {}
-    for row in rows:
-        if row["kind"] == ["_Log"]:
-            seq = row["properties"]["seq"]
-        elif row["target"] is None:
-            nodes[row["source"]] = fingerprint([sorted(row["kind"]), row["properties"]])
-    edges = [
-        fingerprint([nodes[row["source"]], nodes[row["target"]], row["kind"], row["properties"]])
-        for row in rows
-        if row["target"] is not None
-    ]
-    return fingerprint([sorted(nodes.values()), sorted(edges)]), seq
+    if not rows:
+        raise GraphMissing(graph.name)
+    seq = next((row["properties"]["seq"] for row in rows if row["kind"] == ["_Log"]), 0)
+    nodes = [row for row in rows if row["target"] is None and row["kind"] != ["_Log"]]
+    own = {row["source"]: fingerprint([sorted(row["kind"]), row["properties"]]) for row in nodes}
+    edges = [row for row in rows if row["target"] is not None]
+    for row in edges:
+        row["own"] = fingerprint([row["kind"], row["properties"]])
+    names = _told_apart(own, edges)
+    found = [Element(f"{':'.join(sorted(n['kind']))} node", names[n["source"]]) for n in nodes]
+    for row in edges:
+        ends = names[row["source"]] + names[row["target"]]
+        found.append(Element(f"{row['kind'][0]} edge", _hash(row["own"] + ends)))
+    return found, seq
+
+
+def _told_apart(names: dict[int, str], edges: list[Row]) -> dict[int, str]:
+    """Nodes with the same labels and properties are named by their neighbours too."""
+    while True:
+        counts = Counter(names.values())
+        around: dict[int, list[str]] = {n: [] for n, name in names.items() if counts[name] > 1}
+        for row in edges:
+            for way, here, there in (("out", "source", "target"), ("in", "target", "source")):
+                if row[here] in around:
+                    around[row[here]].append(way + row["own"] + names[row[there]])
+        refined = names | {n: _hash(names[n] + "".join(sorted(ways))) for n, ways in around.items()}
+        if len(set(refined.values())) == len(counts):
+            return names
+        names = refined
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def fingerprint(value: Any) -> str:
-    return hashlib.sha256(_encode(value).encode()).hexdigest()
+    return _hash(_encode(value))

@@ -22,12 +22,19 @@ _ISSUE = Statement(
     WITH collect(prior)[0] AS prior, timestamp() AS now
     FOREACH (_ IN CASE WHEN prior IS NULL THEN [1] ELSE [] END |
       CREATE (g:Grant {created_at: now, used_at: now}) SET g += $grant)
-    RETURN coalesce(properties(prior), $grant) AS grant
+    RETURN coalesce(properties(prior), $grant) AS grant, now
     """,
 )
 _FIND = Statement(
     "grants.find",
     "MATCH (g:Grant {id: $id}) RETURN properties(g) AS grant, timestamp() - g.used_at AS idle",
+)
+_SHARES = Statement(
+    "grants.shares",
+    """
+    MATCH (g:Grant {sandbox: $sandbox, kind: 'share'})
+    RETURN properties(g) AS grant ORDER BY g.created_at DESC
+    """,
 )
 _TOUCH = Statement("grants.touch", "MATCH (g:Grant {id: $id}) SET g.used_at = timestamp()")
 _REVOKE = Statement("grants.revoke", "MATCH (g:Grant {root: $id}) DELETE g")
@@ -49,6 +56,12 @@ class Grant:
     """The one sandbox that it is limited to, if any."""
     account: str | None = None
     """Set where its holder signed in."""
+    run: str | None = None
+    bundle: str | None = None
+    """The run that a share shows, and the file that holds it as it was shared."""
+    key: str = ""
+    """The hashed idempotency key that it was asked for with."""
+    created_at: int = 0
 
     @property
     def actor(self) -> str:
@@ -74,6 +87,17 @@ def derive(store: Store, parent: Grant, kind: Kind, sandbox: str | None = None) 
     return _issue(
         store, kind=kind, owner=parent.owner, root=parent.root, sandbox=parent.sandbox or sandbox
     )
+
+
+def share(store: Store, sandbox: str, run: str, bundle: str, key: str | None) -> Grant:
+    """A grant of its own, so that signing in or out leaves a link that was sent working."""
+    return _issue(
+        store, kind="share", owner="nobody", sandbox=sandbox, run=run, bundle=bundle, key=key
+    )
+
+
+def shares_of(store: Store, sandbox: str) -> list[Grant]:
+    return [_grant(row["grant"]) for row in store.registry.read(_SHARES, sandbox=sandbox).rows]
 
 
 def revoke(store: Store, grant: Grant) -> None:
@@ -110,7 +134,8 @@ def _issue(store: Store, **fields: str | None) -> Grant:
     grant_id = new_id()
     grant = {"id": grant_id, "root": grant_id, "key": grant_id}
     grant |= {name: value for name, value in fields.items() if value}
-    return _grant(store.registry.write(_ISSUE, grant=grant, window=KEY_WINDOW_MS).rows[0]["grant"])
+    row = store.registry.write(_ISSUE, grant=grant, window=KEY_WINDOW_MS).rows[0]
+    return _grant({"created_at": row["now"], **row["grant"]})
 
 
 def _grant(stored: Mapping[str, Any]) -> Grant:

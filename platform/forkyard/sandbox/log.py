@@ -1,7 +1,7 @@
 """The event log: one write is one statement, which also appends its event."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from inspect import cleandoc
@@ -16,6 +16,7 @@ from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Result, Row, Statement
 from forkyard.sandbox.idempotency import Once
+from forkyard.settings.config import Config
 
 P = TypeVar("P", bound=BaseModel)
 
@@ -23,7 +24,8 @@ P = TypeVar("P", bound=BaseModel)
 # meet a scenario's. An event's other properties are its write's result.
 _ENVELOPE = """\
 MATCH (_log:_Log)
-WHERE NOT _log.sealed AND _log.seq < $_limit AND coalesce($_after, _log.seq) = _log.seq
+WHERE NOT _log.sealed AND coalesce($_after, _log.seq) = _log.seq
+  AND ($_room IS NULL OR (_log.seq < $_room.events AND _log.bytes + $_bytes <= $_room.bytes))
 OPTIONAL MATCH (_prior:_Event {_key: $_event._key})
 WITH _log, _prior WHERE _prior IS NULL
 WITH _log, _log.seq + 1 AS seq, coalesce($_at, timestamp()) AS now
@@ -32,7 +34,7 @@ CALL {
 <body>
 }
 WITH _log, seq, now, collect(result)[0] AS result
-SET _log.seq = seq
+SET _log.seq = seq, _log.bytes = _log.bytes + $_bytes
 CREATE (_event:_Event {_seq: seq, _at: now})
 SET _event += result, _event += $_event
 RETURN properties(_event) AS event"""
@@ -48,19 +50,31 @@ WITH _log, seq, collect(result)[0] AS result
 SET _log.seq = seq
 RETURN result"""
 
-_START = Statement("log.start", "CREATE (:_Log {seq: 0, sealed: false})")
+_START = Statement("log.start", "CREATE (:_Log {seq: 0, bytes: 0, sealed: false})")
 _HEAD = Statement("log.head", "MATCH (log:_Log) RETURN log.seq AS seq")
-_SEAL = Statement("log.seal", "MATCH (log:_Log) SET log.sealed = true RETURN log.seq AS seq")
+_SEAL = Statement(
+    "log.seal",
+    """
+    MATCH (log:_Log)
+    SET log.sealed = log.sealed OR coalesce($only_at, log.seq) = log.seq
+    RETURN log.seq AS seq
+    """,
+)
 _WHY_NOT = Statement(
     "log.why_not",
     """
     MATCH (log:_Log)
     OPTIONAL MATCH (event:_Event {_key: $key})
-    RETURN log.seq AS seq, log.sealed AS sealed, properties(event) AS event
+    RETURN log.seq AS seq, log.bytes AS bytes, log.sealed AS sealed, properties(event) AS event
     """,
 )
 _EVENTS = Statement(
-    "log.events", "MATCH (event:_Event) RETURN properties(event) AS event ORDER BY event._seq"
+    "log.events",
+    """
+    MATCH (log:_Log)
+    OPTIONAL MATCH (event:_Event) WHERE event._seq > $skip AND event._seq <= $skip + $limit
+    RETURN properties(event) AS event ORDER BY event._seq
+    """,
 )
 
 
@@ -77,6 +91,8 @@ class Write(Generic[P]):
     parameters: type[P]
     cypher: str
     version: int = 1
+    says: Callable[[P, Row], str] | None = None
+    """One line for the timeline, from the parameters and the result."""
 
     @cached_property
     def statement(self) -> Statement:
@@ -93,14 +109,21 @@ class Write(Generic[P]):
 
 
 @dataclass(frozen=True)
-class Event:
-    seq: int
+class Entry:
+    """What it takes to make a write again."""
+
     statement: str
     version: int
     parameters: Row
-    at: int
+    at: int | None
     once: Once
     actor: str
+
+
+@dataclass(frozen=True)
+class Event(Entry):
+    at: int
+    seq: int
     result: Row
 
     @classmethod
@@ -129,7 +152,7 @@ class Appended:
 
 class Sealed(SandboxMoved):
     def __init__(self) -> None:
-        super().__init__("The sandbox has been reset.", code="sandbox_moved")
+        super().__init__("The sandbox's graph has been replaced.")
 
 
 def start_log(graph: Graph) -> None:
@@ -142,13 +165,15 @@ def head(graph: Graph) -> int:
     return int(_marked(graph, graph.read(_HEAD))["seq"])
 
 
-def seal(graph: Graph) -> int:
-    """Refuse every later write, and give the final number of events."""
-    return int(_marked(graph, graph.write(_SEAL))["seq"])
+def seal(graph: Graph, only_at: int | None = None) -> int:
+    """Refuse every later write, or do so only if the log is that long. Gives its length."""
+    return int(_marked(graph, graph.write(_SEAL, only_at=only_at))["seq"])
 
 
-def events(graph: Graph) -> list[Event]:
-    return [Event.from_properties(row["event"]) for row in graph.read(_EVENTS).rows]
+def events(graph: Graph, skip: int = 0, limit: int = 2**48) -> list[Event]:
+    found = graph.read(_EVENTS, skip=skip, limit=limit)
+    _marked(graph, found)
+    return [Event.from_properties(row["event"]) for row in found.rows if row["event"]]
 
 
 def find(graph: Graph, once: Once) -> Event | None:
@@ -163,20 +188,13 @@ def append(
     *,
     once: Once,
     actor: str,
-    limit: int,
+    config: Config,
     after: int | None = None,
 ) -> Appended:
     """Run a write and log it, atomically. With `after`, only if the log is exactly that long."""
     values = parameters.model_dump(mode="json", by_alias=True)
-    record = {
-        "_statement": write.name,
-        "_version": write.version,
-        "_parameters": json.dumps(values, separators=(",", ":")),
-        "_key": once.key,
-        "_request": once.request,
-        "_actor": actor,
-    }
-    sent = {**values, "_event": record, "_limit": limit, "_after": after, "_at": None}
+    room = {"events": config.events_per_sandbox, "bytes": config.log_bytes}
+    sent = _sent(Entry(write.name, write.version, values, None, once, actor), after, room)
     timing = graph.write(write.statement, **sent)
     if timing.first:
         event = Event.from_properties(timing.first["event"])
@@ -191,10 +209,36 @@ def append(
         raise Sealed
     if after is not None and log["seq"] != after:
         raise SandboxMoved("The sandbox has changed since this was verified. Run it again.")
-    if log["seq"] >= limit:
-        detail = f"This sandbox has reached its limit of {limit:,} writes. Reset it to go on."
-        raise Conflict(detail, code="log_full")
+    if log["seq"] >= room["events"] or log["bytes"] + sent["_bytes"] > room["bytes"]:
+        raise Conflict(
+            f"This sandbox's log has reached its limit of {room['events']:,} writes or "
+            f"{room['bytes']:,} bytes. Reset it to go on.",
+            code="log_full",
+        )
     return Appended(None, log["seq"], sent, timing)
+
+
+def replay(graph: Graph, write: Write[Any], entry: Entry, number: int) -> bool:
+    """Make a recorded write again as event `number`: the only way to supply the time."""
+    return bool(graph.write(write.statement, **_sent(entry, number - 1, None)).rows)
+
+
+def stored_form(parameters: Row) -> str:
+    return json.dumps(parameters, separators=(",", ":"))
+
+
+def _sent(entry: Entry, after: int | None, room: Mapping[str, int] | None) -> Row:
+    stored = stored_form(entry.parameters)
+    record = {
+        "_statement": entry.statement,
+        "_version": entry.version,
+        "_parameters": stored,
+        "_key": entry.once.key,
+        "_request": entry.once.request,
+        "_actor": entry.actor,
+    }
+    envelope = {"_event": record, "_bytes": len(stored), "_room": room, "_after": after}
+    return entry.parameters | envelope | {"_at": entry.at}
 
 
 def _marked(graph: Graph, result: Result) -> Row:

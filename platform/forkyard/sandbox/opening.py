@@ -1,11 +1,15 @@
 """Opening a sandbox: quotas, the pool and the new record, in one atomic statement."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 from forkyard.errors import Forbidden, OverQuota, Refusal, Unavailable
-from forkyard.graph.copy_queue import Priority
+from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
 from forkyard.sandbox import pool
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.idempotency import Once
+from forkyard.sandbox.line import Line
 from forkyard.sandbox.store import Store, new_id
 from forkyard.sandbox.templates import Template
 from forkyard.settings.config import Config
@@ -13,14 +17,17 @@ from forkyard.settings.config import Config
 _OPEN = Statement(
     "sandboxes.open",
     """
-    WITH timestamp() AS now
+    CALL db.meta.stats() YIELD labels
+    WITH timestamp() AS now,
+      coalesce(labels.Sandbox, 0) AS total, coalesce(labels.Awake, 0) AS awake
     OPTIONAL MATCH (mine:Sandbox {owner: $new.owner}) WHERE mine.expires_at + 0 > now
-    WITH now, mine ORDER BY mine.created_at DESC
-    WITH now, collect(mine) AS held
+    WITH now, total, awake, mine ORDER BY mine.created_at DESC
+    WITH now, total, awake, collect(mine) AS held
     CALL { MATCH (s:Sandbox {address: $new.address}) RETURN count(s) AS at_address }
-    CALL { MATCH (s:Sandbox) RETURN count(s) AS total }
-    CALL { MATCH (p:Spare {template: $new.template}) RETURN collect(p)[0] AS spare }
-    WITH now, held, at_address, total, spare,
+    CALL {
+      MATCH (p:Spare {template: $new.template}) WHERE $from_pool RETURN collect(p)[0] AS spare
+    }
+    WITH now, held, at_address, total, awake, spare,
       [s IN held WHERE s.key = $new.key][0] AS repeated,
       [s IN held WHERE $reuse AND s.scenario = $new.scenario AND s.dataset = $new.dataset][0]
         AS reused,
@@ -29,18 +36,35 @@ _OPEN = Statement(
       WHEN repeated IS NOT NULL OR reused IS NOT NULL THEN 'existing'
       WHEN size(held) >= $per_visitor THEN 'visitor_quota'
       WHEN at_address >= $per_address THEN 'address_quota'
-      WHEN total >= $in_all THEN 'full_house'
-      WHEN graph IS NULL THEN 'pool_empty'
+      WHEN total >= $in_all OR awake >= $awake THEN 'full_house'
+      WHEN graph IS NULL THEN 'needs_graph'
       ELSE 'opened' END AS verdict
     FOREACH (_ IN CASE WHEN verdict = 'opened' THEN [1] ELSE [] END |
-      CREATE (s:Sandbox {graph: graph, base: 0, era: 0, digest_revision: 0, created_at: now,
-                         expires_at: now + $idle_ms, ends_at: now + $total_ms})
+      CREATE (s:Sandbox:Awake {graph: graph, created_at: now, used_at: now,
+                               expires_at: now + $idle_ms, ends_at: now + $total_ms})
       SET s += $new)
     FOREACH (taken IN CASE WHEN verdict = 'opened' AND $graph IS NULL THEN [spare] ELSE [] END |
       DELETE taken)
     RETURN verdict, coalesce(repeated.id, reused.id, $new.id) AS id, repeated.request AS request
     """,
 )
+
+
+class FullHouse(Unavailable):
+    def __init__(self) -> None:
+        detail = "Every sandbox that this site has room for is in use. Try again shortly."
+        super().__init__(detail, code="full_house", retry_after=30)
+
+
+@dataclass(frozen=True)
+class Import:
+    """A start other than the template."""
+
+    line: Line
+    length: int
+    digest: str
+    build: Callable[[], Graph]
+    """Called only once the quotas are known to allow it."""
 
 
 def open_sandbox(
@@ -51,20 +75,26 @@ def open_sandbox(
     address: str,
     key: str | None = None,
     reuse: bool = False,
+    imported: Import | None = None,
+    sandbox_id: str | None = None,
 ) -> tuple[str, bool]:
     """The sandbox's id, and whether it is new. `reuse` prefers the caller's latest of its kind."""
     if grant.sandbox is not None:
         raise Forbidden("This token is for one sandbox, and can't open another.")
     config = store.config
-    once = Once.of(key, template.scenario, template.dataset)
+    once = Once.of(key, template.scenario, template.dataset, imported.digest if imported else "")
+    line = imported.line if imported else Line()
     new = {
-        "id": new_id(),
+        "id": sandbox_id or new_id(),
         "owner": grant.owner,
         "address": address,
         "scenario": template.scenario,
         "dataset": template.dataset,
         "template": template.id,
-        "digest": template.digest,
+        "line": line.model_dump_json(),
+        "digest": imported.digest if imported else template.digest,
+        "digest_revision": line.base + imported.length if imported else 0,
+        "imported": imported is not None,
         "key": once.key,
         "request": once.request,
     }
@@ -75,6 +105,8 @@ def open_sandbox(
             new=new,
             graph=graph,
             reuse=reuse,
+            from_pool=imported is None,
+            awake=config.max_awake,
             per_visitor=config.sandboxes_per_visitor,
             per_address=config.sandboxes_per_address,
             in_all=config.max_sandboxes,
@@ -83,11 +115,13 @@ def open_sandbox(
         ).rows[0]
 
     row = attempt(None)
-    if row["verdict"] == "pool_empty":
-        copy = store.copier.copy(template.graph, Priority.VISITOR)
-        row = attempt(copy.name)
-        if row["verdict"] != "opened":
-            pool.offer(store, template, copy)
+    if row["verdict"] == "needs_graph":
+        graph = imported.build() if imported else pool.take(store, template)
+        row = attempt(graph.name)
+        if row["verdict"] != "opened" and imported:
+            graph.delete()
+        elif row["verdict"] != "opened":
+            pool.offer(store, template, graph)
     if row["verdict"] not in ("opened", "existing"):
         raise _refusal(config, row["verdict"])
     if row["request"]:
@@ -97,8 +131,7 @@ def open_sandbox(
 
 def _refusal(config: Config, verdict: str) -> Refusal:
     if verdict == "full_house":
-        detail = f"All {config.max_sandboxes:,} sandboxes are in use. Try again shortly."
-        return Unavailable(detail, code=verdict, retry_after=30)
+        return FullHouse()
     if verdict == "address_quota":
         detail = f"Your network holds its limit of {config.sandboxes_per_address:,} sandboxes."
     else:

@@ -1,5 +1,6 @@
 """Finding, listing, handing over and removing sandboxes."""
 
+from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
 from forkyard.sandbox.grants import Grant, revoke
 from forkyard.sandbox.store import Store
@@ -21,15 +22,36 @@ _OWNED = Statement(
     RETURN s.id AS id ORDER BY s.created_at DESC, id SKIP $skip LIMIT $limit
     """,
 )
-_RENEW = Statement("sandboxes.renew", "MATCH (s:Sandbox {id: $id}) SET s.expires_at = $expires_at")
+_RENEW = Statement(
+    "sandboxes.renew",
+    "MATCH (s:Sandbox {id: $id}) SET s.used_at = $now, s.expires_at = $expires_at",
+)
+_IDLE = Statement(
+    "sandboxes.idle",
+    "MATCH (s:Awake) WHERE s.used_at < $before RETURN s.id AS id ORDER BY s.used_at LIMIT 200",
+)
+_AWAKE = Statement("sandboxes.awake", "MATCH (s:Awake) RETURN count(s) AS awake")
+_WAKE = Statement(
+    "sandboxes.wake",
+    """
+    MATCH (s:Sandbox {id: $id})
+    WITH s WHERE s.bundle = $bundle
+    SET s:Awake, s.graph = $graph, s.bundle = null, s.used_at = timestamp()
+    RETURN s.id
+    """,
+)
 _HAND_OVER = Statement("sandboxes.hand_over", "MATCH (s:Sandbox {owner: $old}) SET s.owner = $new")
 _REMOVE = Statement(
     "sandboxes.remove",
     """
     MATCH (s:Sandbox {id: $id})
-    WITH s, [name IN [s.graph, s.next_graph] WHERE name IS NOT NULL] AS graphs
+    OPTIONAL MATCH (g:Grant {sandbox: $id})
+    WITH s, collect(g) AS grants
+    WITH s, grants, [s.graph, s.next_graph] AS graphs,
+         [s.bundle, s.next_bundle] + [g IN grants | g.bundle] AS bundles
+    FOREACH (g IN grants | DELETE g)
     DELETE s
-    RETURN graphs
+    RETURN graphs, bundles
     """,
 )
 _EXPIRED = Statement(
@@ -55,12 +77,27 @@ def owned(store: Store, grant: Grant, skip: int, limit: int) -> list[str]:
 
 def renew(store: Store, row: Row) -> None:
     """Restart the idle clock, in the registry and in `row`."""
-    stored, idle_ms = row["sandbox"], store.config.sandbox_idle_seconds * 1000
-    expires_at = min(row["now"] + idle_ms, stored["ends_at"])
+    stored, now, config = row["sandbox"], row["now"], store.config
     # Each write is synced to disk, so a gain too small to notice is skipped.
-    if expires_at - stored["expires_at"] > min(idle_ms / 100, 30_000):
-        store.registry.write(_RENEW, id=stored["id"], expires_at=expires_at)
-        stored["expires_at"] = expires_at
+    shortest_ms = min(config.sandbox_idle_seconds, config.hibernate_seconds) * 1000
+    if now - stored["used_at"] > min(shortest_ms / 30, 30_000):
+        expires_at = min(now + config.sandbox_idle_seconds * 1000, stored["ends_at"])
+        store.registry.write(_RENEW, id=stored["id"], now=now, expires_at=expires_at)
+        stored |= {"used_at": now, "expires_at": expires_at}
+
+
+def idle(store: Store, before: int) -> list[str]:
+    """Sandboxes that are awake, and were last used before then. The longest unused come first."""
+    return [row["id"] for row in store.registry.read(_IDLE, before=before).rows]
+
+
+def count_awake(store: Store) -> int:
+    return int(store.registry.read(_AWAKE).rows[0]["awake"])
+
+
+def mark_awake(store: Store, sandbox_id: str, bundle: str, graph: Graph) -> bool:
+    """False if another process woke it first."""
+    return bool(store.registry.write(_WAKE, id=sandbox_id, bundle=bundle, graph=graph.name).rows)
 
 
 def absorb(store: Store, visitor: Grant | None, into: Grant) -> None:
@@ -74,9 +111,12 @@ def absorb(store: Store, visitor: Grant | None, into: Grant) -> None:
 
 
 def remove(store: Store, sandbox_id: str) -> None:
+    """With its graph or bundle, and the grants that are for it alone."""
     for row in store.registry.write(_REMOVE, id=sandbox_id).rows:
-        for name in row["graphs"]:
+        for name in filter(None, row["graphs"]):
             store.server.graph(name).delete()
+        for name in filter(None, row["bundles"]):
+            store.files.delete(name)
 
 
 def expired(store: Store, now: int) -> list[str]:

@@ -2,16 +2,26 @@
 
 from dataclasses import dataclass
 
+from pydantic import TypeAdapter
+
+from forkyard.graph.errors import GraphMissing
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
 from forkyard.sandbox import log
 from forkyard.sandbox.digest import digest
+from forkyard.sandbox.line import Kept, Line
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
 
+KEPT_LINES = TypeAdapter(tuple[Kept, ...])
+
 _KEEP_DIGEST = Statement(
     "sandboxes.keep_digest",
-    "MATCH (s:Sandbox {id: $id}) SET s.digest = $digest, s.digest_revision = $revision",
+    """
+    MATCH (s:Sandbox {id: $id})
+    WITH s WHERE s.graph = $graph
+    SET s.digest = $digest, s.digest_revision = $revision
+    """,
 )
 
 
@@ -20,13 +30,17 @@ class Sandbox:
     id: str
     owner: str
     template: Template
-    graph: Graph
-    base: int
-    """The revision is this plus the length of the graph's log, so a write never touches the
-    registry, and a reset can raise the revision without a write to the new graph."""
-    era: int
-    """Names one line of history. A reset starts another."""
+    live_graph: Graph | None
+    bundle: str | None
+    """The file that holds it while it hibernates, and has no graph."""
+    naps: int
+    line: Line
+    kept: tuple[Kept, ...]
+    """Newest first."""
+    swap_keys: tuple[str, ...]
+    imported: bool
     created_at: int
+    used_at: int
     expires_at: int
     """The sooner of the idle limit and `ends_at`."""
     ends_at: int
@@ -36,19 +50,39 @@ class Sandbox:
     @classmethod
     def from_row(cls, store: Store, row: Row) -> "Sandbox":
         stored = row["sandbox"]
+        kept = KEPT_LINES.validate_json(stored.get("kept", "[]"))
         return cls(
             id=stored["id"],
             owner=stored["owner"],
             template=Template.from_properties(store, row["template"]),
-            graph=store.server.graph(stored["graph"]),
-            base=stored["base"],
-            era=stored["era"],
+            live_graph=store.server.graph(stored["graph"]) if "graph" in stored else None,
+            bundle=stored.get("bundle"),
+            naps=stored.get("naps", 0),
+            line=Line.model_validate_json(stored["line"]),
+            kept=tuple(each for each in kept if each.until > row["now"]),
+            swap_keys=tuple(stored.get("swap_keys", ())),
+            imported=stored.get("imported", False),
             created_at=stored["created_at"],
+            used_at=stored["used_at"],
             expires_at=stored["expires_at"],
             ends_at=stored["ends_at"],
             known_digest=stored["digest"],
             known_digest_revision=stored["digest_revision"],
         )
+
+    @property
+    def graph(self) -> Graph:
+        if self.live_graph is None:
+            raise GraphMissing(f"Sandbox {self.id} is hibernating")
+        return self.live_graph
+
+    @property
+    def base(self) -> int:
+        return self.line.base
+
+    @property
+    def undoable(self) -> Kept | None:
+        return next((each for each in self.kept if each.reason != "undo"), None)
 
     def revision(self) -> int:
         return self.base + log.head(self.graph)
@@ -56,9 +90,11 @@ class Sandbox:
 
 def revision_and_digest(store: Store, sandbox: Sandbox) -> tuple[int, str]:
     """Hashing reads the whole graph, so the registry keeps the last digest with its revision."""
-    revision = sandbox.revision()
-    if revision == sandbox.known_digest_revision:
-        return revision, sandbox.known_digest
+    if sandbox.bundle or sandbox.revision() == sandbox.known_digest_revision:
+        return sandbox.known_digest_revision, sandbox.known_digest
     value, seq = digest(sandbox.graph)
-    store.registry.write(_KEEP_DIGEST, id=sandbox.id, digest=value, revision=sandbox.base + seq)
-    return sandbox.base + seq, value
+    revision = sandbox.base + seq
+    store.registry.write(
+        _KEEP_DIGEST, id=sandbox.id, graph=sandbox.graph.name, digest=value, revision=revision
+    )
+    return revision, value

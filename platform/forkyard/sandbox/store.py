@@ -15,6 +15,7 @@ from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.graph.names import Namer
 from forkyard.graph.server import Graph, GraphServer
 from forkyard.graph.statement import Statement
+from forkyard.sandbox.files import Files
 from forkyard.settings.config import Config
 
 FORMAT_VERSION = 1
@@ -27,6 +28,7 @@ _REGISTRY_INDEXES = [
     Index("Grant", "root"),
     Index("Grant", "key"),
     Index("Grant", "used_at"),
+    Index("Grant", "sandbox"),
     Index("Sandbox", "id"),
     Index("Sandbox", "owner"),
     Index("Sandbox", "address"),
@@ -48,6 +50,7 @@ class Store:
     """Grants, templates, the pool, and which graph each sandbox is."""
     journal: Graph
     """Runs, steps and decisions: beside the sandboxes, so that forks don't copy them."""
+    files: Files
 
     @classmethod
     def connect(cls, config: Config) -> "Store":
@@ -62,7 +65,7 @@ class Store:
         namer = Namer(server, config.namespace)
         copier = Copier(namer, CopyQueue(client, config.namespace), config.copy_wait_seconds)
         registry, journal = namer.fixed("registry"), namer.fixed("journal")
-        return cls(config, server, client, namer, copier, registry, journal)
+        return cls(config, server, client, namer, copier, registry, journal, Files(config))
 
     def prepare(self) -> None:
         stored = self.registry.write(_FORMAT, version=FORMAT_VERSION).rows[0]["v"]
@@ -72,6 +75,7 @@ class Store:
                 f"this one reads up to {FORMAT_VERSION}."
             )
         ensure_indexes(self.registry, _REGISTRY_INDEXES)
+        ensure_indexes(self.journal, [Index("Shelf", "sandbox"), Index("Shelf", "until")])
 
 
 def new_id() -> str:

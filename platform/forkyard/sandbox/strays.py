@@ -1,46 +1,65 @@
-"""Graphs that nothing refers to: forks of killed workers, and copies that were never registered."""
+"""What nothing refers to: forks of killed workers, and copies and files never registered."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 
 from forkyard.graph.names import Named
 from forkyard.graph.statement import Statement
 from forkyard.sandbox.store import Store
 
 TEMPLATE_BUILD_SECONDS = 3600
+FILE_GRACE_SECONDS = 3600
+# Long enough to replay the longest log, besides any wait for a copy.
+REPLAY_SECONDS = 120
 
-_REFERENCED = Statement(
-    "strays.referenced",
+_GRAPHS = Statement(
+    "strays.graphs",
     """
-    MATCH (n) WHERE n:Sandbox OR n:Spare OR n:Template
-    UNWIND [n.graph, n.next_graph] + coalesce(n.graphs, []) AS name
-    RETURN collect(name) AS names
+    MATCH (s:Awake) RETURN collect(s.graph) + collect(s.next_graph) AS names
+    UNION ALL MATCH (p:Spare) RETURN collect(p.graph) AS names
+    UNION ALL MATCH (t:Template) RETURN t.graphs AS names
+    """,
+)
+_FILES = Statement(
+    "strays.files",
+    """
+    MATCH (s:Sandbox) RETURN collect(s.bundle) + collect(s.next_bundle) AS names
+    UNION ALL MATCH (g:Grant) RETURN collect(g.bundle) AS names
     """,
 )
 
 
 def sweep(store: Store, active_runs: Set[str], now: int) -> list[str]:
-    """Delete those that have been strays for longer than honest work could take."""
-    found = store.namer.existing()
-    referenced = set(store.registry.read(_REFERENCED).rows[0]["names"])
-    strays = {each.graph.name: each for each in found if each.graph.name not in referenced}
+    """Delete graphs that have been strays for longer than honest work could take."""
+    found = {each.graph.name: each for each in store.namer.existing()}
+    ages = _ages(store, _GRAPHS, found, now)
+    overdue = [
+        name for name, age in ages.items() if age > _grace_seconds(store, found[name], active_runs)
+    ]
+    for name in overdue:
+        found[name].graph.delete()
+    return overdue
 
-    key = f"{store.config.namespace}:strays"
-    seen = {name: int(at) for name, at in store.redis.hgetall(key).items()}
-    since = {name: seen.get(name, now) for name in strays}
+
+def sweep_files(store: Store, now: int) -> list[str]:
+    ages = _ages(store, _FILES, store.files.names(), now)
+    overdue = [name for name, age in ages.items() if age > FILE_GRACE_SECONDS]
+    for name in overdue:
+        store.files.delete(name)
+    return overdue
+
+
+def _ages(store: Store, references: Statement, names: Iterable[str], now: int) -> dict[str, float]:
+    """For each name that nothing refers to, the seconds since it was first seen so."""
+    referenced = {name for row in store.registry.read(references).rows for name in row["names"]}
+    key = f"{store.config.namespace}:{references.name}"
+    seen = store.redis.hgetall(key)
+    since = {name: int(seen.get(name, now)) for name in names if name not in referenced}
     with store.redis.pipeline() as pipeline:
         pipeline.delete(key)
         for name, at in since.items():
             pipeline.hset(key, name, str(at))
         pipeline.execute()
-
-    overdue = [
-        name
-        for name, stray in strays.items()
-        if now - since[name] > _grace_seconds(store, stray, active_runs) * 1000
-    ]
-    for name in overdue:
-        strays[name].graph.delete()
-    return overdue
+    return {name: (now - at) / 1000 for name, at in since.items()}
 
 
 def _grace_seconds(store: Store, stray: Named, active_runs: Set[str]) -> int:
@@ -48,4 +67,4 @@ def _grace_seconds(store: Store, stray: Named, active_runs: Set[str]) -> int:
         return TEMPLATE_BUILD_SECONDS
     if stray.holder and stray.holder not in active_runs:
         return 0
-    return store.config.run_seconds + store.config.copy_wait_seconds
+    return max(store.config.run_seconds, REPLAY_SECONDS) + store.config.copy_wait_seconds

@@ -1,15 +1,21 @@
-"""Reset: putting a fresh graph under a sandbox's id, while writes may be arriving.
+"""Putting something else under a sandbox's id, while writes may be arriving.
 
-The registry first records the next graph. Then the old one is sealed, which fixes its last
-revision, and the registry moves on. Whoever finds a swap begun finishes it, so a crash between
-the steps blocks nobody.
+Reset, rewind, undo, rebuild and hibernation all go this way. The registry first records the
+swap. Then the old graph is sealed, which fixes its log, and the registry moves on. Whoever finds
+a swap begun finishes it, so a crash between the steps loses nothing and blocks nobody.
 """
 
+from contextlib import suppress
+
+from pydantic import BaseModel
+
 from forkyard.graph.errors import GraphMissing
-from forkyard.graph.statement import Statement
-from forkyard.sandbox import log, pool
+from forkyard.graph.statement import Row, Statement
+from forkyard.sandbox import log, shelf
 from forkyard.sandbox.idempotency import Once
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandbox.line import Kept, Line, Reason
+from forkyard.sandbox.log import Event
+from forkyard.sandbox.sandbox import KEPT_LINES, Sandbox
 from forkyard.sandbox.store import Store
 
 KEYS_KEPT = 20
@@ -18,51 +24,126 @@ _BEGIN = Statement(
     "sandboxes.begin_swap",
     """
     MATCH (s:Sandbox {id: $id})
-    WITH s, coalesce(s.swap_keys, []) AS keys
-    WHERE s.graph = $graph AND s.next_graph IS NULL AND NOT $key IN keys
-    SET s.next_graph = $next_graph, s.swap_keys = [$key] + keys[0..$kept]
+    WITH s WHERE s.graph = $graph AND s.swap IS NULL AND coalesce($used_at, s.used_at) = s.used_at
+    SET s.swap = $swap, s.next_graph = $next_graph, s.next_bundle = $next_bundle,
+        s.swap_keys = ($keys + coalesce(s.swap_keys, []))[0..$keys_kept]
     RETURN s.id
     """,
 )
-_FINISH = Statement(
-    "sandboxes.finish_swap",
+_END = Statement(
+    "sandboxes.end_swap",
     """
     MATCH (s:Sandbox {id: $id})
-    WITH s, s.next_graph AS next_graph WHERE s.graph = $graph AND next_graph IS NOT NULL
-    SET s.graph = next_graph, s.next_graph = null, s.base = $base, s.era = $base,
-        s.digest = $digest, s.digest_revision = $base
+    WITH s WHERE coalesce(s.next_graph, s.next_bundle) = $next
+    SET s += $changes, s.swap = null, s.next_graph = null, s.next_bundle = null
+    FOREACH (_ IN CASE WHEN $changes.bundle IS NULL THEN [] ELSE [1] END | REMOVE s:Awake)
+    RETURN s.id
     """,
 )
 
 
-def reset(store: Store, sandbox: Sandbox, once: Once) -> None:
-    """Return to the template. Two resets at the same moment count as one."""
-    fresh = pool.take(store, sandbox.template)
-    begun = store.registry.write(
-        _BEGIN,
-        id=sandbox.id,
-        graph=sandbox.graph.name,
-        next_graph=fresh.name,
-        key=once.key,
-        kept=KEYS_KEPT,
+class Swap(BaseModel, frozen=True):
+    graph: str | None = None
+    bundle: str | None = None
+    """What takes the old graph's place: one of the two."""
+    length: int
+    """The number of events in it."""
+    digest: str | None = None
+    reason: Reason | None = None
+    """Why a new line starts. With none, the log must stay the same, or the swap is called off."""
+    ancestors: tuple[tuple[int, int], ...] = ()
+    undoes: int | None = None
+    """The base of the kept line that this brings back."""
+
+
+def begin(store: Store, sandbox: Sandbox, swap: Swap, once: Once | None = None) -> bool:
+    """False if another swap came first, or if a sandbox about to hibernate has been used."""
+    return bool(
+        store.registry.write(
+            _BEGIN,
+            id=sandbox.id,
+            graph=sandbox.graph.name,
+            used_at=sandbox.used_at if swap.bundle else None,
+            swap=swap.model_dump_json(),
+            next_graph=swap.graph,
+            next_bundle=swap.bundle,
+            keys=[once.key] if once else [],
+            keys_kept=KEYS_KEPT,
+        ).rows
     )
-    if begun.rows:
-        finish(store, sandbox)
-    else:
-        pool.offer(store, sandbox.template, fresh)
 
 
-def finish(store: Store, sandbox: Sandbox) -> None:
+def finish(store: Store, sandbox: Sandbox, swap: Swap) -> bool:
+    """False if it was called off. Every caller comes to the same end, since a log only grows."""
     try:
-        length = log.seal(sandbox.graph)
+        length = log.seal(sandbox.graph, only_at=None if swap.reason else swap.length)
+        events = log.events(sandbox.graph) if swap.reason else []
     except GraphMissing:
-        # Someone else finished first, or the graph is lost. No log is longer than this.
-        length = store.config.events_per_sandbox
-    store.registry.write(
-        _FINISH,
-        id=sandbox.id,
-        graph=sandbox.graph.name,
-        base=sandbox.base + length + 1,
-        digest=sandbox.template.digest,
-    )
+        # Someone else finished first, or the graph is lost. No log is longer than the limit.
+        length, events = store.config.events_per_sandbox if swap.reason else swap.length, None
+
+    if swap.reason is None and length != swap.length:
+        if _end(store, sandbox, swap, {}):
+            discard(store, swap)
+        return False
+
+    line, kept = sandbox.line, sandbox.kept
+    if swap.reason:
+        line = Line(base=sandbox.base + length + 1, ancestors=swap.ancestors)
+        kept = _keep(store, sandbox, swap, events)
+    changes: Row = {
+        "graph": swap.graph,
+        "bundle": swap.bundle,
+        "naps": sandbox.naps + bool(swap.bundle),
+        "line": line.model_dump_json(),
+        "kept": KEPT_LINES.dump_json(kept).decode(),
+    }
+    if swap.digest:
+        changes |= {"digest": swap.digest, "digest_revision": line.base + swap.length}
+    if _end(store, sandbox, swap, changes) and swap.reason:
+        shelf.tidy(store, sandbox, kept)
     sandbox.graph.delete()
+    return True
+
+
+def discard(store: Store, swap: Swap) -> None:
+    if swap.graph:
+        store.server.graph(swap.graph).delete()
+    if swap.bundle:
+        store.files.delete(swap.bundle)
+
+
+def _end(store: Store, sandbox: Sandbox, swap: Swap, changes: Row) -> bool:
+    ended = store.registry.write(
+        _END, id=sandbox.id, next=swap.graph or swap.bundle, changes=changes
+    )
+    return bool(ended.rows)
+
+
+def _keep(
+    store: Store, sandbox: Sandbox, swap: Swap, events: list[Event] | None
+) -> tuple[Kept, ...]:
+    """Shelve the replaced log if it is worth keeping, and give the lines kept from now on."""
+    kept = tuple(each for each in sandbox.kept if each.line.base != swap.undoes)
+    if events is None or swap.reason is None or _is_redundant(store, sandbox, swap, events):
+        return kept
+    now = store.server.now()
+    replaced = Kept(
+        line=sandbox.line,
+        length=len(events),
+        reason=swap.reason,
+        kept_at=now,
+        until=now + store.config.undo_seconds * 1000,
+    )
+    shelf.put(store, sandbox.id, replaced, events)
+    return (replaced, *kept)[: store.config.undo_depth]
+
+
+def _is_redundant(store: Store, sandbox: Sandbox, swap: Swap, events: list[Event]) -> bool:
+    if swap.reason == "reset":
+        # Pressing Reset twice must not put a second undo between a person and their work.
+        return not events and sandbox.undoable is not None
+    if swap.reason == "undo" and swap.graph:
+        with suppress(GraphMissing):
+            return events == log.events(store.server.graph(swap.graph), limit=len(events))
+    return False

@@ -28,6 +28,7 @@ _CURRENT = Statement(
     "templates.current",
     "MATCH (t:Template {current: true}) RETURN properties(t) AS template ORDER BY t.dataset",
 )
+_FIND = Statement("templates.find", "MATCH (t:Template {id: $id}) RETURN properties(t) AS template")
 _FORGET_UNUSED = Statement(
     "templates.forget_unused",
     """
@@ -80,6 +81,12 @@ def publish(
 def current_templates(store: Store) -> list[Template]:
     rows = store.registry.read(_CURRENT).rows
     return [Template.from_properties(store, row["template"]) for row in rows]
+
+
+def find(store: Store, template_id: str) -> Template | None:
+    """A template by its id, even one that has been replaced."""
+    row = store.registry.read(_FIND, id=template_id).first
+    return Template.from_properties(store, row["template"]) if row else None
 
 
 def forget_unused(store: Store) -> None:

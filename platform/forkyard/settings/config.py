@@ -11,10 +11,12 @@ from forkyard.errors import SetupFailed
 
 PREFIX = "FORKYARD_"
 HOUR = 3600
+MEBIBYTE = 1024 * 1024
 
 _SCHEMES = {
     "graph_url": ("redis", "rediss", "falkor", "falkors", "unix"),
     "redis_url": ("redis", "rediss"),
+    "storage_url": ("s3",),
     "mongo_url": ("mongodb", "mongodb+srv"),
 }
 
@@ -44,6 +46,9 @@ class Config(BaseSettings):
     graph_url: str = Field("", repr=False, description="An outside FalkorDB; embedded if unset.")
     mongo_url: str = Field("", repr=False, description="An outside MongoDB; embedded if unset.")
     redis_url: str = Field("", repr=False, description="An outside Redis; embedded if unset.")
+    storage_url: str = Field(
+        "", description="`s3://BUCKET/PREFIX` for bundles; a folder in the home if unset."
+    )
     secret_key: str = Field(
         "", repr=False, description="Signs tokens and links; generated per home if unset."
     )
@@ -61,13 +66,19 @@ class Config(BaseSettings):
     )
 
     pool_size: int = _limit(20, "Ready copies kept for each dataset.", 0)
-    sandbox_idle_seconds: int = _limit(2 * HOUR, "A sandbox expires after this long without use.")
-    sandbox_max_seconds: int = _limit(24 * HOUR, "A sandbox expires this long after it opens.")
+    hibernate_seconds: int = _limit(900, "A sandbox hibernates after this long without use.")
+    sandbox_idle_seconds: int = _limit(24 * HOUR, "A sandbox expires after this long without use.")
+    sandbox_max_seconds: int = _limit(7 * 24 * HOUR, "A sandbox expires this long after it opens.")
     sandboxes_per_visitor: int = _limit(5, "Sandboxes that one visitor may hold.")
-    sandboxes_per_address: int = _limit(900, "Sandboxes that one network address may hold.")
-    max_sandboxes: int = _limit(2000, "Sandboxes on the whole site.")
+    sandboxes_per_address: int = _limit(1500, "Sandboxes that one network address may hold.")
+    max_awake: int = _limit(2000, "Sandboxes in the engine's memory at once.")
+    max_sandboxes: int = _limit(20_000, "Sandboxes on the whole site, hibernating ones included.")
     events_per_sandbox: int = _limit(10_000, "Writes in one sandbox's log, until a reset.")
-    runs_per_sandbox: int = _limit(200, "Runs kept for one sandbox; the oldest make way.")
+    log_bytes: int = _limit(8 * MEBIBYTE, "Size of the parameters in one sandbox's log.")
+    undo_seconds: int = _limit(HOUR, "How long a reset or a rewind keeps what it replaced.")
+    undo_depth: int = _limit(10, "Replaced logs kept for one sandbox; the oldest make way.")
+    runs_per_sandbox: int = _limit(30, "Runs kept for one sandbox; the oldest make way.")
+    shares_per_sandbox: int = _limit(20, "Share links of one sandbox.")
     grant_idle_seconds: int = _limit(30 * 24 * HOUR, "A token expires after this long without use.")
     recovery_link_seconds: int = _limit(24 * HOUR, "How long a recovery link works.")
 
@@ -82,6 +93,10 @@ class Config(BaseSettings):
     query_seconds: int = _limit(20, "Time limit of one statement.")
     copy_wait_seconds: int = _limit(60, "How long a copy may wait for its turn.")
     body_bytes: int = _limit(256 * 1024, "Size of a request body.")
+    bundle_bytes: int = _limit(16 * MEBIBYTE, "Size of a bundle; four times this once unpacked.")
+    bundles_per_minute: int = _limit(
+        30, "Imports, exports, shares and rebuilds by one visitor in a minute."
+    )
     visitors_per_minute: int = _limit(1200, "New visitors from one address in a minute.")
     actions_per_minute: int = _limit(
         600, "Tool calls, runs, opens and resets by one visitor in a minute."
@@ -96,7 +111,7 @@ class Config(BaseSettings):
             return tuple(part.strip() for part in value.split(",") if part.strip())
         return value
 
-    @field_validator("graph_url", "redis_url", "mongo_url")
+    @field_validator("graph_url", "redis_url", "mongo_url", "storage_url")
     @classmethod
     def _check_scheme(cls, value: str, info: ValidationInfo) -> str:
         schemes = _SCHEMES[str(info.field_name)]

@@ -6,7 +6,7 @@ from typing import Any
 
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
-from django.urls import get_resolver, path, re_path
+from django.urls import get_resolver, path, re_path, reverse
 
 
 def build() -> Any:
@@ -20,14 +20,13 @@ def build() -> Any:
 
     # Load the views and the scenarios now, so that the first visitor doesn't wait for them.
     get_resolver().url_patterns  # noqa: B018
-    limit = current_yard().store.config.body_bytes
+    config = current_yard().store.config
+    http = BodyLimit(django_app, config.body_bytes, {reverse("import"): config.bundle_bytes})
     sockets: list[Any] = [
         path("ws/runs/<id>", RunSocket.as_asgi()),  # type: ignore[arg-type]
         re_path("", no_such_socket),  # type: ignore[arg-type]
     ]
-    return ProtocolTypeRouter(
-        {"http": BodyLimit(django_app, limit), "websocket": URLRouter(sockets)}
-    )
+    return ProtocolTypeRouter({"http": http, "websocket": URLRouter(sockets)})
 
 
 application = build()

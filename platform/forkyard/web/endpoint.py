@@ -26,6 +26,7 @@ T = TypeVar("T")
 PAGE_SIZE = 50
 MAX_PAGE_SIZE = 200
 MAX_KEY_LENGTH = 255
+MAX_REVISION = 2**48
 
 
 class AlwaysJson(DefaultContentNegotiation):
@@ -73,6 +74,10 @@ class OpenEndpoint(APIView):
 
     def body(self, model: type[M]) -> M:
         return parse(model, self.json)
+
+    def revision(self, name: str) -> int | None:
+        text = self.request.query_params.get(name)
+        return whole_number(text, name, 0, 0, MAX_REVISION) if text else None
 
     def page(self, kind: type[Page[T]], fetch: Callable[[int, int], Sequence[T]]) -> Response:
         offset = whole_number(self.request.query_params.get("offset"), "offset", 0, 0, 10**9)

@@ -1,6 +1,6 @@
 """Guards around every request."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -33,22 +33,24 @@ class BodyLimit:
     # A client that is still sending when the socket closes never sees the refusal.
     DRAINED_BYTES = 64 * 1024 * 1024
 
-    def __init__(self, app: Any, limit: int) -> None:
+    def __init__(self, app: Any, limit: int, by_path: Mapping[str, int]) -> None:
         self._app = app
         self._limit = limit
+        self._by_path = by_path
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        limit = self._by_path.get(scope["path"], self._limit)
         chunks, size, more = [], 0, True
-        while more and size <= self._limit + self.DRAINED_BYTES:
+        while more and size <= limit + self.DRAINED_BYTES:
             message = await receive()
             if message["type"] != "http.request":
                 return
             size += len(message.get("body", b""))
             more = message.get("more_body", False)
-            if size <= self._limit:
+            if size <= limit:
                 chunks.append(message.get("body", b""))
-        if size > self._limit:
-            refusal = TooLarge(f"The body is over the limit of {self._limit:,} bytes.")
+        if size > limit:
+            refusal = TooLarge(f"The body is over the limit of {limit:,} bytes.")
             await send_response(send, refused(refusal))
             return
 

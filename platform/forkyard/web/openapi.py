@@ -21,6 +21,9 @@ Body = type[BaseModel] | list[type[BaseModel]] | dict[str, Any] | None
 _COMPONENTS = "#/components/schemas/"
 _models: dict[type[BaseModel], Mode] = {UnknownNameData: "serialization"}
 
+FILE_TYPE = "application/octet-stream"
+FILE = {"type": "string", "format": "binary"}
+
 PAGED = [
     OpenApiParameter("offset", int, description="Results to skip."),
     OpenApiParameter("limit", int, description="Results to give: 50 by default, 200 at most."),
@@ -45,13 +48,14 @@ def operation(
 ) -> Callable[[F], F]:
     """Describe a view's method. Its docstring is the description."""
     described: dict[Any, Any] = {
-        status: _schema(model, "serialization") for status, model in responses.items()
+        (status, _media_type(model)): _schema(model, "serialization")
+        for status, model in responses.items()
     }
     described["default", problems.CONTENT_TYPE] = _schema(Problem, "serialization")
     auth: Any = [{}] if public else [{"bearer": []}, {"cookie": []}]
     return extend_schema(
         operation_id=name,
-        request=body and {"application/json": _schema(body, "validation")},
+        request=body and {_media_type(body): _schema(body, "validation")},
         responses=described,
         parameters=parameters,
         auth=auth,
@@ -71,6 +75,10 @@ def add_components(result: dict[str, Any], **_: Any) -> dict[str, Any]:
         },
     }
     return result
+
+
+def _media_type(body: Body) -> str:
+    return FILE_TYPE if body is FILE else "application/json"
 
 
 def _schema(body: Body, mode: Mode) -> dict[str, Any] | None:

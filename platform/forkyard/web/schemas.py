@@ -7,7 +7,14 @@ from pydantic import Field, StringConstraints
 
 from forkyard.kit.models import Arguments, Data, Text
 from forkyard.kit.tools import ToolKind
-from forkyard.runs.records import Decision, RunSummary, SandboxRecord
+from forkyard.runs.records import (
+    DatasetInfo,
+    Decision,
+    EventRecord,
+    RunSummary,
+    SandboxRecord,
+    Share,
+)
 
 T = TypeVar("T")
 
@@ -59,14 +66,6 @@ class RecoveryLink(Data):
 
 class Recover(Arguments):
     code: Text
-
-
-class DatasetInfo(Data):
-    name: str
-    title: str
-    description: str
-    credit: str
-    notice: str = Field(description="What is modelled or synthetic in it.")
 
 
 class ToolInfo(Data):
@@ -121,6 +120,10 @@ class Reject(Arguments):
     reason: Annotated[str, StringConstraints(max_length=2000)] | None = None
 
 
+class Rewind(Arguments):
+    revision: int = Field(ge=0, le=2**48, description="Of an event, or of something kept.")
+
+
 class Page(Data, Generic[T]):
     results: list[T]
     next: str | None = Field(description="The path of the next page.")
@@ -136,3 +139,11 @@ class RunPage(Page[RunSummary]):
 
 class DecisionPage(Page[Decision]):
     """Those of the newest run first."""
+
+
+class EventPage(Page[EventRecord]):
+    """Oldest first."""
+
+
+class SharePage(Page[Share]):
+    """Newest first."""

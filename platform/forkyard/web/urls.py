@@ -4,7 +4,16 @@ from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from forkyard.web import pages, problems
-from forkyard.web.api import accounts, health, runs, sandboxes, scenarios, visitors
+from forkyard.web.api import (
+    accounts,
+    health,
+    history,
+    runs,
+    sandboxes,
+    scenarios,
+    sharing,
+    visitors,
+)
 
 _api = [
     path("visitors", visitors.Visitors.as_view()),
@@ -18,8 +27,17 @@ _api = [
     path("scenarios", scenarios.Scenarios.as_view()),
     path("scenarios/<str:scenario>/datasets/<str:dataset>/picture", scenarios.Picture.as_view()),
     path("sandboxes", sandboxes.Sandboxes.as_view()),
+    path("sandboxes/import", sharing.Import.as_view(), name="import"),
     path("sandboxes/<str:id>", sandboxes.OneSandbox.as_view()),
-    path("sandboxes/<str:id>/reset", sandboxes.Reset.as_view()),
+    path("sandboxes/<str:id>/reset", history.Reset.as_view()),
+    path("sandboxes/<str:id>/undo-reset", history.UndoReset.as_view()),
+    path("sandboxes/<str:id>/rewind", history.ContinueFrom.as_view()),
+    path("sandboxes/<str:id>/rebuild", history.Rebuild.as_view()),
+    path("sandboxes/<str:id>/events", history.Events.as_view()),
+    path("sandboxes/<str:id>/diff", history.Differences.as_view()),
+    path("sandboxes/<str:id>/export", sharing.Export.as_view()),
+    path("sandboxes/<str:id>/shares", sharing.Shares.as_view()),
+    path("sandboxes/<str:id>/shares/<str:share>", sharing.OneShare.as_view()),
     path("sandboxes/<str:id>/tools/<str:tool>", sandboxes.CallTool.as_view()),
     path("sandboxes/<str:id>/runs", runs.Runs.as_view()),
     path("sandboxes/<str:id>/decisions", runs.Decisions.as_view()),
@@ -27,6 +45,11 @@ _api = [
     path("sandboxes/<str:id>/decisions/<str:decision>/reject", runs.RejectDecision.as_view()),
     path("runs/<str:id>", runs.OneRun.as_view()),
     path("runs/<str:id>/cancel", runs.Cancel.as_view()),
+    path("runs/<str:id>/compare/<str:other>", history.Compare.as_view()),
+    path("runs/<str:id>/recording", sharing.Record.as_view()),
+    path("runs/<str:id>/shares", sharing.ShareRun.as_view()),
+    path("shares/<str:token>", sharing.Shared.as_view()),
+    path("shares/<str:token>/copy", sharing.CopyShared.as_view()),
     path("schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs", pages.ApiDocs.as_view(url_name="schema")),
 ]

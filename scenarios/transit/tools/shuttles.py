@@ -59,7 +59,7 @@ def try_plan(fork: Fork, plan: PlanRequest) -> Answer[Trial]:
     state = State(fork)
     gazetteer = Gazetteer(state)
     legs = [_leg(state, gazetteer, request) for request in plan.legs]
-    links = _links(state, legs, first_id=fork.read(reads.LAST_LINK)[0]["id"] + 1)
+    links = bus_links(state, legs)
     unsteered = Steering(alert_stations=[], avoid=[], prefer=[])
     fork.write(ADOPT_PLAN, Adoption(links=links, steering=unsteered))
 
@@ -104,7 +104,8 @@ def _leg(state: State, gazetteer: Gazetteer, request: LegRequest) -> Leg:
     return Leg(from_=start.id, to=end.id, buses=request.buses, meters=meters, seconds=seconds)
 
 
-def _links(state: State, legs: list[Leg], first_id: int) -> list[BusLink]:
+def bus_links(state: State, legs: list[Leg]) -> list[BusLink]:
+    first_id = state.graph.read(reads.LAST_LINK)[0]["id"] + 1
     ways = [(leg, *ends) for leg in legs for ends in ((leg.from_, leg.to), (leg.to, leg.from_))]
     return [
         BusLink(

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import sys
 import time
 from pathlib import Path
 from typing import Literal
@@ -14,6 +15,7 @@ from forkyard.kit import (
     Case,
     Data,
     Dataset,
+    Fact,
     Fork,
     Index,
     Layout,
@@ -96,6 +98,7 @@ POUR = Write(
     CREATE (:Delivery {id: seq, at: now})-[:INTO]->(t)
     RETURN {litres: t.litres} AS result
     """,
+    says=lambda pour, result: f"Poured {pour.litres} litres, making {result['litres']}.",
 )
 DRAIN = Write(
     "toy.drain",
@@ -179,6 +182,21 @@ def drill(run: Run, arguments: Drill) -> Outcome:
     )
 
 
+def facts(world):
+    return [
+        Fact(f"The {r['id']} tank", f"{r['litres']} litres")
+        for r in world.read(TANKS)
+        if r["litres"]
+    ]
+
+
+def random_move(world, random):
+    tank = random.choice(["north", "south", "east"])
+    if random.random() < 0.3:
+        return drain(world, Which(tank=tank))
+    return pour(world, Pour(tank=tank, litres=random.randint(1, 9)))
+
+
 def blueprint(dataset):
     tanks = list(json.loads(dataset.path.read_text()).items())
     return Blueprint(world=Layout([Index("Tank", "id")], [Load(LOAD_TANKS, tanks)]))
@@ -207,9 +225,11 @@ scenario = Scenario(
     summary="Three tanks of example water.",
     datasets=[Dataset("tanks", "Tanks", Path(__file__).with_name("tanks.json"), notice="Example")],
     blueprint=blueprint,
-    writes=[POUR, DRAIN],
+    queries=sys.modules[__name__],
     tools=[levels, pour, drain, try_pour],
     picture=levels,
     procedures=[drill],
     oracle=Arithmetic,
+    facts=facts,
+    random_move=random_move,
 )

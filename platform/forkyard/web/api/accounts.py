@@ -47,6 +47,8 @@ class CurrentSession(Endpoint):
     @operation("sign_out", {204: None})
     def delete(self, request: Request) -> Response:
         """Revoke the caller's token, with its recovery links and the devices that used them."""
+        if self.desk.grant.kind == "share":
+            raise Forbidden("Only its owner can revoke a share link.")
         grants.revoke(self.yard.store, self.desk.grant)
         response = Response(status=204)
         response.delete_cookie(callers.COOKIE, samesite="Lax")

@@ -1,19 +1,21 @@
 """Sandboxes and their tools."""
 
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from forkyard.kit.models import NoArguments
 from forkyard.runs.records import SandboxRecord, ToolAnswer
 from forkyard.web.endpoint import Endpoint, reply
 from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
 from forkyard.web.schemas import OpenSandbox, SandboxPage
 
+_AS_OF = OpenApiParameter("revision", int, description="Ask a read tool or a what-if as of then.")
+
 
 class Sandboxes(Endpoint):
     @operation("list_sandboxes", {200: SandboxPage}, parameters=PAGED)
     def get(self, request: Request) -> Response:
-        """The caller's sandboxes. Listing them doesn't keep them alive."""
+        """The caller's sandboxes. Listing them neither wakes them nor keeps them alive."""
         return self.page(SandboxPage, self.desk.sandboxes)
 
     @operation(
@@ -45,21 +47,15 @@ class OneSandbox(Endpoint):
         return Response(status=204)
 
 
-class Reset(Endpoint):
-    @operation("reset_sandbox", {200: SandboxRecord}, parameters=IDEMPOTENT)
-    def post(self, request: Request, id: str) -> Response:
-        """Return the sandbox to its dataset, under the same id. A run in flight is cancelled."""
-        self.body(NoArguments)
-        return reply(self.desk.reset(id, key=self.key))
-
-
 class CallTool(Endpoint):
     @operation(
         "call_tool",
         {200: ToolAnswer},
         body={"type": "object", "additionalProperties": True},
-        parameters=IDEMPOTENT,
+        parameters=[*IDEMPOTENT, _AS_OF],
     )
     def post(self, request: Request, id: str, tool: str) -> Response:
         """Call a tool. The body is its arguments, as `GET /scenarios` describes them."""
+        if (revision := self.revision("revision")) is not None:
+            return reply(self.desk.call_as_of(id, revision, tool, self.json))
         return reply(self.desk.call(id, tool, self.json, key=self.key))

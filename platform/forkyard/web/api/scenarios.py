@@ -8,15 +8,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forkyard.errors import BadInput, NotFound
-from forkyard.kit.calls import draw_template
+from forkyard.kit.calls import draw
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import Scenario
-from forkyard.runs.records import ToolAnswer
+from forkyard.runs.records import DatasetInfo, ToolAnswer
 from forkyard.sandbox import rates
 from forkyard.sandbox.templates import Template
 from forkyard.web.endpoint import OpenEndpoint, reply
 from forkyard.web.openapi import Mode, operation
-from forkyard.web.schemas import DatasetInfo, PresetInfo, ProcedureInfo, ScenarioInfo, ToolInfo
+from forkyard.web.schemas import PresetInfo, ProcedureInfo, ScenarioInfo, ToolInfo
 
 
 class Scenarios(OpenEndpoint):
@@ -38,7 +38,7 @@ class Picture(OpenEndpoint):
         except BadInput as unknown:
             raise NotFound(unknown.detail, code=unknown.code) from None
         rates.spend(store, "pictures", self.address, store.config.visitors_per_minute)
-        return reply(draw_template(store, chosen, template))
+        return reply(draw(store, chosen, template))
 
 
 def _describe(scenario: Scenario, templates: list[Template]) -> ScenarioInfo:

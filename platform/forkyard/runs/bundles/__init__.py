@@ -1,0 +1,1 @@
+"""A sandbox with its runs, as one file: for export, import, sharing and hibernation."""

@@ -1,0 +1,162 @@
+"""Making a new sandbox from a bundle that nobody vouches for."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from pydantic import BaseModel
+
+from forkyard.errors import BadInput, Refusal, TooLarge
+from forkyard.graph.server import Graph
+from forkyard.kit.answers import UnknownNameData
+from forkyard.kit.models import dump, parse
+from forkyard.kit.scenario import Scenario
+from forkyard.runs import journal
+from forkyard.runs.bundles import restore
+from forkyard.runs.bundles.format import (
+    Bundle,
+    BundledDecision,
+    BundledEvent,
+    BundledRun,
+    BundledStep,
+    Damaged,
+)
+from forkyard.runs.records import IMPORTED
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import log, registry, templates
+from forkyard.sandbox.digest import digest
+from forkyard.sandbox.grants import Grant
+from forkyard.sandbox.line import Line
+from forkyard.sandbox.opening import Import, open_sandbox
+from forkyard.sandbox.replay import ReplayFailed, rebuilt
+from forkyard.sandbox.store import Store, new_id
+from forkyard.sandbox.templates import Template
+
+
+def import_bundle(
+    yard: Yard, grant: Grant, bundle: Bundle, *, address: str, key: str | None
+) -> str:
+    """The new sandbox's id. All is checked before it opens, so a refusal changes nothing."""
+    store, template = yard.store, template_of(yard, bundle)
+    scenario, sandbox_id = yard.catalog[bundle.scenario], new_id()
+    entries = [event.entry for event in _checked_events(store, scenario, bundle)]
+    runs = []
+    for number, run in enumerate(bundle.runs[-store.config.runs_per_sandbox :], start=1):
+        with _blaming(f"run {number}"):
+            runs.append(restore.rows_of(store, sandbox_id, _checked_run(scenario, bundle, run)))
+
+    def build() -> Graph:
+        try:
+            graph = rebuilt(store, template, scenario.write, entries)
+        except ReplayFailed as error:
+            raise Damaged(str(error)) from error
+        if digest(graph)[0] != bundle.digest:
+            graph.delete()
+            raise Damaged("its events don't make the world that its digest names.")
+        return graph
+
+    # A new line leaves every open decision stale: none of them was verified here.
+    line = Line(base=bundle.revision + 1, ancestors=bundle.line.inherited(len(entries)))
+    start = Import(line, len(entries), bundle.digest, build)
+    opened, new = open_sandbox(
+        store, grant, template, address=address, key=key, imported=start, sandbox_id=sandbox_id
+    )
+    try:
+        restore.put_back(store, opened, 0, runs if new else [])
+    except Refusal:
+        registry.remove(store, opened)
+        journal.erase(store, opened)
+        raise
+    return opened
+
+
+def template_of(yard: Yard, bundle: Bundle) -> Template:
+    template = templates.find(yard.store, bundle.template)
+    names = (bundle.scenario, bundle.dataset)
+    if template and (template.scenario, template.dataset) == names and names[0] in yard.catalog:
+        return template
+    offered = any((each.scenario, each.dataset) == names for each in yard.templates())
+    has = "another version" if offered else "no such dataset"
+    raise BadInput(
+        f"This bundle needs template {bundle.template[:8]} of “{bundle.dataset}” for "
+        f"“{bundle.scenario}”. This site has {has}.",
+        code="wrong_template",
+    )
+
+
+def _checked_events(store: Store, scenario: Scenario, bundle: Bundle) -> list[BundledEvent]:
+    config = store.config
+    size = sum(len(log.stored_form(event.parameters)) for event in bundle.events)
+    if len(bundle.events) > config.events_per_sandbox or size > config.log_bytes:
+        raise TooLarge(
+            f"A log may hold {config.events_per_sandbox:,} writes and {config.log_bytes:,} bytes.",
+            code="bundle_too_large",
+        )
+    if bundle.revision >= 2**47:
+        raise Damaged("its revision is out of range.")
+    if len({run.id for run in bundle.runs}) < len(bundle.runs):
+        raise Damaged("two runs have one id.")
+    checked = []
+    for number, event in enumerate(bundle.events, start=1):
+        with _blaming(f"event {number}"):
+            write = scenario.write(event.statement, event.version)
+            parameters = _shaped(write.parameters, event.parameters)
+        actor = (IMPORTED + event.actor.removeprefix(IMPORTED))[:200]
+        checked.append(event.model_copy(update={"parameters": parameters, "actor": actor}))
+    return checked
+
+
+def _checked_run(scenario: Scenario, bundle: Bundle, run: BundledRun) -> BundledRun:
+    """A room draws a run's data, so it must have the shapes that the scenario declares."""
+    procedure = scenario.procedure(run.procedure)
+    if max([run.revision, *(each.revision for each in run.decisions)]) > bundle.revision:
+        raise BadInput("It speaks of a revision later than the log's last.")
+    numbers, ids = [step.number for step in run.steps], [each.id for each in run.decisions]
+    if numbers != list(range(1, len(numbers) + 1)) or len(set(ids)) < len(ids):
+        raise BadInput("Its steps are out of order, or two decisions have one id.")
+    finished = run.state == "finished"
+    checked = {
+        "arguments": _shaped(procedure.arguments, run.arguments),
+        "result": _shaped(procedure.result, run.result) if finished else None,
+        "steps": [_checked_step(scenario, step) for step in run.steps],
+        "decisions": [_checked_decision(each) for each in run.decisions],
+        "imported": True,
+    }
+    return run.model_copy(update=checked)
+
+
+def _checked_step(scenario: Scenario, step: BundledStep) -> BundledStep:
+    tool = scenario.tool(step.tool)
+    if (step.state == "finished") != (step.answer is not None):
+        raise BadInput(f"Step {step.number} has an answer but didn't finish, or the reverse.")
+    checked: dict[str, Any] = {
+        "kind": tool.kind,
+        "arguments": _shaped(tool.arguments, step.arguments),
+    }
+    if step.answer and step.answer.shape != "not_in_graph":
+        model = UnknownNameData if step.answer.shape == "unknown_name" else tool.data
+        checked["answer"] = step.answer.model_copy(
+            update={"data": _shaped(model, step.answer.data)}
+        )
+    return step.model_copy(update=checked)
+
+
+def _checked_decision(decision: BundledDecision) -> BundledDecision:
+    outcome = decision.receipt.outcome if decision.receipt else "proposed"
+    return decision.model_copy(update={"state": outcome, "imported": True})
+
+
+def _shaped(model: type[BaseModel], value: Any) -> dict[str, Any]:
+    return dump(parse(model, value))
+
+
+@contextmanager
+def _blaming(part: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.status >= 500:
+            raise
+        raise Damaged(f"{part}: {refusal.detail}") from None
+    except (LookupError, ValueError) as error:
+        raise Damaged(f"{part}: {str(error)[:300]}") from None

@@ -1,0 +1,67 @@
+"""One run and the world that it left, for a share link or a recording."""
+
+from contextlib import suppress
+
+from forkyard.errors import Conflict, NotFound
+from forkyard.kit.calls import draw
+from forkyard.kit.models import dump
+from forkyard.runs import decisions, journal, steps
+from forkyard.runs.bundles import restore
+from forkyard.runs.bundles.capture import assemble, capture_run
+from forkyard.runs.bundles.format import Bundle
+from forkyard.runs.bundles.importing import template_of
+from forkyard.runs.journal import StoredRun
+from forkyard.runs.records import UNENDED, DatasetInfo, RunRecord, RunView, ToolAnswer
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import shelf
+from forkyard.sandbox.digest import digest
+from forkyard.sandbox.line import Line
+from forkyard.sandbox.replay import past
+from forkyard.sandbox.sandbox import Sandbox
+
+# Whoever sees a snapshot needn't learn which sandbox it came from.
+_NO_SANDBOX = "0" * 24
+
+
+def snapshot(yard: Yard, sandbox: Sandbox, run: StoredRun) -> Bundle:
+    """The log up to the run's end, or up to the approval of its plan. Later work is left out."""
+    store = yard.store
+    if run.state in UNENDED:
+        raise Conflict("This run hasn't ended yet.", code="run_active")
+    bundled = capture_run(store, run)
+    receipts = (each.receipt for each in bundled.decisions if each.receipt)
+    approvals = [receipt.revision for receipt in receipts if receipt.outcome == "approved"]
+    for revision in (*approvals, bundled.revision):
+        with suppress(NotFound):
+            line, events = shelf.events_at(store, sandbox, revision)
+            break
+    else:
+        raise Conflict(
+            "The sandbox was reset or rewound after this run, and its world is no longer kept.",
+            code="unknown_revision",
+        )
+    with past(store, sandbox.template, yard.scenario_of(sandbox).write, events) as graph:
+        world, _ = digest(graph)
+    # Its own line, above every revision that the run mentions.
+    base = sandbox.revision() + 1
+    own = Line(base=base, ancestors=line.inherited(len(events)))
+    return assemble(sandbox, own, events, world, [bundled])
+
+
+def view(yard: Yard, bundle: Bundle) -> RunView:
+    """A snapshot as a room shows it. The picture is computed now, from its events."""
+    store, scenario = yard.store, yard.catalog[bundle.scenario]
+    template = template_of(yard, bundle)
+    rows = restore.rows_of(store, _NO_SANDBOX, bundle.runs[0])
+    run = StoredRun.from_row({"run": rows.run, "now": 0})
+    summary = journal.summarise(store, run, bundle.line)
+    return RunView(
+        scenario=scenario.id,
+        title=scenario.title,
+        dataset=DatasetInfo(name=template.dataset, **template.about),
+        picture=ToolAnswer.model_validate(
+            dump(draw(store, scenario, template, bundle.entries, bundle.revision))
+        ),
+        run=RunRecord(**dict(summary), steps=[steps.record(step) for step in rows.steps]),
+        decisions=[decisions.record(each, bundle.revision) for each in rows.decisions],
+    )

@@ -1,0 +1,105 @@
+"""What the desks have in common: one caller, the door, and their rate limits."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from forkyard.errors import NotFound
+from forkyard.runs import access, endings, journal
+from forkyard.runs.journal import StoredRun
+from forkyard.runs.records import KeptRecord, SandboxRecord
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import rates
+from forkyard.sandbox.door import NoSuchSandbox, Right
+from forkyard.sandbox.grants import Grant
+from forkyard.sandbox.idempotency import Once
+from forkyard.sandbox.line import Kept
+from forkyard.sandbox.sandbox import Sandbox, revision_and_digest
+from forkyard.sandbox.store import Store, moment
+
+T = TypeVar("T")
+
+_NO_SUCH_RUN = "There is no such run. Its sandbox may have expired or been deleted."
+
+
+@dataclass(frozen=True)
+class Counter:
+    """In every method, `key` is an idempotency key."""
+
+    yard: Yard
+    grant: Grant
+    address: str = "local"
+
+    @property
+    def store(self) -> Store:
+        return self.yard.store
+
+    def sandbox(self, sandbox_id: str) -> SandboxRecord:
+        return self._inside(sandbox_id, Right.READ, self._describe)
+
+    def _enter(self, sandbox_id: str, right: Right) -> Sandbox:
+        return access.enter(self.yard, self.grant, sandbox_id, right)
+
+    def _inside(self, sandbox_id: str, right: Right, work: Callable[[Sandbox], T]) -> T:
+        return access.inside(self.yard, self.grant, sandbox_id, right, work)
+
+    def _with_journal(self, sandbox_id: str, right: Right, work: Callable[[Sandbox], T]) -> T:
+        return access.inside(self.yard, self.grant, sandbox_id, right, work, reads_journal=True)
+
+    def _with_run(self, run_id: str, right: Right, work: Callable[[Sandbox, StoredRun], T]) -> T:
+        def find_and_work(sandbox: Sandbox) -> T:
+            if (run := journal.find(self.store, run_id)) is None:
+                raise NotFound(_NO_SUCH_RUN)
+            return work(sandbox, endings.settled(self.yard, run))
+
+        try:
+            return self._with_journal(journal.sandbox_id_of(run_id), right, find_and_work)
+        except NoSuchSandbox:
+            raise NotFound(_NO_SUCH_RUN) from None
+
+    def _spend(self) -> None:
+        rates.spend(self.store, "actions", self.grant.owner, self.store.config.actions_per_minute)
+
+    def _spend_on_bundle(self) -> None:
+        limit = self.store.config.bundles_per_minute
+        rates.spend(self.store, "imports, exports, shares and rebuilds", self.grant.owner, limit)
+
+    def _cancel_runs(self, sandbox_id: str, but_base: int | None = None) -> None:
+        for run in journal.active(self.store):
+            if run.sandbox == sandbox_id and run.base != but_base:
+                endings.end(self.yard, run.id, "cancelled", endings.REPLACED)
+
+    def _describe(self, sandbox: Sandbox) -> SandboxRecord:
+        revision, digest = revision_and_digest(self.store, sandbox)
+        return SandboxRecord(
+            id=sandbox.id,
+            scenario=sandbox.template.scenario,
+            dataset=sandbox.template.dataset,
+            revision=revision,
+            digest=digest,
+            created_at=moment(sandbox.created_at),
+            expires_at=moment(sandbox.expires_at),
+            final_expires_at=moment(sandbox.ends_at),
+            idle_seconds=self.store.config.sandbox_idle_seconds,
+            events=revision - sandbox.base,
+            hibernating=sandbox.bundle is not None,
+            imported=sandbox.imported,
+            undo_seconds=self.store.config.undo_seconds,
+            undo=_kept(sandbox.undoable) if sandbox.undoable else None,
+            kept=[_kept(each) for each in sandbox.kept],
+        )
+
+
+def once_for(key: str | None, name: str, arguments: dict[str, Any]) -> Once:
+    return Once.of(key, name, json.dumps(arguments, sort_keys=True))
+
+
+def _kept(kept: Kept) -> KeptRecord:
+    return KeptRecord(
+        revision=kept.revision,
+        events=kept.length,
+        replaced_by=kept.reason,
+        replaced_at=moment(kept.kept_at),
+        kept_until=moment(kept.until),
+    )

@@ -1,0 +1,105 @@
+"""A caller's dealings with files and links: bundles, recordings and shares."""
+
+import secrets
+from contextlib import suppress
+from functools import partial
+
+from forkyard.errors import Conflict, NotFound, TooLarge, Unauthenticated
+from forkyard.runs.bundles import snapshots
+from forkyard.runs.bundles.capture import capture
+from forkyard.runs.bundles.format import Bundle, check_size, decode, decode_own
+from forkyard.runs.bundles.importing import import_bundle
+from forkyard.runs.counter import Counter
+from forkyard.runs.journal import sandbox_id_of
+from forkyard.runs.records import Recording, SandboxRecord, Share
+from forkyard.sandbox import door, grants
+from forkyard.sandbox.door import Right
+from forkyard.sandbox.grants import Grant
+from forkyard.sandbox.store import Store, hashed, moment
+
+
+class SharingDesk(Counter):
+    def export(self, sandbox_id: str) -> bytes:
+        """The sandbox with its runs, as a file that an import here would accept."""
+        self._enter(sandbox_id, Right.MANAGE)
+        self._spend_on_bundle()
+        content = self._with_journal(
+            sandbox_id, Right.MANAGE, partial(capture, self.store)
+        ).encode()
+        try:
+            check_size(content, self.store.config.bundle_bytes)
+        except TooLarge as refusal:
+            detail = f"This sandbox and its runs are too large to export. {refusal.detail}"
+            raise Conflict(detail, code=refusal.code) from None
+        return content
+
+    def import_(self, content: bytes, *, key: str | None = None) -> SandboxRecord:
+        self._spend_on_bundle()
+        return self._open_from(decode(content, self.store.config.bundle_bytes), key)
+
+    def recording(self, run_id: str) -> Recording:
+        view = snapshots.view(self.yard, self._snapshot(run_id, Right.READ))
+        return Recording(**dict(view), recorded_at=moment(self.store.server.now()))
+
+    def share(self, run_id: str, *, key: str | None = None) -> Share:
+        """A link to the run as it stands now. Nothing done later shows through it."""
+        store, sandbox_id = self.store, sandbox_id_of(run_id)
+        bundle = self._snapshot(run_id, Right.MANAGE)
+        key = key and hashed("share", run_id, key)
+        shares = grants.shares_of(store, sandbox_id)
+        if repeated := [each for each in shares if key and each.key == key]:
+            return self._share_record(repeated[0])
+        if len(shares) >= store.config.shares_per_sandbox:
+            detail = f"This sandbox has its limit of {len(shares)} links. Revoke one first."
+            raise Conflict(detail, code="too_many_shares")
+        name = store.files.save(f"share-{secrets.token_hex(12)}", bundle.encode())
+        return self._share_record(grants.share(store, sandbox_id, run_id, name, key))
+
+    def shares(self, sandbox_id: str, skip: int, limit: int) -> list[Share]:
+        door.enter(self.store, self.grant, sandbox_id, Right.MANAGE)
+        found = grants.shares_of(self.store, sandbox_id)[skip : skip + limit]
+        return [self._share_record(each) for each in found]
+
+    def revoke_share(self, sandbox_id: str, share_id: str) -> None:
+        door.enter(self.store, self.grant, sandbox_id, Right.MANAGE)
+        for share in grants.shares_of(self.store, sandbox_id):
+            if share.id == share_id and share.bundle:
+                grants.revoke(self.store, share)
+                self.store.files.delete(share.bundle)
+                return
+        raise NotFound("This sandbox has no such link.")
+
+    def copy_shared(self, token: str, *, key: str | None = None) -> SandboxRecord:
+        """A sandbox of the caller's own, in the state that the link shows."""
+        self._spend_on_bundle()
+        return self._open_from(shared_bundle(self.store, token), key)
+
+    def _open_from(self, bundle: Bundle, key: str | None) -> SandboxRecord:
+        sandbox_id = import_bundle(self.yard, self.grant, bundle, address=self.address, key=key)
+        self.yard.dispatcher.send_refill()
+        return self.sandbox(sandbox_id)
+
+    def _snapshot(self, run_id: str, right: Right) -> Bundle:
+        self._spend_on_bundle()
+        return self._with_run(run_id, right, partial(snapshots.snapshot, self.yard))
+
+    def _share_record(self, grant: Grant) -> Share:
+        return Share(
+            id=grant.id,
+            run_id=grant.run or "",
+            token=grants.token_for(self.store, grant),
+            created_at=moment(grant.created_at),
+        )
+
+
+def shared_bundle(store: Store, token: str) -> Bundle:
+    """What a link shows. Looking neither wakes its sandbox nor keeps it alive."""
+    with suppress(Unauthenticated, NotFound):
+        grant = grants.authenticate(store, token)
+        if grant.sandbox and grant.bundle:
+            door.enter(store, grant, grant.sandbox, Right.SEE_SHARED, renew=False)
+            if content := store.files.read(grant.bundle):
+                return decode_own(content)
+    raise NotFound(
+        "This link is incomplete or was revoked, or its sandbox has expired.", code="bad_link"
+    )

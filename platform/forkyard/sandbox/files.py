@@ -1,0 +1,97 @@
+"""Bundles at rest, in Django's storage: a folder, or S3."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import FileSystemStorage, Storage
+
+from forkyard.errors import SetupFailed, Unavailable
+from forkyard.settings.config import Config
+
+logger = logging.getLogger(__name__)
+
+SUFFIX = ".forkyard"
+
+
+class StorageDown(Unavailable):
+    code = "storage_down"
+
+
+class Files:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+
+    def save(self, name: str, content: bytes) -> str:
+        """Durable once it returns, since a graph is deleted on the strength of it."""
+        with _translated():
+            saved = self._storage.save(name + SUFFIX, ContentFile(content))
+            if isinstance(self._storage, FileSystemStorage):
+                path = Path(self._storage.path(saved))
+                for each in (path, path.parent):
+                    _sync(each)
+        return saved
+
+    def read(self, name: str) -> bytes | None:
+        with _translated(), suppress(FileNotFoundError), self._storage.open(name) as file:
+            return bytes(file.read())
+        return None
+
+    def delete(self, name: str) -> None:
+        """If it fails, the reaper tries again."""
+        with suppress(StorageDown), _translated():
+            self._storage.delete(name)
+
+    def names(self) -> list[str]:
+        with _translated(), suppress(FileNotFoundError):
+            return [name for name in self._storage.listdir("")[1] if name.endswith(SUFFIX)]
+        return []
+
+    def check(self) -> None:
+        try:
+            self.delete(self.save("check", b""))
+        except StorageDown as error:
+            raise SetupFailed(f"Bundles can't be stored: {error.__cause__}") from error
+
+    @cached_property
+    def _storage(self) -> Storage:
+        # A storage reads its defaults from Django's settings, which workers don't otherwise load.
+        os.environ.setdefault("DJANGO_SETTINGS_MODULE", "forkyard.settings.django")
+        config = self._config
+        if not config.storage_url:
+            return FileSystemStorage(
+                config.home / "data/bundles" / config.namespace,
+                file_permissions_mode=0o600,
+                directory_permissions_mode=0o700,
+            )
+        try:
+            from storages.backends.s3 import S3Storage
+        except ImportError:
+            raise ImportError("FORKYARD_STORAGE_URL needs the package's s3 extra") from None
+        url = urlsplit(config.storage_url)
+        location = f"{url.path}/{config.namespace}".strip("/")
+        storage: Storage = S3Storage(bucket_name=url.netloc, location=location)
+        return storage
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # Each backend has errors of its own, with no common base.
+        logger.warning("The bundle storage failed: %r", error)
+        raise StorageDown("The storage that holds bundles is not answering.") from error

@@ -1,0 +1,70 @@
+"""The shelf: logs that a reset, a rewind or an undo replaced, kept for a while."""
+
+from collections.abc import Sequence
+
+from pydantic import TypeAdapter
+
+from forkyard.errors import NotFound
+from forkyard.graph.statement import Statement
+from forkyard.sandbox import log
+from forkyard.sandbox.line import Kept, Line
+from forkyard.sandbox.log import Event
+from forkyard.sandbox.packing import pack, unpack
+from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandbox.store import Store
+
+_EVENTS = TypeAdapter(list[Event])
+
+_PUT = Statement(
+    "shelf.put",
+    """
+    MERGE (k:Shelf {sandbox: $sandbox, base: $base})
+    SET k.events = $events, k.until = $until
+    """,
+)
+_GET = Statement(
+    "shelf.get", "MATCH (k:Shelf {sandbox: $sandbox, base: $base}) RETURN k.events AS events"
+)
+_TIDY = Statement(
+    "shelf.tidy",
+    """
+    MATCH (k:Shelf {sandbox: $sandbox})
+    WITH k WHERE k.base < $below AND NOT k.base IN $kept
+    DELETE k
+    """,
+)
+_EXPIRE = Statement("shelf.expire", "MATCH (k:Shelf) WHERE k.until <= $now DELETE k")
+
+
+def put(store: Store, sandbox_id: str, kept: Kept, events: list[Event]) -> None:
+    packed = pack(_EVENTS.dump_python(events, mode="json"))
+    store.journal.write(
+        _PUT, sandbox=sandbox_id, base=kept.line.base, events=packed, until=kept.until
+    )
+
+
+def tidy(store: Store, sandbox: Sandbox, kept: Sequence[Kept]) -> None:
+    """Drop the sandbox's earlier lines, but for these."""
+    bases = [each.line.base for each in kept]
+    store.journal.write(_TIDY, sandbox=sandbox.id, below=sandbox.base, kept=bases)
+
+
+def expire(store: Store, now: int) -> None:
+    store.journal.write(_EXPIRE, now=now)
+
+
+def events_at(store: Store, sandbox: Sandbox, revision: int) -> tuple[Line, list[Event]]:
+    """The events that make a revision's world, from the present line or a kept one."""
+    length = sandbox.line.locate(revision)
+    if length is not None and len(events := log.events(sandbox.graph, limit=length)) == length:
+        return sandbox.line, events
+    for kept in sandbox.kept:
+        length = kept.line.locate(revision)
+        if length is not None and length <= kept.length:
+            for row in store.journal.read(_GET, sandbox=sandbox.id, base=kept.line.base).rows:
+                return kept.line, _EVENTS.validate_python(unpack(row["events"]))[:length]
+    raise NotFound(
+        f"Revision {revision} is not in this sandbox's history. What a reset or a rewind "
+        f"replaces is kept for {store.config.undo_seconds:,} s.",
+        code="unknown_revision",
+    )

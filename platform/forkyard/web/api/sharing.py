@@ -1,0 +1,91 @@
+"""Bundles, recordings and share links."""
+
+from functools import partial
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from forkyard.kit.models import NoArguments
+from forkyard.runs.bundles import snapshots
+from forkyard.runs.records import Recording, RunView, SandboxRecord, Share
+from forkyard.runs.sharing import shared_bundle
+from forkyard.sandbox import rates
+from forkyard.sandbox.files import SUFFIX
+from forkyard.web.endpoint import Endpoint, OpenEndpoint, reply
+from forkyard.web.openapi import FILE, FILE_TYPE, IDEMPOTENT, PAGED, operation
+from forkyard.web.schemas import SharePage
+
+
+class Export(Endpoint):
+    @operation("export_sandbox", {200: FILE})
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """The sandbox with its runs, as one versioned file."""
+        response = HttpResponse(self.desk.export(id), content_type=FILE_TYPE)
+        return _as_download(response, f"sandbox-{id[:8]}{SUFFIX}")
+
+
+class Import(Endpoint):
+    @operation("import_sandbox", {201: SandboxRecord}, body=FILE, parameters=IDEMPOTENT)
+    def post(self, request: Request) -> Response:
+        """Open a new sandbox from an exported file, which is the whole body."""
+        content = request.stream.read() if request.stream else b""
+        return _opened(self.desk.import_(content, key=self.key))
+
+
+class Record(Endpoint):
+    @operation("record_run", {200: Recording})
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """The run as a file that the page `/recording` plays, even with the graph down."""
+        recording = self.desk.recording(id)
+        return _as_download(reply(recording), f"{recording.scenario}-{id[-8:]}.recording.json")
+
+
+class ShareRun(Endpoint):
+    @operation("share_run", {201: Share}, parameters=IDEMPOTENT)
+    def post(self, request: Request, id: str) -> Response:
+        """A revocable link that shows the run, as it stands now, read-only."""
+        self.body(NoArguments)
+        return reply(self.desk.share(id, key=self.key), 201)
+
+
+class Shares(Endpoint):
+    @operation("list_shares", {200: SharePage}, parameters=PAGED)
+    def get(self, request: Request, id: str) -> Response:
+        """The links to this sandbox's runs."""
+        return self.page(SharePage, partial(self.desk.shares, id))
+
+
+class OneShare(Endpoint):
+    @operation("revoke_share", {204: None})
+    def delete(self, request: Request, id: str, share: str) -> Response:
+        """Revoke a link. Copies that people have opened stay theirs."""
+        self.desk.revoke_share(id, share)
+        return Response(status=204)
+
+
+class Shared(OpenEndpoint):
+    @operation("get_shared_run", {200: RunView}, public=True)
+    def get(self, request: Request, token: str) -> Response:
+        """The run behind a link."""
+        store = self.yard.store
+        rates.spend(store, "pictures", self.address, store.config.visitors_per_minute)
+        return reply(snapshots.view(self.yard, shared_bundle(store, token)))
+
+
+class CopyShared(Endpoint):
+    @operation("copy_shared_run", {201: SandboxRecord}, parameters=IDEMPOTENT)
+    def post(self, request: Request, token: str) -> Response:
+        """Open the caller's own copy of what a link shows. It counts as an import."""
+        self.body(NoArguments)
+        return _opened(self.desk.copy_shared(token, key=self.key))
+
+
+def _opened(sandbox: SandboxRecord) -> Response:
+    return reply(sandbox, 201, f"/api/v1/sandboxes/{sandbox.id}")
+
+
+def _as_download(response: HttpResponse, name: str) -> HttpResponse:
+    response["Content-Disposition"] = str(content_disposition_header(True, name))
+    return response

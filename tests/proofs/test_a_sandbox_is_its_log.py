@@ -1,0 +1,110 @@
+"""Whatever is done to a sandbox, its world is that of the surviving writes, made straight through.
+
+The model here is a plain list of writes. It shares no code with replay, swaps or bundles.
+"""
+
+from random import Random
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from forkyard.errors import Conflict
+from forkyard.kit.calls import make_random_move
+from forkyard.kit.catalog import Catalog
+from forkyard.sandbox.digest import digest
+from support.local import Local, toy_scenario
+
+SCENARIOS = {each.id: each for each in (*Catalog.installed(), toy_scenario().scenario)}
+ACTS = ["move", "move", "reset", "undo", "rewind", "rebuild", "hibernate", "export and import"]
+EVERY_ACT = ["move", "hibernate", "reset", "move", "undo", "rebuild", "rewind", "move", "undo"]
+
+
+@pytest.fixture(scope="module")
+def yard(engines):
+    limits = {"pool_size": 0, "undo_depth": 100, "bundles_per_minute": 1000}
+    return Local(engines.config, SCENARIOS.values(), namespace="property", **limits)
+
+
+class Model:
+    def __init__(self, box):
+        self.box = box
+        self.writes = []
+        self.undoable = []
+        self.revision = 0
+
+    def act(self, name, seed):
+        moved = getattr(self, name.replace(" ", "_"))(seed)
+        revision = self.box.enter().revision() if name != "hibernate" else self.revision
+        assert revision > self.revision if moved else revision == self.revision
+        self.revision = revision
+
+    def move(self, seed):
+        desk, random, known = self.box.desk, Random(seed), len(self.writes)
+        for _ in range(3):
+            sandbox = self.box.enter()
+            make_random_move(desk.store, desk.yard.scenario_of(sandbox), sandbox, random)
+        self.writes = self.writes + self.box.events()[known:]
+        return len(self.writes) > known
+
+    def reset(self, _):
+        if self.writes or not self.undoable:
+            self.undoable.append(self.writes)
+        self.writes = []
+        return self.box.reset()
+
+    def undo(self, _):
+        if not self.undoable:
+            with pytest.raises(Conflict):
+                self.box.undo()
+            return False
+        self.writes = self.undoable.pop()
+        return self.box.undo()
+
+    def rewind(self, seed):
+        dropped = seed % (len(self.writes) + 1)
+        self.undoable.append(self.writes)
+        self.writes = self.writes[: len(self.writes) - dropped]
+        return self.box.rewind(self.revision - dropped)
+
+    def rebuild(self, _):
+        self.box.desk.rebuild(self.box.id)
+
+    def hibernate(self, _):
+        self.box.hibernate()
+        assert self.box.desk.sandboxes(0, 1)[0].hibernating
+
+    def export_and_import(self, _):
+        old = self.box
+        self.box = type(old)(old.desk, old.desk.import_(old.export()).id)
+        self.undoable = []
+        old.desk.delete(old.id)
+        return True
+
+
+def straight_through(yard, scenario, template, writes):
+    with yard.store.copier.fork(template.graph) as graph:
+        for write in writes:
+            envelope = {"_at": write.at, "_event": {"_key": write.once.key}, "_bytes": 0}
+            sent = write.parameters | envelope
+            statement = scenario.write(write.statement, write.version).statement
+            assert graph.write(statement, **sent, _room=None, _after=None).rows
+        return digest(graph)[0]
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+@settings(max_examples=15)
+@example(acts=[(act, 2) for act in (*EVERY_ACT, "export and import", "move")])
+@given(
+    acts=st.lists(st.tuples(st.sampled_from(ACTS), st.integers(0, 999)), min_size=4, max_size=12)
+)
+def test_the_digest_is_that_of_the_same_writes_on_the_same_clock(yard, name, acts):
+    assert SCENARIOS[name].random_move, f"Give {name} a random_move."
+    model = Model(yard.open(name))
+    for act in [("move", 0), *acts]:
+        model.act(*act)
+    sandbox = model.box.enter()
+    expected = straight_through(yard, SCENARIOS[name], sandbox.template, model.writes)
+    assert digest(sandbox.graph)[0] == model.box.get()["digest"] == expected
+    assert [each.once for each in model.box.events()] == [each.once for each in model.writes]
+    model.box.desk.delete(model.box.id)
