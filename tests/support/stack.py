@@ -112,7 +112,7 @@ class Engines:
         return self._services[name].process.pid
 
     def _tend(self):
-        while not self._left.wait(0.5):
+        while not self._left.wait(0.2):
             for service in self._services.values():
                 if process := service.process:
                     service.tend(process.pid)

@@ -9,13 +9,14 @@ import pytest
 from forkyard.sandbox import pool
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import current_templates
-from support.api import heard
+from support.api import heard, ok
 from support.stack import PLUGINS, Site, wait_for
 
 
 @pytest.fixture(scope="module")
 def site():
-    settings = {"lease_seconds": 3, "reap_seconds": 1, "run_seconds": 25, "pool_size": 1}
+    settings = {"lease_seconds": 3, "reap_seconds": 1, "run_seconds": 20, "pool_size": 1}
+    settings["hibernate_seconds"] = 4
     with Site(env={"PYTHONPATH": str(PLUGINS)}, **settings) as running:
         yield running
 
@@ -50,6 +51,13 @@ def test_the_pool_is_refilled_after_an_open(box, store):
     assert wait_for(lambda: all(pool.spares(store, each) == 1 for each in templates), "the refill")
 
 
+def test_the_workers_hibernate_an_idle_sandbox_and_a_request_wakes_it(visitor, box):
+    run = box.run()
+    wait_for(lambda: ok(visitor.get("/sandboxes"))["results"][0]["hibernating"], "hibernation")
+    assert visitor.run(run["id"]) == run
+    assert box.approve(run["result"]["decision_id"])["revision"] == 2
+
+
 def test_a_what_if_whose_worker_is_killed_is_tried_again(site, visitor, held_run, gate):
     kill(site, "what-ifs")
     gate.touch()
@@ -75,7 +83,7 @@ def test_a_run_whose_worker_is_killed_fails_with_the_reason(site, visitor, box, 
 
 def test_a_run_fails_at_its_time_limit(visitor, held_run):
     run = visitor.ended(held_run)
-    assert (run["state"], run["reason"]) == ("failed", "The run passed its time limit of 25 s.")
+    assert (run["state"], run["reason"]) == ("failed", "The run passed its time limit of 20 s.")
 
 
 def test_a_run_and_its_socket_outlive_redis(site, visitor, box, held_run, gate):

@@ -86,8 +86,9 @@ def _falkordb(config: Config, home: Home, report: Report) -> tuple[str, Service]
         # Every copy appends a whole graph. A rewrite takes the one fork slot that copies need,
         # but a restart replays all that was appended since the last.
         ("auto-aof-rewrite-min-size", "128mb"),
-        # The server notices on this tick that a copy's fork has ended.
-        ("hz", 500),
+        # The server notices on this tick that a copy's fork has ended. A faster one gains a few
+        # milliseconds, but each tick moves the list of clients that a forked child can hang on.
+        ("hz", 100),
         ("loadmodule", install.falkordb_module(config, report), *module_arguments),
     ]
     url, service = redis_service("graph", "FalkorDB", directives, config, home, report)
