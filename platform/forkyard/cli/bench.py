@@ -1,15 +1,16 @@
 """`bench`: speed and memory of a real site, on engines of its own."""
 
+import math
 import platform
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 from rich.console import Console
 from rich.table import Table
 
-from forkyard.cli.benchmarks import opening, running
+from forkyard.cli.benchmarks import history, opening, running
 from forkyard.cli.benchmarks.figures import Figure
 from forkyard.cli.benchmarks.site import served
 from forkyard.cli.output import json_option, print_json, report
@@ -18,31 +19,27 @@ from forkyard.engines.embedded import cores
 from forkyard.kit.catalog import Catalog
 from forkyard.kit.scenario import Scenario
 
+PARTS = ("run", "open", "log", "hold")
+
 
 @click.command()
 @click.argument("scenario", required=False)
 @click.option(
-    "--seconds",
-    type=click.IntRange(1, 150),
-    default=60,
+    "--scale",
+    type=click.FloatRange(0.001, 1),
+    default=1,
     show_default=True,
-    help="How long visitors keep arriving.",
+    help="Shrinks every count, for a quick look. Targets hold only at 1.",
 )
-@click.option(
-    "--runs",
-    type=click.IntRange(1, 50),
-    default=7,
-    show_default=True,
-    help="Headline runs to time.",
-)
+@click.option("--only", type=click.Choice(PARTS), multiple=True, help="Just this part; repeatable.")
 @json_option
-def bench(scenario: str | None, seconds: int, runs: int, as_json: bool) -> None:
+def bench(scenario: str | None, scale: float, only: tuple[str, ...], as_json: bool) -> None:
     """Measure each scenario, or one, in a throwaway home. A missed target is no error."""
     catalog = Catalog.installed()
     measured = {}
     for each in [catalog[scenario]] if scenario else catalog:
         with stop_on_signals(), tempfile.TemporaryDirectory(prefix="forkyard-bench-") as folder:
-            measured[each.id] = list(_measure(Path(folder) / "home", each, seconds, runs))
+            measured[each.id] = list(_measure(Path(folder) / "home", each, scale, only or PARTS))
     machine = f"{cores()} cores, {platform.machine()}, Python {platform.python_version()}"
     if as_json:
         shown = {name: [each.as_json() for each in figures] for name, figures in measured.items()}
@@ -52,20 +49,34 @@ def bench(scenario: str | None, seconds: int, runs: int, as_json: bool) -> None:
             Console().print(_table(f"{name}: {machine}", figures))
 
 
-def _measure(home: Path, scenario: Scenario, seconds: int, runs: int) -> Iterator[Figure]:
+def _measure(
+    home: Path, scenario: Scenario, scale: float, parts: Sequence[str]
+) -> Iterator[Figure]:
+    def scaled(count: int) -> int:
+        return math.ceil(count * scale)
+
     report(f"Starting a site for {scenario.id}")
-    with served(home, scenario) as site:
+    with served(home, scenario, pool_size=scaled(20)) as site:
         yield Figure("First serve to ready", site.ready_ms, "ms")
-        report(f"Timing {runs} headline runs")
-        yield from running.headline_runs(site, runs)
-    with served(home, scenario) as site:
-        yield Figure("Second serve to ready", site.ready_ms, "ms", under=10_000)
-        report(f"Opening {opening.ARRIVALS_PER_SECOND} sandboxes a second for {seconds} s")
-        yield from opening.steady_arrivals(site, seconds)
-    with served(home, scenario, pool_size=0) as site:
-        yield Figure("Serve to ready, with those sandboxes to reload", site.ready_ms, "ms")
-        report(f"Letting in {opening.CROWD} visitors at once")
-        yield from opening.crowd(site)
+        if "run" in parts:
+            report("Timing headline runs")
+            yield from running.headline_runs(site, scaled(7))
+        if "log" in parts and scenario.random_move:
+            report("Timing wakes and rebuilds")
+            yield from history.replays(site, scaled)
+    if "open" in parts:
+        with served(home, scenario, pool_size=scaled(20)) as site:
+            yield Figure("Second serve to ready", site.ready_ms, "ms", under=10_000)
+            report(f"Opening {opening.ARRIVALS_PER_SECOND} sandboxes a second")
+            yield from opening.steady_arrivals(site, scaled(60))
+        with served(home, scenario, pool_size=0) as site:
+            yield Figure("Serve to ready, with those sandboxes to reload", site.ready_ms, "ms")
+            report("Letting in a crowd at once")
+            yield from opening.crowd(site, scaled(50))
+    if "hold" in parts:
+        with served(home.with_name("hold"), scenario, pool_size=scaled(20)) as site:
+            report("Filling a site with sandboxes")
+            yield from history.holding(site, scaled)
 
 
 def _table(title: str, figures: list[Figure]) -> Table:

@@ -11,16 +11,14 @@ from forkyard.cli.benchmarks.site import Site
 from forkyard.cli.benchmarks.stock import stock_copy_ms
 
 ARRIVALS_PER_SECOND = 5
-CROWD = 50
 MEGABYTE = 1_000_000
 
 
-def steady_arrivals(site: Site, seconds: int) -> Iterator[Figure]:
-    tokens = [site.new_visitor() for _ in range(ARRIVALS_PER_SECOND * seconds)]
+def arrivals(site: Site, count: int) -> list[float]:
+    """How long each of some visitors waits for a sandbox, arriving at a steady rate."""
+    tokens = [site.new_visitor() for _ in range(count)]
     site.settle()
-    stock_ms = stock_copy_ms(site.yard.store.config, site.scenario)
-    before = site.memory()
-    start = time.perf_counter() + 0.5
+    start = time.perf_counter() + 0.2
 
     def arrive(turn: int) -> float:
         # Timed from when the visitor was due, so that a stall counts against all whom it delays.
@@ -29,30 +27,38 @@ def steady_arrivals(site: Site, seconds: int) -> Iterator[Figure]:
         site.open(tokens[turn])
         return (time.perf_counter() - due) * 1000
 
-    with ThreadPoolExecutor(CROWD) as threads:
-        waits = list(threads.map(arrive, range(len(tokens))))
+    with ThreadPoolExecutor(50) as threads:
+        waits = list(threads.map(arrive, range(count)))
     site.settle()
+    return waits
+
+
+def steady_arrivals(site: Site, seconds: int) -> Iterator[Figure]:
+    site.settle()
+    stock_ms = stock_copy_ms(site.yard.store.config, site.scenario)
+    before = site.memory()
+    waits = arrivals(site, ARRIVALS_PER_SECOND * seconds)
     after = site.memory()
     yield Figure("Open a sandbox, p95", percentile(waits, 95), "ms", under=50)
     yield Figure("Open a sandbox, median", median(waits), "ms")
     yield Figure("Stock GRAPH.COPY, median", stock_ms, "ms")
     yield Figure("Stock copy over open", stock_ms / median(waits), "times", at_least=4)
     for name, key in (("allocated", "used_memory"), ("resident", "used_memory_rss")):
-        each = (after[key] - before[key]) / len(tokens) / MEGABYTE
+        each = (after[key] - before[key]) / len(waits) / MEGABYTE
         yield Figure(f"Engine memory a sandbox, {name}", each, "MB", under=2)
 
 
-def crowd(site: Site) -> Iterator[Figure]:
+def crowd(site: Site, size: int) -> Iterator[Figure]:
     """For a site with no pool."""
-    tokens = [site.new_visitor() for _ in range(CROWD)]
-    together = threading.Barrier(CROWD)
+    tokens = [site.new_visitor() for _ in range(size)]
+    together = threading.Barrier(size)
 
     def arrive(token: str) -> float:
         together.wait()
         return timed(lambda: site.open(token))[0]
 
-    with ThreadPoolExecutor(CROWD) as threads:
-        arrivals = [threads.submit(arrive, token) for token in tokens]
-    waits = [arrival.result() for arrival in arrivals if not arrival.exception()]
-    yield Figure(f"{CROWD} at once with no pool, failures", CROWD - len(waits), "", under=1)
-    yield Figure(f"{CROWD} at once with no pool, longest wait", max(waits, default=0), "ms")
+    with ThreadPoolExecutor(size) as threads:
+        opens = [threads.submit(arrive, token) for token in tokens]
+    waits = [each.result() for each in opens if not each.exception()]
+    yield Figure(f"{size} at once with no pool, failures", size - len(waits), "", under=1)
+    yield Figure(f"{size} at once with no pool, longest wait", max(waits, default=0), "ms")

@@ -1,17 +1,13 @@
 """The headline run, as a browser sees it over the socket."""
 
-import json
 import time
 from collections.abc import Iterator
 from statistics import median
 from typing import Any
 
-from websockets.sync.client import connect
-
 from forkyard.cli.benchmarks.figures import Figure, timed
 from forkyard.cli.benchmarks.opening import MEGABYTE
 from forkyard.cli.benchmarks.site import Site
-from forkyard.errors import Refusal
 from forkyard.kit.oracle import Case
 
 FIRST_TOOLS = 3
@@ -47,14 +43,7 @@ def _play(site: Site) -> tuple[dict[str, float], dict[str, Any]]:
     token = site.new_visitor()
     sandbox = site.open(token)
     clicked = time.perf_counter()
-    run_id = site.request(token, "POST", f"{sandbox}/runs")["id"]
-    address = f"{site.url.replace('http', 'ws', 1)}/ws/runs/{run_id}"
-    headers = {"Authorization": f"Bearer {token}"}
-    with connect(address, additional_headers=headers, max_size=None, proxy=None) as socket:
-        heard = [(json.loads(text), (time.perf_counter() - clicked) * 1000) for text in socket]
-    run = site.request(token, "GET", f"/runs/{run_id}")
-    if run["state"] != "finished":
-        raise Refusal(f"The headline run ended as {run['state']}. {run['reason']}")
+    heard, run = site.play(token, sandbox)
     site.settle()
 
     first_step = next(at for message, at in heard if message["type"] == "step.started")

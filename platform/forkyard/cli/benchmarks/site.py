@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+from websockets.sync.client import connect
 
-from forkyard.errors import SetupFailed
+from forkyard.errors import Refusal, SetupFailed
 from forkyard.kit.scenario import Scenario
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import pool
@@ -44,6 +45,19 @@ class Site:
         """The new sandbox's path."""
         sandbox = self.request(token, "POST", "/sandboxes", {"scenario": self.scenario.id})
         return f"/sandboxes/{sandbox['id']}"
+
+    def play(self, token: str, sandbox: str) -> tuple[list[tuple[Any, float]], dict[str, Any]]:
+        """The headline run: each message with its milliseconds from the click, and the run."""
+        clicked = time.perf_counter()
+        run_id = self.request(token, "POST", f"{sandbox}/runs")["id"]
+        address = f"{self.url.replace('http', 'ws', 1)}/ws/runs/{run_id}"
+        headers = {"Authorization": f"Bearer {token}"}
+        with connect(address, additional_headers=headers, max_size=None, proxy=None) as socket:
+            heard = [(json.loads(text), (time.perf_counter() - clicked) * 1000) for text in socket]
+        run = self.request(token, "GET", f"/runs/{run_id}")
+        if run["state"] != "finished":
+            raise Refusal(f"The headline run ended as {run['state']}. {run['reason']}")
+        return heard, run
 
     def settle(self) -> None:
         """Wait until the pools are full and the engine has no fork under way."""

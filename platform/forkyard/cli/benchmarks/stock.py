@@ -27,7 +27,7 @@ def stock_copy_ms(config: Config, scenario: Scenario) -> float:
         module = install.falkordb_module(config, report)
         directives = [("dir", folder), ("loadmodule", module)]
         url, service = redis_service(
-            "stock", "FalkorDB", directives, config, Home(Path(folder)), report
+            "graph", "FalkorDB", directives, config, Home(Path(folder)), report
         )
         service.tend = StuckForks(report)
         supervisor = Supervisor(report)
