@@ -1,4 +1,4 @@
-import { Suspense, useEffect, useRef } from "react";
+import { lazy, Suspense, useEffect, useRef } from "react";
 import { Route, Switch, useLocation } from "wouter";
 import { AccountPage } from "./pages/AccountPage";
 import { CredentialsPage } from "./pages/CredentialsPage";
@@ -7,9 +7,12 @@ import { NotFoundPage } from "./pages/NotFoundPage";
 import { RecoverPage } from "./pages/RecoverPage";
 import { RoomPage } from "./pages/RoomPage";
 import { SandboxesPage } from "./pages/SandboxesPage";
+import { SharedPage } from "./pages/SharedPage";
 import { SiteHeader } from "./pages/SiteHeader";
 import { ErrorBoundary } from "./ui/ErrorBoundary";
 import { Loading } from "./ui/States";
+
+const RecordingPage = lazy(() => import("./pages/RecordingPage"));
 
 export function App() {
   const [location] = useLocation();
@@ -37,6 +40,10 @@ export function App() {
               <Route path="/" component={FrontPage} />
               <Route path="/sandboxes" component={SandboxesPage} />
               <Route path="/sandboxes/:id">{({ id }) => <RoomPage id={id} />}</Route>
+              <Route path="/shared" component={SharedPage} />
+              <Route path="/recording">
+                <RecordingPage />
+              </Route>
               <Route path="/recover" component={RecoverPage} />
               <Route path="/sign-in">
                 <CredentialsPage purpose="sign-in" />

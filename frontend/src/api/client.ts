@@ -37,3 +37,17 @@ export async function body<Data>(
     Number(response.headers.get("Retry-After")) || undefined,
   );
 }
+
+const DOWNLOAD_START_MS = 60_000;
+
+/** Saves the body of a successful call as a file, under the name that the server gave it. */
+export async function download(
+  call: Promise<{ data?: Blob; error?: unknown; response: Response }>,
+): Promise<void> {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(await body(call));
+  const disposition = (await call).response.headers.get("Content-Disposition") ?? "";
+  link.download = /filename="(.+)"/.exec(disposition)?.[1] ?? "";
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_START_MS);
+}

@@ -5,11 +5,14 @@ interface Problem {
   code?: string;
   detail?: string;
   sandbox_id?: string;
+  digest_before?: string;
+  digest_after?: string;
 }
 
 /** A refusal from the server. Status 0 means that no answer came. */
 export class ApiError extends Error {
   readonly code: string;
+  readonly problem: Problem;
   readonly sandboxId: string | undefined;
 
   constructor(
@@ -20,6 +23,7 @@ export class ApiError extends Error {
     // A proxy in front of the site answers with HTML, not a problem document.
     const problem: Problem = typeof body === "object" && body ? body : {};
     super(problem.detail ?? `The server answered with status ${status}.`);
+    this.problem = problem;
     this.code = problem.code ?? "unknown";
     this.sandboxId = problem.sandbox_id;
   }
@@ -45,6 +49,15 @@ const TITLES: Record<string, string> = {
   accounts_down: "Accounts are unavailable",
   run_active: "You have a run going",
   sandbox_moved: "The sandbox has changed",
+  cannot_wake: "This sandbox can't wake up",
+  storage_down: "Storage is not answering",
+  digest_mismatch: "The digests differ",
+  not_a_bundle: "This isn't an exported sandbox",
+  bundle_damaged: "This file is damaged",
+  bundle_too_new: "This file is from a newer Forkyard",
+  bundle_too_large: "This sandbox is too large",
+  wrong_template: "This file is for another dataset",
+  too_large: "That is too large",
 };
 
 export function explain(error: Error): Explanation {
@@ -63,6 +76,8 @@ export function explain(error: Error): Explanation {
   };
   if (error.code === "run_active" && error.sandboxId) {
     explanation.link = { href: `/sandboxes/${error.sandboxId}`, label: "Go to that run" };
+  } else if (error.code === "graph_down") {
+    explanation.link = { href: "/recording", label: "Play a saved recording" };
   } else if (error.code === "visitor_quota") {
     // Waiting won't help here, and deleting one will.
     explanation.detail = error.message;

@@ -1,5 +1,6 @@
 import { QueryClient, keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { api, body } from "./client";
+import { allPages } from "./pages";
 import { isGone, isOutage } from "./problem";
 import type { Decision, Sandbox } from "./types";
 
@@ -21,6 +22,8 @@ export const queryClient = new QueryClient({
 
 /** The parameters of a route with one `{id}`. */
 export const withId = (id: string) => ({ params: { path: { id } } });
+
+const paged = (id: string, offset: number) => ({ params: { path: { id }, query: { offset } } });
 
 export const meQuery = queryOptions({
   queryKey: ["me"],
@@ -50,19 +53,6 @@ export const templatePictureQuery = (scenario: string, dataset: string) =>
     staleTime: Infinity,
   });
 
-async function allPages<Item>(
-  fetchPage: (offset: number) => Promise<{ results: Item[]; next: string | null }>,
-  enough: (items: Item[]) => boolean = () => false,
-): Promise<Item[]> {
-  let page = await fetchPage(0);
-  const items = [...page.results];
-  while (page.next && !enough(items)) {
-    page = await fetchPage(items.length);
-    items.push(...page.results);
-  }
-  return items;
-}
-
 /** Listing renews no sandbox. */
 export const sandboxesQuery = queryOptions({
   queryKey: ["sandboxes"],
@@ -85,7 +75,8 @@ export const sandboxQuery = (id: string) =>
 export const runsQuery = (id: string) =>
   queryOptions({
     queryKey: ["sandbox", id, "runs"],
-    queryFn: async () => (await body(api.GET("/api/v1/sandboxes/{id}/runs", withId(id)))).results,
+    queryFn: () =>
+      allPages((offset) => body(api.GET("/api/v1/sandboxes/{id}/runs", paged(id, offset)))),
   });
 
 /** The decisions of one run. The list has the newest run's first, so one page is usually enough. */
@@ -95,12 +86,7 @@ export const decisionsQuery = (id: string, runId: string | undefined) =>
     queryFn: async () => {
       const ofRun = ({ run_id }: Decision) => run_id === runId;
       const decisions = await allPages(
-        (offset) =>
-          body(
-            api.GET("/api/v1/sandboxes/{id}/decisions", {
-              params: { path: { id }, query: { offset } },
-            }),
-          ),
+        (offset) => body(api.GET("/api/v1/sandboxes/{id}/decisions", paged(id, offset))),
         (found) => found.some(ofRun) && !found.slice(-1).some(ofRun),
       );
       return decisions.filter(ofRun);
@@ -108,19 +94,71 @@ export const decisionsQuery = (id: string, runId: string | undefined) =>
     enabled: runId !== undefined,
   });
 
+const callTool = (id: string, tool: string, revision?: number) =>
+  body(
+    api.POST("/api/v1/sandboxes/{id}/tools/{tool}", {
+      params: { path: { id, tool }, query: { revision } },
+      body: {},
+    }),
+  );
+
 export const pictureQuery = ({ id, revision }: Sandbox, tool: string) =>
   queryOptions({
     queryKey: ["picture", id, revision],
-    queryFn: () =>
-      body(
-        api.POST("/api/v1/sandboxes/{id}/tools/{tool}", {
-          params: { path: { id, tool } },
-          body: {},
-        }),
-      ),
+    queryFn: () => callTool(id, tool),
     staleTime: Infinity,
     gcTime: 10_000,
     placeholderData: keepPreviousData,
+  });
+
+/** A read tool's answer. A write may overtake a question to the present, so those are kept apart. */
+export const answerQuery = (id: string, tool: string, revision: number, past: boolean) =>
+  queryOptions({
+    queryKey: ["answer", id, tool, revision, past],
+    queryFn: () => callTool(id, tool, past ? revision : undefined),
+    staleTime: Infinity,
+  });
+
+/** Part of the log that starts at a revision. */
+export const eventsQuery = (id: string, start: number, query: { offset: number; limit: number }) =>
+  queryOptions({
+    queryKey: ["events", id, start, query],
+    queryFn: async () =>
+      (await body(api.GET("/api/v1/sandboxes/{id}/events", { params: { path: { id }, query } })))
+        .results,
+    staleTime: Infinity,
+  });
+
+export const diffQuery = (id: string, from: number | undefined, to: number) =>
+  queryOptions({
+    queryKey: ["diff", id, from, to],
+    queryFn: () =>
+      body(
+        api.GET("/api/v1/sandboxes/{id}/diff", { params: { path: { id }, query: { from, to } } }),
+      ),
+    staleTime: Infinity,
+  });
+
+export const comparisonQuery = (id: string, other: string) =>
+  queryOptions({
+    queryKey: ["comparison", id, other],
+    queryFn: () =>
+      body(api.GET("/api/v1/runs/{id}/compare/{other}", { params: { path: { id, other } } })),
+  });
+
+export const sharesQuery = (id: string) =>
+  queryOptions({
+    queryKey: ["sandbox", id, "shares"],
+    queryFn: () =>
+      allPages((offset) => body(api.GET("/api/v1/sandboxes/{id}/shares", paged(id, offset)))),
+  });
+
+export const sharedRunQuery = (token: string) =>
+  queryOptions({
+    queryKey: ["shared", token],
+    queryFn: () => body(api.GET("/api/v1/shares/{token}", { params: { path: { token } } })),
+    staleTime: Infinity,
+    gcTime: 0,
   });
 
 /** Reads a sandbox, its runs and its decisions again. A new revision then brings a new picture. */

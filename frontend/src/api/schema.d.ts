@@ -120,6 +120,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/{id}/compare/{other}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Two of the caller's runs side by side, from one sandbox or two. */
+        get: operations["compare_runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/recording": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The run as a file that the page `/recording` plays, even with the graph down. */
+        get: operations["record_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/shares": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A revocable link that shows the run, as it stands now, read-only. */
+        post: operations["share_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sandboxes": {
         parameters: {
             query?: never;
@@ -127,7 +178,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The caller's sandboxes. Listing them doesn't keep them alive. */
+        /** @description The caller's sandboxes. Listing them neither wakes them nor keeps them alive. */
         get: operations["list_sandboxes"];
         put?: never;
         /** @description Open a private copy of a dataset. 200 where `reuse` found one that exists. */
@@ -207,6 +258,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sandboxes/{id}/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What differs from the template, or between two revisions, in the scenario's words. */
+        get: operations["diff_sandbox"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The sandbox's log: one event for each write. */
+        get: operations["list_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The sandbox with its runs, as one versioned file. */
+        get: operations["export_sandbox"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/rebuild": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The crash test: replay the log on a fresh copy, compare digests, and swap it in. */
+        post: operations["rebuild_sandbox"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sandboxes/{id}/reset": {
         parameters: {
             query?: never;
@@ -218,6 +337,23 @@ export interface paths {
         put?: never;
         /** @description Return the sandbox to its dataset, under the same id. A run in flight is cancelled. */
         post: operations["reset_sandbox"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/rewind": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Make an earlier revision the present. `undo-reset` undoes this too. */
+        post: operations["rewind_sandbox"];
         delete?: never;
         options?: never;
         head?: never;
@@ -242,6 +378,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sandboxes/{id}/shares": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The links to this sandbox's runs. */
+        get: operations["list_shares"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/shares/{share}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Revoke a link. Copies that people have opened stay theirs. */
+        delete: operations["revoke_share"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sandboxes/{id}/tools/{tool}": {
         parameters: {
             query?: never;
@@ -253,6 +423,40 @@ export interface paths {
         put?: never;
         /** @description Call a tool. The body is its arguments, as `GET /scenarios` describes them. */
         post: operations["call_tool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/undo-reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Bring back what the latest reset or rewind replaced. Work done since is kept too. */
+        post: operations["undo_reset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Open a new sandbox from an exported file, which is the whole body. */
+        post: operations["import_sandbox"];
         delete?: never;
         options?: never;
         head?: never;
@@ -327,6 +531,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/shares/{token}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The run behind a link. */
+        get: operations["get_shared_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/shares/{token}/copy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Open the caller's own copy of what a link shows. It counts as an import. */
+        post: operations["copy_shared_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/visitors": {
         parameters: {
             query?: never;
@@ -387,6 +625,30 @@ export interface components {
             /** Email */
             email: string;
         };
+        /** Change */
+        Change: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "added" | "removed" | "changed";
+            /** Subject */
+            subject: string;
+            /** Before */
+            before: string | null;
+            /** After */
+            after: string | null;
+        };
+        /** Comparison */
+        Comparison: {
+            first: components["schemas"]["RunSummary"];
+            second: components["schemas"]["RunSummary"];
+            /**
+             * Figures
+             * @description Every number at the top of their results.
+             */
+            figures: components["schemas"]["Figure"][];
+        };
         /** Credentials */
         Credentials: {
             /** Email */
@@ -437,6 +699,11 @@ export interface components {
             state: "proposed" | "approved" | "rejected" | "stale";
             /** @default null */
             receipt: components["schemas"]["Receipt"] | null;
+            /**
+             * Imported
+             * @default false
+             */
+            imported: boolean;
         };
         /**
          * DecisionPage
@@ -451,12 +718,89 @@ export interface components {
              */
             next: string | null;
         };
+        /** Diff */
+        Diff: {
+            /**
+             * From Revision
+             * @description Null is the template.
+             */
+            from_revision: number | null;
+            /** To Revision */
+            to_revision: number;
+            /**
+             * Changes
+             * @description Empty only if the two worlds are the same.
+             */
+            changes: components["schemas"]["Change"][];
+        };
+        /**
+         * EventPage
+         * @description Oldest first.
+         */
+        EventPage: {
+            /** Results */
+            results: components["schemas"]["EventRecord"][];
+            /**
+             * Next
+             * @description The path of the next page.
+             */
+            next: string | null;
+        };
+        /** EventRecord */
+        EventRecord: {
+            /** Number */
+            number: number;
+            /**
+             * Revision
+             * @description The sandbox's, just after this event.
+             */
+            revision: number;
+            /** Summary */
+            summary: string;
+            /** Statement */
+            statement: string;
+            /** Version */
+            version: number;
+            /** Parameters */
+            parameters: {
+                [key: string]: unknown;
+            };
+            /** Result */
+            result: {
+                [key: string]: unknown;
+            };
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Actor */
+            actor: string;
+            /** Imported */
+            imported: boolean;
+        };
         /** FieldFault */
         FieldFault: {
             /** Field */
             field: string;
             /** Detail */
             detail: string;
+        };
+        /** Figure */
+        Figure: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** First */
+            first: number | null;
+            /** Second */
+            second: number | null;
+            /**
+             * Change
+             * @description The second less the first.
+             */
+            change: number | null;
         };
         /** Health */
         Health: {
@@ -466,6 +810,31 @@ export interface components {
              * @constant
              */
             status: "ok";
+        };
+        /**
+         * KeptRecord
+         * @description What a reset, a rewind or an undo replaced. Rewinding to its revision brings it back.
+         */
+        KeptRecord: {
+            /** Revision */
+            revision: number;
+            /** Events */
+            events: number;
+            /**
+             * Replaced By
+             * @enum {string}
+             */
+            replaced_by: "reset" | "rewind" | "undo";
+            /**
+             * Replaced At
+             * Format: date-time
+             */
+            replaced_at: string;
+            /**
+             * Kept Until
+             * Format: date-time
+             */
+            kept_until: string;
         };
         /** Me */
         Me: {
@@ -563,7 +932,7 @@ export interface components {
             statement: string;
             /**
              * Graph
-             * @description sandbox, fork, scratch, template, or a shared graph's name.
+             * @description sandbox, past, fork, scratch, template, or a shared graph's name.
              */
             graph: string;
             /** Cypher */
@@ -578,6 +947,85 @@ export interface components {
             engine_ms: number;
             /** Total Ms */
             total_ms: number;
+        };
+        /** RebuiltSandbox */
+        RebuiltSandbox: {
+            /** Id */
+            id: string;
+            /** Scenario */
+            scenario: string;
+            /** Dataset */
+            dataset: string;
+            /**
+             * Revision
+             * @description Rises with every write, reset, undo and rewind, and never falls.
+             */
+            revision: number;
+            /**
+             * Digest
+             * @description A hash of the world, leaving out the log and the revision.
+             */
+            digest: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Expires At
+             * Format: date-time
+             * @description When it goes if left alone. Using it moves this on.
+             */
+            expires_at: string;
+            /**
+             * Final Expires At
+             * Format: date-time
+             * @description When it goes however much it is used.
+             */
+            final_expires_at: string;
+            /** Idle Seconds */
+            idle_seconds: number;
+            /**
+             * Events
+             * @description The length of its log.
+             */
+            events: number;
+            /**
+             * Hibernating
+             * @description Only ever true in a list, which wakes nothing.
+             */
+            hibernating: boolean;
+            /**
+             * Imported
+             * @description It came from a bundle, and is never graded.
+             */
+            imported: boolean;
+            /**
+             * Undo Seconds
+             * @description How long a reset or a rewind keeps what it replaces.
+             */
+            undo_seconds: number;
+            /** @description What `undo-reset` would bring back. */
+            undo: components["schemas"]["KeptRecord"] | null;
+            /**
+             * Kept
+             * @description Newest first.
+             */
+            kept: components["schemas"]["KeptRecord"][];
+            /**
+             * Digest Before
+             * @description Of the graph that was thrown away.
+             */
+            digest_before: string;
+            /**
+             * Digest After
+             * @description Of the graph made from the log.
+             */
+            digest_after: string;
+            /** Events Replayed */
+            events_replayed: number;
+            /** Replay Ms */
+            replay_ms: number;
         };
         /** Receipt */
         Receipt: {
@@ -623,6 +1071,45 @@ export interface components {
              * @default null
              */
             reason: string | null;
+            /**
+             * Imported
+             * @description It came in a bundle: nobody decided it here.
+             * @default false
+             */
+            imported: boolean;
+        };
+        /**
+         * Recording
+         * @description A file that a browser can play with no server. It is never a live answer.
+         */
+        Recording: {
+            /** Scenario */
+            scenario: string;
+            /** Title */
+            title: string;
+            dataset: components["schemas"]["DatasetInfo"];
+            /** @description As the run left it, with its plan if approved. */
+            picture: components["schemas"]["ToolAnswer"];
+            run: components["schemas"]["RunRecord"];
+            /** Decisions */
+            decisions: components["schemas"]["Decision"][];
+            /**
+             * Format
+             * @default forkyard-recording
+             * @constant
+             */
+            format: "forkyard-recording";
+            /**
+             * Version
+             * @default 1
+             * @constant
+             */
+            version: 1;
+            /**
+             * Recorded At
+             * Format: date-time
+             */
+            recorded_at: string;
         };
         /** Recover */
         Recover: {
@@ -648,6 +1135,14 @@ export interface components {
              * @default null
              */
             reason?: string | null;
+        };
+        /** Rewind */
+        Rewind: {
+            /**
+             * Revision
+             * @description Of an event, or of something kept.
+             */
+            revision: number;
         };
         /**
          * RunPage
@@ -697,10 +1192,25 @@ export interface components {
              */
             reason: string | null;
             /**
+             * Revision
+             * @description The revision that its latest step read or wrote.
+             */
+            revision: number;
+            /**
+             * Event
+             * @description How many of the present log's events it saw.
+             */
+            event: number | null;
+            /**
              * Before Reset
-             * @description The sandbox has been reset since this run.
+             * @description A reset or a rewind has taken it out of the present.
              */
             before_reset: boolean;
+            /**
+             * Imported
+             * @description It came in a bundle: its figures weren't computed here.
+             */
+            imported: boolean;
             /**
              * Created At
              * Format: date-time
@@ -761,10 +1271,25 @@ export interface components {
              */
             reason: string | null;
             /**
+             * Revision
+             * @description The revision that its latest step read or wrote.
+             */
+            revision: number;
+            /**
+             * Event
+             * @description How many of the present log's events it saw.
+             */
+            event: number | null;
+            /**
              * Before Reset
-             * @description The sandbox has been reset since this run.
+             * @description A reset or a rewind has taken it out of the present.
              */
             before_reset: boolean;
+            /**
+             * Imported
+             * @description It came in a bundle: its figures weren't computed here.
+             */
+            imported: boolean;
             /**
              * Created At
              * Format: date-time
@@ -789,6 +1314,22 @@ export interface components {
             } | null;
         };
         /**
+         * RunView
+         * @description All that a room needs to show one run, read-only.
+         */
+        RunView: {
+            /** Scenario */
+            scenario: string;
+            /** Title */
+            title: string;
+            dataset: components["schemas"]["DatasetInfo"];
+            /** @description As the run left it, with its plan if approved. */
+            picture: components["schemas"]["ToolAnswer"];
+            run: components["schemas"]["RunRecord"];
+            /** Decisions */
+            decisions: components["schemas"]["Decision"][];
+        };
+        /**
          * SandboxPage
          * @description Newest first.
          */
@@ -811,7 +1352,7 @@ export interface components {
             dataset: string;
             /**
              * Revision
-             * @description Rises with every write and reset, and never falls.
+             * @description Rises with every write, reset, undo and rewind, and never falls.
              */
             revision: number;
             /**
@@ -838,6 +1379,33 @@ export interface components {
             final_expires_at: string;
             /** Idle Seconds */
             idle_seconds: number;
+            /**
+             * Events
+             * @description The length of its log.
+             */
+            events: number;
+            /**
+             * Hibernating
+             * @description Only ever true in a list, which wakes nothing.
+             */
+            hibernating: boolean;
+            /**
+             * Imported
+             * @description It came from a bundle, and is never graded.
+             */
+            imported: boolean;
+            /**
+             * Undo Seconds
+             * @description How long a reset or a rewind keeps what it replaces.
+             */
+            undo_seconds: number;
+            /** @description What `undo-reset` would bring back. */
+            undo: components["schemas"]["KeptRecord"] | null;
+            /**
+             * Kept
+             * @description Newest first.
+             */
+            kept: components["schemas"]["KeptRecord"][];
         };
         /** ScenarioInfo */
         ScenarioInfo: {
@@ -865,6 +1433,36 @@ export interface components {
             exercises: {
                 [key: string]: unknown;
             }[];
+        };
+        /** Share */
+        Share: {
+            /** Id */
+            id: string;
+            /** Run Id */
+            run_id: string;
+            /**
+             * Token
+             * @description Shows the run to whoever has it, at `/shared#TOKEN`.
+             */
+            token: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /**
+         * SharePage
+         * @description Newest first.
+         */
+        SharePage: {
+            /** Results */
+            results: components["schemas"]["Share"][];
+            /**
+             * Next
+             * @description The path of the next page.
+             */
+            next: string | null;
         };
         /** StartRun */
         StartRun: {
@@ -1023,7 +1621,10 @@ export interface components {
             seconds: number;
             /** Capacity */
             capacity: number;
-            /** Weight */
+            /**
+             * Weight
+             * @description algo.SPpaths doesn't detect a negative one.
+             */
             weight: number;
         };
         /**
@@ -1824,6 +2425,97 @@ export interface operations {
             };
         };
     };
+    compare_runs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                other: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    record_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recording"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    share_run: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Share"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_sandboxes: {
         parameters: {
             query?: {
@@ -2053,6 +2745,132 @@ export interface operations {
             };
         };
     };
+    diff_sandbox: {
+        parameters: {
+            query?: {
+                /** @description A revision; the template by default. */
+                from?: number;
+                /** @description A revision; the present by default. */
+                to?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diff"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_events: {
+        parameters: {
+            query?: {
+                /** @description Results to give: 50 by default, 200 at most. */
+                limit?: number;
+                /** @description Results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EventPage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_sandbox: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rebuild_sandbox: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RebuiltSandbox"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     reset_sandbox: {
         parameters: {
             query?: never;
@@ -2066,6 +2884,42 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SandboxRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rewind_sandbox: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Rewind"];
+            };
+        };
         responses: {
             200: {
                 headers: {
@@ -2155,9 +3009,75 @@ export interface operations {
             };
         };
     };
-    call_tool: {
+    list_shares: {
+        parameters: {
+            query?: {
+                /** @description Results to give: 50 by default, 200 at most. */
+                limit?: number;
+                /** @description Results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SharePage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_share: {
         parameters: {
             query?: never;
+            header?: never;
+            path: {
+                id: string;
+                share: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    call_tool: {
+        parameters: {
+            query?: {
+                /** @description Ask a read tool or a what-if as of then. */
+                revision?: number;
+            };
             header?: {
                 /** @description Repeating a request with the same key gives its first result. */
                 "Idempotency-Key"?: string;
@@ -2182,6 +3102,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ToolAnswer"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undo_reset: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SandboxRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_sandbox: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SandboxRecord"];
                 };
             };
             default: {
@@ -2297,6 +3283,67 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_shared_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunView"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    copy_shared_run: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SandboxRecord"];
+                };
             };
             default: {
                 headers: {

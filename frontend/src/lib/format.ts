@@ -6,6 +6,9 @@ export const formatNumber = (value: number): string => numbers.format(value);
 export const formatTime = (iso: string): string => times.format(new Date(iso));
 export const formatMoment = (iso: string): string => moments.format(new Date(iso));
 
+export const formatChange = (change: number): string =>
+  `${change > 0 ? "+" : change < 0 ? "−" : ""}${formatNumber(Math.abs(change))}`;
+
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatNumber(count)} ${count === 1 ? one : many}`;
 }

@@ -2,8 +2,10 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { ApiError, isGone } from "../api/problem";
 import { sandboxQuery, scenariosQuery } from "../api/queries";
-import { ROOMS } from "../rooms";
+import type { Sandbox, Scenario } from "../api/types";
+import { roomOf, type RoomEntry } from "../rooms";
 import { ResetButton } from "../shell/ResetButton";
+import { useLiveRoom } from "../shell/useLiveRoom";
 import { BusyButton } from "../ui/BusyButton";
 import { ErrorNotice, ErrorPage, Loading, StatePage } from "../ui/States";
 import { useLaunch } from "./launch";
@@ -34,7 +36,7 @@ export function RoomPage({ id }: { id: string }) {
   if (!sandbox.data || !scenarios.data) return <Loading>Opening your sandbox…</Loading>;
 
   const scenario = scenarios.data.find((each) => each.id === sandbox.data.scenario);
-  const entry = ROOMS[sandbox.data.scenario];
+  const entry = roomOf(sandbox.data.scenario);
   if (!scenario || !entry) {
     return (
       <StatePage icon="info" title="This scenario has no room">
@@ -44,7 +46,11 @@ export function RoomPage({ id }: { id: string }) {
       </StatePage>
     );
   }
-  return <entry.Room sandbox={sandbox.data} scenario={scenario} />;
+  return <LiveRoom entry={entry} sandbox={sandbox.data} scenario={scenario} />;
+}
+
+function LiveRoom(props: { entry: RoomEntry; sandbox: Sandbox; scenario: Scenario }) {
+  return <props.entry.Room room={useLiveRoom(props.sandbox, props.scenario)} />;
 }
 
 function Gone({ scenario }: { scenario: string | undefined }) {

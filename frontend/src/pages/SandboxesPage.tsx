@@ -9,11 +9,13 @@ import { formatMoment } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { ROOMS } from "../rooms";
 import { Lifetime } from "../shell/Lifetime";
+import { ExportButton } from "../shell/sharing/ExportButton";
 import { BusyButton } from "../ui/BusyButton";
 import { Confirm } from "../ui/Confirm";
 import { CopyButton } from "../ui/CopyButton";
 import { Icon } from "../ui/Icon";
 import { ErrorNotice, Loading } from "../ui/States";
+import { ImportSandbox } from "./ImportSandbox";
 import { isUntouched, useLaunch } from "./launch";
 
 const LIST_REFRESH_MS = 30_000;
@@ -89,6 +91,7 @@ export function SandboxesPage() {
           </div>
         </div>
       )}
+      <ImportSandbox />
     </div>
   );
 }
@@ -122,9 +125,15 @@ function SandboxRow({
     <li>
       <div id={sandbox.id}>
         <h2>
-          {title} {isUntouched(sandbox) && <span className="tag">Untouched</span>}
+          {title} {isUntouched(sandbox) && <span className="tag">Untouched</span>}{" "}
+          {sandbox.imported && <span className="tag warn">Imported</span>}{" "}
+          {sandbox.hibernating && <span className="tag">Hibernating</span>}
         </h2>
-        <p className="muted small">Opened {formatMoment(sandbox.created_at)}</p>
+        <p className="muted small">
+          Opened {formatMoment(sandbox.created_at)}.
+          {sandbox.imported && " The figures that came with it weren't computed here."}
+          {sandbox.hibernating && " It wakes when you open it, just as you left it."}
+        </p>
         <Lifetime sandbox={sandbox} />
       </div>
       <div className="row">
@@ -135,6 +144,7 @@ function SandboxRow({
         >
           Open
         </Link>
+        <ExportButton id={sandbox.id} aria-describedby={sandbox.id} />
         <button className="button" aria-describedby={sandbox.id} onClick={() => setAsking(true)}>
           <Icon name="trash" />
           Delete
@@ -150,7 +160,7 @@ function SandboxRow({
           onConfirm={() => remove.mutate()}
           onClose={() => setAsking(false)}
         >
-          <p>Its runs, plans and receipts go with it. This can't be undone.</p>
+          <p>Its runs, plans, receipts and shared links go with it. This can't be undone.</p>
         </Confirm>
       )}
     </li>
@@ -160,7 +170,7 @@ function SandboxRow({
 function RecoveryLink() {
   const link = useMutation({ mutationFn: () => body(api.POST("/api/v1/recovery-links")) });
   return (
-    <section className="recovery card stack">
+    <section className="panel recovery card stack">
       <h2>Continue on another device</h2>
       <p className="muted">
         A recovery link brings these sandboxes to another browser. Whoever opens it can use and

@@ -2,7 +2,7 @@ import "./pages.css";
 
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { Link, useLocation } from "wouter";
+import { Link, useLocation, useRoute } from "wouter";
 import { meQuery } from "../api/queries";
 import { toggleTheme } from "../lib/theme";
 import logo from "../ui/favicon.svg";
@@ -22,7 +22,9 @@ function NavLink({ href, children }: { href: string; children: ReactNode }) {
 }
 
 export function SiteHeader() {
-  const me = useQuery(meQuery);
+  // A recording plays with no call to the API.
+  const [playing] = useRoute("/recording");
+  const me = useQuery({ ...meQuery, enabled: !playing });
   return (
     <header className="site-header">
       <Link href="/" className="brand">
@@ -37,7 +39,7 @@ export function SiteHeader() {
         {me.data?.signed_in ? (
           <NavLink href="/account">Account</NavLink>
         ) : (
-          <NavLink href="/sign-in">Sign in</NavLink>
+          !playing && <NavLink href="/sign-in">Sign in</NavLink>
         )}
         <button
           className="button quiet square"

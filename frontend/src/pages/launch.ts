@@ -15,7 +15,8 @@ interface Launch {
   headline: boolean;
 }
 
-export const isUntouched = ({ revision }: Sandbox): boolean => revision === 0;
+export const isUntouched = ({ revision, imported }: Sandbox): boolean =>
+  revision === 0 && !imported;
 
 async function launch({ scenario, reuse, headline }: Launch): Promise<string> {
   await ensureVisitor();
@@ -39,4 +40,19 @@ async function launch({ scenario, reuse, headline }: Launch): Promise<string> {
 export function useLaunch() {
   const [, navigate] = useLocation();
   return useMutation({ mutationFn: launch, onSuccess: (id) => navigate(`/sandboxes/${id}`) });
+}
+
+/** Opens a sandbox made from a file or a link, for a first-time visitor too. */
+export function useOpenCopy<Source>(copy: (source: Source) => Promise<Sandbox>) {
+  const [, navigate] = useLocation();
+  return useMutation({
+    mutationFn: async (source: Source) => {
+      await ensureVisitor();
+      return copy(source);
+    },
+    onSuccess: (sandbox) => {
+      queryClient.setQueryData(sandboxQuery(sandbox.id).queryKey, sandbox);
+      navigate(`/sandboxes/${sandbox.id}`);
+    },
+  });
 }

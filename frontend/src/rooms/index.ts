@@ -1,5 +1,5 @@
 import { lazy, type ComponentType } from "react";
-import type { RoomProps } from "../shell/useRoom";
+import type { RoomProps } from "../shell/room";
 
 export interface RoomEntry {
   Room: ComponentType<RoomProps>;
@@ -28,3 +28,7 @@ export const ROOMS: Partial<Record<string, RoomEntry>> = {
     },
   },
 };
+
+/** A file may name any scenario, even "constructor". */
+export const roomOf = (scenario: string): RoomEntry | undefined =>
+  Object.hasOwn(ROOMS, scenario) ? ROOMS[scenario] : undefined;

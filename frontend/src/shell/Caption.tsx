@@ -1,11 +1,11 @@
 import { Icon } from "../ui/Icon";
-import type { Room } from "./useRoom";
+import type { Room } from "./room";
 
 /** Says which step the picture shows, and offers the way back to the whole. */
 export function Caption({ room }: { room: Room }) {
   const { steps, reveal, stepOnShow } = room;
   const step = steps.find(({ number }) => number === stepOnShow);
-  if (!step) return null;
+  if (!step || !room.run) return null;
   return (
     <div className="caption card">
       <span className="step-number">{step.number}</span>

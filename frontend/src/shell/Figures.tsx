@@ -1,6 +1,6 @@
 import { formatNumber } from "../lib/format";
 import { showStep } from "./evidence/showStep";
-import type { Room } from "./useRoom";
+import type { Room } from "./room";
 
 export interface Figure {
   label: string;

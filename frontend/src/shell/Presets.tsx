@@ -1,19 +1,19 @@
 import { Icon } from "../ui/Icon";
-import type { Room } from "./useRoom";
+import type { Runner } from "./room";
 
 /** The scenario's ready-made incidents, each one click from running. */
-export function Presets({ room, brief = false }: { room: Room; brief?: boolean }) {
+export function Presets({ runner, brief = false }: { runner: Runner; brief?: boolean }) {
   return (
     <ul className="presets" aria-label="Presets">
-      {room.scenario.procedures.flatMap((procedure) =>
+      {runner.procedures.flatMap((procedure) =>
         procedure.presets.map((preset) => (
           <li key={`${procedure.name} ${preset.id}`}>
             <button
               type="button"
-              aria-disabled={room.busy}
+              aria-disabled={runner.busy}
               onClick={() => {
-                if (!room.busy)
-                  room.start.mutate({ procedure: procedure.name, arguments: preset.arguments });
+                if (!runner.busy)
+                  runner.start.mutate({ procedure: procedure.name, arguments: preset.arguments });
               }}
             >
               <span>

@@ -2,18 +2,26 @@ import "./room.css";
 
 import { useEffect, useRef, type ReactNode } from "react";
 import { queryClient } from "../api/queries";
-import type { RunSummary, Step } from "../api/types";
+import type { Step } from "../api/types";
 import { useMediaQuery, useTitle } from "../lib/hooks";
 import { ErrorNotice, Loading } from "../ui/States";
 import { EvidenceRail } from "./evidence/EvidenceRail";
 import { goTo } from "./evidence/showStep";
 import { Figures, type Findings } from "./Figures";
+import { Changes } from "./history/Changes";
+import { UndoNotice } from "./history/Kept";
+import { MomentHeading, Questions } from "./history/MomentPanel";
+import { PastBanner } from "./history/PastBanner";
+import { TimelineBar } from "./history/TimelineBar";
 import { ExpiryWarning } from "./Lifetime";
 import { PlansPanel } from "./plans/PlansPanel";
 import type { Comparison } from "./plans/PlanTable";
 import { RoomHeader } from "./RoomHeader";
+import { isActive } from "./run/progress";
+import { RunActions } from "./run/RunActions";
+import type { NameRun } from "./run/RunOptions";
 import { RunStatus } from "./run/RunStatus";
-import type { Room } from "./useRoom";
+import type { Room } from "./room";
 
 /** The breakpoint of room.css. */
 const WIDE = "(min-width: 60rem) and (min-height: 32rem)";
@@ -28,8 +36,7 @@ interface Props {
   comparison?: Comparison;
   /** What to say where there is no run to show. */
   welcome: ReactNode;
-  /** A few words on a run, from its arguments. */
-  nameRun: (run: RunSummary) => string;
+  nameRun: NameRun;
   /** The line of a step in the rail. */
   nameStep: (step: Step) => string;
 }
@@ -46,52 +53,77 @@ export function RoomFrame({
   nameStep,
 }: Props) {
   const wide = useMediaQuery(WIDE);
-  const dataset = room.scenario.datasets.find(({ name }) => name === room.sandbox.dataset);
-  const title = dataset?.title ?? room.scenario.title;
-  useTitle(title);
+  const { live, run, dataset } = room;
+  const start = live?.runner.start;
+  const moment = live?.timeline.open ? live : undefined;
+  const undo = live?.sandbox.undo;
+  useTitle(room.title);
 
-  // News of a run is at the top of the side column.
+  // News is at the top of the side column.
   const side = useRef<HTMLDivElement>(null);
-  useEffect(() => void side.current?.scrollTo(0, 0), [room.shownRunId, room.start.error]);
+  useEffect(() => void side.current?.scrollTo(0, 0), [run?.id, start?.error, undo?.revision]);
   // What starts a run is soon gone from the page, and on a phone it is far from the picture.
-  const startedId = room.start.data?.id;
+  const startedId = start?.data?.id;
   useEffect(() => {
     if (startedId) goTo("picture");
   }, [startedId]);
 
   const report = (
     <section className="room-report stack" aria-label="Findings">
-      <ExpiryWarning sandbox={room.sandbox} />
+      {live && <ExpiryWarning sandbox={live.sandbox} />}
       <ErrorNotice
         error={room.error}
         retry={() => queryClient.refetchQueries({ type: "active" })}
       />
-      <ErrorNotice error={room.start.error} />
-      {room.run ? (
-        <RunStatus room={room} run={room.run} name={nameRun(room.run)} />
+      {moment ? (
+        <MomentHeading live={moment} />
       ) : (
-        !room.loading && welcome
+        <>
+          <ErrorNotice error={start?.error ?? null} />
+          {undo && <UndoNotice key={undo.revision} live={live} undo={undo} />}
+          {run ? <RunStatus room={room} run={run} name={nameRun(run)} /> : !room.loading && welcome}
+          {findings && <Figures room={room} findings={findings} />}
+          {live && run && !isActive(run) && (
+            <RunActions key={run.id} live={live} run={run} nameRun={nameRun} />
+          )}
+        </>
       )}
-      {findings && <Figures room={room} findings={findings} />}
     </section>
   );
+  // Plans come and go during a drag, so the timeline lies where they can't move it.
+  const timeline = live && <TimelineBar live={live} />;
 
   return (
     <div className="room">
-      <RoomHeader room={room} title={title} />
+      {room.banner}
+      <RoomHeader room={room} />
       <div className="room-stage" id="picture" tabIndex={-1}>
-        <div className="room-picture">
+        <div
+          className="room-picture"
+          data-past={live?.timeline.past}
+          aria-busy={live?.timeline.drawing}
+        >
+          {live?.timeline.past && <PastBanner timeline={live.timeline} />}
           {picture ?? (!room.error && <Loading>Drawing your copy…</Loading>)}
         </div>
-        <div className="room-controls">{controls}</div>
+        {!wide && timeline}
+        {room.runner && <div className="room-controls">{controls}</div>}
       </div>
       {!wide && report}
-      {comparison && !room.beforeReset && (
-        <PlansPanel key={room.run?.id} room={room} comparison={comparison} />
+      {comparison && !live?.shown?.before_reset && (
+        <PlansPanel key={run?.id} room={room} comparison={comparison} />
       )}
+      {wide && timeline}
       <div ref={side} className="room-side">
         {wide && report}
-        <EvidenceRail room={room} nameRun={nameRun} nameStep={nameStep} />
+        {moment ? (
+          <>
+            <Questions timeline={moment.timeline} />
+            <Changes live={moment} />
+          </>
+        ) : (
+          <EvidenceRail room={room} nameRun={nameRun} nameStep={nameStep} />
+        )}
         {dataset && (
           <p className="room-credit">
             {dataset.notice} {dataset.credit}

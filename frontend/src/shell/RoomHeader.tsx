@@ -1,23 +1,26 @@
 import { Lifetime } from "./Lifetime";
 import { ResetButton } from "./ResetButton";
-import { refreshRun } from "./run/useRun";
-import type { Room } from "./useRoom";
+import type { Room } from "./room";
 
-export function RoomHeader({ room, title }: { room: Room; title: string }) {
-  function afterReset() {
-    // A run that the reset cancelled has no socket left to say so.
-    if (room.runs[0]) void refreshRun(room.runs[0].id);
-    room.showRun(undefined);
-    room.start.reset();
-  }
-
+export function RoomHeader({ room: { title, live } }: { room: Room }) {
   return (
     <div className="room-header">
       <div>
-        <h1>{title}</h1>
-        <Lifetime sandbox={room.sandbox} />
+        <h1>
+          {title} {live?.sandbox.imported && <span className="tag warn">Imported</span>}
+        </h1>
+        {live && <Lifetime sandbox={live.sandbox} />}
       </div>
-      <ResetButton id={room.sandbox.id} running={room.busy} onReset={afterReset} />
+      {live && (
+        <div inert={live.timeline.past}>
+          <ResetButton
+            id={live.sandbox.id}
+            undoSeconds={live.sandbox.undo_seconds}
+            running={live.runner.busy}
+            onReset={live.onReplaced}
+          />
+        </div>
+      )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
-import { useEffect, useId, useRef, type ReactNode } from "react";
+import { useId, type ReactNode } from "react";
 import { BusyButton } from "./BusyButton";
+import { Dialog } from "./Dialog";
 import { ErrorNotice } from "./States";
 
 interface Props {
@@ -13,7 +14,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A warning before something that can't be taken back. It is open for as long as it is mounted. */
+/** A warning before a drastic step. It is open for as long as it is mounted. */
 export function Confirm({
   title,
   action,
@@ -24,46 +25,28 @@ export function Confirm({
   onClose,
   children,
 }: Props) {
-  const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
-
-  useEffect(() => {
-    const opener = document.activeElement;
-    if (!dialog.current?.open) dialog.current?.showModal();
-    return () => {
-      if (opener instanceof HTMLElement) opener.focus();
-    };
-  }, []);
-
   return (
-    <dialog
-      ref={dialog}
-      className="dialog card"
-      aria-labelledby={id}
-      aria-describedby={`${id}-body`}
+    <Dialog
+      title={title}
+      describedBy={id}
+      onSubmit={busy ? undefined : onConfirm}
       onClose={onClose}
-    >
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!busy) onConfirm();
-        }}
-      >
-        <h2 id={id}>{title}</h2>
-        <div id={`${id}-body`} className="stack">
-          {children}
-        </div>
-        <ErrorNotice error={error} />
-        <div className="row">
+      footer={
+        <>
           <button type="button" className="button" onClick={onClose}>
             {dismiss}
           </button>
           <BusyButton type="submit" className="danger" busy={busy}>
             {action}
           </BusyButton>
-        </div>
-      </form>
-    </dialog>
+        </>
+      }
+    >
+      <div id={id} className="stack">
+        {children}
+      </div>
+      <ErrorNotice error={error} />
+    </Dialog>
   );
 }

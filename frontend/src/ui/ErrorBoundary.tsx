@@ -1,8 +1,13 @@
 import { Component, type ReactNode } from "react";
 import { StatePage } from "./States";
 
+interface Props {
+  children: ReactNode;
+  fallback?: ReactNode;
+}
+
 /** The usual cause is a room's script that an upgrade has replaced, which a reload cures. */
-export class ErrorBoundary extends Component<{ children: ReactNode }, { failed: boolean }> {
+export class ErrorBoundary extends Component<Props, { failed: boolean }> {
   override state = { failed: false };
 
   static getDerivedStateFromError() {
@@ -11,6 +16,7 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, { failed: 
 
   override render() {
     if (!this.state.failed) return this.props.children;
+    if (this.props.fallback) return this.props.fallback;
     return (
       <StatePage icon="alert" title="This page stopped working">
         <p className="muted">Your sandboxes are kept on the server, so a reload loses nothing.</p>

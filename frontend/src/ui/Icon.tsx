@@ -1,19 +1,24 @@
 const PATHS = {
   alert: "M12 4 2.5 20h19zM12 10v4M12 17v.01",
   arrow: "M5 12h14M13 6l6 6-6 6",
+  bolt: "M13 3 5 13.5h6L10.5 21 19 10.5h-6z",
   check: "m5 12.5 4.5 4.5L19 7.5",
   chevron: "m6 9 6 6 6-6",
   clock: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 7v5l3 2",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   cross: "M6 6l12 12M18 6 6 18",
   down: "M12 5v14M6 13l6 6 6-6",
+  download: "M12 4v11M7 10l5 5 5-5M5 20h14",
   fork: "M3 17h18M5 17c9 0 6-10 14-10M17 4l3 3-3 3",
   frame: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   info: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 11v5M12 8v.01",
+  left: "m15 6-6 6 6 6",
   link: "M10 14a4 4 0 0 0 6 0l3-3a4 4 0 0 0-6-6l-1 1M14 10a4 4 0 0 0-6 0l-3 3a4 4 0 0 0 6 6l1-1",
   minus: "M5 12h14",
   plus: "M5 12h14M12 5v14",
+  record: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M10 9l5 3-5 3z",
   reset: "M4 4v5h5M4.5 9A8 8 0 1 1 4 13",
+  right: "m9 6 6 6-6 6",
   search: "M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14M16 16l5 5",
   skip: "m6 6 8 6-8 6zM18 6v12",
   spinner: "M12 3a9 9 0 1 0 9 9",
@@ -22,6 +27,7 @@ const PATHS = {
   theme: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18v18M12 8h7.5M12 12h9M12 16h7.5",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   up: "M12 19V5M6 11l6-6 6 6",
+  upload: "M12 15V4M7 9l5-5 5 5M5 20h14",
 };
 
 export type IconName = keyof typeof PATHS;

@@ -64,7 +64,7 @@ export function StatePage(props: { icon: IconName; title: string; children: Reac
 }
 
 export function ErrorPage({ error, retry }: { error: Error; retry: () => unknown }) {
-  const { title, detail } = explain(error);
+  const { title, detail, link } = explain(error);
   return (
     <StatePage icon="alert" title={title ?? "This page could not load"}>
       <p className="muted" role="alert">
@@ -73,6 +73,7 @@ export function ErrorPage({ error, retry }: { error: Error; retry: () => unknown
       <button className="button primary" onClick={() => retry()}>
         Try again
       </button>
+      {link && <Link href={link.href}>{link.label}</Link>}
     </StatePage>
   );
 }

@@ -1,6 +1,6 @@
 import { useRef, useState, type FormEvent, type KeyboardEvent } from "react";
 import { Presets } from "../../shell/Presets";
-import type { Room } from "../../shell/useRoom";
+import type { Runner } from "../../shell/room";
 import { BusyButton } from "../../ui/BusyButton";
 import { Combobox } from "../../ui/Combobox";
 import { Icon } from "../../ui/Icon";
@@ -10,7 +10,9 @@ import { EMPTY_DRAFT, endAt, suggest, type Draft, type Resolved } from "./stretc
 import type { Stretch } from "./types";
 
 interface Props {
-  room: Room;
+  runner: Runner;
+  /** The room's welcome has them where there is no run. */
+  presets: boolean;
   atlas: Atlas;
   open: boolean;
   draft: Draft;
@@ -25,7 +27,16 @@ function objection({ from, to, offered, routes }: Resolved): string | undefined 
   return routes.length ? undefined : "Tick at least one line.";
 }
 
-export function StretchForm({ room, atlas, open, draft, resolved, onToggle, onChange }: Props) {
+export function StretchForm({
+  runner,
+  presets,
+  atlas,
+  open,
+  draft,
+  resolved,
+  onToggle,
+  onChange,
+}: Props) {
   const [refused, setRefused] = useState<Draft>();
   const toggle = useRef<HTMLButtonElement>(null);
   const { offered, routes } = resolved;
@@ -35,14 +46,14 @@ export function StretchForm({ room, atlas, open, draft, resolved, onToggle, onCh
 
   function submit(event: FormEvent) {
     event.preventDefault();
-    if (room.busy) return;
+    if (runner.busy) return;
     if (objection(resolved)) return setRefused(draft);
     const stretch: Stretch = {
       routes,
       from: resolved.from ?? draft.from.text.trim(),
       to: resolved.to ?? draft.to.text.trim(),
     };
-    room.start.mutate({ procedure: "closure", arguments: stretch });
+    runner.start.mutate({ procedure: "closure", arguments: stretch });
   }
 
   function onKeyDown({ key }: KeyboardEvent) {
@@ -121,8 +132,8 @@ export function StretchForm({ room, atlas, open, draft, resolved, onToggle, onCh
             </p>
           )}
           <div className="row">
-            <BusyButton type="submit" className="primary" busy={room.busy}>
-              {room.busy ? "A run is going" : "Close it and run"}
+            <BusyButton type="submit" className="primary" busy={runner.busy}>
+              {runner.busy ? "A run is going" : "Close it and run"}
             </BusyButton>
             {started && (
               <button type="button" className="button quiet" onClick={() => onChange(EMPTY_DRAFT)}>
@@ -130,7 +141,7 @@ export function StretchForm({ room, atlas, open, draft, resolved, onToggle, onCh
               </button>
             )}
           </div>
-          {room.run && !started && <Presets room={room} brief />}
+          {presets && !started && <Presets runner={runner} brief />}
         </form>
       )}
     </section>

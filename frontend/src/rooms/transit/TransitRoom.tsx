@@ -7,8 +7,8 @@ import { Caption } from "../../shell/Caption";
 import { NamerContext, type Namer } from "../../shell/evidence/DataView";
 import { chosenPlan } from "../../shell/plans/PlansPanel";
 import { Presets } from "../../shell/Presets";
+import type { RoomProps } from "../../shell/room";
 import { RoomFrame } from "../../shell/RoomFrame";
-import { useRoom, type RoomProps } from "../../shell/useRoom";
 import { buildAtlas, nameField, type Atlas } from "./atlas";
 import { TransitMap } from "./map/TransitMap";
 import { comparison, findings, nameLegs } from "./report";
@@ -47,8 +47,8 @@ function withDraft(atlas: Atlas, scene: Scene, draft: Resolved): Scene {
   };
 }
 
-export default function TransitRoom(props: RoomProps) {
-  const room = useRoom(props);
+export default function TransitRoom({ room }: RoomProps) {
+  const { runner } = room;
   const network = room.world as Network | undefined;
   const atlas = useMemo(() => network && buildAtlas(network), [network]);
   const namer = useMemo<Namer>(
@@ -57,11 +57,13 @@ export default function TransitRoom(props: RoomProps) {
   );
 
   // The form belongs to one moment: starting a run, or a reset, puts it away.
-  const moment = room.runs.find(({ before_reset }) => !before_reset)?.id ?? "";
+  const moment = room.live?.latest?.id ?? "";
   const [form, setForm] = useState<{ moment: string; draft: Draft; open: boolean }>();
   const { draft, open } =
-    form?.moment === moment ? form : { draft: EMPTY_DRAFT, open: !moment && !room.loading };
-  const edit = (next: Draft) => setForm({ moment, draft: next, open: true });
+    runner && form?.moment === moment
+      ? form
+      : { draft: EMPTY_DRAFT, open: !moment && !room.loading };
+  const edit = (next: Draft) => runner && setForm({ moment, draft: next, open: true });
   const resolved = useMemo(() => atlas && resolve(atlas, draft), [atlas, draft]);
 
   const result = (room.run?.result ?? undefined) as ClosureResult | undefined;
@@ -118,9 +120,11 @@ export default function TransitRoom(props: RoomProps) {
         }
         controls={
           atlas &&
-          resolved && (
+          resolved &&
+          runner && (
             <StretchForm
-              room={room}
+              runner={runner}
+              presets={room.run !== undefined}
               atlas={atlas}
               open={open}
               draft={draft}
@@ -140,7 +144,7 @@ export default function TransitRoom(props: RoomProps) {
             <p className="muted">
               This copy is yours alone. Close any stretch on the map, or start with one of these.
             </p>
-            <Presets room={room} />
+            {runner && <Presets runner={runner} />}
           </>
         }
       />

@@ -12,7 +12,20 @@ export interface Atlas {
 const byId = <Item extends { id: string | number }>(items: Item[]) =>
   new Map<Item["id"], Item>(items.map((item) => [item.id, item]));
 
-export function buildAtlas(network: Network): Atlas {
+const PLAIN_GREY = "#808183";
+
+/** A network may come from a file. Its colours reach styles, and its places size the drawing. */
+function checked(network: Network): Network {
+  if (!network.stations.every(({ lat, lon }) => Math.abs(lat) <= 90 && Math.abs(lon) <= 180))
+    throw new Error("A station has no place on Earth.");
+  const routes = network.routes.map((route) =>
+    /^#[0-9a-f]{6}$/i.test(route.color) ? route : { ...route, color: PLAIN_GREY },
+  );
+  return { ...network, routes };
+}
+
+export function buildAtlas(given: Network): Atlas {
+  const network = checked(given);
   return {
     network,
     stations: byId(network.stations),

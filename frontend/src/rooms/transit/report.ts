@@ -47,6 +47,10 @@ function effectOf({ buses, steering }: Plan): string {
     : `Adds no buses, and alerts ${alert}${steering.prefer.length ? " to lines with room" : ""}.`;
 }
 
+const STEERING_REMARK =
+  "Before and after are the same, as expected. Steering adds no capacity, and the figures keep " +
+  "every rider on their fastest path: they don't guess how many will follow advice.";
+
 const MEASURES = [
   { key: "stranded_riders", label: "With no path", better: "lower" },
   { key: "shortfall", label: "Can't be carried", better: "lower" },
@@ -74,6 +78,7 @@ export function comparison(
       step: plan.step,
       parts: nameLegs(atlas, plan.legs),
       effect: effectOf(plan),
+      remark: plan.legs.length ? undefined : STEERING_REMARK,
       after: MEASURES.map(({ key }) => plan.after[key]),
     })),
     note: demandNote(demand),

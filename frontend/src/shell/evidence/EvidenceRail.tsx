@@ -1,28 +1,29 @@
 import "./evidence.css";
 
-import type { RunSummary, Step } from "../../api/types";
-import { formatMs, formatTime } from "../../lib/format";
+import type { Step } from "../../api/types";
+import { formatMs } from "../../lib/format";
 import { Icon } from "../../ui/Icon";
 import { Loading } from "../../ui/States";
-import type { Room } from "../useRoom";
+import type { Room } from "../room";
+import { RunOptions, type NameRun } from "../run/RunOptions";
 import { goTo, showStep } from "./showStep";
 import { StepEvidence } from "./StepEvidence";
 
 interface Props {
   room: Room;
-  nameRun: (run: RunSummary) => string;
+  nameRun: NameRun;
   nameStep: (step: Step) => string;
 }
 
 export function EvidenceRail({ room, nameRun, nameStep }: Props) {
-  const { run, runs, reveal } = room;
+  const { run, live, reveal } = room;
   return (
     <section className="rail" aria-labelledby="rail-title">
       <div className="rail-heading">
         <h2 id="rail-title" className="eyebrow">
           Evidence
         </h2>
-        {run?.state === "finished" && !room.beforeReset && (
+        {run?.state === "finished" && !live?.shown?.before_reset && (
           <button
             className="button quiet compact"
             onClick={() => {
@@ -47,22 +48,17 @@ export function EvidenceRail({ room, nameRun, nameStep }: Props) {
           <StepRow key={`${run.id} ${step.number}`} room={room} step={step} name={nameStep(step)} />
         ))}
       </ol>
-      {runs.length > (run ? 1 : 0) && (
+      {live && live.runs.length > (run ? 1 : 0) && (
         <div className="rail-history field">
           <label htmlFor="run-history">Runs in this sandbox</label>
           <select
             id="run-history"
             className="input"
-            value={room.shownRunId ?? ""}
-            onChange={({ target }) => room.showRun(target.value || undefined)}
+            value={live.shown?.id ?? ""}
+            onChange={({ target }) => live.showRun(target.value || undefined)}
           >
-            {runs[0]?.before_reset && <option value="">Now: nothing since the reset</option>}
-            {runs.map((each) => (
-              <option key={each.id} value={each.id}>
-                {formatTime(each.created_at)} · {nameRun(each)}
-                {each.before_reset && " (before reset)"}
-              </option>
-            ))}
+            {!live.latest && <option value="">Now: no run</option>}
+            <RunOptions runs={live.runs} nameRun={nameRun} />
           </select>
         </div>
       )}

@@ -1,6 +1,6 @@
 import { flushSync } from "react-dom";
 import { prefersStillness } from "../../lib/hooks";
-import type { Room } from "../useRoom";
+import type { Room } from "../room";
 
 export function goTo(id: string): void {
   const element = document.getElementById(id);

@@ -1,8 +1,8 @@
 import type { Decision } from "../../api/types";
-import { formatNumber } from "../../lib/format";
+import { formatChange, formatNumber } from "../../lib/format";
 import { Icon } from "../../ui/Icon";
 import { showStep } from "../evidence/showStep";
-import type { Room } from "../useRoom";
+import type { Room } from "../room";
 
 export interface Measure {
   label: string;
@@ -19,6 +19,8 @@ export interface PlanColumn {
   parts: string[];
   /** What approving it does, in a sentence. */
   effect: string;
+  /** Why its figures are what they are, where they might look like a fault. */
+  remark?: string;
   /** One value for each measure. */
   after: number[];
 }
@@ -125,14 +127,14 @@ function Change({ measure: { before, better }, after }: { measure: Measure; afte
   return (
     <>
       <b>{formatNumber(after)}</b>{" "}
+      {change === 0 && better && <span className="change muted">same</span>}
       {change !== 0 && better && (
         <span
           className={`change ${verdict}`}
           title={`${formatNumber(Math.abs(change))} ${verdict}`}
         >
           <Icon name={verdict === "better" ? "check" : "alert"} />
-          {change > 0 ? "+" : "−"}
-          {formatNumber(Math.abs(change))}
+          {formatChange(change)}
           <span className="visually-hidden"> {verdict}</span>
         </span>
       )}

@@ -1,16 +1,23 @@
 import "./plans.css";
 
 import { useMutation } from "@tanstack/react-query";
-import { useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { api, body } from "../../api/client";
 import { refreshSandbox } from "../../api/queries";
 import type { Receipt } from "../../api/types";
-import { formatMoment, plural } from "../../lib/format";
+import { formatMoment, humanize, plural } from "../../lib/format";
 import { BusyButton } from "../../ui/BusyButton";
 import { Icon } from "../../ui/Icon";
 import { ErrorNotice, Notice } from "../../ui/States";
-import type { Room } from "../useRoom";
+import type { Room } from "../room";
 import { PlanTable, type Comparison, type PlanColumn } from "./PlanTable";
+import { RejectButton } from "./RejectButton";
+
+interface Verdict {
+  approve: boolean;
+  decisionId: string;
+  reason?: string;
+}
 
 /** The plan in view: the one picked, else the one approved, else the best that wasn't rejected. */
 export function chosenPlan(room: Room, { plans }: Comparison): PlanColumn | undefined {
@@ -27,27 +34,36 @@ export function chosenPlan(room: Room, { plans }: Comparison): PlanColumn | unde
 export function PlansPanel({ room, comparison }: { room: Room; comparison: Comparison }) {
   const [open, setOpen] = useState(true);
   const footer = useRef<HTMLDivElement>(null);
-  const { id } = room.sandbox;
+  const { run, runner } = room;
+  const id = run?.sandbox_id ?? "";
 
   const decide = useMutation({
-    mutationFn: ({ approve, decisionId }: { approve: boolean; decisionId: string }) => {
+    mutationFn: ({ approve, decisionId, reason }: Verdict) => {
       const params = { path: { id, decision: decisionId } };
       return body(
         approve
           ? api.POST("/api/v1/sandboxes/{id}/decisions/{decision}/approve", { params })
-          : api.POST("/api/v1/sandboxes/{id}/decisions/{decision}/reject", { params, body: {} }),
+          : api.POST("/api/v1/sandboxes/{id}/decisions/{decision}/reject", {
+              params,
+              body: { reason },
+            }),
       );
     },
     onSettled: async (_receipt, _error, { decisionId }) => {
       room.chooseDecision(decisionId);
-      // The button that had the focus is about to go.
-      footer.current?.focus({ preventScroll: true });
       await refreshSandbox(id);
     },
   });
 
+  // The button that had the focus has gone.
+  const decided =
+    decide.isSuccess ||
+    (decide.isError && room.decisions.every(({ state }) => state !== "proposed"));
+  useEffect(() => {
+    if (decided) footer.current?.focus({ preventScroll: true });
+  }, [decided]);
+
   const chosen = chosenPlan(room, comparison);
-  const { run } = room;
   if (!chosen || !run) return null;
   const { plans } = comparison;
   const nameOf = (decisionId: string) =>
@@ -55,30 +71,49 @@ export function PlansPanel({ room, comparison }: { room: Room; comparison: Compa
   const decision = room.decisions.find(({ id }) => id === chosen.decisionId);
   const approved = room.decisions.find(({ state }) => state === "approved");
 
+  const say = ({ outcome, imported, decision_id }: Receipt) =>
+    runner && !imported
+      ? `You ${outcome} ${nameOf(decision_id)}`
+      : `${humanize(nameOf(decision_id))} was ${outcome}`;
+
   function renderOutcome({ decisionId, effect }: PlanColumn) {
     if (!decision) return null;
     if (approved?.receipt) {
       return (
-        <Notice tone="good" title={`You approved ${nameOf(approved.id)}: ${approved.title}`}>
+        <Notice tone="good" title={`${say(approved.receipt)}: ${approved.title}`}>
           <ReceiptLine receipt={approved.receipt} />
         </Notice>
       );
     }
     if (decision.state === "rejected" && decision.receipt) {
       return (
-        <Notice icon="stop" title={`You rejected ${nameOf(decisionId)}. The sandbox is unchanged.`}>
+        <Notice icon="stop" title={`${say(decision.receipt)}. The sandbox is unchanged.`}>
           <ReceiptLine receipt={decision.receipt} />
         </Notice>
+      );
+    }
+    if (!runner) {
+      return (
+        <p className="plans-effect">
+          {effect} <span className="muted">No plan had been approved.</span>
+        </p>
       );
     }
     if (decision.state === "stale" && run) {
       return (
         <>
-          <Notice tone="warn" title="The sandbox has changed since these plans were tested" />
+          <Notice
+            tone="warn"
+            title={
+              decision.imported
+                ? "These plans were imported, and must be tested here before one is approved"
+                : "The sandbox has changed since these plans were tested"
+            }
+          />
           <BusyButton
-            busy={room.busy}
+            busy={runner.busy}
             onClick={() =>
-              room.start.mutate({ procedure: run.procedure, arguments: run.arguments })
+              runner.start.mutate({ procedure: run.procedure, arguments: run.arguments })
             }
           >
             Test them again
@@ -92,13 +127,13 @@ export function PlansPanel({ room, comparison }: { room: Room; comparison: Compa
         <p className="plans-effect">
           {effect} <span className="muted">No plan takes effect until you approve it.</span>
         </p>
-        <button
-          className="button quiet"
-          disabled={decide.isPending}
-          onClick={() => decide.mutate({ approve: false, decisionId })}
-        >
-          Reject
-        </button>
+        <RejectButton
+          key={decisionId}
+          plan={nameOf(decisionId)}
+          busy={decide.isPending}
+          error={decide.error}
+          onReject={(reason) => decide.mutate({ approve: false, decisionId, reason })}
+        />
         <BusyButton
           className="primary approve"
           icon="check"
@@ -129,6 +164,12 @@ export function PlansPanel({ room, comparison }: { room: Room; comparison: Compa
         </button>
       </div>
       {open && <PlanTable room={room} comparison={comparison} chosen={chosen} />}
+      {open && chosen.remark && (
+        <p className="plans-remark small">
+          <Icon name="info" />
+          {chosen.remark}
+        </p>
+      )}
       <div ref={footer} className="plans-footer" tabIndex={-1}>
         {renderOutcome(chosen)}
       </div>
@@ -138,10 +179,14 @@ export function PlansPanel({ room, comparison }: { room: Room; comparison: Compa
 
 function ReceiptLine({ receipt }: { receipt: Receipt }) {
   return (
-    <p className="receipt small">
-      Receipt <code>{receipt.decision_id}</code> · {formatMoment(receipt.decided_at)} · revision{" "}
-      {receipt.revision}
-      {receipt.event !== null && ` · event ${receipt.event}`}
-    </p>
+    <>
+      {receipt.reason && <p className="receipt-reason">Reason: {receipt.reason}</p>}
+      <p className="receipt small">
+        Receipt <code>{receipt.decision_id}</code> · {formatMoment(receipt.decided_at)} · revision{" "}
+        {receipt.revision}
+        {receipt.event !== null && ` · event ${receipt.event}`}
+        {receipt.imported && " · Imported: nobody decided it here"}
+      </p>
+    </>
   );
 }

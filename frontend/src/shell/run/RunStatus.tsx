@@ -6,7 +6,7 @@ import { formatMs, plural } from "../../lib/format";
 import { BusyButton } from "../../ui/BusyButton";
 import { Icon } from "../../ui/Icon";
 import { ErrorNotice, Notice } from "../../ui/States";
-import type { Room } from "../useRoom";
+import type { Room, Runner } from "../room";
 import { isActive } from "./progress";
 import { unknownName, withSuggestion } from "./unknownName";
 import { refreshRun } from "./useRun";
@@ -21,7 +21,7 @@ function describe(run: Run): string {
       return "Running on your copy";
     case "finished": {
       const ms = Date.parse(run.ended_at ?? "") - Date.parse(run.started_at ?? "");
-      return `Finished: ${plural(run.steps.length, "step")} in ${formatMs(ms)}`;
+      return `Finished: ${plural(run.steps.length, "step")}${ms >= 0 ? ` in ${formatMs(ms)}` : ""}`;
     }
     case "failed":
       return "Failed";
@@ -39,6 +39,7 @@ const ICONS = {
 } as const;
 
 export function RunStatus({ room, run, name }: { room: Room; run: Run; name: string }) {
+  const { live } = room;
   const cancel = useMutation({
     mutationFn: () => body(api.POST("/api/v1/runs/{id}/cancel", withId(run.id))),
     onSettled: () => refreshRun(run.id),
@@ -54,45 +55,57 @@ export function RunStatus({ room, run, name }: { room: Room; run: Run; name: str
             {describe(run)}
           </p>
         </div>
-        {isActive(run) && (
+        {live && isActive(run) && (
           <BusyButton className="compact" busy={cancel.isPending} onClick={() => cancel.mutate()}>
             Cancel run
           </BusyButton>
         )}
       </div>
       {isActive(run) && <ErrorNotice error={cancel.error} />}
-      {room.reconnecting && (
+      {run.imported && (
+        <Notice tone="warn" icon="upload" title="Imported">
+          <p>This run came from a file or a link. Its figures weren't computed here.</p>
+        </Notice>
+      )}
+      {live?.reconnecting && (
         <Notice tone="warn" icon="spinner" title="Reconnecting">
           <p>The run goes on, and no step will be missed.</p>
         </Notice>
       )}
-      {room.earlier ? (
+      {live && live.shown !== live.latest ? (
         <Notice
           icon="clock"
-          title={room.beforeReset ? "This run is from before a reset" : "This is an earlier run"}
+          title={
+            live.shown?.before_reset
+              ? "This run is from before a reset or a rewind"
+              : "This is an earlier run"
+          }
         >
           <p>
             Its figures describe the sandbox as it was then.
-            {room.beforeReset && " The picture shows it as it is now."}
+            {live.shown?.before_reset && " The picture shows it as it is now."}
           </p>
           {run.reason && <p>{run.reason}</p>}
-          <button className="button compact" onClick={() => room.showRun(undefined)}>
+          <button className="button compact" onClick={() => live.showRun(undefined)}>
             Back to the present
           </button>
         </Notice>
       ) : (
-        (run.state === "failed" || run.state === "cancelled") && (
-          <Unfinished room={room} run={run} />
-        )
+        (run.state === "failed" || run.state === "cancelled") &&
+        (room.runner ? (
+          <Unfinished runner={room.runner} run={run} />
+        ) : (
+          run.reason && <Notice>{run.reason}</Notice>
+        ))
       )}
     </>
   );
 }
 
-function Unfinished({ room, run }: { room: Room; run: Run }) {
+function Unfinished({ runner, run }: { runner: Runner; run: Run }) {
   const unknown = unknownName(run);
   const rerun = (args: Run["arguments"]) =>
-    room.start.mutate({ procedure: run.procedure, arguments: args });
+    runner.start.mutate({ procedure: run.procedure, arguments: args });
 
   if (unknown) {
     return (
@@ -103,7 +116,7 @@ function Unfinished({ room, run }: { room: Room; run: Run }) {
             <button
               key={value}
               className="button compact"
-              disabled={room.busy}
+              disabled={runner.busy}
               onClick={() => rerun(withSuggestion(run.arguments, unknown, value))}
             >
               {label}
@@ -118,7 +131,7 @@ function Unfinished({ room, run }: { room: Room; run: Run }) {
     <Notice tone={run.state === "failed" ? "bad" : "plain"}>
       {run.reason && <p>{run.reason}</p>}
       {wrote && <p>What it had already changed stays in the sandbox until you reset.</p>}
-      <BusyButton className="compact" busy={room.busy} onClick={() => rerun(run.arguments)}>
+      <BusyButton className="compact" busy={runner.busy} onClick={() => rerun(run.arguments)}>
         Run again
       </BusyButton>
     </Notice>

@@ -10,11 +10,12 @@ const WHAT_IF_DWELL_MS = 450;
  * Paces the picture. A run is over in seconds, so each step stays on the picture long enough to be
  * seen. Only the picture waits: the rail, the figures and the plans are shown as they come.
  */
-export function useReveal(run: Run | undefined) {
-  // `at` is the step on show; Infinity is the end, where a run that is already over starts.
+export function useReveal(run: Run | undefined, play = false) {
+  // `at` is the step on show; Infinity is the end, where a run that is already over starts,
+  // unless it is to be played.
   const [state, setState] = useState({ id: "", at: Infinity });
   if (run && run.id !== state.id) {
-    setState({ id: run.id, at: isActive(run) && !prefersStillness() ? 0 : Infinity });
+    setState({ id: run.id, at: (play || isActive(run)) && !prefersStillness() ? 0 : Infinity });
   }
 
   const { at } = state;

@@ -1,0 +1,26 @@
+import type { ReactNode } from "react";
+import type { RunView } from "../api/types";
+import { roomOf } from "../rooms";
+import { useReadOnlyRoom } from "../shell/useReadOnlyRoom";
+import { StatePage } from "../ui/States";
+
+interface Props {
+  view: RunView;
+  banner: ReactNode;
+  /** Begin at the first step, and not at the outcome. */
+  play?: boolean;
+}
+
+export function ReadOnlyRoom({ view, banner, play = false }: Props) {
+  const room = useReadOnlyRoom(view, banner, play);
+  const entry = roomOf(view.scenario);
+  if (entry) return <entry.Room room={room} />;
+  return (
+    <>
+      {banner}
+      <StatePage icon="info" title="This scenario has no room here">
+        <p className="muted">This site can't draw a run of “{view.scenario}”.</p>
+      </StatePage>
+    </>
+  );
+}

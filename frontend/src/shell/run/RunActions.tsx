@@ -1,0 +1,59 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, download } from "../../api/client";
+import { withId } from "../../api/queries";
+import type { Run } from "../../api/types";
+import { BusyButton } from "../../ui/BusyButton";
+import { Icon } from "../../ui/Icon";
+import { ErrorNotice } from "../../ui/States";
+import { CompareRuns } from "../history/CompareRuns";
+import { ShareDialog } from "../sharing/ShareDialog";
+import type { Live } from "../useLiveRoom";
+import type { NameRun } from "./RunOptions";
+
+/** What can be done with a run that has ended. */
+export function RunActions({ live, run, nameRun }: { live: Live; run: Run; nameRun: NameRun }) {
+  const [dialog, setDialog] = useState<"share" | "compare">();
+  const close = () => setDialog(undefined);
+  const save = useMutation({
+    mutationFn: () =>
+      download(api.GET("/api/v1/runs/{id}/recording", { ...withId(run.id), parseAs: "blob" })),
+  });
+  const others = live.runs.filter(({ id, state }) => id !== run.id && state === "finished");
+
+  return (
+    <>
+      <div className="run-actions">
+        <button className="button quiet compact" onClick={() => setDialog("share")}>
+          <Icon name="link" />
+          Share
+        </button>
+        <BusyButton
+          className="quiet compact"
+          icon="record"
+          busy={save.isPending}
+          onClick={() => save.mutate()}
+        >
+          Save as a recording
+        </BusyButton>
+        {run.state === "finished" && others.length > 0 && (
+          <button className="button quiet compact" onClick={() => setDialog("compare")}>
+            Compare runs
+          </button>
+        )}
+      </div>
+      <ErrorNotice error={save.error} />
+      {save.isSuccess && (
+        <p className="muted small" role="status">
+          Saved. <a href="/recording">Play a recording</a> at any time, even with the graph down.
+        </p>
+      )}
+      {dialog === "share" && (
+        <ShareDialog live={live} run={run} nameRun={nameRun} onClose={close} />
+      )}
+      {dialog === "compare" && (
+        <CompareRuns run={run} others={others} nameRun={nameRun} onClose={close} />
+      )}
+    </>
+  );
+}
