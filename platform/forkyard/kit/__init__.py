@@ -11,6 +11,7 @@ from forkyard.kit.answers import (
     answered,
     suggest,
 )
+from forkyard.kit.exercises import Check, Exercise, Learner, exercise
 from forkyard.kit.facts import Fact
 from forkyard.kit.models import Arguments, Data, NoArguments, Text
 from forkyard.kit.oracle import Case, Oracle
@@ -27,13 +28,16 @@ __all__ = [
     "BadInput",
     "Blueprint",
     "Case",
+    "Check",
     "Data",
     "Dataset",
     "Done",
+    "Exercise",
     "Fact",
     "Fork",
     "Index",
     "Layout",
+    "Learner",
     "Load",
     "NoArguments",
     "NotInGraph",
@@ -52,6 +56,7 @@ __all__ = [
     "World",
     "Write",
     "answered",
+    "exercise",
     "procedure",
     "suggest",
     "tool",

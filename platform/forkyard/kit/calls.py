@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from forkyard.errors import BadInput, SandboxMoved
 from forkyard.graph.server import Graph
 from forkyard.kit.answers import Answer, NoAnswer
+from forkyard.kit.exercises import Exercise, Grade
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.tools import Tool
 from forkyard.kit.world import Call, Reader, World
@@ -53,6 +54,15 @@ def call_tool(
     call, written = new_call(), list[int]()
     answer = _answer(tool, _world(store, scenario, sandbox, call, caller, written), arguments)
     return _stamp(answer, call, sandbox.base + written[-1] if written else sandbox.revision())
+
+
+def grade(store: Store, sandbox: Sandbox, exercise: Exercise[Any], response: BaseModel) -> Grade:
+    def read(revision: int) -> Grade:
+        call = Call(sandbox.template, store.copier)
+        given = exercise.grade(Reader(call, sandbox.graph, "sandbox"), response)
+        return given.model_copy(update={"queries": call.queries, "revision": revision})
+
+    return steadily(sandbox, read)
 
 
 def make_random_move(store: Store, scenario: Scenario, sandbox: Sandbox, random: Random) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 
 from forkyard.errors import BadInput, NotFound
 from forkyard.graph.statement import Statement
+from forkyard.kit.exercises import Exercise
 from forkyard.kit.facts import Fact
 from forkyard.kit.oracle import Oracle
 from forkyard.kit.procedures import Procedure
@@ -47,6 +48,7 @@ class Scenario:
     """The read tool that gives what the room draws."""
     procedures: Sequence[Procedure[Any, Any]]
     """The first preset of the first one is the headline run."""
+    exercises: Sequence[Exercise[Any]] = ()
     oracle: Callable[[Dataset], Oracle] | None = None
     facts: Callable[[Reader], Iterable[Fact]] | None = None
     """What is true in a world, in the scenario's words. A diff compares two such lists."""
@@ -68,6 +70,7 @@ class Scenario:
         names = {
             "tools": [tool.name for tool in self.tools],
             "procedures": [procedure.name for procedure in self.procedures],
+            "exercises": [exercise.id for exercise in self.exercises],
             "writes": [f"{write.name} version {write.version}" for write in self.writes],
             "datasets": [dataset.name for dataset in self.datasets],
         }
@@ -90,6 +93,15 @@ class Scenario:
         if name is not None and name not in procedures:
             raise BadInput(no_such("procedure", name, list(procedures)), code="unknown_procedure")
         return self.procedures[0] if name is None else procedures[name]
+
+    def exercises_on(self, dataset: str) -> list[Exercise[Any]]:
+        return [exercise for exercise in self.exercises if exercise.suits(dataset)]
+
+    def exercise(self, name: str, dataset: str) -> Exercise[Any]:
+        exercises = {exercise.id: exercise for exercise in self.exercises_on(dataset)}
+        if name not in exercises:
+            raise NotFound(no_such("exercise", name, list(exercises)), code="unknown_exercise")
+        return exercises[name]
 
     def write(self, name: str, version: int) -> Write[Any]:
         for write in self.writes:

@@ -13,6 +13,7 @@ from forkyard.kit import (
     Arguments,
     Blueprint,
     Case,
+    Check,
     Data,
     Dataset,
     Fact,
@@ -32,6 +33,7 @@ from forkyard.kit import (
     World,
     Write,
     answered,
+    exercise,
     procedure,
     suggest,
     tool,
@@ -182,6 +184,19 @@ def drill(run: Run, arguments: Drill) -> Outcome:
     )
 
 
+def drain_two(learner):
+    for tank in ("north", "south"):
+        learner.tool("drain", {"tank": tank})
+
+
+@exercise("Empty two tanks", hint="Drain each.", solution=drain_two)
+def empty_two(world: Reader, _: NoArguments):
+    """Leave the north and the south tanks empty."""
+    litres = levels(world, NoArguments()).data.litres
+    yield Check(litres["north"] == 0, 4, f"The north tank holds {litres['north']} litres.")
+    yield Check(litres["south"] == 0, 6, f"The south tank holds {litres['south']} litres.")
+
+
 def facts(world):
     return [
         Fact(f"The {r['id']} tank", f"{r['litres']} litres")
@@ -229,6 +244,7 @@ scenario = Scenario(
     tools=[levels, pour, drain, try_pour],
     picture=levels,
     procedures=[drill],
+    exercises=[empty_two],
     oracle=Arithmetic,
     facts=facts,
     random_move=random_move,
