@@ -1,0 +1,7 @@
+"""Tables as people save and open them: CSV and xlsx, in and out."""
+
+from forkyard.kit.tables.reading import read_table
+from forkyard.kit.tables.sheet import Row, Sheet, is_error
+from forkyard.kit.tables.writing import write_csv, write_xlsx
+
+__all__ = ["Row", "Sheet", "is_error", "read_table", "write_csv", "write_xlsx"]

@@ -1,0 +1,256 @@
+"""Reads a class's roster from a CSV or xlsx file, and says why any row is left out."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+
+from forkyard.errors import BadInput
+from forkyard.kit.tables import Row, Sheet, is_error, read_table
+from tenants.roster_columns import Layout, bare_layout, folded, headed_layout, layout_under
+
+LONGEST_NAME = 80
+LONGEST_EMAIL = 254
+LONGEST_ID = 64
+_LONGEST_QUOTE = 120
+_MOST_PROBLEMS = 2_000
+
+_NAMED_ADDRESS = re.compile(r"([^<>@]*)[<(]\s*([^<>()\s]*@[^<>()\s]*)\s*[>)][,;]?")
+_SUMMARY = re.compile(
+    r"(points possible|(grand |sub)?totals?( students| learners)?|count|sum|summe|gesamt|"
+    r"(class |overall )?average|mean|median|student, test|test student)[\W\d]*"
+    r"(students|learners|people|rows)?\W*|\d+ (students|learners|people|rows)|"
+    r"(exported|generated|printed) (on|by|at|\d).*|page \d+.*|#\s.*",
+    re.IGNORECASE,
+)
+_ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_PLACEHOLDERS = {"-", "--", "\u2013", "\u2014", "?", "n/a", "N/A", "NA", "NULL", "null", "none"}
+# Persian and Indic names need these two invisible characters.
+_JOINERS = "\u200c\u200d"
+
+
+@dataclass(frozen=True)
+class Person:
+    row: int
+    name: str
+    email: str
+    student_id: str
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class RowProblem:
+    row: int
+    text: str
+    message: str
+
+
+@dataclass(frozen=True)
+class RosterFile:
+    people: list[Person]
+    problems: list[RowProblem]
+    columns: dict[str, str]
+
+
+class _LeftOut(Exception):
+    """Why a row is no person."""
+
+
+def read_roster(content: bytes, most_people: int) -> RosterFile:
+    try:
+        sheets = read_table(content)
+    except BadInput as refusal:
+        raise _unusable(refusal.detail) from refusal
+    sheet, layout, problems = _choose(sheets)
+    people: list[Person] = []
+    known: dict[tuple[str, str], Person] = {}
+    for row, row_layout in _entries(sheet, layout):
+        try:
+            person = _person(row, row_layout, sheet.guessed_encoding)
+            _remember(person, known)
+            people.append(person)
+        except _LeftOut as reason:
+            problems.append(RowProblem(row.number, _quote(row), str(reason)))
+        if len(people) > most_people:
+            raise _unusable(
+                f"The file lists more than {most_people:,} people, which is the limit. "
+                "Split it between classes."
+            )
+        if len(problems) > _MOST_PROBLEMS:
+            raise _unusable(
+                f"Over {_MOST_PROBLEMS:,} rows can't be used. Keep one row for each person."
+            )
+    if not people and not problems:
+        raise _unusable("The file has a header but no people. Add a row for each person.")
+    return RosterFile(people, problems, layout.titles())
+
+
+def _unusable(detail: str) -> BadInput:
+    return BadInput(detail, code="bad_roster")
+
+
+def _choose(sheets: list[Sheet]) -> tuple[Sheet, Layout, list[RowProblem]]:
+    """The sheet that says most about its people, and a word about each other one with a list."""
+    lists = [(sheet, layout) for sheet in sheets if (layout := headed_layout(sheet))]
+    lists = lists or [(sheet, layout) for sheet in sheets if (layout := bare_layout(sheet))]
+    if not lists:
+        raise _unusable(
+            f"No column of names or email addresses was found; the first row is "
+            f"“{_quote(sheets[0].rows[0])}”. Put a header above the list, such as Name, Email, "
+            "Student ID."
+        )
+    chosen, layout = max(
+        lists, key=lambda pair: (pair[0].rows[-1] != pair[1].header, len(pair[1].titles()))
+    )
+    message = f"Only the sheet “{chosen.title}” was read. To import this one, save it on its own."
+    others = [sheet for sheet, _ in lists if sheet is not chosen]
+    problems = [RowProblem(s.rows[0].number, f"Sheet “{s.title}”", message) for s in others]
+    return chosen, layout, problems
+
+
+def _entries(sheet: Sheet, layout: Layout) -> Iterator[tuple[Row, Layout]]:
+    """The rows below the header, each with the layout of the last header above it."""
+    start = layout.header.number if layout.header else 0
+    for index, row in enumerate(sheet.rows):
+        if row.number <= start:
+            continue
+        if layout.header is None:
+            if all("@" in cell for cell in row.cells):  # recipients, pasted from an email
+                yield from ((Row(row.number, (c,)), Layout(email=(0,))) for c in row.cells)
+                continue
+        elif row.cells == layout.header.cells:
+            continue
+        elif (again := layout_under(row, [])) and len(again.titles()) > 1:
+            layout = layout_under(row, sheet.rows[index + 1 : index + 50]) or again
+            continue
+        yield _mended(row, layout), layout
+
+
+def _mended(row: Row, layout: Layout) -> Row:
+    """Joins a name such as Lovelace, Ada that was typed without quotes, and so split in two."""
+    if not layout.header or len(layout.name) != 1:
+        return row
+    (at,) = layout.name
+    if len(row.cells) != len(layout.header.cells) + 1 or re.search(r"[\d@]", row.at(at + 1)):
+        return row
+    pushed_along = any(c > at and "@" in row.at(c + 1) for c in layout.email)
+    if len(row.cells) > 2 and not pushed_along:
+        return row
+    name = f"{row.cells[at]}, {row.cells[at + 1]}"
+    return replace(row, cells=(*row.cells[:at], name, *row.cells[at + 2 :]))
+
+
+def _person(row: Row, layout: Layout, guessed_encoding: str) -> Person:
+    notes: list[str] = []
+    name, written, student_id = (
+        _value(row, columns, notes) for columns in (layout.name, layout.email, layout.student_id)
+    )
+    if max(len(name), len(written)) > LONGEST_NAME + LONGEST_EMAIL + 5:
+        raise _LeftOut(f"A cell is too long: a name may have {LONGEST_NAME} characters.")
+    name, address_in_name = _split_address(name)
+    name_in_address, address = _split_address(written)
+    # Among addresses with no header, a cell without one is a name; under Email, it is a mistake.
+    is_name = layout.email == layout.name or not (layout.header or layout.name or "@" in written)
+    if not address and not is_name:
+        name_in_address, address = "", written
+    name, address = name or name_in_address, address or address_in_name
+    email = _email(address)
+    first_cell = next(cell for cell in row.cells if cell)[:_LONGEST_QUOTE]
+    if not email and (_SUMMARY.fullmatch(name) or _SUMMARY.fullmatch(first_cell)):
+        raise _LeftOut("This is a total or a remark, not a person.")
+    if address and not email:
+        notes.append(f"“{address}” is not an email address, so it was left out.")
+    if _ROUNDED_NUMBER.fullmatch(student_id):
+        notes.append(f"A spreadsheet rounded the id to {student_id}. Format its column as text.")
+        student_id = ""
+    student_id = re.sub(r"^'(?=\d)|^(\d+)\.0$", r"\1", student_id)
+    if not any(c.isalnum() for c in name + email + student_id):
+        raise _LeftOut(" ".join(["There is no name, email address or id here.", *notes]))
+    if not name:
+        name = (email.rpartition("@")[0] or student_id)[:LONGEST_NAME]
+        notes.append(f"No name was given, so the {'email address' if email else 'id'} stands in.")
+    for what, value, longest in (("name", name, LONGEST_NAME), ("id", student_id, LONGEST_ID)):
+        if len(value) > longest:
+            raise _LeftOut(f"The {what} is too long. Shorten it to {longest} characters.")
+    if "\ufffd" in name or re.search(r"\w\?\w|\?\?|[ÃÂ][\x80-\xbf]", name):
+        notes.append("Some letters were damaged when the file was saved. Check the spelling.")
+    elif guessed_encoding and not name.isascii():
+        notes.append(f"The file's encoding was taken to be {guessed_encoding}. Check the spelling.")
+    return Person(row.number, name, email, student_id, " ".join(notes))
+
+
+def _value(row: Row, columns: tuple[int, ...], notes: list[str]) -> str:
+    parts = []
+    for text in (_clean(row.at(column)) for column in columns):
+        if is_error(text):
+            notes.append(f"A formula gives {text}. Recalculate the sheet, and save it again.")
+        elif text and text not in _PLACEHOLDERS:
+            parts.append(text)
+    return " ".join(parts)
+
+
+def _clean(text: str) -> str:
+    visible = "".join(
+        c
+        for c in text
+        if c.isspace() or c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs")
+    )
+    return unicodedata.normalize("NFC", " ".join(visible.split())).strip(" " + _JOINERS)
+
+
+def _split_address(text: str) -> tuple[str, str]:
+    """The name and the address in a cell, which may hold either or both."""
+    if match := _NAMED_ADDRESS.fullmatch(text):
+        return match[1].strip(" \"'"), match[2]
+    return ("", text) if _email(text) else (text, "")
+
+
+def _email(text: str) -> str:
+    address = text.lower().removeprefix("mailto:").strip(",;")
+    try:
+        validate_email(address)
+    except ValidationError:
+        return ""
+    return address if len(address) <= LONGEST_EMAIL else ""
+
+
+def _remember(person: Person, known: dict[tuple[str, str], Person]) -> None:
+    """Leaves out whoever can't be told from someone above."""
+    name = ("name", person.name.casefold())
+    marks = (("email address", person.email), ("id", person.student_id.casefold()))
+    keys = [key for key in marks if key[1]]
+    for key in keys or [name]:
+        if not (earlier := known.get(key)):
+            continue
+        if not keys:
+            raise _LeftOut(
+                f"A duplicate of row {earlier.row}. If this is another person of that name, "
+                "add an email address or an id."
+            )
+        for what, mine, theirs in (
+            ("email address", person.email, earlier.email),
+            ("id", person.student_id, earlier.student_id),
+            ("name", _name_words(person), _name_words(earlier)),
+        ):
+            if mine and theirs and mine.casefold() != theirs.casefold():
+                raise _LeftOut(
+                    f"Conflicts with row {earlier.row}, which has the same {key[0]} but another "
+                    f"{what}. Correct one of them."
+                )
+        raise _LeftOut(f"A duplicate of row {earlier.row}.")
+    for key in [*keys, name]:
+        known.setdefault(key, person)
+
+
+def _name_words(person: Person) -> str:
+    if person.name in (person.email.rpartition("@")[0], person.student_id):
+        return ""
+    return " ".join(sorted(map(folded, person.name.split())))
+
+
+def _quote(row: Row) -> str:
+    text = _clean(", ".join(cell for cell in row.cells if cell)[: 2 * _LONGEST_QUOTE])
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
