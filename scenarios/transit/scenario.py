@@ -5,6 +5,7 @@ from pathlib import Path
 from forkyard.kit import Dataset, Oracle, Scenario
 from scenarios.transit import queries
 from scenarios.transit.blueprint import blueprint
+from scenarios.transit.exercises import EXERCISES
 from scenarios.transit.history import facts, random_move
 from scenarios.transit.procedures import closure
 from scenarios.transit.tools.closing import close_stretch
@@ -47,6 +48,7 @@ scenario = Scenario(
     ],
     picture=network,
     procedures=[closure],
+    exercises=EXERCISES,
     oracle=_oracle,
     facts=facts,
     random_move=random_move,

@@ -107,7 +107,10 @@ class State:
 
     @cached_property
     def displaced(self) -> list[Flow]:
-        rows = self.graph.shared(reads.DEMAND).read(reads.DISPLACED_FLOWS, closed=self.closed)
+        return self.flows_over(self.closed)
+
+    def flows_over(self, segments: list[int]) -> list[Flow]:
+        rows = self.graph.shared(reads.DEMAND).read(reads.DISPLACED_FLOWS, closed=segments)
         return sorted(Flow(**row) for row in rows)
 
     @cached_property

@@ -1,0 +1,49 @@
+"""How many riders the trains and walks alone would leave with no path, were some links closed."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from scenarios.transit.analysis.reach import Reach
+from scenarios.transit.analysis.state import Link, State
+
+Hop = tuple[str, frozenset[str]]
+"""One route between two consecutive stops, both ways."""
+
+
+def hops(links: Collection[Link]) -> dict[Hop, list[Link]]:
+    grouped = defaultdict(list)
+    for link in links:
+        if link.route:
+            grouped[link.route, frozenset((link.start, link.end))].append(link)
+    return dict(grouped)
+
+
+def stranded_by(state: State, closed: list[int]) -> int:
+    """With these segments closed and no others, and no shuttles."""
+    reach = _reach_without(state, closed)
+    flows = state.flows_over(closed)
+    return sum(flow.riders for flow in flows if flow.destination not in reach.onward(flow.origin))
+
+
+def most_stranded_by_one_hop(state: State) -> int:
+    """A hop strands at most its own riders, so the search goes from the busiest and stops early."""
+    most = 0
+    for hop in sorted(hops(state.usable_links).values(), key=_riders, reverse=True):
+        if _riders(hop) <= most:
+            break
+        closed = [link.id for link in hop]
+        reach = _reach_without(state, closed)
+        if any(link.end not in reach.onward(link.start) for link in hop):
+            most = max(most, stranded_by(state, closed))
+    return most
+
+
+def _riders(hop: list[Link]) -> int:
+    return sum(link.load for link in hop)
+
+
+def _reach_without(state: State, closed: list[int]) -> Reach:
+    gone = set(closed)
+    return Reach(
+        (k.start, k.end) for k in state.usable_links if k.id not in gone and k.type != "BUS"
+    )

@@ -1,0 +1,289 @@
+"""Five exercises in network resilience, easiest first. Each grades the sandbox as it stands."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import Field
+
+from forkyard.kit import (
+    Arguments,
+    Check,
+    Exercise,
+    Learner,
+    NoArguments,
+    Reader,
+    Text,
+    UnknownName,
+    exercise,
+)
+from scenarios.transit.analysis.detours import added_overflow, follow
+from scenarios.transit.analysis.names import find_route
+from scenarios.transit.analysis.state import State
+from scenarios.transit.analysis.stretch import resolve
+from scenarios.transit.analysis.weak_points import hops, most_stranded_by_one_hop, stranded_by
+from scenarios.transit.analysis.wording import counted
+from scenarios.transit.models import Stretch
+from scenarios.transit.procedures import PRESETS
+from scenarios.transit.queries import reads
+from scenarios.transit.tools.impact import who_is_hit
+
+NYC = ["nyc"]
+THE_L = dict(PRESETS[0].arguments)
+BUS_BUDGET = 15
+MANY_RIDERS = 12_000
+LITTLE_OVERFLOW = 250
+
+
+def _the_l(state: State) -> set[int]:
+    return {segment for segment, _, _ in resolve(state, Stretch(**THE_L)).segments}
+
+
+def _not_one_closure(state: State) -> str:
+    if not state.closures:
+        return "Nothing is closed yet. Close a stretch first."
+    return f"You have {len(state.closures)} closures. Reset your sandbox, then close one stretch."
+
+
+def _close_the_l(learner: Learner) -> None:
+    learner.tool("close_stretch", THE_L)
+
+
+@exercise(
+    "Close the L",
+    hint="It is the first preset. Closures add up, so reset if you have closed something else.",
+    solution=_close_the_l,
+    datasets=NYC,
+)
+def close_the_l(world: Reader, _: NoArguments) -> Iterator[Check]:
+    """Close the L from Bedford Av to 8 Av, and nothing else. Watch how far from the tunnel the
+    harm spreads.
+    """
+    state = State(world)
+    wanted, closed = _the_l(state), set(state.closed)
+    if not wanted & closed:
+        yield Check(False, 3, "The L is still running all the way from Bedford Av to 8 Av.")
+        return
+    yield Check(True, 3, "")
+    if others := closed - wanted:
+        also = counted(len(others), "segment")
+        yield Check(False, 3, f"You have also closed {also} elsewhere. Reset, then close the L.")
+        return
+    yield Check(True, 3, "")
+    yield Check(
+        closed == wanted,
+        4,
+        f"You have closed {len(closed)} of the {len(wanted)} segments from Bedford Av to 8 Av.",
+    )
+
+
+class Reading(Arguments):
+    boarding_elsewhere: int = Field(
+        ge=0, le=10**9, title="Displaced riders an hour who don't board at a closed station"
+    )
+    stops_upstream: int = Field(
+        ge=0, le=1000, title="Fewest stops upstream that an alert must reach to warn half"
+    )
+    route: Text = Field(title="Route that the detours overload most")
+
+
+def _read_the_l(learner: Learner) -> dict[str, Any]:
+    _close_the_l(learner)
+    hit = learner.tool("who_is_hit")["data"]
+    fullest = learner.tool("where_they_go")["data"]["overloaded"][0]["link"]
+    segments = learner.tool("network")["data"]["segments"]
+    return {
+        "boarding_elsewhere": sum(at["riders"] for at in hit["boarding"] if at["stops_upstream"]),
+        "stops_upstream": sum(
+            2 * band["cumulative_riders"] < hit["displaced_riders"] for band in hit["upstream"]
+        ),
+        "route": next(segment["route"] for segment in segments if segment["id"] == fullest),
+    }
+
+
+@exercise(
+    "Trace the ripple",
+    hint="Open the steps “Who is hit” and “Where they go”. The first adds up riders by how many "
+    "stops upstream they board: find where its running total reaches half.",
+    solution=_read_the_l,
+    datasets=NYC,
+)
+def trace_the_ripple(world: Reader, reading: Reading) -> Iterator[Check]:
+    """A closure hurts people far from it. Close one stretch that overloads a route, such as the
+    L, and read the evidence. How many displaced riders board somewhere other than a closed
+    station? How many stops upstream must an alert reach to warn at least half of all displaced
+    riders? Which route do their detours overload most?
+    """
+    state = State(world)
+    if len(state.closures) != 1:
+        yield Check(False, 10, _not_one_closure(state))
+        return
+    crowded = [over for over in follow(state)[0].overloaded if over.kind == "segment"]
+    if not crowded:
+        yield Check(False, 10, "Your closure overloads no route. Reset, and try a busier stretch.")
+        return
+    hit = who_is_hit(world, NoArguments()).data
+    yield Check(
+        reading.boarding_elsewhere == hit.displaced_riders - hit.boarding_at_closed,
+        3,
+        f"{reading.boarding_elsewhere:,} is not how many of your {hit.displaced_riders:,} "
+        "displaced riders board away from the closure. Leave out those at closed stations.",
+    )
+    half = next(band for band in hit.upstream if 2 * band.cumulative_riders >= hit.displaced_riders)
+    warned = sum(b.riders for b in hit.upstream if b.stops_upstream <= reading.stops_upstream)
+    yield Check(
+        reading.stops_upstream == half.stops_upstream,
+        4,
+        f"An alert {counted(reading.stops_upstream, 'stop')} upstream warns {warned:,} of "
+        f"{hit.displaced_riders:,} riders"
+        + (", under half." if warned < half.cumulative_riders else ". A shorter one warns half."),
+    )
+    # "Most" can mean the fullest, or the most riders too many. Either is right.
+    worst = {
+        state.links[over.link].route for over in (crowded[0], max(crowded, key=added_overflow))
+    }
+    try:
+        route = find_route(reading.route, world.read(reads.ROUTES))
+    except UnknownName:
+        yield Check(False, 3, f"“{reading.route}” names no one route. Give its letter or number.")
+        return
+    yield Check(
+        route in worst,
+        3,
+        f"Your detours overload {counted(len(crowded), 'segment')}, and the worst is not on the "
+        f"{route}.",
+    )
+
+
+def _approve_within_budget(learner: Learner) -> None:
+    plans = learner.run("closure", THE_L)["result"]["plans"]
+    learner.approve(next(plan for plan in plans if plan["buses"] <= BUS_BUDGET)["decision_id"])
+
+
+@exercise(
+    "Fifteen buses",
+    hint="The ranking knows nothing of your budget. Compare each plan's buses with the riders it "
+    "leaves with no path. Rewind to take back an approval.",
+    solution=_approve_within_budget,
+    datasets=NYC,
+)
+def fifteen_buses(world: Reader, _: NoArguments) -> Iterator[Check]:
+    """The L is closed from Bedford Av to 8 Av, and the depot can spare only 15 buses an hour.
+    Close that stretch alone, then approve a plan within the budget that gives a path to at least
+    half of the riders who had none.
+    """
+    state = State(world)
+    if set(state.closed) != _the_l(state):
+        closed = counted(len(state.closed), "segment")
+        reason = f"Close the L from Bedford Av to 8 Av, and nothing else. You have {closed} closed."
+        yield Check(False, 2, reason)
+        return
+    yield Check(True, 2, "")
+    before, buses = stranded_by(state, state.closed), sum(leg.buses for leg in state.shuttles)
+    if not buses:
+        yield Check(False, 8, f"No shuttle is approved, so {before:,} riders an hour have no path.")
+        return
+    yield Check(
+        buses <= BUS_BUDGET,
+        4,
+        f"Your shuttles take {buses} buses an hour, {buses - BUS_BUDGET} over the budget.",
+    )
+    served = before - sum(flow.riders for flow in state.stranded)
+    yield Check(
+        2 * served >= before,
+        4,
+        f"Your shuttles give a path to {served:,} of the {before:,} riders an hour who had none, "
+        "which is under half.",
+    )
+
+
+def _close_53_st_tunnel(learner: Learner) -> None:
+    learner.tool("close_stretch", {"routes": ["E"], "from": "Court Sq", "to": "Lexington Av/53 St"})
+
+
+@exercise(
+    "Bend without breaking",
+    hint="A second way round is not enough: it needs room. Look for a busy route with another "
+    "beside it that stops at the same stations, and close only one of them.",
+    solution=_close_53_st_tunnel,
+    datasets=NYC,
+)
+def bend_without_breaking(world: Reader, _: NoArguments) -> Iterator[Check]:
+    """Find where the network has real redundancy. Close one stretch that displaces at least
+    12,000 riders an hour, yet leaves nobody without a path and causes an overflow of at most 250,
+    with no shuttles.
+    """
+    state = State(world)
+    if len(state.closures) != 1:
+        yield Check(False, 10, _not_one_closure(state))
+        return
+    if state.shuttles:
+        yield Check(False, 10, "You have approved a shuttle. Rewind to before the approval.")
+        return
+    displaced = sum(flow.riders for flow in state.displaced)
+    yield Check(
+        displaced >= MANY_RIDERS,
+        3,
+        f"Your closure displaces {displaced:,} riders an hour, short of {MANY_RIDERS:,}.",
+    )
+    if displaced < MANY_RIDERS:
+        return
+    stranded = sum(flow.riders for flow in state.stranded)
+    yield Check(
+        not stranded, 3, f"{stranded:,} of your {displaced:,} displaced riders have no path at all."
+    )
+    if stranded:
+        return
+    detours = follow(state)[0]
+    yield Check(
+        detours.overflow <= LITTLE_OVERFLOW,
+        4,
+        f"Everyone has a path, but the detours overload {counted(len(detours.overloaded), 'link')}"
+        f": the overflow is {detours.overflow:,}, above {LITTLE_OVERFLOW}.",
+    )
+
+
+def _cut_off_the_pelham_line(learner: Learner) -> None:
+    learner.tool("close_stretch", {"routes": ["6"], "from": "3 Av-138 St", "to": "125 St"})
+
+
+@exercise(
+    "The weakest link",
+    hint="The busiest hops all have a way round. Look for a long branch that meets no other route, "
+    "and cut it where it joins the rest. Reset between tries.",
+    solution=_cut_off_the_pelham_line,
+    datasets=NYC,
+)
+def weakest_link(world: Reader, _: NoArguments) -> Iterator[Check]:
+    """Find the network's worst single point of failure. Close one hop, which is one route between
+    two consecutive stops, so that more riders have no path than after any other hop's closure.
+    Shuttles don't count.
+    """
+    state = State(world)
+    closed = len(hops([state.links[segment] for segment in state.closed]))
+    yield Check(
+        closed == 1,
+        1,
+        f"You have {counted(closed, 'hop')} closed. Close one route between two consecutive stops.",
+    )
+    if closed != 1:
+        return
+    stranded = stranded_by(state, state.closed)
+    if not stranded:
+        displaced = sum(flow.riders for flow in state.displaced)
+        reason = f"Your hop displaces {displaced:,} riders an hour, and leaves none without a path."
+        yield Check(False, 9, reason)
+        return
+    yield Check(True, 2, "")
+    most, yours = most_stranded_by_one_hop(state), f"Your hop strands {stranded:,} riders an hour."
+    yield Check(2 * stranded >= most, 3, f"{yours} Another strands over twice as many.")
+    if 2 * stranded >= most:
+        yield Check(stranded >= most, 4, f"{yours} That is over half the worst, but not the worst.")
+
+
+EXERCISES: list[Exercise[Any]] = [
+    close_the_l,
+    trace_the_ripple,
+    fifteen_buses,
+    bend_without_breaking,
+    weakest_link,
+]

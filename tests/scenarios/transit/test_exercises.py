@@ -1,0 +1,98 @@
+"""Partial credit and near misses. tests/proofs/test_exercises.py has the reference solutions."""
+
+from forkyard.kit.calls import grade
+from forkyard.kit.models import parse
+from scenarios.transit.exercises import THE_L
+from scenarios.transit.oracle.closing import closed_by
+from scenarios.transit.oracle.model import Subway
+from scenarios.transit.procedures import PRESETS
+from scenarios.transit.scenario import scenario
+
+
+def graded(box, name, **response):
+    exercise = scenario.exercise(name, "nyc")
+    given = grade(box.desk.store, box.enter(), exercise, parse(exercise.response, response))
+    return given.score, " ".join(given.reasons)
+
+
+def close(box, route, start, end):
+    stretch = {"routes": [route], "from": start, "to": end}
+    return box.tool("close_stretch", stretch)["data"]["closure"]
+
+
+def test_the_l_counts_however_it_was_closed_but_not_with_more(subway):
+    close(subway, "L", "Bedford Av", "3 Av")
+    assert graded(subway, "close_the_l") == (
+        6,
+        "You have closed 4 of the 10 segments from Bedford Av to 8 Av.",
+    )
+    close(subway, "L", "8 Av", "3 Av")
+    assert graded(subway, "close_the_l") == (10, "")
+    close(subway, "L", "Bedford Av", "Lorimer St")
+    score, reason = graded(subway, "close_the_l")
+    assert (score, "also closed 2 segments" in reason) == (3, True)
+    assert graded(subway, "fifteen_buses")[0] == 0
+    for name in ("bend_without_breaking", "weakest_link"):
+        assert graded(subway, name)[0] == 0
+
+
+def test_a_reading_is_marked_part_by_part_against_the_learners_own_closure(subway):
+    def read(**changed):
+        right = {"boarding_elsewhere": 21_601, "stops_upstream": 4, "route": "the g train"}
+        return graded(subway, "trace_the_ripple", **right | changed)
+
+    subway.tool("close_stretch", THE_L)
+    assert read() == (10, "")
+    score, reason = read(boarding_elsewhere=4319, stops_upstream=3, route="J")
+    assert score == 0
+    assert "warns 12,130 of 25,920 riders, under half" in reason
+    assert "21,601" not in reason
+    assert "the G" not in reason
+    score, reason = read(stops_upstream=5)
+    assert (score, "A shorter one" in reason) == (6, True)
+    assert read(route="Hogwarts")[0] == 7
+
+    subway.reset()
+    close(subway, "L", "Bedford Av", "1 Av")
+    assert "21,601 is not how many of your 16,376" in read()[1]
+
+
+def test_the_headline_run_solves_the_first_and_its_best_plan_breaks_the_budget(subway):
+    plans = subway.run()["result"]["plans"]
+    assert graded(subway, "close_the_l") == (10, "")
+    assert graded(subway, "fifteen_buses")[0] == 2
+    subway.approve(plans[0]["decision_id"])
+    assert graded(subway, "fifteen_buses") == (
+        6,
+        "Your shuttles take 29 buses an hour, 14 over the budget.",
+    )
+    assert "approved a shuttle" in graded(subway, "bend_without_breaking")[1]
+
+    subway.rewind(1)
+    cheapest = min(subway.run()["result"]["plans"], key=lambda plan: plan["buses"])
+    subway.approve(cheapest["decision_id"])
+    score, reason = graded(subway, "fifteen_buses")
+    assert (score, "1,904 of the 3,866" in reason) == (6, True)
+
+
+def test_redundancy_needs_many_riders_a_path_and_room(subway):
+    quiet = {"routes": ["M"], "from": "Middle Village", "to": "Forest Av"}
+    stretches = [quiet, *(dict(preset.arguments) for preset in PRESETS)]
+    scores = []
+    for stretch in stretches:
+        subway.tool("close_stretch", stretch)
+        scores.append(graded(subway, "bend_without_breaking")[0])
+        subway.reset()
+    assert scores == [0, 3, 6, 6]
+
+
+def test_a_hop_earns_more_the_more_it_strands(subway, nyc):
+    close(subway, "L", "Union Sq", "3 Av")
+    score, reason = graded(subway, "weakest_link")
+    assert (score, "displaces 19,182 riders" in reason) == (1, True)
+    for hop, points in (("F", "Briarwood", "Kew Gardens"), 3), (("A", "Euclid Av", "Grant Av"), 6):
+        subway.reset()
+        closure = close(subway, *hop)
+        stranded = Subway(nyc, closed_by(nyc, closure)).detours()["stranded_riders"]
+        score, reason = graded(subway, "weakest_link")
+        assert (score, f"strands {stranded:,} riders" in reason) == (points, True)
