@@ -1,8 +1,19 @@
 import { Link } from "wouter";
 import { api, body } from "../api/client";
+import { ApiError } from "../api/problem";
 import { FileDrop } from "../ui/FileDrop";
 import { ErrorNotice } from "../ui/States";
 import { useOpenCopy } from "./launch";
+
+/** The API speaks of request bodies, and a person here chose a file. */
+function reword(error: unknown, { name }: File): never {
+  if (!(error instanceof ApiError) || !/\bbody\b/.test(error.message)) throw error;
+  const detail = {
+    not_a_bundle: `Choose a file that Export saved. “${name}” is another kind of file.`,
+    too_large: error.message.replace("The body", `“${name}”`),
+  }[error.code];
+  throw detail ? new ApiError(error.status, { ...error.problem, detail }) : error;
+}
 
 const upload = (file: File) =>
   body(
@@ -12,7 +23,7 @@ const upload = (file: File) =>
       bodySerializer: () => file,
       headers: { "Content-Type": "application/octet-stream" },
     }),
-  );
+  ).catch((error: unknown) => reword(error, file));
 
 export function ImportSandbox() {
   const open = useOpenCopy(upload);

@@ -1,11 +1,10 @@
 import type { ReactNode } from "react";
-import type { RunView } from "../api/types";
 import { roomOf } from "../rooms";
-import { useReadOnlyRoom } from "../shell/useReadOnlyRoom";
+import { useReadOnlyRoom, type View } from "../shell/useReadOnlyRoom";
 import { StatePage } from "../ui/States";
 
 interface Props {
-  view: RunView;
+  view: View;
   banner: ReactNode;
   /** Begin at the first step, and not at the outcome. */
   play?: boolean;

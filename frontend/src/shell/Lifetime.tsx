@@ -16,9 +16,13 @@ export function Lifetime({ sandbox }: { sandbox: Sandbox }) {
       className="lifetime muted small"
       title={`Kept until ${formatMoment(sandbox.final_expires_at)} at the latest`}
     >
-      {idle < final - 60
-        ? `Expires in ${formatSpan(idle)} if unused, ${formatSpan(final)} at most`
-        : `Expires in ${formatSpan(Math.min(idle, final))}`}
+      {idle < final - 60 ? (
+        <>
+          Expires in {formatSpan(idle)} if unused<span>, {formatSpan(final)} at most</span>
+        </>
+      ) : (
+        `Expires in ${formatSpan(Math.min(idle, final))}`
+      )}
     </p>
   );
 }

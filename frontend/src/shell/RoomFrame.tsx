@@ -68,6 +68,7 @@ export function RoomFrame({
     if (startedId) goTo("picture");
   }, [startedId]);
 
+  const undoNotice = undo && <UndoNotice key={undo.revision} live={live} undo={undo} />;
   const report = (
     <section className="room-report stack" aria-label="Findings">
       {live && <ExpiryWarning sandbox={live.sandbox} />}
@@ -80,11 +81,17 @@ export function RoomFrame({
       ) : (
         <>
           <ErrorNotice error={start?.error ?? null} />
-          {undo && <UndoNotice key={undo.revision} live={live} undo={undo} />}
+          {wide && undoNotice}
           {run ? <RunStatus room={room} run={run} name={nameRun(run)} /> : !room.loading && welcome}
           {findings && <Figures room={room} findings={findings} />}
           {live && run && !isActive(run) && (
-            <RunActions key={run.id} live={live} run={run} nameRun={nameRun} />
+            <RunActions
+              key={run.id}
+              live={live}
+              run={run}
+              nameRun={nameRun}
+              notice={dataset?.notice}
+            />
           )}
         </>
       )}
@@ -98,6 +105,8 @@ export function RoomFrame({
       {room.banner}
       <RoomHeader room={room} />
       <div className="room-stage" id="picture" tabIndex={-1}>
+        {/* On a phone the report is out of sight. It stays during a drag, to hold the timeline still. */}
+        {!wide && undoNotice}
         <div
           className="room-picture"
           data-past={live?.timeline.past}
@@ -118,8 +127,8 @@ export function RoomFrame({
         {wide && report}
         {moment ? (
           <>
-            <Questions timeline={moment.timeline} />
             <Changes live={moment} />
+            <Questions timeline={moment.timeline} />
           </>
         ) : (
           <EvidenceRail room={room} nameRun={nameRun} nameStep={nameStep} />

@@ -3,6 +3,7 @@ import { useEffect, useState } from "react";
 import { isGone } from "../api/problem";
 import { decisionsQuery, pictureQuery, refreshSandbox, runsQuery } from "../api/queries";
 import type { Arguments, Run, RunSummary, Sandbox, Scenario } from "../api/types";
+import { usePresentDecisions } from "./history/usePresentDecisions";
 import { useTimeline, type Timeline } from "./history/useTimeline";
 import type { Room } from "./room";
 import { isActive } from "./run/progress";
@@ -46,6 +47,7 @@ export function useLiveRoom(sandbox: Sandbox, scenario: Scenario): Room {
   const shown = runs.find(({ id }) => id === pickedId) ?? latest;
   const { run, error: runError, reconnecting } = useRun(sandbox.id, shown?.id);
   const decisionsResult = useQuery(decisionsQuery(sandbox.id, run?.result ? run.id : undefined));
+  const decisions = usePresentDecisions(sandbox, decisionsResult.data ?? []);
   const viewing = useViewing(run, { drawn: !shown?.before_reset });
 
   const start = useMutation({
@@ -92,7 +94,7 @@ export function useLiveRoom(sandbox: Sandbox, scenario: Scenario): Room {
     title: dataset?.title ?? scenario.title,
     world: picture.data?.data,
     run,
-    decisions: decisionsResult.data ?? [],
+    decisions,
     error,
     loading: runsResult.isPending || (shown !== undefined && !run),
     live,

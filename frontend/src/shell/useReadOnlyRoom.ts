@@ -1,10 +1,13 @@
 import type { ReactNode } from "react";
-import type { RunView } from "../api/types";
+import type { Run, RunView } from "../api/types";
 import type { Room } from "./room";
 import { useViewing } from "./run/useViewing";
 
-/** The room of one run that has ended, from a link or a file. */
-export function useReadOnlyRoom(view: RunView, banner: ReactNode, play: boolean): Room {
+/** A picture, and the run that led to it if there is one. It may be replaced while on show. */
+export type View = Pick<RunView, "scenario" | "dataset" | "picture" | "decisions"> & { run?: Run };
+
+/** A room that changes nothing and asks the server nothing. */
+export function useReadOnlyRoom(view: View, banner: ReactNode, play: boolean): Room {
   const { dataset, picture, run, decisions } = view;
   return {
     ...useViewing(run, { play }),

@@ -141,10 +141,15 @@ export default function TransitRoom({ room }: RoomProps) {
                 ? `${plural(network.closures.length, "stretch is", "stretches are")} closed`
                 : "Every line is running"}
             </h2>
-            <p className="muted">
-              This copy is yours alone. Close any stretch on the map, or start with one of these.
-            </p>
-            {runner && <Presets runner={runner} />}
+            {runner && (
+              <>
+                <p className="muted">
+                  This copy is yours alone. Close any stretch on the map, or start with one of
+                  these.
+                </p>
+                <Presets runner={runner} />
+              </>
+            )}
           </>
         }
       />

@@ -7,7 +7,7 @@ import { ErrorNotice, Loading } from "../../ui/States";
 import type { Live } from "../useLiveRoom";
 import { nameEvent, startOf } from "./moment";
 
-const SHOWN_AT_ONCE = 20;
+const SHOWN_AT_ONCE = 8;
 
 /** What differs between the template, or a marked event, and the moment on show. */
 export function Changes({ live: { sandbox, timeline } }: { live: Live }) {
@@ -20,10 +20,10 @@ export function Changes({ live: { sandbox, timeline } }: { live: Live }) {
   });
 
   return (
-    <section className="rail" aria-labelledby="changes-title">
+    <section id="changes" className="rail" tabIndex={-1} aria-labelledby="changes-title">
       <div className="rail-heading">
         <h2 id="changes-title" className="eyebrow">
-          What differs
+          What changed
         </h2>
         <button
           className="button quiet compact"

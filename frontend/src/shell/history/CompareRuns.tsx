@@ -11,13 +11,15 @@ interface Props {
   run: RunSummary;
   others: RunSummary[];
   nameRun: NameRun;
+  /** Whether the data is modelled. */
+  notice?: string;
   onClose: () => void;
 }
 
 const cell = (value: number | null, format = formatNumber) =>
   value === null ? "none" : format(value);
 
-export function CompareRuns({ run, others, nameRun, onClose }: Props) {
+export function CompareRuns({ run, others, nameRun, notice, onClose }: Props) {
   const [otherId, setOtherId] = useState(others[0]?.id ?? run.id);
   const { data, error, refetch } = useQuery(comparisonQuery(otherId, run.id));
   return (
@@ -64,7 +66,7 @@ export function CompareRuns({ run, others, nameRun, onClose }: Props) {
           </tbody>
         </table>
       )}
-      <p className="muted small">Each run saw whatever had been changed before it.</p>
+      <p className="muted small">Each run saw whatever had been changed before it. {notice}</p>
     </Dialog>
   );
 }

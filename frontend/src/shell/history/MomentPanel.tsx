@@ -1,4 +1,4 @@
-import { formatMoment, formatSpan, humanize, plural } from "../../lib/format";
+import { formatMoment, formatSpan, plural } from "../../lib/format";
 import { BusyButton } from "../../ui/BusyButton";
 import { Icon } from "../../ui/Icon";
 import { ErrorNotice, Loading } from "../../ui/States";
@@ -20,7 +20,8 @@ export function MomentHeading({ live }: { live: Live }) {
         <div>
           <h2>{past ? `As of ${nameEvent(event)}` : "As it is now"}</h2>
           <p className="run-state small">
-            {record && `${formatMoment(record.at)} · `}revision {timeline.revision}
+            Revision {timeline.revision}
+            {record && ` · ${formatMoment(record.at)}`}
           </p>
         </div>
         {!past && (
@@ -37,13 +38,15 @@ export function MomentHeading({ live }: { live: Live }) {
       </div>
       {record && (
         <p className="findings-summary">
-          {humanize(nameEvent(event))}: {record.summary}{" "}
+          {!past && "Latest event: "}
+          {record.summary}{" "}
           {record.imported && <span className="muted">Imported: it didn't happen here.</span>}
         </p>
       )}
       {past && (
         <div className="moment-continue">
           <BusyButton
+            className="primary"
             icon="fork"
             busy={replace.isPending}
             onClick={() => replace.mutate(timeline.revision)}

@@ -1,8 +1,10 @@
 import "./history.css";
 
 import type { CSSProperties } from "react";
+import { flushSync } from "react-dom";
 import { formatNumber } from "../../lib/format";
 import { Icon } from "../../ui/Icon";
+import { goTo } from "../evidence/showStep";
 import { ExportButton } from "../sharing/ExportButton";
 import type { Live } from "../useLiveRoom";
 import { CrashTest } from "./CrashTest";
@@ -22,6 +24,11 @@ export function TimelineBar({ live }: { live: Live }) {
       ? `Event ${formatNumber(event)} of ${formatNumber(events)}`
       : "The start";
   const what = event ? record?.summary : past ? "Before any change" : "No changes yet";
+
+  function showChanges() {
+    flushSync(timeline.hold);
+    goTo("changes", "center");
+  }
 
   const stepButton = (icon: "left" | "right", label: string, to: number) => (
     <button
@@ -65,15 +72,11 @@ export function TimelineBar({ live }: { live: Live }) {
         {stepButton("right", "Next event", event + 1)}
       </div>
       <div className="timeline-tools">
-        <button
-          className="button quiet compact"
-          aria-pressed={timeline.open}
-          onClick={timeline.open ? timeline.close : timeline.hold}
-        >
+        <button className="button quiet compact" onClick={showChanges}>
           <Icon name="search" />
-          Ask and diff
+          What changed
         </button>
-        {/* These act on the present, so the past has none of them. They keep their space. */}
+        {/* These act on the present, so the past has none of them. */}
         <div inert={past}>
           <CrashTest id={sandbox.id} />
           <ExportButton id={sandbox.id} className="quiet compact" />

@@ -1,5 +1,5 @@
 /** Places on a sandbox's timeline. Event 0 is its start, before anything was written. */
-import type { Sandbox, Tool } from "../../api/types";
+import type { Receipt, Sandbox, Tool } from "../../api/types";
 
 type Log = Pick<Sandbox, "revision" | "events">;
 
@@ -23,6 +23,18 @@ const PAGE = 200;
 export function pageOf({ events }: Log, event: number): { offset: number; limit: number } {
   const offset = Math.floor((event - 1) / PAGE) * PAGE;
   return { offset, limit: Math.min(PAGE, events - offset) };
+}
+
+/** Whether an approval's event has left the log. Another may have its number, but not its time. */
+export function wasTakenBack(
+  log: Log,
+  { revision, event, decided_at }: Pick<Receipt, "revision" | "event" | "decided_at">,
+  page: { number: number; at: string }[] = [],
+): boolean {
+  // A fresh receipt may arrive before the sandbox has been read again.
+  if (event === null || revision > startOf(log)) return false;
+  const logged = page.find(({ number }) => number === event);
+  return logged ? Date.parse(logged.at) !== Date.parse(decided_at) : event > log.events;
 }
 
 /** The read tools that one click can ask. The picture's own is on show already. */

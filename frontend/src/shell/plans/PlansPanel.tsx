@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import { api, body } from "../../api/client";
 import { refreshSandbox } from "../../api/queries";
-import type { Receipt } from "../../api/types";
+import type { Decision, Receipt } from "../../api/types";
 import { formatMoment, humanize, plural } from "../../lib/format";
 import { BusyButton } from "../../ui/BusyButton";
 import { Icon } from "../../ui/Icon";
@@ -76,6 +76,15 @@ export function PlansPanel({ room, comparison }: { room: Room; comparison: Compa
       ? `You ${outcome} ${nameOf(decision_id)}`
       : `${humanize(nameOf(decision_id))} was ${outcome}`;
 
+  function whyStale({ imported }: Decision): string {
+    const undone = room.decisions.find(({ receipt }) => receipt?.outcome === "approved");
+    if (undone)
+      return `A rewind took back the approval of ${nameOf(undone.id)}. It isn't in effect.`;
+    return imported
+      ? "These plans were imported, and must be tested here before one is approved"
+      : "The sandbox has changed since these plans were tested";
+  }
+
   function renderOutcome({ decisionId, effect }: PlanColumn) {
     if (!decision) return null;
     if (approved?.receipt) {
@@ -102,14 +111,7 @@ export function PlansPanel({ room, comparison }: { room: Room; comparison: Compa
     if (decision.state === "stale" && run) {
       return (
         <>
-          <Notice
-            tone="warn"
-            title={
-              decision.imported
-                ? "These plans were imported, and must be tested here before one is approved"
-                : "The sandbox has changed since these plans were tested"
-            }
-          />
+          <Notice tone="warn" title={whyStale(decision)} />
           <BusyButton
             busy={runner.busy}
             onClick={() =>

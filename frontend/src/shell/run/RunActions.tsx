@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
+import { Link } from "wouter";
 import { api, download } from "../../api/client";
 import { withId } from "../../api/queries";
 import type { Run } from "../../api/types";
@@ -11,8 +12,16 @@ import { ShareDialog } from "../sharing/ShareDialog";
 import type { Live } from "../useLiveRoom";
 import type { NameRun } from "./RunOptions";
 
+interface Props {
+  live: Live;
+  run: Run;
+  nameRun: NameRun;
+  /** Whether the data is modelled. */
+  notice?: string;
+}
+
 /** What can be done with a run that has ended. */
-export function RunActions({ live, run, nameRun }: { live: Live; run: Run; nameRun: NameRun }) {
+export function RunActions({ live, run, nameRun, notice }: Props) {
   const [dialog, setDialog] = useState<"share" | "compare">();
   const close = () => setDialog(undefined);
   const save = useMutation({
@@ -45,14 +54,15 @@ export function RunActions({ live, run, nameRun }: { live: Live; run: Run; nameR
       <ErrorNotice error={save.error} />
       {save.isSuccess && (
         <p className="muted small" role="status">
-          Saved. <a href="/recording">Play a recording</a> at any time, even with the graph down.
+          Saved. <Link href="/recording">Play a recording</Link> at any time, even with the graph
+          down.
         </p>
       )}
       {dialog === "share" && (
         <ShareDialog live={live} run={run} nameRun={nameRun} onClose={close} />
       )}
       {dialog === "compare" && (
-        <CompareRuns run={run} others={others} nameRun={nameRun} onClose={close} />
+        <CompareRuns run={run} others={others} nameRun={nameRun} notice={notice} onClose={close} />
       )}
     </>
   );

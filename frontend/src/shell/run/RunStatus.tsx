@@ -11,14 +11,15 @@ import { isActive } from "./progress";
 import { unknownName, withSuggestion } from "./unknownName";
 import { refreshRun } from "./useRun";
 
-function describe(run: Run): string {
+function describe(run: Run, own: boolean): string {
   switch (run.state) {
     case "queued":
+      if (!own) return "Waiting";
       return run.place && run.place > 1
         ? `Waiting: number ${run.place} in the queue`
         : "Waiting: you are next";
     case "running":
-      return "Running on your copy";
+      return own ? "Running on your copy" : "Running";
     case "finished": {
       const ms = Date.parse(run.ended_at ?? "") - Date.parse(run.started_at ?? "");
       return `Finished: ${plural(run.steps.length, "step")}${ms >= 0 ? ` in ${formatMs(ms)}` : ""}`;
@@ -52,7 +53,7 @@ export function RunStatus({ room, run, name }: { room: Room; run: Run; name: str
           <h2>{name}</h2>
           <p className={`run-state small ${run.state}`} role="status">
             <Icon name={ICONS[run.state]} />
-            {describe(run)}
+            {describe(run, live !== undefined)}
           </p>
         </div>
         {live && isActive(run) && (

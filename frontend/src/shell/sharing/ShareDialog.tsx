@@ -70,15 +70,17 @@ export function ShareDialog({ live: { sandbox, runs }, run, nameRun, onClose }: 
             <p id={`share-${id}-name`}>
               {nameOf(run_id)} <small className="muted">{formatMoment(created_at)}</small>
             </p>
-            <CopyButton target={`share-${id}`} label="Copy link" />
-            <BusyButton
-              className="compact"
-              aria-describedby={`share-${id}-name`}
-              busy={revoke.isPending && revoke.variables === id}
-              onClick={() => revoke.mutate(id)}
-            >
-              Revoke
-            </BusyButton>
+            <div className="row">
+              <CopyButton target={`share-${id}`} label="Copy link" />
+              <BusyButton
+                className="compact"
+                aria-describedby={`share-${id}-name`}
+                busy={revoke.isPending && revoke.variables === id}
+                onClick={() => revoke.mutate(id)}
+              >
+                Revoke
+              </BusyButton>
+            </div>
           </li>
         ))}
       </ul>
