@@ -1,17 +1,32 @@
-"""A site with room for one short-lived sandbox, on engines that the tests stop."""
+"""A site with room for one sandbox, on engines that the tests stop."""
 
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from support.api import Visitor
-from support.stack import Engines, Site
+from forkyard.graph.statement import Statement
+from forkyard.sandbox.store import Store
+from support.api import Visitor, ok
+from support.browser import QUIET_STRETCH
+from support.stack import Engines, Site, wait_for
+
+HOUR = 3600
+AGE = Statement(
+    "test.age_sandbox",
+    "MATCH (s:Sandbox {id: $id}) "
+    "SET s.used_at = s.used_at - $ms, s.expires_at = s.expires_at - $ms",
+)
+
+
+def age(site, box, seconds):
+    """Move a sandbox's last use back, so that no test waits for a lifetime or races with one."""
+    Store.connect(site.config).registry.write(AGE, id=box.id, ms=seconds * 1000)
 
 
 @pytest.fixture(scope="module")
 def small(chromium):
-    limits = {"pool_size": 0, "max_sandboxes": 1, "sandbox_idle_seconds": 10}
+    limits = {"pool_size": 0, "max_sandboxes": 1, "reap_seconds": 1}
     with Engines() as engines, Site(engines, **limits) as site:
         yield engines, site
 
@@ -31,12 +46,36 @@ def test_a_full_house_says_when_to_come_back(device):
     other.visitor.delete(other.path)
 
 
-def test_an_open_room_warns_and_then_lets_its_sandbox_expire(device):
+def test_an_idle_sandbox_hibernates_wakes_warns_and_expires(device, small):
+    page, (_, site) = device.page, small
     device.allow("404")
+    page.clock.install()
     box = device.open_room()
-    with device.page.expect_response(f"**{box.path}") as renewal:
-        device.button("Keep it").click()
-    assert renewal.value.ok
+    box.tool("close_stretch", QUIET_STRETCH)
+
+    def listed():
+        return ok(box.visitor.get("/sandboxes"))["results"]
+
+    page.goto("/sandboxes")
+    age(site, box, HOUR)
+    wait_for(lambda: listed()[0]["hibernating"], "hibernation")
+    page.reload()
+    device.sees("Hibernating")
+    device.link("Open").click()
+    device.sees("1 stretch is closed")
+    device.sees("Expires in 24 h if unused, 7 days at most")
+
+    age(site, box, 120)
+    ends = listed()[0]["expires_at"]
+    page.clock.fast_forward((24 * HOUR - 240) * 1000)
+    device.sees("This sandbox expires in")
+    assert listed()[0]["expires_at"] == ends, "An open room must not renew its sandbox"
+    device.button("Keep it").click()
+    expect(device.button("Keep it")).to_have_count(0)
+    assert listed()[0]["expires_at"] > ends
+
+    age(site, box, 25 * HOUR)
+    page.clock.fast_forward(25 * HOUR * 1000)
     device.sees("This sandbox is gone")
     assert box.visitor.get(box.path).status_code == 404
 
@@ -55,14 +94,26 @@ def test_with_mongodb_down_only_the_account_pages_say_so(device, small, email):
     device.sees("Accounts are unavailable")
 
 
-def test_with_the_graph_down_there_is_no_map_until_it_is_back(device, small):
+def test_with_the_graph_down_there_is_no_map_but_a_recording_by_choice(device, small):
     device.allow("503")
     engines, _ = small
+    box, run = device.open_finished_run()
+    recording = device.download("Save as a recording")
     engines.stop("graph")
     try:
-        device.page.goto("/")
-        device.sees("The graph is not answering")
-        expect(device.page.locator(".plate")).to_have_count(0)
+        for path in (box.path, "/"):
+            device.page.goto(path)
+            device.sees("The graph is not answering")
+            expect(device.page.locator(".plate")).to_have_count(0)
+        front = device.page
+        device.page = device.context.new_page()
+        device.page.goto(box.path)
+        device.link("Play a saved recording").click()
+        device.choose("Choose a recording", recording)
+        device.sees("Not live")
+        device.sees(run["result"]["summary"])
+        expect(device.legend).to_contain_text("Closed")
+        device.page.close()
     finally:
         engines.start("graph")
-    expect(device.page.get_by_role("img", name="445 stations")).to_be_visible()
+    expect(front.get_by_role("img", name="445 stations")).to_be_visible()

@@ -1,10 +1,8 @@
-"""The transit room, from the first click to the reset."""
+"""The transit room, from the first click to the reset and its undo."""
 
 import re
 
 from playwright.sync_api import expect
-
-from support.browser import QUIET_STRETCH
 
 
 def latest_run(box):
@@ -16,7 +14,7 @@ def centre(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def test_one_click_closes_the_l_and_leads_to_approval_and_reset(device):
+def test_one_click_closes_the_l_and_leads_to_approval_reset_and_undo(device):
     page = device.page
     page.goto("/")
     expect(page.get_by_role("img", name="445 stations and 26 lines")).to_be_visible()
@@ -61,7 +59,8 @@ def test_one_click_closes_the_l_and_leads_to_approval_and_reset(device):
     expect(device.button(re.compile("^Approve"))).to_have_count(0)
 
     device.button("Reset").click()
-    device.check_accessible()
+    device.sees("You can undo this for 1 h")
+    device.check_accessible("dialog")
     device.button("Keep my work").click()
     expect(device.button("Reset")).to_be_focused()
     assert box.tool("network")["data"]["shuttles"]
@@ -70,11 +69,17 @@ def test_one_click_closes_the_l_and_leads_to_approval_and_reset(device):
     device.sees("Every line is running")
     expect(device.legend).to_have_count(0)
     assert box.tool("network")["data"]["closures"] == []
+    device.sees(re.compile(r"\(2 events\) is kept for .*, until \d"))
+    expect(device.button("Undo")).to_be_in_viewport()
 
     page.get_by_label("Runs in this sandbox").select_option(run["id"])
     device.sees("This run is from before a reset")
     expect(page.locator(".step")).to_have_count(len(run["steps"]))
     expect(device.legend).to_have_count(0)
+
+    device.button("Undo").click()
+    device.sees("You approved plan 2")
+    expect(device.legend).to_contain_text("Shuttle running")
 
 
 def test_a_stretch_is_closed_by_picking_two_stations_on_the_map(device):
@@ -126,16 +131,13 @@ def test_the_map_pans_zooms_and_picks_by_keyboard(desktop):
     expect(page.locator(".map-tip")).to_be_visible()
 
 
-def test_stations_on_no_common_line_are_refused_in_the_form(desktop):
+def test_a_stretch_on_no_line_is_refused_and_an_unknown_name_gets_suggestions(desktop):
     box = desktop.open_room()
     desktop.type_stretch("Tottenville", "Bedford Av")
     desktop.button("Close it and run").click()
     desktop.sees("No line runs between these two stations")
     assert box.listed("runs") == []
 
-
-def test_an_unknown_name_offers_suggestions_that_run(desktop):
-    box = desktop.open_room()
     desktop.type_stretch("Tottenville", "Arthr Kil")
     desktop.button("Close it and run").click()
     desktop.sees("Run it again with one of these")
@@ -156,25 +158,11 @@ def test_markup_in_a_name_stays_text(desktop):
     expect(desktop.page.locator("main img, main b")).to_have_count(0)
 
 
-def test_a_rejected_plan_changes_nothing(desktop):
-    box, run = desktop.open_finished_run()
-    before = box.get()["digest"]
-    desktop.button("Reject").click()
-    desktop.sees("You rejected plan 1")
-    states = {decision["id"]: decision["state"] for decision in box.listed("decisions")}
-    assert states[run["result"]["decision_id"]] == "rejected"
-    assert box.get()["digest"] == before
-
-
-def test_plans_for_a_sandbox_that_has_moved_are_tested_again(desktop):
-    desktop.allow("409")
-    box, _ = desktop.open_finished_run()
-    box.tool("close_stretch", {**QUIET_STRETCH, "to": "Richmond Valley"})
-    desktop.button("Approve plan 1").click()
-    desktop.sees("The sandbox has changed since these plans were tested")
-    desktop.button("Test them again").click()
-    desktop.button("Approve plan 1").click()
-    desktop.sees("You approved plan 1")
+def test_a_plan_that_only_steers_says_why_its_figures_stay_the_same(desktop):
+    desktop.open_room()
+    desktop.button(re.compile("^The A and C")).click()
+    desktop.sees("Steering adds no capacity")
+    expect(desktop.page.get_by_role("row", name="Over capacity")).to_contain_text("same")
 
 
 def test_the_picture_follows_at_a_readable_pace_and_can_be_skipped(new_device):

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from support.api import PASSWORD, ok
-from support.browser import ROOM
+from support.browser import QUIET_STRETCH, ROOM
 
 
 def sandbox_ids(device):
@@ -48,12 +48,13 @@ def test_two_first_page_loads_at_once_make_one_visitor_and_one_sandbox(desktop):
 
 
 def test_a_returning_visitor_goes_back_to_their_work(desktop):
-    box, run = desktop.open_finished_run()
+    box = desktop.open_room()
+    box.tool("close_stretch", QUIET_STRETCH)
     desktop.page.goto("/")
     desktop.button("Back to your sandbox").click()
-    expect(desktop.button("Approve plan 1")).to_be_visible()
+    desktop.sees("1 stretch is closed")
     assert desktop.box.id == box.id
-    assert [each["id"] for each in box.listed("runs")] == [run["id"]]
+    assert box.listed("runs") == []
 
 
 def test_a_recovery_link_joins_two_devices_after_a_confirming_click(desktop, new_device):

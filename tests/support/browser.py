@@ -91,15 +91,27 @@ class Device:
             field.fill(text)
             field.blur()
 
-    def check_accessible(self):
+    def download(self, button):
+        """The file that a button saves, in the form that `choose` takes."""
+        with self.page.expect_download() as saving:
+            self.button(button).click()
+        name, content = saving.value.suggested_filename, saving.value.path().read_bytes()
+        return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+
+    def choose(self, button, file):
+        with self.page.expect_file_chooser() as choosing:
+            self.button(button).click()
+        choosing.value.set_files(file)
+
+    def check_accessible(self, within="html"):
         """No axe violation in either theme, and nothing wider than the screen."""
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE.read_text())
         for scheme in ("dark", "light"):
             self.page.emulate_media(color_scheme=scheme)
             report = self.page.evaluate(
-                "tags => axe.run({runOnly: tags, resultTypes: ['violations'], preload: false})",
-                AXE_RULES,
+                "([within, options]) => axe.run(within, options)",
+                [within, {"runOnly": AXE_RULES, "resultTypes": ["violations"], "preload": False}],
             )
             found = [
                 (scheme, violation["id"], node["html"][:200], node["failureSummary"])
