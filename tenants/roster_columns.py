@@ -76,7 +76,9 @@ def headed_layout(sheet: Sheet) -> Layout | None:
     best: Layout | None = None
     for index, row in enumerate(sheet.rows[:_DEEPEST_HEADER]):
         layout = layout_under(row, sheet.rows[index + 1 : index + _DEEPEST_HEADER])
-        if layout and (not best or _named(layout) > _named(best)):
+        # "Students" right above "Name" is a title.
+        under_title = best and best.header == sheet.rows[index - 1] and _named(best) == 1
+        if layout and (not best or under_title or _named(layout) > _named(best)):
             best = layout
         if best and any("@" in cell for cell in row.cells) and _named(best) > 1:
             break
@@ -99,7 +101,9 @@ def layout_under(header: Row, below: list[Row]) -> Layout | None:
     if first and last:
         name = first + last
     elif name and folded(header.at(name[0])) in ("name", "naam"):
-        name = first + name + last  # beside "Vorname", "Name" is the family name
+        # Beside "Vorname", "Name" is the family name, unless it holds the whole name already.
+        whole = all(row.at(part) in row.at(name[0]) for part in first + last for row in below)
+        name = name if whole and below else first + name + last
     name = name or first or last
     if not name and "email" not in found:
         return None

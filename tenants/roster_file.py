@@ -20,13 +20,14 @@ _MOST_PROBLEMS = 2_000
 
 _NAMED_ADDRESS = re.compile(r"([^<>@]*)[<(]\s*([^<>()\s]*@[^<>()\s]*)\s*[>)][,;]?")
 _SUMMARY = re.compile(
-    r"(points possible|(grand |sub)?totals?( students| learners)?|count|sum|summe|gesamt|"
+    r"(points( possible)?|date|(grand |sub)?totals?( students| learners)?|count|sum|summe|gesamt|"
     r"(class |overall )?average|mean|median|student, test|test student)[\W\d]*"
     r"(students|learners|people|rows)?\W*|\d+ (students|learners|people|rows)|"
     r"(exported|generated|printed) (on|by|at|\d).*|page \d+.*|#\s.*",
     re.IGNORECASE,
 )
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _PLACEHOLDERS = {"-", "--", "\u2013", "\u2014", "?", "n/a", "N/A", "NA", "NULL", "null", "none"}
 # Persian and Indic names need these two invisible characters.
 _JOINERS = "\u200c\u200d"
@@ -65,6 +66,7 @@ def read_roster(content: bytes, most_people: int) -> RosterFile:
     except BadInput as refusal:
         raise _unusable(refusal.detail) from refusal
     sheet, layout, problems = _choose(sheets)
+    problems += _above_the_header(sheet, layout)
     people: list[Person] = []
     known: dict[tuple[str, str], Person] = {}
     for row, row_layout in _entries(sheet, layout):
@@ -109,6 +111,18 @@ def _choose(sheets: list[Sheet]) -> tuple[Sheet, Layout, list[RowProblem]]:
     others = [sheet for sheet, _ in lists if sheet is not chosen]
     problems = [RowProblem(s.rows[0].number, f"Sheet “{s.title}”", message) for s in others]
     return chosen, layout, problems
+
+
+def _above_the_header(sheet: Sheet, layout: Layout) -> list[RowProblem]:
+    """Sorting a whole sheet moves its header down among the people."""
+    if not (header := layout.header):
+        return []
+    filled = sum(map(bool, header.cells))
+    return [
+        RowProblem(row.number, _quote(row), f"This is above the header in row {header.number}.")
+        for row in sheet.rows[: sheet.rows.index(header)]
+        if any("@" in cell for cell in row.cells) or sum(map(bool, row.cells)) >= filled
+    ]
 
 
 def _entries(sheet: Sheet, layout: Layout) -> Iterator[tuple[Row, Layout]]:
@@ -158,8 +172,7 @@ def _person(row: Row, layout: Layout, guessed_encoding: str) -> Person:
         name_in_address, address = "", written
     name, address = name or name_in_address, address or address_in_name
     email = _email(address)
-    first_cell = next(cell for cell in row.cells if cell)[:_LONGEST_QUOTE]
-    if not email and (_SUMMARY.fullmatch(name) or _SUMMARY.fullmatch(first_cell)):
+    if not email and (_SUMMARY.fullmatch(name) or _is_labelled_total(row, layout)):
         raise _LeftOut("This is a total or a remark, not a person.")
     if address and not email:
         notes.append(f"“{address}” is not an email address, so it was left out.")
@@ -182,6 +195,13 @@ def _person(row: Row, layout: Layout, guessed_encoding: str) -> Person:
     return Person(row.number, name, email, student_id, " ".join(notes))
 
 
+def _is_labelled_total(row: Row, layout: Layout) -> bool:
+    """The row starts with a word such as Sum, which is not just one part of a name."""
+    first_cell = next(cell for cell in row.cells if cell)[:_LONGEST_QUOTE]
+    parts = sum(any(map(str.isalpha, row.at(column))) for column in layout.name)
+    return parts < 2 and _SUMMARY.fullmatch(first_cell) is not None
+
+
 def _value(row: Row, columns: tuple[int, ...], notes: list[str]) -> str:
     parts = []
     for text in (_clean(row.at(column)) for column in columns):
@@ -195,7 +215,7 @@ def _value(row: Row, columns: tuple[int, ...], notes: list[str]) -> str:
 def _clean(text: str) -> str:
     visible = "".join(
         c
-        for c in text
+        for c in _TERMINAL_COLOUR.sub("", text)
         if c.isspace() or c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs")
     )
     return unicodedata.normalize("NFC", " ".join(visible.split())).strip(" " + _JOINERS)
@@ -219,7 +239,7 @@ def _email(text: str) -> str:
 
 def _remember(person: Person, known: dict[tuple[str, str], Person]) -> None:
     """Leaves out whoever can't be told from someone above."""
-    name = ("name", person.name.casefold())
+    name = ("name", person.name.casefold().replace("\u2019", "'"))
     marks = (("email address", person.email), ("id", person.student_id.casefold()))
     keys = [key for key in marks if key[1]]
     for key in keys or [name]:

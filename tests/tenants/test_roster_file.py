@@ -38,6 +38,9 @@ def people(roster):
         "Name,ID\n{name} <{email}>,1001\nName,ID\nTotal,1",
         "Email,ID\n{name} <{email}>,1001",
         "Ada,Müller,{email},1001",
+        "Name,First name,Email,ID\n\x1b[32m{name}\x1b[0m,Ada,{email},1001",
+        "Last Name,First Name,Email Address,ID,Quiz\nDate,,,,1 May\nPoints,,,,10\n"
+        "Class average,,,,8\nMüller,Ada,{email},1001,8",
     ],
 )
 def test_each_layout_gives_the_same_person(text):
@@ -56,6 +59,8 @@ def test_the_preview_names_the_columns_and_the_rows():
     ("text", "expected"),
     [
         ("Ada Müller\n\nBo Li\n", [("Ada Müller", ""), ("Bo Li", "")]),
+        ("Students\nName\nO'Neil\nO\u2019Neil", [("O'Neil", "")]),
+        ("Surname,First name\nSum,Bo\nSum,1", [("Bo Sum", "")]),
         ("Name\nLi, Bo\nCy", [("Li, Bo", ""), ("Cy", "")]),
         ("Name,Email\nLi, Bo,bo@example.org", [("Li, Bo", "bo@example.org")]),
         ("Bo <b@example.org>; c@example.org", [("Bo", "b@example.org"), ("c", "c@example.org")]),
@@ -91,6 +96,13 @@ def test_every_row_is_kept_or_explained():
     for number, (text, kept, words) in enumerate(rows, 2):
         assert said[number][0] == kept, text
         assert words in said[number][1] if words else not said[number][1], text
+
+
+def test_people_sorted_above_the_header_are_not_dropped_in_silence():
+    roster = read("Class list\nAda,ada@example.org\nName,Email\nZoë,zoe@example.org")
+    assert [(each.row, each.message) for each in roster.problems] == [
+        (2, "This is above the header in row 3.")
+    ]
 
 
 def test_our_own_exports_read_back():
