@@ -1,0 +1,56 @@
+"""A bundle of each released format still opens whole. Add files here; never replace one.
+
+1-transit-closure.json.gz is format 1: the export of a run that closes the 7 from Flushing-Main St
+to Mets-Willets Point, with its plan approved. Its network derives from the MTA's GTFS timetable,
+and its demand is modelled.
+"""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from forkyard.errors import BadInput
+from forkyard.kit.models import dump
+from forkyard.runs.bundles.format import VERSION
+
+FOLDER = Path(__file__).with_name("bundles")
+DIGESTS = {
+    "1-transit-closure.json.gz": "06f11d1bc02fa4a592b951c99f78cf14426fe7c263ab51d97c849235b24c2035",
+}
+
+
+def document_of(name):
+    return json.loads(gzip.decompress((FOLDER / name).read_bytes()))
+
+
+def test_every_format_has_a_bundle_here():
+    assert {path.name for path in FOLDER.glob("*.gz")} == set(DIGESTS)
+    assert {document_of(name)["version"] for name in DIGESTS} == set(range(1, VERSION + 1)), (
+        "Export a small sandbox in the new format to tests/released/bundles, and list its digest."
+    )
+
+
+@pytest.mark.parametrize("name", DIGESTS)
+def test_a_released_bundle_replays_to_its_digest_with_its_runs(local, name):
+    document = document_of(name)
+    try:
+        box = local.import_((FOLDER / name).read_bytes())
+    except BadInput as refusal:
+        pytest.fail(
+            f"{refusal.detail}\nPeople hold files like this one. Keep its format, its template, "
+            "its writes and the shapes of its answers readable, and leave the file as it is."
+        )
+    assert box.get()["digest"] == DIGESTS[name]
+    assert [event.at for event in box.events()] == [event["at"] for event in document["events"]]
+
+    (stored,), (listed,) = document["runs"], box.desk.runs(box.id, 0, 10)
+    run = dump(box.desk.run(listed.id))
+    assert [step["answer"]["summary"] for step in run["steps"]] == [
+        step["answer"]["summary"] for step in stored["steps"]
+    ]
+    (decision,) = box.desk.decisions(box.id, 0, 10)
+    assert (decision.state, decision.receipt.imported) == ("approved", True)
+    assert decision.title == stored["decisions"][0]["title"]
+    box.desk.delete(box.id)
