@@ -1,77 +1,153 @@
-"""Signing up and signing in. What an account may reach is a grant, kept in the graph."""
+"""Accounts: an address, a password's hash and a role. What one may reach is a grant."""
 
-import secrets
 import unicodedata
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable
+from typing import Literal
 
-from django.contrib.auth.hashers import check_password, make_password
+from django.contrib.auth.hashers import check_password, is_password_usable, make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
-from mongoengine import DateTimeField, Document, IntField, NotUniqueError, StringField
+from mongoengine import DateTimeField, Document, IntField, NotUniqueError, Q, StringField
 
-from forkyard.errors import BadInput, Conflict, NotFound, Unauthenticated
+from forkyard.errors import BadInput, Conflict, Unauthenticated
+from forkyard.sandbox.store import new_id
 from forkyard.settings.config import Config
-from tenants.connection import accounts_database
+from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as
 
-FORMAT_VERSION = 1
+Role = Literal["member", "instructor", "admin"]
 
 
 class Account(Document):  # type: ignore[misc]
-    id = StringField(primary_key=True, default=lambda: secrets.token_hex(12))
+    id = StringField(primary_key=True, default=new_id)
     format = IntField(default=FORMAT_VERSION)
     email = StringField(required=True, unique=True)
-    password_hash = StringField(required=True)
-    created_at = DateTimeField(default=lambda: datetime.now(UTC))
+    password_hash = StringField(default=lambda: make_password(None))
+    role = StringField(default="member")
+    created_at = DateTimeField(default=now)
 
-    meta = {"collection": "accounts", "strict": False, "auto_create_index": False}
+    meta = stored_as("accounts")
+
+    @property
+    def invited(self) -> bool:
+        """Its owner has yet to choose a password."""
+        return not is_password_usable(self.password_hash)
+
+    @property
+    def teaches(self) -> bool:
+        return self.role in ("instructor", "admin")
+
+
+class WrongCredentials(Unauthenticated):
+    def __init__(self) -> None:
+        super().__init__("The email address or the password is wrong.", code="wrong_credentials")
 
 
 def normal_email(email: str) -> str:
     return unicodedata.normalize("NFKC", email).strip().lower()
 
 
-def sign_up(config: Config, email: str, password: str) -> str:
-    """The new account's id."""
+def checked_email(email: str) -> str:
     email = normal_email(email)
-    for field, check, value in (
-        ("email", validate_email, email),
-        ("password", validate_password, password),
-    ):
-        try:
-            check(value)
-        except ValidationError as error:
-            detail = " ".join(error.messages)
-            raise BadInput(detail, errors=[{"field": field, "detail": detail}]) from None
+    _check("email", lambda: validate_email(email))
+    return email
+
+
+def checked_hash(password: str, email: str, field: str = "password") -> str:
+    """The hash of a password that the validators accept for this address."""
+    _check(field, lambda: validate_password(password, _Owner(email)))  # type: ignore[arg-type]
+    return make_password(password)
+
+
+def find(config: Config, account_id: str) -> Account | None:
     with accounts_database(config):
-        # Each time, since dropping the database drops the index that keeps addresses unique.
+        account: Account | None = Account.objects(id=account_id).first()
+    return account
+
+
+def with_email(config: Config, email: str) -> Account | None:
+    with accounts_database(config):
+        account: Account | None = Account.objects(email=email).first()
+    return account
+
+
+def emails_of(config: Config, ids: Iterable[str]) -> dict[str, str]:
+    with accounts_database(config):
+        return dict(Account.objects(id__in=list(ids)).scalar("id", "email"))
+
+
+def search(config: Config, text: str, skip: int, limit: int) -> list[Account]:
+    """By part of an address, or by id or role."""
+    text = normal_email(text)
+    with accounts_database(config):
+        found = Account.objects(Q(email__contains=text) | Q(id=text) | Q(role=text))
+        return list(found.order_by("email").skip(skip).limit(limit))
+
+
+def create(config: Config, email: str, **fields: str) -> Account | None:
+    """None if the address has an account already."""
+    with accounts_database(config):
         Account.ensure_indexes()
-        account = Account(email=email, password_hash=make_password(password))
         try:
-            account.save(force_insert=True)
+            account: Account = Account(email=email, **fields).save(force_insert=True)
         except NotUniqueError:
-            raise Conflict("This address has an account. Sign in.", code="email_taken") from None
-    return str(account.id)
+            return None
+    return account
 
 
-def sign_in(config: Config, email: str, password: str) -> str:
-    """The account's id. An unknown address takes as long to refuse as a wrong password."""
+def replace_hash(config: Config, account: Account, new_hash: str) -> bool:
+    """False if the password has changed since the account was read."""
     with accounts_database(config):
-        account = Account.objects(email=normal_email(email)).first()
-
-        def upgrade_hash(raw: str) -> None:
-            account.update(password_hash=make_password(raw))
-
-        if account is None:
-            make_password(password)
-        elif check_password(password, account.password_hash, upgrade_hash):
-            return str(account.id)
-    raise Unauthenticated("The email address or the password is wrong.", code="wrong_credentials")
+        unchanged = Account.objects(id=account.id, password_hash=account.password_hash)
+        return bool(unchanged.update_one(password_hash=new_hash))
 
 
-def email_of(config: Config, account_id: str) -> str:
+def authenticate(config: Config, email: str, password: str) -> Account:
+    """An unknown address takes as long to refuse as a wrong password."""
+    account = with_email(config, email)
+    if account is None or account.invited:
+        make_password(password)
+        raise WrongCredentials
+
+    def upgrade_hash(raw: str) -> None:
+        replace_hash(config, account, make_password(raw))
+
+    if not check_password(password, account.password_hash, upgrade_hash):
+        raise WrongCredentials
+    return account
+
+
+def has_admin(config: Config) -> bool:
     with accounts_database(config):
-        account = Account.objects(id=account_id).first()
-    if account is None:
-        raise NotFound("This account no longer exists. Your sandboxes still work.")
-    return str(account.email)
+        return any(not each.invited for each in Account.objects(role="admin"))
+
+
+def set_role(config: Config, account: Account, role: Role) -> None:
+    """Checked after the change, so that two admins who demote each other can't both succeed."""
+    before = account.role
+    with accounts_database(config):
+        account.modify(role=role)
+        if before == "admin" and not has_admin(config):
+            account.modify(role=before)
+            raise Conflict("This is the only admin. Make another first.", code="last_admin")
+
+
+class _Owner:
+    """As much of a user as Django's similarity validator looks at."""
+
+    def __init__(self, email: str) -> None:
+        self.email = email
+        self._meta = self
+
+    def get_field(self, _name: str) -> "_Owner":
+        return self
+
+    verbose_name = "email address"
+
+
+def _check(field: str, validate: Callable[[], None]) -> None:
+    try:
+        validate()
+    except ValidationError as error:
+        detail = " ".join(error.messages)
+        raise BadInput(detail, errors=[{"field": field, "detail": detail}]) from None

@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from typing import Any
 
 import mongoengine
@@ -13,16 +14,33 @@ from forkyard.errors import SetupFailed, Unavailable
 from forkyard.settings.config import Config
 
 LEAST_VERSION = 6
+FORMAT_VERSION = 1
 
 _connecting = threading.Lock()
 _connected_to: list[str] = []
+
+
+def stored_as(collection: str, *indexes: Any) -> dict[str, Any]:
+    """A document's `meta`. Writers make its indexes, as dropping the database drops them too."""
+    return {
+        "collection": collection,
+        "strict": False,
+        "auto_create_index": False,
+        "indexes": list(indexes),
+    }
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
 
 
 class AccountsDown(Unavailable):
     code = "accounts_down"
 
     def __init__(self) -> None:
-        super().__init__("Accounts are unavailable just now. Your sandboxes still work.")
+        super().__init__(
+            "Accounts and class lists are unavailable just now. Sandboxes and seats still work."
+        )
 
 
 @contextmanager
@@ -39,6 +57,16 @@ def accounts_database(config: Config) -> Iterator[None]:
         raise AccountsDown from error
 
 
+def about_server(config: Config) -> tuple[str, int | None]:
+    """Its version, and the bytes that it uses, if it lets us ask."""
+    with accounts_database(config):
+        client, memory = mongoengine.get_connection(), None
+        version = client.server_info()["version"]
+        with suppress(OperationFailure):
+            memory = client.admin.command("serverStatus")["mem"]["resident"] * 2**20
+    return version, memory
+
+
 def check_server(config: Config) -> None:
     try:
         with pymongo.MongoClient[Any](config.mongo_url, **_options()) as client:
@@ -53,9 +81,8 @@ def check_server(config: Config) -> None:
 
 def _options() -> dict[str, Any]:
     return {
-        "serverSelectionTimeoutMS": 1500,
-        "connectTimeoutMS": 1500,
-        "socketTimeoutMS": 5000,
+        # For a whole operation, so that a server that hangs is reported as quickly.
+        "timeoutMS": 1600,
         "tz_aware": True,
         "uuidRepresentation": "standard",
     }

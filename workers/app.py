@@ -8,6 +8,7 @@ from typing import Any
 from celery import signals
 
 from forkyard.settings.config import load_config
+from workers import heartbeat
 from workers.queues import celery_for
 
 app = celery_for(load_config())
@@ -20,6 +21,7 @@ def _freeze_imports(**_: Any) -> None:
 
 
 @signals.worker_ready.connect
-def _say_ready(**_: Any) -> None:
+def _say_ready(sender: Any, **_: Any) -> None:
+    heartbeat.start(sender)
     if ready_file := os.environ.get("FORKYARD_READY_FILE"):
         Path(ready_file).touch()

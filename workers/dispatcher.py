@@ -12,7 +12,7 @@ from channels_redis.core import RedisChannelLayer
 from kombu.exceptions import OperationalError
 
 from forkyard.sandbox.store import Store
-from forkyard.settings.layer import layer_options, run_group
+from forkyard.settings.layer import layer_options
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ class CeleryDispatcher:
         self._store = store
         self._layer = RedisChannelLayer(**layer_options(store.config))
         self._loops: dict[int, asyncio.AbstractEventLoop] = {}
-        self._announcing = threading.Lock()
+        self._waking = threading.Lock()
 
     def send_run(self, run_id: str) -> None:
         self._send("forkyard.run", run_id=run_id)
@@ -34,18 +34,19 @@ class CeleryDispatcher:
     def send_refill(self) -> None:
         self._send("forkyard.refill")
 
-    def runs_waiting(self) -> int:
+    def waiting(self, queue: str) -> int:
         prefix = self._app.conf.broker_transport_options["global_keyprefix"]
-        return int(self._store.redis.llen(f"{prefix}runs"))
+        return int(self._store.redis.llen(prefix + queue))
 
-    def announce(self, run_id: str) -> None:
-        with self._announcing:
+    def wake(self, *groups: str) -> None:
+        with self._waking:
             # One loop for each process keeps its connection; a forked child needs its own.
             if os.getpid() not in self._loops:
                 self._loops[os.getpid()] = asyncio.new_event_loop()
-            wake = self._layer.group_send(run_group(run_id), {"type": "wake"})
             try:
-                self._loops[os.getpid()].run_until_complete(wake)
+                for group in groups:
+                    sending = self._layer.group_send(group, {"type": "wake"})
+                    self._loops[os.getpid()].run_until_complete(sending)
             except (redis.RedisError, OSError):
                 logger.warning("Redis is not answering; sockets will find the news by polling")
 

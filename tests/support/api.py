@@ -1,11 +1,12 @@
 """A visitor who uses the real HTTP API and sockets."""
 
 import json
+import re
 
 import httpx
 from websockets.sync.client import connect
 
-from support.stack import wait_for
+from support.stack import Site, wait_for
 
 ENDED = ("finished", "failed", "cancelled")
 PASSWORD = "an example passphrase"
@@ -31,17 +32,24 @@ class Visitor:
     def post(self, path, body=None, **options):
         return self.request("POST", path, body, **options)
 
+    def patch(self, path, body):
+        return self.request("PATCH", path, body)
+
+    def put(self, path, body=None):
+        return self.request("PUT", path, body)
+
     def delete(self, path):
         return self.request("DELETE", path)
 
     def open(self, scenario="toy"):
         return Box(self, ok(self.post("/sandboxes", {"scenario": scenario}))["id"])
 
-    def sign_in(self, email, route="/sessions"):
-        self.token = ok(self.post(route, {"email": email, "password": PASSWORD}))["token"]
+    def sign_in(self, email, password=PASSWORD):
+        self.token = ok(self.post("/sessions", {"email": email, "password": password}))["token"]
 
     def sign_up(self, email):
-        self.sign_in(email, "/accounts")
+        code = mailed_code(self.url, email, lambda: ok(self.post("/accounts", {"email": email})))
+        self.token = ok(self.post("/passwords", {"code": code, "password": PASSWORD}))["token"]
 
     def run(self, run_id):
         return ok(self.get(f"/runs/{run_id}"))
@@ -52,8 +60,11 @@ class Visitor:
         )
 
     def socket(self, run_id, after=0, **options):
+        return self.listen(f"/runs/{run_id}?after={after}", **options)
+
+    def listen(self, path, **options):
         options.setdefault("additional_headers", {"Authorization": f"Bearer {self.token}"})
-        address = f"{self.url.replace('http', 'ws')}/ws/runs/{run_id}?after={after}"
+        address = f"{self.url.replace('http', 'ws')}/ws{path}"
         return connect(address, max_size=None, proxy=None, **options)
 
 
@@ -93,6 +104,15 @@ class Box:
 def ok(response):
     assert response.is_success, f"{response.status_code}: {response.text}"
     return response.json() if response.content else None
+
+
+def mailed_code(url, email, ask):
+    """The code in the link that the site at `url` prints for this address, once `ask` is called."""
+    site = next(each for each in Site.running if each.url == url)
+    known = len(site.stderr())
+    ask()
+    pattern = re.compile(rf"Mail to {re.escape(email)}:.*?/password#(\S+)\n", re.DOTALL)
+    return wait_for(lambda: pattern.search(site.stderr()[known:]), "the mail")[1]
 
 
 def refusal(response, status):

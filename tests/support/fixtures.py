@@ -7,6 +7,7 @@ import pytest
 from forkyard.kit.catalog import Catalog
 from support.api import Visitor
 from support.local import Local, toy_scenario
+from support.people import Lesson, signed_in
 
 
 @pytest.fixture(scope="session")
@@ -42,6 +43,22 @@ def outsider(site):
 def box(visitor):
     """The visitor's sandbox of the toy scenario."""
     return visitor.open()
+
+
+@pytest.fixture
+def member(site):
+    return signed_in(site)
+
+
+@pytest.fixture
+def admin(site):
+    return signed_in(site, "admin")
+
+
+@pytest.fixture
+def lesson(site):
+    """A class on the toy scenario."""
+    return Lesson(signed_in(site, "instructor"))
 
 
 @pytest.fixture

@@ -49,10 +49,10 @@ class Inline:
     def send_refill(self):
         pass
 
-    def announce(self, run_id):
+    def wake(self, *groups):
         pass
 
-    def runs_waiting(self):
+    def waiting(self, queue):
         return 0
 
 

@@ -18,6 +18,126 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/account/delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Delete the account and its sandboxes, for good. */
+        post: operations["delete_own_account"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A zip of all that is kept about the account, with a bundle of each sandbox. */
+        get: operations["export_account"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Change the password. Other sessions end; API tokens go on working. */
+        post: operations["change_password"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Where the account is signed in, newest first. */
+        get: operations["list_sessions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/sessions/{session}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Sign a device out. */
+        delete: operations["revoke_session"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The account's API tokens, newest first, without their secrets. */
+        get: operations["list_api_tokens"];
+        put?: never;
+        /** @description A token for scripts, with the account's role. Only its hash is kept. */
+        post: operations["create_api_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/tokens/{api_token}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Revoke an API token. */
+        delete: operations["revoke_api_token"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/accounts": {
         parameters: {
             query?: never;
@@ -27,8 +147,602 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Make an account, and sign in to it. */
+        /** @description Mail a link to `/password#CODE`, where the account is made. */
         post: operations["sign_up"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/accounts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Accounts, by part of their address, or by role. */
+        get: operations["list_accounts"];
+        put?: never;
+        /** @description Make an account, and mail it a link that sets its password. Repeat for a new link. */
+        post: operations["invite_account"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/accounts/{account}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Delete an account and its sandboxes, for good. */
+        delete: operations["delete_account"];
+        options?: never;
+        head?: never;
+        /** @description Change a role, at once. A former instructor's classes stay, for admins to run. */
+        patch: operations["change_role"];
+        trace?: never;
+    };
+    "/api/v1/admin/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What instructors, assistants, admins and the operator have done. */
+        get: operations["list_audit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/blocks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Who is shut out. */
+        get: operations["list_blocks"];
+        put?: never;
+        /** @description Shut out a visitor, an account or an address. Their sandboxes stay until they expire. */
+        post: operations["block"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/blocks/{block}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Let them in again. */
+        delete: operations["lift_block"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/maintenance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Refuse new sandboxes, runs and writes. Reads go on, and runs in flight finish. */
+        put: operations["begin_maintenance"];
+        post?: never;
+        /** @description Open the site again. */
+        delete: operations["end_maintenance"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/overview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Sandboxes, pools, queues, workers and engines, as they are now. */
+        get: operations["get_overview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/quotas": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The limits that can change while the site runs. */
+        get: operations["list_quotas"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** @description Change limits, for every process and across restarts. Nothing over one is deleted. */
+        patch: operations["change_quotas"];
+        trace?: never;
+    };
+    "/api/v1/admin/sandboxes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description By part of an id, owner, scenario, dataset, class or email address, or by IP address. */
+        get: operations["search_sandboxes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/sandboxes/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Delete anyone's sandbox. */
+        delete: operations["delete_any_sandbox"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/sandboxes/{id}/reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Reset anyone's sandbox. Its owner can undo that. */
+        post: operations["reset_any_sandbox"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The classes that the caller teaches or assists in. An admin gets all. */
+        get: operations["list_classes"];
+        put?: never;
+        /** @description Make a class. Each learner gets a sandbox of each of its scenarios. */
+        post: operations["create_class"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The class. */
+        get: operations["get_class"];
+        put?: never;
+        post?: never;
+        /** @description Delete the class with its seats, their sandboxes and their scores, for good. */
+        delete: operations["delete_class"];
+        options?: never;
+        head?: never;
+        /** @description Rename it, pause it, or close it to people off the roster. Assistants can only pause. */
+        patch: operations["change_class"];
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/assistants/{account}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description End an assistant's rights in the class. */
+        delete: operations["dismiss_assistant"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/board": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description How everyone is getting on. `/ws/classes/{id}` sends the same whenever it changes. */
+        get: operations["get_board"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/grades.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A row for every seat, with its best score at each task. */
+        get: operations["export_grades_csv"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/grades.xlsx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The same as a workbook. */
+        get: operations["export_grades_xlsx"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/invitations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A link that makes one signed-in person an assistant of the class. */
+        post: operations["invite_assistant"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/join-code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A new code in place of the old. Those who have joined keep their seats. */
+        post: operations["renew_join_code"];
+        /** @description Let the code expire now. */
+        delete: operations["end_join_code"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/join-code.svg": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The join link as a QR code, in SVG. */
+        get: operations["get_join_qr"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/orders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The class's resets, undos, starting points and surprises. */
+        get: operations["list_orders"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Return seats to the starting point, and cancel their runs. Scores stay. */
+        post: operations["reset_class"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/roster": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Make a seat for each person in a CSV or xlsx file, which is the whole body. */
+        post: operations["import_roster"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/seats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Every seat, by name, with the code that leads back to it. */
+        get: operations["list_seats"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/seats/{seat}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Remove the seat with its sandboxes and scores, for good. */
+        delete: operations["remove_seat"];
+        options?: never;
+        head?: never;
+        /** @description Correct a learner's name. */
+        patch: operations["rename_seat"];
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/seats/{seat}/code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Give the seat a new code, and put every device out of it. Its work stays. */
+        post: operations["renew_seat_code"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/seats/{seat}/watch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Open the seat's sandboxes to the caller, read-only, for a while. The learner is told. */
+        post: operations["watch_seat"];
+        /** @description End the look now. */
+        delete: operations["stop_watching_seat"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Reset everyone to a copy of a sandbox. Later resets and latecomers get it too. */
+        post: operations["push_starting_point"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/surprises": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Call a write tool in everyone's sandbox, on top of their work. */
+        post: operations["send_surprise"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/undo-reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Bring back what a reset or a starting point replaced. */
+        post: operations["undo_class_reset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/warm-up": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Have copies ready by a start time, so that nobody waits for one. */
+        put: operations["plan_warm_up"];
+        post?: never;
+        /** @description Free the copies that nobody has taken. */
+        delete: operations["cancel_warm_up"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/assist": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Become a class's assistant, with the code of its instructor's link. */
+        post: operations["accept_invitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/join": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Take a seat, and get its sandboxes. 200 where the caller has one in this class already.
+         *
+         *     A name, email address or student id that is on the roster claims that person's seat.
+         */
+        post: operations["join_class"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/first-admin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Use the link that `serve` prints while the site has no admin, and sign in. */
+        post: operations["create_first_admin"];
         delete?: never;
         options?: never;
         head?: never;
@@ -44,6 +758,57 @@ export interface paths {
         };
         /** @description What the caller's token or cookie amounts to. */
         get: operations["get_me"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/password-resets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Mail a link to `/password#CODE`, where a new password is set. */
+        post: operations["request_password_reset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/passwords": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Use a mailed link, and sign in. The account's other sessions and API tokens end. */
+        post: operations["set_password"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/privacy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description How long this site keeps each kind of data. The page `/privacy` says it in words. */
+        get: operations["get_retention"];
         put?: never;
         post?: never;
         delete?: never;
@@ -292,6 +1057,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sandboxes/{id}/exercises": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The exercises on this sandbox's dataset, with its seat's scores. */
+        get: operations["list_exercises"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/exercises/{exercise}/attempts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Grade the sandbox as it stands. The body is the response, if one is asked for. */
+        post: operations["attempt_exercise"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sandboxes/{id}/export": {
         parameters: {
             query?: never;
@@ -470,7 +1269,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Every scenario, with its datasets, tools and procedures. */
+        /** @description Every scenario, with its datasets, tools, procedures and exercises. */
         get: operations["list_scenarios"];
         put?: never;
         post?: never;
@@ -497,6 +1296,92 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/seats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The caller's seats, the latest joined first. */
+        get: operations["list_my_seats"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/seats/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One of the caller's seats, with its score. */
+        get: operations["get_seat"];
+        put?: never;
+        post?: never;
+        /** @description Leave the seat, as on a shared computer. Its work stays, and its code leads back. */
+        delete: operations["leave_seat"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/seats/{id}/learner": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The name that staff see for the seat. */
+        get: operations["get_seat_learner"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/seats/{id}/sandboxes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The seat with its sandboxes, opening any that has expired. */
+        post: operations["open_seat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/seats/recover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Get back to a seat from another device, with the seat's own code. */
+        post: operations["recover_seat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions": {
         parameters: {
             query?: never;
@@ -506,7 +1391,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Sign in. The caller's sandboxes join the account's, and the new token replaces theirs. */
+        /** @description Sign in. The caller's sandboxes and seats join the account's, under a new token. */
         post: operations["sign_in"];
         delete?: never;
         options?: never;
@@ -620,10 +1505,228 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
-        /** AccountRecord */
-        AccountRecord: {
+        /** AccountEntry */
+        AccountEntry: {
+            /** Id */
+            id: string;
             /** Email */
             email: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "member" | "instructor" | "admin";
+            /**
+             * Invited
+             * @description Its owner has yet to choose a password.
+             */
+            invited: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Owner
+             * @description How sandboxes and blocks name it.
+             */
+            owner: string;
+            /** Blocked */
+            blocked: boolean;
+        };
+        /**
+         * AccountPage
+         * @description By address.
+         */
+        AccountPage: {
+            /** Results */
+            results: components["schemas"]["AccountEntry"][];
+            /**
+             * Next
+             * @description The path of the next page.
+             */
+            next: string | null;
+        };
+        /** AccountRecord */
+        AccountRecord: {
+            /** Id */
+            id: string;
+            /** Email */
+            email: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "member" | "instructor" | "admin";
+            /**
+             * Invited
+             * @description Its owner has yet to choose a password.
+             */
+            invited: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** Attempt */
+        Attempt: {
+            /** Score */
+            score: number;
+            /** Points */
+            points: number;
+            /** Passed */
+            passed: boolean;
+            /** Reasons */
+            reasons: string[];
+            /**
+             * Revision
+             * @default 0
+             */
+            revision: number;
+            /**
+             * Queries
+             * @default []
+             */
+            queries: components["schemas"]["Query"][];
+            /** Exercise */
+            exercise: string;
+            /**
+             * Best
+             * @description The seat's best score. Outside a class, none is kept.
+             */
+            best: number | null;
+        };
+        /**
+         * AuditPage
+         * @description Newest first.
+         */
+        AuditPage: {
+            /** Results */
+            results: components["schemas"]["AuditRecord"][];
+            /**
+             * Next
+             * @description The path of the next page.
+             */
+            next: string | null;
+        };
+        /** AuditRecord */
+        AuditRecord: {
+            /** Id */
+            id: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Actor
+             * @description An account's id, or `operator` for the command line.
+             */
+            actor: string;
+            /**
+             * Email
+             * @description The actor's, while the account exists.
+             */
+            email: string | null;
+            /**
+             * Action
+             * @description The operation's id in the API.
+             */
+            action: string;
+            /** Target */
+            target: string;
+            /** Details */
+            details: {
+                [key: string]: unknown;
+            };
+            /**
+             * Status
+             * @description Its HTTP status. Null if it never answered.
+             */
+            status: number | null;
+        };
+        /**
+         * BlockPage
+         * @description Newest first.
+         */
+        BlockPage: {
+            /** Results */
+            results: components["schemas"]["BlockRecord"][];
+            /**
+             * Next
+             * @description The path of the next page.
+             */
+            next: string | null;
+        };
+        /** BlockRecord */
+        BlockRecord: {
+            /** Key */
+            key: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "visitor" | "address";
+            /**
+             * Email
+             * @description Of a blocked account.
+             */
+            email: string | null;
+            /** Reason */
+            reason: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** Board */
+        Board: {
+            /** Paused */
+            paused: boolean;
+            /**
+             * Orders
+             * @description The number of the latest.
+             */
+            orders: number;
+            /** Tasks */
+            tasks: components["schemas"]["Task"][];
+            /** Points */
+            points: number;
+            /**
+             * Seats
+             * @description By name.
+             */
+            seats: components["schemas"]["BoardSeat"][];
+        };
+        /** BoardSeat */
+        BoardSeat: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Joined */
+            joined: boolean;
+            /**
+             * Here
+             * @description It has a page of the class open.
+             */
+            here: boolean;
+            /**
+             * Stuck
+             * @description Why it seems so.
+             */
+            stuck: string | null;
+            /** @description Its latest since it was last reset. */
+            run: components["schemas"]["SeatRun"] | null;
+            /**
+             * Tasks
+             * @description In the order of the board's.
+             */
+            tasks: components["schemas"]["TaskState"][];
+            /** Score */
+            score: number;
         };
         /** Change */
         Change: {
@@ -639,6 +1742,152 @@ export interface components {
             /** After */
             after: string | null;
         };
+        /** ClassChange */
+        ClassChange: {
+            /**
+             * Name
+             * @default null
+             */
+            name?: string | null;
+            /**
+             * Paused
+             * @default null
+             */
+            paused?: boolean | null;
+            /**
+             * Roster Only
+             * @default null
+             */
+            roster_only?: boolean | null;
+        };
+        /**
+         * ClassPage
+         * @description Newest first.
+         */
+        ClassPage: {
+            /** Results */
+            results: components["schemas"]["ClassSummary"][];
+            /**
+             * Next
+             * @description The path of the next page.
+             */
+            next: string | null;
+        };
+        /** ClassRecord */
+        ClassRecord: {
+            /** Scenarios */
+            scenarios: components["schemas"]["ClassWorld"][];
+            /** Paused */
+            paused: boolean;
+            warm_up: components["schemas"]["WarmUp"] | null;
+            /** Undo Seconds */
+            undo_seconds: number;
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Role
+             * @description The caller's.
+             * @enum {string}
+             */
+            role: "assistant" | "instructor" | "admin";
+            /**
+             * Instructor
+             * @description An email address. Null if the account is gone.
+             */
+            instructor: string | null;
+            /** Seats */
+            seats: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Join Code */
+            join_code: string;
+            /** Join Url */
+            join_url: string;
+            /**
+             * Join Expires At
+             * Format: date-time
+             */
+            join_expires_at: string;
+            /** Join Open */
+            join_open: boolean;
+            /**
+             * Roster Only
+             * @description Only people on the roster can join.
+             */
+            roster_only: boolean;
+            /** Assistants */
+            assistants: components["schemas"]["StaffMember"][];
+        };
+        /** ClassReset */
+        ClassReset: {
+            /**
+             * Seats
+             * @description Their ids; everyone by default.
+             * @default null
+             */
+            seats?: string[] | null;
+        };
+        /** ClassSummary */
+        ClassSummary: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Role
+             * @description The caller's.
+             * @enum {string}
+             */
+            role: "assistant" | "instructor" | "admin";
+            /**
+             * Instructor
+             * @description An email address. Null if the account is gone.
+             */
+            instructor: string | null;
+            /** Seats */
+            seats: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** ClassUndo */
+        ClassUndo: {
+            /**
+             * Order
+             * @description Its number; by default, the latest that can be undone.
+             * @default null
+             */
+            order?: number | null;
+        };
+        /** ClassWorld */
+        ClassWorld: {
+            /** Scenario */
+            scenario: string;
+            /** Dataset */
+            dataset: string;
+            /**
+             * Title
+             * @description The dataset's.
+             */
+            title: string;
+            /**
+             * Start
+             * @description What its starting point holds. Null is the dataset.
+             */
+            start: string | null;
+        };
+        /** Code */
+        Code: {
+            /** Code */
+            code: string;
+        };
         /** Comparison */
         Comparison: {
             first: components["schemas"]["RunSummary"];
@@ -648,6 +1897,11 @@ export interface components {
              * @description Every number at the top of their results.
              */
             figures: components["schemas"]["Figure"][];
+        };
+        /** Confirmation */
+        Confirmation: {
+            /** Password */
+            password: string;
         };
         /** Credentials */
         Credentials: {
@@ -733,6 +1987,33 @@ export interface components {
              */
             changes: components["schemas"]["Change"][];
         };
+        /** EmailAddress */
+        EmailAddress: {
+            /** Email */
+            email: string;
+        };
+        /** EngineHealth */
+        EngineHealth: {
+            /** Name */
+            name: string;
+            /** Up */
+            up: boolean;
+            /**
+             * Version
+             * @default null
+             */
+            version: string | null;
+            /**
+             * Ping Ms
+             * @default null
+             */
+            ping_ms: number | null;
+            /**
+             * Memory Bytes
+             * @default null
+             */
+            memory_bytes: number | null;
+        };
         /**
          * EventPage
          * @description Oldest first.
@@ -779,6 +2060,68 @@ export interface components {
             /** Imported */
             imported: boolean;
         };
+        /** ExerciseInfo */
+        ExerciseInfo: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /** Brief */
+            brief: string;
+            /** Hint */
+            hint: string;
+            /** Points */
+            points: number;
+            /**
+             * Datasets
+             * @description Those that it is set on; all, if empty.
+             */
+            datasets: string[];
+            /**
+             * Input Schema
+             * @description Of the response, which is often empty.
+             */
+            input_schema: {
+                [key: string]: unknown;
+            };
+        };
+        /** ExerciseProgress */
+        ExerciseProgress: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /** Brief */
+            brief: string;
+            /** Hint */
+            hint: string;
+            /** Points */
+            points: number;
+            /**
+             * Datasets
+             * @description Those that it is set on; all, if empty.
+             */
+            datasets: string[];
+            /**
+             * Input Schema
+             * @description Of the response, which is often empty.
+             */
+            input_schema: {
+                [key: string]: unknown;
+            };
+            /**
+             * Best
+             * @description The seat's best score. Outside a class, none is kept.
+             */
+            best: number | null;
+            /** Attempts */
+            attempts: number;
+            /**
+             * Reason
+             * @description Why the latest attempt fell short.
+             */
+            reason: string | null;
+        };
         /** FieldFault */
         FieldFault: {
             /** Field */
@@ -802,6 +2145,15 @@ export interface components {
              */
             change: number | null;
         };
+        /** FirstAdmin */
+        FirstAdmin: {
+            /** Email */
+            email: string;
+            /** Password */
+            password: string;
+            /** Code */
+            code: string;
+        };
         /** Health */
         Health: {
             /**
@@ -810,6 +2162,60 @@ export interface components {
              * @constant
              */
             status: "ok";
+        };
+        /** Invited */
+        Invited: {
+            account: components["schemas"]["AccountRecord"];
+            /** @description Also mailed to the address. */
+            link: components["schemas"]["Link"];
+        };
+        /** Join */
+        Join: {
+            /** Code */
+            code: string;
+            /** Display Name */
+            display_name: string;
+        };
+        /** Joined */
+        Joined: {
+            /** Id */
+            id: string;
+            /** Class Id */
+            class_id: string;
+            /** Class Name */
+            class_name: string;
+            /** Paused */
+            paused: boolean;
+            /**
+             * Watched
+             * @description Staff are looking at its sandboxes now.
+             */
+            watched: boolean;
+            /**
+             * Watched At
+             * @description When staff last looked.
+             */
+            watched_at: string | null;
+            /** @description The latest order for this seat. */
+            notice: components["schemas"]["Notice"] | null;
+            /**
+             * Code
+             * @description Leads back to the seat from any device, at `/seat#CODE`.
+             */
+            code: string;
+            /** Worlds */
+            worlds: components["schemas"]["WorldRecord"][];
+            /** Score */
+            score: number;
+            /** Points */
+            points: number;
+            /**
+             * Sandboxes
+             * @description One for each of the worlds, in order.
+             */
+            sandboxes: components["schemas"]["SandboxRecord"][];
+            /** Display Name */
+            display_name: string;
         };
         /**
          * KeptRecord
@@ -836,6 +2242,39 @@ export interface components {
              */
             kept_until: string;
         };
+        /** Learner */
+        Learner: {
+            /** Name */
+            name: string;
+        };
+        /** Link */
+        Link: {
+            /** Url */
+            url: string;
+            /** Code */
+            code: string;
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+        };
+        /** Mailed */
+        Mailed: {
+            /**
+             * Detail
+             * @default A message is on its way to that address.
+             */
+            detail: string;
+        };
+        /** MaintenanceNotice */
+        MaintenanceNotice: {
+            /**
+             * Message
+             * @default
+             */
+            message?: string;
+        };
         /** Me */
         Me: {
             /**
@@ -847,6 +2286,121 @@ export interface components {
             signed_in: boolean;
             /** Sandbox Limit */
             sandbox_limit: number;
+            /**
+             * Maintenance
+             * @description The admin's message, which may be empty.
+             */
+            maintenance: string | null;
+            /**
+             * Sends Mail
+             * @description If not, mail goes to the operator's console.
+             */
+            sends_mail: boolean;
+        };
+        /** NewAccount */
+        NewAccount: {
+            /** Email */
+            email: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "member" | "instructor" | "admin";
+        };
+        /** NewApiToken */
+        NewApiToken: {
+            /** Id */
+            id: string;
+            /**
+             * Name
+             * @description A session's kind of browser, or an API token's name.
+             */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Used At
+             * Format: date-time
+             * @description To within ten minutes.
+             */
+            used_at: string;
+            /** Current */
+            current: boolean;
+            /**
+             * Token
+             * @description Shown only now.
+             */
+            token: string;
+        };
+        /** NewBlock */
+        NewBlock: {
+            /**
+             * Target
+             * @description A sandbox's `owner` or `address`, an account's `owner`, or an IP address.
+             */
+            target: string;
+            /**
+             * Reason
+             * @default
+             */
+            reason?: string;
+        };
+        /** NewClass */
+        NewClass: {
+            /** Name */
+            name: string;
+            /**
+             * Scenarios
+             * @description Ids, or ids with their datasets.
+             */
+            scenarios: (string | components["schemas"]["World"])[];
+        };
+        /** NewJoinCode */
+        NewJoinCode: {
+            /**
+             * Seconds
+             * @description How long it works; the setting `join_code_seconds` by default.
+             * @default null
+             */
+            seconds?: number | null;
+        };
+        /** NewPassword */
+        NewPassword: {
+            /** Code */
+            code: string;
+            /** Password */
+            password: string;
+        };
+        /**
+         * Notice
+         * @description An order, as a learner is told of it.
+         */
+        Notice: {
+            /** Number */
+            number: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "reset" | "start" | "surprise" | "undo";
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Summary
+             * @description Of a surprise or a starting point.
+             */
+            summary: string | null;
+            /**
+             * Message
+             * @description The instructor's own words.
+             */
+            message: string | null;
         };
         /** OpenSandbox */
         OpenSandbox: {
@@ -863,6 +2417,101 @@ export interface components {
              * @default false
              */
             reuse?: boolean;
+        };
+        /**
+         * OrderPage
+         * @description Newest first.
+         */
+        OrderPage: {
+            /** Results */
+            results: components["schemas"]["OrderRecord"][];
+            /**
+             * Next
+             * @description The path of the next page.
+             */
+            next: string | null;
+        };
+        /** OrderRecord */
+        OrderRecord: {
+            /** Number */
+            number: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "reset" | "start" | "surprise" | "undo";
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Summary
+             * @description Of a surprise or a starting point.
+             */
+            summary: string | null;
+            /**
+             * Message
+             * @description The instructor's own words.
+             */
+            message: string | null;
+            /**
+             * Seats
+             * @description Null is everyone.
+             */
+            seats: string[] | null;
+            /** Undoes */
+            undoes: number | null;
+            /** Undone */
+            undone: boolean;
+            /**
+             * Undo Until
+             * @description Null where it can't be undone.
+             */
+            undo_until: string | null;
+        };
+        /** Overview */
+        Overview: {
+            /** Sandboxes */
+            sandboxes: number;
+            /** Awake */
+            awake: number;
+            /** Runs Queued */
+            runs_queued: number;
+            /** Runs Running */
+            runs_running: number;
+            /** Pools */
+            pools: components["schemas"]["PoolHealth"][];
+            /**
+             * Queues
+             * @description Empty while Redis is down.
+             */
+            queues: components["schemas"]["QueueHealth"][];
+            /**
+             * Workers
+             * @description Those heard from in the last 15 s.
+             */
+            workers: components["schemas"]["WorkerHealth"][];
+            /** Engines */
+            engines: components["schemas"]["EngineHealth"][];
+        };
+        /** PasswordChange */
+        PasswordChange: {
+            /** Password */
+            password: string;
+            /** New Password */
+            new_password: string;
+        };
+        /** PoolHealth */
+        PoolHealth: {
+            /** Scenario */
+            scenario: string;
+            /** Dataset */
+            dataset: string;
+            /** Ready */
+            ready: number;
+            /** Wanted */
+            wanted: number;
         };
         /** PresetInfo */
         PresetInfo: {
@@ -948,6 +2597,39 @@ export interface components {
             /** Total Ms */
             total_ms: number;
         };
+        /** QueueHealth */
+        QueueHealth: {
+            /** Name */
+            name: string;
+            /** Waiting */
+            waiting: number;
+        };
+        /** Quota */
+        Quota: {
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Value */
+            value: number;
+            /**
+             * Default
+             * @description The operator's setting.
+             */
+            default: number;
+            /** Least */
+            least: number;
+        };
+        /** QuotaChanges */
+        QuotaChanges: {
+            /**
+             * Quotas
+             * @description By name. Null returns one to its default.
+             */
+            quotas: {
+                [key: string]: number | null;
+            };
+        };
         /** RebuiltSandbox */
         RebuiltSandbox: {
             /** Id */
@@ -1000,6 +2682,18 @@ export interface components {
              * @description It came from a bundle, and is never graded.
              */
             imported: boolean;
+            /**
+             * Seat Id
+             * @description The seat that it belongs to, if it is in a class.
+             */
+            seat_id: string | null;
+            /** Class Id */
+            class_id: string | null;
+            /**
+             * Watching
+             * @description The caller is staff of its class, and may only look.
+             */
+            watching: boolean;
             /**
              * Undo Seconds
              * @description How long a reset or a rewind keeps what it replaces.
@@ -1111,23 +2805,6 @@ export interface components {
              */
             recorded_at: string;
         };
-        /** Recover */
-        Recover: {
-            /** Code */
-            code: string;
-        };
-        /** RecoveryLink */
-        RecoveryLink: {
-            /** Url */
-            url: string;
-            /** Code */
-            code: string;
-            /**
-             * Expires At
-             * Format: date-time
-             */
-            expires_at: string;
-        };
         /** Reject */
         Reject: {
             /**
@@ -1136,6 +2813,31 @@ export interface components {
              */
             reason?: string | null;
         };
+        /**
+         * Retention
+         * @description Each is the setting of the same name.
+         */
+        Retention: {
+            /** Sandbox Idle Seconds */
+            sandbox_idle_seconds: number;
+            /** Sandbox Max Seconds */
+            sandbox_max_seconds: number;
+            /** Hibernate Seconds */
+            hibernate_seconds: number;
+            /** Undo Seconds */
+            undo_seconds: number;
+            /** Grant Idle Seconds */
+            grant_idle_seconds: number;
+            /** Seat Idle Seconds */
+            seat_idle_seconds: number;
+            /** Seat Max Seconds */
+            seat_max_seconds: number;
+            /**
+             * Audit Seconds
+             * @description For what instructors and admins do.
+             */
+            audit_seconds: number;
+        };
         /** Rewind */
         Rewind: {
             /**
@@ -1143,6 +2845,69 @@ export interface components {
              * @description Of an event, or of something kept.
              */
             revision: number;
+        };
+        /** RoleChange */
+        RoleChange: {
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "member" | "instructor" | "admin";
+        };
+        /** RosterProblem */
+        RosterProblem: {
+            /** Row */
+            row: number;
+            /** Text */
+            text: string;
+            /** Message */
+            message: string;
+        };
+        /** RosterReport */
+        RosterReport: {
+            /**
+             * Applied
+             * @description False in a preview.
+             */
+            applied: boolean;
+            /** Added */
+            added: number;
+            /** Updated */
+            updated: number;
+            /** Unchanged */
+            unchanged: number;
+            /**
+             * Columns
+             * @description The file's heading for each field that it has.
+             */
+            columns: {
+                [key: string]: string;
+            };
+            /** Rows */
+            rows: components["schemas"]["RosterRow"][];
+            /**
+             * Problems
+             * @description Rows that are left out, and why.
+             */
+            problems: components["schemas"]["RosterProblem"][];
+        };
+        /** RosterRow */
+        RosterRow: {
+            /** Row */
+            row: number;
+            /** Name */
+            name: string;
+            /** Email */
+            email: string;
+            /** Student Id */
+            student_id: string;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "add" | "update" | "none";
+            /** Note */
+            note: string;
         };
         /**
          * RunPage
@@ -1329,6 +3094,60 @@ export interface components {
             /** Decisions */
             decisions: components["schemas"]["Decision"][];
         };
+        /** SandboxEntry */
+        SandboxEntry: {
+            /** Id */
+            id: string;
+            /** Scenario */
+            scenario: string;
+            /** Dataset */
+            dataset: string;
+            /**
+             * Owner
+             * @description A visitor, an account or a seat, by its prefix.
+             */
+            owner: string;
+            /**
+             * Email
+             * @description The account's.
+             * @default null
+             */
+            email: string | null;
+            /**
+             * Address
+             * @description A stand-in for the network that it was opened from.
+             */
+            address: string | null;
+            /** Class Id */
+            class_id: string | null;
+            /** Hibernating */
+            hibernating: boolean;
+            /** Blocked */
+            blocked: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Used At
+             * Format: date-time
+             */
+            used_at: string;
+        };
+        /**
+         * SandboxEntryPage
+         * @description The most recently used first.
+         */
+        SandboxEntryPage: {
+            /** Results */
+            results: components["schemas"]["SandboxEntry"][];
+            /**
+             * Next
+             * @description The path of the next page.
+             */
+            next: string | null;
+        };
         /**
          * SandboxPage
          * @description Newest first.
@@ -1395,6 +3214,18 @@ export interface components {
              */
             imported: boolean;
             /**
+             * Seat Id
+             * @description The seat that it belongs to, if it is in a class.
+             */
+            seat_id: string | null;
+            /** Class Id */
+            class_id: string | null;
+            /**
+             * Watching
+             * @description The caller is staff of its class, and may only look.
+             */
+            watching: boolean;
+            /**
              * Undo Seconds
              * @description How long a reset or a rewind keeps what it replaces.
              */
@@ -1426,13 +3257,141 @@ export interface components {
             tools: components["schemas"]["ToolInfo"][];
             /** Procedures */
             procedures: components["schemas"]["ProcedureInfo"][];
+            /** Exercises */
+            exercises: components["schemas"]["ExerciseInfo"][];
+        };
+        /** SeatEntry */
+        SeatEntry: {
+            /** Name */
+            name: string;
+            /** Id */
+            id: string;
+            /** Email */
+            email: string;
+            /** Student Id */
+            student_id: string;
+            /** On Roster */
+            on_roster: boolean;
+            /** Joined At */
+            joined_at: string | null;
             /**
-             * Exercises
-             * @default []
+             * Code
+             * @description Leads to the seat from any device, at `/seat#CODE`.
              */
-            exercises: {
-                [key: string]: unknown;
-            }[];
+            code: string;
+        };
+        /** SeatName */
+        SeatName: {
+            /** Name */
+            name: string;
+        };
+        /** SeatRecord */
+        SeatRecord: {
+            /** Id */
+            id: string;
+            /** Class Id */
+            class_id: string;
+            /** Class Name */
+            class_name: string;
+            /** Paused */
+            paused: boolean;
+            /**
+             * Watched
+             * @description Staff are looking at its sandboxes now.
+             */
+            watched: boolean;
+            /**
+             * Watched At
+             * @description When staff last looked.
+             */
+            watched_at: string | null;
+            /** @description The latest order for this seat. */
+            notice: components["schemas"]["Notice"] | null;
+            /**
+             * Code
+             * @description Leads back to the seat from any device, at `/seat#CODE`.
+             */
+            code: string;
+            /** Worlds */
+            worlds: components["schemas"]["WorldRecord"][];
+            /** Score */
+            score: number;
+            /** Points */
+            points: number;
+        };
+        /** SeatRun */
+        SeatRun: {
+            /** Id */
+            id: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+            /** Reason */
+            reason: string | null;
+        };
+        /** Seated */
+        Seated: {
+            /** Id */
+            id: string;
+            /** Class Id */
+            class_id: string;
+            /** Class Name */
+            class_name: string;
+            /** Paused */
+            paused: boolean;
+            /**
+             * Watched
+             * @description Staff are looking at its sandboxes now.
+             */
+            watched: boolean;
+            /**
+             * Watched At
+             * @description When staff last looked.
+             */
+            watched_at: string | null;
+            /** @description The latest order for this seat. */
+            notice: components["schemas"]["Notice"] | null;
+            /**
+             * Code
+             * @description Leads back to the seat from any device, at `/seat#CODE`.
+             */
+            code: string;
+            /** Worlds */
+            worlds: components["schemas"]["WorldRecord"][];
+            /** Score */
+            score: number;
+            /** Points */
+            points: number;
+            /**
+             * Sandboxes
+             * @description One for each of the worlds, in order.
+             */
+            sandboxes: components["schemas"]["SandboxRecord"][];
+        };
+        /** SessionRecord */
+        SessionRecord: {
+            /** Id */
+            id: string;
+            /**
+             * Name
+             * @description A session's kind of browser, or an API token's name.
+             */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Used At
+             * Format: date-time
+             * @description To within ten minutes.
+             */
+            used_at: string;
+            /** Current */
+            current: boolean;
         };
         /** Share */
         Share: {
@@ -1464,6 +3423,13 @@ export interface components {
              */
             next: string | null;
         };
+        /** StaffMember */
+        StaffMember: {
+            /** Id */
+            id: string;
+            /** Email */
+            email: string;
+        };
         /** StartRun */
         StartRun: {
             /**
@@ -1485,6 +3451,19 @@ export interface components {
              * @constant
              */
             mode?: "scripted";
+        };
+        /** StartingPoint */
+        StartingPoint: {
+            /**
+             * Sandbox
+             * @description One of the caller's own.
+             */
+            sandbox: string;
+            /**
+             * Message
+             * @default null
+             */
+            message?: string | null;
         };
         /** Step */
         Step: {
@@ -1532,10 +3511,72 @@ export interface components {
             /** Label */
             label: string;
         };
+        /** Surprise */
+        Surprise: {
+            /**
+             * Scenario
+             * @description The class's first by default.
+             * @default null
+             */
+            scenario?: string | null;
+            /**
+             * Dataset
+             * @default null
+             */
+            dataset?: string | null;
+            /**
+             * Tool
+             * @description A write tool.
+             */
+            tool: string;
+            /**
+             * Arguments
+             * @default {}
+             */
+            arguments?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Message
+             * @default null
+             */
+            message?: string | null;
+        };
+        /** Task */
+        Task: {
+            /**
+             * Id
+             * @description Scenario, dataset and exercise, joined by slashes.
+             */
+            id: string;
+            /** Title */
+            title: string;
+            /** Points */
+            points: number;
+        };
+        /** TaskState */
+        TaskState: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "untried" | "failing" | "partial" | "passed";
+            /** Score */
+            score: number;
+            /** Attempts */
+            attempts: number;
+            /** Reason */
+            reason: string | null;
+        };
         /** Token */
         Token: {
             /** Token */
             token: string;
+        };
+        /** TokenName */
+        TokenName: {
+            /** Name */
+            name: string;
         };
         /**
          * ToolAnswer
@@ -2215,6 +4256,95 @@ export interface components {
             /** Suggestions */
             suggestions: components["schemas"]["Suggestion"][];
         };
+        /** WarmUp */
+        WarmUp: {
+            /**
+             * Starts At
+             * Format: date-time
+             */
+            starts_at: string;
+            /** Expected */
+            expected: number;
+            /**
+             * Begins At
+             * Format: date-time
+             * @description When copies begin to be made.
+             */
+            begins_at: string;
+            /**
+             * Ends At
+             * Format: date-time
+             * @description When those that nobody took are freed.
+             */
+            ends_at: string;
+            /**
+             * Ready
+             * @description Learners who would not have to wait for a copy.
+             */
+            ready: number;
+        };
+        /** WarmUpPlan */
+        WarmUpPlan: {
+            /**
+             * Starts At
+             * @description Now by default.
+             * @default null
+             */
+            starts_at?: string | null;
+            /**
+             * Expected
+             * @description Learners; by default, as many as there are seats.
+             * @default null
+             */
+            expected?: number | null;
+        };
+        /** Watch */
+        Watch: {
+            /**
+             * Sandboxes
+             * @description Ids that the caller can now read by the usual routes.
+             */
+            sandboxes: string[];
+            /**
+             * Until
+             * Format: date-time
+             * @description Ask again before then to go on looking.
+             */
+            until: string;
+        };
+        /** WorkerHealth */
+        WorkerHealth: {
+            /** Name */
+            name: string;
+            /** Queues */
+            queues: string[];
+            /** Concurrency */
+            concurrency: number;
+            /** Busy */
+            busy: number;
+        };
+        /** World */
+        World: {
+            /** Scenario */
+            scenario: string;
+            /**
+             * Dataset
+             * @default null
+             */
+            dataset?: string | null;
+        };
+        /** WorldRecord */
+        WorldRecord: {
+            /** Scenario */
+            scenario: string;
+            /** Dataset */
+            dataset: string;
+            /**
+             * Title
+             * @description The dataset's.
+             */
+            title: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -2251,6 +4381,234 @@ export interface operations {
             };
         };
     };
+    delete_own_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Confirmation"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_password: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PasswordChange"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_sessions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionRecord"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_api_tokens: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionRecord"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_api_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["TokenName"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewApiToken"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_api_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                api_token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     sign_up: {
         parameters: {
             query?: never;
@@ -2260,7 +4618,1443 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["Credentials"];
+                "application/json": components["schemas"]["EmailAddress"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Mailed"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_accounts: {
+        parameters: {
+            query?: {
+                /** @description Results to give: 50 by default, 200 at most. */
+                limit?: number;
+                /** @description Results to skip. */
+                offset?: number;
+                /** @description Text to look for. */
+                q?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountPage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    invite_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewAccount"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invited"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                account: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_role: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                account: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RoleChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountEntry"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_audit: {
+        parameters: {
+            query?: {
+                /** @description Results to give: 50 by default, 200 at most. */
+                limit?: number;
+                /** @description Results to skip. */
+                offset?: number;
+                /** @description Text to look for. */
+                q?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditPage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_blocks: {
+        parameters: {
+            query?: {
+                /** @description Results to give: 50 by default, 200 at most. */
+                limit?: number;
+                /** @description Results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlockPage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    block: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewBlock"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlockRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    lift_block: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                block: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    begin_maintenance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["MaintenanceNotice"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    end_maintenance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_overview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Overview"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_quotas: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Quota"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_quotas: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["QuotaChanges"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Quota"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    search_sandboxes: {
+        parameters: {
+            query?: {
+                /** @description Results to give: 50 by default, 200 at most. */
+                limit?: number;
+                /** @description Results to skip. */
+                offset?: number;
+                /** @description Text to look for. */
+                q?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SandboxEntryPage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_any_sandbox: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reset_any_sandbox: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SandboxRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_classes: {
+        parameters: {
+            query?: {
+                /** @description Results to give: 50 by default, 200 at most. */
+                limit?: number;
+                /** @description Results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClassPage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_class: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewClass"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClassRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_class: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClassRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_class: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_class: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ClassChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClassRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    dismiss_assistant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                account: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_board: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Board"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_grades_csv: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_grades_xlsx: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    invite_assistant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    renew_join_code: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewJoinCode"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClassRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    end_join_code: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClassRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_join_qr: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_orders: {
+        parameters: {
+            query?: {
+                /** @description Results to give: 50 by default, 200 at most. */
+                limit?: number;
+                /** @description Results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OrderPage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reset_class: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ClassReset"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OrderRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_roster: {
+        parameters: {
+            query?: {
+                /** @description Report what it would do, and stop. */
+                preview?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RosterReport"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_seats: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeatEntry"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_seat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                seat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rename_seat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                seat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SeatName"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeatEntry"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    renew_seat_code: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                seat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeatEntry"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    watch_seat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                seat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Watch"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stop_watching_seat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                seat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    push_starting_point: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["StartingPoint"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OrderRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    send_surprise: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Surprise"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OrderRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undo_class_reset: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ClassUndo"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OrderRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    plan_warm_up: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["WarmUpPlan"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClassRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_warm_up: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClassRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    accept_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Code"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClassRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    join_class: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Join"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Joined"];
+                };
+            };
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Joined"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_first_admin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["FirstAdmin"];
             };
         };
         responses: {
@@ -2309,6 +6103,95 @@ export interface operations {
             };
         };
     };
+    request_password_reset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["EmailAddress"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Mailed"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_password: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewPassword"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Token"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_retention: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Retention"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     recover: {
         parameters: {
             query?: never;
@@ -2318,7 +6201,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["Recover"];
+                "application/json": components["schemas"]["Code"];
             };
         };
         responses: {
@@ -2354,7 +6237,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["RecoveryLink"];
+                    "application/json": components["schemas"]["Link"];
                 };
             };
             default: {
@@ -2813,6 +6696,71 @@ export interface operations {
             };
         };
     };
+    list_exercises: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExerciseProgress"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    attempt_exercise: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                exercise: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Attempt"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     export_sandbox: {
         parameters: {
             query?: never;
@@ -3225,6 +7173,179 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ToolAnswer"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_my_seats: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeatRecord"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_seat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeatRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    leave_seat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_seat_learner: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Learner"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    open_seat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Seated"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    recover_seat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Code"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Seated"];
                 };
             };
             default: {

@@ -12,6 +12,7 @@ from forkyard.errors import Refusal
 # A command is imported only to be run, which keeps --help quick.
 COMMANDS = {
     "serve": ("forkyard.cli.serve:serve", "Run the site, with its engines and workers."),
+    "createadmin": ("forkyard.cli.createadmin:createadmin", "Make an account an admin."),
     "play": ("forkyard.cli.play:play", "Play one run in a fresh sandbox."),
     "verify": ("forkyard.cli.verify:verify", "Check the graph's answers against an oracle."),
     "bench": ("forkyard.cli.bench:bench", "Measure speed and memory, beside baselines."),

@@ -72,17 +72,24 @@ def _serve(config: Config, home: Home, host: str, port: int, as_json: bool) -> N
         return [apps.web(config, env, host, port), *apps.workers(config, env)]
 
     supervisor = Supervisor(report, changed=post_notice)
-    with started(config, supervisor, services):
+    with started(config, supervisor, services) as running:
+        # Imported late, so that the children boot meanwhile.
+        from forkyard.cli.notices import MailConsole, first_admin_link
+
+        mail = MailConsole(running)
         ready.set()
         post_notice()
         try:
             report(f"Data and logs are in {home.path}. Ctrl-C stops everything.")
+            admin_url = first_admin_link(running, url)
             if as_json:
-                print_json({"url": url, "home": str(home.path), "pid": os.getpid()})
+                about = {"url": url, "home": str(home.path), "pid": os.getpid()}
+                print_json(about | {"admin_url": admin_url})
             else:
                 click.echo(f"Forkyard is ready at {url}")
             while True:
                 supervisor.check()
+                mail.print_new()
                 time.sleep(0.2)
         finally:
             ready.clear()

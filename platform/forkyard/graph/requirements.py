@@ -17,8 +17,7 @@ def check_server(server: GraphServer) -> list[str]:
         raise SetupFailed(f"FalkorDB can't be reached at FORKYARD_GRAPH_URL: {cause}") from error
     if "graph" not in modules:
         raise SetupFailed("The server at FORKYARD_GRAPH_URL is not FalkorDB: no graph module.")
-    number = int(modules["graph"])
-    version = (number // 10_000, number // 100 % 100, number % 100)
+    version = _version(modules["graph"])
     if version < LEAST_VERSION:
         raise SetupFailed(f"FalkorDB is {_dotted(version)}; {_dotted(LEAST_VERSION)} is the least.")
 
@@ -47,6 +46,15 @@ def check_server(server: GraphServer) -> list[str]:
         ),
     }
     return [warning for warning, present in warnings.items() if present]
+
+
+def module_version(server: GraphServer) -> str:
+    modules = server.command("MODULE LIST")
+    return _dotted(_version(next(each["ver"] for each in modules if each["name"] == "graph")))
+
+
+def _version(number: int) -> tuple[int, int, int]:
+    return number // 10_000, number // 100 % 100, number % 100
 
 
 def _dotted(version: tuple[int, ...]) -> str:

@@ -131,6 +131,22 @@ def ask_past(
         return ask(Call(template, store.copier), graph, role, tool, arguments, revision)
 
 
+def rehearse(
+    store: Store,
+    scenario: Scenario,
+    template: Template,
+    entries: Sequence[log.Entry],
+    tool: Tool[Any, Any],
+    arguments: BaseModel,
+) -> Answer[Any]:
+    """What a write tool would answer in the world that these events make. Nothing is kept."""
+    with (
+        past(store, template, scenario.write, entries) as graph,
+        Reader(Call(template, store.copier), graph, "past").fork() as fork,
+    ):
+        return _answer(tool, fork, arguments)
+
+
 def draw(
     store: Store,
     scenario: Scenario,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, Protocol
 
 from forkyard.kit.answers import NoAnswer, Query
@@ -55,6 +56,10 @@ class Exercise(Generic[A]):
     response: type[A]
     function: Callable[[Reader, A], Iterable[Check]]
     solution: Solution
+
+    @cached_property
+    def response_schema(self) -> Json:
+        return self.response.model_json_schema()
 
     def suits(self, dataset: str) -> bool:
         return not self.datasets or dataset in self.datasets

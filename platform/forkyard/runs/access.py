@@ -6,6 +6,7 @@ from typing import TypeVar
 from forkyard.errors import NotFound, Unavailable
 from forkyard.graph.errors import GraphMissing
 from forkyard.runs.bundles.hibernation import wake
+from forkyard.runs.classes.obeying import catch_up
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import door, registry
 from forkyard.sandbox.door import Principal, Right
@@ -17,10 +18,26 @@ T = TypeVar("T")
 ATTEMPTS = 12
 
 
+class SandboxLost(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("This sandbox's graph can't be reached. Reset it.", code="sandbox_lost")
+
+
 def enter(yard: Yard, principal: Principal, sandbox_id: str, right: Right) -> Sandbox:
-    while (sandbox := door.enter(yard.store, principal, sandbox_id, right)).bundle:
-        wake(yard, sandbox_id)
-    return sandbox
+    """Awake, and with every order of its class carried out."""
+    setbacks = 0
+    while setbacks < ATTEMPTS:
+        sandbox = door.enter(yard.store, principal, sandbox_id, right)
+        if sandbox.bundle:
+            wake(yard, sandbox_id)
+        elif not sandbox.behind:
+            return sandbox
+        else:
+            try:
+                catch_up(yard, sandbox_id)
+            except (Sealed, GraphMissing):
+                setbacks += 1
+    raise SandboxLost
 
 
 def inside(
@@ -49,7 +66,7 @@ def inside(
         else:
             if not (reads_journal and _has_napped(yard, sandbox)):
                 return result
-    raise Unavailable("This sandbox's graph can't be reached. Reset it.", code="sandbox_lost")
+    raise SandboxLost
 
 
 def _has_napped(yard: Yard, sandbox: Sandbox) -> bool:

@@ -10,7 +10,7 @@ from forkyard.runs import access, endings, journal
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import KeptRecord, SandboxRecord
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import rates
+from forkyard.sandbox import controls, rates
 from forkyard.sandbox.door import NoSuchSandbox, Right
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.idempotency import Once
@@ -59,16 +59,12 @@ class Counter:
             raise NotFound(_NO_SUCH_RUN) from None
 
     def _spend(self) -> None:
-        rates.spend(self.store, "actions", self.grant.owner, self.store.config.actions_per_minute)
+        limit = controls.limits(self.store).actions_per_minute
+        rates.spend(self.store, "actions", self.grant.owner, limit)
 
     def _spend_on_bundle(self) -> None:
         limit = self.store.config.bundles_per_minute
         rates.spend(self.store, "imports, exports, shares and rebuilds", self.grant.owner, limit)
-
-    def _cancel_runs(self, sandbox_id: str, but_base: int | None = None) -> None:
-        for run in journal.active(self.store):
-            if run.sandbox == sandbox_id and run.base != but_base:
-                endings.end(self.yard, run.id, "cancelled", endings.REPLACED)
 
     def _describe(self, sandbox: Sandbox) -> SandboxRecord:
         revision, digest = revision_and_digest(self.store, sandbox)
@@ -81,10 +77,13 @@ class Counter:
             created_at=moment(sandbox.created_at),
             expires_at=moment(sandbox.expires_at),
             final_expires_at=moment(sandbox.ends_at),
-            idle_seconds=self.store.config.sandbox_idle_seconds,
+            idle_seconds=sandbox.idle_ms // 1000,
             events=revision - sandbox.base,
             hibernating=sandbox.bundle is not None,
             imported=sandbox.imported,
+            seat_id=sandbox.seating.seat if sandbox.seating else None,
+            class_id=sandbox.seating.classroom if sandbox.seating else None,
+            watching=sandbox.watching,
             undo_seconds=self.store.config.undo_seconds,
             undo=_kept(sandbox.undoable) if sandbox.undoable else None,
             kept=[_kept(each) for each in sandbox.kept],

@@ -9,6 +9,7 @@ from forkyard.graph.errors import GraphMissing
 from forkyard.kit.calls import Caller, call_tool
 from forkyard.kit.models import dump, parse
 from forkyard.runs import decisions, endings, journal, steps
+from forkyard.runs.classes.learning import LearnerDesk
 from forkyard.runs.counter import once_for
 from forkyard.runs.history import HistoryDesk
 from forkyard.runs.journal import StoredRun
@@ -28,7 +29,7 @@ from forkyard.sandbox.opening import open_sandbox
 from forkyard.sandbox.sandbox import Sandbox
 
 
-class Desk(HistoryDesk, SharingDesk):
+class Desk(HistoryDesk, SharingDesk, LearnerDesk):
     """One caller's dealings with the yard."""
 
     def open(
@@ -51,22 +52,22 @@ class Desk(HistoryDesk, SharingDesk):
         return record, new
 
     def sandboxes(self, skip: int, limit: int) -> list[SandboxRecord]:
-        """Listing them neither wakes them nor keeps them alive."""
+        """Listing neither wakes nor renews them, unless their class has reset them meanwhile."""
         records = []
         for sandbox_id in registry.owned(self.store, self.grant, skip, limit):
             with suppress(NotFound):
                 sandbox = door.enter(self.store, self.grant, sandbox_id, Right.READ, renew=False)
                 try:
-                    records.append(self._describe(sandbox))
+                    records.append(
+                        self.sandbox(sandbox_id) if sandbox.behind else self._describe(sandbox)
+                    )
                 except GraphMissing:
                     records.append(self.sandbox(sandbox_id))
         return records
 
     def delete(self, sandbox_id: str) -> None:
-        door.enter(self.store, self.grant, sandbox_id, Right.MANAGE, renew=False)
-        self._cancel_runs(sandbox_id)
-        registry.remove(self.store, sandbox_id)
-        journal.erase(self.store, sandbox_id)
+        door.enter(self.store, self.grant, sandbox_id, Right.DELETE, renew=False)
+        endings.delete_sandboxes(self.yard, [sandbox_id])
 
     def call(
         self, sandbox_id: str, tool_name: str, arguments: Any, *, key: str | None = None
@@ -92,8 +93,8 @@ class Desk(HistoryDesk, SharingDesk):
         key: str | None = None,
     ) -> RunRecord:
         """Queue a run. With no procedure and no arguments, it is the headline run."""
-        scenario = self.yard.scenario_of(self._enter(sandbox_id, Right.WRITE))
-        procedure = scenario.procedure(procedure_name)
+        sandbox = self._enter(sandbox_id, Right.WRITE)
+        procedure = self.yard.scenario_of(sandbox).procedure(procedure_name)
         if arguments is None:
             arguments = dict(procedure.presets[0].arguments) if procedure.presets else {}
         parsed = parse(procedure.arguments, arguments)
@@ -106,6 +107,8 @@ class Desk(HistoryDesk, SharingDesk):
         )
         self.yard.dispatcher.send_run(run_id)
         journal.forget(self.store, sandbox_id, kept=self.store.config.runs_per_sandbox)
+        if sandbox.seating:
+            self.yard.announce(run_id, sandbox.seating.classroom)
         return self.run(run_id)
 
     def progress(self, run_id: str, after: int, but: set[int]) -> tuple[RunSummary, list[Step]]:
@@ -135,7 +138,7 @@ class Desk(HistoryDesk, SharingDesk):
         def stop(_: Sandbox, run: StoredRun) -> None:
             endings.end(self.yard, run.id, "cancelled", "It was cancelled.")
 
-        self._with_run(run_id, Right.WRITE, stop)
+        self._with_run(run_id, Right.CANCEL, stop)
         return self.run(run_id)
 
     def decisions(self, sandbox_id: str, skip: int, limit: int) -> list[Decision]:

@@ -29,6 +29,7 @@ def drive(yard: Yard, run_id: str) -> None:
     run = journal.claim(yard.store, run_id)
     if run is None:
         return
+    yard.announce(run_id, run.properties.get("classroom"))
     try:
         with leased(lambda: journal.renew(yard.store, run_id)) as checkpoint:
             driver = Driver(yard, run, checkpoint)
@@ -72,7 +73,7 @@ class Driver:
             steps.fail(self._store, run_id, number, reason)
             raise StepFailed(f"Step {number} failed. {reason}") from error
         steps.finish(self._store, run_id, number, answer)
-        self._yard.dispatcher.announce(run_id)
+        self._yard.announce(run_id)
         if tool.kind == "write":
             self._revision = answer.revision
         self._check(answer)
@@ -123,7 +124,7 @@ class Driver:
         if not steps.add(self._store, self._run.id, new, "queued" if queued else "running"):
             raise Abandoned
         self._steps += len(new)
-        self._yard.dispatcher.announce(self._run.id)
+        self._yard.announce(self._run.id)
         return [step.number for step in new]
 
     def _check(self, answer: Answer[Any]) -> None:

@@ -1,7 +1,7 @@
 """How runs end, and what a person is told when one doesn't finish."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -14,9 +14,10 @@ from forkyard.runs import access, journal
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import RunState
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import door
+from forkyard.sandbox import door, registry
 from forkyard.sandbox.door import Platform, Right
 from forkyard.sandbox.sandbox import Sandbox
+from forkyard.settings.layer import board_group, run_group
 
 logger = logging.getLogger(__name__)
 
@@ -34,8 +35,23 @@ class StepFailed(Refusal):
 
 
 def end(yard: Yard, run_id: str, state: RunState, reason: str | None, result: Any = None) -> None:
-    journal.end(yard.store, run_id, state, reason, result)
-    yard.dispatcher.announce(run_id)
+    ended = journal.end(yard.store, [run_id], state, reason, result)
+    yard.announce(run_id, ended[0]["classroom"] if ended else None)
+
+
+def cancel_where(yard: Yard, reason: str, chosen: Callable[[StoredRun], bool]) -> None:
+    if run_ids := [run.id for run in journal.active(yard.store) if chosen(run)]:
+        ended = journal.end(yard.store, run_ids, "cancelled", reason)
+        boards = {board_group(row["classroom"]) for row in ended if row["classroom"]}
+        yard.dispatcher.wake(*boards, *map(run_group, run_ids))
+
+
+def delete_sandboxes(yard: Yard, sandbox_ids: Collection[str]) -> None:
+    """With their runs. The caller's right to do so has been checked."""
+    cancel_where(yard, REPLACED, lambda run: run.sandbox in sandbox_ids)
+    for sandbox_id in sandbox_ids:
+        registry.remove(yard.store, sandbox_id)
+        journal.erase(yard.store, sandbox_id)
 
 
 def settled(yard: Yard, run: StoredRun) -> StoredRun:

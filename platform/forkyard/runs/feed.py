@@ -16,7 +16,8 @@ class Feed:
     after: int = 0
     """Steps up to this number are known to the listener already."""
     over: bool = False
-    _place: int | None = None
+    place: int | None = None
+    """In the queue, while the run waits."""
     _run_started: bool = False
     _started: set[int] = field(default_factory=set)
     _ended: set[int] = field(default_factory=set)
@@ -25,9 +26,9 @@ class Feed:
         """What has happened since the last call."""
         run, stored = desk.progress(self.run_id, self.after, but=self._ended)
         messages: list[Message] = []
-        if run.place not in (None, self._place):
-            self._place = run.place
+        if run.place not in (None, self.place):
             messages.append({"type": "run.waiting", "place": run.place})
+        self.place = run.place
         if (run.started_at or stored) and not self._run_started:
             self._run_started = True
             messages.append({"type": "run.started"})

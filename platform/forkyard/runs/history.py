@@ -9,7 +9,8 @@ from forkyard.kit.facts import Survey, changes
 from forkyard.kit.models import dump, parse
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.world import Call
-from forkyard.runs import journal
+from forkyard.runs import endings, journal
+from forkyard.runs.classes.obeying import start_of
 from forkyard.runs.counter import Counter
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import (
@@ -39,7 +40,7 @@ class HistoryDesk(Counter):
         def read(sandbox: Sandbox) -> list[EventRecord]:
             scenario = self.yard.scenario_of(sandbox)
             found = log.events(sandbox.graph, skip, limit)
-            return [_event_record(scenario, sandbox.base, event) for event in found]
+            return [event_record(scenario, sandbox.base, event) for event in found]
 
         return self._inside(sandbox_id, Right.READ, read)
 
@@ -116,7 +117,11 @@ class HistoryDesk(Counter):
 
     def reset(self, sandbox_id: str, *, key: str | None = None) -> SandboxRecord:
         once = Once.of(key)
-        return self._replace(sandbox_id, self._spend, lambda rewinder: rewinder.reset(once))[0]
+
+        def to_start(rewinder: Rewinder) -> None:
+            rewinder.reset(once, start_of(self.store, rewinder.sandbox))
+
+        return self._replace(sandbox_id, self._spend, to_start)[0]
 
     def undo(self, sandbox_id: str, *, key: str | None = None) -> SandboxRecord:
         once = Once.of(key, space="undo")
@@ -138,13 +143,16 @@ class HistoryDesk(Counter):
         outcome = self._inside(
             sandbox_id, Right.MANAGE, lambda sandbox: change(Rewinder(self.store, sandbox, writes))
         )
-        self._cancel_runs(sandbox_id, but_base=self._enter(sandbox_id, Right.MANAGE).base)
+        base = self._enter(sandbox_id, Right.READ).base
+        endings.cancel_where(
+            self.yard, endings.REPLACED, lambda run: run.sandbox == sandbox_id and run.base != base
+        )
         record = self.sandbox(sandbox_id)
         self.yard.dispatcher.send_refill()
         return record, outcome
 
 
-def _event_record(scenario: Scenario, base: int, event: log.Event) -> EventRecord:
+def event_record(scenario: Scenario, base: int, event: log.Event) -> EventRecord:
     write = scenario.write(event.statement, event.version)
     said = write.says and write.says(parse(write.parameters, event.parameters), event.result)
     return EventRecord(

@@ -20,6 +20,7 @@ _INDEXES = [
     Index("Run", "id"),
     Index("Run", "sandbox"),
     Index("Run", "state"),
+    Index("Run", "classroom"),
     Index("Step", "run"),
     Index("Decision", "run"),
     Index("Decision", "sandbox"),
@@ -93,14 +94,15 @@ _RENEW = Statement(
 _END = Statement(
     "runs.end",
     """
-    MATCH (r:Run {id: $id})
+    UNWIND $ids AS id
+    MATCH (r:Run {id: id})
     WITH r WHERE r.state IN ['queued', 'running']
     SET r.state = $state, r.reason = $reason, r.result = $result, r.ended_at = timestamp()
     WITH r
-    OPTIONAL MATCH (s:Step {run: $id})
+    OPTIONAL MATCH (s:Step {run: r.id})
     WITH r, [s IN collect(s) WHERE s.state IN ['queued', 'running']] AS unended
     FOREACH (s IN unended | SET s.state = 'stopped')
-    RETURN r.id
+    RETURN r.classroom AS classroom
     """,
 )
 _SURPLUS = Statement(
@@ -183,6 +185,7 @@ def create(store: Store, sandbox: Sandbox, procedure: str, arguments: Any, once:
         "id": sandbox.id + secrets.token_hex(4),
         "sandbox": sandbox.id,
         "owner": sandbox.owner,
+        "classroom": sandbox.seating.classroom if sandbox.seating else None,
         "base": sandbox.base,
         "revision": sandbox.revision(),
         "mode": "scripted",
@@ -241,10 +244,12 @@ def renew(store: Store, run_id: str) -> bool:
     return bool(store.journal.write(_RENEW, id=run_id, lease_ms=lease_ms).rows)
 
 
-def end(store: Store, run_id: str, state: RunState, reason: str | None, result: Any = None) -> None:
-    """The first ending stands."""
+def end(
+    store: Store, run_ids: list[str], state: RunState, reason: str | None, result: Any = None
+) -> list[Row]:
+    """The first ending stands. Gives the `classroom` of each run that this ended."""
     packed = None if result is None else pack(result)
-    store.journal.write(_END, id=run_id, state=state, reason=reason, result=packed)
+    return store.journal.write(_END, ids=run_ids, state=state, reason=reason, result=packed).rows
 
 
 def forget(store: Store, sandbox_id: str, kept: int) -> None:

@@ -53,6 +53,9 @@ class SandboxRecord(Data):
     events: int = Field(description="The length of its log.")
     hibernating: bool = Field(description="Only ever true in a list, which wakes nothing.")
     imported: bool = Field(description="It came from a bundle, and is never graded.")
+    seat_id: str | None = Field(description="The seat that it belongs to, if it is in a class.")
+    class_id: str | None
+    watching: bool = Field(description="The caller is staff of its class, and may only look.")
     undo_seconds: int = Field(description="How long a reset or a rewind keeps what it replaces.")
     undo: KeptRecord | None = Field(description="What `undo-reset` would bring back.")
     kept: list[KeptRecord] = Field(description="Newest first.")

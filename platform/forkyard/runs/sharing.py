@@ -21,11 +21,9 @@ from forkyard.sandbox.store import Store, hashed, moment
 class SharingDesk(Counter):
     def export(self, sandbox_id: str) -> bytes:
         """The sandbox with its runs, as a file that an import here would accept."""
-        self._enter(sandbox_id, Right.MANAGE)
+        self._enter(sandbox_id, Right.SHARE)
         self._spend_on_bundle()
-        content = self._with_journal(
-            sandbox_id, Right.MANAGE, partial(capture, self.store)
-        ).encode()
+        content = self._with_journal(sandbox_id, Right.SHARE, partial(capture, self.store)).encode()
         try:
             check_size(content, self.store.config.bundle_bytes)
         except TooLarge as refusal:
@@ -44,7 +42,7 @@ class SharingDesk(Counter):
     def share(self, run_id: str, *, key: str | None = None) -> Share:
         """A link to the run as it stands now. Nothing done later shows through it."""
         store, sandbox_id = self.store, sandbox_id_of(run_id)
-        bundle = self._snapshot(run_id, Right.MANAGE)
+        bundle = self._snapshot(run_id, Right.SHARE)
         key = key and hashed("share", run_id, key)
         shares = grants.shares_of(store, sandbox_id)
         if repeated := [each for each in shares if key and each.key == key]:
@@ -56,12 +54,12 @@ class SharingDesk(Counter):
         return self._share_record(grants.share(store, sandbox_id, run_id, name, key))
 
     def shares(self, sandbox_id: str, skip: int, limit: int) -> list[Share]:
-        door.enter(self.store, self.grant, sandbox_id, Right.MANAGE)
+        door.enter(self.store, self.grant, sandbox_id, Right.SHARE)
         found = grants.shares_of(self.store, sandbox_id)[skip : skip + limit]
         return [self._share_record(each) for each in found]
 
     def revoke_share(self, sandbox_id: str, share_id: str) -> None:
-        door.enter(self.store, self.grant, sandbox_id, Right.MANAGE)
+        door.enter(self.store, self.grant, sandbox_id, Right.SHARE)
         for share in grants.shares_of(self.store, sandbox_id):
             if share.id == share_id and share.bundle:
                 grants.revoke(self.store, share)

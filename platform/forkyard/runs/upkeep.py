@@ -7,7 +7,7 @@ from forkyard.runs import endings, journal
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.records import UNENDED
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import grants, pool, registry, shelf, strays, templates
+from forkyard.sandbox import controls, grants, pool, registry, shelf, strays, templates
 from forkyard.sandbox.locks import courtesy_lock
 
 logger = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ FILE_SWEEP_SECONDS = 900
 def refill(yard: Yard) -> None:
     with courtesy_lock(yard.store, "refill", wait=False) as mine:
         offered, until = yard.templates(), time.monotonic() + ROUND_SECONDS
-        while mine and pool.top_up(yard.store, offered):
+        while mine and pool.top_up(yard.store, pool.stocks(yard.store, offered)):
             if time.monotonic() > until:
                 break
         else:
@@ -32,7 +32,7 @@ def refill(yard: Yard) -> None:
 
 
 def hibernate_idle(yard: Yard) -> None:
-    store, config = yard.store, yard.store.config
+    store, config = yard.store, controls.limits(yard.store)
     seconds = config.hibernate_seconds
     if registry.count_awake(store) >= config.max_awake * CROWDED_SHARE:
         seconds = min(seconds, CROWDED_IDLE_SECONDS)
@@ -57,7 +57,7 @@ def reap(yard: Yard) -> None:
         journal.erase(store, sandbox_id)
     shelf.expire(store, now)
     grants.expire_idle(store, now)
-    pool.trim(store, yard.templates())
+    pool.trim(store, pool.stocks(store, yard.templates()))
     templates.forget_unused(store)
 
     runs = [endings.settled(yard, run) for run in journal.active(store)]
@@ -67,7 +67,7 @@ def reap(yard: Yard) -> None:
         if run.state == "queued" and now - run.properties["created_at"] > RESEND_AFTER_MS
     ]
     # Runs that wait while the broker holds nothing have lost their messages.
-    if waiting and not yard.dispatcher.runs_waiting():
+    if waiting and not yard.dispatcher.waiting("runs"):
         for run_id in waiting:
             yard.dispatcher.send_run(run_id)
 

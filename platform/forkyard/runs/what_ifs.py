@@ -13,7 +13,7 @@ def try_what_if(yard: Yard, run_id: str, number: int) -> None:
     step, run = steps.claim(store, run_id, number), journal.find(store, run_id)
     if step is None or run is None:
         return
-    yard.dispatcher.announce(run_id)
+    yard.announce(run_id)
     try:
         with leased(lambda: steps.renew(store, run_id, number)) as checkpoint:
             tool = endings.in_sandbox(yard, run, yard.scenario_of).tool(step.tool)
@@ -24,7 +24,7 @@ def try_what_if(yard: Yard, run_id: str, number: int) -> None:
     except Abandoned:
         return
     except endings.Replaced:
-        journal.end(store, run_id, "cancelled", endings.REPLACED)
+        endings.end(yard, run_id, "cancelled", endings.REPLACED)
     except Exception as error:  # noqa: BLE001 - whatever went wrong, the step must end
         steps.fail(store, run_id, number, endings.explain(error, run_id))
-    yard.dispatcher.announce(run_id)
+    yard.announce(run_id)

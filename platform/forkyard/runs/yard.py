@@ -13,6 +13,7 @@ from forkyard.sandbox import templates
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
+from forkyard.settings.layer import board_group, run_group
 
 
 class Dispatcher(WhatIfExecutor, Protocol):
@@ -22,11 +23,11 @@ class Dispatcher(WhatIfExecutor, Protocol):
 
     def send_refill(self) -> None: ...
 
-    def announce(self, run_id: str) -> None:
-        """Wake the sockets that follow a run."""
+    def wake(self, *groups: str) -> None:
+        """Tell the sockets in these groups to look for news."""
 
-    def runs_waiting(self) -> int:
-        """How many messages for runs no worker has taken yet."""
+    def waiting(self, queue: str) -> int:
+        """How many of a queue's messages no worker has taken yet."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,10 @@ class Yard:
                 }
                 blueprint = scenario.blueprint(dataset)
                 templates.publish(self.store, scenario.id, dataset.name, blueprint, about)
+
+    def announce(self, run_id: str, classroom: str | None = None) -> None:
+        """Wake the sockets that follow a run, and its class's board."""
+        self.dispatcher.wake(run_group(run_id), *([board_group(classroom)] if classroom else []))
 
     def scenario_of(self, sandbox: Sandbox) -> Scenario:
         return self.catalog[sandbox.template.scenario]

@@ -2,8 +2,10 @@
 
 from enum import Enum
 
-from forkyard.errors import Forbidden, NotFound
-from forkyard.sandbox import registry, swap
+from forkyard.errors import Conflict, Forbidden, NotFound
+from forkyard.graph.statement import Row
+from forkyard.sandbox import registry, seats, swap
+from forkyard.sandbox.controls import UnderMaintenance
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.store import Store, is_id
@@ -18,7 +20,11 @@ class Right(Enum):
     READ = "read"
     WRITE = "change"
     APPROVE = "approve or reject decisions in"
-    MANAGE = "reset, rewind, share, export or delete"
+    CANCEL = "cancel runs in"
+    GRADE = "attempt exercises in"
+    MANAGE = "reset, rewind or rebuild"
+    SHARE = "share or export"
+    DELETE = "delete"
     SEE_SHARED = "see a shared run of"
 
 
@@ -31,10 +37,18 @@ Principal = Grant | Platform
 
 _RIGHTS = {
     "visitor": set(Right),
-    "seat": set(Right),
-    "agent": {Right.READ, Right.WRITE},
+    "agent": {Right.READ, Right.WRITE, Right.CANCEL},
     "share": {Right.SEE_SHARED},
+    "admin": {Right.READ, Right.MANAGE, Right.DELETE},
 }
+# What a pause or maintenance holds back.
+_CHANGES = {Right.WRITE, Right.APPROVE, Right.GRADE, Right.MANAGE}
+
+
+class Paused(Conflict):
+    def __init__(self) -> None:
+        detail = "Your instructor has paused the class. You can look, but not change anything."
+        super().__init__(detail, code="class_paused")
 
 
 def enter(
@@ -42,11 +56,11 @@ def enter(
 ) -> Sandbox:
     """The sandbox, awake or not, if the principal may. An outsider can't tell that it exists."""
     while True:
-        row = registry.find(store, sandbox_id) if is_id(sandbox_id) else None
-        if row is None or not _reaches(principal, row["sandbox"]["owner"], sandbox_id):
+        row = _find(store, principal, sandbox_id) if is_id(sandbox_id) else None
+        if row is None or not _reaches(principal, row):
             raise NoSuchSandbox("There is no such sandbox. It may have expired or been deleted.")
-        if isinstance(principal, Grant) and right not in _RIGHTS[principal.kind]:
-            raise Forbidden(f"This {principal.kind} token can't {right.value} a sandbox.")
+        if isinstance(principal, Grant):
+            _check_right(principal, row, right)
         if "swap" not in row["sandbox"]:
             break
         begun = Swap.model_validate_json(row["sandbox"]["swap"])
@@ -56,10 +70,43 @@ def enter(
     return Sandbox.from_row(store, row)
 
 
-def _reaches(principal: Principal, owner: str, sandbox_id: str) -> bool:
-    if isinstance(principal, Platform):
+def _find(store: Store, principal: Principal, sandbox_id: str) -> Row | None:
+    row = registry.find(store, sandbox_id)
+    if row is None or "seat" not in row["sandbox"]:
+        return row
+    if (standing := seats.find(store, row["sandbox"]["seat"])) is None:
+        return None
+    role = standing.role_of(principal.owner) if isinstance(principal, Grant) else None
+    return row | {
+        "role": role,
+        "paused": standing.classroom.paused,
+        "orders": standing.classroom.orders,
+    }
+
+
+def _reaches(principal: Principal, row: Row) -> bool:
+    stored = row["sandbox"]
+    if isinstance(principal, Platform) or principal.kind == "admin":
         return True
     if principal.kind == "share":
         # A link keeps working when its sandbox passes from a visitor to their account.
-        return principal.sandbox == sandbox_id
-    return principal.owner == owner and principal.sandbox in (None, sandbox_id)
+        return bool(principal.sandbox == stored["id"])
+    if row.get("role") == "watcher":
+        return principal.kind == "visitor" and principal.account is not None
+    theirs = principal.owner == stored["owner"] or row.get("role") == "learner"
+    return theirs and principal.sandbox in (None, stored["id"])
+
+
+def _check_right(grant: Grant, row: Row, right: Right) -> None:
+    if right not in _RIGHTS[grant.kind]:
+        raise Forbidden(f"This {grant.kind} token can't {right.value} a sandbox.")
+    if grant.kind == "admin":
+        return
+    if row.get("role") == "watcher" and right != Right.READ:
+        raise Forbidden("You can look at a learner's sandbox, but not change it.", code="read_only")
+    if row.get("role") and right == Right.DELETE:
+        raise Forbidden("This sandbox belongs to your seat in a class. Reset it instead.")
+    if right in _CHANGES and row["maintenance"] is not None:
+        raise UnderMaintenance(row["maintenance"])
+    if right in _CHANGES and row.get("paused"):
+        raise Paused

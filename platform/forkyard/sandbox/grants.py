@@ -1,5 +1,7 @@
 """Grants: revocable rights to sandboxes, which need no account. A token names one."""
 
+import hmac
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -7,11 +9,16 @@ from typing import Any, Literal
 from forkyard.errors import Unauthenticated
 from forkyard.graph.statement import Statement
 from forkyard.sandbox import signing
-from forkyard.sandbox.store import Store, new_id
+from forkyard.sandbox.blocks import Blocked
+from forkyard.sandbox.store import Store, hashed, is_id, new_id
 
-Kind = Literal["visitor", "seat", "agent", "share"]
+Kind = Literal["visitor", "agent", "share", "admin"]
+"""An `admin` grant is never stored: it lasts for one request, whose role has been checked."""
 
 VISITOR_PREFIX = "visitor-"
+ACCOUNT_PREFIX = "account-"
+API_TOKEN_PREFIX = "fy_"
+TOUCH_MS = 600_000
 # While it holds, a visitor's idempotency key is as good as their token.
 KEY_WINDOW_MS = 60_000
 
@@ -27,7 +34,20 @@ _ISSUE = Statement(
 )
 _FIND = Statement(
     "grants.find",
-    "MATCH (g:Grant {id: $id}) RETURN properties(g) AS grant, timestamp() - g.used_at AS idle",
+    """
+    MATCH (g:Grant {id: $id})
+    OPTIONAL MATCH (visitor:Block {key: g.owner})
+    OPTIONAL MATCH (address:Block {key: $address})
+    RETURN properties(g) AS grant, timestamp() - g.used_at AS idle,
+           coalesce(visitor.key, address.key) AS block
+    """,
+)
+_OF_OWNER = Statement(
+    "grants.of_owner",
+    """
+    MATCH (g:Grant {owner: $owner}) WITH g WHERE g.root = g.id
+    RETURN properties(g) AS grant ORDER BY g.created_at DESC, g.id
+    """,
 )
 _SHARES = Statement(
     "grants.shares",
@@ -36,7 +56,10 @@ _SHARES = Statement(
     RETURN properties(g) AS grant ORDER BY g.created_at DESC
     """,
 )
-_TOUCH = Statement("grants.touch", "MATCH (g:Grant {id: $id}) SET g.used_at = timestamp()")
+# Its root lives as long, or an account could no longer see it and revoke it.
+_TOUCH = Statement(
+    "grants.touch", "UNWIND $ids AS id MATCH (g:Grant {id: id}) SET g.used_at = timestamp()"
+)
 _REVOKE = Statement("grants.revoke", "MATCH (g:Grant {root: $id}) DELETE g")
 _REVOKE_ONE = Statement("grants.revoke_one", "MATCH (g:Grant {id: $id}) DELETE g")
 _EXPIRE = Statement(
@@ -61,7 +84,12 @@ class Grant:
     """The run that a share shows, and the file that holds it as it was shared."""
     key: str = ""
     """The hashed idempotency key that it was asked for with."""
+    label: str | None = None
+    """An API token's name, or the kind of browser that signed in."""
+    secret: str | None = None
+    """The hash of an API token."""
     created_at: int = 0
+    used_at: int = 0
 
     @property
     def actor(self) -> str:
@@ -78,8 +106,27 @@ def new_visitor(store: Store, key: str | None = None) -> Grant:
     return _issue(store, kind="visitor", owner=VISITOR_PREFIX + new_id(), key=key)
 
 
-def for_account(store: Store, account: str) -> Grant:
-    return _issue(store, kind="visitor", owner=f"account-{account}", account=account)
+def owner_of(account: str) -> str:
+    return ACCOUNT_PREFIX + account
+
+
+def for_account(store: Store, account: str, label: str | None = None) -> Grant:
+    return _issue(store, kind="visitor", owner=owner_of(account), account=account, label=label)
+
+
+def new_api_token(store: Store, account: str, label: str) -> tuple[Grant, str]:
+    """The token can't be had again: only its hash is kept."""
+    secret, owner = secrets.token_hex(24), owner_of(account)
+    grant = _issue(
+        store, kind="visitor", owner=owner, account=account, label=label, secret=hashed(secret)
+    )
+    return grant, f"{API_TOKEN_PREFIX}{grant.id}_{secret}"
+
+
+def of_account(store: Store, account: str) -> list[Grant]:
+    """Its sessions and API tokens, newest first."""
+    found = store.registry.read(_OF_OWNER, owner=owner_of(account))
+    return [_grant(row["grant"]) for row in found.rows]
 
 
 def derive(store: Store, parent: Grant, kind: Kind, sandbox: str | None = None) -> Grant:
@@ -108,22 +155,31 @@ def token_for(store: Store, grant: Grant) -> str:
     return signing.sign(store, "grant", grant.id)
 
 
-def authenticate(store: Store, token: str) -> Grant:
-    grant_id = signing.verified(store, "grant", token)
-    if grant_id is None:
-        raise Unauthenticated("This token is not one of this site's.")
-    return find(store, grant_id)
+def authenticate(store: Store, token: str, address: str = "") -> Grant:
+    if token.startswith(API_TOKEN_PREFIX):
+        grant_id, _, secret = token.removeprefix(API_TOKEN_PREFIX).partition("_")
+        if is_id(grant_id):
+            return find(store, grant_id, address, secret=secret)
+    elif signed_id := signing.verified(store, "grant", token):
+        return find(store, signed_id, address)
+    raise Unauthenticated("This token is not one of this site's.")
 
 
-def find(store: Store, grant_id: str) -> Grant:
-    row = store.registry.read(_FIND, id=grant_id).first
+def find(store: Store, grant_id: str, address: str = "", *, secret: str | None = None) -> Grant:
+    row = store.registry.read(_FIND, id=grant_id, address=address or "none").first
     lifetime = store.config.grant_idle_seconds * 1000
-    if row is None or row["idle"] > lifetime:
+    if row is None or row["idle"] > lifetime or not _knows(secret, row["grant"]):
         raise Unauthenticated("This token has expired or been revoked.")
+    if row["block"]:
+        raise Blocked
     # Each write is synced to disk, so use is recorded only now and then.
-    if row["idle"] > lifetime / 100:
-        store.registry.write(_TOUCH, id=grant_id)
+    if row["idle"] > min(lifetime / 100, TOUCH_MS):
+        store.registry.write(_TOUCH, ids=[grant_id, row["grant"]["root"]])
     return _grant(row["grant"])
+
+
+def _knows(secret: str | None, stored: Mapping[str, Any]) -> bool:
+    return secret is None or hmac.compare_digest(hashed(secret), stored.get("secret", ""))
 
 
 def expire_idle(store: Store, now: int) -> None:
@@ -135,7 +191,7 @@ def _issue(store: Store, **fields: str | None) -> Grant:
     grant = {"id": grant_id, "root": grant_id, "key": grant_id}
     grant |= {name: value for name, value in fields.items() if value}
     row = store.registry.write(_ISSUE, grant=grant, window=KEY_WINDOW_MS).rows[0]
-    return _grant({"created_at": row["now"], **row["grant"]})
+    return _grant({"created_at": row["now"], "used_at": row["now"], **row["grant"]})
 
 
 def _grant(stored: Mapping[str, Any]) -> Grant:

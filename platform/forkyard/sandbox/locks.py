@@ -11,10 +11,12 @@ HOLD_SECONDS = 10
 
 
 @contextmanager
-def courtesy_lock(store: Store, name: str, *, wait: bool) -> Iterator[bool]:
+def courtesy_lock(
+    store: Store, name: str, *, wait: bool, seconds: int = HOLD_SECONDS
+) -> Iterator[bool]:
     """Gives False if another process is at this work."""
     key = f"{store.config.namespace}:lock:{name}"
-    lock = store.redis.lock(key, timeout=HOLD_SECONDS, sleep=0.01, blocking_timeout=HOLD_SECONDS)
+    lock = store.redis.lock(key, timeout=seconds, sleep=seconds / 300, blocking_timeout=seconds)
     try:
         held = bool(lock.acquire(blocking=wait))
     except redis.RedisError:

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from forkyard.errors import Forbidden, OverQuota, Refusal, Unavailable
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import pool
+from forkyard.sandbox import controls, pool
+from forkyard.sandbox.classes import Class
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.line import Line
+from forkyard.sandbox.seats import Seat
 from forkyard.sandbox.store import Store, new_id
 from forkyard.sandbox.templates import Template
 from forkyard.settings.config import Config
@@ -81,13 +83,49 @@ def open_sandbox(
     """The sandbox's id, and whether it is new. `reuse` prefers the caller's latest of its kind."""
     if grant.sandbox is not None:
         raise Forbidden("This token is for one sandbox, and can't open another.")
-    config = store.config
     once = Once.of(key, template.scenario, template.dataset, imported.digest if imported else "")
-    line = imported.line if imported else Line()
+    new = {"id": sandbox_id or new_id(), "owner": grant.owner, "address": address}
+    return _admit(store, _open_limits(store), template, new, once, reuse, imported)
+
+
+def open_for_seat(store: Store, seat: Seat, classroom: Class, template: Template) -> str:
+    """The seat's one sandbox of this template. Only the site's own size limits these."""
+    config = _open_limits(store)
+    unlimited = dict.fromkeys(("sandboxes_per_visitor", "sandboxes_per_address"), 2**31)
+    lifetimes = {
+        "sandbox_idle_seconds": config.seat_idle_seconds,
+        "sandbox_max_seconds": config.seat_max_seconds,
+    }
     new = {
-        "id": sandbox_id or new_id(),
-        "owner": grant.owner,
-        "address": address,
+        "id": new_id(),
+        "owner": seat.owner,
+        "address": seat.owner,
+        "seat": seat.id,
+        "classroom": classroom.id,
+        "obeyed": classroom.orders,
+        "blank": classroom.orders > 0,
+    }
+    config = config.model_copy(update=unlimited | lifetimes)
+    return _admit(store, config, template, new, Once.of(None), reuse=True, imported=None)[0]
+
+
+def _open_limits(store: Store) -> Config:
+    site = controls.read(store)
+    site.require_open()
+    return site.config
+
+
+def _admit(
+    store: Store,
+    config: Config,
+    template: Template,
+    whose: Row,
+    once: Once,
+    reuse: bool,
+    imported: Import | None,
+) -> tuple[str, bool]:
+    line = imported.line if imported else Line()
+    new = whose | {
         "scenario": template.scenario,
         "dataset": template.dataset,
         "template": template.id,
@@ -121,7 +159,7 @@ def open_sandbox(
         if row["verdict"] != "opened" and imported:
             graph.delete()
         elif row["verdict"] != "opened":
-            pool.offer(store, template, graph)
+            pool.offer(store, template, graph, config.pool_size)
     if row["verdict"] not in ("opened", "existing"):
         raise _refusal(config, row["verdict"])
     if row["request"]:

@@ -1,8 +1,11 @@
 """Rate limits, counted by the minute in the plain Redis."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
 import redis
 
-from forkyard.errors import OverQuota
+from forkyard.errors import OverQuota, Refusal
 from forkyard.sandbox.store import Store, hashed
 
 WINDOW_SECONDS = 60
@@ -10,7 +13,7 @@ WINDOW_SECONDS = 60
 
 def spend(store: Store, what: str, who: str, limit: int) -> None:
     """Count one of `what` against `who`. While Redis is down, nothing is counted."""
-    key = f"{store.config.namespace}:rate:{hashed(what, who)}"
+    key = _key(store, what, who)
     try:
         with store.redis.pipeline() as pipeline:
             pipeline.incr(key)
@@ -25,3 +28,23 @@ def spend(store: Store, what: str, who: str, limit: int) -> None:
             code="rate_limited",
             retry_after=max(seconds_left, 1),
         )
+
+
+@contextmanager
+def failures(store: Store, what: str, who: str, limit: int, kind: type[Refusal]) -> Iterator[None]:
+    """Count the work only if it raises `kind`. It is counted first, so guesses can't race."""
+    spend(store, what, who, limit)
+    failed = False
+    try:
+        yield
+    except kind:
+        failed = True
+        raise
+    finally:
+        with suppress(redis.RedisError):
+            if not failed and int(store.redis.decr(key := _key(store, what, who))) <= 0:
+                store.redis.delete(key)
+
+
+def _key(store: Store, what: str, who: str) -> str:
+    return f"{store.config.namespace}:rate:{hashed(what, who)}"

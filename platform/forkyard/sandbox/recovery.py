@@ -9,7 +9,7 @@ from forkyard.sandbox.store import Store
 
 
 def make_code(store: Store, grant: Grant, expires_at_seconds: int) -> str:
-    if grant.kind not in ("visitor", "seat"):
+    if grant.kind != "visitor":
         raise Forbidden(f"This {grant.kind} token can't make a recovery link.")
     return signing.sign(store, "recovery", f"{grant.id}.{expires_at_seconds}")
 

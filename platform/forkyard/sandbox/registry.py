@@ -3,6 +3,8 @@
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
 from forkyard.sandbox.grants import Grant, revoke
+from forkyard.sandbox.sandbox import idle_ms_of
+from forkyard.sandbox.seats import OWNER_PREFIX
 from forkyard.sandbox.store import Store
 
 _FIND = Statement(
@@ -11,14 +13,18 @@ _FIND = Statement(
     MATCH (s:Sandbox {id: $id})
     WITH s, timestamp() AS now WHERE s.expires_at > now
     MATCH (t:Template {id: s.template})
-    RETURN properties(s) AS sandbox, properties(t) AS template, now
+    OPTIONAL MATCH (c:Controls)
+    RETURN properties(s) AS sandbox, properties(t) AS template, now, c.maintenance AS maintenance
     """,
 )
 _OWNED = Statement(
     "sandboxes.owned",
     """
-    MATCH (s:Sandbox {owner: $owner})
-    WITH s WHERE s.expires_at > timestamp() AND coalesce($only, s.id) = s.id
+    OPTIONAL MATCH (h:Holder {owner: $owner})
+    WITH [h IN collect(h) WHERE h.role = 'learner' | $seat_prefix + h.seat] AS seats
+    UNWIND [$owner] + seats AS owner
+    MATCH (s:Sandbox {owner: owner})
+    WITH DISTINCT s WHERE s.expires_at > timestamp() AND coalesce($only, s.id) = s.id
     RETURN s.id AS id ORDER BY s.created_at DESC, id SKIP $skip LIMIT $limit
     """,
 )
@@ -40,7 +46,23 @@ _WAKE = Statement(
     RETURN s.id
     """,
 )
-_HAND_OVER = Statement("sandboxes.hand_over", "MATCH (s:Sandbox {owner: $old}) SET s.owner = $new")
+_HAND_OVER = Statement(
+    "sandboxes.hand_over",
+    """
+    CALL {
+      MATCH (n:Sandbox {owner: $old}) RETURN n
+      UNION ALL MATCH (n:Holder {owner: $old}) RETURN n
+    }
+    SET n.owner = $new
+    """,
+)
+_OF_OWNER = Statement(
+    "sandboxes.of_owner",
+    """
+    MATCH (s:Sandbox {owner: $owner})
+    RETURN s.id AS id, s.template AS template, s.expires_at > timestamp() AS live
+    """,
+)
 _REMOVE = Statement(
     "sandboxes.remove",
     """
@@ -68,20 +90,31 @@ def find(store: Store, sandbox_id: str) -> Row | None:
 
 
 def owned(store: Store, grant: Grant, skip: int, limit: int) -> list[str]:
-    """The ids that a grant reaches, newest first."""
+    """The ids that a grant reaches, those of its seats included, newest first."""
     found = store.registry.read(
-        _OWNED, owner=grant.owner, only=grant.sandbox, skip=skip, limit=limit
+        _OWNED,
+        owner=grant.owner,
+        only=grant.sandbox,
+        seat_prefix=OWNER_PREFIX,
+        skip=skip,
+        limit=limit,
     )
     return [row["id"] for row in found.rows]
 
 
+def of_owner(store: Store, owner: str) -> list[Row]:
+    """Its own alone: each one's `id` and `template`, and whether it is `live` or has expired."""
+    return store.registry.read(_OF_OWNER, owner=owner).rows
+
+
 def renew(store: Store, row: Row) -> None:
     """Restart the idle clock, in the registry and in `row`."""
-    stored, now, config = row["sandbox"], row["now"], store.config
+    stored, now = row["sandbox"], row["now"]
+    idle_ms = idle_ms_of(store, stored)
     # Each write is synced to disk, so a gain too small to notice is skipped.
-    shortest_ms = min(config.sandbox_idle_seconds, config.hibernate_seconds) * 1000
+    shortest_ms = min(idle_ms, store.config.hibernate_seconds * 1000)
     if now - stored["used_at"] > min(shortest_ms / 30, 30_000):
-        expires_at = min(now + config.sandbox_idle_seconds * 1000, stored["ends_at"])
+        expires_at = min(now + idle_ms, stored["ends_at"])
         store.registry.write(_RENEW, id=stored["id"], now=now, expires_at=expires_at)
         stored |= {"used_at": now, "expires_at": expires_at}
 
@@ -101,7 +134,7 @@ def mark_awake(store: Store, sandbox_id: str, bundle: str, graph: Graph) -> bool
 
 
 def absorb(store: Store, visitor: Grant | None, into: Grant) -> None:
-    """Move an anonymous visitor's sandboxes to another owner, and retire the visitor's grant."""
+    """Move an anonymous visitor's sandboxes and seats to another owner, and retire their grant."""
     if visitor is None or visitor.kind != "visitor":
         return
     if visitor.anonymous and visitor.owner != into.owner:

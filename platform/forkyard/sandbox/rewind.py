@@ -9,11 +9,20 @@ from forkyard.errors import Conflict
 from forkyard.sandbox import log, shelf, swap
 from forkyard.sandbox.digest import digest
 from forkyard.sandbox.idempotency import Once
-from forkyard.sandbox.log import Event, Sealed
+from forkyard.sandbox.line import Line
+from forkyard.sandbox.log import Entry, Sealed
 from forkyard.sandbox.replay import Writes, rebuilt
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.swap import Swap
+
+
+@dataclass(frozen=True)
+class Start:
+    """What a reset returns to, where that isn't the template."""
+
+    entries: Sequence[Entry]
+    digest: str
 
 
 @dataclass(frozen=True)
@@ -32,9 +41,10 @@ class Rewinder:
     sandbox: Sandbox
     writes: Writes
 
-    def reset(self, once: Once) -> None:
+    def reset(self, once: Once, start: Start | None = None, order: str | None = None) -> None:
+        start = start or Start([], self.sandbox.template.digest)
         if once.key not in self.sandbox.swap_keys:
-            self._start_line([], once, reason="reset", digest=self.sandbox.template.digest)
+            self._start_line(start.entries, once, reason="reset", digest=start.digest, order=order)
 
     def rewind(self, revision: int, once: Once) -> None:
         """Make an earlier revision the present."""
@@ -53,8 +63,14 @@ class Rewinder:
                 code="nothing_to_undo",
             )
         _, events = shelf.events_at(self.store, self.sandbox, kept.revision)
-        ancestors = kept.line.inherited(kept.length)
-        self._start_line(events, once, reason="undo", ancestors=ancestors, undoes=kept.line.base)
+        self._bring_back(kept.line, events, once)
+
+    def undo_order(self, order: str, once: Once) -> None:
+        """Bring back what a class's order replaced, if it replaced anything here."""
+        if once.key in self.sandbox.swap_keys:
+            return
+        if replaced := shelf.replaced_by(self.store, self.sandbox.id, order):
+            self._bring_back(*replaced, once)
 
     def rebuild(self) -> Rebuild:
         """Throw the graph away, and make it again from its log. Both digests are computed anew."""
@@ -75,7 +91,11 @@ class Rewinder:
         self._swap(Swap(graph=graph.name, length=length, digest=after))
         return Rebuild(before, after, length, replay_ms)
 
-    def _start_line(self, events: Sequence[Event], once: Once, **about: Any) -> None:
+    def _bring_back(self, line: Line, events: Sequence[Entry], once: Once) -> None:
+        ancestors = line.inherited(len(events))
+        self._start_line(events, once, reason="undo", ancestors=ancestors, undoes=line.base)
+
+    def _start_line(self, events: Sequence[Entry], once: Once, **about: Any) -> None:
         graph = rebuilt(self.store, self.sandbox.template, self.writes, events)
         self._swap(Swap(graph=graph.name, length=len(events), **about), once)
 

@@ -26,6 +26,20 @@ _KEEP_DIGEST = Statement(
 
 
 @dataclass(frozen=True)
+class Seating:
+    """A sandbox's place in a class."""
+
+    seat: str
+    classroom: str
+    obeyed: int
+    """The number of the last order that it has carried out."""
+    blank: bool
+    """It is new, and has yet to be given the class's starting point."""
+    orders: int
+    """The number of the class's last order."""
+
+
+@dataclass(frozen=True)
 class Sandbox:
     id: str
     owner: str
@@ -46,6 +60,10 @@ class Sandbox:
     ends_at: int
     known_digest: str
     known_digest_revision: int
+    idle_ms: int
+    seating: Seating | None
+    watching: bool
+    """Whoever asked for it is staff, and may only look."""
 
     @classmethod
     def from_row(cls, store: Store, row: Row) -> "Sandbox":
@@ -68,6 +86,9 @@ class Sandbox:
             ends_at=stored["ends_at"],
             known_digest=stored["digest"],
             known_digest_revision=stored["digest_revision"],
+            idle_ms=idle_ms_of(store, stored),
+            seating=_seating(stored, row.get("orders", 0)),
+            watching=row.get("role") == "watcher",
         )
 
     @property
@@ -81,11 +102,29 @@ class Sandbox:
         return self.line.base
 
     @property
+    def behind(self) -> bool:
+        """Its class has given an order that it has yet to carry out."""
+        seating = self.seating
+        return seating is not None and (seating.blank or seating.obeyed < seating.orders)
+
+    @property
     def undoable(self) -> Kept | None:
         return next((each for each in self.kept if each.reason != "undo"), None)
 
     def revision(self) -> int:
         return self.base + log.head(self.graph)
+
+
+def idle_ms_of(store: Store, stored: Row) -> int:
+    config = store.config
+    return 1000 * (config.seat_idle_seconds if "seat" in stored else config.sandbox_idle_seconds)
+
+
+def _seating(stored: Row, orders: int) -> Seating | None:
+    if "seat" not in stored:
+        return None
+    blank = stored.get("blank", False)
+    return Seating(stored["seat"], stored["classroom"], stored["obeyed"], blank, orders)
 
 
 def revision_and_digest(store: Store, sandbox: Sandbox) -> tuple[int, str]:

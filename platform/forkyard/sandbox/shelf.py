@@ -19,7 +19,7 @@ _PUT = Statement(
     "shelf.put",
     """
     MERGE (k:Shelf {sandbox: $sandbox, base: $base})
-    SET k.events = $events, k.until = $until
+    SET k.events = $events, k.until = $until, k.order = $order, k.line = $line
     """,
 )
 _GET = Statement(
@@ -29,24 +29,49 @@ _TIDY = Statement(
     "shelf.tidy",
     """
     MATCH (k:Shelf {sandbox: $sandbox})
-    WITH k WHERE k.base < $below AND NOT k.base IN $kept
+    WITH k WHERE k.base < $below AND NOT k.base IN $kept AND (k.held IS NULL OR k.base = $undone)
     DELETE k
+    """,
+)
+_HOLD = Statement("shelf.hold", "MATCH (k:Shelf {order: $order}) SET k.held = true, k.until = null")
+_ORDERED = Statement(
+    "shelf.ordered",
+    """
+    MATCH (k:Shelf {sandbox: $sandbox}) WITH k WHERE k.order = $order
+    RETURN k.line AS line, k.events AS events
     """,
 )
 _EXPIRE = Statement("shelf.expire", "MATCH (k:Shelf) WHERE k.until <= $now DELETE k")
 
 
-def put(store: Store, sandbox_id: str, kept: Kept, events: list[Event]) -> None:
-    packed = pack(_EVENTS.dump_python(events, mode="json"))
+def put(store: Store, sandbox_id: str, kept: Kept, events: list[Event], order: str | None) -> None:
     store.journal.write(
-        _PUT, sandbox=sandbox_id, base=kept.line.base, events=packed, until=kept.until
+        _PUT,
+        sandbox=sandbox_id,
+        base=kept.line.base,
+        events=pack(_EVENTS.dump_python(events, mode="json")),
+        until=kept.until,
+        order=order,
+        line=kept.line.model_dump_json(),
     )
 
 
-def tidy(store: Store, sandbox: Sandbox, kept: Sequence[Kept]) -> None:
-    """Drop the sandbox's earlier lines, but for these."""
+def tidy(store: Store, sandbox: Sandbox, kept: Sequence[Kept], undone: int | None) -> None:
+    """Drop the sandbox's earlier lines, but for these and those on hold."""
     bases = [each.line.base for each in kept]
-    store.journal.write(_TIDY, sandbox=sandbox.id, below=sandbox.base, kept=bases)
+    store.journal.write(_TIDY, sandbox=sandbox.id, below=sandbox.base, kept=bases, undone=undone)
+
+
+def hold(store: Store, order: str) -> None:
+    """Keep what an order replaced until its undo is carried out, which may be days later."""
+    store.journal.write(_HOLD, order=order)
+
+
+def replaced_by(store: Store, sandbox_id: str, order: str) -> tuple[Line, list[Event]] | None:
+    row = store.journal.read(_ORDERED, sandbox=sandbox_id, order=order).first
+    if row is None:
+        return None
+    return Line.model_validate_json(row["line"]), _EVENTS.validate_python(unpack(row["events"]))
 
 
 def expire(store: Store, now: int) -> None:

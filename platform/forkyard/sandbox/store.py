@@ -29,7 +29,17 @@ _REGISTRY_INDEXES = [
     Index("Grant", "key"),
     Index("Grant", "used_at"),
     Index("Grant", "sandbox"),
+    Index("Grant", "owner"),
+    Index("Block", "key"),
+    Index("Class", "id"),
+    Index("Order", "classroom"),
+    Index("Seat", "id"),
+    Index("Seat", "classroom"),
+    Index("Seat", "code"),
+    Index("Holder", "seat"),
+    Index("Holder", "owner"),
     Index("Sandbox", "id"),
+    Index("Sandbox", "classroom"),
     Index("Sandbox", "owner"),
     Index("Sandbox", "address"),
     Index("Sandbox", "expires_at"),
@@ -47,7 +57,7 @@ class Store:
     namer: Namer
     copier: Copier
     registry: Graph
-    """Grants, templates, the pool, and which graph each sandbox is."""
+    """Grants, templates, the pool, seats, and which graph each sandbox is."""
     journal: Graph
     """Runs, steps and decisions: beside the sandboxes, so that forks don't copy them."""
     files: Files
@@ -75,7 +85,7 @@ class Store:
                 f"this one reads up to {FORMAT_VERSION}."
             )
         ensure_indexes(self.registry, _REGISTRY_INDEXES)
-        ensure_indexes(self.journal, [Index("Shelf", "sandbox"), Index("Shelf", "until")])
+        ensure_indexes(self.journal, [Index("Shelf", key) for key in ("sandbox", "until", "order")])
 
 
 def new_id() -> str:
@@ -92,5 +102,9 @@ def hashed(*parts: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
 
 
-def moment(milliseconds: int) -> datetime:
-    return datetime.fromtimestamp(milliseconds / 1000, UTC)
+def moment(at: int) -> datetime:
+    return datetime.fromtimestamp(at / 1000, UTC)
+
+
+def milliseconds(when: datetime) -> int:
+    return round(when.timestamp() * 1000)

@@ -54,6 +54,8 @@ class Swap(BaseModel, frozen=True):
     ancestors: tuple[tuple[int, int], ...] = ()
     undoes: int | None = None
     """The base of the kept line that this brings back."""
+    order: str | None = None
+    """The mark of the class's order that asks for it."""
 
 
 def begin(store: Store, sandbox: Sandbox, swap: Swap, once: Once | None = None) -> bool:
@@ -101,7 +103,7 @@ def finish(store: Store, sandbox: Sandbox, swap: Swap) -> bool:
     if swap.digest:
         changes |= {"digest": swap.digest, "digest_revision": line.base + swap.length}
     if _end(store, sandbox, swap, changes) and swap.reason:
-        shelf.tidy(store, sandbox, kept)
+        shelf.tidy(store, sandbox, kept, swap.undoes)
     sandbox.graph.delete()
     return True
 
@@ -135,15 +137,15 @@ def _keep(
         kept_at=now,
         until=now + store.config.undo_seconds * 1000,
     )
-    shelf.put(store, sandbox.id, replaced, events)
+    shelf.put(store, sandbox.id, replaced, events, swap.order)
     return (replaced, *kept)[: store.config.undo_depth]
 
 
 def _is_redundant(store: Store, sandbox: Sandbox, swap: Swap, events: list[Event]) -> bool:
-    if swap.reason == "reset":
-        # Pressing Reset twice must not put a second undo between a person and their work.
-        return not events and sandbox.undoable is not None
-    if swap.reason == "undo" and swap.graph:
+    """Whether the new log holds all of the old one, and nobody needs the old one to undo with."""
+    # Pressing Reset twice must not put a second undo between a person and their work.
+    repeated_reset = swap.reason == "reset" and sandbox.undoable is not None and not swap.order
+    if swap.graph and (repeated_reset or swap.reason == "undo"):
         with suppress(GraphMissing):
             return events == log.events(store.server.graph(swap.graph), limit=len(events))
     return False

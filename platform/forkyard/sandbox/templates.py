@@ -35,6 +35,8 @@ _FORGET_UNUSED = Statement(
     MATCH (t:Template {current: false})
     OPTIONAL MATCH (s:Sandbox {template: t.id})
     WITH t, count(s) AS users WHERE users = 0
+    OPTIONAL MATCH (c:Class) WHERE t.id IN c.templates
+    WITH t, count(c) AS classes WHERE classes = 0
     DELETE t
     """,
 )
@@ -90,7 +92,7 @@ def find(store: Store, template_id: str) -> Template | None:
 
 
 def forget_unused(store: Store) -> None:
-    """Drop replaced templates that no sandbox descends from. Their graphs become strays."""
+    """Drop replaced templates that no sandbox or class refers to. Their graphs become strays."""
     store.registry.write(_FORGET_UNUSED)
 
 

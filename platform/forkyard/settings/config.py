@@ -11,6 +11,7 @@ from forkyard.errors import SetupFailed
 
 PREFIX = "FORKYARD_"
 HOUR = 3600
+DAY = 24 * HOUR
 MEBIBYTE = 1024 * 1024
 
 _SCHEMES = {
@@ -18,6 +19,8 @@ _SCHEMES = {
     "redis_url": ("redis", "rediss"),
     "storage_url": ("s3",),
     "mongo_url": ("mongodb", "mongodb+srv"),
+    "smtp_url": ("smtp", "smtps"),
+    "public_url": ("http", "https"),
 }
 
 
@@ -49,6 +52,16 @@ class Config(BaseSettings):
     storage_url: str = Field(
         "", description="`s3://BUCKET/PREFIX` for bundles; a folder in the home if unset."
     )
+    smtp_url: str = Field(
+        "",
+        repr=False,
+        description="`smtp://USER:PASSWORD@HOST:PORT` (STARTTLS, except on loopback) "
+        "or `smtps://`. If unset, mail goes to the console of `serve` and to `logs/mail.log`.",
+    )
+    mail_from: str = Field("forkyard@localhost", description="The sender of mail.")
+    public_url: str = Field(
+        "", description="The site's address in links and mail; the request's own if unset."
+    )
     secret_key: str = Field(
         "", repr=False, description="Signs tokens and links; generated per home if unset."
     )
@@ -67,8 +80,8 @@ class Config(BaseSettings):
 
     pool_size: int = _limit(20, "Ready copies kept for each dataset.", 0)
     hibernate_seconds: int = _limit(900, "A sandbox hibernates after this long without use.")
-    sandbox_idle_seconds: int = _limit(24 * HOUR, "A sandbox expires after this long without use.")
-    sandbox_max_seconds: int = _limit(7 * 24 * HOUR, "A sandbox expires this long after it opens.")
+    sandbox_idle_seconds: int = _limit(DAY, "A sandbox expires after this long without use.")
+    sandbox_max_seconds: int = _limit(7 * DAY, "A sandbox expires this long after it opens.")
     sandboxes_per_visitor: int = _limit(5, "Sandboxes that one visitor may hold.")
     sandboxes_per_address: int = _limit(1500, "Sandboxes that one network address may hold.")
     max_awake: int = _limit(2000, "Sandboxes in the engine's memory at once.")
@@ -79,11 +92,31 @@ class Config(BaseSettings):
     undo_depth: int = _limit(10, "Replaced logs kept for one sandbox; the oldest make way.")
     runs_per_sandbox: int = _limit(30, "Runs kept for one sandbox; the oldest make way.")
     shares_per_sandbox: int = _limit(20, "Share links of one sandbox.")
-    grant_idle_seconds: int = _limit(30 * 24 * HOUR, "A token expires after this long without use.")
-    recovery_link_seconds: int = _limit(24 * HOUR, "How long a recovery link works.")
+    grant_idle_seconds: int = _limit(30 * DAY, "A token expires after this long without use.")
+    recovery_link_seconds: int = _limit(DAY, "How long a recovery link works.")
+
+    password_link_seconds: int = _limit(HOUR, "How long a link that sets a password works.")
+    invitation_seconds: int = _limit(
+        7 * DAY, "How long an admin's or instructor's invitation works."
+    )
+    tokens_per_account: int = _limit(50, "API tokens of one account.")
+    audit_seconds: int = _limit(400 * DAY, "How long the audit log keeps an entry.")
+
+    classes_per_instructor: int = _limit(100, "Classes of one instructor.")
+    seats_per_class: int = _limit(1000, "Seats in one class.")
+    orders_per_class: int = _limit(5000, "Resets, undos, starting points and surprises of a class.")
+    attempts_per_seat: int = _limit(2000, "Attempts at exercises from one seat.")
+    seat_idle_seconds: int = _limit(30 * DAY, "A seat's sandbox expires after this long unused.")
+    seat_max_seconds: int = _limit(365 * DAY, "A seat's sandbox expires this long after it opens.")
+    join_code_seconds: int = _limit(7 * DAY, "How long a join code works, unless told otherwise.")
+    warm_before_seconds: int = _limit(HOUR // 2, "Warming up begins this long before a lesson.")
+    warm_after_seconds: int = _limit(HOUR, "Warm copies wait this long for latecomers.")
+    watch_seconds: int = _limit(120, "How long a look at a learner's sandbox lasts unrenewed.")
+    stuck_seconds: int = _limit(600, "A learner who is here this long with no gain is stuck.")
+    stuck_attempts: int = _limit(3, "A learner is stuck after this many attempts with no gain.")
 
     run_seconds: int = _limit(120, "Time limit of a run, from its start.")
-    run_queue_seconds: int = _limit(900, "How long a run may wait for a worker.")
+    run_queue_seconds: int = _limit(1800, "How long a run may wait for a worker.")
     lease_seconds: int = _limit(10, "Silence after which a worker counts as lost.", 2)
     forks_per_run: int = _limit(32, "What-ifs that one run may test.")
     run_workers: int = _limit(4, "Runs that `serve` works on at once.")
@@ -94,6 +127,7 @@ class Config(BaseSettings):
     copy_wait_seconds: int = _limit(60, "How long a copy may wait for its turn.")
     body_bytes: int = _limit(256 * 1024, "Size of a request body.")
     bundle_bytes: int = _limit(16 * MEBIBYTE, "Size of a bundle; four times this once unpacked.")
+    roster_bytes: int = _limit(4 * MEBIBYTE, "Size of a roster file.")
     bundles_per_minute: int = _limit(
         30, "Imports, exports, shares and rebuilds by one visitor in a minute."
     )
@@ -101,8 +135,10 @@ class Config(BaseSettings):
     actions_per_minute: int = _limit(
         600, "Tool calls, runs, opens and resets by one visitor in a minute."
     )
-    sign_ins_per_minute: int = _limit(10, "Sign-in attempts for one email address in a minute.")
+    sign_ins_per_minute: int = _limit(10, "Wrong passwords for one email address in a minute.")
     passwords_per_minute: int = _limit(600, "Sign-ups and sign-ins from one address in a minute.")
+    mails_per_minute: int = _limit(2, "Links mailed to one email address in a minute.")
+    wrong_codes_per_minute: int = _limit(300, "Wrong class codes from one address in a minute.")
 
     @field_validator("allowed_hosts", mode="before")
     @classmethod
@@ -111,7 +147,7 @@ class Config(BaseSettings):
             return tuple(part.strip() for part in value.split(",") if part.strip())
         return value
 
-    @field_validator("graph_url", "redis_url", "mongo_url", "storage_url")
+    @field_validator(*_SCHEMES)
     @classmethod
     def _check_scheme(cls, value: str, info: ValidationInfo) -> str:
         schemes = _SCHEMES[str(info.field_name)]

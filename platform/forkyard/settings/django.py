@@ -32,7 +32,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = _config.body_bytes
 
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 
 CHANNEL_LAYERS = {

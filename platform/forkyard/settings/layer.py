@@ -4,6 +4,9 @@ from typing import Any
 
 from forkyard.settings.config import Config
 
+GROUP_SECONDS = 1200
+"""A socket joins its groups again before they forget it."""
+
 
 def layer_options(config: Config) -> dict[str, Any]:
     return {
@@ -12,9 +15,21 @@ def layer_options(config: Config) -> dict[str, Any]:
         "prefix": f"{config.namespace}:layer",
         "capacity": 5000,
         "expiry": 10,
-        "group_expiry": config.run_queue_seconds + config.run_seconds,
+        "group_expiry": GROUP_SECONDS,
     }
 
 
 def run_group(run_id: str) -> str:
     return f"run.{run_id}"
+
+
+def board_group(class_id: str) -> str:
+    return f"board.{class_id}"
+
+
+def learners_group(class_id: str) -> str:
+    return f"learners.{class_id}"
+
+
+def seat_group(seat_id: str) -> str:
+    return f"seat.{seat_id}"

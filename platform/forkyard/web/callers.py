@@ -11,6 +11,8 @@ from forkyard.errors import Forbidden, Unauthenticated
 from forkyard.sandbox import grants
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.store import Store, hashed
+from tenants import accounts
+from tenants.accounts import Account
 
 COOKIE = "forkyard"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
@@ -21,15 +23,26 @@ def uses_bearer(request: HttpRequest) -> bool:
     return request.headers.get("Authorization", "").lower().startswith("bearer ")
 
 
-def identify(store: Store, request: HttpRequest) -> Grant:
+def identify(store: Store, request: HttpRequest, *, from_anywhere: bool = False) -> Grant:
+    """`from_anywhere` lets a blocked address in, so that an admin behind it can lift the block."""
+    address = "" if from_anywhere else address_of(store, request)
     if uses_bearer(request):
-        return grants.authenticate(
-            store, request.headers["Authorization"].partition(" ")[2].strip()
-        )
-    if token := request.COOKIES.get(COOKIE):
-        return grants.authenticate(store, token)
+        token = request.headers["Authorization"].partition(" ")[2].strip()
+        return grants.authenticate(store, token, address)
+    if token := request.COOKIES.get(COOKIE, ""):
+        return grants.authenticate(store, token, address)
     raise Unauthenticated(
         "Send a token as “Authorization: Bearer”. POST /api/v1/visitors gives one."
+    )
+
+
+def signed_in(store: Store, grant: Grant) -> Account:
+    if grant.account is None:
+        raise Forbidden("You are not signed in.", code="not_signed_in")
+    if account := accounts.find(store.config, grant.account):
+        return account
+    raise Forbidden(
+        "This account no longer exists. Your sandboxes still work.", code="account_gone"
     )
 
 
@@ -71,7 +84,16 @@ def address_of(store: Store, request: HttpRequest) -> str:
     # Each proxy appends the address that it saw. The caller may have made up the rest.
     if 0 < store.config.trusted_proxies <= len(forwarded):
         address = forwarded[-store.config.trusted_proxies].strip() or address
+    return stand_in_for(store, address)
+
+
+def stand_in_for(store: Store, address: str) -> str:
     return hashed(store.config.secret_key, _network(address))
+
+
+def site_of(store: Store, request: HttpRequest) -> str:
+    """Where links lead."""
+    return (store.config.public_url or request.build_absolute_uri("/")).rstrip("/")
 
 
 def _network(address: str) -> str:

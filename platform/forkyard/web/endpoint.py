@@ -4,19 +4,23 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
-from pydantic import BaseModel
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from pydantic import BaseModel, Field
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from forkyard.errors import BadInput, Unauthenticated
-from forkyard.kit.models import M, dump, parse
+from forkyard.errors import BadInput, NotFound, Unauthenticated
+from forkyard.kit.models import Arguments, M, dump, parse
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
 from forkyard.sandbox.grants import Grant
+from forkyard.sandbox.store import Store
 from forkyard.web import callers
 from forkyard.web.schemas import Page
 from workers.wiring import current_yard
@@ -27,6 +31,10 @@ PAGE_SIZE = 50
 MAX_PAGE_SIZE = 200
 MAX_KEY_LENGTH = 255
 MAX_REVISION = 2**48
+
+
+class _Search(Arguments):
+    q: str = Field(max_length=254)
 
 
 class AlwaysJson(DefaultContentNegotiation):
@@ -41,19 +49,29 @@ class OpenEndpoint(APIView):
 
     content_negotiation_class = AlwaysJson
     metadata_class = None
+    from_anywhere = False
+    """Open even to a blocked address."""
 
     @property
     def yard(self) -> Yard:
         return current_yard()
 
+    @property
+    def store(self) -> Store:
+        return self.yard.store
+
+    @property
+    def site(self) -> str:
+        return callers.site_of(self.store, self.request)
+
     @cached_property
     def address(self) -> str:
-        return callers.address_of(self.yard.store, self.request)
+        return callers.address_of(self.store, self.request)
 
     @cached_property
     def known_grant(self) -> Grant | None:
         with suppress(Unauthenticated):
-            return callers.identify(self.yard.store, self.request)
+            return callers.identify(self.store, self.request, from_anywhere=self.from_anywhere)
         return None
 
     @property
@@ -67,8 +85,20 @@ class OpenEndpoint(APIView):
     def json(self) -> Any:
         return {} if self.request.stream is None else self.request.data
 
+    @property
+    def file(self) -> bytes:
+        """The whole body."""
+        content: bytes = self.request.stream.read() if self.request.stream else b""
+        return content
+
+    @property
+    def search(self) -> str:
+        return parse(_Search, {"q": self.request.query_params.get("q", "").strip()}).q
+
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
+        if "\0" in request.path:
+            raise NotFound("Nothing here has a NUL character in its name.")
         if request.method not in callers.SAFE_METHODS:
             callers.check_origin(request)
 
@@ -85,7 +115,8 @@ class OpenEndpoint(APIView):
             self.request.query_params.get("limit"), "limit", PAGE_SIZE, 1, MAX_PAGE_SIZE
         )
         found = list(fetch(offset, limit + 1))
-        following = f"{self.request.path}?offset={offset + limit}&limit={limit}"
+        query = {"offset": offset + limit, "limit": limit, "q": self.request.query_params.get("q")}
+        following = f"{self.request.path}?{urlencode({k: v for k, v in query.items() if v})}"
         return reply(kind(results=found[:limit], next=following if len(found) > limit else None))
 
 
@@ -96,13 +127,18 @@ class Endpoint(OpenEndpoint):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        grant = callers.identify(self.yard.store, request)
+        grant = callers.identify(self.store, request, from_anywhere=self.from_anywhere)
         callers.check_csrf(request._request)
         self.desk = Desk(self.yard, grant, self.address)
 
 
 def reply(model: BaseModel, status: int = 200, location: str | None = None) -> Response:
     return Response(dump(model), status, headers={"Location": location} if location else None)
+
+
+def as_download(response: HttpResponse, name: str) -> HttpResponse:
+    response["Content-Disposition"] = str(content_disposition_header(True, name))
+    return response
 
 
 def whole_number(text: str | None, name: str, default: int, least: int, most: int) -> int:

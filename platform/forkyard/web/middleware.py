@@ -1,6 +1,7 @@
 """Guards around every request."""
 
 from collections.abc import Callable, Mapping
+from fnmatch import fnmatchcase
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -34,12 +35,14 @@ class BodyLimit:
     DRAINED_BYTES = 64 * 1024 * 1024
 
     def __init__(self, app: Any, limit: int, by_path: Mapping[str, int]) -> None:
+        """`by_path` has other limits, each for the paths that match a pattern."""
         self._app = app
         self._limit = limit
         self._by_path = by_path
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
-        limit = self._by_path.get(scope["path"], self._limit)
+        own = (most for each, most in self._by_path.items() if fnmatchcase(scope["path"], each))
+        limit = next(own, self._limit)
         chunks, size, more = [], 0, True
         while more and size <= limit + self.DRAINED_BYTES:
             message = await receive()

@@ -28,6 +28,7 @@ PAGED = [
     OpenApiParameter("offset", int, description="Results to skip."),
     OpenApiParameter("limit", int, description="Results to give: 50 by default, 200 at most."),
 ]
+SEARCHED = [*PAGED, OpenApiParameter("q", str, description="Text to look for.")]
 IDEMPOTENT = [
     OpenApiParameter(
         "Idempotency-Key",
@@ -53,13 +54,19 @@ def operation(
     }
     described["default", problems.CONTENT_TYPE] = _schema(Problem, "serialization")
     auth: Any = [{}] if public else [{"bearer": []}, {"cookie": []}]
-    return extend_schema(
+    describe = extend_schema(
         operation_id=name,
         request=body and {_media_type(body): _schema(body, "validation")},
         responses=described,
         parameters=parameters,
         auth=auth,
     )
+
+    def decorate(method: F) -> F:
+        vars(method)["operation_id"] = name
+        return describe(method)
+
+    return decorate
 
 
 def add_components(result: dict[str, Any], **_: Any) -> dict[str, Any]:

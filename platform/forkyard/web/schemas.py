@@ -1,12 +1,14 @@
 """Bodies of requests and responses, beside those in `forkyard.runs.records`."""
 
-from datetime import datetime
+import re
+import unicodedata
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import Field, StringConstraints
+from pydantic import AfterValidator, Field, StringConstraints
 
 from forkyard.kit.models import Arguments, Data, Text
 from forkyard.kit.tools import ToolKind
+from forkyard.runs.classes.records import ExerciseInfo
 from forkyard.runs.records import (
     DatasetInfo,
     Decision,
@@ -17,6 +19,20 @@ from forkyard.runs.records import (
 )
 
 T = TypeVar("T")
+
+
+def one_line(text: str) -> str:
+    """Without what would break a line, or turn the text around it backwards."""
+    kept = "".join(c for c in " ".join(text.split()) if not _UNSEEN.match(c))
+    if not kept.strip("\u200c\u200d "):
+        raise ValueError("it needs a visible character")
+    return unicodedata.normalize("NFC", kept.strip())
+
+
+_UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+
+Name = Annotated[str, StringConstraints(max_length=120), AfterValidator(one_line)]
+Message = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)]
 
 
 class FieldFault(Data):
@@ -47,24 +63,11 @@ class Me(Data):
     visitor: bool = Field(description="Whether the caller holds a live grant.")
     signed_in: bool
     sandbox_limit: int
+    maintenance: str | None = Field(description="The admin's message, which may be empty.")
+    sends_mail: bool = Field(description="If not, mail goes to the operator's console.")
 
 
-class Credentials(Arguments):
-    email: Annotated[str, StringConstraints(min_length=1, max_length=254)]
-    password: Annotated[str, StringConstraints(min_length=1, max_length=1024)]
-
-
-class AccountRecord(Data):
-    email: str
-
-
-class RecoveryLink(Data):
-    url: str
-    code: str
-    expires_at: datetime
-
-
-class Recover(Arguments):
+class Code(Arguments):
     code: Text
 
 
@@ -101,7 +104,7 @@ class ScenarioInfo(Data):
     datasets: list[DatasetInfo]
     tools: list[ToolInfo]
     procedures: list[ProcedureInfo]
-    exercises: list[dict[str, Any]] = []
+    exercises: list[ExerciseInfo]
 
 
 class OpenSandbox(Arguments):

@@ -215,7 +215,7 @@ def _check_kind(document: Any) -> None:
         )
     version = document.get("version")
     if type(version) is not int or version < 1:
-        raise Damaged("it has no format version.")
+        raise Damaged("its format version is missing, or not a whole number.")
     if version > VERSION:
         raise BadInput(
             f"This bundle is in format {str(version)[:20]}, from a newer Forkyard. "

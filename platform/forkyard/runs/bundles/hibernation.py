@@ -11,7 +11,7 @@ from forkyard.runs.bundles import restore
 from forkyard.runs.bundles.capture import capture
 from forkyard.runs.bundles.format import decode_own
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import door, registry, swap
+from forkyard.sandbox import controls, door, registry, swap
 from forkyard.sandbox.door import Platform, Right
 from forkyard.sandbox.locks import courtesy_lock
 from forkyard.sandbox.opening import FullHouse
@@ -51,7 +51,7 @@ def wake(yard: Yard, sandbox_id: str) -> None:
         sandbox = _enter(store, sandbox_id)
         if sandbox.bundle is None:
             return
-        if registry.count_awake(store) >= store.config.max_awake:
+        if registry.count_awake(store) >= controls.limits(store).max_awake:
             raise FullHouse
         try:
             _wake(yard, sandbox, sandbox.bundle)

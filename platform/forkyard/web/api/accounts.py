@@ -1,65 +1,129 @@
-"""The only routes that need MongoDB. Signing out doesn't: it revokes a grant."""
+"""The caller's own account: its password, sessions, API tokens and data."""
 
+from typing import ClassVar
+
+from django.http import HttpResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from forkyard.errors import Forbidden
-from forkyard.sandbox import grants, rates, registry
-from forkyard.web import callers
-from forkyard.web.api.visitors import IssuingEndpoint
-from forkyard.web.endpoint import Endpoint, reply
-from forkyard.web.openapi import operation
-from forkyard.web.schemas import AccountRecord, Credentials, Token
-from tenants import accounts
+from forkyard.errors import BadInput, Conflict
+from forkyard.kit.models import Arguments, dump
+from forkyard.web.api.signing_in import checked_password, signed_out
+from forkyard.web.endpoint import as_download, reply
+from forkyard.web.openapi import FILE, operation
+from forkyard.web.privileged import AccountEndpoint, SessionEndpoint
+from forkyard.web.schemas import Name
+from tenants import accounts, personal_data, sessions
+from tenants.accounts import Account, WrongCredentials
+from tenants.records import AccountRecord, NewApiToken, Password, SessionRecord
 
 
-class PasswordEndpoint(IssuingEndpoint):
-    def credentials(self) -> Credentials:
-        store, credentials = self.yard.store, self.body(Credentials)
-        rates.spend(store, "password checks", self.address, store.config.passwords_per_minute)
-        return credentials
-
-    def signed_in(self, account_id: str) -> Response:
-        grant = grants.for_account(self.yard.store, account_id)
-        registry.absorb(self.yard.store, self.known_grant, grant)
-        return self.hand_out(grant)
+class Confirmation(Arguments):
+    password: Password
 
 
-class Accounts(PasswordEndpoint):
-    @operation("sign_up", {201: Token}, body=Credentials, public=True)
-    def post(self, request: Request) -> Response:
-        """Make an account, and sign in to it."""
-        given = self.credentials()
-        return self.signed_in(accounts.sign_up(self.yard.store.config, given.email, given.password))
+class PasswordChange(Confirmation):
+    new_password: Password
 
 
-class Sessions(PasswordEndpoint):
-    @operation("sign_in", {201: Token}, body=Credentials, public=True)
-    def post(self, request: Request) -> Response:
-        """Sign in. The caller's sandboxes join the account's, and the new token replaces theirs."""
-        store, given = self.yard.store, self.credentials()
-        email = accounts.normal_email(given.email)
-        rates.spend(store, "sign-in attempts", email, store.config.sign_ins_per_minute)
-        return self.signed_in(accounts.sign_in(store.config, email, given.password))
+class TokenName(Arguments):
+    name: Name
 
 
-class CurrentSession(Endpoint):
-    @operation("sign_out", {204: None})
-    def delete(self, request: Request) -> Response:
-        """Revoke the caller's token, with its recovery links and the devices that used them."""
-        if self.desk.grant.kind == "share":
-            raise Forbidden("Only its owner can revoke a share link.")
-        grants.revoke(self.yard.store, self.desk.grant)
-        response = Response(status=204)
-        response.delete_cookie(callers.COOKIE, samesite="Lax")
-        return response
+class MyAccount(AccountEndpoint):
+    from_anywhere = True
 
-
-class MyAccount(Endpoint):
     @operation("get_account", {200: AccountRecord})
     def get(self, request: Request) -> Response:
         """The account that the caller signed in to."""
-        if self.desk.grant.account is None:
-            raise Forbidden("You are not signed in.", code="not_signed_in")
-        email = accounts.email_of(self.yard.store.config, self.desk.grant.account)
-        return reply(AccountRecord(email=email))
+        return reply(AccountRecord.of(self.account))
+
+
+class ConfirmedEndpoint(SessionEndpoint):
+    def confirm(self, given: Confirmation) -> Account:
+        try:
+            return checked_password(self.store, self.account.email, given.password)
+        except WrongCredentials:
+            # Not 401, which would say that the session has ended.
+            detail = "That is not your current password."
+            faults = [{"field": "password", "detail": detail}]
+            raise BadInput(detail, code="wrong_password", errors=faults) from None
+
+
+class MyPassword(ConfirmedEndpoint):
+    @operation("change_password", {204: None}, body=PasswordChange)
+    def post(self, request: Request) -> Response:
+        """Change the password. Other sessions end; API tokens go on working."""
+        given = self.body(PasswordChange)
+        account = self.confirm(given)
+        new_hash = accounts.checked_hash(given.new_password, account.email, "new_password")
+        if not accounts.replace_hash(self.store.config, account, new_hash):
+            raise Conflict("The password was changed meanwhile. Try again.")
+        sessions.revoke_other_sessions(self.store, account.id, self.desk.grant)
+        return Response(status=204)
+
+
+class MyData(SessionEndpoint):
+    @operation("export_account", {200: FILE})
+    def get(self, request: Request) -> HttpResponse:
+        """A zip of all that is kept about the account, with a bundle of each sandbox."""
+        content = personal_data.export(self.desk, self.account)
+        return as_download(HttpResponse(content, content_type="application/zip"), "forkyard.zip")
+
+
+class MyDeletion(ConfirmedEndpoint):
+    @operation("delete_own_account", {204: None}, body=Confirmation)
+    def post(self, request: Request) -> Response:
+        """Delete the account and its sandboxes, for good."""
+        personal_data.erase(self.yard, self.confirm(self.body(Confirmation)))
+        return signed_out()
+
+
+class GrantsEndpoint(SessionEndpoint):
+    api: ClassVar[bool] = False
+
+    def listed(self) -> Response:
+        found = sessions.listed(self.store, self.desk.grant, self.account.id, api=self.api)
+        return Response(list(map(dump, found)))
+
+    def revoked(self, grant_id: str) -> Response:
+        sessions.revoke(self.store, self.account.id, grant_id, api=self.api)
+        return Response(status=204)
+
+
+class MySessions(GrantsEndpoint):
+    @operation("list_sessions", {200: [SessionRecord]})
+    def get(self, request: Request) -> Response:
+        """Where the account is signed in, newest first."""
+        return self.listed()
+
+
+class OneSession(GrantsEndpoint):
+    @operation("revoke_session", {204: None})
+    def delete(self, request: Request, session: str) -> Response:
+        """Sign a device out."""
+        return self.revoked(session)
+
+
+class MyTokens(GrantsEndpoint):
+    api = True
+
+    @operation("list_api_tokens", {200: [SessionRecord]})
+    def get(self, request: Request) -> Response:
+        """The account's API tokens, newest first, without their secrets."""
+        return self.listed()
+
+    @operation("create_api_token", {201: NewApiToken}, body=TokenName)
+    def post(self, request: Request) -> Response:
+        """A token for scripts, with the account's role. Only its hash is kept."""
+        name = self.body(TokenName).name
+        return reply(sessions.new_api_token(self.store, self.account.id, name), 201)
+
+
+class OneToken(GrantsEndpoint):
+    api = True
+
+    @operation("revoke_api_token", {204: None})
+    def delete(self, request: Request, api_token: str) -> Response:
+        """Revoke an API token."""
+        return self.revoked(api_token)

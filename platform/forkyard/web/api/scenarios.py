@@ -11,6 +11,7 @@ from forkyard.errors import BadInput, NotFound
 from forkyard.kit.calls import draw
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import Scenario
+from forkyard.runs.classes.records import ExerciseInfo
 from forkyard.runs.records import DatasetInfo, ToolAnswer
 from forkyard.sandbox import rates
 from forkyard.sandbox.templates import Template
@@ -22,7 +23,7 @@ from forkyard.web.schemas import PresetInfo, ProcedureInfo, ScenarioInfo, ToolIn
 class Scenarios(OpenEndpoint):
     @operation("list_scenarios", {200: [ScenarioInfo]}, public=True)
     def get(self, request: Request) -> Response:
-        """Every scenario, with its datasets, tools and procedures."""
+        """Every scenario, with its datasets, tools, procedures and exercises."""
         templates = self.yard.templates()
         return Response([dump(_describe(scenario, templates)) for scenario in self.yard.catalog])
 
@@ -72,6 +73,7 @@ def _describe(scenario: Scenario, templates: list[Template]) -> ScenarioInfo:
             )
             for procedure in scenario.procedures
         ],
+        exercises=list(map(ExerciseInfo.of, scenario.exercises)),
     )
 
 

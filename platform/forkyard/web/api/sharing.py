@@ -3,7 +3,6 @@
 from functools import partial
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -13,7 +12,7 @@ from forkyard.runs.records import Recording, RunView, SandboxRecord, Share
 from forkyard.runs.sharing import shared_bundle
 from forkyard.sandbox import rates
 from forkyard.sandbox.files import SUFFIX
-from forkyard.web.endpoint import Endpoint, OpenEndpoint, reply
+from forkyard.web.endpoint import Endpoint, OpenEndpoint, as_download, reply
 from forkyard.web.openapi import FILE, FILE_TYPE, IDEMPOTENT, PAGED, operation
 from forkyard.web.schemas import SharePage
 
@@ -23,15 +22,14 @@ class Export(Endpoint):
     def get(self, request: Request, id: str) -> HttpResponse:
         """The sandbox with its runs, as one versioned file."""
         response = HttpResponse(self.desk.export(id), content_type=FILE_TYPE)
-        return _as_download(response, f"sandbox-{id[:8]}{SUFFIX}")
+        return as_download(response, f"sandbox-{id[:8]}{SUFFIX}")
 
 
 class Import(Endpoint):
     @operation("import_sandbox", {201: SandboxRecord}, body=FILE, parameters=IDEMPOTENT)
     def post(self, request: Request) -> Response:
         """Open a new sandbox from an exported file, which is the whole body."""
-        content = request.stream.read() if request.stream else b""
-        return _opened(self.desk.import_(content, key=self.key))
+        return _opened(self.desk.import_(self.file, key=self.key))
 
 
 class Record(Endpoint):
@@ -39,7 +37,7 @@ class Record(Endpoint):
     def get(self, request: Request, id: str) -> HttpResponse:
         """The run as a file that the page `/recording` plays, even with the graph down."""
         recording = self.desk.recording(id)
-        return _as_download(reply(recording), f"{recording.scenario}-{id[-8:]}.recording.json")
+        return as_download(reply(recording), f"{recording.scenario}-{id[-8:]}.recording.json")
 
 
 class ShareRun(Endpoint):
@@ -84,8 +82,3 @@ class CopyShared(Endpoint):
 
 def _opened(sandbox: SandboxRecord) -> Response:
     return reply(sandbox, 201, f"/api/v1/sandboxes/{sandbox.id}")
-
-
-def _as_download(response: HttpResponse, name: str) -> HttpResponse:
-    response["Content-Disposition"] = str(content_disposition_header(True, name))
-    return response

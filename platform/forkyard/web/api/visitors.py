@@ -7,18 +7,23 @@ from rest_framework.response import Response
 
 from forkyard.errors import BadInput
 from forkyard.kit.models import NoArguments
-from forkyard.sandbox import grants, rates, recovery
+from forkyard.sandbox import blocks, controls, grants, rates, recovery
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.store import hashed
 from forkyard.web import callers
 from forkyard.web.endpoint import Endpoint, OpenEndpoint, reply
 from forkyard.web.openapi import IDEMPOTENT, operation
-from forkyard.web.schemas import Me, Recover, RecoveryLink, Token
+from forkyard.web.schemas import Code, Me, Token
+from tenants.records import Link
 
 LEAST_KEY_LENGTH = 16
 
 
 class IssuingEndpoint(OpenEndpoint):
+    def admit(self) -> None:
+        blocks.check(self.store, self.address)
+        rates.spend(self.store, "new visitors", self.address, self.store.config.visitors_per_minute)
+
     def hand_out(self, grant: Grant, status: int = 201) -> Response:
         """The grant's token, in the body for scripts and in a cookie for browsers."""
         token = grants.token_for(self.yard.store, grant)
@@ -41,41 +46,43 @@ class Visitors(IssuingEndpoint):
                 f"Whoever repeats this Idempotency-Key becomes this visitor, so it needs "
                 f"at least {LEAST_KEY_LENGTH} random characters."
             )
-        rates.spend(store, "new visitors", self.address, store.config.visitors_per_minute)
+        self.admit()
         return self.hand_out(grants.new_visitor(store, self.key and hashed(self.address, self.key)))
 
 
 class WhoAmI(OpenEndpoint):
+    from_anywhere = True
+
     @operation("get_me", {200: Me}, public=True)
     def get(self, request: Request) -> Response:
         """What the caller's token or cookie amounts to."""
-        grant = self.known_grant
+        grant, site = self.known_grant, controls.read(self.store)
         return reply(
             Me(
                 visitor=grant is not None,
                 signed_in=grant is not None and grant.account is not None,
-                sandbox_limit=self.yard.store.config.sandboxes_per_visitor,
+                sandbox_limit=site.config.sandboxes_per_visitor,
+                maintenance=site.maintenance,
+                sends_mail=bool(site.config.smtp_url),
             )
         )
 
 
 class RecoveryLinks(Endpoint):
-    @operation("create_recovery_link", {201: RecoveryLink})
+    @operation("create_recovery_link", {201: Link})
     def post(self, request: Request) -> Response:
         """A link that opens the caller's sandboxes on another device. Signing out revokes it."""
         store = self.yard.store
         self.body(NoArguments)
         expires_at = datetime.now(UTC) + timedelta(seconds=store.config.recovery_link_seconds)
         code = recovery.make_code(store, self.desk.grant, int(expires_at.timestamp()))
-        # A fragment never reaches a server's log or a Referer header.
-        url = f"{request.build_absolute_uri('/recover')}#{code}"
-        return reply(RecoveryLink(url=url, code=code, expires_at=expires_at), 201)
+        return reply(Link.to(self.site, "recover", code, expires_at), 201)
 
 
 class Recoveries(IssuingEndpoint):
-    @operation("recover", {201: Token}, body=Recover, public=True)
+    @operation("recover", {201: Token}, body=Code, public=True)
     def post(self, request: Request) -> Response:
         """Use a recovery link. The sandboxes of an anonymous caller join the recovered ones."""
-        store, code = self.yard.store, self.body(Recover).code
-        rates.spend(store, "new visitors", self.address, store.config.visitors_per_minute)
+        store, code = self.yard.store, self.body(Code).code
+        self.admit()
         return self.hand_out(recovery.redeem(store, code, self.known_grant))

@@ -1,14 +1,15 @@
-"""A run's socket. The journal is the truth; the channel layer only says when to look."""
+"""What every socket does: look for news when woken, or now and then, and pass it on."""
 
 import asyncio
 import logging
 import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from io import BytesIO
-from typing import Any
+from typing import Any, TypeVar
 
 import redis
-from asgiref.sync import sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from channels.layers import get_channel_layer
 from django.core.exceptions import DisallowedHost
@@ -16,37 +17,59 @@ from django.core.handlers.asgi import ASGIRequest
 
 from forkyard.errors import Refusal
 from forkyard.runs.desk import Desk
-from forkyard.runs.feed import Feed, Message
-from forkyard.settings.layer import run_group
+from forkyard.runs.feed import Message
+from forkyard.settings.layer import GROUP_SECONDS
 from forkyard.web import callers, problems
-from forkyard.web.endpoint import whole_number
 from forkyard.web.middleware import send_response
 from workers.wiring import current_yard
 
 logger = logging.getLogger(__name__)
 
-POLL_SECONDS = 2
+T = TypeVar("T")
+
+RETRY_SECONDS = 2
 PING_SECONDS = 20
 CLOSE_CODE_BASE = 4000
 _LAYER_FAULTS = (redis.RedisError, OSError)
 
+# Few enough that a whole class, woken at once, leaves room for requests.
+_lookers = ThreadPoolExecutor(8, thread_name_prefix="socket")
 
-class RunSocket(AsyncJsonWebsocketConsumer):
+
+class NewsSocket(AsyncJsonWebsocketConsumer):
     # Channels would close the socket with Redis. This consumer listens by itself, and polls on.
     channel_layer_alias = "none"
 
+    poll_seconds: float = 2
+    rest_seconds: float = 0
+    """The least pause between two looks."""
+    over = False
+
+    def look(self, desk: Desk) -> list[Message]:
+        """What has happened since the last call. It runs in a thread."""
+        raise NotImplementedError
+
+    def wake_groups(self) -> list[str]:
+        """Asked after the first look."""
+        raise NotImplementedError
+
+    def leave(self) -> None:
+        """Tidy up, in a thread."""
+
+    @property
+    def subject(self) -> str:
+        return str(self.scope["url_route"]["kwargs"]["id"])
+
     async def connect(self) -> None:
-        self._request = ASGIRequest({**self.scope, "method": "GET"}, BytesIO())
+        self.request = ASGIRequest({**self.scope, "method": "GET"}, BytesIO())
         self._woken = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
         try:
-            self._request.get_host()
-            callers.check_origin(self._request)
-            after = whole_number(self._request.GET.get("after"), "after", 0, 0, 10**9)
-            self._feed = Feed(self.scope["url_route"]["kwargs"]["id"], after)
+            self.request.get_host()
+            callers.check_origin(self.request)
             first = await self._news()
         except DisallowedHost as error:
-            await deny(self.base_send, problems.bad_request(self._request, error))
+            await deny(self.base_send, problems.bad_request(self.request, error))
         except Refusal as refusal:
             await deny(self.base_send, problems.refused(refusal))
         else:
@@ -59,14 +82,14 @@ class RunSocket(AsyncJsonWebsocketConsumer):
     async def disconnect(self, code: int) -> None:
         for task in self._tasks:
             task.cancel()
+        await _in_thread(self.leave)
 
     async def _news(self) -> list[Message]:
-        def look() -> list[Message]:
-            # The grant is checked each time, so signing out ends the stream.
-            yard = current_yard()
-            return self._feed.news(Desk(yard, callers.identify(yard.store, self._request)))
-
-        return await sync_to_async(look, thread_sensitive=False)()
+        # The grant is checked each time, so signing out ends the stream.
+        yard = current_yard()
+        return await _in_thread(
+            lambda: self.look(Desk(yard, callers.identify(yard.store, self.request)))
+        )
 
     async def _tell(self, messages: list[Message]) -> None:
         spoke_at = time.monotonic()
@@ -77,10 +100,11 @@ class RunSocket(AsyncJsonWebsocketConsumer):
                 for message in messages:
                     await self.send_json(message)
                     spoke_at = time.monotonic()
-                if self._feed.over:
+                if self.over:
                     break
+                await asyncio.sleep(self.rest_seconds)
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._woken.wait(), POLL_SECONDS)
+                    await asyncio.wait_for(self._woken.wait(), self.poll_seconds)
                 self._woken.clear()
                 messages = await self._news()
         except Refusal as refusal:
@@ -88,26 +112,36 @@ class RunSocket(AsyncJsonWebsocketConsumer):
         except OSError:
             logger.debug("The client left in mid-message")
         except Exception:
-            logger.exception("The socket of run %s failed", self._feed.run_id)
+            logger.exception("The socket %s failed", self.request.path)
             await self.close(CLOSE_CODE_BASE + 500, "server_error")
         else:
             await self.close(1000)
 
     async def _listen(self) -> None:
         layer: Any = get_channel_layer()
-        group, channel = run_group(self._feed.run_id), await layer.new_channel()
+        groups, channel = self.wake_groups(), await layer.new_channel()
         try:
             while True:
-                with suppress(*_LAYER_FAULTS):
-                    await layer.group_add(group, channel)
-                    while True:
-                        # The first look covers whatever happened before the group was joined.
-                        self._woken.set()
-                        await layer.receive(channel)
-                await asyncio.sleep(POLL_SECONDS)
+                try:
+                    for group in groups:
+                        await layer.group_add(group, channel)
+                    join_again_at = time.monotonic() + GROUP_SECONDS / 2
+                    with suppress(TimeoutError):
+                        while True:
+                            # The first look covers whatever happened before the groups were joined.
+                            self._woken.set()
+                            waiting = join_again_at - time.monotonic()
+                            await asyncio.wait_for(layer.receive(channel), waiting)
+                except _LAYER_FAULTS:
+                    await asyncio.sleep(RETRY_SECONDS)
         finally:
             with suppress(*_LAYER_FAULTS):
-                await layer.group_discard(group, channel)
+                for group in groups:
+                    await layer.group_discard(group, channel)
+
+
+async def _in_thread(work: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_lookers, work)
 
 
 async def deny(send: Any, response: Any) -> None:

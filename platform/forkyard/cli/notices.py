@@ -1,0 +1,33 @@
+"""What `serve` tells its operator: the first admin's link, and mail that has nowhere else to go."""
+
+from contextlib import suppress
+
+from forkyard.cli.output import report
+from forkyard.errors import Unavailable
+from forkyard.settings.config import Config
+from tenants import first_admin, mail
+
+
+def first_admin_link(config: Config, url: str) -> str | None:
+    with suppress(Unavailable):
+        if code := first_admin.offer(config):
+            link = f"{config.public_url.rstrip('/') or url}/setup#{code}"
+            report(f"This site has no admin yet. To become it, open this link once: {link}", "bold")
+            return link
+    return None
+
+
+class MailConsole:
+    """Prints the mail log as it grows. The log starts empty, as it holds addresses and links."""
+
+    def __init__(self, config: Config) -> None:
+        self._log = mail.log_of(config)
+        self._log.unlink(missing_ok=True)
+        self._printed = 0
+
+    def print_new(self) -> None:
+        with suppress(OSError), self._log.open("rb") as log:
+            log.seek(self._printed)
+            if new := log.read():
+                self._printed += len(new)
+                report(new.decode(errors="replace"), "bold")

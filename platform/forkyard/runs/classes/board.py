@@ -1,0 +1,91 @@
+"""The board: how everyone in a class is getting on. Reading it wakes no sandbox."""
+
+from collections.abc import Mapping, Sequence
+
+from forkyard.graph.statement import Row, Statement
+from forkyard.runs.classes import presence, results, syllabus
+from forkyard.runs.classes.records import Board, BoardSeat, SeatRun, Task, TaskState
+from forkyard.runs.classes.results import Score
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import classes, orders, seats
+from forkyard.sandbox.orders import Order
+from forkyard.settings.config import Config
+
+_LATEST_RUNS = Statement(
+    "board.latest_runs",
+    """
+    MATCH (r:Run {classroom: $classroom})
+    WITH r ORDER BY r.created_at DESC
+    WITH r.owner AS owner, collect(r)[0] AS r
+    RETURN owner, r.id AS id, r.state AS state, r.reason AS reason, r.created_at AS at
+    """,
+)
+
+
+def read(yard: Yard, class_id: str, names: Mapping[str, str]) -> Board:
+    store = yard.store
+    classroom, now = classes.get(store, class_id), store.server.now()
+    tasks = syllabus.tasks_on(yard, syllabus.templates_of(yard, classroom))
+    scores, here = results.scores(store, class_id), presence.here_since(store, class_id)
+    runs = {row["owner"]: row for row in store.journal.read(_LATEST_RUNS, classroom=class_id).rows}
+    given = orders.of_class(store, class_id)
+    resets = [order for order in reversed(orders.in_force(given)) if order.replaces]
+
+    rows = []
+    for seat in seats.of_class(store, class_id).values():
+        own = [scores[seat.id][task.id] for task in tasks]
+        since = here.get(seat.id)
+        waited_ms = now - since if since and not classroom.paused else 0
+        rows.append(
+            BoardSeat(
+                id=seat.id,
+                name=names.get(seat.id, ""),
+                joined=seat.joined_at is not None,
+                here=since is not None,
+                stuck=_why_stuck(store.config, tasks, own, waited_ms, now),
+                run=_run(runs.get(seat.owner), seat.id, resets),
+                tasks=list(map(_state, tasks, own)),
+                score=sum(score.best for score in own),
+            )
+        )
+    return Board(
+        paused=classroom.paused,
+        orders=len(given),
+        tasks=tasks,
+        points=sum(task.points for task in tasks),
+        seats=sorted(rows, key=lambda row: (row.name.casefold(), row.id)),
+    )
+
+
+def _state(task: Task, score: Score) -> TaskState:
+    passed = score.best >= task.points
+    return TaskState(
+        state="passed"
+        if passed
+        else "partial"
+        if score.best
+        else "failing"
+        if score.attempts
+        else "untried",
+        score=score.best,
+        attempts=score.attempts,
+        reason=None if passed else score.reason,
+    )
+
+
+def _why_stuck(
+    config: Config, tasks: Sequence[Task], scores: Sequence[Score], here_ms: int, now: int
+) -> str | None:
+    open_tasks = [(t, s) for t, s in zip(tasks, scores, strict=True) if s.best < t.points]
+    for task, score in open_tasks:
+        if score.fruitless >= config.stuck_attempts:
+            return f"{score.fruitless} attempts at “{task.title}” have gained nothing."
+    gained_at = max((score.gained_at for score in scores), default=0)
+    if open_tasks and min(here_ms, now - gained_at) > config.stuck_seconds * 1000:
+        return f"No points gained in over {config.stuck_seconds / 60:.3g} minutes here."
+    return None
+
+
+def _run(row: Row | None, seat_id: str, resets: Sequence[Order]) -> SeatRun | None:
+    reset_at = next((order.at for order in resets if order.is_for(seat_id)), 0)
+    return SeatRun.model_validate(row) if row and row["at"] > reset_at else None

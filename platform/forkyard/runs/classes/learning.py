@@ -1,0 +1,161 @@
+"""A learner's dealings: their seats, and exercises. None of it needs MongoDB."""
+
+import json
+from typing import Any
+
+from forkyard.errors import Conflict, Forbidden, NotFound
+from forkyard.kit.calls import grade
+from forkyard.kit.models import dump, parse
+from forkyard.runs.classes import results, syllabus
+from forkyard.runs.classes.records import (
+    Attempt,
+    ExerciseInfo,
+    ExerciseProgress,
+    Notice,
+    Seated,
+    SeatRecord,
+    SeatStatus,
+    WorldRecord,
+)
+from forkyard.runs.classes.results import Score
+from forkyard.runs.counter import Counter
+from forkyard.sandbox import door, orders, registry, seats
+from forkyard.sandbox.door import Right
+from forkyard.sandbox.opening import open_for_seat
+from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandbox.seats import NoSuchSeat, Standing
+from forkyard.sandbox.store import hashed, is_id, moment
+from forkyard.settings.layer import board_group, seat_group
+
+
+class LearnerDesk(Counter):
+    @property
+    def person(self) -> str:
+        """The owner that holds the caller's seats. An agent or a link has none."""
+        if self.grant.kind != "visitor" or self.grant.sandbox:
+            raise Forbidden(f"This {self.grant.kind} token can't take a seat in a class.")
+        return self.grant.owner
+
+    def seats(self) -> list[SeatRecord]:
+        return [self._seat_record(each) for each in seats.held(self.store, self.person)]
+
+    def seat(self, seat_id: str) -> SeatRecord:
+        return self._seat_record(self.standing(seat_id))
+
+    def seat_status(self, seat_id: str) -> SeatStatus:
+        return self._status(self.standing(seat_id))
+
+    def standing(self, seat_id: str) -> Standing:
+        owner = self.person
+        found = seats.find(self.store, seat_id) if is_id(seat_id) else None
+        if found is None or found.role_of(owner) != "learner":
+            raise NoSuchSeat
+        return found
+
+    def sit(self, seat_id: str) -> Seated:
+        """The seat with its sandboxes, opening those that are missing or have expired."""
+        standing = self.standing(seat_id)
+        seat, opened = standing.seat, []
+        owned = registry.of_owner(self.store, seat.owner)
+        live = {row["template"]: row["id"] for row in owned if row["live"]}
+        self._spend()
+        for template in syllabus.templates_of(self.yard, standing.classroom):
+            sandbox_id = live.get(template.id)
+            opened.append(
+                sandbox_id or open_for_seat(self.store, seat, standing.classroom, template)
+            )
+        seated = Seated(
+            **dict(self._seat_record(standing)), sandboxes=list(map(self.sandbox, opened))
+        )
+        if len(live) < len(opened):
+            self.yard.dispatcher.send_refill()
+        return seated
+
+    def take_seat(self, standing: Standing, *, only_if_free: bool = False) -> bool:
+        """The caller has shown their right to it."""
+        taken = seats.hold(self.store, standing.seat.id, self.person, only_if_free=only_if_free)
+        if taken:
+            self.yard.dispatcher.wake(board_group(standing.classroom.id))
+        return taken
+
+    def recover_seat(self, code: str) -> str:
+        """The id of the seat with that code, which the caller now holds."""
+        standing = seats.with_code(self.store, code)
+        if standing is None or not self.take_seat(standing):
+            detail = "No seat has this code. Your instructor can read you yours."
+            raise NotFound(detail, code="bad_code")
+        return standing.seat.id
+
+    def leave_seat(self, seat_id: str) -> None:
+        """On this browser or account. The seat and its work stay."""
+        seats.release(self.store, self.person, "learner", self.standing(seat_id).seat.id)
+        self.yard.dispatcher.wake(seat_group(seat_id))
+
+    def exercises(self, sandbox_id: str) -> list[ExerciseProgress]:
+        sandbox = door.enter(self.store, self.grant, sandbox_id, Right.READ, renew=False)
+        scores, listed = self._scores(sandbox), []
+        for exercise in self.yard.scenario_of(sandbox).exercises_on(sandbox.template.dataset):
+            score = scores.get(_task(sandbox, exercise.id), Score())
+            listed.append(
+                ExerciseProgress(
+                    **dict(ExerciseInfo.of(exercise)),
+                    best=score.best if sandbox.seating else None,
+                    attempts=score.attempts,
+                    reason=score.reason,
+                )
+            )
+        return listed
+
+    def attempt(self, sandbox_id: str, exercise_id: str, response: Any) -> Attempt:
+        """Grade the sandbox as it stands. The same response at the same revision counts once."""
+        sandbox = self._enter(sandbox_id, Right.GRADE)
+        exercise = self.yard.scenario_of(sandbox).exercise(exercise_id, sandbox.template.dataset)
+        parsed = parse(exercise.response, response)
+        if sandbox.imported:
+            detail = "This sandbox came from a file or a link, so it isn't graded."
+            raise Conflict(detail, code="not_graded")
+        self._spend()
+        given = self._inside(
+            sandbox_id, Right.GRADE, lambda entered: grade(self.store, entered, exercise, parsed)
+        )
+        best, task = None, _task(sandbox, exercise.id)
+        if seating := sandbox.seating:
+            key = hashed(sandbox_id, task, str(given.revision), json.dumps(dump(parsed)))
+            results.record(self.store, seating.classroom, seating.seat, task, given, key)
+            self.yard.dispatcher.wake(board_group(seating.classroom))
+            best = self._scores(sandbox)[task].best
+        return Attempt(**dict(given), exercise=exercise.id, best=best)
+
+    def _scores(self, sandbox: Sandbox) -> dict[str, Score]:
+        if (seating := sandbox.seating) is None:
+            return {}
+        return results.scores(self.store, seating.classroom, seating.seat)[seating.seat]
+
+    def _status(self, standing: Standing) -> SeatStatus:
+        seat, classroom = standing.seat, standing.classroom
+        order = orders.latest_for(self.store, classroom.id, seat.id) if classroom.orders else None
+        return SeatStatus(
+            id=seat.id,
+            class_id=classroom.id,
+            class_name=classroom.name,
+            paused=classroom.paused,
+            watched=standing.watched,
+            watched_at=moment(seat.watched_at) if seat.watched_at else None,
+            notice=Notice.of(order) if order else None,
+        )
+
+    def _seat_record(self, standing: Standing) -> SeatRecord:
+        seat, worlds = standing.seat, syllabus.templates_of(self.yard, standing.classroom)
+        tasks = syllabus.tasks_on(self.yard, worlds)
+        scores = results.scores(self.store, seat.classroom, seat.id)[seat.id]
+        return SeatRecord(
+            **dict(self._status(standing)),
+            code=seats.code_of(self.store, seat.salt),
+            worlds=list(map(WorldRecord.of, worlds)),
+            score=sum(scores[task.id].best for task in tasks),
+            points=sum(task.points for task in tasks),
+        )
+
+
+def _task(sandbox: Sandbox, exercise_id: str) -> str:
+    return results.task_id(sandbox.template.scenario, sandbox.template.dataset, exercise_id)

@@ -1,0 +1,121 @@
+"""What staff do to a class in the graph. `tenants` has checked that they may."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from forkyard.runs import endings
+from forkyard.runs.classes import results, syllabus
+from forkyard.runs.classes.records import (
+    ClassState,
+    ClassWorld,
+    WarmUp,
+    Watch,
+    WorldRecord,
+)
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import classes, orders, pool, registry, seats
+from forkyard.sandbox.classes import Class
+from forkyard.sandbox.grants import Grant
+from forkyard.sandbox.orders import Order
+from forkyard.sandbox.seats import NoSuchSeat, Seat
+from forkyard.sandbox.store import Store, is_id, milliseconds, moment
+from forkyard.sandbox.templates import Template
+from forkyard.settings.layer import board_group, learners_group, seat_group
+
+
+@dataclass(frozen=True)
+class Lectern:
+    yard: Yard
+    class_id: str
+
+    @property
+    def store(self) -> Store:
+        return self.yard.store
+
+    def found(self, name: str, worlds: Sequence[Template]) -> None:
+        results.start(self.store, self.class_id)
+        classes.create(self.store, self.class_id, name, [world.id for world in worlds])
+
+    def state(self) -> ClassState:
+        classroom, given = classes.get(self.store, self.class_id), self._orders()
+        worlds = syllabus.templates_of(self.yard, classroom)
+        starts = (orders.start_order(given, world.id) for world in worlds)
+        return ClassState(
+            scenarios=[
+                ClassWorld(**dict(WorldRecord.of(world)), start=start.summary if start else None)
+                for world, start in zip(worlds, starts, strict=True)
+            ],
+            paused=classroom.paused,
+            warm_up=self._warm_up(classroom, worlds),
+            undo_seconds=self.store.config.undo_seconds,
+        )
+
+    def change(self, **changes: str | bool) -> None:
+        """Its `name`, or whether it is `paused`."""
+        classes.change(self.store, self.class_id, **changes)
+        self.tell_everyone()
+
+    def warm_up(self, starts_at: datetime | None, expected: int | None) -> None:
+        at = milliseconds(starts_at) if starts_at else None
+        classes.change(self.store, self.class_id, starts_at=at, expected=expected)
+        self.yard.dispatcher.send_refill()
+
+    def seat(self, seat_id: str) -> Seat:
+        found = seats.find(self.store, seat_id) if is_id(seat_id) else None
+        if found is None or found.classroom.id != self.class_id:
+            raise NoSuchSeat
+        return found.seat
+
+    def watch(self, grant: Grant, seat_id: str) -> Watch:
+        seat = self.seat(seat_id)
+        until = seats.watch(self.store, seat.id, grant.owner)
+        self.yard.dispatcher.wake(seat_group(seat.id))
+        owned = registry.of_owner(self.store, seat.owner)
+        return Watch(sandboxes=[row["id"] for row in owned if row["live"]], until=moment(until))
+
+    def stop_watching(self, grant: Grant, seat_id: str) -> None:
+        seats.release(self.store, grant.owner, "watcher", self.seat(seat_id).id)
+        self.yard.dispatcher.wake(seat_group(seat_id))
+
+    def recode(self, seat_id: str) -> None:
+        seats.recode(self.store, self.seat(seat_id).id)
+        self.yard.dispatcher.wake(seat_group(seat_id))
+
+    def remove_seat(self, seat_id: str) -> None:
+        """With its sandboxes and its scores."""
+        seat = self.seat(seat_id)
+        seats.remove(self.store, [seat.id])
+        self.yard.dispatcher.wake(seat_group(seat.id), board_group(self.class_id))
+        owned = registry.of_owner(self.store, seat.owner)
+        endings.delete_sandboxes(self.yard, {row["id"] for row in owned})
+        results.forget(self.store, self.class_id, seat.id)
+
+    def dissolve(self) -> None:
+        """Safe to repeat, if it was cut short."""
+        classes.remove(self.store, self.class_id)
+        seats.remove(self.store, list(seats.of_class(self.store, self.class_id)))
+        self.tell_everyone()
+        owned = classes.sandboxes(self.store, self.class_id)
+        endings.delete_sandboxes(self.yard, {row["id"] for row in owned})
+        results.erase(self.store, self.class_id)
+
+    def tell_everyone(self) -> None:
+        self.yard.dispatcher.wake(learners_group(self.class_id), board_group(self.class_id))
+
+    def _warm_up(self, classroom: Class, worlds: Sequence[Template]) -> WarmUp | None:
+        if classroom.starts_at is None or classroom.expected is None:
+            return None
+        config, owned = self.store.config, classes.sandboxes(self.store, self.class_id)
+        awake = [row["template"] for row in owned if row["awake"]]
+        ready = (pool.spares(self.store, world) + awake.count(world.id) for world in worlds)
+        return WarmUp(
+            starts_at=moment(classroom.starts_at),
+            expected=classroom.expected,
+            begins_at=moment(classroom.starts_at - config.warm_before_seconds * 1000),
+            ends_at=moment(classroom.starts_at + config.warm_after_seconds * 1000),
+            ready=min([classroom.expected, *ready]),
+        )
+
+    def _orders(self) -> list[Order]:
+        return orders.of_class(self.store, self.class_id)

@@ -1,0 +1,172 @@
+"""Giving orders to a class: resets and their undos, starting points and surprises."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from forkyard.errors import BadInput, Conflict
+from forkyard.kit.calls import rehearse
+from forkyard.kit.models import dump, parse
+from forkyard.kit.scenario import no_such
+from forkyard.runs import access, endings
+from forkyard.runs.classes import obeying, syllabus
+from forkyard.runs.classes.lectern import Lectern
+from forkyard.runs.classes.records import Notice, OrderRecord
+from forkyard.runs.history import event_record
+from forkyard.sandbox import classes, log, orders, seats, shelf
+from forkyard.sandbox.door import Right
+from forkyard.sandbox.grants import Grant
+from forkyard.sandbox.idempotency import Once
+from forkyard.sandbox.log import Entry, Event
+from forkyard.sandbox.orders import Kind, Order
+from forkyard.sandbox.sandbox import Sandbox, revision_and_digest
+from forkyard.sandbox.store import moment
+from forkyard.sandbox.templates import Template
+
+EVENTS_NAMED = 3
+
+_WHY_CANCELLED = {
+    "reset": "Your instructor reset the sandbox.",
+    "start": "Your instructor set a new starting point.",
+    "undo": "Your instructor undid a reset.",
+    "surprise": "Your instructor changed the sandbox.",
+}
+
+
+class Ordering(Lectern):
+    """In every method, `key` is an idempotency key."""
+
+    def history(self) -> list[OrderRecord]:
+        """Newest first."""
+        given, now = self._orders(), self.store.server.now()
+        undone, window = {order.undoes for order in given}, self.store.config.undo_seconds * 1000
+        return [
+            OrderRecord(
+                **dict(Notice.of(order)),
+                seats=order.seats,
+                undoes=order.undoes,
+                undone=order.number in undone,
+                undo_until=moment(order.at + window)
+                if order.replaces and order.number not in undone and now < order.at + window
+                else None,
+            )
+            for order in reversed(given)
+        ]
+
+    def reset(self, seat_ids: Sequence[str] | None, key: str | None) -> OrderRecord:
+        """These seats, or all."""
+        chosen = None if seat_ids is None else sorted(set(seat_ids))
+        if chosen and (unknown := set(chosen) - seats.of_class(self.store, self.class_id).keys()):
+            raise BadInput(f"This class has no seat {min(unknown)[:40]}.", code="unknown_seat")
+        return self._give("reset", Once.of(key, "reset", json.dumps(chosen)), seats=chosen)
+
+    def undo(self, number: int | None, key: str | None) -> OrderRecord:
+        """That reset or starting point, or the latest."""
+        once, given = Once.of(key, "undo", str(number)), self._orders()
+        if any(order.key == once.key for order in given):
+            return self._give("undo", once)
+        open_ones = (
+            o.number for o in self.history() if o.undo_until and number in (None, o.number)
+        )
+        if (chosen := next(open_ones, None)) is None:
+            raise Conflict(
+                "There is no such reset to undo. One can be undone once, and for "
+                f"{self.store.config.undo_seconds:,} s.",
+                code="nothing_to_undo",
+            )
+        shelf.hold(self.store, orders.mark_of(self.class_id, chosen))
+        undone = given[chosen - 1]
+        return self._give("undo", once, undoes=chosen, seats=undone.seats, template=undone.template)
+
+    def push_start(
+        self, grant: Grant, sandbox_id: str, message: str | None, key: str | None
+    ) -> OrderRecord:
+        """Reset everyone to a copy of this sandbox, and have their own resets return to it."""
+
+        def read(sandbox: Sandbox) -> tuple[Sandbox, str, list[Event]]:
+            revision, digest = revision_and_digest(self.store, sandbox)
+            return sandbox, digest, log.events(sandbox.graph, limit=revision - sandbox.base)
+
+        sandbox, digest, events = access.inside(self.yard, grant, sandbox_id, Right.SHARE, read)
+        template = self._world(sandbox.template.scenario, sandbox.template.dataset)
+        if template.id != sandbox.template.id:
+            raise Conflict(
+                "The dataset has changed since this class was made, and the class keeps the "
+                "earlier one. Join the class, and prepare the situation in that seat's sandbox.",
+                code="wrong_template",
+            )
+        scenario = self.yard.scenario_of(sandbox)
+        said = [event_record(scenario, 0, event).summary for event in events[:EVENTS_NAMED]]
+        if len(events) > EVENTS_NAMED:
+            said.append(f"and {len(events) - EVENTS_NAMED:,} more")
+        return self._give(
+            "start",
+            Once.of(key, "start", sandbox_id, digest),
+            template=template.id,
+            digest=digest,
+            events=orders.packed(list(map(_as_the_classes, events))),
+            summary="; ".join(said) or None,
+            message=message,
+        )
+
+    def surprise(
+        self,
+        world: tuple[str | None, str | None],
+        tool_name: str,
+        arguments: Any,
+        message: str | None,
+        key: str | None,
+    ) -> OrderRecord:
+        """A write tool, called in every sandbox. It is tried on a fork first."""
+        template = self._world(*world)
+        scenario = self.yard.catalog[template.scenario]
+        writers = {tool.name: tool for tool in scenario.tools if tool.kind == "write"}
+        if (tool := writers.get(tool_name)) is None:
+            raise BadInput(no_such("write tool", tool_name, list(writers)), code="unknown_tool")
+        parsed = parse(tool.arguments, arguments)
+        start = orders.start_after(self.store, self._orders(), template.id)
+        answer = rehearse(
+            self.store, scenario, template, start.entries if start else [], tool, parsed
+        )
+        if answer.shape in ("unknown_name", "not_in_graph"):
+            raise BadInput(answer.summary, code=answer.shape, data=answer.data)
+        sent = json.dumps(dump(parsed), sort_keys=True)
+        return self._give(
+            "surprise",
+            Once.of(key, "surprise", template.id, tool.name, sent),
+            template=template.id,
+            tool=tool.name,
+            arguments=sent,
+            summary=answer.summary,
+            message=message,
+        )
+
+    def _give(self, kind: Kind, once: Once, **about: Any) -> OrderRecord:
+        number = orders.place(self.store, self.class_id, kind, once, **about)
+        self.tell_everyone()
+        self._cancel_runs(self._orders()[number - 1])
+        return self.history()[-number]
+
+    def _cancel_runs(self, order: Order) -> None:
+        owned = classes.sandboxes(self.store, self.class_id)
+        reached = {row["id"] for row in owned if order.is_for(row["seat"], row["template"])}
+        endings.cancel_where(
+            self.yard,
+            _WHY_CANCELLED[order.kind],
+            lambda run: run.sandbox in reached and run.properties["created_at"] <= order.at,
+        )
+
+    def _world(self, scenario: str | None, dataset: str | None) -> Template:
+        """The first that fits."""
+        worlds = syllabus.templates_of(self.yard, classes.get(self.store, self.class_id))
+        for world in worlds:
+            if scenario in (None, world.scenario) and dataset in (None, world.dataset):
+                return world
+        names = ", ".join(f"{world.scenario} on {world.dataset}" for world in worlds)
+        raise BadInput(f"This class works only with {names}.", code="not_in_class")
+
+
+def _as_the_classes(event: Event) -> Entry:
+    """With a key of its own, so that it can't meet one that a learner sends."""
+    once = Once.of(None, space="start")
+    return Entry(event.statement, event.version, event.parameters, event.at, once, obeying.ACTOR)

@@ -1,0 +1,169 @@
+"""Seats, exercises, orders and the board, as callers see them."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import Field
+
+from forkyard.kit.exercises import Exercise, Grade
+from forkyard.kit.models import Data
+from forkyard.runs.records import RunState, SandboxRecord
+from forkyard.sandbox.orders import Kind, Order
+from forkyard.sandbox.store import moment
+from forkyard.sandbox.templates import Template
+
+
+class WorldRecord(Data):
+    scenario: str
+    dataset: str
+    title: str = Field(description="The dataset's.")
+
+    @classmethod
+    def of(cls, template: Template) -> "WorldRecord":
+        title = template.about["title"]
+        return cls(scenario=template.scenario, dataset=template.dataset, title=title)
+
+
+class ExerciseInfo(Data):
+    id: str
+    title: str
+    brief: str
+    hint: str
+    points: int
+    datasets: list[str] = Field(description="Those that it is set on; all, if empty.")
+    input_schema: dict[str, Any] = Field(description="Of the response, which is often empty.")
+
+    @classmethod
+    def of(cls, exercise: Exercise[Any]) -> "ExerciseInfo":
+        return cls(
+            id=exercise.id,
+            title=exercise.title,
+            brief=exercise.brief,
+            hint=exercise.hint,
+            points=exercise.points,
+            datasets=list(exercise.datasets),
+            input_schema=exercise.response_schema,
+        )
+
+
+class ExerciseProgress(ExerciseInfo):
+    best: int | None = Field(description="The seat's best score. Outside a class, none is kept.")
+    attempts: int
+    reason: str | None = Field(description="Why the latest attempt fell short.")
+
+
+class Attempt(Grade):
+    exercise: str
+    best: int | None = Field(description="The seat's best score. Outside a class, none is kept.")
+
+
+class Notice(Data):
+    """An order, as a learner is told of it."""
+
+    number: int
+    kind: Kind
+    at: datetime
+    summary: str | None = Field(description="Of a surprise or a starting point.")
+    message: str | None = Field(description="The instructor's own words.")
+
+    @classmethod
+    def of(cls, order: Order) -> "Notice":
+        return cls(
+            number=order.number,
+            kind=order.kind,
+            at=moment(order.at),
+            summary=order.summary,
+            message=order.message,
+        )
+
+
+class OrderRecord(Notice):
+    seats: list[str] | None = Field(description="Null is everyone.")
+    undoes: int | None
+    undone: bool
+    undo_until: datetime | None = Field(description="Null where it can't be undone.")
+
+
+class SeatStatus(Data):
+    id: str
+    class_id: str
+    class_name: str
+    paused: bool
+    watched: bool = Field(description="Staff are looking at its sandboxes now.")
+    watched_at: datetime | None = Field(description="When staff last looked.")
+    notice: Notice | None = Field(description="The latest order for this seat.")
+
+
+class SeatRecord(SeatStatus):
+    code: str = Field(description="Leads back to the seat from any device, at `/seat#CODE`.")
+    worlds: list[WorldRecord]
+    score: int
+    points: int
+
+
+class Seated(SeatRecord):
+    sandboxes: list[SandboxRecord] = Field(description="One for each of the worlds, in order.")
+
+
+class Task(Data):
+    id: str = Field(description="Scenario, dataset and exercise, joined by slashes.")
+    title: str
+    points: int
+
+
+class TaskState(Data):
+    state: Literal["untried", "failing", "partial", "passed"]
+    score: int
+    attempts: int
+    reason: str | None
+
+
+class SeatRun(Data):
+    id: str
+    state: RunState
+    reason: str | None
+
+
+class BoardSeat(Data):
+    id: str
+    name: str
+    joined: bool
+    here: bool = Field(description="It has a page of the class open.")
+    stuck: str | None = Field(description="Why it seems so.")
+    run: SeatRun | None = Field(description="Its latest since it was last reset.")
+    tasks: list[TaskState] = Field(description="In the order of the board's.")
+    score: int
+
+
+class Board(Data):
+    paused: bool
+    orders: int = Field(description="The number of the latest.")
+    tasks: list[Task]
+    points: int
+    seats: list[BoardSeat] = Field(description="By name.")
+
+
+class WarmUp(Data):
+    starts_at: datetime
+    expected: int
+    begins_at: datetime = Field(description="When copies begin to be made.")
+    ends_at: datetime = Field(description="When those that nobody took are freed.")
+    ready: int = Field(description="Learners who would not have to wait for a copy.")
+
+
+class ClassWorld(WorldRecord):
+    start: str | None = Field(description="What its starting point holds. Null is the dataset.")
+
+
+class ClassState(Data):
+    scenarios: list[ClassWorld]
+    paused: bool
+    warm_up: WarmUp | None
+    undo_seconds: int
+
+
+class Watch(Data):
+    sandboxes: list[str] = Field(
+        description="Ids that the caller can now read by the usual routes."
+    )
+    until: datetime = Field(description="Ask again before then to go on looking.")

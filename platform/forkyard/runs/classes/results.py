@@ -1,0 +1,116 @@
+"""A class's results graph. Scores are kept apart from sandboxes, so they outlive them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from forkyard.errors import Conflict
+from forkyard.graph.indexes import Index, ensure_indexes
+from forkyard.graph.server import Graph
+from forkyard.graph.statement import Row, Statement
+from forkyard.kit.exercises import Grade
+from forkyard.sandbox.classes import NoSuchClass
+from forkyard.sandbox.store import Store
+
+FORMAT_VERSION = 1
+
+_START = Statement("results.start", "MERGE (r:Results) ON CREATE SET r.format = $format")
+_RECORD = Statement(
+    "results.record",
+    """
+    MATCH (:Results)
+    OPTIONAL MATCH (earlier:Attempt {seat: $new.seat})
+    WITH count(earlier) AS made, $new.key IN collect(earlier.key) AS repeated, count(*) AS found
+    WHERE found > 0
+    FOREACH (_ IN CASE WHEN repeated OR made >= $most THEN [] ELSE [1] END |
+      CREATE (a:Attempt {number: made + 1, at: timestamp()}) SET a += $new)
+    RETURN repeated OR made < $most AS kept
+    """,
+)
+_SCORE = """
+    WITH a ORDER BY a.number
+    WITH a.seat AS seat, a.task AS task, max(a.score) AS best, collect(a) AS attempts
+    WITH seat, task, best, attempts, [a IN attempts WHERE a.score = best][0] AS gain
+    RETURN seat, task, best, size(attempts) AS attempts, attempts[-1].reason AS reason,
+           size([a IN attempts WHERE a.number > gain.number OR best = 0]) AS fruitless,
+           CASE best WHEN 0 THEN 0 ELSE gain.at END AS gained_at
+"""
+_SCORES = Statement("results.scores", "MATCH (a:Attempt)" + _SCORE)
+_SCORES_OF_SEAT = Statement("results.scores_of_seat", "MATCH (a:Attempt {seat: $seat})" + _SCORE)
+_ATTEMPTS = Statement(
+    "results.attempts",
+    """
+    MATCH (a:Attempt {seat: $seat})
+    RETURN a.task AS task, a.score AS score, a.revision AS revision, a.at AS at ORDER BY a.number
+    """,
+)
+_FORGET = Statement("results.forget", "MATCH (a:Attempt {seat: $seat}) DELETE a")
+
+
+@dataclass(frozen=True)
+class Score:
+    """One seat's attempts at one task."""
+
+    best: int = 0
+    attempts: int = 0
+    reason: str | None = None
+    """Why the latest attempt fell short."""
+    fruitless: int = 0
+    """Attempts since the score last rose."""
+    gained_at: int = 0
+
+
+def task_id(scenario: str, dataset: str, exercise: str) -> str:
+    return f"{scenario}/{dataset}/{exercise}"
+
+
+def start(store: Store, class_id: str) -> None:
+    graph = _graph(store, class_id)
+    graph.write(_START, format=FORMAT_VERSION)
+    ensure_indexes(graph, [Index("Attempt", "seat")])
+
+
+def record(store: Store, class_id: str, seat_id: str, task: str, grade: Grade, key: str) -> None:
+    """An attempt with the `key` of an earlier one is that same attempt."""
+    new = {
+        "seat": seat_id,
+        "task": task,
+        "score": grade.score,
+        "revision": grade.revision,
+        "reason": " ".join(grade.reasons) or None,
+        "key": key,
+    }
+    most = store.config.attempts_per_seat
+    row = _graph(store, class_id).write(_RECORD, new=new, most=most).first
+    if row is None:
+        # The write has revived the graph of a class that was deleted meanwhile.
+        erase(store, class_id)
+        raise NoSuchClass
+    if not row["kept"]:
+        raise Conflict(f"This seat has made its {most:,} attempts.", code="too_many_attempts")
+
+
+def scores(store: Store, class_id: str, seat_id: str | None = None) -> dict[str, dict[str, Score]]:
+    """By seat, then task. Both give an empty entry for whoever has made no attempt."""
+    graph = _graph(store, class_id)
+    found = graph.read(_SCORES_OF_SEAT, seat=seat_id) if seat_id else graph.read(_SCORES)
+    table: dict[str, dict[str, Score]] = defaultdict(lambda: defaultdict(Score))
+    for row in found.rows:
+        seat, task = row.pop("seat"), row.pop("task")
+        table[seat][task] = Score(**row)
+    return table
+
+
+def attempts(store: Store, class_id: str, seat_id: str) -> list[Row]:
+    return _graph(store, class_id).read(_ATTEMPTS, seat=seat_id).rows
+
+
+def forget(store: Store, class_id: str, seat_id: str) -> None:
+    _graph(store, class_id).write(_FORGET, seat=seat_id)
+
+
+def erase(store: Store, class_id: str) -> None:
+    _graph(store, class_id).delete()
+
+
+def _graph(store: Store, class_id: str) -> Graph:
+    return store.namer.fixed(f"results:{class_id}")

@@ -1,0 +1,26 @@
+"""What a class works on: its templates, and the tasks that come with them."""
+
+from forkyard.runs.classes.records import Task
+from forkyard.runs.classes.results import task_id
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import templates
+from forkyard.sandbox.classes import Class
+from forkyard.sandbox.templates import Template
+
+
+def templates_of(yard: Yard, classroom: Class) -> list[Template]:
+    """Less those of scenarios that are no longer installed."""
+    found = (templates.find(yard.store, each) for each in classroom.templates)
+    return [template for template in found if template and template.scenario in yard.catalog]
+
+
+def tasks_on(yard: Yard, worlds: list[Template]) -> list[Task]:
+    return [
+        Task(
+            id=task_id(world.scenario, world.dataset, exercise.id),
+            title=exercise.title + (f" ({world.about['title']})" if len(worlds) > 1 else ""),
+            points=exercise.points,
+        )
+        for world in worlds
+        for exercise in yard.catalog[world.scenario].exercises_on(world.dataset)
+    ]

@@ -1,0 +1,182 @@
+"""What an admin sees of the graph's side of the site: sandboxes, pools, queues and workers."""
+
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+
+import redis
+from pydantic import Field
+
+from forkyard.errors import Unavailable
+from forkyard.graph.requirements import module_version
+from forkyard.graph.statement import Statement
+from forkyard.kit.models import Data
+from forkyard.runs import journal
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import blocks, pool, registry
+from forkyard.sandbox.store import Store, moment
+
+QUEUES = ("runs", "what_ifs", "upkeep")
+HEARTBEAT_SECONDS = 5
+
+_SEARCH = Statement(
+    "oversight.search",
+    """
+    MATCH (s:Sandbox)
+    WITH s WHERE s.expires_at > timestamp() AND (s.owner IN $owners OR s.address = $address OR
+      any(field IN [s.id, s.owner, s.address, s.scenario, s.dataset, s.classroom]
+          WHERE field CONTAINS $text))
+    RETURN s.id AS id, s.scenario AS scenario, s.dataset AS dataset, s.owner AS owner,
+           CASE WHEN s.seat IS NULL THEN s.address END AS address, s.classroom AS class_id,
+           s.bundle IS NOT NULL AS hibernating, s.created_at AS created_at, s.used_at AS used_at
+    ORDER BY s.used_at DESC, id SKIP $skip LIMIT $limit
+    """,
+)
+_COUNT = Statement("oversight.count", "MATCH (s:Sandbox) RETURN count(s) AS sandboxes")
+
+
+class SandboxEntry(Data):
+    id: str
+    scenario: str
+    dataset: str
+    owner: str = Field(description="A visitor, an account or a seat, by its prefix.")
+    email: str | None = Field(None, description="The account's.")
+    address: str | None = Field(description="A stand-in for the network that it was opened from.")
+    class_id: str | None
+    hibernating: bool
+    blocked: bool
+    created_at: datetime
+    used_at: datetime
+
+
+class EngineHealth(Data):
+    name: str
+    up: bool
+    version: str | None = None
+    ping_ms: float | None = None
+    memory_bytes: int | None = None
+
+
+class PoolHealth(Data):
+    scenario: str
+    dataset: str
+    ready: int
+    wanted: int
+
+
+class QueueHealth(Data):
+    name: str
+    waiting: int
+
+
+class WorkerHealth(Data):
+    name: str
+    queues: list[str]
+    concurrency: int
+    busy: int
+
+
+class Overview(Data):
+    sandboxes: int
+    awake: int
+    runs_queued: int
+    runs_running: int
+    pools: list[PoolHealth]
+    queues: list[QueueHealth] = Field(description="Empty while Redis is down.")
+    workers: list[WorkerHealth] = Field(description="Those heard from in the last 15 s.")
+    engines: list[EngineHealth]
+
+
+def search(
+    store: Store, text: str, owners: list[str], address: str, skip: int, limit: int
+) -> list[SandboxEntry]:
+    """Those whose ids or names hold the text, or that have one of these owners or that address."""
+    rows = store.registry.read(
+        _SEARCH, text=text, owners=owners, address=address, skip=skip, limit=limit
+    ).rows
+    shut_out = blocks.among(
+        store, [row[key] or "none" for row in rows for key in ("owner", "address")]
+    )
+    return [
+        SandboxEntry(
+            **row | {name: moment(row[name]) for name in ("created_at", "used_at")},
+            blocked=bool({row["owner"], row["address"]} & shut_out),
+        )
+        for row in rows
+    ]
+
+
+def overview(yard: Yard, mongodb: EngineHealth) -> Overview:
+    store, queues, workers = yard.store, [], []
+    with suppress(redis.RedisError):
+        waiting = {name: yard.dispatcher.waiting(name) for name in QUEUES}
+        waiting["copies"] = store.copier.queue.waiting()
+        queues = [QueueHealth(name=name, waiting=count) for name, count in waiting.items()]
+        workers = live_workers(store)
+    states = [run.state for run in journal.active(store)]
+    return Overview(
+        sandboxes=store.registry.read(_COUNT).rows[0]["sandboxes"],
+        awake=registry.count_awake(store),
+        runs_queued=states.count("queued"),
+        runs_running=states.count("running"),
+        pools=[
+            PoolHealth(
+                scenario=template.scenario,
+                dataset=template.dataset,
+                ready=pool.spares(store, template),
+                wanted=size,
+            )
+            for template, size in pool.stocks(store, yard.templates())
+        ],
+        queues=queues,
+        workers=workers,
+        engines=[
+            probe("FalkorDB", lambda: _about_graph(store)),
+            mongodb,
+            probe("Redis", lambda: _about_redis(store)),
+        ],
+    )
+
+
+def probe(name: str, ask: Callable[[], tuple[str, int | None]]) -> EngineHealth:
+    """`ask` gives the engine's version and the bytes that it uses."""
+    started = time.perf_counter()
+    try:
+        version, memory = ask()
+    except (Unavailable, redis.RedisError):
+        return EngineHealth(name=name, up=False)
+    ping_ms = round((time.perf_counter() - started) * 1000, 1)
+    return EngineHealth(name=name, up=True, version=version, ping_ms=ping_ms, memory_bytes=memory)
+
+
+def beat(store: Store, worker: WorkerHealth) -> None:
+    """A worker's sign of life."""
+    lapses_at = time.time() + HEARTBEAT_SECONDS * 3
+    with suppress(redis.RedisError):
+        store.redis.hset(_key(store), worker.name, json.dumps([lapses_at, worker.model_dump()]))
+
+
+def live_workers(store: Store) -> list[WorkerHealth]:
+    live = []
+    for name, stored in sorted(store.redis.hgetall(_key(store)).items()):
+        lapses_at, worker = json.loads(stored)
+        if lapses_at > time.time():
+            live.append(WorkerHealth(**worker))
+        else:
+            store.redis.hdel(_key(store), name)
+    return live
+
+
+def _key(store: Store) -> str:
+    return f"{store.config.namespace}:workers"
+
+
+def _about_graph(store: Store) -> tuple[str, int]:
+    return module_version(store.server), store.server.command("INFO", "memory")["used_memory_rss"]
+
+
+def _about_redis(store: Store) -> tuple[str, int]:
+    about = store.redis.info()
+    return str(about["redis_version"]), about["used_memory_rss"]

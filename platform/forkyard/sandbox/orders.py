@@ -1,0 +1,149 @@
+"""Orders: what staff tell the sandboxes of a class to do.
+
+Placing one is a single write, however large the class. Each sandbox knows the last that it
+obeyed, and nobody gets into it until it has caught up.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel, TypeAdapter
+
+from forkyard.errors import Conflict
+from forkyard.graph.statement import Row, Statement
+from forkyard.sandbox.classes import NoSuchClass
+from forkyard.sandbox.idempotency import Once
+from forkyard.sandbox.log import Entry
+from forkyard.sandbox.packing import pack, unpack
+from forkyard.sandbox.rewind import Start
+from forkyard.sandbox.store import Store, hashed
+
+Kind = Literal["reset", "start", "surprise", "undo"]
+
+_ENTRIES = TypeAdapter(list[Entry])
+
+_PLACE = Statement(
+    "orders.place",
+    """
+    MATCH (c:Class {id: $new.classroom})
+    OPTIONAL MATCH (o:Order {classroom: $new.classroom}) WHERE o.key = $new.key
+    WITH c, collect(o)[0] AS repeated
+    WITH c, repeated, repeated IS NULL AND c.orders < $most AS placed
+    FOREACH (_ IN CASE WHEN placed THEN [1] ELSE [] END |
+      SET c.orders = c.orders + 1
+      CREATE (o:Order {number: c.orders, at: timestamp()}) SET o += $new)
+    RETURN placed, coalesce(repeated.number, c.orders) AS number, repeated.request AS request
+    """,
+)
+_SHOWN = """
+    RETURN o {.classroom, .number, .kind, .at, .key, .seats, .template, .undoes, .digest,
+              .tool, .arguments, .summary, .message} AS order
+"""
+_LIST = Statement(
+    "orders.list", "MATCH (o:Order {classroom: $classroom})" + _SHOWN + "ORDER BY o.number"
+)
+_LATEST = Statement(
+    "orders.latest",
+    """
+    MATCH (o:Order {classroom: $classroom}) WITH o WHERE o.seats IS NULL OR $seat IN o.seats
+    WITH o ORDER BY o.number DESC LIMIT 1"""
+    + _SHOWN,
+)
+_EVENTS = Statement(
+    "orders.events",
+    "MATCH (o:Order {classroom: $classroom}) WHERE o.number = $number RETURN o.events AS events",
+)
+_OBEYED = Statement(
+    "orders.obeyed",
+    """
+    MATCH (s:Sandbox {id: $id})
+    WITH s WHERE s.obeyed < $number OR (s.obeyed = $number AND s.blank)
+    SET s += $known, s.obeyed = $number, s.blank = null
+    """,
+)
+
+
+class Order(BaseModel, frozen=True):
+    classroom: str
+    number: int
+    kind: Kind
+    at: int
+    key: str
+    seats: list[str] | None = None
+    template: str | None = None
+    """Whom it is for. None is all."""
+    undoes: int | None = None
+    digest: str | None = None
+    """Of a starting point."""
+    tool: str | None = None
+    arguments: str | None = None
+    summary: str | None = None
+    message: str | None = None
+
+    @property
+    def replaces(self) -> bool:
+        return self.kind in ("reset", "start")
+
+    def is_for(self, seat_id: str, template_id: str | None = None) -> bool:
+        suits = template_id is None or self.template in (None, template_id)
+        return suits and (self.seats is None or seat_id in self.seats)
+
+
+def mark_of(class_id: str, number: int) -> str:
+    """Names an order on the shelf, and in idempotency keys."""
+    return hashed("order", class_id, str(number))
+
+
+def place(store: Store, class_id: str, kind: Kind, once: Once, **about: Any) -> int:
+    """The order's number."""
+    new = {"classroom": class_id, "kind": kind, "key": once.key, "request": once.request}
+    new |= {name: value for name, value in about.items() if value is not None}
+    most = store.config.orders_per_class
+    row = store.registry.write(_PLACE, new=new, most=most).first
+    if row is None:
+        raise NoSuchClass
+    if row["request"]:
+        once.check_same(row["request"])
+    elif not row["placed"]:
+        detail = f"This class has had its limit of {most:,} resets and surprises. Make a new one."
+        raise Conflict(detail, code="too_many_orders")
+    return int(row["number"])
+
+
+def of_class(store: Store, class_id: str) -> list[Order]:
+    """Oldest first, so that an order's index is its number less one."""
+    return [Order(**row["order"]) for row in store.registry.read(_LIST, classroom=class_id).rows]
+
+
+def latest_for(store: Store, class_id: str, seat_id: str) -> Order | None:
+    row = store.registry.read(_LATEST, classroom=class_id, seat=seat_id).first
+    return Order(**row["order"]) if row else None
+
+
+def in_force(orders: Sequence[Order]) -> list[Order]:
+    """Less the undos, and what they undid."""
+    undone = {order.undoes for order in orders}
+    return [order for order in orders if order.kind != "undo" and order.number not in undone]
+
+
+def start_order(orders: Sequence[Order], template_id: str) -> Order | None:
+    starts = [o for o in in_force(orders) if o.kind == "start" and o.template == template_id]
+    return starts[-1] if starts else None
+
+
+def start_after(store: Store, orders: Sequence[Order], template_id: str) -> Start | None:
+    """What a reset returns to once these orders are given. None is the template."""
+    if (order := start_order(orders, template_id)) is None or order.digest is None:
+        return None
+    row = store.registry.read(_EVENTS, classroom=order.classroom, number=order.number).first
+    if row is None:
+        raise NoSuchClass
+    return Start(_ENTRIES.validate_python(unpack(row["events"])), order.digest)
+
+
+def packed(entries: list[Entry]) -> str:
+    return pack(_ENTRIES.dump_python(entries, mode="json"))
+
+
+def mark_obeyed(store: Store, sandbox_id: str, number: int, known: Row | None = None) -> None:
+    store.registry.write(_OBEYED, id=sandbox_id, number=number, known=known or {})

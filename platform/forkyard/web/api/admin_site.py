@@ -1,0 +1,143 @@
+"""An admin's routes about the site: its health, its limits, maintenance and sandboxes."""
+
+from functools import partial
+from typing import Annotated
+
+from pydantic import Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from forkyard.errors import BadInput
+from forkyard.kit.models import Arguments, Data, NoArguments, Text, dump
+from forkyard.kit.scenario import no_such
+from forkyard.runs import oversight
+from forkyard.runs.oversight import Overview, SandboxEntry
+from forkyard.runs.records import SandboxRecord
+from forkyard.sandbox import controls, grants
+from forkyard.sandbox.controls import ADJUSTABLE
+from forkyard.settings.config import Config
+from forkyard.web.api.admin_people import emails_by_owner, stand_in_if_address
+from forkyard.web.endpoint import reply
+from forkyard.web.openapi import IDEMPOTENT, SEARCHED, operation
+from forkyard.web.privileged import AdminEndpoint
+from forkyard.web.schemas import Message, Page
+from tenants import accounts
+from tenants.connection import about_server
+
+LARGEST_QUOTA = 10**9
+ACCOUNTS_MATCHED = 200
+
+
+class Quota(Data):
+    name: str
+    description: str
+    value: int
+    default: int = Field(description="The operator's setting.")
+    least: int
+
+
+class QuotaChanges(Arguments):
+    quotas: dict[Text, Annotated[int, Field(le=LARGEST_QUOTA)] | None] = Field(
+        description="By name. Null returns one to its default."
+    )
+
+
+class MaintenanceNotice(Arguments):
+    message: Message = ""
+
+
+class SandboxEntryPage(Page[SandboxEntry]):
+    """The most recently used first."""
+
+
+def _least(name: str) -> int:
+    return int(Config.model_fields[name].metadata[0].ge)
+
+
+class SiteOverview(AdminEndpoint):
+    @operation("get_overview", {200: Overview})
+    def get(self, request: Request) -> Response:
+        """Sandboxes, pools, queues, workers and engines, as they are now."""
+        mongodb = oversight.probe("MongoDB", partial(about_server, self.store.config))
+        return reply(oversight.overview(self.yard, mongodb))
+
+
+class Quotas(AdminEndpoint):
+    @operation("list_quotas", {200: [Quota]})
+    def get(self, request: Request) -> Response:
+        """The limits that can change while the site runs."""
+        limits = controls.limits(self.store)
+        quotas = (
+            Quota(
+                name=name,
+                description=str(Config.model_fields[name].description),
+                value=getattr(limits, name),
+                default=getattr(self.store.config, name),
+                least=_least(name),
+            )
+            for name in ADJUSTABLE
+        )
+        return Response(list(map(dump, quotas)))
+
+    @operation("change_quotas", {200: [Quota]}, body=QuotaChanges)
+    def patch(self, request: Request) -> Response:
+        """Change limits, for every process and across restarts. Nothing over one is deleted."""
+        changes = self.body(QuotaChanges).quotas
+        for name, value in changes.items():
+            if name not in ADJUSTABLE:
+                raise BadInput(no_such("quota", name, list(ADJUSTABLE)))
+            if value is not None and value < _least(name):
+                raise BadInput(f"{name} must be at least {_least(name)}.")
+        self.details = dict(changes)
+        controls.override(self.store, changes)
+        self.yard.dispatcher.send_refill()
+        return self.get(request)
+
+
+class Maintenance(AdminEndpoint):
+    @operation("begin_maintenance", {204: None}, body=MaintenanceNotice)
+    def put(self, request: Request) -> Response:
+        """Refuse new sandboxes, runs and writes. Reads go on, and runs in flight finish."""
+        message = self.body(MaintenanceNotice).message
+        self.details = {"message": message}
+        controls.set_maintenance(self.store, message)
+        return Response(status=204)
+
+    @operation("end_maintenance", {204: None})
+    def delete(self, request: Request) -> Response:
+        """Open the site again."""
+        controls.set_maintenance(self.store, None)
+        return Response(status=204)
+
+
+class AllSandboxes(AdminEndpoint):
+    @operation("search_sandboxes", {200: SandboxEntryPage}, parameters=SEARCHED)
+    def get(self, request: Request) -> Response:
+        """By part of an id, owner, scenario, dataset, class or email address, or by IP address."""
+        store, text = self.store, self.search
+        matched = accounts.search(store.config, text, 0, ACCOUNTS_MATCHED) if text else []
+        owners = [grants.owner_of(account.id) for account in matched]
+        address = stand_in_if_address(store, text) or "none"
+
+        def fetch(skip: int, limit: int) -> list[SandboxEntry]:
+            found = oversight.search(store, text.lower(), owners, address, skip, limit)
+            emails = emails_by_owner(store, [entry.owner for entry in found])
+            return [each.model_copy(update={"email": emails.get(each.owner)}) for each in found]
+
+        return self.page(SandboxEntryPage, fetch)
+
+
+class AnySandbox(AdminEndpoint):
+    @operation("delete_any_sandbox", {204: None})
+    def delete(self, request: Request, id: str) -> Response:
+        """Delete anyone's sandbox."""
+        self.admin_desk.delete(id)
+        return Response(status=204)
+
+
+class ResetAnySandbox(AdminEndpoint):
+    @operation("reset_any_sandbox", {200: SandboxRecord}, parameters=IDEMPOTENT)
+    def post(self, request: Request, id: str) -> Response:
+        """Reset anyone's sandbox. Its owner can undo that."""
+        self.body(NoArguments)
+        return reply(self.admin_desk.reset(id, key=self.key))

@@ -1,0 +1,29 @@
+"""What the site keeps, and for how long."""
+
+from pydantic import Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from forkyard.kit.models import Data
+from forkyard.web.endpoint import OpenEndpoint, reply
+from forkyard.web.openapi import operation
+
+
+class Retention(Data):
+    """Each is the setting of the same name."""
+
+    sandbox_idle_seconds: int
+    sandbox_max_seconds: int
+    hibernate_seconds: int
+    undo_seconds: int
+    grant_idle_seconds: int
+    seat_idle_seconds: int
+    seat_max_seconds: int
+    audit_seconds: int = Field(description="For what instructors and admins do.")
+
+
+class Privacy(OpenEndpoint):
+    @operation("get_retention", {200: Retention}, public=True)
+    def get(self, request: Request) -> Response:
+        """How long this site keeps each kind of data. The page `/privacy` says it in words."""
+        return reply(Retention.model_validate(self.store.config, from_attributes=True))

@@ -1,0 +1,98 @@
+"""A learner's routes. Only joining and a seat's name need MongoDB."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, StringConstraints
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from forkyard.errors import NotFound
+from forkyard.kit.models import NoArguments, dump
+from forkyard.runs.classes.records import Attempt, ExerciseProgress, Seated, SeatRecord
+from forkyard.sandbox import rates
+from forkyard.web.endpoint import Endpoint, reply
+from forkyard.web.openapi import operation
+from forkyard.web.schemas import Code, one_line
+from tenants import classrooms, joining, learners
+from tenants.records import Joined, Learner
+
+
+class Join(Code):
+    # As long as an email address, which also claims a seat on a roster.
+    display_name: Annotated[str, StringConstraints(max_length=254), AfterValidator(one_line)]
+
+
+class JoinClass(Endpoint):
+    @operation("join_class", {200: Joined, 201: Joined}, body=Join)
+    def post(self, request: Request) -> Response:
+        """Take a seat, and get its sandboxes. 200 where the caller has one in this class already.
+
+        A name, email address or student id that is on the roster claims that person's seat.
+        """
+        given = self.body(Join)
+        joined, new = joining.join(self.desk, given.code, given.display_name)
+        return reply(joined, 201 if new else 200)
+
+
+class Seats(Endpoint):
+    @operation("list_my_seats", {200: [SeatRecord]})
+    def get(self, request: Request) -> Response:
+        """The caller's seats, the latest joined first."""
+        return Response(list(map(dump, self.desk.seats())))
+
+
+class RecoverSeat(Endpoint):
+    @operation("recover_seat", {200: Seated}, body=Code)
+    def post(self, request: Request) -> Response:
+        """Get back to a seat from another device, with the seat's own code."""
+        code = classrooms.typed_code(self.body(Code).code)
+        limit = self.store.config.wrong_codes_per_minute
+        with rates.failures(self.store, "wrong codes", self.address, limit, NotFound):
+            seat_id = self.desk.recover_seat(code)
+        return reply(self.desk.sit(seat_id))
+
+
+class OneSeat(Endpoint):
+    @operation("get_seat", {200: SeatRecord})
+    def get(self, request: Request, id: str) -> Response:
+        """One of the caller's seats, with its score."""
+        return reply(self.desk.seat(id))
+
+    @operation("leave_seat", {204: None})
+    def delete(self, request: Request, id: str) -> Response:
+        """Leave the seat, as on a shared computer. Its work stays, and its code leads back."""
+        self.desk.leave_seat(id)
+        return Response(status=204)
+
+
+class SeatSandboxes(Endpoint):
+    @operation("open_seat", {200: Seated})
+    def post(self, request: Request, id: str) -> Response:
+        """The seat with its sandboxes, opening any that has expired."""
+        self.body(NoArguments)
+        return reply(self.desk.sit(id))
+
+
+class SeatLearner(Endpoint):
+    @operation("get_seat_learner", {200: Learner})
+    def get(self, request: Request, id: str) -> Response:
+        """The name that staff see for the seat."""
+        seat = self.desk.standing(id).seat
+        known = learners.among(self.store.config, [seat.id]).get(seat.id)
+        return reply(Learner(name=known.name if known else ""))
+
+
+class Exercises(Endpoint):
+    @operation("list_exercises", {200: [ExerciseProgress]})
+    def get(self, request: Request, id: str) -> Response:
+        """The exercises on this sandbox's dataset, with its seat's scores."""
+        return Response(list(map(dump, self.desk.exercises(id))))
+
+
+class Attempts(Endpoint):
+    @operation(
+        "attempt_exercise", {200: Attempt}, body={"type": "object", "additionalProperties": True}
+    )
+    def post(self, request: Request, id: str, exercise: str) -> Response:
+        """Grade the sandbox as it stands. The body is the response, if one is asked for."""
+        return reply(self.desk.attempt(id, exercise, self.json))

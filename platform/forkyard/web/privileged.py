@@ -1,0 +1,101 @@
+"""The bases of views that need an account, a place on a class's staff, or the admin's role."""
+
+import logging
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from rest_framework.request import Request
+
+from forkyard.errors import Forbidden
+from forkyard.runs.classes.ordering import Ordering
+from forkyard.runs.desk import Desk
+from forkyard.web import callers
+from forkyard.web.endpoint import Endpoint
+from tenants import audit, classrooms
+from tenants.accounts import Account
+from tenants.audit import AuditEntry
+from tenants.classrooms import Classroom
+from tenants.connection import AccountsDown
+
+logger = logging.getLogger(__name__)
+
+
+class AccountEndpoint(Endpoint):
+    account: Account
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.account = callers.signed_in(self.store, self.desk.grant)
+
+
+class SessionEndpoint(AccountEndpoint):
+    """Closed to API tokens, so that a leaked one can't take the account over."""
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if self.desk.grant.secret:
+            raise Forbidden("An API token can't do this. Sign in.", code="needs_session")
+
+
+class AuditedEndpoint(AccountEndpoint):
+    """Each write that `authorise` lets through goes into the audit log, whatever comes of it."""
+
+    audits_reads: ClassVar[bool] = False
+    details: dict[str, Any]
+    """For the entry. Ids and settings, never a person's name or address."""
+    _entry: AuditEntry | None = None
+
+    def authorise(self, **route: str) -> None:
+        """Refuse a caller who may not."""
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.authorise(**kwargs)
+        self.details = {}
+        action = getattr(getattr(self, str(request.method).lower(), None), "operation_id", None)
+        if action and (self.audits_reads or request.method not in callers.SAFE_METHODS):
+            target = request.path.removeprefix("/api/v1/")
+            self._entry = audit.begin(self.store.config, self.account.id, action, target)
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        try:
+            if self._entry:
+                audit.finish(self.store.config, self._entry, response.status_code, self.details)
+        except AccountsDown:
+            logger.warning("The audit log lacks the outcome of %s", request.path)
+        return super().finalize_response(request, response, *args, **kwargs)
+
+
+class ClassEndpoint(AuditedEndpoint):
+    """For the class's instructor and for admins. Other accounts get the 404 of no such class."""
+
+    for_assistants: ClassVar[tuple[str, ...]] = ()
+    """The methods that are open to its assistants too."""
+    classroom: Classroom
+    assisting: bool
+
+    @property
+    def lectern(self) -> Ordering:
+        return Ordering(self.yard, self.classroom.id)
+
+    def authorise(self, **route: str) -> None:
+        self.classroom, role = classrooms.for_staff(self.store.config, self.account, route["id"])
+        self.assisting = role == "assistant"
+        if self.request.method not in self.for_assistants:
+            self.require_instructor()
+
+    def require_instructor(self) -> None:
+        if self.assisting:
+            raise Forbidden("Only the class's instructor can do this.", code="instructor_only")
+
+
+class AdminEndpoint(AuditedEndpoint):
+    from_anywhere = True
+
+    @property
+    def admin_desk(self) -> Desk:
+        return replace(self.desk, grant=replace(self.desk.grant, kind="admin"))
+
+    def authorise(self, **route: str) -> None:
+        if self.account.role != "admin":
+            raise Forbidden("Only an admin can do this.", code="admin_only")

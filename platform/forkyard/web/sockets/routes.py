@@ -1,0 +1,93 @@
+"""The sockets: a run's steps, a seat's status, and a class's board."""
+
+import threading
+import time
+from functools import cached_property
+
+from forkyard.kit.models import dump
+from forkyard.runs.classes.presence import Presence
+from forkyard.runs.classes.records import Board, SeatStatus
+from forkyard.runs.desk import Desk
+from forkyard.runs.feed import Feed, Message
+from forkyard.settings.layer import board_group, learners_group, run_group, seat_group
+from forkyard.web import callers
+from forkyard.web.endpoint import whole_number
+from forkyard.web.sockets.base import NewsSocket
+from tenants import classrooms, grades
+from workers.wiring import current_yard
+
+
+class RunSocket(NewsSocket):
+    @cached_property
+    def feed(self) -> Feed:
+        return Feed(self.subject, whole_number(self.request.GET.get("after"), "after", 0, 0, 10**9))
+
+    def look(self, desk: Desk) -> list[Message]:
+        messages = self.feed.news(desk)
+        self.over = self.feed.over
+        # A long queue asks less often, or its polling would slow the runs that it waits for.
+        self.poll_seconds = min(2 + (self.feed.place or 0) / 5, 20)
+        return messages
+
+    def wake_groups(self) -> list[str]:
+        return [run_group(self.subject)]
+
+
+class SeatSocket(NewsSocket):
+    """While it is open, the seat is here."""
+
+    poll_seconds = 15
+    _status: SeatStatus | None = None
+    _presence: Presence | None = None
+
+    @cached_property
+    def _turn(self) -> threading.Lock:
+        """A look that is under way when the page closes must not put the seat back."""
+        return threading.Lock()
+
+    def look(self, desk: Desk) -> list[Message]:
+        before, status = self._status, desk.seat_status(self.subject)
+        with self._turn:
+            if self._presence is None:
+                self._presence = Presence(status.class_id, status.id, desk.store.server.now())
+            if not self.over:
+                self._presence.renew(desk.store)
+        if before is None:
+            desk.yard.dispatcher.wake(board_group(status.class_id))
+        self._status = status
+        return [] if status == before else [{"type": "seat", "seat": dump(status)}]
+
+    def wake_groups(self) -> list[str]:
+        assert self._status is not None
+        return [seat_group(self.subject), learners_group(self._status.class_id)]
+
+    def leave(self) -> None:
+        with self._turn:
+            self.over = True
+        if presence := self._presence:
+            presence.end(current_yard().store)
+            current_yard().dispatcher.wake(board_group(presence.class_id))
+
+
+class BoardSocket(NewsSocket):
+    poll_seconds = 5
+    _board: Board | None = None
+
+    def look(self, desk: Desk) -> list[Message]:
+        started, store = time.thread_time(), desk.store
+        classrooms.for_staff(store.config, callers.signed_in(store, desk.grant), self.subject)
+        before, self._board = self._board, grades.named_board(desk.yard, self.subject)
+        news = [] if self._board == before else [{"type": "board", "board": dump(self._board)}]
+        # However large and busy the class, a board takes a small share of the process.
+        self.rest_seconds = max(0.2, (time.thread_time() - started) * 10)
+        return news
+
+    def wake_groups(self) -> list[str]:
+        return [board_group(self.subject)]
+
+
+SOCKETS: dict[str, type[NewsSocket]] = {
+    "ws/runs/<id>": RunSocket,
+    "ws/seats/<id>": SeatSocket,
+    "ws/classes/<id>": BoardSocket,
+}

@@ -1,0 +1,224 @@
+"""A class's people: its instructor, its assistants, and the codes that let others in."""
+
+import re
+import secrets
+import unicodedata
+from datetime import datetime, timedelta
+
+from mongoengine import (
+    BooleanField,
+    DateTimeField,
+    Document,
+    IntField,
+    ListField,
+    NotUniqueError,
+    Q,
+    StringField,
+)
+
+from forkyard.errors import Conflict, Forbidden, NotFound
+from forkyard.runs.classes.lectern import Lectern
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import controls, grants, seats
+from forkyard.sandbox.classes import NoSuchClass
+from forkyard.sandbox.idempotency import Once
+from forkyard.sandbox.store import Store, hashed
+from forkyard.sandbox.templates import Template
+from forkyard.settings.config import Config
+from tenants import accounts, learners
+from tenants.accounts import Account
+from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as
+from tenants.records import ClassRecord, ClassSummary, Link, StaffMember, StaffRole
+
+# Read off a projector, so with nothing that looks like something else.
+_CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+CODE_LENGTH = 8
+MOST_ASSISTANTS = 50
+
+
+def _new_code() -> str:
+    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(CODE_LENGTH))
+
+
+class Classroom(Document):  # type: ignore[misc]
+    id = StringField(primary_key=True)
+    format = IntField(default=FORMAT_VERSION)
+    request = StringField(required=True)
+    name = StringField(required=True)
+    instructor = StringField(required=True)
+    assistants = ListField(StringField())
+    join_code = StringField(default=_new_code, unique=True)
+    join_expires_at = DateTimeField(required=True)
+    roster_only = BooleanField(default=False)
+    created_at = DateTimeField(default=now)
+
+    meta = stored_as("classes", "instructor", "assistants")
+
+    def role_of(self, account: Account) -> StaffRole | None:
+        if account.id == self.instructor and account.teaches:
+            return "instructor"
+        if account.role == "admin":
+            return "admin"
+        return "assistant" if account.id in self.assistants else None
+
+
+class Invitation(Document):  # type: ignore[misc]
+    id = StringField(primary_key=True)
+    """The code's hash."""
+    classroom = StringField(required=True)
+    expires_at = DateTimeField(required=True)
+
+    meta = stored_as("invitations", {"fields": ["expires_at"], "expireAfterSeconds": 0})
+
+
+class BadCode(NotFound):
+    code = "bad_code"
+
+
+def typed_code(text: str) -> str:
+    """A code as people type or paste it: in any case, spaced out, or as its whole link."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).rpartition("#")[2]).upper()
+
+
+def create(
+    yard: Yard, account: Account, name: str, worlds: list[Template], key: str | None
+) -> Classroom:
+    config = controls.limits(yard.store)
+    once = Once.of(key, name, *(world.id for world in worlds))
+    class_id = hashed(account.id, once.key)[:24]
+    with accounts_database(config):
+        if not Classroom.objects(id=class_id):
+            if Classroom.objects(instructor=account.id).count() >= config.classes_per_instructor:
+                detail = f"You have the limit of {config.classes_per_instructor:,} classes."
+                raise Conflict(f"{detail} Delete one first.", code="too_many_classes")
+            Classroom.ensure_indexes()
+            Lectern(yard, class_id).found(name, worlds)
+        while (classroom := Classroom.objects(id=class_id).first()) is None:
+            new = Classroom(id=class_id, request=once.request, name=name, instructor=account.id)
+            new.join_expires_at = now() + timedelta(seconds=config.join_code_seconds)
+            try:
+                new.save(force_insert=True)
+            except NotUniqueError:
+                continue
+    once.check_same(classroom.request)
+    found: Classroom = classroom
+    return found
+
+
+def for_staff(config: Config, account: Account, class_id: str) -> tuple[Classroom, StaffRole]:
+    """Anyone else can't tell that the class exists."""
+    with accounts_database(config):
+        classroom = Classroom.objects(id=class_id).first()
+    if classroom is None or (role := classroom.role_of(account)) is None:
+        raise NoSuchClass
+    return classroom, role
+
+
+def with_code(config: Config, code: str) -> Classroom:
+    with accounts_database(config):
+        classroom: Classroom | None = Classroom.objects(join_code=typed_code(code)).first()
+    if classroom is None:
+        raise BadCode("No class has this code. Check it with your instructor.")
+    return classroom
+
+
+def listed(config: Config, account: Account, skip: int, limit: int) -> list[ClassSummary]:
+    """Those that it is on the staff of, newest first: for an admin, all."""
+    wanted = Q(assistants=account.id)
+    if account.teaches:
+        wanted = Q() if account.role == "admin" else wanted | Q(instructor=account.id)
+    with accounts_database(config):
+        found = Classroom.objects(wanted).order_by("-created_at", "id").skip(skip).limit(limit)
+        return [_summary(config, classroom, account) for classroom in found]
+
+
+def taught_by(config: Config, account: Account) -> list[Classroom]:
+    with accounts_database(config):
+        return list(Classroom.objects(instructor=account.id))
+
+
+def describe(yard: Yard, classroom: Classroom, account: Account, site: str) -> ClassRecord:
+    config = yard.store.config
+    assistants = accounts.emails_of(config, classroom.assistants)
+    return ClassRecord(
+        **dict(_summary(config, classroom, account)),
+        **dict(Lectern(yard, classroom.id).state()),
+        join_code=classroom.join_code,
+        join_url=join_url(site, classroom),
+        join_expires_at=classroom.join_expires_at,
+        join_open=now() < classroom.join_expires_at,
+        roster_only=classroom.roster_only,
+        assistants=[StaffMember(id=key, email=email) for key, email in assistants.items()],
+    )
+
+
+def join_url(site: str, classroom: Classroom) -> str:
+    return Link.to(site, "join", classroom.join_code, classroom.join_expires_at).url
+
+
+def change(config: Config, classroom: Classroom, **changes: str | bool | datetime) -> None:
+    with accounts_database(config):
+        if changes and not classroom.modify(**changes):
+            raise NoSuchClass
+
+
+def renew_code(config: Config, classroom: Classroom, seconds: int | None) -> None:
+    expires_at = now() + timedelta(seconds=seconds or config.join_code_seconds)
+    change(config, classroom, join_code=_new_code(), join_expires_at=expires_at)
+
+
+def invite_assistant(config: Config, classroom: Classroom, site: str) -> Link:
+    """By a link, since adding an address would tell whether it has an account."""
+    code = secrets.token_urlsafe(24)
+    expires_at = now() + timedelta(seconds=config.invitation_seconds)
+    with accounts_database(config):
+        Invitation.ensure_indexes()
+        Invitation(id=hashed(code), classroom=classroom.id, expires_at=expires_at).save()
+    return Link.to(site, "assist", code, expires_at)
+
+
+def accept_invitation(config: Config, account: Account, code: str) -> Classroom:
+    with accounts_database(config):
+        pending = Invitation.objects(id=hashed(code), expires_at__gt=now())
+        invitation = pending.first()
+        classroom: Classroom | None = (
+            invitation and Classroom.objects(id=invitation.classroom).first()
+        )
+        # Staff who try the link out don't use it up.
+        if classroom and classroom.role_of(account):
+            return classroom
+        if classroom and len(classroom.assistants) >= MOST_ASSISTANTS:
+            raise Forbidden(f"This class has its limit of {MOST_ASSISTANTS} assistants.")
+        if classroom is None or not pending.delete():
+            detail = "This invitation is incomplete, has expired or has been used."
+            raise NotFound(detail, code="bad_link")
+        classroom.modify(add_to_set__assistants=account.id)
+    return classroom
+
+
+def dismiss_assistant(store: Store, account_id: str, classroom: Classroom | None = None) -> None:
+    """From one class, or from all."""
+    with accounts_database(store.config):
+        wanted = {"id": classroom.id} if classroom else {}
+        Classroom.objects(assistants=account_id, **wanted).update(pull__assistants=account_id)
+    seats.release(store, grants.owner_of(account_id), "watcher")
+
+
+def dissolve(yard: Yard, classroom: Classroom) -> None:
+    """The record goes last, so that a deletion that is cut short can be asked for again."""
+    Lectern(yard, classroom.id).dissolve()
+    learners.forget(yard.store.config, classroom.id)
+    with accounts_database(yard.store.config):
+        Invitation.objects(classroom=classroom.id).delete()
+        classroom.delete()
+
+
+def _summary(config: Config, classroom: Classroom, account: Account) -> ClassSummary:
+    return ClassSummary(
+        id=classroom.id,
+        name=classroom.name,
+        role=classroom.role_of(account) or "assistant",
+        instructor=accounts.emails_of(config, [classroom.instructor]).get(classroom.instructor),
+        seats=learners.count(config, classroom.id),
+        created_at=classroom.created_at,
+    )

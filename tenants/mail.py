@@ -1,0 +1,59 @@
+"""Mail: over SMTP if that is set, and otherwise into a log that `serve` prints."""
+
+import logging
+import os
+import smtplib
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from django.core.mail import EmailMessage
+from django.core.mail.backends.smtp import EmailBackend
+
+from forkyard.settings.config import Config
+
+logger = logging.getLogger(__name__)
+
+SMTP_SECONDS = 20
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+_senders = ThreadPoolExecutor(2, thread_name_prefix="mail")
+
+
+def log_of(config: Config) -> Path:
+    return config.home / "logs" / "mail.log"
+
+
+def send(config: Config, to: str, subject: str, body: str) -> None:
+    """In the background: how long mail takes, or whether it fails, must tell a caller nothing."""
+    _senders.submit(_deliver, config, EmailMessage(subject, body, config.mail_from, [to]))
+
+
+def _deliver(config: Config, message: EmailMessage) -> None:
+    try:
+        if config.smtp_url:
+            _backend(config.smtp_url).send_messages([message])
+        else:
+            _append(log_of(config), f"Mail to {message.to[0]}: {message.subject}\n{message.body}\n")
+    except (OSError, smtplib.SMTPException, ValueError) as error:
+        logger.error("Mail could not be sent: %r", error)
+
+
+def _backend(url: str) -> EmailBackend:
+    parts = urlsplit(url)
+    wrapped = parts.scheme == "smtps"
+    return EmailBackend(
+        host=parts.hostname,
+        port=parts.port or (465 if wrapped else 587),
+        username=unquote(parts.username or ""),
+        password=unquote(parts.password or ""),
+        use_ssl=wrapped,
+        use_tls=not wrapped and parts.hostname not in _LOOPBACK,
+        timeout=SMTP_SECONDS,
+    )
+
+
+def _append(file: Path, text: str) -> None:
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with os.fdopen(os.open(file, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "wb") as log:
+        log.write(text.encode())

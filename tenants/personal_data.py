@@ -1,0 +1,88 @@
+"""All that is kept about one account: handing it over, and deleting it."""
+
+import io
+import json
+import zipfile
+from functools import partial
+
+from forkyard.errors import Conflict
+from forkyard.kit.models import dump
+from forkyard.runs import access, endings
+from forkyard.runs.bundles.capture import capture
+from forkyard.runs.classes import results
+from forkyard.runs.desk import Desk
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import blocks, grants, rates, registry, seats
+from forkyard.sandbox.door import Right
+from forkyard.sandbox.files import SUFFIX
+from forkyard.sandbox.store import moment
+from tenants import accounts, audit, classrooms, learners, sessions
+from tenants.accounts import Account
+from tenants.connection import accounts_database
+from tenants.records import AccountRecord
+
+EXPORT_VERSION = 1
+EXPORTS_PER_MINUTE = 5
+_ALL = 10**6
+
+
+def export(desk: Desk, account: Account) -> bytes:
+    """A zip of `account.json`, and a bundle of each sandbox."""
+    store, config = desk.store, desk.store.config
+    rates.spend(store, "exports of an account", account.id, EXPORTS_PER_MINUTE)
+    held, sandboxes = desk.seats(), desk.sandboxes(0, _ALL)
+    people = learners.among(config, [seat.id for seat in held])
+    taught = [each for each in classrooms.listed(config, account, 0, _ALL) if each.role != "admin"]
+    about = {
+        "version": EXPORT_VERSION,
+        "account": dump(AccountRecord.of(account)),
+        "sessions": list(map(dump, sessions.listed(store, desk.grant, account.id, api=False))),
+        "api_tokens": list(map(dump, sessions.listed(store, desk.grant, account.id, api=True))),
+        "sandboxes": list(map(dump, sandboxes)),
+        "classes": list(map(dump, taught)),
+        "seats": [
+            dump(seat)
+            | (vars(people[seat.id]) if seat.id in people else {})
+            | {
+                "attempts": [
+                    attempt | {"at": moment(attempt["at"]).isoformat()}
+                    for attempt in results.attempts(store, seat.class_id, seat.id)
+                ]
+            }
+            for seat in held
+        ],
+        "audit": list(map(dump, audit.by_actor(config, account.id))),
+    }
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("account.json", json.dumps(about, indent=2, ensure_ascii=False))
+        for sandbox in sandboxes:
+            bundle = access.inside(
+                desk.yard,
+                desk.grant,
+                sandbox.id,
+                Right.SHARE,
+                partial(capture, store),
+                reads_journal=True,
+            )
+            archive.writestr(f"sandboxes/{sandbox.id}{SUFFIX}", bundle.encode())
+    return content.getvalue()
+
+
+def erase(yard: Yard, account: Account) -> None:
+    """With its sandboxes. Seats that it held belong to their classes, and stay."""
+    store, owner = yard.store, grants.owner_of(account.id)
+    if account.teaches and (taught := classrooms.taught_by(store.config, account)):
+        raise Conflict(
+            f"This account runs the class “{taught[0].name}”. Delete that first.",
+            code="owns_classes",
+        )
+    store.server.now()  # With the graph down, nothing is changed.
+    accounts.set_role(store.config, account, "member")
+    classrooms.dismiss_assistant(store, account.id)
+    seats.release(store, owner, "learner")
+    sessions.revoke_all(store, account.id)
+    endings.delete_sandboxes(yard, {row["id"] for row in registry.of_owner(store, owner)})
+    blocks.lift(store, owner)
+    with accounts_database(store.config):
+        account.delete()

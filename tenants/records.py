@@ -1,0 +1,142 @@
+"""People, their classes and the audit log, as callers see them."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, StringConstraints
+
+from forkyard.kit.models import Arguments, Data
+from forkyard.runs.classes.records import ClassState, Seated
+from tenants.accounts import Account, Role
+
+StaffRole = Literal["assistant", "instructor", "admin"]
+Password = Annotated[str, StringConstraints(min_length=1, max_length=1024)]
+
+
+class EmailAddress(Arguments):
+    email: Annotated[str, StringConstraints(min_length=1, max_length=254)]
+
+
+class Credentials(EmailAddress):
+    password: Password
+
+
+class Link(Data):
+    url: str
+    code: str
+    expires_at: datetime
+
+    @classmethod
+    def to(cls, site: str, page: str, code: str, expires_at: datetime) -> "Link":
+        # A fragment never reaches a server's log or a Referer header.
+        return cls(url=f"{site}/{page}#{code}", code=code, expires_at=expires_at)
+
+
+class AccountRecord(Data):
+    id: str
+    email: str
+    role: Role
+    invited: bool = Field(description="Its owner has yet to choose a password.")
+    created_at: datetime
+
+    @classmethod
+    def of(cls, account: Account) -> "AccountRecord":
+        return cls(**{name: getattr(account, name) for name in cls.model_fields})
+
+
+class AccountEntry(AccountRecord):
+    owner: str = Field(description="How sandboxes and blocks name it.")
+    blocked: bool
+
+
+class Invited(Data):
+    account: AccountRecord
+    link: Link = Field(description="Also mailed to the address.")
+
+
+class SessionRecord(Data):
+    id: str
+    name: str = Field(description="A session's kind of browser, or an API token's name.")
+    created_at: datetime
+    used_at: datetime = Field(description="To within ten minutes.")
+    current: bool
+
+
+class NewApiToken(SessionRecord):
+    token: str = Field(description="Shown only now.")
+
+
+class StaffMember(Data):
+    id: str
+    email: str
+
+
+class ClassSummary(Data):
+    id: str
+    name: str
+    role: StaffRole = Field(description="The caller's.")
+    instructor: str | None = Field(description="An email address. Null if the account is gone.")
+    seats: int
+    created_at: datetime
+
+
+class ClassRecord(ClassSummary, ClassState):
+    join_code: str
+    join_url: str
+    join_expires_at: datetime
+    join_open: bool
+    roster_only: bool = Field(description="Only people on the roster can join.")
+    assistants: list[StaffMember]
+
+
+class Learner(Data):
+    name: str
+
+
+class SeatEntry(Learner):
+    id: str
+    email: str
+    student_id: str
+    on_roster: bool
+    joined_at: datetime | None
+    code: str = Field(description="Leads to the seat from any device, at `/seat#CODE`.")
+
+
+class Joined(Seated):
+    display_name: str
+
+
+class RosterRow(Data):
+    row: int
+    name: str
+    email: str
+    student_id: str
+    action: Literal["add", "update", "none"]
+    note: str
+
+
+class RosterProblem(Data):
+    row: int
+    text: str
+    message: str
+
+
+class RosterReport(Data):
+    applied: bool = Field(description="False in a preview.")
+    added: int
+    updated: int
+    unchanged: int
+    columns: dict[str, str] = Field(description="The file's heading for each field that it has.")
+    rows: list[RosterRow]
+    problems: list[RosterProblem] = Field(description="Rows that are left out, and why.")
+
+
+class AuditRecord(Data):
+    id: str
+    at: datetime
+    actor: str = Field(description="An account's id, or `operator` for the command line.")
+    email: str | None = Field(description="The actor's, while the account exists.")
+    action: str = Field(description="The operation's id in the API.")
+    target: str
+    details: dict[str, Any]
+    status: int | None = Field(description="Its HTTP status. Null if it never answered.")

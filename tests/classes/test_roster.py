@@ -1,0 +1,90 @@
+import io
+
+import openpyxl
+import pytest
+
+from support.api import ok, refusal
+
+ROSTER = (
+    "Example roster\n\nLast name;First name;E-Mail;Student ID\n"
+    "Müller;Zoë;zoe@example.org;007\nLee;Sam;sam1@example.org;8\nLee;Sam;sam2@example.org;9\n"
+    "Müller;Zoë;zoe@example.org;007\n"
+)
+
+
+def counts(response):
+    report = ok(response)
+    return report["added"], report["updated"], report["unchanged"]
+
+
+def as_workbook(text):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for line in text.splitlines():
+        book.active.append(line.split(";"))
+    book.save(content)
+    return content.getvalue()
+
+
+def test_a_preview_reports_each_row_and_changes_nothing(lesson):
+    report = ok(lesson.upload(ROSTER.encode(), preview="true"))
+    assert [(row["row"], row["action"]) for row in report["rows"]] == [
+        (n, "add") for n in (4, 5, 6)
+    ]
+    assert [problem["row"] for problem in report["problems"]] == [7]
+    assert lesson.get("seats") == []
+    refusal(lesson.upload(ROSTER.encode(), preview="yes"), 400)
+
+
+def test_importing_again_changes_nothing_however_the_file_was_saved(lesson):
+    assert counts(lesson.upload(ROSTER.encode())) == (3, 0, 0)
+    seats = lesson.get("seats")
+    for content in (*map(ROSTER.encode, ("utf-8", "utf-16", "cp1252")), as_workbook(ROSTER)):
+        assert counts(lesson.upload(content)) == (0, 0, 3)
+    assert lesson.get("seats") == seats
+    assert (seats[-1]["name"], seats[-1]["student_id"]) == ("Zoë Müller", "007")
+
+
+def test_a_later_roster_corrects_and_adds_but_never_removes_or_blanks(lesson):
+    ok(lesson.upload(ROSTER.encode()))
+    assert counts(lesson.upload(b"Name,Student ID\nZoe Miller,007\nSam Lee,10\n")) == (1, 1, 0)
+    assert counts(lesson.upload(b"Email\nZOE@example.org\n")) == (0, 0, 1)
+    assert len(lesson.get("seats")) == 4
+    assert [lesson.get("seats")[-1][key] for key in ("name", "email")] == [
+        "Zoe Miller",
+        "zoe@example.org",
+    ]
+
+
+def test_someone_who_joined_before_the_import_keeps_their_seat(lesson):
+    early = lesson.join("zoe muller")
+    assert counts(lesson.upload(ROSTER.encode())) == (2, 1, 0)
+    assert lesson.row(early)["name"] == "Zoë Müller"
+
+
+@pytest.mark.parametrize("typed", ["muller, ZOE", "Zoe@Example.org", "007"])
+def test_a_learner_claims_their_seat_on_the_roster_once(lesson, typed):
+    ok(lesson.upload(ROSTER.encode()))
+    assert lesson.join(typed).seat["display_name"] == "Zoë Müller"
+    assert refusal(lesson.knock(typed), 409)["code"] == "seat_taken"
+    assert len(lesson.get("seats")) == 3
+
+
+def test_namesakes_on_the_roster_and_strangers_are_told_what_to_type(lesson):
+    ok(lesson.upload(ROSTER.encode()))
+    assert refusal(lesson.knock("Sam Lee"), 409)["code"] == "ambiguous_name"
+    lesson.join("Guest")
+    lesson.change(roster_only=True)
+    assert refusal(lesson.knock("Guest"), 403)["code"] == "not_on_roster"
+
+
+def test_a_roster_may_be_larger_than_other_bodies_but_not_endless(lesson):
+    rows = "".join(f"Learner {n},{'x' * 400}\n" for n in range(1000))
+    assert counts(lesson.upload(f"Name,Notes\n{rows}".encode())) == (1000, 0, 0)
+    assert refusal(lesson.upload(b"Name\nOne more\n"), 409)["code"] == "class_full"
+    assert refusal(lesson.knock("One more"), 409)["code"] == "class_full"
+    refusal(lesson.upload(b"x" * 5_000_000), 413)
+
+
+@pytest.mark.parametrize("content", [b"", b"%PDF-1.7\n\x00\x01", b"Name,Email\n"])
+def test_a_file_that_is_no_roster_is_refused(lesson, content):
+    assert refusal(lesson.upload(content), 400)["code"] == "bad_roster"
