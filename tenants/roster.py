@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from typing import Literal
 
 from forkyard.runs.yard import Yard
@@ -44,7 +45,7 @@ def merge(yard: Yard, class_id: str, content: bytes, *, apply: bool) -> RosterRe
         unchanged=counts["none"],
         columns=file.columns,
         rows=[
-            RosterRow(**vars(person), action=action)
+            RosterRow(**asdict(person), action=action)
             for person, (_, action) in zip(file.people, plan, strict=True)
         ],
         problems=[RosterProblem(**vars(problem)) for problem in file.problems],
@@ -58,8 +59,7 @@ def _plan(
     plan: list[tuple[Learner, Action]] = []
     for index, person in enumerate(people):
         if old := matches.get(index):
-            # A list of bare addresses stands them in for names, and must not replace real ones.
-            name = old.name if person.name in (person.email, person.student_id) else person.name
+            name = person.name if person.named else old.name
             email, student_id = person.email or old.email, person.student_id or old.student_id
             new = Learner(old.id, name, email, student_id, on_roster=True)
             plan.append((new, "none" if new == old else "update"))

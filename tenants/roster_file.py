@@ -41,6 +41,11 @@ class Person:
     student_id: str
     note: str = ""
 
+    @property
+    def named(self) -> bool:
+        """False where the address or the id stands in for a name."""
+        return self.name != _stand_in(self.email, self.student_id)
+
 
 @dataclass(frozen=True)
 class RowProblem:
@@ -183,7 +188,7 @@ def _person(row: Row, layout: Layout, guessed_encoding: str) -> Person:
     if not any(c.isalnum() for c in name + email + student_id):
         raise _LeftOut(" ".join(["There is no name, email address or id here.", *notes]))
     if not name:
-        name = (email.rpartition("@")[0] or student_id)[:LONGEST_NAME]
+        name = _stand_in(email, student_id)
         notes.append(f"No name was given, so the {'email address' if email else 'id'} stands in.")
     for what, value, longest in (("name", name, LONGEST_NAME), ("id", student_id, LONGEST_ID)):
         if len(value) > longest:
@@ -193,6 +198,10 @@ def _person(row: Row, layout: Layout, guessed_encoding: str) -> Person:
     elif guessed_encoding and not name.isascii():
         notes.append(f"The file's encoding was taken to be {guessed_encoding}. Check the spelling.")
     return Person(row.number, name, email, student_id, " ".join(notes))
+
+
+def _stand_in(email: str, student_id: str) -> str:
+    return (email.rpartition("@")[0] or student_id)[:LONGEST_NAME]
 
 
 def _is_labelled_total(row: Row, layout: Layout) -> bool:

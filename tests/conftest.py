@@ -35,6 +35,7 @@ def pytest_configure(config):
             del os.environ[name]
     home = os.environ["FORKYARD_HOME"] = tempfile.mkdtemp(prefix="forkyard-test-")
     config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
+    os.environ["DJANGO_SETTINGS_MODULE"] = "forkyard.settings.django"
 
 
 def pytest_sessionfinish(session):

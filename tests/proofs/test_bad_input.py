@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from support.api import Visitor, ok, refusal
+from support.api import ok, refusal
+from support.people import Lesson, signed_in
 from support.routes import api_routes, play_all
 
 AS_JSON = {"Content-Type": "application/json"}
@@ -30,27 +31,37 @@ BAD_BODIES = {
 
 @pytest.fixture(scope="module")
 def played(site):
-    """Every scenario after its headline run. Each must be just as it was at the end."""
-    worlds = play_all(Visitor(site.url))
+    """Every scenario, played by someone who may use every route. It must end as it began."""
+    admin = signed_in(site, "admin")
+    worlds, lesson = play_all(admin), Lesson(admin)
+    for each in worlds:
+        each.ids |= {"classroom": lesson.id, "seat": lesson.join().seat["id"]}
     before = [(each.box.get()["revision"], each.box.listed("decisions")) for each in worlds]
     yield worlds
     after = [(each.box.get()["revision"], each.box.listed("decisions")) for each in worlds]
     assert after == before
+    assert lesson.get("orders")["results"] == []
     assert len(ok(worlds[0].visitor.get("/sandboxes"))["results"]) == len(worlds)
 
 
-def posts(played):
+def writes(played):
+    """Each route that takes JSON, and each tool."""
+    files = ("/sandboxes/import", "/classes/{id}/roster")
+    routes = [
+        (method, route)
+        for method, route in api_routes(played[0].visitor)
+        if method in ("POST", "PUT", "PATCH") and route not in files
+    ]
+    tools = [route for route in routes if "{tool}" in route[1]]
     for each in played:
-        routes = [route for route in api_routes(each.visitor) if route[0] == "POST"]
-        routes.remove(("POST", "/sandboxes/import"))
-        yield from ((each.visitor, path) for _, path, _ in each.requests(routes))
+        yield from each.requests(routes if each is played[0] else tools)
 
 
 @pytest.mark.parametrize("name", BAD_BODIES)
 def test_a_bad_body_is_refused_with_its_cause_on_every_route(played, name):
     body, cause = BAD_BODIES[name]
-    for visitor, path in posts(played):
-        response = visitor.post(path, content=body, headers=AS_JSON)
+    for method, path, _ in writes(played):
+        response = played[0].visitor.request(method, path, content=body, headers=AS_JSON)
         assert cause in refusal(response, 400)["detail"], path
 
 
@@ -110,10 +121,21 @@ def test_hostile_text_that_is_kept_stays_text(box, text):
 def test_an_unknown_id_is_a_404_wherever_it_stands(played, odd):
     each = played[0]
     routes = [route for route in api_routes(each.visitor) if "{" in route[1]]
-    for request in each.requests(routes, sandbox=odd, run=odd, scenario=odd, token=odd):
+    names = "sandbox run scenario token classroom seat account block session api_token"
+    for request in each.requests(routes, **dict.fromkeys(names.split(), odd)):
         refusal(each.visitor.request(*request), 404)
     for route in (f"tools/{odd}", f"decisions/{odd}/approve", f"decisions/{odd}/reject"):
         refusal(each.box.post(route), 404)
+    refusal(each.box.post(f"exercises/{odd}/attempts"), 404)
+    for request in each.requests([route for route in routes if "{seat}" in route[1]], seat=odd):
+        refusal(each.visitor.request(*request), 404)
+
+
+@pytest.mark.parametrize("text", [CYPHER, HTML, ".*", "(", "$ne", "\\"])
+def test_hostile_text_in_a_search_matches_nothing(played, text):
+    for listed in ("accounts", "sandboxes"):
+        assert ok(played[0].visitor.get(f"/admin/{listed}", params={"q": text}))["results"] == []
+    assert "NUL" in refusal(played[0].visitor.get("/admin/audit?q=%00"), 400)["detail"]
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,24 @@
 """Every number comes from FalkorDB, and none from MongoDB. Walks whatever is installed."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import httpx
 import pymongo
 import pytest
 from websockets.exceptions import InvalidStatus
 
 from support.api import PASSWORD, Visitor, ok, refusal
+from support.people import Lesson, signed_in
 from support.routes import api_routes, figures, play_all
 from support.stack import PLUGINS, Engines, Site, wait_for
+from tenants import accounts
 
-ACCOUNT_ROUTES = {("POST", "/accounts"), ("POST", "/sessions"), ("GET", "/account")}
-BODIES = {"/accounts", "/sessions", "/recoveries"}
+# With no token to look up, these read their bodies first. The last gives only settings.
+GRAPH_LAST = {
+    *("/accounts", "/password-resets", "/passwords", "/first-admin", "/sessions", "/recoveries"),
+    "/privacy",
+}
 
 
 @pytest.fixture(scope="module")
@@ -40,14 +48,16 @@ def every_number(visitor):
 
 
 def test_with_falkordb_stopped_every_tool_and_route_fails_with_503(own_engines, own_site):
-    visitor = Visitor(own_site.url)
-    routes = [route for route in api_routes(visitor) if route[1] not in BODIES]
-    worlds = play_all(visitor)
+    visitor = signed_in(own_site, "admin")
+    routes = [route for route in api_routes(visitor) if route[1] not in GRAPH_LAST]
+    worlds, lesson = play_all(visitor), Lesson(visitor)
+    seat = lesson.join(visitor=visitor).seat
     for played in worlds:
+        played.ids |= {"classroom": lesson.id, "seat": seat["id"]}
         # Each has just answered, so a cache would be warm.
         for method, path, body in played.requests(routes):
             if method == "GET" or "/tools/" in path:
-                assert visitor.request(method, path, body).status_code in (200, 403), path
+                assert visitor.request(method, path, body).status_code == 200, path
     before = [played.box.get()["digest"] for played in worlds]
 
     own_engines.kill("graph")
@@ -57,8 +67,9 @@ def test_with_falkordb_stopped_every_tool_and_route_fails_with_503(own_engines, 
                 response = visitor.request(method, path, body)
                 assert refusal(response, 503)["code"] == "graph_down", (method, path)
                 assert int(response.headers["Retry-After"]) > 0
-            with pytest.raises(InvalidStatus, match="503"):
-                visitor.socket(played.run["id"]).close()
+            for path in (f"/runs/{played.run['id']}", lesson.path, f"/seats/{seat['id']}"):
+                with pytest.raises(InvalidStatus, match="503"):
+                    visitor.listen(path).close()
         refusal(httpx.get(f"{own_site.url}/readyz"), 503)
         ok(httpx.get(f"{own_site.url}/healthz"))
     finally:
@@ -69,13 +80,15 @@ def test_with_falkordb_stopped_every_tool_and_route_fails_with_503(own_engines, 
 
 
 def test_with_mongodb_dropped_or_stopped_every_number_is_the_same(own_engines, own_site, email):
-    member = Visitor(own_site.url)
+    member, admin = Visitor(own_site.url), signed_in(own_site, "admin")
     member.sign_up(email)
+    lesson = Lesson(admin)
+    seated = lesson.join()
     expected = every_number(member)
     assert len(expected) >= 2
 
     with pymongo.MongoClient(own_site.config.mongo_url) as client:
-        assert client.get_default_database().accounts.count_documents({}) == 1
+        assert client.get_default_database().accounts.count_documents({"email": email}) == 1
         client.drop_database(client.get_default_database())
     assert every_number(member) == every_number(Visitor(own_site.url)) == expected
 
@@ -83,14 +96,25 @@ def test_with_mongodb_dropped_or_stopped_every_number_is_the_same(own_engines, o
     try:
         assert every_number(member) == every_number(Visitor(own_site.url)) == expected
         ok(httpx.get(f"{own_site.url}/readyz"))
-        for method, path in ACCOUNT_ROUTES:
-            body = {"email": email, "password": PASSWORD} if method == "POST" else None
-            assert refusal(member.request(method, path, body), 503)["code"] == "accounts_down"
+        seated.tool("drain", {"tank": "north"})
+        assert ok(seated.post("exercises/empty_two/attempts"))["best"] == 4
+        phone = Visitor(own_site.url)
+        assert ok(phone.post("/seats/recover", {"code": seated.seat["code"]}))["score"] == 4
+        asked = [
+            partial(member.post, "/sessions", {"email": email, "password": PASSWORD}),
+            partial(member.post, "/accounts", {"email": email}),
+            partial(lesson.knock, "Late"),
+            *(partial(admin.get, path) for path in ("/account", lesson.path, "/admin/overview")),
+        ]
+        with ThreadPoolExecutor(len(asked)) as threads:
+            for response in threads.map(lambda ask: ask(), asked):
+                assert refusal(response, 503)["code"] == "accounts_down"
         ok(member.delete("/sessions/current"))
     finally:
         own_engines.start("mongo")
 
-    newcomer, again = Visitor(own_site.url), {"email": email, "password": PASSWORD}
-    token = wait_for(lambda: newcomer.post("/accounts", again).json().get("token"), "MongoDB")
-    assert ok(Visitor(own_site.url, token).get("/sandboxes"))["results"] == []
-    refusal(Visitor(own_site.url).post("/accounts", again), 409)
+    newcomer = Visitor(own_site.url)
+    wait_for(lambda: admin.get("/account").status_code == 403, "MongoDB")
+    newcomer.sign_up(email)
+    assert ok(newcomer.get("/sandboxes"))["results"] == []
+    assert accounts.create(own_site.config, email) is None

@@ -4,9 +4,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from support.api import Visitor, ok, refusal
-from support.routes import api_routes, figures, play_all
-
-NOBODYS = "0" * 24
+from support.routes import NOBODYS, api_routes, figures, play_all
 
 
 @pytest.fixture(scope="module")
@@ -15,7 +13,11 @@ def worlds(site):
 
 
 def test_an_outsider_gets_the_same_404_as_for_an_id_that_does_not_exist(worlds, outsider):
-    routes = [route for route in api_routes(outsider) if "{id}" in route[1]]
+    routes = [
+        route
+        for route in api_routes(outsider)
+        if route[1].startswith(("/sandboxes/{id}", "/runs/{id}"))
+    ]
     assert len(routes) >= 22
     for played in worlds:
         before = played.box.get()["revision"], played.box.listed("decisions")

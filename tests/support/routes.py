@@ -1,6 +1,10 @@
 """The site's own account of its routes and tools, so that proofs cover new ones unedited."""
 
+from collections import defaultdict
+
 from support.api import ok
+
+NOBODYS = "0" * 24
 
 
 def api_routes(visitor):
@@ -23,6 +27,17 @@ class Played:
         self.run = self.box.run()
         assert self.run["state"] == "finished", self.run["reason"]
         self.share = ok(visitor.post(f"/runs/{self.run['id']}/shares"))
+        self.ids = {
+            "sandbox": self.box.id,
+            "run": self.run["id"],
+            "other": self.run["id"],
+            "share": self.share["id"],
+            "token": self.share["token"],
+            "decision": self.run["result"]["decision_id"],
+            "scenario": scenario["id"],
+            "dataset": scenario["datasets"][0]["name"],
+            "exercise": scenario["exercises"][0]["id"],
+        }
         used = {step["tool"]: step["arguments"] for step in self.run["steps"]}
         self.tools = {
             tool["name"]: used.get(tool["name"]) or _example(tool) for tool in scenario["tools"]
@@ -30,27 +45,26 @@ class Played:
 
     def requests(self, routes, **instead):
         """Method, path and body for each of these routes; for the tools' route, one per tool."""
-        ids = {
-            "sandbox": self.box.id,
-            "run": self.run["id"],
-            "other": self.run["id"],
-            "share": self.share["id"],
-            "token": self.share["token"],
-            "decision": self.run["result"]["decision_id"],
-            "scenario": self.scenario["id"],
-            "dataset": self.scenario["datasets"][0]["name"],
-        } | instead
+        ids = defaultdict(lambda: NOBODYS, self.ids | instead)
         for method, route in routes:
-            names = ids | {"id": ids["run" if route.startswith("/runs") else "sandbox"]}
+            ids["id"] = ids[subject_of(route)]
             if "{tool}" in route:
                 for tool, arguments in self.tools.items():
-                    yield method, route.format(**names, tool=tool), arguments
+                    yield method, route.format_map(ids | {"tool": tool}), arguments
             else:
                 bodies = {
                     ("POST", "/sandboxes"): {"scenario": ids["scenario"]},
                     ("POST", "/sandboxes/{id}/rewind"): {"revision": 0},
+                    ("PATCH", "/classes/{id}/seats/{seat}"): {"name": "Renamed"},
+                    ("PATCH", "/admin/accounts/{account}"): {"role": "member"},
                 }
-                yield method, route.format(**names), bodies.get((method, route))
+                yield method, route.format_map(ids), bodies.get((method, route))
+
+
+def subject_of(route):
+    """What a route's `{id}` names."""
+    subjects = {"runs": "run", "classes": "classroom", "seats": "seat"}
+    return subjects.get(route.removeprefix("/ws").split("/")[1], "sandbox")
 
 
 def _example(tool):

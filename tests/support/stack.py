@@ -49,7 +49,14 @@ def manage(*arguments, **settings):
     """Run a command to its end. Keywords are settings; the home is a throwaway one by default."""
     with tempfile.TemporaryDirectory(prefix="forkyard-command-") as home:
         env = clean_environment() | as_variables(**{"home": home, **settings})
-        return run([*MANAGE, *arguments], env=env, capture_output=True, text=True, timeout=150)
+        return run(
+            [*MANAGE, *arguments],
+            env=env,
+            stdin=DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=150,
+        )
 
 
 def is_gone(pid):

@@ -1,7 +1,16 @@
+import io
+import json
+import zipfile
+
 import pymongo
 import pytest
 
-from support.api import PASSWORD, Visitor, ok, refusal
+from forkyard.sandbox import grants, registry
+from support.api import PASSWORD, Visitor, mailed_code, ok, refusal
+from support.people import store_of
+from tenants import accounts, password_links
+
+NEW = "another example passphrase"
 
 
 def held(visitor):
@@ -12,16 +21,15 @@ def test_signing_up_keeps_the_sandboxes_and_retires_the_anonymous_token(site, vi
     before = Visitor(site.url, visitor.token)
     visitor.sign_up(email)
     assert held(visitor) == {box.id}
-    assert ok(visitor.get("/account")) == {"email": email}
+    assert [ok(visitor.get("/account"))[key] for key in ("email", "role")] == [email, "member"]
     assert ok(visitor.get("/me"))["signed_in"]
     refusal(before.get(box.path), 401)
 
 
-def test_signing_in_elsewhere_joins_both_devices_sandboxes(visitor, outsider, box, email):
-    visitor.sign_up(email)
-    other = outsider.open()
-    outsider.sign_in(f"  {email.upper()} ")
-    assert held(outsider) == held(visitor) == {box.id, other.id}
+def test_signing_in_elsewhere_joins_both_devices_sandboxes(member, visitor, box):
+    other = member.open()
+    visitor.sign_in(f"  {member.email.upper()} ")
+    assert held(visitor) == held(member) == {box.id, other.id}
 
 
 def test_signing_out_revokes_the_token_and_its_links_and_loses_nothing(site, visitor, box, email):
@@ -55,30 +63,131 @@ def test_a_wrong_password_and_an_unknown_address_get_the_same_refusal(visitor, o
     assert held(outsider) == {own.id}
 
 
-def test_an_address_has_one_account(visitor, outsider, email):
-    visitor.sign_up(email)
-    again = outsider.post("/accounts", {"email": email.upper(), "password": PASSWORD})
-    assert refusal(again, 409)["code"] == "email_taken"
+@pytest.mark.parametrize("route", ["/accounts", "/password-resets"])
+def test_only_the_mailbox_learns_whether_an_address_has_an_account(member, visitor, email, route):
+    def answers(address):
+        responses = [visitor.post(route, {"email": address}) for _ in range(3)]
+        return [(each.status_code, each.json()) for each in responses]
+
+    known = answers(member.email)
+    assert known == answers(email)
+    assert [status for status, _ in known] == [202, 202, 429]
+    ok(member.get("/account"))
+
+
+def reset_code(visitor, email):
+    return mailed_code(
+        visitor.url, email, lambda: visitor.post("/password-resets", {"email": email})
+    )
+
+
+def test_a_reset_link_works_once_and_shuts_everyone_else_out(site, member, visitor):
+    box = member.open()
+    script = Visitor(site.url, ok(member.post("/account/tokens", {"name": "Example"}))["token"])
+    first, second = (reset_code(visitor, member.email) for _ in range(2))
+    visitor.token = ok(visitor.post("/passwords", {"code": first, "password": NEW}))["token"]
+    assert held(visitor) == {box.id}
+    for shut_out in (member, script):
+        refusal(shut_out.get("/sandboxes"), 401)
+    for code in (first, second, first[:-1], "é"):
+        refusal(visitor.post("/passwords", {"code": code, "password": PASSWORD}), 404)
+    visitor.sign_in(member.email, NEW)
+
+
+def test_a_link_expires(site, member):
+    config = site.config.model_copy(update={"invitation_seconds": -1})
+    link = password_links.invite(config, site.url, accounts.find(config, member.id))
+    refused = member.post("/passwords", {"code": link.code, "password": NEW})
+    assert refusal(refused, 404)["code"] == "bad_link"
+
+
+def test_a_poor_password_is_refused_by_field_and_does_not_use_the_link_up(visitor, email):
+    code = reset_code(visitor, email)
+    for password in ("short", "password123", "20260101123", email, "x" * 1025):
+        response = visitor.post("/passwords", {"code": code, "password": password})
+        assert [fault["field"] for fault in refusal(response, 400)["errors"]] == ["password"]
+    ok(visitor.post("/passwords", {"code": code, "password": NEW}))
 
 
 @pytest.mark.parametrize(
-    ("given", "field"),
-    [
-        ({"password": "short"}, "password"),
-        ({"password": "password123"}, "password"),
-        ({"password": "x" * 1025}, "password"),
-        ({"email": "no address"}, "email"),
-        ({"email": {"$ne": ""}}, "email"),
-    ],
+    "address", ["no address", {"$ne": ""}, "a@example.org\nBcc: b@example.org"]
 )
-def test_a_poor_sign_up_is_told_which_field_is_at_fault(visitor, email, given, field):
-    response = visitor.post("/accounts", {"email": email, "password": PASSWORD} | given)
-    assert [fault["field"] for fault in refusal(response, 400)["errors"]] == [field]
+def test_a_poor_address_is_refused_by_field(visitor, address):
+    response = visitor.post("/accounts", {"email": address})
+    assert [fault["field"] for fault in refusal(response, 400)["errors"]] == ["email"]
+
+
+def test_changing_the_password_needs_the_old_one_and_ends_other_sessions(site, member, visitor):
+    visitor.sign_in(member.email)
+    script = Visitor(site.url, ok(member.post("/account/tokens", {"name": "Example"}))["token"])
+    wrong = member.post("/account/password", {"password": NEW, "new_password": NEW})
+    assert refusal(wrong, 400)["code"] == "wrong_password"
+    ok(member.post("/account/password", {"password": PASSWORD, "new_password": NEW}))
+    refusal(visitor.get("/account"), 401)
+    assert ok(member.get("/account")) == ok(script.get("/account"))
+    visitor.sign_in(member.email, NEW)
+
+
+def test_a_session_is_listed_by_its_browser_and_can_be_revoked(member, visitor):
+    phone = {"User-Agent": "Mozilla/5.0 (Linux; Android 14) Chrome/126.0 Mobile Safari/537.36"}
+    given = {"email": member.email, "password": PASSWORD}
+    visitor.token = ok(visitor.post("/sessions", given, headers=phone))["token"]
+    newest, own = ok(member.get("/account/sessions"))
+    assert (newest["name"], newest["current"], own["current"]) == ("Chrome on Android", False, True)
+    ok(member.delete(f"/account/sessions/{newest['id']}"))
+    refusal(visitor.get("/sandboxes"), 401)
+
+
+def test_an_api_token_is_shown_once_stored_hashed_and_revocable(site, member):
+    made, box = ok(member.post("/account/tokens", {"name": "Example"})), member.open()
+    script, secret = Visitor(site.url, made["token"]), made["token"].rpartition("_")[2]
+    assert held(script) == {box.id}
+    stored = grants.of_account(store_of(site.config), member.id)
+    assert secret not in repr(stored) + member.get("/account/tokens").text
+    refusal(Visitor(site.url, made["token"].replace(secret, stored[0].secret)).get("/account"), 401)
+    ok(member.delete(f"/account/tokens/{made['id']}"))
+    refusal(script.get("/sandboxes"), 401)
+
+
+def test_the_export_holds_the_account_its_seats_and_sandboxes_that_import(member, lesson, outsider):
+    box, seat = member.open(), lesson.join("Exported", member)
+    box.tool("drain", {"tank": "north"})
+    ok(seat.post("exercises/empty_two/attempts"))
+    with zipfile.ZipFile(io.BytesIO(member.get("/account/export").content)) as archive:
+        about = json.loads(archive.read("account.json"))
+        (bundle,) = (archive.read(name) for name in archive.namelist() if box.id in name)
+    assert about["account"]["email"] == member.email
+    assert [(each["name"], len(each["attempts"])) for each in about["seats"]] == [("Exported", 1)]
+    assert "pbkdf2" not in json.dumps(about)
+    assert ok(outsider.post("/sandboxes/import", content=bundle))["digest"] == box.get()["digest"]
+
+
+def test_deleting_an_account_takes_its_sandboxes_links_and_sessions(site, member, visitor):
+    box = member.open()
+    link = ok(member.post(f"/runs/{box.run()['id']}/shares"))["token"]
+    refusal(member.post("/account/delete", {"password": NEW}), 400)
+    ok(member.post("/account/delete", {"password": PASSWORD}))
+    refusal(member.get("/sandboxes"), 401)
+    refusal(visitor.get(f"/shares/{link}"), 404)
+    assert (
+        registry.find(store_of(site.config), box.id)
+        is accounts.find(site.config, member.id)
+        is None
+    )
+
+
+def test_an_instructor_deletes_their_classes_before_their_account(lesson):
+    def leave():
+        return lesson.instructor.post("/account/delete", {"password": PASSWORD})
+
+    assert refusal(leave(), 409)["code"] == "owns_classes"
+    ok(lesson.instructor.delete(lesson.path))
+    ok(leave())
 
 
 def test_mongodb_holds_a_hash_and_nothing_about_sandboxes(site, visitor, box, email):
     visitor.sign_up(email)
     with pymongo.MongoClient(site.config.mongo_url) as client:
         stored = client.get_default_database().accounts.find_one({"email": email})
-    assert set(stored) == {"_id", "format", "email", "password_hash", "created_at"}
+    assert set(stored) == {"_id", "format", "email", "password_hash", "role", "created_at"}
     assert stored["password_hash"].startswith("pbkdf2_sha256$")

@@ -65,10 +65,12 @@ def test_signing_out_ends_the_stream(visitor, box, gate):
     assert closed.value.rcvd.code == 4401
 
 
-def test_a_cookie_opens_a_socket_from_our_own_page_only(site, visitor, box):
-    run_id, cookie = box.run()["id"], {"Cookie": f"forkyard={visitor.token}"}
+def test_a_cookie_opens_a_socket_from_our_own_page_only(site, visitor, box, gate):
+    run_id = box.start({"trials": [{"wait_for": str(gate)}]})
+    cookie = {"Cookie": f"forkyard={visitor.token}"}
     with visitor.socket(run_id, additional_headers=cookie, origin=site.url) as socket:
         socket.send("whatever a client says is ignored")
+        gate.touch()
         assert heard(socket)[-1]["run"]["id"] == run_id
     with pytest.raises(InvalidStatus, match="403"):
         visitor.socket(run_id, additional_headers=cookie, origin="http://other.example").close()

@@ -1,0 +1,48 @@
+"""Mail over SMTP, to a server that the test runs."""
+
+import socketserver
+import threading
+from base64 import b64decode
+from email import message_from_bytes
+from queue import Queue
+
+import pytest
+
+from forkyard.settings.config import Config
+from tenants import mail
+
+
+class Conversation(socketserver.StreamRequestHandler):
+    def handle(self):
+        replies = {b"EHLO": b"250-test\r\n250 AUTH PLAIN", b"AUTH": b"235 ok", b"QUIT": b"221 bye"}
+        self.wfile.write(b"220 test\r\n")
+        login = None
+        for line in self.rfile:
+            verb = line[:4].upper()
+            if verb == b"AUTH":
+                login = b64decode(line.split()[-1])
+            if verb == b"DATA":
+                self.wfile.write(b"354 go on\r\n")
+                text = b"".join(iter(self.rfile.readline, b".\r\n"))
+                self.server.received.put((login, message_from_bytes(text)))
+            self.wfile.write(replies.get(verb, b"250 ok") + b"\r\n")
+
+
+@pytest.fixture
+def server():
+    with socketserver.TCPServer(("127.0.0.1", 0), Conversation) as running:
+        running.received = Queue()
+        threading.Thread(target=running.serve_forever, daemon=True).start()
+        yield running
+        running.shutdown()
+
+
+def test_mail_goes_to_the_smtp_server_and_not_to_the_log(server, tmp_path):
+    url = f"smtp://user:p%40ss@127.0.0.1:{server.server_address[1]}"
+    config = Config(home=tmp_path, smtp_url=url, mail_from="site@example.org")
+    mail.send(config, "to@example.org", "Subject", "A link")
+    login, message = server.received.get(timeout=30)
+    assert login == b"\0user\0p@ss"
+    assert (message["From"], message["To"]) == ("site@example.org", "to@example.org")
+    assert message.get_payload().strip() == "A link"
+    assert not mail.log_of(config).exists()
