@@ -25,8 +25,8 @@ class CeleryDispatcher:
         self._loops: dict[int, asyncio.AbstractEventLoop] = {}
         self._waking = threading.Lock()
 
-    def send_run(self, run_id: str) -> None:
-        self._send("forkyard.run", run_id=run_id)
+    def send_run(self) -> None:
+        self._send("forkyard.run")
 
     def send_what_if(self, run_id: str, step: int) -> None:
         self._send("forkyard.what_if", run_id=run_id, step=step)

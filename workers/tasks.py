@@ -10,7 +10,7 @@ import redis
 from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphMissing
 from forkyard.runs import upkeep
-from forkyard.runs.driver import drive
+from forkyard.runs.driver import drive_next
 from forkyard.runs.what_ifs import try_what_if
 from workers.app import app
 from workers.wiring import current_yard
@@ -31,9 +31,9 @@ def _outages_tolerated() -> Iterator[None]:
 
 
 @app.task(name="forkyard.run")
-def run(*, run_id: str, **_: Any) -> None:
+def run(**_: Any) -> None:
     with _outages_tolerated():
-        drive(yard, run_id)
+        drive_next(yard)
 
 
 @app.task(name="forkyard.what_if")

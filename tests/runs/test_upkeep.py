@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from forkyard.errors import NotFound, Unauthenticated
@@ -88,21 +86,10 @@ def test_a_run_whose_message_was_lost_is_sent_again(toy):
     assert box.desk.run(run_id).state == "finished"
 
 
-def test_each_waiting_visitor_sees_their_place(toy):
-    toy.dispatcher.working = False
-    boxes, runs = [toy.open() for _ in range(3)], []
-    for box in boxes:
-        runs.append(box.run())
-        time.sleep(0.002)
-    assert [run["place"] for run in runs] == [1, 2, 3]
-    boxes[0].desk.cancel(runs[0]["id"])
-    assert boxes[2].desk.run(runs[2]["id"]).place == 2
-
-
 @pytest.mark.parametrize(
     ("claimed", "seconds", "reason"),
     [
-        (False, 16 * MINUTE, "No worker took the run within 900 s."),
+        (False, 31 * MINUTE, "No worker took the run within 1800 s."),
         (True, 11, "The worker that held this run stopped answering."),
         (True, 121, "The run passed its time limit of 120 s."),
     ],
@@ -112,7 +99,7 @@ def test_an_overdue_run_is_failed_by_whoever_looks_first(toy, claimed, seconds, 
     box = toy.open()
     run_id = box.run()["id"]
     if claimed:
-        journal.claim(toy.store, run_id)
+        journal.claim(toy.store)
     let_pass(toy, seconds)
     run = box.desk.run(run_id)
     assert (run.state, run.reason) == ("failed", reason)

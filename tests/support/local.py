@@ -13,7 +13,7 @@ from forkyard.kit.world import Call, Fork
 from forkyard.runs import access
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.desk import Desk
-from forkyard.runs.driver import drive
+from forkyard.runs.driver import drive_next
 from forkyard.runs.what_ifs import try_what_if
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import grants, log
@@ -39,9 +39,9 @@ class Inline:
         self.yard = None
         self.working = True
 
-    def send_run(self, run_id):
+    def send_run(self):
         if self.working:
-            drive(self.yard, run_id)
+            drive_next(self.yard)
 
     def send_what_if(self, run_id, step):
         try_what_if(self.yard, run_id, step)

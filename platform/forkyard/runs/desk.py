@@ -105,7 +105,7 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk):
             Right.WRITE,
             lambda sandbox: journal.create(self.store, sandbox, procedure.name, parsed, once),
         )
-        self.yard.dispatcher.send_run(run_id)
+        self.yard.dispatcher.send_run()
         journal.forget(self.store, sandbox_id, kept=self.store.config.runs_per_sandbox)
         if sandbox.seating:
             self.yard.announce(run_id, sandbox.seating.classroom)

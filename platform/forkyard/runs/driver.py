@@ -25,10 +25,11 @@ POLL_SECONDS = 0.025
 WHAT_IF_ATTEMPTS = 2
 
 
-def drive(yard: Yard, run_id: str) -> None:
-    run = journal.claim(yard.store, run_id)
+def drive_next(yard: Yard) -> None:
+    run = journal.claim(yard.store)
     if run is None:
         return
+    run_id = run.id
     yard.announce(run_id, run.properties.get("classroom"))
     try:
         with leased(lambda: journal.renew(yard.store, run_id)) as checkpoint:

@@ -28,6 +28,8 @@ _INDEXES = [
     Index("Text", "hash"),
 ]
 
+# The queue is served by turns. A class has one run in each turn, so it can't hold others up.
+# Everyone else joins the turn after the present one, so they can't starve a class either.
 _CREATE = Statement(
     "runs.create",
     """
@@ -39,9 +41,15 @@ _CREATE = Statement(
       MATCH (r:Run) WHERE r.state IN ['queued', 'running'] WITH r WHERE r.owner = $new.owner
       RETURN collect(r)[0] AS active
     }
-    WITH repeated, active, timestamp() AS now
+    CALL {
+      MATCH (r:Run {state: 'queued'})
+      RETURN min(r.turn) AS serving,
+        max(CASE WHEN r.classroom = $new.classroom THEN r.turn END) AS classmates
+    }
+    WITH repeated, active, timestamp() AS now, coalesce(classmates, serving, 0) + 1 AS turn
     FOREACH (_ IN CASE WHEN repeated IS NULL AND active IS NULL THEN [1] ELSE [] END |
-      CREATE (r:Run {state: 'queued', created_at: now, deadline: now + $queue_ms}) SET r += $new)
+      CREATE (r:Run {state: 'queued', turn: turn, created_at: now, deadline: now + $queue_ms})
+      SET r += $new)
     RETURN repeated.id AS repeated, repeated.request AS request,
            active.id AS active, active.sandbox AS active_sandbox
     """,
@@ -68,15 +76,15 @@ _PLACE = Statement(
     "runs.place",
     """
     MATCH (r:Run {state: 'queued'})
-    WITH r WHERE r.created_at < $created_at OR (r.created_at = $created_at AND r.id < $id)
+    WITH r WHERE [r.turn, r.created_at, r.id] < [$turn, $created_at, $id]
     RETURN count(r) + 1 AS place
     """,
 )
 _CLAIM = Statement(
     "runs.claim",
     """
-    MATCH (r:Run {id: $id})
-    WITH r, timestamp() AS now WHERE r.state = 'queued'
+    MATCH (r:Run {state: 'queued'})
+    WITH r, timestamp() AS now ORDER BY r.turn, r.created_at, r.id LIMIT 1
     SET r.state = 'running', r.started_at = now, r.deadline = now + $run_ms,
         r.lease_until = now + $lease_ms
     RETURN properties(r) AS run, now
@@ -229,11 +237,11 @@ def active(store: Store) -> list[StoredRun]:
     return [StoredRun.from_row(row) for row in store.journal.read(_ACTIVE).rows]
 
 
-def claim(store: Store, run_id: str) -> StoredRun | None:
-    """Take a queued run. Of several workers, one gets it."""
+def claim(store: Store) -> StoredRun | None:
+    """Take the first run of the queue. Of several workers, one gets it."""
     config = store.config
     row = store.journal.write(
-        _CLAIM, id=run_id, run_ms=config.run_seconds * 1000, lease_ms=config.lease_seconds * 1000
+        _CLAIM, run_ms=config.run_seconds * 1000, lease_ms=config.lease_seconds * 1000
     ).first
     return StoredRun.from_row(row) if row else None
 
@@ -271,8 +279,8 @@ def sandboxes(store: Store) -> list[str]:
 def summarise(store: Store, run: StoredRun, present: Line) -> RunSummary:
     stored, place = run.properties, None
     if run.state == "queued":
-        found = store.journal.read(_PLACE, id=run.id, created_at=stored["created_at"])
-        place = found.rows[0]["place"]
+        order = {name: stored[name] for name in ("turn", "created_at", "id")}
+        place = store.journal.read(_PLACE, **order).rows[0]["place"]
     event = present.locate(stored["revision"])
     times = ("created_at", "started_at", "ended_at")
     return RunSummary(

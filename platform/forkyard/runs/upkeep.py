@@ -68,8 +68,8 @@ def reap(yard: Yard) -> None:
     ]
     # Runs that wait while the broker holds nothing have lost their messages.
     if waiting and not yard.dispatcher.waiting("runs"):
-        for run_id in waiting:
-            yard.dispatcher.send_run(run_id)
+        for _ in waiting:
+            yard.dispatcher.send_run()
 
     for name in strays.sweep(store, {run.id for run in runs if run.state in UNENDED}, now):
         logger.info("Reaped the stray graph %s", name)

@@ -19,7 +19,8 @@ from forkyard.settings.layer import board_group, run_group
 class Dispatcher(WhatIfExecutor, Protocol):
     """Messages to other processes. Any may be lost or repeated: the graph holds the truth."""
 
-    def send_run(self, run_id: str) -> None: ...
+    def send_run(self) -> None:
+        """Have a worker take whichever run is first in the queue by then."""
 
     def send_refill(self) -> None: ...
 
