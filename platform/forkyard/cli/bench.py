@@ -10,7 +10,7 @@ import click
 from rich.console import Console
 from rich.table import Table
 
-from forkyard.cli.benchmarks import history, opening, running
+from forkyard.cli.benchmarks import classes, history, opening, running
 from forkyard.cli.benchmarks.figures import Figure
 from forkyard.cli.benchmarks.site import served
 from forkyard.cli.output import json_option, print_json, report
@@ -19,7 +19,7 @@ from forkyard.engines.embedded import cores
 from forkyard.kit.catalog import Catalog
 from forkyard.kit.scenario import Scenario
 
-PARTS = ("run", "open", "log", "hold")
+PARTS = ("run", "open", "log", "hold", "class")
 
 
 @click.command()
@@ -77,6 +77,10 @@ def _measure(
         with served(home.with_name("hold"), scenario, pool_size=scaled(20)) as site:
             report("Filling a site with sandboxes")
             yield from history.holding(site, scaled)
+    if "class" in parts:
+        with served(home.with_name("class"), scenario, pool_size=scaled(20)) as site:
+            report("Teaching a class")
+            yield from classes.Lesson(site, scaled(200)).figures()
 
 
 def _table(title: str, figures: list[Figure]) -> Table:

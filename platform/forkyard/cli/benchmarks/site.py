@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import httpx
-from websockets.sync.client import connect
+from websockets.sync.client import ClientConnection, connect
 
 from forkyard.errors import Refusal, SetupFailed
 from forkyard.kit.scenario import Scenario
@@ -32,6 +32,7 @@ class Site:
     scenario: Scenario
     ready_ms: float
     http: httpx.Client
+    pids: dict[str, int]
 
     def request(self, token: str, method: str, path: str, body: Any = None) -> Any:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
@@ -46,13 +47,23 @@ class Site:
         sandbox = self.request(token, "POST", "/sandboxes", {"scenario": self.scenario.id})
         return f"/sandboxes/{sandbox['id']}"
 
+    def listen(self, token: str, path: str) -> ClientConnection:
+        """Like a browser's, this socket takes all that is sent, whether or not it is read."""
+        return connect(
+            f"{self.url.replace('http', 'ws', 1)}/ws{path}",
+            additional_headers={"Authorization": f"Bearer {token}"},
+            open_timeout=120,
+            ping_interval=None,
+            max_size=None,
+            max_queue=None,
+            proxy=None,
+        )
+
     def play(self, token: str, sandbox: str) -> tuple[list[tuple[Any, float]], dict[str, Any]]:
         """The headline run: each message with its milliseconds from the click, and the run."""
         clicked = time.perf_counter()
         run_id = self.request(token, "POST", f"{sandbox}/runs")["id"]
-        address = f"{self.url.replace('http', 'ws', 1)}/ws/runs/{run_id}"
-        headers = {"Authorization": f"Bearer {token}"}
-        with connect(address, additional_headers=headers, max_size=None, proxy=None) as socket:
+        with self.listen(token, f"/runs/{run_id}") as socket:
             heard = [(json.loads(text), (time.perf_counter() - clicked) * 1000) for text in socket]
         run = self.request(token, "GET", f"/runs/{run_id}")
         if run["state"] != "finished":
@@ -93,13 +104,14 @@ def served(home: Path, scenario: Scenario, **settings: int) -> Iterator[Site]:
             url, ready_ms = line.split()[-1], (time.perf_counter() - started) * 1000
             limits = httpx.Limits(max_connections=None)
             with httpx.Client(base_url=url, timeout=120, trust_env=False, limits=limits) as http:
-                yield Site(url, build_yard(_config_of(home)), scenario, ready_ms, http)
+                notice = json.loads((home / "run/serve.json").read_text())
+                yard = build_yard(_config_of(notice["env"]))
+                yield Site(url, yard, scenario, ready_ms, http, notice["children"])
         finally:
             process.terminate()
 
 
-def _config_of(home: Path) -> Config:
-    variables = json.loads((home / "run/serve.json").read_text())["env"]
+def _config_of(variables: dict[str, Any]) -> Config:
     values = {name.removeprefix(PREFIX).lower(): value for name, value in variables.items()}
     defaults = Config.model_construct().model_dump()
     return Config(**defaults | {name: values[name] for name in defaults.keys() & values.keys()})
