@@ -17,6 +17,8 @@ from forkyard.errors import SetupFailed
 from forkyard.settings.config import load_config
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# Each process has engines of its own. Many tests only wait, so three fit on two cores.
+_SIDE_BY_SIDE = ("--numprocesses=3", "--dist=loadfile")
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -39,8 +41,10 @@ def test(frontend: bool | None, pytest_arguments: tuple[str, ...]) -> None:
     site.install_packages()
     env = site.environment()
 
-    suites = {"Python": [sys.executable, "-m", "pytest", *pytest_arguments]}
-    if not pytest_arguments if frontend is None else frontend:
+    whole = set(pytest_arguments) <= {"--no-skips"}
+    arguments = (*_SIDE_BY_SIDE, *pytest_arguments) if whole else pytest_arguments
+    suites = {"Python": [sys.executable, "-m", "pytest", *arguments]}
+    if whole if frontend is None else frontend:
         suites = {"frontend": site.npm_command("test"), **suites}
     failed = [name for name, command in suites.items() if not _passes(command, env)]
     if not (os.environ.get("FORKYARD_CHROMIUM") or any(map(shutil.which, _BROWSERS))):
