@@ -25,6 +25,16 @@ def test_plain_json_comes_back_as_it_was_sent(local, value):
     assert local.store.registry.read(ECHO, value=value).rows == [{"value": value}]
 
 
+@pytest.mark.parametrize("value", [[3, -1, 2**63 - 1], [1, True], [1, 1.5, None, "1", [False]]])
+def test_each_item_of_a_list_keeps_its_type(local, value):
+    assert repr(local.store.registry.read(ECHO, value=value).rows[0]["value"]) == repr(value)
+
+
+def test_a_parameters_name_cannot_end_its_quoting(local):
+    with pytest.raises(BadInput, match="backtick"):
+        local.store.registry.read(ECHO, **{"value`=1 RETURN 2 //": 1})
+
+
 @pytest.mark.parametrize("value", ['" RETURN 1 //', "\\", '\\"', "' OR 1=1", "$other", "a\nb"])
 def test_cypher_in_text_stays_text(local, value):
     assert local.store.registry.read(ECHO, value=value).rows == [{"value": value}]
@@ -38,6 +48,8 @@ def test_cypher_in_text_stays_text(local, value):
         (float("nan"), "NaN"),
         ([1, float("inf")], "infinity"),
         (2**63, "64 bits"),
+        ([0, 2**63, 1], "64 bits"),
+        ([0, -(2**63) - 1, 1], "64 bits"),
         ({"a`b": 1}, "backtick"),
         ({"": 1}, "empty"),
     ],

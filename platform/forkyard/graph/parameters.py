@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from falkordb.helpers import stringify_param_value
+
 from forkyard.errors import BadInput
 
 MAX_DEPTH = 16
@@ -16,6 +18,23 @@ def check_parameters(parameters: Mapping[str, Any]) -> None:
     """Refuse anything but plain JSON with finite floats, 64-bit integers and well-formed text."""
     for name, value in parameters.items():
         _check(value, name, 0)
+
+
+def as_header(parameters: Mapping[str, Any]) -> str:
+    """The checked parameters, as the text that goes before a statement."""
+    _check(dict.fromkeys(parameters), "The list of parameters", 0)
+    check_parameters(parameters)
+    pairs = (f"`{name}`={_literal(value)} " for name, value in parameters.items())
+    return f"CYPHER {''.join(pairs)}"
+
+
+def _literal(value: Any) -> str:
+    return str(value) if _is_integer_list(value) else str(stringify_param_value(value))
+
+
+def _is_integer_list(value: Any) -> bool:
+    """Long ones are common, and can be checked and written without a call for each number."""
+    return type(value) is list and set(map(type, value)) == {int}
 
 
 def _check(value: Any, name: str, depth: int) -> None:
@@ -33,7 +52,7 @@ def _check(value: Any, name: str, depth: int) -> None:
     elif depth >= MAX_DEPTH:
         raise BadInput(f"{name} is nested more than {MAX_DEPTH} levels deep.")
     elif isinstance(value, list | tuple):
-        for item in value:
+        for item in (min(value), max(value)) if _is_integer_list(value) else value:
             _check(item, name, depth + 1)
     elif isinstance(value, dict):
         for key, item in value.items():

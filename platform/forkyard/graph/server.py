@@ -11,7 +11,8 @@ import redis
 from falkordb import FalkorDB
 
 from forkyard.graph.errors import GraphBusy, GraphDown, GraphMissing, StatementFailed
-from forkyard.graph.parameters import check_parameters
+from forkyard.graph.parameters import as_header, check_parameters
+from forkyard.graph.replies import read_reply
 from forkyard.graph.statement import Result, Statement
 
 MAX_CONNECTIONS = 128
@@ -57,18 +58,15 @@ class GraphServer:
         self, graph: str, statement: Statement, parameters: Mapping[str, Any], *, read_only: bool
     ) -> Result:
         started = time.perf_counter()
-        check_parameters(parameters)
+        text = as_header(parameters) + statement.cypher
+        verb = "GRAPH.RO_QUERY" if read_only else "GRAPH.QUERY"
         with self._translated(f"{statement.name} on {graph}"):
+            reply = self._client.execute_command(
+                verb, graph, text, "--compact", "timeout", self.query_seconds * 1000
+            )
             # A new client object each time: a kept one would cache another graph's schema.
-            handle = self._client.select_graph(graph)
-            send = handle.ro_query if read_only else handle.query
-            reply = send(statement.cypher, dict(parameters), timeout=self.query_seconds * 1000)
-        columns = [name for _, name in reply.header]
-        return Result(
-            rows=[dict(zip(columns, row, strict=True)) for row in reply.result_set],
-            engine_ms=reply.run_time_ms,
-            total_ms=(time.perf_counter() - started) * 1000,
-        )
+            rows, engine_ms = read_reply(reply, self._client.select_graph(graph))
+        return Result(rows, engine_ms, total_ms=(time.perf_counter() - started) * 1000)
 
     def explain(self, graph: str, statement: Statement, parameters: Mapping[str, Any]) -> list[str]:
         check_parameters(parameters)

@@ -123,10 +123,9 @@ class Outlook:
 
 def possible_bridges(state: State, carried: list[Carried]) -> list[Bridge]:
     """Every short hop from a station that is cut off, or apart from the main network."""
-    mainland = max((state.reach.island(key) for key in state.stations), key=len)
     troubled = {key for each in carried for key in each.figures.cut_off_stations}
     if state.stranded:
-        troubled |= state.stations.keys() - mainland
+        troubled |= state.stations.keys() - state.mainland
     running = {frozenset((leg.from_, leg.to)) for leg in state.shuttles}
     bridges = (
         Bridge(meters_between(state.stations[start], other), start, end)

@@ -1,11 +1,11 @@
 """What the open network could carry if displaced riders spread out perfectly."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
 from scenarios.transit.analysis import maxflow
-from scenarios.transit.analysis.reach import Arc, Reach
+from scenarios.transit.analysis.reach import Arc, search
 from scenarios.transit.analysis.state import State
 from scenarios.transit.models import Capacity, Direction, DirectionFlow
 
@@ -26,28 +26,46 @@ class Carried:
 
 def carry(state: State) -> list[Carried]:
     """One max flow for each direction that has displaced riders."""
-    balances: dict[Direction | None, Counter[str]] = {way: Counter() for way in get_args(Direction)}
-    riders: Counter[Direction | None] = Counter()
-    for flow in state.displaced:
-        way = state.links[flow.blocked_at].closed
-        balances[way][flow.origin] += flow.riders
-        balances[way][flow.destination] -= flow.riders
-        riders[way] += flow.riders
-    ways = [way for way, balance in balances.items() if way and any(balance.values())]
-    if not ways:
-        return []
+    balances = {way: defaultdict[str, int](int) for way in get_args(Direction)}
+    riders = dict.fromkeys(balances, 0)
+    way_of = {segment: state.links[segment].closed for segment in state.closed}
+    for origin, destination, count, via in state.displaced:
+        way = next(filter(None, map(way_of.get, via)))
+        balances[way][origin] += count
+        balances[way][destination] -= count
+        riders[way] += count
+    moving = {way: Counter(net) for way, net in balances.items() if any(net.values())}
+    solved = _solve(state, moving) if moving else {}
+    return [_describe(state, way, riders[way], moving[way], solved[way]) for way in moving]
 
+
+def _solve(
+    state: State, balances: dict[Direction, Counter[str]]
+) -> dict[Direction, maxflow.MaxFlow]:
     # No arc enters a source or leaves a sink, so both directions can share one graph.
     capacities = _spare(state)
-    for way in ways:
-        for station, balance in sorted(balances[way].items()):
-            if balance:
-                arc = (_source(way), station) if balance > 0 else (station, _sink(way))
-                capacities[arc] = abs(balance)
-    with state.graph.scratch() as scratch:
-        maxflow.load(scratch, capacities)
-        solved = {w: maxflow.solve(scratch, capacities, _source(w), _sink(w)) for w in ways}
-    return [_describe(state, way, riders[way], balances[way], solved[way]) for way in ways]
+    for way, balance in balances.items():
+        for station, riders in sorted(balance.items()):
+            if riders:
+                arc = (_source(way), station) if riders > 0 else (station, _sink(way))
+                capacities[arc] = abs(riders)
+
+    # algo.maxFlow pushes everything out of the source, and is slow to take back what finds no way
+    # on. So where more riders set out on the main network than arrive there, it starts at the sink.
+    backward = [way for way in balances if sum(balances[way][key] for key in state.mainland) > 0]
+    solved = {}
+    if forward := [way for way in balances if way not in backward]:
+        with state.graph.scratch() as scratch:
+            maxflow.load(scratch, capacities)
+            for way in forward:
+                solved[way] = maxflow.solve(scratch, capacities, _source(way), _sink(way))
+    if backward:
+        mirrored = maxflow.mirror(capacities)
+        with state.graph.scratch() as scratch:
+            maxflow.load(scratch, mirrored)
+            for way in backward:
+                solved[way] = maxflow.solve(scratch, mirrored, _sink(way), _source(way)).mirrored()
+    return solved
 
 
 def totals(state: State, carried: list[Carried]) -> Capacity:
@@ -71,10 +89,12 @@ def _sink(way: Direction) -> str:
 
 
 def _spare(state: State) -> dict[Arc, int]:
-    spare: Counter[Arc] = Counter()
+    spare: dict[Arc, int] = {}
     for link in state.open_links:
-        spare[link.start, link.end] += max(0, link.capacity - state.staying[link.id])
-    return dict(+spare)
+        if (room := link.capacity - state.staying[link.id]) > 0:
+            arc = link.start, link.end
+            spare[arc] = spare.get(arc, 0) + room
+    return spare
 
 
 def _describe(
@@ -111,7 +131,8 @@ def _describe(
 
 
 def _pockets(state: State, side: set[str], unmet: dict[str, int]) -> list[Pocket]:
-    inside = [(k.start, k.end) for k in state.open_links if k.start in side and k.end in side]
-    joined = Reach([*inside, *((end, start) for start, end in inside)])
-    groups = dict.fromkeys(joined.island(key) for key in state.stations if key in side)
+    groups, left = [], side & state.stations.keys()
+    while left:
+        groups.append(frozenset(search([min(left)], state.joined, within=side)))
+        left -= groups[-1]
     return [Pocket(group, sum(unmet.get(key, 0) for key in group)) for group in groups]

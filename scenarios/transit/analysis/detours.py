@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 
+from forkyard.kit import Statement
 from scenarios.transit.analysis.paths import reroute
 from scenarios.transit.analysis.state import State
 from scenarios.transit.models import Detours, LinkRiders, Overload, StationRiders, Steering
+from scenarios.transit.queries.paths import FASTEST_PATHS
 
 GAINS_SHOWN = 150
 
@@ -24,8 +26,8 @@ def added_overflow(over: Overload) -> int:
     return over.load - max(over.capacity, over.baseline)
 
 
-def follow(state: State) -> tuple[Detours, Steering]:
-    rerouted = reroute(state)
+def follow(state: State, paths: Statement = FASTEST_PATHS) -> tuple[Detours, Steering]:
+    rerouted = reroute(state, paths)
     loads = {k.id: state.staying[k.id] + rerouted.riders_on[k.id] for k in state.open_links}
     overloaded = [
         Overload(

@@ -1,5 +1,6 @@
 """algo.maxFlow, with a certificate. It sometimes stops short, so no answer is taken on trust."""
 
+import json
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,19 +24,33 @@ class MaxFlow:
     """What can still reach the sink."""
     check: FlowCheck
 
+    def mirrored(self) -> "MaxFlow":
+        """The answer for the network with every arc turned round, and source and sink swapped."""
+        return MaxFlow(self.value, mirror(self.flows), self.sink_side, self.source_side, self.check)
+
+
+def mirror(amounts: Mapping[Arc, int]) -> dict[Arc, int]:
+    return {(end, start): amount for (start, end), amount in amounts.items()}
+
 
 def load(scratch: Fork, capacities: Mapping[Arc, int]) -> None:
     places = sorted({place for arc in capacities for place in arc})
     position = {place: number for number, place in enumerate(places)}
-    arcs = [[position[a], position[b], capacity] for (a, b), capacity in capacities.items()]
-    scratch.change(queries.BUILD, places=places, arcs=arcs)
+    scratch.change(
+        queries.BUILD,
+        places=places,
+        starts=[position[start] for start, _ in capacities],
+        ends=[position[end] for _, end in capacities],
+        capacities=list(capacities.values()),
+    )
 
 
 def solve(scratch: Fork, capacities: Mapping[Arc, int], source: str, sink: str) -> MaxFlow:
-    """Ask the engine, which holds these positive capacities, and certify what it says."""
+    """Ask the engine, which was loaded with these positive capacities, and certify what it says."""
     rows = scratch.read(queries.MAX_FLOW, source=source, sink=sink)
-    row: Row = rows[0] if rows else {"value": 0, "arcs": [], "flows": []}
-    claimed = {(a, b): flow for (a, b), flow in zip(row["arcs"], row["flows"], strict=True)}
+    row: Row = rows[0] if rows else {"value": 0, "arcs": "[]", "flows": []}
+    arcs = list(capacities)
+    claimed = {arcs[n]: flow for n, flow in zip(json.loads(row["arcs"]), row["flows"], strict=True)}
     return certify(capacities, source, sink, row["value"], claimed)
 
 

@@ -1,19 +1,19 @@
-"""Displaced riders' fastest paths, from algo.SPpaths.
+"""Displaced riders' fastest paths, from algo.SPpaths or, on a fork, from an index.
 
 Every part of a fastest path is a fastest path, and weights never tie. So one answer also settles
 the trips that start and end along it, and the engine is asked for the longest trips first.
 """
 
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import accumulate, combinations, pairwise
+from itertools import combinations
 
-from forkyard.kit import Row
-from scenarios.transit.analysis.state import Flow, Link, State
-from scenarios.transit.queries import reads
+from forkyard.kit import Row, Statement
+from scenarios.transit.analysis.state import Link, State
 
-# About 25 ms of work. A write that waits behind a long read holds up every tenant, and small
+# About 25 ms of algo.SPpaths. A write that waits behind a long read holds up every tenant, and small
 # batches also ask for fewer paths that an earlier answer would have settled.
 BATCH_PAIRS = 128
 
@@ -21,29 +21,33 @@ Pair = tuple[str, str]
 
 
 class WrongPath(Exception):
-    """algo.SPpaths gave an answer that failed its check."""
+    """The engine gave a path that failed its check."""
 
 
 @dataclass(frozen=True)
 class Rerouted:
-    riders_on: Counter[int]
+    riders_on: dict[int, int]
+    """For every open link."""
     paths_checked: int
 
 
-def reroute(state: State) -> Rerouted:
+def reroute(state: State, paths: Statement) -> Rerouted:
     """Put every displaced flow that has a way through on its fastest path."""
     open_links = {link.id: link for link in state.open_links}
     only_route = _only_routes(state.open_links)
-    waiting = {
-        (flow.origin, flow.destination): flow
-        for flow in sorted(state.displaced, key=lambda flow: -flow.links)
-        if flow.destination in state.reach.onward(flow.origin)
-    }
-    riders_on: Counter[int] = Counter()
+    waiting: dict[Pair, int] = defaultdict(int)
+    for origin, destination, riders, _ in sorted(state.displaced, key=lambda f: -len(f.via)):
+        waiting[origin, destination] += riders
+    for flow in state.stranded:
+        waiting.pop((flow.origin, flow.destination), None)
+    # An area is all the stations that one route alone serves, or any other station by itself.
+    area = {key: (only_route[key],) if key in only_route else key for key in state.joined}
+    areas = {pair: (area[pair[0]], area[pair[1]]) for pair in waiting}
+    riders_on = dict.fromkeys(open_links, 0)
     checked = 0
     while waiting:
-        batch = _next_batch(waiting, only_route)
-        rows = state.graph.read(reads.FASTEST_PATHS, trips=_by_origin(batch))
+        batch = _next_batch(waiting, areas)
+        rows = state.graph.read(paths, trips=_by_origin(batch))
         for row in rows:
             _settle(checked_path(row, open_links), waiting, only_route, riders_on)
         if missed := [pair for pair in batch if pair in waiting]:
@@ -54,11 +58,15 @@ def reroute(state: State) -> Rerouted:
 
 def checked_path(row: Row, open_links: dict[int, Link]) -> list[Link]:
     """The path's links, provided that they are open, join its ends, and weigh what was said."""
-    ids = json.loads(row["links"])
-    if row["weight"] == row["summed"] and all(link in open_links for link in ids):
-        path = [open_links[link] for link in ids]
-        starts, ends = [link.start for link in path], [link.end for link in path]
-        if [*starts, row["destination"]] == [row["origin"], *ends]:
+    path, here = [], row["origin"]
+    for number in json.loads(row["links"]):
+        link = open_links.get(number)
+        if link is None or link.start != here:
+            break
+        path.append(link)
+        here = link.end
+    else:
+        if here == row["destination"] and row["weight"] == row["summed"]:
             return path
     raise WrongPath(f"This path does not hold together: {row}")
 
@@ -72,18 +80,11 @@ def _only_routes(links: list[Link]) -> dict[str, str]:
     return {key: only for key, found in routes.items() if len(found) == 1 and (only := found.pop())}
 
 
-def _next_batch(waiting: dict[Pair, Flow], only_route: dict[str, str]) -> list[Pair]:
-    """The longest trips, less those that a longer one on the same routes may well settle."""
-    longest: dict[tuple[str, bool, str, bool], Pair] = {}
+def _next_batch(waiting: Iterable[Pair], areas: Mapping[Pair, Hashable]) -> list[Pair]:
+    """The longest trips, less those that a longer one between the same areas may well settle."""
+    longest: dict[Hashable, Pair] = {}
     for pair in waiting:
-        start, end = pair
-        key = (
-            only_route.get(start, start),
-            start in only_route,
-            only_route.get(end, end),
-            end in only_route,
-        )
-        longest.setdefault(key, pair)
+        longest.setdefault(areas[pair], pair)
         if len(longest) == BATCH_PAIRS:
             break
     return list(longest.values())
@@ -97,20 +98,21 @@ def _by_origin(pairs: list[Pair]) -> list[list[str]]:
 
 
 def _settle(
-    path: list[Link], waiting: dict[Pair, Flow], only_route: dict[str, str], riders_on: Counter[int]
+    path: list[Link],
+    waiting: dict[Pair, int],
+    only_route: dict[str, str],
+    riders_on: dict[int, int],
 ) -> None:
     """Put on the path every waiting flow that starts and ends along it."""
     # Riding through a station of several routes says nothing about which to board there.
-    place_of = {path[0].start: 0}
-    for place, (before, after) in enumerate(pairwise(path), 1):
-        if after.start in only_route or after.route is None or before.route != after.route:
-            place_of[after.start] = place
+    place_of, aboard = {}, None
+    for place, link in enumerate(path):
+        if link.route != aboard or aboard is None or link.start in only_route:
+            place_of[link.start] = place
+            aboard = link.route
     place_of[path[-1].end] = len(path)
 
-    joining = [0] * (len(path) + 1)
-    for origin, destination in waiting.keys() & combinations(place_of, 2):
-        riders = waiting.pop((origin, destination)).riders
-        joining[place_of[origin]] += riders
-        joining[place_of[destination]] -= riders
-    for link, aboard in zip(path, accumulate(joining), strict=False):
-        riders_on[link.id] += aboard
+    for pair in waiting.keys() & combinations(place_of, 2):
+        riders = waiting.pop(pair)
+        for link in path[place_of[pair[0]] : place_of[pair[1]]]:
+            riders_on[link.id] += riders

@@ -1,7 +1,7 @@
 """Which places lead to which, over directed arcs."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 Arc = tuple[str, str]
 
@@ -13,13 +13,15 @@ def neighbours(arcs: Iterable[Arc]) -> dict[str, list[str]]:
     return dict(onward)
 
 
-def search(starts: Iterable[str], onward: Mapping[str, Iterable[str]]) -> dict[str, str | None]:
+def search(
+    starts: Iterable[str], onward: Mapping[str, Iterable[str]], within: Container[str] | None = None
+) -> dict[str, str | None]:
     """Every place that can be reached, nearest first, with the place that leads to it."""
     before: dict[str, str | None] = dict.fromkeys(starts)
     queue = list(before)
     for here in queue:
         for there in onward.get(here, ()):
-            if there not in before:
+            if there not in before and (within is None or there in within):
                 before[there] = here
                 queue.append(there)
     return before

@@ -1,11 +1,13 @@
 """One call's reading of a sandbox. Each part is read when first needed, and at most once."""
 
-from collections import Counter
+import json
 from functools import cached_property
+from itertools import repeat
+from operator import itemgetter
 from typing import NamedTuple
 
 from forkyard.kit import Reader, Row
-from scenarios.transit.analysis.reach import Reach
+from scenarios.transit.analysis.reach import Reach, neighbours
 from scenarios.transit.datasets.schema import Assumptions
 from scenarios.transit.models import DemandLabel, Direction, Leg, LinkKind, Station, Weights
 from scenarios.transit.queries import reads
@@ -30,13 +32,11 @@ class Link(NamedTuple):
 
 
 class Flow(NamedTuple):
-    """Riders whose baseline path, `links` long, first meets a closure at `blocked_at`."""
-
     origin: str
     destination: str
     riders: int
-    links: int
-    blocked_at: int
+    via: list[int]
+    """The links of the baseline path."""
 
 
 class State:
@@ -77,7 +77,10 @@ class State:
 
     @cached_property
     def links(self) -> dict[int, Link]:
-        return {row["id"]: Link(**row) for row in self.graph.read(reads.LINKS)}
+        links = sorted(
+            map(Link._make, map(itemgetter(*Link._fields), self.graph.read(reads.LINKS)))
+        )
+        return {link.id: link for link in links}
 
     @cached_property
     def usable_links(self) -> list[Link]:
@@ -92,6 +95,17 @@ class State:
     @cached_property
     def reach(self) -> Reach:
         return Reach((link.start, link.end) for link in self.open_links)
+
+    @cached_property
+    def mainland(self) -> frozenset[str]:
+        """The largest set of stations that all lead to one another."""
+        return max(map(self.reach.island, self.stations), key=len)
+
+    @cached_property
+    def joined(self) -> dict[str, list[str]]:
+        """The stations that an open link joins to each, whichever way it runs."""
+        arcs = {(link.start, link.end) for link in self.open_links}
+        return neighbours(arcs | {(end, start) for start, end in arcs})
 
     @cached_property
     def closed(self) -> list[int]:
@@ -111,15 +125,22 @@ class State:
 
     def flows_over(self, segments: list[int]) -> list[Flow]:
         rows = self.graph.shared(reads.DEMAND).read(reads.DISPLACED_FLOWS, closed=segments)
-        return sorted(Flow(**row) for row in rows)
+        flows: list[Flow] = []
+        for row in sorted(rows, key=itemgetter("origin")):
+            riders, via = json.loads(row["riders"]), json.loads(row["via"])
+            flows += map(Flow._make, zip(repeat(row["origin"]), row["destinations"], riders, via))
+        return flows
 
     @cached_property
     def stranded(self) -> list[Flow]:
-        return [f for f in self.displaced if f.destination not in self.reach.onward(f.origin)]
+        onward = {origin: self.reach.onward(origin) for origin in self.stations}
+        return [flow for flow in self.displaced if flow.destination not in onward[flow.origin]]
 
     @cached_property
     def staying(self) -> dict[int, int]:
         """Each link's baseline load, less the displaced riders."""
-        rows = self.graph.shared(reads.DEMAND).read(reads.FREED_LOAD, closed=self.closed)
-        freed = Counter({row["link"]: int(row["riders"]) for row in rows})
-        return {link.id: link.load - freed[link.id] for link in self.links.values()}
+        staying = {link.id: link.load for link in self.links.values()}
+        for _, _, riders, via in self.displaced:
+            for link in via:
+                staying[link] -= riders
+        return staying

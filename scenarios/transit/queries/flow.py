@@ -2,16 +2,16 @@
 
 from forkyard.kit import Statement
 
-# An arc is [start, end, capacity], with its ends given as positions in $places.
+# Arc n runs from place $starts[n] to place $ends[n]. A place is its position in $places.
 BUILD = Statement(
     "transit.build_flow_network",
     """
     UNWIND $places AS id
     CREATE (place:Place {id: id})
     WITH collect(place) AS places
-    UNWIND [arc IN $arcs | [places[arc[0]], places[arc[1]], arc[2]]] AS arc
-    WITH arc[0] AS a, arc[1] AS b, arc[2] AS capacity
-    CREATE (a)-[:FLOW {capacity: capacity}]->(b)
+    UNWIND [n IN range(0, size($starts) - 1) | [places[$starts[n]], places[$ends[n]], n]] AS arc
+    WITH arc[0] AS a, arc[1] AS b, arc[2] AS n
+    CREATE (a)-[:FLOW {arc: n, capacity: $capacities[n]}]->(b)
     """,
 )
 
@@ -22,7 +22,6 @@ MAX_FLOW = Statement(
     CALL algo.maxFlow({sourceNodes: [source], targetNodes: [sink],
                        relationshipTypes: ['FLOW'], capacityProperty: 'capacity'})
     YIELD maxFlow, edges, edgeFlows
-    RETURN maxFlow AS value, [e IN edges | [startNode(e).id, endNode(e).id]] AS arcs,
-           edgeFlows AS flows
+    RETURN maxFlow AS value, toJSON([e IN edges | e.arc]) AS arcs, edgeFlows AS flows
     """,
 )

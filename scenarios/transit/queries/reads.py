@@ -58,10 +58,9 @@ TRACKS = Statement(
 LINKS = Statement(
     "transit.links",
     """
-    MATCH (a:Station)-[r:RUNS|WALK|BUS]->(b:Station)
+    MATCH (a:Station)-[r:RUNS|WALK|BUS]->(b)
     RETURN r.id AS id, type(r) AS type, a.id AS start, b.id AS end, r.capacity AS capacity,
            r.load AS load, r.route AS route, r.trains AS trains, r.closed AS closed
-    ORDER BY id
     """,
 )
 
@@ -103,45 +102,16 @@ STEERING = Statement(
     """,
 )
 
-_DISPLACED = """\
-UNWIND $closed AS closed
-MATCH (s:Segment {id: closed})
-UNWIND s.flows AS flow
-WITH DISTINCT flow
-MATCH (f:Flow) WHERE id(f) = flow
-"""
-
+# Lists of numbers come back as JSON, which costs both ends a fraction of what a list does.
 DISPLACED_FLOWS = Statement(
     "transit.displaced_flows",
-    _DISPLACED
-    + """\
-RETURN f.origin AS origin, f.destination AS destination, f.riders AS riders,
-       size(f.via) AS links, head([link IN f.via WHERE link IN $closed]) AS blocked_at""",
-)
-
-FREED_LOAD = Statement(
-    "transit.freed_load",
-    _DISPLACED
-    + """\
-WITH f.riders AS riders, f.via AS via
-UNWIND via AS link
-RETURN link, sum(riders) AS riders""",
-)
-
-# No maxLen or maxCost: either one makes the procedure enumerate paths, with no time limit.
-# The links come back as JSON, which the client parses several times faster than a list.
-FASTEST_PATHS = Statement(
-    "transit.fastest_paths",
     """
-    UNWIND $trips AS trip
-    MATCH (a:Station {id: trip[0]})
-    UNWIND trip[1..] AS destination
-    MATCH (b:Station {id: destination})
-    CALL algo.SPpaths({sourceNode: a, targetNode: b, relTypes: ['MOVE'], weightProp: 'weight'})
-    YIELD path, pathWeight
-    WITH a, b, pathWeight, relationships(path) AS moves
-    RETURN a.id AS origin, b.id AS destination, toInteger(pathWeight) AS weight,
-           reduce(total = 0, move IN moves | total + move.weight) AS summed,
-           toJSON([move IN moves WHERE move.link IS NOT NULL | move.link]) AS links
+    UNWIND $closed AS closed
+    MATCH (s:Segment {id: closed})
+    UNWIND s.flows AS flow
+    WITH DISTINCT flow
+    MATCH (f:Flow) WHERE id(f) = flow
+    RETURN f.origin AS origin, collect(f.destination) AS destinations,
+           toJSON(collect(f.riders)) AS riders, toJSON(collect(f.via)) AS via
     """,
 )

@@ -19,6 +19,7 @@ from scenarios.transit.models import (
     Trial,
 )
 from scenarios.transit.queries import reads
+from scenarios.transit.queries.paths import INDEX_MOVES, INDEXED_PATHS
 from scenarios.transit.queries.writes import ADOPT_PLAN, Adoption
 
 STEERING_TITLE = "Steer riders, with no new buses"
@@ -62,8 +63,9 @@ def try_plan(fork: Fork, plan: PlanRequest) -> Answer[Trial]:
     links = bus_links(state, legs)
     unsteered = Steering(alert_stations=[], avoid=[], prefer=[])
     fork.write(ADOPT_PLAN, Adoption(links=links, steering=unsteered))
+    fork.change(INDEX_MOVES)
 
-    detours, steering = follow(state)
+    detours, steering = follow(state, INDEXED_PATHS)
     capacity = totals(state, carry(state))
     data = Trial(
         demand=state.demand,

@@ -123,14 +123,15 @@ def test_where_no_bus_earns_its_cost_steering_is_tested_and_wins(play):
     assert ranked == [("steering", 0), ("shuttle", 10 * 150 - 150 - 1000 * 3)]
 
 
-def test_a_repaired_max_flow_shows_in_the_step(open_town, nyc):
+@pytest.mark.parametrize("step", [1, -1], ids=["from the source", "mirrored, from the sink"])
+def test_a_repaired_max_flow_shows_in_the_step(open_town, nyc, step):
     """Route Y is the network that algo.maxFlow gets wrong, and closing X sends riders onto it."""
     dataset = town(nyc)
     spare = {"ab": 327, "bc": 492, "be": 124, "cd": 300, "ef": 260}
-    arcs = [("X", "a", "c", 2000), *(("Y", *ends, places) for ends, places in spare.items())]
+    arcs = [("X", *"ac"[::step], 2000), *(("Y", *ends[::step], n) for ends, n in spare.items())]
     station = dataset.network.stations[0]
     network = schema.Network(
-        stations=[station.model_copy(update={"id": key, "name": key}) for key in "abcdefg"],
+        stations=[station.model_copy(update={"id": key, "name": key}) for key in "0abcdef"],
         routes=[route.model_copy(update={"riders_per_car": 1}) for route in dataset.network.routes],
         platforms=[],
         segments=[
@@ -139,7 +140,10 @@ def test_a_repaired_max_flow_shows_in_the_step(open_town, nyc):
         ],
         walks=[],
     )
-    flows = [("a", "f", 770, [0]), ("c", "d", 127, [0]), ("c", "f", 29, [0]), ("c", "g", 164, [0])]
+    # No two stations lead to each other, so the first, 0, is the main network. Whether riders
+    # end or start there decides from which end the engine is asked.
+    trips = {"af": 770, "cd": 127, "cf": 29, "c0": 164}
+    flows = [(*ends[::step], riders, [0]) for ends, riders in trips.items()]
     demand = schema.Demand(label="modelled", gravity=None, flows=flows)
     box, _ = open_town(dataset.model_copy(update={"network": network, "demand": demand}))
     box.tool("close_stretch", ALL_OF_X)
