@@ -1,7 +1,6 @@
 import { lazy, Suspense, useEffect, useRef } from "react";
 import { Route, Switch, useLocation } from "wouter";
 import { AccountPage } from "./pages/AccountPage";
-import { CredentialsPage } from "./pages/CredentialsPage";
 import { FrontPage } from "./pages/FrontPage";
 import { NotFoundPage } from "./pages/NotFoundPage";
 import { RecoverPage } from "./pages/RecoverPage";
@@ -12,6 +11,10 @@ import { SiteHeader } from "./pages/SiteHeader";
 import { ErrorBoundary } from "./ui/ErrorBoundary";
 import { Loading } from "./ui/States";
 
+const MailLinkPage = lazy(() => import("./account/MailLinkPage"));
+const PasswordPage = lazy(() => import("./account/PasswordPage"));
+const SetupPage = lazy(() => import("./account/SetupPage"));
+const SignInPage = lazy(() => import("./account/SignInPage"));
 const RecordingPage = lazy(() => import("./pages/RecordingPage"));
 
 export function App() {
@@ -46,10 +49,19 @@ export function App() {
               </Route>
               <Route path="/recover" component={RecoverPage} />
               <Route path="/sign-in">
-                <CredentialsPage purpose="sign-in" />
+                <SignInPage />
               </Route>
               <Route path="/sign-up">
-                <CredentialsPage purpose="sign-up" />
+                <MailLinkPage purpose="sign-up" />
+              </Route>
+              <Route path="/forgot-password">
+                <MailLinkPage purpose="reset" />
+              </Route>
+              <Route path="/password">
+                <PasswordPage />
+              </Route>
+              <Route path="/setup">
+                <SetupPage />
               </Route>
               <Route path="/account" component={AccountPage} />
               <Route component={NotFoundPage} />

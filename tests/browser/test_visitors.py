@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from support.api import PASSWORD, ok
+from support.api import PASSWORD, mailed_code, ok
 from support.browser import QUIET_STRETCH, ROOM
 
 
@@ -12,12 +12,6 @@ def sandbox_ids(device):
 
 def rows(device):
     return device.page.get_by_role("list", name="Sandboxes").get_by_role("listitem")
-
-
-def submit_credentials(device, action, email, password=PASSWORD):
-    device.page.get_by_label("Email").fill(email)
-    device.page.get_by_label("Password").fill(password)
-    device.button(action).click()
 
 
 def test_two_first_page_loads_at_once_make_one_visitor_and_one_sandbox(desktop):
@@ -90,7 +84,13 @@ def test_an_account_keeps_sandboxes_across_signing_out_and_in(new_device, email)
     first = device.open_room()
     device.link("Sign in").click()
     device.link("Create an account").click()
-    submit_credentials(device, "Create an account", email)
+    expect(device.button("Get a link")).to_be_visible()
+    device.page.get_by_label("Email").fill(email)
+    code = mailed_code(device.url, email, device.button("Get a link").click)
+    device.sees("Ask the operator for your link")
+    device.page.goto(f"/password#{code}")
+    device.page.get_by_label("New password").fill(PASSWORD)
+    device.button("Set password and sign in").click()
     expect(rows(device)).to_have_count(1)
 
     device.link("Account").click()
@@ -102,10 +102,10 @@ def test_an_account_keeps_sandboxes_across_signing_out_and_in(new_device, email)
 
     second = device.open_room()
     device.link("Sign in").click()
-    submit_credentials(device, "Sign in", email, "not the password")
+    device.sign_in(email, "not the password")
     expect(device.page.get_by_role("alert")).to_contain_text("password")
     device.check_accessible()
-    submit_credentials(device, "Sign in", email)
+    device.sign_in(email)
     expect(rows(device)).to_have_count(2)
     assert sandbox_ids(device) == {first.id, second.id}
 

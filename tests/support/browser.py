@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from support.api import Box, Visitor
+from support.api import PASSWORD, Box, Visitor
 from support.stack import ROOT
 
 BUILT = ROOT / "platform/forkyard/web/site/index.html"
@@ -68,6 +68,13 @@ class Device:
     def box(self):
         expect(self.page).to_have_url(ROOM)
         return Box(self.visitor, self.page.url.rpartition("/")[2])
+
+    def sign_in(self, email, password=PASSWORD):
+        """On the sign-in page."""
+        expect(self.button("Sign in")).to_be_visible()
+        self.page.get_by_label("Email").fill(email)
+        self.page.get_by_label("Password").fill(password)
+        self.button("Sign in").click()
 
     def open_room(self):
         """An untouched sandbox."""

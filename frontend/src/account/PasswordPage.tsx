@@ -1,0 +1,61 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link, useLocation } from "wouter";
+import { useLocationProperty } from "wouter/use-browser-location";
+import { api, body } from "../api/client";
+import { hasCode } from "../api/problem";
+import { forgetVisitor } from "../api/queries";
+import { useTitle } from "../lib/hooks";
+import { BusyButton } from "../ui/BusyButton";
+import { ErrorNotice, StatePage } from "../ui/States";
+import { Form, NewPasswordField } from "./fields";
+import { takeRememberedNext } from "./next";
+
+/** Where the links for signing up, for a forgotten password and for an invitation lead. */
+export default function PasswordPage() {
+  const code = useLocationProperty(() => location.hash.slice(1));
+  // A second link, pasted into the same tab, changes only the fragment.
+  return code ? <ChoosePassword key={code} code={code} /> : <BadLink />;
+}
+
+function ChoosePassword({ code }: { code: string }) {
+  useTitle("Choose a password");
+  const [, navigate] = useLocation();
+  const [password, setPassword] = useState("");
+  const choose = useMutation({
+    mutationFn: () => body(api.POST("/api/v1/passwords", { body: { code, password } })),
+    onSuccess: async () => {
+      await forgetVisitor();
+      navigate(takeRememberedNext() ?? "/sandboxes", { replace: true });
+    },
+  });
+
+  if (hasCode(choose.error, "bad_link")) return <BadLink />;
+  return (
+    <Form className="page narrow stack" submits={choose}>
+      <h1>Choose a password</h1>
+      <p className="muted">
+        This signs you in, and the sandboxes you have open here come with you. If the account had a
+        password before, its other sessions and its API tokens end.
+      </p>
+      <NewPasswordField value={password} onChange={setPassword} />
+      <ErrorNotice error={choose.error} />
+      <BusyButton type="submit" className="primary large" busy={choose.isPending}>
+        Set password and sign in
+      </BusyButton>
+    </Form>
+  );
+}
+
+function BadLink() {
+  return (
+    <StatePage icon="link" title="This link doesn't work">
+      <p className="muted" role="alert">
+        It has expired, has been used, or was cut short. A whole link has a long part after the #.
+      </p>
+      <Link href="/forgot-password" className="button primary">
+        Ask for a new link
+      </Link>
+    </StatePage>
+  );
+}
