@@ -16,6 +16,8 @@ const PasswordPage = lazy(() => import("./account/PasswordPage"));
 const SetupPage = lazy(() => import("./account/SetupPage"));
 const SignInPage = lazy(() => import("./account/SignInPage"));
 const RecordingPage = lazy(() => import("./pages/RecordingPage"));
+const JoinPage = lazy(() => import("./classes/learner/JoinPage"));
+const SeatPage = lazy(() => import("./classes/learner/SeatPage"));
 
 export function App() {
   const [location] = useLocation();
@@ -43,6 +45,8 @@ export function App() {
               <Route path="/" component={FrontPage} />
               <Route path="/sandboxes" component={SandboxesPage} />
               <Route path="/sandboxes/:id">{({ id }) => <RoomPage id={id} />}</Route>
+              <Route path="/join" component={JoinPage} />
+              <Route path="/seat" component={SeatPage} />
               <Route path="/shared" component={SharedPage} />
               <Route path="/recording">
                 <RecordingPage />

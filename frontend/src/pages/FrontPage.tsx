@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Suspense, useEffect } from "react";
+import { Link } from "wouter";
 import { meQuery, sandboxesQuery, scenariosQuery, templatePictureQuery } from "../api/queries";
 import type { Scenario } from "../api/types";
 import { useTitle } from "../lib/hooks";
@@ -72,7 +73,8 @@ function Hero({
   const launch = useLaunch();
   const me = useQuery(meQuery);
   const sandboxes = useQuery({ ...sandboxesQuery, enabled: me.data?.visitor === true });
-  const latest = sandboxes.data?.find((sandbox) => sandbox.scenario === scenario.id);
+  const latest = sandboxes.data?.find((each) => each.scenario === scenario.id && !each.seat_id);
+  const seated = sandboxes.data?.find(({ seat_id }) => seat_id);
   const returning = latest !== undefined && !isUntouched(latest);
   const go = (reuse: boolean) => launch.mutate({ scenario: scenario.id, reuse, headline: true });
   const dataset = scenario.datasets[0];
@@ -98,6 +100,18 @@ function Hero({
         </div>
         <ErrorNotice error={launch.error} />
         <p className="muted small">One click, no sign-up.</p>
+        {Heading === "h1" && (
+          <p className="muted small">
+            In a class?{" "}
+            {seated && (
+              <>
+                <Link href={`/sandboxes/${seated.id}`}>Back to your seat</Link>
+                {" · "}
+              </>
+            )}
+            <Link href="/join">Join with a code</Link>
+          </p>
+        )}
       </div>
       {dataset && (
         <figure className="hero-picture">

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { Link } from "wouter";
+import { lazy } from "react";
+import { Link, Redirect } from "wouter";
 import { ApiError, isGone } from "../api/problem";
 import { sandboxQuery, scenariosQuery } from "../api/queries";
 import type { Sandbox, Scenario } from "../api/types";
@@ -10,11 +11,18 @@ import { BusyButton } from "../ui/BusyButton";
 import { ErrorNotice, ErrorPage, Loading, StatePage } from "../ui/States";
 import { useLaunch } from "./launch";
 
+const SeatedRoom = lazy(() => import("../classes/learner/SeatedRoom"));
+const SeatGone = lazy(() => import("../classes/learner/SeatGone"));
+
 export function RoomPage({ id }: { id: string }) {
   const scenarios = useQuery(scenariosQuery);
   const sandbox = useQuery(sandboxQuery(id));
 
-  if (isGone(sandbox.error)) return <Gone scenario={sandbox.data?.scenario} />;
+  const seatId = sandbox.data?.seat_id;
+  if (sandbox.data?.watching)
+    return <Redirect replace href={`/classes/${sandbox.data.class_id}/seats/${seatId}`} />;
+  if (isGone(sandbox.error))
+    return seatId ? <SeatGone id={seatId} /> : <Gone scenario={sandbox.data?.scenario} />;
   if (sandbox.error instanceof ApiError && sandbox.error.code === "sandbox_lost") {
     return (
       <StatePage icon="alert" title="This sandbox needs a reset">
@@ -46,7 +54,8 @@ export function RoomPage({ id }: { id: string }) {
       </StatePage>
     );
   }
-  return <LiveRoom entry={entry} sandbox={sandbox.data} scenario={scenario} />;
+  const props = { entry, scenario, sandbox: sandbox.data };
+  return seatId ? <SeatedRoom seatId={seatId} {...props} /> : <LiveRoom {...props} />;
 }
 
 function LiveRoom(props: { entry: RoomEntry; sandbox: Sandbox; scenario: Scenario }) {

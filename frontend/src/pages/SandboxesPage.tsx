@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { lazy, Suspense, useState } from "react";
 import { Link } from "wouter";
 import { api, body } from "../api/client";
 import { isGone } from "../api/problem";
@@ -18,6 +18,8 @@ import { ErrorNotice, Loading } from "../ui/States";
 import { ImportSandbox } from "./ImportSandbox";
 import { isUntouched, useLaunch } from "./launch";
 
+const MySeats = lazy(() => import("../classes/learner/MySeats"));
+
 const LIST_REFRESH_MS = 30_000;
 
 export function SandboxesPage() {
@@ -31,7 +33,8 @@ export function SandboxesPage() {
   });
   const launch = useLaunch();
   const error = me.error ?? list.error;
-  const sandboxes = me.data?.visitor === false ? [] : list.data;
+  // Those of a seat are listed with it, and count against no limit.
+  const sandboxes = me.data?.visitor === false ? [] : list.data?.filter(({ seat_id }) => !seat_id);
 
   return (
     <div className="page stack">
@@ -59,6 +62,11 @@ export function SandboxesPage() {
           ))}
       </div>
       <ErrorNotice error={launch.error} />
+      {me.data?.visitor && !error && (
+        <Suspense>
+          <MySeats />
+        </Suspense>
+      )}
       {error ? (
         <ErrorNotice error={error} retry={() => queryClient.refetchQueries({ type: "active" })} />
       ) : !sandboxes ? (
@@ -91,6 +99,10 @@ export function SandboxesPage() {
           </div>
         </div>
       )}
+      <p className="muted">
+        In a class? <Link href="/join">Join with its code</Link>, or{" "}
+        <Link href="/seat">get back to your seat</Link>.
+      </p>
       <ImportSandbox />
     </div>
   );

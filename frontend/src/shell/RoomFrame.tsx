@@ -7,6 +7,7 @@ import { useMediaQuery, useTitle } from "../lib/hooks";
 import { ErrorNotice, Loading } from "../ui/States";
 import { EvidenceRail } from "./evidence/EvidenceRail";
 import { goTo } from "./evidence/showStep";
+import { Exercises } from "./exercises/Exercises";
 import { Figures, type Findings } from "./Figures";
 import { Changes } from "./history/Changes";
 import { UndoNotice } from "./history/Kept";
@@ -18,6 +19,7 @@ import { PlansPanel } from "./plans/PlansPanel";
 import type { Comparison } from "./plans/PlanTable";
 import { RoomHeader } from "./RoomHeader";
 import { isActive } from "./run/progress";
+import { QueueBanner } from "./run/QueueBanner";
 import { RunActions } from "./run/RunActions";
 import type { NameRun } from "./run/RunOptions";
 import { RunStatus } from "./run/RunStatus";
@@ -99,11 +101,15 @@ export function RoomFrame({
   );
   // Plans come and go during a drag, so the timeline lies where they can't move it.
   const timeline = live && <TimelineBar live={live} />;
+  const exercises = room.graded && <Exercises {...room.graded} />;
+  // A learner's task comes first. On a phone, the side column is at the very end.
+  const taskFirst = !wide && Boolean(room.graded?.sandbox.seat_id);
 
   return (
     <div className="room">
       {room.banner}
       <RoomHeader room={room} />
+      {taskFirst && exercises}
       <div className="room-stage" id="picture" tabIndex={-1}>
         {/* On a phone the report is out of sight. It stays during a drag, to hold the timeline still. */}
         {!wide && undoNotice}
@@ -113,6 +119,7 @@ export function RoomFrame({
           aria-busy={live?.timeline.drawing}
         >
           {live?.timeline.past && <PastBanner timeline={live.timeline} />}
+          {live && run?.state === "queued" && <QueueBanner place={run.place} />}
           {picture ?? (!room.error && <Loading>Drawing your copy…</Loading>)}
         </div>
         {!wide && timeline}
@@ -124,6 +131,7 @@ export function RoomFrame({
       )}
       {wide && timeline}
       <div ref={side} className="room-side">
+        {!taskFirst && exercises}
         {wide && report}
         {moment ? (
           <>

@@ -2,7 +2,7 @@ import { Lifetime } from "./Lifetime";
 import { ResetButton } from "./ResetButton";
 import type { Room } from "./room";
 
-export function RoomHeader({ room: { title, live } }: { room: Room }) {
+export function RoomHeader({ room: { title, live, paused } }: { room: Room }) {
   return (
     <div className="room-header">
       <div>
@@ -12,7 +12,7 @@ export function RoomHeader({ room: { title, live } }: { room: Room }) {
         {live && <Lifetime sandbox={live.sandbox} />}
       </div>
       {live && (
-        <div inert={live.timeline.past}>
+        <div inert={live.timeline.past || paused}>
           <ResetButton
             id={live.sandbox.id}
             undoSeconds={live.sandbox.undo_seconds}

@@ -1,4 +1,4 @@
-import type { Dataset, Decision, Run } from "../api/types";
+import type { Dataset, Decision, Run, Sandbox } from "../api/types";
 import type { Live } from "./useLiveRoom";
 import type { Viewing } from "./run/useViewing";
 import type { ReactNode } from "react";
@@ -17,7 +17,11 @@ export interface Room extends Viewing {
   live?: Live;
   /** Starts runs. It is absent wherever nothing may be changed, which includes the past. */
   runner?: Live["runner"];
-  /** Says where a read-only room came from. It never leaves the screen. */
+  /** The sandbox whose exercises are on show, if it has any. `locked` says why none can be checked. */
+  graded?: { sandbox: Sandbox; locked?: string };
+  /** A class's pause holds back every change. */
+  paused?: boolean;
+  /** Says where a read-only room came from, or whose class this is. It never leaves the screen. */
   banner?: ReactNode;
 }
 

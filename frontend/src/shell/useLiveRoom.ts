@@ -88,6 +88,10 @@ export function useLiveRoom(sandbox: Sandbox, scenario: Scenario): Room {
     },
   };
   const dataset = scenario.datasets.find(({ name }) => name === sandbox.dataset);
+  const hasExercises = scenario.exercises.some(
+    ({ datasets }) => !datasets.length || datasets.includes(sandbox.dataset),
+  );
+  const graded = hasExercises && !sandbox.imported ? { sandbox } : undefined;
   const present: Room = {
     ...viewing,
     dataset,
@@ -99,6 +103,7 @@ export function useLiveRoom(sandbox: Sandbox, scenario: Scenario): Room {
     loading: runsResult.isPending || (shown !== undefined && !run),
     live,
     runner: live.runner,
+    graded,
   };
   if (!timeline.open) return present;
 
@@ -112,5 +117,6 @@ export function useLiveRoom(sandbox: Sandbox, scenario: Scenario): Room {
     steps: timeline.steps,
     stepOnShow: timeline.steps[0]?.number,
     runner: undefined,
+    graded: graded && timeline.past ? { sandbox, locked: "Go back to now to check it." } : graded,
   };
 }

@@ -144,8 +144,7 @@ export default function TransitRoom({ room }: RoomProps) {
             {runner && (
               <>
                 <p className="muted">
-                  This copy is yours alone. Close any stretch on the map, or start with one of
-                  these.
+                  This copy is your own. Close any stretch on the map, or start with one of these.
                 </p>
                 <Presets runner={runner} />
               </>

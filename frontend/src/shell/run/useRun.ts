@@ -2,9 +2,9 @@ import { skipToken, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { api, body } from "../../api/client";
 import { queryClient, refreshSandbox, runsQuery, withId } from "../../api/queries";
+import { follow, socketUrl } from "../../api/socket";
 import type { Arguments, Run } from "../../api/types";
-import { applyMessage, endedPrefix, isActive, mergeRun } from "./progress";
-import { followRun } from "./stream";
+import { applyMessage, endedPrefix, isActive, mergeRun, type Message } from "./progress";
 
 const keyOf = (id: string | undefined) => ["run", id];
 const known = (id: string) => queryClient.getQueryData<Run>(keyOf(id));
@@ -49,9 +49,9 @@ export function useRun(sandboxId: string, id: string | undefined) {
 
   useEffect(() => {
     if (!id || !live) return;
-    const stop = followRun({
-      url: () =>
-        `${location.origin.replace(/^http/, "ws")}/ws/runs/${id}?after=${endedPrefix(known(id)?.steps ?? [])}`,
+    const stop = follow<Message>({
+      url: () => socketUrl(`runs/${id}?after=${endedPrefix(known(id)?.steps ?? [])}`),
+      isLast: ({ type }) => type === "run.ended",
       onOpen: () => setDroppedId(undefined),
       onMessage: (message) => {
         queryClient.setQueryData<Run>(keyOf(id), (run) => run && applyMessage(run, message));

@@ -1,20 +1,24 @@
-import type { Message } from "./progress";
-
 /** The server pings every 20 s, so this much silence means a dead connection. */
 export const SILENCE_MS = 45_000;
 const FIRST_RETRY_MS = 400;
 const LONGEST_RETRY_MS = 8000;
 
-interface Listener {
+export const socketUrl = (path: string): string =>
+  `${location.origin.replace(/^http/, "ws")}/ws/${path}`;
+
+interface Listener<Message> {
   /** Asked at each connection, so that it can name the step to resume after. */
   url: () => string;
   onMessage: (message: Message) => void;
+  /** Whether the stream ends with this message. */
+  isLast?: (message: Message) => boolean;
   onOpen: () => void;
   onDrop: () => void;
 }
 
-/** Keeps a socket open until the run ends, or until the returned function is called. */
-export function followRun({ url, onMessage, onOpen, onDrop }: Listener): () => void {
+/** Keeps a socket open until its last message, or until the returned function is called. */
+export function follow<Message>(listener: Listener<Message>): () => void {
+  const { url, onMessage, isLast, onOpen, onDrop } = listener;
   let socket: WebSocket;
   let timer: ReturnType<typeof setTimeout>;
   let failures = 0;
@@ -45,7 +49,7 @@ export function followRun({ url, onMessage, onOpen, onDrop }: Listener): () => v
     socket.onmessage = (event: MessageEvent<string>) => {
       const message = JSON.parse(event.data) as Message;
       failures = 0;
-      if (message.type === "run.ended") stop();
+      if (isLast?.(message)) stop();
       else expectMessage();
       onMessage(message);
     };

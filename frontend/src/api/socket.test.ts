@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { followRun, SILENCE_MS } from "./stream";
+import { follow, SILENCE_MS } from "./socket";
 
 let sockets: FakeSocket[];
 
@@ -19,10 +19,11 @@ class FakeSocket {
   }
 }
 
-function follow() {
+function listen() {
   let received = 0;
   const onDrop = vi.fn();
-  const stop = followRun({
+  const stop = follow<{ type: string }>({
+    isLast: ({ type }) => type === "run.ended",
     url: () => `after=${received}`,
     onMessage: () => received++,
     onOpen: vi.fn(),
@@ -42,7 +43,7 @@ afterEach(() => {
 });
 
 test("a dropped socket comes back where it left off", () => {
-  const { onDrop } = follow();
+  const { onDrop } = listen();
   sockets[0]!.receive("step.ended");
   sockets[0]!.onclose!();
   vi.advanceTimersByTime(1000);
@@ -51,7 +52,7 @@ test("a dropped socket comes back where it left off", () => {
 });
 
 test("pings keep a socket, and silence replaces it", () => {
-  follow();
+  listen();
   for (let ping = 0; ping < 6; ping++) {
     vi.advanceTimersByTime(20_000);
     sockets[0]!.receive("ping");
@@ -62,14 +63,14 @@ test("pings keep a socket, and silence replaces it", () => {
 });
 
 test("nothing is left running once the run has ended", () => {
-  follow();
+  listen();
   sockets[0]!.receive("run.ended");
   expect(sockets[0]!.closed).toBe(true);
   expect(vi.getTimerCount()).toBe(0);
 });
 
 test("leaving the room calls off a reconnection", () => {
-  const { stop } = follow();
+  const { stop } = listen();
   sockets[0]!.onclose!();
   stop();
   vi.runAllTimers();

@@ -1,0 +1,63 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useEffectEvent, useRef } from "react";
+import { isGone } from "../../api/problem";
+import { queryClient, refreshSandbox } from "../../api/queries";
+import type { Sandbox, Scenario } from "../../api/types";
+import type { RoomEntry } from "../../rooms";
+import type { Room } from "../../shell/room";
+import { useLiveRoom } from "../../shell/useLiveRoom";
+import { useFeed } from "../useFeed";
+import { SeatBar } from "./SeatBar";
+import { OutOfSeat } from "./SeatGone";
+import { seatQuery, type Seat } from "./seats";
+
+type Message =
+  { type: "seat"; seat: Omit<Seat, "code" | "worlds" | "score" | "points"> } | { type: "ping" };
+
+interface Props {
+  seatId: string;
+  entry: RoomEntry;
+  sandbox: Sandbox;
+  scenario: Scenario;
+}
+
+/** A learner's room, which follows their class. While it is open, the board shows them as here. */
+export default function SeatedRoom({ seatId, entry, sandbox, scenario }: Props) {
+  const room = useLiveRoom(sandbox, scenario);
+  const { queryKey } = seatQuery(seatId);
+  const { data: seat, error } = useQuery(seatQuery(seatId));
+  const out = isGone(error);
+
+  const dropped = useFeed<Message>(
+    seat && !out ? `seats/${seatId}` : undefined,
+    queryKey,
+    (news) => {
+      if (news.type !== "seat") return;
+      // An answer that set out earlier must not overwrite this.
+      void queryClient.cancelQueries({ queryKey }).then(() => {
+        queryClient.setQueryData(queryKey, (known) => known && { ...known, ...news.seat });
+      });
+    },
+  );
+
+  const order = seat && (seat.notice?.number ?? 0);
+  const followed = useRef<number>(undefined);
+  const followOrder = useEffectEvent(() => {
+    if (followed.current !== undefined && followed.current !== order) room.live?.onReplaced();
+    followed.current = order;
+    // The first that is heard of may also have come after the sandbox was read.
+    if (order) void refreshSandbox(sandbox.id);
+  });
+  useEffect(() => followOrder(), [order]);
+
+  if (out) return <OutOfSeat />;
+  const banner = seat && <SeatBar seat={seat} sandbox={sandbox} reconnecting={dropped} />;
+  return <entry.Room room={{ ...(seat?.paused ? held(room) : room), banner }} />;
+}
+
+const held = (room: Room): Room => ({
+  ...room,
+  paused: true,
+  runner: undefined,
+  graded: room.graded && { ...room.graded, locked: "Checks wait until the class goes on." },
+});
