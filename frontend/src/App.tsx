@@ -1,23 +1,29 @@
 import { lazy, Suspense, useEffect, useRef } from "react";
 import { Route, Switch, useLocation } from "wouter";
-import { AccountPage } from "./pages/AccountPage";
 import { FrontPage } from "./pages/FrontPage";
 import { NotFoundPage } from "./pages/NotFoundPage";
 import { RecoverPage } from "./pages/RecoverPage";
 import { RoomPage } from "./pages/RoomPage";
 import { SandboxesPage } from "./pages/SandboxesPage";
 import { SharedPage } from "./pages/SharedPage";
-import { SiteHeader } from "./pages/SiteHeader";
+import { MaintenanceBanner, SiteHeader } from "./pages/SiteHeader";
 import { ErrorBoundary } from "./ui/ErrorBoundary";
 import { Loading } from "./ui/States";
 
+const AccountPage = lazy(() => import("./account/AccountPage"));
 const MailLinkPage = lazy(() => import("./account/MailLinkPage"));
 const PasswordPage = lazy(() => import("./account/PasswordPage"));
 const SetupPage = lazy(() => import("./account/SetupPage"));
 const SignInPage = lazy(() => import("./account/SignInPage"));
+const AdminPage = lazy(() => import("./admin/AdminPage"));
+const PrivacyPage = lazy(() => import("./pages/PrivacyPage"));
 const RecordingPage = lazy(() => import("./pages/RecordingPage"));
 const JoinPage = lazy(() => import("./classes/learner/JoinPage"));
 const SeatPage = lazy(() => import("./classes/learner/SeatPage"));
+const AssistPage = lazy(() => import("./classes/staff/AssistPage"));
+const ClassesPage = lazy(() => import("./classes/staff/ClassesPage"));
+const ClassPage = lazy(() => import("./classes/staff/ClassPage"));
+const WatchPage = lazy(() => import("./classes/staff/WatchPage"));
 
 export function App() {
   const [location] = useLocation();
@@ -38,6 +44,7 @@ export function App() {
         Skip to content
       </button>
       <SiteHeader />
+      <MaintenanceBanner />
       <main ref={main} tabIndex={-1}>
         <ErrorBoundary key={location}>
           <Suspense fallback={<Loading>Opening…</Loading>}>
@@ -68,6 +75,12 @@ export function App() {
                 <SetupPage />
               </Route>
               <Route path="/account" component={AccountPage} />
+              <Route path="/privacy" component={PrivacyPage} />
+              <Route path="/classes" component={ClassesPage} />
+              <Route path="/classes/:id/seats/:seat">{(route) => <WatchPage {...route} />}</Route>
+              <Route path="/classes/:id/:tab?">{(route) => <ClassPage {...route} />}</Route>
+              <Route path="/assist" component={AssistPage} />
+              <Route path="/admin/:section?">{(route) => <AdminPage {...route} />}</Route>
               <Route component={NotFoundPage} />
             </Switch>
           </Suspense>

@@ -57,7 +57,7 @@ def test_a_recovery_link_joins_two_devices_after_a_confirming_click(desktop, new
     desktop.link("My sandboxes").click()
     desktop.sees("Expires in")
     desktop.button("Make a recovery link").click()
-    link = desktop.page.locator("#recovery-link").text_content()
+    link = desktop.page.locator(".to-copy code").text_content()
     desktop.check_accessible()
 
     phone.page.goto(link)

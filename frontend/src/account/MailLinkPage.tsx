@@ -6,8 +6,9 @@ import { api, body } from "../api/client";
 import { meQuery } from "../api/queries";
 import { useTitle } from "../lib/hooks";
 import { BusyButton } from "../ui/BusyButton";
+import { Form } from "../ui/Form";
 import { ErrorNotice, Notice } from "../ui/States";
-import { EmailField, Form } from "./fields";
+import { EmailField } from "./fields";
 import { nextIn, rememberNext, withNext } from "./next";
 
 const PURPOSES = {

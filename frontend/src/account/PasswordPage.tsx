@@ -1,19 +1,19 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
-import { useLocationProperty } from "wouter/use-browser-location";
 import { api, body } from "../api/client";
 import { hasCode } from "../api/problem";
 import { forgetVisitor } from "../api/queries";
-import { useTitle } from "../lib/hooks";
+import { useLinkCode, useTitle } from "../lib/hooks";
 import { BusyButton } from "../ui/BusyButton";
+import { Form } from "../ui/Form";
 import { ErrorNotice, StatePage } from "../ui/States";
-import { Form, NewPasswordField } from "./fields";
+import { NewPasswordField } from "./fields";
 import { takeRememberedNext } from "./next";
 
 /** Where the links for signing up, for a forgotten password and for an invitation lead. */
 export default function PasswordPage() {
-  const code = useLocationProperty(() => location.hash.slice(1));
+  const code = useLinkCode();
   // A second link, pasted into the same tab, changes only the fragment.
   return code ? <ChoosePassword key={code} code={code} /> : <BadLink />;
 }

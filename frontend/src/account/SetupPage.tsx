@@ -1,18 +1,18 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
-import { useLocationProperty } from "wouter/use-browser-location";
 import { api, body } from "../api/client";
 import { hasCode } from "../api/problem";
 import { forgetVisitor } from "../api/queries";
-import { useTitle } from "../lib/hooks";
+import { useLinkCode, useTitle } from "../lib/hooks";
 import { BusyButton } from "../ui/BusyButton";
+import { Form } from "../ui/Form";
 import { ErrorNotice, StatePage } from "../ui/States";
-import { EmailField, Form, NewPasswordField } from "./fields";
+import { EmailField, NewPasswordField } from "./fields";
 
 /** Where the link leads that `serve` prints while the site has no admin. */
 export default function SetupPage() {
-  const code = useLocationProperty(() => location.hash.slice(1));
+  const code = useLinkCode();
   return code ? <FirstAdmin key={code} code={code} /> : <BadLink />;
 }
 

@@ -6,8 +6,9 @@ import { api, body } from "../api/client";
 import { forgetVisitor } from "../api/queries";
 import { useTitle } from "../lib/hooks";
 import { BusyButton } from "../ui/BusyButton";
+import { Form } from "../ui/Form";
 import { ErrorNotice } from "../ui/States";
-import { EmailField, Form, PasswordField } from "./fields";
+import { EmailField, PasswordField } from "./fields";
 import { nextIn, withNext } from "./next";
 
 export default function SignInPage() {

@@ -1,35 +1,8 @@
-import { useId, type ComponentProps, type ReactNode } from "react";
+import { Field, type FieldProps } from "../ui/Form";
 
 const SHORTEST_PASSWORD = 8;
 
-interface Props extends Omit<ComponentProps<"input">, "onChange"> {
-  label: string;
-  hint?: ReactNode;
-  onChange: (value: string) => void;
-}
-
-type Preset = Omit<Props, "label"> & { label?: string };
-
-export function Field({ label, hint, onChange, ...rest }: Props) {
-  const id = useId();
-  return (
-    <div className="field">
-      <label htmlFor={id}>{label}</label>
-      <input
-        id={id}
-        className="input"
-        aria-describedby={hint ? `${id}-hint` : undefined}
-        onChange={({ target }) => onChange(target.value)}
-        {...rest}
-      />
-      {hint && (
-        <p id={`${id}-hint`} className="muted small">
-          {hint}
-        </p>
-      )}
-    </div>
-  );
-}
+type Preset = Omit<FieldProps, "label"> & { label?: string };
 
 export function EmailField(props: Preset) {
   return <Field label="Email" type="email" autoComplete="username" required {...props} />;
@@ -47,25 +20,8 @@ export function NewPasswordField(props: Preset) {
       label="New password"
       autoComplete="new-password"
       minLength={SHORTEST_PASSWORD}
-      hint={`At least ${SHORTEST_PASSWORD} characters. Not a common password, only digits, or like your address.`}
+      help={`At least ${SHORTEST_PASSWORD} characters. Not a common password, only digits, or like your address.`}
       {...props}
-    />
-  );
-}
-
-interface FormProps extends Omit<ComponentProps<"form">, "onSubmit"> {
-  submits: { isPending: boolean; mutate: () => void };
-}
-
-/** A form that runs a mutation, one at a time. */
-export function Form({ submits, ...rest }: FormProps) {
-  return (
-    <form
-      {...rest}
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!submits.isPending) submits.mutate();
-      }}
     />
   );
 }

@@ -47,7 +47,9 @@ export async function download(
   const link = document.createElement("a");
   link.href = URL.createObjectURL(await body(call));
   const disposition = (await call).response.headers.get("Content-Disposition") ?? "";
-  link.download = /filename="(.+)"/.exec(disposition)?.[1] ?? "";
+  const encoded = /filename\*=utf-8''(.+)/.exec(disposition)?.[1];
+  const plain = /filename="(.+)"/.exec(disposition)?.[1];
+  link.download = encoded ? decodeURIComponent(encoded) : (plain ?? "");
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_START_MS);
 }

@@ -50,6 +50,8 @@ const TITLES: Record<string, string> = {
   full_house: "The yard is full",
   graph_down: "The graph is not answering",
   accounts_down: "Accounts are unavailable",
+  maintenance: "The site is under maintenance",
+  blocked: "You are blocked from this site",
   run_active: "You have a run going",
   sandbox_moved: "The sandbox has changed",
   cannot_wake: "This sandbox can't wake up",

@@ -16,3 +16,4 @@ export type Tool = Schemas["ToolInfo"];
 export type Kept = Schemas["KeptRecord"];
 export type RunView = Schemas["RunView"];
 export type Recording = Schemas["Recording"];
+export type Account = Schemas["AccountRecord"];

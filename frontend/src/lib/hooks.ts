@@ -6,6 +6,7 @@ import {
   useSyncExternalStore,
   type RefObject,
 } from "react";
+import { useLocationProperty } from "wouter/use-browser-location";
 
 export interface Size {
   width: number;
@@ -22,6 +23,10 @@ export function useTitle(title?: string): void {
       : "Forkyard: break a real network, then repair it";
   }, [title]);
 }
+
+/** The code of the link that led here. A link pasted into a sentence often takes the full stop. */
+export const useLinkCode = (): string =>
+  useLocationProperty(() => location.hash.slice(1)).replace(/[.,;)]+$/, "");
 
 export function useSize(ref: RefObject<HTMLElement | null>): Size {
   const [size, setSize] = useState<Size>({ width: 0, height: 0 });

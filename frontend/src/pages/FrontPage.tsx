@@ -54,7 +54,9 @@ export function FrontPage() {
       </ol>
       <footer className="front-footer muted small">
         <p>Every figure is computed by FalkorDB, on your copy.</p>
-        <a href="/api/v1/docs">API documentation</a>
+        <p>
+          <Link href="/privacy">What we keep</Link> · <a href="/api/v1/docs">API documentation</a>
+        </p>
       </footer>
     </div>
   );

@@ -12,7 +12,7 @@ import { Lifetime } from "../shell/Lifetime";
 import { ExportButton } from "../shell/sharing/ExportButton";
 import { BusyButton } from "../ui/BusyButton";
 import { Confirm } from "../ui/Confirm";
-import { CopyButton } from "../ui/CopyButton";
+import { TextToCopy } from "../ui/CopyButton";
 import { Icon } from "../ui/Icon";
 import { ErrorNotice, Loading } from "../ui/States";
 import { ImportSandbox } from "./ImportSandbox";
@@ -182,7 +182,7 @@ function SandboxRow({
 function RecoveryLink() {
   const link = useMutation({ mutationFn: () => body(api.POST("/api/v1/recovery-links")) });
   return (
-    <section className="panel recovery card stack">
+    <section className="panel card stack">
       <h2>Continue on another device</h2>
       <p className="muted">
         A recovery link brings these sandboxes to another browser. Whoever opens it can use and
@@ -190,11 +190,8 @@ function RecoveryLink() {
       </p>
       {link.data ? (
         <div className="stack" role="status">
-          <code id="recovery-link">{`${location.origin}/recover#${link.data.code}`}</code>
-          <div className="row">
-            <CopyButton target="recovery-link" label="Copy link" />
-            <span className="muted small">Works until {formatMoment(link.data.expires_at)}.</span>
-          </div>
+          <TextToCopy text={`${location.origin}/recover#${link.data.code}`} />
+          <p className="muted small">Works until {formatMoment(link.data.expires_at)}.</p>
         </div>
       ) : (
         <div>

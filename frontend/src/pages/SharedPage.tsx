@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
-import { useLocationProperty } from "wouter/use-browser-location";
 import { api, body } from "../api/client";
 import { isGone } from "../api/problem";
 import { sharedRunQuery } from "../api/queries";
+import { useLinkCode } from "../lib/hooks";
 import { BusyButton } from "../ui/BusyButton";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Icon } from "../ui/Icon";
@@ -15,8 +15,7 @@ const copy = (token: string) =>
   body(api.POST("/api/v1/shares/{token}/copy", { params: { path: { token } } }));
 
 export function SharedPage() {
-  // A link pasted into a sentence often takes the full stop with it.
-  const token = useLocationProperty(() => location.hash.slice(1)).replace(/[.,;)]+$/, "");
+  const token = useLinkCode();
   const view = useQuery({ ...sharedRunQuery(token), enabled: token !== "" });
 
   if (!token || isGone(view.error)) {

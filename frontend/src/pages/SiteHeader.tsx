@@ -1,30 +1,19 @@
 import "./pages.css";
 
 import { useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
-import { Link, useLocation, useRoute } from "wouter";
-import { meQuery } from "../api/queries";
+import { Link, useRoute } from "wouter";
+import { accountQuery, meQuery } from "../api/queries";
 import { toggleTheme } from "../lib/theme";
 import logo from "../ui/favicon.svg";
 import { Icon } from "../ui/Icon";
-
-function NavLink({ href, children }: { href: string; children: ReactNode }) {
-  const [location] = useLocation();
-  return (
-    <Link
-      href={href}
-      className="button quiet"
-      aria-current={location === href ? "page" : undefined}
-    >
-      {children}
-    </Link>
-  );
-}
+import { NavLink } from "../ui/Page";
 
 export function SiteHeader() {
   // A recording plays with no call to the API.
   const [playing] = useRoute("/recording");
-  const me = useQuery({ ...meQuery, enabled: !playing });
+  const me = useQuery({ ...meQuery, enabled: !playing }).data;
+  const signedIn = !playing && me?.signed_in === true;
+  const account = useQuery({ ...accountQuery, enabled: signedIn }).data;
   return (
     <header className="site-header">
       <Link href="/" className="brand">
@@ -33,10 +22,21 @@ export function SiteHeader() {
       </Link>
       <nav aria-label="Site">
         <NavLink href="/sandboxes">My sandboxes</NavLink>
-        <a href="/api/v1/docs" className="button quiet nav-api">
+        {/* A phone finds these on the account's page. */}
+        {signedIn && (
+          <NavLink href="/classes" className="roomy">
+            Classes
+          </NavLink>
+        )}
+        {signedIn && account?.role === "admin" && (
+          <NavLink href="/admin" className="roomy">
+            Admin
+          </NavLink>
+        )}
+        <a href="/api/v1/docs" className="button quiet roomy">
           API
         </a>
-        {me.data?.signed_in ? (
+        {signedIn ? (
           <NavLink href="/account">Account</NavLink>
         ) : (
           !playing && <NavLink href="/sign-in">Sign in</NavLink>
@@ -51,5 +51,18 @@ export function SiteHeader() {
         </button>
       </nav>
     </header>
+  );
+}
+
+export function MaintenanceBanner() {
+  const message = useQuery({ ...meQuery, enabled: false }).data?.maintenance;
+  if (message == null) return null;
+  return (
+    <aside className="banner" aria-label="Maintenance">
+      <Icon name="pause" />
+      <p role="status">
+        <strong>Under maintenance.</strong> {message}
+      </p>
+    </aside>
   );
 }

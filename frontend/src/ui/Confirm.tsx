@@ -7,6 +7,7 @@ interface Props {
   title: string;
   action: string;
   dismiss: string;
+  tone?: "danger" | "primary";
   busy: boolean;
   error: Error | null;
   onConfirm: () => void;
@@ -14,11 +15,12 @@ interface Props {
   children: ReactNode;
 }
 
-/** A warning before a drastic step. It is open for as long as it is mounted. */
+/** A question before a step. It is open for as long as it is mounted. */
 export function Confirm({
   title,
   action,
   dismiss,
+  tone = "danger",
   busy,
   error,
   onConfirm,
@@ -37,7 +39,7 @@ export function Confirm({
           <button type="button" className="button" onClick={onClose}>
             {dismiss}
           </button>
-          <BusyButton type="submit" className="danger" busy={busy}>
+          <BusyButton type="submit" className={tone} busy={busy}>
             {action}
           </BusyButton>
         </>

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useId, useState } from "react";
 import { Icon } from "./Icon";
 
 /** Copies the text of an element. Plain-http origins have no clipboard API, so it is selected too. */
@@ -28,5 +28,15 @@ export function CopyButton({ target, label }: { target: string; label: string })
       <Icon name={outcome ? "check" : "copy"} />
       <span aria-live="polite">{outcome || label}</span>
     </button>
+  );
+}
+
+export function TextToCopy({ text, label = "Copy link" }: { text: string; label?: string }) {
+  const id = useId();
+  return (
+    <div className="to-copy">
+      <code id={id}>{text}</code>
+      <CopyButton target={id} label={label} />
+    </div>
   );
 }

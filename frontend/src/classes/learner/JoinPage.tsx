@@ -7,11 +7,10 @@ import { api, body } from "../../api/client";
 import { queryClient } from "../../api/queries";
 import type { Schemas } from "../../api/types";
 import { ensureVisitor } from "../../api/visitor";
-import { useTitle } from "../../lib/hooks";
+import { useLinkCode, useTitle } from "../../lib/hooks";
 import { BusyButton } from "../../ui/BusyButton";
+import { Field, Form } from "../../ui/Form";
 import { ErrorNotice, Notice } from "../../ui/States";
-import { useLinkCode } from "../codes";
-import { Field } from "../Field";
 import { learnerQuery, leaveSeat, useEnter } from "./seats";
 
 type Joined = Schemas["Joined"];
@@ -38,7 +37,7 @@ function JoinForm({ linked }: { linked: string }) {
   }
 
   const join = useMutation({
-    mutationFn: async (leaving?: Joined) => {
+    mutationFn: async (leaving: Joined | void) => {
       await ensureVisitor();
       if (leaving) await leaveSeat(leaving.id);
       setHeld(undefined);
@@ -50,13 +49,7 @@ function JoinForm({ linked }: { linked: string }) {
   });
 
   return (
-    <form
-      className="page narrow stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!join.isPending) join.mutate(undefined);
-      }}
-    >
+    <Form className="page narrow stack" submits={join}>
       <h1>Join a class</h1>
       <p className="muted">You get your own copy of the class's network. There is no sign-up.</p>
       <Field
@@ -101,6 +94,6 @@ function JoinForm({ linked }: { linked: string }) {
       <p className="muted small">
         Joined before, on another device? <Link href="/seat">Get back to your seat</Link>.
       </p>
-    </form>
+    </Form>
   );
 }

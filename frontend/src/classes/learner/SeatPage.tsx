@@ -5,11 +5,11 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { api, body } from "../../api/client";
 import { ensureVisitor } from "../../api/visitor";
-import { useTitle } from "../../lib/hooks";
+import { useLinkCode, useTitle } from "../../lib/hooks";
 import { BusyButton } from "../../ui/BusyButton";
+import { Field, Form } from "../../ui/Form";
 import { ErrorNotice } from "../../ui/States";
-import { spaced, useLinkCode } from "../codes";
-import { Field } from "../Field";
+import { spaced } from "../codes";
 import { useEnter } from "./seats";
 
 export default function SeatPage() {
@@ -31,13 +31,7 @@ function SeatForm({ linked }: { linked: string }) {
   });
 
   return (
-    <form
-      className="page narrow stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!recover.isPending) recover.mutate();
-      }}
-    >
+    <Form className="page narrow stack" submits={recover}>
       <h1>Get back to your seat</h1>
       <p className="muted">Your work and your scores are as you left them.</p>
       <Field
@@ -57,6 +51,6 @@ function SeatForm({ linked }: { linked: string }) {
       <p className="muted small">
         New to the class? <Link href="/join">Join with its code</Link>.
       </p>
-    </form>
+    </Form>
   );
 }

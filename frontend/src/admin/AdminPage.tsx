@@ -1,0 +1,50 @@
+import { Link } from "wouter";
+import { SignedIn } from "../account/SignedIn";
+import { humanize } from "../lib/format";
+import { useTitle } from "../lib/hooks";
+import { NotFoundPage } from "../pages/NotFoundPage";
+import { Tabs } from "../ui/Page";
+import { StatePage } from "../ui/States";
+import { Accounts } from "./Accounts";
+import { Audit } from "./Audit";
+import { Blocks } from "./Blocks";
+import { Overview } from "./Overview";
+import { Quotas } from "./Quotas";
+import { Sandboxes } from "./Sandboxes";
+
+const SECTIONS = new Map([
+  ["", Overview],
+  ["accounts", Accounts],
+  ["sandboxes", Sandboxes],
+  ["quotas", Quotas],
+  ["blocks", Blocks],
+  ["audit", Audit],
+]);
+
+const titleOf = (section: string) => humanize(section || "overview");
+
+export default function AdminPage({ section = "" }: { section?: string }) {
+  useTitle(`Admin: ${titleOf(section)}`);
+  const Section = SECTIONS.get(section);
+  if (!Section) return <NotFoundPage />;
+  return (
+    <SignedIn>
+      {({ role }) =>
+        role === "admin" ? (
+          <div className="page wide stack">
+            <h1>Admin</h1>
+            <Tabs
+              label="Admin"
+              tabs={[...SECTIONS.keys()].map((key) => [`/admin${key && "/"}${key}`, titleOf(key)])}
+            />
+            <Section />
+          </div>
+        ) : (
+          <StatePage icon="stop" title="This page is for admins">
+            <Link href="/account">Go to your account</Link>
+          </StatePage>
+        )
+      }
+    </SignedIn>
+  );
+}

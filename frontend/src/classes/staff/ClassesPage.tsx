@@ -1,0 +1,106 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link, useLocation } from "wouter";
+import { SignedIn } from "../../account/SignedIn";
+import { api, body } from "../../api/client";
+import { queryClient, scenariosQuery } from "../../api/queries";
+import { formatNumber, humanize } from "../../lib/format";
+import { toggled } from "../../lib/sets";
+import { useTitle } from "../../lib/hooks";
+import { ActionDialog, Opener } from "../../ui/Actions";
+import { Check, Field } from "../../ui/Form";
+import { Moment } from "../../ui/Page";
+import { ErrorNotice } from "../../ui/States";
+import { PagedTable } from "../../ui/Table";
+import { classQuery } from "./classes";
+
+export default function ClassesPage() {
+  useTitle("Classes");
+  return <SignedIn>{({ role }) => <Classes canMake={role !== "member"} />}</SignedIn>;
+}
+
+function Classes({ canMake }: { canMake: boolean }) {
+  return (
+    <div className="page stack">
+      <div className="page-heading">
+        <div>
+          <h1>Classes</h1>
+          <p className="muted">Those that you teach or assist in.</p>
+        </div>
+        {canMake && (
+          <Opener label="New class" icon="plus" className="primary">
+            {(close) => <NewClass onClose={close} />}
+          </Opener>
+        )}
+      </div>
+      <PagedTable
+        label="Classes"
+        columns={["Class", "Your role", "Seats", "Made"]}
+        queryKey={["classes"]}
+        fetchPage={(query) => body(api.GET("/api/v1/classes", { params: { query } }))}
+        empty={
+          canMake
+            ? "No classes yet. Make one, and show its code to your learners."
+            : "You have no classes. An admin can make you an instructor."
+        }
+      >
+        {({ id, name, role, instructor, seats, created_at }) => (
+          <tr key={id}>
+            <th scope="row">
+              <Link href={`/classes/${id}`}>{name}</Link>
+              {role !== "instructor" && <small>{instructor}</small>}
+            </th>
+            <td>{humanize(role)}</td>
+            <td>{formatNumber(seats)}</td>
+            <td>
+              <Moment at={created_at} />
+            </td>
+          </tr>
+        )}
+      </PagedTable>
+      <p className="muted">
+        Here to learn? <Link href="/join">Join a class with its code</Link>.
+      </p>
+    </div>
+  );
+}
+
+function NewClass({ onClose }: { onClose: () => void }) {
+  const [, navigate] = useLocation();
+  const scenarios = useQuery(scenariosQuery);
+  const worlds = (scenarios.data ?? []).flatMap((scenario) =>
+    scenario.datasets.map((dataset) => ({ scenario, dataset })),
+  );
+  const [name, setName] = useState("");
+  const [chosen, setChosen] = useState(() => new Set<number>());
+  const isChosen = (index: number) => worlds.length === 1 || chosen.has(index);
+
+  async function make() {
+    const wanted = worlds
+      .filter((_, index) => isChosen(index))
+      .map(({ scenario, dataset }) => ({ scenario: scenario.id, dataset: dataset.name }));
+    if (!wanted.length) throw new Error("Choose at least one network.");
+    const made = await body(api.POST("/api/v1/classes", { body: { name, scenarios: wanted } }));
+    queryClient.setQueryData(classQuery(made.id).queryKey, made);
+    navigate(`/classes/${made.id}`);
+  }
+
+  return (
+    <ActionDialog title="New class" action="Make the class" act={make} onClose={onClose}>
+      <Field label="Name" required value={name} onChange={setName} />
+      <fieldset className="field">
+        <legend>Each learner gets a copy of</legend>
+        {worlds.map(({ scenario, dataset }, index) => (
+          <Check
+            key={index}
+            checked={isChosen(index)}
+            onChange={() => setChosen(toggled(chosen, index))}
+          >
+            {dataset.title} <small>{scenario.summary}</small>
+          </Check>
+        ))}
+      </fieldset>
+      <ErrorNotice error={scenarios.error} retry={scenarios.refetch} />
+    </ActionDialog>
+  );
+}

@@ -1,0 +1,132 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, download } from "../../api/client";
+import { withId } from "../../api/queries";
+import type { Schemas } from "../../api/types";
+import { ActionButton, ActionDialog, ConfirmButton, Opener } from "../../ui/Actions";
+import { BusyButton } from "../../ui/BusyButton";
+import { Dialog } from "../../ui/Dialog";
+import { Field } from "../../ui/Form";
+import { Moment } from "../../ui/Page";
+import { ErrorNotice } from "../../ui/States";
+import { Search, Table } from "../../ui/Table";
+import { SeatCode } from "../SeatCode";
+import { changing, seatsQuery, teaches, withSeat, type Class } from "./classes";
+import { Roster } from "./Roster";
+
+type Seat = Schemas["SeatEntry"];
+
+const SEAT = "/api/v1/classes/{id}/seats/{seat}";
+
+export function SeatsTab({ classroom }: { classroom: Class }) {
+  const { id } = classroom;
+  const seats = useQuery(seatsQuery(id));
+  const [search, setSearch] = useState("");
+  const shown = seats.data?.filter(({ name, email, student_id }) =>
+    `${name} ${email} ${student_id}`.toLowerCase().includes(search.trim().toLowerCase()),
+  );
+  const grades = (format: "csv" | "xlsx") => () =>
+    download(api.GET(`/api/v1/classes/{id}/grades.${format}`, { ...withId(id), parseAs: "blob" }));
+
+  return (
+    <>
+      {teaches(classroom) && <Roster id={id} />}
+      <div className="row">
+        <Search label="Find a learner" value={search} onChange={setSearch} />
+        {teaches(classroom) && (
+          <>
+            <ActionButton icon="download" act={grades("csv")}>
+              Grades as CSV
+            </ActionButton>
+            <ActionButton icon="download" act={grades("xlsx")}>
+              Grades as xlsx
+            </ActionButton>
+          </>
+        )}
+      </div>
+      <ErrorNotice error={seats.error} retry={seats.refetch} />
+      {shown?.length === 0 && (
+        <p className="empty card">{search ? "Nobody matches." : "There are no seats yet."}</p>
+      )}
+      {!!shown?.length && (
+        <Table label="Seats" columns={["Name", "Email", "Student id", "Joined", ""]}>
+          {shown.map((seat) => (
+            <Row key={seat.id} classroom={classroom} seat={seat} />
+          ))}
+        </Table>
+      )}
+    </>
+  );
+}
+
+function Row({ classroom, seat }: { classroom: Class; seat: Seat }) {
+  const { id } = classroom;
+  return (
+    <tr>
+      <th scope="row">
+        {seat.name} {seat.on_roster && <span className="tag">On the roster</span>}
+      </th>
+      <td>{seat.email}</td>
+      <td>{seat.student_id}</td>
+      <td>{seat.joined_at ? <Moment at={seat.joined_at} /> : "Not yet"}</td>
+      <td className="actions">
+        <Opener label="Seat code" className="compact">
+          {(close) => <CodeDialog id={id} seat={seat} onClose={close} />}
+        </Opener>
+        {teaches(classroom) && (
+          <>
+            <Opener label="Rename" className="compact">
+              {(close) => <Rename id={id} seat={seat} onClose={close} />}
+            </Opener>
+            <ConfirmButton
+              label="Remove"
+              className="compact"
+              title="Remove this seat?"
+              action="Remove seat"
+              act={() => changing(id, api.DELETE(SEAT, withSeat(id, seat.id)))}
+            >
+              <p>{seat.name} loses their sandboxes and scores. This can't be undone.</p>
+            </ConfirmButton>
+          </>
+        )}
+      </td>
+    </tr>
+  );
+}
+
+interface DialogProps {
+  id: string;
+  seat: Seat;
+  onClose: () => void;
+}
+
+function CodeDialog({ id, seat, onClose }: DialogProps) {
+  const renew = useMutation({
+    mutationFn: () => changing(id, api.POST(`${SEAT}/code`, withSeat(id, seat.id))),
+  });
+  return (
+    <Dialog title={`The seat of ${seat.name}`} onClose={onClose}>
+      <p className="muted">This leads to the seat from any device, at {location.host}/seat.</p>
+      <SeatCode code={seat.code} />
+      <p className="muted small">
+        If the wrong person has the seat, a new code puts every device out of it. The work stays.
+      </p>
+      <div>
+        <BusyButton className="compact" busy={renew.isPending} onClick={() => renew.mutate()}>
+          Make a new code
+        </BusyButton>
+      </div>
+      <ErrorNotice error={renew.error} />
+    </Dialog>
+  );
+}
+
+function Rename({ id, seat, onClose }: DialogProps) {
+  const [name, setName] = useState(seat.name);
+  const act = () => changing(id, api.PATCH(SEAT, { ...withSeat(id, seat.id), body: { name } }));
+  return (
+    <ActionDialog title="Rename a learner" action="Save" act={act} onClose={onClose}>
+      <Field label="Name" required value={name} onChange={setName} />
+    </ActionDialog>
+  );
+}

@@ -1,0 +1,126 @@
+/** The two ways to put a situation before a class: as its starting point, or as a surprise. */
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link } from "wouter";
+import { api } from "../../api/client";
+import { sandboxesQuery, scenariosQuery, withId } from "../../api/queries";
+import { formatMoment, plural } from "../../lib/format";
+import { fieldsOf, valuesOf, type Typed } from "../../lib/schemaForm";
+import { ActionDialog, Opener } from "../../ui/Actions";
+import { Dialog } from "../../ui/Dialog";
+import { Choice, Field } from "../../ui/Form";
+import { SchemaFields } from "../../ui/SchemaFields";
+import { ErrorNotice, Loading } from "../../ui/States";
+import { changing, type Class } from "./classes";
+
+interface Props {
+  classroom: Class;
+  onClose: () => void;
+}
+
+const MESSAGE = "A message for the class (optional)";
+
+export function PushStart({ classroom }: { classroom: Class }) {
+  return (
+    <Opener label="Starting point" icon="flag">
+      {(close) => <StartDialog classroom={classroom} onClose={close} />}
+    </Opener>
+  );
+}
+
+function StartDialog({ classroom: { id, scenarios }, onClose }: Props) {
+  const mine = useQuery(sandboxesQuery);
+  const [picked, pick] = useState<string>();
+  const [message, setMessage] = useState("");
+  const options = (mine.data ?? []).flatMap((own): [string, string][] => {
+    const world = scenarios.find((w) => w.scenario === own.scenario && w.dataset === own.dataset);
+    if (!world || own.seat_id || own.imported) return [];
+    const changes = plural(own.events, "change");
+    return [[own.id, `${world.title}, ${changes}, opened ${formatMoment(own.created_at)}`]];
+  });
+  const sandbox = picked ?? options[0]?.[0];
+  const title = "Set the starting point";
+  const now = scenarios.map(({ title, start }) => (
+    <p key={title} className="muted small">
+      {title} now starts {start ? `from this: ${start}` : "untouched."}
+    </p>
+  ));
+
+  if (!sandbox) {
+    return (
+      <Dialog title={title} onClose={onClose}>
+        <ErrorNotice error={mine.error} />
+        {mine.isPending && <Loading>Finding your sandboxes…</Loading>}
+        <p>
+          First prepare a situation in <Link href="/sandboxes">a sandbox of your own</Link>, on this
+          class's network. Then choose it here.
+        </p>
+        {now}
+      </Dialog>
+    );
+  }
+  const push = () =>
+    changing(
+      id,
+      api.POST("/api/v1/classes/{id}/start", { ...withId(id), body: { sandbox, message } }),
+    );
+  return (
+    <ActionDialog drastic title={title} action="Reset everyone to it" act={push} onClose={onClose}>
+      <p>
+        Everyone gets a copy of <Link href={`/sandboxes/${sandbox}`}>your sandbox</Link> as it is
+        now. So do latecomers, and later resets return to it. You can undo this.
+      </p>
+      <Choice label="Your sandbox" value={sandbox} options={options} onChange={pick} />
+      <Field label={MESSAGE} value={message} onChange={setMessage} />
+      {now}
+    </ActionDialog>
+  );
+}
+
+export function SendSurprise({ classroom }: { classroom: Class }) {
+  return (
+    <Opener label="Surprise" icon="bolt">
+      {(close) => <SurpriseDialog classroom={classroom} onClose={close} />}
+    </Opener>
+  );
+}
+
+function SurpriseDialog({ classroom: { id, scenarios: worlds }, onClose }: Props) {
+  const scenarios = useQuery(scenariosQuery);
+  const writes = worlds.flatMap((world) =>
+    (scenarios.data?.find((each) => each.id === world.scenario)?.tools ?? [])
+      .filter(({ kind }) => kind === "write")
+      .map((tool) => ({ world, tool })),
+  );
+  const [picked, pick] = useState("0");
+  const [typed, setTyped] = useState<Typed>({});
+  const [message, setMessage] = useState("");
+  const write = writes[Number(picked)];
+  const fields = write ? fieldsOf(write.tool.input_schema) : [];
+
+  async function send() {
+    if (!write) throw new Error("This class's scenarios have no change to send.");
+    const { scenario, dataset } = write.world;
+    const call = { scenario, dataset, tool: write.tool.name, arguments: valuesOf(fields, typed) };
+    const request = { ...withId(id), body: { ...call, message } };
+    await changing(id, api.POST("/api/v1/classes/{id}/surprises", request));
+  }
+
+  return (
+    <ActionDialog title="Send a surprise" action="Send to everyone" act={send} onClose={onClose}>
+      <p>It happens in every sandbox, on top of the learner's own work. A reset clears it.</p>
+      <ErrorNotice error={scenarios.error} retry={scenarios.refetch} />
+      <Choice
+        label="What happens"
+        value={picked}
+        options={writes.map(({ world, tool }, index) => [
+          String(index),
+          worlds.length > 1 ? `${world.title}: ${tool.title}` : tool.title,
+        ])}
+        onChange={pick}
+      />
+      <SchemaFields fields={fields} typed={typed} onChange={setTyped} />
+      <Field label={MESSAGE} value={message} onChange={setMessage} />
+    </ActionDialog>
+  );
+}

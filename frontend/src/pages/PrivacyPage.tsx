@@ -1,0 +1,60 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "wouter";
+import { api, body } from "../api/client";
+import { formatSpan as span } from "../lib/format";
+import { useTitle } from "../lib/hooks";
+import { Panel } from "../ui/Page";
+import { ErrorPage, Loading } from "../ui/States";
+
+export default function PrivacyPage() {
+  useTitle("What we keep");
+  const { data, error, refetch } = useQuery({
+    queryKey: ["privacy"],
+    queryFn: () => body(api.GET("/api/v1/privacy")),
+  });
+  if (error) return <ErrorPage error={error} retry={refetch} />;
+  if (!data) return <Loading>Reading this site's settings…</Loading>;
+  return (
+    <div className="page stack">
+      <h1>What we keep, and for how long</h1>
+      <p className="muted">
+        These are this site's own settings. Its pages load nothing from other sites, and have no
+        analytics.
+      </p>
+      <Panel title="As a visitor">
+        <p>
+          One cookie holds a random token that finds your sandboxes, and another guards against
+          forged requests. The token is forgotten after {span(data.grant_idle_seconds)} without use.
+        </p>
+        <p>
+          A sandbox keeps your changes, runs, decisions and shared links. It is deleted after{" "}
+          {span(data.sandbox_idle_seconds)} without use, and after {span(data.sandbox_max_seconds)}{" "}
+          at the latest. What a reset replaces stays for {span(data.undo_seconds)}, so that you can
+          undo it. You can delete any of yours under <Link href="/sandboxes">My sandboxes</Link>.
+        </p>
+        <p>Your network address is stored only as a keyed hash, for quotas and blocks.</p>
+      </Panel>
+      <Panel title="In a class">
+        <p>
+          Your seat has the name that you gave, anything that a roster adds (an email address, a
+          student id), and your attempts at the exercises. They stay until the instructor removes
+          the seat or deletes the class. Its sandboxes are deleted after{" "}
+          {span(data.seat_idle_seconds)} without use, and after {span(data.seat_max_seconds)} at the
+          latest.
+        </p>
+        <p>The class's staff and this site's admins can see all of that.</p>
+      </Panel>
+      <Panel title="With an account">
+        <p>
+          We keep your email address, your role, hashes of your password and API tokens, and the
+          browser and times of each session, until you delete the account. You can export or delete
+          it on <Link href="/account">its page</Link>.
+        </p>
+        <p>
+          What instructors, assistants and admins do is logged, and kept for{" "}
+          {span(data.audit_seconds)}.
+        </p>
+      </Panel>
+    </div>
+  );
+}
