@@ -76,6 +76,24 @@ class Device:
         self.page.get_by_label("Password").fill(password)
         self.button("Sign in").click()
 
+    def become(self, person):
+        """Take on a session that was made without the browser."""
+        self.context.add_cookies([{"name": "forkyard", "value": person.token, "url": self.url}])
+        return person
+
+    def fill(self, label, text):
+        self.page.get_by_label(label).filter(visible=True).fill(text)
+
+    def row(self, table, text):
+        rows = self.page.get_by_role("table", name=table).get_by_role("row")
+        return rows.filter(has_text=text)
+
+    def confirm(self, action):
+        """Press a dialog's button, and wait for the dialog to go."""
+        dialog = self.page.get_by_role("dialog")
+        dialog.get_by_role("button", name=action, exact=True).click()
+        expect(dialog).to_have_count(0)
+
     def open_room(self):
         """An untouched sandbox."""
         self.page.goto("/sandboxes")

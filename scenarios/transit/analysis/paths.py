@@ -13,8 +13,8 @@ from itertools import combinations
 from forkyard.kit import Row, Statement
 from scenarios.transit.analysis.state import Link, State
 
-# About 25 ms of algo.SPpaths. A write that waits behind a long read holds up every tenant, and small
-# batches also ask for fewer paths that an earlier answer would have settled.
+# About 25 ms of algo.SPpaths. A write that waits behind a long read holds up every tenant, and
+# small batches also ask for fewer paths that an earlier answer would have settled.
 BATCH_PAIRS = 128
 
 Pair = tuple[str, str]
