@@ -135,7 +135,8 @@ def test_a_member_manages_tokens_password_and_data_but_not_the_site(site, member
     phone.page.get_by_role("dialog").get_by_label("Password").fill("another long phrase")
     phone.button("Delete account").click()
     expect(phone.link("Sign in")).to_be_visible()
-    assert Visitor(site.url).sign_in(member.email, "another long phrase").status_code == 401
+    credentials = {"email": member.email, "password": "another long phrase"}
+    refusal(Visitor(site.url).post("/sessions", credentials), 401)
 
 
 def test_with_mongodb_down_staff_pages_say_so_and_a_learner_goes_on(

@@ -72,7 +72,7 @@ def test_two_learners_join_solve_and_are_reset_and_restored(site, desktop, new_d
     staff.check_accessible()
 
     staff.button("Undo").click()
-    expect(first.button("Approve plan 1")).to_be_visible()
+    first.sees("25,920 riders an hour are displaced")
     second.sees("1 stretch is closed")
     assert [learner.box.get()["digest"] for learner in (first, second)] == digests
 

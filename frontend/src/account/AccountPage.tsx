@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { api, body, download } from "../api/client";
-import { forgetVisitor } from "../api/queries";
+import { forgetVisitor, meQuery, queryClient } from "../api/queries";
 import type { Account } from "../api/types";
 import { humanize } from "../lib/format";
 import { useTitle } from "../lib/hooks";
@@ -21,8 +21,8 @@ function useLeave() {
   const [, navigate] = useLocation();
   return () => {
     navigate("/");
-    // Once this page has gone, or it would send its owner to sign in.
-    setTimeout(() => void forgetVisitor());
+    // Who this is comes first, or the header would ask for the account again.
+    void queryClient.resetQueries({ queryKey: meQuery.queryKey }).then(forgetVisitor);
   };
 }
 
