@@ -93,13 +93,21 @@ def straight_through(yard, scenario, template, writes):
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
-@settings(max_examples=15)
-@example(acts=[(act, 2) for act in (*EVERY_ACT, "export and import", "move")])
-@given(
-    acts=st.lists(st.tuples(st.sampled_from(ACTS), st.integers(0, 999)), min_size=4, max_size=12)
-)
-def test_the_digest_is_that_of_the_same_writes_on_the_same_clock(yard, name, acts):
+def test_the_digest_is_that_of_the_same_writes_on_the_same_clock(yard, name):
     assert SCENARIOS[name].random_move, f"Give {name} a random_move."
+    acts = st.tuples(st.sampled_from(ACTS), st.integers(0, 999))
+
+    # A real world takes far longer than the toy to copy and to digest.
+    @settings(max_examples=25 if name == "toy" else 4)
+    @example([(act, 2) for act in (*EVERY_ACT, "export and import", "move")])
+    @given(st.lists(acts, min_size=4, max_size=12))
+    def holds(sequence):
+        check_against_model(yard, name, sequence)
+
+    holds()
+
+
+def check_against_model(yard, name, acts):
     model = Model(yard.open(name))
     for act in [("move", 0), *acts]:
         model.act(*act)

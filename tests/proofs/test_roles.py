@@ -249,10 +249,10 @@ class Cast:
         path = route.replace("{id}", f"{{{subject_of(route)}}}").format_map(self)
         if method == "WS":
             try:
-                caller.listen(path.removeprefix("/ws")).close()
+                with caller.listen(path.removeprefix("/ws")):
+                    return "allowed"
             except InvalidStatus as refused:
                 return refused.response.status_code
-            return "allowed"
         sent = body(self) if callable(body) else body
         options = {"content": sent} if isinstance(sent, bytes) else {"body": sent}
         response = caller.request(method, path, **options)

@@ -13,7 +13,7 @@ export interface Room extends Viewing {
   decisions: Decision[];
   error: Error | null;
   loading: boolean;
-  /** The visitor's own sandbox. Without it, the room is read-only and asks the server nothing. */
+  /** The visitor's own sandbox. Without it, the room is read-only. */
   live?: Live;
   /** Starts runs. It is absent wherever nothing may be changed, which includes the past. */
   runner?: Live["runner"];
