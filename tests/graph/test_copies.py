@@ -1,7 +1,12 @@
+import select
+import socket
+import socketserver
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -9,6 +14,7 @@ import redis
 
 from forkyard.graph.copy_queue import CopyQueue, Priority
 from forkyard.graph.errors import GraphBusy, GraphMissing
+from forkyard.graph.server import GraphServer
 from forkyard.graph.statement import Statement
 from support.stack import wait_for
 
@@ -113,3 +119,34 @@ def test_reading_a_missing_graph_does_not_create_it(toy):
     with pytest.raises(GraphMissing):
         graph.read(TANKS)
     assert not graph.exists()
+
+
+@contextmanager
+def losing_one_copy(url):
+    """A relay to the real server, which swallows the first GRAPH.COPY. Gives its URL."""
+    upstream, lost = urlsplit(url), []
+
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self):
+            with socket.create_connection((upstream.hostname, upstream.port)) as server:
+                other = {self.request: server, server: self.request}
+                while data := (source := select.select(other, [], [])[0][0]).recv(65536):
+                    if b"GRAPH.COPY" in data and not lost:
+                        lost.append(data)
+                    else:
+                        other[source].sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as relay:
+        relay.daemon_threads = True
+        threading.Thread(target=relay.serve_forever).start()
+        try:
+            yield url.replace(f":{upstream.port}", f":{relay.server_address[1]}")
+        finally:
+            relay.shutdown()
+    assert lost
+
+
+def test_a_copy_that_is_never_answered_is_made_again(toy, engines):
+    with losing_one_copy(engines.config.graph_url) as url:
+        source = GraphServer(url, 20).graph(toy.yard.templates()[0].graph.name)
+        assert toy.store.copier.copy(source, Priority.VISITOR).read(TANKS).rows == [{"tanks": 3}]

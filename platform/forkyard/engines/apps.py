@@ -56,6 +56,8 @@ def web(config: Config, env: Mapping[str, str], host: str, port: int) -> Service
         *_PYTHON,
         *["uvicorn", "forkyard.web.asgi:application", "--host", host, "--port", str(port)],
         *["--lifespan", "off", "--no-proxy-headers", "--no-access-log", "--ws-max-size", "4096"],
+        # At the level of info, each socket is logged with its visitor's address.
+        *["--log-level", "warning"],
         # Longer than the minute for which proxies keep an idle connection, so they close first.
         *["--timeout-keep-alive", "75", "--timeout-graceful-shutdown", str(STOP_SECONDS - 1)],
     ]

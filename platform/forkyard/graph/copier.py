@@ -44,14 +44,13 @@ class Copier:
 
 def try_copy(source: Graph, target: Graph) -> bool:
     try:
-        source.server.command("GRAPH.COPY", source.name, target.name)
+        return source.server.copy(source.name, target.name)
     except StatementFailed as error:
         # The server's own rewrites and index clean-ups take the fork slot too, and a copy
         # fails when its forked child is killed for hanging.
         if "could not fork" in str(error) or "copy failed" in str(error):
             return False
         raise
-    return True
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from forkyard.graph.replies import read_reply
 from forkyard.graph.statement import Result, Statement
 
 MAX_CONNECTIONS = 128
+COPY_REPLY_SECONDS = 6
 _OVERLOADED = ("Max pending queries exceeded", "Write queue is full")
 
 
@@ -28,16 +29,22 @@ class GraphServer:
 
     @cached_property
     def _client(self) -> FalkorDB:
-        pool = redis.BlockingConnectionPool.from_url(
+        # Above the server's own limit, so that a slow statement is stopped there, not here.
+        return FalkorDB(connection_pool=self._pool(self.query_seconds + 10))
+
+    @cached_property
+    def _copying(self) -> redis.Redis:
+        return redis.Redis(connection_pool=self._pool(COPY_REPLY_SECONDS))
+
+    def _pool(self, timeout: float) -> redis.ConnectionPool:
+        return redis.BlockingConnectionPool.from_url(
             self._url,
             decode_responses=True,
             protocol=2,
             max_connections=MAX_CONNECTIONS,
             socket_connect_timeout=2,
-            # Above the server's own limit, so that a slow statement is stopped there, not here.
-            socket_timeout=self.query_seconds + 10,
+            socket_timeout=timeout,
         )
-        return FalkorDB(connection_pool=pool)
 
     def graph(self, name: str) -> "Graph":
         return Graph(self, name)
@@ -45,6 +52,16 @@ class GraphServer:
     def command(self, *words: str) -> Any:
         with self._translated(words[0]):
             return self._client.execute_command(*words)
+
+    def copy(self, source: str, target: str) -> bool:
+        """False if a live server gave no answer: it can lose track of a copy's forked child."""
+        with self._translated("GRAPH.COPY"):
+            try:
+                self._copying.execute_command("GRAPH.COPY", source, target)  # type: ignore[no-untyped-call]
+            except redis.TimeoutError:
+                self._client.execute_command("PING")
+                return False
+        return True
 
     def names(self) -> list[str]:
         return list(self.command("GRAPH.LIST"))

@@ -22,6 +22,7 @@ from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.log import P, Write
 
 POLL_SECONDS = 0.025
+SLOWEST_POLL_SECONDS = 0.4
 WHAT_IF_ATTEMPTS = 2
 
 
@@ -136,7 +137,8 @@ class Driver:
 
     def _wait_for_steps(self, after: int) -> None:
         run_id, lease_seconds = self._run.id, self._store.config.lease_seconds
-        resend_at = time.monotonic() + lease_seconds
+        began = time.monotonic()
+        resend_at = began + lease_seconds
         while waiting := [
             step for step in steps.progress(self._store, run_id, after) if step.state != "finished"
         ]:
@@ -154,4 +156,6 @@ class Driver:
                     self._yard.dispatcher.send_what_if(run_id, step.number)
             if time.monotonic() > resend_at:
                 resend_at = time.monotonic() + lease_seconds / 2
-            time.sleep(POLL_SECONDS)
+            # A long wait means busy workers, and asking often would slow them.
+            waited = time.monotonic() - began
+            time.sleep(min(max(POLL_SECONDS, waited / 25), SLOWEST_POLL_SECONDS))

@@ -6,24 +6,27 @@ import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from statistics import median
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 
 from forkyard.cli.benchmarks.figures import Figure, percentile, timed
 from forkyard.cli.benchmarks.site import Site
+from forkyard.cli.output import report
 from forkyard.errors import Refusal, SetupFailed
 from forkyard.sandbox import grants
 from tenants import accounts
 
+T = TypeVar("T")
+
 JOINS_PER_SECOND = 20
 BOARD_SAMPLES = 10
-PASSER_BY_SECONDS = 1
+PASSER_BY_SECONDS = 3
 PATIENCE_SECONDS = 600
 
 
@@ -85,7 +88,7 @@ class Lesson:
 
         with ThreadPoolExecutor(self.size) as threads:
             joins = [threads.submit(arrive, turn) for turn in range(self.size)]
-        waits = [each.result() for each in joins if not each.exception()]
+        waits = _successes(joins)
         name = f"{self.size} join, {JOINS_PER_SECOND} a second"
         yield Figure(f"{name}, failures", self.size - len(waits), "", under=1)
         yield Figure(f"{name}, p95", percentile(waits, 95), "ms", under=500)
@@ -115,9 +118,9 @@ class Lesson:
         with ThreadPoolExecutor(len(self.learners) + 1) as threads:
             together = threading.Barrier(len(self.learners) + 1)
 
-            def press(learner: Learner) -> list[tuple[Any, float]]:
+            def press(learner: Learner) -> list[float]:
                 together.wait()
-                return site.play(learner.token, learner.sandbox)[0]
+                return [at for _, at in site.play(learner.token, learner.sandbox)[0]]
 
             def keep_passing_by() -> list[float]:
                 waits = [self._pass_by()]
@@ -130,12 +133,12 @@ class Lesson:
             passing = threads.submit(keep_passing_by)
             try:
                 outsider_ms = self._cut_in()
-                heard = [each.result() for each in runs if not each.exception()]
+                heard = _successes(runs)
             finally:
                 over.set()
-        name, last_ms = f"{len(runs)} press Run", max(each[-1][1] for each in heard)
+        name, last_ms = f"{len(runs)} press Run", max(each[-1] for each in heard)
         yield Figure(f"{name}, failures", len(runs) - len(heard), "", under=1)
-        yield Figure(f"{name}, first word of a place, slowest", max(h[0][1] for h in heard), "ms")
+        yield Figure(f"{name}, first word of a place, slowest", max(h[0] for h in heard), "ms")
         yield Figure(f"{name}, the last is done", last_ms / 1000, "s")
         yield Figure(f"{name}, runs a minute", len(heard) / last_ms * 60_000, "", at_least=30)
         yield Figure("A passer-by opens a sandbox, quiet site, median", median(quiet), "ms")
@@ -194,6 +197,13 @@ class Lesson:
 
     def _staff(self, method: str, route: str, body: Any = None) -> Any:
         return self.site.request(self.token, method, self.path + route, body)
+
+
+def _successes(futures: Sequence[Future[T]]) -> list[T]:
+    for future in futures:
+        if error := future.exception():
+            report(f"A learner failed: {error!r}")
+    return [each.result() for each in futures if not each.exception()]
 
 
 def _shows_attempt(message: dict[str, Any], learner: Learner) -> bool:

@@ -26,7 +26,7 @@ class RunSocket(NewsSocket):
         messages = self.feed.news(desk)
         self.over = self.feed.over
         # A long queue asks less often, or its polling would slow the runs that it waits for.
-        self.poll_seconds = min(2 + (self.feed.place or 0) / 5, 20)
+        self.poll_seconds = min(2 + (self.feed.place or 0) / 2, 30)
         return messages
 
     def wake_groups(self) -> list[str]:
