@@ -12,7 +12,8 @@ from workers.queues import celery_for
 
 def build_yard(config: Config) -> Yard:
     store = Store.connect(config)
-    return Yard(store, Catalog.installed(), CeleryDispatcher(celery_for(config), store))
+    catalog = Catalog.installed().only(config.scenarios)
+    return Yard(store, catalog, CeleryDispatcher(celery_for(config), store))
 
 
 @cache

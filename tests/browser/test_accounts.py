@@ -8,19 +8,12 @@ import pytest
 from playwright.sync_api import expect
 
 from support.api import PASSWORD, Visitor, ok, refusal
-from support.people import Lesson, signed_in
-from support.stack import PLUGINS, Engines, Site
+from support.stack import TOY_ONLY, Site
 
 
 @pytest.fixture(scope="module")
-def engines():
-    with Engines() as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def site(engines):
-    with Site(engines, pool_size=1, env={"PYTHONPATH": str(PLUGINS)}) as running:
+def site():
+    with Site(pool_size=1, run_workers=1, what_if_workers=1, **TOY_ONLY) as running:
         yield running
 
 
@@ -137,24 +130,3 @@ def test_a_member_manages_tokens_password_and_data_but_not_the_site(site, member
     expect(phone.link("Sign in")).to_be_visible()
     credentials = {"email": member.email, "password": "another long phrase"}
     refusal(Visitor(site.url).post("/sessions", credentials), 401)
-
-
-def test_with_mongodb_down_staff_pages_say_so_and_a_learner_goes_on(
-    engines, site, desktop, new_device
-):
-    lesson = Lesson(desktop.become(signed_in(site, "instructor")), ["transit"])
-    box, learner = lesson.join(), new_device()
-    learner.become(box.visitor)
-    for device in (desktop, learner):
-        device.allow("503")
-    engines.kill("mongo")
-    try:
-        for page in ("/account", f"/classes/{lesson.id}"):
-            desktop.page.goto(page)
-            desktop.sees("Accounts are unavailable")
-        learner.page.goto(f"/sandboxes/{box.id}")
-        learner.button("Check my work").click()
-        learner.sees("Not yet: 0 of 10 points")
-    finally:
-        engines.start("mongo")
-    expect(desktop.row("Board", "Learner A")).to_contain_text("0 of 10")

@@ -9,6 +9,7 @@ from forkyard.graph.statement import Statement
 from forkyard.sandbox.store import Store
 from support.api import Visitor, ok
 from support.browser import QUIET_STRETCH
+from support.people import Lesson, signed_in
 from support.stack import Engines, Site, wait_for
 
 HOUR = 3600
@@ -80,18 +81,30 @@ def test_an_idle_sandbox_hibernates_wakes_warns_and_expires(device, small):
     assert box.visitor.get(box.path).status_code == 404
 
 
-def test_with_mongodb_down_only_the_account_pages_say_so(device, small, email):
-    device.allow("503")
-    engines, _ = small
+def test_with_mongodb_down_only_account_and_staff_pages_say_so(device, new_device, small, email):
+    engines, site = small
+    staff = new_device(url=site.url)
+    lesson = Lesson(staff.become(signed_in(site, "instructor")), ["transit"])
+    seated = lesson.join()
+    device.become(seated.visitor)
+    for each in (staff, device):
+        each.allow("503")
     engines.kill("mongo")
-    box = device.open_room()
+    for page in ("/account", f"/classes/{lesson.id}"):
+        staff.page.goto(page)
+        staff.sees("Accounts are unavailable")
+
+    device.page.goto(f"/sandboxes/{seated.id}")
+    device.button("Check my work").click()
+    device.sees("Not yet: 0 of 10 points")
     expect(device.page.get_by_role("alert")).to_have_count(0)
-    box.visitor.delete(box.path)
     device.link("Sign in").click()
-    device.page.get_by_label("Email").fill(email)
-    device.page.get_by_label("Password").fill("an example passphrase")
-    device.button("Sign in").click()
+    device.sign_in(email)
     device.sees("Accounts are unavailable")
+
+    engines.start("mongo")
+    expect(staff.row("Board", "Learner A")).to_contain_text("0 of 10")
+    ok(lesson.instructor.delete(f"{lesson.path}/seats/{seated.seat['id']}"))
 
 
 def test_with_the_graph_down_there_is_no_map_but_a_recording_by_choice(device, small):

@@ -11,9 +11,20 @@ import pytest
 import redis
 
 from forkyard.engines.ports import free_port
-from support.stack import MANAGE, Site, as_variables, clean_environment, is_gone, manage, wait_for
+from forkyard.errors import SetupFailed
+from forkyard.kit.catalog import Catalog
+from support.stack import (
+    MANAGE,
+    TOY_ONLY,
+    Site,
+    as_variables,
+    clean_environment,
+    is_gone,
+    manage,
+    wait_for,
+)
 
-SMALL = {"pool_size": 0, "run_workers": 1, "what_if_workers": 1}
+SMALL = {"pool_size": 0, "run_workers": 1, "what_if_workers": 1, **TOY_ONLY}
 COMMAND = """
 import json, os, psutil, redis
 from forkyard.cli.stack import running
@@ -46,7 +57,7 @@ def is_ready(site):
 
 
 def command(**settings):
-    env = clean_environment() | as_variables(**settings)
+    env = clean_environment() | as_variables(scenarios="toy", **settings) | TOY_ONLY["env"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return subprocess.Popen([sys.executable, "-c", COMMAND], env=env, **pipes)
 
@@ -60,6 +71,13 @@ def result(process):
 def test_it_prints_its_address_once_it_is_ready(embedded):
     assert embedded.stdout() == f"Forkyard is ready at {embedded.url}\n"
     assert is_ready(embedded)
+
+
+def test_it_offers_only_the_scenarios_that_the_operator_names(embedded):
+    offered = httpx.get(f"{embedded.url}/api/v1/scenarios", trust_env=False).json()
+    assert [each["id"] for each in offered] == ["toy"]
+    with pytest.raises(SetupFailed, match=r"FORKYARD_SCENARIOS.*tranist.*transit"):
+        Catalog.installed().only(["tranist"])
 
 
 def test_everything_listens_on_loopback_with_no_secret_on_a_command_line(embedded):
@@ -121,7 +139,7 @@ def test_a_killed_child_comes_back_and_its_own_children_go(embedded, name):
 
 
 def test_after_those_restarts_a_run_still_finishes(embedded):
-    done = manage("play", "transit", "--json", home=embedded.home)
+    done = manage("play", "toy", "--json", home=embedded.home, **TOY_ONLY)
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout)["state"] == "finished"
 

@@ -10,6 +10,7 @@ from support.stack import ROOT
 BUILT = ROOT / "platform/forkyard/web/site/index.html"
 AXE = ROOT / "frontend/node_modules/axe-core/axe.min.js"
 AXE_RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 SCREENS = {
     "desktop": {"viewport": {"width": 1440, "height": 900}},
     "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True},
@@ -132,11 +133,12 @@ class Device:
         """No axe violation in either theme, and nothing wider than the screen."""
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE.read_text())
-        for scheme in ("dark", "light"):
+        # Only colours differ between the themes.
+        for scheme, rules in (("dark", COLOUR_RULES), ("light", AXE_RULES)):
             self.page.emulate_media(color_scheme=scheme)
             report = self.page.evaluate(
                 "([within, options]) => axe.run(within, options)",
-                [within, {"runOnly": AXE_RULES, "resultTypes": ["violations"], "preload": False}],
+                [within, {"runOnly": rules, "resultTypes": ["violations"], "preload": False}],
             )
             found = [
                 (scheme, violation["id"], node["html"][:200], node["failureSummary"])

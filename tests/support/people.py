@@ -15,7 +15,7 @@ store_of = cache(Store.connect)
 
 @cache
 def _password_hash():
-    return PBKDF2PasswordHasher().encode(PASSWORD, "a salt for every example account")
+    return PBKDF2PasswordHasher().encode(PASSWORD, "a salt for every example account", 1000)
 
 
 def signed_in(site, role="member"):

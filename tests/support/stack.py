@@ -24,6 +24,9 @@ PLUGINS = ROOT / "tests/support/plugins"
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
 PRIVATE = ("graph_url", "mongo_url", "redis_url", "secret_key")
 
+# For a site or a command with no use for a real dataset, which is slow to load.
+TOY_ONLY = {"env": {"PYTHONPATH": str(PLUGINS)}, "scenarios": "toy"}
+
 
 def wait_for(condition, what="the condition", seconds=60):
     """Poll until `condition()` gives something true, and return that."""
@@ -45,10 +48,10 @@ def clean_environment():
     return {k: v for k, v in os.environ.items() if k in kept or not k.startswith(PREFIX)}
 
 
-def manage(*arguments, **settings):
+def manage(*arguments, env=None, **settings):
     """Run a command to its end. Keywords are settings; the home is a throwaway one by default."""
     with tempfile.TemporaryDirectory(prefix="forkyard-command-") as home:
-        env = clean_environment() | as_variables(**{"home": home, **settings})
+        env = clean_environment() | as_variables(**{"home": home, **settings}) | (env or {})
         return run(
             [*MANAGE, *arguments],
             env=env,

@@ -8,7 +8,7 @@ import pytest
 from forkyard.sandbox import classes, pool, templates
 from support.api import PASSWORD, Visitor, ok, refusal
 from support.people import Lesson, store_of
-from support.stack import PLUGINS, Site, manage, wait_for
+from support.stack import TOY_ONLY, Site, manage, wait_for
 from tenants import connection
 
 FIRST = {"email": "first@example.org", "password": PASSWORD}
@@ -20,9 +20,7 @@ def site(engines):
     settings = {"namespace": "console", "pool_size": 0, "trusted_proxies": 1, "reap_seconds": 1}
     mongo_url = engines.config.mongo_url.replace("/forkyard?", "/console?")
     assert mongo_url != engines.config.mongo_url
-    with Site(
-        engines, env={"PYTHONPATH": str(PLUGINS)}, mongo_url=mongo_url, **settings
-    ) as running:
+    with Site(engines, **TOY_ONLY, mongo_url=mongo_url, **settings) as running:
         yield running
 
 
@@ -77,7 +75,9 @@ def test_the_printed_link_makes_one_admin_who_cannot_leave_the_site_without_one(
 
 def test_createadmin_needs_a_good_password_and_can_promote(site, admin, member, visitor):
     def create(**settings):
-        return manage("createadmin", "--email", member.email.upper(), home=site.home, **settings)
+        return manage(
+            "createadmin", "--email", member.email.upper(), home=site.home, **TOY_ONLY, **settings
+        )
 
     assert "FORKYARD_ADMIN_PASSWORD" in create().stderr
     assert "too short" in create(admin_password="short").stderr

@@ -3,7 +3,7 @@
 import pytest
 
 from support.api import PASSWORD, Visitor, ok, refusal
-from support.stack import PLUGINS, Site
+from support.stack import TOY_ONLY, Site
 
 TOY = {"scenario": "toy"}
 
@@ -18,7 +18,7 @@ def site(engines):
         "sign_ins_per_minute": 2,
     }
     settings = {"namespace": "limits", "pool_size": 0, "trusted_proxies": 1, **limits}
-    with Site(engines, env={"PYTHONPATH": str(PLUGINS)}, **settings) as running:
+    with Site(engines, **TOY_ONLY, **settings) as running:
         yield running
 
 

@@ -10,14 +10,14 @@ from forkyard.sandbox import pool
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import current_templates
 from support.api import heard, ok
-from support.stack import PLUGINS, Site, wait_for
+from support.stack import TOY_ONLY, Site, wait_for
 
 
 @pytest.fixture(scope="module")
 def site():
     settings = {"lease_seconds": 3, "reap_seconds": 1, "run_seconds": 20, "pool_size": 1}
     settings["hibernate_seconds"] = 4
-    with Site(env={"PYTHONPATH": str(PLUGINS)}, **settings) as running:
+    with Site(**TOY_ONLY, **settings) as running:
         yield running
 
 

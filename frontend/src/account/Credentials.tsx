@@ -28,7 +28,7 @@ function Revocable({ name, list, verb, revoke }: ListProps) {
       {data.map(({ id, name, created_at, used_at, current }) => (
         <li key={id}>
           <p>
-            {name}
+            {name || "An unnamed device"}
             <small className="muted">
               Since <Moment at={created_at} />. Last used <Moment at={used_at} />.
             </small>

@@ -1,6 +1,6 @@
 """The installed scenarios, found through their entry points."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from importlib.metadata import entry_points
 
 from forkyard.errors import BadInput, SetupFailed
@@ -20,6 +20,14 @@ class Catalog:
     def installed(cls) -> "Catalog":
         found = sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name)
         return cls(entry.load() for entry in found)
+
+    def only(self, wanted: Collection[str]) -> "Catalog":
+        """All, if none is named."""
+        for name in wanted:
+            if name not in self:
+                detail = no_such("scenario", name, list(self._scenarios))
+                raise SetupFailed(f"FORKYARD_SCENARIOS is wrong. {detail}")
+        return Catalog(each for each in self if not wanted or each.id in wanted)
 
     def __iter__(self) -> Iterator[Scenario]:
         return iter(self._scenarios.values())

@@ -74,6 +74,9 @@ class Config(BaseSettings):
         ("localhost", "127.0.0.1", "[::1]"),
         description="Host names that the site answers to, separated by commas.",
     )
+    scenarios: Annotated[tuple[str, ...], NoDecode] = Field(
+        (), description="The scenarios to offer, separated by commas; all installed, if empty."
+    )
     trusted_proxies: int = _limit(
         0, "Reverse proxies in front of the site, whose X-Forwarded headers are believed.", 0
     )
@@ -140,7 +143,7 @@ class Config(BaseSettings):
     mails_per_minute: int = _limit(2, "Links mailed to one email address in a minute.")
     wrong_codes_per_minute: int = _limit(300, "Wrong class codes from one address in a minute.")
 
-    @field_validator("allowed_hosts", mode="before")
+    @field_validator("allowed_hosts", "scenarios", mode="before")
     @classmethod
     def _split_commas(cls, value: Any) -> Any:
         if isinstance(value, str):

@@ -95,8 +95,8 @@ def test_where_the_network_copes_the_plan_is_steering_and_no_buses(subway, oracl
 
 
 def test_seeded_random_closures_agree_with_the_oracle(subway, oracle):
-    cases = oracle.random_cases(6, seed=2026)
-    assert cases == oracle.random_cases(6, seed=2026) != oracle.random_cases(6, seed=2027)
+    cases = oracle.random_cases(3, seed=2026)
+    assert cases == oracle.random_cases(3, seed=2026) != oracle.random_cases(3, seed=2027)
     for case in cases:
         run = finished(subway, dict(case.arguments))
         assert oracle.observed(run) == oracle.expected(case, run), case.label

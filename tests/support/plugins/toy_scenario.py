@@ -8,6 +8,8 @@ import time
 from pathlib import Path
 from typing import Literal
 
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
+
 from forkyard.kit import (
     Answer,
     Arguments,
@@ -40,6 +42,9 @@ from forkyard.kit import (
     what_if,
     write_tool,
 )
+
+# Every test site loads this module. At full strength, its many sign-ins would take minutes.
+PBKDF2PasswordHasher.iterations = 1000
 
 
 class Pour(Arguments):

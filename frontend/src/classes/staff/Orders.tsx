@@ -81,7 +81,7 @@ function Undoable({ id, order, until }: { id: string; order: Order; until: strin
   if (left <= 0) return null;
   return (
     <Notice icon="reset">
-      <div className="row">
+      <div className="row undoable">
         <p>
           <strong>
             {describe(order)} at {formatTime(order.at)}.

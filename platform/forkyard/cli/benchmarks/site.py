@@ -87,9 +87,10 @@ class Site:
 
 @contextmanager
 def served(home: Path, scenario: Scenario, **settings: int) -> Iterator[Site]:
-    """With default settings and embedded engines, whatever the caller's environment says."""
+    """This scenario alone, by default settings on embedded engines, whatever the caller has set."""
     env = {k: v for k, v in os.environ.items() if k in _KEPT_SETTINGS or not k.startswith(PREFIX)}
-    env |= {PREFIX + name.upper(): str(value) for name, value in {**settings, "home": home}.items()}
+    chosen = {**settings, "home": home, "scenarios": scenario.id}
+    env |= {PREFIX + name.upper(): str(value) for name, value in chosen.items()}
     log, started = home.with_suffix(".log"), time.perf_counter()
     with (
         log.open("w") as errors,
