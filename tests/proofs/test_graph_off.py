@@ -102,7 +102,7 @@ def test_with_mongodb_dropped_or_stopped_every_number_is_the_same(own_engines, o
         assert ok(phone.post("/seats/recover", {"code": seated.seat["code"]}))["score"] == 4
         asked = [
             partial(member.post, "/sessions", {"email": email, "password": PASSWORD}),
-            partial(member.post, "/accounts", {"email": email}),
+            partial(member.post, "/accounts", {"email": f"other-{email}"}),
             partial(lesson.knock, "Late"),
             *(partial(admin.get, path) for path in ("/account", lesson.path, "/admin/overview")),
         ]

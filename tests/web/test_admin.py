@@ -216,7 +216,7 @@ def test_the_overview_shows_engines_workers_and_runs(admin, box, gate):
         ["upkeep"],
         ["what_ifs"],
     ]
-    assert {each["dataset"] for each in seen["pools"]} == {"nyc", "tanks"}
+    assert {each["dataset"] for each in seen["pools"]} == {"tanks"}
 
 
 def test_the_audit_log_has_each_privileged_act_with_its_outcome_and_no_names(admin, lesson):
