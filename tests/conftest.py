@@ -24,6 +24,11 @@ settings.load_profile("forkyard")
 # These say where programs come from, and lead to nobody's data.
 KEPT_SETTINGS = {"FORKYARD_CACHE", "FORKYARD_CONDA_CHANNEL", "FORKYARD_CHROMIUM"}
 
+# Files are handed to processes in order. With the short ones last, all finish together.
+SLOW_FOLDERS = tuple(
+    f"tests/{name}/" for name in ("browser", "cli", "proofs", "scenarios", "web", "workers")
+)
+
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail the run if any test is skipped.")
@@ -36,6 +41,10 @@ def pytest_configure(config):
     home = os.environ["FORKYARD_HOME"] = tempfile.mkdtemp(prefix="forkyard-test-")
     config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
     os.environ["DJANGO_SETTINGS_MODULE"] = "forkyard.settings.django"
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.nodeid.startswith(SLOW_FOLDERS))
 
 
 def pytest_sessionfinish(session):

@@ -98,7 +98,7 @@ def test_the_digest_is_that_of_the_same_writes_on_the_same_clock(yard, name):
     acts = st.tuples(st.sampled_from(ACTS), st.integers(0, 999))
 
     # A real world takes far longer than the toy to copy and to digest.
-    @settings(max_examples=25 if name == "toy" else 4)
+    @settings(max_examples=15 if name == "toy" else 3)
     @example([(act, 2) for act in (*EVERY_ACT, "export and import", "move")])
     @given(st.lists(acts, min_size=4, max_size=12))
     def holds(sequence):

@@ -18,7 +18,7 @@ from forkyard.settings.config import load_config
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 # Each process has engines of its own. Many tests only wait, so three fit on two cores.
-_SIDE_BY_SIDE = ("--numprocesses=3", "--dist=loadfile")
+_SIDE_BY_SIDE = ("--numprocesses=3", "--dist=loadfile", "--no-loadscope-reorder")
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
