@@ -1,5 +1,3 @@
-import "../classes.css";
-
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "wouter";
@@ -11,6 +9,7 @@ import { useLinkCode, useTitle } from "../../lib/hooks";
 import { BusyButton } from "../../ui/BusyButton";
 import { Field, Form } from "../../ui/Form";
 import { ErrorNotice, Notice } from "../../ui/States";
+import { CodeField } from "../SeatCode";
 import { learnerQuery, leaveSeat, useEnter } from "./seats";
 
 type Joined = Schemas["Joined"];
@@ -52,15 +51,7 @@ function JoinForm({ linked }: { linked: string }) {
     <Form className="page narrow stack" submits={join}>
       <h1>Join a class</h1>
       <p className="muted">You get your own copy of the class's network. There is no sign-up.</p>
-      <Field
-        label="Class code"
-        className="class-code-input"
-        required
-        autoCapitalize="characters"
-        spellCheck={false}
-        value={code}
-        onChange={setCode}
-      />
+      <CodeField label="Class code" value={code} onChange={setCode} />
       <Field
         label="Your name"
         help="If the class has a roster, type your name as it stands there, your email address or your student id."

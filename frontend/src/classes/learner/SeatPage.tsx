@@ -1,5 +1,3 @@
-import "../classes.css";
-
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "wouter";
@@ -7,9 +5,10 @@ import { api, body } from "../../api/client";
 import { ensureVisitor } from "../../api/visitor";
 import { useLinkCode, useTitle } from "../../lib/hooks";
 import { BusyButton } from "../../ui/BusyButton";
-import { Field, Form } from "../../ui/Form";
+import { Form } from "../../ui/Form";
 import { ErrorNotice } from "../../ui/States";
 import { spaced } from "../codes";
+import { CodeField } from "../SeatCode";
 import { useEnter } from "./seats";
 
 export default function SeatPage() {
@@ -34,13 +33,9 @@ function SeatForm({ linked }: { linked: string }) {
     <Form className="page narrow stack" submits={recover}>
       <h1>Get back to your seat</h1>
       <p className="muted">Your work and your scores are as you left them.</p>
-      <Field
+      <CodeField
         label="Seat code"
         help="It is under My seat on the device that you joined with. Your instructor can read it to you too."
-        className="class-code-input"
-        required
-        autoCapitalize="characters"
-        spellCheck={false}
         value={code}
         onChange={setCode}
       />

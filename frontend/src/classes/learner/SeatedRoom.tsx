@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { isGone } from "../../api/problem";
-import { queryClient, refreshSandbox } from "../../api/queries";
+import { refreshSandbox } from "../../api/queries";
 import type { Sandbox, Scenario } from "../../api/types";
 import type { RoomEntry } from "../../rooms";
 import type { Room } from "../../shell/room";
@@ -11,8 +11,7 @@ import { SeatBar } from "./SeatBar";
 import { OutOfSeat } from "./SeatGone";
 import { seatQuery, type Seat } from "./seats";
 
-type Message =
-  { type: "seat"; seat: Omit<Seat, "code" | "worlds" | "score" | "points"> } | { type: "ping" };
+type News = { type: "seat"; seat: Omit<Seat, "code" | "worlds" | "score" | "points"> };
 
 interface Props {
   seatId: string;
@@ -28,16 +27,10 @@ export default function SeatedRoom({ seatId, entry, sandbox, scenario }: Props) 
   const { data: seat, error } = useQuery(seatQuery(seatId));
   const out = isGone(error);
 
-  const dropped = useFeed<Message>(
+  const dropped = useFeed(
     seat && !out ? `seats/${seatId}` : undefined,
     queryKey,
-    (news) => {
-      if (news.type !== "seat") return;
-      // An answer that set out earlier must not overwrite this.
-      void queryClient.cancelQueries({ queryKey }).then(() => {
-        queryClient.setQueryData(queryKey, (known) => known && { ...known, ...news.seat });
-      });
-    },
+    (news: News, known) => known && { ...known, ...news.seat },
   );
 
   const order = seat && (seat.notice?.number ?? 0);

@@ -6,7 +6,6 @@ import { useEffect, type ReactNode } from "react";
 import { Link } from "wouter";
 import { SignedIn } from "../../account/SignedIn";
 import { isGone } from "../../api/problem";
-import { queryClient } from "../../api/queries";
 import { useSettled, useTitle } from "../../lib/hooks";
 import { NotFoundPage } from "../../pages/NotFoundPage";
 import { ActionButton, Opener } from "../../ui/Actions";
@@ -29,7 +28,7 @@ import { JoinCodeDialog } from "./JoinCode";
 import { SeatsTab } from "./SeatsTab";
 import { SetUpTab } from "./SetUpTab";
 
-type Message = { type: "board"; board: Board } | { type: "ping" };
+type News = { type: "board"; board: Board };
 
 const SETTLE_MS = 300;
 
@@ -59,13 +58,7 @@ function Loaded({ id, tab }: { id: string; tab?: string }) {
 function useBoard(id: string) {
   const { queryKey } = boardQuery(id);
   const { data: board, error } = useQuery(boardQuery(id));
-  const dropped = useFeed<Message>(`classes/${id}`, queryKey, (news) => {
-    if (news.type !== "board") return;
-    // An answer that set out earlier must not overwrite this.
-    void queryClient
-      .cancelQueries({ queryKey })
-      .then(() => queryClient.setQueryData(queryKey, news.board));
-  });
+  const dropped = useFeed(`classes/${id}`, queryKey, (news: News) => news.board);
   // What the board hears of, other staff or a new learner may have changed elsewhere too.
   const joined = board?.seats.filter((seat) => seat.joined).length;
   const news = [board?.orders, board?.paused, board?.seats.length, joined, isGone(error)].join();

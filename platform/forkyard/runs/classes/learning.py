@@ -25,6 +25,7 @@ from forkyard.sandbox.opening import open_for_seat
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.seats import NoSuchSeat, Standing
 from forkyard.sandbox.store import hashed, is_id, moment
+from forkyard.sandbox.templates import Template
 from forkyard.settings.layer import board_group, seat_group
 
 
@@ -59,13 +60,14 @@ class LearnerDesk(Counter):
         owned = registry.of_owner(self.store, seat.owner)
         live = {row["template"]: row["id"] for row in owned if row["live"]}
         self._spend()
-        for template in syllabus.templates_of(self.yard, standing.classroom):
+        worlds = syllabus.templates_of(self.yard, standing.classroom)
+        for template in worlds:
             sandbox_id = live.get(template.id)
             opened.append(
                 sandbox_id or open_for_seat(self.store, seat, standing.classroom, template)
             )
         seated = Seated(
-            **dict(self._seat_record(standing)), sandboxes=list(map(self.sandbox, opened))
+            **dict(self._record_on(standing, worlds)), sandboxes=list(map(self.sandbox, opened))
         )
         if len(live) < len(opened):
             self.yard.dispatcher.send_refill()
@@ -145,7 +147,10 @@ class LearnerDesk(Counter):
         )
 
     def _seat_record(self, standing: Standing) -> SeatRecord:
-        seat, worlds = standing.seat, syllabus.templates_of(self.yard, standing.classroom)
+        return self._record_on(standing, syllabus.templates_of(self.yard, standing.classroom))
+
+    def _record_on(self, standing: Standing, worlds: list[Template]) -> SeatRecord:
+        seat = standing.seat
         tasks = syllabus.tasks_on(self.yard, worlds)
         scores = results.scores(self.store, seat.classroom, seat.id)[seat.id]
         return SeatRecord(

@@ -38,7 +38,10 @@ class Ordering(Lectern):
 
     def history(self) -> list[OrderRecord]:
         """Newest first."""
-        given, now = self._orders(), self.store.server.now()
+        return self._records(self._orders())
+
+    def _records(self, given: Sequence[Order]) -> list[OrderRecord]:
+        now = self.store.server.now()
         undone, window = {order.undoes for order in given}, self.store.config.undo_seconds * 1000
         return [
             OrderRecord(
@@ -66,7 +69,7 @@ class Ordering(Lectern):
         if any(order.key == once.key for order in given):
             return self._give("undo", once)
         open_ones = (
-            o.number for o in self.history() if o.undo_until and number in (None, o.number)
+            o.number for o in self._records(given) if o.undo_until and number in (None, o.number)
         )
         if (chosen := next(open_ones, None)) is None:
             raise Conflict(
@@ -144,8 +147,9 @@ class Ordering(Lectern):
     def _give(self, kind: Kind, once: Once, **about: Any) -> OrderRecord:
         number = orders.place(self.store, self.class_id, kind, once, **about)
         self.tell_everyone()
-        self._cancel_runs(self._orders()[number - 1])
-        return self.history()[-number]
+        given = self._orders()
+        self._cancel_runs(given[number - 1])
+        return self._records(given)[-number]
 
     def _cancel_runs(self, order: Order) -> None:
         owned = classes.sandboxes(self.store, self.class_id)
