@@ -1,17 +1,24 @@
 """The application that `celery -A workers.app` starts."""
 
 import gc
+import logging.config
 import os
 from pathlib import Path
 from typing import Any
 
 from celery import signals
 
+from forkyard import logs
 from forkyard.settings.config import load_config
 from workers import heartbeat
 from workers.queues import celery_for
 
 app = celery_for(load_config())
+
+
+@signals.setup_logging.connect
+def _log_as_json(**_: Any) -> None:
+    logging.config.dictConfig(logs.configuration(load_config().log_level))
 
 
 @signals.worker_init.connect

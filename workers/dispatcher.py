@@ -11,6 +11,7 @@ from celery import Celery
 from channels_redis.core import RedisChannelLayer
 from kombu.exceptions import OperationalError
 
+from forkyard import logs
 from forkyard.sandbox.store import Store
 from forkyard.settings.layer import layer_options
 
@@ -51,6 +52,7 @@ class CeleryDispatcher:
                 logger.warning("Redis is not answering; sockets will find the news by polling")
 
     def _send(self, task: str, **arguments: Any) -> None:
+        arguments["request_id"] = logs.request_id()
         try:
             self._app.send_task(task, kwargs=arguments, ignore_result=True)
         except (OperationalError, redis.RedisError):

@@ -32,7 +32,8 @@ def _check_redis(store: Store) -> None:
     version = str(about["redis_version"])
     if int(version.split(".")[0]) < LEAST_REDIS:
         raise SetupFailed(f"Redis is {version}; {LEAST_REDIS}.0 is the least.")
-    if about["run_id"] == store.server.command("INFO", "server")["run_id"]:
+    graph_servers = (shard.primary.command("INFO", "server") for shard in store.server.shards())
+    if any(each["run_id"] == about["run_id"] for each in graph_servers):
         raise SetupFailed(
             "FORKYARD_REDIS_URL and FORKYARD_GRAPH_URL name the same server. Use two: "
             "a slow graph write would hold up every queue and socket."

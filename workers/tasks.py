@@ -1,12 +1,14 @@
 """Entry points only. Each takes ids, and tolerates arguments from a newer sender."""
 
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import redis
 
+from forkyard import logs
 from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphMissing
 from forkyard.runs import upkeep
@@ -22,39 +24,43 @@ yard = current_yard()
 
 
 @contextmanager
-def _outages_tolerated() -> Iterator[None]:
+def _working(task: str, request_id: str | None) -> Iterator[None]:
     """Leases and the next round make up for work that an engine's absence cuts short."""
-    try:
-        yield
-    except (Unavailable, GraphMissing, redis.ConnectionError) as error:
-        logger.warning("A task was cut short: %r", error)
+    started = time.perf_counter()
+    with logs.on_behalf_of(request_id):
+        try:
+            yield
+        except (Unavailable, GraphMissing, redis.ConnectionError) as error:
+            logger.warning("A task was cut short: %r", error, extra=logs.fields(task=task))
+        finally:
+            yard.store.meter.observe("task_seconds", time.perf_counter() - started, task=task)
 
 
 @app.task(name="forkyard.run")
-def run(**_: Any) -> None:
-    with _outages_tolerated():
+def run(*, request_id: str | None = None, **_: Any) -> None:
+    with _working("run", request_id):
         drive_next(yard)
 
 
 @app.task(name="forkyard.what_if")
-def what_if(*, run_id: str, step: int, **_: Any) -> None:
-    with _outages_tolerated():
+def what_if(*, run_id: str, step: int, request_id: str | None = None, **_: Any) -> None:
+    with _working("what_if", request_id):
         try_what_if(yard, run_id, step)
 
 
 @app.task(name="forkyard.refill")
-def refill(**_: Any) -> None:
-    with _outages_tolerated():
+def refill(*, request_id: str | None = None, **_: Any) -> None:
+    with _working("refill", request_id):
         upkeep.refill(yard)
 
 
 @app.task(name="forkyard.hibernate")
 def hibernate(**_: Any) -> None:
-    with _outages_tolerated():
+    with _working("hibernate", None):
         upkeep.hibernate_idle(yard)
 
 
 @app.task(name="forkyard.reap")
 def reap(**_: Any) -> None:
-    with _outages_tolerated():
+    with _working("reap", None):
         upkeep.reap(yard)

@@ -81,9 +81,9 @@ class Engines:
         self.home = Path(home or tempfile.mkdtemp(prefix="forkyard-engines-"))
         wanted = Config(home=self.home, **dict.fromkeys(PRIVATE, "") | settings)
         self.config, services = plan_engines(wanted, ensure_user, print)
-        self.env = environment(self.config) | as_variables(**settings)
+        self.env = as_variables(**settings) | environment(self.config)
         self._services = {service.name: service for service in services}
-        self._only = [name for name in only if name in self._services]
+        self._only = [name for name in self._services if name.partition("-")[0] in only]
         self._left = threading.Event()
 
     def __enter__(self):

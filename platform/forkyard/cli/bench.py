@@ -15,7 +15,7 @@ from forkyard.cli.benchmarks.figures import Figure
 from forkyard.cli.benchmarks.site import served
 from forkyard.cli.output import json_option, print_json, report
 from forkyard.cli.stack import stop_on_signals
-from forkyard.engines.embedded import cores
+from forkyard.engines.process import cores
 from forkyard.kit.catalog import Catalog
 from forkyard.kit.scenario import Scenario
 

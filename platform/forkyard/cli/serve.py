@@ -9,7 +9,7 @@ import click
 
 from forkyard.cli.checkout import build_site
 from forkyard.cli.output import json_option, json_printed, print_json, report
-from forkyard.cli.stack import started, stop_on_signals
+from forkyard.cli.stack import layout_options, started, stop_on_signals
 from forkyard.engines import apps, ports
 from forkyard.engines.claim import Notice, only_serve, own_or_borrow
 from forkyard.engines.home import Home
@@ -33,6 +33,7 @@ from forkyard.settings.config import PREFIX, Config, load_config
     show_default=True,
     help="Port to listen on; 0 picks a free one.",
 )
+@layout_options
 @json_option
 def serve(host: str, port: int, as_json: bool) -> None:
     """Run the site, with its engines and workers. Ctrl-C or SIGTERM stops all of it."""

@@ -6,6 +6,9 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
+from typing import Any, TypeVar
+
+import click
 
 from forkyard.cli.output import report, warn
 from forkyard.engines import apps
@@ -16,11 +19,27 @@ from forkyard.engines.process import raise_open_file_limit
 from forkyard.engines.service import Service
 from forkyard.engines.supervisor import Supervisor
 from forkyard.errors import SetupFailed, Unavailable
-from forkyard.settings.config import PREFIX, Config, load_config
+from forkyard.settings.config import MOST_SHARDS, PREFIX, Config, load_config
 from tenants.provision import ensure_user
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 # A command that differs from `serve` in one of these would queue work that its workers never see.
 _MUST_AGREE = ("GRAPH_URL", "REDIS_URL", "NAMESPACE")
+
+
+def _as_setting(name: str, least: int, most: int, explained: str) -> Callable[[F], F]:
+    def export(_context: click.Context, _option: click.Parameter, value: int | None) -> None:
+        if value is not None:
+            os.environ[PREFIX + name.upper()] = str(value)
+
+    kind = click.IntRange(least, most)
+    return click.option(f"--{name}", type=kind, callback=export, expose_value=False, help=explained)
+
+
+def layout_options(command: F) -> F:
+    shards = _as_setting("shards", 1, MOST_SHARDS, "Make a new home's FalkorDB a local cluster.")
+    return shards(_as_setting("replicas", 0, 3, "Of each shard; 1 by default.")(command))
 
 
 @contextmanager

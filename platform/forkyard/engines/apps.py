@@ -10,9 +10,9 @@ from contextlib import closing
 
 import psutil
 
-from forkyard.engines.embedded import cores
 from forkyard.engines.home import Home
 from forkyard.engines.ports import LOOPBACK
+from forkyard.engines.process import cores
 from forkyard.engines.service import Service
 from forkyard.settings.config import Config
 
@@ -29,7 +29,7 @@ def workers(config: Config, env: Mapping[str, str]) -> list[Service]:
         ready = home.run / f"{name}.ready"
         command = [
             *_PYTHON,
-            *["celery", "-A", "workers.app", "worker", "-Q", name.replace("-", "_")],
+            *["celery", "-A", "workers.app", "--quiet", "worker", "-Q", name.replace("-", "_")],
             *["--concurrency", str(concurrency), "-n", f"{name}-{os.getpid()}@%h"],
             *["--without-gossip", "--without-mingle", "--without-heartbeat", *options],
         ]
@@ -58,6 +58,7 @@ def web(config: Config, env: Mapping[str, str], host: str, port: int) -> Service
         *["--lifespan", "off", "--no-proxy-headers", "--no-access-log", "--ws-max-size", "4096"],
         # At the level of info, each socket is logged with its visitor's address.
         *["--log-level", "warning"],
+        *["--workers", str(config.web_workers), "--timeout-worker-healthcheck", "60"],
         # Longer than the minute for which proxies keep an idle connection, so they close first.
         *["--timeout-keep-alive", "75", "--timeout-graceful-shutdown", str(STOP_SECONDS - 1)],
     ]

@@ -81,3 +81,9 @@ def run_to_end(command: Sequence[str], env: Mapping[str, str] | None = None) -> 
             status = process.kill()
         output.seek(0)
         return status, output.read().decode(errors="replace")
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -17,7 +17,7 @@ import psutil
 UNTITLED_CPU_SECONDS = 0.1
 COPY_SECONDS = 4
 REWRITE_SECONDS = 120
-_REWRITE_TITLES = ("redis-aof-rewrite", "redis-rdb-bgsave")
+_REWRITE_TITLES = ("redis-aof-rewrite", "redis-rdb-bgsave", "redis-rdb-to-slaves")
 
 
 @dataclass

@@ -3,11 +3,12 @@
 import random
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 
 from forkyard.graph.copy_queue import CopyQueue, Priority
 from forkyard.graph.errors import GraphBusy, GraphDown, StatementFailed
+from forkyard.graph.fork_holds import ForkHolds
 from forkyard.graph.names import Kind, Namer
 from forkyard.graph.server import Graph
 
@@ -17,25 +18,38 @@ class Copier:
     namer: Namer
     queue: CopyQueue
     wait_seconds: int
+    holds: ForkHolds | None = None
 
     def copy(self, source: Graph, priority: Priority) -> Graph:
         return self._copy(source, priority, "copy")
 
     @contextmanager
     def fork(self, source: Graph, holder: str = "") -> Iterator[Graph]:
-        with _deleted_after(self._copy(source, Priority.WHAT_IF, "fork", holder)) as fork:
+        with self._deleted_after(self._copy(source, Priority.WHAT_IF, "fork", holder)) as fork:
             yield fork
 
     @contextmanager
-    def scratch(self, holder: str = "") -> Iterator[Graph]:
+    def scratch(self, holder: str = "", beside: Graph | None = None) -> Iterator[Graph]:
         """An empty throwaway graph, which needs no turn in the queue."""
-        with _deleted_after(self.namer.fresh("fork", holder)) as graph:
+        namer = self.namer
+        named = namer.beside(beside, "fork", holder) if beside else namer.fresh("fork", holder)
+        with self._deleted_after(named) as graph:
             yield graph
+
+    @contextmanager
+    def _deleted_after(self, graph: Graph) -> Iterator[Graph]:
+        try:
+            with self.holds.holding(graph.name) if self.holds else nullcontext():
+                yield graph
+        finally:
+            # With the server down, the reaper collects it later.
+            with suppress(GraphDown):
+                graph.delete()
 
     def _copy(self, source: Graph, priority: Priority, kind: Kind, holder: str = "") -> Graph:
         deadline = time.monotonic() + self.wait_seconds
-        with self.queue.turn(priority, deadline):
-            while not try_copy(source, target := self.namer.fresh(kind, holder)):
+        with self.queue.turn(priority, deadline, source.shard.tag):
+            while not try_copy(source, target := self.namer.beside(source, kind, holder)):
                 if time.monotonic() > deadline:
                     raise GraphBusy("The graph database is too busy to make a copy.")
                 time.sleep(random.uniform(0.005, 0.05))
@@ -51,13 +65,3 @@ def try_copy(source: Graph, target: Graph) -> bool:
         if "could not fork" in str(error) or "copy failed" in str(error):
             return False
         raise
-
-
-@contextmanager
-def _deleted_after(graph: Graph) -> Iterator[Graph]:
-    try:
-        yield graph
-    finally:
-        # With the server down, the reaper collects it later.
-        with suppress(GraphDown):
-            graph.delete()

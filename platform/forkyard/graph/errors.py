@@ -14,6 +14,13 @@ class GraphBusy(Unavailable):
     code = "graph_busy"
 
 
+class GraphFull(GraphBusy):
+    code = "graph_full"
+
+    def __init__(self, detail: str = "The graph database is out of memory.") -> None:
+        super().__init__(detail, retry_after=30)
+
+
 class GraphMissing(Exception):
     """The graph was never made, or has been deleted since its name was looked up."""
 

@@ -23,9 +23,15 @@ class Namer:
     def fixed(self, name: str) -> Graph:
         return self.server.graph(f"{self.namespace}:{name}")
 
-    def fresh(self, kind: Kind, holder: str = "") -> Graph:
-        """A handle on a graph that doesn't exist yet. A fork's holder is the run that needs it."""
-        return self.fixed(f"{kind}:{secrets.token_hex(12)}:{holder}")
+    def fresh(self, kind: Kind, holder: str = "", tag: str = "") -> Graph:
+        """A handle on a graph that doesn't exist yet.
+
+        A fork's holder is the run that needs it. In a cluster, the hash tag picks its shard.
+        """
+        return self.fixed(f"{kind}:{tag and f'{{{tag}}}'}{secrets.token_hex(12)}:{holder}")
+
+    def beside(self, graph: Graph, kind: Kind, holder: str = "") -> Graph:
+        return self.fresh(kind, holder, self.server.topology.tag_beside(graph.name))
 
     def existing(self) -> list[Named]:
         """This installation's graphs, but for the fixed ones."""

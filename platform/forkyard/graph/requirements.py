@@ -2,6 +2,7 @@
 
 from forkyard.errors import SetupFailed
 from forkyard.graph.errors import GraphDown, StatementFailed
+from forkyard.graph.node import Node
 from forkyard.graph.server import GraphServer
 
 LEAST_VERSION = (4, 20, 2)
@@ -11,10 +12,15 @@ LEAST_QUEUED_QUERIES = 200
 def check_server(server: GraphServer) -> list[str]:
     """Refuse a server that would give wrong answers. Returns warnings about lesser faults."""
     try:
-        modules = {module["name"]: module["ver"] for module in server.command("MODULE LIST")}
+        nodes = [node for shard in server.shards() for node in (shard.primary, *shard.replicas)]
+        return list(dict.fromkeys(warning for node in nodes for warning in check_node(node)))
     except (GraphDown, StatementFailed, ValueError) as error:
         cause = error.__cause__ or error
         raise SetupFailed(f"FalkorDB can't be reached at FORKYARD_GRAPH_URL: {cause}") from error
+
+
+def check_node(server: Node) -> list[str]:
+    modules = {module["name"]: module["ver"] for module in server.command("MODULE LIST")}
     if "graph" not in modules:
         raise SetupFailed("The server at FORKYARD_GRAPH_URL is not FalkorDB: no graph module.")
     version = _version(modules["graph"])
@@ -40,6 +46,9 @@ def check_server(server: GraphServer) -> list[str]:
         "FalkorDB keeps no append-only file, so a crash loses writes.": (
             not persistence["aof_enabled"]
         ),
+        "FalkorDB has no maxmemory, so nothing stops it from filling the machine.": (
+            not memory["maxmemory"]
+        ),
         "FalkorDB has CMD_INFO on, which keeps visitors' parameters.": limits["CMD_INFO"],
         "FalkorDB's NODE_CREATION_BUFFER is above 1024, which wastes memory on each sandbox.": (
             limits["NODE_CREATION_BUFFER"] > 1024
@@ -48,7 +57,7 @@ def check_server(server: GraphServer) -> list[str]:
     return [warning for warning, present in warnings.items() if present]
 
 
-def module_version(server: GraphServer) -> str:
+def module_version(server: GraphServer | Node) -> str:
     modules = server.command("MODULE LIST")
     return _dotted(_version(next(each["ver"] for each in modules if each["name"] == "graph")))
 

@@ -21,6 +21,7 @@ from forkyard.sandbox.replay import past
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
+from forkyard.sandbox.turns import turn_of
 
 T = TypeVar("T")
 
@@ -46,14 +47,17 @@ def call_tool(
     def new_call() -> Call:
         return Call(sandbox.template, store.copier, caller.run_id, caller.checkpoint)
 
-    if tool.kind != "write":
-        return steadily(
-            sandbox,
-            lambda revision: ask(new_call(), sandbox.graph, "sandbox", tool, arguments, revision),
-        )
-    call, written = new_call(), list[int]()
-    answer = _answer(tool, _world(store, scenario, sandbox, call, caller, written), arguments)
-    return _stamp(answer, call, sandbox.base + written[-1] if written else sandbox.revision())
+    # A run's what-ifs go side by side: each has a fork of its own, and their workers are few.
+    on_own_fork = tool.kind == "what_if" and caller.run_id
+    with nullcontext() if on_own_fork else turn_of(store, sandbox.owner):
+        if tool.kind != "write":
+            return steadily(
+                sandbox,
+                lambda at: ask(new_call(), sandbox.graph, "sandbox", tool, arguments, at),
+            )
+        call, written = new_call(), list[int]()
+        answer = _answer(tool, _world(store, scenario, sandbox, call, caller, written), arguments)
+        return _stamp(answer, call, sandbox.base + written[-1] if written else sandbox.revision())
 
 
 def grade(store: Store, sandbox: Sandbox, exercise: Exercise[Any], response: BaseModel) -> Grade:
@@ -62,7 +66,8 @@ def grade(store: Store, sandbox: Sandbox, exercise: Exercise[Any], response: Bas
         given = exercise.grade(Reader(call, sandbox.graph, "sandbox"), response)
         return given.model_copy(update={"queries": call.queries, "revision": revision})
 
-    return steadily(sandbox, read)
+    with turn_of(store, sandbox.owner):
+        return steadily(sandbox, read)
 
 
 def make_random_move(store: Store, scenario: Scenario, sandbox: Sandbox, random: Random) -> None:

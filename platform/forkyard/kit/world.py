@@ -57,7 +57,7 @@ class Reader:
     @contextmanager
     def scratch(self) -> Iterator["Fork"]:
         """An empty throwaway graph, for an algorithm that wants its input in another shape."""
-        with self._call.copier.scratch(self._call.run_id) as graph:
+        with self._call.copier.scratch(self._call.run_id, self._graph) as graph:
             yield Fork(self._call, graph, "scratch")
 
     def _keep(self, statement: Statement, parameters: dict[str, Any], result: Result) -> list[Row]:

@@ -17,6 +17,7 @@ from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.line import Kept
 from forkyard.sandbox.sandbox import Sandbox, revision_and_digest
 from forkyard.sandbox.store import Store, moment
+from forkyard.sandbox.turns import turn_of
 
 T = TypeVar("T")
 
@@ -43,6 +44,15 @@ class Counter:
 
     def _inside(self, sandbox_id: str, right: Right, work: Callable[[Sandbox], T]) -> T:
         return access.inside(self.yard, self.grant, sandbox_id, right, work)
+
+    def _in_turn(self, sandbox_id: str, right: Right, work: Callable[[Sandbox], T]) -> T:
+        """For heavy work."""
+
+        def wait_and_work(sandbox: Sandbox) -> T:
+            with turn_of(self.store, sandbox.owner):
+                return work(sandbox)
+
+        return self._inside(sandbox_id, right, wait_and_work)
 
     def _with_journal(self, sandbox_id: str, right: Right, work: Callable[[Sandbox], T]) -> T:
         return access.inside(self.yard, self.grant, sandbox_id, right, work, reads_journal=True)

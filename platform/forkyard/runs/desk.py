@@ -27,6 +27,7 @@ from forkyard.sandbox import door, registry
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.opening import open_sandbox
 from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandbox.turns import turn_of
 
 
 class Desk(HistoryDesk, SharingDesk, LearnerDesk):
@@ -148,7 +149,9 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk):
     def approve(self, sandbox_id: str, decision_id: str) -> Receipt:
         def commit(sandbox: Sandbox) -> Receipt:
             scenario = self.yard.scenario_of(sandbox)
-            return decisions.approve(self.store, scenario, sandbox, decision_id, self.grant.actor)
+            with turn_of(self.store, sandbox.owner):
+                actor = self.grant.actor
+                return decisions.approve(self.store, scenario, sandbox, decision_id, actor)
 
         return self._with_journal(sandbox_id, Right.APPROVE, commit)
 

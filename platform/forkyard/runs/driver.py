@@ -1,11 +1,13 @@
 """What a run worker does: take a queued run, and drive its procedure step by step."""
 
+import logging
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from pydantic import BaseModel
 
+from forkyard import logs
 from forkyard.errors import OverQuota, SandboxMoved
 from forkyard.kit.answers import Answer
 from forkyard.kit.calls import Caller
@@ -21,16 +23,23 @@ from forkyard.runs.yard import Yard
 from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.log import P, Write
 
+logger = logging.getLogger(__name__)
+
 POLL_SECONDS = 0.025
 SLOWEST_POLL_SECONDS = 0.4
 WHAT_IF_ATTEMPTS = 2
 
 
 def drive_next(yard: Yard) -> None:
-    run = journal.claim(yard.store)
-    if run is None:
-        return
+    if run := journal.claim(yard.store):
+        # The message that woke this worker may have been sent for another run.
+        with logs.on_behalf_of(run.properties.get("request_id")):
+            _drive(yard, run)
+
+
+def _drive(yard: Yard, run: StoredRun) -> None:
     run_id = run.id
+    logger.info("Run started", extra=logs.fields(run=run_id, procedure=run.procedure))
     yard.announce(run_id, run.properties.get("classroom"))
     try:
         with leased(lambda: journal.renew(yard.store, run_id)) as checkpoint:

@@ -64,7 +64,7 @@ class HistoryDesk(Counter):
             )
             return ToolAnswer.model_validate(dump(answer))
 
-        return self._inside(sandbox_id, Right.READ, ask)
+        return self._in_turn(sandbox_id, Right.READ, ask)
 
     def diff(self, sandbox_id: str, start: int | None = None, end: int | None = None) -> Diff:
         """From the template to the present, unless revisions are given."""
@@ -90,7 +90,7 @@ class HistoryDesk(Counter):
             found = changes(then(start), after)
             return Diff(from_revision=start, to_revision=revision, changes=found)
 
-        return self._inside(sandbox_id, Right.READ, compare)
+        return self._in_turn(sandbox_id, Right.READ, compare)
 
     def compare(self, first_id: str, second_id: str) -> Comparison:
         """Two runs side by side. They may be in different sandboxes."""
@@ -140,7 +140,7 @@ class HistoryDesk(Counter):
     ) -> tuple[SandboxRecord, T]:
         writes = self.yard.scenario_of(self._enter(sandbox_id, Right.MANAGE)).write
         spend()
-        outcome = self._inside(
+        outcome = self._in_turn(
             sandbox_id, Right.MANAGE, lambda sandbox: change(Rewinder(self.store, sandbox, writes))
         )
         base = self._enter(sandbox_id, Right.READ).base

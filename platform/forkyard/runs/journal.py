@@ -1,10 +1,12 @@
 """Runs in the journal. Each change of state is one conditional statement, safe to repeat."""
 
+import logging
 import re
 import secrets
 from dataclasses import dataclass
 from typing import Any
 
+from forkyard import logs
 from forkyard.errors import Conflict
 from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.graph.statement import Row, Statement
@@ -15,6 +17,8 @@ from forkyard.sandbox.line import Line
 from forkyard.sandbox.packing import pack, unpack
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.store import Store, moment
+
+logger = logging.getLogger(__name__)
 
 _INDEXES = [
     Index("Run", "id"),
@@ -110,7 +114,7 @@ _END = Statement(
     OPTIONAL MATCH (s:Step {run: r.id})
     WITH r, [s IN collect(s) WHERE s.state IN ['queued', 'running']] AS unended
     FOREACH (s IN unended | SET s.state = 'stopped')
-    RETURN r.classroom AS classroom
+    RETURN r.classroom AS classroom, r.id AS id, r.request_id AS request_id
     """,
 )
 _SURPLUS = Statement(
@@ -201,6 +205,7 @@ def create(store: Store, sandbox: Sandbox, procedure: str, arguments: Any, once:
         "arguments": pack(dump(arguments)),
         "key": once.key,
         "request": once.request,
+        "request_id": logs.request_id(),
     }
     queue_ms = store.config.run_queue_seconds * 1000
     row = store.journal.write(_CREATE, new=new, queue_ms=queue_ms).rows[0]
@@ -257,7 +262,12 @@ def end(
 ) -> list[Row]:
     """The first ending stands. Gives the `classroom` of each run that this ended."""
     packed = None if result is None else pack(result)
-    return store.journal.write(_END, ids=run_ids, state=state, reason=reason, result=packed).rows
+    ended = store.journal.write(_END, ids=run_ids, state=state, reason=reason, result=packed).rows
+    for row in ended:
+        store.meter.count("runs_ended", state=state)
+        facts = logs.fields(run=row["id"], state=state, reason=reason, request_id=row["request_id"])
+        logger.info("Run ended", extra=facts)
+    return ended
 
 
 def forget(store: Store, sandbox_id: str, kept: int) -> None:

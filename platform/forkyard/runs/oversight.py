@@ -12,13 +12,14 @@ from pydantic import Field
 from forkyard.errors import Unavailable
 from forkyard.graph.requirements import module_version
 from forkyard.graph.statement import Statement
+from forkyard.graph.topology import Shard
 from forkyard.kit.models import Data
 from forkyard.runs import journal
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import blocks, pool, registry
 from forkyard.sandbox.store import Store, moment
 
-QUEUES = ("runs", "what_ifs", "upkeep")
+QUEUES = ("runs", "what_ifs", "upkeep", "load_tests")
 HEARTBEAT_SECONDS = 5
 
 _SEARCH = Statement(
@@ -57,11 +58,15 @@ class EngineHealth(Data):
     version: str | None = None
     ping_ms: float | None = None
     memory_bytes: int | None = None
+    used_bytes: int | None = Field(None, description="What counts toward its limit.")
+    limit_bytes: int | None = None
+    replicas: int | None = Field(None, description="Of a shard in a cluster.")
 
 
 class PoolHealth(Data):
     scenario: str
     dataset: str
+    shard: int = Field(1, description="Counted from 1.")
     ready: int
     wanted: int
 
@@ -109,10 +114,12 @@ def search(
 
 
 def overview(yard: Yard, mongodb: EngineHealth) -> Overview:
-    store, queues, workers = yard.store, [], []
+    store, copies, queues, workers = yard.store, yard.store.copier.queue, [], []
+    numbers = {shard.tag: number for number, shard in enumerate(store.server.shards(), start=1)}
     with suppress(redis.RedisError):
         waiting = {name: yard.dispatcher.waiting(name) for name in QUEUES}
-        waiting["copies"] = store.copier.queue.waiting()
+        for tag, number in numbers.items():
+            waiting[f"copies on shard {number}" if tag else "copies"] = copies.waiting(tag)
         queues = [QueueHealth(name=name, waiting=count) for name, count in waiting.items()]
         workers = live_workers(store)
     states = [run.state for run in journal.active(store)]
@@ -125,19 +132,25 @@ def overview(yard: Yard, mongodb: EngineHealth) -> Overview:
             PoolHealth(
                 scenario=template.scenario,
                 dataset=template.dataset,
-                ready=pool.spares(store, template),
+                shard=numbers[template.shard],
+                ready=pool.spares_beside(store, template),
                 wanted=size,
             )
             for template, size in pool.stocks(store, yard.templates())
         ],
         queues=queues,
         workers=workers,
-        engines=[
-            probe("FalkorDB", lambda: _about_graph(store)),
-            mongodb,
-            probe("Redis", lambda: _about_redis(store)),
-        ],
+        engines=engines(store, mongodb),
     )
+
+
+def engines(store: Store, mongodb: EngineHealth) -> list[EngineHealth]:
+    try:
+        shards = store.server.shards()
+        graphs = [_about_shard(store, *each) for each in enumerate(shards, start=1)]
+    except Unavailable:
+        graphs = [EngineHealth(name="FalkorDB", up=False)]
+    return [*graphs, mongodb, probe("Redis", lambda: _about_redis(store))]
 
 
 def probe(name: str, ask: Callable[[], tuple[str, int | None]]) -> EngineHealth:
@@ -173,8 +186,19 @@ def _key(store: Store) -> str:
     return f"{store.config.namespace}:workers"
 
 
-def _about_graph(store: Store) -> tuple[str, int]:
-    return module_version(store.server), store.server.command("INFO", "memory")["used_memory_rss"]
+def _about_shard(store: Store, number: int, shard: Shard) -> EngineHealth:
+    name = f"FalkorDB shard {number}" if shard.tag else "FalkorDB"
+    health = probe(name, lambda: (store.server.on(shard, module_version), None))
+    if not health.up:
+        return health
+    memory = shard.primary.memory()
+    more = {
+        "memory_bytes": memory.resident,
+        "used_bytes": memory.used,
+        "limit_bytes": memory.limit or None,
+        "replicas": len(shard.replicas) if shard.tag else None,
+    }
+    return health.model_copy(update=more)
 
 
 def _about_redis(store: Store) -> tuple[str, int]:

@@ -12,7 +12,7 @@ from forkyard.runs.bundles.importing import import_bundle
 from forkyard.runs.counter import Counter
 from forkyard.runs.journal import sandbox_id_of
 from forkyard.runs.records import Recording, SandboxRecord, Share
-from forkyard.sandbox import door, grants
+from forkyard.sandbox import door, grants, holds
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.store import Store, hashed, moment
@@ -63,7 +63,7 @@ class SharingDesk(Counter):
         for share in grants.shares_of(self.store, sandbox_id):
             if share.id == share_id and share.bundle:
                 grants.revoke(self.store, share)
-                self.store.files.delete(share.bundle)
+                holds.release(self.store, files=[share.bundle])
                 return
         raise NotFound("This sandbox has no such link.")
 

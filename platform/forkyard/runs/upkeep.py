@@ -3,11 +3,12 @@
 import logging
 import time
 
+from forkyard.graph.errors import GraphFull
 from forkyard.runs import endings, journal
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.records import UNENDED
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import controls, grants, pool, registry, shelf, strays, templates
+from forkyard.sandbox import controls, grants, placement, pool, registry, shelf, strays, templates
 from forkyard.sandbox.locks import courtesy_lock
 
 logger = logging.getLogger(__name__)
@@ -34,7 +35,8 @@ def refill(yard: Yard) -> None:
 def hibernate_idle(yard: Yard) -> None:
     store, config = yard.store, controls.limits(yard.store)
     seconds = config.hibernate_seconds
-    if registry.count_awake(store) >= config.max_awake * CROWDED_SHARE:
+    crowded = registry.count_awake(store) >= config.max_awake * CROWDED_SHARE
+    if crowded or any(placement.is_full(store, shard) for shard in store.server.shards()):
         seconds = min(seconds, CROWDED_IDLE_SECONDS)
     unused_since, until = store.server.now() - seconds * 1000, time.monotonic() + ROUND_SECONDS
     with courtesy_lock(store, "hibernate", wait=False) as mine:
@@ -48,6 +50,14 @@ def hibernate_idle(yard: Yard) -> None:
 
 
 def reap(yard: Yard) -> None:
+    try:
+        _reap(yard)
+    except GraphFull:
+        logger.error("FalkorDB is at its maxmemory and takes no writes. Deleting the pool")
+        pool.give_up(yard.store)
+
+
+def _reap(yard: Yard) -> None:
     store, now = yard.store, yard.store.server.now()
     for sandbox_id in registry.expired(store, now):
         registry.remove(store, sandbox_id)

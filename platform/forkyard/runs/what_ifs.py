@@ -1,5 +1,8 @@
 """What a what-if worker does: test one plan on a fork of its own."""
 
+import logging
+
+from forkyard import logs
 from forkyard.kit.calls import Caller
 from forkyard.kit.models import parse
 from forkyard.runs import endings, journal, steps
@@ -7,12 +10,15 @@ from forkyard.runs.lease import Abandoned, leased
 from forkyard.runs.yard import Yard
 from forkyard.sandbox.idempotency import Once
 
+logger = logging.getLogger(__name__)
+
 
 def try_what_if(yard: Yard, run_id: str, number: int) -> None:
     store = yard.store
     step, run = steps.claim(store, run_id, number), journal.find(store, run_id)
     if step is None or run is None:
         return
+    logger.info("What-if started", extra=logs.fields(run=run_id, step=number))
     yard.announce(run_id)
     try:
         with leased(lambda: steps.renew(store, run_id, number)) as checkpoint:

@@ -3,10 +3,12 @@
 import hmac
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from forkyard.errors import Unauthenticated
+from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Statement
 from forkyard.sandbox import signing
 from forkyard.sandbox.blocks import Blocked
@@ -174,7 +176,8 @@ def find(store: Store, grant_id: str, address: str = "", *, secret: str | None =
         raise Blocked
     # Each write is synced to disk, so use is recorded only now and then.
     if row["idle"] > min(lifetime / 100, TOUCH_MS):
-        store.registry.write(_TOUCH, ids=[grant_id, row["grant"]["root"]])
+        with suppress(GraphFull):
+            store.registry.write(_TOUCH, ids=[grant_id, row["grant"]["root"]])
     return _grant(row["grant"])
 
 

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from forkyard.errors import Forbidden, OverQuota, Refusal, Unavailable
+from forkyard.graph.errors import GraphFull
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import controls, pool
+from forkyard.sandbox import controls, placement, pool
 from forkyard.sandbox.classes import Class
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.idempotency import Once
@@ -27,7 +28,9 @@ _OPEN = Statement(
     WITH now, total, awake, collect(mine) AS held
     CALL { MATCH (s:Sandbox {address: $new.address}) RETURN count(s) AS at_address }
     CALL {
-      MATCH (p:Spare {template: $new.template}) WHERE $from_pool RETURN collect(p)[0] AS spare
+      MATCH (p:Spare {template: $new.template})
+      WITH p WHERE $from_pool AND coalesce(p.shard, '') = $shard
+      RETURN collect(p)[0] AS spare
     }
     WITH now, held, at_address, total, awake, spare,
       [s IN held WHERE s.key = $new.key][0] AS repeated,
@@ -39,6 +42,7 @@ _OPEN = Statement(
       WHEN size(held) >= $per_visitor THEN 'visitor_quota'
       WHEN at_address >= $per_address THEN 'address_quota'
       WHEN total >= $in_all OR awake >= $awake THEN 'full_house'
+      WHEN $shard IS NULL THEN 'graph_full'
       WHEN graph IS NULL THEN 'needs_graph'
       ELSE 'opened' END AS verdict
     FOREACH (_ IN CASE WHEN verdict = 'opened' THEN [1] ELSE [] END |
@@ -136,6 +140,7 @@ def _admit(
         "key": once.key,
         "request": once.request,
     }
+    build = placement.place(store, template)
 
     def attempt(graph: str | None) -> Row:
         return store.registry.write(
@@ -144,6 +149,7 @@ def _admit(
             graph=graph,
             reuse=reuse,
             from_pool=imported is None,
+            shard=build.shard if build else None,
             awake=config.max_awake,
             per_visitor=config.sandboxes_per_visitor,
             per_address=config.sandboxes_per_address,
@@ -153,13 +159,13 @@ def _admit(
         ).rows[0]
 
     row = attempt(None)
-    if row["verdict"] == "needs_graph":
-        graph = imported.build() if imported else pool.take(store, template)
+    if build and row["verdict"] == "needs_graph":
+        graph = imported.build() if imported else pool.take(store, build)
         row = attempt(graph.name)
         if row["verdict"] != "opened" and imported:
             graph.delete()
         elif row["verdict"] != "opened":
-            pool.offer(store, template, graph, config.pool_size)
+            pool.offer(store, build, graph, config.pool_size)
     if row["verdict"] not in ("opened", "existing"):
         raise _refusal(config, row["verdict"])
     if row["request"]:
@@ -170,6 +176,10 @@ def _admit(
 def _refusal(config: Config, verdict: str) -> Refusal:
     if verdict == "full_house":
         return FullHouse()
+    if verdict == "graph_full":
+        return GraphFull(
+            "The graph database has no memory for another sandbox. Those that are open still work."
+        )
     if verdict == "address_quota":
         detail = f"Your network holds its limit of {config.sandboxes_per_address:,} sandboxes."
     else:

@@ -1,30 +1,39 @@
-"""The warm pool: ready copies, so that a visitor needn't wait for one."""
+"""The warm pool: ready copies on each shard, so that a visitor needn't wait for one."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from forkyard.graph.copy_queue import Priority
+from forkyard.graph.errors import GraphDown
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import classes, controls, registry, templates
+from forkyard.sandbox import classes, controls, placement, registry, templates
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
 
-_COUNT = Statement("pool.count", "MATCH (p:Spare {template: $template}) RETURN count(p) AS spares")
+_COUNT = Statement(
+    "pool.count",
+    """
+    MATCH (p:Spare {template: $template}) WITH p WHERE coalesce(p.shard, '') IN $shards
+    RETURN count(p) AS spares
+    """,
+)
 _ADD = Statement(
     "pool.add",
     """
     OPTIONAL MATCH (p:Spare {template: $template})
-    WITH count(p) AS spares WHERE spares < $size
-    CREATE (:Spare {template: $template, graph: $graph})
+    WITH size([p IN collect(p) WHERE coalesce(p.shard, '') = $shard]) AS spares WHERE spares < $size
+    CREATE (:Spare {template: $template, shard: $shard, graph: $graph})
     RETURN spares
     """,
 )
 _TAKE = Statement(
     "pool.take",
     """
-    MATCH (p:Spare {template: $template})
+    MATCH (p:Spare {template: $template}) WITH p WHERE coalesce(p.shard, '') = $shard
     WITH p, p.graph AS graph LIMIT 1
     DELETE p
     RETURN graph
@@ -34,15 +43,18 @@ _TRIM = Statement(
     "pool.trim",
     """
     MATCH (p:Spare)
-    WITH p.template AS template, collect(p) AS spares
-    UNWIND spares[coalesce($sizes[template], 0)..] AS surplus
+    WITH p.template + coalesce(p.shard, '') AS pool, collect(p) AS spares
+    UNWIND spares[coalesce($sizes[pool], 0)..] AS surplus
     DELETE surplus
     """,
 )
+_ALL = Statement("pool.all", "MATCH (p:Spare) RETURN p.graph AS graph")
+_FORGET = Statement("pool.forget", "MATCH (p:Spare) WITH p WHERE p.graph IN $graphs DELETE p")
 
 
 class Stock(NamedTuple):
     template: Template
+    """The build on this pool's shard."""
     size: int
 
 
@@ -50,41 +62,74 @@ def stocks(store: Store, offered: Sequence[Template]) -> list[Stock]:
     """How many copies to have ready: the usual number, and more for classes about to start."""
     config = controls.limits(store)
     known = {template.id: template for template in offered}
-    sizes = Counter(dict.fromkeys(known, config.pool_size))
+    extra = Counter(dict.fromkeys(known, 0))
     if shortfalls := classes.shortfalls(store):
         room = max(config.max_awake - registry.count_awake(store), 0)
         for row in shortfalls:
-            sizes[row["template"]] += (extra := min(row["short"], room))
-            room -= extra
-    found = ((known.get(each) or templates.find(store, each), size) for each, size in sizes.items())
-    return [Stock(template, size) for template, size in found if template]
+            extra[row["template"]] += (more := min(row["short"], room))
+            room -= more
+    wanted = []
+    for template_id, more in extra.items():
+        template = known.get(template_id) or templates.find(store, template_id)
+        builds = template.by_shard().values() if template else ()
+        usual = config.pool_size if template_id in known else 0
+        wanted += [Stock(build, usual + math.ceil(more / len(builds))) for build in builds]
+    return wanted
 
 
 def spares(store: Store, template: Template) -> int:
-    return int(store.registry.read(_COUNT, template=template.id).rows[0]["spares"])
+    """On all shards."""
+    return _count(store, template, list(template.by_shard()))
+
+
+def spares_beside(store: Store, template: Template) -> int:
+    return _count(store, template, [template.shard])
 
 
 def take(store: Store, template: Template) -> Graph:
     """A ready copy, or else a new one. Register it or `offer` it, or the reaper collects it."""
-    if row := store.registry.write(_TAKE, template=template.id).first:
-        return store.server.graph(row["graph"])
+    while row := store.registry.write(_TAKE, template=template.id, shard=template.shard).first:
+        if (graph := store.server.graph(row["graph"])).exists():
+            return graph
     return store.copier.copy(template.graph, Priority.VISITOR)
 
 
 def offer(store: Store, template: Template, graph: Graph, size: int) -> None:
     """Pool an untouched copy, or delete it if the pool holds `size` already."""
-    if not store.registry.write(_ADD, template=template.id, graph=graph.name, size=size).rows:
+    spare = {"template": template.id, "shard": template.shard, "graph": graph.name}
+    if not store.registry.write(_ADD, **spare, size=size).rows:
         graph.delete()
 
 
 def top_up(store: Store, wanted: Sequence[Stock]) -> int:
-    """Add one copy to each pool that is short. Returns how many were made."""
-    short = [each for each in wanted if spares(store, each.template) < each.size]
-    for template, size in short:
-        offer(store, template, store.copier.copy(template.graph, Priority.REFILL), size)
-    return len(short)
+    """Add one copy to each pool that is short, where its shard has room. Returns how many."""
+    made = 0
+    for template, size in wanted:
+        with suppress(GraphDown):
+            short = spares_beside(store, template) < size
+            if short and not placement.is_full(store, template.graph.shard):
+                offer(store, template, store.copier.copy(template.graph, Priority.REFILL), size)
+                made += 1
+    return made
 
 
 def trim(store: Store, wanted: Sequence[Stock]) -> None:
-    """Drop spares of other templates, and those beyond each pool's size."""
-    store.registry.write(_TRIM, sizes={template.id: size for template, size in wanted})
+    """Drop spares of other templates, those beyond each pool's size, and those with no graph."""
+    store.registry.write(_TRIM, sizes={each.id + each.shard: size for each, size in wanted})
+    with suppress(GraphDown):
+        if lost := set(names(store)) - set(store.server.names()):
+            store.registry.write(_FORGET, graphs=sorted(lost))
+
+
+def give_up(store: Store) -> None:
+    """Delete every spare: all that can be done for an engine too full to take any write."""
+    for name in names(store):
+        store.server.graph(name).delete()
+
+
+def names(store: Store) -> list[str]:
+    return [row["graph"] for row in store.registry.read(_ALL).rows]
+
+
+def _count(store: Store, template: Template, shards: list[str]) -> int:
+    return int(store.registry.read(_COUNT, template=template.id, shards=shards).rows[0]["spares"])

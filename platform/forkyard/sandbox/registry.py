@@ -1,7 +1,11 @@
 """Finding, listing, handing over and removing sandboxes."""
 
+from contextlib import suppress
+
+from forkyard.graph.errors import GraphFull
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
+from forkyard.sandbox import holds
 from forkyard.sandbox.grants import Grant, revoke
 from forkyard.sandbox.sandbox import idle_ms_of
 from forkyard.sandbox.seats import OWNER_PREFIX
@@ -76,6 +80,7 @@ _REMOVE = Statement(
     RETURN graphs, bundles
     """,
 )
+_GRAPH = Statement("sandboxes.graph", "MATCH (s:Sandbox {id: $id}) RETURN s.graph AS graph")
 _EXPIRED = Statement(
     "sandboxes.expired", "MATCH (s:Sandbox) WHERE s.expires_at <= $now RETURN s.id AS id LIMIT 500"
 )
@@ -115,8 +120,9 @@ def renew(store: Store, row: Row) -> None:
     shortest_ms = min(idle_ms, store.config.hibernate_seconds * 1000)
     if now - stored["used_at"] > min(shortest_ms / 30, 30_000):
         expires_at = min(now + idle_ms, stored["ends_at"])
-        store.registry.write(_RENEW, id=stored["id"], now=now, expires_at=expires_at)
-        stored |= {"used_at": now, "expires_at": expires_at}
+        with suppress(GraphFull):
+            store.registry.write(_RENEW, id=stored["id"], now=now, expires_at=expires_at)
+            stored |= {"used_at": now, "expires_at": expires_at}
 
 
 def idle(store: Store, before: int) -> list[str]:
@@ -145,11 +151,15 @@ def absorb(store: Store, visitor: Grant | None, into: Grant) -> None:
 
 def remove(store: Store, sandbox_id: str) -> None:
     """With its graph or bundle, and the grants that are for it alone."""
-    for row in store.registry.write(_REMOVE, id=sandbox_id).rows:
-        for name in filter(None, row["graphs"]):
-            store.server.graph(name).delete()
-        for name in filter(None, row["bundles"]):
-            store.files.delete(name)
+    try:
+        removed = store.registry.write(_REMOVE, id=sandbox_id)
+    except GraphFull:
+        # An engine at its limit takes no write, but still deletes.
+        graphs = store.registry.read(_GRAPH, id=sandbox_id).rows
+        holds.release(store, graphs=[row["graph"] for row in graphs])
+        removed = store.registry.write(_REMOVE, id=sandbox_id)
+    for row in removed.rows:
+        holds.release(store, graphs=row["graphs"], files=row["bundles"])
 
 
 def expired(store: Store, now: int) -> list[str]:

@@ -1,10 +1,11 @@
 """A sandbox, as the registry had it at one moment."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
-from forkyard.graph.errors import GraphMissing
+from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
 from forkyard.sandbox import log
@@ -12,6 +13,7 @@ from forkyard.sandbox.digest import digest
 from forkyard.sandbox.line import Kept, Line
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
+from forkyard.sandbox.turns import turn_of
 
 KEPT_LINES = TypeAdapter(tuple[Kept, ...])
 
@@ -69,11 +71,12 @@ class Sandbox:
     def from_row(cls, store: Store, row: Row) -> "Sandbox":
         stored = row["sandbox"]
         kept = KEPT_LINES.validate_json(stored.get("kept", "[]"))
+        graph = store.server.graph(stored["graph"]) if "graph" in stored else None
         return cls(
             id=stored["id"],
             owner=stored["owner"],
-            template=Template.from_properties(store, row["template"]),
-            live_graph=store.server.graph(stored["graph"]) if "graph" in stored else None,
+            template=Template.from_properties(store, row["template"]).beside(graph),
+            live_graph=graph,
             bundle=stored.get("bundle"),
             naps=stored.get("naps", 0),
             line=Line.model_validate_json(stored["line"]),
@@ -131,9 +134,11 @@ def revision_and_digest(store: Store, sandbox: Sandbox) -> tuple[int, str]:
     """Hashing reads the whole graph, so the registry keeps the last digest with its revision."""
     if sandbox.bundle or sandbox.revision() == sandbox.known_digest_revision:
         return sandbox.known_digest_revision, sandbox.known_digest
-    value, seq = digest(sandbox.graph)
+    with turn_of(store, sandbox.owner):
+        value, seq = digest(sandbox.graph)
     revision = sandbox.base + seq
-    store.registry.write(
-        _KEEP_DIGEST, id=sandbox.id, graph=sandbox.graph.name, digest=value, revision=revision
-    )
+    with suppress(GraphFull):
+        store.registry.write(
+            _KEEP_DIGEST, id=sandbox.id, graph=sandbox.graph.name, digest=value, revision=revision
+        )
     return revision, value

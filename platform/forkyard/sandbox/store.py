@@ -5,17 +5,21 @@ import re
 import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 
 import redis
 
 from forkyard.errors import SetupFailed
 from forkyard.graph.copier import Copier
 from forkyard.graph.copy_queue import CopyQueue
+from forkyard.graph.fork_holds import ForkHolds
 from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.graph.names import Namer
 from forkyard.graph.server import Graph, GraphServer
 from forkyard.graph.statement import Statement
+from forkyard.graph.turnstile import Turnstiles
 from forkyard.sandbox.files import Files
+from forkyard.sandbox.meter import Meter
 from forkyard.settings.config import Config
 
 FORMAT_VERSION = 1
@@ -62,6 +66,14 @@ class Store:
     """Runs, steps and decisions: beside the sandboxes, so that forks don't copy them."""
     files: Files
 
+    @cached_property
+    def turnstiles(self) -> Turnstiles:
+        return Turnstiles(self.redis)
+
+    @cached_property
+    def meter(self) -> Meter:
+        return Meter(self.redis, self.config.namespace)
+
     @classmethod
     def connect(cls, config: Config) -> "Store":
         server = GraphServer(config.graph_url, config.query_seconds)
@@ -73,7 +85,8 @@ class Store:
             socket_timeout=5,
         )
         namer = Namer(server, config.namespace)
-        copier = Copier(namer, CopyQueue(client, config.namespace), config.copy_wait_seconds)
+        queue = CopyQueue(client, config.namespace)
+        copier = Copier(namer, queue, config.copy_wait_seconds, ForkHolds(client))
         registry, journal = namer.fixed("registry"), namer.fixed("journal")
         return cls(config, server, client, namer, copier, registry, journal, Files(config))
 

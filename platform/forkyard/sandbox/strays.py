@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Set
 
+from forkyard.graph.fork_holds import ForkHolds
 from forkyard.graph.names import Named
 from forkyard.graph.statement import Statement
+from forkyard.sandbox import holds
 from forkyard.sandbox.store import Store
 
 TEMPLATE_BUILD_SECONDS = 3600
@@ -31,20 +33,19 @@ _FILES = Statement(
 def sweep(store: Store, active_runs: Set[str], now: int) -> list[str]:
     """Delete graphs that have been strays for longer than honest work could take."""
     found = {each.graph.name: each for each in store.namer.existing()}
-    ages = _ages(store, _GRAPHS, found, now)
+    forks = [name for name, each in found.items() if each.kind == "fork"]
+    ages = _ages(store, _GRAPHS, found.keys() - ForkHolds(store.redis).held(forks), now)
     overdue = [
         name for name, age in ages.items() if age > _grace_seconds(store, found[name], active_runs)
     ]
-    for name in overdue:
-        found[name].graph.delete()
+    holds.release(store, graphs=overdue)
     return overdue
 
 
 def sweep_files(store: Store, now: int) -> list[str]:
     ages = _ages(store, _FILES, store.files.names(), now)
     overdue = [name for name, age in ages.items() if age > FILE_GRACE_SECONDS]
-    for name in overdue:
-        store.files.delete(name)
+    holds.release(store, files=overdue)
     return overdue
 
 
@@ -67,4 +68,6 @@ def _grace_seconds(store: Store, stray: Named, active_runs: Set[str]) -> int:
         return TEMPLATE_BUILD_SECONDS
     if stray.holder and stray.holder not in active_runs:
         return 0
+    if stray.kind == "fork":
+        return store.config.lease_seconds
     return max(store.config.run_seconds, REPLAY_SECONDS) + store.config.copy_wait_seconds

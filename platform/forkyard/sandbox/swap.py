@@ -11,12 +11,13 @@ from pydantic import BaseModel
 
 from forkyard.graph.errors import GraphMissing
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import log, shelf
+from forkyard.sandbox import holds, log, shelf
 from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.line import Kept, Line, Reason
 from forkyard.sandbox.log import Event
 from forkyard.sandbox.sandbox import KEPT_LINES, Sandbox
 from forkyard.sandbox.store import Store
+from forkyard.sandbox.turns import turn_of
 
 KEYS_KEPT = 20
 
@@ -78,7 +79,8 @@ def begin(store: Store, sandbox: Sandbox, swap: Swap, once: Once | None = None) 
 def finish(store: Store, sandbox: Sandbox, swap: Swap) -> bool:
     """False if it was called off. Every caller comes to the same end, since a log only grows."""
     try:
-        length = log.seal(sandbox.graph, only_at=None if swap.reason else swap.length)
+        with turn_of(store, sandbox.owner):
+            length = log.seal(sandbox.graph, only_at=None if swap.reason else swap.length)
         events = log.events(sandbox.graph) if swap.reason else []
     except GraphMissing:
         # Someone else finished first, or the graph is lost. No log is longer than the limit.
@@ -104,15 +106,12 @@ def finish(store: Store, sandbox: Sandbox, swap: Swap) -> bool:
         changes |= {"digest": swap.digest, "digest_revision": line.base + swap.length}
     if _end(store, sandbox, swap, changes) and swap.reason:
         shelf.tidy(store, sandbox, kept, swap.undoes)
-    sandbox.graph.delete()
+    holds.release(store, graphs=[sandbox.graph.name])
     return True
 
 
 def discard(store: Store, swap: Swap) -> None:
-    if swap.graph:
-        store.server.graph(swap.graph).delete()
-    if swap.bundle:
-        store.files.delete(swap.bundle)
+    holds.release(store, graphs=[swap.graph], files=[swap.bundle])
 
 
 def _end(store: Store, sandbox: Sandbox, swap: Swap, changes: Row) -> bool:

@@ -1,8 +1,11 @@
-"""Templates: datasets loaded into graphs that are never written again."""
+"""Templates: datasets loaded into graphs that are never written again.
+
+A graph can be copied only under its own hash tag, so each shard has a build of each template.
+"""
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from forkyard.graph.server import Graph
@@ -14,6 +17,10 @@ from forkyard.sandbox.store import Store
 
 _REGISTER = Statement(
     "templates.register", "MERGE (t:Template {id: $id}) ON CREATE SET t += $template"
+)
+_EXTEND = Statement(
+    "templates.extend",
+    "MATCH (t:Template {id: $id}) WITH t WHERE t.graphs = $known SET t.graphs = $known + $built",
 )
 _PUBLISH = Statement(
     "templates.publish",
@@ -52,19 +59,40 @@ class Template:
     shared: Mapping[str, Graph]
     digest: str
     about: Mapping[str, Any]
+    builds: tuple[tuple[Graph, ...], ...] = ()
+    """The world and the shared graphs of every build. `graph` and `shared` are one of these."""
 
     @classmethod
     def from_properties(cls, store: Store, stored: Mapping[str, Any]) -> "Template":
-        world, *shared = map(store.server.graph, stored["graphs"])
+        graphs, size = tuple(map(store.server.graph, stored["graphs"])), 1 + len(stored["shared"])
         return cls(
             id=stored["id"],
             scenario=stored["scenario"],
             dataset=stored["dataset"],
-            graph=world,
-            shared=dict(zip(stored["shared"], shared, strict=True)),
+            graph=graphs[0],
+            shared=dict(zip(stored["shared"], graphs[1:size], strict=True)),
             digest=stored["digest"],
             about=json.loads(stored["about"]),
+            builds=tuple(graphs[start : start + size] for start in range(0, len(graphs), size)),
         )
+
+    @property
+    def shard(self) -> str:
+        return self.graph.shard.tag
+
+    def by_shard(self) -> dict[str, "Template"]:
+        """One build for each shard that has any."""
+        found: dict[str, Template] = {}
+        for world, *shared in self.builds:
+            build = replace(self, graph=world, shared=dict(zip(self.shared, shared, strict=True)))
+            found.setdefault(build.shard, build)
+        return found or {self.shard: self}
+
+    def beside(self, graph: Graph | None) -> "Template":
+        """The build on a graph's shard."""
+        if graph is None or len(self.builds) < 2:
+            return self
+        return self.by_shard().get(graph.shard.tag, self)
 
 
 def publish(
@@ -73,11 +101,20 @@ def publish(
     """Make this the template of new sandboxes, building it unless it is there already."""
     template_id = fingerprint([scenario, dataset, blueprint.fingerprint()])[:32]
     chosen = {"id": template_id, "about": json.dumps(about)}
-    row = store.registry.write(_PUBLISH, **chosen).first
-    if row is None:
-        _build(store, template_id, blueprint, scenario=scenario, dataset=dataset)
-        row = store.registry.write(_PUBLISH, **chosen).rows[0]
-    return Template.from_properties(store, row["template"])
+    if find(store, template_id) is None:
+        graphs = _build(store, blueprint, store.server.shards()[0].tag)
+        # Of two processes that build at once the first wins, and the reaper collects the other's.
+        made = {"graphs": graphs, "shared": list(blueprint.shared), "scenario": scenario}
+        made |= {"dataset": dataset, "digest": digest(store.server.graph(graphs[0]))[0]}
+        store.registry.write(_REGISTER, id=template_id, template=made)
+    while True:
+        stored = store.registry.write(_PUBLISH, **chosen).rows[0]["template"]
+        template = Template.from_properties(store, stored)
+        lacking = {shard.tag for shard in store.server.shards()} - template.by_shard().keys()
+        if not lacking:
+            return template
+        built = _build(store, blueprint, min(lacking))
+        store.registry.write(_EXTEND, id=template_id, known=stored["graphs"], built=built)
 
 
 def current_templates(store: Store) -> list[Template]:
@@ -96,14 +133,11 @@ def forget_unused(store: Store) -> None:
     store.registry.write(_FORGET_UNUSED)
 
 
-def _build(store: Store, template_id: str, blueprint: Blueprint, **labels: str) -> None:
-    world = store.namer.fresh("template")
-    shared = [store.namer.fresh("template") for _ in blueprint.shared]
-    graphs = [graph.name for graph in (world, *shared)]
+def _build(store: Store, blueprint: Blueprint, tag: str) -> list[str]:
+    world = store.namer.fresh("template", tag=tag)
+    shared = [store.namer.fresh("template", tag=tag) for _ in blueprint.shared]
     blueprint.world.build(world)
     start_log(world)
     for layout, graph in zip(blueprint.shared.values(), shared, strict=True):
         layout.build(graph)
-    # Of two processes that build at once the first wins, and the reaper collects the other's.
-    template = {"graphs": graphs, "shared": list(blueprint.shared), "digest": digest(world)[0]}
-    store.registry.write(_REGISTER, id=template_id, template=template | labels)
+    return [graph.name for graph in (world, *shared)]

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -13,6 +13,7 @@ PREFIX = "FORKYARD_"
 HOUR = 3600
 DAY = 24 * HOUR
 MEBIBYTE = 1024 * 1024
+MOST_SHARDS = 16
 
 _SCHEMES = {
     "graph_url": ("redis", "rediss", "falkor", "falkors", "unix"),
@@ -46,7 +47,12 @@ class Config(BaseSettings):
     conda_channel: str = Field(
         "conda-forge", repr=False, description="Where engines come from: a name or a mirror's URL."
     )
-    graph_url: str = Field("", repr=False, description="An outside FalkorDB; embedded if unset.")
+    graph_url: str = Field(
+        "",
+        repr=False,
+        description="An outside FalkorDB, or nodes of a cluster separated by commas; embedded if "
+        "unset.",
+    )
     mongo_url: str = Field("", repr=False, description="An outside MongoDB; embedded if unset.")
     redis_url: str = Field("", repr=False, description="An outside Redis; embedded if unset.")
     storage_url: str = Field(
@@ -80,8 +86,23 @@ class Config(BaseSettings):
     trusted_proxies: int = _limit(
         0, "Reverse proxies in front of the site, whose X-Forwarded headers are believed.", 0
     )
+    log_level: Literal["info", "warning", "error"] = Field(
+        "info", description="`info` logs each request and run; or `warning`, or `error`."
+    )
+    metrics_token: str = Field(
+        "", repr=False, description="The bearer token of `/metrics`, which is off if unset."
+    )
 
-    pool_size: int = _limit(20, "Ready copies kept for each dataset.", 0)
+    shards: int = Field(
+        0, ge=0, le=MOST_SHARDS, description="Shards of the embedded FalkorDB; 0 keeps the home's."
+    )
+    replicas: int = Field(1, ge=0, le=3, description="Replicas of each shard of a new cluster.")
+    graph_megabytes: int = _limit(
+        0, "Memory of the embedded FalkorDB, for all its nodes; 0 is half the machine's.", 0
+    )
+    web_workers: int = _limit(1, "Web processes that `serve` runs.")
+
+    pool_size: int = _limit(20, "Ready copies kept for each dataset, on each shard.", 0)
     hibernate_seconds: int = _limit(900, "A sandbox hibernates after this long without use.")
     sandbox_idle_seconds: int = _limit(DAY, "A sandbox expires after this long without use.")
     sandbox_max_seconds: int = _limit(7 * DAY, "A sandbox expires this long after it opens.")
@@ -128,6 +149,7 @@ class Config(BaseSettings):
 
     query_seconds: int = _limit(20, "Time limit of one statement.")
     copy_wait_seconds: int = _limit(60, "How long a copy may wait for its turn.")
+    turn_wait_seconds: int = _limit(60, "How long a tool call may wait for its visitor's others.")
     body_bytes: int = _limit(256 * 1024, "Size of a request body.")
     bundle_bytes: int = _limit(16 * MEBIBYTE, "Size of a bundle; four times this once unpacked.")
     roster_bytes: int = _limit(4 * MEBIBYTE, "Size of a roster file.")

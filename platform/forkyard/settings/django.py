@@ -3,6 +3,7 @@
 import secrets
 from importlib.metadata import version
 
+from forkyard import logs
 from forkyard.settings.config import load_config
 from forkyard.settings.layer import layer_options
 
@@ -17,6 +18,7 @@ if _config.trusted_proxies:
 
 INSTALLED_APPS = ["rest_framework", "drf_spectacular", "drf_spectacular_sidecar"]
 MIDDLEWARE = [
+    "forkyard.web.tracing.traced",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -70,11 +72,4 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": ["forkyard.web.openapi.add_components"],
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
-}
+LOGGING = logs.configuration(_config.log_level)

@@ -13,6 +13,7 @@ from forkyard.web.api import (
     classes,
     health,
     history,
+    metrics,
     privacy,
     runs,
     sandboxes,
@@ -128,6 +129,7 @@ _api: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("healthz", health.Alive.as_view()),
     path("readyz", health.Ready.as_view()),
+    path("metrics", metrics.Metrics.as_view()),
     path("api/v1/", include(_api)),
     path("assets/<path:name>", pages.asset),
     path("static/<path:name>", pages.swagger_file),

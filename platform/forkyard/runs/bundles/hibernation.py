@@ -11,7 +11,7 @@ from forkyard.runs.bundles import restore
 from forkyard.runs.bundles.capture import capture
 from forkyard.runs.bundles.format import decode_own
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import controls, door, registry, swap
+from forkyard.sandbox import controls, door, holds, placement, registry, swap
 from forkyard.sandbox.door import Platform, Right
 from forkyard.sandbox.locks import courtesy_lock
 from forkyard.sandbox.opening import FullHouse
@@ -69,11 +69,12 @@ def _wake(yard: Yard, sandbox: Sandbox, name: str) -> None:
     if (content := store.files.read(name)) is None:
         raise FileNotFoundError(name)
     bundle = decode_own(content)
-    graph = rebuilt(store, sandbox.template, writes, bundle.entries)
+    template = placement.place(store, sandbox.template) or sandbox.template
+    graph = rebuilt(store, template, writes, bundle.entries)
     runs = [restore.rows_of(store, sandbox.id, run) for run in bundle.runs]
     restore.put_back(store, sandbox.id, sandbox.naps, runs)
     if registry.mark_awake(store, sandbox.id, name, graph):
-        store.files.delete(name)
+        holds.release(store, files=[name])
     else:
         graph.delete()
 

@@ -23,7 +23,7 @@ from forkyard.runs.bundles.format import (
 )
 from forkyard.runs.records import IMPORTED
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import log, registry, templates
+from forkyard.sandbox import log, placement, registry, templates
 from forkyard.sandbox.digest import digest
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.line import Line
@@ -47,7 +47,9 @@ def import_bundle(
 
     def build() -> Graph:
         try:
-            graph = rebuilt(store, template, scenario.write, entries)
+            graph = rebuilt(
+                store, placement.place(store, template) or template, scenario.write, entries
+            )
         except ReplayFailed as error:
             raise Damaged(str(error)) from error
         if digest(graph)[0] != bundle.digest:

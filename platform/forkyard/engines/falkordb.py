@@ -1,0 +1,95 @@
+"""How the embedded FalkorDB is configured: one server, or a local cluster."""
+
+import psutil
+
+from forkyard.engines import cluster, install
+from forkyard.engines.home import Home
+from forkyard.engines.install import Report
+from forkyard.engines.ports import free_port
+from forkyard.engines.process import cores
+from forkyard.engines.redis_server import Directives, redis_service
+from forkyard.engines.service import Service
+from forkyard.engines.stuck_forks import StuckForks
+from forkyard.settings.config import MEBIBYTE, Config
+
+NODE_TIMEOUT_MS = 5000
+
+
+def plan(config: Config, home: Home, report: Report) -> tuple[str, list[Service]]:
+    """The URL and the services. The one named `graph` is ready once all of them are."""
+    layout = cluster.layout_of(config, home)
+    memory = config.graph_megabytes * MEBIBYTE or psutil.virtual_memory().total // 2
+    limit = ("maxmemory", memory // layout.nodes)
+    if layout.shards == 1:
+        own: Directives = [("dir", home.folder("data/graph")), limit]
+        url, service = _node("graph", "FalkorDB", own, config, home, report)
+        return url, [service]
+
+    members, services = [], []
+    for number in range(1, layout.nodes + 1):
+        folder, bus_port = home.folder(f"data/cluster/{number}"), free_port()
+        own = [
+            ("dir", folder),
+            limit,
+            ("cluster-enabled", "yes"),
+            ("cluster-port", bus_port),
+            ("cluster-node-timeout", NODE_TIMEOUT_MS),
+            # The other shards go on serving while one is down.
+            ("cluster-require-full-coverage", "no"),
+            ("cluster-allow-replica-migration", "no"),
+            ("repl-diskless-sync-delay", 0),
+        ]
+        name = "graph" if number == 1 else f"graph-{number}"
+        url, service = _node(name, f"FalkorDB node {number}", own, config, home, report)
+        members.append(cluster.Member(url, bus_port, folder))
+        services.append(service)
+    cluster.readdress(members)
+    services[0].is_ready = cluster.Forming(members, layout, services[0].is_ready)
+    return ",".join(member.url for member in members), services
+
+
+def _node(
+    name: str, title: str, own: Directives, config: Config, home: Home, report: Report
+) -> tuple[str, Service]:
+    copies = home.folder(f"run/{name}-copies")
+    module_settings = {
+        # Each graph sets aside room for this many nodes and edges; the default is 16,384.
+        "NODE_CREATION_BUFFER": 128,
+        # It would keep each graph's recent queries, with their parameters.
+        "CMD_INFO": "no",
+        # Any other value cuts rows off without a word.
+        "RESULTSET_SIZE": -1,
+        "TIMEOUT_DEFAULT": config.query_seconds * 1000,
+        "TIMEOUT_MAX": max(config.query_seconds, 600) * 1000,
+        # Plans kept for each graph. The registry alone runs some 60 statements.
+        "CACHE_SIZE": 128,
+        # Short reads must not wait behind two long ones, even on two cores.
+        "THREAD_COUNT": max(4, cores()),
+        # The graphs are small and many: run queries side by side, each on one thread.
+        "OMP_THREAD_COUNT": 1,
+        "TEMP_FOLDER": copies,
+        "IMPORT_FOLDER": f"{home.folder('run/graph-import')}/",
+    }
+    module_arguments = [word for setting in module_settings.items() for word in setting]
+    directives: Directives = [
+        *own,
+        ("appendonly", "yes"),
+        ("appendfsync", "always"),
+        # Every copy appends a whole graph. A rewrite takes the one fork slot that copies need,
+        # but a restart replays all that was appended since the last.
+        ("auto-aof-rewrite-min-size", "128mb"),
+        # The server notices on this tick that a copy's fork has ended. A faster one gains a few
+        # milliseconds, but each tick moves the list of clients that a forked child can hang on.
+        ("hz", 100),
+        ("loadmodule", install.falkordb_module(config, report), *module_arguments),
+    ]
+    url, service = redis_service(name, title, directives, config, home, report)
+
+    def drop_unfinished_copies() -> None:
+        for dump in copies.iterdir():
+            dump.unlink(missing_ok=True)
+
+    service.before_start = drop_unfinished_copies
+    service.tend = StuckForks(report)
+    service.start_seconds = 1800
+    return url, service

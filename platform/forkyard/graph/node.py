@@ -1,0 +1,125 @@
+"""One FalkorDB process: the whole server, or one member of a cluster."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import redis
+from redis.connection import parse_url
+from redis.exceptions import AskError, ClusterDownError, MovedError
+
+from forkyard.graph.errors import GraphBusy, GraphDown, GraphFull, GraphMissing, StatementFailed
+
+MAX_CONNECTIONS = 128
+COPY_REPLY_SECONDS = 6
+PROBE_SECONDS = 2
+# The rest is for the sandboxes that are there: their writes, forks and wakes.
+FULL_SHARE = 0.8
+_OVERLOADED = ("Max pending queries exceeded", "Write queue is full")
+
+
+class Moved(GraphDown):
+    """Another node has the graph now, and nothing was run."""
+
+
+class Memory(NamedTuple):
+    used: int
+    resident: int
+    limit: int
+    """0 if there is none."""
+
+    @property
+    def full(self) -> bool:
+        return 0 < self.limit * FULL_SHARE <= self.used
+
+
+class Node:
+    """Connects on first use, so it can be made while the server is down."""
+
+    def __init__(self, url: str, query_seconds: int) -> None:
+        self.url = url.replace("falkor://", "redis://", 1).replace("falkors://", "rediss://", 1)
+        self.query_seconds = query_seconds
+
+    @cached_property
+    def options(self) -> dict[str, Any]:
+        """Those of `host`, `port`, `path`, `username`, `password` and `db` that its URL gives."""
+        return dict(parse_url(self.url))  # type: ignore[no-untyped-call]
+
+    @property
+    def address(self) -> str:
+        options = self.options
+        return options.get("path") or f"{options.get('host')}:{options.get('port', 6379)}"
+
+    @cached_property
+    def client(self) -> redis.Redis:
+        # Above the server's own limit, so that a slow statement is stopped there, not here.
+        return self._connect(self.query_seconds + 10)
+
+    @cached_property
+    def probe(self) -> redis.Redis:
+        """For questions that another node could answer too."""
+        return self._connect(PROBE_SECONDS)
+
+    @cached_property
+    def binary(self) -> redis.Redis:
+        return self._connect(self.query_seconds + 600, text=False)
+
+    @cached_property
+    def _copying(self) -> redis.Redis:
+        return self._connect(COPY_REPLY_SECONDS)
+
+    def command(self, *words: Any) -> Any:
+        with self.translated(words[0]):
+            return self.client.execute_command(*words)  # type: ignore[no-untyped-call]
+
+    def copy(self, source: str, target: str) -> bool:
+        """False if a live server gave no answer: it can lose track of a copy's forked child."""
+        with self.translated("GRAPH.COPY"):
+            try:
+                self._copying.execute_command("GRAPH.COPY", source, target)  # type: ignore[no-untyped-call]
+            except redis.TimeoutError:
+                self.client.ping()
+                return False
+        return True
+
+    def memory(self) -> Memory:
+        about = self.command("INFO", "memory")
+        return Memory(about["used_memory"], about["used_memory_rss"], about["maxmemory"])
+
+    @contextmanager
+    def translated(self, doing: str) -> Iterator[None]:
+        try:
+            yield
+        except MovedError as error:
+            raise Moved from error
+        except (redis.ConnectionError, redis.TimeoutError, ClusterDownError, AskError) as error:
+            raise GraphDown from error
+        except redis.OutOfMemoryError as error:
+            raise GraphFull from error
+        except redis.ResponseError as error:
+            raise self._meaning(str(error), doing) from error
+
+    def _meaning(self, message: str, doing: str) -> Exception:
+        if "Invalid graph operation on empty key" in message:
+            return GraphMissing(doing)
+        if message.startswith("Query timed out"):
+            detail = f"A statement passed its time limit of {self.query_seconds} s."
+            return GraphBusy(detail, code="query_timed_out")
+        if message.startswith(_OVERLOADED):
+            return GraphBusy("The graph database is overloaded.", retry_after=1)
+        # A primary that becomes a replica says this to the clients that were waiting on it.
+        if message.startswith("UNBLOCKED"):
+            return GraphDown()
+        return StatementFailed(f"{doing}: {message}")
+
+    def _connect(self, timeout: float, *, text: bool = True) -> redis.Redis:
+        pool = redis.BlockingConnectionPool.from_url(
+            self.url,
+            decode_responses=text,
+            protocol=2,
+            max_connections=MAX_CONNECTIONS,
+            socket_connect_timeout=2,
+            socket_timeout=timeout,
+        )
+        return redis.Redis(connection_pool=pool)

@@ -1,0 +1,58 @@
+"""While a backup is made, nothing that the registry has named is deleted.
+
+What is let go meanwhile becomes a stray, and the reaper collects it afterwards.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+import redis
+
+from forkyard import pulse
+from forkyard.errors import Conflict, Unavailable
+from forkyard.graph.errors import GraphDown
+from forkyard.sandbox.store import Store
+
+HOLD_SECONDS = 30
+
+
+@contextmanager
+def keeping_everything(store: Store) -> Iterator[Callable[[], None]]:
+    """Gives a check, which raises unless the hold has been unbroken."""
+    key = _key(store)
+
+    def check() -> None:
+        if not store.redis.expire(key, HOLD_SECONDS):
+            raise Unavailable("Redis restarted during the backup, which may lack data. Try again.")
+
+    if not store.redis.set(key, 1, nx=True, ex=HOLD_SECONDS):
+        raise Conflict("Another backup is being made.", code="backup_active")
+    try:
+        with pulse.meanwhile(check):
+            yield check
+    finally:
+        with suppress(redis.RedisError):
+            store.redis.delete(key)
+
+
+def is_held(store: Store) -> bool:
+    with suppress(redis.RedisError):
+        return bool(store.redis.exists(_key(store)))
+    return False
+
+
+def release(
+    store: Store, *, graphs: Iterable[str | None] = (), files: Iterable[str | None] = ()
+) -> None:
+    """Delete what the registry has stopped naming."""
+    if is_held(store):
+        return
+    for name in filter(None, graphs):
+        with suppress(GraphDown):
+            store.server.graph(name).delete()
+    for name in filter(None, files):
+        store.files.delete(name)
+
+
+def _key(store: Store) -> str:
+    return f"{store.config.namespace}:backup"

@@ -1,0 +1,36 @@
+"""A tenant does one heavy thing at a time.
+
+A write that waits for a slow read of its graph holds the lock of the whole server, so it must
+wait out here. Turns also keep one tenant from taking every thread of the engine.
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from forkyard.errors import OverQuota
+from forkyard.sandbox.store import Store
+
+_mine: ContextVar[str | None] = ContextVar("turn", default=None)
+
+
+@contextmanager
+def turn_of(store: Store, owner: str) -> Iterator[None]:
+    """Work inside a turn may ask for it again, but must not go through the door."""
+    if _mine.get() == owner:
+        yield
+        return
+    seconds = store.config.turn_wait_seconds
+    too_late = OverQuota(
+        f"Your earlier requests have kept this one waiting for {seconds} s. Send fewer at once.",
+        code="too_much_at_once",
+        retry_after=5,
+    )
+    prefix = f"{store.config.namespace}:turns:{owner}:"
+    with store.turnstiles.turn(prefix, 0, time.monotonic() + seconds, too_late):
+        token = _mine.set(owner)
+        try:
+            yield
+        finally:
+            _mine.reset(token)

@@ -1,0 +1,39 @@
+"""Gives each request an id, a line in the log and a place in the metrics."""
+
+import logging
+import time
+
+from django.http import HttpRequest, HttpResponse
+
+from forkyard import logs
+from forkyard.web.middleware import View
+from workers.wiring import current_yard
+
+logger = logging.getLogger(__name__)
+
+HEADER = "X-Request-ID"
+_METHODS = {"GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE"}
+
+
+def traced(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        started, request_id = time.perf_counter(), logs.accepted_id(request.headers.get(HEADER, ""))
+        with logs.on_behalf_of(request_id):
+            response = get_response(request)
+            _record(request, response.status_code, time.perf_counter() - started)
+        response[HEADER] = request_id
+        return response
+
+    return middleware
+
+
+def _record(request: HttpRequest, status: int, seconds: float) -> None:
+    # The pattern, never the path: a path may hold a token, and there is no end of them.
+    pattern = request.resolver_match.route if request.resolver_match else "unknown"
+    route = "page" if pattern.startswith("^") else pattern.replace("<str:", "<")
+    method = request.method if request.method in _METHODS else "other"
+    meter = current_yard().store.meter
+    meter.count("requests", route=route, method=method, status=str(status))
+    meter.observe("request_seconds", seconds, route=route)
+    facts = logs.fields(method=method, route=route, status=status, ms=round(seconds * 1000, 1))
+    logger.info("Request", extra=facts)
