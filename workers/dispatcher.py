@@ -35,6 +35,9 @@ class CeleryDispatcher:
     def send_refill(self) -> None:
         self._send("forkyard.refill")
 
+    def send_load_test(self) -> None:
+        self._send("forkyard.load_test")
+
     def waiting(self, queue: str) -> int:
         prefix = self._app.conf.broker_transport_options["global_keyprefix"]
         return int(self._store.redis.llen(prefix + queue))

@@ -17,6 +17,7 @@ def celery_for(config: Config) -> Celery:
         task_routes={
             "forkyard.run": {"queue": "runs"},
             "forkyard.what_if": {"queue": "what_ifs"},
+            "forkyard.load_test": {"queue": "load_tests"},
             "forkyard.refill": {"queue": "upkeep"},
             "forkyard.reap": {"queue": "upkeep"},
             "forkyard.hibernate": {"queue": "upkeep"},

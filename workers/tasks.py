@@ -11,6 +11,7 @@ import redis
 from forkyard import logs
 from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphMissing
+from forkyard.loadtests import console
 from forkyard.runs import upkeep
 from forkyard.runs.driver import drive_next
 from forkyard.runs.what_ifs import try_what_if
@@ -18,6 +19,8 @@ from workers.app import app
 from workers.wiring import current_yard
 
 logger = logging.getLogger(__name__)
+
+LOAD_TEST_SECONDS = 3000
 
 # Loaded before the worker forks, so that no child imports a scenario during a visitor's run.
 yard = current_yard()
@@ -64,3 +67,13 @@ def hibernate(**_: Any) -> None:
 def reap(**_: Any) -> None:
     with _working("reap", None):
         upkeep.reap(yard)
+        console.tidy(yard)
+
+
+@app.task(name="forkyard.load_test", time_limit=LOAD_TEST_SECONDS)
+def load_test(*, request_id: str | None = None, **_: Any) -> None:
+    # Imported here, so that the other workers don't load its clients.
+    from forkyard.loadtests.runner import run_next
+
+    with _working("load_test", request_id):
+        run_next(yard)

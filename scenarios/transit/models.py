@@ -77,6 +77,19 @@ class Segment(Data):
     closed: bool
 
 
+class AtStation(Arguments):
+    model_config = {"json_schema_extra": {"examples": [{"station": "Bedford Av"}]}}
+
+    station: Text = Field(description="A station's id, a GTFS stop id or a name.")
+
+
+class Departures(Data):
+    """Tool `departures`."""
+
+    station: StationId
+    segments: list[Segment]
+
+
 class Walk(Data):
     id: LinkId
     from_: StationId = Field(alias="from")

@@ -10,8 +10,9 @@ from scenarios.transit.history import facts, random_move
 from scenarios.transit.procedures import closure
 from scenarios.transit.tools.closing import close_stretch
 from scenarios.transit.tools.impact import what_it_carries, where_they_go, who_is_hit
-from scenarios.transit.tools.picture import network
+from scenarios.transit.tools.picture import departures, network
 from scenarios.transit.tools.shuttles import find_shuttles, try_plan
+from scenarios.transit.workload import workload
 
 NYC = Dataset(
     name="nyc",
@@ -45,6 +46,7 @@ scenario = Scenario(
         what_it_carries,
         find_shuttles,
         try_plan,
+        departures,
     ],
     picture=network,
     procedures=[closure],
@@ -52,4 +54,5 @@ scenario = Scenario(
     oracle=_oracle,
     facts=facts,
     random_move=random_move,
+    workload=workload,
 )

@@ -49,6 +49,9 @@ class Inline:
     def send_refill(self):
         pass
 
+    def send_load_test(self):
+        pass
+
     def wake(self, *groups):
         pass
 

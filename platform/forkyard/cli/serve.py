@@ -70,7 +70,7 @@ def _serve(config: Config, home: Home, host: str, port: int, as_json: bool) -> N
 
     def services(config: Config, env: dict[str, str]) -> list[Service]:
         report("Starting the workers and the web server")
-        return [apps.web(config, env, host, port), *apps.workers(config, env)]
+        return apps.site(config, env, host, port)
 
     supervisor = Supervisor(report, changed=post_notice)
     with started(config, supervisor, services) as running:

@@ -15,6 +15,7 @@ from forkyard.engines import apps
 from forkyard.engines.claim import own_or_borrow
 from forkyard.engines.embedded import environment, plan_engines
 from forkyard.engines.home import Home
+from forkyard.engines.ports import LOOPBACK, free_port
 from forkyard.engines.process import raise_open_file_limit
 from forkyard.engines.service import Service
 from forkyard.engines.supervisor import Supervisor
@@ -43,8 +44,17 @@ def layout_options(command: F) -> F:
 
 
 @contextmanager
-def running(*, workers: bool) -> Iterator[Config]:
-    """Engines, templates and perhaps workers: those of this home's `serve`, or its own."""
+def running(*, workers: bool, site: bool = False, prepared: bool = True) -> Iterator[Config]:
+    """Engines, and perhaps workers or a whole site: those of this home's `serve`, or its own.
+
+    Unless `prepared`, the engines are not checked, and nothing is loaded into them.
+    """
+
+    def services(config: Config, env: dict[str, str]) -> list[Service]:
+        if site:
+            return apps.site(config, env, LOOPBACK, free_port())
+        return apps.workers(config, env) if workers else []
+
     config = load_config()
     with (
         stop_on_signals(),
@@ -53,11 +63,11 @@ def running(*, workers: bool) -> Iterator[Config]:
         if borrowed is not None:
             with _exported(_agreed(borrowed)):
                 config = load_config()
-                _prepare(config)
+                if prepared:
+                    _prepare(config)
                 yield config
         else:
-            services = apps.workers if workers else lambda _config, _env: []
-            with started(config, Supervisor(report), services) as config:
+            with started(config, Supervisor(report), services, prepared=prepared) as config:
                 yield config
 
 
@@ -66,6 +76,8 @@ def started(
     config: Config,
     supervisor: Supervisor,
     services: Callable[[Config, dict[str, str]], list[Service]],
+    *,
+    prepared: bool = True,
 ) -> Iterator[Config]:
     """Start the engines and `services` side by side, and yield once all are ready."""
     raise_open_file_limit()
@@ -77,9 +89,10 @@ def started(
             supervisor.start(*engines)
             supervisor.wait_until_ready("redis", "graph")
             supervisor.start(*services(config, {**os.environ, "PYTHONUNBUFFERED": "1"}))
-            _prepare(config)
-            supervisor.wait_until_ready("mongo")
-            _check_mongodb(config)
+            if prepared:
+                _prepare(config)
+                supervisor.wait_until_ready("mongo")
+                _check_mongodb(config)
             supervisor.wait_until_ready()
             yield config
         finally:

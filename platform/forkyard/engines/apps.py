@@ -23,31 +23,44 @@ STOP_SECONDS = 3
 
 
 def workers(config: Config, env: Mapping[str, str]) -> list[Service]:
-    home = Home(config.home)
-
-    def worker(name: str, concurrency: int, *options: str) -> Service:
-        ready = home.run / f"{name}.ready"
-        command = [
-            *_PYTHON,
-            *["celery", "-A", "workers.app", "--quiet", "worker", "-Q", name.replace("-", "_")],
-            *["--concurrency", str(concurrency), "-n", f"{name}-{os.getpid()}@%h"],
-            *["--without-gossip", "--without-mingle", "--without-heartbeat", *options],
-        ]
-        return Service(
-            name,
-            f"the {name} worker",
-            command,
-            home.log(name),
-            is_ready=ready.exists,
-            env={**env, "FORKYARD_READY_FILE": str(ready), "C_FORCE_ROOT": "1"},
-            before_start=lambda: ready.unlink(missing_ok=True),
-            stop_seconds=STOP_SECONDS,
-        )
-
     return [
-        worker("runs", config.run_workers),
-        worker("what-ifs", config.what_if_workers or cores()),
-        worker("upkeep", 3, "--pool", "threads", "--beat"),
+        _worker(config, env, "runs", config.run_workers),
+        _worker(config, env, "what-ifs", config.what_if_workers or cores()),
+        _worker(config, env, "upkeep", 3, "--pool", "threads", "--beat"),
+    ]
+
+
+def _worker(
+    config: Config, env: Mapping[str, str], name: str, concurrency: int, *options: str
+) -> Service:
+    home = Home(config.home)
+    ready = home.run / f"{name}.ready"
+    command = [
+        *_PYTHON,
+        *["celery", "-A", "workers.app", "--quiet", "worker", "-Q", name.replace("-", "_")],
+        *["--concurrency", str(concurrency), "-n", f"{name}-{os.getpid()}@%h"],
+        *["--without-gossip", "--without-mingle", "--without-heartbeat", *options],
+    ]
+    return Service(
+        name,
+        f"the {name} worker",
+        command,
+        home.log(name),
+        is_ready=ready.exists,
+        env={**env, "FORKYARD_READY_FILE": str(ready), "C_FORCE_ROOT": "1"},
+        before_start=lambda: ready.unlink(missing_ok=True),
+        stop_seconds=STOP_SECONDS,
+    )
+
+
+def site(config: Config, env: Mapping[str, str], host: str, port: int) -> list[Service]:
+    """The web server, and all the workers."""
+    env = {**env, "FORKYARD_SITE_URL": config.site_url or address(host, port)}
+    testers = [_worker(config, env, "load-tests", 1, "--pool", "threads")]
+    return [
+        web(config, env, host, port),
+        *workers(config, env),
+        *testers[: config.load_test_workers],
     ]
 
 
@@ -62,13 +75,12 @@ def web(config: Config, env: Mapping[str, str], host: str, port: int) -> Service
         # Longer than the minute for which proxies keep an idle connection, so they close first.
         *["--timeout-keep-alive", "75", "--timeout-graceful-shutdown", str(STOP_SECONDS - 1)],
     ]
-    allowed = next(iter(config.allowed_hosts), "*").lstrip(".").replace("*", "localhost")
 
     def is_ready() -> bool:
         connection = http.client.HTTPConnection(_EVERY_INTERFACE.get(host, host), port, timeout=2)
         try:
             with closing(connection):
-                connection.request("GET", "/readyz", headers={"Host": allowed})
+                connection.request("GET", "/readyz", headers={"Host": config.own_host})
                 return connection.getresponse().status == http.HTTPStatus.OK
         except (OSError, http.client.HTTPException):
             return False

@@ -18,6 +18,7 @@ from forkyard.kit.oracle import Case, Oracle
 from forkyard.kit.procedures import Done, Preset, Procedure, Run, procedure
 from forkyard.kit.scenario import Dataset, Scenario
 from forkyard.kit.tools import Tool, tool, what_if, write_tool
+from forkyard.kit.workload import ToolCall, Workload
 from forkyard.kit.world import Fork, Reader, World
 from forkyard.sandbox.blueprint import Blueprint, Layout, Load
 from forkyard.sandbox.log import Write
@@ -52,7 +53,9 @@ __all__ = [
     "Suggestion",
     "Text",
     "Tool",
+    "ToolCall",
     "UnknownName",
+    "Workload",
     "World",
     "Write",
     "answered",

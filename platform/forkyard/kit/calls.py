@@ -21,6 +21,7 @@ from forkyard.sandbox.replay import past
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
+from forkyard.sandbox.throwaways import limits_for
 from forkyard.sandbox.turns import turn_of
 
 T = TypeVar("T")
@@ -94,7 +95,7 @@ def _world(
             parameters,
             once=caller.once.nth(len(written)),
             actor=caller.actor,
-            config=store.config,
+            config=limits_for(sandbox.owner, store.config),
         )
         written.append(appended.seq)
         return appended

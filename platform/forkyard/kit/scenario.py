@@ -17,6 +17,7 @@ from forkyard.kit.facts import Fact
 from forkyard.kit.oracle import Oracle
 from forkyard.kit.procedures import Procedure
 from forkyard.kit.tools import Tool
+from forkyard.kit.workload import Workload
 from forkyard.kit.world import COPY, Reader, World
 from forkyard.sandbox.blueprint import Blueprint
 from forkyard.sandbox.log import Write
@@ -54,6 +55,8 @@ class Scenario:
     """What is true in a world, in the scenario's words. A diff compares two such lists."""
     random_move: Callable[[World, Random], object] | None = None
     """Makes one change as a visitor might, for the property test and `bench`."""
+    workload: Callable[[Reader], Workload] | None = None
+    """For load tests. It is given the template."""
 
     @cached_property
     def writes(self) -> list[Write[Any]]:

@@ -17,6 +17,7 @@ from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.line import Kept
 from forkyard.sandbox.sandbox import Sandbox, revision_and_digest
 from forkyard.sandbox.store import Store, moment
+from forkyard.sandbox.throwaways import limits_for
 from forkyard.sandbox.turns import turn_of
 
 T = TypeVar("T")
@@ -69,7 +70,7 @@ class Counter:
             raise NotFound(_NO_SUCH_RUN) from None
 
     def _spend(self) -> None:
-        limit = controls.limits(self.store).actions_per_minute
+        limit = limits_for(self.grant.owner, controls.limits(self.store)).actions_per_minute
         rates.spend(self.store, "actions", self.grant.owner, limit)
 
     def _spend_on_bundle(self) -> None:

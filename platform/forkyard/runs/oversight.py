@@ -35,7 +35,9 @@ _SEARCH = Statement(
     ORDER BY s.used_at DESC, id SKIP $skip LIMIT $limit
     """,
 )
-_COUNT = Statement("oversight.count", "MATCH (s:Sandbox) RETURN count(s) AS sandboxes")
+_COUNT = Statement(
+    "oversight.count", "MATCH (s:Sandbox) WHERE NOT s:Throwaway RETURN count(s) AS sandboxes"
+)
 
 
 class SandboxEntry(Data):

@@ -24,6 +24,8 @@ class Dispatcher(WhatIfExecutor, Protocol):
 
     def send_refill(self) -> None: ...
 
+    def send_load_test(self) -> None: ...
+
     def wake(self, *groups: str) -> None:
         """Tell the sockets in these groups to look for news."""
 

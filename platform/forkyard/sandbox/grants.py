@@ -108,6 +108,10 @@ def new_visitor(store: Store, key: str | None = None) -> Grant:
     return _issue(store, kind="visitor", owner=VISITOR_PREFIX + new_id(), key=key)
 
 
+def for_throwaway(store: Store, owner: str) -> Grant:
+    return _issue(store, kind="visitor", owner=owner)
+
+
 def owner_of(account: str) -> str:
     return ACCOUNT_PREFIX + account
 

@@ -68,6 +68,7 @@ _WHY_NOT = Statement(
     RETURN log.seq AS seq, log.bytes AS bytes, log.sealed AS sealed, properties(event) AS event
     """,
 )
+_KEYS = Statement("log.keys", "MATCH (event:_Event) RETURN event._key AS key")
 _EVENTS = Statement(
     "log.events",
     """
@@ -192,9 +193,8 @@ def append(
     after: int | None = None,
 ) -> Appended:
     """Run a write and log it, atomically. With `after`, only if the log is exactly that long."""
-    values = parameters.model_dump(mode="json", by_alias=True)
-    room = {"events": config.events_per_sandbox, "bytes": config.log_bytes}
-    sent = _sent(Entry(write.name, write.version, values, None, once, actor), after, room)
+    sent = enveloped(write, parameters, once=once, actor=actor, config=config, after=after)
+    room = sent["_room"]
     timing = graph.write(write.statement, **sent)
     if timing.first:
         event = Event.from_properties(timing.first["event"])
@@ -216,6 +216,26 @@ def append(
             code="log_full",
         )
     return Appended(None, log["seq"], sent, timing)
+
+
+def enveloped(
+    write: Write[P],
+    parameters: P,
+    *,
+    once: Once,
+    actor: str,
+    config: Config,
+    after: int | None = None,
+) -> Row:
+    """The parameters of `write.statement`."""
+    values = parameters.model_dump(mode="json", by_alias=True)
+    room = {"events": config.events_per_sandbox, "bytes": config.log_bytes}
+    return _sent(Entry(write.name, write.version, values, None, once, actor), after, room)
+
+
+def keys(graph: Graph) -> list[str]:
+    """Each event's idempotency key."""
+    return [row["key"] for row in graph.read(_KEYS).rows]
 
 
 def replay(graph: Graph, write: Write[Any], entry: Entry, number: int) -> bool:

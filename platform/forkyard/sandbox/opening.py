@@ -7,7 +7,7 @@ from forkyard.errors import Forbidden, OverQuota, Refusal, Unavailable
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import controls, placement, pool
+from forkyard.sandbox import controls, placement, pool, throwaways
 from forkyard.sandbox.classes import Class
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.idempotency import Once
@@ -21,8 +21,9 @@ _OPEN = Statement(
     "sandboxes.open",
     """
     CALL db.meta.stats() YIELD labels
-    WITH timestamp() AS now,
-      coalesce(labels.Sandbox, 0) AS total, coalesce(labels.Awake, 0) AS awake
+    WITH labels, coalesce(labels.Throwaway, 0) AS throwaways
+    WITH timestamp() AS now, coalesce(labels.Sandbox, 0) - throwaways AS total,
+      coalesce(labels.Awake, 0) - throwaways AS awake
     OPTIONAL MATCH (mine:Sandbox {owner: $new.owner}) WHERE mine.expires_at + 0 > now
     WITH now, total, awake, mine ORDER BY mine.created_at DESC
     WITH now, total, awake, collect(mine) AS held
@@ -48,7 +49,8 @@ _OPEN = Statement(
     FOREACH (_ IN CASE WHEN verdict = 'opened' THEN [1] ELSE [] END |
       CREATE (s:Sandbox:Awake {graph: graph, created_at: now, used_at: now,
                                expires_at: now + $idle_ms, ends_at: now + $total_ms})
-      SET s += $new)
+      SET s += $new
+      FOREACH (__ IN CASE WHEN $throwaway THEN [1] ELSE [] END | SET s:Throwaway))
     FOREACH (taken IN CASE WHEN verdict = 'opened' AND $graph IS NULL THEN [spare] ELSE [] END |
       DELETE taken)
     RETURN verdict, coalesce(repeated.id, reused.id, $new.id) AS id, repeated.request AS request
@@ -89,7 +91,10 @@ def open_sandbox(
         raise Forbidden("This token is for one sandbox, and can't open another.")
     once = Once.of(key, template.scenario, template.dataset, imported.digest if imported else "")
     new = {"id": sandbox_id or new_id(), "owner": grant.owner, "address": address}
-    return _admit(store, _open_limits(store), template, new, once, reuse, imported)
+    config = throwaways.limits_for(grant.owner, _open_limits(store))
+    if throwaways.is_throwaway(grant.owner):
+        new["address"] = grant.owner
+    return _admit(store, config, template, new, once, reuse, imported)
 
 
 def open_for_seat(store: Store, seat: Seat, classroom: Class, template: Template) -> str:
@@ -148,6 +153,7 @@ def _admit(
             new=new,
             graph=graph,
             reuse=reuse,
+            throwaway=throwaways.is_throwaway(whose["owner"]),
             from_pool=imported is None,
             shard=build.shard if build else None,
             awake=config.max_awake,

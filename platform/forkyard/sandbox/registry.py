@@ -38,9 +38,18 @@ _RENEW = Statement(
 )
 _IDLE = Statement(
     "sandboxes.idle",
-    "MATCH (s:Awake) WHERE s.used_at < $before RETURN s.id AS id ORDER BY s.used_at LIMIT 200",
+    """
+    MATCH (s:Awake) WHERE s.used_at < $before AND NOT s:Throwaway
+    RETURN s.id AS id ORDER BY s.used_at LIMIT 200
+    """,
 )
-_AWAKE = Statement("sandboxes.awake", "MATCH (s:Awake) RETURN count(s) AS awake")
+_AWAKE = Statement(
+    "sandboxes.awake",
+    """
+    CALL db.meta.stats() YIELD labels
+    RETURN coalesce(labels.Awake, 0) - coalesce(labels.Throwaway, 0) AS awake
+    """,
+)
 _WAKE = Statement(
     "sandboxes.wake",
     """

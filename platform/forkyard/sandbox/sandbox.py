@@ -13,6 +13,7 @@ from forkyard.sandbox.digest import digest
 from forkyard.sandbox.line import Kept, Line
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
+from forkyard.sandbox.throwaways import limits_for
 from forkyard.sandbox.turns import turn_of
 
 KEPT_LINES = TypeAdapter(tuple[Kept, ...])
@@ -119,7 +120,7 @@ class Sandbox:
 
 
 def idle_ms_of(store: Store, stored: Row) -> int:
-    config = store.config
+    config = limits_for(stored["owner"], store.config)
     return 1000 * (config.seat_idle_seconds if "seat" in stored else config.sandbox_idle_seconds)
 
 

@@ -22,6 +22,7 @@ _SCHEMES = {
     "mongo_url": ("mongodb", "mongodb+srv"),
     "smtp_url": ("smtp", "smtps"),
     "public_url": ("http", "https"),
+    "site_url": ("http", "https"),
 }
 
 
@@ -67,6 +68,9 @@ class Config(BaseSettings):
     mail_from: str = Field("forkyard@localhost", description="The sender of mail.")
     public_url: str = Field(
         "", description="The site's address in links and mail; the request's own if unset."
+    )
+    site_url: str = Field(
+        "", description="Where a load test's worker reaches this site; `serve` sets its own."
     )
     secret_key: str = Field(
         "", repr=False, description="Signs tokens and links; generated per home if unset."
@@ -145,6 +149,10 @@ class Config(BaseSettings):
     forks_per_run: int = _limit(32, "What-ifs that one run may test.")
     run_workers: int = _limit(4, "Runs that `serve` works on at once.")
     what_if_workers: int = _limit(0, "What-ifs that `serve` tests at once; 0 is one per core.", 0)
+    load_test_workers: int = Field(
+        1, ge=0, le=1, description="0 keeps `serve` from running a worker for load tests."
+    )
+    load_tests_kept: int = _limit(200, "Reports of load tests; the oldest make way.")
     reap_seconds: int = _limit(5, "Pause between the reaper's rounds.")
 
     query_seconds: int = _limit(20, "Time limit of one statement.")
@@ -164,6 +172,11 @@ class Config(BaseSettings):
     passwords_per_minute: int = _limit(600, "Sign-ups and sign-ins from one address in a minute.")
     mails_per_minute: int = _limit(2, "Links mailed to one email address in a minute.")
     wrong_codes_per_minute: int = _limit(300, "Wrong class codes from one address in a minute.")
+
+    @property
+    def own_host(self) -> str:
+        """A Host header that the site accepts."""
+        return next(iter(self.allowed_hosts), "*").lstrip(".").replace("*", "localhost")
 
     @field_validator("allowed_hosts", "scenarios", mode="before")
     @classmethod

@@ -33,3 +33,7 @@ def learners_group(class_id: str) -> str:
 
 def seat_group(seat_id: str) -> str:
     return f"seat.{seat_id}"
+
+
+def load_test_group(test_id: str) -> str:
+    return f"load_test.{test_id}"

@@ -46,6 +46,11 @@ def signed_in(store: Store, grant: Grant) -> Account:
     )
 
 
+def require_admin(account: Account) -> None:
+    if account.role != "admin":
+        raise Forbidden("Only an admin can do this.", code="admin_only")
+
+
 def check_origin(request: HttpRequest) -> None:
     """Browsers name the page's origin on every write and socket, and scripts send none."""
     origin = request.headers.get("Origin")

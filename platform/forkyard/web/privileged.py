@@ -97,5 +97,4 @@ class AdminEndpoint(AuditedEndpoint):
         return replace(self.desk, grant=replace(self.desk.grant, kind="admin"))
 
     def authorise(self, **route: str) -> None:
-        if self.account.role != "admin":
-            raise Forbidden("Only an admin can do this.", code="admin_only")
+        callers.require_admin(self.account)

@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from forkyard.web import pages, problems
 from forkyard.web.api import (
     accounts,
+    admin_load_tests,
     admin_people,
     admin_site,
     class_orders,
@@ -67,6 +68,12 @@ _admin = [
     path("blocks", admin_people.Blocks.as_view()),
     path("blocks/<str:block>", admin_people.OneBlock.as_view()),
     path("audit", admin_people.Audit.as_view()),
+    path("load-tests", admin_load_tests.LoadTests.as_view()),
+    path("load-tests/<str:test>", admin_load_tests.OneLoadTest.as_view()),
+    path("load-tests/<str:test>/cancel", admin_load_tests.CancelLoadTest.as_view()),
+    path("load-tests/<str:test>/compare/<str:other>", admin_load_tests.CompareLoadTests.as_view()),
+    path("load-tests/<str:test>/report.json", admin_load_tests.LoadTestJson.as_view()),
+    path("load-tests/<str:test>/report.csv", admin_load_tests.LoadTestCsv.as_view()),
 ]
 
 _api: list[URLPattern | URLResolver] = [

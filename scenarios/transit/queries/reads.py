@@ -115,3 +115,16 @@ DISPLACED_FLOWS = Statement(
            toJSON(collect(f.riders)) AS riders, toJSON(collect(f.via)) AS via
     """,
 )
+
+DEPARTURES = Statement(
+    "transit.departures",
+    """
+    MATCH (:Station {id: $station})-[r:RUNS]->(b)
+    RETURN r.id AS id, r.route AS route, b.id AS to, r.trains AS trains, r.capacity AS capacity,
+           r.load AS load, r.closed AS closed
+    """,
+)
+
+ALERTS = Statement(
+    "transit.alerts", "MATCH (p:Plan) UNWIND p.alert_stations AS marker RETURN marker"
+)

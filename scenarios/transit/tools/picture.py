@@ -1,10 +1,13 @@
-"""The map."""
+"""The map, and one station on it."""
 
 from forkyard.kit import Answer, NoArguments, Reader, answered, tool
+from scenarios.transit.analysis.names import Gazetteer
 from scenarios.transit.analysis.state import State
 from scenarios.transit.analysis.wording import counted
 from scenarios.transit.models import (
+    AtStation,
     Closure,
+    Departures,
     Network,
     Preset,
     Route,
@@ -62,3 +65,23 @@ def network(world: Reader, _: NoArguments) -> Answer[Network]:
         f"{data.riders:,} riders an hour ({data.demand} demand)."
     )
     return answered(summary, data)
+
+
+@tool("What leaves a station")
+def departures(world: Reader, at: AtStation) -> Answer[Departures]:
+    """The segments that start at a station: their trains, usual load, and whether they are shut."""
+    station = at.station
+    if not (rows := world.read(reads.DEPARTURES, station=station)):
+        station = Gazetteer(State(world)).find(at.station, "station")
+        rows = world.read(reads.DEPARTURES, station=station)
+    segments = [
+        Segment(**row | {"from": station, "closed": row["closed"] is not None})
+        for row in sorted(rows, key=lambda row: row["id"])
+    ]
+    trains = sum(segment.trains for segment in segments if not segment.closed)
+    closed = sum(segment.closed for segment in segments)
+    summary = (
+        f"{counted(trains, 'train')} an hour, on {counted(len(segments), 'segment')}, "
+        f"{closed or 'none'} closed."
+    )
+    return answered(summary, Departures(station=station, segments=segments))

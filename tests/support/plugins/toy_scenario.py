@@ -31,7 +31,9 @@ from forkyard.kit import (
     Statement,
     Suggestion,
     Text,
+    ToolCall,
     UnknownName,
+    Workload,
     World,
     Write,
     answered,
@@ -96,6 +98,8 @@ TANKS = Statement(
     "toy.tanks",
     "MATCH (t:Tank) RETURN t.id AS id, t.litres AS litres, t.notes AS notes ORDER BY id",
 )
+NAMES = Statement("toy.names", "MATCH (t:Tank) RETURN t.id AS id")
+NOTES = Statement("toy.notes", "MATCH (t:Tank) UNWIND t.notes AS marker RETURN marker")
 POUR = Write(
     "toy.pour",
     Pour,
@@ -217,6 +221,19 @@ def random_move(world, random):
     return pour(world, Pour(tank=tank, litres=random.randint(1, 9)))
 
 
+def workload(world):
+    return Workload(
+        read=NAMES,
+        read_parameters={},
+        write=POUR,
+        marked=lambda marker: Pour(tank="east", litres=0, note=marker),
+        markers=NOTES,
+        glance=ToolCall(levels, NoArguments()),
+        changes=[ToolCall(pour, Pour(tank="south", litres=1))] * 25,
+        heavy=[ToolCall(try_pour, Trial())],
+    )
+
+
 def blueprint(dataset):
     tanks = list(json.loads(dataset.path.read_text()).items())
     return Blueprint(world=Layout([Index("Tank", "id")], [Load(LOAD_TANKS, tanks)]))
@@ -253,4 +270,5 @@ scenario = Scenario(
     oracle=Arithmetic,
     facts=facts,
     random_move=random_move,
+    workload=workload,
 )

@@ -1,15 +1,24 @@
-"""The sockets: a run's steps, a seat's status, and a class's board."""
+"""The sockets: a run's steps, a seat's status, a class's board and a load test's ticks."""
 
 import threading
 import time
 from functools import cached_property
 
 from forkyard.kit.models import dump
+from forkyard.loadtests import reports
+from forkyard.loadtests.records import LoadReport
 from forkyard.runs.classes.presence import Presence
 from forkyard.runs.classes.records import Board, SeatStatus
 from forkyard.runs.desk import Desk
 from forkyard.runs.feed import Feed, Message
-from forkyard.settings.layer import board_group, learners_group, run_group, seat_group
+from forkyard.runs.records import UNENDED
+from forkyard.settings.layer import (
+    board_group,
+    learners_group,
+    load_test_group,
+    run_group,
+    seat_group,
+)
 from forkyard.web import callers
 from forkyard.web.endpoint import whole_number
 from forkyard.web.sockets.base import NewsSocket
@@ -86,8 +95,25 @@ class BoardSocket(NewsSocket):
         return [board_group(self.subject)]
 
 
+class LoadTestSocket(NewsSocket):
+    _after = 0
+    _test: LoadReport | None = None
+
+    def look(self, desk: Desk) -> list[Message]:
+        callers.require_admin(callers.signed_in(desk.store, desk.grant))
+        report = reports.report(desk.store, self.subject, self._after)
+        before, self._test = self._test, report.model_copy(update={"ticks": []})
+        self._after = report.ticks[-1].number if report.ticks else self._after
+        self.over = report.state not in UNENDED and report.cleaned_up
+        return [] if report == before else [{"type": "load_test", "report": dump(report)}]
+
+    def wake_groups(self) -> list[str]:
+        return [load_test_group(self.subject)]
+
+
 SOCKETS: dict[str, type[NewsSocket]] = {
     "ws/runs/<id>": RunSocket,
     "ws/seats/<id>": SeatSocket,
     "ws/classes/<id>": BoardSocket,
+    "ws/load-tests/<id>": LoadTestSocket,
 }

@@ -1,0 +1,70 @@
+"""Clients that send the product's statements straight to FalkorDB."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+from forkyard.graph.errors import GraphDown, StatementFailed
+from forkyard.graph.node import Node
+from forkyard.graph.server import Graph
+from forkyard.graph.wire import Wire, packed
+from forkyard.loadtests.crowd import Crowd, Tenant
+from forkyard.loadtests.pacing import Client, RequestFailed
+
+
+class GraphClients:
+    """Each client has its own connections, and goes round all the tenants."""
+
+    def __init__(self, crowd: Crowd, tenants: Sequence[Tenant]) -> None:
+        self._crowd = crowd
+        self._server = crowd.store.server
+        self.graphs = {tenant: crowd.graph_of(tenant) for tenant in tenants}
+        self._wires: dict[tuple[object, Node], Wire] = {}
+        self._rows: Any = None
+
+    def read_words(self, graph: Graph) -> tuple[str, ...]:
+        work = self._crowd.workload
+        return self._server.words(graph.name, work.read, work.read_parameters, read_only=True)
+
+    def reader(self, number: int) -> Client:
+        commands = [(graph, packed(*self.read_words(graph))) for graph in self.graphs.values()]
+        rounds = itertools.islice(itertools.cycle(commands), number, None)
+
+        async def read() -> None:
+            _, rows, _ = await self._ask(read, *next(rounds))
+            self._rows = self._rows or sorted(rows)
+            if not rows or sorted(rows) != self._rows:
+                raise RequestFailed("A read gave the wrong rows")
+
+        return read
+
+    def writer(self, number: int) -> Client:
+        rounds = itertools.islice(itertools.cycle(self.graphs.items()), number, None)
+        statement = self._crowd.workload.write.statement
+
+        async def write() -> None:
+            tenant, graph = next(rounds)
+            sent, parameters = self._crowd.marked_write(tenant)
+            words = self._server.words(graph.name, statement, parameters, read_only=False)
+            _, rows, _ = await self._ask(write, graph, packed(*words))
+            if not rows:
+                raise RequestFailed("A write logged nothing")
+            sent.acknowledged = True
+
+        return write
+
+    def close(self) -> None:
+        for wire in self._wires.values():
+            wire.close()
+
+    async def _ask(self, client: object, graph: Graph, command: bytes) -> Any:
+        node = graph.shard.primary
+        try:
+            if (wire := self._wires.get((client, node))) is None:
+                wire = self._wires[client, node] = await Wire.to(node)
+            return await wire.ask(command)
+        except (GraphDown, StatementFailed):
+            self._server.topology.doubt(node)
+            if broken := self._wires.pop((client, node), None):
+                broken.close()
+            raise

@@ -1,0 +1,172 @@
+"""Clients that use this installation's own API and sockets, as the tenants."""
+
+import asyncio
+import itertools
+import json
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from typing import Any
+
+import aiohttp
+
+from forkyard.errors import Refusal, SetupFailed
+from forkyard.kit.workload import ToolCall
+from forkyard.loadtests.checker import Verdict
+from forkyard.loadtests.crowd import Crowd, Sent, Tenant
+from forkyard.loadtests.pacing import Client, RequestFailed
+from forkyard.sandbox.idempotency import Once
+from forkyard.sandbox.store import new_id
+
+NEIGHBOURS_TRIED = 5
+SOCKETS_AT_ONCE = 20
+SEATS = 50
+
+
+class Refused(RequestFailed):
+    def __init__(self, status: int, body: bytes) -> None:
+        try:
+            self.code = str(json.loads(body)["code"])
+        except (ValueError, LookupError, TypeError):
+            self.code = "unknown"
+        self.status = status
+        super().__init__(f"{status} {self.code}")
+
+
+@asynccontextmanager
+async def site_of(crowd: Crowd) -> AsyncIterator["SiteClients"]:
+    """The address comes from the operator's settings alone, and must know this site's tokens."""
+    config = crowd.store.config
+    if not config.site_url:
+        raise SetupFailed("Set FORKYARD_SITE_URL to where the workers can reach this site.")
+    async with aiohttp.ClientSession(
+        config.site_url.rstrip("/"),
+        headers={"Host": config.own_host, "Content-Type": "application/json"},
+        connector=aiohttp.TCPConnector(limit=0),
+        cookie_jar=aiohttp.DummyCookieJar(),
+        timeout=aiohttp.ClientTimeout(total=None),
+    ) as session:
+        site = SiteClients(crowd, session)
+        try:
+            async with asyncio.timeout(30):
+                known = json.loads(await site.ask(crowd.tenants[0], "GET", "/me"))["visitor"]
+        except (RequestFailed, TimeoutError, ValueError, LookupError, TypeError) as error:
+            raise Refusal(f"The site at FORKYARD_SITE_URL doesn't answer: {error!r}") from error
+        if known is not True:
+            raise Refusal("The site at FORKYARD_SITE_URL is not this installation.")
+        yield site
+
+
+class SiteClients:
+    def __init__(self, crowd: Crowd, session: aiohttp.ClientSession) -> None:
+        self.crowd = crowd
+        self._session = session
+        self._successors: dict[Tenant, Tenant] = {}
+
+    async def ask(
+        self, tenant: Tenant, method: str, path: str, body: str | None = None, key: str = ""
+    ) -> bytes:
+        headers = {"Authorization": f"Bearer {tenant.token}"}
+        if key:
+            headers["Idempotency-Key"] = key
+        return await self._request(method, f"/api/v1{path}", data=body, headers=headers)
+
+    async def call(self, tenant: Tenant, call: ToolCall, key: str = "") -> None:
+        path = f"/sandboxes/{tenant.sandbox}/tools/{call.tool.name}"
+        answer = await self.ask(tenant, "POST", path, call.arguments.model_dump_json(), key)
+        if (shape := json.loads(answer)["shape"]) != "answered":
+            raise RequestFailed(f"{call.tool.name} gave {shape}")
+
+    async def change(self, tenant: Tenant, call: ToolCall, key: str | None = None) -> None:
+        """With `key`, it may be the repeat of the tenant's last write."""
+        key = key or new_id()
+        event_key = Once.of(key).nth(0).key
+        if not tenant.writes or (sent := tenant.writes[-1]).key != event_key:
+            tenant.writes.append(sent := Sent(event_key, marker=None))
+        await self.call(tenant, call, key)
+        sent.acknowledged = True
+
+    async def next_change(self, tenant: Tenant) -> tuple[Tenant, ToolCall]:
+        """A tenant who has made every change that there is hands over to a new one."""
+        while (call := next(tenant.changes, None)) is None:
+            if tenant not in self._successors:
+                self._successors[tenant] = await asyncio.to_thread(self.crowd.enrol)
+            tenant = self._successors[tenant]
+        return tenant, call
+
+    async def open(self, tenant: Tenant) -> None:
+        body = json.dumps({"scenario": self.crowd.scenario.id})
+        tenant.sandbox = json.loads(await self.ask(tenant, "POST", "/sandboxes", body))["id"]
+
+    async def empty_view(self) -> None:
+        await self._request("GET", "/healthz")
+
+    def reader(self, tenants: Sequence[Tenant], number: int) -> Client:
+        rounds = itertools.islice(itertools.cycle(tenants), number, None)
+        return lambda: self.call(next(rounds), self.crowd.workload.glance)
+
+    def writer(self, tenants: Sequence[Tenant], number: int) -> Client:
+        rounds = itertools.islice(itertools.cycle(tenants), number, None)
+
+        async def write() -> None:
+            await self.change(*await self.next_change(next(rounds)))
+
+        return write
+
+    async def pry(self, tenants: Sequence[Tenant], verdict: Verdict) -> None:
+        """Each tenant looks for markers in its own timeline, and asks for its neighbours'."""
+        planted = {tenant.writes[0].marker: tenant for tenant in tenants if tenant.writes}
+        for place, tenant in enumerate(tenants):
+            shown = (await self.ask(tenant, "GET", f"/sandboxes/{tenant.sandbox}/events")).decode()
+            for marker, other in planted.items():
+                if marker and marker in shown and other is not tenant:
+                    verdict.leak(
+                        f"Tenant {tenant.number} was shown tenant {other.number}'s marker."
+                    )
+            for other in [*tenants[place + 1 :], *tenants[:place]][:NEIGHBOURS_TRIED]:
+                try:
+                    await self.ask(tenant, "GET", f"/sandboxes/{other.sandbox}/events")
+                except Refused as refusal:
+                    if refusal.status != 404:
+                        raise
+                else:
+                    verdict.leak(f"Tenant {tenant.number} can read tenant {other.number}'s log.")
+
+    @asynccontextmanager
+    async def idle_sockets(self, count: int) -> AsyncIterator[list[asyncio.Task[None]]]:
+        """Learners' pages, left open. A task that is done is a socket that the site closed."""
+        tenants = self.crowd.tenants[: min(count, SEATS)]
+        seats = [(each, await asyncio.to_thread(self.crowd.seat, each)) for each in tenants]
+        tasks: list[asyncio.Task[None]] = []
+
+        async def listen(socket: aiohttp.ClientWebSocketResponse) -> None:
+            async with socket:
+                async for _ in socket:
+                    pass
+
+        async def connect(tenant: Tenant, seat: str) -> None:
+            headers = {"Authorization": f"Bearer {tenant.token}"}
+            try:
+                socket = await self._session.ws_connect(f"/ws/seats/{seat}", headers=headers)
+            except aiohttp.ClientError as error:
+                raise Refusal(f"A socket could not be opened: {error}") from error
+            tasks.append(asyncio.create_task(listen(socket)))
+
+        try:
+            for start in range(0, count, SOCKETS_AT_ONCE):
+                batch = range(start, min(start + SOCKETS_AT_ONCE, count))
+                await asyncio.gather(*(connect(*seats[each % len(seats)]) for each in batch))
+            yield tasks
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _request(self, method: str, path: str, **options: Any) -> bytes:
+        try:
+            async with self._session.request(method, path, allow_redirects=False, **options) as got:
+                body = await got.read()
+        except (aiohttp.ClientError, OSError) as error:
+            raise RequestFailed(f"No answer: {type(error).__name__}") from error
+        if got.status >= 300:
+            raise Refused(got.status, body)
+        return body

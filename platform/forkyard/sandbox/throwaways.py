@@ -1,0 +1,28 @@
+"""A load test's tenants: free of quotas, and no part of anyone else's."""
+
+from forkyard.settings.config import Config
+
+OWNER_PREFIX = "loadtest-"
+
+_QUOTAS = (
+    "actions_per_minute",
+    "events_per_sandbox",
+    "log_bytes",
+    "max_awake",
+    "max_sandboxes",
+    "sandboxes_per_address",
+    "sandboxes_per_visitor",
+)
+_LIFTED = dict.fromkeys(_QUOTAS, 2**48) | {
+    # The test deletes them. They must only outlast it.
+    "sandbox_idle_seconds": 86_400,
+    "sandbox_max_seconds": 86_400,
+}
+
+
+def is_throwaway(owner: str) -> bool:
+    return owner.startswith(OWNER_PREFIX)
+
+
+def limits_for(owner: str, config: Config) -> Config:
+    return config.model_copy(update=_LIFTED) if is_throwaway(owner) else config
