@@ -27,6 +27,12 @@ def _freeze_imports(**_: Any) -> None:
     gc.freeze()
 
 
+@signals.worker_process_init.connect
+def _give_way(**_: Any) -> None:
+    # Runs and what-ifs keep every core busy. Requests are short, and someone waits for each.
+    os.nice(10)
+
+
 @signals.worker_ready.connect
 def _say_ready(sender: Any, **_: Any) -> None:
     heartbeat.start(sender)

@@ -20,6 +20,7 @@ from forkyard.kit.scenario import Dataset, Scenario
 from forkyard.kit.tools import Tool, tool, what_if, write_tool
 from forkyard.kit.workload import ToolCall, Workload
 from forkyard.kit.world import Fork, Reader, World
+from forkyard.lazy import lazy
 from forkyard.sandbox.blueprint import Blueprint, Layout, Load
 from forkyard.sandbox.log import Write
 
@@ -60,6 +61,7 @@ __all__ = [
     "Write",
     "answered",
     "exercise",
+    "lazy",
     "procedure",
     "suggest",
     "tool",

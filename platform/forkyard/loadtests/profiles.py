@@ -18,7 +18,7 @@ from forkyard.loadtests.site_clients import SiteClients, site_of
 
 # A queue that is kept full has no latency to speak of, so latency is taken at part of the top rate.
 STEADY_SHARE = 0.5
-NOISY_RATE = 40
+NOISY_RATE = 25
 LONGEST_BASELINE_SECONDS = 10
 
 
@@ -89,6 +89,7 @@ class Trial:
             quiet = await self.pacer.paced("quiet", clients, rates, self.plan.seconds)
             await self._begin("Measuring beside the noisy tenant")
             async with noise.made():
+                await self.pacer.paced("onset", clients, rates, self._baseline_seconds)
                 noisy = await self.pacer.paced("noisy", clients, rates, self.plan.seconds)
                 await self._begin("Waiting for the noisy tenant's last answers")
             self.pacer.errors += noise.errors

@@ -48,14 +48,16 @@ def inside(
     work: Callable[[Sandbox], T],
     *,
     reads_journal: bool = False,
+    entered: Sandbox | None = None,
 ) -> T:
     """Do `work` in the sandbox, and start again if its graph is replaced meanwhile.
 
     Hibernation takes runs out of the journal with no error for whoever is reading them. Work that
     `reads_journal` must be safe to repeat, and counts only if the sandbox stayed awake.
+    `entered` is the sandbox, if the caller has just entered it with this right.
     """
     for _ in range(ATTEMPTS):
-        sandbox = enter(yard, principal, sandbox_id, right)
+        sandbox, entered = entered or enter(yard, principal, sandbox_id, right), None
         try:
             result = work(sandbox)
         except (Sealed, GraphMissing):

@@ -17,7 +17,7 @@ from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.line import Kept
 from forkyard.sandbox.sandbox import Sandbox, revision_and_digest
 from forkyard.sandbox.store import Store, moment
-from forkyard.sandbox.throwaways import limits_for
+from forkyard.sandbox.throwaways import NO_LIMIT, is_throwaway
 from forkyard.sandbox.turns import turn_of
 
 T = TypeVar("T")
@@ -69,9 +69,10 @@ class Counter:
         except NoSuchSandbox:
             raise NotFound(_NO_SUCH_RUN) from None
 
-    def _spend(self) -> None:
-        limit = limits_for(self.grant.owner, controls.limits(self.store)).actions_per_minute
-        rates.spend(self.store, "actions", self.grant.owner, limit)
+    def _spend(self, limit: int | None = None) -> None:
+        limit = limit or controls.limits(self.store).actions_per_minute
+        owner = self.grant.owner
+        rates.spend(self.store, "actions", owner, NO_LIMIT if is_throwaway(owner) else limit)
 
     def _spend_on_bundle(self) -> None:
         limit = self.store.config.bundles_per_minute

@@ -8,7 +8,7 @@ from forkyard.errors import NotFound
 from forkyard.graph.errors import GraphMissing
 from forkyard.kit.calls import Caller, call_tool
 from forkyard.kit.models import dump, parse
-from forkyard.runs import decisions, endings, journal, steps
+from forkyard.runs import access, decisions, endings, journal, steps
 from forkyard.runs.classes.learning import LearnerDesk
 from forkyard.runs.counter import once_for
 from forkyard.runs.history import HistoryDesk
@@ -73,15 +73,19 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk):
     def call(
         self, sandbox_id: str, tool_name: str, arguments: Any, *, key: str | None = None
     ) -> ToolAnswer:
-        scenario = self.yard.scenario_of(self._enter(sandbox_id, Right.READ))
+        entered = self._enter(sandbox_id, Right.READ)
+        scenario = self.yard.scenario_of(entered)
         tool = scenario.tool(tool_name)
         parsed = parse(tool.arguments, arguments)
-        self._spend()
+        self._spend(entered.actions_per_minute)
         caller = Caller(self.grant.actor, once_for(key, tool.name, dump(parsed)))
-        answer = self._inside(
+        answer = access.inside(
+            self.yard,
+            self.grant,
             sandbox_id,
             Right.READ if tool.kind == "read" else Right.WRITE,
             lambda sandbox: call_tool(self.store, scenario, sandbox, tool, parsed, caller),
+            entered=entered if tool.kind == "read" else None,
         )
         return ToolAnswer.model_validate(dump(answer))
 

@@ -18,7 +18,8 @@ _FIND = Statement(
     WITH s, timestamp() AS now WHERE s.expires_at > now
     MATCH (t:Template {id: s.template})
     OPTIONAL MATCH (c:Controls)
-    RETURN properties(s) AS sandbox, properties(t) AS template, now, c.maintenance AS maintenance
+    RETURN properties(s) AS sandbox, properties(t) AS template, now,
+           c.maintenance AS maintenance, c.actions_per_minute AS actions_per_minute
     """,
 )
 _OWNED = Statement(

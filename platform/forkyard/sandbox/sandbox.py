@@ -67,6 +67,8 @@ class Sandbox:
     seating: Seating | None
     watching: bool
     """Whoever asked for it is staff, and may only look."""
+    actions_per_minute: int | None = None
+    """The site's limit, which comes with the record to save a read."""
 
     @classmethod
     def from_row(cls, store: Store, row: Row) -> "Sandbox":
@@ -93,6 +95,7 @@ class Sandbox:
             idle_ms=idle_ms_of(store, stored),
             seating=_seating(stored, row.get("orders", 0)),
             watching=row.get("role") == "watcher",
+            actions_per_minute=row.get("actions_per_minute") or store.config.actions_per_minute,
         )
 
     @property

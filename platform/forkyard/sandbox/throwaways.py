@@ -3,9 +3,9 @@
 from forkyard.settings.config import Config
 
 OWNER_PREFIX = "loadtest-"
+NO_LIMIT = 2**48
 
 _QUOTAS = (
-    "actions_per_minute",
     "events_per_sandbox",
     "log_bytes",
     "max_awake",
@@ -13,7 +13,7 @@ _QUOTAS = (
     "sandboxes_per_address",
     "sandboxes_per_visitor",
 )
-_LIFTED = dict.fromkeys(_QUOTAS, 2**48) | {
+_LIFTED = dict.fromkeys(_QUOTAS, NO_LIMIT) | {
     # The test deletes them. They must only outlast it.
     "sandbox_idle_seconds": 86_400,
     "sandbox_max_seconds": 86_400,

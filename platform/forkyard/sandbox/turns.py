@@ -15,6 +15,12 @@ from forkyard.sandbox.store import Store
 _mine: ContextVar[str | None] = ContextVar("turn", default=None)
 
 
+class TooMuchAtOnce(OverQuota):
+    def __init__(self, seconds: int) -> None:
+        detail = f"Your earlier requests kept this one waiting for {seconds} s. Send fewer at once."
+        super().__init__(detail, code="too_much_at_once", retry_after=5)
+
+
 @contextmanager
 def turn_of(store: Store, owner: str) -> Iterator[None]:
     """Work inside a turn may ask for it again, but must not go through the door."""
@@ -22,13 +28,8 @@ def turn_of(store: Store, owner: str) -> Iterator[None]:
         yield
         return
     seconds = store.config.turn_wait_seconds
-    too_late = OverQuota(
-        f"Your earlier requests have kept this one waiting for {seconds} s. Send fewer at once.",
-        code="too_much_at_once",
-        retry_after=5,
-    )
     prefix = f"{store.config.namespace}:turns:{owner}:"
-    with store.turnstiles.turn(prefix, 0, time.monotonic() + seconds, too_late):
+    with store.turnstiles.turn(prefix, 0, time.monotonic() + seconds, TooMuchAtOnce(seconds)):
         token = _mine.set(owner)
         try:
             yield

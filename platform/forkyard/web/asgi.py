@@ -1,32 +1,31 @@
 """The ASGI application: Django for HTTP, Channels for sockets."""
 
 import gc
-import os
+import sys
 from typing import Any
 
 from channels.routing import ProtocolTypeRouter, URLRouter
-from django.core.asgi import get_asgi_application
-from django.urls import get_resolver, path, re_path
+from django.urls import path, re_path
+
+from forkyard.web.answering import load_everything
 
 
 def build() -> Any:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "forkyard.settings.django")
-    django_app = get_asgi_application()
+    load_everything()
 
     # These read Django's settings as they load.
+    from forkyard.web.lanes import Lanes
     from forkyard.web.middleware import BodyLimit
     from forkyard.web.sockets.base import no_such_socket
     from forkyard.web.sockets.routes import SOCKETS
     from workers.wiring import current_yard
 
-    # Load the views and the scenarios now, so that the first visitor doesn't wait for them.
-    get_resolver().url_patterns  # noqa: B018
     config = current_yard().store.config
     uploads = {
         "/api/v1/sandboxes/import": config.bundle_bytes,
         "/api/v1/classes/*/roster": config.roster_bytes,
     }
-    http = BodyLimit(django_app, config.body_bytes, uploads)
+    http = BodyLimit(Lanes(config.turn_wait_seconds), config.body_bytes, uploads)
     sockets: list[Any] = [
         *(path(route, socket.as_asgi()) for route, socket in SOCKETS.items()),  # type: ignore[arg-type]
         re_path("", no_such_socket),  # type: ignore[arg-type]
@@ -37,3 +36,6 @@ def build() -> Any:
 application = build()
 # Spares each full collection a walk through every imported module.
 gc.freeze()
+# A request gives up the interpreter at each statement. Beside one that computes, it would wait
+# for the default 5 ms every time to get it back.
+sys.setswitchinterval(0.0003)

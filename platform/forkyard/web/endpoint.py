@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
@@ -17,6 +16,7 @@ from rest_framework.views import APIView
 
 from forkyard.errors import BadInput, NotFound, Unauthenticated
 from forkyard.kit.models import Arguments, M, dump, parse
+from forkyard.lazy import lazy
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
 from forkyard.sandbox.grants import Grant
@@ -64,11 +64,11 @@ class OpenEndpoint(APIView):
     def site(self) -> str:
         return callers.site_of(self.store, self.request)
 
-    @cached_property
+    @lazy
     def address(self) -> str:
         return callers.address_of(self.store, self.request)
 
-    @cached_property
+    @lazy
     def known_grant(self) -> Grant | None:
         with suppress(Unauthenticated):
             return callers.identify(self.store, self.request, from_anywhere=self.from_anywhere)

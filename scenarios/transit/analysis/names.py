@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
-from functools import cached_property
 
-from forkyard.kit import Row, Suggestion, UnknownName, suggest
+from forkyard.kit import Row, Suggestion, UnknownName, lazy, suggest
 from scenarios.transit.analysis.state import State
+from scenarios.transit.models import Station
 from scenarios.transit.queries import reads
 
 MAX_SUGGESTIONS = 8
@@ -71,11 +71,16 @@ def find_route(name: str, routes: list[Row]) -> str:
 class Gazetteer:
     def __init__(self, state: State) -> None:
         self._state = state
-        self._stations = state.stations
+
+    @property
+    def _stations(self) -> dict[str, Station]:
+        return self._state.stations
 
     def find(self, name: str, argument: str, *scopes: Collection[str], where: str = "") -> str:
         """The one station meant, looked for in each scope in turn. `where` names the scopes."""
         scopes = scopes or (self._stations,)
+        if any(name in scope for scope in scopes):
+            return name
         elsewhere: list[str] = []
         for matches, exact in self._matches(name):
             for scope in scopes:
@@ -118,11 +123,11 @@ class Gazetteer:
                 False,
             )
 
-    @cached_property
+    @lazy
     def _rows(self) -> list[Row]:
         return self._state.graph.read(reads.STATION_NAMES)
 
-    @cached_property
+    @lazy
     def _spellings(self) -> dict[str, tuple[set[str], set[str]]]:
         """Each station's whole names, and their parts: Grand Central-42 St has two."""
         spellings = {}

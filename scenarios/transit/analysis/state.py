@@ -1,12 +1,11 @@
 """One call's reading of a sandbox. Each part is read when first needed, and at most once."""
 
 import json
-from functools import cached_property
 from itertools import repeat
 from operator import itemgetter
 from typing import NamedTuple
 
-from forkyard.kit import Reader, Row
+from forkyard.kit import Reader, Row, lazy
 from scenarios.transit.analysis.reach import Reach, neighbours
 from scenarios.transit.datasets.schema import Assumptions
 from scenarios.transit.models import DemandLabel, Direction, Leg, LinkKind, Station, Weights
@@ -43,7 +42,7 @@ class State:
     def __init__(self, graph: Reader) -> None:
         self.graph = graph
 
-    @cached_property
+    @lazy
     def facts(self) -> Row:
         return self.graph.read(reads.FACTS)[0]
 
@@ -52,15 +51,15 @@ class State:
         label: DemandLabel = self.facts["city"]["demand"]
         return label
 
-    @cached_property
+    @lazy
     def assumed(self) -> Assumptions:
         return Assumptions(**self.facts["assumptions"])
 
-    @cached_property
+    @lazy
     def weights(self) -> Weights:
         return Weights(**self.facts["ranking"])
 
-    @cached_property
+    @lazy
     def stations(self) -> dict[str, Station]:
         return {row["id"]: Station(**row) for row in self.graph.read(reads.STATIONS)}
 
@@ -75,51 +74,51 @@ class State:
         namesakes = sum(station.name == name for station in self.stations.values())
         return name if namesakes == 1 else self.label(key)
 
-    @cached_property
+    @lazy
     def links(self) -> dict[int, Link]:
         links = sorted(
             map(Link._make, map(itemgetter(*Link._fields), self.graph.read(reads.LINKS)))
         )
         return {link.id: link for link in links}
 
-    @cached_property
+    @lazy
     def usable_links(self) -> list[Link]:
         """Those that riders may be assigned to, closures aside."""
         least = self.assumed.min_trains
         return [link for link in self.links.values() if link.trains is None or link.trains >= least]
 
-    @cached_property
+    @lazy
     def open_links(self) -> list[Link]:
         return [link for link in self.usable_links if not link.closed]
 
-    @cached_property
+    @lazy
     def reach(self) -> Reach:
         return Reach((link.start, link.end) for link in self.open_links)
 
-    @cached_property
+    @lazy
     def mainland(self) -> frozenset[str]:
         """The largest set of stations that all lead to one another."""
         return max(map(self.reach.island, self.stations), key=len)
 
-    @cached_property
+    @lazy
     def joined(self) -> dict[str, list[str]]:
         """The stations that an open link joins to each, whichever way it runs."""
         arcs = {(link.start, link.end) for link in self.open_links}
         return neighbours(arcs | {(end, start) for start, end in arcs})
 
-    @cached_property
+    @lazy
     def closed(self) -> list[int]:
         return [link.id for link in self.links.values() if link.closed]
 
-    @cached_property
+    @lazy
     def closures(self) -> list[Row]:
         return self.graph.read(reads.CLOSURES)
 
-    @cached_property
+    @lazy
     def shuttles(self) -> list[Leg]:
         return [Leg(**row) for row in self.graph.read(reads.BUS_LINKS)[::2]]
 
-    @cached_property
+    @lazy
     def displaced(self) -> list[Flow]:
         return self.flows_over(self.closed)
 
@@ -131,12 +130,12 @@ class State:
             flows += map(Flow._make, zip(repeat(row["origin"]), row["destinations"], riders, via))
         return flows
 
-    @cached_property
+    @lazy
     def stranded(self) -> list[Flow]:
         onward = {origin: self.reach.onward(origin) for origin in self.stations}
         return [flow for flow in self.displaced if flow.destination not in onward[flow.origin]]
 
-    @cached_property
+    @lazy
     def staying(self) -> dict[int, int]:
         """Each link's baseline load, less the displaced riders."""
         staying = {link.id: link.load for link in self.links.values()}

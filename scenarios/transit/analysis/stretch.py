@@ -21,18 +21,22 @@ def resolve(state: State, stretch: Stretch) -> Closing:
     gazetteer, where = Gazetteer(state), listing(routes, "or")
     start = gazetteer.find(stretch.from_, "from", stops, passed, where=where)
     end = gazetteer.find(stretch.to, "to", stops, passed, where=where)
-    first, last = state.stations[start].name, state.stations[end].name
     if start == end:
-        raise BadInput(f"A stretch needs two stations, and both ends are {first}.")
+        name = state.stations[start].name
+        raise BadInput(f"A stretch needs two stations, and both ends are {name}.")
+
+    def no_train(of: str) -> NotInGraph:
+        first, last = state.stations[start].name, state.stations[end].name
+        return NotInGraph(f"No {of} train runs between {first} and {last}.")
 
     # Searching from the lower id makes the result the same whichever end was named first.
     low, high = sorted((start, end))
     corridor = {hop for route in routes for hop in _way(tracks, route, low, high)}
     if not corridor:
-        raise NotInGraph(f"No {where} train runs between {first} and {last}.")
+        raise no_train(where)
     up, down = _using(tracks, corridor), _using(tracks, {(b, a) for a, b in corridor})
     if absent := sorted(set(routes) - {track["route"] for track in up + down}):
-        raise NotInGraph(f"No {listing(absent, 'or')} train runs between {first} and {last}.")
+        raise no_train(listing(absent, "or"))
 
     up_is_peak = sum(track["load"] for track in up) >= sum(track["load"] for track in down)
     peak = {track["id"] for track in (up if up_is_peak else down)}

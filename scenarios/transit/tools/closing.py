@@ -23,7 +23,10 @@ def close_stretch(world: World, stretch: Stretch) -> Answer[Closed]:
         newly_closed=written["newly_closed"] if written else 0,
         closed_segments=[row["id"] for row in world.read(reads.CLOSED_SEGMENTS)],
     )
-    first, last = state.stations[closing.start].name, state.stations[closing.end].name
+    if written:
+        first, last = written["first"], written["last"]
+    else:
+        first, last = state.stations[closing.start].name, state.stations[closing.end].name
     what = f"the {listing(closing.routes)} between {first} and {last}"
     if not written:
         return answered(f"Nothing changed: {what} is closed already.", data)

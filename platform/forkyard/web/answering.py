@@ -1,0 +1,60 @@
+"""Answers an ASGI server's request with Django's synchronous handler, in one plain call.
+
+Every view is synchronous. Django's ASGI handler starts a thread for each request and crosses
+between it and the event loop several times, which costs more than most views do.
+"""
+
+import os
+import time
+from functools import cache
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from asgiref.wsgi import WsgiToAsgiInstance
+from django.core.handlers.wsgi import WSGIHandler
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+
+from workers.wiring import current_yard
+
+Scope = dict[str, Any]
+
+
+class Answered(NamedTuple):
+    status: int
+    headers: list[tuple[bytes, bytes]]
+    content: bytes
+    cpu_seconds: float
+
+
+@cache
+def django_app() -> WSGIHandler:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "forkyard.settings.django")
+    return get_wsgi_application()
+
+
+def load_everything() -> None:
+    """The views and the scenarios, so that the first visitor doesn't wait for them."""
+    django_app()
+    get_resolver().url_patterns  # noqa: B018
+    current_yard()
+
+
+def answer(scope: Scope, body: bytes) -> Answered:
+    started, headers = time.thread_time(), list[tuple[bytes, bytes]]()
+    # In WSGI, X_Forwarded_For would pass for the header that a proxy vouches for.
+    scope = scope | {"headers": [each for each in scope["headers"] if b"_" not in each[0]]}
+    translator: Any = WsgiToAsgiInstance(None, duplicate_header_limit=None)  # type: ignore[no-untyped-call]
+    translator.scope = scope
+    environ = translator.build_environ(scope | {"query_string": b""}, BytesIO(body))
+    environ["QUERY_STRING"] = scope["query_string"].decode("latin-1")
+
+    def start(_status: str, named: list[tuple[str, str]], *_: Any) -> Any:
+        headers.extend((name.encode(), value.strip().encode("latin-1")) for name, value in named)
+
+    response: Any = django_app()(environ, start)
+    try:
+        content = b"".join(response)
+    finally:
+        response.close()
+    return Answered(response.status_code, headers, content, time.thread_time() - started)

@@ -1,0 +1,138 @@
+"""Where a request is worked on: in a thread, or in the slow lane.
+
+Threads share one interpreter, so a request that computes for seconds slows all the others. A
+caller who takes more than a share of it is answered by a process of low priority instead.
+"""
+
+import asyncio
+import os
+import time
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
+from typing import Any
+from weakref import WeakValueDictionary
+
+from django.http.cookie import parse_cookie
+
+from forkyard.engines.process import cores
+from forkyard.errors import Refusal, Unavailable
+from forkyard.sandbox.turns import TooMuchAtOnce
+from forkyard.web.answering import Answered, Scope, answer, load_everything
+from forkyard.web.callers import COOKIE
+from forkyard.web.middleware import send_response
+from forkyard.web.problems import refused
+
+# They are made as needed. Most of a crowd's would only wait, for a copy or for their turn.
+MOST_THREADS = 2000
+ALLOWANCE_SECONDS = 1
+MOST_OWED_SECONDS = 5
+FORGIVEN_A_SECOND = 0.25
+DEBTS_KEPT = 10_000
+NICENESS = 10
+
+
+class Debts:
+    """The processor time that each caller has taken, which is forgiven little by little."""
+
+    def __init__(self) -> None:
+        self._cleared_at: dict[str, float] = {}
+
+    def over_allowance(self, caller: str) -> bool:
+        return self._owed(caller) > ALLOWANCE_SECONDS
+
+    def charge(self, caller: str, seconds: float) -> None:
+        now, owed = time.monotonic(), min(self._owed(caller) + seconds, MOST_OWED_SECONDS)
+        if len(self._cleared_at) >= DEBTS_KEPT:
+            self._cleared_at = {each: at for each, at in self._cleared_at.items() if at > now}
+        self._cleared_at[caller] = now + owed / FORGIVEN_A_SECOND
+
+    def _owed(self, caller: str) -> float:
+        return max(self._cleared_at.get(caller, 0) - time.monotonic(), 0) * FORGIVEN_A_SECOND
+
+
+class SlowLane:
+    """Its processes start when they are first wanted. Nobody waits for that."""
+
+    def __init__(self) -> None:
+        self._started: tuple[ProcessPoolExecutor, Future[None]] | None = None
+
+    def is_open(self) -> bool:
+        if self._started is None:
+            processes = ProcessPoolExecutor(max(cores() // 2, 1), get_context("spawn"), _start)
+            self._started = processes, processes.submit(time.sleep, 0)
+        return self._started[1].done()
+
+    async def answer(self, scope: Scope, body: bytes) -> Answered:
+        started = self._started
+        assert started is not None
+        try:
+            return await asyncio.wrap_future(started[0].submit(answer, scope, body))
+        except BrokenExecutor:
+            if self._started is started:
+                self._started = None
+            detail = "The process that had this request ended. Send it again."
+            raise Unavailable(detail, code="interrupted", retry_after=1) from None
+
+
+def _start() -> None:
+    load_everything()
+    os.nice(NICENESS)
+
+
+class Lanes:
+    """It expects the whole body in one message, as `BodyLimit` gives it."""
+
+    def __init__(self, wait_seconds: int) -> None:
+        self._wait_seconds = wait_seconds
+        self._threads = ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="request")
+        self._slow_lane = SlowLane()
+        self._debts = Debts()
+        self._lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
+        try:
+            status, headers, content, _ = await self._answer(scope, (await receive())["body"])
+        except Refusal as refusal:
+            await send_response(send, refused(refusal))
+        else:
+            await send({"type": "http.response.start", "status": status, "headers": headers})
+            await send({"type": "http.response.body", "body": content})
+
+    async def _answer(self, scope: Scope, body: bytes) -> Answered:
+        caller = _token_of(scope) if scope["path"].startswith("/api/v1/sandboxes/") else ""
+        if not caller:
+            return await self._in_thread(scope, body)
+        if not ("/tools/" in scope["path"] or self._debts.over_allowance(caller)):
+            return await self._charged(caller, scope, body)
+        # Tool calls take turns anyway. Waiting here takes no thread, and lets each pick its lane.
+        line = self._lines.setdefault(caller, asyncio.Lock())
+        try:
+            async with asyncio.timeout(self._wait_seconds):
+                await line.acquire()
+        except TimeoutError:
+            raise TooMuchAtOnce(self._wait_seconds) from None
+        try:
+            return await self._charged(caller, scope, body)
+        finally:
+            line.release()
+
+    async def _charged(self, caller: str, scope: Scope, body: bytes) -> Answered:
+        if self._debts.over_allowance(caller) and self._slow_lane.is_open():
+            # By the clock: a starved process uses little, yet its caller is as demanding as ever.
+            started, answered = time.monotonic(), await self._slow_lane.answer(scope, body)
+            self._debts.charge(caller, time.monotonic() - started)
+        else:
+            answered = await self._in_thread(scope, body)
+            self._debts.charge(caller, answered.cpu_seconds)
+        return answered
+
+    async def _in_thread(self, scope: Scope, body: bytes) -> Answered:
+        return await asyncio.wrap_future(self._threads.submit(answer, scope, body))
+
+
+def _token_of(scope: Scope) -> str:
+    headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
+    scheme, _, token = headers.get(b"authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return str(token.strip())
+    return parse_cookie(headers.get(b"cookie", "")).get(COOKIE, "")
