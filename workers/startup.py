@@ -17,14 +17,14 @@ def prepare(config: Config, report: Callable[[str], None]) -> None:
     yard = build_yard(config)
     for warning in check_server(yard.store.server):
         report(f"Warning: {warning}")
-    _check_redis(yard.store)
+    check_redis(yard.store)
     yard.store.files.check()
     report("Loading the datasets")
     yard.prepare()
     yard.dispatcher.send_refill()
 
 
-def _check_redis(store: Store) -> None:
+def check_redis(store: Store) -> None:
     try:
         about = store.redis.info("server")
     except redis.RedisError as error:

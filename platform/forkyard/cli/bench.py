@@ -3,23 +3,24 @@
 import math
 import platform
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import click
 from rich.console import Console
 from rich.table import Table
 
-from forkyard.cli.benchmarks import classes, history, opening, running
+from forkyard.cli.benchmarks import classes, faults, history, opening, running
 from forkyard.cli.benchmarks.figures import Figure
-from forkyard.cli.benchmarks.site import served
+from forkyard.cli.benchmarks.site import Site, served
 from forkyard.cli.output import json_option, print_json, report
 from forkyard.cli.stack import stop_on_signals
 from forkyard.engines.process import cores
 from forkyard.kit.catalog import Catalog
 from forkyard.kit.scenario import Scenario
 
-PARTS = ("run", "open", "log", "hold", "class")
+PARTS = ("run", "open", "log", "hold", "class", "faults", "failover", "soak")
 
 
 @click.command()
@@ -81,6 +82,18 @@ def _measure(
         with served(home.with_name("class"), scenario, pool_size=scaled(20)) as site:
             report("Teaching a class")
             yield from classes.Lesson(site, scaled(200)).figures()
+    drills: dict[str, tuple[str, int, Callable[[Site], Iterator[Figure]]]] = {
+        "faults": ("Killing each part under load", 1, faults.killing),
+        "failover": ("Failing a shard over", 3, faults.failing_over),
+        "soak": ("Opening and deleting sandboxes", 1, partial(faults.soak, count=scaled(5000))),
+    }
+    for part, (doing, shards, measure) in drills.items():
+        if part in parts and scenario.workload:
+            with served(
+                home.with_name(part), scenario, pool_size=scaled(20), shards=shards
+            ) as site:
+                report(doing)
+                yield from measure(site)
 
 
 def _table(title: str, figures: list[Figure]) -> Table:

@@ -58,6 +58,7 @@ def serve(host: str, port: int, as_json: bool) -> None:
 
 def _serve(config: Config, home: Home, host: str, port: int, as_json: bool) -> None:
     url = apps.address(host, port)
+    os.environ["FORKYARD_SITE_URL"] = config.site_url or url
     notice = Notice(home)
     ready = threading.Event()
 

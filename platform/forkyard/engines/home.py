@@ -54,6 +54,11 @@ class Home:
                 "key and MongoDB's password."
             ) from error
 
+    def replace_secret(self, name: str, value: str) -> None:
+        kept = {key: self.secret(key) for key in _SECRETS} | {name: value}
+        text = json.dumps({"format": SECRETS_FORMAT, **kept}, indent=2)
+        write_private(self.path / "secrets.json", text)
+
 
 def write_private(file: Path, text: str) -> None:
     """Replace a file in one step, with one that only its owner can read."""

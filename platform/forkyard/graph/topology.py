@@ -7,7 +7,6 @@ all commands.
 import re
 import time
 from bisect import bisect_right
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
@@ -19,8 +18,8 @@ from redis.crc import key_slot
 from forkyard.graph.errors import GraphDown
 from forkyard.graph.node import Node
 
-# A new shard is noticed within this time, even if no graph has moved.
-MAP_SECONDS = 30
+# A primary that hangs gives no error for a long time, but the others know who took its place.
+MAP_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -35,15 +34,14 @@ class Shard:
 class _Map:
     first_slots: list[int]
     owners: list[Shard]
-    read_at: float
 
 
 class Topology:
     def __init__(self, urls: str, query_seconds: int) -> None:
-        self._seeds = [Node(url, query_seconds) for url in re.split(r",\s*(?=\w+://)", urls)]
-        self._nodes = {node.url: node for node in self._seeds}
+        seeds = (Node(url, query_seconds) for url in re.split(r",\s*(?=\w+://)", urls))
+        self._nodes = {node.url: node for node in seeds}
         self._map: _Map | None = None
-        self._suspect: Node | None = None
+        self._read_again_at = 0.0
 
     @property
     def clustered(self) -> bool:
@@ -64,31 +62,36 @@ class Topology:
 
     def doubt(self, node: Node) -> None:
         """It failed or sent us on, so ask the others who has its graphs."""
-        self._suspect = node
+        self._ask_last(node)
+        self._read_again_at = 0
 
     def _current(self) -> _Map:
         known = self._map
-        if known is None or (
-            known.owners[0].tag
-            and (self._suspect or time.monotonic() > known.read_at + MAP_SECONDS)
-        ):
-            suspect, self._suspect = self._suspect, None
-            known = self._map = self._read(suspect)
+        if known is None or (known.owners[0].tag and time.monotonic() > self._read_again_at):
+            # Other threads go on with the old map meanwhile.
+            self._read_again_at = time.monotonic() + MAP_SECONDS
+            known = self._map = self._read()
         return known
 
-    def _read(self, suspect: Node | None) -> _Map:
-        *others, last = sorted(self._nodes.values(), key=lambda node: node is suspect)
+    def _read(self) -> _Map:
+        *others, last = self._nodes.values()
         for node in others:
-            with suppress(GraphDown):
+            try:
                 return self._ask(node)
+            except GraphDown:
+                self._ask_last(node)
         return self._ask(last)
+
+    def _ask_last(self, node: Node) -> None:
+        others = {url: each for url, each in list(self._nodes.items()) if each is not node}
+        self._nodes = others | {node.url: node}
 
     def _ask(self, node: Node) -> _Map:
         # With no other node to turn to, a busy one is waited for.
         client = node.probe if len(self._nodes) > 1 else node.client
         with node.translated("CLUSTER SLOTS"):
             if not client.info("cluster").get("cluster_enabled"):
-                return _Map([0], [Shard("", node)], time.monotonic())
+                return _Map([0], [Shard("", node)])
             ranges = sorted(client.execute_command("CLUSTER", "SLOTS"))  # type: ignore[no-untyped-call]
         if not ranges:
             raise GraphDown
@@ -98,7 +101,7 @@ class Topology:
             primary, *replicas = (self._node_at(node, *member[:2]) for member in members)
             shard = Shard(tag_of_slot(first_slot), primary, tuple(replicas))
             owners.append(shards.setdefault(primary, shard))
-        return _Map([each[0] for each in ranges], owners, time.monotonic())
+        return _Map([each[0] for each in ranges], owners)
 
     def _node_at(self, asked: Node, host: Any, port: int) -> Node:
         parts = urlsplit(asked.url)

@@ -60,6 +60,7 @@ _SEAL = Statement(
     RETURN log.seq AS seq
     """,
 )
+_UNSEAL = Statement("log.unseal", "MATCH (log:_Log) WHERE log.sealed SET log.sealed = false")
 _WHY_NOT = Statement(
     "log.why_not",
     """
@@ -169,6 +170,10 @@ def head(graph: Graph) -> int:
 def seal(graph: Graph, only_at: int | None = None) -> int:
     """Refuse every later write, or do so only if the log is that long. Gives its length."""
     return int(_marked(graph, graph.write(_SEAL, only_at=only_at))["seq"])
+
+
+def unseal(graph: Graph) -> None:
+    graph.write(_UNSEAL)
 
 
 def events(graph: Graph, skip: int = 0, limit: int = 2**48) -> list[Event]:

@@ -14,6 +14,8 @@ from typing import Any
 import httpx
 from websockets.sync.client import ClientConnection, connect
 
+from forkyard.engines.claim import Notice
+from forkyard.engines.home import Home
 from forkyard.errors import Refusal, SetupFailed
 from forkyard.kit.scenario import Scenario
 from forkyard.runs.yard import Yard
@@ -75,11 +77,19 @@ class Site:
         store = self.yard.store
         deadline = time.monotonic() + 120
         while store.server.command("INFO", "persistence")["aof_rewrite_in_progress"] or any(
-            pool.spares(store, each) < store.config.pool_size for each in self.yard.templates()
+            pool.spares_beside(store, build) < store.config.pool_size
+            for template in self.yard.templates()
+            for build in template.by_shard().values()
         ):
             if time.monotonic() > deadline:
                 raise SetupFailed("The pool did not fill within two minutes.")
             time.sleep(0.2)
+
+    def pid(self, name: str) -> int:
+        """As it is now, after any restart."""
+        notice = Notice(Home(self.yard.store.config.home)).read()
+        assert notice is not None
+        return int(notice["children"][name])
 
     def memory(self) -> dict[str, int]:
         return dict(self.yard.store.server.command("INFO", "memory"))

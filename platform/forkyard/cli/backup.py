@@ -1,0 +1,66 @@
+"""`backup` and `restore`: both databases, the bundles and the secret key, in one file."""
+
+from pathlib import Path
+
+import click
+
+from forkyard.cli import archive
+from forkyard.cli.output import json_option, print_json, report, warn
+from forkyard.cli.stack import layout_options, running
+from forkyard.engines.claim import only_serve
+from forkyard.engines.home import Home
+from forkyard.errors import BadInput, Conflict
+from forkyard.sandbox.store import Store
+from forkyard.settings.config import load_config
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@json_option
+def backup(file: Path, force: bool, as_json: bool) -> None:
+    """Write all of this site's data to FILE. The site may go on serving."""
+    file = file.absolute()
+    if not file.parent.is_dir():
+        raise BadInput(f"There is no folder {file.parent}.")
+    if file.exists() and not force:
+        raise Conflict(f"{file} exists. Choose another name, or add --force.")
+    with running(workers=False, prepared=False) as config:
+        store = Store.connect(config)
+        if not store.registry.exists():
+            raise BadInput(f"{config.home} holds no data to back up. Check FORKYARD_HOME.")
+        report("Writing the backup")
+        manifest = archive.write(store, file)
+    size = file.stat().st_size
+    if as_json:
+        print_json({"file": str(file), "bytes": size, **manifest.counts})
+    else:
+        click.echo(f"Wrote {file}: {_told(manifest.counts)}, {size / 1e6:,.1f} MB.")
+    report("It holds the secret key and people's details. Keep it private.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@layout_options
+@json_option
+def restore(file: Path, as_json: bool) -> None:
+    """Load a backup into an empty home, or into outside servers that hold none of its data."""
+    manifest, wanted = archive.examine(file), load_config()
+    if manifest.namespace != wanted.namespace:
+        raise BadInput(f"Set FORKYARD_NAMESPACE to the backup's, which is {manifest.namespace}.")
+    home = Home(wanted.home)
+    with only_serve(home), running(workers=False, prepared=False) as config:
+        report(f"Restoring the backup of {manifest.made_at:%Y-%m-%d %H:%M} UTC")
+        sandboxes = archive.load(Store.connect(config), file, manifest)
+        home.replace_secret("secret_key", manifest.secret_key)
+    if wanted.secret_key not in ("", manifest.secret_key):
+        warn("FORKYARD_SECRET_KEY is not the backup's. Unset it, or no token or link will work.")
+    counts = {"sandboxes": sandboxes, **manifest.counts}
+    if as_json:
+        print_json({"home": str(home.path), **counts})
+    else:
+        click.echo(f"Restored {_told(counts)} into {home.path}.")
+
+
+def _told(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())

@@ -1,0 +1,141 @@
+"""A fire drill: visitors write and run while parts of the site are killed under them."""
+
+import asyncio
+import json
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from forkyard.errors import Refusal, Unavailable
+from forkyard.kit.scenario import Scenario
+from forkyard.loadtests import checker
+from forkyard.loadtests.checker import Verdict
+from forkyard.loadtests.crowd import Crowd, Tenant
+from forkyard.loadtests.pacing import RequestFailed
+from forkyard.loadtests.site_clients import Refused, SiteClients, site_of
+from forkyard.runs import journal
+from forkyard.runs.records import UNENDED
+from forkyard.runs.yard import Yard
+from forkyard.sandbox.store import new_id
+
+T = TypeVar("T")
+Fault = Callable[[], object]
+
+WRITERS = 4
+PAUSE_SECONDS = 0.2
+PATIENCE_SECONDS = 120
+
+
+@dataclass
+class Drill:
+    yard: Yard
+    scenario: Scenario
+    recovery_seconds: dict[str, float] = field(default_factory=dict)
+    """From each fault until the site had passed a whole check again."""
+    verdict: Verdict = field(default_factory=Verdict)
+    resent: int = 0
+    """Requests that had to be sent again."""
+    runs: list[str] = field(default_factory=list)
+    """How each ended."""
+    runs_unended: int = 0
+    forks_left: int = 0
+
+    def hold(self, faults: Mapping[str, Fault]) -> None:
+        """Each fault is called in a thread, once the site has got over the one before."""
+        asyncio.run(self._hold(faults))
+
+    async def _hold(self, faults: Mapping[str, Fault]) -> None:
+        crowd, stop = Crowd(self.yard, new_id(), self.scenario), asyncio.Event()
+        runner, prober, *writers = (crowd.enrol() for _ in range(WRITERS + 2))
+
+        async def keep_up(work: Callable[[], Awaitable[object]]) -> None:
+            while not stop.is_set():
+                await work()
+                await asyncio.sleep(PAUSE_SECONDS)
+
+        async with site_of(crowd) as site, asyncio.TaskGroup() as load:
+            load.create_task(keep_up(partial(self._run, site, runner)))
+            for tenant in writers:
+                load.create_task(keep_up(partial(self._write, site, tenant)))
+            for name, fault in faults.items():
+                await asyncio.to_thread(fault)
+                struck = time.monotonic()
+                await self._check_site(site, prober)
+                self.recovery_seconds[name] = time.monotonic() - struck
+            stop.set()
+        checker.check(crowd, self.verdict)
+        self._count_leftovers()
+
+    async def _check_site(self, site: SiteClients, tenant: Tenant) -> None:
+        """A new sandbox, a write, a route that needs MongoDB, and a run up to its first what-if."""
+        ask, body = partial(site.ask, tenant), json.dumps({"scenario": self.scenario.id})
+        opened = await self._insist(partial(ask, "POST", "/sandboxes", body, new_id()))
+        sandbox = f"/sandboxes/{json.loads(opened)['id']}"
+        await self._write(site, tenant)
+        with suppress(Refused):
+            wrong = json.dumps({"code": "AAAAAAAA", "display_name": "Drill"})
+            await self._insist(partial(ask, "POST", "/classes/join", wrong))
+
+        def has_forked(run: dict[str, Any]) -> bool:
+            return any(step["kind"] == "what_if" and step["answer"] for step in run["steps"])
+
+        for _ in range(3):
+            if has_forked(run := await self._run(site, tenant, sandbox, has_forked)):
+                break
+        else:
+            raise Refusal(f"Three runs ended as {run['state']}. {run['reason']}")
+        with suppress(Refused):
+            await self._insist(partial(ask, "DELETE", sandbox))
+
+    async def _write(self, site: SiteClients, tenant: Tenant) -> None:
+        tenant, call = await self._insist(partial(site.next_change, tenant))
+        await self._insist(partial(site.change, tenant, call, new_id()))
+
+    async def _run(
+        self,
+        site: SiteClients,
+        tenant: Tenant,
+        sandbox: str = "",
+        enough: Callable[[dict[str, Any]], bool] = lambda _: False,
+    ) -> dict[str, Any]:
+        ask, sandbox = partial(site.ask, tenant), sandbox or f"/sandboxes/{tenant.sandbox}"
+        started = await self._insist(partial(ask, "POST", f"{sandbox}/runs", None, new_id()))
+        run: dict[str, Any] = json.loads(started)
+        async with asyncio.timeout(self.yard.store.config.run_seconds + PATIENCE_SECONDS):
+            while run["state"] in UNENDED:
+                if enough(run):
+                    return run
+                await asyncio.sleep(PAUSE_SECONDS * 2)
+                run = json.loads(await self._insist(partial(ask, "GET", f"/runs/{run['id']}")))
+        self.runs.append(run["state"])
+        return run
+
+    async def _insist(self, request: Callable[[], Awaitable[T]]) -> T:
+        """Send it, with the same key, until the site answers with anything but 503."""
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while True:
+                try:
+                    return await request()
+                except (RequestFailed, Unavailable) as error:
+                    if isinstance(error, Refused) and error.status != Unavailable.status:
+                        raise
+                    self.resent += 1
+                await asyncio.sleep(PAUSE_SECONDS)
+
+    def _count_leftovers(self) -> None:
+        store = self.yard.store
+        deadline = (
+            time.monotonic() + store.config.lease_seconds + store.config.reap_seconds * 3 + 20
+        )
+        while True:
+            self.runs_unended, self.forks_left = len(journal.active(store)), len(forks(self.yard))
+            if not (self.runs_unended or self.forks_left) or time.monotonic() > deadline:
+                return
+            time.sleep(PAUSE_SECONDS)
+
+
+def forks(yard: Yard) -> list[str]:
+    return [each.graph.name for each in yard.store.namer.existing() if each.kind == "fork"]

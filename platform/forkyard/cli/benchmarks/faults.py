@@ -1,0 +1,120 @@
+"""Killing each part of a site under load, a failover, and a soak."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+
+import psutil
+
+from forkyard.cli.benchmarks.drill import PATIENCE_SECONDS, Drill, Fault, forks
+from forkyard.cli.benchmarks.figures import Figure
+from forkyard.cli.benchmarks.site import Site
+from forkyard.errors import Refusal
+from forkyard.loadtests.crowd import Crowd
+from forkyard.runs.yard import Yard
+from forkyard.sandbox.store import new_id
+
+RECOVERY_SECONDS = 15
+NO_FAULT = "nothing"
+MEGABYTE = 1_000_000
+
+
+def kills(yard: Yard, pid_of: Callable[[str], int]) -> dict[str, Fault]:
+    def kill(name: str) -> None:
+        main = psutil.Process(pid_of(name))
+        for process in (main, *main.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+    def kill_in_mid_fork(name: str) -> None:
+        _wait_until(lambda: bool(forks(yard)), "a fork")
+        kill(name)
+
+    return {
+        "a what-if worker in mid-fork": partial(kill_in_mid_fork, "what-ifs"),
+        "a run worker": partial(kill_in_mid_fork, "runs"),
+        "the web process": partial(kill, "web"),
+        "Redis": partial(kill, "redis"),
+        "MongoDB": partial(kill, "mongo"),
+        "FalkorDB": partial(kill_in_mid_fork, "graph"),
+    }
+
+
+def killing(site: Site) -> Iterator[Figure]:
+    yield from _drilled(site, kills(site.yard, site.pid))
+
+
+def failing_over(site: Site) -> Iterator[Figure]:
+    """The registry's primary hangs until its replica has taken over, and is then killed."""
+    registry = site.yard.store.registry
+    with ThreadPoolExecutor(1) as threads:
+
+        def hang() -> None:
+            old = registry.shard.primary
+            process = psutil.Process(old.command("INFO", "server")["process_id"])
+            process.suspend()
+
+            def kill_once_replaced() -> None:
+                try:
+                    _wait_until(lambda: registry.shard.primary is not old, "the failover")
+                finally:
+                    process.kill()
+
+            threads.submit(kill_once_replaced)
+
+        yield from _drilled(site, {"the registry's primary, by failover": hang})
+
+
+def _drilled(site: Site, faults: dict[str, Fault]) -> Iterator[Figure]:
+    site.settle()
+    drill = Drill(site.yard, site.scenario)
+    drill.hold({NO_FAULT: lambda: None} | faults)
+    for name, seconds in drill.recovery_seconds.items():
+        most = None if name == NO_FAULT else RECOVERY_SECONDS
+        yield Figure(f"Passing the check after losing {name}", seconds, "s", under=most)
+    yield Figure("Acknowledged writes", drill.verdict.writes_checked, "")
+    yield Figure("Requests sent again", drill.resent, "")
+    yield Figure("Writes lost", drill.verdict.lost_writes, "", under=1)
+    yield Figure("Writes doubled", drill.verdict.doubled_writes, "", under=1)
+    yield Figure("Runs finished", drill.runs.count("finished"), "")
+    yield Figure("Runs failed, with a reason", drill.runs.count("failed"), "")
+    yield Figure("Runs that never ended", drill.runs_unended, "", under=1)
+    yield Figure("Forks left", drill.forks_left, "", under=1)
+
+
+def soak(site: Site, count: int) -> Iterator[Figure]:
+    """Growth is counted from after the first tenth, by when caches and pools have filled."""
+    crowd = Crowd(site.yard, new_id(), site.scenario)
+    tokens = [crowd.newcomer().token for _ in range(2)]
+
+    def open_and_delete(turn: int) -> None:
+        token = tokens[turn % len(tokens)]
+        site.request(token, "DELETE", site.open(token))
+
+    def after(turns: int) -> dict[str, float]:
+        with ThreadPoolExecutor(len(tokens)) as threads:
+            list(threads.map(open_and_delete, range(turns)))
+        site.settle()
+        parts = {"FalkorDB": "graph", "Redis": "redis", "Web": "web", "Upkeep": "upkeep"}
+        sizes = {
+            f"{title}, resident": psutil.Process(site.pid(name)).memory_info().rss
+            for title, name in parts.items()
+        }
+        return {"FalkorDB, allocated": site.memory()["used_memory"], **sizes}
+
+    before, started = after(count // 10), time.monotonic()
+    sizes = after(rest := count - count // 10)
+    yield Figure("Opens and deletes", rest / (time.monotonic() - started), "a second")
+    for name, size in sizes.items():
+        yield Figure(f"{name}, after {count // 10:,} opens", before[name] / MEGABYTE, "MB")
+        yield Figure(f"{name}, after {count:,}", size / before[name], "times that", under=1.1)
+
+
+def _wait_until(condition: Callable[[], bool], what: str) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        if time.monotonic() > deadline:
+            raise Refusal(f"Waited {PATIENCE_SECONDS} s for {what}.")
+        time.sleep(0.005)

@@ -1,0 +1,150 @@
+"""What `doctor` looks at. No check stops the others."""
+
+import resource
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+import httpx
+import redis
+
+from forkyard.errors import Refusal
+from forkyard.graph.errors import GraphMissing, StatementFailed
+from forkyard.graph.node import FULL_SHARE
+from forkyard.graph.requirements import check_node, module_version
+from forkyard.graph.topology import Shard
+from forkyard.runs import oversight
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import controls, registry
+from forkyard.sandbox.store import Store
+from tenants.connection import about_server, check_server
+from workers.startup import check_redis
+
+State = Literal["ok", "warning", "failed"]
+Said = tuple[State, str]
+
+LEAST_FREE_BYTES = 10**9
+LEAST_OPEN_FILES = 4096
+MOST_DRIFT_MS = 1000
+NEARLY = 0.9
+
+
+class Finding(NamedTuple):
+    name: str
+    state: State
+    detail: str
+
+
+def examine(yard: Yard) -> Iterator[Finding]:
+    store = yard.store
+    checks: dict[str, Callable[[], Iterator[Said]]] = {
+        "FalkorDB": lambda: _falkordb(store),
+        "MongoDB": lambda: _mongodb(store),
+        "Redis": lambda: _redis(store),
+        "Storage": lambda: _storage(store),
+        "Sandboxes": lambda: _sandboxes(yard),
+        "Workers": lambda: _workers(store),
+        "Web": lambda: _web(store),
+        "Machine": lambda: _machine(store),
+    }
+    for name, check in checks.items():
+        yield from (Finding(name, *said) for said in _guarded(check()))
+
+
+def _guarded(check: Iterator[Said], prefix: str = "") -> Iterator[Said]:
+    try:
+        for state, detail in check:
+            yield state, prefix + detail
+    except (Refusal, StatementFailed, redis.RedisError, httpx.HTTPError, ValueError) as error:
+        cause = f" ({error.__cause__})" if error.__cause__ else ""
+        yield "failed", f"{prefix}{error}{'' if cause[2:-1] in str(error) else cause}"[:400]
+
+
+def _falkordb(store: Store) -> Iterator[Said]:
+    for number, shard in enumerate(store.server.shards(), start=1):
+        yield from _guarded(_shard(shard), f"Shard {number}: " if shard.tag else "")
+
+
+def _shard(shard: Shard) -> Iterator[Said]:
+    node = shard.primary
+    warnings, memory = check_node(node), node.memory()
+    yield "ok", f"{module_version(node)} at {node.address}, with settings that suit."
+    yield from (("warning", warning) for warning in warnings)
+    if memory.limit:
+        used = f"It uses {memory.used / 1e6:,.0f} of {memory.limit / 1e6:,.0f} MB"
+        if memory.full:
+            yield "failed", f"{used}, so it refuses new sandboxes. Give it more, or add a shard."
+        else:
+            near = memory.used > memory.limit * FULL_SHARE * NEARLY
+            yield "warning" if near else "ok", f"{used}; new sandboxes stop at {FULL_SHARE:.0%}."
+    disk = node.command("INFO", "persistence")
+    if "err" in (disk["aof_last_write_status"], disk["aof_last_bgrewrite_status"]):
+        yield "failed", "Its last write to disk failed. Check its log, and the free space."
+    seconds, microseconds = node.command("TIME")
+    if (drift := abs(int(seconds) + int(microseconds) / 1e6 - time.time()) * 1000) > MOST_DRIFT_MS:
+        yield "warning", f"Its clock is {drift:,.0f} ms from this machine's."
+    if shard.tag:
+        linked = node.command("INFO", "replication")["connected_slaves"]
+        yield ("ok", f"Replicas: {linked}.") if linked else ("warning", "It has no live replica.")
+
+
+def _mongodb(store: Store) -> Iterator[Said]:
+    check_server(store.config)
+    yield "ok", f"{about_server(store.config)[0]} answers."
+
+
+def _redis(store: Store) -> Iterator[Said]:
+    about = store.redis.info()
+    yield "ok", f"{about['redis_version']} answers."
+    check_redis(store)
+    if about["maxmemory"] and about["maxmemory_policy"] != "noeviction":
+        yield "warning", "It may evict queued work: set maxmemory-policy to noeviction."
+    if about["connected_clients"] > about["maxclients"] * NEARLY:
+        yield "warning", f"It is near its limit of {about['maxclients']:,} clients."
+
+
+def _storage(store: Store) -> Iterator[Said]:
+    store.files.check()
+    yield "ok", "Bundles can be stored."
+
+
+def _sandboxes(yard: Yard) -> Iterator[Said]:
+    try:
+        awake, most = registry.count_awake(yard.store), controls.limits(yard.store).max_awake
+    except GraphMissing:
+        yield "ok", "None yet: the first `serve` loads the datasets."
+        return
+    yield "warning" if awake > most * NEARLY else "ok", f"{awake:,} of {most:,} are awake."
+
+
+def _workers(store: Store) -> Iterator[Said]:
+    def slots() -> dict[str, int]:
+        live = oversight.live_workers(store)
+        return {q: sum(w.concurrency for w in live if q in w.queues) for q in oversight.QUEUES}
+
+    needed = [q for q in oversight.QUEUES if q != "load_tests" or store.config.load_test_workers]
+    # After a restart of Redis, each is heard from again at its next beat.
+    deadline = time.monotonic() + oversight.HEARTBEAT_SECONDS + 1
+    while not all(slots()[queue] for queue in needed) and time.monotonic() < deadline:
+        time.sleep(0.2)
+    for queue in needed:
+        if count := slots()[queue]:
+            yield "ok", f"{queue}: {count} at a time."
+        else:
+            yield "warning" if queue == "load_tests" else "failed", f"{queue}: no worker is alive."
+
+
+def _web(store: Store) -> Iterator[Said]:
+    if url := store.config.site_url:
+        headers = {"Host": store.config.own_host}
+        ready = httpx.get(f"{url.rstrip('/')}/readyz", headers=headers, trust_env=False)
+        yield "ok" if ready.is_success else "failed", f"{url}/readyz gives {ready.status_code}."
+
+
+def _machine(store: Store) -> Iterator[Said]:
+    free = shutil.disk_usage(store.config.home).free
+    yield "ok" if free > LEAST_FREE_BYTES else "warning", f"{free / 1e9:,.1f} GB of disk is free."
+    _, files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= files < LEAST_OPEN_FILES:
+        yield "warning", f"A process may open only {files:,} files, too few for a large class."
