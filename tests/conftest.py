@@ -26,7 +26,8 @@ KEPT_SETTINGS = {"FORKYARD_CACHE", "FORKYARD_CONDA_CHANNEL", "FORKYARD_CHROMIUM"
 
 # Files are handed to processes in order. With the short ones last, all finish together.
 SLOW_FOLDERS = tuple(
-    f"tests/{name}/" for name in ("browser", "cli", "proofs", "scenarios", "web", "workers")
+    f"tests/{name}/"
+    for name in ("browser", "cli", "loadtests", "proofs", "scenarios", "web", "workers")
 )
 
 
@@ -73,5 +74,6 @@ def engines():
 
 @pytest.fixture(scope="session")
 def site(engines):
-    with Site(engines, pool_size=3, env={"PYTHONPATH": str(PLUGINS)}) as running:
+    settings = {"pool_size": 3, "load_test_workers": 1, "metrics_token": "an example token"}
+    with Site(engines, env={"PYTHONPATH": str(PLUGINS)}, **settings) as running:
         yield running

@@ -36,6 +36,9 @@ def celery_for(config: Config) -> Celery:
         broker_transport_options={
             "global_keyprefix": f"{config.namespace}:celery:",
             "socket_connect_timeout": 1,
+            # Leases make up for lost messages, so Redis need not track them. If it did, an
+            # acknowledgement that met a dead Redis would leave the worker deaf for good.
+            "ack_emulation": False,
         },
         beat_scheduler="celery.beat:Scheduler",
         beat_schedule={

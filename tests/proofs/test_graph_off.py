@@ -8,6 +8,7 @@ import pymongo
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from support import loads
 from support.api import PASSWORD, Visitor, ok, refusal
 from support.people import Lesson, signed_in
 from support.routes import api_routes, figures, play_all
@@ -29,7 +30,7 @@ def own_engines():
 
 @pytest.fixture(scope="module")
 def own_site(own_engines):
-    settings = {"pool_size": 2, "sandboxes_per_visitor": 100}
+    settings = {"pool_size": 2, "sandboxes_per_visitor": 100, "metrics_token": "example"}
     with Site(own_engines, env={"PYTHONPATH": str(PLUGINS)}, **settings) as running:
         yield running
 
@@ -52,8 +53,10 @@ def test_with_falkordb_stopped_every_tool_and_route_fails_with_503(own_engines, 
     routes = [route for route in api_routes(visitor) if route[1] not in GRAPH_LAST]
     worlds, lesson = play_all(visitor), Lesson(visitor)
     seat = lesson.join(visitor=visitor).seat
+    load_test = loads.cancelled(visitor, loads.start(visitor))["id"]
     for played in worlds:
         played.ids |= {"classroom": lesson.id, "seat": seat["id"]}
+        played.ids |= {"test": load_test, "second": load_test}
         # Each has just answered, so a cache would be warm.
         for method, path, body in played.requests(routes):
             if method == "GET" or "/tools/" in path:
@@ -72,6 +75,9 @@ def test_with_falkordb_stopped_every_tool_and_route_fails_with_503(own_engines, 
                     visitor.listen(path).close()
         refusal(httpx.get(f"{own_site.url}/readyz"), 503)
         ok(httpx.get(f"{own_site.url}/healthz"))
+        metrics = httpx.get(f"{own_site.url}/metrics", headers={"Authorization": "Bearer example"})
+        assert 'forkyard_engine_up{engine="FalkorDB"} 0.0' in metrics.text
+        assert "forkyard_sandboxes" not in metrics.text
     finally:
         own_engines.start("graph")
 

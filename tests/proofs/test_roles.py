@@ -7,6 +7,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from forkyard.sandbox import grants
+from support import loads
 from support.api import Visitor, ok
 from support.people import Lesson, signed_in, store_of
 from support.routes import api_routes, subject_of
@@ -176,6 +177,14 @@ TABLE = {
     "POST /admin/blocks": (ADMIN, {"target": "192.0.2.77"}),
     "DELETE /admin/blocks/{block}": (ADMIN,),
     "GET /admin/audit": (ADMIN,),
+    "GET /admin/load-tests": (ADMIN,),
+    "POST /admin/load-tests": (ADMIN, WRONG),
+    "GET /admin/load-tests/{test}": (ADMIN,),
+    "POST /admin/load-tests/{test}/cancel": (ADMIN,),
+    "GET /admin/load-tests/{test}/compare/{second}": (ADMIN,),
+    "GET /admin/load-tests/{test}/report.json": (ADMIN,),
+    "GET /admin/load-tests/{test}/report.csv": (ADMIN,),
+    "WS /ws/load-tests/{id}": (ADMIN,),
 }
 
 
@@ -206,6 +215,7 @@ class Cast:
     box = cached_property(lambda self: self.lesson.join())
     run = cached_property(lambda self: self.box.run())
     link = cached_property(lambda self: ok(self.learner.post(f"/runs/{self.run['id']}/shares")))
+    load_test = cached_property(lambda self: loads.cancelled(self.admin, loads.start(self.admin)))
     bundle = cached_property(lambda self: self.learner.get(f"{self.box.path}/export").content)
 
     nobody = cached_property(lambda self: self._as("none"))
@@ -240,6 +250,8 @@ class Cast:
             "account": lambda: self.assistant.id,
             "session": lambda: ok(self.member.get("/account/sessions"))[0]["id"],
             "api_token": lambda: self._api_token(self.member)["id"],
+            "test": lambda: self.load_test["id"],
+            "second": lambda: self.load_test["id"],
             "block": lambda: ok(self.admin.post("/admin/blocks", {"target": "192.0.2.78"}))["key"],
         }[name]()
 

@@ -63,7 +63,7 @@ class Played:
 
 def subject_of(route):
     """What a route's `{id}` names."""
-    subjects = {"runs": "run", "classes": "classroom", "seats": "seat"}
+    subjects = {"runs": "run", "classes": "classroom", "seats": "seat", "load-tests": "test"}
     return subjects.get(route.removeprefix("/ws").split("/")[1], "sandbox")
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired, run
 from typing import ClassVar
 
+import httpx
 import psutil
 
 from forkyard.engines.embedded import environment, plan_engines
@@ -118,6 +119,10 @@ class Engines:
         for name in names:
             self._services[name].kill()
 
+    @property
+    def names(self):
+        return list(self._services)
+
     def pid(self, name):
         return self._services[name].process.pid
 
@@ -149,6 +154,8 @@ class Site:
         self.url = None
         self.env = {
             **clean_environment(),
+            # One process fewer to start.
+            **as_variables(load_test_workers=0),
             **(engines.env if engines else {}),
             **as_variables(home=self.home, **settings),
             **(env or {}),
@@ -194,6 +201,12 @@ class Site:
 
     def pid(self, name):
         return self.pids()[name]
+
+    def answers(self):
+        try:
+            return httpx.get(f"{self.url}/readyz", trust_env=False).is_success
+        except httpx.TransportError:
+            return False
 
     def stdout(self):
         return (self._scratch / "out").read_text()

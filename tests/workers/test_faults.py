@@ -1,22 +1,29 @@
-"""Whatever happens to the workers, a run ends and its forks go."""
+"""Whatever is killed, the site comes back, a run ends, and its forks go."""
 
 import os
 import signal
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
+from forkyard.cli.benchmarks import faults
+from forkyard.cli.benchmarks.drill import Drill
+from forkyard.graph.statement import Statement
+from forkyard.runs.yard import Yard
 from forkyard.sandbox import pool
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import current_templates
+from support import loads
 from support.api import heard, ok
+from support.local import Inline
 from support.stack import TOY_ONLY, Site, wait_for
 
 
 @pytest.fixture(scope="module")
 def site():
     settings = {"lease_seconds": 3, "reap_seconds": 1, "run_seconds": 20, "pool_size": 1}
-    settings["hibernate_seconds"] = 4
+    settings |= {"hibernate_seconds": 4, "load_test_workers": 1, "what_if_workers": 2}
     with Site(**TOY_ONLY, **settings) as running:
         yield running
 
@@ -92,3 +99,62 @@ def test_a_run_and_its_socket_outlive_redis(site, visitor, box, held_run, gate):
         gate.touch()
         assert heard(socket)[-1]["run"]["state"] == "finished"
     assert visitor.open().run()["state"] == "finished"
+
+
+def test_workers_whose_tasks_end_as_redis_dies_go_on_taking_work(site, visitor, box, gate, store):
+    run_id = box.start({"trials": [{"wait_for": str(gate)}] * 4})
+    wait_for(lambda: len(forks(store)) == 2, "every worker to be busy")
+    os.kill(site.pid("redis"), signal.SIGKILL)
+    gate.touch()
+    assert visitor.ended(run_id)["state"] == "finished"
+
+
+def test_a_fork_of_a_killed_web_process_is_collected(site, box, gate, store):
+    with ThreadPoolExecutor(1) as threads:
+        asked = threads.submit(box.post, "tools/try_pour", {"wait_for": str(gate)})
+        wait_for(lambda: forks(store), "the fork")
+        kill(site, "web")
+        assert asked.exception()
+    wait_for(lambda: not forks(store), "the reaper", seconds=30)
+    wait_for(site.answers, "the web process")
+
+
+def test_the_tenants_of_a_killed_load_test_are_deleted(site, admin):
+    test_id = loads.start(admin, seconds=600, rate=10, profile="http", sockets=1)
+    wait_for(lambda: ok(admin.get(f"{loads.ROUTE}/{test_id}"))["ticks"], "the load")
+    kill(site, "load-tests")
+    report = loads.ended(admin, test_id)
+    assert report["reason"] == "The worker that held this test stopped answering."
+    assert loads.leftovers(site.config, test_id) == []
+
+
+def test_each_part_is_killed_in_turn_under_load_and_nothing_is_lost(store, site, toy):
+    yard = Yard(store, toy.yard.catalog, Inline())
+    drill, kills = Drill(yard, yard.catalog["toy"]), faults.kills(yard, site.pid)
+    before = site.pids()
+    drill.hold(kills)
+    restarted = {name for name, pid in site.pids().items() if pid != before[name]}
+    assert restarted >= {"what-ifs", "runs", "web", "redis", "mongo", "graph"}
+    assert drill.resent > 0
+    assert drill.verdict.writes_checked > 20
+    assert drill.verdict.findings == []
+    assert (drill.runs_unended, drill.forks_left) == (0, 0)
+
+
+def test_opening_and_deleting_leaves_nothing_behind(visitor, store):
+    nodes = Statement("test.nodes", "MATCH (n) WHERE NOT n:Spare RETURN id(n) AS id")
+
+    def holdings():
+        named = {each.graph.name for each in store.namer.existing()} - set(pool.names(store))
+        return named | {
+            (graph.name, row["id"])
+            for graph in (store.registry, store.journal)
+            for row in graph.read(nodes).rows
+        }
+
+    before = holdings()
+    for _ in range(60):
+        box = visitor.open()
+        box.tool("drain", {"tank": "north"})
+        ok(visitor.delete(box.path))
+    wait_for(lambda: holdings() <= before, "the last copy to be pooled", seconds=20)

@@ -8,6 +8,7 @@ import { StatePage } from "../ui/States";
 import { Accounts } from "./Accounts";
 import { Audit } from "./Audit";
 import { Blocks } from "./Blocks";
+import { LoadTests } from "./load/LoadTests";
 import { Overview } from "./Overview";
 import { Quotas } from "./Quotas";
 import { Sandboxes } from "./Sandboxes";
@@ -18,10 +19,11 @@ const SECTIONS = new Map([
   ["sandboxes", Sandboxes],
   ["quotas", Quotas],
   ["blocks", Blocks],
+  ["load-tests", LoadTests],
   ["audit", Audit],
 ]);
 
-const titleOf = (section: string) => humanize(section || "overview");
+const titleOf = (section: string) => humanize(section.replace("-", " ") || "overview");
 
 export default function AdminPage({ section = "" }: { section?: string }) {
   useTitle(`Admin: ${titleOf(section)}`);

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, body } from "../api/client";
 import { meQuery, queryClient } from "../api/queries";
-import { formatMs, formatNumber } from "../lib/format";
+import { formatMs, formatNumber, plural } from "../lib/format";
 import { ActionButton, ActionDialog, Opener } from "../ui/Actions";
 import { Field } from "../ui/Form";
 import { Panel } from "../ui/Page";
@@ -10,6 +10,8 @@ import { ErrorNotice, Loading, Notice } from "../ui/States";
 import { Table, Totals } from "../ui/Table";
 
 const REFRESH_MS = 5000;
+
+const megabytes = (bytes: number) => `${formatNumber(Math.round(bytes / 1e6))} MB`;
 
 export function Overview() {
   const { data, error, refetch } = useQuery({
@@ -31,17 +33,28 @@ export function Overview() {
       />
       <div className="panels">
         <Table label="Engines" columns={["Engine", "State", "Ping", "Memory"]}>
-          {data.engines.map(({ name, up, version, ping_ms, memory_bytes }) => (
+          {data.engines.map(({ name, up, version, ping_ms, ...rest }) => (
             <tr key={name}>
               <th scope="row">
-                {name} <small>{version}</small>
+                {name}
+                <small>
+                  {[version, rest.replicas !== null && plural(rest.replicas, "replica")]
+                    .filter(Boolean)
+                    .join(", ")}
+                </small>
               </th>
               <td>
                 <span className={`tag ${up ? "good" : "bad"}`}>{up ? "Up" : "Down"}</span>
               </td>
               <td>{ping_ms !== null && formatMs(ping_ms)}</td>
               <td>
-                {memory_bytes !== null && `${formatNumber(Math.round(memory_bytes / 1e6))} MB`}
+                {rest.memory_bytes !== null && megabytes(rest.memory_bytes)}
+                {rest.used_bytes !== null && rest.limit_bytes !== null && (
+                  <small>
+                    {Math.round((100 * rest.used_bytes) / rest.limit_bytes)}% of{" "}
+                    {megabytes(rest.limit_bytes)} in use
+                  </small>
+                )}
               </td>
             </tr>
           ))}
@@ -64,10 +77,11 @@ export function Overview() {
           </Notice>
         )}
         <Table label="Pools" columns={["Pool", "Copies ready"]}>
-          {data.pools.map(({ scenario, dataset, ready, wanted }, index) => (
+          {data.pools.map(({ scenario, dataset, shard, ready, wanted }, index) => (
             <tr key={index}>
               <th scope="row">
                 {scenario} / {dataset}
+                {data.pools.some((pool) => pool.shard > 1) && <small>Shard {shard}</small>}
               </th>
               <td>
                 {formatNumber(ready)} of {formatNumber(wanted)}

@@ -243,6 +243,109 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/admin/load-tests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Load tests, without their ticks. */
+        get: operations["list_load_tests"];
+        put?: never;
+        /** @description Queue a load test of this site. One runs at a time. */
+        post: operations["start_load_test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/load-tests/{test}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The report, with its ticks so far. */
+        get: operations["get_load_test"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/load-tests/{test}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Stop the test. Its tenants are deleted a moment later. */
+        post: operations["cancel_load_test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/load-tests/{test}/compare/{second}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Two reports, figure by figure. */
+        get: operations["compare_load_tests"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/load-tests/{test}/report.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A row for each second, and a last one for the whole test. */
+        get: operations["export_load_test_csv"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/load-tests/{test}/report.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The report as a file. */
+        get: operations["export_load_test_json"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/admin/maintenance": {
         parameters: {
             query?: never;
@@ -2013,6 +2116,23 @@ export interface components {
              * @default null
              */
             memory_bytes: number | null;
+            /**
+             * Used Bytes
+             * @description What counts toward its limit.
+             * @default null
+             */
+            used_bytes: number | null;
+            /**
+             * Limit Bytes
+             * @default null
+             */
+            limit_bytes: number | null;
+            /**
+             * Replicas
+             * @description Of a shard in a cluster.
+             * @default null
+             */
+            replicas: number | null;
         };
         /**
          * EventPage
@@ -2242,6 +2362,17 @@ export interface components {
              */
             kept_until: string;
         };
+        /** Latency */
+        Latency: {
+            /** P50 Ms */
+            p50_ms: number;
+            /** P95 Ms */
+            p95_ms: number;
+            /** P99 Ms */
+            p99_ms: number;
+            /** Max Ms */
+            max_ms: number;
+        };
         /** Learner */
         Learner: {
             /** Name */
@@ -2258,6 +2389,363 @@ export interface components {
              * Format: date-time
              */
             expires_at: string;
+        };
+        /** LoadComparison */
+        LoadComparison: {
+            first: components["schemas"]["LoadReport"];
+            second: components["schemas"]["LoadReport"];
+            /** Figures */
+            figures: components["schemas"]["LoadFigure"][];
+        };
+        /** LoadFigure */
+        LoadFigure: {
+            /** Name */
+            name: string;
+            /** First */
+            first: number | null;
+            /** Second */
+            second: number | null;
+            /**
+             * Ratio
+             * @description The second over the first.
+             */
+            ratio: number | null;
+        };
+        /** LoadPlan */
+        LoadPlan: {
+            /**
+             * Profile
+             * @default graph
+             * @enum {string}
+             */
+            profile?: "graph" | "http" | "burst" | "noisy";
+            /**
+             * Tenants
+             * @description 6 by default; 100 for `burst`.
+             * @default null
+             */
+            tenants?: number | null;
+            /**
+             * Readers
+             * @default 48
+             */
+            readers?: number;
+            /**
+             * Writers
+             * @default 6
+             */
+            writers?: number;
+            /**
+             * Seconds
+             * @description Of each measured phase.
+             * @default 10
+             */
+            seconds?: number;
+            /**
+             * Rate
+             * @description Requests a second. By default, the test finds the most that it can do.
+             * @default null
+             */
+            rate?: number | null;
+            /**
+             * Sockets
+             * @description Idle sockets kept open: 500 for `http`, else none.
+             * @default null
+             */
+            sockets?: number | null;
+            /**
+             * Scenario
+             * @description The first that has a workload, by default.
+             * @default null
+             */
+            scenario?: string | null;
+        };
+        /** LoadReport */
+        LoadReport: {
+            /**
+             * Passed
+             * @description No error, leak, lost write or doubled write.
+             * @default null
+             */
+            passed: boolean | null;
+            /**
+             * Reads Per S
+             * @default null
+             */
+            reads_per_s: number | null;
+            /**
+             * Writes Per S
+             * @default null
+             */
+            writes_per_s: number | null;
+            /**
+             * Baseline Per S
+             * @description The ceiling, measured in this test.
+             * @default null
+             */
+            baseline_per_s: number | null;
+            /**
+             * Share Of Baseline
+             * @default null
+             */
+            share_of_baseline: number | null;
+            /**
+             * P50 Ms
+             * @default null
+             */
+            p50_ms: number | null;
+            /**
+             * P95 Ms
+             * @default null
+             */
+            p95_ms: number | null;
+            /**
+             * P99 Ms
+             * @default null
+             */
+            p99_ms: number | null;
+            /**
+             * Quiet P95 Ms
+             * @description `noisy`: before the noise.
+             * @default null
+             */
+            quiet_p95_ms: number | null;
+            /**
+             * Slowdown
+             * @description `noisy`: p95 over its quiet value.
+             * @default null
+             */
+            slowdown: number | null;
+            /**
+             * Heavy Calls
+             * @description `noisy`: what the noisy tenant got done.
+             * @default null
+             */
+            heavy_calls: number | null;
+            /**
+             * Errors
+             * @default null
+             */
+            errors: number | null;
+            /**
+             * Leaks
+             * @default null
+             */
+            leaks: number | null;
+            /**
+             * Lost Writes
+             * @default null
+             */
+            lost_writes: number | null;
+            /**
+             * Doubled Writes
+             * @default null
+             */
+            doubled_writes: number | null;
+            /**
+             * Writes Checked
+             * @default null
+             */
+            writes_checked: number | null;
+            /**
+             * Findings
+             * @description The errors by kind, and the first faults.
+             * @default []
+             */
+            findings: string[];
+            /**
+             * Targets
+             * @default []
+             */
+            targets: components["schemas"]["Target"][];
+            /**
+             * Phases
+             * @default []
+             */
+            phases: components["schemas"]["Phase"][];
+            /**
+             * Machine
+             * @default null
+             */
+            machine: string | null;
+            /** Id */
+            id: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+            plan: components["schemas"]["LoadPlan"];
+            /**
+             * Doing
+             * @description While it runs.
+             */
+            doing: string | null;
+            /**
+             * Reason
+             * @description Why it failed or was cancelled.
+             */
+            reason: string | null;
+            /** Cleaned Up */
+            cleaned_up: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Ended At */
+            ended_at: string | null;
+            /** Ticks */
+            ticks: components["schemas"]["Tick"][];
+        };
+        /** LoadTest */
+        LoadTest: {
+            /**
+             * Passed
+             * @description No error, leak, lost write or doubled write.
+             * @default null
+             */
+            passed: boolean | null;
+            /**
+             * Reads Per S
+             * @default null
+             */
+            reads_per_s: number | null;
+            /**
+             * Writes Per S
+             * @default null
+             */
+            writes_per_s: number | null;
+            /**
+             * Baseline Per S
+             * @description The ceiling, measured in this test.
+             * @default null
+             */
+            baseline_per_s: number | null;
+            /**
+             * Share Of Baseline
+             * @default null
+             */
+            share_of_baseline: number | null;
+            /**
+             * P50 Ms
+             * @default null
+             */
+            p50_ms: number | null;
+            /**
+             * P95 Ms
+             * @default null
+             */
+            p95_ms: number | null;
+            /**
+             * P99 Ms
+             * @default null
+             */
+            p99_ms: number | null;
+            /**
+             * Quiet P95 Ms
+             * @description `noisy`: before the noise.
+             * @default null
+             */
+            quiet_p95_ms: number | null;
+            /**
+             * Slowdown
+             * @description `noisy`: p95 over its quiet value.
+             * @default null
+             */
+            slowdown: number | null;
+            /**
+             * Heavy Calls
+             * @description `noisy`: what the noisy tenant got done.
+             * @default null
+             */
+            heavy_calls: number | null;
+            /**
+             * Errors
+             * @default null
+             */
+            errors: number | null;
+            /**
+             * Leaks
+             * @default null
+             */
+            leaks: number | null;
+            /**
+             * Lost Writes
+             * @default null
+             */
+            lost_writes: number | null;
+            /**
+             * Doubled Writes
+             * @default null
+             */
+            doubled_writes: number | null;
+            /**
+             * Writes Checked
+             * @default null
+             */
+            writes_checked: number | null;
+            /**
+             * Findings
+             * @description The errors by kind, and the first faults.
+             * @default []
+             */
+            findings: string[];
+            /**
+             * Targets
+             * @default []
+             */
+            targets: components["schemas"]["Target"][];
+            /**
+             * Phases
+             * @default []
+             */
+            phases: components["schemas"]["Phase"][];
+            /**
+             * Machine
+             * @default null
+             */
+            machine: string | null;
+            /** Id */
+            id: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "queued" | "running" | "finished" | "failed" | "cancelled";
+            plan: components["schemas"]["LoadPlan"];
+            /**
+             * Doing
+             * @description While it runs.
+             */
+            doing: string | null;
+            /**
+             * Reason
+             * @description Why it failed or was cancelled.
+             */
+            reason: string | null;
+            /** Cleaned Up */
+            cleaned_up: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Ended At */
+            ended_at: string | null;
+        };
+        /**
+         * LoadTestPage
+         * @description Newest first.
+         */
+        LoadTestPage: {
+            /** Results */
+            results: components["schemas"]["LoadTest"][];
+            /**
+             * Next
+             * @description The path of the next page.
+             */
+            next: string | null;
         };
         /** Mailed */
         Mailed: {
@@ -2502,12 +2990,41 @@ export interface components {
             /** New Password */
             new_password: string;
         };
+        /** Phase */
+        Phase: {
+            /** Name */
+            name: string;
+            /**
+             * Paced
+             * @description Requests had set times, and latency counts from those. Otherwise each client waited for its last answer, which hides stalls: read only the rates.
+             */
+            paced: boolean;
+            /** Seconds */
+            seconds: number;
+            /** Per S */
+            per_s: {
+                [key: string]: number;
+            };
+            /** Errors */
+            errors: number;
+            latency: components["schemas"]["Latency"] | null;
+            /** By Kind */
+            by_kind: {
+                [key: string]: components["schemas"]["Latency"];
+            };
+        };
         /** PoolHealth */
         PoolHealth: {
             /** Scenario */
             scenario: string;
             /** Dataset */
             dataset: string;
+            /**
+             * Shard
+             * @description Counted from 1.
+             * @default 1
+             */
+            shard: number;
             /** Ready */
             ready: number;
             /** Wanted */
@@ -3542,6 +4059,17 @@ export interface components {
              */
             message?: string | null;
         };
+        /** Target */
+        Target: {
+            /** Name */
+            name: string;
+            /** Value */
+            value: number;
+            /** Goal */
+            goal: string;
+            /** Met */
+            met: boolean;
+        };
         /** Task */
         Task: {
             /**
@@ -3567,6 +4095,30 @@ export interface components {
             attempts: number;
             /** Reason */
             reason: string | null;
+        };
+        /**
+         * Tick
+         * @description About a second of a phase.
+         */
+        Tick: {
+            /** Number */
+            number: number;
+            /**
+             * Second
+             * @description Since the first phase began.
+             */
+            second: number;
+            /** Phase */
+            phase: string;
+            /** Reads Per S */
+            reads_per_s: number;
+            /** Writes Per S */
+            writes_per_s: number;
+            /** Opens Per S */
+            opens_per_s: number;
+            /** Errors */
+            errors: number;
+            latency: components["schemas"]["Latency"] | null;
         };
         /** Token */
         Token: {
@@ -3630,6 +4182,19 @@ export interface components {
             output_schema: {
                 [key: string]: unknown;
             };
+        };
+        /**
+         * AtStation
+         * @example {
+         *       "station": "Bedford Av"
+         *     }
+         */
+        TransitAtStation: {
+            /**
+             * Station
+             * @description A station's id, a GTFS stop id or a name.
+             */
+            station: string;
         };
         /** Boarding */
         TransitBoarding: {
@@ -3768,6 +4333,16 @@ export interface components {
             sources: {
                 [key: string]: number;
             };
+        };
+        /**
+         * Departures
+         * @description Tool `departures`.
+         */
+        TransitDepartures: {
+            /** Station */
+            station: string;
+            /** Segments */
+            segments: components["schemas"]["TransitSegment"][];
         };
         /**
          * Detours
@@ -4880,6 +5455,218 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_load_tests: {
+        parameters: {
+            query?: {
+                /** @description Results to give: 50 by default, 200 at most. */
+                limit?: number;
+                /** @description Results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoadTestPage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_load_test: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["LoadPlan"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoadReport"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_load_test: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                test: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoadReport"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_load_test: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                test: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoadReport"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    compare_load_tests: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                second: string;
+                test: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoadComparison"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_load_test_csv: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                test: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_load_test_json: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                test: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
             };
             default: {
                 headers: {

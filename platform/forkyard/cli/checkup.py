@@ -4,13 +4,14 @@ import resource
 import shutil
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 import httpx
 import redis
 
 from forkyard.errors import Refusal
-from forkyard.graph.errors import GraphMissing, StatementFailed
+from forkyard.graph.errors import GraphDown, GraphMissing, StatementFailed
 from forkyard.graph.node import FULL_SHARE
 from forkyard.graph.requirements import check_node, module_version
 from forkyard.graph.topology import Shard
@@ -97,7 +98,9 @@ def _mongodb(store: Store) -> Iterator[Said]:
 def _redis(store: Store) -> Iterator[Said]:
     about = store.redis.info()
     yield "ok", f"{about['redis_version']} answers."
-    check_redis(store)
+    # Whether it is the same server as FalkorDB can't be told while that is down.
+    with suppress(GraphDown):
+        check_redis(store)
     if about["maxmemory"] and about["maxmemory_policy"] != "noeviction":
         yield "warning", "It may evict queued work: set maxmemory-policy to noeviction."
     if about["connected_clients"] > about["maxclients"] * NEARLY:

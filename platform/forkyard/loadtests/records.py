@@ -22,6 +22,9 @@ HTTP_SOCKETS = 500
 
 
 class LoadPlan(Arguments):
+    # It is both sent and reported, and must have one schema.
+    model_config = {"json_schema_serialization_defaults_required": False}
+
     profile: Profile = "graph"
     tenants: Annotated[int, Field(ge=2, le=MOST_TENANTS)] | None = Field(
         None, description=f"{USUAL_TENANTS} by default; {BURST_TENANTS} for `burst`."

@@ -71,7 +71,7 @@ _admin = [
     path("load-tests", admin_load_tests.LoadTests.as_view()),
     path("load-tests/<str:test>", admin_load_tests.OneLoadTest.as_view()),
     path("load-tests/<str:test>/cancel", admin_load_tests.CancelLoadTest.as_view()),
-    path("load-tests/<str:test>/compare/<str:other>", admin_load_tests.CompareLoadTests.as_view()),
+    path("load-tests/<str:test>/compare/<str:second>", admin_load_tests.CompareLoadTests.as_view()),
     path("load-tests/<str:test>/report.json", admin_load_tests.LoadTestJson.as_view()),
     path("load-tests/<str:test>/report.csv", admin_load_tests.LoadTestCsv.as_view()),
 ]

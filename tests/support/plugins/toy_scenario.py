@@ -74,6 +74,14 @@ class Drill(Arguments):
     trials: list[Trial] = [Trial(litres=5), Trial(litres=8)]
 
 
+class Churn(Arguments):
+    seconds: float = 0
+
+
+class Churned(Data):
+    process: int
+
+
 class Levels(Data):
     litres: dict[str, int]
     total: int
@@ -137,6 +145,16 @@ def levels(world: Reader, _: NoArguments) -> Answer[Levels]:
     notes = [note for row in rows for note in row["notes"]]
     total = sum(litres.values())
     return answered(f"{total} litres.", Levels(litres=litres, total=total, notes=notes))
+
+
+@tool("Churn")
+def churn(world: Reader, arguments: Churn) -> Answer[Churned]:
+    """Keeps the processor busy for up to a second, and says in which process if it did."""
+    until = time.thread_time() + min(arguments.seconds, 1)
+    while time.thread_time() < until:
+        pass
+    world.read(TANKS)
+    return answered("Churned.", Churned(process=os.getpid() if arguments.seconds else 0))
 
 
 @write_tool("Pour")
@@ -263,7 +281,7 @@ scenario = Scenario(
     datasets=[Dataset("tanks", "Tanks", Path(__file__).with_name("tanks.json"), notice="Example")],
     blueprint=blueprint,
     queries=sys.modules[__name__],
-    tools=[levels, pour, drain, try_pour],
+    tools=[levels, pour, drain, try_pour, churn],
     picture=levels,
     procedures=[drill],
     exercises=[empty_two],

@@ -51,9 +51,11 @@ class CancelLoadTest(AdminEndpoint):
 
 class CompareLoadTests(AdminEndpoint):
     @operation("compare_load_tests", {200: LoadComparison})
-    def get(self, request: Request, test: str, other: str) -> Response:
+    def get(self, request: Request, test: str, second: str) -> Response:
         """Two reports, figure by figure."""
-        return reply(console.compare(*(reports.report(self.store, each) for each in (test, other))))
+        return reply(
+            console.compare(*(reports.report(self.store, each) for each in (test, second)))
+        )
 
 
 class LoadTestJson(AdminEndpoint):
