@@ -5,6 +5,7 @@ from collections.abc import Callable
 import redis
 
 from forkyard.errors import SetupFailed
+from forkyard.graph.errors import GraphFull
 from forkyard.graph.requirements import check_server
 from forkyard.sandbox.store import Store
 from forkyard.settings.config import Config
@@ -20,7 +21,13 @@ def prepare(config: Config, report: Callable[[str], None]) -> None:
     check_redis(yard.store)
     yard.store.files.check()
     report("Loading the datasets")
-    yard.prepare()
+    try:
+        yard.prepare()
+    except GraphFull as error:
+        raise SetupFailed(
+            "FalkorDB is out of memory. Raise FORKYARD_GRAPH_MEGABYTES, or an outside server's "
+            "maxmemory."
+        ) from error
     yard.dispatcher.send_refill()
 
 

@@ -15,6 +15,7 @@ from forkyard.loadtests import console
 from forkyard.runs import upkeep
 from forkyard.runs.driver import drive_next
 from forkyard.runs.what_ifs import try_what_if
+from forkyard.sandbox.turns import TooMuchAtOnce
 from workers.app import app
 from workers.wiring import current_yard
 
@@ -33,7 +34,7 @@ def _working(task: str, request_id: str | None) -> Iterator[None]:
     with logs.on_behalf_of(request_id):
         try:
             yield
-        except (Unavailable, GraphMissing, redis.ConnectionError) as error:
+        except (Unavailable, TooMuchAtOnce, GraphMissing, redis.ConnectionError) as error:
             logger.warning("A task was cut short: %r", error, extra=logs.fields(task=task))
         finally:
             yard.store.meter.observe("task_seconds", time.perf_counter() - started, task=task)

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from forkyard.errors import Forbidden
 from forkyard.graph.statement import Statement
 from forkyard.graph.wire import Wire
 from forkyard.loadtests import console, reports
@@ -133,6 +134,15 @@ def test_tenants_are_exempt_from_quotas_and_take_no_visitors_room(toy):
     crowd = Crowd(tight.yard, new_id(), tight.yard.catalog["toy"])
     crowd.enrol(), crowd.enrol()
     assert tight.open().get()["revision"] == 0
+
+
+def test_an_open_that_was_under_way_at_the_clean_up_leaves_nothing(toy, yard):
+    crowd = Crowd(yard, new_id(), yard.catalog["toy"])
+    tenant = crowd.newcomer()
+    disperse(yard, crowd.test_id)
+    with pytest.raises(Forbidden, match="has ended"):
+        crowd.open_for(tenant)
+    assert toy.graphs("copy") == leftovers(yard.store.config, crowd.test_id) == []
 
 
 def test_only_the_newest_reports_are_kept(toy):

@@ -11,7 +11,7 @@ import click
 from rich.console import Console
 from rich.table import Table
 
-from forkyard.cli.benchmarks import classes, faults, history, opening, running
+from forkyard.cli.benchmarks import classes, faults, history, load, opening, running
 from forkyard.cli.benchmarks.figures import Figure
 from forkyard.cli.benchmarks.site import Site, served
 from forkyard.cli.output import json_option, print_json, report
@@ -20,7 +20,7 @@ from forkyard.engines.process import cores
 from forkyard.kit.catalog import Catalog
 from forkyard.kit.scenario import Scenario
 
-PARTS = ("run", "open", "log", "hold", "class", "faults", "failover", "soak")
+PARTS = ("run", "open", "log", "hold", "class", "load", "faults", "failover", "soak")
 
 
 @click.command()
@@ -56,15 +56,16 @@ def _measure(
     def scaled(count: int) -> int:
         return math.ceil(count * scale)
 
-    report(f"Starting a site for {scenario.id}")
-    with served(home, scenario, pool_size=scaled(20)) as site:
-        yield Figure("First serve to ready", site.ready_ms, "ms")
-        if "run" in parts:
-            report("Timing headline runs")
-            yield from running.headline_runs(site, scaled(7))
-        if "log" in parts and scenario.random_move:
-            report("Timing wakes and rebuilds")
-            yield from history.replays(site, scaled)
+    if {"run", "log", "open"} & set(parts):
+        report(f"Starting a site for {scenario.id}")
+        with served(home, scenario, pool_size=scaled(20)) as site:
+            yield Figure("First serve to ready", site.ready_ms, "ms")
+            if "run" in parts:
+                report("Timing headline runs")
+                yield from running.headline_runs(site, scaled(7))
+            if "log" in parts and scenario.random_move:
+                report("Timing wakes and rebuilds")
+                yield from history.replays(site, scaled)
     if "open" in parts:
         with served(home, scenario, pool_size=scaled(20)) as site:
             yield Figure("Second serve to ready", site.ready_ms, "ms", under=10_000)
@@ -83,6 +84,7 @@ def _measure(
             report("Teaching a class")
             yield from classes.Lesson(site, scaled(200)).figures()
     drills: dict[str, tuple[str, int, Callable[[Site], Iterator[Figure]]]] = {
+        "load": ("Running load tests", 1, partial(load.profiles, scaled=scaled)),
         "faults": ("Killing each part under load", 1, faults.killing),
         "failover": ("Failing a shard over", 3, faults.failing_over),
         "soak": ("Opening and deleting sandboxes", 1, partial(faults.soak, count=scaled(5000))),

@@ -8,13 +8,10 @@ from forkyard.engines import falkordb, install
 from forkyard.engines.home import Home
 from forkyard.engines.install import Report
 from forkyard.engines.ports import LOOPBACK, free_port
-from forkyard.engines.process import cores
 from forkyard.engines.redis_server import Directives, redis_service
 from forkyard.engines.service import Service
 from forkyard.errors import SetupFailed
 from forkyard.settings.config import PREFIX, Config
-
-__all__ = ["cores", "environment", "plan_engines", "redis_service"]
 
 # Given MongoDB's URL, creates the user that it names unless it exists. False means "not yet".
 Provision = Callable[[str], bool]

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import hiredis
 import redis
 from redis.connection import parse_url
 from redis.exceptions import AskError, ClusterDownError, MovedError
@@ -17,6 +18,10 @@ PROBE_SECONDS = 2
 # The rest is for the sandboxes that are there: their writes, forks and wakes.
 FULL_SHARE = 0.8
 _OVERLOADED = ("Max pending queries exceeded", "Write queue is full")
+
+
+def packed(*words: str) -> bytes:
+    return bytes(hiredis.pack_command(words))  # type: ignore[arg-type]
 
 
 class Moved(GraphDown):
@@ -72,6 +77,16 @@ class Node:
     def command(self, *words: Any) -> Any:
         with self.translated(words[0]):
             return self.client.execute_command(*words)  # type: ignore[no-untyped-call]
+
+    def ask(self, *words: str) -> Any:
+        """The reply as it comes. Most commands go this way, so it skips the client's trimmings."""
+        pool = self.client.connection_pool
+        connection = pool.get_connection()
+        try:
+            connection.send_packed_command([packed(*words)])  # type: ignore[no-untyped-call]
+            return connection.read_response()
+        finally:
+            pool.release(connection)
 
     def copy(self, source: str, target: str) -> bool:
         """False if a live server gave no answer: it can lose track of a copy's forked child."""

@@ -85,7 +85,7 @@ class GraphServer:
 
         def send(node: Node) -> Result:
             with node.translated(f"{statement.name} on {graph}"):
-                reply = node.client.execute_command(*words)  # type: ignore[no-untyped-call]
+                reply = node.ask(*words)
                 # A new client object each time: a kept one would cache another graph's schema.
                 rows, engine_ms = read_reply(reply, ClientGraph(node.client, graph))
             return Result(rows, engine_ms, total_ms=(time.perf_counter() - started) * 1000)

@@ -10,11 +10,7 @@ from typing import Any
 import hiredis
 
 from forkyard.graph.errors import GraphDown, StatementFailed
-from forkyard.graph.node import Node
-
-
-def packed(*words: str) -> bytes:
-    return bytes(hiredis.pack_command(words))  # type: ignore[arg-type]
+from forkyard.graph.node import Node, packed
 
 
 class Wire(asyncio.Protocol):

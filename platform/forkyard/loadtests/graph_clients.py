@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from forkyard.graph.errors import GraphDown, StatementFailed
-from forkyard.graph.node import Node
+from forkyard.graph.node import Node, packed
 from forkyard.graph.server import Graph
-from forkyard.graph.wire import Wire, packed
+from forkyard.graph.wire import Wire
 from forkyard.loadtests.crowd import Crowd, Tenant
 from forkyard.loadtests.pacing import Client, RequestFailed
 

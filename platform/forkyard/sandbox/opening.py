@@ -33,13 +33,15 @@ _OPEN = Statement(
       WITH p WHERE $from_pool AND coalesce(p.shard, '') = $shard
       RETURN collect(p)[0] AS spare
     }
-    WITH now, held, at_address, total, awake, spare,
+    CALL { MATCH (g:Grant {owner: $new.owner}) RETURN count(g) AS grants }
+    WITH now, held, at_address, total, awake, spare, grants,
       [s IN held WHERE s.key = $new.key][0] AS repeated,
       [s IN held WHERE $reuse AND s.scenario = $new.scenario AND s.dataset = $new.dataset][0]
         AS reused,
       coalesce($graph, spare.graph) AS graph
     WITH now, spare, graph, repeated, reused, CASE
       WHEN repeated IS NOT NULL OR reused IS NOT NULL THEN 'existing'
+      WHEN $throwaway AND grants = 0 THEN 'dispersed'
       WHEN size(held) >= $per_visitor THEN 'visitor_quota'
       WHEN at_address >= $per_address THEN 'address_quota'
       WHEN total >= $in_all OR awake >= $awake THEN 'full_house'
@@ -182,6 +184,8 @@ def _admit(
 def _refusal(config: Config, verdict: str) -> Refusal:
     if verdict == "full_house":
         return FullHouse()
+    if verdict == "dispersed":
+        return Forbidden("This tenant's load test has ended.")
     if verdict == "graph_full":
         return GraphFull(
             "The graph database has no memory for another sandbox. Those that are open still work."

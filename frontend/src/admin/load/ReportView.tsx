@@ -92,7 +92,8 @@ export function ReportView({ id }: { id: string }) {
 }
 
 function Standing({ report }: { report: Report }) {
-  if (isGoing(report)) return <Loading>{report.doing ?? "Waiting for the worker"}…</Loading>;
+  if (isGoing(report))
+    return <Notice icon="spinner">{report.doing ?? "Waiting for the worker"}…</Notice>;
   if (report.state !== "finished")
     return (
       <Notice tone={report.state === "failed" ? "bad" : "plain"}>

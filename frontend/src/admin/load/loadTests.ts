@@ -74,7 +74,7 @@ export const titleOf = (figure: string): string => TITLES[figure] ?? humanize(fi
 
 export function formatFigure(figure: string, value: number | null): string {
   if (value === null) return "–";
-  if (figure.endsWith("_ms")) return formatMs(value);
+  if (figure.endsWith("_ms")) return formatMs(value).replace(" ", "\u00a0");
   if (figure === "slowdown") return `${formatNumber(value)}×`;
   return formatNumber(value >= 100 ? Math.round(value) : value);
 }

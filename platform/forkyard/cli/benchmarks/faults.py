@@ -47,13 +47,16 @@ def killing(site: Site) -> Iterator[Figure]:
 
 
 def failing_over(site: Site) -> Iterator[Figure]:
-    """The registry's primary hangs until its replica has taken over, and is then killed."""
+    """`serve` restarts a killed primary before any failover. For one, the primary must hang."""
     registry = site.yard.store.registry
+
+    def primary() -> psutil.Process:
+        return psutil.Process(registry.shard.primary.command("INFO", "server")["process_id"])
+
     with ThreadPoolExecutor(1) as threads:
 
         def hang() -> None:
-            old = registry.shard.primary
-            process = psutil.Process(old.command("INFO", "server")["process_id"])
+            old, process = registry.shard.primary, primary()
             process.suspend()
 
             def kill_once_replaced() -> None:
@@ -64,7 +67,11 @@ def failing_over(site: Site) -> Iterator[Figure]:
 
             threads.submit(kill_once_replaced)
 
-        yield from _drilled(site, {"the registry's primary, by failover": hang})
+        faults: dict[str, Fault] = {
+            "a primary, to a failover": hang,
+            "a primary, to a restart": lambda: primary().kill(),
+        }
+        yield from _drilled(site, faults)
 
 
 def _drilled(site: Site, faults: dict[str, Fault]) -> Iterator[Figure]:

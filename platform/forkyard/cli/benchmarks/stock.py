@@ -9,8 +9,8 @@ from statistics import median
 from forkyard.cli.benchmarks.figures import timed
 from forkyard.cli.output import report
 from forkyard.engines import install
-from forkyard.engines.embedded import redis_service
 from forkyard.engines.home import Home
+from forkyard.engines.redis_server import redis_service
 from forkyard.engines.stuck_forks import StuckForks
 from forkyard.engines.supervisor import Supervisor
 from forkyard.graph.copier import try_copy

@@ -23,6 +23,7 @@ from forkyard.sandbox.log import Entry
 from forkyard.sandbox.packing import unpack
 from forkyard.sandbox.sandbox import Sandbox, revision_and_digest
 from forkyard.sandbox.store import Store, hashed
+from forkyard.sandbox.turns import turn_of
 
 PACKED = ("arguments", "result", "answer", "parameters", "receipt")
 """The properties that the journal holds as packed JSON."""
@@ -33,8 +34,9 @@ def capture(store: Store, sandbox: Sandbox) -> Bundle:
     # Runs are read first, so that none speaks of a revision later than the log's last.
     ended = [run for run in journal.of_sandbox(store, sandbox.id) if run.state not in UNENDED]
     runs = [capture_run(store, run) for run in reversed(ended)]
-    revision, digest = revision_and_digest(store, sandbox)
-    events = log.events(sandbox.graph, limit=revision - sandbox.base)
+    with turn_of(store, sandbox.owner):
+        revision, digest = revision_and_digest(store, sandbox)
+        events = log.events(sandbox.graph, limit=revision - sandbox.base)
     return assemble(sandbox, sandbox.line, events, digest, runs)
 
 
