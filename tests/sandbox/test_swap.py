@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from forkyard.runs.access import SandboxLost
 from forkyard.sandbox import log, swap
 
 POUR = {"tank": "north", "litres": 5}
@@ -64,3 +65,12 @@ def test_a_reset_recovers_a_sandbox_whose_graph_was_lost(toy):
     box.enter().graph.delete()
     assert box.reset()["revision"] > revision
     assert box.tool("levels")["data"]["total"] == 60
+
+
+def test_a_lost_sandbox_is_listed_with_its_owners_others(toy):
+    box = toy.open()
+    other, _ = box.desk.open("toy")
+    box.enter().graph.delete()
+    with pytest.raises(SandboxLost):
+        box.get()
+    assert {each.id for each in box.desk.sandboxes(0, 10)} == {box.id, other.id}

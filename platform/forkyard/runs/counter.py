@@ -79,7 +79,9 @@ class Counter:
         rates.spend(self.store, "imports, exports, shares and rebuilds", self.grant.owner, limit)
 
     def _describe(self, sandbox: Sandbox) -> SandboxRecord:
-        revision, digest = revision_and_digest(self.store, sandbox)
+        return self._record(sandbox, *revision_and_digest(self.store, sandbox))
+
+    def _record(self, sandbox: Sandbox, revision: int, digest: str) -> SandboxRecord:
         return SandboxRecord(
             id=sandbox.id,
             scenario=sandbox.template.scenario,

@@ -58,13 +58,18 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk):
         for sandbox_id in registry.owned(self.store, self.grant, skip, limit):
             with suppress(NotFound):
                 sandbox = door.enter(self.store, self.grant, sandbox_id, Right.READ, renew=False)
-                try:
-                    records.append(
-                        self.sandbox(sandbox_id) if sandbox.behind else self._describe(sandbox)
-                    )
-                except GraphMissing:
-                    records.append(self.sandbox(sandbox_id))
+                records.append(self._listed(sandbox))
         return records
+
+    def _listed(self, sandbox: Sandbox) -> SandboxRecord:
+        with suppress(GraphMissing):
+            if not sandbox.behind:
+                return self._describe(sandbox)
+        try:
+            return self.sandbox(sandbox.id)
+        except access.SandboxLost:
+            # As it was last known, so that its owner can find it and reset it.
+            return self._record(sandbox, sandbox.known_digest_revision, sandbox.known_digest)
 
     def delete(self, sandbox_id: str) -> None:
         door.enter(self.store, self.grant, sandbox_id, Right.DELETE, renew=False)

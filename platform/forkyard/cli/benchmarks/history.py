@@ -80,12 +80,16 @@ def holding(site: Site, scaled: Scaled) -> Iterator[Figure]:
     assert content
     awake, total = scaled(300), scaled(10_000)
     sleepers = [new_id() for _ in range(total - awake - 1)]
+    site.settle()
+    before = site.memory()["used_memory"]
     for start in range(0, len(sleepers), 500):
         clones = [
             {"id": each, "owner": each, "address": each, "bundle": store.files.save(each, content)}
             for each in sleepers[start : start + 500]
         ]
         store.registry.write(_CLONE, id=_id(path), clones=clones)
+    record_bytes = (site.memory()["used_memory"] - before) / len(sleepers)
+    yield Figure("Engine memory of a hibernating sandbox", record_bytes / 1000, "kB")
     while registry.count_awake(store) < awake:
         site.open(site.new_visitor())
     site.settle()
