@@ -132,7 +132,9 @@ def test_a_newer_format_is_refused_before_its_content_is_judged(toy, document):
     assert (refusal.code, "format 2" in refusal.detail) == ("bundle_too_new", True)
 
 
-@pytest.mark.parametrize("content", [b"", b"a,b\n1,2", b"[]", b"PK\x03\x04", gzip.compress(b"{}")])
+@pytest.mark.parametrize(
+    "content", [b"", b"a,b\n1,2", b"[]", b"PK\x03\x04", gzip.compress(b"{}", mtime=0)]
+)
 def test_another_kind_of_file_is_not_a_bundle(toy, content):
     assert refused(toy, content).code == "not_a_bundle"
 
