@@ -13,7 +13,8 @@ test("ticks that a reconnected socket sends again are kept once, in order", () =
 
 test.each([
   [0, 1],
-  [0.3, 0.4],
+  [0.3, 0.3],
+  [0.31, 0.4],
   [7195, 8000],
   [1000, 1000],
   [1001, 2000],
