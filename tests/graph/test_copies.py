@@ -114,6 +114,20 @@ def test_a_fork_is_deleted_even_when_its_user_throws(toy):
     assert toy.graphs("fork") == []
 
 
+def test_a_write_whose_graph_is_deleted_under_it_finds_it_missing(toy):
+    slow = Statement("test.slow", "UNWIND range(1, 1000000) AS n WITH sum(n) AS n CREATE (:Late)")
+
+    def overtaken():
+        graph = toy.store.copier.copy(toy.yard.templates()[0].graph, Priority.VISITOR)
+        with ThreadPoolExecutor(1) as threads:
+            writing = threads.submit(graph.write, slow)
+            time.sleep(0.02)
+            graph.delete()
+        return writing.exception()
+
+    assert isinstance(wait_for(overtaken), GraphMissing)
+
+
 def test_reading_a_missing_graph_does_not_create_it(toy):
     graph = toy.store.namer.fresh("copy")
     with pytest.raises(GraphMissing):

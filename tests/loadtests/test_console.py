@@ -6,6 +6,9 @@ import json
 
 import pytest
 
+from forkyard.errors import Conflict
+from forkyard.loadtests import reports
+from forkyard.loadtests.records import LoadPlan
 from support import loads
 from support.api import heard, ok, refusal
 from support.loads import ROUTE, SMALL, leftovers
@@ -48,22 +51,15 @@ def test_transit_carries_the_load_over_http(admin):
 
 
 def test_the_command_reports_and_its_report_can_be_exported_and_compared(site, admin, tmp_path):
-    options = [
-        "--scenario",
-        "transit",
-        "--tenants",
-        "2",
-        "--readers",
-        "4",
-        "--writers",
-        "1",
-        "--seconds",
-        "1",
-        "--json",
-    ]
+    options = "--scenario=transit --tenants=2 --readers=4 --writers=1 --seconds=1 --json"
     saved = tmp_path / "report.csv"
     done = manage(
-        "loadtest", *options, "--csv", saved, home=site.home, env={"PYTHONPATH": str(PLUGINS)}
+        "loadtest",
+        *options.split(),
+        "--csv",
+        saved,
+        home=site.home,
+        env={"PYTHONPATH": str(PLUGINS)},
     )
     assert done.returncode == 0, done.stderr
     assert_sound(report := json.loads(done.stdout))
@@ -112,3 +108,12 @@ def test_one_runs_at_a_time_and_a_cancelled_one_leaves_nothing(site, admin):
 )
 def test_a_wrong_plan_is_refused_by_name(admin, plan, named):
     assert named in refusal(admin.post(ROUTE, plan), 400)["detail"]
+
+
+def test_one_runs_at_a_time_however_long_the_history(toy):
+    plan = LoadPlan().filled("toy")
+    for _ in range(toy.store.config.load_tests_kept):
+        active = reports.create(toy.store, plan, None)
+        with pytest.raises(Conflict, match="is running"):
+            reports.create(toy.store, plan, None)
+        reports.end(toy.store, active, "cancelled", None)

@@ -17,6 +17,12 @@ COPY_REPLY_SECONDS = 6
 PROBE_SECONDS = 2
 # The rest is for the sandboxes that are there: their writes, forks and wakes.
 FULL_SHARE = 0.8
+# The last two are for a write whose graph was deleted while it waited. Nothing was committed.
+_MISSING = (
+    "Invalid graph operation on empty key",
+    "Encountered an empty key when opened key",
+    "Encountered different graph value when opened key",
+)
 _OVERLOADED = ("Max pending queries exceeded", "Write queue is full")
 
 
@@ -116,7 +122,7 @@ class Node:
             raise self._meaning(str(error), doing) from error
 
     def _meaning(self, message: str, doing: str) -> Exception:
-        if "Invalid graph operation on empty key" in message:
+        if any(sign in message for sign in _MISSING):
             return GraphMissing(doing)
         if message.startswith("Query timed out"):
             detail = f"A statement passed its time limit of {self.query_seconds} s."

@@ -21,8 +21,8 @@ _CREATE = Statement(
     "load_tests.create",
     """
     OPTIONAL MATCH (t:LoadTest)
-    WITH collect(t) AS tests, timestamp() AS now
-    WITH now, [t IN tests WHERE t.key = $new.key][0] AS repeated,
+    WITH collect(t) AS tests
+    WITH timestamp() AS now, [t IN tests WHERE t.key = $new.key][0] AS repeated,
          [t IN tests WHERE t.state IN ['queued', 'running'] OR NOT t.cleaned_up][0] AS active
     FOREACH (_ IN CASE WHEN repeated IS NULL AND active IS NULL THEN [1] ELSE [] END |
       CREATE (t:LoadTest {state: 'queued', cleaned_up: false, created_at: now,

@@ -28,7 +28,8 @@ _ISSUE = Statement(
     "grants.issue",
     """
     OPTIONAL MATCH (prior:Grant {key: $grant.key}) WHERE prior.created_at > timestamp() - $window
-    WITH collect(prior)[0] AS prior, timestamp() AS now
+    WITH collect(prior)[0] AS prior
+    WITH prior, timestamp() AS now
     FOREACH (_ IN CASE WHEN prior IS NULL THEN [1] ELSE [] END |
       CREATE (g:Grant {created_at: now, used_at: now}) SET g += $grant)
     RETURN coalesce(properties(prior), $grant) AS grant, now
