@@ -128,3 +128,4 @@ def test_doctor_names_each_thing_that_is_wrong(engines):
     assert (done.returncode, report["ok"]) == (1, False)
     assert set(failed) == {"FalkorDB", "Sandboxes", "Workers"}
     assert "refused" in failed["FalkorDB"]
+    assert [each["state"] for each in report["checks"] if each["name"] == "Web"] == ["warning"]

@@ -143,6 +143,8 @@ def _web(store: Store) -> Iterator[Said]:
         headers = {"Host": store.config.own_host}
         ready = httpx.get(f"{url.rstrip('/')}/readyz", headers=headers, trust_env=False)
         yield "ok" if ready.is_success else "failed", f"{url}/readyz gives {ready.status_code}."
+    else:
+        yield "warning", "No `serve` runs in this home, so no site was checked."
 
 
 def _machine(store: Store) -> Iterator[Said]:
