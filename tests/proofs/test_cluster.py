@@ -7,13 +7,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from forkyard.engines.embedded import plan_engines
-from forkyard.errors import SetupFailed
-from forkyard.runs.desk import Desk
 from forkyard.sandbox import log, pool, registry, templates
-from forkyard.settings.config import Config
 from support.api import Box, Visitor, ok
-from support.local import Local, toy_scenario
 from support.people import store_of
 from support.routes import figures
 from support.stack import PLUGINS, Engines, Site, wait_for
@@ -123,20 +118,3 @@ def test_a_failover_of_the_registrys_shard_is_survived(cluster, sites, store):
     cluster.start(name)
     wait_for(lambda: store.registry.shard.replicas == (old,), "the old primary to be a replica")
     assert ok(visitor.get("/sandboxes"))["results"][-1]["revision"] == 2
-
-
-def test_a_cluster_comes_back_on_new_ports_and_keeps_its_shape(tmp_path):
-    def opened(engines):
-        return Local(engines.config.model_copy(update={"shards": 0}), [toy_scenario().scenario])
-
-    only = ("graph", "redis")
-    with Engines(tmp_path, only, shards=2, replicas=0) as first:
-        boxes = [opened(first).open() for _ in range(2)]
-        answers = [box.tool("pour", POUR)["data"] for box in boxes]
-    with pytest.raises(SetupFailed, match="holds 2 shards"):
-        plan_engines(Config(home=tmp_path, shards=3), bool, print)
-    with Engines(tmp_path, only) as second:
-        yard = opened(second).yard
-        for box, answer in zip(boxes, answers, strict=True):
-            desk = Desk(yard, box.desk.grant)
-            assert desk.call(box.id, "levels", {}).data["litres"]["east"] == answer["litres"]

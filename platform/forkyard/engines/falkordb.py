@@ -8,6 +8,7 @@ from forkyard.engines.install import Report
 from forkyard.engines.ports import free_port
 from forkyard.engines.process import cores
 from forkyard.engines.redis_server import Directives, redis_service
+from forkyard.engines.replica_file import ReplicaFile
 from forkyard.engines.service import Service
 from forkyard.engines.stuck_forks import StuckForks
 from forkyard.settings.config import MEBIBYTE, Config
@@ -44,8 +45,24 @@ def plan(config: Config, home: Home, report: Report) -> tuple[str, list[Service]
         members.append(cluster.Member(url, bus_port, folder))
         services.append(service)
     cluster.readdress(members)
+    for member, service in zip(members, services, strict=True):
+        _look_after(service, ReplicaFile(member, members))
     services[0].is_ready = cluster.Forming(members, layout, services[0].is_ready)
     return ",".join(member.url for member in members), services
+
+
+def _look_after(service: Service, file: ReplicaFile) -> None:
+    usual_start, usual_tending = service.before_start, service.tend
+
+    def before_start() -> None:
+        usual_start()
+        file.drop_if_incomplete()
+
+    def tend(pid: int) -> None:
+        usual_tending(pid)
+        file.complete_if_promoted()
+
+    service.before_start, service.tend = before_start, tend
 
 
 def _node(

@@ -73,6 +73,12 @@ def failing_over(site: Site) -> Iterator[Figure]:
         }
         yield from _drilled(site, faults)
 
+    def is_whole() -> bool:
+        primaries = (shard.primary for shard in site.yard.store.server.shards())
+        return all(each.command("INFO", "replication")["connected_slaves"] for each in primaries)
+
+    _wait_until(is_whole, "every shard to have a replica again")
+
 
 def _drilled(site: Site, faults: dict[str, Fault]) -> Iterator[Figure]:
     site.settle()
