@@ -52,6 +52,12 @@ class JsonFormatter(logging.Formatter):
         return json.dumps(line, default=str)
 
 
+def without_path(record: logging.LogRecord) -> bool:
+    """Django names the path of each failed request, and a path may hold a token."""
+    record.msg, record.args = "A request failed", ()
+    return bool(record.exc_info)
+
+
 def configuration(level: str) -> dict[str, Any]:
     """For `dictConfig`. Libraries only ever warn: their lesser lines name addresses and paths."""
     return {
@@ -62,6 +68,7 @@ def configuration(level: str) -> dict[str, Any]:
         "root": {"handlers": ["stderr"], "level": "WARNING"},
         "loggers": {
             "django": {"handlers": [], "level": "ERROR"},
+            "django.request": {"filters": [without_path]},
             "uvicorn": {"handlers": [], "level": "WARNING", "propagate": True},
             **{name: {"level": level.upper()} for name in ("forkyard", "tenants", "workers")},
         },

@@ -78,6 +78,9 @@ def test_with_falkordb_stopped_every_tool_and_route_fails_with_503(own_engines, 
         metrics = httpx.get(f"{own_site.url}/metrics", headers={"Authorization": "Bearer example"})
         assert 'forkyard_engine_up{engine="FalkorDB"} 0.0' in metrics.text
         assert "forkyard_sandboxes" not in metrics.text
+        logged = (own_site.home / "logs/web.log").read_text()
+        assert '"status": 503, "code": "graph_down"' in logged
+        assert worlds[0].share["token"] not in logged
     finally:
         own_engines.start("graph")
 

@@ -16,6 +16,12 @@ logger = logging.getLogger(__name__)
 CONTENT_TYPE = "application/problem+json"
 
 
+class Problem(JsonResponse):
+    def __init__(self, document: dict[str, Any]) -> None:
+        super().__init__(document, status=document["status"], content_type=CONTENT_TYPE)
+        self.code: str = document["code"]
+
+
 def problem(status: int, code: str, detail: str, **extra: Any) -> HttpResponse:
     document = {
         "type": f"urn:forkyard:problem:{code}",
@@ -25,7 +31,7 @@ def problem(status: int, code: str, detail: str, **extra: Any) -> HttpResponse:
         "code": code,
         "errors": [],
     }
-    return JsonResponse(document | extra, status=status, content_type=CONTENT_TYPE)
+    return Problem(document | extra)
 
 
 def refused(refusal: Refusal) -> HttpResponse:

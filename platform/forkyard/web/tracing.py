@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 
 from forkyard import logs
 from forkyard.web.middleware import View
+from forkyard.web.problems import Problem
 from workers.wiring import current_yard
 
 logger = logging.getLogger(__name__)
@@ -20,14 +21,15 @@ def traced(get_response: View) -> View:
         started, request_id = time.perf_counter(), logs.accepted_id(request.headers.get(HEADER, ""))
         with logs.on_behalf_of(request_id):
             response = get_response(request)
-            _record(request, response.status_code, time.perf_counter() - started)
+            _record(request, response, time.perf_counter() - started)
         response[HEADER] = request_id
         return response
 
     return middleware
 
 
-def _record(request: HttpRequest, status: int, seconds: float) -> None:
+def _record(request: HttpRequest, response: HttpResponse, seconds: float) -> None:
+    status, why = response.status_code, response.code if isinstance(response, Problem) else None
     # The pattern, never the path: a path may hold a token, and there is no end of them.
     pattern = request.resolver_match.route if request.resolver_match else "unknown"
     route = "page" if pattern.startswith("^") else pattern.replace("<str:", "<")
@@ -35,5 +37,6 @@ def _record(request: HttpRequest, status: int, seconds: float) -> None:
     meter = current_yard().store.meter
     meter.count("requests", route=route, method=method, status=str(status))
     meter.observe("request_seconds", seconds, route=route)
-    facts = logs.fields(method=method, route=route, status=status, ms=round(seconds * 1000, 1))
+    ms = round(seconds * 1000, 1)
+    facts = logs.fields(method=method, route=route, status=status, code=why, ms=ms)
     logger.info("Request", extra=facts)
