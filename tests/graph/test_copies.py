@@ -114,6 +114,16 @@ def test_a_fork_is_deleted_even_when_its_user_throws(toy):
     assert toy.graphs("fork") == []
 
 
+def test_a_deletion_waits_for_the_copy_under_way(toy):
+    copier = toy.store.copier
+    graph = copier.copy(toy.yard.templates()[0].graph, Priority.VISITOR)
+    with ThreadPoolExecutor(1) as threads, copier.queue.turn(Priority.REFILL, soon()):
+        threads.submit(graph.delete)
+        wait_for(copier.queue.waiting, "the deletion to queue")
+        assert graph.exists()
+    assert not graph.exists()
+
+
 def test_a_write_whose_graph_is_deleted_under_it_finds_it_missing(toy):
     slow = Statement("test.slow", "UNWIND range(1, 1000000) AS n WITH sum(n) AS n CREATE (:Late)")
 

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from falkordb import Graph as ClientGraph
 
+from forkyard.graph.copy_queue import CopyQueue
 from forkyard.graph.errors import GraphDown, GraphMissing
 from forkyard.graph.node import Moved, Node
 from forkyard.graph.parameters import as_header, check_parameters
@@ -24,7 +25,8 @@ class GraphServer:
     `url` may name several nodes of a cluster, separated by commas.
     """
 
-    def __init__(self, url: str, query_seconds: int) -> None:
+    def __init__(self, url: str, query_seconds: int, copies: CopyQueue | None = None) -> None:
+        self.copies = copies
         self.topology = Topology(url, query_seconds)
         self.query_seconds = query_seconds
 
@@ -124,7 +126,9 @@ class Graph:
         return self.server.topology.shard_of(self.name)
 
     def delete(self) -> None:
-        with suppress(GraphMissing):
+        copies = self.server.copies
+        turn = copies.between_copies(self.shard.tag) if copies else nullcontext()
+        with turn, suppress(GraphMissing):
             self.server.at(self.name, lambda node: node.command("GRAPH.DELETE", self.name))
 
     def exists(self) -> bool:

@@ -76,7 +76,6 @@ class Store:
 
     @classmethod
     def connect(cls, config: Config) -> "Store":
-        server = GraphServer(config.graph_url, config.query_seconds)
         client = redis.Redis.from_url(
             config.redis_url,
             decode_responses=True,
@@ -84,8 +83,9 @@ class Store:
             socket_connect_timeout=1,
             socket_timeout=5,
         )
-        namer = Namer(server, config.namespace)
         queue = CopyQueue(client, config.namespace)
+        server = GraphServer(config.graph_url, config.query_seconds, queue)
+        namer = Namer(server, config.namespace)
         copier = Copier(namer, queue, config.copy_wait_seconds, ForkHolds(client))
         registry, journal = namer.fixed("registry"), namer.fixed("journal")
         return cls(config, server, client, namer, copier, registry, journal, Files(config))
