@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import click
+import httpx
 from rich.console import Console
 from rich.table import Table
 
@@ -17,6 +18,7 @@ from forkyard.cli.benchmarks.site import Site, served
 from forkyard.cli.output import json_option, print_json, report
 from forkyard.cli.stack import stop_on_signals
 from forkyard.engines.process import cores
+from forkyard.errors import Refusal
 from forkyard.kit.catalog import Catalog
 from forkyard.kit.scenario import Scenario
 
@@ -40,14 +42,18 @@ def bench(scenario: str | None, scale: float, only: tuple[str, ...], as_json: bo
     measured = {}
     for each in [catalog[scenario]] if scenario else catalog:
         with stop_on_signals(), tempfile.TemporaryDirectory(prefix="forkyard-bench-") as folder:
-            measured[each.id] = list(_measure(Path(folder) / "home", each, scale, only or PARTS))
+            figures = _measure(Path(folder) / "home", each, scale, only or PARTS)
+            try:
+                measured[each.id] = list(figures)
+            except httpx.HTTPStatusError as error:
+                raise Refusal(f"The site refused a request: {error.response.text}") from error
     machine = f"{cores()} cores, {platform.machine()}, Python {platform.python_version()}"
     if as_json:
-        shown = {name: [each.as_json() for each in figures] for name, figures in measured.items()}
+        shown = {name: [each.as_json() for each in found] for name, found in measured.items()}
         print_json({"machine": machine, "scenarios": shown})
     else:
-        for name, figures in measured.items():
-            Console().print(_table(f"{name}: {machine}", figures))
+        for name, found in measured.items():
+            Console().print(_table(f"{name}: {machine}", found))
 
 
 def _measure(
