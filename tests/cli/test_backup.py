@@ -3,7 +3,7 @@
 import json
 import stat
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 
 import pytest
@@ -40,7 +40,7 @@ def test_a_serving_site_is_restored_whole_into_a_cluster(tmp_path):
         grades = teacher.get(f"{lesson.path}/grades.csv").content
         with ThreadPoolExecutor(1) as threads:
             backing_up = threads.submit(manage, "backup", file, "--json", home=site.home)
-            while not backing_up.done():
+            while wait([backing_up], timeout=0.2).not_done:
                 busy.tool("pour", POUR)
                 busy.reset()
         assert backing_up.result().returncode == 0, backing_up.result().stderr
