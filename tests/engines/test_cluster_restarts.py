@@ -9,7 +9,7 @@ from forkyard.graph.errors import GraphDown
 from forkyard.runs.desk import Desk
 from forkyard.settings.config import Config
 from support.local import Local, LocalBox, toy_scenario
-from support.stack import Engines, wait_for
+from support.stack import Engines, wait_for, wait_for_replica
 
 POUR = {"tank": "east", "litres": 1}
 ONLY = ("graph", "redis")
@@ -27,16 +27,6 @@ def poured(local):
     for shard in local.store.server.shards():
         wait_for_replica(shard)
     return boxes, [box.get()["digest"] for box in boxes]
-
-
-def wait_for_replica(shard):
-    sent = shard.primary.command("INFO", "replication")["master_repl_offset"]
-
-    def caught_up():
-        about = shard.replicas[0].command("INFO", "replication")
-        return about.get("master_link_status") == "up" and about["slave_repl_offset"] >= sent
-
-    wait_for(caught_up, "the replica")
 
 
 def digests(local, boxes):

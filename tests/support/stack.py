@@ -38,6 +38,16 @@ def wait_for(condition, what="the condition", seconds=60):
     return result
 
 
+def wait_for_replica(shard):
+    sent = shard.primary.command("INFO", "replication")["master_repl_offset"]
+
+    def caught_up():
+        about = shard.replicas[0].command("INFO", "replication")
+        return about.get("master_link_status") == "up" and about["slave_repl_offset"] >= sent
+
+    wait_for(caught_up, "the replica")
+
+
 def as_variables(**settings):
     """`pool_size=3` as `{"FORKYARD_POOL_SIZE": "3"}`. Full variable names pass too."""
     return {PREFIX + k.upper().removeprefix(PREFIX): str(v) for k, v in settings.items()}

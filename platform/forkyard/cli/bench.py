@@ -42,18 +42,18 @@ def bench(scenario: str | None, scale: float, only: tuple[str, ...], as_json: bo
     measured = {}
     for each in [catalog[scenario]] if scenario else catalog:
         with stop_on_signals(), tempfile.TemporaryDirectory(prefix="forkyard-bench-") as folder:
-            figures = _measure(Path(folder) / "home", each, scale, only or PARTS)
+            home = Path(folder) / "home"
             try:
-                measured[each.id] = list(figures)
+                measured[each.id] = list(_measure(home, each, scale, only or PARTS))
             except httpx.HTTPStatusError as error:
                 raise Refusal(f"The site refused a request: {error.response.text}") from error
     machine = f"{cores()} cores, {platform.machine()}, Python {platform.python_version()}"
     if as_json:
-        shown = {name: [each.as_json() for each in found] for name, found in measured.items()}
+        shown = {name: [each.as_json() for each in figures] for name, figures in measured.items()}
         print_json({"machine": machine, "scenarios": shown})
     else:
-        for name, found in measured.items():
-            Console().print(_table(f"{name}: {machine}", found))
+        for name, figures in measured.items():
+            Console().print(_table(f"{name}: {machine}", figures))
 
 
 def _measure(

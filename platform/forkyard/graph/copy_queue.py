@@ -1,4 +1,4 @@
-"""Turns at each shard's one fork slot. The order is a courtesy: a copy that collides is retried."""
+"""Turns at each shard's one fork slot, for copies and for the deletions that must avoid them."""
 
 import time
 from collections.abc import Iterator
