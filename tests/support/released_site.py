@@ -33,7 +33,7 @@ def yard_of(config):
     return dispatcher.yard
 
 
-def _sources(folder):
+def sources(folder):
     desk = ROOT / "scenarios/precedent/datasets"
     district = districts.geojson(districts.houses()), districts.geojson(districts.grid())
     return {
@@ -58,7 +58,7 @@ def _people(site):
     return {"email": teacher.email, "class": lesson.id, "load_test": load_test}
 
 
-def _played(yard, scenario, files, options, asleep):
+def played(yard, scenario, files, options, asleep):
     imported = {"owner": None, "replacing": False, "progress": lambda *_: None}
     library.import_dataset(yard, yard.catalog[scenario], "small", files, options, **imported)
     desk = Desk(yard, grants.new_visitor(yard.store))
@@ -84,8 +84,8 @@ if __name__ == "__main__":
             facts = _people(running)
         made = yard_of(engines.config)
         facts["sandboxes"] = [
-            _played(made, name, *source, asleep=place % 2)
-            for place, (name, source) in enumerate(_sources(Path(scratch)).items())
+            played(made, name, *source, asleep=place % 2)
+            for place, (name, source) in enumerate(sources(Path(scratch)).items())
         ]
         archive.write(made.store, FOLDER / f"{sys.argv[1]}.zip")
     (FOLDER / f"{sys.argv[1]}.json").write_text(json.dumps(facts, indent=2) + "\n")
