@@ -9,7 +9,7 @@ from forkyard.errors import BadInput, Unavailable
 from forkyard.kit.catalog import Catalog
 from forkyard.kit.procedures import Preset, WhatIfExecutor
 from forkyard.kit.scenario import Dataset, Scenario, no_such
-from forkyard.runs import journal
+from forkyard.runs import journal, migrations
 from forkyard.runs.bundles import texts
 from forkyard.sandbox import templates
 from forkyard.sandbox.sandbox import Sandbox
@@ -47,9 +47,10 @@ class Yard:
     dispatcher: Dispatcher
 
     def prepare(self) -> None:
-        """Make the fixed graphs, and a template of each bundled dataset. Safe to repeat."""
+        """Make the fixed graphs, migrate their data, and load bundled datasets. Safe to repeat."""
         self.store.prepare()
         journal.prepare(self.store)
+        migrations.apply(self.store, self.catalog)
         for scenario in self.catalog:
             texts.remember(self.store, (statement.cypher for statement in scenario.statements))
             for dataset in filter(_is_available, scenario.datasets):

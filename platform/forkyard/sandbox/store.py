@@ -22,10 +22,16 @@ from forkyard.sandbox.files import Files
 from forkyard.sandbox.meter import Meter
 from forkyard.settings.config import Config
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
+# Raised before any migration runs, so that an older Forkyard never opens half-migrated data.
 _FORMAT = Statement(
-    "registry.format", "MERGE (f:Format) ON CREATE SET f.version = $version RETURN f.version AS v"
+    "registry.format",
+    """
+    MERGE (f:Format)
+    SET f.version = CASE WHEN f.version > $version THEN f.version ELSE $version END
+    RETURN f.version AS v
+    """,
 )
 _REGISTRY_INDEXES = [
     Index("Grant", "id"),

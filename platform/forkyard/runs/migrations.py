@@ -1,0 +1,31 @@
+"""Changes to stored data, each made once at start-up.
+
+A step is recorded only after it has returned, and two processes may start at once. So every step
+must be safe to repeat from any point, and on an empty site.
+"""
+
+import logging
+from collections.abc import Callable
+
+from forkyard.graph.statement import Statement
+from forkyard.kit.catalog import Catalog
+from forkyard.sandbox.store import Store
+
+logger = logging.getLogger(__name__)
+
+Step = Callable[[Store, Catalog], None]
+
+STEPS: dict[str, Step] = {}
+"""In order. The registry stores the names, so never rename or reuse one."""
+
+_DONE = Statement("migrations.done", "MATCH (m:Migration) RETURN m.name AS name")
+_RECORD = Statement("migrations.record", "MERGE (:Migration {name: $name})")
+
+
+def apply(store: Store, catalog: Catalog) -> None:
+    done = {row["name"] for row in store.registry.read(_DONE).rows}
+    for name, step in STEPS.items():
+        if name not in done:
+            step(store, catalog)
+            store.registry.write(_RECORD, name=name)
+            logger.info("Applied the migration %s", name)

@@ -1,0 +1,22 @@
+"""Stored data is brought up to date at start-up."""
+
+import pytest
+
+from forkyard.runs import migrations
+
+
+def test_a_step_that_was_cut_short_runs_again_and_a_finished_one_does_not(toy, monkeypatch):
+    ran = []
+
+    def second(*_):
+        ran.append("second")
+        if ran.count("second") == 1:
+            raise SystemExit
+
+    steps = {"first": lambda *_: ran.append("first"), "second": second}
+    monkeypatch.setattr(migrations, "STEPS", steps)
+    with pytest.raises(SystemExit):
+        toy.yard.prepare()
+    toy.yard.prepare()
+    toy.yard.prepare()
+    assert ran == ["first", "second", "second"]
