@@ -169,6 +169,8 @@ def test_few_run_at_once_on_the_site(yard, redis_up, monkeypatch):
 
 def test_only_a_fork_is_dumped_and_once_for_each_revision(yard, monkeypatch):
     box, dumped, dump = yard.open(), [], Graph.dump
+    # The first fork of a template also makes its image.
+    box.tool("try_pour")
     monkeypatch.setattr(Graph, "dump", lambda graph: dumped.append(graph.name) or dump(graph))
     assert rows(box, "RETURN 1") + rows(box, "RETURN 2") == [[1], [2]]
     assert [":fork:" in name for name in dumped] == [True]

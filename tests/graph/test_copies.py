@@ -13,10 +13,9 @@ import pytest
 import redis
 
 from forkyard.graph.copy_queue import CopyQueue, Priority
-from forkyard.graph.errors import GraphBusy, GraphMissing
+from forkyard.graph.errors import GraphBusy, GraphMissing, StatementFailed
 from forkyard.graph.server import GraphServer
 from forkyard.graph.statement import Statement
-from forkyard.sandbox.store import Store
 from support.stack import wait_for
 
 TANKS = Statement("test.tanks", "MATCH (t:Tank) RETURN count(t) AS tanks")
@@ -32,13 +31,17 @@ def queue(toy):
     return CopyQueue(toy.store.redis, toy.store.config.namespace)
 
 
+def source_of(toy):
+    return toy.yard.templates()[0].source(toy.store).graph
+
+
 def copy_many(copier, source):
     with ThreadPoolExecutor(8) as threads:
         return list(threads.map(lambda _: copier.copy(source, Priority.VISITOR), range(24)))
 
 
 def test_copies_made_at_once_all_succeed_under_names_of_their_own(toy):
-    copies = copy_many(toy.store.copier, toy.yard.templates()[0].graph)
+    copies = copy_many(toy.store.copier, source_of(toy))
     assert len({copy.name for copy in copies}) == 24
     assert {copy.read(TANKS).rows[0]["tanks"] for copy in copies} == {3}
 
@@ -46,7 +49,7 @@ def test_copies_made_at_once_all_succeed_under_names_of_their_own(toy):
 def test_copies_still_succeed_by_retrying_while_redis_is_away(toy, tmp_path):
     absent = redis.Redis.from_url(f"unix://{tmp_path}/no.sock")
     copier = replace(toy.store.copier, queue=CopyQueue(absent))
-    assert all(copy.exists() for copy in copy_many(copier, toy.yard.templates()[0].graph))
+    assert all(copy.exists() for copy in copy_many(copier, source_of(toy)))
 
 
 def test_visitors_go_before_what_ifs_and_what_ifs_before_refills(queue):
@@ -113,33 +116,17 @@ def test_a_copy_succeeds_though_the_servers_forked_child_hangs(toy, engines):
     assert not frozen[0].is_running()
 
 
-def test_a_fork_is_deleted_even_when_its_user_throws(toy):
-    def use_and_throw():
-        with toy.store.copier.fork(toy.yard.templates()[0].graph) as fork:
-            assert toy.graphs("fork") == [fork]
-            raise RuntimeError("thrown")
-
-    with pytest.raises(RuntimeError, match="thrown"):
-        use_and_throw()
-    assert toy.graphs("fork") == []
-
-
-@pytest.mark.parametrize("copying", [{}, {"namespace": "neighbour"}], ids=["own", "neighbour"])
-def test_a_deletion_waits_for_the_copy_under_way_in_any_installation(toy, copying):
-    graph = toy.store.copier.copy(toy.yard.templates()[0].graph, Priority.VISITOR)
-    queue = Store.connect(toy.store.config.model_copy(update=copying)).copier.queue
-    with ThreadPoolExecutor(1) as threads, queue.turn(Priority.REFILL, soon()):
-        deleting = threads.submit(graph.delete)
-        wait_for(lambda: queue.waiting() or deleting.done(), "the deletion to queue")
-        assert graph.exists()
-    assert not graph.exists()
+def test_a_graph_with_an_index_is_never_copied(toy):
+    with pytest.raises(StatementFailed, match="has an index"):
+        toy.store.copier.copy(toy.yard.templates()[0].graph, Priority.VISITOR)
+    assert toy.graphs("copy") == []
 
 
 def test_a_write_whose_graph_is_deleted_under_it_finds_it_missing(toy):
     slow = Statement("test.slow", "UNWIND range(1, 1000000) AS n WITH sum(n) AS n CREATE (:Late)")
 
     def overtaken():
-        graph = toy.store.copier.copy(toy.yard.templates()[0].graph, Priority.VISITOR)
+        graph = toy.store.copier.copy(source_of(toy), Priority.VISITOR)
         with ThreadPoolExecutor(1) as threads:
             writing = threads.submit(graph.write, slow)
             time.sleep(0.02)
@@ -183,5 +170,5 @@ def losing_one_copy(url):
 
 def test_a_copy_that_is_never_answered_is_made_again(toy, engines):
     with losing_one_copy(engines.config.graph_url) as url:
-        source = GraphServer(url, 20).graph(toy.yard.templates()[0].graph.name)
+        source = GraphServer(url, 20).graph(source_of(toy).name)
         assert toy.store.copier.copy(source, Priority.VISITOR).read(TANKS).rows == [{"tanks": 3}]

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from forkyard.errors import Conflict
 from forkyard.kit.calls import make_random_move
 from forkyard.kit.catalog import Catalog
+from forkyard.sandbox import forks
 from forkyard.sandbox.digest import digest
 from support.local import Local, toy_scenario
 
@@ -83,7 +84,7 @@ class Model:
 
 
 def straight_through(yard, scenario, template, writes):
-    with yard.store.copier.fork(template.graph) as graph:
+    with forks.of_template(yard.store, template) as (graph, _):
         for write in writes:
             envelope = {"_at": write.at, "_event": {"_key": write.once.key}, "_bytes": 0}
             sent = write.parameters | envelope

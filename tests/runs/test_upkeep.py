@@ -6,7 +6,7 @@ from forkyard.errors import NotFound, Unauthenticated
 from forkyard.graph.copy_queue import Priority
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
-from forkyard.sandbox import grants, pool, strays
+from forkyard.sandbox import forks, grants, pool, strays
 
 NODES = Statement("test.nodes", "MATCH (n) WHERE NOT n:Text RETURN count(n) AS nodes")
 AGE = Statement(
@@ -111,12 +111,12 @@ def test_strays_are_swept_but_only_once_honest_work_would_have_ended(toy):
     store, template = toy.store, toy.yard.templates()[0]
     box = toy.open()
     upkeep.refill(toy.yard)
-    unregistered = store.copier.copy(template.graph, Priority.VISITOR)
+    unregistered = template.copy(store, Priority.VISITOR)
     # As after a worker's death, nothing says that these two are in use.
-    silent = replace(store.copier, holds=None)
+    silent = replace(store, copier=replace(store.copier, holds=None))
     with (
-        silent.fork(template.graph, "ended") as dead,
-        silent.fork(template.graph, "active") as live,
+        forks.of_template(silent, template, "ended") as (dead, _),
+        forks.of_template(silent, template, "active") as (live, _),
     ):
         now = store.server.now()
         assert strays.sweep(store, {"active"}, now) == []

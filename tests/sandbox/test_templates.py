@@ -14,7 +14,7 @@ def test_preparing_again_reuses_the_template(toy):
     before = toy.yard.templates()
     toy.yard.prepare()
     assert toy.yard.templates() == before
-    assert len(toy.graphs("template")) == 1
+    assert set(toy.graphs("template")) == {before[0].graph, before[0].source(toy.store).graph}
 
 
 def test_a_changed_dataset_serves_new_visitors_while_old_sandboxes_keep_theirs(toy, tmp_path):
@@ -38,7 +38,8 @@ def test_a_changed_dataset_serves_new_visitors_while_old_sandboxes_keep_theirs(t
     assert upgraded.open().tool("levels")["data"]["total"] == 1
     old.desk.delete(old.id)
     reap_thoroughly()
-    assert upgraded.graphs("template") == [upgraded.yard.templates()[0].graph]
+    (new,) = upgraded.yard.templates()
+    assert set(upgraded.graphs("template")) == {new.graph, new.source(toy.store).graph}
     assert len(toy.graphs("copy")) == 1
 
 

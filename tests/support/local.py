@@ -73,7 +73,7 @@ class Local:
     @contextmanager
     def scratch(self):
         with self.store.copier.scratch() as graph:
-            yield Fork(Call(self.yard.templates()[0], self.store.copier), graph, "scratch")
+            yield Fork(Call(self.yard.templates()[0], self.store), graph, "scratch")
 
 
 class LocalBox:

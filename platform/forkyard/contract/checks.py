@@ -104,7 +104,7 @@ def _tools(trial: Trial) -> Iterator[str]:
 
 def _graph_off(trial: Trial) -> Iterator[str]:
     """With the graph out of reach, no tool answers from memory"""
-    template, copier = trial.played.sandbox.template, trial.yard.store.copier
+    template, store = trial.played.sandbox.template, trial.yard.store
     with socket.socket() as silent:
         # Bound and not listening, so it refuses every connection.
         silent.bind(("127.0.0.1", 0))
@@ -114,7 +114,7 @@ def _graph_off(trial: Trial) -> Iterator[str]:
             if tool.kind == "read":
                 sent = parse(tool.arguments, trial.arguments_for(tool))
                 with suppress(GraphDown):
-                    call = Call(gone, copier, lessons=down.graph("lessons"))
+                    call = Call(gone, store, lessons=down.graph("lessons"))
                     ask(call, down.graph("sandbox"), "sandbox", tool, sent, 0)
                     yield f"{tool.name} answered. Keep no answer between calls."
 
@@ -139,8 +139,8 @@ def _exercises(trial: Trial) -> Iterator[str]:
             for exercise in trial.scenario.exercises_on(dataset):
                 with trial.fresh(dataset) as solved:
                     response = parse(exercise.response, exercise.solution(solved) or {})
-                    after = grade(store, solved.sandbox, exercise, response)
-                before = grade(store, untouched.sandbox, exercise, response)
+                    after = grade(store, solved.sandbox, exercise, response, trial.scenario)
+                before = grade(store, untouched.sandbox, exercise, response, trial.scenario)
                 if before.score or not all(before.reasons):
                     yield f"{exercise.id} gives points, or no reason, on a fresh {dataset}."
                 if not after.passed:

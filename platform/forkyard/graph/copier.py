@@ -1,8 +1,8 @@
-"""Copies of graphs: lasting ones for sandboxes, and forks that are always deleted."""
+"""GRAPH.COPY through the queue, and throwaway graphs that are always deleted."""
 
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +10,8 @@ from functools import partial
 from forkyard.graph.copy_queue import CopyQueue, Priority
 from forkyard.graph.errors import GraphBusy, GraphDown, StatementFailed
 from forkyard.graph.fork_holds import ForkHolds
-from forkyard.graph.names import Namer
+from forkyard.graph.indexes import Index, ensure_indexes, indexes_of
+from forkyard.graph.names import Kind, Namer
 from forkyard.graph.server import Graph
 from forkyard.graph.topology import tag_in_cluster
 
@@ -22,14 +23,26 @@ class Copier:
     wait_seconds: int
     holds: ForkHolds | None = None
 
-    def copy(self, source: Graph, priority: Priority) -> Graph:
-        return self._copy(source, priority, partial(self.namer.beside, source, "copy"))
-
-    @contextmanager
-    def fork(self, source: Graph, holder: str = "") -> Iterator[Graph]:
-        named = partial(self.namer.beside, source, "fork", holder)
-        with self._deleted_after(self._copy(source, Priority.WHAT_IF, named)) as fork:
-            yield fork
+    def copy(
+        self,
+        source: Graph,
+        priority: Priority,
+        indexes: Sequence[Index] = (),
+        kind: Kind = "copy",
+        holder: str = "",
+    ) -> Graph:
+        """A GRAPH.COPY of a graph that has no index. The copy is given `indexes`."""
+        if indexes_of(source):
+            raise StatementFailed(f"{source.name} has an index, so a copy could crash FalkorDB.")
+        copy = self._copy(source, priority, partial(self.namer.beside, source, kind, holder))
+        try:
+            if indexes:
+                ensure_indexes(copy, indexes)
+        except BaseException:
+            with suppress(GraphDown):
+                copy.delete()
+            raise
+        return copy
 
     def dump(self, source: Graph) -> tuple[str, bytes]:
         """The dump of a fork, and the name that it must be restored under.
@@ -38,14 +51,14 @@ class Copier:
         source's slot, so that `restore` can copy it back even in a cluster.
         """
         named = partial(self.namer.fresh, "fork", "", tag_in_cluster(source.name))
-        with self._deleted_after(self._copy(source, Priority.WHAT_IF, named)) as fork:
+        with self.deleted_after(self._copy(source, Priority.WHAT_IF, named)) as fork:
             return fork.name, fork.dump() or b""
 
     def restore(self, target: Graph, dumped_as: str, dumped: bytes) -> None:
         if dumped_as == target.name:
             target.restore(dumped)
             return
-        with self._deleted_after(target.server.graph(dumped_as)) as fork:
+        with self.deleted_after(target.server.graph(dumped_as)) as fork:
             fork.restore(dumped)
             self._copy(fork, Priority.WHAT_IF, lambda: target)
 
@@ -54,11 +67,11 @@ class Copier:
         """An empty throwaway graph, which needs no turn in the queue."""
         namer = self.namer
         named = namer.beside(beside, "fork", holder) if beside else namer.fresh("fork", holder)
-        with self._deleted_after(named) as graph:
+        with self.deleted_after(named) as graph:
             yield graph
 
     @contextmanager
-    def _deleted_after(self, graph: Graph) -> Iterator[Graph]:
+    def deleted_after(self, graph: Graph) -> Iterator[Graph]:
         try:
             with self.holds.holding(graph.name) if self.holds else nullcontext():
                 yield graph

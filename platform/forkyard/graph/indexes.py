@@ -12,6 +12,9 @@ _UNFINISHED = Statement(
     "graph.unfinished_indexes",
     "CALL db.indexes() YIELD label, status WHERE status <> 'OPERATIONAL' RETURN label",
 )
+_PRESENT = Statement(
+    "graph.indexes", "CALL db.indexes() YIELD label, types, options RETURN label, types, options"
+)
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,11 @@ class Index:
 
     @property
     def statement(self) -> Statement:
-        return Statement("graph.index", f"CREATE INDEX FOR (n:`{self.label}`) ON (n.`{self.key}`)")
+        return Statement("graph.index", f"CREATE {self._clause}")
+
+    @property
+    def _clause(self) -> str:
+        return f"INDEX FOR (n:`{self.label}`) ON (n.`{self.key}`)"
 
 
 @dataclass(frozen=True)
@@ -41,10 +48,14 @@ class VectorIndex(Index):
         # A search looks at efRuntime nodes, and the default of 10 misses some of the nearest.
         return Statement(
             "graph.vector_index",
-            f"CREATE VECTOR INDEX FOR (n:`{self.label}`) ON (n.`{self.key}`) OPTIONS "
+            f"CREATE {self._clause} OPTIONS "
             f"{{dimension: {self.dimensions}, similarityFunction: 'cosine', "
             "efConstruction: 100, efRuntime: 300}",
         )
+
+    @property
+    def _clause(self) -> str:
+        return f"VECTOR {super()._clause}"
 
 
 def ensure_indexes(graph: Graph, indexes: Iterable[Index]) -> None:
@@ -55,8 +66,24 @@ def ensure_indexes(graph: Graph, indexes: Iterable[Index]) -> None:
         except StatementFailed as error:
             if "already indexed" not in str(error):
                 raise
-    deadline = time.monotonic() + graph.server.query_seconds
+    started = time.monotonic()
     while graph.write(_UNFINISHED).rows:
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - started) > graph.server.query_seconds:
             raise GraphBusy(f"The indexes of {graph.name} are still being built.")
-        time.sleep(0.01)
+        time.sleep(min(0.0005 + waited / 20, 0.05))
+
+
+def indexes_of(graph: Graph) -> list[Index]:
+    return [
+        VectorIndex(row["label"], key, row["options"][key]["dimension"])
+        if kind == "VECTOR"
+        else Index(row["label"], key)
+        for row in graph.read(_PRESENT).rows
+        for key, kinds in row["types"].items()
+        for kind in kinds
+    ]
+
+
+def drop_indexes(graph: Graph) -> None:
+    for index in indexes_of(graph):
+        graph.write(Statement("graph.drop_index", f"DROP {index._clause}"))

@@ -41,3 +41,7 @@ class Namer:
                 case [self.namespace, kind, _, holder]:
                     found.append(Named(self.server.graph(name), kind, holder))
         return found
+
+
+def is_fork(graph: Graph) -> bool:
+    return graph.name.split(":")[1:2] == ["fork"]

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, TypeVar
 
@@ -39,6 +39,10 @@ class Caller:
     checkpoint: Callable[[], None] = lambda: None
 
 
+def call_on(store: Store, scenario: Scenario, sandbox: Sandbox) -> Call:
+    return Call(sandbox.template, store, sandbox=(sandbox, scenario.write))
+
+
 def call_tool(
     store: Store,
     scenario: Scenario,
@@ -49,7 +53,8 @@ def call_tool(
 ) -> Answer[Any]:
     def new_call() -> Call:
         own = lessons.graph_of(store, sandbox.owner)
-        return Call(sandbox.template, store.copier, caller.run_id, caller.checkpoint, lessons=own)
+        call = call_on(store, scenario, sandbox)
+        return replace(call, run_id=caller.run_id, checkpoint=caller.checkpoint, lessons=own)
 
     # A run's what-ifs go side by side: each has a fork of its own, and their workers are few.
     on_own_fork = tool.kind == "what_if" and caller.run_id
@@ -65,9 +70,15 @@ def call_tool(
         return _stamp(answer, call, sandbox.base + max(written) if written else sandbox.revision())
 
 
-def grade(store: Store, sandbox: Sandbox, exercise: Exercise[Any], response: BaseModel) -> Grade:
+def grade(
+    store: Store,
+    sandbox: Sandbox,
+    exercise: Exercise[Any],
+    response: BaseModel,
+    scenario: Scenario | None = None,
+) -> Grade:
     def read(revision: int) -> Grade:
-        call = Call(sandbox.template, store.copier)
+        call = call_on(store, scenario, sandbox) if scenario else Call(sandbox.template, store)
         given = exercise.grade(Reader(call, sandbox.graph, "sandbox"), response)
         return given.model_copy(update={"queries": call.queries, "revision": revision})
 
@@ -78,7 +89,7 @@ def grade(store: Store, sandbox: Sandbox, exercise: Exercise[Any], response: Bas
 def make_random_move(store: Store, scenario: Scenario, sandbox: Sandbox, random: Random) -> None:
     if scenario.random_move is None:
         raise BadInput(f"{scenario.id} declares no random_move.")
-    call, caller = Call(sandbox.template, store.copier), Caller("random", Once.of(None))
+    call, caller = call_on(store, scenario, sandbox), Caller("random", Once.of(None))
     scenario.random_move(_world(store, scenario, sandbox, call, caller, [], decides=True), random)
 
 
@@ -143,7 +154,7 @@ def ask_past(
     """The tool's answer in the world that these events make."""
     with past(store, template, scenario.write, entries) as graph:
         role = "past" if entries else "template"
-        return ask(Call(template, store.copier), graph, role, tool, arguments, revision)
+        return ask(Call(template, store), graph, role, tool, arguments, revision)
 
 
 def rehearse(
@@ -157,7 +168,7 @@ def rehearse(
     """What a write tool would answer in the world that these events make. Nothing is kept."""
     with (
         past(store, template, scenario.write, entries) as graph,
-        Reader(Call(template, store.copier), graph, "past").fork() as fork,
+        Reader(Call(template, store), graph, "past").fork() as fork,
     ):
         return _answer(tool, fork, arguments)
 
@@ -175,7 +186,7 @@ def draw(
 
 
 def studies(store: Store, scenario: Scenario, template: Template) -> list[Study]:
-    reader = Reader(Call(template, store.copier), template.graph, "template")
+    reader = Reader(Call(template, store), template.graph, "template")
     return list(scenario.studies(reader)) if scenario.studies else []
 
 
@@ -184,7 +195,7 @@ def trials(
 ) -> Iterable[Trial]:
     def reader() -> Reader:
         # A call keeps every query as evidence, so each trial has its own.
-        return Reader(Call(template, store.copier), template.graph, "template")
+        return Reader(Call(template, store), template.graph, "template")
 
     if (own := scenario.trials) is None:
         return ()

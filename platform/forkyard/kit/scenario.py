@@ -23,7 +23,7 @@ from forkyard.kit.procedures import Procedure
 from forkyard.kit.questions import Question
 from forkyard.kit.tools import Tool
 from forkyard.kit.workload import Workload
-from forkyard.kit.world import COPY, Reader, World
+from forkyard.kit.world import FORKING, Reader, World
 from forkyard.sandbox import lessons
 from forkyard.sandbox.blueprint import Blueprint
 from forkyard.sandbox.log import Write
@@ -102,7 +102,7 @@ class Scenario:
         """Everything that evidence may quote."""
         plain = [each for each in self._cypher if isinstance(each, Statement)]
         framed = [form for write in self.writes for form in (write.statement, write.rehearsal)]
-        return [*plain, *framed, COPY, lessons.KEEP, lessons.RECALL]
+        return [*plain, *framed, *FORKING.values(), lessons.KEEP, lessons.RECALL]
 
     def __post_init__(self) -> None:
         names = {

@@ -2,21 +2,25 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from forkyard.graph.copier import Copier
 from forkyard.graph.errors import GraphMissing
+from forkyard.graph.names import is_fork
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Result, Row, Statement
 from forkyard.kit.answers import Query
 from forkyard.kit.models import Data, dump
-from forkyard.sandbox import lessons
+from forkyard.sandbox import forks, lessons, sandbox_forks
+from forkyard.sandbox.forks import Forked
 from forkyard.sandbox.log import Appended, P, Write
+from forkyard.sandbox.replay import Writes
+from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
 
-COPY = Statement("fork", "GRAPH.COPY")
+FORKING = {command: Statement("fork", command) for command in ("GRAPH.COPY", "RESTORE")}
 
 Appender = Callable[[Write[Any], Any, bool], Appended]
 """The last argument says whether the request's idempotency key covers the write."""
@@ -36,13 +40,24 @@ class Call:
     """What the graphs of one tool call have in common."""
 
     template: Template
-    copier: Copier
+    store: Store
     run_id: str = ""
     checkpoint: Callable[[], None] = lambda: None
     """Called after each statement. It raises to stop work that nobody waits for."""
     queries: list[Query] = field(default_factory=list)
     lessons: Graph | None = None
     """Those of the sandbox's owner. A template and the past have none."""
+    sandbox: tuple[Sandbox, Writes] | None = None
+    """The one that is being read, and its scenario's writes, from which its forks are made."""
+
+    def fork(self, graph: Graph) -> AbstractContextManager[Forked]:
+        if self.sandbox and graph == self.sandbox[0].live_graph:
+            return sandbox_forks.fork(self.store, *self.sandbox, self.run_id)
+        if graph in (self.template.graph, *self.template.shared.values()):
+            return forks.of_template(self.store, self.template, self.run_id, graph)
+        if not is_fork(graph):
+            raise TypeError(f"To fork {graph.name}, give the call its sandbox.")
+        return forks.of_fork(self.store, graph, self.run_id)
 
 
 @dataclass(frozen=True)
@@ -79,17 +94,17 @@ class Reader:
 
     @contextmanager
     def fork(self) -> Iterator["Fork"]:
-        """A throwaway copy of this graph. Copies are scarce: prefer `scratch` where it will do."""
+        """A throwaway copy of this graph. Prefer `scratch` where an empty one will do."""
         started = time.perf_counter()
-        with self._call.copier.fork(self._graph, self._call.run_id) as graph:
+        with self._call.fork(self._graph) as (graph, command):
             elapsed_ms = (time.perf_counter() - started) * 1000
-            self._keep(COPY, {}, Result([], elapsed_ms, elapsed_ms))
+            self._keep(FORKING[command], {}, Result([], elapsed_ms, elapsed_ms))
             yield Fork(self._call, graph, "fork")
 
     @contextmanager
     def scratch(self) -> Iterator["Fork"]:
         """An empty throwaway graph, for an algorithm that wants its input in another shape."""
-        with self._call.copier.scratch(self._call.run_id, self._graph) as graph:
+        with self._call.store.copier.scratch(self._call.run_id, self._graph) as graph:
             yield Fork(self._call, graph, "scratch")
 
     def _keep(self, statement: Statement, parameters: dict[str, Any], result: Result) -> list[Row]:

@@ -58,7 +58,7 @@ class Crowd:
         assert scenario.workload is not None
         self.yard, self.store, self.test_id, self.scenario = yard, yard.store, test_id, scenario
         self.template = yard.template(scenario, None)
-        reader = Reader(Call(self.template, self.store.copier), self.template.graph, "template")
+        reader = Reader(Call(self.template, self.store), self.template.graph, "template")
         self.workload: Workload = scenario.workload(reader)
         self.tenants: list[Tenant] = []
         self._limits = limits_for(OWNER_PREFIX, self.store.config)

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from forkyard.errors import BadInput
-from forkyard.kit.calls import ask_past, steadily
+from forkyard.kit.calls import ask_past, call_on, steadily
 from forkyard.kit.facts import Survey, changes
 from forkyard.kit.models import dump, parse
 from forkyard.kit.scenario import Scenario
-from forkyard.kit.world import Call
 from forkyard.runs import endings, journal, own
 from forkyard.runs.classes.obeying import start_of
 from forkyard.runs.counter import Counter
@@ -71,10 +70,8 @@ class HistoryDesk(Counter):
 
         def compare(sandbox: Sandbox) -> Diff:
             self._spend()
-            scenario, call = (
-                self.yard.scenario_of(sandbox),
-                Call(sandbox.template, self.store.copier),
-            )
+            scenario = self.yard.scenario_of(sandbox)
+            call = call_on(self.store, scenario, sandbox)
 
             def then(revision: int | None) -> Survey:
                 events = (

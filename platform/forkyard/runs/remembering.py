@@ -54,7 +54,7 @@ class MemoryDesk(Counter):
     def _recall(self, sandbox: Sandbox) -> MemoryRecord:
         self._spend()
         store, scenario = self.store, self.yard.scenario_of(sandbox)
-        world = Reader(Call(sandbox.template, store.copier), sandbox.graph, "sandbox")
+        world = Reader(Call(sandbox.template, store), sandbox.graph, "sandbox")
         memory = scenario.memory
         events = log.events(sandbox.graph, max(log.head(sandbox.graph) - EVENTS_SHOWN, 0))
         records = [event_record(scenario, sandbox.base, event) for event in events]

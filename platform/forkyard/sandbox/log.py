@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from inspect import cleandoc
 from textwrap import indent
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
@@ -51,7 +51,7 @@ SET _log.seq = seq
 RETURN result"""
 
 _START = Statement("log.start", "CREATE (:_Log {seq: 0, bytes: 0, sealed: false})")
-_HEAD = Statement("log.head", "MATCH (log:_Log) RETURN log.seq AS seq")
+_HEAD = Statement("log.head", "MATCH (log:_Log) RETURN log.seq AS seq, log.bytes AS bytes")
 _SEAL = Statement(
     "log.seal",
     """
@@ -164,6 +164,11 @@ class Appended:
     timing: Result
 
 
+class LogSize(NamedTuple):
+    events: int
+    bytes: int
+
+
 class Sealed(SandboxMoved):
     def __init__(self) -> None:
         super().__init__("The sandbox's graph has been replaced.")
@@ -177,6 +182,11 @@ def start_log(graph: Graph) -> None:
 def head(graph: Graph) -> int:
     """The number of events."""
     return int(_marked(graph, graph.read(_HEAD))["seq"])
+
+
+def size(graph: Graph) -> LogSize:
+    row = _marked(graph, graph.read(_HEAD))
+    return LogSize(row["seq"], row["bytes"])
 
 
 def seal(graph: Graph, only_at: int | None = None) -> int:

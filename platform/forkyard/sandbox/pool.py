@@ -91,7 +91,7 @@ def take(store: Store, template: Template) -> Graph:
     while row := store.registry.write(_TAKE, template=template.id, shard=template.shard).first:
         if (graph := store.server.graph(row["graph"])).exists():
             return graph
-    return store.copier.copy(template.graph, Priority.VISITOR)
+    return template.copy(store, Priority.VISITOR)
 
 
 def offer(store: Store, template: Template, graph: Graph, size: int) -> None:
@@ -108,7 +108,7 @@ def top_up(store: Store, wanted: Sequence[Stock]) -> int:
         with suppress(GraphDown):
             short = spares_beside(store, template) < size
             if short and not placement.is_full(store, template.graph.shard):
-                offer(store, template, store.copier.copy(template.graph, Priority.REFILL), size)
+                offer(store, template, template.copy(store, Priority.REFILL), size)
                 made += 1
     return made
 

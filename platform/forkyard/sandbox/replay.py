@@ -6,7 +6,7 @@ from typing import Any
 
 from forkyard.graph.errors import StatementFailed
 from forkyard.graph.server import Graph
-from forkyard.sandbox import log, pool
+from forkyard.sandbox import forks, log, pool
 from forkyard.sandbox.log import Entry, Write
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
@@ -23,7 +23,7 @@ def rebuilt(store: Store, template: Template, writes: Writes, entries: Sequence[
     """A new graph with this log. Register it or delete it, or the reaper collects it."""
     graph = pool.take(store, template)
     try:
-        _replay(graph, writes, entries)
+        replay(graph, writes, entries)
     except ReplayFailed:
         graph.delete()
         raise
@@ -38,13 +38,14 @@ def past(
     if not entries:
         yield template.graph
         return
-    with store.copier.fork(template.graph) as fork:
-        _replay(fork, writes, entries)
+    with forks.of_template(store, template) as (fork, _):
+        replay(fork, writes, entries)
         yield fork
 
 
-def _replay(graph: Graph, writes: Writes, entries: Sequence[Entry]) -> None:
-    for number, entry in enumerate(entries, start=1):
+def replay(graph: Graph, writes: Writes, entries: Sequence[Entry], after: int = 0) -> None:
+    """`after` is the number of events that the graph has already."""
+    for number, entry in enumerate(entries, start=after + 1):
         try:
             applied = log.replay(graph, writes(entry.statement, entry.version), entry, number)
         except (LookupError, StatementFailed) as error:

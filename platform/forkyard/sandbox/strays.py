@@ -18,7 +18,7 @@ _GRAPHS = Statement(
     """
     MATCH (s:Awake) RETURN collect(s.graph) + collect(s.next_graph) AS names
     UNION ALL MATCH (p:Spare) RETURN collect(p.graph) AS names
-    UNION ALL MATCH (t:Template) RETURN t.graphs AS names
+    UNION ALL MATCH (t:Template) RETURN t.graphs + [s IN coalesce(t.sources, []) | s[1]] AS names
     """,
 )
 _FILES = Statement(

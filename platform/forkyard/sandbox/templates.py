@@ -5,16 +5,20 @@ A graph can be copied only under its own hash tag, so each shard has a build of 
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from forkyard.errors import Conflict
+from forkyard.graph.copy_queue import Priority
+from forkyard.graph.errors import GraphDown, GraphFull, GraphMissing
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import holds
+from forkyard.sandbox import holds, sources
 from forkyard.sandbox.blueprint import Blueprint
 from forkyard.sandbox.digest import digest, fingerprint
 from forkyard.sandbox.log import start_log
+from forkyard.sandbox.sources import Source
 from forkyard.sandbox.store import Store
 
 NEVER_PUBLISHED_SECONDS = 3600
@@ -52,6 +56,7 @@ _IMPORTED = Statement(
     "templates.imported",
     "MATCH (t:Template) WHERE t.origin IS NOT NULL RETURN properties(t) AS template",
 )
+_ALL = Statement("templates.all", "MATCH (t:Template) RETURN properties(t) AS template")
 _FIND = Statement("templates.find", "MATCH (t:Template {id: $id}) RETURN properties(t) AS template")
 _FORGET_UNUSED = Statement(
     "templates.forget_unused",
@@ -100,6 +105,7 @@ class Template:
     """The world and the shared graphs of every build. `graph` and `shared` are one of these."""
     origin: Origin | None = None
     """None for a bundled dataset."""
+    known_sources: Mapping[str, Source] = field(default_factory=dict, compare=False)
 
     @classmethod
     def from_properties(cls, store: Store, stored: Mapping[str, Any]) -> "Template":
@@ -114,7 +120,17 @@ class Template:
             about=json.loads(stored["about"]),
             builds=tuple(graphs[start : start + size] for start in range(0, len(graphs), size)),
             origin=Origin(**json.loads(stored["origin"])) if "origin" in stored else None,
+            known_sources=sources.from_stored(store, stored.get("sources", ())),
         )
+
+    def source(self, store: Store, graph: Graph | None = None) -> Source:
+        """What copies of its world, or of one of its shared graphs, are made from."""
+        return sources.ensure(store, self.id, graph or self.graph, self.known_sources)
+
+    def copy(self, store: Store, priority: Priority) -> Graph:
+        """A new world. Register it or delete it, or the reaper collects it."""
+        source = self.source(store)
+        return store.copier.copy(source.graph, priority, source.indexes)
 
     def is_open_to(self, owner: str | None) -> bool:
         return self.origin is None or self.origin.public or self.origin.owner == owner
@@ -158,6 +174,7 @@ def ensure(
             continue
         template = Template.from_properties(store, row["template"])
         if not (lacking := {shard.tag for shard in tags} - template.by_shard().keys()):
+            _ensure_sources(store, template)
             return template
         built = _build(store, blueprint, min(lacking))
         store.registry.write(_EXTEND, id=template_id, known=row["template"]["graphs"], built=built)
@@ -209,6 +226,19 @@ def find(store: Store, template_id: str) -> Template | None:
 def forget_unused(store: Store) -> None:
     """Drop replaced templates that no sandbox or class refers to. Their graphs become strays."""
     store.registry.write(_FORGET_UNUSED, never_published_ms=NEVER_PUBLISHED_SECONDS * 1000)
+
+
+def ensure_sources(store: Store) -> None:
+    """Templates of format 1 have none, and a restore into another cluster may have moved them."""
+    for row in store.registry.read(_ALL).rows:
+        _ensure_sources(store, Template.from_properties(store, row["template"]))
+
+
+def _ensure_sources(store: Store, template: Template) -> None:
+    """Ahead of use, since making one takes the indexes off a graph that others may be reading."""
+    for build in template.by_shard().values():
+        with suppress(GraphDown, GraphFull, GraphMissing):
+            build.source(store)
 
 
 def _build(store: Store, blueprint: Blueprint, tag: str) -> list[str]:

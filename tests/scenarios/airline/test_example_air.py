@@ -56,7 +56,7 @@ def test_graph_and_oracle_agree_on_250_seeded_disruptions_a_seed(local, oracle, 
     template = local.yard.template(local.yard.catalog["airline"], None)
     asked = [case.arguments for case in oracle.random_cases(250, seed)]
     caught = set()
-    with Reader(Call(template, local.store.copier), template.graph, "template").fork() as fork:
+    with Reader(Call(template, local.store), template.graph, "template").fork() as fork:
         fork.change(Statement("test.limit", "MATCH (a:Airline) SET a.max_delay = 300"))
         weights = Day(fork).weights
         for number, disruption in enumerate(asked):

@@ -52,7 +52,7 @@ def test_the_oracle_notices_a_wrong_rank_seat_or_gap(box, oracle):
 def test_the_recorded_studies_are_what_is_measured(local):
     def desk(dataset):
         template = local.yard.template(local.yard.catalog["precedent"], dataset)
-        return Reader(Call(template, local.store.copier), template.graph, "template")
+        return Reader(Call(template, local.store), template.graph, "template")
 
     searched, saved = (study.rows for study in studies(None))
     # The index is approximate, and another processor may round an embedding the other way.

@@ -24,7 +24,7 @@ DAYS = 3
 @pytest.fixture
 def fork(local, kotka):
     template = kotka.enter().template
-    with Reader(Call(template, local.store.copier), template.graph, "template").fork() as forked:
+    with Reader(Call(template, local.store), template.graph, "template").fork() as forked:
         yield forked
 
 

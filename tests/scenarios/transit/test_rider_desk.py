@@ -17,7 +17,7 @@ KNOWN = {"L17", "L08", "L06", "L02", "L01", "L29", "M16", "D21", "A32", "D17"}
 
 def state_of(box):
     sandbox = box.enter()
-    return State(Reader(Call(sandbox.template, box.desk.store.copier), sandbox.graph, "sandbox"))
+    return State(Reader(Call(sandbox.template, box.desk.store), sandbox.graph, "sandbox"))
 
 
 def test_only_an_approval_hands_off_and_then_each_affected_rider_is_advised(subway, nyc):

@@ -19,7 +19,7 @@ def calls(site: Site, repeats: int) -> Iterator[Figure]:
     scenario, template = site.scenario, site.yard.template(site.scenario, None)
     asked: dict[str, Any] = {scenario.picture.name: {}}
     if scenario.workload:
-        world = Reader(Call(template, site.yard.store.copier), template.graph, "template")
+        world = Reader(Call(template, site.yard.store), template.graph, "template")
         tool, arguments = scenario.workload(world).glance
         asked = {tool.name: dump(arguments)} | asked
     for name, sent in asked.items():

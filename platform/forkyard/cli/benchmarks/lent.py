@@ -64,7 +64,7 @@ class LentSite:
     def template(self, dataset: str) -> Reader:
         yard = self._site.yard
         template = yard.template(self._site.scenario, dataset)
-        return Reader(Call(template, yard.store.copier), template.graph, "template")
+        return Reader(Call(template, yard.store), template.graph, "template")
 
     @contextmanager
     def file_of(self, dataset: str) -> Iterator[Path]:

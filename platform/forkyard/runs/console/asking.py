@@ -3,19 +3,25 @@
 import logging
 import re
 import time
-from functools import lru_cache
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 
 from forkyard.errors import BadInput, SetupFailed, Unavailable
-from forkyard.graph.copier import Copier
-from forkyard.graph.errors import GraphMissing, StatementFailed
+from forkyard.graph.errors import StatementFailed
+from forkyard.graph.images import Image
 from forkyard.graph.parameters import check_parameters
 from forkyard.graph.server import Graph
 from forkyard.graph.wary import Table, TooDeep, TooLong
 from forkyard.kit.answers import Answer, Query
+from forkyard.kit.scenario import Scenario
 from forkyard.runs.console.booth import booth_with
 from forkyard.runs.console.records import Cypher, Rows, RowsAnswer
 from forkyard.runs.console.slots import slot_for
 from forkyard.runs.console.values import Names
+from forkyard.sandbox import sandbox_forks
+from forkyard.sandbox.forks import Forked
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.store import Store
 from forkyard.settings.config import Config
@@ -27,13 +33,13 @@ DUMPS_KEPT = 32
 _SYNTAX = re.compile(r"errMsg: (.*?) line: (\d+), column: (\d+), offset: \d+ errCtx: (.*) errCtx")
 
 
-def query(store: Store, sandbox: Sandbox, asked: Cypher) -> Answer[Rows]:
+def query(store: Store, scenario: Scenario, sandbox: Sandbox, asked: Cypher) -> Answer[Rows]:
     """Call it outside the owner's turn, or their writes will wait for it."""
     config, cypher = store.config, asked.cypher.strip()
     _check_text(config, cypher)
     with slot_for(store, sandbox.owner):
         started = time.perf_counter()
-        table, names, seq = _run(store, sandbox, cypher)
+        table, names, seq = _run(store, scenario, sandbox, cypher)
     rows = _rows(config, table, names)
     total_ms = round((time.perf_counter() - started) * 1000, 2)
     evidence = Query(
@@ -65,17 +71,27 @@ def _check_text(config: Config, cypher: str) -> None:
         raise BadInput(detail, code="query_too_long")
 
 
+@dataclass(frozen=True)
+class _AtRevision:
+    """A sandbox as a key of the cache."""
+
+    graph: Graph
+    revision: int
+    fork: Callable[[], AbstractContextManager[Forked]] = field(compare=False)
+
+
 @lru_cache(DUMPS_KEPT)
-def _dump(copier: Copier, graph: Graph, _revision: int) -> tuple[str, bytes]:
-    """Of a fork, which nothing else is using. They are kept because copies are scarce."""
-    with copier.fork(graph) as fork:
-        if (dumped := fork.dump()) is None:
-            raise GraphMissing(fork.name)
-        return fork.name, dumped
+def _dump(sandbox: _AtRevision) -> Image:
+    """Of a fork, which nothing else is using."""
+    with sandbox.fork() as (fork, _):
+        return Image.of(fork)
 
 
-def _run(store: Store, sandbox: Sandbox, cypher: str) -> tuple[Table, Names, int]:
-    name, dumped = _dump(store.copier, sandbox.graph, sandbox.revision())
+def _run(
+    store: Store, scenario: Scenario, sandbox: Sandbox, cypher: str
+) -> tuple[Table, Names, int]:
+    fork = partial(sandbox_forks.fork, store, sandbox, scenario.write)
+    name, dumped = _dump(_AtRevision(sandbox.graph, sandbox.revision(), fork))
     try:
         with booth_with(store.config, name, dumped) as (booth, names):
             return booth.run(cypher), names, booth.seq

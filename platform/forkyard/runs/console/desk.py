@@ -16,7 +16,7 @@ class ConsoleDesk(Counter):
     def query(self, sandbox_id: str, arguments: Any) -> Answer[Rows]:
         entered = self._enter(sandbox_id, Right.READ)
         asked = parse(Cypher, arguments)
-        read = partial(console.query, self.store, asked=asked)
+        read = partial(console.query, self.store, self.yard.scenario_of(entered), asked=asked)
         ask = calls.seen(self.yard, self.grant, own.QUERY, asked, read)
         self._spend(entered.actions_per_minute)
         return access.inside(self.yard, self.grant, sandbox_id, Right.READ, ask, entered=entered)

@@ -123,7 +123,7 @@ class Conductor:
         asked = parse(console.Cypher, arguments)
 
         def query(_: object) -> Answer[Any]:
-            read = partial(console.query, self._yard.store, asked=asked)
+            read = partial(console.query, self._yard.store, self._driver.scenario, asked=asked)
             return endings.in_sandbox(self._yard, self._run, read)
 
         return self._shown(*self._driver.step(own.QUERY, asked, "", query))

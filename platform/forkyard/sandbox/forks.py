@@ -1,0 +1,86 @@
+"""Forks: throwaway copies of a template, or of another fork.
+
+A small graph's fork is restored from an image of it. Images stay in this process, and give no
+answer without FalkorDB. A fork's holder is the run that needs it.
+"""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal, NamedTuple
+
+from forkyard.graph import images
+from forkyard.graph.copy_queue import Priority
+from forkyard.graph.images import MAX_IMAGE_BYTES, Image
+from forkyard.graph.server import Graph
+from forkyard.sandbox.log import LogSize
+from forkyard.sandbox.store import Store
+from forkyard.sandbox.templates import Template
+
+IMAGES_KEPT = 32
+
+
+class Forked(NamedTuple):
+    graph: Graph
+    command: Literal["RESTORE", "GRAPH.COPY"]
+    """The one that made it."""
+
+
+class CachedImage(NamedTuple):
+    image: Image
+    log: LogSize
+
+
+_cache: OrderedDict[str, CachedImage] = OrderedDict()
+_cache_lock = threading.Lock()
+
+
+@contextmanager
+def of_template(
+    store: Store, template: Template, holder: str = "", graph: Graph | None = None
+) -> Iterator[Forked]:
+    """Of its world, or of one of its shared graphs."""
+    source = template.source(store, graph)
+    if (cached := cached_image(source.graph)) is None:
+        fork = store.copier.copy(source.graph, Priority.WHAT_IF, source.indexes, "fork", holder)
+        with store.copier.deleted_after(fork):
+            if source.dump_bytes > MAX_IMAGE_BYTES:
+                yield Forked(fork, "GRAPH.COPY")
+                return
+            cached = cache_image(source.graph, fork, LogSize(0, 0))
+    with of_image(store, cached.image, holder) as forked:
+        yield forked
+
+
+@contextmanager
+def of_fork(store: Store, fork: Graph, holder: str = "") -> Iterator[Forked]:
+    """Only the caller may be using it."""
+    with store.copier.scratch(holder, fork) as graph:
+        images.duplicate(fork, graph)
+        yield Forked(graph, "RESTORE")
+
+
+@contextmanager
+def of_image(store: Store, image: Image, holder: str = "") -> Iterator[Forked]:
+    with store.copier.scratch(holder, store.server.graph(image.name)) as graph:
+        image.restore_as(graph)
+        yield Forked(graph, "RESTORE")
+
+
+def cached_image(graph: Graph) -> CachedImage | None:
+    with _cache_lock:
+        if graph.name in _cache:
+            _cache.move_to_end(graph.name)
+        return _cache.get(graph.name)
+
+
+def cache_image(original: Graph, copy: Graph, log: LogSize) -> CachedImage:
+    """Turn a copy into an image. The copy is deleted, since the image is restored under its name."""
+    cached = CachedImage(Image.of(copy), log)
+    copy.delete()
+    with _cache_lock:
+        _cache[original.name] = cached
+        while len(_cache) > IMAGES_KEPT:
+            _cache.popitem(last=False)
+    return cached
