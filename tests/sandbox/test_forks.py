@@ -1,4 +1,4 @@
-"""Every way to make a fork gives the same world, with its indexes, and leaves the original alone."""
+"""Every way to make a fork gives the same world, with its indexes, and spares the original."""
 
 from dataclasses import replace
 from random import Random

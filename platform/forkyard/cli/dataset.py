@@ -12,19 +12,23 @@ import click
 from forkyard.cli.importing import file_options, given_options, model_options
 from forkyard.cli.output import json_option, print_json, report
 from forkyard.cli.stack import running
-from forkyard.errors import BadInput
+from forkyard.errors import BadInput, NotFound
 from forkyard.kit.catalog import Catalog
 from forkyard.kit.importing import Source
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import Scenario, no_such
-from forkyard.runs.datasets import library
+from forkyard.runs.datasets import library, versions
 from forkyard.runs.datasets.library import DatasetRecord
+from forkyard.runs.yard import Yard
+from forkyard.sandbox.templates import Template
 from workers.wiring import build_yard
 
 REPEAT_SECONDS = 2
 
 replace_option = click.option(
-    "--replace", is_flag=True, help="Take the place of the imported dataset of this name."
+    "--replace",
+    is_flag=True,
+    help="Take the place of the dataset of this name, and keep that as an earlier version.",
 )
 
 
@@ -162,30 +166,59 @@ def _import(
 @dataset.command("list")
 @json_option
 def list_(as_json: bool) -> None:
-    """Every dataset on offer, private ones too."""
+    """Every dataset on offer, private ones too, and the earlier versions that are kept."""
     with running(workers=False) as config:
-        found = library.listed(build_yard(config), None, everyones=True)
-    records = list(map(library.describe, found))
+        yard = build_yard(config)
+        records = list(map(library.describe, library.listed(yard, None, everyones=True)))
+        kept = library.earlier_versions(yard, None, everyones=True)
+        earlier = [versions.describe(yard, each) for each in kept]
     if as_json:
-        print_json({"datasets": list(map(dump, records))})
-    else:
-        click.echo("\n".join(map(_line, records)))
+        print_json({"datasets": list(map(dump, records)), "versions": list(map(dump, earlier))})
+        return
+    click.echo("\n".join(map(_line, records)))
+    for each in earlier:
+        click.echo(
+            f"{each.scenario} {each.name} (earlier version {each.id[:8]}): imported "
+            f"{each.imported_at:%Y-%m-%d %H:%M} UTC, sandboxes {each.sandboxes:,}, "
+            f"classes {each.classes:,}"
+        )
 
 
 @dataset.command()
 @click.argument("scenario")
 @click.argument("name")
+@click.option("--version", metavar="ID", help="Only this earlier version, as `list` shows it.")
 @json_option
-def remove(scenario: str, name: str, as_json: bool) -> None:
-    """Stop offering an imported dataset. Sandboxes and classes that have it keep it."""
+def remove(scenario: str, name: str, version: str | None, as_json: bool) -> None:
+    """Delete an imported dataset with its earlier versions.
+
+    Sandboxes and classes that have one keep it. Once none does, its exports can't be imported.
+    """
     scenario = Catalog.installed()[scenario].id
     with running(workers=False) as config:
         yard = build_yard(config)
-        library.remove(yard, library.find(yard, scenario, name, None, everyones=True))
+        if version is None:
+            library.remove(yard, library.find(yard, scenario, name, None, everyones=True))
+        else:
+            versions.delete(yard, _earlier_version(yard, scenario, name, version))
     if as_json:
         print_json({"scenario": scenario, "name": name, "removed": True})
-    else:
-        click.echo(f"Removed {name}.")
+        return
+    click.echo(f"Removed {name}." if version is None else f"Removed version {version} of {name}.")
+    report("Once no sandbox or class has it, exports that were made on it can't be imported.")
+
+
+def _earlier_version(yard: Yard, scenario: str, name: str, version: str) -> Template:
+    kept = library.earlier_versions(yard, None, everyones=True)
+    own = [each for each in kept if (each.scenario, each.dataset) == (scenario, name)]
+    for each in own:
+        if version in (each.id, each.id[:8]):
+            return each
+    known = [each.id[:8] for each in own]
+    detail = (
+        no_such("earlier version", version, known) if own else f"{name} has no earlier version."
+    )
+    raise NotFound(detail, code="unknown_version")
 
 
 def _line(record: DatasetRecord) -> str:

@@ -76,7 +76,7 @@ def cached_image(graph: Graph) -> CachedImage | None:
 
 
 def cache_image(original: Graph, copy: Graph, log: LogSize) -> CachedImage:
-    """Turn a copy into an image. The copy is deleted, since the image is restored under its name."""
+    """Turn a copy into an image. It is deleted, since the image is restored under its name."""
     cached = CachedImage(Image.of(copy), log)
     copy.delete()
     with _cache_lock:

@@ -40,13 +40,38 @@ _PUBLISH = Statement(
     WHERE rival.current AND rival.id <> $instead_of
     WITH chosen, count(rival) AS rivals WHERE rivals = 0
     MATCH (t:Template {scenario: chosen.scenario, dataset: chosen.dataset})
-    SET t.current = t.id = $id, chosen.about = $about, chosen.origin = $origin
+    WITH chosen, t,
+      t.id <> $id AND t.origin IS NOT NULL AND coalesce(t.current OR t.replaced, false) AS replaced
+    SET t.replaced = replaced, t.current = t.id = $id, chosen.about = $about, chosen.origin = $origin
     RETURN properties(chosen) AS template
     """,
 )
 _AMEND = Statement(
     "templates.amend",
-    "MATCH (t:Template {id: $id}) SET t.origin = $origin, t.current = t.current AND $offered",
+    """
+    MATCH (t:Template {id: $id})
+    SET t.origin = $origin, t.current = t.current AND $offered, t.replaced = t.replaced AND $offered
+    """,
+)
+_REPLACED = Statement(
+    "templates.replaced", "MATCH (t:Template {replaced: true}) RETURN properties(t) AS template"
+)
+_KEEP_REPLACED = Statement(
+    "templates.keep_replaced",
+    """
+    MATCH (t:Template {current: false}) WHERE t.origin IS NOT NULL AND t.replaced IS NULL
+    MATCH (:Template {current: true, scenario: t.scenario, dataset: t.dataset})
+    WITH t WHERE NOT t.origin CONTAINS '"owner": "nobody"'
+    SET t.replaced = true
+    """,
+)
+_USERS = Statement(
+    "templates.users",
+    """
+    OPTIONAL MATCH (s:Sandbox {template: $id}) WITH count(s) AS sandboxes
+    OPTIONAL MATCH (c:Class) WHERE $id IN c.templates
+    RETURN sandboxes, count(c) AS classes
+    """,
 )
 _CURRENT = Statement(
     "templates.current",
@@ -63,6 +88,7 @@ _FORGET_UNUSED = Statement(
     """
     MATCH (t:Template)
     WHERE NOT coalesce(t.current, t.built_at > timestamp() - $never_published_ms)
+      AND NOT coalesce(t.replaced, false)
     OPTIONAL MATCH (s:Sandbox {template: t.id})
     WITH t, count(s) AS users WHERE users = 0
     OPTIONAL MATCH (c:Class) WHERE t.id IN c.templates
@@ -212,6 +238,24 @@ def imported(store: Store) -> list[Template]:
     return [Template.from_properties(store, row["template"]) for row in rows]
 
 
+def replaced(store: Store) -> list[Template]:
+    """Earlier versions of imported datasets, which stay until they are deleted."""
+    return [
+        Template.from_properties(store, row["template"])
+        for row in store.registry.read(_REPLACED).rows
+    ]
+
+
+def keep_replaced(store: Store) -> None:
+    """Format 1 kept an earlier version only while it was used, and didn't mark it."""
+    store.registry.write(_KEEP_REPLACED)
+
+
+def users(store: Store, template_id: str) -> dict[str, int]:
+    """The numbers of its `sandboxes` and `classes`."""
+    return store.registry.read(_USERS, id=template_id).rows[0]
+
+
 def current_templates(store: Store) -> list[Template]:
     rows = store.registry.read(_CURRENT).rows
     return [Template.from_properties(store, row["template"]) for row in rows]
@@ -224,7 +268,7 @@ def find(store: Store, template_id: str) -> Template | None:
 
 
 def forget_unused(store: Store) -> None:
-    """Drop replaced templates that no sandbox or class refers to. Their graphs become strays."""
+    """Drop those that are not offered, kept or used. Their graphs become strays."""
     store.registry.write(_FORGET_UNUSED, never_published_ms=NEVER_PUBLISHED_SECONDS * 1000)
 
 

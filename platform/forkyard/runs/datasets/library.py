@@ -82,6 +82,7 @@ def check_room(yard: Yard, scenario: str, name: str, owner: str | None, replacin
             own = owner is None or (each.origin and each.origin.owner == owner)
             may = own and (owner is None or not each.is_open_to(None))
             if may and replacing:
+                _check_room_for_version(yard, owner)
                 return each.id
             advice = "Choose another name" + (", or ask to replace it." if may else ".")
             raise NameTaken(f"There is a dataset named “{name}” already. {advice}")
@@ -89,6 +90,15 @@ def check_room(yard: Yard, scenario: str, name: str, owner: str | None, replacin
     if owner and sum(bool(each.origin and each.origin.owner == owner) for each in current) >= most:
         raise OverQuota(f"You have your limit of {most} datasets. Remove one first.")
     return ""
+
+
+def _check_room_for_version(yard: Yard, owner: str | None) -> None:
+    most = yard.store.config.versions_per_instructor
+    if owner and sum(not t.is_open_to(None) for t in earlier_versions(yard, owner)) >= most:
+        raise OverQuota(
+            f"You keep your limit of {most} earlier versions of datasets. Delete one first.",
+            code="too_many_versions",
+        )
 
 
 def import_dataset(
@@ -134,6 +144,25 @@ def listed(yard: Yard, owner: str | None, *, everyones: bool) -> list[Template]:
     return [t for t in current if t.scenario in yard.catalog and (everyones or t.is_open_to(owner))]
 
 
+def earlier_versions(yard: Yard, owner: str | None, *, everyones: bool = False) -> list[Template]:
+    """Those that a later import replaced, newest first."""
+    kept = [t for t in templates.replaced(yard.store) if everyones or _origin_of(t).owner == owner]
+    return sorted(kept, key=lambda each: -_origin_of(each).imported_at)
+
+
+def missing_version(
+    yard: Yard, scenario: str, dataset: str, template_id: str, owner: str | None
+) -> str:
+    """Why a bundle can't be imported. It doesn't tell whether another's private dataset exists."""
+    needs = f"This bundle needs version {template_id[:8]} of “{dataset}” for “{scenario}”."
+    remedy = "Import the files that it was made from, with the same name and options."
+    for each in yard.templates(owner):
+        if (each.scenario, each.dataset) == (scenario, dataset):
+            has = f"{needs} This site has another version."
+            return f"{has} {remedy}" if each.origin else has
+    return f"{needs} This site has no such dataset that you can open. {remedy}"
+
+
 def find(yard: Yard, scenario: str, name: str, owner: str | None, *, everyones: bool) -> Template:
     visible = [t for t in listed(yard, owner, everyones=everyones) if t.scenario == scenario]
     for template in visible:
@@ -146,13 +175,23 @@ def set_public(yard: Yard, template: Template, public: bool) -> Template:
     origin = _origin_of(template)
     if origin.owner is None and not public:
         raise Conflict("This dataset has no owner to keep it for. Remove it instead.")
+    # What was once published must not stay open through an earlier version.
+    for earlier in () if public else _earlier_of(yard, template):
+        templates.amend(yard.store, earlier, replace(_origin_of(earlier), public=False))
     templates.amend(yard.store, template, changed := replace(origin, public=public))
     return replace(template, origin=changed)
 
 
 def remove(yard: Yard, template: Template) -> None:
-    """Its graphs and its file go once no sandbox or class uses it."""
-    templates.amend(yard.store, template, _origin_of(template), offered=False)
+    """With its earlier versions. Each one's graphs and file go once no sandbox or class uses it."""
+    # The present one goes last, so that a removal that was cut short can be asked for again.
+    for each in (*_earlier_of(yard, template), template):
+        templates.amend(yard.store, each, _origin_of(each), offered=False)
+
+
+def _earlier_of(yard: Yard, template: Template) -> list[Template]:
+    own = earlier_versions(yard, _origin_of(template).owner)
+    return [t for t in own if (t.scenario, t.dataset) == (template.scenario, template.dataset)]
 
 
 def disown(yard: Yard, owner: str) -> None:

@@ -8,9 +8,10 @@ from rest_framework.response import Response
 
 from forkyard.errors import BadInput, Forbidden
 from forkyard.kit.models import Arguments, parse, read_json
-from forkyard.runs.datasets import library, uploads
+from forkyard.runs.datasets import library, uploads, versions
 from forkyard.runs.datasets.library import DatasetRecord
 from forkyard.runs.datasets.uploads import ImportRecord, Upload
+from forkyard.runs.datasets.versions import VersionRecord
 from forkyard.sandbox import controls, rates
 from forkyard.sandbox.templates import Template
 from forkyard.web import callers
@@ -42,6 +43,10 @@ class ImportPage(Page[ImportRecord]):
     """Newest first."""
 
 
+class VersionPage(Page[VersionRecord]):
+    """Newest first."""
+
+
 class Publication(Arguments):
     public: bool
 
@@ -59,6 +64,10 @@ class InstructorEndpoint(AuditedEndpoint):
     @property
     def is_admin(self) -> bool:
         return bool(self.account.role == "admin")
+
+    def check_may_delete(self, template: Template) -> None:
+        if template.is_open_to(None) and not self.is_admin:
+            raise Forbidden("Only an admin can remove a public dataset.", code="admin_only")
 
 
 class Datasets(InstructorEndpoint):
@@ -83,15 +92,36 @@ class OneDataset(InstructorEndpoint):
 
     @operation("remove_dataset", {204: None})
     def delete(self, request: Request, scenario: str, dataset: str) -> Response:
-        """Stop offering it. Sandboxes and classes that have it keep it."""
-        template = self._find(scenario, dataset)
-        if template.is_open_to(None) and not self.is_admin:
-            raise Forbidden("Only an admin can remove a public dataset.", code="admin_only")
+        """Delete it with its earlier versions. Sandboxes and classes that have one keep it.
+
+        Once none does, exports that were made on it can't be imported.
+        """
+        self.check_may_delete(template := self._find(scenario, dataset))
         library.remove(self.yard, template)
         return Response(status=204)
 
     def _find(self, scenario: str, dataset: str) -> Template:
         return library.find(self.yard, scenario, dataset, self.owner, everyones=self.is_admin)
+
+
+class Versions(InstructorEndpoint):
+    @operation("list_dataset_versions", {200: VersionPage}, parameters=PAGED)
+    def get(self, request: Request) -> Response:
+        """The versions of the caller's datasets that later imports replaced. An admin gets all."""
+        found = library.earlier_versions(self.yard, self.owner, everyones=self.is_admin)
+        describe = partial(versions.describe, self.yard)
+        return self.page(VersionPage, lambda skip, limit: list(map(describe, found[skip:][:limit])))
+
+
+class OneVersion(InstructorEndpoint):
+    @operation("delete_dataset_version", {204: None})
+    def delete(self, request: Request, version: str) -> Response:
+        """Sandboxes and classes keep it. Once none does, its exports can't be imported."""
+        template = versions.find(self.yard, version, self.owner, everyones=self.is_admin)
+        self.check_may_delete(template)
+        self.details["dataset"] = template.dataset
+        versions.delete(self.yard, template)
+        return Response(status=204)
 
 
 class Imports(InstructorEndpoint):

@@ -1,0 +1,50 @@
+"""Earlier versions of imported datasets. Exports that were made on one need it to be imported."""
+
+from datetime import datetime
+
+from pydantic import Field
+
+from forkyard.errors import NotFound
+from forkyard.kit.models import Data
+from forkyard.runs.datasets import library
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import templates
+from forkyard.sandbox.store import moment
+from forkyard.sandbox.templates import Template
+
+
+class VersionRecord(Data):
+    id: str = Field(description="Its template's, which exports name.")
+    scenario: str
+    name: str
+    title: str
+    public: bool
+    imported_at: datetime
+    sandboxes: int = Field(description="They keep it, even once it is deleted.")
+    classes: int = Field(description="They keep it too.")
+
+
+def describe(yard: Yard, template: Template) -> VersionRecord:
+    assert template.origin is not None
+    return VersionRecord(
+        id=template.id,
+        scenario=template.scenario,
+        name=template.dataset,
+        title=template.about["title"],
+        public=template.origin.public,
+        imported_at=moment(template.origin.imported_at),
+        **templates.users(yard.store, template.id),
+    )
+
+
+def find(yard: Yard, version: str, owner: str | None, *, everyones: bool) -> Template:
+    for template in library.earlier_versions(yard, owner, everyones=everyones):
+        if template.id == version:
+            return template
+    raise NotFound("There is no such earlier version of a dataset.", code="unknown_version")
+
+
+def delete(yard: Yard, template: Template) -> None:
+    """Its graphs and its file go once no sandbox or class uses it."""
+    assert template.origin is not None
+    templates.amend(yard.store, template, template.origin, offered=False)
