@@ -9,13 +9,16 @@ from collections.abc import Callable
 
 from forkyard.graph.statement import Statement
 from forkyard.kit.catalog import Catalog
+from forkyard.sandbox import templates
 from forkyard.sandbox.store import Store
 
 logger = logging.getLogger(__name__)
 
 Step = Callable[[Store, Catalog], None]
 
-STEPS: dict[str, Step] = {}
+STEPS: dict[str, Step] = {
+    "keep_replaced_datasets": lambda store, _: templates.keep_replaced(store),
+}
 """In order. The registry stores the names, so never rename or reuse one."""
 
 _DONE = Statement("migrations.done", "MATCH (m:Migration) RETURN m.name AS name")

@@ -10,6 +10,7 @@ from forkyard.runs.records import UNENDED
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import (
     controls,
+    downtime,
     grants,
     jobs,
     lessons,
@@ -19,6 +20,7 @@ from forkyard.sandbox import (
     shelf,
     strays,
     templates,
+    unindexed,
 )
 from forkyard.sandbox.locks import courtesy_lock
 
@@ -69,7 +71,9 @@ def reap(yard: Yard) -> None:
 
 
 def _reap(yard: Yard) -> None:
-    store, now = yard.store, yard.store.server.now()
+    store = yard.store
+    downtime.settle(store)
+    now = store.server.now()
     for sandbox_id in registry.expired(store, now):
         registry.remove(store, sandbox_id)
         journal.erase(store, sandbox_id)
@@ -80,6 +84,7 @@ def _reap(yard: Yard) -> None:
     grants.expire_idle(store, now)
     pool.trim(store, pool.stocks(store, yard.templates()))
     templates.forget_unused(store)
+    unindexed.mend(store, now)
 
     runs = [endings.settled(yard, run) for run in journal.active(store)]
     waiting = [

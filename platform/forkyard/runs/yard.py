@@ -11,7 +11,7 @@ from forkyard.kit.procedures import Preset, WhatIfExecutor
 from forkyard.kit.scenario import Dataset, Scenario, no_such
 from forkyard.runs import journal, migrations
 from forkyard.runs.bundles import texts
-from forkyard.sandbox import templates
+from forkyard.sandbox import downtime, templates
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
@@ -50,12 +50,15 @@ class Yard:
         """Make the fixed graphs, migrate their data, and load bundled datasets. Safe to repeat."""
         self.store.prepare()
         journal.prepare(self.store)
+        downtime.settle(self.store)
         migrations.apply(self.store, self.catalog)
+        templates.ensure_sources(self.store)
         for scenario in self.catalog:
             texts.remember(self.store, (statement.cypher for statement in scenario.statements))
             for dataset in filter(_is_available, scenario.datasets):
                 blueprint = scenario.blueprint(dataset)
                 templates.publish(self.store, scenario.id, dataset.name, blueprint, about(dataset))
+        downtime.settle(self.store)
 
     def announce(self, run_id: str, classroom: str | None = None) -> None:
         """Wake the sockets that follow a run, and its class's board."""

@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 from forkyard.errors import Unauthenticated
 from forkyard.graph.errors import GraphFull
-from forkyard.graph.statement import Statement
-from forkyard.sandbox import signing
+from forkyard.graph.statement import Row, Statement
+from forkyard.sandbox import downtime, signing
 from forkyard.sandbox.blocks import Blocked
 from forkyard.sandbox.store import Store, hashed, is_id, new_id
 
@@ -185,7 +185,7 @@ def authenticate(store: Store, token: str, address: str = "") -> Grant:
 def find(store: Store, grant_id: str, address: str = "", *, secret: str | None = None) -> Grant:
     row = store.registry.read(_FIND, id=grant_id, address=address or "none").first
     lifetime = store.config.grant_idle_seconds * 1000
-    if row is None or row["idle"] > lifetime or not _knows(secret, row["grant"]):
+    if row is None or _has_expired(store, row, lifetime) or not _knows(secret, row["grant"]):
         raise Unauthenticated("This token has expired or been revoked.")
     if row["block"]:
         raise Blocked
@@ -196,12 +196,18 @@ def find(store: Store, grant_id: str, address: str = "", *, secret: str | None =
     return _grant(row["grant"])
 
 
+def _has_expired(store: Store, row: Row, lifetime: int) -> bool:
+    used_at = row["grant"]["used_at"]
+    return row["idle"] > lifetime and downtime.has_passed(store, used_at, used_at + lifetime)
+
+
 def _knows(secret: str | None, stored: Mapping[str, Any]) -> bool:
     return secret is None or hmac.compare_digest(hashed(secret), stored.get("secret", ""))
 
 
 def expire_idle(store: Store, now: int) -> None:
-    store.registry.write(_EXPIRE, before=now - store.config.grant_idle_seconds * 1000)
+    before = downtime.before(store, now, store.config.grant_idle_seconds * 1000)
+    store.registry.write(_EXPIRE, before=before)
 
 
 def _issue(store: Store, **fields: str | None) -> Grant:

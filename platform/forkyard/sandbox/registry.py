@@ -62,13 +62,7 @@ _WAKE = Statement(
 )
 _HAND_OVER = Statement(
     "sandboxes.hand_over",
-    """
-    CALL {
-      MATCH (n:Sandbox {owner: $old}) RETURN n
-      UNION ALL MATCH (n:Holder {owner: $old}) RETURN n
-    }
-    SET n.owner = $new
-    """,
+    "MATCH (n:Sandbox {owner: $old}) SET n.owner = $new",
 )
 _KEEP_AGENTS = Statement(
     "sandboxes.keep_agents",
@@ -78,7 +72,8 @@ _OF_OWNER = Statement(
     "sandboxes.of_owner",
     """
     MATCH (s:Sandbox {owner: $owner})
-    RETURN s.id AS id, s.template AS template, s.expires_at > timestamp() AS live
+    RETURN s.id AS id, s.template AS template, s.used_at AS used_at,
+           s.expires_at > timestamp() AS live
     """,
 )
 _REMOVE = Statement(
@@ -122,7 +117,7 @@ def owned(store: Store, grant: Grant, skip: int, limit: int) -> list[str]:
 
 
 def of_owner(store: Store, owner: str) -> list[Row]:
-    """Its own alone: each one's `id` and `template`, and whether it is `live` or has expired."""
+    """Its own alone: each one's `id`, `template` and `used_at`, and whether it is still `live`."""
     return store.registry.read(_OF_OWNER, owner=owner).rows
 
 
@@ -154,7 +149,7 @@ def mark_awake(store: Store, sandbox_id: str, bundle: str, graph: Graph) -> bool
 
 
 def absorb(store: Store, visitor: Grant | None, into: Grant) -> None:
-    """Move an anonymous visitor's sandboxes, seats, agents and lessons, and end their grant."""
+    """Move an anonymous visitor's sandboxes, agents and lessons, and end their grant."""
     if visitor is None or visitor.kind != "visitor":
         return
     if visitor.anonymous and visitor.owner != into.owner:

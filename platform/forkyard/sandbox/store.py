@@ -93,7 +93,7 @@ class Store:
             socket_timeout=5,
         )
         queue = CopyQueue(client)
-        server = GraphServer(config.graph_url, config.query_seconds, queue)
+        server = GraphServer(config.graph_url, config.query_seconds)
         namer = Namer(server, config.namespace)
         copier = Copier(namer, queue, config.copy_wait_seconds, ForkHolds(client))
         registry, journal = namer.fixed("registry"), namer.fixed("journal")

@@ -137,11 +137,14 @@ class Config(BaseSettings):
     invitation_seconds: int = _limit(
         7 * DAY, "How long an admin's or instructor's invitation works."
     )
+    known_device_seconds: int = _limit(
+        400 * DAY, "How long a browser that has signed in counts as known."
+    )
     tokens_per_account: int = _limit(50, "API tokens of one account.")
     audit_seconds: int = _limit(400 * DAY, "How long the audit log keeps an entry.")
 
     classes_per_instructor: int = _limit(100, "Classes of one instructor.")
-    seats_per_class: int = _limit(1000, "Seats in one class.")
+    seats_per_class: int = _limit(1000, "Learners who have joined one class, and rows of its roster.")
     orders_per_class: int = _limit(5000, "Resets, undos, starting points and surprises of a class.")
     attempts_per_seat: int = _limit(2000, "Attempts at exercises from one seat.")
     seat_idle_seconds: int = _limit(30 * DAY, "A seat's sandbox expires after this long unused.")
@@ -189,6 +192,9 @@ class Config(BaseSettings):
     roster_bytes: int = _limit(4 * MEBIBYTE, "Size of a roster file.")
     upload_bytes: int = _limit(64 * MEBIBYTE, "Size of a dataset's upload, all its files together.")
     datasets_per_instructor: int = _limit(20, "Imported datasets of one instructor.")
+    versions_per_instructor: int = _limit(
+        40, "Earlier versions of datasets that one instructor keeps."
+    )
     jobs_at_once: int = _limit(1, "Imports and proofs at work. Each takes a run worker meanwhile.")
     job_seconds: int = _limit(600, "An import or a proof is stopped after this long.")
     bundles_per_minute: int = _limit(
@@ -198,7 +204,14 @@ class Config(BaseSettings):
     actions_per_minute: int = _limit(
         600, "Tool calls, runs, opens and resets by one visitor in a minute."
     )
-    sign_ins_per_minute: int = _limit(10, "Wrong passwords for one email address in a minute.")
+    sign_ins_per_minute: int = _limit(
+        10,
+        "Wrong passwords for one email address in a minute, from one network address or known "
+        "device.",
+    )
+    wrong_passwords_per_minute: int = _limit(
+        50, "Wrong passwords for one email address in a minute, from all unknown devices together."
+    )
     passwords_per_minute: int = _limit(600, "Sign-ups and sign-ins from one address in a minute.")
     mails_per_minute: int = _limit(2, "Links mailed to one email address in a minute.")
     wrong_codes_per_minute: int = _limit(300, "Wrong class codes from one address in a minute.")

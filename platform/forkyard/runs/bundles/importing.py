@@ -21,6 +21,7 @@ from forkyard.runs.bundles.format import (
     BundledStep,
     Damaged,
 )
+from forkyard.runs.datasets import library
 from forkyard.runs.records import IMPORTED
 from forkyard.runs.yard import Yard, about
 from forkyard.sandbox import log, placement, registry, templates
@@ -37,7 +38,7 @@ def import_bundle(
     yard: Yard, grant: Grant, bundle: Bundle, *, address: str, key: str | None
 ) -> str:
     """The new sandbox's id. All is checked before it opens, so a refusal changes nothing."""
-    store, template = yard.store, template_of(yard, bundle)
+    store, template = yard.store, template_of(yard, bundle, grant.owner)
     if not template.is_open_to(grant.owner):
         detail = f"The dataset “{bundle.dataset}” is private: only its owner can open a copy."
         raise Forbidden(detail, code="private_dataset")
@@ -75,18 +76,13 @@ def import_bundle(
     return opened
 
 
-def template_of(yard: Yard, bundle: Bundle) -> Template:
+def template_of(yard: Yard, bundle: Bundle, owner: str | None = None) -> Template:
     template = templates.find(yard.store, bundle.template) or _earlier(yard, bundle)
     names = (bundle.scenario, bundle.dataset)
     if template and (template.scenario, template.dataset) == names and names[0] in yard.catalog:
         return template
-    offered = any((each.scenario, each.dataset) == names for each in yard.templates())
-    has = "another version" if offered else "no such dataset"
-    raise BadInput(
-        f"This bundle needs template {bundle.template[:8]} of “{bundle.dataset}” for "
-        f"“{bundle.scenario}”. This site has {has}.",
-        code="wrong_template",
-    )
+    detail = library.missing_version(yard, *names, bundle.template, owner)
+    raise BadInput(detail, code="wrong_template")
 
 
 def _earlier(yard: Yard, bundle: Bundle) -> Template | None:
