@@ -12,7 +12,7 @@ import httpx
 from rich.console import Console
 from rich.table import Table
 
-from forkyard.cli.benchmarks import agents, classes, faults, history, load, opening, running
+from forkyard.cli.benchmarks import agents, churn, classes, faults, history, load, opening, running
 from forkyard.cli.benchmarks.lent import LentSite
 from forkyard.cli.benchmarks.site import Site, served
 from forkyard.cli.output import json_option, print_json, report
@@ -25,8 +25,10 @@ from forkyard.kit.scenario import Scenario
 
 PARTS = (
     *("run", "open", "log", "mcp", "hold", "class"),
-    *("load", "faults", "failover", "soak", "scenario"),
+    *("load", "faults", "failover", "soak", "scenario", "churn"),
 )
+WHOLE_SITE = "site"
+"""Stands for a scenario in the report, for the parts that use all of them together."""
 
 
 @click.command()
@@ -50,29 +52,49 @@ def bench(
 ) -> None:
     """Measure each scenario, or one, in a throwaway home. A missed target is no error."""
     catalog = Catalog.installed()
+    chosen, parts = [catalog[scenario]] if scenario else list(catalog), only or PARTS
+
+    def scaled(count: int) -> int:
+        return math.ceil(count * scale)
+
+    measures = {each.id: partial(_measure, each, scaled, parts, data) for each in chosen}
+    measures[WHOLE_SITE] = partial(_measure_together, chosen, scaled, parts)
     measured = {}
-    for each in [catalog[scenario]] if scenario else catalog:
+    for name, measure in measures.items():
         with stop_on_signals(), tempfile.TemporaryDirectory(prefix="forkyard-bench-") as folder:
-            home = Path(folder) / "home"
             try:
-                measured[each.id] = list(_measure(home, each, scale, only or PARTS, data))
+                figures = list(measure(Path(folder) / "home"))
             except httpx.HTTPStatusError as error:
                 raise Refusal(f"The site refused a request: {error.response.text}") from error
+        if figures or name != WHOLE_SITE:
+            measured[name] = figures
     machine = f"{cores()} cores, {platform.machine()}, Python {platform.python_version()}"
     if as_json:
         shown = {name: [each.as_json() for each in figures] for name, figures in measured.items()}
         print_json({"machine": machine, "scenarios": shown})
     else:
         for name, figures in measured.items():
-            Console().print(_table(f"{name}: {machine}", figures))
+            if figures:
+                Console().print(_table(f"{name}: {machine}", figures))
+
+
+def _measure_together(
+    scenarios: Sequence[Scenario], scaled: Callable[[int], int], parts: Sequence[str], home: Path
+) -> Iterator[Figure]:
+    if "churn" in parts:
+        offered = ",".join(each.id for each in scenarios)
+        with served(home, scenarios[0], scenarios=offered, **churn.SETTINGS) as site:
+            report("Opening, forking and deleting on a full site")
+            yield from churn.churn(site, graphs=scaled(50_000), awake=scaled(1000))
 
 
 def _measure(
-    home: Path, scenario: Scenario, scale: float, parts: Sequence[str], data: Path | None
+    scenario: Scenario,
+    scaled: Callable[[int], int],
+    parts: Sequence[str],
+    data: Path | None,
+    home: Path,
 ) -> Iterator[Figure]:
-    def scaled(count: int) -> int:
-        return math.ceil(count * scale)
-
     if {"run", "log", "mcp", "open"} & set(parts):
         report(f"Starting a site for {scenario.id}")
         with served(home, scenario, pool_size=scaled(20)) as site:

@@ -42,7 +42,8 @@ _PUBLISH = Statement(
     MATCH (t:Template {scenario: chosen.scenario, dataset: chosen.dataset})
     WITH chosen, t,
       t.id <> $id AND t.origin IS NOT NULL AND coalesce(t.current OR t.replaced, false) AS replaced
-    SET t.replaced = replaced, t.current = t.id = $id, chosen.about = $about, chosen.origin = $origin
+    SET t.replaced = replaced, t.current = t.id = $id,
+        chosen.about = $about, chosen.origin = $origin
     RETURN properties(chosen) AS template
     """,
 )

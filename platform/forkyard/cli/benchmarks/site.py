@@ -105,9 +105,9 @@ def environment(**settings: object) -> dict[str, str]:
 
 
 @contextmanager
-def served(home: Path, scenario: Scenario, **settings: int) -> Iterator[Site]:
-    """This scenario alone, by default settings on embedded engines, whatever the caller has set."""
-    env = environment(**settings, home=home, scenarios=scenario.id)
+def served(home: Path, scenario: Scenario, **settings: int | str) -> Iterator[Site]:
+    """This scenario alone, on embedded engines, with none of the settings that the shell has."""
+    env = environment(**{"scenarios": scenario.id, **settings}, home=home)
     log, started = home.with_suffix(".log"), time.perf_counter()
     with (
         log.open("w") as errors,

@@ -1,0 +1,99 @@
+"""Opens, forks and deletions of every scenario at once, on a full site: FalkorDB must not crash."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from random import Random
+
+from forkyard.cli.benchmarks.site import Site
+from forkyard.cli.output import report
+from forkyard.errors import Refusal
+from forkyard.graph.errors import GraphMissing, StatementFailed
+from forkyard.kit.bench import Figure
+from forkyard.kit.calls import make_random_move
+from forkyard.kit.scenario import Scenario
+from forkyard.runs import access
+from forkyard.runs.desk import Desk
+from forkyard.sandbox import grants, log, registry, sandbox_forks
+from forkyard.sandbox.door import Right
+from forkyard.sandbox.store import new_id
+
+SETTINGS = {"hibernate_seconds": 86_400}
+CLIENTS = 4
+FORKS_PER_OPEN = 4
+# Each client also keeps working in one sandbox of each scenario, so that long logs are forked.
+LONGEST_LOG = 60
+
+
+@dataclass(frozen=True)
+class _Visit:
+    desk: Desk
+    scenario: Scenario
+    id: str
+
+    @classmethod
+    def open(cls, site: Site, scenario: Scenario) -> "_Visit":
+        desk = Desk(site.yard, grants.new_visitor(site.yard.store), address=new_id())
+        return cls(desk, scenario, desk.open(scenario.id)[0].id)
+
+    def change_and_fork(self, random: Random, forks: int) -> int:
+        """Gives the length of its log."""
+        store = self.desk.store
+        sandbox = access.enter(self.desk.yard, self.desk.grant, self.id, Right.WRITE)
+        if self.scenario.random_move:
+            make_random_move(store, self.scenario, sandbox, random)
+        length = log.head(sandbox.graph)
+        for _ in range(forks):
+            with sandbox_forks.fork(store, sandbox, self.scenario.write) as (fork, _):
+                if log.head(fork) != length:
+                    raise Refusal("A fork's log is not its sandbox's.")
+        return length
+
+    def end(self) -> None:
+        self.desk.delete(self.id)
+        grants.revoke(self.desk.store, self.desk.grant)
+
+
+def churn(site: Site, graphs: int, awake: int) -> Iterator[Figure]:
+    """`graphs` opens and forks, each deleted again, beside `awake` sandboxes that stay."""
+    store, scenarios = site.yard.store, list(site.yard.catalog)
+    rounds = -(-graphs // (CLIENTS * (1 + FORKS_PER_OPEN)))
+
+    def client(number: int) -> Counter[str]:
+        random, done = Random(number), Counter[str]()
+        lasting = [_Visit.open(site, scenario) for scenario in scenarios]
+        for turn in range(rounds):
+            place = (number + turn) % len(scenarios)
+            try:
+                visit = _Visit.open(site, scenarios[place])
+                done["opens"] += 1
+                visit.change_and_fork(random, FORKS_PER_OPEN - 1)
+                if lasting[place].change_and_fork(random, 1) > LONGEST_LOG:
+                    visit, lasting[place] = lasting[place], visit
+                done["forks"] += FORKS_PER_OPEN
+                visit.end()
+                done["deletions"] += 1 + FORKS_PER_OPEN
+            except (Refusal, GraphMissing, StatementFailed) as error:
+                report(f"A round failed: {error!r}")
+                done["failed"] += 1
+            if number == 0 and turn % 250 == 249:
+                report(f"{turn / rounds:.0%} done")
+        return done
+
+    def run_id() -> str:
+        return str(store.server.command("INFO", "server")["run_id"])
+
+    first_run = run_id()
+    with ThreadPoolExecutor(CLIENTS) as threads:
+        list(threads.map(lambda n: _Visit.open(site, scenarios[n % len(scenarios)]), range(awake)))
+        started = time.monotonic()
+        done = sum(threads.map(client, range(CLIENTS)), Counter[str]())
+    seconds = time.monotonic() - started
+    yield Figure("Sandboxes awake at the end", registry.count_awake(store), "")
+    for name in ("opens", "forks", "deletions"):
+        yield Figure(name.capitalize(), done[name], "")
+    yield Figure("Opens and forks", (done["opens"] + done["forks"]) / seconds, "a second")
+    yield Figure("Rounds that failed", done["failed"], "", under=1)
+    yield Figure("FalkorDB was restarted", int(run_id() != first_run), "(1 is yes)", under=1)
