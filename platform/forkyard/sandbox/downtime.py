@@ -21,7 +21,7 @@ _CLOCK = Statement(
     RETURN c.alive_at AS alive_at, coalesce(c.pending, false) AS pending, now
     """,
 )
-# People may have used the site while only the reaper was away, and format 1 has no other sign.
+# Format 1 left no other sign of life.
 _LAST_USE = Statement(
     "downtime.last_use",
     """
@@ -41,7 +41,9 @@ _RECORD = Statement(
     SET c.alive_at = $end, c.pending = true
     CREATE (:Outage {start: $start, end: $end, pending: true})
     WITH c MATCH (s:Sandbox) WITH s WHERE s.expires_at > $start
-    SET s.expires_at = s.expires_at + $end - $start, s.ends_at = s.ends_at + $end - $start
+    SET s.expires_at = s.expires_at + $end
+                       - CASE WHEN s.used_at > $start THEN s.used_at ELSE $start END,
+        s.ends_at = s.ends_at + $end - $start
     """,
 )
 _OUTAGES = Statement(
@@ -139,12 +141,14 @@ def _outages(store: Store, since: int) -> list[Outage]:
     return found
 
 
+def is_overdue(store: Store, silence_ms: int) -> bool:
+    """Whether so long a time since the last sign of life is an outage."""
+    return silence_ms > max(2000 * store.config.reap_seconds, SHORTEST_OUTAGE_MS)
+
+
 def _unrecorded(store: Store, alive_at: int | None, now: int) -> Outage | None:
-    usual_ms = max(2000 * store.config.reap_seconds, SHORTEST_OUTAGE_MS)
-    if alive_at is not None and now - alive_at <= usual_ms:
-        return None
-    start = max(alive_at or 0, store.registry.read(_LAST_USE).rows[0]["at"] or 0)
-    return Outage(start, now) if start and now - start > usual_ms else None
+    start = alive_at or store.registry.read(_LAST_USE).rows[0]["at"]
+    return Outage(start, now) if start and is_overdue(store, now - start) else None
 
 
 def _move_undo_deadlines(store: Store, outage: Outage) -> None:
