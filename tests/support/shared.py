@@ -1,11 +1,7 @@
 """The engines, the site and the installation that all tests in a process share.
 
-FalkorDB can crash when an index's timer fires during a copy, and each graph that is left standing
-adds timers (docs/architecture.md). So each file's graphs are deleted after it. A test that fails
-beside a crash all the same is run again, with a warning. A second crash is a failure.
+Each copy forks the whole server, so a file's graphs are deleted after it.
 """
-
-import warnings
 
 import pytest
 
@@ -23,7 +19,6 @@ class Shared:
     def __init__(self):
         self.engines = None
         self.stores = []
-        self.crashes = 0
 
     def clear(self):
         for store in self.stores:
@@ -38,21 +33,8 @@ class Shared:
                 if not name.startswith(kept):
                     server.graph(name).delete()
 
-    def recovered_from_first_crash(self):
-        if not (report := self.engines and self.engines.crash_report("graph")):
-            return False
-        self.crashes += 1
-        warnings.warn(f"The shared FalkorDB crashed: {report}", stacklevel=1)
-        self.engines.revive("graph")
-        return self.crashes == 1
-
 
 shared = Shared()
-
-
-def pytest_collection_modifyitems(items):
-    for item in items:
-        item.add_marker(pytest.mark.flaky(reruns=1, condition=shared.recovered_from_first_crash))
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -73,7 +73,7 @@ class Memory:
 
         Those nodes are found by `id`.
         """
-        # Each index slows every copy of a world, so authors and findings share one.
+        # Each index is built again in every copy of a world, so authors and findings share one.
         self.indexes = [*(Index(label, "id") for label in about), Index("Memory", "key")]
         lookups = "\n".join(
             f"OPTIONAL MATCH (n{n}:{label} {{id: key}}) WHERE label = '{label}'"
