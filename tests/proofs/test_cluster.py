@@ -11,7 +11,7 @@ from forkyard.sandbox import log, pool, registry, templates
 from support.api import Box, Visitor, ok
 from support.people import store_of
 from support.routes import figures
-from support.stack import PLUGINS, Engines, Site, wait_for, wait_for_replica
+from support.stack import PLUGINS, Engines, Site, wait_for
 
 SETTINGS = {"pool_size": 1, "run_workers": 1, "what_if_workers": 1, "sandboxes_per_visitor": 50}
 POUR = {"tank": "east", "litres": 1}
@@ -97,8 +97,6 @@ def test_a_failover_of_the_registrys_shard_is_survived(cluster, sites, store):
         box.tool("pour", POUR, key="before")
     logs = [log.events(graph_of(store, box)) for box in boxes]
     old = store.registry.shard.primary
-    # Replication is asynchronous: only what has reached the replica is sure to survive.
-    wait_for_replica(store.registry.shard)
     (replica,) = store.registry.shard.replicas
     pid = old.command("INFO", "server")["process_id"]
     name = next(name for name in cluster.names if cluster.pid(name) == pid)

@@ -10,6 +10,30 @@ class GraphDown(Unavailable):
         super().__init__("The graph database is not answering, and every number comes from it.")
 
 
+class ReplicaDown(GraphDown):
+    """The primary may have made the write, but a failover could still lose it."""
+
+    code = "replica_down"
+
+    def __init__(self) -> None:
+        Unavailable.__init__(
+            self,
+            "A replica of the graph database is not answering, so nothing can be confirmed. "
+            "Send the request again.",
+        )
+
+
+class GraphDiskFull(GraphDown):
+    code = "disk_full"
+
+    def __init__(self) -> None:
+        Unavailable.__init__(
+            self,
+            "The graph database can't write to its disk. The site's operator must free some space.",
+            retry_after=30,
+        )
+
+
 class GraphBusy(Unavailable):
     code = "graph_busy"
 

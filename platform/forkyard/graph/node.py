@@ -1,19 +1,29 @@
 """One FalkorDB process: the whole server, or one member of a cluster."""
 
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import hiredis
 import redis
-from redis.connection import parse_url
+from redis.connection import AbstractConnection, parse_url
 from redis.exceptions import AskError, ClusterDownError, MovedError
 
-from forkyard.graph.errors import GraphBusy, GraphDown, GraphFull, GraphMissing, StatementFailed
+from forkyard.graph.errors import (
+    GraphBusy,
+    GraphDiskFull,
+    GraphDown,
+    GraphFull,
+    GraphMissing,
+    StatementFailed,
+)
+from forkyard.graph.replication import Replicas
 
 MAX_CONNECTIONS = 128
-COPY_REPLY_SECONDS = 6
+COPY_CHECK_SECONDS = 1
+MAX_COPY_SECONDS = 300
 PROBE_SECONDS = 2
 # The rest is for the sandboxes that are there: their writes, forks and wakes.
 FULL_SHARE = 0.8
@@ -51,6 +61,7 @@ class Node:
     def __init__(self, url: str, query_seconds: int) -> None:
         self.url = url.replace("falkor://", "redis://", 1).replace("falkors://", "rediss://", 1)
         self.query_seconds = query_seconds
+        self.replicas = Replicas()
 
     @cached_property
     def options(self) -> dict[str, Any]:
@@ -76,33 +87,68 @@ class Node:
     def binary(self) -> redis.Redis:
         return self._connect(self.query_seconds + 600, text=False)
 
-    @cached_property
-    def _copying(self) -> redis.Redis:
-        return self._connect(COPY_REPLY_SECONDS)
-
     def command(self, *words: Any) -> Any:
         with self.translated(words[0]):
             return self.client.execute_command(*words)  # type: ignore[no-untyped-call]
 
-    def ask(self, *words: str) -> Any:
+    def ask(self, *words: str, replicated: bool = False) -> Any:
         """The reply as it comes. Most commands go this way, so it skips the client's trimmings."""
-        pool = self.client.connection_pool
+        with self.connection(self.client) as connection:
+            connection.send_packed_command([packed(*words)])  # type: ignore[no-untyped-call]
+            reply = connection.read_response()
+            if replicated:
+                self.replicas.confirm(connection)
+            return reply
+
+    def copy(self, source: str, target: str, *, replicated: bool = False) -> bool:
+        """False if a live server will give no answer: it can lose track of a copy's child."""
+        with self.translated("GRAPH.COPY"), self.connection(self.client) as connection:
+            connection.send_packed_command([packed("GRAPH.COPY", source, target)])  # type: ignore[no-untyped-call]
+            answered = False
+            try:
+                answered = self._wait_for_copy(connection, target)
+            finally:
+                if not answered:
+                    connection.disconnect()  # type: ignore[no-untyped-call]
+            if not answered:
+                return False
+            connection.read_response()
+            if replicated:
+                self.replicas.confirm(connection)
+        return True
+
+    def _wait_for_copy(self, connection: AbstractConnection, target: str) -> bool:
+        deadline, given_up = time.monotonic() + MAX_COPY_SECONDS, False
+        while not connection.can_read(COPY_CHECK_SECONDS):
+            if given_up:
+                return False
+            given_up = time.monotonic() > deadline or self._has_no_copy_under_way(target)
+        return True
+
+    def _has_no_copy_under_way(self, target: str) -> bool:
+        """One thread forks for each copy and later decodes it, and takes its work in order."""
+
+        def wait_for_that_thread() -> None:
+            # That thread is also the one that refuses to copy a missing graph.
+            missing = f"{target}:missing"
+            with suppress(redis.ResponseError):
+                self.binary.execute_command("GRAPH.COPY", missing, missing)  # type: ignore[no-untyped-call]
+
+        self.client.ping()
+        wait_for_that_thread()
+        if self.client.info("persistence")["module_fork_in_progress"]:
+            return False
+        wait_for_that_thread()
+        return True
+
+    @contextmanager
+    def connection(self, client: redis.Redis) -> Iterator[AbstractConnection]:
+        pool = client.connection_pool
         connection = pool.get_connection()
         try:
-            connection.send_packed_command([packed(*words)])  # type: ignore[no-untyped-call]
-            return connection.read_response()
+            yield connection
         finally:
             pool.release(connection)
-
-    def copy(self, source: str, target: str) -> bool:
-        """False if a live server gave no answer: it can lose track of a copy's forked child."""
-        with self.translated("GRAPH.COPY"):
-            try:
-                self._copying.execute_command("GRAPH.COPY", source, target)  # type: ignore[no-untyped-call]
-            except redis.TimeoutError:
-                self.client.ping()
-                return False
-        return True
 
     def memory(self) -> Memory:
         about = self.command("INFO", "memory")
@@ -132,6 +178,11 @@ class Node:
         # A primary that becomes a replica says this to the clients that were waiting on it.
         if message.startswith("UNBLOCKED"):
             return GraphDown()
+        # Inside a transaction, the client doesn't recognise these two.
+        if "command not allowed when used memory" in message:
+            return GraphFull()
+        if "MISCONF" in message:
+            return GraphDiskFull()
         return StatementFailed(f"{doing}: {message}")
 
     def _connect(self, timeout: float, *, text: bool = True) -> redis.Redis:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -15,8 +15,14 @@ from forkyard.graph.parameters import as_header, check_parameters
 from forkyard.graph.replies import read_reply
 from forkyard.graph.statement import Result, Statement
 from forkyard.graph.topology import Shard, Topology
+from forkyard.graph.write_pause import PauseCheck
 
 T = TypeVar("T")
+
+
+def is_fork(name: str) -> bool:
+    """A fork is thrown away, so neither a failover nor a backup has to keep it."""
+    return ":fork:" in name
 
 
 class GraphServer:
@@ -29,6 +35,7 @@ class GraphServer:
         self.copies = copies
         self.topology = Topology(url, query_seconds)
         self.query_seconds = query_seconds
+        self._pauses: dict[tuple[Node, str], PauseCheck] = {}
 
     def graph(self, name: str) -> "Graph":
         return Graph(self, name)
@@ -58,9 +65,25 @@ class GraphServer:
         except Moved:
             return self.on(self.topology.shard_of(name), work)
 
+    def write_at(self, name: str, work: Callable[[Node], T]) -> T:
+        """Like `at`, once no backup is pausing the writes of that graph's installation."""
+
+        def after_any_pause(node: Node) -> T:
+            key = node, name.partition(":")[0]
+            if not is_fork(name):
+                (self._pauses.get(key) or self._pauses.setdefault(key, PauseCheck(*key))).wait()
+            return work(node)
+
+        return self.at(name, after_any_pause)
+
+    def is_replicated(self, name: str) -> bool:
+        """Whether a reply about this graph waits for its shard's replicas."""
+        return self.topology.clustered and not is_fork(name)
+
     def copy(self, source: str, target: str) -> bool:
         """False if a live server gave no answer."""
-        return self.at(source, lambda node: node.copy(source, target))
+        replicated = self.is_replicated(target)
+        return self.write_at(target, lambda node: node.copy(source, target, replicated=replicated))
 
     def names(self) -> list[str]:
         listed = (self.on(each, lambda node: node.command("GRAPH.LIST")) for each in self.shards())
@@ -87,12 +110,12 @@ class GraphServer:
 
         def send(node: Node) -> Result:
             with node.translated(f"{statement.name} on {graph}"):
-                reply = node.ask(*words)
+                reply = node.ask(*words, replicated=self.is_replicated(graph))
                 # A new client object each time: a kept one would cache another graph's schema.
                 rows, engine_ms = read_reply(reply, ClientGraph(node.client, graph))
             return Result(rows, engine_ms, total_ms=(time.perf_counter() - started) * 1000)
 
-        return self.at(graph, send)
+        return self.at(graph, send) if read_only else self.write_at(graph, send)
 
     def explain(self, graph: str, statement: Statement, parameters: Mapping[str, Any]) -> list[str]:
         check_parameters(parameters)
@@ -126,10 +149,8 @@ class Graph:
         return self.server.topology.shard_of(self.name)
 
     def delete(self) -> None:
-        copies = self.server.copies
-        turn = copies.between_copies(self.shard.tag) if copies else nullcontext()
-        with turn, suppress(GraphMissing):
-            self.server.at(self.name, lambda node: node.command("GRAPH.DELETE", self.name))
+        with suppress(GraphMissing):
+            self.server.write_at(self.name, lambda node: node.command("GRAPH.DELETE", self.name))
 
     def exists(self) -> bool:
         return bool(self.server.at(self.name, lambda node: node.command("EXISTS", self.name)))
