@@ -14,6 +14,7 @@ from forkyard.settings.config import Config
 from tenants.connection import AccountsDown
 
 BATCH = 1000
+AUDIT_LOG = "audit"
 
 
 class Collections:
@@ -26,11 +27,17 @@ class Collections:
         with self._database() as database:
             return not any(database[name].find_one() for name in database.list_collection_names())
 
-    def dump(self, file: IO[bytes]) -> int:
-        """Gives the number of documents."""
+    def dump_accounts(self, file: IO[bytes]) -> int:
+        """All but the audit log, which is long and only grows. Gives the number of documents."""
+        return self._dump(file, {"name": {"$ne": AUDIT_LOG}})
+
+    def dump_audit_log(self, file: IO[bytes]) -> int:
+        return self._dump(file, {"name": AUDIT_LOG})
+
+    def _dump(self, file: IO[bytes], which: dict[str, Any]) -> int:
         count = 0
         with self._database() as database:
-            for name in sorted(database.list_collection_names()):
+            for name in sorted(database.list_collection_names(filter=which)):
                 indexes = [each for each in database[name].list_indexes() if each["name"] != "_id_"]
                 file.write(bson.encode({"collection": name, "indexes": indexes}))
                 for document in database[name].find():

@@ -8,6 +8,7 @@ from forkyard.errors import SetupFailed
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.requirements import check_server
 from forkyard.runs.yard import Yard
+from forkyard.sandbox import snapshot
 from forkyard.sandbox.store import Store
 from forkyard.settings.config import Config
 from workers.wiring import build_yard
@@ -20,6 +21,7 @@ def prepare(config: Config, report: Callable[[str], None], *, beside_serve: bool
     for warning in check_server(yard.store.server):
         report(f"Warning: {warning}")
     check_redis(yard.store)
+    snapshot.refuse_half_restored(yard.store)
     yard.store.files.check()
     if beside_serve and _has_every_dataset(yard):
         return

@@ -1,7 +1,12 @@
 """A backup of a site that is serving, restored into an empty home."""
 
+import io
 import json
+import os
 import stat
+import subprocess
+import sys
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
@@ -9,17 +14,30 @@ from dataclasses import replace
 import pytest
 
 from forkyard.cli import archive
-from forkyard.errors import BadInput, Conflict, Refusal
-from forkyard.graph.server import Graph
+from forkyard.cli.draft import draft_of
+from forkyard.errors import BadInput, Conflict, Refusal, SetupFailed
+from forkyard.graph import transfer, write_pause
+from forkyard.graph.statement import Statement
+from forkyard.graph.transfer import SnapshotStream
 from forkyard.runs import upkeep
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import snapshot
+from forkyard.sandbox import pool, snapshot
 from forkyard.sandbox.store import Store
 from support.api import PASSWORD, Box, Visitor, ok, refusal
-from support.local import LocalBox
+from support.local import Local, LocalBox
 from support.people import Lesson, signed_in, store_of
-from support.stack import TOY_ONLY, Engines, Site, manage
+from support.stack import (
+    TOY_ONLY,
+    Engines,
+    Site,
+    as_variables,
+    clean_environment,
+    is_gone,
+    manage,
+    wait_for,
+)
+from workers import startup
 
 POUR = {"tank": "east", "litres": 1}
 
@@ -115,16 +133,18 @@ def test_a_reset_a_wake_and_a_deletion_during_a_backup_lose_nothing(
         box.tool("pour", POUR)
     expected = [box.get()["digest"] for box in boxes]
     assert woken.hibernate()
-    listing = snapshot.own_graphs
+    take = snapshot.take
 
-    def meddle_then_list(store):
-        monkeypatch.undo()
+    def take_then_meddle(*arguments):
+        taken = take(*arguments)
         reset.reset(), woken.get(), deleted.desk.delete(deleted.id)
         upkeep.reap(toy.yard)
-        return listing(store)
+        assert len(toy.graphs("copy")) == 2, "A backup keeps no replaced graph in memory"
+        return taken
 
-    monkeypatch.setattr(snapshot, "own_graphs", meddle_then_list)
-    manifest = archive.write(toy.store, path := tmp_path / "backup")
+    monkeypatch.setattr(snapshot, "take", take_then_meddle)
+    path = tmp_path / "backup"
+    manifest = archive.write(toy.store, path)
     assert archive.load(target, path, manifest) == 3
     yard = replace(toy.yard, store=target)
     restored = [LocalBox(Desk(yard, box.desk.grant), box.id) for box in boxes]
@@ -135,13 +155,167 @@ def test_a_reset_a_wake_and_a_deletion_during_a_backup_lose_nothing(
     assert restored[0].get()["revision"] == 2
 
 
-def test_no_graph_that_is_in_use_is_dumped(toy, tmp_path, monkeypatch):
-    dumped, dump = [], Graph.dump
-    monkeypatch.setattr(Graph, "dump", lambda graph: dumped.append(graph.name) or dump(graph))
-    toy.open()
-    assert len(archive.write(toy.store, tmp_path / "backup").graphs) == len(dumped) == 4
-    assert all(":fork:" in name for name in dumped)
-    assert toy.graphs("fork") == []
+def test_a_backup_ends_beside_resets_that_never_pause(toy, target, tmp_path):
+    box, resets = toy.open(), 0
+    with ThreadPoolExecutor(1) as threads:
+        writing = threads.submit(archive.write, toy.store, path := tmp_path / "backup")
+        while not writing.done():
+            box.tool("pour", POUR), box.reset()
+            resets += 1
+    manifest = writing.result()
+    assert resets > 1
+    # Its own graph, and the next one if a reset was under way.
+    assert sum(":copy:" in name for name in manifest.graphs) <= 2
+    archive.load(target, path, manifest)
+    restored = LocalBox(Desk(replace(toy.yard, store=target), box.desk.grant), box.id)
+    restored.tool("pour", POUR)
+    rebuilt = restored.desk.rebuild(box.id)
+    assert rebuilt.digest_before == rebuilt.digest_after
+
+
+def test_writes_to_three_shards_are_saved_as_of_one_moment(tmp_path, monkeypatch):
+    count = Statement("test.count", "CREATE (:Count)")
+    start, turns = SnapshotStream.start, iter([0, 0.2, 0.4] * snapshot.ATTEMPTS)
+    monkeypatch.setattr(SnapshotStream, "start", lambda s: (time.sleep(next(turns)), start(s)))
+    with Engines(shards=3, replicas=0) as engines, ThreadPoolExecutor(1) as threads:
+        store = Store.connect(engines.config)
+        graphs = [store.namer.fresh("copy", tag=shard.tag) for shard in store.server.shards()]
+        for graph in graphs:
+            graph.write(count)
+        writing = threads.submit(archive.write, store, tmp_path / "backup")
+        while not writing.done():
+            for graph in graphs:
+                graph.write(count)
+        first, second, third = (writing.result().sizes[graph.name][0] for graph in graphs)
+    assert third + 1 >= first >= second >= third > 1
+
+
+def test_no_write_lands_between_the_accounts_and_the_graphs(toy, tmp_path, monkeypatch):
+    graph, dump, writes = toy.store.namer.fixed("late"), archive.Collections.dump_accounts, []
+    with ThreadPoolExecutor(1) as threads:
+
+        def dump_then_write(*arguments):
+            documents = dump(*arguments)
+            writes.append(threads.submit(graph.write, Statement("test.late", "CREATE ()")))
+            wait(writes, timeout=0.3)
+            return documents
+
+        monkeypatch.setattr(archive.Collections, "dump_accounts", dump_then_write)
+        manifest = archive.write(toy.store, tmp_path / "backup")
+    assert manifest.sizes.get(graph.name, (0, 0))[0] == len(writes) - 1
+    assert snapshot.size_of(graph) == (len(writes), 0)
+
+
+def test_a_pause_that_is_never_lifted_holds_writers_only_for_a_while(toy, monkeypatch):
+    monkeypatch.setattr(write_pause, "MAX_PAUSE_SECONDS", 0.3)
+    box, store = toy.open(), toy.store
+    with write_pause.writes_paused([store.registry.shard.primary], store.config.namespace) as left:
+        assert box.tool("pour", POUR)["revision"] == 1
+        assert left() < 0
+
+
+def test_the_serving_engine_copies_and_dumps_nothing(toy, tmp_path):
+    def calls():
+        stats = toy.store.server.command("INFO", "commandstats")
+        return [stats.get(f"cmdstat_{name}") for name in ("graph.COPY", "dump")]
+
+    with Engines() as engines:
+        toy = Local(engines.config, toy.yard.catalog, pool_size=1)
+        toy.open()
+        upkeep.refill(toy.yard)
+        Local(engines.config, toy.yard.catalog, namespace="neighbour")
+        with toy.store.copier.scratch() as fork:
+            fork.write(Statement("test.fork", "CREATE ()"))
+            before, manifest = calls(), archive.write(toy.store, tmp_path / "backup")
+        assert calls() == before != [None, None]
+        left_out = set(toy.store.server.names()) - set(manifest.graphs)
+        assert {name for name in left_out if "neighbour" not in name} == {*pool.names(toy.store)}
+        assert all(":fork:" not in name and "neighbour" not in name for name in manifest.graphs)
+
+
+def test_a_graph_beyond_the_servers_limit_on_one_value_is_restored(toy, target, tmp_path):
+    """The limit is 512 MB unless it is lowered. A snapshot splits a graph of this many nodes."""
+    fill = "UNWIND range(1, 110000) AS n CREATE (:Filler {text: randomUUID()})"
+    toy.store.journal.write(Statement("test.fill", fill))
+    manifest = archive.write(toy.store, path := tmp_path / "backup")
+    client = target.registry.shard.primary.client
+    usual = client.config_get("proto-max-bulk-len", "client-query-buffer-limit")
+    try:
+        for key in usual:
+            client.config_set(key, 2**21)
+        archive.load(target, path, manifest)
+        assert client.config_get(*usual) == dict.fromkeys(usual, str(2**21))
+    finally:
+        for key, value in usual.items():
+            client.config_set(key, value)
+    assert snapshot.size_of(target.journal) == snapshot.size_of(toy.store.journal)
+
+
+def test_a_dump_is_marked_with_its_servers_version_not_the_readers(toy, target):
+    graph, dumped = toy.store.journal, io.BytesIO()
+    transfer.dump(graph.shard.primary, graph.name, dumped, version=10)
+    assert dumped.getvalue()[-10:-8] == b"\x0a\x00"
+    target.journal.shard.primary.binary.restore(graph.name, 0, dumped.getvalue())
+    assert target.journal.exists()
+
+
+def test_a_backup_that_cannot_be_read_back_replaces_nothing(toy, saved, monkeypatch):
+    before = saved.read_bytes()
+    monkeypatch.setattr(transfer, "dump", lambda _node, _name, file, _version: file.write(b"junk"))
+    with pytest.raises(Refusal, match="FalkorDB refused"):
+        archive.write(toy.store, saved)
+    assert (saved.read_bytes(), list(saved.parent.glob("*backup*"))) == (before, [saved])
+
+
+KILLED_WHILE_DUMPING = """
+import os, psutil
+from forkyard.cli.main import main
+from forkyard.graph import transfer
+
+def die(*_):
+    print(*(child.pid for child in psutil.Process().children()), flush=True)
+    os.kill(os.getpid(), 9)
+
+transfer.dump = die
+main()
+"""
+
+
+def test_a_killed_backup_leaves_no_file_and_no_process(toy, engines, tmp_path):
+    (folder := tmp_path / "backups").mkdir()
+    settings = as_variables(namespace=toy.store.config.namespace, home=tmp_path / "home")
+    killed = subprocess.run(
+        [sys.executable, "-c", KILLED_WHILE_DUMPING, "backup", folder / "site.zip"],
+        env=clean_environment() | engines.env | settings,
+        capture_output=True,
+        check=False,
+    )
+    children = list(map(int, killed.stdout.split()))
+    assert (killed.returncode, bool(children)) == (-9, True), killed.stderr
+    wait_for(lambda: all(map(is_gone, children)))
+    assert list(folder.iterdir()) == []
+
+
+def test_a_draft_is_copied_where_it_cannot_be_linked(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "O_TMPFILE", os.O_DIRECTORY)
+    with draft_of(path := tmp_path / "backup") as draft:
+        draft.write(b"whole")
+        assert list(tmp_path.iterdir()) == []
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"whole")
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+
+
+def test_a_killed_restore_is_not_served_and_starts_afresh(saved, target, monkeypatch):
+    manifest = archive.examine(saved)
+    with monkeypatch.context() as killed:
+        killed.setattr(archive, "_erase", lambda *_: None)
+        killed.setattr(snapshot, "bring_into_service", sys.exit)
+        with pytest.raises(SystemExit):
+            archive.load(target, saved, manifest)
+    with pytest.raises(SetupFailed, match="run `restore` again"):
+        startup.prepare(target.config, print)
+    assert archive.load(target, saved, manifest) == 1
+    snapshot.refuse_half_restored(target)
 
 
 def test_a_restore_that_fails_leaves_nothing(saved, target):
@@ -155,7 +329,7 @@ def test_a_restore_that_fails_leaves_nothing(saved, target):
 @pytest.mark.parametrize(
     ("manifest", "said"),
     [
-        ({"format": 2}, "newer Forkyard"),
+        ({"format": 3}, "newer Forkyard"),
         ({"secret_key": None}, "manifest is wrong"),
         ({"bundles": ["a.forkyard"]}, "bundles/0"),
         ({"graphs": ["another:registry"]}, "another:registry"),

@@ -17,7 +17,7 @@ from websockets.exceptions import InvalidStatus
 
 from forkyard.engines import install
 from forkyard.engines.ports import free_port
-from forkyard.engines.redis_server import _answers_ping
+from forkyard.engines.redis_server import answers_ping
 from forkyard.settings.config import Config, load_config
 from support import loads
 from support.api import ENDED, PASSWORD
@@ -71,7 +71,7 @@ def start_graph(stack, settings, folder):
     ]
     server = stack.enter_context(process(command, folder / "graph.log"))
     url = f"redis://:example@127.0.0.1:{port}/0"
-    wait_for(lambda: _answers_ping(url), "FalkorDB")
+    wait_for(lambda: answers_ping(url), "FalkorDB")
     return server, url
 
 

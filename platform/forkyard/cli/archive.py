@@ -1,162 +1,184 @@
-"""A backup's file: a zip of the graphs, MongoDB's documents, the bundles and a manifest."""
+"""Writes and loads a backup: a zip of the graphs, MongoDB's documents, bundles and a manifest."""
 
-import os
-import re
+import shutil
 import tempfile
 import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
+from typing import IO
 
-from pydantic import BaseModel, Field, ValidationError
-
-from forkyard.errors import BadInput, Conflict, Refusal, SetupFailed
-from forkyard.graph.errors import StatementFailed
-from forkyard.sandbox import holds, snapshot
+from forkyard.cli.draft import draft_of
+from forkyard.cli.manifest import DOCUMENTS, FORMAT_VERSION, MANIFEST, Manifest, examine
+from forkyard.cli.output import report
+from forkyard.engines import install
+from forkyard.engines.home import Home
+from forkyard.engines.scratch_server import scratch_falkordb
+from forkyard.errors import Conflict, Refusal, SetupFailed
+from forkyard.graph import transfer
+from forkyard.graph.errors import GraphFull, StatementFailed
+from forkyard.graph.server import Graph, GraphServer
+from forkyard.sandbox import downtime, holds, snapshot
 from forkyard.sandbox.files import SUFFIX
-from forkyard.sandbox.store import Store
+from forkyard.sandbox.store import Store, milliseconds, moment
 from tenants.backup import Collections
 
-FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
-DOCUMENTS = "mongodb.bson"
-
-
-class Manifest(BaseModel):
-    format: int
-    version: str
-    made_at: datetime
-    namespace: str
-    secret_key: str = Field(repr=False)
-    """Tokens, links and seats' codes are signed with it."""
-    graphs: list[str]
-    dumped_as: dict[str, str] = {}
-    """The name inside a graph's dump, where that is of a fork."""
-    bundles: list[str]
-    documents: int
-
-    @property
-    def counts(self) -> dict[str, int]:
-        sizes = {"graphs": len(self.graphs), "bundles": len(self.bundles)}
-        return sizes | {"documents": self.documents}
-
-
-class _Format(BaseModel):
-    format: int
+__all__ = ["examine", "load", "write"]
 
 
 def write(store: Store, path: Path) -> Manifest:
-    """The file appears whole or not at all, and only its owner can read it."""
+    """The file appears only once every graph in it has been restored on trial."""
+    install.falkordb_module(store.config, report)
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
-            (draft := Path(folder) / "draft").touch(0o600)
-            with draft.open("wb") as file:
-                with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                    manifest = _fill(archive, store)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+        with draft_of(path) as draft, ExitStack() as scratch:
+
+            def new_file() -> IO[bytes]:
+                return scratch.enter_context(tempfile.TemporaryFile(dir=path.parent))
+
+            with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+                _fill(archive, store, new_file)
+            manifest = examine(path, draft)
+            with zipfile.ZipFile(draft) as archive, _scratch_server(store) as server:
+                for graph in _restored_graphs(server, archive, manifest):
+                    graph.delete()
     except OSError as error:
         raise SetupFailed(f"Can't write {path}: {error.strerror}.") from error
+    except StatementFailed as error:
+        raise SetupFailed(
+            f"FalkorDB gave no snapshot: {error}. A backup needs PSYNC, REPLCONF and SUBSCRIBE."
+        ) from error
     return manifest
 
 
-def _fill(archive: zipfile.ZipFile, store: Store) -> Manifest:
-    config, graphs, bundles = store.config, dict[str, str](), list[str]()
-    with holds.keeping_everything(store) as check_hold:
-        # People first, so that every class and seat that they name is in the graphs.
-        with archive.open(DOCUMENTS, "w", force_zip64=True) as file:
-            documents = Collections(config).dump(file)
-        for name, dumped_as, dumped in snapshot.graphs(store):
-            archive.writestr(f"graphs/{len(graphs)}", dumped)
-            graphs[name] = dumped_as
-        for name, content in snapshot.files(store):
-            archive.writestr(f"bundles/{len(bundles)}", content, zipfile.ZIP_STORED)
-            bundles.append(name)
+def _fill(archive: zipfile.ZipFile, store: Store, new_file: Callable[[], IO[bytes]]) -> None:
+    config, collections = store.config, Collections(store.config)
+    accounts, documents, bundles = new_file(), 0, list[str]()
+
+    def dump_accounts() -> None:
+        nonlocal documents
+        accounts.seek(0)
+        accounts.truncate()
+        documents = collections.dump_accounts(accounts)
+
+    with holds.keeping_files(store) as check_hold:
+        taken = snapshot.take(store, new_file, dump_accounts)
+        for name in store.files.names():
+            if (content := store.files.read(name)) is not None:
+                archive.writestr(f"bundles/{len(bundles)}", content, zipfile.ZIP_STORED)
+                bundles.append(name)
         check_hold()
+    documents += collections.dump_audit_log(accounts)
+    accounts.seek(0)
+    with archive.open(DOCUMENTS, "w", force_zip64=True) as entry:
+        shutil.copyfileobj(accounts, entry)
+    sizes = _add_graphs(archive, store, taken.files)
     manifest = Manifest(
         format=FORMAT_VERSION,
         version=version("forkyard"),
-        made_at=datetime.now(UTC),
+        made_at=moment(taken.at),
         namespace=config.namespace,
         secret_key=config.secret_key,
-        graphs=list(graphs),
-        dumped_as=graphs,
+        graphs=list(sizes),
+        sizes=sizes,
         bundles=bundles,
         documents=documents,
     )
     archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
-    return manifest
 
 
-def examine(path: Path) -> Manifest:
-    """Reads the whole file, so that a damaged one is refused before anything is restored."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            text = archive.read(MANIFEST)
-            if (found := _Format.model_validate_json(text).format) > FORMAT_VERSION:
-                raise BadInput(
-                    f"{path} is in format {found}, from a newer Forkyard; "
-                    f"this one reads up to {FORMAT_VERSION}."
-                )
-            manifest = Manifest.model_validate_json(text)
-            listed = _entries("graphs", manifest.graphs) | _entries("bundles", manifest.bundles)
-            for entry in (DOCUMENTS, *listed):
-                archive.getinfo(entry)
-            if damaged := archive.testzip():
-                raise zipfile.BadZipFile(f"{damaged} fails its checksum")
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValidationError) as error:
-        cause = "its manifest is wrong" if isinstance(error, ValidationError) else error.args[0]
-        raise BadInput(f"{path} is damaged, or is no backup of Forkyard: {cause}.") from error
-    except OSError as error:
-        raise BadInput(f"Can't read {path}: {error.strerror}.") from error
-    named = [*manifest.graphs, *manifest.dumped_as.values()]
-    foreign = [name for name in named if not name.startswith(f"{manifest.namespace}:")]
-    foreign += [name for name in manifest.bundles if not re.fullmatch(rf"[\w-]+\{SUFFIX}", name)]
-    if foreign:
-        raise BadInput(f"{path} holds {foreign[0][:80]!r}, which no backup would.")
-    return manifest
+def _add_graphs(
+    archive: zipfile.ZipFile, store: Store, snapshots: list[IO[bytes]]
+) -> dict[str, tuple[int, int]]:
+    """A snapshot also has forks, the pool and other installations, which are left out."""
+    sizes, pooled = dict[str, tuple[int, int]](), set[str]()
+    for file in snapshots:
+        source_version = transfer.snapshot_version(file)
+        with _scratch_server(store, file) as server:
+            file.close()
+            pooled.update(snapshot.pooled(store, server))
+            for graph in snapshot.lasting_graphs(store, server):
+                if graph.name not in pooled:
+                    with archive.open(f"graphs/{len(sizes)}", "w", force_zip64=True) as entry:
+                        transfer.dump(graph.shard.primary, graph.name, entry, source_version)
+                    sizes[graph.name] = snapshot.size_of(graph)
+    return sizes
+
+
+@contextmanager
+def _scratch_server(store: Store, snapshot_file: IO[bytes] | None = None) -> Iterator[GraphServer]:
+    database = store.registry.shard.primary.options.get("db", 0)
+    with scratch_falkordb(store.config, report, snapshot_file) as url:
+        yield GraphServer(f"{url}/{database}", query_seconds=600)
+
+
+def _restored_graphs(
+    server: GraphServer, archive: zipfile.ZipFile, manifest: Manifest
+) -> Iterator[Graph]:
+    entries = {name: archive.getinfo(entry) for entry, name in manifest.graph_entries.items()}
+    # The largest goes first, since the server holds it twice for a moment.
+    for name, entry in sorted(entries.items(), key=lambda each: -each[1].file_size):
+        graph = server.graph(name)
+        try:
+            with archive.open(entry) as file:
+                snapshot.put(graph, manifest.dumped_as.get(name, name), file, entry.file_size)
+        except StatementFailed as error:
+            raise Refusal(
+                f"FalkorDB refused {name}: {error}. It must be no older than the backup's."
+            ) from error
+        if name in manifest.sizes and snapshot.size_of(graph) != manifest.sizes[name]:
+            raise Refusal(f"{name} came back with other nodes or edges than it was saved with.")
+        yield graph
 
 
 def load(store: Store, path: Path, manifest: Manifest) -> int:
     """Gives the number of sandboxes. If it fails, the installation is empty again."""
     collections = Collections(store.config)
+    if snapshot.restore_mark(store).exists():
+        _erase(store, collections)
     if snapshot.own_graphs(store) or store.files.names() or not collections.is_empty():
         raise Conflict(
             f"{store.config.home} has data already, or its servers do. Restore into an empty "
             "home: set FORKYARD_HOME to a new folder.",
             code="not_empty",
         )
-    with _undone_on_failure(store, collections), zipfile.ZipFile(path) as archive:
+    with (
+        _undone_on_failure(store, collections),
+        snapshot.marked_as_restoring(store),
+        zipfile.ZipFile(path) as archive,
+    ):
         with archive.open(DOCUMENTS) as file:
             collections.restore(file)
-        for entry, name in _entries("bundles", manifest.bundles).items():
+        for entry, name in manifest.bundle_entries.items():
             store.files.save(name.removesuffix(SUFFIX), archive.read(entry))
-        for entry, name in _entries("graphs", manifest.graphs).items():
-            try:
-                inside = manifest.dumped_as.get(name, name)
-                store.copier.restore(store.server.graph(name), inside, archive.read(entry))
-            except StatementFailed as error:
-                raise Refusal(
-                    f"FalkorDB refused {name}: {error}. It must be no older than the backup's."
-                ) from error
-        return snapshot.bring_into_service(store)
-
-
-def _entries(folder: str, names: list[str]) -> dict[str, str]:
-    return {f"{folder}/{number}": name for number, name in enumerate(names)}
+        list(_restored_graphs(store.server, archive, manifest))
+        sandboxes = snapshot.bring_into_service(store)
+        Home(store.config.home).replace_secret("secret_key", manifest.secret_key)
+        downtime.note_alive(store, milliseconds(manifest.made_at))
+    return sandboxes
 
 
 @contextmanager
 def _undone_on_failure(store: Store, collections: Collections) -> Iterator[None]:
     try:
         yield
-    except BaseException:
+    except BaseException as error:
         with suppress(Refusal):
-            holds.release(store, files=store.files.names())
-            holds.release(store, graphs=[graph.name for graph in snapshot.own_graphs(store)])
-            collections.erase()
+            _erase(store, collections)
+        if isinstance(error, GraphFull):
+            raise SetupFailed(
+                "The backup doesn't fit in FalkorDB. Raise FORKYARD_GRAPH_MEGABYTES, or an "
+                "outside server's maxmemory."
+            ) from error
         raise
+
+
+def _erase(store: Store, collections: Collections) -> None:
+    mark = snapshot.restore_mark(store)
+    for name in store.files.names():
+        store.files.delete(name)
+    for graph in snapshot.own_graphs(store):
+        if graph != mark:
+            graph.delete()
+    collections.erase()
+    mark.delete()

@@ -10,6 +10,7 @@ from forkyard.cli.stack import layout_options, running
 from forkyard.engines.claim import only_serve
 from forkyard.engines.home import Home
 from forkyard.errors import BadInput, Conflict
+from forkyard.sandbox import snapshot
 from forkyard.sandbox.store import Store
 from forkyard.settings.config import load_config
 
@@ -29,6 +30,7 @@ def backup(file: Path, force: bool, as_json: bool) -> None:
         store = Store.connect(config)
         if not store.registry.exists():
             raise BadInput(f"{config.home} holds no data to back up. Check FORKYARD_HOME.")
+        snapshot.refuse_half_restored(store)
         report("Writing the backup")
         manifest = archive.write(store, file)
     size = file.stat().st_size
@@ -52,7 +54,6 @@ def restore(file: Path, as_json: bool) -> None:
     with only_serve(home), running(workers=False, prepared=False) as config:
         report(f"Restoring the backup of {manifest.made_at:%Y-%m-%d %H:%M} UTC")
         sandboxes = archive.load(Store.connect(config), file, manifest)
-        home.replace_secret("secret_key", manifest.secret_key)
     if wanted.secret_key not in ("", manifest.secret_key):
         warn("FORKYARD_SECRET_KEY is not the backup's. Unset it, or no token or link will work.")
     counts = {"sandboxes": sandboxes, **manifest.counts}

@@ -30,7 +30,6 @@ def redis_service(
         ("locale-collate", "C"),
         *own,
     ]
-    lines = (" ".join([str(key), *map(_quote, values)]) for key, *values in directives)
     url = f"redis://:{password}@{LOOPBACK}:{port}/0"
     # The configuration goes in on standard input. Redis reads a file's path as a glob pattern,
     # and runs with no password when, as with a "[" in the home's name, nothing matches.
@@ -41,9 +40,13 @@ def redis_service(
         title,
         command,
         home.log(name),
-        lambda: _answers_ping(url),
-        stdin="\n".join(lines) + "\n",
+        lambda: answers_ping(url),
+        stdin=as_configuration(directives),
     )
+
+
+def as_configuration(directives: Directives) -> str:
+    return "".join(" ".join([str(key), *map(_quote, values)]) + "\n" for key, *values in directives)
 
 
 def _quote(value: object) -> str:
@@ -55,7 +58,7 @@ def _quote(value: object) -> str:
     return f'"{"".join(escaped)}"'
 
 
-def _answers_ping(url: str) -> bool:
+def answers_ping(url: str) -> bool:
     try:
         with connect(url) as client:
             return bool(client.ping())

@@ -1,8 +1,9 @@
-"""While a backup is made, nothing that the registry has named is deleted.
+"""While a backup copies the stored files, none that its snapshot may name is deleted.
 
 What is let go meanwhile becomes a stray, and the reaper collects it afterwards.
 """
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -13,11 +14,11 @@ from forkyard.errors import Conflict, Unavailable
 from forkyard.graph.errors import GraphDown
 from forkyard.sandbox.store import Store
 
-HOLD_SECONDS = 30
+HOLD_SECONDS = 15
 
 
 @contextmanager
-def keeping_everything(store: Store) -> Iterator[Callable[[], None]]:
+def keeping_files(store: Store) -> Iterator[Callable[[], None]]:
     """Gives a check, which raises unless the hold has been unbroken."""
     key = _key(store)
 
@@ -25,8 +26,12 @@ def keeping_everything(store: Store) -> Iterator[Callable[[], None]]:
         if not store.redis.expire(key, HOLD_SECONDS):
             raise Unavailable("Redis restarted during the backup, which may lack data. Try again.")
 
-    if not store.redis.set(key, 1, nx=True, ex=HOLD_SECONDS):
-        raise Conflict("Another backup is being made.", code="backup_active")
+    # The hold of a backup that was killed runs out meanwhile.
+    deadline = time.monotonic() + HOLD_SECONDS + 1
+    while not store.redis.set(key, 1, nx=True, ex=HOLD_SECONDS):
+        if time.monotonic() > deadline:
+            raise Conflict("Another backup is being made.", code="backup_active")
+        time.sleep(0.2)
     try:
         with pulse.meanwhile(check):
             yield check
@@ -45,13 +50,12 @@ def release(
     store: Store, *, graphs: Iterable[str | None] = (), files: Iterable[str | None] = ()
 ) -> None:
     """Delete what the registry has stopped naming."""
-    if is_held(store):
-        return
     for name in filter(None, graphs):
         with suppress(GraphDown):
             store.server.graph(name).delete()
-    for name in filter(None, files):
-        store.files.delete(name)
+    if (names := list(filter(None, files))) and not is_held(store):
+        for name in names:
+            store.files.delete(name)
 
 
 def _key(store: Store) -> str:

@@ -1,96 +1,151 @@
-"""An installation's graphs and bundles as of one moment, taken while it serves.
-
-The journal is taken first, then the registry, then the sandboxes. A sandbox may so be newer than
-what the others say of it, as it may be after a crash, but it is never older.
-"""
+"""An installation's graphs as of one moment, taken while it serves, and putting them back."""
 
 import time
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from typing import IO, NamedTuple
 
-from forkyard.errors import Unavailable
-from forkyard.graph.errors import GraphBusy, GraphFull, GraphMissing, StatementFailed
-from forkyard.graph.server import Graph
+from forkyard.errors import SetupFailed, Unavailable
+from forkyard.graph import transfer
+from forkyard.graph.errors import GraphMissing
+from forkyard.graph.node import Node
+from forkyard.graph.server import Graph, GraphServer, is_fork
 from forkyard.graph.statement import Statement
+from forkyard.graph.write_pause import BETWEEN_PAUSES_SECONDS, writes_paused
 from forkyard.sandbox import log, pool
 from forkyard.sandbox.store import Store
 
-PATIENCE_SECONDS = 120
+ATTEMPTS = 6
+REWRITE_WAIT_SECONDS = 120
 
-_LINES = Statement(
-    "snapshot.lines", "MATCH (s:Sandbox) RETURN s.id AS id, [s.line, s.bundle] AS state"
-)
 _AWAKE = Statement(
     "snapshot.awake", "MATCH (s:Awake) RETURN s.graph AS graph, s.swap IS NULL AS settled"
 )
 _FORGET_POOL = Statement("snapshot.forget_pool", "MATCH (p:Spare) DELETE p")
 _COUNT = Statement("snapshot.count", "MATCH (s:Sandbox) RETURN count(s) AS sandboxes")
+_NODES = Statement("snapshot.nodes", "MATCH (n) RETURN count(n) AS count")
+_EDGES = Statement("snapshot.edges", "MATCH ()-[e]->() RETURN count(e) AS count")
+_MARK = Statement("snapshot.mark", "MERGE (:Restoring)")
 
 
-class Dump(NamedTuple):
-    graph: str
-    dumped_as: str
-    content: bytes
+class Taken(NamedTuple):
+    at: int
+    """By the server's clock, in milliseconds."""
+    files: list[IO[bytes]]
+    """A snapshot of each shard, the registry's first."""
 
 
-def graphs(store: Store) -> Iterator[Dump]:
-    """Call it, and `files`, while `keeping_everything`."""
-    yield from _journal_and_registry(store)
-    skipped = {store.journal.name, store.registry.name, *pool.names(store)}
-    for graph in own_graphs(store):
-        lasting = graph.name not in skipped and ":fork:" not in graph.name
-        if lasting and (dump := _dump(store, graph)):
-            yield dump
+def take(
+    store: Store, new_file: Callable[[], IO[bytes]], dump_accounts: Callable[[], None]
+) -> Taken:
+    """Writes are paused while the accounts are dumped and every primary forks.
+
+    Work that spans two stores, or two shards, stops at its next write. So together they hold what
+    a power cut could have left.
+    """
+    for attempt in range(ATTEMPTS):
+        first = store.registry.shard
+        primaries = [first.primary, *(s.primary for s in store.server.shards() if s != first)]
+        _wait_for_rewrites(primaries)
+        # If the accounts are too many for a pause, they come just before it.
+        accounts_in_pause = attempt < ATTEMPTS // 2
+        if not accounts_in_pause:
+            dump_accounts()
+        with ThreadPoolExecutor(len(primaries)) as threads, ExitStack() as stack:
+            streams = [stack.enter_context(transfer.snapshot_stream(node)) for node in primaries]
+            with writes_paused(primaries, store.config.namespace) as seconds_left:
+                if accounts_in_pause:
+                    dump_accounts()
+                at = store.server.now()
+                list(threads.map(transfer.SnapshotStream.start, streams))
+                in_time = seconds_left() > 0
+            # A lone server's snapshot is of one moment, however late it comes.
+            if in_time or (len(primaries) == 1 and not accounts_in_pause):
+                files = [new_file() for _ in streams]
+                list(threads.map(transfer.SnapshotStream.save, streams, files))
+                for file in files:
+                    file.flush()
+                return Taken(at, files)
+        time.sleep(BETWEEN_PAUSES_SECONDS * 1.5)
+    raise Unavailable(
+        "The shards did not all start their snapshots within one pause in the writes. Check that "
+        "each has repl-diskless-sync-delay 0, and that `doctor` passes."
+    )
 
 
-def _dump(store: Store, graph: Graph) -> Dump | None:
-    try:
-        name, content = store.copier.dump(graph)
-    except (GraphFull, GraphBusy):
-        # With no room or no time for a copy, the risk of a crash is better than no backup.
-        name, content = graph.name, graph.dump() or b""
-    except (GraphMissing, StatementFailed):
-        if graph.exists():
-            raise
-        return None
-    return Dump(graph.name, name, content) if content else None
+def _wait_for_rewrites(primaries: list[Node]) -> None:
+    """A server has one forked child at a time, and writers shouldn't wait for a long one."""
+    deadline = time.monotonic() + REWRITE_WAIT_SECONDS
+    while time.monotonic() < deadline and any(
+        about["aof_rewrite_in_progress"] or about["rdb_bgsave_in_progress"]
+        for about in (node.command("INFO", "persistence") for node in primaries)
+    ):
+        time.sleep(0.1)
 
 
-def files(store: Store) -> Iterator[tuple[str, bytes]]:
-    for name in store.files.names():
-        if (content := store.files.read(name)) is not None:
-            yield name, content
+def pooled(store: Store, snapshot: GraphServer) -> list[str]:
+    """The pool's graphs, if this snapshot has the registry."""
+    with suppress(GraphMissing):
+        return pool.names(replace(store, registry=snapshot.graph(store.registry.name)))
+    return []
 
 
-def own_graphs(store: Store) -> list[Graph]:
-    names = (name for name in store.server.names() if name.startswith(f"{store.config.namespace}:"))
-    return [store.server.graph(name) for name in sorted(names)]
+def own_graphs(store: Store, server: GraphServer | None = None) -> list[Graph]:
+    server = server or store.server
+    names = (name for name in server.names() if name.startswith(f"{store.config.namespace}:"))
+    return [server.graph(name) for name in sorted(names)]
+
+
+def lasting_graphs(store: Store, snapshot: GraphServer) -> list[Graph]:
+    return [graph for graph in own_graphs(store, snapshot) if not is_fork(graph.name)]
+
+
+def size_of(graph: Graph) -> tuple[int, int]:
+    """Its nodes and its edges."""
+    nodes, edges = (int(graph.read(each).rows[0]["count"]) for each in (_NODES, _EDGES))
+    return nodes, edges
+
+
+def put(graph: Graph, dumped_as: str, file: IO[bytes], size: int) -> None:
+    """A dump holds its graph's name, and must be restored under that one."""
+
+    def send(node: Node) -> None:
+        transfer.restore(node, dumped_as, file, size)
+        if dumped_as != graph.name:
+            node.command("RENAME", dumped_as, graph.name)
+        if graph.server.is_replicated(graph.name):
+            transfer.wait_for_replicas(node, graph.name)
+
+    graph.server.on(graph.shard, send)
 
 
 def bring_into_service(store: Store) -> int:
     """After all is restored. Gives the number of sandboxes."""
     store.registry.write(_FORGET_POOL)
     for row in store.registry.read(_AWAKE).rows:
-        # A reset that came after the registry was taken has sealed the graph that it names.
+        # Format 1 took the registry first, so a later reset may have sealed a graph that it names.
         if row["settled"] and (graph := store.server.graph(row["graph"])).exists():
             log.unseal(graph)
     return int(store.registry.read(_COUNT).rows[0]["sandboxes"])
 
 
-def _journal_and_registry(store: Store) -> list[Dump]:
-    """A wake or a reset changes both, so none may come between the two."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while time.monotonic() < deadline:
-        before = _lines(store)
-        dumps = [_dump(store, graph) for graph in (store.journal, store.registry)]
-        if all(before.get(key, state) == state for key, state in _lines(store).items()):
-            return list(filter(None, dumps))
-        time.sleep(0.05)
-    raise Unavailable("Sandboxes were reset or woken without a pause. Try at a quieter time.")
+@contextmanager
+def marked_as_restoring(store: Store) -> Iterator[None]:
+    """The mark stays unless the restore ends well."""
+    restore_mark(store).write(_MARK)
+    yield
+    restore_mark(store).delete()
 
 
-def _lines(store: Store) -> dict[str, list[str | None]]:
-    with suppress(GraphMissing):
-        return {row["id"]: row["state"] for row in store.registry.read(_LINES).rows}
-    return {}
+def restore_mark(store: Store) -> Graph:
+    return store.namer.fixed("restoring")
+
+
+def refuse_half_restored(store: Store) -> None:
+    if restore_mark(store).exists():
+        raise SetupFailed(
+            "A restore into this home, or its servers, has not finished. If it was killed, run "
+            "`restore` again: it starts afresh."
+        )
