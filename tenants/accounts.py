@@ -25,6 +25,8 @@ class Account(Document):  # type: ignore[misc]
     password_hash = StringField(default=lambda: make_password(None))
     role = StringField(default="member")
     created_at = DateTimeField(default=now)
+    unfinished_link = StringField()
+    """The hash of the link that set its password, until that request has signed its owner in."""
 
     meta = stored_as("accounts")
 
@@ -95,11 +97,21 @@ def create(config: Config, email: str, **fields: str) -> Account | None:
     return account
 
 
-def replace_hash(config: Config, account: Account, new_hash: str) -> bool:
+def replace_hash(config: Config, account: Account, new_hash: str, **fields: str) -> bool:
     """False if the password has changed since the account was read."""
     with accounts_database(config):
-        unchanged = Account.objects(id=account.id, password_hash=account.password_hash)
-        return bool(unchanged.update_one(password_hash=new_hash))
+        unchanged = {"password_hash": account.password_hash}
+        return bool(account.modify(unchanged, password_hash=new_hash, **fields))
+
+
+def is_resuming(account: Account, link: str, password: str) -> bool:
+    """A request that set this password with this link was cut short, and has come again."""
+    return account.unfinished_link == link and check_password(password, account.password_hash)
+
+
+def finish_link(config: Config, account: Account) -> None:
+    with accounts_database(config):
+        Account.objects(id=account.id).update_one(unset__unfinished_link=True)
 
 
 def authenticate(config: Config, email: str, password: str) -> Account:
@@ -117,19 +129,23 @@ def authenticate(config: Config, email: str, password: str) -> Account:
     return account
 
 
-def has_admin(config: Config) -> bool:
+def has_admin(config: Config, *, besides: Account | None = None) -> bool:
     with accounts_database(config):
-        return any(not each.invited for each in Account.objects(role="admin"))
+        return any(each != besides and not each.invited for each in Account.objects(role="admin"))
 
 
 def set_role(config: Config, account: Account, role: Role) -> None:
-    """Checked after the change, so that two admins who demote each other can't both succeed."""
+    """Checked again afterwards, so that two admins who demote each other can't both succeed."""
     before = account.role
+    demotes = before == "admin" and role != "admin"
+    last = Conflict("This is the only admin. Make another first.", code="last_admin")
     with accounts_database(config):
+        if demotes and not has_admin(config, besides=account):
+            raise last
         account.modify(role=role)
-        if before == "admin" and not has_admin(config):
+        if demotes and not has_admin(config):
             account.modify(role=before)
-            raise Conflict("This is the only admin. Make another first.", code="last_admin")
+            raise last
 
 
 class _Owner:

@@ -3,6 +3,7 @@
 import re
 import secrets
 import unicodedata
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from mongoengine import (
@@ -15,6 +16,7 @@ from mongoengine import (
     Q,
     StringField,
 )
+from pymongo.errors import OperationFailure
 
 from forkyard.errors import Conflict, Forbidden, NotFound
 from forkyard.runs.classes.lectern import Lectern
@@ -25,7 +27,7 @@ from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.store import Store, hashed
 from forkyard.sandbox.templates import Template
 from forkyard.settings.config import Config
-from tenants import accounts, learners
+from tenants import accounts, deadlines, learners
 from tenants.accounts import Account
 from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as
 from tenants.records import ClassRecord, ClassSummary, Link, StaffMember, StaffRole
@@ -48,11 +50,17 @@ class Classroom(Document):  # type: ignore[misc]
     instructor = StringField(required=True)
     assistants = ListField(StringField())
     join_code = StringField(default=_new_code, unique=True)
+    join_issued_at = DateTimeField()
+    """Unset while the class has its first code."""
     join_expires_at = DateTimeField(required=True)
     roster_only = BooleanField(default=False)
     created_at = DateTimeField(default=now)
 
     meta = stored_as("classes", "instructor", "assistants")
+
+    @property
+    def join_period(self) -> tuple[datetime, datetime]:
+        return self.join_issued_at or self.created_at, self.join_expires_at
 
     def role_of(self, account: Account) -> StaffRole | None:
         if account.id == self.instructor and account.teaches:
@@ -66,9 +74,11 @@ class Invitation(Document):  # type: ignore[misc]
     id = StringField(primary_key=True)
     """The code's hash."""
     classroom = StringField(required=True)
+    issued_at = DateTimeField()
     expires_at = DateTimeField(required=True)
+    accepted_by = StringField()
 
-    meta = stored_as("invitations", {"fields": ["expires_at"], "expireAfterSeconds": 0})
+    meta = stored_as("invitations", "classroom")
 
 
 class BadCode(NotFound):
@@ -122,14 +132,14 @@ def with_code(config: Config, code: str) -> Classroom:
     return classroom
 
 
-def listed(config: Config, account: Account, skip: int, limit: int) -> list[ClassSummary]:
+def listed(store: Store, account: Account, skip: int, limit: int) -> list[ClassSummary]:
     """Those that it is on the staff of, newest first: for an admin, all."""
     wanted = Q(assistants=account.id)
     if account.teaches:
         wanted = Q() if account.role == "admin" else wanted | Q(instructor=account.id)
-    with accounts_database(config):
+    with accounts_database(store.config):
         found = Classroom.objects(wanted).order_by("-created_at", "id").skip(skip).limit(limit)
-        return [_summary(config, classroom, account) for classroom in found]
+        return [_summary(store, classroom, account) for classroom in found]
 
 
 def taught_by(config: Config, account: Account) -> list[Classroom]:
@@ -138,18 +148,22 @@ def taught_by(config: Config, account: Account) -> list[Classroom]:
 
 
 def describe(yard: Yard, classroom: Classroom, account: Account, site: str) -> ClassRecord:
-    config = yard.store.config
+    config, expires_at = yard.store.config, deadlines.extended(yard.store, *classroom.join_period)
     assistants = accounts.emails_of(config, classroom.assistants)
     return ClassRecord(
-        **dict(_summary(config, classroom, account)),
+        **dict(_summary(yard.store, classroom, account)),
         **dict(Lectern(yard, classroom.id).state()),
         join_code=classroom.join_code,
         join_url=join_url(site, classroom),
-        join_expires_at=classroom.join_expires_at,
-        join_open=now() < classroom.join_expires_at,
+        join_expires_at=expires_at,
+        join_open=now() < expires_at,
         roster_only=classroom.roster_only,
         assistants=[StaffMember(id=key, email=email) for key, email in assistants.items()],
     )
+
+
+def code_has_expired(store: Store, classroom: Classroom) -> bool:
+    return deadlines.has_passed(store, *classroom.join_period)
 
 
 def join_url(site: str, classroom: Classroom) -> str:
@@ -164,43 +178,72 @@ def change(config: Config, classroom: Classroom, **changes: str | bool | datetim
 
 def renew_code(config: Config, classroom: Classroom, seconds: int | None) -> None:
     expires_at = now() + timedelta(seconds=seconds or config.join_code_seconds)
-    change(config, classroom, join_code=_new_code(), join_expires_at=expires_at)
+    code = _new_code()
+    change(config, classroom, join_code=code, join_issued_at=now(), join_expires_at=expires_at)
+
+
+def end_code(config: Config, classroom: Classroom) -> None:
+    # With no lifetime left, there is none for an outage to extend.
+    ended_at = now()
+    change(config, classroom, join_issued_at=ended_at, join_expires_at=ended_at)
 
 
 def invite_assistant(config: Config, classroom: Classroom, site: str) -> Link:
-    """By a link, since adding an address would tell whether it has an account."""
-    code = secrets.token_urlsafe(24)
-    expires_at = now() + timedelta(seconds=config.invitation_seconds)
+    """In place of any earlier one. By a link, since an address would tell if it has an account."""
+    code, issued_at = secrets.token_urlsafe(24), now()
+    expires_at = issued_at + timedelta(seconds=config.invitation_seconds)
     with accounts_database(config):
+        # Format 1 had MongoDB delete each at its deadline, which an outage now moves.
+        with suppress(OperationFailure):
+            Invitation._get_collection().drop_index("expires_at_1")
         Invitation.ensure_indexes()
-        Invitation(id=hashed(code), classroom=classroom.id, expires_at=expires_at).save()
+        Invitation(
+            id=hashed(code), classroom=classroom.id, issued_at=issued_at, expires_at=expires_at
+        ).save()
+        others = Invitation.objects(classroom=classroom.id, id__ne=hashed(code))
+        others.filter(issued_at__not__gt=issued_at).delete()
     return Link.to(site, "assist", code, expires_at)
 
 
-def accept_invitation(config: Config, account: Account, code: str) -> Classroom:
-    with accounts_database(config):
-        pending = Invitation.objects(id=hashed(code), expires_at__gt=now())
-        invitation = pending.first()
+def accept_invitation(store: Store, account: Account, code: str) -> Classroom:
+    """It is marked as this account's first, so that a repeat can finish the job."""
+    refused = NotFound(
+        "This invitation is incomplete, has expired, has been used or was replaced.",
+        code="bad_link",
+    )
+    with accounts_database(store.config):
+        usable = Invitation.objects(id=hashed(code), accepted_by__in=[None, account.id])
+        invitation = usable.first()
         classroom: Classroom | None = (
             invitation and Classroom.objects(id=invitation.classroom).first()
         )
+        if classroom is None:
+            raise refused
+        issued_at = invitation.issued_at or classroom.created_at
+        if deadlines.has_passed(store, issued_at, invitation.expires_at):
+            raise refused
         # Staff who try the link out don't use it up.
-        if classroom and classroom.role_of(account):
+        if classroom.role_of(account):
             return classroom
-        if classroom and len(classroom.assistants) >= MOST_ASSISTANTS:
+        if len(classroom.assistants) >= MOST_ASSISTANTS:
             raise Forbidden(f"This class has its limit of {MOST_ASSISTANTS} assistants.")
-        if classroom is None or not pending.delete():
-            detail = "This invitation is incomplete, has expired or has been used."
-            raise NotFound(detail, code="bad_link")
+        if not usable.update_one(accepted_by=account.id):
+            raise refused
         classroom.modify(add_to_set__assistants=account.id)
     return classroom
 
 
 def dismiss_assistant(store: Store, account_id: str, classroom: Classroom | None = None) -> None:
     """From one class, or from all."""
+    # Before as well as after: once they are off the list, a repeat finds nobody to dismiss.
+    seats.release(store, grants.owner_of(account_id), "watcher")
     with accounts_database(store.config):
-        wanted = {"id": classroom.id} if classroom else {}
-        Classroom.objects(assistants=account_id, **wanted).update(pull__assistants=account_id)
+        used = Invitation.objects(accepted_by=account_id)
+        assisted = Classroom.objects(assistants=account_id)
+        if classroom:
+            used, assisted = used.filter(classroom=classroom.id), assisted.filter(id=classroom.id)
+        used.delete()
+        assisted.update(pull__assistants=account_id)
     seats.release(store, grants.owner_of(account_id), "watcher")
 
 
@@ -213,12 +256,13 @@ def dissolve(yard: Yard, classroom: Classroom) -> None:
         classroom.delete()
 
 
-def _summary(config: Config, classroom: Classroom, account: Account) -> ClassSummary:
+def _summary(store: Store, classroom: Classroom, account: Account) -> ClassSummary:
+    config = store.config
     return ClassSummary(
         id=classroom.id,
         name=classroom.name,
         role=classroom.role_of(account) or "assistant",
         instructor=accounts.emails_of(config, [classroom.instructor]).get(classroom.instructor),
-        seats=learners.count(config, classroom.id),
+        seats=seats.count(store, classroom.id),
         created_at=classroom.created_at,
     )

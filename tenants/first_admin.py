@@ -3,7 +3,7 @@
 import secrets
 from http import HTTPStatus
 
-from mongoengine import Document, StringField
+from mongoengine import Document, QuerySet, StringField
 
 from forkyard.errors import NotFound
 from forkyard.sandbox.store import Store, hashed
@@ -16,8 +16,16 @@ from tenants.connection import accounts_database, stored_as
 class SetupCode(Document):  # type: ignore[misc]
     id = StringField(primary_key=True)
     """The code's hash."""
+    used_for = StringField()
+    """The address that it was used with, so that a request that is cut short can be repeated."""
 
     meta = stored_as("setup_codes")
+
+
+class BadSetupLink(NotFound):
+    def __init__(self) -> None:
+        detail = "This link has been used or replaced. `./run createadmin` also makes an admin."
+        super().__init__(detail, code="bad_link")
 
 
 def offer(config: Config) -> str | None:
@@ -31,17 +39,38 @@ def offer(config: Config) -> str | None:
     return code
 
 
+def check(config: Config, code: str, email: str, password: str) -> None:
+    """Refuse what `redeem` would, and use nothing up."""
+    if _resumed(config, code, email, password):
+        return
+    with accounts_database(config):
+        if accounts.has_admin(config) or not _usable(code, email):
+            raise BadSetupLink
+
+
 def redeem(store: Store, code: str, email: str, password: str) -> Account:
-    email = accounts.checked_email(email)
+    """Call `accounts.finish_link` once the admin is signed in."""
+    if account := _resumed(store.config, code, email, password):
+        return account
     password_hash = accounts.checked_hash(password, email)
     with accounts_database(store.config):
-        if accounts.has_admin(store.config) or not SetupCode.objects(id=hashed(code)).delete():
-            detail = "This link has been used or replaced. `./run createadmin` also makes an admin."
-            raise NotFound(detail, code="bad_link")
-    return make_admin(store, email, password_hash, "create_first_admin")
+        if accounts.has_admin(store.config) or not _usable(code, email).update_one(used_for=email):
+            raise BadSetupLink
+    return make_admin(store, email, password_hash, "create_first_admin", link=hashed(code))
 
 
-def make_admin(store: Store, email: str, password_hash: str, action: str) -> Account:
+def _usable(code: str, email: str) -> QuerySet:
+    return SetupCode.objects(id=hashed(code), used_for__in=[None, email])
+
+
+def _resumed(config: Config, code: str, email: str, password: str) -> Account | None:
+    account = accounts.with_email(config, email)
+    return account if account and accounts.is_resuming(account, hashed(code), password) else None
+
+
+def make_admin(
+    store: Store, email: str, password_hash: str, action: str, *, link: str | None = None
+) -> Account:
     """An account that exists is promoted, gets this password, and is signed out everywhere."""
     config = store.config
     entry = audit.begin(config, audit.OPERATOR, action, "accounts")
@@ -50,6 +79,6 @@ def make_admin(store: Store, email: str, password_hash: str, action: str) -> Acc
     assert account is not None
     sessions.revoke_all(store, account.id)
     with accounts_database(config):
-        account.modify(role="admin", password_hash=password_hash)
+        account.modify(role="admin", password_hash=password_hash, unfinished_link=link)
     audit.finish(config, entry, HTTPStatus.CREATED, {"account": account.id})
     return account

@@ -1,35 +1,63 @@
 """The grade sheet: names from MongoDB, beside scores from the class's results graph."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 from forkyard.kit.tables.writing import Value
 from forkyard.runs.classes import board
 from forkyard.runs.classes.records import Board
 from forkyard.runs.yard import Yard
-from tenants import learners
-from tenants.learners import Learner
+from tenants import learners, matching, seat_list
+from tenants.records import SeatEntry
 
 
 def named_board(yard: Yard, class_id: str) -> Board:
-    people = learners.of_class(yard.store.config, class_id)
-    return board.read(yard, class_id, {person.id: person.name for person in people})
+    records = learners.of_class(yard.store.config, class_id)
+    return board.read(yard, class_id, lambda seat: learners.of_seat(seat, records).name)
 
 
 def sheet(yard: Yard, class_id: str) -> list[list[Value]]:
     """A header, and a row for every seat. A task that was never attempted is left blank."""
-    people = {person.id: person for person in learners.of_class(yard.store.config, class_id)}
-    scores = board.read(yard, class_id, {key: person.name for key, person in people.items()})
+    people = {each.id: each for each in seat_list.entries(yard.store, class_id)}
+    scores = board.read(yard, class_id, lambda seat: "")
+    results = {seat.id: seat for seat in scores.seats}
+    warnings, claimed = _warnings(list(people.values()))
     tasks = [f"{task.title} ({task.points})" for task in scores.tasks]
-    rows: list[list[Value]] = [
-        ["Name", "Email", "Student ID", "Seat", "Joined", *tasks, "Total", "Out of"]
-    ]
-    for seat in scores.seats:
-        person = people.get(seat.id, Learner(seat.id, ""))
+    header = ["Name", "Email", "Student ID", "Seat", "Joined", *tasks, "Total", "Out of"]
+    rows: list[list[Value]] = [[*header, *(["Check"] if warnings else [])]]
+    for person in people.values():
+        if (seat := results.get(person.id)) is None:
+            continue
         rows.append(
             [
                 *(person.name, person.email, person.student_id),
                 # With its prefix, a spreadsheet can't take an id for a number.
                 *(f"seat-{seat.id}", "yes" if seat.joined else "no"),
                 *(task.score if task.attempts else None for task in seat.tasks),
-                *(seat.score, scores.points),
+                # Their work seems to be in another seat, so a 0 would be wrong.
+                None if seat.id in claimed and not seat.score else seat.score,
+                scores.points,
+                *([warnings.get(seat.id)] if warnings else []),
             ]
         )
     return rows
+
+
+def _warnings(people: Sequence[SeatEntry]) -> tuple[dict[str, str], set[str]]:
+    """What to check, by seat, and the rows of the roster that a typed name seems to mean."""
+    by_id, alike = {each.id: each for each in people}, defaultdict[str, set[str]](set)
+    for person in people:
+        for match in person.matches:
+            alike[person.id].add(match.seat)
+            alike[match.seat].add(person.id)
+    unmatched = any(each.unconfirmed and not each.matches for each in people)
+    warnings = {}
+    for person in people:
+        if others := sorted(alike.get(person.id, ()))[: matching.MOST_MATCHES]:
+            names = " or ".join(f"{by_id[each].name} (seat-{each})" for each in others)
+            warnings[person.id] = f"May be the same person as {names}. Merge or keep apart."
+        elif person.unconfirmed:
+            warnings[person.id] = "Typed a name that is not on the roster. Merge or keep apart."
+        elif unmatched and person.on_roster and not person.joined_at:
+            warnings[person.id] = "May have joined under one of the names not on the roster."
+    return warnings, {each for each in alike if by_id[each].on_roster}

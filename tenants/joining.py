@@ -1,15 +1,24 @@
-"""A visitor joins a class, with its code and a name."""
+"""The two ways into a seat: the class's code with a typed name, and the seat's own code.
+
+A typed name is never compared with the roster here, so no answer can tell who is on it.
+"""
+
+from contextlib import suppress
+from typing import Literal
 
 from forkyard.errors import Conflict, Forbidden
+from forkyard.runs.classes.records import Seated
 from forkyard.runs.desk import Desk
 from forkyard.sandbox import controls, rates, seats
-from forkyard.sandbox.seats import NoSuchSeat
-from forkyard.sandbox.store import Store, hashed
-from tenants import classrooms, learners
+from forkyard.sandbox.seats import NoSuchSeat, Seat
+from forkyard.settings.layer import board_group
+from tenants import classrooms, held_seats, learners, merging
 from tenants.classrooms import BadCode, Classroom
-from tenants.connection import now
+from tenants.connection import AccountsDown
 from tenants.learners import Learner
 from tenants.records import Joined
+
+OtherSeat = Literal["leave", "merge", "ask"]
 
 
 def join(desk: Desk, code: str, name: str) -> tuple[Joined, bool]:
@@ -18,52 +27,58 @@ def join(desk: Desk, code: str, name: str) -> tuple[Joined, bool]:
     limit = store.config.wrong_codes_per_minute
     with rates.failures(store, "wrong codes", desk.address, limit, BadCode):
         classroom = classrooms.with_code(store.config, code)
-    held = [
-        each.seat.id for each in seats.held(store, owner) if each.seat.classroom == classroom.id
-    ]
-    if held:
-        learner = learners.among(store.config, held).get(held[0], Learner(held[0], name))
-    else:
-        learner = _take_seat(desk, classroom, name)
-    return Joined(**dict(desk.sit(learner.id)), display_name=learner.name), not held
+    held = seats.held_in(store, classroom.id, owner)
+    seat = held.seat if held else _new_seat(desk, classroom)
+    # Also for a seat that is held: the request that made it may have got no further.
+    if not (known := learners.in_seat(store.config, seat).name):
+        learners.save(store.config, classroom.id, [Learner(seat.id, name)], only_new=True)
+        desk.yard.dispatcher.wake(board_group(classroom.id))
+    return Joined(**dict(desk.sit(seat.id)), display_name=known or name), held is None
 
 
-def _take_seat(desk: Desk, classroom: Classroom, name: str) -> Learner:
+def enter_with_code(desk: Desk, code: str, other_seat: OtherSeat) -> Seated:
+    store, owner = desk.store, desk.person
+    limit = store.config.wrong_codes_per_minute
+    with rates.failures(store, "wrong codes", desk.address, limit, BadCode):
+        seat_id = seats.id_with_code(store, classrooms.typed_code(code))
+        if seat_id is None or (standing := seats.find(store, seat_id)) is None:
+            raise BadCode("No seat has this code. Your instructor can read you yours.")
+    if other_seat == "merge":
+        controls.read(store).require_open()
+        if typed := _typed_seat(desk, standing.seat):
+            merging.merge_own(desk.yard, typed[0], standing.seat, owner)
+    elif other_seat == "ask":
+        # A code must work without MongoDB. Staff can still merge the two afterwards.
+        with suppress(AccountsDown):
+            if typed := _typed_seat(desk, standing.seat):
+                detail = f"This browser has joined the class as {typed[1]}. Say if that was you."
+                raise Conflict(detail, code="other_seat", name=typed[1])
+    if not seats.hold(store, seat_id, owner):
+        raise NoSuchSeat
+    desk.yard.dispatcher.wake(board_group(standing.classroom.id))
+    return desk.sit(seat_id)
+
+
+def _new_seat(desk: Desk, classroom: Classroom) -> Seat:
     store = desk.store
-    if now() >= classroom.join_expires_at:
+    if classrooms.code_has_expired(store, classroom):
         raise BadCode(
             "This code has expired. Ask your instructor for a new one.", code="code_expired"
         )
     controls.read(store).require_open()
-    learner = _from_roster(store, classroom, name) or _walk_in(desk, classroom, name)
-    if (standing := seats.find(store, learner.id)) is None:
-        raise NoSuchSeat
-    if not desk.take_seat(standing, only_if_free=True):
-        raise Conflict(
-            "Someone has joined under this name already. If that was you, use your seat code, "
-            "which your instructor can read to you. If not, tell your instructor.",
-            code="seat_taken",
+    if classroom.roster_only:
+        raise Forbidden(
+            "This class admits only people on its roster. Use the personal link or code that "
+            "your instructor gave you.",
+            code="personal_code_needed",
         )
-    return learner
+    return desk.standing(seats.take_new(store, classroom.id, desk.person)).seat
 
 
-def _from_roster(store: Store, classroom: Classroom, typed: str) -> Learner | None:
-    found = learners.on_roster_as(store.config, classroom.id, typed)
-    if len(found) > 1:
-        detail = (
-            "Several people on the roster have this name. Type your email address or student id."
-        )
-        raise Conflict(detail, code="ambiguous_name")
-    if not found and classroom.roster_only:
-        detail = "Nobody on the roster has this name. Try your email address or student id."
-        raise Forbidden(detail, code="not_on_roster")
-    return found[0] if found else None
-
-
-def _walk_in(desk: Desk, classroom: Classroom, name: str) -> Learner:
-    # A double click makes the same id twice, and so one seat.
-    learner = Learner(hashed(classroom.id, desk.person, learners.name_key(name))[:24], name)
-    seats.add(desk.store, classroom.id, [learner.id])
-    if not learners.among(desk.store.config, [learner.id]):
-        learners.save(desk.store.config, classroom.id, [learner])
-    return learner
+def _typed_seat(desk: Desk, wanted: Seat) -> tuple[Seat, str] | None:
+    """The caller's other seat in the class, with its name, unless it is someone else's by proof."""
+    held = seats.held_in(desk.store, wanted.classroom, desk.person)
+    if held is None or held.seat.id == wanted.id or held_seats.in_other_account(held, desk.person):
+        return None
+    learner = learners.in_seat(desk.store.config, held.seat)
+    return None if learner.on_roster else (held.seat, learner.name)

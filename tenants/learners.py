@@ -1,17 +1,21 @@
-"""Who sits in each seat. The graph knows a seat only by its id."""
+"""Who sits in each seat. The graph knows a seat only by its id.
+
+A record is a row of the roster, or a name that someone typed. Merging seats leaves both records
+as they are: the merged seat goes by its row of the roster, if it has one.
+"""
 
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
 
 from mongoengine import BooleanField, Document, IntField, ListField, StringField
-from pymongo import ReplaceOne
+from pymongo import UpdateOne
 
-from forkyard.sandbox import seats
-from forkyard.sandbox.store import Store, moment
+from forkyard.sandbox.seats import Seat
 from forkyard.settings.config import Config
 from tenants.connection import FORMAT_VERSION, accounts_database, stored_as
-from tenants.records import SeatEntry
+
+FORMER_NAMES_KEPT = 20
 
 
 class StoredLearner(Document):  # type: ignore[misc]
@@ -22,20 +26,27 @@ class StoredLearner(Document):  # type: ignore[misc]
     email = StringField()
     student_id = StringField()
     on_roster = BooleanField()
-    keys = ListField(StringField())
-    """What its learner may type to claim a seat on the roster."""
+    former_names = ListField(StringField())
+    mailed_code = StringField()
+    kept_apart_from = ListField(StringField(), default=None)
 
-    meta = stored_as("learners", ("classroom", "keys"))
+    meta = stored_as("learners", "classroom")
 
 
 @dataclass(frozen=True)
 class Learner:
     id: str
-    """The seat's."""
+    """That of the seat that the record was made with."""
     name: str
     email: str = ""
     student_id: str = ""
     on_roster: bool = False
+    former_names: list[str] = field(default_factory=list)
+    """What staff renamed it from. A roster that still says so means this learner."""
+    mailed_code: str = ""
+    """A hash of the code that was last mailed, and of where it went."""
+    kept_apart_from: list[str] | None = None
+    """Set once staff have said that a typed name is a person of their own, and none of these."""
 
 
 def name_key(name: str) -> str:
@@ -46,61 +57,58 @@ def name_key(name: str) -> str:
     return " ".join(sorted(spaced.split())) or name
 
 
-def save(config: Config, class_id: str, people: Iterable[Learner]) -> None:
+def of_seat(seat: Seat, records: Mapping[str, Learner]) -> Learner:
+    """The name is empty if a join or an import was cut short, and not sent again."""
+    own = [records[each] for each in seat.ids if each in records]
+    return min(own, key=lambda each: not each.on_roster, default=Learner(seat.id, ""))
+
+
+def in_seat(config: Config, seat: Seat) -> Learner:
+    return of_seat(seat, _where(config, id__in=seat.ids))
+
+
+def of_class(config: Config, class_id: str) -> dict[str, Learner]:
+    return _where(config, classroom=class_id)
+
+
+def save(
+    config: Config, class_id: str, people: Iterable[Learner], *, only_new: bool = False
+) -> None:
     changes = []
     for person in people:
-        keys = [name_key(person.name), person.email.casefold(), person.student_id.casefold()]
-        claims = [key for key in keys if key and person.on_roster]
-        stored = StoredLearner(**asdict(person), classroom=class_id, keys=claims)
-        changes.append(ReplaceOne({"_id": person.id}, stored.to_mongo(), upsert=True))
+        stored = StoredLearner(**asdict(person), classroom=class_id).to_mongo()
+        change = {"$setOnInsert" if only_new else "$set": stored}
+        changes.append(UpdateOne({"_id": stored.pop("_id")}, change, upsert=True))
     with accounts_database(config):
         if changes:
             StoredLearner.ensure_indexes()
             StoredLearner._get_collection().bulk_write(changes)
 
 
-def of_class(config: Config, class_id: str) -> list[Learner]:
-    """By name."""
-    return sorted(_where(config, classroom=class_id), key=lambda p: (p.name.casefold(), p.id))
+def rename(config: Config, seat: Seat, name: str) -> None:
+    known = in_seat(config, seat)
+    former = [each for each in dict.fromkeys([*known.former_names, known.name]) if each != name]
+    # The first is the roster's own, so it stays however many follow.
+    del former[1:-FORMER_NAMES_KEPT]
+    save(config, seat.classroom, [replace(known, name=name, former_names=former)])
 
 
-def among(config: Config, seat_ids: list[str]) -> dict[str, Learner]:
-    return {person.id: person for person in _where(config, id__in=seat_ids)}
-
-
-def on_roster_as(config: Config, class_id: str, typed: str) -> list[Learner]:
-    """Those with this name, email address or student id."""
-    return _where(config, classroom=class_id, keys__in=[name_key(typed), typed.casefold()])
-
-
-def count(config: Config, class_id: str) -> int:
+def note_mailed(config: Config, learner: Learner, mailed_code: str) -> None:
     with accounts_database(config):
-        return int(StoredLearner.objects(classroom=class_id).count())
+        StoredLearner.objects(id=learner.id).update_one(mailed_code=mailed_code)
 
 
-def entries(store: Store, class_id: str) -> list[SeatEntry]:
-    known = seats.of_class(store, class_id)
-    return [
-        SeatEntry(
-            **asdict(person),
-            joined_at=moment(seat.joined_at) if seat.joined_at else None,
-            code=seats.code_of(store, seat.salt),
-        )
-        for person in of_class(store.config, class_id)
-        if (seat := known.get(person.id))
-    ]
-
-
-def forget(config: Config, class_id: str, seat_id: str | None = None) -> None:
+def forget(config: Config, class_id: str, seat: Seat | None = None) -> None:
     """One, or all."""
     with accounts_database(config):
-        StoredLearner.objects(classroom=class_id, **({"id": seat_id} if seat_id else {})).delete()
+        StoredLearner.objects(classroom=class_id, **({"id__in": seat.ids} if seat else {})).delete()
 
 
-def _where(config: Config, **wanted: object) -> list[Learner]:
+def _where(config: Config, **wanted: object) -> dict[str, Learner]:
     with accounts_database(config):
         found = list(StoredLearner.objects(**wanted).as_pymongo())
-    return [
-        Learner(row["_id"], row["name"], row["email"], row["student_id"], row["on_roster"])
+    names = [each.name for each in fields(Learner)]
+    return {
+        row["_id"]: Learner(row["_id"], **{name: row[name] for name in names if name in row})
         for row in found
-    ]
+    }

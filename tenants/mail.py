@@ -3,13 +3,16 @@
 import logging
 import os
 import smtplib
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from django.core.mail import EmailMessage
 from django.core.mail.backends.smtp import EmailBackend
 
+from forkyard.errors import Unavailable
 from forkyard.settings.config import Config
 
 logger = logging.getLogger(__name__)
@@ -26,17 +29,37 @@ def log_of(config: Config) -> Path:
 
 def send(config: Config, to: str, subject: str, body: str) -> None:
     """In the background: how long mail takes, or whether it fails, must tell a caller nothing."""
-    _senders.submit(_deliver, config, EmailMessage(subject, body, config.mail_from, [to]))
+    _senders.submit(_deliver, config, to, subject, body)
 
 
-def _deliver(config: Config, message: EmailMessage) -> None:
+@contextmanager
+def sender(config: Config) -> Iterator[Callable[[str, str, str], bool]]:
+    """A function that sends at once, and gives False if the server refuses the address."""
+
+    def send_now(to: str, subject: str, body: str) -> bool:
+        if backend is None:
+            _append(log_of(config), f"Mail to {to}: {subject}\n{body}\n")
+            return True
+        try:
+            backend.send_messages([EmailMessage(subject, body, config.mail_from, [to])])
+        except (smtplib.SMTPRecipientsRefused, ValueError):
+            return False
+        return True
+
     try:
-        if config.smtp_url:
-            _backend(config.smtp_url).send_messages([message])
-        else:
-            _append(log_of(config), f"Mail to {message.to[0]}: {message.subject}\n{message.body}\n")
-    except (OSError, smtplib.SMTPException, ValueError) as error:
+        with ExitStack() as stack:
+            backend = stack.enter_context(_backend(config.smtp_url)) if config.smtp_url else None
+            yield send_now
+    except (OSError, ValueError) as error:
         logger.error("Mail could not be sent: %r", error)
+        detail = "The mail server is not taking mail. This site's log says why."
+        raise Unavailable(detail, code="mail_down") from error
+
+
+def _deliver(config: Config, to: str, subject: str, body: str) -> None:
+    with suppress(Unavailable), sender(config) as send_now:
+        if not send_now(to, subject, body):
+            logger.error("Mail could not be sent: the server refused its address")
 
 
 def _backend(url: str) -> EmailBackend:

@@ -1,29 +1,50 @@
 """Links that set a password: for signing up, for a forgotten one, and for invitations.
 
 Only the mailbox learns whether an address has an account. A link is signed together with the
-hash that it replaces, so it works once.
+hash that it replaces, so it works once. A link for signing up replaces none, so deleting an
+account leaves a note that ends every link that its address was sent before.
 """
 
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.contrib.auth.hashers import make_password
 from django.core import signing
+from mongoengine import DateTimeField, Document, StringField
 
-from forkyard.errors import NotFound
+from forkyard.errors import Conflict, NotFound
 from forkyard.sandbox import rates
 from forkyard.sandbox.store import Store, hashed
 from forkyard.settings.config import Config
-from tenants import accounts, mail, sessions
+from tenants import accounts, deadlines, mail, sessions
 from tenants.accounts import Account
-from tenants.connection import now
+from tenants.connection import accounts_database, now, stored_as
 from tenants.records import Link
 
 _SALT = "password link"
 _UNASKED = "If you didn't ask for this, ignore it: nothing has changed."
 
 
+class LinkCutoff(Document):  # type: ignore[misc]
+    id = StringField(primary_key=True)
+    """A keyed hash of the address."""
+    at = DateTimeField(required=True)
+
+    meta = stored_as("link_cutoffs")
+
+
+@dataclass(frozen=True)
+class CheckedLink:
+    id: str
+    email: str
+    account: Account | None
+    resumed: bool
+    """It has set the password already, in a request that was cut short."""
+
+
 class BadLink(NotFound):
     def __init__(self) -> None:
-        detail = "This link is incomplete, has expired or has been used. Ask for a new one."
+        detail = "This link is incomplete, expired, used or replaced. Ask for a new one."
         super().__init__(detail, code="bad_link")
 
 
@@ -31,7 +52,7 @@ def offer(store: Store, site: str, email: str, *, signing_up: bool) -> None:
     config, email = store.config, accounts.checked_email(email)
     rates.spend(store, "mails to one address", email, config.mails_per_minute)
     account = accounts.with_email(config, email)
-    link = _link(config, site, email, account, config.password_link_seconds)
+    link = link_for(config, site, email, account, config.password_link_seconds)
     if account:
         subject = "Set a new Forkyard password"
         lead = "This address has an account. To give it a new password, open:"
@@ -44,38 +65,78 @@ def offer(store: Store, site: str, email: str, *, signing_up: bool) -> None:
 
 
 def invite(config: Config, site: str, account: Account) -> Link:
-    link = _link(config, site, account.email, account, config.invitation_seconds)
+    """In place of any earlier link, which was signed with the unusable hash that this replaces."""
+    if not account.invited or not accounts.replace_hash(config, account, make_password(None)):
+        raise Conflict("This address has an account. Change its role.", code="email_taken")
+    link = link_for(config, site, account.email, account, config.invitation_seconds)
     lead = f"An admin has made you an account, as {account.role}. To choose your password, open:"
     mail.send(config, account.email, "Your Forkyard account", _text(lead, link))
     return link
 
 
-def redeem(store: Store, code: str, password: str) -> Account:
-    """Make the account, or give it a new password and shut out whoever knew the old one."""
+def check(store: Store, code: str, password: str) -> CheckedLink:
+    """It uses nothing up."""
     config = store.config
     try:
-        email, stamp, expires_at = signing.loads(code, key=config.secret_key, salt=_SALT)
+        email, stamp, expires, *issued = signing.loads(code, key=config.secret_key, salt=_SALT)
     except signing.BadSignature:
         raise BadLink from None
-    account = accounts.with_email(config, email)
-    if stamp != _stamp(account) or now() > datetime.fromisoformat(expires_at):
+    expires_at = datetime.fromisoformat(expires)
+    # A link of format 1 doesn't say when it was made.
+    lifetime = timedelta(seconds=config.password_link_seconds)
+    issued_at = datetime.fromisoformat(issued[0]) if issued else expires_at - lifetime
+    if deadlines.has_passed(store, issued_at, expires_at):
         raise BadLink
-    new_hash = accounts.checked_hash(password, email)
+    account = accounts.with_email(config, email)
+    resumed = account is not None and accounts.is_resuming(account, hashed(code), password)
+    with accounts_database(config):
+        ended = not stamp and LinkCutoff.objects(id=_key(config, email), at__gte=issued_at)
+        if ended or not (resumed or stamp == _stamp(account)):
+            raise BadLink
+    return CheckedLink(hashed(code), email, account, resumed)
+
+
+def redeem(store: Store, link: CheckedLink, password: str) -> Account:
+    """Make the account, or give it a new password and shut out whoever knew the old one.
+
+    Call `accounts.finish_link` once its owner is signed in.
+    """
+    config, account = store.config, link.account
+    if account and link.resumed:
+        sessions.revoke_all(store, account.id)
+        return account
+    new_hash = accounts.checked_hash(password, link.email)
     if account is None:
-        if created := accounts.create(config, email, password_hash=new_hash):
-            return created
+        made = accounts.create(config, link.email, password_hash=new_hash, unfinished_link=link.id)
+        if made:
+            return made
     else:
         # Before as well as after, so that the graph's absence can't leave an old session alive.
         sessions.revoke_all(store, account.id)
-        if accounts.replace_hash(config, account, new_hash):
+        if accounts.replace_hash(config, account, new_hash, unfinished_link=link.id):
             sessions.revoke_all(store, account.id)
             return account
     raise BadLink
 
 
-def _link(config: Config, site: str, email: str, account: Account | None, seconds: int) -> Link:
-    expires_at = now() + timedelta(seconds=seconds)
-    signed = [email, _stamp(account), expires_at.isoformat()]
+def end_all(store: Store, email: str) -> None:
+    """For an address whose account is being deleted."""
+    with accounts_database(store.config):
+        LinkCutoff(id=_key(store.config, email), at=now()).save()
+        lifetime = timedelta(seconds=store.config.password_link_seconds)
+        for old in LinkCutoff.objects(at__lt=now() - lifetime):
+            if deadlines.has_passed(store, old.at, old.at + lifetime):
+                LinkCutoff.objects(id=old.id, at=old.at).delete()
+
+
+def _key(config: Config, email: str) -> str:
+    return hashed(config.secret_key, email)
+
+
+def link_for(config: Config, site: str, email: str, account: Account | None, seconds: int) -> Link:
+    issued_at = now()
+    expires_at = issued_at + timedelta(seconds=seconds)
+    signed = [email, _stamp(account), expires_at.isoformat(), issued_at.isoformat()]
     code = signing.dumps(signed, key=config.secret_key, salt=_SALT)
     return Link.to(site, "password", code, expires_at)
 

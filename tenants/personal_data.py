@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from functools import partial
+from typing import Any
 
 from forkyard.errors import Conflict
 from forkyard.kit.models import dump
@@ -17,8 +18,10 @@ from forkyard.runs.yard import Yard
 from forkyard.sandbox import blocks, grants, jobs, lessons, rates, registry, seats
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.files import SUFFIX
+from forkyard.sandbox.grants import Grant
+from forkyard.sandbox.seats import Seat
 from forkyard.sandbox.store import moment
-from tenants import accounts, audit, classrooms, learners, sessions
+from tenants import accounts, audit, classrooms, learners, password_links, sessions
 from tenants.accounts import Account
 from tenants.connection import accounts_database
 from tenants.records import AccountRecord
@@ -29,12 +32,11 @@ _ALL = 10**6
 
 
 def export(desk: Desk, account: Account) -> bytes:
-    """A zip of `account.json`, a bundle of each sandbox, and each imported dataset."""
+    """A zip of `account.json`, a bundle of each sandbox, and each version of a dataset."""
     store, config = desk.store, desk.store.config
     rates.spend(store, "exports of an account", account.id, EXPORTS_PER_MINUTE)
-    held, sandboxes = desk.seats(), desk.sandboxes(0, _ALL)
-    people = learners.among(config, [seat.id for seat in held])
-    taught = [each for each in classrooms.listed(config, account, 0, _ALL) if each.role != "admin"]
+    sandboxes = desk.sandboxes(0, _ALL)
+    taught = [each for each in classrooms.listed(store, account, 0, _ALL) if each.role != "admin"]
     datasets = [
         t for t in desk.yard.templates(desk.grant.owner) if describe(t, desk.grant.owner).mine
     ]
@@ -46,17 +48,7 @@ def export(desk: Desk, account: Account) -> bytes:
         "sandboxes": list(map(dump, sandboxes)),
         "classes": list(map(dump, taught)),
         "datasets": [dump(describe(each, desk.grant.owner)) for each in datasets],
-        "seats": [
-            dump(seat)
-            | (vars(people[seat.id]) if seat.id in people else {})
-            | {
-                "attempts": [
-                    attempt | {"at": moment(attempt["at"]).isoformat()}
-                    for attempt in results.attempts(store, seat.class_id, seat.id)
-                ]
-            }
-            for seat in held
-        ],
+        "seats": [_about_seat(desk, account, each.seat) for each in seats.held(store, desk.person)],
         "lessons": lessons.every(store, desk.grant.owner),
         "audit": list(map(dump, audit.by_actor(config, account.id))),
     }
@@ -65,6 +57,9 @@ def export(desk: Desk, account: Account) -> bytes:
         archive.writestr("account.json", json.dumps(about, indent=2, ensure_ascii=False))
         for each in datasets:
             name = f"datasets/{each.scenario}/{each.dataset}"
+            archive.writestr(name, library.content_of(desk.yard, each))
+        for each in library.earlier_versions(desk.yard, desk.grant.owner):
+            name = f"datasets/{each.scenario}/{each.dataset}.{each.id[:8]}"
             archive.writestr(name, library.content_of(desk.yard, each))
         for sandbox in sandboxes:
             bundle = access.inside(
@@ -79,9 +74,28 @@ def export(desk: Desk, account: Account) -> bytes:
     return content.getvalue()
 
 
-def erase(yard: Yard, account: Account) -> None:
-    """With its sandboxes, lessons and private datasets. Its seats stay with their classes."""
-    store, owner = yard.store, grants.owner_of(account.id)
+def _about_seat(desk: Desk, account: Account, seat: Seat) -> dict[str, Any]:
+    learner = learners.in_seat(desk.store.config, seat)
+    # A seat's code can be passed on, so holding the seat doesn't make the roster's row theirs.
+    own_row = accounts.normal_email(learner.email) == account.email
+    return dump(desk.seat(seat.id)) | {
+        "name": learner.name,
+        "email": learner.email if own_row else "",
+        "student_id": learner.student_id if own_row else "",
+        "on_roster": learner.on_roster,
+        "attempts": [
+            attempt | {"at": moment(attempt["at"]).isoformat()}
+            for attempt in results.attempts(desk.store, seat)
+        ],
+    }
+
+
+def erase(yard: Yard, account: Account, caller: Grant) -> None:
+    """With its sandboxes, lessons and private datasets. Its seats stay with their classes.
+
+    The record and the caller's own session go last, so that the caller can ask again.
+    """
+    store = yard.store
     if account.teaches and (taught := classrooms.taught_by(store.config, account)):
         raise Conflict(
             f"This account runs the class “{taught[0].name}”. Delete that first.",
@@ -89,13 +103,26 @@ def erase(yard: Yard, account: Account) -> None:
         )
     store.server.now()  # With the graph down, nothing is changed.
     accounts.set_role(store.config, account, "member")
-    classrooms.dismiss_assistant(store, account.id)
-    seats.release(store, owner, "learner")
+    sessions.revoke_all(store, account.id, sparing=caller)
+    _erase_belongings(yard, account.id)
+    password_links.end_all(store, account.email)
+    with accounts_database(store.config):
+        account.delete()
     sessions.revoke_all(store, account.id)
+
+
+def finish_erasing(yard: Yard, account_id: str) -> None:
+    """What is left of an account whose record has gone."""
+    _erase_belongings(yard, account_id)
+    sessions.revoke_all(yard.store, account_id)
+
+
+def _erase_belongings(yard: Yard, account_id: str) -> None:
+    store, owner = yard.store, grants.owner_of(account_id)
+    classrooms.dismiss_assistant(store, account_id)
+    seats.release(store, owner, "learner")
     endings.delete_sandboxes(yard, {row["id"] for row in registry.of_owner(store, owner)})
     jobs.forget(store, owner=owner)
     lessons.erase(store, owner)
     library.disown(yard, owner)
     blocks.lift(store, owner)
-    with accounts_database(store.config):
-        account.delete()

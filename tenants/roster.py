@@ -1,8 +1,11 @@
-"""Merges a roster into a class. It adds seats and fills in details, and never removes a seat."""
+"""Merges a roster into a class. It adds seats and fills in details, and never removes a seat.
+
+It leaves alone the seats of people who typed a name: that is no proof of who they are.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, replace
 from typing import Literal
 
 from forkyard.runs.yard import Yard
@@ -10,7 +13,7 @@ from forkyard.sandbox import controls, seats
 from forkyard.sandbox.seats import ClassFull
 from forkyard.sandbox.store import hashed
 from forkyard.settings.layer import board_group
-from tenants import learners
+from tenants import learners, matching
 from tenants.learners import Learner, name_key
 from tenants.records import RosterProblem, RosterReport, RosterRow
 from tenants.roster_file import Person, read_roster
@@ -29,10 +32,15 @@ def merge(yard: Yard, class_id: str, content: bytes, *, apply: bool) -> RosterRe
     store = yard.store
     most = controls.limits(store).seats_per_class
     file = read_roster(content, most)
-    plan = _plan(class_id, file.people, learners.of_class(store.config, class_id))
+    known = learners.of_class(store.config, class_id)
+    rows = [each for each in known.values() if each.on_roster]
+    plan = _plan(class_id, file.people, rows)
     added = [learner.id for learner, action in plan if action == "add"]
-    if added and len(seats.of_class(store, class_id).keys() | added) > most:
+    if added and len(rows) + len(added) > most:
         raise ClassFull(most)
+    seated = (learners.of_seat(seat, known) for seat in seats.of_class(store, class_id).values())
+    typed = [each for each in seated if not each.on_roster]
+    joined_as = _joined_as(typed, [learner for learner, _ in plan])
     if apply:
         seats.add(store, class_id, added)
         learners.save(store.config, class_id, (each for each, action in plan if action != "none"))
@@ -45,27 +53,42 @@ def merge(yard: Yard, class_id: str, content: bytes, *, apply: bool) -> RosterRe
         unchanged=counts["none"],
         columns=file.columns,
         rows=[
-            RosterRow(**asdict(person), action=action)
-            for person, (_, action) in zip(file.people, plan, strict=True)
+            RosterRow(**asdict(_noted(person, joined_as.get(learner.id))), action=action)
+            for person, (learner, action) in zip(file.people, plan, strict=True)
         ],
         problems=[RosterProblem(**vars(problem)) for problem in file.problems],
     )
 
 
+def _joined_as(typed: Sequence[Learner], rows: Sequence[Learner]) -> dict[str, str]:
+    """For each row that someone seems to have joined as, the name that they typed."""
+    index = matching.Index({row.id: row for row in rows})
+    return {row_id: each.name for each in typed for row_id in index.like(each)}
+
+
+def _noted(person: Person, typed: str | None) -> Person:
+    if typed is None:
+        return person
+    note = f"Someone has joined as “{typed}”. If it is them, confirm it to give them this row."
+    return replace(person, note=f"{person.note} {note}".strip())
+
+
 def _plan(
-    class_id: str, people: Sequence[Person], seated: Sequence[Learner]
+    class_id: str, people: Sequence[Person], rows: Sequence[Learner]
 ) -> list[tuple[Learner, Action]]:
-    matches, taken = _match(people, seated), {each.id for each in seated}
+    matches, taken = _match(class_id, people, rows), {each.id for each in rows}
     plan: list[tuple[Learner, Action]] = []
     for index, person in enumerate(people):
         if old := matches.get(index):
-            name = person.name if person.named else old.name
-            email, student_id = person.email or old.email, person.student_id or old.student_id
-            new = Learner(old.id, name, email, student_id, on_roster=True)
+            new = replace(
+                old,
+                name=old.name if _keeps_name(class_id, person, old) else person.name,
+                email=person.email or old.email,
+                student_id=person.student_id or old.student_id,
+            )
             plan.append((new, "none" if new == old else "update"))
         else:
-            # Two imports at once make the same ids, and so no second seat.
-            seat_id = hashed(class_id, *(sign(person) for sign in _SIGNS))[:24]
+            seat_id = _seat_id(class_id, person)
             while seat_id in taken:
                 seat_id = hashed(seat_id)[:24]
             taken.add(seat_id)
@@ -75,19 +98,46 @@ def _plan(
     return plan
 
 
-def _match(people: Sequence[Person], seated: Sequence[Learner]) -> dict[int, Learner]:
-    """The seat that each person has already, by their place in the list."""
+def _seat_id(class_id: str, person: Person) -> str:
+    """Two imports at once make the same ids, and so no second seat."""
+    return hashed(class_id, *(sign(person) for sign in _SIGNS))[:24]
+
+
+def _keeps_name(class_id: str, person: Person, old: Learner) -> bool:
+    """The file has no name for them, or one that has been corrected since."""
+    if not person.named or person.name in old.former_names:
+        return True
+    key = name_key(person.name)
+    was_called = key in map(name_key, old.former_names) or old.id == _seat_id(class_id, person)
+    return was_called and key != name_key(old.name)
+
+
+def _match(class_id: str, people: Sequence[Person], rows: Sequence[Learner]) -> dict[int, Learner]:
+    """The row that each person has already, by their place in the list."""
     matches: dict[int, Learner] = {}
-    for rank, sign in enumerate(_SIGNS):
-        matched, free = {each.id for each in matches.values()}, defaultdict(list)
-        for learner in sorted(seated, key=lambda each: not each.on_roster):
-            if learner.id not in matched and sign(learner):
-                free[sign(learner)].append(learner)
+
+    def pair(
+        sign: Callable[[Person], str],
+        signs: Callable[[Learner], Iterable[str]],
+        surer: Sequence[Callable[[Person | Learner], str]],
+    ) -> None:
+        taken, having = {each.id for each in matches.values()}, defaultdict(list)
+        for row in rows:
+            for each in filter(None, signs(row)):
+                having[each].append(row)
         for index, person in enumerate(people):
-            for learner in free[sign(person)] if index not in matches else ():
+            for row in having[sign(person)] if index not in matches else ():
                 # Namesakes with different ids are different people.
-                if not any(surer(person) and surer(learner) for surer in _SIGNS[:rank]):
-                    matches[index] = learner
-                    free[sign(person)].remove(learner)
+                if row.id not in taken and not any(each(person) and each(row) for each in surer):
+                    matches[index] = row
+                    taken.add(row.id)
                     break
+
+    by_id, by_email, by_name = _SIGNS
+    pair(by_id, lambda row: [by_id(row)], [])
+    pair(by_email, lambda row: [by_email(row)], [by_id])
+    # A seat's id tells what its row first said, whatever it has been renamed to.
+    pair(lambda person: _seat_id(class_id, person), lambda row: [row.id], [by_id, by_email])
+    pair(by_name, lambda row: [by_name(row)], [by_id, by_email])
+    pair(by_name, lambda row: map(name_key, row.former_names), [by_id, by_email])
     return matches

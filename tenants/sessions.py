@@ -61,9 +61,10 @@ def revoke_other_sessions(store: Store, account_id: str, kept: Grant) -> None:
             grants.revoke(store, grant)
 
 
-def revoke_all(store: Store, account_id: str) -> None:
+def revoke_all(store: Store, account_id: str, *, sparing: Grant | None = None) -> None:
     for grant in grants.of_account(store, account_id):
-        grants.revoke(store, grant)
+        if sparing is None or grant.id != sparing.id:
+            grants.revoke(store, grant)
 
 
 def _of_kind(store: Store, account_id: str, api: bool) -> list[Grant]:

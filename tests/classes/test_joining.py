@@ -61,7 +61,7 @@ def test_a_seats_code_leads_back_from_another_device_until_it_is_replaced(lesson
     for device in (outsider, box.visitor):
         refusal(device.get(box.path), 404)
     refusal(outsider.post("/seats/recover", {"code": box.seat["code"]}), 404)
-    assert refusal(lesson.knock("Learner A", box.visitor), 409)["code"] == "seat_taken"
+    assert lesson.join("Learner A", box.visitor).id != box.id
     ok(outsider.post("/seats/recover", {"code": new_code}))
     ok(outsider.get(box.path))
 
@@ -75,12 +75,6 @@ def test_leaving_a_shared_computer_keeps_the_work_for_its_owner_alone(lesson, vi
     ok(visitor.post("/seats/recover", {"code": first.seat["code"]}))
     assert first.get()["revision"] == 1
     assert len(ok(visitor.get("/seats"))) == 1
-
-
-def test_a_seat_follows_its_learner_into_an_account(site, lesson, member):
-    box = lesson.join()
-    box.visitor.sign_in(member.email)
-    assert ok(member.get(box.path))["seat_id"] == box.seat["id"]
 
 
 def test_removing_a_seat_takes_its_sandbox_and_scores_and_nobody_elses(lesson):

@@ -1,6 +1,7 @@
 import io
 
 import openpyxl
+import pymongo
 import pytest
 
 from support.api import ok, refusal
@@ -55,33 +56,42 @@ def test_a_later_roster_corrects_and_adds_but_never_removes_or_blanks(lesson):
     ]
 
 
-def test_someone_who_joined_before_the_import_keeps_their_seat(lesson):
-    early = lesson.join("zoe muller")
-    assert counts(lesson.upload(ROSTER.encode())) == (2, 1, 0)
-    assert lesson.row(early)["name"] == "Zoë Müller"
+@pytest.mark.parametrize(
+    "roster", [b"Name\nAda Byron\n", b"Name,Student ID\nAda Byron,1\n", b"Email\nada@example.org\n"]
+)
+def test_importing_again_after_a_rename_adds_nothing_and_keeps_the_new_name(lesson, roster):
+    ok(lesson.upload(roster))
+    (seat,) = lesson.get("seats")
+    for name in ("ADA BYRON", "Ada King", "Ada Lovelace"):
+        ok(lesson.instructor.patch(f"{lesson.path}/seats/{seat['id']}", {"name": name}))
+        assert counts(lesson.upload(roster)) == (0, 0, 1)
+        assert [each["name"] for each in lesson.get("seats")] == [name]
 
 
-@pytest.mark.parametrize("typed", ["muller, ZOE", "Zoe@Example.org", "007"])
-def test_a_learner_claims_their_seat_on_the_roster_once(lesson, typed):
-    ok(lesson.upload(ROSTER.encode()))
-    assert lesson.join(typed).seat["display_name"] == "Zoë Müller"
-    assert refusal(lesson.knock(typed), 409)["code"] == "seat_taken"
-    assert len(lesson.get("seats")) == 3
+def test_a_row_that_was_renamed_in_format_1_is_known_by_its_seats_id(site, lesson):
+    ok(lesson.upload(b"Name\nAda Byron\n"))
+    with pymongo.MongoClient(site.config.mongo_url) as client:
+        change = {"$set": {"name": "Ada Lovelace"}, "$unset": {"former_names": ""}}
+        client.get_default_database().learners.update_one({"classroom": lesson.id}, change)
+    assert counts(lesson.upload(b"Name\nAda Byron\n")) == (0, 0, 1)
+    assert [each["name"] for each in lesson.get("seats")] == ["Ada Lovelace"]
 
 
-def test_namesakes_on_the_roster_and_strangers_are_told_what_to_type(lesson):
-    ok(lesson.upload(ROSTER.encode()))
-    assert refusal(lesson.knock("Sam Lee"), 409)["code"] == "ambiguous_name"
-    lesson.join("Guest")
-    lesson.change(roster_only=True)
-    assert refusal(lesson.knock("Guest"), 403)["code"] == "not_on_roster"
+def test_a_roster_can_still_correct_a_name_that_staff_changed(lesson):
+    ok(lesson.upload(b"Name,Student ID\nAda Byron,1\n"))
+    seat = lesson.entry("Ada Byron")
+    ok(lesson.instructor.patch(f"{lesson.path}/seats/{seat['id']}", {"name": "Ada King"}))
+    assert counts(lesson.upload(b"Name,Student ID\nAda Lovelace,1\n")) == (0, 1, 0)
+    assert lesson.entry("Ada Lovelace")["id"] == seat["id"]
 
 
 def test_a_roster_may_be_larger_than_other_bodies_but_not_endless(lesson):
     rows = "".join(f"Learner {n},{'x' * 400}\n" for n in range(1000))
     assert counts(lesson.upload(f"Name,Notes\n{rows}".encode())) == (1000, 0, 0)
     assert refusal(lesson.upload(b"Name\nOne more\n"), 409)["code"] == "class_full"
-    assert refusal(lesson.knock("One more"), 409)["code"] == "class_full"
+    # A full roster leaves room for its own people to join by name.
+    lesson.join("Learner 7")
+    assert lesson.post("confirmations") == {"confirmed": 1, "unconfirmed": 0}
     refusal(lesson.upload(b"x" * 5_000_000), 413)
 
 

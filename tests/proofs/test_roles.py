@@ -8,10 +8,10 @@ from websockets.exceptions import InvalidStatus
 
 from forkyard.sandbox import grants
 from support import loads
-from support.api import Visitor, ok
+from support.api import PASSWORD, Visitor, ok
 from support.people import Lesson, signed_in, store_of
 from support.routes import api_routes, subject_of
-from support.uploads import ended, upload
+from support.uploads import ended, imported, upload
 
 # `watcher` is an assistant who is looking at the learner's seat, `script` the instructor's API
 # token, `rival` the instructor of another class, and `agent` and `share` are the learner's.
@@ -67,6 +67,8 @@ TABLE = {
     "GET /scenarios/{scenario}/datasets/{dataset}/studies": (PUBLIC,),
     "GET /scenarios/{scenario}/statements": (PUBLIC,),
     "GET /datasets": (BRING,),
+    "GET /dataset-versions": (BRING,),
+    "DELETE /dataset-versions/{version}": (Rule(INSTRUCTORS, ANYONE - BRING.allowed), None, FRESH),
     "GET /imports": (BRING,),
     "POST /imports": (BRING, WRONG),
     "GET /imports/{job}": (Rule({"instructor", "script"}, ANYONE - BRING.allowed),),
@@ -168,6 +170,11 @@ TABLE = {
     "POST /classes/{id}/seats/{seat}/code": (STAFF, None, FRESH),
     "POST /classes/{id}/seats/{seat}/watch": (STAFF, None, FRESH),
     "DELETE /classes/{id}/seats/{seat}/watch": (STAFF, None, FRESH),
+    "POST /classes/{id}/seats/{seat}/merge": (STAFF, WRONG),
+    "DELETE /classes/{id}/seats/{seat}/merge": (STAFF,),
+    "POST /classes/{id}/seats/{seat}/keep-apart": (STAFF,),
+    "POST /classes/{id}/confirmations": (STAFF,),
+    "POST /classes/{id}/personal-links": (TEACH,),
     "GET /classes/{id}/board": (STAFF,),
     "WS /ws/classes/{id}": (STAFF,),
     "GET /classes/{id}/grades.csv": (TEACH,),
@@ -212,6 +219,39 @@ TABLE = {
 }
 
 
+# The writes that maintenance lets through, beside those of the admin's console. It refuses any
+# other. These only look, get people in and out, or stop something or take access away.
+OPEN_IN_MAINTENANCE = {
+    "POST /visitors",
+    "POST /recovery-links",
+    "POST /recoveries",
+    "POST /claims",
+    "POST /accounts",
+    "POST /password-resets",
+    "POST /passwords",
+    "POST /first-admin",
+    "POST /sessions",
+    "DELETE /sessions/current",
+    "POST /account/password",
+    "DELETE /account/sessions/{session}",
+    "POST /account/tokens",
+    "DELETE /account/tokens/{api_token}",
+    "DELETE /sandboxes/{id}",
+    "POST /sandboxes/{id}/query",
+    "POST /sandboxes/{id}/agents",
+    "DELETE /sandboxes/{id}/agents/{agent}",
+    "POST /runs/{id}/shares",
+    "DELETE /sandboxes/{id}/shares/{share}",
+    "POST /runs/{id}/cancel",
+    "POST /runs/{id}/proof",
+    "POST /seats/recover",
+    "POST /seats/{id}/sandboxes",
+    "DELETE /seats/{id}",
+    "POST /classes/{id}/seats/{seat}/watch",
+    "DELETE /classes/{id}/seats/{seat}/watch",
+}
+
+
 class Cast:
     """Everyone around one learner, each made when first needed."""
 
@@ -231,6 +271,11 @@ class Cast:
         parent = grants.authenticate(store, self.learner.token)
         return self._as(grants.token_for(store, grants.derive(store, parent, "agent", self.box.id)))
 
+    def _version(self):
+        name = imported(self.instructor)["name"]
+        imported(self.instructor, name, {"tanks": b'{"north": 1, "east": 1}'}, replace=True)
+        return ok(self.instructor.get("/dataset-versions"))["results"][0]["id"]
+
     def _api_token(self, person):
         return ok(person.post("/account/tokens", {"name": "Example"}))
 
@@ -241,6 +286,7 @@ class Cast:
     link = cached_property(lambda self: ok(self.learner.post(f"/runs/{self.run['id']}/shares")))
     load_test = cached_property(lambda self: loads.cancelled(self.admin, loads.start(self.admin)))
     job = cached_property(lambda self: ended(self.instructor, upload(self.instructor)))
+    version = cached_property(_version)
     bundle = cached_property(lambda self: self.learner.get(f"{self.box.path}/export").content)
 
     nobody = cached_property(lambda self: self._as("none"))
@@ -264,6 +310,7 @@ class Cast:
             "dataset": lambda: "tanks",
             "job": lambda: self.job["id"],
             "uploaded": lambda: self.job["name"],
+            "version": lambda: self.version,
             "tool": lambda: "drain",
             "exercise": lambda: "empty_two",
             "sandbox": lambda: self.box.id,
@@ -283,12 +330,14 @@ class Cast:
             "block": lambda: ok(self.admin.post("/admin/blocks", {"target": "192.0.2.78"}))["key"],
         }[name]()
 
-    def status(self, role, row, body):
+    def path(self, row):
         method, route = row.split()
-        caller = getattr(self, role)
         if method == "DELETE":
             route = route.replace("{dataset}", "{uploaded}")
-        path = route.replace("{id}", f"{{{subject_of(route)}}}").format_map(self)
+        return route.replace("{id}", f"{{{subject_of(route)}}}").format_map(self)
+
+    def status(self, role, row, body):
+        method, caller, path = row.split()[0], getattr(self, role), self.path(row)
         if method == "WS":
             try:
                 with caller.listen(path.removeprefix("/ws")):
@@ -328,3 +377,36 @@ def test_each_role_gets_what_the_table_says(site, cast, row):
         for role in sorted(ROLES)
     }
     assert got == {role: rule.status(role) for role in ROLES}
+
+
+def test_maintenance_refuses_every_write_that_is_not_listed_as_open(site):
+    cast, asked = Cast(site), []
+    # These are checked before maintenance is, and the table's own would change things.
+    bodies = {
+        "POST /account/delete": {"password": PASSWORD},
+        "POST /classes/{id}/undo-reset": None,
+        "POST /sandboxes/{id}/undo-reset": None,
+    }
+    for row, (rule, *rest) in TABLE.items():
+        method, route = row.split()
+        if method in ("GET", "WS") or route.startswith("/admin/") or row in OPEN_IN_MAINTENANCE:
+            continue
+        body = bodies.get(row, rest[0] if rest else None)
+        for role in rule.allowed & {"learner", "assistant", "instructor", "script", "admin"}:
+            sent = body(cast) if callable(body) else body
+            options = {"content": sent} if isinstance(sent, bytes) else {"body": sent}
+            asked.append((row, role, getattr(cast, role), method, cast.path(row), options))
+    ok(cast.admin.put("/admin/maintenance"))
+    try:
+        got = {
+            (row, role): (answer.status_code, answer.content and answer.json().get("code"))
+            for row, role, caller, method, path, options in asked
+            for answer in [caller.request(method, path, **options)]
+        }
+        cast.lesson.post(f"seats/{cast['seat']}/watch")
+        cast.lesson.grades()
+    finally:
+        ok(cast.admin.delete("/admin/maintenance"))
+    assert set(TABLE) > OPEN_IN_MAINTENANCE
+    assert ("POST /classes/{id}/surprises", "instructor") in got
+    assert got == dict.fromkeys(got, (503, "maintenance"))

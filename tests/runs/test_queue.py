@@ -48,7 +48,7 @@ class Queue:
             Lectern(toy.yard, self.classes[class_name]).found(class_name, toy.yard.templates()[:1])
         seats.add(toy.store, self.classes[class_name], [seat_id])
         desk = toy.desk()
-        desk.take_seat(seats.find(toy.store, seat_id))
+        seats.hold(toy.store, seat_id, desk.person)
         return LocalBox(desk, desk.sit(seat_id).sandboxes[0].id)
 
 

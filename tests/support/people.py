@@ -1,5 +1,7 @@
 """Accounts of every role, and classes, on a running site."""
 
+import csv
+import io
 import secrets
 from functools import cache
 
@@ -48,6 +50,23 @@ class Lesson:
         box = Box(visitor, seat["sandboxes"][0]["id"])
         box.seat = seat
         return box
+
+    def enter(self, code, visitor=None, **options):
+        """As `join`, with a seat's own code."""
+        visitor = visitor or Visitor(self.instructor.url)
+        seat = ok(visitor.post("/seats/recover", {"code": code, **options}))
+        box = Box(visitor, seat["sandboxes"][0]["id"])
+        box.seat = seat
+        return box
+
+    def entry(self, name):
+        """The one seat of that name in the staff's list."""
+        (found,) = (each for each in self.get("seats") if each["name"] == name)
+        return found
+
+    def grades(self):
+        text = self.instructor.get(f"{self.path}/grades.csv").content.decode("utf-8-sig")
+        return list(csv.DictReader(io.StringIO(text)))
 
     def get(self, route):
         return ok(self.instructor.get(f"{self.path}/{route}"))

@@ -94,11 +94,40 @@ def test_a_reset_link_works_once_and_shuts_everyone_else_out(site, member, visit
     visitor.sign_in(member.email, NEW)
 
 
-def test_a_link_expires(site, member):
+def test_a_link_expires(site, member, email):
     config = site.config.model_copy(update={"invitation_seconds": -1})
-    link = password_links.invite(config, site.url, accounts.find(config, member.id))
+    link = password_links.invite(config, site.url, accounts.create(config, email))
     refused = member.post("/passwords", {"code": link.code, "password": NEW})
     assert refusal(refused, 404)["code"] == "bad_link"
+
+
+def test_a_sign_up_link_stays_used_once_its_account_is_deleted(site, visitor, email):
+    used, spare = (reset_code(visitor, email) for _ in range(2))
+    visitor.token = ok(visitor.post("/passwords", {"code": used, "password": PASSWORD}))["token"]
+    refusal(visitor.post("/passwords", {"code": used, "password": PASSWORD}), 404)
+    ok(visitor.post("/account/delete", {"password": PASSWORD}))
+    for code in (used, spare):
+        refusal(visitor.post("/passwords", {"code": code, "password": PASSWORD}), 404)
+    later = password_links.link_for(site.config, site.url, email, None, 60)
+    ok(visitor.post("/passwords", {"code": later.code, "password": PASSWORD}))
+
+
+def test_an_admins_invitation_dies_with_its_replacement(admin, visitor, email):
+    old, new = (
+        ok(admin.post("/admin/accounts", {"email": email, "role": role}))["link"]["code"]
+        for role in ("member", "instructor")
+    )
+    refusal(visitor.post("/passwords", {"code": old, "password": PASSWORD}), 404)
+    ok(visitor.post("/passwords", {"code": new, "password": PASSWORD}))
+
+
+def test_a_classs_invitation_dies_with_its_replacement_or_its_assistant(lesson, member):
+    old, new = ({"code": lesson.post("invitations")["code"]} for _ in range(2))
+    refusal(member.post("/classes/assist", old), 404)
+    for _ in range(2):
+        ok(member.post("/classes/assist", new))
+    ok(lesson.instructor.delete(f"{lesson.path}/assistants/{member.id}"))
+    refusal(member.post("/classes/assist", new), 404)
 
 
 def test_a_poor_password_is_refused_by_field_and_does_not_use_the_link_up(visitor, email):

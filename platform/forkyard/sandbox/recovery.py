@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from forkyard.errors import Forbidden, NotFound, Unauthenticated
-from forkyard.sandbox import grants, registry, signing
+from forkyard.sandbox import downtime, grants, registry, signing
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.store import Store
 
@@ -15,7 +15,7 @@ def make_code(store: Store, grant: Grant, expires_at_seconds: int) -> str:
 
 
 def redeem(store: Store, code: str, caller: Grant | None) -> Grant:
-    parent = _parent(store, code)
+    parent = maker_of(store, code)
     if caller and (caller.owner, caller.kind) == (parent.owner, parent.kind):
         return caller
     grant = grants.derive(store, parent, parent.kind)
@@ -23,10 +23,12 @@ def redeem(store: Store, code: str, caller: Grant | None) -> Grant:
     return grant
 
 
-def _parent(store: Store, code: str) -> Grant:
+def maker_of(store: Store, code: str) -> Grant:
     if signed := signing.verified(store, "recovery", code):
         grant_id, expires_at_seconds = signed.split(".")
-        if store.server.now() < int(expires_at_seconds) * 1000:
+        deadline = int(expires_at_seconds) * 1000
+        issued = deadline - store.config.recovery_link_seconds * 1000
+        if not downtime.has_passed(store, issued, deadline):
             with suppress(Unauthenticated):
                 return grants.find(store, grant_id)
     raise NotFound(

@@ -1,12 +1,13 @@
 """Seats, and the grants on them: a learner holds one from any device, and staff watch it.
 
 A seat owns its sandboxes, so they outlast a cookie. Its id says nothing about who sits there.
+A seat that was merged into another keeps its node, so that its id and its code lead to that one.
 """
 
 import base64
 import hmac
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from forkyard.errors import Conflict, NotFound
@@ -34,6 +35,28 @@ _ADD = Statement(
     RETURN fits
     """,
 )
+# One statement, so that a double click or a repeat can't make a second seat.
+_TAKE_NEW = Statement(
+    "seats.take_new",
+    """
+    MATCH (c:Class {id: $classroom})
+    OPTIONAL MATCH (s:Seat {classroom: $classroom})
+    WITH c, count(s.joined_at) AS joined
+    OPTIONAL MATCH (h:Holder {owner: $owner})
+    WITH c, joined, collect(h) AS holders
+    WITH joined, timestamp() AS now,
+         [h IN holders WHERE h.classroom = $classroom AND h.role = 'learner' | h.seat][0] AS held
+    FOREACH (_ IN CASE WHEN held IS NULL AND joined < $most THEN [1] ELSE [] END |
+      CREATE (:Holder {seat: $new.id, classroom: $classroom, owner: $owner, role: 'learner',
+                       since: now})
+      CREATE (s:Seat {classroom: $classroom, joined_at: now}) SET s += $new)
+    RETURN coalesce(held, CASE WHEN joined < $most THEN $new.id END) AS id
+    """,
+)
+_FOLLOW = """
+    MATCH (named:Seat {id: $id}) WITH coalesce(named.merged_into, named.id) AS id
+    MATCH (s:Seat {id: id}) WITH s
+"""
 _DESCRIBE = """
     MATCH (c:Class {id: s.classroom})
     OPTIONAL MATCH (h:Holder {seat: s.id})
@@ -42,8 +65,8 @@ _DESCRIBE = """
            [h IN holders | [h.owner, h.role]] AS holders
     ORDER BY s.joined_at DESC
 """
-_FIND = Statement("seats.find", "MATCH (s:Seat {id: $id}) WITH s" + _DESCRIBE)
-_WITH_CODE = Statement("seats.with_code", "MATCH (s:Seat {code: $code}) WITH s" + _DESCRIBE)
+_FIND = Statement("seats.find", _FOLLOW + _DESCRIBE)
+_WITH_CODE = Statement("seats.with_code", "MATCH (s:Seat {code: $code}) RETURN s.id AS id")
 _HELD = Statement(
     "seats.held",
     """
@@ -54,20 +77,23 @@ _HELD = Statement(
 _OF_CLASS = Statement(
     "seats.of_class", "MATCH (s:Seat {classroom: $classroom}) RETURN properties(s) AS seat"
 )
+_COUNT = Statement(
+    "seats.count",
+    "MATCH (s:Seat {classroom: $classroom}) RETURN count(s) - count(s.merged_into) AS seats",
+)
 # One browser sits in one seat of a class, or the next learner at a shared computer would have two.
 _HOLD = Statement(
     "seats.hold",
-    """
-    MATCH (s:Seat {id: $id})
+    _FOLLOW
+    + """
     OPTIONAL MATCH (h:Holder {owner: $owner})
     WITH s, [h IN collect(h) WHERE h.classroom = s.classroom AND h.role = 'learner'] AS before
-    WHERE NOT $only_if_free OR s.joined_at IS NULL OR s.id IN [h IN before | h.seat]
-    OPTIONAL MATCH (other:Holder {seat: $id})
+    OPTIONAL MATCH (other:Holder {seat: s.id})
     WITH s, before, other ORDER BY other.since DESC
     WITH s, before, [h IN collect(other) WHERE h.owner <> $owner][$kept..] AS surplus
     FOREACH (h IN before + surplus | DELETE h)
-    CREATE (:Holder {seat: s.id, classroom: s.classroom, owner: $owner, role: 'learner',
-                     since: timestamp()})
+    CREATE (:Holder {seat: s.id, first_seat: $id, classroom: s.classroom, owner: $owner,
+                     role: 'learner', since: timestamp()})
     SET s.joined_at = coalesce(s.joined_at, timestamp())
     RETURN s.id
     """,
@@ -93,8 +119,8 @@ _RELEASE = Statement(
 _RECODE = Statement(
     "seats.recode",
     """
-    MATCH (s:Seat {id: $seat.id}) SET s += $seat
-    WITH s MATCH (h:Holder {seat: s.id}) DELETE h
+    UNWIND $seats AS seat MATCH (s:Seat {id: seat.id}) SET s += seat
+    WITH s MATCH (h:Holder {seat: s.id}) WITH h WHERE h.owner <> $sparing DELETE h
     """,
 )
 _REMOVE = Statement(
@@ -129,6 +155,14 @@ class Seat:
     """The hash of its code."""
     joined_at: int | None = None
     watched_at: int | None = None
+    merged: list[str] = field(default_factory=list)
+    """The seats that were merged into it."""
+    merged_into: str | None = None
+
+    @property
+    def ids(self) -> list[str]:
+        """All that its scores and its learner's names are stored under."""
+        return [self.id, *self.merged]
 
     @property
     def owner(self) -> str:
@@ -152,24 +186,38 @@ class Standing:
 
 
 def add(store: Store, class_id: str, ids: Sequence[str]) -> None:
-    """All that are missing, or none."""
+    """Seats for people who are expected: all that are missing, or none."""
     most = controls.limits(store).seats_per_class
-    new = [_with_new_code(store, seat_id) for seat_id in ids]
-    row = store.registry.write(_ADD, classroom=class_id, seats=new, most=most).first
+    new = [with_new_code(store, seat_id) for seat_id in ids]
+    # Everyone on a full roster may also have typed their name, which gives a second seat.
+    row = store.registry.write(_ADD, classroom=class_id, seats=new, most=2 * most).first
     if row is None:
         raise NoSuchClass
     if not row["fits"]:
         raise ClassFull(most)
 
 
+def take_new(store: Store, class_id: str, owner: str) -> str:
+    """The id of a new seat that the owner holds, or of the one that they hold already."""
+    most, new = controls.limits(store).seats_per_class, with_new_code(store, new_id())
+    row = store.registry.write(_TAKE_NEW, classroom=class_id, owner=owner, new=new, most=most).first
+    if row is None:
+        raise NoSuchClass
+    if row["id"] is None:
+        raise ClassFull(most)
+    return str(row["id"])
+
+
 def find(store: Store, seat_id: str) -> Standing | None:
+    """The seat, or the one that it was merged into."""
     return next(iter(_standings(store.registry.read(_FIND, id=seat_id).rows)), None)
 
 
-def with_code(store: Store, code: str) -> Standing | None:
+def id_with_code(store: Store, code: str) -> str | None:
     # Base 32 has no 0, 1 or 8, so these can only be letters misread.
     code = code.translate(str.maketrans("018", "OIB"))
-    return next(iter(_standings(store.registry.read(_WITH_CODE, code=hashed(code)).rows)), None)
+    row = store.registry.read(_WITH_CODE, code=hashed(code)).first
+    return str(row["id"]) if row else None
 
 
 def held(store: Store, owner: str) -> list[Standing]:
@@ -177,16 +225,23 @@ def held(store: Store, owner: str) -> list[Standing]:
     return _standings(store.registry.read(_HELD, owner=owner).rows)
 
 
-def of_class(store: Store, class_id: str) -> dict[str, Seat]:
+def held_in(store: Store, class_id: str, owner: str) -> Standing | None:
+    return next((each for each in held(store, owner) if each.seat.classroom == class_id), None)
+
+
+def of_class(store: Store, class_id: str, *, merged_too: bool = False) -> dict[str, Seat]:
     rows = store.registry.read(_OF_CLASS, classroom=class_id).rows
-    return {row["seat"]["id"]: Seat(**row["seat"]) for row in rows}
+    found = (Seat(**row["seat"]) for row in rows)
+    return {seat.id: seat for seat in found if merged_too or seat.merged_into is None}
 
 
-def hold(store: Store, seat_id: str, owner: str, *, only_if_free: bool = False) -> bool:
-    held_now = store.registry.write(
-        _HOLD, id=seat_id, owner=owner, only_if_free=only_if_free, kept=DEVICES_KEPT - 1
-    )
-    return bool(held_now.rows)
+def count(store: Store, class_id: str) -> int:
+    return int(store.registry.read(_COUNT, classroom=class_id).rows[0]["seats"])
+
+
+def hold(store: Store, seat_id: str, owner: str) -> bool:
+    """False if there is no such seat."""
+    return bool(store.registry.write(_HOLD, id=seat_id, owner=owner, kept=DEVICES_KEPT - 1).rows)
 
 
 def watch(store: Store, seat_id: str, owner: str) -> int:
@@ -202,9 +257,10 @@ def release(store: Store, owner: str, role: Role, seat_id: str | None = None) ->
     store.registry.write(_RELEASE, owner=owner, role=role, id=seat_id)
 
 
-def recode(store: Store, seat_id: str) -> None:
-    """A new code, and every device out of the seat."""
-    store.registry.write(_RECODE, seat=_with_new_code(store, seat_id))
+def recode(store: Store, seat: Seat, *, sparing: str = "") -> None:
+    """New codes, and everyone out of the seat but the owner that it is `sparing`."""
+    new = [with_new_code(store, seat_id) for seat_id in seat.ids]
+    store.registry.write(_RECODE, seats=new, sparing=sparing)
 
 
 def remove(store: Store, ids: Sequence[str]) -> None:
@@ -217,7 +273,7 @@ def code_of(store: Store, salt: str) -> str:
     return base64.b32encode(mac).decode()[:CODE_LENGTH]
 
 
-def _with_new_code(store: Store, seat_id: str) -> Row:
+def with_new_code(store: Store, seat_id: str) -> Row:
     salt = new_id()
     return {"id": seat_id, "salt": salt, "code": hashed(code_of(store, salt))}
 

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from forkyard.errors import Forbidden
 from forkyard.runs.classes.ordering import Ordering
 from forkyard.runs.desk import Desk
+from forkyard.sandbox import controls
 from forkyard.web import callers
 from forkyard.web.endpoint import Endpoint
 from tenants import audit, classrooms
@@ -38,9 +39,13 @@ class SessionEndpoint(AccountEndpoint):
 
 
 class AuditedEndpoint(AccountEndpoint):
-    """Each write that `authorise` lets through goes into the audit log, whatever comes of it."""
+    """Each write that `authorise` lets through goes into the audit log, whatever comes of it.
+
+    Maintenance holds each back, unless the view is `open_in_maintenance`.
+    """
 
     audits_reads: ClassVar[bool] = False
+    open_in_maintenance: ClassVar[bool] = False
     details: dict[str, Any]
     """For the entry. Ids and settings, never a person's name or address."""
     _entry: AuditEntry | None = None
@@ -53,9 +58,12 @@ class AuditedEndpoint(AccountEndpoint):
         self.authorise(**kwargs)
         self.details = {}
         action = getattr(getattr(self, str(request.method).lower(), None), "operation_id", None)
-        if action and (self.audits_reads or request.method not in callers.SAFE_METHODS):
+        writes = request.method not in callers.SAFE_METHODS
+        if action and (self.audits_reads or writes):
             target = request.path.removeprefix("/api/v1/")
             self._entry = audit.begin(self.store.config, self.account.id, action, target)
+        if action and writes and not self.open_in_maintenance:
+            controls.read(self.store).require_open()
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         try:
@@ -91,6 +99,7 @@ class ClassEndpoint(AuditedEndpoint):
 
 class AdminEndpoint(AuditedEndpoint):
     from_anywhere = True
+    open_in_maintenance = True
 
     @property
     def admin_desk(self) -> Desk:

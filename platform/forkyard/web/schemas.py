@@ -77,6 +77,14 @@ class Code(Arguments):
     code: Text
 
 
+class SeatChoice(Arguments):
+    bring_seats: list[Text] | None = Field(
+        None,
+        description="The ids of the caller's seats that are their own, and so go with them. If it "
+        "is left out while they hold any, the answer is 409 `seats_held`, with the `seats`.",
+    )
+
+
 class ToolInfo(Data):
     name: str
     title: str

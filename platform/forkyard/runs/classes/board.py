@@ -1,6 +1,6 @@
 """The board: how everyone in a class is getting on. Reading it wakes no sandbox."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from forkyard.graph.statement import Row, Statement
 from forkyard.runs.classes import presence, results, syllabus
@@ -9,6 +9,7 @@ from forkyard.runs.classes.results import Score
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import classes, orders, seats
 from forkyard.sandbox.orders import Order
+from forkyard.sandbox.seats import Seat
 from forkyard.settings.config import Config
 
 _LATEST_RUNS = Statement(
@@ -22,24 +23,25 @@ _LATEST_RUNS = Statement(
 )
 
 
-def read(yard: Yard, class_id: str, names: Mapping[str, str]) -> Board:
+def read(yard: Yard, class_id: str, name_of: Callable[[Seat], str]) -> Board:
     store = yard.store
     classroom, now = classes.get(store, class_id), store.server.now()
     tasks = syllabus.tasks_on(yard, syllabus.templates_of(yard, classroom))
-    scores, here = results.scores(store, class_id), presence.here_since(store, class_id)
+    seated = seats.of_class(store, class_id).values()
+    scores, here = results.scores(store, class_id, seated), presence.here_since(store, class_id)
     runs = {row["owner"]: row for row in store.journal.read(_LATEST_RUNS, classroom=class_id).rows}
     given = orders.of_class(store, class_id)
     resets = [order for order in reversed(orders.in_force(given)) if order.replaces]
 
     rows = []
-    for seat in seats.of_class(store, class_id).values():
+    for seat in seated:
         own = [scores[seat.id][task.id] for task in tasks]
-        since = here.get(seat.id)
+        since = min((here[each] for each in seat.ids if each in here), default=None)
         waited_ms = now - since if since and not classroom.paused else 0
         rows.append(
             BoardSeat(
                 id=seat.id,
-                name=names.get(seat.id, ""),
+                name=name_of(seat),
                 joined=seat.joined_at is not None,
                 here=since is not None,
                 stuck=_why_stuck(store.config, tasks, own, waited_ms, now),

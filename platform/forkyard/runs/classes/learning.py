@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from forkyard.errors import Conflict, Forbidden, NotFound
+from forkyard.errors import Conflict, Forbidden
 from forkyard.kit.calls import grade
 from forkyard.kit.models import dump, parse
 from forkyard.runs.classes import results, syllabus
@@ -58,6 +58,8 @@ class LearnerDesk(Counter):
         standing = self.standing(seat_id)
         seat, opened = standing.seat, []
         owned = registry.of_owner(self.store, seat.owner)
+        # Merged seats have several of a template. The one that was used last is the one to go to.
+        owned.sort(key=lambda row: row["used_at"])
         live = {row["template"]: row["id"] for row in owned if row["live"]}
         self._spend()
         worlds = syllabus.templates_of(self.yard, standing.classroom)
@@ -72,21 +74,6 @@ class LearnerDesk(Counter):
         if len(live) < len(opened):
             self.yard.dispatcher.send_refill()
         return seated
-
-    def take_seat(self, standing: Standing, *, only_if_free: bool = False) -> bool:
-        """The caller has shown their right to it."""
-        taken = seats.hold(self.store, standing.seat.id, self.person, only_if_free=only_if_free)
-        if taken:
-            self.yard.dispatcher.wake(board_group(standing.classroom.id))
-        return taken
-
-    def recover_seat(self, code: str) -> str:
-        """The id of the seat with that code, which the caller now holds."""
-        standing = seats.with_code(self.store, code)
-        if standing is None or not self.take_seat(standing):
-            detail = "No seat has this code. Your instructor can read you yours."
-            raise NotFound(detail, code="bad_code")
-        return standing.seat.id
 
     def leave_seat(self, seat_id: str) -> None:
         """On this browser or account. The seat and its work stay."""
@@ -117,21 +104,23 @@ class LearnerDesk(Counter):
             detail = "This sandbox came from a file or a link, so it isn't graded."
             raise Conflict(detail, code="not_graded")
         self._spend()
+        scenario = self.yard.scenario_of(sandbox)
         given = self._inside(
-            sandbox_id, Right.GRADE, lambda entered: grade(self.store, entered, exercise, parsed)
+            sandbox_id,
+            Right.GRADE,
+            lambda entered: grade(self.store, entered, exercise, parsed, scenario),
         )
         best, task = None, _task(sandbox, exercise.id)
         if seating := sandbox.seating:
             key = hashed(sandbox_id, task, str(given.revision), json.dumps(dump(parsed)))
             results.record(self.store, seating.classroom, seating.seat, task, given, key)
             self.yard.dispatcher.wake(board_group(seating.classroom))
-            best = self._scores(sandbox)[task].best
+            best = self._scores(sandbox).get(task, Score()).best
         return Attempt(**dict(given), exercise=exercise.id, best=best)
 
     def _scores(self, sandbox: Sandbox) -> dict[str, Score]:
-        if (seating := sandbox.seating) is None:
-            return {}
-        return results.scores(self.store, seating.classroom, seating.seat)[seating.seat]
+        standing = seats.find(self.store, sandbox.seating.seat) if sandbox.seating else None
+        return results.scores_of(self.store, standing.seat) if standing else {}
 
     def _status(self, standing: Standing) -> SeatStatus:
         seat, classroom = standing.seat, standing.classroom
@@ -152,7 +141,7 @@ class LearnerDesk(Counter):
     def _record_on(self, standing: Standing, worlds: list[Template]) -> SeatRecord:
         seat = standing.seat
         tasks = syllabus.tasks_on(self.yard, worlds)
-        scores = results.scores(self.store, seat.classroom, seat.id)[seat.id]
+        scores = results.scores_of(self.store, seat)
         return SeatRecord(
             **dict(self._status(standing)),
             code=seats.code_of(self.store, seat.salt),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from forkyard.errors import Conflict
 from forkyard.runs import endings
 from forkyard.runs.classes import results, syllabus
 from forkyard.runs.classes.records import (
@@ -34,8 +35,14 @@ class Lectern:
         return self.yard.store
 
     def found(self, name: str, worlds: Sequence[Template]) -> None:
+        """Safe to repeat, if it was cut short."""
+        template_ids = [world.id for world in worlds]
         results.start(self.store, self.class_id)
-        classes.create(self.store, self.class_id, name, [world.id for world in worlds])
+        classes.create(self.store, self.class_id, name, template_ids)
+        made = classes.get(self.store, self.class_id)
+        if (made.name, made.templates) != (name, template_ids):
+            detail = "This Idempotency-Key was already used for a different class."
+            raise Conflict(detail, code="idempotency_key_reused")
 
     def state(self) -> ClassState:
         classroom, given = classes.get(self.store, self.class_id), self._orders()
@@ -62,39 +69,51 @@ class Lectern:
         self.yard.dispatcher.send_refill()
 
     def seat(self, seat_id: str) -> Seat:
+        """Not a merged one: what staff meant for it must not fall on another."""
+        if (seat := self.seat_or_successor(seat_id)).id != seat_id:
+            raise NoSuchSeat
+        return seat
+
+    def seat_or_successor(self, seat_id: str) -> Seat:
         found = seats.find(self.store, seat_id) if is_id(seat_id) else None
         if found is None or found.classroom.id != self.class_id:
             raise NoSuchSeat
         return found.seat
 
     def watch(self, grant: Grant, seat_id: str) -> Watch:
-        seat = self.seat(seat_id)
+        seat = self.seat_or_successor(seat_id)
         until = seats.watch(self.store, seat.id, grant.owner)
         self.yard.dispatcher.wake(seat_group(seat.id))
         owned = registry.of_owner(self.store, seat.owner)
         return Watch(sandboxes=[row["id"] for row in owned if row["live"]], until=moment(until))
 
     def stop_watching(self, grant: Grant, seat_id: str) -> None:
-        seats.release(self.store, grant.owner, "watcher", self.seat(seat_id).id)
-        self.yard.dispatcher.wake(seat_group(seat_id))
+        seat = self.seat_or_successor(seat_id)
+        seats.release(self.store, grant.owner, "watcher", seat.id)
+        self.yard.dispatcher.wake(seat_group(seat.id))
 
     def recode(self, seat_id: str) -> None:
-        seats.recode(self.store, self.seat(seat_id).id)
+        seats.recode(self.store, self.seat(seat_id))
         self.yard.dispatcher.wake(seat_group(seat_id))
 
-    def remove_seat(self, seat_id: str) -> None:
-        """With its sandboxes and its scores."""
-        seat = self.seat(seat_id)
-        seats.remove(self.store, [seat.id])
+    def remove_seat(self, seat: Seat) -> None:
+        """With its sandboxes and its scores. The seat stays until they are gone, for a repeat."""
+        seats.recode(self.store, seat)
+        self._delete_work(seat)
+        seats.remove(self.store, seat.ids)
         self.yard.dispatcher.wake(seat_group(seat.id), board_group(self.class_id))
+        # A request that was under way may have added some.
+        self._delete_work(seat)
+
+    def _delete_work(self, seat: Seat) -> None:
         owned = registry.of_owner(self.store, seat.owner)
         endings.delete_sandboxes(self.yard, {row["id"] for row in owned})
-        results.forget(self.store, self.class_id, seat.id)
+        results.forget(self.store, seat)
 
     def dissolve(self) -> None:
         """Safe to repeat, if it was cut short."""
         classes.remove(self.store, self.class_id)
-        seats.remove(self.store, list(seats.of_class(self.store, self.class_id)))
+        seats.remove(self.store, list(seats.of_class(self.store, self.class_id, merged_too=True)))
         self.tell_everyone()
         owned = classes.sandboxes(self.store, self.class_id)
         endings.delete_sandboxes(self.yard, {row["id"] for row in owned})

@@ -7,7 +7,7 @@ from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.kit.calls import Caller, call_tool
 from forkyard.kit.models import parse
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import door, log, orders
+from forkyard.sandbox import door, downtime, log, orders
 from forkyard.sandbox.door import Platform, Right
 from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.locks import courtesy_lock
@@ -68,7 +68,8 @@ def _next_order(
 ) -> Order | None:
     due = [o for o in given[seating.obeyed :] if o.is_for(seating.seat, sandbox.template.id)]
     # After a long absence, whatever came before a reset that can no longer be undone is moot.
-    settled_at = store.server.now() - store.config.undo_seconds * 1000 - UNDO_MARGIN_MS
+    window = store.config.undo_seconds * 1000 + UNDO_MARGIN_MS
+    settled_at = downtime.before(store, store.server.now(), window)
     final = [order for order in orders.in_force(due) if order.replaces and order.at < settled_at]
     return final[-1] if final else next(iter(due), None)
 

@@ -13,7 +13,7 @@ from forkyard.runs.classes import obeying, syllabus
 from forkyard.runs.classes.lectern import Lectern
 from forkyard.runs.classes.records import Notice, OrderRecord
 from forkyard.runs.history import event_record
-from forkyard.sandbox import classes, log, orders, seats, shelf
+from forkyard.sandbox import classes, downtime, log, orders, seats, shelf
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.idempotency import Once
@@ -40,20 +40,21 @@ class Ordering(Lectern):
         """Newest first."""
         return self._records(self._orders())
 
-    def _records(self, given: Sequence[Order]) -> list[OrderRecord]:
-        now = self.store.server.now()
+    def _records(self, given: Sequence[Order], only: int | None = None) -> list[OrderRecord]:
         undone, window = {order.undoes for order in given}, self.store.config.undo_seconds * 1000
+        earliest = downtime.before(self.store, self.store.server.now(), window)
         return [
             OrderRecord(
                 **dict(Notice.of(order)),
                 seats=order.seats,
                 undoes=order.undoes,
                 undone=order.number in undone,
-                undo_until=moment(order.at + window)
-                if order.replaces and order.number not in undone and now < order.at + window
+                undo_until=moment(downtime.extended(self.store, order.at, order.at + window))
+                if order.replaces and order.number not in undone and earliest < order.at
                 else None,
             )
             for order in reversed(given)
+            if only in (None, order.number)
         ]
 
     def reset(self, seat_ids: Sequence[str] | None, key: str | None) -> OrderRecord:
@@ -149,7 +150,7 @@ class Ordering(Lectern):
         self.tell_everyone()
         given = self._orders()
         self._cancel_runs(given[number - 1])
-        return self._records(given)[-number]
+        return self._records(given, only=number)[0]
 
     def _cancel_runs(self, order: Order) -> None:
         owned = classes.sandboxes(self.store, self.class_id)

@@ -1,6 +1,7 @@
 """A class's results graph. Scores are kept apart from sandboxes, so they outlive them."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from forkyard.errors import Conflict
@@ -9,6 +10,7 @@ from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
 from forkyard.kit.exercises import Grade
 from forkyard.sandbox.classes import NoSuchClass
+from forkyard.sandbox.seats import Seat
 from forkyard.sandbox.store import Store
 
 FORMAT_VERSION = 1
@@ -26,24 +28,28 @@ _RECORD = Statement(
     RETURN repeated OR made < $most AS kept
     """,
 )
+# An attempt stays under the seat that made it, so merging seats writes nothing here.
 _SCORE = """
-    WITH a ORDER BY a.number
-    WITH a.seat AS seat, a.task AS task, max(a.score) AS best, collect(a) AS attempts
-    WITH seat, task, best, attempts, [a IN attempts WHERE a.score = best][0] AS gain
+    WITH a, coalesce($merged_into[a.seat], a.seat) AS seat ORDER BY a.at, a.number
+    WITH seat, a.task AS task, max(a.score) AS best, collect(a) AS attempts
+    WITH seat, task, best, attempts,
+         [n IN range(0, size(attempts) - 1) WHERE attempts[n].score = best][0] AS gain
     RETURN seat, task, best, size(attempts) AS attempts, attempts[-1].reason AS reason,
-           size([a IN attempts WHERE a.number > gain.number OR best = 0]) AS fruitless,
-           CASE best WHEN 0 THEN 0 ELSE gain.at END AS gained_at
+           size(attempts) - CASE best WHEN 0 THEN 0 ELSE gain + 1 END AS fruitless,
+           CASE best WHEN 0 THEN 0 ELSE attempts[gain].at END AS gained_at
 """
+_OF_SEAT = "UNWIND $ids AS id MATCH (a:Attempt {seat: id})"
 _SCORES = Statement("results.scores", "MATCH (a:Attempt)" + _SCORE)
-_SCORES_OF_SEAT = Statement("results.scores_of_seat", "MATCH (a:Attempt {seat: $seat})" + _SCORE)
+_SCORES_OF_SEAT = Statement("results.scores_of_seat", _OF_SEAT + _SCORE)
 _ATTEMPTS = Statement(
     "results.attempts",
-    """
-    MATCH (a:Attempt {seat: $seat})
-    RETURN a.task AS task, a.score AS score, a.revision AS revision, a.at AS at ORDER BY a.number
+    _OF_SEAT
+    + """
+    RETURN a.task AS task, a.score AS score, a.revision AS revision, a.at AS at
+    ORDER BY a.at, a.number
     """,
 )
-_FORGET = Statement("results.forget", "MATCH (a:Attempt {seat: $seat}) DELETE a")
+_FORGET = Statement("results.forget", _OF_SEAT + " DELETE a")
 
 
 @dataclass(frozen=True)
@@ -89,27 +95,40 @@ def record(store: Store, class_id: str, seat_id: str, task: str, grade: Grade, k
         raise Conflict(f"This seat has made its {most:,} attempts.", code="too_many_attempts")
 
 
-def scores(store: Store, class_id: str, seat_id: str | None = None) -> dict[str, dict[str, Score]]:
-    """By seat, then task. Both give an empty entry for whoever has made no attempt."""
-    graph = _graph(store, class_id)
-    found = graph.read(_SCORES_OF_SEAT, seat=seat_id) if seat_id else graph.read(_SCORES)
-    table: dict[str, dict[str, Score]] = defaultdict(lambda: defaultdict(Score))
-    for row in found.rows:
-        seat, task = row.pop("seat"), row.pop("task")
-        table[seat][task] = Score(**row)
-    return table
+def scores(store: Store, class_id: str, seats: Collection[Seat]) -> dict[str, dict[str, Score]]:
+    """A whole class's, by seat and then task. Both give an empty entry where none was tried."""
+    return _table(_graph(store, class_id).read(_SCORES, merged_into=_merged_into(seats)).rows)
 
 
-def attempts(store: Store, class_id: str, seat_id: str) -> list[Row]:
-    return _graph(store, class_id).read(_ATTEMPTS, seat=seat_id).rows
+def scores_of(store: Store, seat: Seat) -> dict[str, Score]:
+    """By task."""
+    graph = _graph(store, seat.classroom)
+    found = graph.read(_SCORES_OF_SEAT, ids=seat.ids, merged_into=_merged_into([seat]))
+    return _table(found.rows)[seat.id]
 
 
-def forget(store: Store, class_id: str, seat_id: str) -> None:
-    _graph(store, class_id).write(_FORGET, seat=seat_id)
+def attempts(store: Store, seat: Seat) -> list[Row]:
+    return _graph(store, seat.classroom).read(_ATTEMPTS, ids=seat.ids).rows
+
+
+def forget(store: Store, seat: Seat) -> None:
+    _graph(store, seat.classroom).write(_FORGET, ids=seat.ids)
 
 
 def erase(store: Store, class_id: str) -> None:
     _graph(store, class_id).delete()
+
+
+def _merged_into(seats: Collection[Seat]) -> dict[str, str]:
+    return {merged: seat.id for seat in seats for merged in seat.merged}
+
+
+def _table(rows: list[Row]) -> dict[str, dict[str, Score]]:
+    table: dict[str, dict[str, Score]] = defaultdict(lambda: defaultdict(Score))
+    for row in rows:
+        seat, task = row.pop("seat"), row.pop("task")
+        table[seat][task] = Score(**row)
+    return table
 
 
 def _graph(store: Store, class_id: str) -> Graph:

@@ -6,14 +6,16 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from forkyard.errors import BadInput, Conflict
+from forkyard.errors import BadInput, Conflict, Forbidden, Refusal
 from forkyard.kit.models import Arguments, dump
-from forkyard.web.api.signing_in import checked_password, signed_out
+from forkyard.sandbox import controls
+from forkyard.web import device_cookie
+from forkyard.web.api.signing_in import signed_out
 from forkyard.web.endpoint import as_download, reply
 from forkyard.web.openapi import FILE, operation
 from forkyard.web.privileged import AccountEndpoint, SessionEndpoint
 from forkyard.web.schemas import Name
-from tenants import accounts, personal_data, sessions
+from tenants import accounts, guessing, personal_data, sessions
 from tenants.accounts import Account, WrongCredentials
 from tenants.records import AccountRecord, NewApiToken, Password, SessionRecord
 
@@ -42,7 +44,8 @@ class MyAccount(AccountEndpoint):
 class ConfirmedEndpoint(SessionEndpoint):
     def confirm(self, given: Confirmation) -> Account:
         try:
-            return checked_password(self.store, self.account.email, given.password)
+            email, device = self.account.email, self.desk.grant.id
+            return guessing.authenticate(self.store, email, given.password, self.address, device)
         except WrongCredentials:
             # Not 401, which would say that the session has ended.
             detail = "That is not your current password."
@@ -57,10 +60,14 @@ class MyPassword(ConfirmedEndpoint):
         given = self.body(PasswordChange)
         account = self.confirm(given)
         new_hash = accounts.checked_hash(given.new_password, account.email, "new_password")
+        # Before as well as after: once the password has changed, a repeat is refused.
+        sessions.revoke_other_sessions(self.store, account.id, self.desk.grant)
         if not accounts.replace_hash(self.store.config, account, new_hash):
             raise Conflict("The password was changed meanwhile. Try again.")
         sessions.revoke_other_sessions(self.store, account.id, self.desk.grant)
-        return Response(status=204)
+        response = Response(status=204)
+        device_cookie.remember(self.store.config, request._request, response, account)
+        return response
 
 
 class MyData(SessionEndpoint):
@@ -72,10 +79,23 @@ class MyData(SessionEndpoint):
 
 
 class MyDeletion(ConfirmedEndpoint):
+    def handle_exception(self, exc: Exception) -> Response:
+        """A session that has outlived its account is what is left of a deletion cut short."""
+        gone = isinstance(exc, Forbidden) and exc.code == "account_gone"
+        if gone and self.request.method == "POST" and not self.desk.grant.secret:
+            try:
+                personal_data.finish_erasing(self.yard, str(self.desk.grant.account))
+            except Refusal as refusal:
+                return super().handle_exception(refusal)
+            return signed_out()
+        return super().handle_exception(exc)
+
     @operation("delete_own_account", {204: None}, body=Confirmation)
     def post(self, request: Request) -> Response:
         """Delete the account and its sandboxes, for good."""
-        personal_data.erase(self.yard, self.confirm(self.body(Confirmation)))
+        account = self.confirm(self.body(Confirmation))
+        controls.read(self.store).require_open()
+        personal_data.erase(self.yard, account, self.desk.grant)
         return signed_out()
 
 

@@ -100,7 +100,7 @@ class Accounts(AdminEndpoint):
 
     @operation("invite_account", {201: Invited}, body=NewAccount)
     def post(self, request: Request) -> Response:
-        """Make an account, and mail it a link that sets its password. Repeat for a new link."""
+        """Make an account, and mail it a link that sets its password. A repeat replaces it."""
         config, given = self.store.config, self.body(NewAccount)
         email = accounts.checked_email(given.email)
         account = accounts.create(config, email) or accounts.with_email(config, email)
@@ -133,7 +133,7 @@ class OneAccount(AdminEndpoint):
     @operation("delete_account", {204: None})
     def delete(self, request: Request, account: str) -> Response:
         """Delete an account and its sandboxes, for good."""
-        personal_data.erase(self.yard, self.chosen(account))
+        personal_data.erase(self.yard, self.chosen(account), self.desk.grant)
         return Response(status=204)
 
 

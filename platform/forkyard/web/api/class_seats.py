@@ -1,25 +1,22 @@
 """A class's seats, as staff see them: the roster, the board, a look inside, and the grades."""
 
-from dataclasses import replace
-
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter
+from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forkyard.errors import BadInput
-from forkyard.kit.models import Arguments, NoArguments, dump
+from forkyard.kit.models import Arguments, NoArguments, Text, dump
 from forkyard.kit.tables import write_csv, write_xlsx
 from forkyard.runs.classes.records import Board, Watch
-from forkyard.sandbox.seats import NoSuchSeat
 from forkyard.settings.layer import board_group
 from forkyard.web.endpoint import as_download, reply
 from forkyard.web.openapi import FILE, operation
 from forkyard.web.privileged import ClassEndpoint
 from forkyard.web.schemas import Name
-from tenants import grades, learners, roster
-from tenants.learners import Learner
-from tenants.records import RosterReport, SeatEntry
+from tenants import grades, learners, merging, personal_links, roster, seat_list
+from tenants.records import Confirmations, MailReport, RosterReport, SeatEntry
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _PREVIEW = OpenApiParameter("preview", bool, description="Report what it would do, and stop.")
@@ -29,40 +26,104 @@ class SeatName(Arguments):
     name: Name
 
 
+class MergeTarget(Arguments):
+    into: Text = Field(description="The id of a row of the roster, or of another seat.")
+
+
+class SeatsToConfirm(Arguments):
+    seats: list[Text] | None = Field(None, description="Their ids; all that are sure by default.")
+
+
+class SeatsToMail(Arguments):
+    seats: list[Text] | None = Field(
+        None, description="Their ids; by default, all whose present code hasn't been mailed."
+    )
+
+
 class ClassSeats(ClassEndpoint):
     for_assistants = ("GET",)
 
     @operation("list_seats", {200: [SeatEntry]})
     def get(self, request: Request, id: str) -> Response:
         """Every seat, by name, with the code that leads back to it."""
-        return Response(list(map(dump, learners.entries(self.store, id))))
+        return Response(list(map(dump, seat_list.entries(self.store, id))))
 
 
 class SeatEndpoint(ClassEndpoint):
     def entry(self, seat_id: str) -> Response:
-        for entry in learners.entries(self.store, self.classroom.id):
-            if entry.id == seat_id:
-                return reply(entry)
-        raise NoSuchSeat
+        return reply(seat_list.entry(self.store, self.classroom.id, seat_id))
 
 
 class ClassSeat(SeatEndpoint):
     @operation("rename_seat", {200: SeatEntry}, body=SeatName)
     def patch(self, request: Request, id: str, seat: str) -> Response:
         """Correct a learner's name."""
-        config, name = self.store.config, self.body(SeatName).name
-        known = learners.among(config, [self.lectern.seat(seat).id]).get(seat, Learner(seat, ""))
-        learners.save(config, id, [replace(known, name=name)])
+        name = self.body(SeatName).name
+        learners.rename(self.store.config, self.lectern.seat(seat), name)
         self.yard.dispatcher.wake(board_group(id))
         return self.entry(seat)
 
     @operation("remove_seat", {204: None})
     def delete(self, request: Request, id: str, seat: str) -> Response:
         """Remove the seat with its sandboxes and scores, for good."""
-        self.lectern.seat(seat)
-        learners.forget(self.store.config, id, seat)
-        self.lectern.remove_seat(seat)
+        found = self.lectern.seat(seat)
+        learners.forget(self.store.config, id, found)
+        self.lectern.remove_seat(found)
         return Response(status=204)
+
+
+class SeatMerge(SeatEndpoint):
+    for_assistants = ("POST", "DELETE")
+
+    @operation("merge_seat", {200: SeatEntry}, body=MergeTarget)
+    def post(self, request: Request, id: str, seat: str) -> Response:
+        """Make one seat of two, with the sandboxes and the best scores of both.
+
+        This is also how a typed name is confirmed as a row of the roster. The answer has the id
+        that the seat goes by from now on.
+        """
+        into = self.body(MergeTarget).into
+        merged = merging.merge(self.lectern, seat, into)
+        self.details = {"into": into}
+        return self.entry(merged)
+
+    @operation("split_seat", {200: SeatEntry})
+    def delete(self, request: Request, id: str, seat: str) -> Response:
+        """Undo its merges. Each seat gets back what it brought, and this one a new code."""
+        merging.split(self.lectern, seat)
+        return self.entry(seat)
+
+
+class SeatKeeping(SeatEndpoint):
+    for_assistants = ("POST",)
+
+    @operation("keep_seat_apart", {200: SeatEntry})
+    def post(self, request: Request, id: str, seat: str) -> Response:
+        """Say that a typed name is a person of their own, such as a guest or a namesake."""
+        self.body(NoArguments)
+        merging.keep_apart(self.lectern, seat)
+        return self.entry(seat)
+
+
+class SeatConfirmations(ClassEndpoint):
+    for_assistants = ("POST",)
+
+    @operation("confirm_seats", {200: Confirmations}, body=SeatsToConfirm)
+    def post(self, request: Request, id: str) -> Response:
+        """Merge each typed name that has a sure match with its row of the roster."""
+        done = merging.confirm(self.lectern, self.body(SeatsToConfirm).seats)
+        self.details = dump(done)
+        return reply(done)
+
+
+class PersonalLinks(ClassEndpoint):
+    @operation("mail_personal_links", {200: MailReport}, body=SeatsToMail)
+    def post(self, request: Request, id: str) -> Response:
+        """Mail people on the roster the links to their seats. Repeat while some are `remaining`."""
+        chosen = self.body(SeatsToMail).seats
+        report = personal_links.mail_out(self.store, self.site, self.classroom, chosen)
+        self.details = {"sent": report.sent}
+        return reply(report)
 
 
 class SeatCode(SeatEndpoint):
@@ -78,6 +139,7 @@ class SeatCode(SeatEndpoint):
 
 class Watching(ClassEndpoint):
     for_assistants = ("POST", "DELETE")
+    open_in_maintenance = True
 
     @operation("watch_seat", {200: Watch})
     def post(self, request: Request, id: str, seat: str) -> Response:

@@ -12,13 +12,13 @@ from rest_framework.response import Response
 
 from forkyard.errors import BadInput, Forbidden, NotFound
 from forkyard.kit.models import Arguments, NoArguments, Text
-from forkyard.sandbox import controls
+from forkyard.sandbox import controls, seats
 from forkyard.settings.config import DAY
 from forkyard.web.endpoint import reply
 from forkyard.web.openapi import FILE, IDEMPOTENT, PAGED, operation
 from forkyard.web.privileged import AuditedEndpoint, ClassEndpoint
 from forkyard.web.schemas import Code, Name, Page
-from tenants import classrooms, learners
+from tenants import classrooms
 from tenants.connection import now
 from tenants.records import ClassRecord, ClassSummary, Link
 
@@ -70,7 +70,7 @@ class Classes(AuditedEndpoint):
     @operation("list_classes", {200: ClassPage}, parameters=PAGED)
     def get(self, request: Request) -> Response:
         """The classes that the caller teaches or assists in. An admin gets all."""
-        return self.page(ClassPage, partial(classrooms.listed, self.store.config, self.account))
+        return self.page(ClassPage, partial(classrooms.listed, self.store, self.account))
 
     @operation("create_class", {201: ClassRecord}, body=NewClass, parameters=IDEMPOTENT)
     def post(self, request: Request) -> Response:
@@ -91,7 +91,7 @@ class Assist(AuditedEndpoint):
     def post(self, request: Request) -> Response:
         """Become a class's assistant, with the code of its instructor's link."""
         code = self.body(Code).code
-        classroom = classrooms.accept_invitation(self.store.config, self.account, code)
+        classroom = classrooms.accept_invitation(self.store, self.account, code)
         self.details["class"] = classroom.id
         return reply(classrooms.describe(self.yard, classroom, self.account, self.site))
 
@@ -111,7 +111,7 @@ class OneClass(DescribingEndpoint):
 
     @operation("change_class", {200: ClassRecord}, body=ClassChange)
     def patch(self, request: Request, id: str) -> Response:
-        """Rename it, pause it, or close it to people off the roster. Assistants can only pause."""
+        """Rename it, pause it, or admit only by personal code. Assistants can only pause."""
         given = self.body(ClassChange)
         self.details = changes = given.model_dump(exclude_none=True)
         if people := {name: value for name, value in changes.items() if name != "paused"}:
@@ -137,7 +137,7 @@ class JoinCode(DescribingEndpoint):
     @operation("end_join_code", {200: ClassRecord})
     def delete(self, request: Request, id: str) -> Response:
         """Let the code expire now."""
-        classrooms.change(self.store.config, self.classroom, join_expires_at=now())
+        classrooms.end_code(self.store.config, self.classroom)
         return self.described()
 
 
@@ -158,7 +158,7 @@ class Warming(DescribingEndpoint):
         """Have copies ready by a start time, so that nobody waits for one."""
         given, config = self.body(WarmUpPlan), controls.limits(self.store)
         starts_at = given.starts_at or now()
-        expected = given.expected or learners.count(config, self.classroom.id)
+        expected = given.expected or seats.count(self.store, self.classroom.id)
         if not 0 < expected <= config.seats_per_class:
             raise BadInput(
                 f"Say how many learners are expected, from 1 to {config.seats_per_class:,}."
@@ -183,7 +183,7 @@ class Warming(DescribingEndpoint):
 class Invitations(ClassEndpoint):
     @operation("invite_assistant", {201: Link})
     def post(self, request: Request, id: str) -> Response:
-        """A link that makes one signed-in person an assistant of the class."""
+        """A link that makes one signed-in person an assistant. An earlier one stops working."""
         self.body(NoArguments)
         return reply(classrooms.invite_assistant(self.store.config, self.classroom, self.site), 201)
 

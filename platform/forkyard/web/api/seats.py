@@ -2,24 +2,31 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, StringConstraints
+from pydantic import AfterValidator, Field, StringConstraints
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from forkyard.errors import NotFound
 from forkyard.kit.models import NoArguments, dump
 from forkyard.runs.classes.records import Attempt, ExerciseProgress, Seated, SeatRecord
-from forkyard.sandbox import rates
 from forkyard.web.endpoint import Endpoint, reply
 from forkyard.web.openapi import operation
 from forkyard.web.schemas import Code, one_line
-from tenants import classrooms, joining, learners
+from tenants import joining, learners
+from tenants.joining import OtherSeat
 from tenants.records import Joined, Learner
 
 
 class Join(Code):
-    # As long as an email address, which also claims a seat on a roster.
+    # As long as an email address, which staff can match with their roster.
     display_name: Annotated[str, StringConstraints(max_length=254), AfterValidator(one_line)]
+
+
+class SeatCode(Code):
+    other_seat: OtherSeat = Field(
+        "leave",
+        description="If the caller joined this class by typing a name: `leave` that seat, `merge` "
+        "it with this one, or `ask`, which answers 409 `other_seat` with its `name`.",
+    )
 
 
 class JoinClass(Endpoint):
@@ -27,7 +34,7 @@ class JoinClass(Endpoint):
     def post(self, request: Request) -> Response:
         """Take a seat, and get its sandboxes. 200 where the caller has one in this class already.
 
-        A name, email address or student id that is on the roster claims that person's seat.
+        The seat is a new one, whatever the roster says, until staff confirm who it is.
         """
         given = self.body(Join)
         joined, new = joining.join(self.desk, given.code, given.display_name)
@@ -42,14 +49,11 @@ class Seats(Endpoint):
 
 
 class RecoverSeat(Endpoint):
-    @operation("recover_seat", {200: Seated}, body=Code)
+    @operation("recover_seat", {200: Seated}, body=SeatCode)
     def post(self, request: Request) -> Response:
-        """Get back to a seat from another device, with the seat's own code."""
-        code = classrooms.typed_code(self.body(Code).code)
-        limit = self.store.config.wrong_codes_per_minute
-        with rates.failures(self.store, "wrong codes", self.address, limit, NotFound):
-            seat_id = self.desk.recover_seat(code)
-        return reply(self.desk.sit(seat_id))
+        """Go to a seat with its own code: a personal one, or one from another device."""
+        given = self.body(SeatCode)
+        return reply(joining.enter_with_code(self.desk, given.code, given.other_seat))
 
 
 class OneSeat(Endpoint):
@@ -78,8 +82,7 @@ class SeatLearner(Endpoint):
     def get(self, request: Request, id: str) -> Response:
         """The name that staff see for the seat."""
         seat = self.desk.standing(id).seat
-        known = learners.among(self.store.config, [seat.id]).get(seat.id)
-        return reply(Learner(name=known.name if known else ""))
+        return reply(Learner(name=learners.in_seat(self.store.config, seat).name))
 
 
 class Exercises(Endpoint):

@@ -1,5 +1,6 @@
 """Ways into an account, and out. None of them tells whether an address has one."""
 
+from contextlib import suppress
 from typing import Annotated
 
 from pydantic import StringConstraints
@@ -7,38 +8,41 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forkyard.errors import Forbidden
-from forkyard.kit.models import Arguments, Data
-from forkyard.sandbox import blocks, grants, rates, registry
-from forkyard.sandbox.store import Store
-from forkyard.web import callers
+from forkyard.kit.models import Data
+from forkyard.sandbox import blocks, grants, rates, recovery, registry
+from forkyard.sandbox.grants import Grant
+from forkyard.web import callers, device_cookie
 from forkyard.web.api.visitors import IssuingEndpoint
 from forkyard.web.endpoint import Endpoint, reply
 from forkyard.web.openapi import operation
-from forkyard.web.schemas import Token
-from tenants import accounts, first_admin, password_links, sessions
-from tenants.accounts import Account, WrongCredentials
+from forkyard.web.schemas import Code, SeatChoice, Token
+from tenants import accounts, first_admin, guessing, held_seats, password_links, sessions
+from tenants.accounts import Account
+from tenants.connection import AccountsDown
 from tenants.records import Credentials, EmailAddress, Password
 
 LinkCode = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4096)]
 
 
-class NewPassword(Arguments):
+class SignIn(Credentials, SeatChoice):
+    pass
+
+
+class NewPassword(SeatChoice):
     code: LinkCode
     password: Password
 
 
-class FirstAdmin(Credentials):
+class FirstAdmin(SignIn):
     code: LinkCode
+
+
+class Recovery(Code, SeatChoice):
+    pass
 
 
 class Mailed(Data):
     detail: str = "A message is on its way to that address."
-
-
-def checked_password(store: Store, email: str, password: str) -> Account:
-    limit = store.config.sign_ins_per_minute
-    with rates.failures(store, "wrong passwords", email, limit, WrongCredentials):
-        return accounts.authenticate(store.config, email, password)
 
 
 def signed_out() -> Response:
@@ -64,13 +68,28 @@ class PasswordEndpoint(IssuingEndpoint):
         password_links.offer(self.store, self.site, email, signing_up=signing_up)
         return reply(Mailed(), 202)
 
-    def signed_in(self, account: Account) -> Response:
-        blocks.check(self.store, grants.owner_of(account.id))
+    @property
+    def replaced_grant(self) -> Grant | None:
+        """An API token that a script sent along is not a session to be replaced."""
+        return None if self.known_grant and self.known_grant.secret else self.known_grant
+
+    def seats_to_bring(self, given: SeatChoice, email: str, account: Account | None) -> list[str]:
+        """Ask before anything is changed, so that a link still works for the answer."""
+        owner = grants.owner_of(account.id) if account else None
+        return held_seats.choose(self.store, self.replaced_grant, given.bring_seats, owner, email)
+
+    def signed_in(self, account: Account, seat_ids: list[str]) -> Response:
+        owner, before = grants.owner_of(account.id), self.replaced_grant
+        blocks.check(self.store, owner)
+        held_seats.bring(self.yard, seat_ids, before, owner)
         label = sessions.device_label(self.request.headers.get("User-Agent", ""))
-        before, grant = self.known_grant, grants.for_account(self.store, account.id, label)
-        # An API token that a script sent along is not a session to be replaced.
-        registry.absorb(self.store, None if before and before.secret else before, grant)
-        return self.hand_out(grant)
+        grant = grants.for_account(self.store, account.id, label)
+        registry.absorb(self.store, before, grant)
+        if account.unfinished_link:
+            accounts.finish_link(self.store.config, account)
+        response = self.hand_out(grant)
+        device_cookie.remember(self.store.config, self.request._request, response, account)
+        return response
 
 
 class SignUp(PasswordEndpoint):
@@ -93,7 +112,9 @@ class Passwords(PasswordEndpoint):
         """Use a mailed link, and sign in. The account's other sessions and API tokens end."""
         given = self.body(NewPassword)
         self.spend()
-        return self.signed_in(password_links.redeem(self.store, given.code, given.password))
+        link = password_links.check(self.store, given.code, given.password)
+        seat_ids = self.seats_to_bring(given, link.email, link.account)
+        return self.signed_in(password_links.redeem(self.store, link, given.password), seat_ids)
 
 
 class FirstAdmins(PasswordEndpoint):
@@ -102,19 +123,45 @@ class FirstAdmins(PasswordEndpoint):
         """Use the link that `serve` prints while the site has no admin, and sign in."""
         given = self.body(FirstAdmin)
         self.spend()
-        return self.signed_in(
-            first_admin.redeem(self.store, given.code, given.email, given.password)
-        )
+        config, email = self.store.config, accounts.checked_email(given.email)
+        first_admin.check(config, given.code, email, given.password)
+        seat_ids = self.seats_to_bring(given, email, accounts.with_email(config, email))
+        account = first_admin.redeem(self.store, given.code, email, given.password)
+        return self.signed_in(account, seat_ids)
 
 
 class Sessions(PasswordEndpoint):
-    @operation("sign_in", {201: Token}, body=Credentials, public=True)
+    @operation("sign_in", {201: Token}, body=SignIn, public=True)
     def post(self, request: Request) -> Response:
-        """Sign in. The caller's sandboxes and seats join the account's, under a new token."""
-        given = self.body(Credentials)
-        self.spend()
+        """Sign in. The caller's sandboxes join the account's, under a new token."""
+        given = self.body(SignIn)
         email = accounts.normal_email(given.email)
-        return self.signed_in(checked_password(self.store, email, given.password))
+        # Strangers on the same network can use up its allowance, so a known device has its own.
+        if (device := self._known_device(email)) is None:
+            self.spend()
+        account = guessing.authenticate(self.store, email, given.password, self.address, device)
+        return self.signed_in(account, self.seats_to_bring(given, email, account))
+
+    def _known_device(self, email: str) -> str | None:
+        """One that has signed in to this account before, or holds a token of it now."""
+        config, grant = self.store.config, self.known_grant
+        if (account := accounts.with_email(config, email)) is None:
+            return None
+        if grant and grant.account == account.id:
+            return grant.id
+        return device_cookie.known_to(config, self.request._request, account)
+
+
+class Recoveries(IssuingEndpoint):
+    @operation("recover", {201: Token}, body=Recovery, public=True)
+    def post(self, request: Request) -> Response:
+        """Use a recovery link. The sandboxes of an anonymous caller join the recovered ones."""
+        store, given, caller = self.store, self.body(Recovery), self.known_grant
+        self.admit()
+        owner = recovery.maker_of(store, given.code).owner
+        seat_ids = held_seats.choose(store, caller, given.bring_seats, owner)
+        held_seats.bring(self.yard, seat_ids, caller, owner)
+        return self.hand_out(recovery.redeem(store, given.code, caller))
 
 
 class CurrentSession(Endpoint):
@@ -125,5 +172,10 @@ class CurrentSession(Endpoint):
         """Revoke the caller's token, with its recovery links and the devices that used them."""
         if self.desk.grant.kind == "share":
             raise Forbidden("Only its owner can revoke a share link.")
-        grants.revoke(self.store, self.desk.grant)
-        return signed_out()
+        config, grant, response = self.store.config, self.desk.grant, signed_out()
+        grants.revoke(self.store, grant)
+        # A session can outlast the cookie that its sign-in set.
+        with suppress(AccountsDown):
+            if grant.account and not grant.secret and (own := accounts.find(config, grant.account)):
+                device_cookie.remember(config, request._request, response, own)
+        return response

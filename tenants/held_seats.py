@@ -1,0 +1,83 @@
+"""What becomes of a browser's seats when someone signs in on it, or uses a recovery link.
+
+The computer may be a shared one, so a seat goes along only if the person says that it is theirs,
+and never if a roster or another account says otherwise.
+"""
+
+from forkyard.errors import Conflict, Forbidden
+from forkyard.kit.models import dump
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import seats
+from forkyard.sandbox.grants import ACCOUNT_PREFIX, Grant
+from forkyard.sandbox.seats import Standing
+from forkyard.sandbox.store import Store
+from tenants import accounts, learners, merging
+from tenants.records import HeldSeat
+
+
+def choose(
+    store: Store,
+    caller: Grant | None,
+    answer: list[str] | None,
+    owner: str | None,
+    email: str | None = None,
+) -> list[str]:
+    """The ids of the seats to bring to the owner, who is None while their account isn't made."""
+    if caller is None or not caller.anonymous or answer == []:
+        return []
+    held = [each for each in seats.held(store, caller.owner) if not _holds(owner, each)]
+    if held and email is None and owner and owner.startswith(ACCOUNT_PREFIX):
+        account = accounts.find(store.config, owner.removeprefix(ACCOUNT_PREFIX))
+        email = account.email if account else None
+    own, doubtful = [], []
+    for standing in held:
+        learner = learners.in_seat(store.config, standing.seat)
+        if learner.on_roster and accounts.normal_email(learner.email) == email:
+            own.append(standing.seat.id)
+            continue
+        movable = not (learner.on_roster or in_other_account(standing, owner))
+        about = {"class_name": standing.classroom.name, "name": learner.name}
+        doubtful.append(HeldSeat(id=standing.seat.id, movable=movable, **about))
+    if answer is None and doubtful:
+        raise Conflict(
+            "This browser holds a seat in a class, which may be someone else's. Send "
+            "`bring_seats`, with the ids of those that are yours.",
+            code="seats_held",
+            seats=list(map(dump, doubtful)),
+        )
+    claimed = [seat for seat in doubtful if seat.id in (answer or ())]
+    if not all(seat.movable for seat in claimed):
+        raise Forbidden(
+            "That seat is on the roster under another address, or in another account. If it is "
+            "yours, sign in without it, and then use its code.",
+            code="not_your_seat",
+        )
+    return own + [seat.id for seat in claimed]
+
+
+def bring(yard: Yard, seat_ids: list[str], caller: Grant | None, owner: str) -> None:
+    """Where the owner has a seat in the class already, the two become one. Safe to repeat."""
+    store = yard.store
+    if caller is None:
+        return
+    for seat_id in seat_ids:
+        if (brought := seats.find(store, seat_id)) is None:
+            continue
+        had = seats.held_in(store, brought.seat.classroom, owner)
+        if had and had.seat.id != brought.seat.id:
+            if not learners.in_seat(store.config, brought.seat).on_roster:
+                merging.merge_own(yard, brought.seat, had.seat, caller.owner)
+            elif not learners.in_seat(store.config, had.seat).on_roster:
+                merging.merge_own(yard, had.seat, brought.seat, owner)
+        seats.hold(store, seat_id, owner)
+
+
+def in_other_account(standing: Standing, owner: str | None) -> bool:
+    return any(
+        role == "learner" and holder != owner and holder.startswith(ACCOUNT_PREFIX)
+        for holder, role in standing.holders
+    )
+
+
+def _holds(owner: str | None, standing: Standing) -> bool:
+    return owner is not None and standing.role_of(owner) == "learner"

@@ -1,0 +1,97 @@
+"""Ties typed names to rows of the roster, and makes one seat of a learner's two."""
+
+from dataclasses import replace
+
+from forkyard.errors import BadInput, Conflict
+from forkyard.runs.classes.lectern import Lectern
+from forkyard.runs.yard import Yard
+from forkyard.sandbox import lessons, seat_merges, seats
+from forkyard.sandbox.seats import Seat
+from forkyard.settings.layer import board_group, seat_group
+from tenants import learners, seat_list
+from tenants.records import Confirmations
+
+
+class SeatChanged(Conflict):
+    def __init__(self) -> None:
+        detail = "One of these seats has just been merged or removed. Look at the list again."
+        super().__init__(detail, code="seat_changed")
+
+
+def merge(lectern: Lectern, seat_id: str, into_id: str) -> str:
+    """The id of the seat that both are from now on. Safe to repeat."""
+    if seat_id == into_id:
+        raise BadInput("Choose another seat to merge this one with.")
+    seat, into = map(lectern.seat_or_successor, (seat_id, into_id))
+    if seat.id == into.id:
+        return seat.id
+    if (seat.id, into.id) != (seat_id, into_id):
+        raise SeatChanged
+    one, other = (learners.in_seat(lectern.store.config, each) for each in (seat, into))
+    ids = {one.student_id.casefold(), other.student_id.casefold()} - {""}
+    if len(ids) > 1:
+        detail = f"{one.name} and {other.name} are on the roster with different student ids."
+        raise Conflict(detail, code="different_people")
+    if one.on_roster and other.on_roster:
+        return _merge(lectern.yard, seat, into)
+    return _merge(lectern.yard, *_gone_and_kept(seat, into))
+
+
+def merge_own(yard: Yard, typed: Seat, into: Seat, owner: str) -> None:
+    """The owner holds the one and has proof of the other, and says that both are theirs.
+
+    Whoever else can get into the typed seat has shown no such proof, so they are put out first.
+    """
+    seats.recode(yard.store, typed, sparing=owner)
+    _merge(yard, *_gone_and_kept(typed, into))
+
+
+def confirm(lectern: Lectern, seat_ids: list[str] | None) -> Confirmations:
+    """Those of these seats, or of all, that have a sure match. A repeat does what is left."""
+    store, class_id = lectern.store, lectern.class_id
+    listed, known = seat_list.entries(store, class_id), seats.of_class(store, class_id)
+    pairs = [
+        (known[each.id], known[match.seat])
+        for each in listed
+        for match in each.matches
+        if match.sure and (seat_ids is None or each.id in seat_ids)
+        if each.id in known and match.seat in known
+    ]
+    for typed, row in pairs:
+        _merge(lectern.yard, *_gone_and_kept(typed, row))
+    left = sum(each.unconfirmed for each in seat_list.entries(store, class_id))
+    return Confirmations(confirmed=len(pairs), unconfirmed=left)
+
+
+def split(lectern: Lectern, seat_id: str) -> None:
+    seat = lectern.seat(seat_id)
+    seat_merges.split(lectern.store, seat)
+    lectern.yard.dispatcher.wake(board_group(seat.classroom), *map(seat_group, seat.ids))
+
+
+def keep_apart(lectern: Lectern, seat_id: str) -> None:
+    """From the seats that it matches now. A row that is imported later is still suggested."""
+    store, class_id = lectern.store, lectern.class_id
+    person = learners.in_seat(store.config, lectern.seat(seat_id))
+    matched = [match.seat for match in seat_list.entry(store, class_id, seat_id).matches]
+    apart = [*(person.kept_apart_from or ()), *matched]
+    learners.save(store.config, class_id, [replace(person, kept_apart_from=apart)])
+
+
+def _gone_and_kept(seat: Seat, into: Seat) -> tuple[Seat, Seat]:
+    """Where nobody has been in the row's seat, the learner's goes on, and they notice nothing."""
+    return (into, seat) if seat.joined_at and not into.joined_at else (seat, into)
+
+
+def _merge(yard: Yard, gone: Seat, kept: Seat) -> str:
+    store = yard.store
+    # Copied first, as that is safe to repeat and harmless if the rest never happens.
+    if gone.joined_at and (learnt := lessons.every(store, gone.owner)):
+        lessons.graph_of(store, kept.owner).write(lessons.KEEP, lessons=learnt)
+    if not seat_merges.merge(store, gone, kept):
+        first, second = (seats.find(store, each.id) for each in (gone, kept))
+        if first is None or second is None or first.seat.id != second.seat.id:
+            raise SeatChanged
+        return first.seat.id
+    yard.dispatcher.wake(board_group(kept.classroom), seat_group(gone.id), seat_group(kept.id))
+    return kept.id
