@@ -111,3 +111,18 @@ def test_a_private_dataset_is_exported_with_its_account_and_goes_with_it(teacher
     assert listed()
     ok(teacher.post("/account/delete", {"password": PASSWORD}))
     assert not listed()
+
+
+def test_only_its_owner_or_an_admin_sees_and_deletes_an_earlier_version(site, teacher, admin):
+    name, other = imported(teacher)["name"], signed_in(site, "instructor")
+    imported(teacher, name, replace=True, options={"times": 2})
+    (version,) = ok(teacher.get("/dataset-versions"))["results"]
+    assert (version["name"], version["sandboxes"], version["classes"]) == (name, 0, 0)
+    assert version in ok(admin.get("/dataset-versions?limit=200"))["results"]
+    assert ok(other.get("/dataset-versions"))["results"] == []
+
+    path = f"/dataset-versions/{version['id']}"
+    refusal(other.delete(path), 404)
+    ok(teacher.delete(path))
+    refusal(teacher.delete(path), 404)
+    assert name in offered(teacher)

@@ -165,7 +165,7 @@ export interface paths {
         /** @description Accounts, by part of their address, or by role. */
         get: operations["list_accounts"];
         put?: never;
-        /** @description Make an account, and mail it a link that sets its password. Repeat for a new link. */
+        /** @description Make an account, and mail it a link that sets its password. A repeat replaces it. */
         post: operations["invite_account"];
         delete?: never;
         options?: never;
@@ -500,7 +500,7 @@ export interface paths {
         delete: operations["delete_class"];
         options?: never;
         head?: never;
-        /** @description Rename it, pause it, or close it to people off the roster. Assistants can only pause. */
+        /** @description Rename it, pause it, or admit only by personal code. Assistants can only pause. */
         patch: operations["change_class"];
         trace?: never;
     };
@@ -532,6 +532,23 @@ export interface paths {
         get: operations["get_board"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/confirmations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Merge each typed name that has a sure match with its row of the roster. */
+        post: operations["confirm_seats"];
         delete?: never;
         options?: never;
         head?: never;
@@ -581,7 +598,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description A link that makes one signed-in person an assistant of the class. */
+        /** @description A link that makes one signed-in person an assistant. An earlier one stops working. */
         post: operations["invite_assistant"];
         delete?: never;
         options?: never;
@@ -635,6 +652,23 @@ export interface paths {
         get: operations["list_orders"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/personal-links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Mail people on the roster the links to their seats. Repeat while some are `remaining`. */
+        post: operations["mail_personal_links"];
         delete?: never;
         options?: never;
         head?: never;
@@ -722,6 +756,46 @@ export interface paths {
         /** @description Give the seat a new code, and put every device out of it. Its work stays. */
         post: operations["renew_seat_code"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/seats/{seat}/keep-apart": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Say that a typed name is a person of their own, such as a guest or a namesake. */
+        post: operations["keep_seat_apart"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/seats/{seat}/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Make one seat of two, with the sandboxes and the best scores of both.
+         *
+         *     This is also how a typed name is confirmed as a row of the roster. The answer has the id
+         *     that the seat goes by from now on.
+         */
+        post: operations["merge_seat"];
+        /** @description Undo its merges. Each seat gets back what it brought, and this one a new code. */
+        delete: operations["split_seat"];
         options?: never;
         head?: never;
         patch?: never;
@@ -843,10 +917,44 @@ export interface paths {
         /**
          * @description Take a seat, and get its sandboxes. 200 where the caller has one in this class already.
          *
-         *     A name, email address or student id that is on the roster claims that person's seat.
+         *     The seat is a new one, whatever the roster says, until staff confirm who it is.
          */
         post: operations["join_class"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dataset-versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The versions of the caller's datasets that later imports replaced. An admin gets all. */
+        get: operations["list_dataset_versions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dataset-versions/{version}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Sandboxes and classes keep it. Once none does, its exports can't be imported. */
+        delete: operations["delete_dataset_version"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1565,7 +1673,11 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** @description Stop offering it. Sandboxes and classes that have it keep it. */
+        /**
+         * @description Delete it with its earlier versions. Sandboxes and classes that have one keep it.
+         *
+         *     Once none does, exports that were made on it can't be imported.
+         */
         delete: operations["remove_dataset"];
         options?: never;
         head?: never;
@@ -1702,7 +1814,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Get back to a seat from another device, with the seat's own code. */
+        /** @description Go to a seat with its own code: a personal one, or one from another device. */
         post: operations["recover_seat"];
         delete?: never;
         options?: never;
@@ -1719,7 +1831,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Sign in. The caller's sandboxes and seats join the account's, under a new token. */
+        /** @description Sign in. The caller's sandboxes join the account's, under a new token. */
         post: operations["sign_in"];
         delete?: never;
         options?: never;
@@ -2875,7 +2987,7 @@ export interface components {
             join_open: boolean;
             /**
              * Roster Only
-             * @description Only people on the roster can join.
+             * @description Only a personal code gives a seat. A name doesn't.
              */
             roster_only: boolean;
             /** Assistants */
@@ -2972,6 +3084,19 @@ export interface components {
             /** Password */
             password: string;
         };
+        /** Confirmations */
+        Confirmations: {
+            /**
+             * Confirmed
+             * @description Seats that this request tied to their rows.
+             */
+            confirmed: number;
+            /**
+             * Unconfirmed
+             * @description Seats that are left to look at.
+             */
+            unconfirmed: number;
+        };
         /** ConsoleLimits */
         ConsoleLimits: {
             /** Seconds */
@@ -2980,13 +3105,6 @@ export interface components {
             rows: number;
             /** Characters */
             characters: number;
-        };
-        /** Credentials */
-        Credentials: {
-            /** Email */
-            email: string;
-            /** Password */
-            password: string;
         };
         /** Cypher */
         Cypher: {
@@ -3399,6 +3517,12 @@ export interface components {
         };
         /** FirstAdmin */
         FirstAdmin: {
+            /**
+             * Bring Seats
+             * @description The ids of the caller's seats that are their own, and so go with them. If it is left out while they hold any, the answer is 409 `seats_held`, with the `seats`.
+             * @default null
+             */
+            bring_seats?: string[] | null;
             /** Email */
             email: string;
             /** Password */
@@ -3993,6 +4117,23 @@ export interface components {
              */
             next: string | null;
         };
+        /** MailReport */
+        MailReport: {
+            /** Sent */
+            sent: number;
+            /**
+             * Remaining
+             * @description Those that there was no time for. Ask again.
+             */
+            remaining: number;
+            /** No Address */
+            no_address: number;
+            /**
+             * Refused
+             * @description Addresses that the mail server would not take.
+             */
+            refused: string[];
+        };
         /** Mailed */
         Mailed: {
             /**
@@ -4058,6 +4199,14 @@ export interface components {
              * @description The latest few of the present log.
              */
             runs: components["schemas"]["RememberedRun"][];
+        };
+        /** MergeTarget */
+        MergeTarget: {
+            /**
+             * Into
+             * @description The id of a row of the roster, or of another seat.
+             */
+            into: string;
         };
         /** NewAccount */
         NewAccount: {
@@ -4131,6 +4280,12 @@ export interface components {
         };
         /** NewPassword */
         NewPassword: {
+            /**
+             * Bring Seats
+             * @description The ids of the caller's seats that are their own, and so go with them. If it is left out while they hold any, the answer is 409 `seats_held`, with the `seats`.
+             * @default null
+             */
+            bring_seats?: string[] | null;
             /** Code */
             code: string;
             /** Password */
@@ -5670,6 +5825,17 @@ export interface components {
              * Format: date-time
              */
             recorded_at: string;
+        };
+        /** Recovery */
+        Recovery: {
+            /**
+             * Bring Seats
+             * @description The ids of the caller's seats that are their own, and so go with them. If it is left out while they hold any, the answer is 409 `seats_held`, with the `seats`.
+             * @default null
+             */
+            bring_seats?: string[] | null;
+            /** Code */
+            code: string;
         };
         /** Reject */
         Reject: {
@@ -7609,6 +7775,18 @@ export interface components {
             examples: components["schemas"]["ExampleInfo"][];
             limits: components["schemas"]["ConsoleLimits"];
         };
+        /** SeatCode */
+        SeatCode: {
+            /** Code */
+            code: string;
+            /**
+             * Other Seat
+             * @description If the caller joined this class by typing a name: `leave` that seat, `merge` it with this one, or `ask`, which answers 409 `other_seat` with its `name`.
+             * @default leave
+             * @enum {string}
+             */
+            other_seat?: "leave" | "merge" | "ask";
+        };
         /** SeatEntry */
         SeatEntry: {
             /** Name */
@@ -7628,6 +7806,45 @@ export interface components {
              * @description Leads to the seat from any device, at `/seat#CODE`.
              */
             code: string;
+            /**
+             * Mailed
+             * @description Its present code has been mailed.
+             */
+            mailed: boolean;
+            /**
+             * Merged
+             * @description The names of the other seats that are part of it.
+             */
+            merged: string[];
+            /**
+             * Unconfirmed
+             * @description Its name was typed, and staff should look at it.
+             */
+            unconfirmed: boolean;
+            /**
+             * Matches
+             * @description Of an unconfirmed seat.
+             */
+            matches: components["schemas"]["SeatMatch"][];
+        };
+        /**
+         * SeatMatch
+         * @description Another seat, which may be the same learner's.
+         */
+        SeatMatch: {
+            /** Seat */
+            seat: string;
+            /**
+             * By
+             * @description What the typed name has in common with it.
+             * @enum {string}
+             */
+            by: "student_id" | "email" | "name" | "short_name" | "part_of_name";
+            /**
+             * Sure
+             * @description Confirming all at once would merge the two.
+             */
+            sure: boolean;
         };
         /** SeatName */
         SeatName: {
@@ -7719,6 +7936,24 @@ export interface components {
              */
             sandboxes: components["schemas"]["SandboxRecord"][];
         };
+        /** SeatsToConfirm */
+        SeatsToConfirm: {
+            /**
+             * Seats
+             * @description Their ids; all that are sure by default.
+             * @default null
+             */
+            seats?: string[] | null;
+        };
+        /** SeatsToMail */
+        SeatsToMail: {
+            /**
+             * Seats
+             * @description Their ids; by default, all whose present code hasn't been mailed.
+             * @default null
+             */
+            seats?: string[] | null;
+        };
         /** SessionRecord */
         SessionRecord: {
             /** Id */
@@ -7771,6 +8006,19 @@ export interface components {
              * @description The path of the next page.
              */
             next: string | null;
+        };
+        /** SignIn */
+        SignIn: {
+            /**
+             * Bring Seats
+             * @description The ids of the caller's seats that are their own, and so go with them. If it is left out while they hold any, the answer is 409 `seats_held`, with the `seats`.
+             * @default null
+             */
+            bring_seats?: string[] | null;
+            /** Email */
+            email: string;
+            /** Password */
+            password: string;
         };
         /** StaffMember */
         StaffMember: {
@@ -9315,6 +9563,50 @@ export interface components {
             /** Suggestions */
             suggestions: components["schemas"]["Suggestion"][];
         };
+        /**
+         * VersionPage
+         * @description Newest first.
+         */
+        VersionPage: {
+            /** Results */
+            results: components["schemas"]["VersionRecord"][];
+            /**
+             * Next
+             * @description The path of the next page.
+             */
+            next: string | null;
+        };
+        /** VersionRecord */
+        VersionRecord: {
+            /**
+             * Id
+             * @description Its template's, which exports name.
+             */
+            id: string;
+            /** Scenario */
+            scenario: string;
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Public */
+            public: boolean;
+            /**
+             * Imported At
+             * Format: date-time
+             */
+            imported_at: string;
+            /**
+             * Sandboxes
+             * @description They keep it, even once it is deleted.
+             */
+            sandboxes: number;
+            /**
+             * Classes
+             * @description They keep it too.
+             */
+            classes: number;
+        };
         /** WarmUp */
         WarmUp: {
             /**
@@ -10642,6 +10934,39 @@ export interface operations {
             };
         };
     };
+    confirm_seats: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SeatsToConfirm"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Confirmations"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     export_grades_csv: {
         parameters: {
             query?: never;
@@ -10854,6 +11179,39 @@ export interface operations {
             };
         };
     };
+    mail_personal_links: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SeatsToMail"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MailReport"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     reset_class: {
         parameters: {
             query?: never;
@@ -11019,6 +11377,100 @@ export interface operations {
         };
     };
     renew_seat_code: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                seat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeatEntry"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    keep_seat_apart: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                seat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeatEntry"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    merge_seat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                seat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["MergeTarget"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeatEntry"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    split_seat: {
         parameters: {
             query?: never;
             header?: never;
@@ -11347,6 +11799,66 @@ export interface operations {
             };
         };
     };
+    list_dataset_versions: {
+        parameters: {
+            query?: {
+                /** @description Results to give: 50 by default, 200 at most. */
+                limit?: number;
+                /** @description Results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VersionPage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_dataset_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                version: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_datasets: {
         parameters: {
             query?: {
@@ -11639,7 +12151,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["Code"];
+                "application/json": components["schemas"]["Recovery"];
             };
         };
         responses: {
@@ -13137,7 +13649,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["Code"];
+                "application/json": components["schemas"]["SeatCode"];
             };
         };
         responses: {
@@ -13168,7 +13680,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["Credentials"];
+                "application/json": components["schemas"]["SignIn"];
             };
         };
         responses: {

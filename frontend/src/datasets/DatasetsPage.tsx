@@ -14,6 +14,7 @@ import { Disclosure } from "../shell/evidence/DataView";
 import { ActionButton, ConfirmButton, Opener } from "../ui/Actions";
 import { JobProgress } from "../ui/JobProgress";
 import { ErrorNotice, Loading, StatePage } from "../ui/States";
+import { EarlierVersions, RemovalCost } from "./EarlierVersions";
 import { UploadDialog } from "./UploadDialog";
 
 const POLL_MS = 700;
@@ -97,6 +98,7 @@ function Datasets({ admin }: { admin: boolean }) {
         .map((each) => (
           <Dataset key={`${each.scenario} ${each.name}`} dataset={each} admin={admin} />
         ))}
+      <EarlierVersions admin={admin} />
     </div>
   );
 }
@@ -155,7 +157,8 @@ function Dataset({ dataset, admin }: { dataset: Schemas["DatasetRecord"]; admin:
             action="Remove it"
             act={() => body(api.DELETE(route, { params })).then(refresh)}
           >
-            <p>Nobody can open a new copy. Sandboxes and classes that have it keep it.</p>
+            <p>Nobody can open a new copy, and its earlier versions go too.</p>
+            <RemovalCost />
           </ConfirmButton>
         )}
       </div>

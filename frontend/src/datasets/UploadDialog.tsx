@@ -85,7 +85,7 @@ export function UploadDialog({ scenarios, onClose }: Props) {
         <div className="stack">
           <SchemaFields fields={fields} typed={typed} onChange={setTyped} />
           <Check checked={replace} onChange={setReplace}>
-            Replace my dataset of this name
+            Replace my dataset of this name, and keep it as an earlier version
           </Check>
         </div>
       </Disclosure>

@@ -13,7 +13,6 @@ from forkyard.graph.fork_holds import ForkHolds
 from forkyard.graph.indexes import Index, ensure_indexes, indexes_of
 from forkyard.graph.names import Kind, Namer
 from forkyard.graph.server import Graph
-from forkyard.graph.topology import tag_in_cluster
 
 
 @dataclass(frozen=True)
@@ -43,24 +42,6 @@ class Copier:
                 copy.delete()
             raise
         return copy
-
-    def dump(self, source: Graph) -> tuple[str, bytes]:
-        """The dump of a fork, and the name that it must be restored under.
-
-        A dump beside a query on the same graph can crash the server. The fork is named for its
-        source's slot, so that `restore` can copy it back even in a cluster.
-        """
-        named = partial(self.namer.fresh, "fork", "", tag_in_cluster(source.name))
-        with self.deleted_after(self._copy(source, Priority.WHAT_IF, named)) as fork:
-            return fork.name, fork.dump() or b""
-
-    def restore(self, target: Graph, dumped_as: str, dumped: bytes) -> None:
-        if dumped_as == target.name:
-            target.restore(dumped)
-            return
-        with self.deleted_after(target.server.graph(dumped_as)) as fork:
-            fork.restore(dumped)
-            self._copy(fork, Priority.WHAT_IF, lambda: target)
 
     @contextmanager
     def scratch(self, holder: str = "", beside: Graph | None = None) -> Iterator[Graph]:

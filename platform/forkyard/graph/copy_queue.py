@@ -1,8 +1,6 @@
-"""Turns at each shard's one fork slot, for copies and for the deletions that must avoid them."""
+"""Turns at each shard's one fork slot, which each GRAPH.COPY needs."""
 
-import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager
 from enum import IntEnum
 
 import redis
@@ -10,7 +8,6 @@ import redis
 from forkyard.graph.errors import GraphBusy
 from forkyard.graph.turnstile import Turnstiles
 
-DELETE_WAIT_SECONDS = 10
 # Installations that share the servers share the slot. No namespace can be called this.
 EVERY_NAMESPACE = "forkyard-shared"
 
@@ -18,7 +15,6 @@ EVERY_NAMESPACE = "forkyard-shared"
 class Priority(IntEnum):
     """Lower goes first."""
 
-    DELETE = -1
     VISITOR = 0
     WHAT_IF = 1
     REFILL = 2
@@ -38,18 +34,6 @@ class CopyQueue:
         """Wait for the slot until `deadline`, on the monotonic clock."""
         too_late = GraphBusy("Too many copies are waiting.", code="copy_queue_full")
         return self._turnstiles.turn(self._prefix(shard), priority.value, deadline, too_late)
-
-    @contextmanager
-    def between_copies(self, shard: str) -> Iterator[None]:
-        """For deleting a graph. One that is deleted while another is copied can crash FalkorDB.
-
-        A copy starts its indexes' timers without the server's lock, and a deletion stops timers.
-        """
-        with ExitStack() as stack:
-            with suppress(GraphBusy):
-                deadline = time.monotonic() + DELETE_WAIT_SECONDS
-                stack.enter_context(self.turn(Priority.DELETE, deadline, shard))
-            yield
 
     def _prefix(self, shard: str) -> str:
         return f"{self._namespace}:copies{shard}:"

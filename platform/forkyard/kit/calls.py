@@ -75,10 +75,10 @@ def grade(
     sandbox: Sandbox,
     exercise: Exercise[Any],
     response: BaseModel,
-    scenario: Scenario | None = None,
+    scenario: Scenario,
 ) -> Grade:
     def read(revision: int) -> Grade:
-        call = call_on(store, scenario, sandbox) if scenario else Call(sandbox.template, store)
+        call = call_on(store, scenario, sandbox)
         given = exercise.grade(Reader(call, sandbox.graph, "sandbox"), response)
         return given.model_copy(update={"queries": call.queries, "revision": revision})
 

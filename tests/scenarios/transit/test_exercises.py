@@ -11,7 +11,13 @@ from scenarios.transit.scenario import scenario
 
 def graded(box, name, **response):
     exercise = scenario.exercise(name, "nyc")
-    given = grade(box.desk.store, box.enter(), exercise, parse(exercise.response, response))
+    given = grade(
+        box.desk.store,
+        box.enter(),
+        exercise,
+        parse(exercise.response, response),
+        box.desk.yard.catalog["transit"],
+    )
     return given.score, " ".join(given.reasons)
 
 

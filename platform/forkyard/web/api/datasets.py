@@ -12,7 +12,7 @@ from forkyard.runs.datasets import library, uploads, versions
 from forkyard.runs.datasets.library import DatasetRecord
 from forkyard.runs.datasets.uploads import ImportRecord, Upload
 from forkyard.runs.datasets.versions import VersionRecord
-from forkyard.sandbox import controls, rates
+from forkyard.sandbox import rates
 from forkyard.sandbox.templates import Template
 from forkyard.web import callers
 from forkyard.web.endpoint import reply
@@ -133,8 +133,6 @@ class Imports(InstructorEndpoint):
     @operation("upload_dataset", {202: ImportRecord}, body=_UPLOAD, parameters=IDEMPOTENT)
     def post(self, request: Request) -> Response:
         """Queue an import. Each file is a field, named as `GET /scenarios` says."""
-        if (notice := controls.read(self.store).maintenance) is not None:
-            raise controls.UnderMaintenance(notice)
         fields, files = self._form()
         rates.spend(self.store, "uploads", self.owner, UPLOADS_PER_MINUTE)
         record = uploads.submit(self.yard, self.owner, parse(Upload, fields), files, self.key)

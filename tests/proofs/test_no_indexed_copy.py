@@ -1,0 +1,63 @@
+"""The server that holds tenants' data never copies a graph that has an index."""
+
+from random import Random
+
+import pytest
+
+from forkyard.cli import archive
+from forkyard.graph.copier import try_copy
+from forkyard.graph.indexes import Index, ensure_indexes
+from forkyard.kit.calls import make_random_move
+from forkyard.kit.catalog import Catalog
+from forkyard.runs import upkeep
+from forkyard.sandbox import log
+from forkyard.sandbox.sandbox_forks import MAX_REPLAYED
+from support.monitor import watching_copies
+from support.stack import wait_for
+
+
+@pytest.mark.parametrize("name", [scenario.id for scenario in Catalog.installed()])
+def test_through_a_run_the_console_and_every_way_back(local, name):
+    scenario, random = local.yard.catalog[name], Random(0)
+    with watching_copies(local.store) as copied:
+        box = local.open(name)
+        desk, run = box.desk, box.run()
+        assert run["state"] == "finished"
+        if decision := run["result"]["decision_id"]:
+            box.approve(decision)
+        desk.query(box.id, {"cypher": "MATCH (n) RETURN count(n)"})
+        desk.recording(run["id"])
+        while log.head(box.enter().graph) <= MAX_REPLAYED.events:
+            make_random_move(local.store, scenario, box.enter(), random)
+        long_logged = box.enter().graph.name
+        desk.query(box.id, {"cypher": "MATCH (n) RETURN count(n)"})
+        desk.call_as_of(box.id, 1, scenario.picture.name, {})
+        desk.diff(box.id, 1)
+        box.rewind(1)
+        assert box.hibernate()
+        desk.rebuild(box.id)
+        box.reset()
+        local.import_(box.export())
+    assert long_logged in copied
+    assert len(copied) >= 7
+
+
+def test_through_a_start_the_pool_and_a_backup(toy, tmp_path):
+    with watching_copies(toy.store) as copied:
+        toy.yard.prepare()
+        upkeep.refill(toy.yard)
+        toy.open().run()
+        archive.write(toy.store, tmp_path / "site.zip")
+    assert copied
+
+
+def test_the_watch_can_fail(toy):
+    def copy_with_an_index():
+        with watching_copies(toy.store), toy.store.copier.scratch() as graph:
+            ensure_indexes(graph, [Index("Tank", "id")])
+            # The name is taken, so the server refuses it before it starts any timer.
+            with pytest.raises(Exception, match="already exists"):
+                wait_for(lambda: try_copy(graph, toy.store.registry))
+
+    with pytest.raises(AssertionError, match="had an index"):
+        copy_with_an_index()
