@@ -20,6 +20,14 @@ x-forkyard: &forkyard
   depends_on:
     prepare: { condition: service_completed_successfully }
 
+# It kills its engine if that hangs. keep-running.sh then starts the engine again.
+x-watchdog: &watchdog
+  build: .
+  image: forkyard
+  command: [watchdog]
+  user: root
+  restart: unless-stopped
+
 services:
   prepare:
     <<: *forkyard
@@ -41,30 +49,49 @@ services:
   upkeep: { <<: *forkyard, command: [worker, upkeep] }
   load-tests: { <<: *forkyard, command: [worker, load-tests] }
 
-  # FalkorDB's forked children sometimes hang, and then no sandbox can be copied.
   watchdog:
-    build: .
-    image: forkyard
-    command: [watchdog]
+    <<: *watchdog
+    command: [watchdog, --data, /watched]
+    env_file: .env
     pid: service:graph
-    user: root
-    network_mode: none
-    restart: unless-stopped
+    network_mode: service:graph
+    volumes: [graph:/watched]
+    depends_on:
+      graph: { condition: service_started, restart: true }
+  redis-watchdog:
+    <<: *watchdog
+    pid: service:redis
+    network_mode: service:redis
+    depends_on:
+      redis: { condition: service_started, restart: true }
+  mongo-watchdog:
+    <<: *watchdog
+    command: [watchdog, --data, /watched]
+    pid: service:mongo
+    network_mode: service:mongo
+    volumes: ["mongo:/watched:ro"]
+    depends_on:
+      mongo: { condition: service_started, restart: true }
 
   graph:
     image: falkordb/falkordb-server:v4.22.1
     restart: unless-stopped
+    init: true
+    entrypoint: [sh, /keep-running.sh, /var/lib/falkordb/bin/run.sh]
     environment:
       REDISCLI_AUTH: ${GRAPH_PASSWORD:?}
       # platform/forkyard/engines/falkordb.py has the reason for each.
       REDIS_ARGS: >-
         --requirepass ${GRAPH_PASSWORD:?} --appendonly yes --appendfsync always
-        --auto-aof-rewrite-min-size 128mb --hz 100
+        --aof-load-truncated no --auto-aof-rewrite-min-size 128mb
+        --hz 100 --repl-diskless-sync-delay 0
         --maxmemory ${GRAPH_MEMORY:-4gb} --maxmemory-policy noeviction
       FALKORDB_ARGS: >-
         NODE_CREATION_BUFFER 128 CMD_INFO no RESULTSET_SIZE -1 TIMEOUT_DEFAULT 20000
         TIMEOUT_MAX 600000 CACHE_SIZE 128 THREAD_COUNT 4 OMP_THREAD_COUNT 1
-    volumes: [graph:/var/lib/falkordb/data]
+    volumes:
+      - graph:/var/lib/falkordb/data
+      - &keep-running ./deploy/keep-running.sh:/keep-running.sh:ro
     healthcheck: &answers-ping
       test: [CMD-SHELL, redis-cli ping | grep -q PONG]
       interval: 5s
@@ -72,16 +99,22 @@ services:
   redis:
     image: redis:8
     restart: unless-stopped
+    init: true
+    entrypoint: [sh, /keep-running.sh, docker-entrypoint.sh]
+    volumes: [*keep-running]
     command: [redis-server, --requirepass, "${REDIS_PASSWORD:?}", --save, ""]
     environment: { REDISCLI_AUTH: "${REDIS_PASSWORD:?}" }
     healthcheck: *answers-ping
   mongo:
     image: mongo:8.0
     restart: unless-stopped
+    init: true
+    entrypoint: [sh, /keep-running.sh, docker-entrypoint.sh]
+    command: [mongod]
     environment:
       MONGO_INITDB_ROOT_USERNAME: forkyard
       MONGO_INITDB_ROOT_PASSWORD: ${MONGO_PASSWORD:?}
-    volumes: [mongo:/data/db]
+    volumes: [mongo:/data/db, *keep-running]
     healthcheck:
       # By its name, since it listens on loopback alone while it makes its first user.
       test: [CMD, mongosh, --quiet, --host, mongo, --eval, "db.runCommand('ping')"]

@@ -14,6 +14,7 @@ from workers import heartbeat
 from workers.queues import celery_for
 
 app = celery_for(load_config())
+app.steps["consumer"].add(heartbeat.LoopCheck)
 
 
 @signals.setup_logging.connect

@@ -1,14 +1,52 @@
-"""Each worker says now and then that it is alive, for the admin's console."""
+"""Each worker says now and then that it is alive, for the admin's console and the hang watch."""
 
 import threading
 import time
 from typing import Any
 
+import redis
+from celery import bootsteps
 from celery.worker import state
 
+from forkyard.engines import signs
+from forkyard.engines.redis_server import connect
 from forkyard.runs import oversight
 from forkyard.runs.oversight import WorkerHealth
 from workers.wiring import current_yard
+
+
+class LoopCheck(bootsteps.StartStopStep):
+    """Beats while the worker's event loop turns, and while it has cause to wait for Redis."""
+
+    def __init__(self, parent: Any, **options: Any) -> None:
+        super().__init__(parent, **options)
+        self._timer: Any = None
+        self._watching = False
+
+    def start(self, parent: Any) -> None:
+        """Celery calls this, and `stop`, each time that it connects and loses its connection."""
+        self._timer = parent.timer.call_repeatedly(signs.BEAT_SECONDS, signs.beat)
+        if not self._watching:
+            self._watching = True
+            threading.Thread(target=self._stand_in, name="loop-check", daemon=True).start()
+
+    def stop(self, parent: Any) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None
+
+    shutdown = stop
+
+    def _stand_in(self) -> None:
+        client = connect(current_yard().store.config.redis_url)
+        while True:
+            try:
+                client.ping()
+                if self._timer is None:
+                    signs.beat()
+            except redis.RedisError:
+                signs.beat()
+            time.sleep(1)
 
 
 def start(consumer: Any) -> None:

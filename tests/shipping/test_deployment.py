@@ -5,11 +5,13 @@ import json
 import os
 import re
 import shlex
+import signal
 import ssl
 import subprocess
 from contextlib import ExitStack, contextmanager
 
 import httpx
+import psutil
 import pytest
 import yaml
 from websockets.asyncio.client import connect
@@ -18,6 +20,9 @@ from websockets.exceptions import InvalidStatus
 from forkyard.engines import install
 from forkyard.engines.ports import free_port
 from forkyard.engines.redis_server import answers_ping
+from forkyard.graph.server import GraphServer
+from forkyard.graph.statement import Statement
+from forkyard.sandbox import snapshot
 from forkyard.settings.config import Config, load_config
 from support import loads
 from support.api import ENDED, PASSWORD
@@ -50,25 +55,17 @@ def process(command, log, **options):
             it.wait(30)
 
 
-def start_graph(stack, settings, folder):
-    """As the official image does."""
-    config, port = load_config(), free_port()
+def graph_command(settings, folder, port):
+    """As the official image's."""
+    config = load_config()
     command = [install.redis_server(config, print), *shlex.split(settings["REDIS_ARGS"])]
-    command += [
-        "--bind",
-        "127.0.0.1",
-        "--port",
-        str(port),
-        "--dir",
-        folder,
-        "--locale-collate",
-        "C",
-    ]
-    command += [
-        "--loadmodule",
-        install.falkordb_module(config, print),
-        *settings["FALKORDB_ARGS"].split(),
-    ]
+    command += ["--bind", "127.0.0.1", "--port", port, "--dir", folder, "--locale-collate", "C"]
+    command += ["--loadmodule", install.falkordb_module(config, print)]
+    return [*map(str, command), *settings["FALKORDB_ARGS"].split()]
+
+
+def start_graph(stack, settings, folder):
+    command = graph_command(settings, folder, port := free_port())
     server = stack.enter_context(process(command, folder / "graph.log"))
     url = f"redis://:example@127.0.0.1:{port}/0"
     wait_for(lambda: answers_ping(url), "FalkorDB")
@@ -125,12 +122,13 @@ def test_the_parts_serve_a_visitor_and_an_agent_over_tls(services, tmp_path):
         here = {"0.0.0.0": "127.0.0.1", "8000": str(ports["web"])}
         parts = {}
         for name, service in services.items():
-            if "build" in service and name != "prepare":
+            if "build" in service and name != "prepare" and "watchdog" not in name:
                 words = [here.get(word, word) for word in service["command"]]
-                words += [str(graph.pid)] * (name == "watchdog")
                 parts[name] = stack.enter_context(
                     process([*MANAGE, *words], tmp_path / f"{name}.log", env=env)
                 )
+        watchdog = [*MANAGE, "watchdog", str(graph.pid)]
+        parts["watchdog"] = stack.enter_context(process(watchdog, tmp_path / "watchdog.log"))
         tls = start_nginx(stack, tmp_path, ports)
         browser = stack.enter_context(
             httpx.Client(base_url=url, verify=tls, trust_env=False, timeout=60)
@@ -148,6 +146,49 @@ def test_the_parts_serve_a_visitor_and_an_agent_over_tls(services, tmp_path):
         wait_for(lambda: manage("doctor", env=env).returncode == 0, "every worker")
         load_test(browser, prepared.stderr.partition("/setup#")[2].split()[0])
         assert [name for name, each in parts.items() if each.poll() is not None] == []
+
+        # A part that hangs ends, so that its container is restarted.
+        hung = [parts[name] for name in ("web", "upkeep")]
+        for part in hung:
+            part.send_signal(signal.SIGSTOP)
+        assert [part.wait(60) for part in hung] == [-signal.SIGKILL] * 2
+
+
+def test_each_engine_has_a_watchdog_and_restarts_inside_its_container(services):
+    watchdogs = [each for name, each in services.items() if "watchdog" in name]
+    watched = {each["pid"] for each in watchdogs if each["network_mode"] == each["pid"]}
+    assert watched == {"service:graph", "service:redis", "service:mongo"}
+    for name in ("graph", "redis", "mongo"):
+        assert services[name]["entrypoint"][:2] == ["sh", "/keep-running.sh"]
+        assert "./deploy/keep-running.sh:/keep-running.sh:ro" in services[name]["volumes"]
+
+
+def test_the_watchdog_follows_falkordb_through_a_hang_and_a_power_cut(services, tmp_path):
+    """The two share a namespace of processes, as their containers do."""
+    command = graph_command(services["graph"]["environment"], tmp_path, port := free_port())
+    engine = shlex.join(["sh", str(ROOT / "deploy/keep-running.sh"), *command])
+    words = [word.replace("/watched", str(tmp_path)) for word in services["watchdog"]["command"]]
+    script = f"{engine} & {shlex.join([*MANAGE, *words])}"
+    isolated = ["unshare", "--map-root-user", "--pid", "--kill-child", "--mount-proc"]
+    url, log = f"redis://:example@127.0.0.1:{port}/0", tmp_path / "log"
+    with process([*isolated, "sh", "-c", script], log, env=clean_environment()) as container:
+        try:
+            wait_for(lambda: answers_ping(url), "FalkorDB")
+            graph = GraphServer(url, 20).graph("kept")
+            graph.write(Statement("test.add", "CREATE (:Kept)"))
+            family = psutil.Process(container.pid).children(recursive=True)
+            (server,) = [each for each in family if each.name() == "redis-server"]
+            server.suspend()
+            with next(tmp_path.glob("appendonlydir/*.incr.aof")).open("ab") as file:
+                file.write(bytes(4096))
+            wait_for(lambda: not server.is_running(), "it to be killed")
+            wait_for(lambda: answers_ping(url), "it to start again")
+            assert snapshot.size_of(graph) == (1, 0)
+            assert "which has hung" in log.read_text()
+            family = psutil.Process(container.pid).children(recursive=True)
+            assert any("watchdog" in each.cmdline() for each in family)
+        finally:
+            container.kill()
 
 
 def visit(browser, tls):

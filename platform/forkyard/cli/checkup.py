@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 import httpx
 import redis
 
+from forkyard.engines import disk
 from forkyard.errors import Refusal
 from forkyard.graph.errors import GraphDown, GraphMissing, StatementFailed
 from forkyard.graph.node import FULL_SHARE
@@ -79,15 +80,20 @@ def _shard(shard: Shard) -> Iterator[Said]:
         else:
             near = memory.used > memory.limit * FULL_SHARE * NEARLY
             yield "warning" if near else "ok", f"{used}; new sandboxes stop at {FULL_SHARE:.0%}."
-    disk = node.command("INFO", "persistence")
-    if "err" in (disk["aof_last_write_status"], disk["aof_last_bgrewrite_status"]):
+    saving = node.command("INFO", "persistence")
+    if "err" in (saving["aof_last_write_status"], saving["aof_last_bgrewrite_status"]):
         yield "failed", "Its last write to disk failed. Check its log, and the free space."
     seconds, microseconds = node.command("TIME")
     if (drift := abs(int(seconds) + int(microseconds) / 1e6 - time.time()) * 1000) > MOST_DRIFT_MS:
         yield "warning", f"Its clock is {drift:,.0f} ms from this machine's."
     if shard.tag:
         linked = node.command("INFO", "replication")["connected_slaves"]
-        yield ("ok", f"Replicas: {linked}.") if linked else ("warning", "It has no live replica.")
+        known = len(node.ask("CLUSTER", "REPLICAS", node.command("CLUSTER", "MYID")))
+        if linked < known:
+            lacking = f"{known - linked} of its {known} replicas are not linked"
+            yield "warning", f"{lacking}. Start them, or CLUSTER FORGET any that is gone for good."
+        else:
+            yield ("ok", f"Replicas: {linked}.") if linked else ("warning", "It has no replica.")
 
 
 def _mongodb(store: Store) -> Iterator[Said]:
@@ -149,7 +155,13 @@ def _web(store: Store) -> Iterator[Said]:
 
 def _machine(store: Store) -> Iterator[Said]:
     free = shutil.disk_usage(store.config.home).free
-    yield "ok" if free > LEAST_FREE_BYTES else "warning", f"{free / 1e9:,.1f} GB of disk is free."
+    if disk.is_full(store.config.home):
+        yield "failed", disk.advice(store.config.home)
+    else:
+        yield (
+            "ok" if free > LEAST_FREE_BYTES else "warning",
+            f"{free / 1e9:,.1f} GB of disk is free.",
+        )
     _, files = resource.getrlimit(resource.RLIMIT_NOFILE)
     if 0 <= files < LEAST_OPEN_FILES:
         yield "warning", f"A process may open only {files:,} files, too few for a large class."

@@ -17,7 +17,7 @@ COMMANDS = {
     "prepare": ("forkyard.cli.parts:prepare", "Check outside servers, and load the datasets."),
     "web": ("forkyard.cli.parts:web", "Run the web server alone."),
     "worker": ("forkyard.cli.parts:worker", "Run the workers of one queue."),
-    "watchdog": ("forkyard.cli.parts:watchdog", "End an outside FalkorDB's hung children."),
+    "watchdog": ("forkyard.cli.parts:watchdog", "Kill an outside engine when it hangs."),
     "scenario": ("forkyard.cli.scenario:scenario", "Start a scenario of your own, or check one."),
     "createadmin": ("forkyard.cli.createadmin:createadmin", "Make an account an admin."),
     "play": ("forkyard.cli.play:play", "Play one run in a fresh sandbox."),

@@ -1,24 +1,25 @@
 """The parts of `serve` as commands of their own, for outside servers and a process manager."""
 
 import os
-import time
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
 from typing import NoReturn
 
 import click
-import psutil
 
 from forkyard.cli.checkout import build_site
 from forkyard.cli.output import json_option, print_json, report
-from forkyard.engines import apps, ports
+from forkyard.engines import apps, hangs, outside_watch, ports
 from forkyard.engines.embedded import environment
 from forkyard.engines.process import raise_open_file_limit
 from forkyard.engines.service import Service
-from forkyard.engines.stuck_forks import StuckForks
-from forkyard.errors import BadInput, SetupFailed
+from forkyard.engines.signs import FOLDER_VARIABLE
+from forkyard.errors import SetupFailed
 from forkyard.settings.config import PREFIX, Config, load_config
 
 _SHARED = "graph_url", "redis_url", "mongo_url", "secret_key"
-WATCH_SECONDS = 0.2
 
 
 @click.command()
@@ -55,22 +56,19 @@ def worker(queue: str) -> None:
 
 @click.command()
 @click.argument("pid", type=int, required=False)
-def watchdog(pid: int | None) -> None:
-    """End the hung children of an outside FalkorDB. Run it where that server's process is.
+@click.option(
+    "--data",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The server's folder: reports a full disk. Without PID, also mends FalkorDB's file.",
+)
+def watchdog(pid: int | None, data: Path | None) -> None:
+    """Kill an outside FalkorDB, Redis or MongoDB that hangs, and FalkorDB's hung children.
 
-    PID is the server's. It may be left out in a container that sees no other Redis.
+    Run it where that server's process is, under something that restarts the server. PID is the
+    server's, and this ends when that does. Without it, this follows the one server that it can
+    see, as in a container, from each restart to the next.
     """
-    if pid is None:
-        servers = {p.pid: p for p in psutil.process_iter() if p.name() == "redis-server"}
-        parents = [each.pid for each in servers.values() if each.ppid() not in servers]
-        if len(parents) != 1:
-            raise BadInput(f"{len(parents)} Redis servers run here. Give FalkorDB's PID.")
-        (pid,) = parents
-    tend = StuckForks(report)
-    while psutil.pid_exists(pid):
-        tend(pid)
-        time.sleep(WATCH_SECONDS)
-    raise SetupFailed(f"There is no process {pid}.")
+    outside_watch.watch(pid, data, load_config().query_seconds, report)
 
 
 def _outside() -> Config:
@@ -85,4 +83,8 @@ def _become(service: Service) -> NoReturn:
     """So signals reach it, and its log is this command's output."""
     raise_open_file_limit()
     env = {**(service.env or {}), "PYTHONUNBUFFERED": "1"}
+    env[FOLDER_VARIABLE] = tempfile.mkdtemp(prefix="forkyard-alive-")
+    # It kills the part if that hangs, so that the process manager restarts it.
+    about = [str(os.getpid()), service.title, str(service.name in apps.WITH_A_POOL)]
+    subprocess.Popen([sys.executable, "-P", "-m", hangs.__name__, *about], env=env)
     os.execve(service.command[0], list(service.command), env)

@@ -8,10 +8,11 @@ from contextlib import suppress
 import click
 
 from forkyard.cli.checkout import build_site
-from forkyard.cli.output import json_option, json_printed, print_json, report
+from forkyard.cli.output import json_option, json_printed, print_json, report, warn
 from forkyard.cli.stack import layout_options, started, stop_on_signals
 from forkyard.engines import apps, ports
 from forkyard.engines.claim import Notice, only_serve, own_or_borrow
+from forkyard.engines.disk import DiskWatch
 from forkyard.engines.home import Home
 from forkyard.engines.service import Service
 from forkyard.engines.supervisor import Supervisor
@@ -79,6 +80,7 @@ def _serve(config: Config, home: Home, host: str, port: int, as_json: bool) -> N
         from forkyard.cli.notices import MailConsole, first_admin_link
 
         mail = MailConsole(running)
+        watch_disks = DiskWatch([home.path, home.logs, *home.path.glob("data/*")], warn)
         ready.set()
         post_notice()
         try:
@@ -91,6 +93,7 @@ def _serve(config: Config, home: Home, host: str, port: int, as_json: bool) -> N
                 click.echo(f"Forkyard is ready at {url}")
             while True:
                 supervisor.check()
+                watch_disks()
                 mail.print_new()
                 time.sleep(0.2)
         finally:

@@ -88,7 +88,8 @@ def started(
                 report(f"Starting {', '.join(engine.title for engine in engines)}")
             supervisor.start(*engines)
             supervisor.wait_until_ready("redis", "graph")
-            supervisor.start(*services(config, {**os.environ, "PYTHONUNBUFFERED": "1"}))
+            own = services(config, {**os.environ, "PYTHONUNBUFFERED": "1"})
+            supervisor.start(*(apps.watched(each, Home(config.home), report) for each in own))
             if prepared:
                 _prepare(config)
                 supervisor.wait_until_ready("mongo")

@@ -5,15 +5,17 @@ import ipaddress
 import os
 import socket
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
 
 import psutil
 
+from forkyard.engines.hangs import HangWatch
 from forkyard.engines.home import Home
 from forkyard.engines.ports import LOOPBACK
 from forkyard.engines.process import cores
 from forkyard.engines.service import Service
+from forkyard.engines.signs import FOLDER_VARIABLE, Beats
 from forkyard.settings.config import Config
 
 # -P keeps the folder that the command was typed in off the import path.
@@ -21,10 +23,33 @@ _PYTHON = [sys.executable, "-P", "-m"]
 _EVERY_INTERFACE = {"0.0.0.0": LOOPBACK, "::": "::1"}
 STOP_SECONDS = 3
 QUEUES = "runs", "what-ifs", "upkeep", "load-tests"
+# Celery replaces a process of their pools, and the other processes go on with their work.
+WITH_A_POOL = "runs", "what-ifs"
 
 
 def workers(config: Config, env: Mapping[str, str]) -> list[Service]:
     return [worker(config, env, name) for name in QUEUES if name != "load-tests"]
+
+
+def watched(service: Service, home: Home, report: Callable[[str], None]) -> Service:
+    """Has its processes beat, and restarts it if one of them hangs."""
+    folder, usual_start = home.folder(f"run/{service.name}-alive"), service.before_start
+
+    def before_start() -> None:
+        usual_start()
+        for old in folder.iterdir():
+            old.unlink()
+
+    service.before_start = before_start
+    service.env = {**(service.env or {}), FOLDER_VARIABLE: str(folder)}
+    service.hang_watch = HangWatch(
+        service.title,
+        report,
+        Beats(folder),
+        watches_children=True,
+        replaces_children=service.name in WITH_A_POOL,
+    )
+    return service
 
 
 def worker(config: Config, env: Mapping[str, str], name: str) -> Service:
@@ -70,6 +95,7 @@ def web(config: Config, env: Mapping[str, str], host: str, port: int) -> Service
         *_PYTHON,
         *["uvicorn", "forkyard.web.asgi:application", "--host", host, "--port", str(port)],
         *["--lifespan", "off", "--no-proxy-headers", "--no-access-log", "--ws-max-size", "4096"],
+        *["--loop", "forkyard.engines.signs:beating_loop"],
         # At the level of info, each socket is logged with its visitor's address.
         *["--log-level", "warning"],
         *["--workers", str(config.web_workers), "--timeout-worker-healthcheck", "60"],

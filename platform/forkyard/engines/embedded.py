@@ -5,11 +5,13 @@ import socket
 from collections.abc import Callable
 
 from forkyard.engines import falkordb, install
+from forkyard.engines.hangs import HangWatch
 from forkyard.engines.home import Home
 from forkyard.engines.install import Report
 from forkyard.engines.ports import LOOPBACK, free_port
 from forkyard.engines.redis_server import Directives, redis_service
 from forkyard.engines.service import Service
+from forkyard.engines.signs import MONGO_PING, Ping
 from forkyard.errors import SetupFailed
 from forkyard.settings.config import PREFIX, Config
 
@@ -59,11 +61,11 @@ def _redis(config: Config, home: Home, report: Report) -> tuple[str, list[Servic
 def _mongodb(
     config: Config, home: Home, provision: Provision, report: Report
 ) -> tuple[str, list[Service]]:
-    port = free_port()
+    port, data = free_port(), home.folder("data/mongo")
     url = f"mongodb://forkyard:{home.secret('mongo')}@{LOOPBACK}:{port}/forkyard?authSource=admin"
     command = [
         str(install.mongod(config, report)),
-        f"--dbpath={home.folder('data/mongo')}",
+        f"--dbpath={data}",
         f"--bind_ip={LOOPBACK}",
         f"--port={port}",
         "--nounixsocket",
@@ -79,5 +81,7 @@ def _mongodb(
         return listening and provision(url)
 
     env = {**os.environ, "LC_ALL": "C"}
-    log = home.log("mongo")
-    return url, [Service("mongo", "MongoDB", command, log, is_ready, env, essential=False)]
+    service = Service("mongo", "MongoDB", command, home.log("mongo"), is_ready, env)
+    service.essential, service.data = False, data
+    service.hang_watch = HangWatch(service.title, report, Ping(LOOPBACK, port, MONGO_PING))
+    return url, [service]

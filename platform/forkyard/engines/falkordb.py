@@ -1,8 +1,10 @@
 """How the embedded FalkorDB is configured: one server, or a local cluster."""
 
+from pathlib import Path
+
 import psutil
 
-from forkyard.engines import cluster, install
+from forkyard.engines import append_only, cluster, install
 from forkyard.engines.home import Home
 from forkyard.engines.install import Report
 from forkyard.engines.ports import free_port
@@ -22,15 +24,14 @@ def plan(config: Config, home: Home, report: Report) -> tuple[str, list[Service]
     memory = config.graph_megabytes * MEBIBYTE or psutil.virtual_memory().total // 2
     limit = ("maxmemory", memory // layout.nodes)
     if layout.shards == 1:
-        own: Directives = [("dir", home.folder("data/graph")), limit]
-        url, service = _node("graph", "FalkorDB", own, config, home, report)
+        folder = home.folder("data/graph")
+        url, service = _node("graph", "FalkorDB", folder, [limit], config, home, report)
         return url, [service]
 
     members, services = [], []
     for number in range(1, layout.nodes + 1):
         folder, bus_port = home.folder(f"data/cluster/{number}"), free_port()
-        own = [
-            ("dir", folder),
+        own: Directives = [
             limit,
             ("cluster-enabled", "yes"),
             ("cluster-port", bus_port),
@@ -38,10 +39,9 @@ def plan(config: Config, home: Home, report: Report) -> tuple[str, list[Service]
             # The other shards go on serving while one is down.
             ("cluster-require-full-coverage", "no"),
             ("cluster-allow-replica-migration", "no"),
-            ("repl-diskless-sync-delay", 0),
         ]
         name = "graph" if number == 1 else f"graph-{number}"
-        url, service = _node(name, f"FalkorDB node {number}", own, config, home, report)
+        url, service = _node(name, f"FalkorDB node {number}", folder, own, config, home, report)
         members.append(cluster.Member(url, bus_port, folder))
         services.append(service)
     cluster.readdress(members)
@@ -66,7 +66,7 @@ def _look_after(service: Service, file: ReplicaFile) -> None:
 
 
 def _node(
-    name: str, title: str, own: Directives, config: Config, home: Home, report: Report
+    name: str, title: str, folder: Path, own: Directives, config: Config, home: Home, report: Report
 ) -> tuple[str, Service]:
     copies = home.folder(f"run/{name}-copies")
     module_settings = {
@@ -90,8 +90,13 @@ def _node(
     module_arguments = [word for setting in module_settings.items() for word in setting]
     directives: Directives = [
         *own,
+        ("dir", folder),
+        # Writes wait while a replica or a backup waits for its snapshot.
+        ("repl-diskless-sync-delay", 0),
         ("appendonly", "yes"),
         ("appendfsync", "always"),
+        # Its own repair can lose later writes, so append_only.py does that instead.
+        ("aof-load-truncated", "no"),
         # Every copy appends a whole graph. A rewrite takes the one fork slot that copies need,
         # but a restart replays all that was appended since the last.
         ("auto-aof-rewrite-min-size", "128mb"),
@@ -102,11 +107,13 @@ def _node(
     ]
     url, service = redis_service(name, title, directives, config, home, report)
 
-    def drop_unfinished_copies() -> None:
-        for dump in copies.iterdir():
-            dump.unlink(missing_ok=True)
+    def tidy_up() -> None:
+        for unfinished in (*copies.iterdir(), *folder.glob("temp-*")):
+            unfinished.unlink(missing_ok=True)
+        append_only.drop_unfinished_write(folder, report)
 
-    service.before_start = drop_unfinished_copies
+    service.before_start, service.data = tidy_up, folder
+    service.advice = {append_only.DAMAGED: append_only.advice(folder, Path(service.command[0]))}
     service.tend = StuckForks(report)
     service.start_seconds = 1800
     return url, service

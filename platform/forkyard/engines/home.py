@@ -1,5 +1,6 @@
 """The folders and secrets of one installation."""
 
+import errno
 import json
 import os
 import secrets
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from forkyard.engines import disk
 from forkyard.errors import SetupFailed
 
 SECRETS_FORMAT = 1
@@ -30,6 +32,8 @@ class Home:
                 folder.mkdir(mode=0o700, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
         except OSError as error:
+            if error.errno == errno.ENOSPC:
+                raise SetupFailed(disk.advice(self.path)) from error
             raise SetupFailed(
                 f"Can't keep data in {self.path}: {error.strerror}. "
                 "Set FORKYARD_HOME to a folder that you can write to."

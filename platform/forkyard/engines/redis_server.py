@@ -8,10 +8,12 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from forkyard.engines import install
+from forkyard.engines.hangs import HangWatch
 from forkyard.engines.home import Home
 from forkyard.engines.install import Report
 from forkyard.engines.ports import LOOPBACK, free_port
 from forkyard.engines.service import Service
+from forkyard.engines.signs import REDIS_PING, Ping
 from forkyard.settings.config import Config
 
 Directives = Sequence[tuple[object, ...]]
@@ -42,6 +44,7 @@ def redis_service(
         home.log(name),
         lambda: answers_ping(url),
         stdin=as_configuration(directives),
+        hang_watch=HangWatch(title, report, Ping(LOOPBACK, port, REDIS_PING), config.query_seconds),
     )
 
 

@@ -6,9 +6,12 @@ import signal
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from forkyard.engines import disk
+from forkyard.engines.hangs import HangWatch
 from forkyard.engines.process import Process
 from forkyard.errors import SetupFailed
 
@@ -30,17 +33,30 @@ class Service:
     start_seconds: float = 120
     stop_seconds: float = 10
     essential: bool = True
+    hang_watch: HangWatch | None = None
+    data: Path | None = None
+    """The folder that it can't run without writing to."""
+    advice: Mapping[str, str] = field(default_factory=dict)
+    """What to tell the operator, by words in the log of a program that won't start."""
     process: Process | None = field(default=None, init=False)
+    _log_start: int = field(default=0, init=False)
 
     def start(self) -> None:
         try:
             self.before_start()
             with self.log.open("ab") as output, tempfile.TemporaryFile() as stdin:
+                self._log_start = output.tell()
                 stdin.write(self.stdin.encode())
                 stdin.seek(0)
                 self.process = Process(self.command, output, self.env, stdin)
         except OSError as error:
             raise SetupFailed(f"Could not start {self.title}: {error}") from error
+
+    def full_folder(self) -> Path | None:
+        """After it has ended. A write that didn't fit may have been undone, leaving some room."""
+        folder = self.data or self.log.parent
+        said_so = self.data is not None and disk.NO_SPACE in self.log_tail()
+        return folder if said_so or disk.is_full(folder) else None
 
     def kill(self) -> None:
         if self.process:
@@ -50,16 +66,22 @@ class Service:
     def trim_log(self) -> None:
         """Copy and truncate, because the program keeps its log open."""
         if self.log.stat().st_size > LOG_BYTES:
-            shutil.copyfile(self.log, self.log.with_suffix(".log.1"))
+            # With no room for the copy, it is all the more urgent to truncate.
+            with suppress(OSError):
+                shutil.copyfile(self.log, self.log.with_suffix(".log.1"))
             os.truncate(self.log, 0)
+            self._log_start = 0
+
+    def log_tail(self) -> str:
+        """The end of what it has written since it was last started."""
+        try:
+            return self.log.read_bytes()[self._log_start :][-32_000:].decode(errors="replace")
+        except OSError:
+            return ""
 
     def last_words(self) -> str:
         """The line of the log that most likely says why the program ended."""
-        try:
-            tail = self.log.read_bytes()[-32_000:].decode(errors="replace")
-        except OSError:
-            return ""
-        lines = [line.strip() for line in tail.splitlines() if line.strip()]
+        lines = [line.strip() for line in self.log_tail().splitlines() if line.strip()]
         # MongoDB logs a long shutdown after the cause, which it marks Error or Fatal.
         causes = [line for line in lines if '"s":"E"' in line or '"s":"F"' in line]
         return (causes or lines or [""])[-1][:500]

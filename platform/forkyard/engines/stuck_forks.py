@@ -2,51 +2,46 @@
 
 GRAPH.COPY forks off the main thread. Now and then the child gets Redis's list of clients in a
 state that has no end, and spins on it before it has even set its title. It keeps the server's one
-fork slot, so every later copy fails, and no command can end it. Killing a healthy child costs
-only a retry.
+fork slot, so every later copy fails, and no command can end it. A working child keeps writing or
+taking memory, and is left alone however long it takes.
 """
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import psutil
 
-UNTITLED_CPU_SECONDS = 0.1
-COPY_SECONDS = 4
-REWRITE_SECONDS = 120
-_REWRITE_TITLES = ("redis-aof-rewrite", "redis-rdb-bgsave", "redis-rdb-to-slaves")
+from forkyard.engines.stall import Stall, children_of
+
+UNTITLED_SPIN_SECONDS = 0.1
+SPIN_SECONDS = 5
+IDLE_SECONDS = 5
+# It sleeps whenever a replica or a backup is slow to read. The server drops those after a minute.
+SENDING_IDLE_SECONDS = 120
 
 
 @dataclass
 class StuckForks:
     report: Callable[[str], None]
-    _first_seen: dict[psutil.Process, float] = field(default_factory=dict)
+    _stalls: dict[psutil.Process, Stall] = field(default_factory=dict)
 
     def __call__(self, server_pid: int) -> None:
-        now = time.monotonic()
         with suppress(psutil.Error, OSError):
-            children = _children(server_pid)
-            self._first_seen = {child: self._first_seen.get(child, now) for child in children}
-            for child, since in self._first_seen.items():
-                if _has_hung(child, now - since):
+            self._stalls = {
+                child: self._stalls.get(child) or Stall(child.pid, progress_bytes=1)
+                for child in children_of(server_pid)
+            }
+            for child, stall in self._stalls.items():
+                stall.look()
+                if child.status() != psutil.STATUS_ZOMBIE and _has_hung(child, stall):
                     child.kill()
                     self.report("Ended a forked child of FalkorDB that had hung")
 
 
-def _has_hung(child: psutil.Process, seconds: float) -> bool:
+def _has_hung(child: psutil.Process, stall: Stall) -> bool:
     title = " ".join(child.cmdline())
-    if title.startswith(_REWRITE_TITLES):
-        return seconds > REWRITE_SECONDS
-    used = child.cpu_times()
-    spinning = "redis-server" in title and used.user + used.system > UNTITLED_CPU_SECONDS
-    return spinning or seconds > COPY_SECONDS
-
-
-def _children(pid: int) -> list[psutil.Process]:
-    # psutil would read every process on the machine, several times a second.
-    if lists := list(Path(f"/proc/{pid}/task").glob("*/children")):
-        return [psutil.Process(int(each)) for path in lists for each in path.read_text().split()]
-    return psutil.Process(pid).children()
+    sending = title.startswith("redis-rdb-to-slaves") and not stall.stopped
+    most_idle = SENDING_IDLE_SECONDS if sending else IDLE_SECONDS
+    most_spun = UNTITLED_SPIN_SECONDS if "redis-server" in title else SPIN_SECONDS
+    return stall.idle_seconds > most_idle or sum(stall.spun.values()) > most_spun

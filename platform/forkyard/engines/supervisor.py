@@ -1,11 +1,14 @@
-"""Keeps services running: restarts one that dies, and gives up on one that can't start."""
+"""Keeps services running: restarts one that dies or hangs, and gives up on one that can't start."""
 
 import math
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
+from forkyard.engines import disk
+from forkyard.engines.hangs import LOOK_SECONDS, HangWatch
 from forkyard.engines.service import Service, describe_exit, stop_together
 from forkyard.errors import SetupFailed
 
@@ -37,9 +40,15 @@ class Supervisor:
         self._stages.append(services)
         for service in services:
             self._ready[service.name] = threading.Event()
-            thread = threading.Thread(target=self._watch, args=[service], daemon=True)
-            thread.start()
-            self._threads.append(thread)
+            self._in_thread(self._watch, service)
+            if service.hang_watch:
+                # Apart, since a check of readiness waits for a program that hangs.
+                self._in_thread(self._watch_for_hangs, service, service.hang_watch)
+
+    def _in_thread(self, work: Callable[..., None], *arguments: object) -> None:
+        thread = threading.Thread(target=work, args=arguments, daemon=True)
+        thread.start()
+        self._threads.append(thread)
 
     def pids(self) -> dict[str, int]:
         services = [service for stage in self._stages for service in stage]
@@ -72,6 +81,11 @@ class Supervisor:
             else:
                 self._failure = self._failure or error
 
+    def _watch_for_hangs(self, service: Service, watch: HangWatch) -> None:
+        while not self._stopping.wait(LOOK_SECONDS):
+            if process := service.process:
+                watch(process.pid)
+
     def _keep_running(self, service: Service) -> None:
         ready = self._ready[service.name]
         attempts_left = FIRST_START_ATTEMPTS
@@ -90,6 +104,10 @@ class Supervisor:
                 # It has worked before. If it stays up unready, it is waiting for another server.
                 attempts_left, patience = RESTART_ATTEMPTS, math.inf
             ready.clear()
+            if folder := service.full_folder():
+                if not self._wait_for_room(service, folder):
+                    return
+                attempts_left = RESTART_ATTEMPTS
             if not attempts_left:
                 raise _gave_up(service, f"keeps stopping as it starts ({describe_exit(status)})")
             if time.monotonic() - started > STEADY_SECONDS:
@@ -98,6 +116,17 @@ class Supervisor:
             if self._stopping.wait(pause):
                 return
             pause = min(pause * 2, LONGEST_PAUSE_SECONDS)
+
+    def _wait_for_room(self, service: Service, folder: Path) -> bool:
+        """False if the supervisor stops first."""
+        stopped = f"{service.title} has stopped. {disk.advice(folder)}"
+        if service.name not in self._has_worked:
+            raise SetupFailed(stopped)
+        self._report(f"{stopped} It starts again once there is room.")
+        while disk.is_full(folder):
+            if self._stopping.wait(LOOK_SECONDS):
+                return False
+        return True
 
     def _wait_for_exit(
         self, service: Service, ready: threading.Event, deadline: float
@@ -121,7 +150,9 @@ class Supervisor:
 
 
 def _gave_up(service: Service, what_happened: str) -> SetupFailed:
+    said = service.log_tail()
+    advice = "".join(f"{text} " for sign, text in service.advice.items() if sign in said)
     return SetupFailed(
-        f"Gave up on {service.title}, which {what_happened}. "
+        f"Gave up on {service.title}, which {what_happened}. {advice}"
         f"From its log, {service.log}: {service.last_words() or '(empty)'}"
     )

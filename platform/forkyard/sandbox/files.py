@@ -1,5 +1,6 @@
 """Bundles, uploads and imported datasets at rest, in Django's storage: a folder, or S3."""
 
+import errno
 import logging
 import os
 from collections.abc import Iterator
@@ -30,12 +31,21 @@ class Files:
     def save(self, name: str, content: bytes) -> str:
         """Durable once it returns, since a graph is deleted on the strength of it."""
         with _translated():
-            saved = self._storage.save(name + SUFFIX, ContentFile(content))
+            saved = self._store(name + SUFFIX, content)
             if isinstance(self._storage, FileSystemStorage):
                 path = Path(self._storage.path(saved))
                 for each in (path, path.parent):
                     _sync(each)
         return saved
+
+    def _store(self, name: str, content: bytes) -> str:
+        name = self._storage.get_available_name(name)
+        try:
+            return self._storage.save(name, ContentFile(content))
+        except OSError:
+            # The part that was written would keep the disk full.
+            self.delete(name)
+            raise
 
     def read(self, name: str) -> bytes | None:
         with _translated(), suppress(FileNotFoundError), self._storage.open(name) as file:
@@ -56,7 +66,8 @@ class Files:
         try:
             self.delete(self.save("check", b""))
         except StorageDown as error:
-            raise SetupFailed(f"Bundles can't be stored: {error.__cause__}") from error
+            advice = ". Free some space there." if error.code == "disk_full" else ""
+            raise SetupFailed(f"Bundles can't be stored: {error.__cause__}{advice}") from error
 
     @cached_property
     def _storage(self) -> Storage:
@@ -94,4 +105,9 @@ def _translated() -> Iterator[None]:
     except Exception as error:
         # Each backend has errors of its own, with no common base.
         logger.warning("The bundle storage failed: %r", error)
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            detail = (
+                "The disk that holds bundles is full. The site's operator must free some space."
+            )
+            raise StorageDown(detail, code="disk_full", retry_after=30) from error
         raise StorageDown("The storage that holds bundles is not answering.") from error
