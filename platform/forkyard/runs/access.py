@@ -1,10 +1,11 @@
 """Through the door to a sandbox that is awake, and stays the same one while work is done."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import TypeVar
 
-from forkyard.errors import NotFound, Unavailable
-from forkyard.graph.errors import GraphMissing
+from forkyard.errors import BadInput, NotFound, Unavailable
+from forkyard.graph.errors import GraphMissing, StatementFailed
 from forkyard.runs.bundles.hibernation import wake
 from forkyard.runs.classes.obeying import catch_up
 from forkyard.runs.yard import Yard
@@ -12,10 +13,13 @@ from forkyard.sandbox import door, registry
 from forkyard.sandbox.door import Principal, Right
 from forkyard.sandbox.log import Sealed
 from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandbox.turns import turn_of
 
 T = TypeVar("T")
 
 ATTEMPTS = 12
+# A late write revives a replaced graph, empty, and a reader then finds nothing that it expects.
+_SIGNS_OF_AN_EMPTY_GRAPH = (BadInput, NotFound, LookupError, StatementFailed, TypeError, ValueError)
 
 
 class SandboxLost(Unavailable):
@@ -23,10 +27,16 @@ class SandboxLost(Unavailable):
         super().__init__("This sandbox's graph can't be reached. Reset it.", code="sandbox_lost")
 
 
+class SandboxBusy(Unavailable):
+    def __init__(self) -> None:
+        detail = "This sandbox kept being replaced while it was in use. Try again."
+        super().__init__(detail, code="sandbox_busy", retry_after=1)
+
+
 def enter(yard: Yard, principal: Principal, sandbox_id: str, right: Right) -> Sandbox:
     """Awake, and with every order of its class carried out."""
-    setbacks = 0
-    while setbacks < ATTEMPTS:
+    failed_on: list[Sandbox] = []
+    while len(failed_on) < ATTEMPTS:
         sandbox = door.enter(yard.store, principal, sandbox_id, right)
         if sandbox.bundle:
             wake(yard, sandbox_id)
@@ -36,8 +46,8 @@ def enter(yard: Yard, principal: Principal, sandbox_id: str, right: Right) -> Sa
             try:
                 catch_up(yard, sandbox_id)
             except (Sealed, GraphMissing):
-                setbacks += 1
-    raise SandboxLost
+                failed_on.append(sandbox)
+    raise _gave_up(yard, failed_on[-1])
 
 
 def inside(
@@ -52,23 +62,39 @@ def inside(
 ) -> T:
     """Do `work` in the sandbox, and start again if its graph is replaced meanwhile.
 
+    Later tries take the owner's turn, which a reset needs too, so no stream of resets starves it.
+
     Hibernation takes runs out of the journal with no error for whoever is reading them. Work that
     `reads_journal` must be safe to repeat, and counts only if the sandbox stayed awake.
     `entered` is the sandbox, if the caller has just entered it with this right.
     """
-    for _ in range(ATTEMPTS):
+    for attempt in range(ATTEMPTS):
         sandbox, entered = entered or enter(yard, principal, sandbox_id, right), None
-        try:
-            result = work(sandbox)
-        except (Sealed, GraphMissing):
-            continue
-        except NotFound:
-            if not (reads_journal and _has_napped(yard, sandbox)):
-                raise
-        else:
-            if not (reads_journal and _has_napped(yard, sandbox)):
-                return result
-    raise SandboxLost
+        with turn_of(yard.store, sandbox.owner) if attempt else nullcontext():
+            if attempt:
+                sandbox = door.enter(yard.store, principal, sandbox_id, right)
+                if sandbox.bundle or sandbox.behind:
+                    continue
+            try:
+                result = work(sandbox)
+            except (Sealed, GraphMissing):
+                continue
+            except _SIGNS_OF_AN_EMPTY_GRAPH:
+                if not _was_replaced(yard, sandbox):
+                    raise
+            else:
+                if not (reads_journal and _has_napped(yard, sandbox)):
+                    return result
+    raise _gave_up(yard, sandbox)
+
+
+def _gave_up(yard: Yard, sandbox: Sandbox) -> Unavailable:
+    lost = sandbox.live_graph is not None and not _was_replaced(yard, sandbox)
+    return SandboxLost() if lost else SandboxBusy()
+
+
+def _was_replaced(yard: Yard, sandbox: Sandbox) -> bool:
+    return registry.graph_name(yard.store, sandbox.id) != sandbox.graph.name
 
 
 def _has_napped(yard: Yard, sandbox: Sandbox) -> bool:

@@ -15,7 +15,7 @@ from forkyard.sandbox.door import NoSuchSandbox, Right
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.line import Kept
-from forkyard.sandbox.sandbox import Sandbox, revision_and_digest
+from forkyard.sandbox.sandbox import FOREVER, Sandbox, revision_and_digest
 from forkyard.sandbox.store import Store, moment
 from forkyard.sandbox.throwaways import NO_LIMIT, is_throwaway
 from forkyard.sandbox.turns import turn_of
@@ -90,9 +90,10 @@ class Counter:
             revision=revision,
             digest=digest,
             created_at=moment(sandbox.created_at),
-            expires_at=moment(sandbox.expires_at),
-            final_expires_at=moment(sandbox.ends_at),
+            expires_at=moment(min(sandbox.expires_at, FOREVER)),
+            final_expires_at=moment(min(sandbox.ends_at, FOREVER)),
             idle_seconds=sandbox.idle_ms // 1000,
+            kept_with=("class" if sandbox.seating else "account") if sandbox.lasting else None,
             events=revision - sandbox.base,
             hibernating=sandbox.bundle is not None,
             imported=sandbox.imported,

@@ -10,7 +10,7 @@ from forkyard.kit.models import dump, parse
 from forkyard.kit.scenario import Scenario
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned
-from forkyard.runs.records import Decision, Receipt
+from forkyard.runs.records import Decision, Receipt, clipped
 from forkyard.sandbox import log
 from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.packing import pack, unpack
@@ -89,7 +89,7 @@ def propose(
         "write": write.name,
         "version": write.version,
         "parameters": pack(dump(parameters)),
-        **about,
+        **{name: clipped(each) if isinstance(each, str) else each for name, each in about.items()},
     }
     if not store.journal.write(_PROPOSE, new=new).rows:
         raise Abandoned

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from forkyard.errors import BadInput, Conflict, NotFound
-from forkyard.graph.errors import GraphMissing
+from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.kit.calls import Caller, call_tool
 from forkyard.kit.models import NoArguments, dump, parse
 from forkyard.runs import access, decisions, endings, journal, own, steps
@@ -33,12 +33,17 @@ from forkyard.runs.remembering import MemoryDesk
 from forkyard.runs.sharing import SharingDesk
 from forkyard.runs.talk.conductor import NO_MODEL
 from forkyard.runs.talk.records import Talk
-from forkyard.sandbox import door, registry
+from forkyard.sandbox import door, lessons, log, registry, retention, usage
+from forkyard.sandbox.capacity import FullHouse, ShareTaken
 from forkyard.sandbox.door import Right
+from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.opening import open_sandbox
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.turns import turn_of
 from forkyard.settings.layer import sandbox_group
+
+# A guess at what a tool logs besides its arguments. It only sets how often bytes are counted.
+WRITE_BYTES = 4000
 
 
 class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, ConsoleDesk, AgentDesk):
@@ -78,13 +83,16 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
                 return self._describe(sandbox)
         try:
             return self.sandbox(sandbox.id)
-        except access.SandboxLost:
-            # As it was last known, so that its owner can find it and reset it.
+        except (access.SandboxLost, FullHouse, ShareTaken, GraphFull):
+            # As it was last known, so that its owner can find it, and reset or delete it.
             return self._record(sandbox, sandbox.known_digest_revision, sandbox.known_digest)
 
     def delete(self, sandbox_id: str) -> None:
-        door.enter(self.store, self.grant, sandbox_id, Right.DELETE, renew=False)
+        sandbox = door.enter(self.store, self.grant, sandbox_id, Right.DELETE, renew=False)
         endings.delete_sandboxes(self.yard, [sandbox_id])
+        with suppress(GraphFull):
+            lessons.count_bytes(self.store, sandbox.owner, sandbox.address)
+            retention.keep_within_quota(self.store, sandbox.owner)
 
     def call(
         self,
@@ -104,6 +112,8 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
         caller = Caller(self.grant.actor, once_for(key, tool.name, dump(parsed)))
 
         def ask(sandbox: Sandbox) -> ToolAnswer:
+            if tool.kind == "write":
+                self._charge_for_write(sandbox, parsed, caller.once)
             answer = call_tool(self.store, scenario, sandbox, tool, parsed, caller)
             return ToolAnswer.model_validate(dump(answer))
 
@@ -115,6 +125,14 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
             calls.seen(self.yard, self.grant, tool, parsed, ask),
             entered=entered if tool.kind == "read" else None,
         )
+
+    def _charge_for_write(self, sandbox: Sandbox, arguments: BaseModel, once: Once) -> None:
+        size = WRITE_BYTES + usage.log_bytes(1, len(arguments.model_dump_json()))
+        try:
+            usage.charge(self.store, sandbox, size)
+        except usage.StorageFull:
+            if log.find(sandbox.graph, once.nth(0)) is None:
+                raise
 
     def start_run(
         self,
@@ -136,6 +154,7 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
         talk = Talk(question=question) if question or mode == "model" else None
         self._spend()
         once = once_for(key, name, dump(parsed) | ({"": dump(talk)} if talk else {}))
+        self._make_room_for_run(sandbox, once)
         run_id = self._inside(
             sandbox_id,
             Right.WRITE,
@@ -148,6 +167,18 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
         if self.grant.kind == "agent":
             self.yard.dispatcher.wake(sandbox_group(sandbox_id))
         return self.run(run_id)
+
+    def _make_room_for_run(self, sandbox: Sandbox, once: Once) -> None:
+        store = self.store
+        try:
+            usage.require_room(store, usage.Payer.of(sandbox))
+        except usage.StorageFull as refusal:
+            if journal.has_key(store, sandbox.id, once):
+                return
+            # A learner can't delete a sandbox, so their oldest runs make way instead.
+            if not (sandbox.seating and journal.forget_bytes(store, sandbox.id, refusal.excess)):
+                raise
+            usage.recount(store, sandbox.id)
 
     def _script(
         self, sandbox: Sandbox, name: str | None, arguments: Any, question: str | None

@@ -14,7 +14,7 @@ from forkyard.runs import access, journal
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import RunState
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import door, registry
+from forkyard.sandbox import door, headroom, registry, usage
 from forkyard.sandbox.door import Platform, Right
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.settings.layer import board_group, run_group
@@ -37,6 +37,8 @@ class StepFailed(Refusal):
 def end(yard: Yard, run_id: str, state: RunState, reason: str | None, result: Any = None) -> None:
     ended = journal.end(yard.store, [run_id], state, reason, result)
     yard.announce(run_id, ended[0]["classroom"] if ended else None)
+    if ended:
+        usage.recount(yard.store, journal.sandbox_id_of(run_id))
 
 
 def cancel_where(yard: Yard, reason: str, chosen: Callable[[StoredRun], bool]) -> None:
@@ -44,14 +46,17 @@ def cancel_where(yard: Yard, reason: str, chosen: Callable[[StoredRun], bool]) -
         ended = journal.end(yard.store, run_ids, "cancelled", reason)
         boards = {board_group(row["classroom"]) for row in ended if row["classroom"]}
         yard.dispatcher.wake(*boards, *map(run_group, run_ids))
+        for row in ended:
+            usage.recount(yard.store, journal.sandbox_id_of(row["id"]))
 
 
 def delete_sandboxes(yard: Yard, sandbox_ids: Collection[str]) -> None:
     """With their runs. The caller's right to do so has been checked."""
-    cancel_where(yard, REPLACED, lambda run: run.sandbox in sandbox_ids)
-    for sandbox_id in sandbox_ids:
-        registry.remove(yard.store, sandbox_id)
-        journal.erase(yard.store, sandbox_id)
+    with headroom.borrowed(yard.store):
+        cancel_where(yard, REPLACED, lambda run: run.sandbox in sandbox_ids)
+        for sandbox_id in sandbox_ids:
+            registry.remove(yard.store, sandbox_id)
+            journal.erase(yard.store, sandbox_id)
 
 
 def settled(yard: Yard, run: StoredRun) -> StoredRun:

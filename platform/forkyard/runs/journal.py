@@ -11,13 +11,14 @@ from forkyard.errors import Conflict
 from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.graph.statement import Row, Statement
 from forkyard.kit.models import dump
-from forkyard.runs.records import UNENDED, RunState, RunSummary
+from forkyard.runs.records import UNENDED, RunState, RunSummary, clipped
 from forkyard.runs.talk.records import Talk
 from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.line import Line
 from forkyard.sandbox.packing import pack, unpack
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.store import Store, moment
+from forkyard.sandbox.usage import RECORD_BYTES
 
 logger = logging.getLogger(__name__)
 
@@ -107,6 +108,21 @@ _RENEW = Statement(
 _AMEND = Statement(
     "runs.amend", "MATCH (r:Run {id: $id}) WITH r WHERE r.state = 'running' SET r += $changes"
 )
+# Sets `bytes` on each run `r`.
+_COUNT_BYTES = f"""
+    OPTIONAL MATCH (s:Step {{run: r.id}})
+    WITH r, sum({RECORD_BYTES} + size(coalesce(s.title, '')) + size(coalesce(s.arguments, ''))
+                + size(coalesce(s.answer, '')) + size(coalesce(s.reason, ''))) AS steps
+    OPTIONAL MATCH (d:Decision {{run: r.id}})
+    WITH r, steps, sum({RECORD_BYTES} + size(d.title) + size(d.summary) + size(d.parameters))
+      AS decisions
+    SET r.bytes = toInteger({RECORD_BYTES} + steps + decisions + size(r.arguments)
+                            + size(coalesce(r.result, '')) + size(coalesce(r.talk, '')))
+"""
+_UNCOUNTED = Statement(
+    "runs.count_bytes",
+    "    MATCH (r:Run) WHERE r.bytes IS NULL WITH r LIMIT 100" + _COUNT_BYTES + "    RETURN r.id",
+)
 _END = Statement(
     "runs.end",
     """
@@ -118,6 +134,9 @@ _END = Statement(
     OPTIONAL MATCH (s:Step {run: r.id})
     WITH r, [s IN collect(s) WHERE s.state IN ['queued', 'running']] AS unended
     FOREACH (s IN unended | SET s.state = 'stopped')
+    WITH r"""
+    + _COUNT_BYTES
+    + """
     RETURN r.classroom AS classroom, r.id AS id, r.request_id AS request_id
     """,
 )
@@ -152,6 +171,17 @@ _ERASE = Statement(
     """,
 )
 _SANDBOXES = Statement("runs.sandboxes", "MATCH (r:Run) RETURN DISTINCT r.sandbox AS id")
+_WITH_TRACES = Statement(
+    "runs.with_traces",
+    """
+    MATCH (n:Book) RETURN n.sandbox AS id
+    UNION MATCH (n:Shelf) RETURN n.sandbox AS id
+    UNION MATCH (n:Decision) RETURN n.sandbox AS id
+    """,
+)
+_WITH_KEY = Statement(
+    "runs.with_key", "MATCH (r:Run {sandbox: $sandbox}) WITH r WHERE r.key = $key RETURN r.id"
+)
 
 
 @dataclass(frozen=True)
@@ -285,6 +315,7 @@ def end(
 ) -> list[Row]:
     """The first ending stands. Gives the `classroom` of each run that this ended."""
     packed = None if result is None else pack(result)
+    reason = reason and clipped(reason)
     ended = store.journal.write(_END, ids=run_ids, state=state, reason=reason, result=packed).rows
     for row in ended:
         store.meter.count("runs_ended", state=state)
@@ -302,6 +333,18 @@ def forget(store: Store, sandbox_id: str, kept: int, only: str | None = None) ->
         store.journal.write(_FORGET, ids=[row["id"] for row in surplus])
 
 
+def forget_bytes(store: Store, sandbox_id: str, wanted: int) -> bool:
+    """Delete the oldest runs that take this many bytes, or none if all together take fewer."""
+    ids = []
+    for run in reversed(of_sandbox(store, sandbox_id)):
+        if wanted > 0 and run.state not in UNENDED:
+            ids.append(run.id)
+            wanted -= run.properties.get("bytes", 0)
+    if wanted <= 0:
+        store.journal.write(_FORGET, ids=ids)
+    return wanted <= 0
+
+
 def erase(store: Store, sandbox_id: str) -> None:
     """Delete all that the journal has of a sandbox."""
     store.journal.write(_ERASE, sandbox=sandbox_id)
@@ -310,6 +353,21 @@ def erase(store: Store, sandbox_id: str) -> None:
 
 def sandboxes(store: Store) -> list[str]:
     return [row["id"] for row in store.journal.read(_SANDBOXES).rows]
+
+
+def sandboxes_with_traces(store: Store) -> list[str]:
+    """Those of which it has something besides runs."""
+    return [row["id"] for row in store.journal.read(_WITH_TRACES).rows]
+
+
+def has_key(store: Store, sandbox_id: str, once: Once) -> bool:
+    return bool(store.journal.read(_WITH_KEY, sandbox=sandbox_id, key=once.key).rows)
+
+
+def count_bytes(store: Store) -> None:
+    """Of runs that format 1 stored."""
+    while store.journal.write(_UNCOUNTED).rows:
+        pass
 
 
 def summarise(store: Store, run: StoredRun, present: Line) -> RunSummary:

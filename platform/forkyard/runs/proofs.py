@@ -9,14 +9,14 @@ from forkyard.errors import Conflict, NotFound
 from forkyard.kit.importing import Progress
 from forkyard.kit.models import Data, dump
 from forkyard.kit.oracle import Assumption, Case, Certificate, Compared, Happened, compare
-from forkyard.runs import journal, steps
+from forkyard.runs import access, journal, steps
 from forkyard.runs.counter import Counter
 from forkyard.runs.datasets import library
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import JobRecord
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import jobs, shelf, templates
-from forkyard.sandbox.door import Right
+from forkyard.sandbox.door import Platform, Right
 from forkyard.sandbox.jobs import Job
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.store import hashed
@@ -75,21 +75,28 @@ class ProofDesk(Counter):
             return
         self._spend()
         jobs.forget(store, job_id=job_id)
-        _, events = shelf.events_at(store, sandbox, run.revision)
-        history = [(event.statement, event.parameters) for event in events]
-        task = {"template": sandbox.template.id, "run": dump(run), "history": history}
+        # The worker reads the log itself, so that the queue holds no copies of logs.
+        shelf.events_at(store, sandbox, run.revision)
+        task = {"template": sandbox.template.id, "run": dump(run)}
         jobs.add(store, job_id, kind=KIND, owner=self.grant.owner, title=run.procedure, task=task)
 
 
 def work(yard: Yard, job: Job, progress: Progress) -> dict[str, Any]:
     run = dict(job.task["run"])
-    run["steps"] = list(map(dump, steps.read(yard.store, run["id"], 0)))
+
+    def read(sandbox: Sandbox) -> list[Happened]:
+        run["steps"] = list(map(dump, steps.read(yard.store, run["id"], 0)))
+        _, events = shelf.events_at(yard.store, sandbox, run["revision"])
+        return [Happened(event.statement, event.parameters) for event in events]
+
+    history = access.inside(
+        yard, Platform.WORKER, run["sandbox_id"], Right.READ, read, reads_journal=True
+    )
     template = templates.find(yard.store, job.task["template"])
     if template is None or not run["steps"]:
-        raise NotFound("The run was put away or deleted while it waited. Ask again.")
+        raise NotFound("The run was deleted while it waited.")
     scenario = yard.catalog[template.scenario]
     assert scenario.oracle is not None
-    history = [Happened(*each) for each in job.task["history"]]
     progress("The oracle is working out every figure", 0.1)
     with library.source_of(yard, template) as dataset:
         started = time.perf_counter()

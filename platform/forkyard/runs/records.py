@@ -23,6 +23,12 @@ DecisionState = Literal["proposed", "approved", "rejected", "stale"]
 UNENDED = ("queued", "running")
 IMPORTED = "imported:"
 """Starts the actor of each event that came in a bundle."""
+LONGEST_TEXT = 2000
+
+
+def clipped(text: str) -> str:
+    """A title or a reason as the journal stores it. Either may quote what a caller sent."""
+    return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
 
 
 class PresetInfo(Data):
@@ -98,6 +104,9 @@ class SandboxRecord(Data):
     expires_at: datetime = Field(description="When it goes if left alone. Using it moves this on.")
     final_expires_at: datetime = Field(description="When it goes however much it is used.")
     idle_seconds: int
+    kept_with: Literal["account", "class"] | None = Field(
+        description="It lasts as long as that does, and the three above are millennia away."
+    )
     events: int = Field(description="The length of its log.")
     hibernating: bool = Field(description="Only ever true in a list, which wakes nothing.")
     imported: bool = Field(description="It came from a bundle, and is never graded.")

@@ -12,10 +12,11 @@ from forkyard.runs.bundles.importing import import_bundle
 from forkyard.runs.counter import Counter
 from forkyard.runs.journal import sandbox_id_of
 from forkyard.runs.records import Recording, SandboxRecord, Share
-from forkyard.sandbox import door, grants, holds
+from forkyard.sandbox import door, grants, holds, usage
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.store import Store, hashed, moment
+from forkyard.sandbox.turns import turn_of
 
 
 class SharingDesk(Counter):
@@ -42,19 +43,27 @@ class SharingDesk(Counter):
     def share(self, run_id: str, *, key: str | None = None) -> Share:
         """A link to the run as it stands now. Nothing done later shows through it."""
         store, sandbox_id = self.store, sandbox_id_of(run_id)
-        bundle = self._snapshot(run_id, Right.SHARE)
-        if not self._enter(sandbox_id, Right.SHARE).template.is_open_to(self.grant.owner):
+        key = key and hashed("share", run_id, key)
+        sandbox = self._with_run(run_id, Right.SHARE, lambda sandbox, _: sandbox)
+        for earlier in grants.shares_of(store, sandbox_id):
+            if earlier.key == key:
+                return self._share_record(earlier)
+        if not sandbox.template.is_open_to(self.grant.owner):
             detail = "This dataset is private to your class, so only its owner can share a run."
             raise Forbidden(detail, code="private_dataset")
-        key = key and hashed("share", run_id, key)
-        shares = grants.shares_of(store, sandbox_id)
-        if repeated := [each for each in shares if key and each.key == key]:
-            return self._share_record(repeated[0])
-        if len(shares) >= store.config.shares_per_sandbox:
-            detail = f"This sandbox has its limit of {len(shares)} links. Revoke one first."
-            raise Conflict(detail, code="too_many_shares")
-        name = store.files.save(f"share-{secrets.token_hex(12)}", bundle.encode())
-        return self._share_record(grants.share(store, sandbox_id, run_id, name, key))
+        content = self._snapshot(run_id, Right.SHARE).encode()
+        # In turn, so that links made at once can't all pass the same check.
+        with turn_of(store, sandbox.owner):
+            usage.require_room(store, usage.Payer.of(sandbox), len(content))
+            name = store.files.save(f"share-{secrets.token_hex(12)}", content)
+            try:
+                grant = grants.share(store, sandbox_id, run_id, name, len(content), key)
+            except (Conflict, NotFound):
+                holds.release(store, files=[name])
+                raise
+        if grant.bundle != name:
+            holds.release(store, files=[name])
+        return self._share_record(grant)
 
     def shares(self, sandbox_id: str, skip: int, limit: int) -> list[Share]:
         door.enter(self.store, self.grant, sandbox_id, Right.SHARE)
@@ -65,7 +74,7 @@ class SharingDesk(Counter):
         door.enter(self.store, self.grant, sandbox_id, Right.SHARE)
         for share in grants.shares_of(self.store, sandbox_id):
             if share.id == share_id and share.bundle:
-                grants.revoke(self.store, share)
+                grants.revoke_share(self.store, share)
                 holds.release(self.store, files=[share.bundle])
                 return
         raise NotFound("This sandbox has no such link.")

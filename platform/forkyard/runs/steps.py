@@ -9,7 +9,7 @@ from forkyard.graph.statement import Row, Statement
 from forkyard.kit.answers import Answer
 from forkyard.kit.models import dump
 from forkyard.kit.tools import ToolKind
-from forkyard.runs.records import Step, StepState
+from forkyard.runs.records import Step, StepState, clipped
 from forkyard.sandbox.packing import pack, unpack
 from forkyard.sandbox.store import Store
 
@@ -99,7 +99,7 @@ class NewStep(NamedTuple):
             "number": self.number,
             "tool": self.tool.name,
             "kind": self.tool.kind,
-            "title": self.title or self.tool.title,
+            "title": clipped(self.title or self.tool.title),
             "arguments": pack(dump(self.arguments)),
         }
 
@@ -135,7 +135,7 @@ def finish(store: Store, run_id: str, number: int, answer: Answer[Any]) -> None:
 
 
 def fail(store: Store, run_id: str, number: int, reason: str) -> None:
-    ending = {"answer": None, "reason": reason, "revision": None}
+    ending = {"answer": None, "reason": clipped(reason), "revision": None}
     store.journal.write(_END, run=run_id, number=number, state="failed", **ending)
 
 

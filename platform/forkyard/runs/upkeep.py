@@ -2,33 +2,37 @@
 
 import logging
 import time
+from contextlib import suppress
 
 from forkyard.graph.errors import GraphFull
-from forkyard.runs import endings, journal
+from forkyard.runs import endings, freeing, journal
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.records import UNENDED
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import (
-    controls,
+    capacity,
     downtime,
-    grants,
+    grant_expiry,
+    headroom,
     jobs,
     lessons,
-    placement,
     pool,
     registry,
+    retention,
     shelf,
     strays,
     templates,
     unindexed,
+    usage,
 )
+from forkyard.sandbox.files import StorageDown
 from forkyard.sandbox.locks import courtesy_lock
+from forkyard.sandbox.store import Store
 
 logger = logging.getLogger(__name__)
 
 RESEND_AFTER_MS = 2000
 ROUND_SECONDS = 4
-CROWDED_SHARE = 0.9
 CROWDED_IDLE_SECONDS = 60
 FILE_SWEEP_SECONDS = 900
 
@@ -46,42 +50,58 @@ def refill(yard: Yard) -> None:
 
 
 def hibernate_idle(yard: Yard) -> None:
-    store, config = yard.store, controls.limits(yard.store)
-    seconds = config.hibernate_seconds
-    crowded = registry.count_awake(store) >= config.max_awake * CROWDED_SHARE
-    if crowded or any(placement.is_full(store, shard) for shard in store.server.shards()):
+    store, seconds = yard.store, yard.store.config.hibernate_seconds
+    if capacity.is_crowded(store):
         seconds = min(seconds, CROWDED_IDLE_SECONDS)
     unused_since, until = store.server.now() - seconds * 1000, time.monotonic() + ROUND_SECONDS
     with courtesy_lock(store, "hibernate", wait=False) as mine:
         for sandbox_id in registry.idle(store, unused_since) if mine else []:
-            try:
-                hibernation.hibernate(store, sandbox_id, unused_since)
-            except ValueError:
-                logger.exception("Sandbox %s can't be bundled, so it stays awake", sandbox_id)
+            hibernation.hibernate_if_possible(store, sandbox_id, unused_since)
             if time.monotonic() > until:
                 break
+    freeing.free_memory(store)
 
 
 def reap(yard: Yard) -> None:
     try:
         _reap(yard)
     except GraphFull:
-        logger.error("FalkorDB is at its maxmemory and takes no writes. Deleting the pool")
-        pool.give_up(yard.store)
+        logger.error("FalkorDB is at its maxmemory and takes no writes. Freeing memory")
+        freeing.free_memory(yard.store)
+        with suppress(GraphFull), headroom.borrowed(yard.store):
+            _reap(yard)
+    headroom.restore_limits(yard.store)
+
+
+def sweep(yard: Yard, now: int) -> None:
+    """The part of reaping that reads too much to be done in every round."""
+    store = yard.store
+    endings.delete_sandboxes(yard, retention.seatless(store))
+    _erase_orphans(store, journal.sandboxes_with_traces(store))
+    grant_expiry.thin_out(store)
+    lessons.sweep(store)
+    strays.sweep_files(store, now)
+
+
+def _erase_orphans(store: Store, journalled: list[str]) -> None:
+    for sandbox_id in set(journalled) - registry.existing(store, journalled):
+        journal.erase(store, sandbox_id)
 
 
 def _reap(yard: Yard) -> None:
     store = yard.store
     downtime.settle(store)
     now = store.server.now()
+    retention.tidy(store, now)
     for sandbox_id in registry.expired(store, now):
         registry.remove(store, sandbox_id)
         journal.erase(store, sandbox_id)
-    journalled = journal.sandboxes(store)
-    for sandbox_id in set(journalled) - registry.existing(store, journalled):
-        journal.erase(store, sandbox_id)
-    shelf.expire(store, now)
-    grants.expire_idle(store, now)
+    _erase_orphans(store, journalled := journal.sandboxes(store))
+    with suppress(StorageDown):
+        hibernation.clear_leftovers(store, journalled)
+    for sandbox_id in shelf.expire(store, now):
+        usage.recount(store, sandbox_id)
+    grant_expiry.expire(store, now)
     pool.trim(store, pool.stocks(store, yard.templates()))
     templates.forget_unused(store)
     unindexed.mend(store, now)
@@ -103,5 +123,4 @@ def _reap(yard: Yard) -> None:
     for name in strays.sweep(store, {run.id for run in runs if run.state in UNENDED}, now):
         logger.info("Reaped the stray graph %s", name)
     if store.redis.set(f"{store.config.namespace}:files_swept", 1, ex=FILE_SWEEP_SECONDS, nx=True):
-        strays.sweep_files(store, now)
-        lessons.sweep(store)
+        sweep(yard, now)

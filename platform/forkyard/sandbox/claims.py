@@ -2,10 +2,14 @@
 
 from forkyard.errors import Forbidden, NotFound, OverQuota
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import controls, lessons, registry, signing
+from forkyard.sandbox import controls, lessons, registry, retention, signing
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.store import Store
 
+_UNCLAIMED = Statement(
+    "claims.unclaimed",
+    "MATCH (g:Grant {id: $id}) WITH g WHERE g.root = g.id RETURN g.owner AS owner",
+)
 # The agent keeps its token, which from then on descends from the person's.
 _CLAIM = Statement(
     "claims.claim",
@@ -28,9 +32,12 @@ def claim(store: Store, code: str, person: Grant) -> str:
     """The sandbox's id. The first person to ask gets it, and may ask again."""
     if person.kind != "visitor":
         raise Forbidden(f"This {person.kind} token can't claim a sandbox.")
-    most = controls.limits(store).sandboxes_per_visitor
+    most = retention.sandbox_limit(controls.limits(store), person.owner)
     room = sum(each["live"] for each in registry.of_owner(store, person.owner)) < most
     grant_id, whose = signing.verified(store, "claim", code), {"owner": person.owner}
+    # Copied first: once the sandbox has moved, nothing says whose lessons to bring.
+    if grant_id and room and (agent := store.registry.read(_UNCLAIMED, id=grant_id).first):
+        lessons.copy(store, agent["owner"], person.owner)
     row = (
         grant_id
         and store.registry.write(_CLAIM, id=grant_id, room=room, root=person.root, **whose).first
@@ -41,6 +48,7 @@ def claim(store: Store, code: str, person: Grant) -> str:
     if row["owner"] != person.owner:
         detail = f"You hold the limit of {most} sandboxes. Delete one first."
         raise OverQuota(detail, code="visitor_quota", retry_after=60)
+    retention.keep_within_quota(store, person.owner)
     if row["was"] != person.owner:
-        lessons.hand_over(store, row["was"], person.owner)
+        lessons.erase(store, row["was"])
     return str(row["id"])

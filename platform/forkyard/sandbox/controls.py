@@ -11,6 +11,7 @@ from forkyard.settings.config import Config
 ADJUSTABLE = (
     "pool_size",
     "sandboxes_per_visitor",
+    "sandboxes_per_account",
     "sandboxes_per_address",
     "max_awake",
     "max_sandboxes",

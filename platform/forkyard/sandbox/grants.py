@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from forkyard.errors import Unauthenticated
+from forkyard.errors import Conflict, NotFound, Unauthenticated
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Row, Statement
 from forkyard.sandbox import downtime, signing
@@ -31,7 +31,8 @@ _ISSUE = Statement(
     WITH collect(prior)[0] AS prior
     WITH prior, timestamp() AS now
     FOREACH (_ IN CASE WHEN prior IS NULL THEN [1] ELSE [] END |
-      CREATE (g:Grant {created_at: now, used_at: now}) SET g += $grant)
+      CREATE (g:Grant {created_at: now, used_at: now}) SET g += $grant
+      FOREACH (__ IN CASE WHEN $unused THEN [1] ELSE [] END | SET g:Unused))
     RETURN coalesce(properties(prior), $grant) AS grant, now
     """,
 )
@@ -41,8 +42,9 @@ _FIND = Statement(
     MATCH (g:Grant {id: $id})
     OPTIONAL MATCH (visitor:Block {key: g.owner})
     OPTIONAL MATCH (address:Block {key: $address})
+    OPTIONAL MATCH (clock:Clock)
     RETURN properties(g) AS grant, timestamp() - g.used_at AS idle,
-           coalesce(visitor.key, address.key) AS block
+           coalesce(visitor.key, address.key) AS block, timestamp() - clock.alive_at AS silence
     """,
 )
 _OF_OWNER = Statement(
@@ -65,8 +67,36 @@ _TOUCH = Statement(
 )
 _REVOKE = Statement("grants.revoke", "MATCH (g:Grant {root: $id}) DELETE g")
 _REVOKE_ONE = Statement("grants.revoke_one", "MATCH (g:Grant {id: $id}) DELETE g")
-_EXPIRE = Statement(
-    "grants.expire", "MATCH (g:Grant) WHERE g.used_at < $before WITH g LIMIT 1000 DELETE g"
+_SURPLUS = Statement(
+    "grants.surplus",
+    """
+    MATCH (g:Grant {owner: $owner})
+    WITH g WHERE g.kind = 'visitor' AND g.secret IS NULL AND (g.root = g.id) = $roots
+    RETURN properties(g) AS grant ORDER BY g.used_at DESC SKIP $kept
+    """,
+)
+_SHARE = Statement(
+    "grants.share",
+    """
+    MATCH (s:Sandbox {id: $grant.sandbox})
+    OPTIONAL MATCH (g:Grant {sandbox: $grant.sandbox, kind: 'share'})
+    WITH s, collect(g) AS shares
+    WITH s, size(shares) < $most AS fits, [g IN shares WHERE g.key = $grant.key][0] AS prior,
+         timestamp() AS now
+    FOREACH (_ IN CASE WHEN fits AND prior IS NULL THEN [1] ELSE [] END |
+      CREATE (g:Grant {created_at: now, used_at: now})
+      SET g += $grant, s.share_bytes = coalesce(s.share_bytes, 0) + $grant.bytes)
+    RETURN fits, properties(prior) AS prior, now
+    """,
+)
+_UNSHARE = Statement(
+    "grants.unshare",
+    """
+    MATCH (g:Grant {id: $id})
+    MATCH (s:Sandbox {id: g.sandbox})
+    SET s.share_bytes = s.share_bytes - g.bytes
+    DELETE g
+    """,
 )
 
 
@@ -104,9 +134,10 @@ class Grant:
         return self.kind == "visitor" and self.owner.startswith(VISITOR_PREFIX)
 
 
-def new_visitor(store: Store, key: str | None = None) -> Grant:
+def new_visitor(store: Store, key: str | None = None, address: str | None = None) -> Grant:
     """A new visitor, or the one made with the same `key` in the last minute."""
-    return _issue(store, kind="visitor", owner=VISITOR_PREFIX + new_id(), key=key)
+    owner = VISITOR_PREFIX + new_id()
+    return _issue(store, unused=True, kind="visitor", owner=owner, key=key, address=address)
 
 
 def for_throwaway(store: Store, owner: str) -> Grant:
@@ -118,7 +149,9 @@ def owner_of(account: str) -> str:
 
 
 def for_account(store: Store, account: str, label: str | None = None) -> Grant:
-    return _issue(store, kind="visitor", owner=owner_of(account), account=account, label=label)
+    grant = _issue(store, kind="visitor", owner=owner_of(account), account=account, label=label)
+    _make_way_for(store, grant)
+    return grant
 
 
 def new_api_token(store: Store, account: str, label: str) -> tuple[Grant, str]:
@@ -138,16 +171,34 @@ def of_account(store: Store, account: str) -> list[Grant]:
 
 def derive(store: Store, parent: Grant, kind: Kind, sandbox: str | None = None) -> Grant:
     """A grant for another device or an agent. It reaches sandboxes, never the account."""
-    return _issue(
+    grant = _issue(
         store, kind=kind, owner=parent.owner, root=parent.root, sandbox=parent.sandbox or sandbox
     )
+    if kind == "visitor":
+        _make_way_for(store, grant)
+    return grant
 
 
-def share(store: Store, sandbox: str, run: str, bundle: str, key: str | None) -> Grant:
-    """A grant of its own, so that signing in or out leaves a link that was sent working."""
-    return _issue(
-        store, kind="share", owner="nobody", sandbox=sandbox, run=run, bundle=bundle, key=key
+def share(store: Store, sandbox: str, run: str, bundle: str, size: int, key: str | None) -> Grant:
+    """A grant of its own, so that signing in or out leaves a link that was sent working.
+
+    With the `key` of an earlier one, it is that one, and has that one's bundle.
+    """
+    grant_id, most = new_id(), store.config.shares_per_sandbox
+    grant = {"id": grant_id, "root": grant_id, "key": key or grant_id, "kind": "share"}
+    about = {"owner": "nobody", "sandbox": sandbox, "run": run, "bundle": bundle, "bytes": size}
+    if (row := store.registry.write(_SHARE, grant=grant | about, most=most).first) is None:
+        raise NotFound("This sandbox has been deleted.")
+    if not (row["prior"] or row["fits"]):
+        detail = f"This sandbox has its limit of {most} links. Revoke one first."
+        raise Conflict(detail, code="too_many_shares")
+    return _grant(
+        row["prior"] or {"created_at": row["now"], "used_at": row["now"], **grant, **about}
     )
+
+
+def revoke_share(store: Store, grant: Grant) -> None:
+    store.registry.write(_UNSHARE, id=grant.id)
 
 
 def shares_of(store: Store, sandbox: str) -> list[Grant]:
@@ -185,36 +236,45 @@ def authenticate(store: Store, token: str, address: str = "") -> Grant:
 def find(store: Store, grant_id: str, address: str = "", *, secret: str | None = None) -> Grant:
     row = store.registry.read(_FIND, id=grant_id, address=address or "none").first
     lifetime = store.config.grant_idle_seconds * 1000
+    # After an outage, deadlines move on before anyone is told that theirs has passed.
+    if row and downtime.is_overdue(store, row["silence"] or 0):
+        with suppress(GraphFull):
+            downtime.settle(store)
     if row is None or _has_expired(store, row, lifetime) or not _knows(secret, row["grant"]):
         raise Unauthenticated("This token has expired or been revoked.")
     if row["block"]:
         raise Blocked
     # Each write is synced to disk, so use is recorded only now and then.
-    if row["idle"] > min(lifetime / 100, TOUCH_MS):
+    if row["idle"] > min(lifetime / 100, store.config.unused_visitor_seconds * 100, TOUCH_MS):
         with suppress(GraphFull):
             store.registry.write(_TOUCH, ids=[grant_id, row["grant"]["root"]])
     return _grant(row["grant"])
 
 
 def _has_expired(store: Store, row: Row, lifetime: int) -> bool:
+    if row["idle"] <= lifetime or row["grant"]["kind"] == "share":
+        return False
     used_at = row["grant"]["used_at"]
-    return row["idle"] > lifetime and downtime.has_passed(store, used_at, used_at + lifetime)
+    return downtime.has_passed(store, used_at, used_at + lifetime)
 
 
 def _knows(secret: str | None, stored: Mapping[str, Any]) -> bool:
     return secret is None or hmac.compare_digest(hashed(secret), stored.get("secret", ""))
 
 
-def expire_idle(store: Store, now: int) -> None:
-    before = downtime.before(store, now, store.config.grant_idle_seconds * 1000)
-    store.registry.write(_EXPIRE, before=before)
+def _make_way_for(store: Store, new: Grant) -> None:
+    """Sessions make way for a session, and recovered devices for a recovered device."""
+    which = {"owner": new.owner, "roots": new.root == new.id}
+    if surplus := store.registry.read(_SURPLUS, **which, kept=store.config.devices_per_owner).rows:
+        for row in surplus:
+            revoke(store, _grant(row["grant"]))
 
 
-def _issue(store: Store, **fields: str | None) -> Grant:
+def _issue(store: Store, *, unused: bool = False, **fields: str | None) -> Grant:
     grant_id = new_id()
     grant = {"id": grant_id, "root": grant_id, "key": grant_id}
     grant |= {name: value for name, value in fields.items() if value}
-    row = store.registry.write(_ISSUE, grant=grant, window=KEY_WINDOW_MS).rows[0]
+    row = store.registry.write(_ISSUE, grant=grant, unused=unused, window=KEY_WINDOW_MS).rows[0]
     return _grant({"created_at": row["now"], "used_at": row["now"], **row["grant"]})
 
 

@@ -11,6 +11,9 @@ from forkyard.sandbox.store import Store
 
 FORMAT_VERSION = 1
 MOST_LESSONS = 200
+# What the engine spends on a graph, however small.
+GRAPH_BYTES = 100_000
+LESSON_BYTES = 500
 
 # A lesson is its content, so keeping it twice changes nothing. The oldest make way.
 KEEP = Statement(
@@ -41,6 +44,14 @@ RECALL = Statement(
     ORDER BY lesson.number
     """,
 )
+_COUNT = Statement(
+    "lessons.count",
+    """
+    MERGE (n:Lessons {owner: $owner})
+    SET n.address = $address, n.bytes = $bytes, n.used_at = timestamp()
+    """,
+)
+_UNCOUNT = Statement("lessons.uncount", "MATCH (n:Lessons {owner: $owner}) DELETE n")
 _UNOWNED = Statement(
     "lessons.unowned",
     """
@@ -65,23 +76,35 @@ def every(store: Store, owner: str) -> list[Row]:
     return []
 
 
-def hand_over(store: Store, old: str, new: str) -> None:
+def copy(store: Store, old: str, new: str) -> None:
+    """Safe to repeat."""
     if found := every(store, old):
         graph_of(store, new).write(KEEP, lessons=found)
-        erase(store, old)
+
+
+def count_bytes(store: Store, owner: str, address: str) -> None:
+    """They outlive their sandbox, so the registry counts them on their own."""
+    if found := every(store, owner):
+        size = GRAPH_BYTES + sum(LESSON_BYTES + len(row["text"].encode()) for row in found)
+        store.registry.write(_COUNT, owner=owner, address=address, bytes=size)
 
 
 def erase(store: Store, owner: str) -> None:
-    graph_of(store, owner).delete()
+    if (graph := graph_of(store, owner)).exists():
+        store.registry.write(_UNCOUNT, owner=owner)
+        graph.delete()
+
+
+def owners(store: Store) -> list[str]:
+    prefix = graph_of(store, "").name
+    return [name.removeprefix(prefix) for name in store.server.names() if name.startswith(prefix)]
 
 
 def sweep(store: Store) -> None:
     """A visitor's go with their last token, a seat's with the seat. An account's go with it."""
-    prefix = graph_of(store, "").name
-    owners = [name.removeprefix(prefix) for name in store.server.names() if name.startswith(prefix)]
     passing = [
         [owner, owner.removeprefix(SEAT_PREFIX)]
-        for owner in owners
+        for owner in owners(store)
         if not owner.startswith(ACCOUNT_PREFIX)
     ]
     for row in store.registry.read(_UNOWNED, owners=passing).rows:

@@ -3,18 +3,28 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from forkyard.errors import Forbidden, OverQuota, Refusal, Unavailable
+from forkyard.errors import Forbidden, OverQuota, Refusal
 from forkyard.graph.errors import GraphFull
-from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import controls, placement, pool, throwaways
+from forkyard.sandbox import (
+    capacity,
+    controls,
+    holds,
+    placement,
+    pool,
+    retention,
+    throwaways,
+    usage,
+)
 from forkyard.sandbox.classes import Class
-from forkyard.sandbox.grants import Grant
+from forkyard.sandbox.grants import ACCOUNT_PREFIX, Grant
 from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.line import Line
+from forkyard.sandbox.sandbox import FOREVER
 from forkyard.sandbox.seats import Seat
 from forkyard.sandbox.store import Store, new_id
 from forkyard.sandbox.templates import Template
+from forkyard.sandbox.usage import Payer, StorageFull
 from forkyard.settings.config import Config
 
 _OPEN = Statement(
@@ -22,59 +32,65 @@ _OPEN = Statement(
     """
     CALL db.meta.stats() YIELD labels
     WITH labels, coalesce(labels.Throwaway, 0) AS throwaways
-    WITH timestamp() AS now, coalesce(labels.Sandbox, 0) - throwaways AS total,
-      coalesce(labels.Awake, 0) - throwaways AS awake
+    WITH timestamp() AS now, coalesce(labels.Awake, 0) - throwaways AS awake,
+      coalesce(labels.Sandbox, 0) - coalesce(labels.Dormant, 0) - throwaways AS total
     OPTIONAL MATCH (mine:Sandbox {owner: $new.owner}) WHERE mine.expires_at + 0 > now
     WITH now, total, awake, mine ORDER BY mine.created_at DESC
     WITH now, total, awake, collect(mine) AS held
-    CALL { MATCH (s:Sandbox {address: $new.address}) RETURN count(s) AS at_address }
+    CALL {
+      CALL {
+        MATCH (s:Sandbox {address: $address}) RETURN s
+        UNION ALL MATCH (s:Sandbox {classroom: $classroom}) RETURN s
+      }
+      RETURN count(CASE WHEN NOT s:Dormant THEN 1 END) AS ours, count(s.graph) AS ours_awake
+    }
     CALL {
       MATCH (p:Spare {template: $new.template})
       WITH p WHERE $from_pool AND coalesce(p.shard, '') = $shard
       RETURN collect(p)[0] AS spare
     }
-    CALL { MATCH (g:Grant {owner: $new.owner}) RETURN count(g) AS grants }
-    WITH now, held, at_address, total, awake, spare, grants,
+    CALL { MATCH (g:Grant {owner: $new.owner}) RETURN collect(g) AS grants }
+    WITH now, held, ours, ours_awake, total, awake, spare, grants,
       [s IN held WHERE s.key = $new.key][0] AS repeated,
       [s IN held WHERE $reuse AND s.scenario = $new.scenario AND s.dataset = $new.dataset][0]
         AS reused,
       coalesce($graph, spare.graph) AS graph
-    WITH now, spare, graph, repeated, reused, CASE
+    WITH now, spare, graph, repeated, reused, grants, CASE
       WHEN repeated IS NOT NULL OR reused IS NOT NULL THEN 'existing'
-      WHEN $throwaway AND grants = 0 THEN 'dispersed'
-      WHEN size(held) >= $per_visitor THEN 'visitor_quota'
-      WHEN at_address >= $per_address THEN 'address_quota'
+      WHEN $needs_grant AND size(grants) = 0 THEN 'owner_gone'
+      WHEN size(held) >= $per_owner THEN 'visitor_quota'
+      WHEN ours >= $per_address THEN 'address_quota'
       WHEN total >= $in_all OR awake >= $awake THEN 'full_house'
-      WHEN $shard IS NULL THEN 'graph_full'
-      WHEN graph IS NULL THEN 'needs_graph'
+      WHEN ours >= $always AND ours >= $share * (ours + $in_all - total) THEN 'share_taken'
+      WHEN ours_awake >= $always AND ours_awake >= $share * (ours_awake + $awake - awake)
+        THEN 'share_taken'
+      WHEN $shard IS NULL THEN 'no_room'
+      WHEN graph IS NULL AND $bundle IS NULL THEN 'needs_graph'
       ELSE 'opened' END AS verdict
     FOREACH (_ IN CASE WHEN verdict = 'opened' THEN [1] ELSE [] END |
-      CREATE (s:Sandbox:Awake {graph: graph, created_at: now, used_at: now,
-                               expires_at: now + $idle_ms, ends_at: now + $total_ms})
+      CREATE (s:Sandbox {graph: graph, bundle: $bundle, created_at: now, used_at: now,
+                         expires_at: now + $idle_ms, ends_at: now + $total_ms})
       SET s += $new
+      FOREACH (__ IN CASE WHEN $bundle IS NULL THEN [1] ELSE [] END | SET s:Awake)
       FOREACH (__ IN CASE WHEN $throwaway THEN [1] ELSE [] END | SET s:Throwaway))
-    FOREACH (taken IN CASE WHEN verdict = 'opened' AND $graph IS NULL THEN [spare] ELSE [] END |
-      DELETE taken)
+    FOREACH (g IN CASE WHEN verdict = 'opened' THEN grants ELSE [] END | REMOVE g:Unused)
+    FOREACH (taken IN CASE WHEN verdict = 'opened' AND $graph IS NULL AND spare IS NOT NULL
+                           THEN [spare] ELSE [] END | DELETE taken)
     RETURN verdict, coalesce(repeated.id, reused.id, $new.id) AS id, repeated.request AS request
     """,
 )
 
 
-class FullHouse(Unavailable):
-    def __init__(self) -> None:
-        detail = "Every sandbox that this site has room for is in use. Try again shortly."
-        super().__init__(detail, code="full_house", retry_after=30)
-
-
 @dataclass(frozen=True)
 class Import:
-    """A start other than the template."""
+    """A start other than the template. The sandbox opens hibernating, whole or not at all."""
 
     line: Line
     length: int
     digest: str
-    build: Callable[[], Graph]
-    """Called only once the quotas are known to allow it."""
+    size: int
+    save: Callable[[], str]
+    """Checks and stores its bundle. Called only once the quotas are known to allow it."""
 
 
 def open_sandbox(
@@ -100,13 +116,9 @@ def open_sandbox(
 
 
 def open_for_seat(store: Store, seat: Seat, classroom: Class, template: Template) -> str:
-    """The seat's one sandbox of this template. Only the site's own size limits these."""
-    config = _open_limits(store)
+    """The seat's one sandbox of this template. It counts toward its class, not an address."""
     unlimited = dict.fromkeys(("sandboxes_per_visitor", "sandboxes_per_address"), 2**31)
-    lifetimes = {
-        "sandbox_idle_seconds": config.seat_idle_seconds,
-        "sandbox_max_seconds": config.seat_max_seconds,
-    }
+    config = _open_limits(store).model_copy(update=unlimited)
     new = {
         "id": new_id(),
         "owner": seat.owner,
@@ -116,7 +128,6 @@ def open_for_seat(store: Store, seat: Seat, classroom: Class, template: Template
         "obeyed": classroom.orders,
         "blank": classroom.orders > 0,
     }
-    config = config.model_copy(update=unlimited | lifetimes)
     return _admit(store, config, template, new, Once.of(None), reuse=True, imported=None)[0]
 
 
@@ -135,7 +146,8 @@ def _admit(
     reuse: bool,
     imported: Import | None,
 ) -> tuple[str, bool]:
-    line = imported.line if imported else Line()
+    payer = Payer(whose["owner"], whose["address"], whose.get("classroom"))
+    line, size = (imported.line, imported.size) if imported else (Line(), 0)
     new = whose | {
         "scenario": template.scenario,
         "dataset": template.dataset,
@@ -144,56 +156,85 @@ def _admit(
         "digest": imported.digest if imported else template.digest,
         "digest_revision": line.base + imported.length if imported else 0,
         "imported": imported is not None,
+        "world_bytes": size,
         "key": once.key,
         "request": once.request,
     }
-    build = placement.place(store, template)
+    if payer.classroom or payer.owner.startswith(ACCOUNT_PREFIX):
+        new |= {"lasting": True, "expires_at": FOREVER, "ends_at": FOREVER}
+    # It is raised only after the statement, so that a repeated request still gets its sandbox.
+    no_room = _lack_of_room(store, payer, size)
+    build = None if no_room else placement.place(store, template)
 
-    def attempt(graph: str | None) -> Row:
+    def attempt(graph: str | None = None, bundle: str | None = None) -> Row:
         return store.registry.write(
             _OPEN,
             new=new,
             graph=graph,
+            bundle=bundle,
             reuse=reuse,
-            throwaway=throwaways.is_throwaway(whose["owner"]),
             from_pool=imported is None,
             shard=build.shard if build else None,
-            awake=config.max_awake,
-            per_visitor=config.sandboxes_per_visitor,
-            per_address=config.sandboxes_per_address,
-            in_all=config.max_sandboxes,
-            idle_ms=min(config.sandbox_idle_seconds, config.sandbox_max_seconds) * 1000,
-            total_ms=config.sandbox_max_seconds * 1000,
+            **_quotas(config, payer),
         ).rows[0]
 
-    row = attempt(None)
-    if build and row["verdict"] == "needs_graph":
-        graph = imported.build() if imported else pool.take(store, build)
-        row = attempt(graph.name)
-        if row["verdict"] != "opened" and imported:
-            graph.delete()
-        elif row["verdict"] != "opened":
+    row = attempt()
+    if imported and row["verdict"] == "needs_graph":
+        row = attempt(bundle=(bundle := imported.save()))
+        if row["verdict"] != "opened":
+            holds.release(store, files=[bundle])
+    elif build and row["verdict"] == "needs_graph":
+        row = attempt((graph := pool.take(store, build)).name)
+        if row["verdict"] != "opened":
             pool.offer(store, build, graph, config.pool_size)
+    if row["verdict"] == "no_room":
+        raise no_room or capacity.NoMemory
     if row["verdict"] not in ("opened", "existing"):
-        raise _refusal(config, row["verdict"])
+        raise _refusal(config, payer, row["verdict"])
     if row["request"]:
         once.check_same(row["request"])
     return row["id"], row["verdict"] == "opened"
 
 
-def _refusal(config: Config, verdict: str) -> Refusal:
+def _lack_of_room(store: Store, payer: Payer, size: int) -> Refusal | None:
+    try:
+        usage.require_room(store, payer, size)
+        capacity.require_memory(store, payer, size)
+    except (StorageFull, GraphFull) as refusal:
+        return refusal
+    return None
+
+
+def _quotas(config: Config, payer: Payer) -> Row:
+    throwaway = throwaways.is_throwaway(payer.owner)
+    return {
+        "address": "none" if payer.classroom else payer.address,
+        "classroom": payer.classroom or "none",
+        "throwaway": throwaway,
+        # Nothing would ever delete a sandbox that opened just after its account had gone.
+        "needs_grant": throwaway or payer.owner.startswith(ACCOUNT_PREFIX),
+        "awake": config.max_awake,
+        "per_owner": retention.sandbox_limit(config, payer.owner),
+        "per_address": config.sandboxes_per_address,
+        "in_all": config.max_sandboxes,
+        "share": config.share_percent / 100,
+        "always": capacity.count_always_allowed(config, payer),
+        "idle_ms": min(config.sandbox_idle_seconds, config.sandbox_max_seconds) * 1000,
+        "total_ms": config.sandbox_max_seconds * 1000,
+    }
+
+
+def _refusal(config: Config, payer: Payer, verdict: str) -> Refusal:
     if verdict == "full_house":
-        return FullHouse()
-    if verdict == "dispersed":
-        return Forbidden("This tenant's load test has ended.")
-    if verdict == "graph_full":
-        return GraphFull(
-            "The graph database has no memory for another sandbox. Those that are open still work."
-        )
+        return capacity.FullHouse()
+    if verdict == "share_taken":
+        return capacity.ShareTaken(payer)
+    if verdict == "owner_gone":
+        ended = "tenant's load test" if throwaways.is_throwaway(payer.owner) else "session"
+        return Forbidden(f"This {ended} has ended.")
     if verdict == "address_quota":
         detail = f"Your network holds its limit of {config.sandboxes_per_address:,} sandboxes."
     else:
-        detail = (
-            f"You hold the limit of {config.sandboxes_per_visitor} sandboxes. Delete one first."
-        )
+        most = retention.sandbox_limit(config, payer.owner)
+        detail = f"You hold the limit of {most} sandboxes. Delete one first."
     return OverQuota(detail, code=verdict, retry_after=60)

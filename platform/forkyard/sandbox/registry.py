@@ -5,9 +5,9 @@ from contextlib import suppress
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import holds, lessons
+from forkyard.sandbox import headroom, holds, lessons, retention
 from forkyard.sandbox.grants import Grant, revoke
-from forkyard.sandbox.sandbox import idle_ms_of
+from forkyard.sandbox.sandbox import Sandbox, idle_ms_of
 from forkyard.sandbox.seats import OWNER_PREFIX
 from forkyard.sandbox.store import Store
 
@@ -35,7 +35,10 @@ _OWNED = Statement(
 )
 _RENEW = Statement(
     "sandboxes.renew",
-    "MATCH (s:Sandbox {id: $id}) SET s.used_at = $now, s.expires_at = $expires_at",
+    """
+    MATCH (s:Sandbox {id: $id})
+    SET s.used_at = $now, s.expires_at = CASE WHEN s.lasting THEN s.expires_at ELSE $expires_at END
+    """,
 )
 _IDLE = Statement(
     "sandboxes.idle",
@@ -51,22 +54,35 @@ _AWAKE = Statement(
     RETURN coalesce(labels.Awake, 0) - coalesce(labels.Throwaway, 0) AS awake
     """,
 )
+_STILL_ASLEEP = """
+    MATCH (s:Sandbox {id: $id})
+    WITH s WHERE s.bundle = $bundle AND coalesce(s.naps, 0) = $naps
+"""
 _WAKE = Statement(
     "sandboxes.wake",
-    """
-    MATCH (s:Sandbox {id: $id})
-    WITH s WHERE s.bundle = $bundle
-    SET s:Awake, s.graph = $graph, s.bundle = null, s.used_at = timestamp()
+    _STILL_ASLEEP
+    + """
+    SET s:Awake, s.graph = $graph, s.bundle = null, s.used_at = timestamp(), s.world_bytes = $bytes
+    REMOVE s:Dormant
     RETURN s.id
+    """,
+)
+_NAP = Statement("sandboxes.nap", _STILL_ASLEEP + "    SET s.naps = $naps + 1 RETURN s.id")
+_SLEEPERS = Statement(
+    "sandboxes.sleepers",
+    """
+    UNWIND $ids AS id MATCH (s:Sandbox {id: id}) WITH s WHERE s.bundle IS NOT NULL
+    RETURN s.id AS id, coalesce(s.naps, 0) AS naps
     """,
 )
 _HAND_OVER = Statement(
     "sandboxes.hand_over",
-    "MATCH (n:Sandbox {owner: $old}) SET n.owner = $new",
-)
-_KEEP_AGENTS = Statement(
-    "sandboxes.keep_agents",
-    "MATCH (g:Grant {owner: $old, kind: 'agent'}) SET g.owner = $new, g.root = $root",
+    """
+    CALL { MATCH (s:Sandbox {owner: $old}) RETURN collect(s) AS sandboxes }
+    CALL { MATCH (g:Grant {owner: $old, kind: 'agent'}) RETURN collect(g) AS agents }
+    FOREACH (s IN sandboxes | SET s.owner = $new)
+    FOREACH (g IN agents | SET g.owner = $new, g.root = $root)
+    """,
 )
 _OF_OWNER = Statement(
     "sandboxes.of_owner",
@@ -143,19 +159,37 @@ def count_awake(store: Store) -> int:
     return int(store.registry.read(_AWAKE).rows[0]["awake"])
 
 
-def mark_awake(store: Store, sandbox_id: str, bundle: str, graph: Graph) -> bool:
-    """False if another process woke it first."""
-    return bool(store.registry.write(_WAKE, id=sandbox_id, bundle=bundle, graph=graph.name).rows)
+def mark_awake(store: Store, sandbox: Sandbox, graph: Graph, size: int) -> bool:
+    """False if another process woke it first, or called its waking off."""
+    return bool(store.registry.write(_WAKE, **_asleep(sandbox), graph=graph.name, bytes=size).rows)
+
+
+def count_another_nap(store: Store, sandbox: Sandbox) -> bool:
+    """False unless it is hibernating just as it was."""
+    return bool(store.registry.write(_NAP, **_asleep(sandbox)).rows)
+
+
+def naps_of_sleepers(store: Store, ids: list[str]) -> dict[str, int]:
+    return {row["id"]: row["naps"] for row in store.registry.read(_SLEEPERS, ids=ids).rows}
+
+
+def graph_name(store: Store, sandbox_id: str) -> str | None:
+    row = store.registry.read(_GRAPH, id=sandbox_id).first
+    return row["graph"] if row else None
 
 
 def absorb(store: Store, visitor: Grant | None, into: Grant) -> None:
-    """Move an anonymous visitor's sandboxes, agents and lessons, and end their grant."""
+    """Move an anonymous visitor's sandboxes, agents and lessons, and end their grant.
+
+    The grant goes last, so a request that was cut short can be sent again.
+    """
     if visitor is None or visitor.kind != "visitor":
         return
     if visitor.anonymous and visitor.owner != into.owner:
-        store.registry.write(_HAND_OVER, old=visitor.owner, new=into.owner)
-        store.registry.write(_KEEP_AGENTS, old=visitor.owner, new=into.owner, root=into.root)
-        lessons.hand_over(store, visitor.owner, into.owner)
+        lessons.copy(store, visitor.owner, into.owner)
+        store.registry.write(_HAND_OVER, old=visitor.owner, new=into.owner, root=into.root)
+        retention.keep_within_quota(store, into.owner)
+        lessons.erase(store, visitor.owner)
     if visitor.root != into.root:
         revoke(store, visitor)
 
@@ -165,10 +199,8 @@ def remove(store: Store, sandbox_id: str) -> None:
     try:
         removed = store.registry.write(_REMOVE, id=sandbox_id)
     except GraphFull:
-        # An engine at its limit takes no write, but still deletes.
-        graphs = store.registry.read(_GRAPH, id=sandbox_id).rows
-        holds.release(store, graphs=[row["graph"] for row in graphs])
-        removed = store.registry.write(_REMOVE, id=sandbox_id)
+        with headroom.borrowed(store):
+            removed = store.registry.write(_REMOVE, id=sandbox_id)
     for row in removed.rows:
         holds.release(store, graphs=row["graphs"], files=row["bundles"])
 
@@ -179,3 +211,7 @@ def expired(store: Store, now: int) -> list[str]:
 
 def existing(store: Store, ids: list[str]) -> set[str]:
     return {row["id"] for row in store.registry.read(_EXISTING, ids=ids).rows}
+
+
+def _asleep(sandbox: Sandbox) -> Row:
+    return {"id": sandbox.id, "bundle": sandbox.bundle, "naps": sandbox.naps}

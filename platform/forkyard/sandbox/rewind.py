@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from forkyard.errors import Conflict
-from forkyard.sandbox import log, shelf, swap
+from forkyard.sandbox import log, shelf, swap, usage
 from forkyard.sandbox.digest import digest
 from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.line import Line
@@ -50,6 +50,8 @@ class Rewinder:
         """Make an earlier revision the present."""
         if once.key not in self.sandbox.swap_keys:
             line, events = shelf.events_at(self.store, self.sandbox, revision)
+            # Unlike a reset or an undo, it leaves events both in the log and on the shelf.
+            usage.require_room(self.store, usage.Payer.of(self.sandbox))
             self._start_line(events, once, reason="rewind", ancestors=line.inherited(len(events)))
 
     def undo(self, once: Once) -> None:

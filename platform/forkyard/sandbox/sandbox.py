@@ -16,6 +16,8 @@ from forkyard.sandbox.templates import Template
 from forkyard.sandbox.throwaways import limits_for
 from forkyard.sandbox.turns import turn_of
 
+FOREVER = 70_000_000_000_000
+"""The deadline of a sandbox that never expires: in the year 4188."""
 KEPT_LINES = TypeAdapter(tuple[Kept, ...])
 
 _KEEP_DIGEST = Statement(
@@ -46,6 +48,7 @@ class Seating:
 class Sandbox:
     id: str
     owner: str
+    address: str
     template: Template
     live_graph: Graph | None
     bundle: str | None
@@ -61,6 +64,10 @@ class Sandbox:
     expires_at: int
     """The sooner of the idle limit and `ends_at`."""
     ends_at: int
+    lasting: bool
+    """It is kept for as long as its account or its class."""
+    world_bytes: int
+    """Its log and runs, when they were last counted."""
     known_digest: str
     known_digest_revision: int
     idle_ms: int
@@ -78,6 +85,7 @@ class Sandbox:
         return cls(
             id=stored["id"],
             owner=stored["owner"],
+            address=stored["address"],
             template=Template.from_properties(store, row["template"]).beside(graph),
             live_graph=graph,
             bundle=stored.get("bundle"),
@@ -90,6 +98,8 @@ class Sandbox:
             used_at=stored["used_at"],
             expires_at=stored["expires_at"],
             ends_at=stored["ends_at"],
+            lasting=stored.get("lasting", False),
+            world_bytes=stored.get("world_bytes", 0),
             known_digest=stored["digest"],
             known_digest_revision=stored["digest_revision"],
             idle_ms=idle_ms_of(store, stored),
@@ -123,8 +133,9 @@ class Sandbox:
 
 
 def idle_ms_of(store: Store, stored: Row) -> int:
-    config = limits_for(stored["owner"], store.config)
-    return 1000 * (config.seat_idle_seconds if "seat" in stored else config.sandbox_idle_seconds)
+    if stored.get("lasting"):
+        return FOREVER
+    return 1000 * limits_for(stored["owner"], store.config).sandbox_idle_seconds
 
 
 def _seating(stored: Row, orders: int) -> Seating | None:

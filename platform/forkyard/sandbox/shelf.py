@@ -19,7 +19,8 @@ _PUT = Statement(
     "shelf.put",
     """
     MERGE (k:Shelf {sandbox: $sandbox, base: $base})
-    SET k.events = $events, k.until = $until, k.order = $order, k.line = $line
+    SET k.events = $events, k.bytes = size($events), k.until = $until, k.order = $order,
+        k.line = $line
     """,
 )
 _GET = Statement(
@@ -41,7 +42,21 @@ _ORDERED = Statement(
     RETURN k.line AS line, k.events AS events
     """,
 )
-_EXPIRE = Statement("shelf.expire", "MATCH (k:Shelf) WHERE k.until <= $now DELETE k")
+_EXPIRE = Statement(
+    "shelf.expire",
+    """
+    MATCH (k:Shelf) WHERE k.until <= $now
+    WITH k, k.sandbox AS sandbox LIMIT 500 DELETE k RETURN sandbox
+    """,
+)
+# Smaller ones free too little to be worth anybody's undo.
+_DROP_LARGEST = Statement(
+    "shelf.drop_largest",
+    """
+    MATCH (k:Shelf) WITH k, coalesce(k.bytes, size(k.events)) AS bytes WHERE bytes > 500000
+    WITH k, k.sandbox AS sandbox, bytes ORDER BY bytes DESC LIMIT 1 DELETE k RETURN sandbox
+    """,
+)
 
 
 def put(store: Store, sandbox_id: str, kept: Kept, events: list[Event], order: str | None) -> None:
@@ -74,8 +89,15 @@ def replaced_by(store: Store, sandbox_id: str, order: str) -> tuple[Line, list[E
     return Line.model_validate_json(row["line"]), _EVENTS.validate_python(unpack(row["events"]))
 
 
-def expire(store: Store, now: int) -> None:
-    store.journal.write(_EXPIRE, now=now)
+def expire(store: Store, now: int) -> set[str]:
+    """Gives the sandboxes that lost a log."""
+    return {row["sandbox"] for row in store.journal.write(_EXPIRE, now=now).rows}
+
+
+def drop_largest(store: Store) -> str | None:
+    """Gives its sandbox, or None if no large log is left."""
+    row = store.journal.write(_DROP_LARGEST).first
+    return row["sandbox"] if row else None
 
 
 def events_at(store: Store, sandbox: Sandbox, revision: int) -> tuple[Line, list[Event]]:

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from forkyard.graph.errors import GraphMissing
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import holds, log, shelf
+from forkyard.sandbox import holds, log, shelf, usage
 from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.line import Kept, Line, Reason
 from forkyard.sandbox.log import Event
@@ -106,6 +106,7 @@ def finish(store: Store, sandbox: Sandbox, swap: Swap) -> bool:
         changes |= {"digest": swap.digest, "digest_revision": line.base + swap.length}
     if _end(store, sandbox, swap, changes) and swap.reason:
         shelf.tidy(store, sandbox, kept, swap.undoes)
+        usage.recount(store, sandbox.id)
     holds.release(store, graphs=[sandbox.graph.name])
     return True
 

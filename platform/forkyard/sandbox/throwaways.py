@@ -14,6 +14,7 @@ _QUOTAS = (
     "sandboxes_per_visitor",
 )
 _LIFTED = dict.fromkeys(_QUOTAS, NO_LIMIT) | {
+    "share_percent": 100,
     # The test deletes them. They must only outlast it.
     "sandbox_idle_seconds": 86_400,
     "sandbox_max_seconds": 86_400,

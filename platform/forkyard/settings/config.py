@@ -13,6 +13,7 @@ PREFIX = "FORKYARD_"
 HOUR = 3600
 DAY = 24 * HOUR
 MEBIBYTE = 1024 * 1024
+GIBIBYTE = 1024 * MEBIBYTE
 MOST_SHARDS = 16
 
 _SCHEMES = {
@@ -118,12 +119,29 @@ class Config(BaseSettings):
 
     pool_size: int = _limit(20, "Ready copies kept for each dataset, on each shard.", 0)
     hibernate_seconds: int = _limit(900, "A sandbox hibernates after this long without use.")
-    sandbox_idle_seconds: int = _limit(DAY, "A sandbox expires after this long without use.")
-    sandbox_max_seconds: int = _limit(7 * DAY, "A sandbox expires this long after it opens.")
+    sandbox_idle_seconds: int = _limit(DAY, "A visitor's sandbox expires after this long unused.")
+    sandbox_max_seconds: int = _limit(
+        7 * DAY, "A visitor's sandbox expires this long after it opens."
+    )
     sandboxes_per_visitor: int = _limit(5, "Sandboxes that one visitor may hold.")
+    sandboxes_per_account: int = _limit(20, "Sandboxes kept for as long as an account exists.")
     sandboxes_per_address: int = _limit(1500, "Sandboxes that one network address may hold.")
     max_awake: int = _limit(2000, "Sandboxes in the engine's memory at once.")
-    max_sandboxes: int = _limit(20_000, "Sandboxes on the whole site, hibernating ones included.")
+    max_sandboxes: int = _limit(20_000, "Sandboxes on the site, but for kept ones that lie unused.")
+    share_percent: int = Field(
+        75,
+        ge=1,
+        le=100,
+        description="What one class or address may take of the sandboxes and memory that others "
+        "leave.",
+    )
+    bytes_per_visitor: int = _limit(100 * MEBIBYTE, "Logs, runs and links of one visitor or seat.")
+    bytes_per_account: int = _limit(400 * MEBIBYTE, "Logs, runs and links of one account.")
+    bytes_per_address: int = _limit(2 * GIBIBYTE, "Logs, runs and links from one network address.")
+    bytes_per_class: int = _limit(8 * GIBIBYTE, "Logs, runs and links of one class's seats.")
+    address_bytes_seconds: int = _limit(
+        30 * DAY, "A sandbox's bytes count toward its address for this long after its last use."
+    )
     events_per_sandbox: int = _limit(10_000, "Writes in one sandbox's log, until a reset.")
     log_bytes: int = _limit(8 * MEBIBYTE, "Size of the parameters in one sandbox's log.")
     undo_seconds: int = _limit(HOUR, "How long a reset or a rewind keeps what it replaced.")
@@ -131,6 +149,15 @@ class Config(BaseSettings):
     runs_per_sandbox: int = _limit(30, "Runs kept for one sandbox; the oldest make way.")
     shares_per_sandbox: int = _limit(20, "Share links of one sandbox.")
     grant_idle_seconds: int = _limit(30 * DAY, "A token expires after this long without use.")
+    unused_visitor_seconds: int = _limit(
+        HOUR, "A visitor who never had a sandbox or a seat is forgotten after this long unused."
+    )
+    visitors_per_address: int = _limit(
+        10_000, "Visitors from one address; the oldest with no sandbox or seat make way."
+    )
+    devices_per_owner: int = _limit(
+        50, "An account's sessions, and anyone's recovered devices; the longest unused make way."
+    )
     recovery_link_seconds: int = _limit(DAY, "How long a recovery link works.")
 
     password_link_seconds: int = _limit(HOUR, "How long a link that sets a password works.")
@@ -144,11 +171,11 @@ class Config(BaseSettings):
     audit_seconds: int = _limit(400 * DAY, "How long the audit log keeps an entry.")
 
     classes_per_instructor: int = _limit(100, "Classes of one instructor.")
-    seats_per_class: int = _limit(1000, "Learners who have joined one class, and rows of its roster.")
+    seats_per_class: int = _limit(
+        1000, "Learners who have joined one class, and rows of its roster."
+    )
     orders_per_class: int = _limit(5000, "Resets, undos, starting points and surprises of a class.")
     attempts_per_seat: int = _limit(2000, "Attempts at exercises from one seat.")
-    seat_idle_seconds: int = _limit(30 * DAY, "A seat's sandbox expires after this long unused.")
-    seat_max_seconds: int = _limit(365 * DAY, "A seat's sandbox expires this long after it opens.")
     join_code_seconds: int = _limit(7 * DAY, "How long a join code works, unless told otherwise.")
     warm_before_seconds: int = _limit(HOUR // 2, "Warming up begins this long before a lesson.")
     warm_after_seconds: int = _limit(HOUR, "Warm copies wait this long for latecomers.")
@@ -189,6 +216,9 @@ class Config(BaseSettings):
     turn_wait_seconds: int = _limit(60, "How long a tool call may wait for its visitor's others.")
     body_bytes: int = _limit(256 * 1024, "Size of a request body.")
     bundle_bytes: int = _limit(16 * MEBIBYTE, "Size of a bundle; four times this once unpacked.")
+    bundle_text_bytes: int = _limit(
+        2 * MEBIBYTE, "Titles, summaries and reasons of the runs in an imported bundle, together."
+    )
     roster_bytes: int = _limit(4 * MEBIBYTE, "Size of a roster file.")
     upload_bytes: int = _limit(64 * MEBIBYTE, "Size of a dataset's upload, all its files together.")
     datasets_per_instructor: int = _limit(20, "Imported datasets of one instructor.")

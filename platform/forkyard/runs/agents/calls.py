@@ -14,8 +14,10 @@ from forkyard.graph.statement import Statement
 from forkyard.kit.answers import Answer
 from forkyard.kit.models import dump
 from forkyard.runs import journal, own
+from forkyard.runs.records import clipped
 from forkyard.runs.steps import Named, NewStep
 from forkyard.runs.yard import Yard
+from forkyard.sandbox import usage
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.packing import pack
@@ -38,7 +40,8 @@ _KEEP = Statement(
     MERGE (r:Run {id: id})
       ON CREATE SET r += $new, r.calls = 0, r.started_at = now,
                     r.created_at = CASE WHEN now > latest THEN now ELSE latest + 1 END
-    SET r.calls = r.calls + 1, r.ended_at = now, r.revision = $new.revision
+    SET r.calls = r.calls + 1, r.ended_at = now, r.revision = $new.revision,
+        r.bytes = coalesce(r.bytes, 0) + $bytes
     CREATE (s:Step) SET s += $step, s.run = id, s.number = r.calls
     RETURN r.calls AS number
     """,
@@ -74,8 +77,12 @@ def _kept(
             "request": once.request,
         }
         ended = step | ending | {"duration_ms": round((perf_counter() - started) * 1000)}
-        with suppress(GraphFull):
-            (row,) = yard.store.journal.write(_KEEP, new=new, step=ended, most=CALLS_A_RUN).rows
+        size = usage.bytes_of(ended)
+        with suppress(GraphFull, usage.StorageFull):
+            usage.charge(yard.store, sandbox, size)
+            (row,) = yard.store.journal.write(
+                _KEEP, new=new, step=ended, bytes=size, most=CALLS_A_RUN
+            ).rows
             if row["number"] == 1:
                 journal.forget(yard.store, sandbox.id, RUNS_KEPT, only=own.AGENT.name)
         yard.dispatcher.wake(sandbox_group(sandbox.id))
@@ -83,7 +90,7 @@ def _kept(
     try:
         answer = call(sandbox)
     except BadInput as refusal:
-        keep(sandbox.revision(), state="failed", reason=refusal.detail)
+        keep(sandbox.revision(), state="failed", reason=clipped(refusal.detail))
         raise
     keep(answer.revision, state="finished", answer=pack(dump(answer)))
     return answer

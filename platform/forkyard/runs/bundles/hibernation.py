@@ -2,60 +2,83 @@
 
 import logging
 import secrets
+import time
 import zlib
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, suppress
 
 from forkyard.errors import NotFound, Unavailable
-from forkyard.graph.errors import GraphMissing
+from forkyard.graph.errors import GraphBusy, GraphMissing
+from forkyard.graph.server import Graph
 from forkyard.runs import journal
 from forkyard.runs.bundles import restore
 from forkyard.runs.bundles.capture import capture
-from forkyard.runs.bundles.format import decode_own
+from forkyard.runs.bundles.format import Bundle, decode_own
+from forkyard.runs.bundles.restore import RunRows
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import controls, door, holds, placement, registry, swap
+from forkyard.sandbox import capacity, door, headroom, holds, placement, registry, swap, usage
 from forkyard.sandbox.door import Platform, Right
-from forkyard.sandbox.locks import courtesy_lock
-from forkyard.sandbox.opening import FullHouse
 from forkyard.sandbox.replay import ReplayFailed, rebuilt
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.store import Store
 from forkyard.sandbox.swap import Swap
+from forkyard.sandbox.turns import TooMuchAtOnce
+from forkyard.sandbox.usage import Payer
 
 logger = logging.getLogger(__name__)
 
+_UNREADABLE = (OSError, EOFError, ValueError, zlib.error)
 
-def hibernate(store: Store, sandbox_id: str, unused_since: int) -> bool:
-    """False if the sandbox turns out to be in use. Nothing is freed until its bundle is safe."""
-    try:
-        sandbox = _enter(store, sandbox_id)
-        busy = any(run.sandbox == sandbox_id for run in journal.active(store))
-        if sandbox.bundle or sandbox.used_at > unused_since or busy:
+
+def hibernate(store: Store, sandbox_id: str, unused_since: int | None) -> bool:
+    """False if the sandbox turns out to be in use. Nothing is freed until its bundle is safe.
+
+    With no `unused_since`, it may be in use: a run that hasn't ended then wakes it again.
+    """
+    with headroom.borrowed(store):
+        try:
+            sandbox = _enter(store, sandbox_id)
+            if sandbox.bundle or (unused_since and _is_in_use(store, sandbox, unused_since)):
+                return False
+            usage.recount(store, sandbox_id)
+            bundle = capture(store, sandbox)
+        except (NotFound, GraphMissing):
             return False
-        bundle = capture(store, sandbox)
-    except (NotFound, GraphMissing):
+        name = save(store, sandbox_id, bundle)
+        change = Swap(bundle=name, length=len(bundle.events), digest=bundle.digest)
+        if not swap.begin(store, sandbox, change):
+            swap.discard(store, change)
+            return False
+        if not swap.finish(store, sandbox, change):
+            return False
+        restore.take_out(store, sandbox_id, sandbox.naps + 1, bundle.runs)
+        return True
+
+
+def hibernate_if_possible(store: Store, sandbox_id: str, unused_since: int | None) -> bool:
+    """For upkeep, which one sandbox must not keep from the others."""
+    try:
+        return hibernate(store, sandbox_id, unused_since)
+    except (ValueError, TooMuchAtOnce):
+        logger.exception("Sandbox %s can't be bundled, so it stays awake", sandbox_id)
         return False
-    name = store.files.save(f"{sandbox_id}-{secrets.token_hex(6)}", bundle.encode())
-    change = Swap(bundle=name, length=len(bundle.events), digest=bundle.digest)
-    if not swap.begin(store, sandbox, change):
-        swap.discard(store, change)
-        return False
-    if not swap.finish(store, sandbox, change):
-        return False
-    restore.take_out(store, sandbox_id, sandbox.naps + 1, bundle.runs)
-    return True
+
+
+def save(store: Store, sandbox_id: str, bundle: Bundle) -> str:
+    return store.files.save(f"{sandbox_id}-{secrets.token_hex(6)}", bundle.encode())
 
 
 def wake(yard: Yard, sandbox_id: str) -> None:
-    """Returns once this or another process has woken it."""
+    """Returns once this or another process has woken it, or when it is worth trying again."""
     store = yard.store
-    with courtesy_lock(store, f"wake:{sandbox_id}", wait=True):
+    with waking(store, sandbox_id, store.config.turn_wait_seconds):
         sandbox = _enter(store, sandbox_id)
         if sandbox.bundle is None:
             return
-        if registry.count_awake(store) >= controls.limits(store).max_awake:
-            raise FullHouse
+        capacity.require_room_to_wake(store, Payer.of(sandbox), sandbox.world_bytes)
         try:
-            _wake(yard, sandbox, sandbox.bundle)
-        except (OSError, EOFError, ValueError, zlib.error, ReplayFailed) as error:
+            _wake(yard, sandbox)
+        except (*_UNREADABLE, ReplayFailed) as error:
             if _enter(store, sandbox_id).bundle != sandbox.bundle:
                 return
             logger.exception("Sandbox %s can't be woken from %s", sandbox_id, sandbox.bundle)
@@ -64,19 +87,71 @@ def wake(yard: Yard, sandbox_id: str) -> None:
     yard.dispatcher.send_refill()
 
 
-def _wake(yard: Yard, sandbox: Sandbox, name: str) -> None:
-    store, writes = yard.store, yard.scenario_of(sandbox).write
-    if (content := store.files.read(name)) is None:
-        raise FileNotFoundError(name)
-    bundle = decode_own(content)
-    template = placement.place(store, sandbox.template) or sandbox.template
-    graph = rebuilt(store, template, writes, bundle.entries)
-    runs = [restore.rows_of(store, sandbox.id, run) for run in bundle.runs]
-    restore.put_back(store, sandbox.id, sandbox.naps, runs)
-    if registry.mark_awake(store, sandbox.id, name, graph):
-        holds.release(store, files=[name])
+def waking(store: Store, sandbox_id: str, wait_seconds: int) -> AbstractContextManager[None]:
+    """It only saves work: two processes may wake one sandbox, as they do while Redis is down."""
+    prefix, deadline = (
+        f"{store.config.namespace}:wake:{sandbox_id}:",
+        time.monotonic() + wait_seconds,
+    )
+    return store.turnstiles.turn(prefix, 0, deadline, GraphBusy("This sandbox is still waking."))
+
+
+def install(
+    store: Store, sandbox: Sandbox, bundle: Bundle, graph: Graph, runs: Sequence[RunRows]
+) -> None:
+    """Wake a sandbox with its rebuilt graph. If that fails, the engine is left as it was."""
+    try:
+        restore.put_back(store, sandbox.id, sandbox.naps, runs)
+        woken = registry.mark_awake(store, sandbox, graph, restore.size_of(bundle, runs))
+    except Exception:
+        # With the engine down, the reaper does this later.
+        with suppress(Unavailable), headroom.borrowed(store):
+            _call_off_waking(store, sandbox, bundle)
+            if registry.graph_name(store, sandbox.id) != graph.name:
+                graph.delete()
+        raise
+    if woken:
+        holds.release(store, files=[sandbox.bundle])
     else:
         graph.delete()
+
+
+def clear_leftovers(store: Store, sandbox_ids: list[str]) -> None:
+    """Take out runs that a killed process left in the journal of sandboxes that are hibernating."""
+    for sandbox_id in restore.not_taken_out(store, registry.naps_of_sleepers(store, sandbox_ids)):
+        with suppress(GraphBusy, NotFound, *_UNREADABLE), waking(store, sandbox_id, 0):
+            sandbox = _enter(store, sandbox_id)
+            if sandbox.bundle:
+                _call_off_waking(store, sandbox, _read(store, sandbox))
+
+
+def _wake(yard: Yard, sandbox: Sandbox) -> None:
+    store, writes = yard.store, yard.scenario_of(sandbox).write
+    bundle = _read(store, sandbox)
+    runs = [restore.rows_of(store, sandbox.id, run) for run in bundle.runs]
+    size = restore.size_of(bundle, runs)
+    with capacity.loading(store, size):
+        if size >= capacity.LARGE_BYTES:
+            capacity.require_memory(store, Payer.of(sandbox), size)
+        if (template := placement.place(store, sandbox.template)) is None:
+            raise capacity.NoMemory
+        install(store, sandbox, bundle, rebuilt(store, template, writes, bundle.entries), runs)
+
+
+def _call_off_waking(store: Store, sandbox: Sandbox, bundle: Bundle) -> None:
+    # Counting one more nap first stops any other process from waking it without these runs.
+    if registry.count_another_nap(store, sandbox):
+        restore.take_out(store, sandbox.id, sandbox.naps + 1, bundle.runs)
+
+
+def _read(store: Store, sandbox: Sandbox) -> Bundle:
+    if (content := store.files.read(str(sandbox.bundle))) is None:
+        raise FileNotFoundError(sandbox.bundle)
+    return decode_own(content)
+
+
+def _is_in_use(store: Store, sandbox: Sandbox, since: int) -> bool:
+    return sandbox.used_at > since or any(r.sandbox == sandbox.id for r in journal.active(store))
 
 
 def _enter(store: Store, sandbox_id: str) -> Sandbox:

@@ -12,8 +12,9 @@ from forkyard.kit.answers import UnknownNameData
 from forkyard.kit.models import dump, parse
 from forkyard.kit.scenario import Scenario
 from forkyard.runs import journal, own
-from forkyard.runs.bundles import restore
+from forkyard.runs.bundles import hibernation, restore, texts
 from forkyard.runs.bundles.format import (
+    UNPACKED_FACTOR,
     Bundle,
     BundledDecision,
     BundledEvent,
@@ -21,11 +22,13 @@ from forkyard.runs.bundles.format import (
     BundledStep,
     Damaged,
 )
+from forkyard.runs.bundles.restore import RunRows
 from forkyard.runs.datasets import library
 from forkyard.runs.records import IMPORTED
 from forkyard.runs.yard import Yard, about
-from forkyard.sandbox import log, placement, registry, templates
+from forkyard.sandbox import capacity, door, headroom, holds, log, placement, registry, templates
 from forkyard.sandbox.digest import digest
+from forkyard.sandbox.door import Platform, Right
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.line import Line
 from forkyard.sandbox.opening import Import, open_sandbox
@@ -37,43 +40,91 @@ from forkyard.sandbox.templates import Template
 def import_bundle(
     yard: Yard, grant: Grant, bundle: Bundle, *, address: str, key: str | None
 ) -> str:
-    """The new sandbox's id. All is checked before it opens, so a refusal changes nothing."""
+    """The new sandbox's id. All is checked before it opens, so a refusal changes nothing.
+
+    It opens as a hibernating sandbox does, so after a crash it is either absent or wakes whole.
+    """
     store, template = yard.store, template_of(yard, bundle, grant.owner)
     if not template.is_open_to(grant.owner):
         detail = f"The dataset “{bundle.dataset}” is private: only its owner can open a copy."
         raise Forbidden(detail, code="private_dataset")
     scenario, sandbox_id = yard.catalog[bundle.scenario], new_id()
-    entries = [event.entry for event in _checked_events(store, scenario, bundle)]
-    runs = []
-    for number, run in enumerate(bundle.runs[-store.config.runs_per_sandbox :], start=1):
-        with _blaming(f"run {number}"):
-            runs.append(restore.rows_of(store, sandbox_id, _checked_run(scenario, bundle, run)))
+    checked, runs = _checked(store, scenario, bundle, sandbox_id)
+    size, built = restore.size_of(checked, runs), list[Graph]()
 
-    def build() -> Graph:
+    def save() -> str:
+        built.append(_verified(store, scenario, template, checked))
+        return hibernation.save(store, sandbox_id, checked)
+
+    start = Import(checked.line, len(checked.events), checked.digest, size, save)
+    with hibernation.waking(store, sandbox_id, 0), capacity.loading(store, size):
         try:
-            graph = rebuilt(
-                store, placement.place(store, template) or template, scenario.write, entries
-            )
-        except ReplayFailed as error:
-            raise Damaged(str(error)) from error
-        if digest(graph)[0] != bundle.digest:
-            graph.delete()
-            raise Damaged("its events don't make the world that its digest names.")
-        return graph
-
-    # A new line leaves every open decision stale: none of them was verified here.
-    line = Line(base=bundle.revision + 1, ancestors=bundle.line.inherited(len(entries)))
-    start = Import(line, len(entries), bundle.digest, build)
-    opened, new = open_sandbox(
-        store, grant, template, address=address, key=key, imported=start, sandbox_id=sandbox_id
-    )
-    try:
-        restore.put_back(store, opened, 0, runs if new else [])
-    except Refusal:
-        registry.remove(store, opened)
-        journal.erase(store, opened)
-        raise
+            opened, new = open_sandbox(
+                store, grant, template, address=address, key=key, imported=start,
+                sandbox_id=sandbox_id,
+            )  # fmt: skip
+            if new:
+                _wake_or_remove(store, opened, checked, built.pop(), runs)
+        finally:
+            holds.release(store, graphs=[graph.name for graph in built])
     return opened
+
+
+def _checked(
+    store: Store, scenario: Scenario, bundle: Bundle, sandbox_id: str
+) -> tuple[Bundle, list[RunRows]]:
+    """The bundle as the new sandbox has it, and its runs as the journal will."""
+    events, runs, rows = _checked_events(store, scenario, bundle), [], []
+    newest = bundle.runs[-store.config.runs_per_sandbox :]
+    _check_growth(store, newest)
+    for number, run in enumerate(newest, start=1):
+        with _blaming(f"run {number}"):
+            runs.append(_checked_run(scenario, bundle, run))
+            rows.append(restore.rows_of(store, sandbox_id, runs[-1]))
+    # A new line leaves every open decision stale: none of them was verified here.
+    line = Line(base=bundle.revision + 1, ancestors=bundle.line.inherited(len(events)))
+    return bundle.model_copy(update={"line": line, "events": events, "runs": runs}), rows
+
+
+def _check_growth(store: Store, runs: list[BundledRun]) -> None:
+    """Refuse what is small in a file and large here: text that is stored unpacked, and Cypher."""
+    steps = [step for run in runs for step in run.steps]
+    words = [run.reason for run in runs] + [w for s in steps for w in (s.title, s.reason)]
+    words += [w for run in runs for each in run.decisions for w in (each.title, each.summary)]
+    most = store.config.bundle_text_bytes
+    if sum(len(text.encode()) for text in words if text) > most:
+        detail = f"The titles, summaries and reasons of a bundle's runs may take {most:,} bytes."
+        raise TooLarge(detail, code="bundle_too_large")
+    named = [query.text for step in steps if step.answer for query in step.answer.queries]
+    known, most = texts.recall(store, named), store.config.bundle_bytes * UNPACKED_FACTOR
+    if sum(len(known.get(name, "")) for name in named) > most:
+        detail = f"The statements that a bundle's evidence names may take {most:,} bytes."
+        raise TooLarge(detail, code="bundle_too_large")
+
+
+def _verified(store: Store, scenario: Scenario, template: Template, bundle: Bundle) -> Graph:
+    build = placement.place(store, template) or template
+    try:
+        graph = rebuilt(store, build, scenario.write, bundle.entries)
+    except ReplayFailed as error:
+        raise Damaged(str(error)) from error
+    if digest(graph)[0] != bundle.digest:
+        graph.delete()
+        raise Damaged("its events don't make the world that its digest names.")
+    return graph
+
+
+def _wake_or_remove(
+    store: Store, sandbox_id: str, bundle: Bundle, graph: Graph, runs: list[RunRows]
+) -> None:
+    sandbox = door.enter(store, Platform.WORKER, sandbox_id, Right.READ, renew=False)
+    try:
+        hibernation.install(store, sandbox, bundle, graph, runs)
+    except Refusal:
+        with headroom.borrowed(store):
+            registry.remove(store, sandbox_id)
+            journal.erase(store, sandbox_id)
+        raise
 
 
 def template_of(yard: Yard, bundle: Bundle, owner: str | None = None) -> Template:

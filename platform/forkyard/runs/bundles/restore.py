@@ -4,7 +4,7 @@ Each move carries a turn, which rises. The journal ignores a move older than its
 process that was paused in mid-move can't undo what others have done since.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -12,7 +12,8 @@ from pydantic import BaseModel
 from forkyard.graph.statement import Row, Statement
 from forkyard.runs.bundles import texts
 from forkyard.runs.bundles.capture import PACKED
-from forkyard.runs.bundles.format import BundledRun
+from forkyard.runs.bundles.format import Bundle, BundledRun
+from forkyard.sandbox import log, usage
 from forkyard.sandbox.packing import pack
 from forkyard.sandbox.store import Store
 
@@ -49,6 +50,16 @@ CALL {
 }
 DELETE n""",
 )
+_OTHER_TURN = Statement(
+    "bundles.other_turn",
+    """
+    UNWIND $turns AS turn
+    WITH turn[0] AS id, turn[1] AS expected
+    OPTIONAL MATCH (book:Book {sandbox: id})
+    WITH id, expected, book WHERE coalesce(book.turn, 0) <> expected
+    RETURN id
+    """,
+)
 
 
 class RunRows(NamedTuple):
@@ -67,11 +78,19 @@ def rows_of(store: Store, sandbox_id: str, run: BundledRun) -> RunRows:
     for step in steps:
         for query in step["answer"]["queries"] if step["answer"] else ():
             query["cypher"] = known.get(query.pop("text"), texts.UNKNOWN)
-    return RunRows(
+    rows = RunRows(
         _stored(_plain(run, "steps", "decisions"), id=run_id, sandbox=sandbox_id),
         [_stored(step, run=run_id) for step in steps],
         [_stored(_plain(each), run=run_id, sandbox=sandbox_id) for each in run.decisions],
     )
+    rows.run["bytes"] = usage.bytes_of(rows.run, *rows.steps, *rows.decisions)
+    return rows
+
+
+def size_of(bundle: Bundle, runs: Sequence[RunRows]) -> int:
+    """What its log and these runs take in the engine."""
+    parameters = sum(len(log.stored_form(event.parameters)) for event in bundle.events)
+    return usage.log_bytes(len(bundle.events), parameters) + sum(int(r.run["bytes"]) for r in runs)
 
 
 def put_back(store: Store, sandbox_id: str, naps: int, runs: Sequence[RunRows]) -> None:
@@ -84,8 +103,13 @@ def take_out(store: Store, sandbox_id: str, naps: int, runs: Sequence[BundledRun
         {"id": sandbox_id + run.id, "decisions": [[each.id, each.state] for each in run.decisions]}
         for run in runs
     ]
-    if listed:
-        store.journal.write(_TAKE_OUT, sandbox=sandbox_id, turn=naps * 2 - 1, runs=listed)
+    store.journal.write(_TAKE_OUT, sandbox=sandbox_id, turn=naps * 2 - 1, runs=listed)
+
+
+def not_taken_out(store: Store, naps: Mapping[str, int]) -> list[str]:
+    """Of these hibernating sandboxes, those whose runs' last move wasn't out of the journal."""
+    turns = [[sandbox_id, count * 2 - 1] for sandbox_id, count in naps.items()]
+    return [row["id"] for row in store.journal.read(_OTHER_TURN, turns=turns).rows]
 
 
 def _plain(part: BaseModel, *left_out: str) -> Row:

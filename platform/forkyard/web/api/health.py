@@ -1,10 +1,13 @@
 """Probes for whatever watches the site."""
 
 import redis
+from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forkyard.errors import Unavailable
+from forkyard.graph.errors import GraphFull
+from forkyard.sandbox import headroom
 from forkyard.web.endpoint import OpenEndpoint, reply
 from forkyard.web.openapi import operation
 from forkyard.web.schemas import Health
@@ -17,8 +20,12 @@ class Alive(OpenEndpoint):
         return reply(Health())
 
 
+class Readiness(Health):
+    has_room: bool = Field(description="False while memory is too short to open or wake a sandbox.")
+
+
 class Ready(OpenEndpoint):
-    @operation("check_ready", {200: Health}, public=True)
+    @operation("check_ready", {200: Readiness}, public=True)
     def get(self, request: Request) -> Response:
         """200 when visitors can be served. They don't need MongoDB, so it isn't asked."""
         loaded = {template.scenario for template in self.yard.templates()}
@@ -28,4 +35,7 @@ class Ready(OpenEndpoint):
             self.yard.store.redis.ping()
         except redis.RedisError as error:
             raise Unavailable("Redis is not answering.", code="redis_down") from error
-        return reply(Health())
+        if headroom.is_exhausted(self.store):
+            raise GraphFull
+        memories = [memory for _, memory in headroom.memories(self.store)]
+        return reply(Readiness(has_room=not (memories and all(each.full for each in memories))))

@@ -5,6 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forkyard.kit.models import Data
+from forkyard.sandbox import controls
 from forkyard.web.endpoint import OpenEndpoint, reply
 from forkyard.web.openapi import operation
 
@@ -17,8 +18,10 @@ class Retention(Data):
     hibernate_seconds: int
     undo_seconds: int
     grant_idle_seconds: int
-    seat_idle_seconds: int
-    seat_max_seconds: int
+    unused_visitor_seconds: int
+    sandboxes_per_account: int
+    bytes_per_account: int
+    known_device_seconds: int
     audit_seconds: int = Field(description="For what instructors and admins do.")
 
 
@@ -26,4 +29,4 @@ class Privacy(OpenEndpoint):
     @operation("get_retention", {200: Retention}, public=True)
     def get(self, request: Request) -> Response:
         """How long this site keeps each kind of data. The page `/privacy` says it in words."""
-        return reply(Retention.model_validate(self.store.config, from_attributes=True))
+        return reply(Retention.model_validate(controls.limits(self.store), from_attributes=True))

@@ -7,13 +7,13 @@ from rest_framework.response import Response
 
 from forkyard.errors import BadInput
 from forkyard.kit.models import NoArguments
-from forkyard.sandbox import blocks, controls, grants, rates, recovery
+from forkyard.sandbox import blocks, controls, grants, rates, recovery, retention
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.store import hashed
 from forkyard.web import callers
 from forkyard.web.endpoint import Endpoint, OpenEndpoint, reply
 from forkyard.web.openapi import IDEMPOTENT, operation
-from forkyard.web.schemas import Code, Me, Token
+from forkyard.web.schemas import Me, Token
 from tenants.records import Link
 
 LEAST_KEY_LENGTH = 16
@@ -47,7 +47,8 @@ class Visitors(IssuingEndpoint):
                 f"at least {LEAST_KEY_LENGTH} random characters."
             )
         self.admit()
-        return self.hand_out(grants.new_visitor(store, self.key and hashed(self.address, self.key)))
+        key = self.key and hashed(self.address, self.key)
+        return self.hand_out(grants.new_visitor(store, key, self.address))
 
 
 class WhoAmI(OpenEndpoint):
@@ -61,7 +62,7 @@ class WhoAmI(OpenEndpoint):
             Me(
                 visitor=grant is not None,
                 signed_in=grant is not None and grant.account is not None,
-                sandbox_limit=site.config.sandboxes_per_visitor,
+                sandbox_limit=retention.sandbox_limit(site.config, grant.owner if grant else ""),
                 maintenance=site.maintenance,
                 sends_mail=bool(site.config.smtp_url),
                 model=site.config.model or None,
@@ -78,12 +79,3 @@ class RecoveryLinks(Endpoint):
         expires_at = datetime.now(UTC) + timedelta(seconds=store.config.recovery_link_seconds)
         code = recovery.make_code(store, self.desk.grant, int(expires_at.timestamp()))
         return reply(Link.to(self.site, "recover", code, expires_at), 201)
-
-
-class Recoveries(IssuingEndpoint):
-    @operation("recover", {201: Token}, body=Code, public=True)
-    def post(self, request: Request) -> Response:
-        """Use a recovery link. The sandboxes of an anonymous caller join the recovered ones."""
-        store, code = self.yard.store, self.body(Code).code
-        self.admit()
-        return self.hand_out(recovery.redeem(store, code, self.known_grant))

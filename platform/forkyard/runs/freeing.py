@@ -1,0 +1,80 @@
+"""Freeing the engine's memory when hibernating idle sandboxes is not enough."""
+
+import logging
+import time
+
+from forkyard.graph.node import FULL_SHARE
+from forkyard.graph.statement import Statement
+from forkyard.runs.bundles import hibernation
+from forkyard.sandbox import headroom, pool, shelf, usage
+from forkyard.sandbox.locks import courtesy_lock
+from forkyard.sandbox.store import Store
+
+logger = logging.getLogger(__name__)
+
+URGENT_SHARE = 0.95
+# Far enough below FULL_SHARE for some sandboxes to open again.
+TARGET_SHARE = 0.75
+GREEDY_SHARE = 0.25
+ROUND_SECONDS = 8
+
+_HEAVIEST = Statement(
+    "freeing.heaviest",
+    """
+    MATCH (s:Awake) WHERE NOT s:Throwaway
+    WITH coalesce(s.classroom, s.address) AS key, collect(s) AS held, sum(s.world_bytes) AS bytes
+    UNWIND CASE WHEN bytes >= $least THEN held ELSE [] END AS s
+    RETURN s.id AS id, s.graph AS graph
+    ORDER BY coalesce(s.world_bytes, 0) DESC, s.used_at LIMIT 200
+    """,
+)
+
+
+def free_memory(store: Store) -> bool:
+    """Hibernate the largest sandboxes, in use or not. Says whether anything was freed.
+
+    Until the engine is nearly out of memory, only those of an address or a class whose logs and
+    runs take a large part of it.
+    """
+    if not _shards_over(store, FULL_SHARE):
+        return False
+    with courtesy_lock(store, "free_memory", wait=False) as mine:
+        if not mine:
+            return False
+        if _shards_over(store, URGENT_SHARE):
+            pool.give_up(store)
+        limit = sum(memory.limit for _, memory in headroom.memories(store))
+        least = 0 if _shards_over(store, URGENT_SHARE) else limit * GREEDY_SHARE
+        return _hibernate_heaviest(store, least) or _drop_replaced_logs(store)
+
+
+def _hibernate_heaviest(store: Store, least: float) -> bool:
+    freed, until = False, time.monotonic() + ROUND_SECONDS
+    for row in store.registry.read(_HEAVIEST, least=least).rows:
+        over = _shards_over(store, TARGET_SHARE)
+        if not over or time.monotonic() > until:
+            break
+        holds_it = {store.journal.shard.tag, store.server.graph(row["graph"]).shard.tag}
+        if over & holds_it and hibernation.hibernate_if_possible(store, row["id"], None):
+            logger.warning("FalkorDB is short of memory, so sandbox %s hibernates", row["id"])
+            freed = True
+    return freed
+
+
+def _drop_replaced_logs(store: Store) -> bool:
+    """The last resort, since those resets can then no longer be undone."""
+    dropped = False
+    while store.journal.shard.tag in _shards_over(store, URGENT_SHARE):
+        with headroom.borrowed(store):
+            if (sandbox_id := shelf.drop_largest(store)) is None:
+                break
+            usage.recount(store, sandbox_id)
+        logger.warning("FalkorDB is short of memory, so sandbox %s lost an undo", sandbox_id)
+        dropped = True
+    return dropped
+
+
+def _shards_over(store: Store, share: float) -> set[str]:
+    return {
+        shard.tag for shard, each in headroom.memories(store) if each.used >= each.limit * share
+    }

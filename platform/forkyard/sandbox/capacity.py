@@ -1,0 +1,140 @@
+"""The site's room for awake sandboxes, and how much of it one address or one class may take.
+
+Each may hold `share_percent` of what the others leave. So no two of them fill the site, and a
+newcomer finds room until it is really full.
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+from forkyard.errors import Unavailable
+from forkyard.graph.errors import GraphBusy, GraphFull
+from forkyard.graph.node import FULL_SHARE
+from forkyard.graph.statement import Statement
+from forkyard.sandbox import controls, headroom, registry
+from forkyard.sandbox.store import Store
+from forkyard.sandbox.throwaways import is_throwaway
+from forkyard.sandbox.usage import Payer
+from forkyard.settings.config import MEBIBYTE, Config
+
+# A typical copy of a template. The engine reports a graph's size only in whole megabytes.
+GRAPH_BYTES = 2 * MEBIBYTE
+LARGE_BYTES = 2 * MEBIBYTE
+CROWDED_SHARE = 0.9
+
+_MEMORY = (
+    "coalesce(s.shelf_bytes, 0) + "
+    f"CASE WHEN s.graph IS NULL THEN 0 ELSE {GRAPH_BYTES} + coalesce(s.world_bytes, 0) END"
+)
+_TOTALS = f"count(s.graph) AS awake, toInteger(sum({_MEMORY})) AS memory"
+_OF_ADDRESS = Statement(
+    "capacity.of_address", "MATCH (s:Sandbox {address: $key}) RETURN " + _TOTALS
+)
+_OF_CLASS = Statement("capacity.of_class", "MATCH (s:Sandbox {classroom: $key}) RETURN " + _TOTALS)
+_LARGEST = Statement(
+    "capacity.largest",
+    f"""
+    MATCH (s:Awake) WHERE NOT s:Throwaway
+    WITH coalesce(s.classroom, s.address) AS key, {_TOTALS}
+    RETURN coalesce(max(awake), 0) AS awake, coalesce(max(memory), 0) AS memory
+    """,
+)
+
+
+class FullHouse(Unavailable):
+    def __init__(self) -> None:
+        detail = "Every sandbox that this site has room for is in use. Try again shortly."
+        super().__init__(detail, code="full_house", retry_after=30)
+
+
+class ShareTaken(Unavailable):
+    def __init__(self, payer: Payer) -> None:
+        super().__init__(_share_taken(payer, "sandboxes"), code="full_house", retry_after=30)
+
+
+class NoMemory(GraphFull):
+    def __init__(self) -> None:
+        super().__init__(
+            "The graph database has no memory for another sandbox. Those that are open still work."
+        )
+
+
+def count_always_allowed(config: Config, payer: Payer) -> int:
+    """One person's sandboxes are never too many for their address."""
+    return 1 if payer.classroom else config.sandboxes_per_visitor
+
+
+def require_memory(store: Store, payer: Payer, size: int) -> None:
+    """For one more awake sandbox, whose log and runs take `size` bytes."""
+    _require_memory(store, payer, size, _held(store, payer)["memory"])
+
+
+def require_room_to_wake(store: Store, payer: Payer, size: int) -> None:
+    config, held = controls.limits(store), _held(store, payer)
+    free = config.max_awake - registry.count_awake(store)
+    if free <= 0:
+        raise FullHouse
+    awake = held["awake"]
+    if awake >= count_always_allowed(config, payer) and awake >= _share(config, awake, free):
+        raise ShareTaken(payer)
+    _require_memory(store, payer, size, held["memory"])
+
+
+@contextmanager
+def loading(store: Store, size: int) -> Iterator[None]:
+    """Large sandboxes are loaded one at a time, or all of them would pass the same check."""
+    deadline = time.monotonic() + store.config.copy_wait_seconds
+    too_late = GraphBusy("Too many large sandboxes are waiting to be loaded.")
+    prefix = f"{store.config.namespace}:loading:"
+    large = size >= LARGE_BYTES
+    with store.turnstiles.turn(prefix, 0, deadline, too_late) if large else nullcontext():
+        yield
+
+
+def is_crowded(store: Store) -> bool:
+    """Whether somebody is refused, or soon will be, for want of room."""
+    config, awake = controls.limits(store), registry.count_awake(store)
+    memories = [memory for _, memory in headroom.memories(store)]
+    if awake >= config.max_awake * CROWDED_SHARE or any(memory.full for memory in memories):
+        return True
+    (largest,) = store.registry.read(_LARGEST).rows
+    free = {"awake": config.max_awake - awake}
+    if memories:
+        free["memory"] = sum(int(each.limit * FULL_SHARE) - each.used for each in memories)
+    return any(
+        largest[what] >= CROWDED_SHARE * _share(config, largest[what], free[what]) for what in free
+    )
+
+
+def _held(store: Store, payer: Payer) -> dict[str, int]:
+    if is_throwaway(payer.owner):
+        return {"awake": 0, "memory": 0}
+    statement = _OF_CLASS if payer.classroom else _OF_ADDRESS
+    return store.registry.read(statement, key=payer.classroom or payer.address).rows[0]
+
+
+def _require_memory(store: Store, payer: Payer, size: int, held: int) -> None:
+    free = {
+        shard.tag: max(int(memory.limit * FULL_SHARE) - memory.used, 0)
+        for shard, memory in headroom.memories(store)
+    }
+    if not free:
+        return
+    # Runs go to the journal's shard, wherever the sandbox's graph is.
+    if not any(free.values()) or size > free.get(store.journal.shard.tag, size):
+        raise NoMemory
+    if held and held + GRAPH_BYTES + size > _share(store.config, held, sum(free.values())):
+        raise GraphFull(_share_taken(payer, "memory"))
+
+
+def _share(config: Config, held: int, free: int) -> float:
+    return (held + free) * config.share_percent / 100
+
+
+def _share_taken(payer: Payer, what: str) -> str:
+    whose = "class" if payer.classroom else "network"
+    return (
+        f"Your {whose} is using its share of this site's {what}. Sandboxes that nobody is using "
+        "make way, so try again shortly."
+    )

@@ -1,0 +1,80 @@
+"""Forgetting tokens: the idle, those of visitors who opened nothing, and an address's surplus."""
+
+from forkyard.graph.statement import Statement
+from forkyard.sandbox import downtime, lessons
+from forkyard.sandbox.grants import VISITOR_PREFIX
+from forkyard.sandbox.store import Store
+
+_HOLDINGS = """
+    OPTIONAL MATCH (s:Sandbox {owner: g.owner})
+    WITH g, count(s) AS sandboxes
+    OPTIONAL MATCH (h:Holder {owner: g.owner})
+    WITH g, sandboxes, count(h) AS seats
+    WITH g, sandboxes + seats > 0 AS holds_something
+"""
+# A link lasts as long as its sandbox.
+_IDLE = Statement(
+    "grants.expire",
+    """
+    MATCH (g:Grant) WHERE g.used_at < $before
+    WITH g WHERE g.kind <> 'share'
+    WITH g LIMIT 1000 DELETE g
+    """,
+)
+_UNUSED = Statement(
+    "grants.expire_unused",
+    "    MATCH (g:Unused) WHERE g.used_at < $before WITH g LIMIT 2000"
+    + _HOLDINGS
+    + """
+    MATCH (each:Grant {root: g.id})
+    WITH g, holds_something, collect(each) AS family
+    REMOVE g:Unused
+    FOREACH (each IN CASE WHEN holds_something THEN [] ELSE family END | DELETE each)
+    """,
+)
+_CROWDS = Statement(
+    "grants.crowds",
+    """
+    MATCH (g:Grant) WHERE g.address IS NOT NULL
+    WITH g.address AS address, count(g) - $most AS surplus WHERE surplus > 0
+    RETURN address, surplus
+    """,
+)
+_THIN_OUT = Statement(
+    "grants.thin_out",
+    "    MATCH (g:Grant {address: $address})"
+    + _HOLDINGS
+    + """
+    WHERE NOT holds_something
+    WITH g ORDER BY g.used_at LIMIT $surplus
+    MATCH (each:Grant {root: g.id})
+    DELETE each
+    """,
+)
+_MARK_UNUSED = Statement(
+    "grants.mark_unused",
+    """
+    MATCH (g:Grant)
+    WHERE g.kind = 'visitor' AND g.root = g.id AND g.owner STARTS WITH $prefix
+      AND NOT g.owner IN $taught
+    SET g:Unused
+    """,
+)
+
+
+def expire(store: Store, now: int) -> None:
+    config = store.config
+    lifetimes = (_IDLE, config.grant_idle_seconds), (_UNUSED, config.unused_visitor_seconds)
+    for statement, seconds in lifetimes:
+        store.registry.write(statement, before=downtime.before(store, now, seconds * 1000))
+
+
+def thin_out(store: Store) -> None:
+    """Hold each address to `visitors_per_address`."""
+    for row in store.registry.read(_CROWDS, most=store.config.visitors_per_address).rows:
+        store.registry.write(_THIN_OUT, **row)
+
+
+def mark_unused(store: Store) -> None:
+    """Format 1 doesn't say who has opened something, so `expire` judges by what each holds."""
+    store.registry.write(_MARK_UNUSED, prefix=VISITOR_PREFIX, taught=lessons.owners(store))

@@ -1,0 +1,120 @@
+"""Writing to an engine that is out of memory.
+
+At its `maxmemory`, FalkorDB refuses every write, even one that only deletes. So the limit is
+raised a little while memory is being freed, or an admin is at work. Redis has the true limit
+meanwhile, so that the reaper can put it back after a crash.
+"""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+
+import redis
+
+from forkyard.graph.errors import GraphBusy, GraphDown, StatementFailed
+from forkyard.graph.node import Memory, Node
+from forkyard.graph.topology import Shard
+from forkyard.sandbox.store import Store, new_id
+from forkyard.settings.config import MEBIBYTE
+
+logger = logging.getLogger(__name__)
+
+EXTRA_BYTES = 8 * MEBIBYTE
+# Clients' buffers come and go, so an engine this near its limit refuses some writes already.
+MARGIN_BYTES = MEBIBYTE
+HOLD_SECONDS = 60
+WAIT_SECONDS = 10
+
+
+@contextmanager
+def borrowed(store: Store) -> Iterator[None]:
+    """Small writes succeed inside this, however full the engine is."""
+    ticket = None
+    try:
+        with suppress(redis.RedisError):
+            if store.redis.exists(_key(store, "limits")) or is_exhausted(store):
+                _raise_limits(store, ticket := new_id())
+        yield
+    finally:
+        if ticket:
+            with suppress(redis.RedisError):
+                store.redis.zrem(_key(store, "borrowers"), ticket)
+                restore_limits(store)
+
+
+def memories(store: Store) -> list[tuple[Shard, Memory]]:
+    """Of each shard that answers and has a limit, with its true limit."""
+    raised, found = {}, []
+    with suppress(redis.RedisError):
+        raised = _raised(store)
+    for shard in store.server.shards():
+        with suppress(GraphDown):
+            memory = store.server.on(shard, Node.memory)
+            if memory.limit:
+                found.append((shard, memory._replace(limit=_true_limit(raised, shard, memory))))
+    return found
+
+
+def is_exhausted(store: Store) -> bool:
+    return any(_is_at_limit(memory) for _, memory in memories(store))
+
+
+def restore_limits(store: Store) -> None:
+    """Put back the true limits, unless someone still needs the room."""
+    if not store.redis.exists(_key(store, "limits")):
+        return
+    with _turn(store):
+        store.redis.zremrangebyscore(_key(store, "borrowers"), 0, time.time())
+        if store.redis.zcard(_key(store, "borrowers")):
+            return
+        raised = _raised(store)
+        for shard in store.server.shards():
+            memory = store.server.on(shard, Node.memory)
+            if (limit := _true_limit(raised, shard, memory)) != memory.limit:
+                _set_limit(shard, limit)
+        store.redis.delete(_key(store, "limits"))
+
+
+def _raise_limits(store: Store, ticket: str) -> None:
+    with _turn(store):
+        store.redis.zadd(_key(store, "borrowers"), {ticket: time.time() + HOLD_SECONDS})
+        for shard, memory in memories(store):
+            if _is_at_limit(memory):
+                higher = memory.used + EXTRA_BYTES
+                store.redis.hset(_key(store, "limits"), _field(shard, higher), str(memory.limit))
+                _set_limit(shard, higher)
+
+
+def _set_limit(shard: Shard, limit: int) -> None:
+    try:
+        shard.primary.command("CONFIG SET", "maxmemory", limit)
+    except StatementFailed as error:
+        logger.error("FalkorDB is full, and must allow CONFIG SET to be freed: %s", error)
+
+
+def _is_at_limit(memory: Memory) -> bool:
+    return memory.used + MARGIN_BYTES >= memory.limit
+
+
+def _raised(store: Store) -> dict[str, int]:
+    return {str(k): int(v) for k, v in store.redis.hgetall(_key(store, "limits")).items()}
+
+
+def _true_limit(raised: dict[str, int], shard: Shard, memory: Memory) -> int:
+    return raised.get(_field(shard, memory.limit), memory.limit)
+
+
+def _field(shard: Shard, raised_to: int) -> str:
+    """With the raised value, so that a limit which the operator has changed since is left alone."""
+    return f"{shard.primary.address}:{raised_to}"
+
+
+def _turn(store: Store) -> AbstractContextManager[None]:
+    too_late = GraphBusy("The graph database is out of memory, and busy freeing some.")
+    deadline = time.monotonic() + WAIT_SECONDS
+    return store.turnstiles.turn(_key(store, "turn:"), 0, deadline, too_late)
+
+
+def _key(store: Store, name: str) -> str:
+    return f"{store.config.namespace}:headroom:{name}"

@@ -1,0 +1,183 @@
+"""Stored bytes: counting a sandbox's, and the quotas of an owner, an address and a class.
+
+A sandbox's record has three counts. `world_bytes` is its log and its runs, awake or in a bundle.
+`shelf_bytes` is its replaced logs, and `share_bytes` the files of its links.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import redis
+
+from forkyard.errors import OverQuota
+from forkyard.graph.errors import GraphFull, GraphMissing
+from forkyard.graph.statement import Row, Statement
+from forkyard.sandbox import lessons
+from forkyard.sandbox.grants import ACCOUNT_PREFIX
+from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandbox.store import Store
+from forkyard.sandbox.throwaways import is_throwaway
+from forkyard.settings.config import MEBIBYTE, Config
+
+# What the engine spends on an event, a run, a step or a decision, besides its text.
+RECORD_BYTES = 500
+# Small writes are counted in batches, so that a write needn't touch the registry.
+BATCH_BYTES = 256 * 1024
+BATCH_SECONDS = 86_400
+
+BYTES_OF_SANDBOX = (
+    "4000 + coalesce(s.world_bytes, 0) + coalesce(s.shelf_bytes, 0) + coalesce(s.share_bytes, 0)"
+)
+"""Cypher, of a sandbox `s`. Even an empty one has a record and a file."""
+
+_GRAPH = Statement(
+    "usage.graph",
+    "MATCH (s:Sandbox {id: $id}) RETURN s.graph AS graph, s.owner AS owner, s.address AS address",
+)
+_LOG = Statement("usage.log", "MATCH (log:_Log) RETURN log.seq AS events, log.bytes AS bytes")
+_JOURNAL = Statement(
+    "usage.journal",
+    """
+    CALL { MATCH (r:Run {sandbox: $id}) RETURN sum(r.bytes) AS runs }
+    CALL { MATCH (k:Shelf {sandbox: $id}) RETURN sum(coalesce(k.bytes, size(k.events))) AS shelf }
+    RETURN toInteger(runs) AS runs, toInteger(shelf) AS shelf
+    """,
+)
+# The runs of a sandbox that has hibernated since they were counted are no longer all there.
+_STORE = Statement(
+    "usage.store",
+    """
+    MATCH (s:Sandbox {id: $id})
+    SET s.shelf_bytes = $shelf,
+        s.world_bytes = CASE WHEN s.graph = $graph THEN $world ELSE s.world_bytes END
+    """,
+)
+_HELD = Statement(
+    "usage.held",
+    f"""
+    WITH timestamp() - $recent_ms AS since
+    CALL {{ MATCH (s:Sandbox {{owner: $owner}}) RETURN sum({BYTES_OF_SANDBOX}) AS own }}
+    CALL {{ MATCH (n:Lessons {{owner: $owner}}) RETURN sum(n.bytes) AS own_lessons }}
+    CALL {{ MATCH (s:Sandbox {{classroom: $classroom}}) RETURN sum({BYTES_OF_SANDBOX}) AS class }}
+    CALL {{
+      WITH since MATCH (s:Sandbox {{address: $address}})
+      RETURN sum(CASE WHEN s.used_at > since THEN {BYTES_OF_SANDBOX} END) AS address
+    }}
+    CALL {{
+      WITH since MATCH (n:Lessons {{address: $address}})
+      RETURN sum(CASE WHEN n.used_at > since THEN n.bytes END) AS address_lessons
+    }}
+    RETURN toInteger(own + own_lessons) AS owner, toInteger(class) AS class,
+           toInteger(address + address_lessons) AS address
+    """,
+)
+
+
+class StorageFull(OverQuota):
+    def __init__(self, detail: str, excess: int) -> None:
+        super().__init__(detail, code="storage_quota", retry_after=60)
+        self.excess = excess
+
+
+@dataclass(frozen=True)
+class Payer:
+    """Whose quotas a sandbox counts toward: its owner's, and its class's or else its address's."""
+
+    owner: str
+    address: str
+    classroom: str | None = None
+
+    @classmethod
+    def of(cls, sandbox: Sandbox) -> "Payer":
+        classroom = sandbox.seating.classroom if sandbox.seating else None
+        return cls(sandbox.owner, sandbox.address, classroom)
+
+
+@dataclass(frozen=True)
+class Held:
+    owner: int
+    group: int
+    """The class's, or else the address's."""
+
+
+def bytes_of(*records: Row) -> int:
+    texts = (each for record in records for each in record.values() if isinstance(each, str))
+    return RECORD_BYTES * len(records) + sum(len(text.encode()) for text in texts)
+
+
+def log_bytes(events: int, parameter_bytes: int) -> int:
+    """Parameters are stored in the event, and usually once more in the world."""
+    return events * RECORD_BYTES + 2 * parameter_bytes
+
+
+def limit_of(config: Config, owner: str) -> int:
+    if owner.startswith(ACCOUNT_PREFIX):
+        return max(config.bytes_per_account, config.bytes_per_visitor)
+    return config.bytes_per_visitor
+
+
+def held(store: Store, payer: Payer) -> Held:
+    (row,) = store.registry.read(
+        _HELD,
+        owner=payer.owner,
+        address=payer.address,
+        classroom=payer.classroom or "none",
+        recent_ms=store.config.address_bytes_seconds * 1000,
+    ).rows
+    return Held(row["owner"], row["class" if payer.classroom else "address"])
+
+
+def require_room(store: Store, payer: Payer, more: int = 0) -> None:
+    if is_throwaway(payer.owner):
+        return
+    config, now = store.config, held(store, payer)
+    own, group, most = now.owner + more, now.group + more, limit_of(config, payer.owner)
+    if own > most:
+        remedy = "Revoke some links" if payer.classroom else "Delete a sandbox, or revoke links"
+        needs = f", and this needs {_size(more)} more" if more >= BATCH_BYTES else ""
+        taken = f"take {_size(now.owner)} of your {_size(most)}{needs}"
+        raise StorageFull(f"Your sandboxes, runs and links {taken}. {remedy}.", own - most)
+    if payer.classroom:
+        # A few greedy seats must not stop the learners who have stored little.
+        most = config.bytes_per_class
+        excess = min(group - most, own - most // config.seats_per_class)
+        who, remedy = "class", "Its instructor can remove seats that nobody uses."
+    else:
+        most = config.bytes_per_address
+        excess = group - most
+        who, remedy = "network", "Delete a sandbox, or try again when others have expired."
+    if excess > 0:
+        detail = f"That would pass the {_size(most)} that your {who} may store. {remedy}"
+        raise StorageFull(detail, excess)
+
+
+def charge(store: Store, sandbox: Sandbox, more: int) -> None:
+    """Before a small write. While Redis is down, only runs and hibernation count such writes."""
+    key = f"{store.config.namespace}:uncounted:{sandbox.id}"
+    with suppress(redis.RedisError):
+        with store.redis.pipeline() as pipeline:
+            uncounted, _ = pipeline.incrby(key, more).expire(key, BATCH_SECONDS).execute()
+        if uncounted >= min(BATCH_BYTES, store.config.bytes_per_visitor // 16):
+            recount(store, sandbox.id)
+            require_room(store, Payer.of(sandbox), more)
+            store.redis.set(key, more, ex=BATCH_SECONDS)
+
+
+def recount(store: Store, sandbox_id: str) -> None:
+    """Bring a sandbox's counts up to date, and that of its owner's lessons."""
+    if (row := store.registry.read(_GRAPH, id=sandbox_id).first) is None:
+        return
+    (journal,) = store.journal.read(_JOURNAL, id=sandbox_id).rows
+    graph = world = None
+    with suppress(GraphMissing):
+        if row["graph"] and (log := store.server.graph(row["graph"]).read(_LOG).first):
+            graph, world = row["graph"], journal["runs"] + log_bytes(log["events"], log["bytes"])
+    with suppress(GraphFull):
+        store.registry.write(
+            _STORE, id=sandbox_id, graph=graph, world=world, shelf=journal["shelf"]
+        )
+        lessons.count_bytes(store, row["owner"], row["address"])
+
+
+def _size(count: int) -> str:
+    return f"{count / MEBIBYTE:,.1f} MiB" if count >= MEBIBYTE else f"{count:,} bytes"
