@@ -17,7 +17,7 @@ import psutil
 
 from forkyard.cli.output import report
 from forkyard.engines.embedded import environment, plan_engines
-from forkyard.engines.service import describe_exit, stop_together
+from forkyard.engines.service import stop_together
 from forkyard.settings.config import PREFIX, Config
 from tenants.provision import ensure_user
 
@@ -25,8 +25,6 @@ ROOT = Path(__file__).parents[2]
 PLUGINS = ROOT / "tests/support/plugins"
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
 PRIVATE = ("graph_url", "mongo_url", "redis_url", "secret_key")
-CRASHED = "BUG REPORT START"
-CRASHED_THREAD = r"\n\d+ \S+ \*\n(.*?)\n\n"
 
 # For a site or a command with no use for a real dataset, which is slow to load.
 TOY_ONLY = {"env": {"PYTHONPATH": str(PLUGINS)}, "scenarios": "toy"}
@@ -141,21 +139,6 @@ class Engines:
 
     def pid(self, name):
         return self._services[name].process.pid
-
-    def crash_report(self, name):
-        """Why a Redis or FalkorDB has ended by itself, if it has."""
-        service = self._services[name]
-        if CRASHED in service.log.read_text(errors="replace"):
-            service.process.wait(30)
-        if (status := service.process.status()) is None:
-            return ""
-        stack = re.search(CRASHED_THREAD, service.log.read_text(errors="replace"), re.DOTALL)
-        return f"{describe_exit(status)}\n{stack[1] if stack else service.last_words()}"
-
-    def revive(self, name):
-        self.kill(name)
-        self._services[name].log.unlink()
-        self.start(name)
 
     def _tend(self):
         while not self._left.wait(0.2):

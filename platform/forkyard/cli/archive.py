@@ -19,9 +19,9 @@ from forkyard.errors import Conflict, Refusal, SetupFailed
 from forkyard.graph import transfer
 from forkyard.graph.errors import GraphFull, StatementFailed
 from forkyard.graph.server import Graph, GraphServer
-from forkyard.sandbox import downtime, holds, snapshot
+from forkyard.sandbox import holds, snapshot
 from forkyard.sandbox.files import SUFFIX
-from forkyard.sandbox.store import Store, milliseconds, moment
+from forkyard.sandbox.store import Store, moment
 from tenants.backup import Collections
 
 __all__ = ["examine", "load", "write"]
@@ -154,7 +154,6 @@ def load(store: Store, path: Path, manifest: Manifest) -> int:
         list(_restored_graphs(store.server, archive, manifest))
         sandboxes = snapshot.bring_into_service(store)
         Home(store.config.home).replace_secret("secret_key", manifest.secret_key)
-        downtime.note_alive(store, milliseconds(manifest.made_at))
     return sandboxes
 
 

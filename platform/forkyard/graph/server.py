@@ -167,10 +167,3 @@ class Graph:
             return bytes(dumped) if dumped else None
 
         return self.server.at(self.name, send)
-
-    def restore(self, dumped: bytes) -> None:
-        def send(node: Node) -> None:
-            with node.translated("RESTORE"):
-                node.binary.restore(self.name, 0, dumped)
-
-        self.server.at(self.name, send)

@@ -1,4 +1,4 @@
-"""Killing each part of a site under load, a failover, and a soak."""
+"""Killing and stopping each part of a site under load, a failover, and a soak."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
+import httpx
 import psutil
 
 from forkyard.cli.benchmarks.drill import PATIENCE_SECONDS, Drill, Fault, forks
@@ -17,6 +18,7 @@ from forkyard.runs.yard import Yard
 from forkyard.sandbox.store import new_id
 
 RECOVERY_SECONDS = 15
+RESTART_SECONDS = 25
 NO_FAULT = "nothing"
 MEGABYTE = 1_000_000
 
@@ -44,6 +46,29 @@ def kills(yard: Yard, pid_of: Callable[[str], int]) -> dict[str, Fault]:
 
 def killing(site: Site) -> Iterator[Figure]:
     yield from _drilled(site, kills(site.yard, site.pid))
+
+
+def hanging(site: Site) -> Iterator[Figure]:
+    """SIGSTOP for each child in turn."""
+    restart_seconds = {}
+
+    def is_ready() -> bool:
+        with suppress(httpx.TransportError):
+            return site.http.get("/readyz").is_success
+        return False
+
+    def hang(name: str) -> None:
+        (process := psutil.Process(site.pid(name))).suspend()
+        stopped = time.monotonic()
+        _wait_until(lambda: not process.is_running(), f"{name} to be killed")
+        _wait_until(lambda: site.pid(name) != process.pid and is_ready(), f"{name} to restart")
+        restart_seconds[name] = time.monotonic() - stopped
+
+    names = "graph", "redis", "mongo", "web", "runs", "what-ifs", "upkeep"
+    figures = list(_drilled(site, {f"{name}, to a hang": partial(hang, name) for name in names}))
+    for name, seconds in restart_seconds.items():
+        yield Figure(f"From a hang of {name} to its restart", seconds, "s", under=RESTART_SECONDS)
+    yield from figures
 
 
 def failing_over(site: Site) -> Iterator[Figure]:
