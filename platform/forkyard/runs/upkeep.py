@@ -37,6 +37,20 @@ CROWDED_IDLE_SECONDS = 60
 FILE_SWEEP_SECONDS = 900
 
 
+def prepare(yard: Yard) -> None:
+    """`Yard.prepare`, even for a site that was stopped with its engine full."""
+    try:
+        yard.prepare()
+    except GraphFull:
+        with headroom.borrowed(yard.store):
+            yard.store.prepare()
+            journal.prepare(yard.store)
+            downtime.settle(yard.store)
+        while freeing.free_memory(yard.store):
+            pass
+        yard.prepare()
+
+
 def refill(yard: Yard) -> None:
     with courtesy_lock(yard.store, "refill", wait=False) as mine:
         offered, until = yard.templates(), time.monotonic() + ROUND_SECONDS

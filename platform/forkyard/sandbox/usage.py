@@ -156,7 +156,9 @@ def charge(store: Store, sandbox: Sandbox, more: int) -> None:
     key = f"{store.config.namespace}:uncounted:{sandbox.id}"
     with suppress(redis.RedisError):
         with store.redis.pipeline() as pipeline:
-            uncounted, _ = pipeline.incrby(key, more).expire(key, BATCH_SECONDS).execute()
+            pipeline.incrby(key, more)
+            pipeline.expire(key, BATCH_SECONDS)
+            uncounted, _ = pipeline.execute()
         if uncounted >= min(BATCH_BYTES, store.config.bytes_per_visitor // 16):
             recount(store, sandbox.id)
             require_room(store, Payer.of(sandbox), more)
