@@ -17,7 +17,7 @@ class SetupCode(Document):  # type: ignore[misc]
     id = StringField(primary_key=True)
     """The code's hash."""
     used_for = StringField()
-    """The address that it was used with, so that a request that is cut short can be repeated."""
+    """A hash of the address that it was used with, so that the request can be repeated."""
 
     meta = stored_as("setup_codes")
 
@@ -54,13 +54,14 @@ def redeem(store: Store, code: str, email: str, password: str) -> Account:
         return account
     password_hash = accounts.checked_hash(password, email)
     with accounts_database(store.config):
-        if accounts.has_admin(store.config) or not _usable(code, email).update_one(used_for=email):
+        usable = _usable(code, email)
+        if accounts.has_admin(store.config) or not usable.update_one(used_for=hashed(code, email)):
             raise BadSetupLink
     return make_admin(store, email, password_hash, "create_first_admin", link=hashed(code))
 
 
 def _usable(code: str, email: str) -> QuerySet:
-    return SetupCode.objects(id=hashed(code), used_for__in=[None, email])
+    return SetupCode.objects(id=hashed(code), used_for__in=[None, hashed(code, email)])
 
 
 def _resumed(config: Config, code: str, email: str, password: str) -> Account | None:

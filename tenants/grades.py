@@ -50,7 +50,10 @@ def _warnings(people: Sequence[SeatEntry]) -> tuple[dict[str, str], set[str]]:
         for match in person.matches:
             alike[person.id].add(match.seat)
             alike[match.seat].add(person.id)
-    unmatched = any(each.unconfirmed and not each.matches for each in people)
+    doubtful = any(
+        each.unconfirmed and all(match.by == "part_of_name" for match in each.matches)
+        for each in people
+    )
     warnings = {}
     for person in people:
         if others := sorted(alike.get(person.id, ()))[: matching.MOST_MATCHES]:
@@ -58,6 +61,6 @@ def _warnings(people: Sequence[SeatEntry]) -> tuple[dict[str, str], set[str]]:
             warnings[person.id] = f"May be the same person as {names}. Merge or keep apart."
         elif person.unconfirmed:
             warnings[person.id] = "Typed a name that is not on the roster. Merge or keep apart."
-        elif unmatched and person.on_roster and not person.joined_at:
-            warnings[person.id] = "May have joined under one of the names not on the roster."
+        elif doubtful and person.on_roster and not person.joined_at:
+            warnings[person.id] = "May have joined under one of the unconfirmed names."
     return warnings, {each for each in alike if by_id[each].on_roster}

@@ -11,6 +11,9 @@ from forkyard.sandbox.store import Store, hashed
 from tenants import accounts
 from tenants.accounts import Account, WrongCredentials
 
+# One count for all of an account's tokens, since a stolen session could make any number of them.
+SIGNED_IN = "signed in"
+
 
 def authenticate(
     store: Store, email: str, password: str, address: str, device: str | None

@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from forkyard.errors import BadInput, Conflict
+from forkyard.runs import access
 from forkyard.runs.classes.lectern import Lectern
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import lessons, seat_merges, seats
+from forkyard.sandbox import door, lessons, orders, registry, seat_merges, seats
+from forkyard.sandbox.door import Platform, Right
 from forkyard.sandbox.seats import Seat
 from forkyard.settings.layer import board_group, seat_group
 from tenants import learners, seat_list
@@ -65,6 +67,7 @@ def confirm(lectern: Lectern, seat_ids: list[str] | None) -> Confirmations:
 
 def split(lectern: Lectern, seat_id: str) -> None:
     seat = lectern.seat(seat_id)
+    _carry_out_orders(lectern.yard, seat, seat.ids)
     seat_merges.split(lectern.store, seat)
     lectern.yard.dispatcher.wake(board_group(seat.classroom), *map(seat_group, seat.ids))
 
@@ -88,6 +91,8 @@ def _merge(yard: Yard, gone: Seat, kept: Seat) -> str:
     # Copied first, as that is safe to repeat and harmless if the rest never happens.
     if gone.joined_at and (learnt := lessons.every(store, gone.owner)):
         lessons.graph_of(store, kept.owner).write(lessons.KEEP, lessons=learnt)
+    if gone.joined_at:
+        _carry_out_orders(yard, gone, [gone.id, kept.id])
     if not seat_merges.merge(store, gone, kept):
         first, second = (seats.find(store, each.id) for each in (gone, kept))
         if first is None or second is None or first.seat.id != second.seat.id:
@@ -95,3 +100,13 @@ def _merge(yard: Yard, gone: Seat, kept: Seat) -> str:
         return first.seat.id
     yard.dispatcher.wake(board_group(kept.classroom), seat_group(gone.id), seat_group(kept.id))
     return kept.id
+
+
+def _carry_out_orders(yard: Yard, seat: Seat, concerned: list[str]) -> None:
+    """Before its sandboxes change seats, or they would obey resets that were meant for others."""
+    given = orders.of_class(yard.store, seat.classroom)
+    if not any(order.seats and set(order.seats) & set(concerned) for order in given):
+        return
+    for row in registry.of_owner(yard.store, seat.owner):
+        if row["live"] and door.enter(yard.store, Platform.WORKER, row["id"], Right.READ).behind:
+            access.enter(yard, Platform.WORKER, row["id"], Right.READ)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 
 from forkyard.sandbox import seats
 from forkyard.sandbox.seats import NoSuchSeat, Seat
@@ -17,7 +18,16 @@ def entries(store: Store, class_id: str) -> list[SeatEntry]:
     records = learners.of_class(store.config, class_id)
     seated = {key: seat for key, seat in stored.items() if seat.merged_into is None}
     people = {key: learners.of_seat(seat, records) for key, seat in seated.items()}
-    matches = _matches(seated, people)
+    merged = {
+        key: [records[i].name for i in seat.ids if i in records and i != people[key].id]
+        for key, seat in seated.items()
+    }
+    # Whoever joined under a nickname once will use it on their next device too.
+    known_as = {
+        key: replace(person, former_names=[*person.former_names, *merged[key]])
+        for key, person in people.items()
+    }
+    matches = _matches(seated, known_as)
     has_roster = any(person.on_roster for person in people.values())
     listed = []
     for key, seat in seated.items():
@@ -35,9 +45,7 @@ def entries(store: Store, class_id: str) -> list[SeatEntry]:
                 joined_at=moment(seat.joined_at) if seat.joined_at else None,
                 code=code,
                 mailed=person.mailed_code == mailing_of(code, person.email),
-                merged=[
-                    records[each].name for each in seat.ids if each in records and each != person.id
-                ],
+                merged=merged[key],
                 unconfirmed=seat.joined_at is not None and (unseen or bool(matches.get(key))),
                 matches=matches.get(key, []),
             )

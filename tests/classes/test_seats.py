@@ -180,6 +180,25 @@ def test_undoing_merges_gives_each_seat_back_what_it_brought(lesson):
         assert [each["id"] for each in ok(box.visitor.get("/sandboxes"))["results"]] == [box.id]
 
 
+def test_a_reset_of_one_seat_neither_spreads_nor_is_lost_in_a_merge(lesson):
+    spared, reset, kept = (lesson.join(name) for name in ("One", "Two", "Three"))
+    for box in (spared, reset):
+        score(box, "north")
+    lesson.post("reset", {"seats": [kept.seat["id"]]})
+    ok(merge(lesson, spared, kept.seat["id"]))
+    lesson.post("reset", {"seats": [reset.seat["id"]]})
+    ok(merge(lesson, reset, kept.seat["id"]))
+    assert (spared.get()["events"], reset.get()["events"]) == (1, 0)
+
+
+def test_a_nickname_that_was_confirmed_once_is_recognised_from_the_next_device(lesson):
+    first = lesson.join("Countess")
+    ok(merge(lesson, first, lesson.entry("Ada Lovelace")["id"]))
+    lesson.join("Countess")
+    (match,) = lesson.entry("Countess")["matches"]
+    assert match == {"seat": first.seat["id"], "by": "name", "sure": False}
+
+
 def test_a_merge_that_makes_no_sense_is_refused(lesson):
     ada, sam = (lesson.entry(name) for name in ("Ada Lovelace", "Samuel Lee"))
     first, second = lesson.join("One"), lesson.join("Two")

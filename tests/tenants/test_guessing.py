@@ -61,6 +61,15 @@ def test_guessing_from_a_known_device_is_slow_too(in_process, owner):
     assert guess(known_browser(in_process, owner.email), owner.email, 12) == {401: 10, 429: 2}
 
 
+def test_a_stolen_session_gets_no_more_guesses_by_making_tokens(in_process, owner):
+    tried = Counter()
+    for _ in range(3):
+        thief, made = in_process.browser(AWAY), ok(owner.post("/account/tokens", {"name": "A"}))
+        thief.headers["Authorization"] = f"Bearer {made['token']}"
+        tried += guess(thief, owner.email, 10)
+    assert tried == {401: 10, 429: 20}
+
+
 def test_a_device_is_known_only_to_its_own_accounts_and_until_the_password_changes(
     in_process, owner
 ):

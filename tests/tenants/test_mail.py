@@ -9,7 +9,9 @@ from queue import Queue
 import pytest
 
 from forkyard.settings.config import Config
-from tenants import mail
+from support.api import ok, refusal
+from support.people import Lesson, signed_in
+from tenants import mail, personal_links
 
 
 class Conversation(socketserver.StreamRequestHandler):
@@ -21,6 +23,9 @@ class Conversation(socketserver.StreamRequestHandler):
             verb = line[:4].upper()
             if verb == b"AUTH":
                 login = b64decode(line.split()[-1])
+            if verb == b"RCPT" and b"unknown@" in line:
+                self.wfile.write(b"550 no such mailbox\r\n")
+                continue
             if verb == b"DATA":
                 self.wfile.write(b"354 go on\r\n")
                 text = b"".join(iter(self.rfile.readline, b".\r\n"))
@@ -46,3 +51,22 @@ def test_mail_goes_to_the_smtp_server_and_not_to_the_log(server, tmp_path):
     assert (message["From"], message["To"]) == ("site@example.org", "to@example.org")
     assert message.get_payload().strip() == "A link"
     assert not mail.log_of(config).exists()
+
+
+def test_personal_links_are_reported_as_the_server_took_them(server, in_process, monkeypatch):
+    port = server.server_address[1]
+    in_process.local = in_process.local.configured(smtp_url=f"smtp://127.0.0.1:{port}")
+    lesson = Lesson(signed_in(in_process, "instructor"), name="Réseaux")
+    ok(lesson.upload(b"Name,Email\nA,unknown@example.org\nB,b@example.org\nC,c@example.org\n"))
+    monkeypatch.setattr(personal_links, "ROUND_SECONDS", 0)
+    for remaining, name in ((1, "B"), (0, "C")):
+        report = {"sent": 1, "no_address": 0, "refused": ["unknown@example.org"]}
+        assert lesson.post("personal-links") == report | {"remaining": remaining}
+        entry, (_, message) = lesson.entry(name), server.received.get_nowait()
+        assert message["To"] == entry["email"]
+        assert f"/seat#{entry['code']}".encode() in message.get_payload(decode=True)
+    server.shutdown()
+    server.server_close()
+    down = lesson.instructor.post(f"{lesson.path}/personal-links")
+    assert refusal(down, 503)["code"] == "mail_down"
+    assert [seat["mailed"] for seat in lesson.get("seats")] == [False, True, True]

@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { api, body } from "../api/client";
@@ -10,6 +9,7 @@ import { Form } from "../ui/Form";
 import { ErrorNotice, StatePage } from "../ui/States";
 import { NewPasswordField } from "./fields";
 import { takeRememberedNext } from "./next";
+import { useComingIn } from "./useComingIn";
 
 /** Where the links for signing up, for a forgotten password and for an invitation lead. */
 export default function PasswordPage() {
@@ -22,28 +22,31 @@ function ChoosePassword({ code }: { code: string }) {
   useTitle("Choose a password");
   const [, navigate] = useLocation();
   const [password, setPassword] = useState("");
-  const choose = useMutation({
-    mutationFn: () => body(api.POST("/api/v1/passwords", { body: { code, password } })),
-    onSuccess: async () => {
+  const choose = useComingIn(
+    (bring_seats) => body(api.POST("/api/v1/passwords", { body: { code, password, bring_seats } })),
+    async () => {
       await forgetVisitor();
       navigate(takeRememberedNext() ?? "/sandboxes", { replace: true });
     },
-  });
+  );
 
   if (hasCode(choose.error, "bad_link")) return <BadLink />;
   return (
-    <Form className="page narrow stack" submits={choose}>
-      <h1>Choose a password</h1>
-      <p className="muted">
-        This signs you in, and the sandboxes you have open here come with you. If the account had a
-        password before, its other sessions and its API tokens end.
-      </p>
-      <NewPasswordField value={password} onChange={setPassword} />
-      <ErrorNotice error={choose.error} />
-      <BusyButton type="submit" className="primary large" busy={choose.isPending}>
-        Set password and sign in
-      </BusyButton>
-    </Form>
+    <>
+      <Form className="page narrow stack" submits={choose}>
+        <h1>Choose a password</h1>
+        <p className="muted">
+          This signs you in, and the sandboxes you have open here come with you. If the account had
+          a password before, its other sessions and its API tokens end.
+        </p>
+        <NewPasswordField value={password} onChange={setPassword} />
+        <ErrorNotice error={choose.error} />
+        <BusyButton type="submit" className="primary large" busy={choose.isPending}>
+          Set password and sign in
+        </BusyButton>
+      </Form>
+      {choose.question}
+    </>
   );
 }
 
@@ -51,7 +54,8 @@ function BadLink() {
   return (
     <StatePage icon="link" title="This link doesn't work">
       <p className="muted" role="alert">
-        It has expired, has been used, or was cut short. A whole link has a long part after the #.
+        It has expired, was used or replaced, or was cut short. A whole link has a long part after
+        the #.
       </p>
       <Link href="/forgot-password" className="button primary">
         Ask for a new link

@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { api, body } from "../api/client";
@@ -9,6 +8,7 @@ import { BusyButton } from "../ui/BusyButton";
 import { Form } from "../ui/Form";
 import { ErrorNotice, StatePage } from "../ui/States";
 import { EmailField, NewPasswordField } from "./fields";
+import { useComingIn } from "./useComingIn";
 
 /** Where the link leads that `serve` prints while the site has no admin. */
 export default function SetupPage() {
@@ -21,29 +21,33 @@ function FirstAdmin({ code }: { code: string }) {
   const [, navigate] = useLocation();
   const [email, setEmail] = useState("");
   const [password, setPassword] = useState("");
-  const create = useMutation({
-    mutationFn: () => body(api.POST("/api/v1/first-admin", { body: { code, email, password } })),
-    onSuccess: async () => {
+  const create = useComingIn(
+    (bring_seats) =>
+      body(api.POST("/api/v1/first-admin", { body: { code, email, password, bring_seats } })),
+    async () => {
       await forgetVisitor();
       navigate("/admin", { replace: true });
     },
-  });
+  );
 
   if (hasCode(create.error, "bad_link")) return <BadLink />;
   return (
-    <Form className="page narrow stack" submits={create}>
-      <h1>Make the first admin</h1>
-      <p className="muted">
-        An admin runs this site: accounts and roles, quotas, sandboxes and maintenance. This link
-        works once.
-      </p>
-      <EmailField value={email} onChange={setEmail} />
-      <NewPasswordField value={password} onChange={setPassword} />
-      <ErrorNotice error={create.error} />
-      <BusyButton type="submit" className="primary large" busy={create.isPending}>
-        Make me the admin
-      </BusyButton>
-    </Form>
+    <>
+      <Form className="page narrow stack" submits={create}>
+        <h1>Make the first admin</h1>
+        <p className="muted">
+          An admin runs this site: accounts and roles, quotas, sandboxes and maintenance. This link
+          works once.
+        </p>
+        <EmailField value={email} onChange={setEmail} />
+        <NewPasswordField value={password} onChange={setPassword} />
+        <ErrorNotice error={create.error} />
+        <BusyButton type="submit" className="primary large" busy={create.isPending}>
+          Make me the admin
+        </BusyButton>
+      </Form>
+      {create.question}
+    </>
   );
 }
 

@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { useSearch } from "wouter/use-browser-location";
@@ -10,6 +9,7 @@ import { Form } from "../ui/Form";
 import { ErrorNotice } from "../ui/States";
 import { EmailField, PasswordField } from "./fields";
 import { nextIn, withNext } from "./next";
+import { useComingIn } from "./useComingIn";
 
 export default function SignInPage() {
   useTitle("Sign in");
@@ -17,35 +17,38 @@ export default function SignInPage() {
   const next = nextIn(useSearch());
   const [email, setEmail] = useState("");
   const [password, setPassword] = useState("");
-  const signIn = useMutation({
-    mutationFn: () => body(api.POST("/api/v1/sessions", { body: { email, password } })),
-    onSuccess: async () => {
+  const signIn = useComingIn(
+    (bring_seats) => body(api.POST("/api/v1/sessions", { body: { email, password, bring_seats } })),
+    async () => {
       await forgetVisitor();
       navigate(next ?? "/sandboxes", { replace: true });
     },
-  });
+  );
 
   return (
-    <Form className="page narrow stack" submits={signIn}>
-      <h1>Sign in</h1>
-      <p className="muted">
-        An account finds your sandboxes on any device. Those you have open here come with you.
-      </p>
-      <EmailField value={email} onChange={setEmail} />
-      <PasswordField value={password} onChange={setPassword} />
-      <ErrorNotice error={signIn.error} />
-      <BusyButton type="submit" className="primary large" busy={signIn.isPending}>
-        Sign in
-      </BusyButton>
-      <p className="small">
-        <Link href={withNext("/forgot-password", next)} state={{ email }}>
-          Forgot your password?
-        </Link>
-      </p>
-      <p className="muted small">
-        New here? <Link href={withNext("/sign-up", next)}>Create an account</Link>. You can also use
-        every sandbox without one.
-      </p>
-    </Form>
+    <>
+      <Form className="page narrow stack" submits={signIn}>
+        <h1>Sign in</h1>
+        <p className="muted">
+          An account finds your sandboxes on any device. Those you have open here come with you.
+        </p>
+        <EmailField value={email} onChange={setEmail} />
+        <PasswordField value={password} onChange={setPassword} />
+        <ErrorNotice error={signIn.error} />
+        <BusyButton type="submit" className="primary large" busy={signIn.isPending}>
+          Sign in
+        </BusyButton>
+        <p className="small">
+          <Link href={withNext("/forgot-password", next)} state={{ email }}>
+            Forgot your password?
+          </Link>
+        </p>
+        <p className="muted small">
+          New here? <Link href={withNext("/sign-up", next)}>Create an account</Link>. You can also
+          use every sandbox without one.
+        </p>
+      </Form>
+      {signIn.question}
+    </>
   );
 }

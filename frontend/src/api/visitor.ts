@@ -11,7 +11,7 @@ interface SharedKey {
 }
 
 // crypto.randomUUID and navigator.locks are missing on plain-http origins, such as a classroom's.
-function randomKey(): string {
+export function randomKey(): string {
   const bytes = crypto.getRandomValues(new Uint8Array(24));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -1,6 +1,7 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Link, useLocation } from "wouter";
 import { useLocationProperty } from "wouter/use-browser-location";
+import { useComingIn } from "../account/useComingIn";
 import { api, body } from "../api/client";
 import { forgetVisitor, meQuery } from "../api/queries";
 import { BusyButton } from "../ui/BusyButton";
@@ -11,13 +12,13 @@ export function RecoverPage() {
   // The code rides in the fragment, which browsers leave out of requests, and so out of logs.
   const code = useLocationProperty(() => location.hash.slice(1));
   const me = useQuery(meQuery).data;
-  const recover = useMutation({
-    mutationFn: () => body(api.POST("/api/v1/recoveries", { body: { code } })),
-    onSuccess: async () => {
+  const recover = useComingIn(
+    (bring_seats) => body(api.POST("/api/v1/recoveries", { body: { code, bring_seats } })),
+    async () => {
       await forgetVisitor();
       navigate("/sandboxes", { replace: true });
     },
-  });
+  );
 
   if (!code) {
     return (
@@ -51,6 +52,7 @@ export function RecoverPage() {
         </Link>
       </div>
       <ErrorNotice error={recover.error} />
+      {recover.question}
     </StatePage>
   );
 }

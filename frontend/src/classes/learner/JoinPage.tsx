@@ -1,7 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { Link } from "wouter";
+import { Link, useLocation } from "wouter";
 import { api, body } from "../../api/client";
+import { hasCode } from "../../api/problem";
 import { queryClient } from "../../api/queries";
 import type { Schemas } from "../../api/types";
 import { ensureVisitor } from "../../api/visitor";
@@ -13,6 +14,9 @@ import { CodeField } from "../SeatCode";
 import { learnerQuery, leaveSeat, useEnter } from "./seats";
 
 type Joined = Schemas["Joined"];
+
+// A class's code has eight characters, and a personal one twelve.
+const PERSONAL_CODE = /^[a-z\d]{12}$/i;
 
 const isSameName = (one: string, other: string) =>
   one.trim().localeCompare(other, undefined, { sensitivity: "base" }) === 0;
@@ -29,6 +33,7 @@ function JoinForm({ linked }: { linked: string }) {
   // On a shared computer, the browser may still hold the seat of whoever sat here before.
   const [held, setHeld] = useState<Joined>();
   const enter = useEnter();
+  const [, navigate] = useLocation();
 
   function go(seat: Joined) {
     queryClient.setQueryData(learnerQuery(seat.id).queryKey, { name: seat.display_name });
@@ -47,14 +52,24 @@ function JoinForm({ linked }: { linked: string }) {
       isNew || isSameName(name, seat.display_name) ? go(seat) : setHeld(seat),
   });
 
+  function submit() {
+    const bare = code.replace(/[\s-]/g, "");
+    if (PERSONAL_CODE.test(bare)) navigate(`/seat#${bare}`, { replace: true });
+    else join.mutate();
+  }
+
   return (
-    <Form className="page narrow stack" submits={join}>
+    <Form className="page narrow stack" submits={{ ...join, mutate: submit }}>
       <h1>Join a class</h1>
       <p className="muted">You get your own copy of the class's network. There is no sign-up.</p>
+      <p className="muted">
+        Have a personal code, or joined before on another device?{" "}
+        <Link href="/seat">Go to your seat</Link>, so that your scores stay together.
+      </p>
       <CodeField label="Class code" value={code} onChange={setCode} />
       <Field
         label="Your name"
-        help="If the class has a roster, type your name as it stands there, your email address or your student id."
+        help="Your full name, as your instructor knows it."
         required
         maxLength={254}
         autoComplete="name"
@@ -74,16 +89,20 @@ function JoinForm({ linked }: { linked: string }) {
           </div>
         </Notice>
       )}
-      <ErrorNotice error={join.error} />
+      {hasCode(join.error, "personal_code_needed") ? (
+        <Notice tone="bad" title="This class needs your personal code">
+          <p>{join.error?.message}</p>
+          <Link href="/seat">Type my personal code</Link>
+        </Notice>
+      ) : (
+        <ErrorNotice error={join.error} />
+      )}
       <BusyButton type="submit" className="primary large" busy={join.isPending}>
         Join the class
       </BusyButton>
       <p className="muted small">
         The class's staff see your name and scores, and can look at your sandbox. You are told when
         they do.
-      </p>
-      <p className="muted small">
-        Joined before, on another device? <Link href="/seat">Get back to your seat</Link>.
       </p>
     </Form>
   );

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { isGone } from "../../api/problem";
-import { refreshSandbox } from "../../api/queries";
+import { queryClient, refreshSandbox } from "../../api/queries";
 import type { Sandbox, Scenario } from "../../api/types";
 import type { RoomEntry } from "../../rooms";
 import type { Room } from "../../shell/room";
@@ -9,7 +9,7 @@ import { useLiveRoom } from "../../shell/useLiveRoom";
 import { useFeed } from "../useFeed";
 import { SeatBar } from "./SeatBar";
 import { OutOfSeat } from "./SeatGone";
-import { seatQuery, type Seat } from "./seats";
+import { learnerQuery, seatQuery, type Seat } from "./seats";
 
 type News = { type: "seat"; seat: Omit<Seat, "code" | "worlds" | "score" | "points"> };
 
@@ -42,6 +42,19 @@ export default function SeatedRoom({ seatId, entry, sandbox, scenario }: Props) 
     if (order) void refreshSandbox(sandbox.id);
   });
   useEffect(() => followOrder(), [order]);
+
+  // Merging or splitting seats changes the name and the score, and can move the sandbox to another.
+  const identity = out ? "out" : seat && `${seat.id}:${seat.merged}`;
+  const known = useRef<string>(undefined);
+  const followMerge = useEffectEvent(() => {
+    if (known.current !== undefined && known.current !== identity) {
+      void refreshSandbox(sandbox.id);
+      for (const stale of out ? [] : [queryKey, learnerQuery(seatId).queryKey])
+        void queryClient.invalidateQueries({ queryKey: stale });
+    }
+    known.current = identity;
+  });
+  useEffect(() => followMerge(), [identity]);
 
   if (out) return <OutOfSeat />;
   const banner = seat && <SeatBar seat={seat} sandbox={sandbox} reconnecting={dropped} />;

@@ -9,6 +9,7 @@ import { Search, Table, Totals } from "../../ui/Table";
 import { teaches, type Board, type BoardSeat, type Class } from "./classes";
 import { Orders, ResetSeats, UndoBanner } from "./Orders";
 import { PushStart, SendSurprise } from "./Situations";
+import { UnconfirmedBanner } from "./Unconfirmed";
 
 const TASK_TONES = { untried: "", failing: "bad", partial: "warn", passed: "good" };
 const RUN_TONES = { queued: "", running: "", finished: "good", failed: "bad", cancelled: "" };
@@ -42,6 +43,7 @@ export function BoardTab({ classroom, board }: { classroom: Class; board: Board 
         ]}
       />
       <UndoBanner id={classroom.id} />
+      <UnconfirmedBanner id={classroom.id} />
       <div className="row">
         <Search label="Find a learner" value={search} onChange={setSearch} />
         <Check checked={troubled} onChange={setTroubled}>

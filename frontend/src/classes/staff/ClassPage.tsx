@@ -25,6 +25,7 @@ import {
   type Class,
 } from "./classes";
 import { JoinCodeDialog } from "./JoinCode";
+import { CodesTab } from "./PersonalLinks";
 import { SeatsTab } from "./SeatsTab";
 import { SetUpTab } from "./SetUpTab";
 
@@ -61,7 +62,8 @@ function useBoard(id: string) {
   const dropped = useFeed(`classes/${id}`, queryKey, (news: News) => news.board);
   // What the board hears of, other staff or a new learner may have changed elsewhere too.
   const joined = board?.seats.filter((seat) => seat.joined).length;
-  const news = [board?.orders, board?.paused, board?.seats.length, joined, isGone(error)].join();
+  const named = board?.seats.filter((seat) => seat.name).length;
+  const news = [board?.orders, board?.paused, named, joined, isGone(error)].join();
   const settled = useSettled(news, SETTLE_MS);
   useEffect(() => void refreshClass(id), [id, settled]);
   return { board, error, dropped };
@@ -75,7 +77,8 @@ function Lectern({ classroom, tab = "" }: { classroom: Class; tab?: string }) {
     ["seats", ["Seats", <SeatsTab classroom={classroom} />]],
   ]);
   if (teaches(classroom)) tabs.set("set-up", ["Set up", <SetUpTab classroom={classroom} />]);
-  const shown = tabs.get(tab);
+  // The codes have no tab, so that a stray click can't put them on the projector.
+  const shown = tab === "codes" ? [tab, <CodesTab classroom={classroom} />] : tabs.get(tab);
   if (!shown) return <NotFoundPage />;
 
   return (

@@ -13,6 +13,7 @@ import { Moment } from "../../ui/Page";
 import { ErrorNotice } from "../../ui/States";
 import { PagedTable } from "../../ui/Table";
 import { classQuery } from "./classes";
+import { once } from "./once";
 
 export default function ClassesPage() {
   useTitle("Classes");
@@ -85,7 +86,10 @@ function NewClass({ onClose }: { onClose: () => void }) {
       .filter((_, index) => isChosen(index))
       .map(({ scenario, dataset }) => ({ scenario: scenario.id, dataset: dataset.name }));
     if (!wanted.length) throw new Error("Choose at least one network.");
-    const made = await body(api.POST("/api/v1/classes", { body: { name, scenarios: wanted } }));
+    const asked = { name, scenarios: wanted };
+    const made = await once(["class", asked], (headers) =>
+      body(api.POST("/api/v1/classes", { body: asked, headers })),
+    );
     queryClient.setQueryData(classQuery(made.id).queryKey, made);
     navigate(`/classes/${made.id}`);
   }

@@ -28,11 +28,19 @@ interface DialogProps {
 
 /** Large enough for a projector. */
 export function JoinCodeDialog({ classroom, board, onClose }: DialogProps) {
-  const { id, join_code, join_url, join_open } = classroom;
+  const { id, join_code, join_url, join_open, roster_only } = classroom;
   const joined = board?.seats.filter((seat) => seat.joined).length ?? 0;
   return (
     <Dialog wide title={`Join ${classroom.name}`} onClose={onClose}>
-      {join_open ? (
+      {roster_only ? (
+        <div className="projector stack">
+          <p>
+            Open your personal link, or go to <strong>{new URL(join_url).host}/seat</strong> and
+            type your personal code.
+          </p>
+          <p role="status">{plural(joined, "learner has", "learners have")} joined</p>
+        </div>
+      ) : join_open ? (
         <div className="projector stack">
           <p>
             Go to <strong>{new URL(join_url).host}/join</strong> and type
@@ -83,6 +91,7 @@ export function JoiningPanel({ classroom }: { classroom: Class }) {
         onChange={(only) => restrict.mutate(only)}
       >
         Only people on the roster can join
+        <small>Each needs their personal link or code. A typed name gives no seat.</small>
       </Check>
       <ErrorNotice error={restrict.error} />
     </Panel>

@@ -10,6 +10,7 @@ import { ActionButton, ConfirmButton } from "../../ui/Actions";
 import { Moment, Panel } from "../../ui/Page";
 import { Notice } from "../../ui/States";
 import { changing, type BoardSeat, type Class } from "./classes";
+import { once } from "./once";
 
 type Order = Schemas["OrderRecord"];
 
@@ -48,7 +49,9 @@ export function ResetSeats({ classroom: { id, undo_seconds }, seats, onDone }: R
   const who = some ? plural(seats.length, "learner") : "everyone";
   async function reset() {
     const request = { ...withId(id), body: some ? { seats: seats.map((seat) => seat.id) } : {} };
-    await changing(id, api.POST("/api/v1/classes/{id}/reset", request));
+    await once(["reset", request], (headers) =>
+      changing(id, api.POST("/api/v1/classes/{id}/reset", { ...request, headers })),
+    );
     onDone();
   }
   return (

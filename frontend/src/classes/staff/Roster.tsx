@@ -7,14 +7,15 @@ import { FileDrop } from "../../ui/FileDrop";
 import { Panel } from "../../ui/Page";
 import { ErrorNotice, Notice } from "../../ui/States";
 import { Table } from "../../ui/Table";
-import { changing } from "./classes";
+import { changing, type Seat } from "./classes";
+import { PersonalLinks } from "./PersonalLinks";
 
 type Report = Schemas["RosterReport"];
 
 const ACTIONS = { add: "New seat", update: "Updated", none: "No change" };
 
 /** A file is read once, so that what is imported is what was previewed. */
-export function Roster({ id }: { id: string }) {
+export function Roster({ id, seats }: { id: string; seats: Seat[] }) {
   const send = useMutation({
     mutationFn: async ({ file, preview }: { file: Blob; preview: boolean }) => {
       const content = await file.arrayBuffer();
@@ -63,6 +64,7 @@ export function Roster({ id }: { id: string }) {
           </div>
         </>
       )}
+      <PersonalLinks id={id} seats={seats} />
     </Panel>
   );
 }

@@ -2,7 +2,6 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, download } from "../../api/client";
 import { withId } from "../../api/queries";
-import type { Schemas } from "../../api/types";
 import { ActionButton, ActionDialog, ConfirmButton, Opener } from "../../ui/Actions";
 import { BusyButton } from "../../ui/BusyButton";
 import { Dialog } from "../../ui/Dialog";
@@ -11,26 +10,32 @@ import { Moment } from "../../ui/Page";
 import { ErrorNotice } from "../../ui/States";
 import { Search, Table } from "../../ui/Table";
 import { SeatCode } from "../SeatCode";
-import { changing, seatsQuery, teaches, withSeat, type Class } from "./classes";
+import { changing, seatsQuery, teaches, withSeat, type Class, type Seat } from "./classes";
+import { MergeDialog, UndoMerge } from "./Merging";
+import { mailLinks, MailOutcome } from "./PersonalLinks";
 import { Roster } from "./Roster";
-
-type Seat = Schemas["SeatEntry"];
+import { Unconfirmed } from "./Unconfirmed";
 
 const SEAT = "/api/v1/classes/{id}/seats/{seat}";
 
 export function SeatsTab({ classroom }: { classroom: Class }) {
   const { id } = classroom;
   const seats = useQuery(seatsQuery(id));
+  const all = seats.data ?? [];
   const [search, setSearch] = useState("");
-  const shown = seats.data?.filter(({ name, email, student_id }) =>
-    `${name} ${email} ${student_id}`.toLowerCase().includes(search.trim().toLowerCase()),
+  const shown = seats.data?.filter(({ name, email, student_id, merged }) =>
+    [name, email, student_id, ...merged]
+      .join(" ")
+      .toLowerCase()
+      .includes(search.trim().toLowerCase()),
   );
   const grades = (format: "csv" | "xlsx") => () =>
     download(api.GET(`/api/v1/classes/{id}/grades.${format}`, { ...withId(id), parseAs: "blob" }));
 
   return (
     <>
-      {teaches(classroom) && <Roster id={id} />}
+      <Unconfirmed id={id} seats={all} />
+      {teaches(classroom) && <Roster id={id} seats={all} />}
       <div className="row">
         <Search label="Find a learner" value={search} onChange={setSearch} />
         {teaches(classroom) && (
@@ -51,7 +56,7 @@ export function SeatsTab({ classroom }: { classroom: Class }) {
       {!!shown?.length && (
         <Table label="Seats" columns={["Name", "Email", "Student id", "Joined", ""]}>
           {shown.map((seat) => (
-            <Row key={seat.id} classroom={classroom} seat={seat} />
+            <Row key={seat.id} classroom={classroom} seat={seat} seats={all} />
           ))}
         </Table>
       )}
@@ -59,19 +64,25 @@ export function SeatsTab({ classroom }: { classroom: Class }) {
   );
 }
 
-function Row({ classroom, seat }: { classroom: Class; seat: Seat }) {
+function Row({ classroom, seat, seats }: { classroom: Class; seat: Seat; seats: Seat[] }) {
   const { id } = classroom;
   return (
     <tr>
       <th scope="row">
         {seat.name} {seat.on_roster && <span className="tag">On the roster</span>}
+        {seat.unconfirmed && <span className="tag warn">Unconfirmed</span>}
+        {seat.merged.length > 0 && <small>Also joined as {seat.merged.join("; ")}</small>}
       </th>
       <td>{seat.email}</td>
       <td>{seat.student_id}</td>
       <td>{seat.joined_at ? <Moment at={seat.joined_at} /> : "Not yet"}</td>
       <td className="actions">
+        {seat.merged.length > 0 && <UndoMerge id={id} seat={seat} />}
         <Opener label="Seat code" className="compact">
-          {(close) => <CodeDialog id={id} seat={seat} onClose={close} />}
+          {(close) => <CodeDialog id={id} seat={seat} mails={teaches(classroom)} onClose={close} />}
+        </Opener>
+        <Opener label="Merge" className="compact">
+          {(close) => <MergeDialog id={id} seat={seat} seats={seats} onClose={close} />}
         </Opener>
         {teaches(classroom) && (
           <>
@@ -100,7 +111,8 @@ interface DialogProps {
   onClose: () => void;
 }
 
-function CodeDialog({ id, seat, onClose }: DialogProps) {
+function CodeDialog({ id, seat, mails, onClose }: DialogProps & { mails: boolean }) {
+  const mail = useMutation({ mutationFn: () => mailLinks(id, [seat.id]) });
   const renew = useMutation({
     mutationFn: () => changing(id, api.POST(`${SEAT}/code`, withSeat(id, seat.id))),
   });
@@ -111,12 +123,18 @@ function CodeDialog({ id, seat, onClose }: DialogProps) {
       <p className="muted small">
         If the wrong person has the seat, a new code puts every device out of it. The work stays.
       </p>
-      <div>
+      <div className="row">
         <BusyButton className="compact" busy={renew.isPending} onClick={() => renew.mutate()}>
           Make a new code
         </BusyButton>
+        {mails && seat.email && (
+          <BusyButton className="compact" busy={mail.isPending} onClick={() => mail.mutate()}>
+            {seat.mailed ? "Mail the link again" : "Mail the link"}
+          </BusyButton>
+        )}
       </div>
-      <ErrorNotice error={renew.error} />
+      {mail.data && <MailOutcome report={mail.data} />}
+      <ErrorNotice error={renew.error ?? mail.error} />
     </Dialog>
   );
 }

@@ -118,7 +118,8 @@ function Assistants({ classroom: { id, assistants } }: { classroom: Class }) {
         <div className="stack" role="status">
           <TextToCopy text={invite.data.url} />
           <p className="muted small">
-            For one person, until <Moment at={invite.data.expires_at} />.
+            For one person, until <Moment at={invite.data.expires_at} />. Making another ends this
+            one, so invite one assistant at a time.
           </p>
         </div>
       )}

@@ -12,6 +12,7 @@ import { Choice, Field } from "../../ui/Form";
 import { SchemaFields } from "../../ui/SchemaFields";
 import { ErrorNotice, Loading } from "../../ui/States";
 import { changing, type Class } from "./classes";
+import { once } from "./once";
 
 interface Props {
   classroom: Class;
@@ -59,10 +60,10 @@ function StartDialog({ classroom: { id, scenarios }, onClose }: Props) {
       </Dialog>
     );
   }
+  const request = { ...withId(id), body: { sandbox, message } };
   const push = () =>
-    changing(
-      id,
-      api.POST("/api/v1/classes/{id}/start", { ...withId(id), body: { sandbox, message } }),
+    once(["start", request], (headers) =>
+      changing(id, api.POST("/api/v1/classes/{id}/start", { ...request, headers })),
     );
   return (
     <ActionDialog drastic title={title} action="Reset everyone to it" act={push} onClose={onClose}>
@@ -103,7 +104,9 @@ function SurpriseDialog({ classroom: { id, scenarios: worlds }, onClose }: Props
     const { scenario, dataset } = write.world;
     const call = { scenario, dataset, tool: write.tool.name, arguments: valuesOf(fields, typed) };
     const request = { ...withId(id), body: { ...call, message } };
-    await changing(id, api.POST("/api/v1/classes/{id}/surprises", request));
+    await once(["surprise", request], (headers) =>
+      changing(id, api.POST("/api/v1/classes/{id}/surprises", { ...request, headers })),
+    );
   }
 
   return (

@@ -5,6 +5,7 @@ import type { Schemas } from "../../api/types";
 
 export type Class = Schemas["ClassRecord"];
 export type Board = Schemas["Board"];
+export type Seat = Schemas["SeatEntry"];
 export type BoardSeat = Schemas["BoardSeat"];
 
 export const classQuery = (id: string) =>

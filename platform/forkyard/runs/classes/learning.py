@@ -133,6 +133,7 @@ class LearnerDesk(Counter):
             watched=standing.watched,
             watched_at=moment(seat.watched_at) if seat.watched_at else None,
             notice=Notice.of(order) if order else None,
+            merged=len(seat.merged),
         )
 
     def _seat_record(self, standing: Standing) -> SeatRecord:

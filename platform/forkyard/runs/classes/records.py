@@ -92,6 +92,7 @@ class SeatStatus(Data):
     watched: bool = Field(description="Staff are looking at its sandboxes now.")
     watched_at: datetime | None = Field(description="When staff last looked.")
     notice: Notice | None = Field(description="The latest order for this seat.")
+    merged: int = Field(description="Other seats, or rows of the roster, that are part of it.")
 
 
 class SeatRecord(SeatStatus):

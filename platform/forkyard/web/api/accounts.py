@@ -43,8 +43,9 @@ class MyAccount(AccountEndpoint):
 
 class ConfirmedEndpoint(SessionEndpoint):
     def confirm(self, given: Confirmation) -> Account:
+        mark = device_cookie.known_to(self.store.config, self.request._request, self.account)
+        email, device = self.account.email, mark or guessing.SIGNED_IN
         try:
-            email, device = self.account.email, self.desk.grant.id
             return guessing.authenticate(self.store, email, given.password, self.address, device)
         except WrongCredentials:
             # Not 401, which would say that the session has ended.

@@ -147,9 +147,8 @@ class Sessions(PasswordEndpoint):
         config, grant = self.store.config, self.known_grant
         if (account := accounts.with_email(config, email)) is None:
             return None
-        if grant and grant.account == account.id:
-            return grant.id
-        return device_cookie.known_to(config, self.request._request, account)
+        mark = device_cookie.known_to(config, self.request._request, account)
+        return mark or (guessing.SIGNED_IN if grant and grant.account == account.id else None)
 
 
 class Recoveries(IssuingEndpoint):
