@@ -38,6 +38,7 @@ def test_accounts_and_their_sandboxes_open(released):
     for kept in facts["member_sandboxes"]:
         for person in (member, Visitor(site.url, kept["token"])):
             assert Box(person, kept["id"]).get()["digest"] == kept["digest"]
+        assert Box(member, kept["id"]).get()["kept_with"] == "account"
         assert Box(member, kept["id"]).run()["state"] == "finished"
 
 
@@ -53,6 +54,7 @@ def test_a_class_keeps_its_seats_grades_and_code(released):
     )
     assert [row[: len(then[0])] for row in now] == then
     for kept in facts["class"]["seats"]:
+        assert Box(Visitor(site.url, kept["token"]), kept["id"]).get()["kept_with"] == "class"
         elsewhere = Visitor(site.url)
         ok(elsewhere.post("/seats/recover", {"code": kept["seat"]["code"]}))
         for person in (elsewhere, Visitor(site.url, kept["token"])):

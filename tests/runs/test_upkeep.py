@@ -62,7 +62,7 @@ def test_listing_sandboxes_does_not_keep_them_alive(toy):
 
 
 def test_a_grant_expires_only_when_it_goes_unused(toy):
-    used, unused = grants.new_visitor(toy.store), grants.new_visitor(toy.store)
+    used, unused = (toy.open().desk.grant for _ in range(2))
     for _ in range(2):
         let_pass(toy, 20 * DAY)
         upkeep.reap(toy.yard)

@@ -3680,6 +3680,11 @@ export interface components {
             /** @description The latest order for this seat. */
             notice: components["schemas"]["Notice"] | null;
             /**
+             * Merged
+             * @description Other seats, or rows of the roster, that are part of it.
+             */
+            merged: number;
+            /**
              * Code
              * @description Leads back to the seat from any device, at `/seat#CODE`.
              */
@@ -5649,6 +5654,20 @@ export interface components {
                 [key: string]: number | null;
             };
         };
+        /** Readiness */
+        Readiness: {
+            /**
+             * Status
+             * @default ok
+             * @constant
+             */
+            status: "ok";
+            /**
+             * Has Room
+             * @description False while memory is too short to open or wake a sandbox.
+             */
+            has_room: boolean;
+        };
         /** RebuiltSandbox */
         RebuiltSandbox: {
             /** Id */
@@ -5688,6 +5707,11 @@ export interface components {
             final_expires_at: string;
             /** Idle Seconds */
             idle_seconds: number;
+            /**
+             * Kept With
+             * @description It lasts as long as that does, and the three above are millennia away.
+             */
+            kept_with: ("account" | "class") | null;
             /**
              * Events
              * @description The length of its log.
@@ -7243,10 +7267,14 @@ export interface components {
             undo_seconds: number;
             /** Grant Idle Seconds */
             grant_idle_seconds: number;
-            /** Seat Idle Seconds */
-            seat_idle_seconds: number;
-            /** Seat Max Seconds */
-            seat_max_seconds: number;
+            /** Unused Visitor Seconds */
+            unused_visitor_seconds: number;
+            /** Sandboxes Per Account */
+            sandboxes_per_account: number;
+            /** Bytes Per Account */
+            bytes_per_account: number;
+            /** Known Device Seconds */
+            known_device_seconds: number;
             /**
              * Audit Seconds
              * @description For what instructors and admins do.
@@ -7687,6 +7715,11 @@ export interface components {
             /** Idle Seconds */
             idle_seconds: number;
             /**
+             * Kept With
+             * @description It lasts as long as that does, and the three above are millennia away.
+             */
+            kept_with: ("account" | "class") | null;
+            /**
              * Events
              * @description The length of its log.
              */
@@ -7874,6 +7907,11 @@ export interface components {
             /** @description The latest order for this seat. */
             notice: components["schemas"]["Notice"] | null;
             /**
+             * Merged
+             * @description Other seats, or rows of the roster, that are part of it.
+             */
+            merged: number;
+            /**
              * Code
              * @description Leads back to the seat from any device, at `/seat#CODE`.
              */
@@ -7919,6 +7957,11 @@ export interface components {
             watched_at: string | null;
             /** @description The latest order for this seat. */
             notice: components["schemas"]["Notice"] | null;
+            /**
+             * Merged
+             * @description Other seats, or rows of the roster, that are part of it.
+             */
+            merged: number;
             /**
              * Code
              * @description Leads back to the seat from any device, at `/seat#CODE`.
@@ -13868,7 +13911,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Health"];
+                    "application/json": components["schemas"]["Readiness"];
                 };
             };
             default: {

@@ -12,7 +12,17 @@ import httpx
 from rich.console import Console
 from rich.table import Table
 
-from forkyard.cli.benchmarks import agents, churn, classes, faults, history, load, opening, running
+from forkyard.cli.benchmarks import (
+    agents,
+    churn,
+    classes,
+    faults,
+    history,
+    load,
+    opening,
+    restoring,
+    running,
+)
 from forkyard.cli.benchmarks.lent import LentSite
 from forkyard.cli.benchmarks.site import Site, served
 from forkyard.cli.output import json_option, print_json, report
@@ -25,7 +35,7 @@ from forkyard.kit.scenario import Scenario
 
 PARTS = (
     *("run", "open", "log", "mcp", "hold", "class"),
-    *("load", "faults", "failover", "soak", "scenario", "churn"),
+    *("load", "faults", "hangs", "failover", "soak", "restore", "scenario", "churn"),
 )
 WHOLE_SITE = "site"
 """Stands for a scenario in the report, for the parts that use all of them together."""
@@ -128,6 +138,7 @@ def _measure(
     drills: dict[str, tuple[str, int, Callable[[Site], Iterator[Figure]]]] = {
         "load": ("Running load tests", 1, partial(load.profiles, scaled=scaled)),
         "faults": ("Killing each part under load", 1, faults.killing),
+        "hangs": ("Stopping each part under load", 1, faults.hanging),
         "failover": ("Failing a shard over", 3, faults.failing_over),
         "soak": ("Opening and deleting sandboxes", 1, partial(faults.soak, count=scaled(5000))),
     }
@@ -138,6 +149,9 @@ def _measure(
             ) as site:
                 report(doing)
                 yield from measure(site)
+    if "restore" in parts:
+        report("Backing up and restoring a long journal")
+        yield from restoring.backup_and_restore(home.with_name("restore"), scenario, scaled(10_000))
     if "scenario" in parts and scenario.benchmarks:
         with served(home.with_name("scenario"), scenario, pool_size=1) as site:
             yield from scenario.benchmarks(LentSite(site, data, scaled))

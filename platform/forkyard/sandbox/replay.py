@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from forkyard.graph.errors import StatementFailed
+from forkyard.graph.errors import GraphBusy, StatementFailed
 from forkyard.graph.server import Graph
 from forkyard.sandbox import forks, log, pool
 from forkyard.sandbox.log import Entry, Write
@@ -24,7 +24,7 @@ def rebuilt(store: Store, template: Template, writes: Writes, entries: Sequence[
     graph = pool.take(store, template)
     try:
         replay(graph, writes, entries)
-    except ReplayFailed:
+    except (ReplayFailed, GraphBusy):
         graph.delete()
         raise
     return graph
