@@ -70,7 +70,7 @@ def _new_seat(desk: Desk, classroom: Classroom) -> Seat:
         raise Forbidden(
             "This class admits only people on its roster. Use the personal link or code that "
             "your instructor gave you.",
-            code="personal_code_needed",
+            code="not_on_roster",
         )
     return desk.standing(seats.take_new(store, classroom.id, desk.person)).seat
 

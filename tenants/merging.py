@@ -88,10 +88,10 @@ def _gone_and_kept(seat: Seat, into: Seat) -> tuple[Seat, Seat]:
 
 def _merge(yard: Yard, gone: Seat, kept: Seat) -> str:
     store = yard.store
-    # Copied first, as that is safe to repeat and harmless if the rest never happens.
-    if gone.joined_at and (learnt := lessons.every(store, gone.owner)):
-        lessons.graph_of(store, kept.owner).write(lessons.KEEP, lessons=learnt)
     if gone.joined_at:
+        # First, as these are safe to repeat and harmless if the rest never happens.
+        lessons.copy(store, gone.owner, kept.owner)
+        lessons.count_bytes(store, kept.owner, kept.owner)
         _carry_out_orders(yard, gone, [gone.id, kept.id])
     if not seat_merges.merge(store, gone, kept):
         first, second = (seats.find(store, each.id) for each in (gone, kept))

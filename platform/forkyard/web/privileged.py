@@ -1,6 +1,7 @@
 """The bases of views that need an account, a place on a class's staff, or the admin's role."""
 
 import logging
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -9,7 +10,7 @@ from rest_framework.request import Request
 from forkyard.errors import Forbidden
 from forkyard.runs.classes.ordering import Ordering
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import controls
+from forkyard.sandbox import controls, headroom
 from forkyard.web import callers
 from forkyard.web.endpoint import Endpoint
 from tenants import audit, classrooms
@@ -107,3 +108,10 @@ class AdminEndpoint(AuditedEndpoint):
 
     def authorise(self, **route: str) -> None:
         callers.require_admin(self.account)
+        if self.request.method not in callers.SAFE_METHODS:
+            # An admin must be able to act on an engine that is out of memory.
+            self._cleanup.enter_context(headroom.borrowed(self.store))
+
+    def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        with ExitStack() as self._cleanup:
+            return super().dispatch(request, *args, **kwargs)

@@ -89,7 +89,7 @@ function JoinForm({ linked }: { linked: string }) {
           </div>
         </Notice>
       )}
-      {hasCode(join.error, "personal_code_needed") ? (
+      {hasCode(join.error, "not_on_roster") ? (
         <Notice tone="bad" title="This class needs your personal code">
           <p>{join.error?.message}</p>
           <Link href="/seat">Type my personal code</Link>

@@ -24,14 +24,14 @@ export function OutOfSeat() {
   );
 }
 
-/** A seat's sandbox has gone: either with the seat, or because it expired. */
+/** A seat's sandbox has gone: either with the seat, or because an admin deleted it. */
 export default function SeatGone({ id }: { id: string }) {
   const seat = useQuery({ ...seatQuery(id), refetchOnMount: "always" });
   const sit = useSit(id);
   if (!seat.isFetchedAfterMount) return <Loading>Finding your seat…</Loading>;
   if (isGone(seat.error)) return <OutOfSeat />;
   return (
-    <StatePage icon="clock" title="This sandbox has expired">
+    <StatePage icon="clock" title="This sandbox is gone">
       <p className="muted">You still have your seat and your scores.</p>
       <BusyButton className="primary" busy={sit.isPending} onClick={() => sit.mutate(0)}>
         Open a fresh sandbox

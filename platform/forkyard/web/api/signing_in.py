@@ -1,6 +1,6 @@
 """Ways into an account, and out. None of them tells whether an address has one."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Annotated
 
 from pydantic import StringConstraints
@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from forkyard.errors import Forbidden
 from forkyard.kit.models import Data
-from forkyard.sandbox import blocks, grants, rates, recovery, registry
+from forkyard.sandbox import blocks, grants, headroom, rates, recovery, registry
 from forkyard.sandbox.grants import Grant
 from forkyard.web import callers, device_cookie
 from forkyard.web.api.visitors import IssuingEndpoint
@@ -78,13 +78,19 @@ class PasswordEndpoint(IssuingEndpoint):
         owner = grants.owner_of(account.id) if account else None
         return held_seats.choose(self.store, self.replaced_grant, given.bring_seats, owner, email)
 
+    def room_for(self, account: Account | None) -> AbstractContextManager[None]:
+        """An admin gets in even while the engine is out of memory."""
+        is_admin = account is not None and account.role == "admin"
+        return headroom.borrowed(self.store) if is_admin else nullcontext()
+
     def signed_in(self, account: Account, seat_ids: list[str]) -> Response:
         owner, before = grants.owner_of(account.id), self.replaced_grant
         blocks.check(self.store, owner)
-        held_seats.bring(self.yard, seat_ids, before, owner)
         label = sessions.device_label(self.request.headers.get("User-Agent", ""))
-        grant = grants.for_account(self.store, account.id, label)
-        registry.absorb(self.store, before, grant)
+        with self.room_for(account):
+            held_seats.bring(self.yard, seat_ids, before, owner)
+            grant = grants.for_account(self.store, account.id, label)
+            registry.absorb(self.store, before, grant)
         if account.unfinished_link:
             accounts.finish_link(self.store.config, account)
         response = self.hand_out(grant)
@@ -114,7 +120,9 @@ class Passwords(PasswordEndpoint):
         self.spend()
         link = password_links.check(self.store, given.code, given.password)
         seat_ids = self.seats_to_bring(given, link.email, link.account)
-        return self.signed_in(password_links.redeem(self.store, link, given.password), seat_ids)
+        with self.room_for(link.account):
+            account = password_links.redeem(self.store, link, given.password)
+        return self.signed_in(account, seat_ids)
 
 
 class FirstAdmins(PasswordEndpoint):
