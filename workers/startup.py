@@ -7,6 +7,7 @@ import redis
 from forkyard.errors import SetupFailed
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.requirements import check_server
+from forkyard.runs import upkeep
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import snapshot
 from forkyard.sandbox.store import Store
@@ -27,7 +28,7 @@ def prepare(config: Config, report: Callable[[str], None], *, beside_serve: bool
         return
     report("Loading the datasets")
     try:
-        yard.prepare()
+        upkeep.prepare(yard)
     except GraphFull as error:
         raise SetupFailed(
             "FalkorDB is out of memory. Raise FORKYARD_GRAPH_MEGABYTES, or an outside server's "

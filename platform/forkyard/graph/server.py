@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 from falkordb import Graph as ClientGraph
 
-from forkyard.graph.copy_queue import CopyQueue
 from forkyard.graph.errors import GraphDown, GraphMissing
 from forkyard.graph.node import Moved, Node
 from forkyard.graph.parameters import as_header, check_parameters
@@ -31,8 +30,7 @@ class GraphServer:
     `url` may name several nodes of a cluster, separated by commas.
     """
 
-    def __init__(self, url: str, query_seconds: int, copies: CopyQueue | None = None) -> None:
-        self.copies = copies
+    def __init__(self, url: str, query_seconds: int) -> None:
         self.topology = Topology(url, query_seconds)
         self.query_seconds = query_seconds
         self._pauses: dict[tuple[Node, str], PauseCheck] = {}
