@@ -14,7 +14,8 @@ from forkyard.errors import SetupFailed, Unavailable
 from forkyard.settings.config import Config
 
 LEAST_VERSION = 6
-FORMAT_VERSION = 1
+# A document of format 1 only lacks some fields, so it is read as it stands.
+FORMAT_VERSION = 2
 
 _connecting = threading.Lock()
 _connected_to: list[str] = []

@@ -57,6 +57,7 @@ class Played:
                     ("POST", "/sandboxes/{id}/query"): {"cypher": "MATCH (n) RETURN count(n)"},
                     ("POST", "/sandboxes/{id}/rewind"): {"revision": 0},
                     ("PATCH", "/classes/{id}/seats/{seat}"): {"name": "Renamed"},
+                    ("POST", "/classes/{id}/seats/{seat}/merge"): {"into": NOBODYS},
                     ("PATCH", "/admin/accounts/{account}"): {"role": "member"},
                 }
                 yield method, route.format_map(ids), bodies.get((method, route))

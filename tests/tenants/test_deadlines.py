@@ -2,11 +2,13 @@
 
 from datetime import timedelta
 
+import pymongo
 import pytest
+from django.core import signing
 
 from forkyard.graph.statement import Statement
 from forkyard.sandbox import downtime, grants, recovery
-from forkyard.sandbox.store import milliseconds
+from forkyard.sandbox.store import hashed, milliseconds
 from support.api import PASSWORD, Visitor, ok
 from support.people import Lesson, signed_in
 from tenants import classrooms, password_links
@@ -44,3 +46,23 @@ def test_they_outlast_their_deadlines_only_by_an_outage(in_process, email, was_d
     )
     assert lesson.change()["join_open"] == was_down
     assert ended.knock("Late").status_code == 404
+
+
+def test_links_of_format_1_still_work_and_mongodb_stops_deleting_invitations(in_process, email):
+    config, until = in_process.config, now() + timedelta(minutes=30)
+    link = signing.dumps(
+        [email, "", until.isoformat()], key=config.secret_key, salt="password link"
+    )
+    person, chosen = Visitor(in_process.url), {"code": link, "password": PASSWORD}
+    person.token = ok(person.post("/passwords", chosen))["token"]
+    lesson = Lesson(signed_in(in_process, "instructor"))
+    with pymongo.MongoClient(config.mongo_url) as client:
+        stored = client.get_default_database().invitations
+        stored.create_index("expires_at", expireAfterSeconds=0)
+        stored.insert_one({"_id": hashed("old"), "classroom": lesson.id, "expires_at": until})
+        ok(person.post("/classes/assist", {"code": "old"}))
+        lesson.post("invitations")
+        assert not any("expireAfterSeconds" in index for index in stored.list_indexes())
+        assert stored.count_documents({}) == 1
+    ok(person.post("/account/delete", {"password": PASSWORD}))
+    assert person.post("/passwords", chosen).status_code == 404

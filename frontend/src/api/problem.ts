@@ -63,6 +63,8 @@ const TITLES: Record<string, string> = {
   bundle_too_large: "This sandbox is too large",
   wrong_template: "This file is for another dataset",
   too_large: "That is too large",
+  storage_quota: "That would store too much",
+  graph_full: "The site is short of memory",
 };
 
 export function explain(error: Error): Explanation {
@@ -83,7 +85,7 @@ export function explain(error: Error): Explanation {
     explanation.link = { href: `/sandboxes/${error.sandboxId}`, label: "Go to that run" };
   } else if (error.code === "graph_down") {
     explanation.link = { href: "/recording", label: "Play a saved recording" };
-  } else if (error.code === "visitor_quota") {
+  } else if (["visitor_quota", "storage_quota"].includes(error.code)) {
     // Waiting won't help here, and deleting one will.
     explanation.detail = error.message;
     explanation.link = { href: "/sandboxes", label: "Go to My sandboxes" };

@@ -9,6 +9,7 @@ from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
 from forkyard.kit.exercises import Grade
+from forkyard.runs.records import clipped
 from forkyard.sandbox.classes import NoSuchClass
 from forkyard.sandbox.seats import Seat
 from forkyard.sandbox.store import Store
@@ -21,9 +22,11 @@ _RECORD = Statement(
     """
     MATCH (:Results)
     OPTIONAL MATCH (earlier:Attempt {seat: $new.seat})
-    WITH count(earlier) AS made, $new.key IN collect(earlier.key) AS repeated, count(*) AS found
+    WITH count(earlier) AS made, $new.key IN collect(earlier.key) AS repeated, count(*) AS found,
+         [a IN collect(earlier) WHERE a.task = $new.task AND a.reason IS NOT NULL] AS outdated
     WHERE found > 0
     FOREACH (_ IN CASE WHEN repeated OR made >= $most THEN [] ELSE [1] END |
+      FOREACH (old IN outdated | SET old.reason = null)
       CREATE (a:Attempt {number: made + 1, at: timestamp()}) SET a += $new)
     RETURN repeated OR made < $most AS kept
     """,
@@ -76,13 +79,13 @@ def start(store: Store, class_id: str) -> None:
 
 
 def record(store: Store, class_id: str, seat_id: str, task: str, grade: Grade, key: str) -> None:
-    """An attempt with the `key` of an earlier one is that same attempt."""
+    """An attempt with the `key` of an earlier one is that same attempt. The latest has a reason."""
     new = {
         "seat": seat_id,
         "task": task,
         "score": grade.score,
         "revision": grade.revision,
-        "reason": " ".join(grade.reasons) or None,
+        "reason": clipped(" ".join(grade.reasons)) or None,
         "key": key,
     }
     most = store.config.attempts_per_seat
