@@ -1,4 +1,4 @@
-"""What becomes of a browser's seats when someone signs in on it, or uses a recovery link.
+"""What becomes of a browser's seats when someone signs in on it, or makes or uses a recovery link.
 
 The computer may be a shared one, so a seat goes along only if the person says that it is theirs,
 and never if a roster or another account says otherwise.
@@ -6,6 +6,7 @@ and never if a roster or another account says otherwise.
 
 from forkyard.errors import Conflict, Forbidden
 from forkyard.kit.models import dump
+from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import seats
 from forkyard.sandbox.grants import ACCOUNT_PREFIX, Grant
@@ -22,7 +23,7 @@ def choose(
     owner: str | None,
     email: str | None = None,
 ) -> list[str]:
-    """The ids of the seats to bring to the owner, who is None while their account isn't made."""
+    """The ids of the seats to bring to the owner, who is None if they have no account."""
     if caller is None or not caller.anonymous or answer == []:
         return []
     held = [each for each in seats.held(store, caller.owner) if not _holds(owner, each)]
@@ -49,7 +50,7 @@ def choose(
     if not all(seat.movable for seat in claimed):
         raise Forbidden(
             "That seat is on the roster under another address, or in another account. If it is "
-            "yours, sign in without it, and then use its code.",
+            "yours, go on without it, and then use its code.",
             code="not_your_seat",
         )
     return own + [seat.id for seat in claimed]
@@ -70,6 +71,15 @@ def bring(yard: Yard, seat_ids: list[str], caller: Grant | None, owner: str) -> 
             elif not learners.in_seat(store.config, had.seat).on_roster:
                 merging.merge_own(yard, had.seat, brought.seat, owner)
         seats.hold(store, seat_id, owner)
+
+
+def leave_others(desk: Desk, answer: list[str] | None) -> None:
+    """A recovery link reaches every seat that its maker holds, so they hold only their own."""
+    if desk.grant.anonymous:
+        own = choose(desk.store, desk.grant, answer, owner=None)
+        for each in seats.held(desk.store, desk.person):
+            if each.seat.id not in own:
+                desk.leave_seat(each.seat.id)
 
 
 def in_other_account(standing: Standing, owner: str | None) -> bool:

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from support.api import PASSWORD, Visitor, mailed_code, ok, refusal
-from support.people import signed_in
+from support.people import Lesson, signed_in
 
 
 class Newcomer:
@@ -88,6 +88,18 @@ def test_a_wrong_password_learns_nothing_and_a_seat_that_is_not_held_cannot_be_a
     assert "seats" not in refusal(box.visitor.post("/sessions", given | {"password": "no"}), 401)
     ok(box.visitor.post("/sessions", given | {"bring_seats": [other.seat["id"]]}))
     assert ok(member.get("/seats")) == []
+
+
+def test_a_recovery_link_that_is_made_here_reaches_only_the_makers_own_seats(site, lesson):
+    others = on_roster(lesson, "ada@example.org")
+    browser = others.visitor
+    own = Lesson(lesson.instructor).join("Learner A", browser)
+    assert len(refusal(browser.post("/recovery-links"), 409)["seats"]) == 2
+    refusal(browser.post("/recovery-links", {"bring_seats": [others.seat["id"]]}), 403)
+    code = ok(browser.post("/recovery-links", {"bring_seats": [own.seat["id"]]}))["code"]
+    home = Visitor(site.url, ok(Visitor(site.url).post("/recoveries", {"code": code}))["token"])
+    assert [seat["id"] for seat in ok(home.get("/seats"))] == [own.seat["id"]]
+    refusal(home.get(others.path), 404)
 
 
 def test_a_second_devices_seat_joins_the_one_that_the_account_has(lesson, member):

@@ -91,7 +91,7 @@ TABLE = {
     "POST /first-admin": (PUBLIC, WRONG),
     "POST /sessions": (PUBLIC, WRONG),
     "DELETE /sessions/current": (Rule(ANYONE - {"share"}, {"share"}), None, FRESH),
-    "POST /recovery-links": (PERSON,),
+    "POST /recovery-links": (PERSON, {"bring_seats": []}, FRESH),
     "GET /account": (SIGNED_IN,),
     "GET /account/export": (IN_SESSION,),
     "POST /account/password": (IN_SESSION, WRONG),

@@ -9,7 +9,7 @@ import { Form } from "../ui/Form";
 import { ErrorNotice, StatePage } from "../ui/States";
 import { NewPasswordField } from "./fields";
 import { takeRememberedNext } from "./next";
-import { useComingIn } from "./useComingIn";
+import { useSeatQuestion } from "./useSeatQuestion";
 
 /** Where the links for signing up, for a forgotten password and for an invitation lead. */
 export default function PasswordPage() {
@@ -22,7 +22,7 @@ function ChoosePassword({ code }: { code: string }) {
   useTitle("Choose a password");
   const [, navigate] = useLocation();
   const [password, setPassword] = useState("");
-  const choose = useComingIn(
+  const choose = useSeatQuestion(
     (bring_seats) => body(api.POST("/api/v1/passwords", { body: { code, password, bring_seats } })),
     async () => {
       await forgetVisitor();

@@ -8,7 +8,7 @@ import { BusyButton } from "../ui/BusyButton";
 import { Form } from "../ui/Form";
 import { ErrorNotice, StatePage } from "../ui/States";
 import { EmailField, NewPasswordField } from "./fields";
-import { useComingIn } from "./useComingIn";
+import { useSeatQuestion } from "./useSeatQuestion";
 
 /** Where the link leads that `serve` prints while the site has no admin. */
 export default function SetupPage() {
@@ -21,7 +21,7 @@ function FirstAdmin({ code }: { code: string }) {
   const [, navigate] = useLocation();
   const [email, setEmail] = useState("");
   const [password, setPassword] = useState("");
-  const create = useComingIn(
+  const create = useSeatQuestion(
     (bring_seats) =>
       body(api.POST("/api/v1/first-admin", { body: { code, email, password, bring_seats } })),
     async () => {

@@ -9,7 +9,7 @@ import { Form } from "../ui/Form";
 import { ErrorNotice } from "../ui/States";
 import { EmailField, PasswordField } from "./fields";
 import { nextIn, withNext } from "./next";
-import { useComingIn } from "./useComingIn";
+import { useSeatQuestion } from "./useSeatQuestion";
 
 export default function SignInPage() {
   useTitle("Sign in");
@@ -17,7 +17,7 @@ export default function SignInPage() {
   const next = nextIn(useSearch());
   const [email, setEmail] = useState("");
   const [password, setPassword] = useState("");
-  const signIn = useComingIn(
+  const signIn = useSeatQuestion(
     (bring_seats) => body(api.POST("/api/v1/sessions", { body: { email, password, bring_seats } })),
     async () => {
       await forgetVisitor();

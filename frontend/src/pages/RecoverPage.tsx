@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useLocation } from "wouter";
 import { useLocationProperty } from "wouter/use-browser-location";
-import { useComingIn } from "../account/useComingIn";
+import { useSeatQuestion } from "../account/useSeatQuestion";
 import { api, body } from "../api/client";
 import { forgetVisitor, meQuery } from "../api/queries";
 import { BusyButton } from "../ui/BusyButton";
@@ -12,7 +12,7 @@ export function RecoverPage() {
   // The code rides in the fragment, which browsers leave out of requests, and so out of logs.
   const code = useLocationProperty(() => location.hash.slice(1));
   const me = useQuery(meQuery).data;
-  const recover = useComingIn(
+  const recover = useSeatQuestion(
     (bring_seats) => body(api.POST("/api/v1/recoveries", { body: { code, bring_seats } })),
     async () => {
       await forgetVisitor();

@@ -85,7 +85,7 @@ _admin = [
 _api: list[URLPattern | URLResolver] = [
     path("visitors", visitors.Visitors.as_view()),
     path("me", visitors.WhoAmI.as_view()),
-    path("recovery-links", visitors.RecoveryLinks.as_view()),
+    path("recovery-links", signing_in.RecoveryLinks.as_view()),
     path("recoveries", signing_in.Recoveries.as_view()),
     path("claims", agents.Claims.as_view()),
     path("privacy", privacy.Privacy.as_view()),

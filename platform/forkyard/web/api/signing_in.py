@@ -1,6 +1,7 @@
 """Ways into an account, and out. None of them tells whether an address has one."""
 
 from contextlib import AbstractContextManager, nullcontext, suppress
+from datetime import timedelta
 from typing import Annotated
 
 from pydantic import StringConstraints
@@ -18,8 +19,8 @@ from forkyard.web.openapi import operation
 from forkyard.web.schemas import Code, SeatChoice, Token
 from tenants import accounts, first_admin, guessing, held_seats, password_links, sessions
 from tenants.accounts import Account
-from tenants.connection import AccountsDown
-from tenants.records import Credentials, EmailAddress, Password
+from tenants.connection import AccountsDown, now
+from tenants.records import Credentials, EmailAddress, Link, Password
 
 LinkCode = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4096)]
 
@@ -157,6 +158,17 @@ class Sessions(PasswordEndpoint):
             return None
         mark = device_cookie.known_to(config, self.request._request, account)
         return mark or (guessing.SIGNED_IN if grant and grant.account == account.id else None)
+
+
+class RecoveryLinks(Endpoint):
+    @operation("create_recovery_link", {201: Link}, body=SeatChoice)
+    def post(self, request: Request) -> Response:
+        """A link that opens the caller's sandboxes on another device. Signing out revokes it."""
+        store, grant, given = self.store, self.desk.grant, self.body(SeatChoice)
+        expires_at = now() + timedelta(seconds=store.config.recovery_link_seconds)
+        code = recovery.make_code(store, grant, int(expires_at.timestamp()))
+        held_seats.leave_others(self.desk, given.bring_seats)
+        return reply(Link.to(self.site, "recover", code, expires_at), 201)
 
 
 class Recoveries(IssuingEndpoint):

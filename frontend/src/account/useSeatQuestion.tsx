@@ -13,7 +13,7 @@ interface HeldSeat {
   movable: boolean;
 }
 
-interface ComingIn {
+interface Asking {
   isPending: boolean;
   mutate: () => void;
   error: Error | null;
@@ -21,11 +21,11 @@ interface ComingIn {
   question: ReactNode;
 }
 
-/** Signs in or recovers. If this browser holds seats, the server has the person asked first. */
-export function useComingIn(
+/** A request that would take this browser's seats along. If it holds any, the person is asked. */
+export function useSeatQuestion(
   send: (bring_seats: string[] | undefined) => Promise<unknown>,
   onSuccess: () => Promise<void>,
-): ComingIn {
+): Asking {
   const { isPending, mutate, error, reset } = useMutation({ mutationFn: send, onSuccess });
   const asks = error instanceof ApiError && hasCode(error, "seats_held");
   return {
@@ -71,15 +71,15 @@ function SeatQuestion({ seats, onAnswer, onClose }: QuestionProps) {
           </Check>
         ) : (
           <p key={id}>
-            The seat of <strong>{name}</strong>, in {class_name}, can't come along: the roster or
-            another account has it under a different address. If it is yours, open its personal link
-            or type its code afterwards.
+            The seat of <strong>{name}</strong>, in {class_name}, can't come along: it belongs to a
+            row of the roster or to an account, and nothing here shows that to be you. If it is
+            yours, open its personal link or type its code afterwards.
           </p>
         ),
       )}
       <p className="muted small">
-        A seat that stays behind keeps its work and scores. Its code leads back to it, and the
-        instructor has that.
+        This browser leaves any seat that doesn't come along. The seat keeps its work and scores.
+        Its code leads back to it, and the instructor has that.
       </p>
     </Confirm>
   );
