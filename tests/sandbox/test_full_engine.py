@@ -1,59 +1,199 @@
-"""A full engine refuses new sandboxes, and keeps serving those that it has."""
+"""A full engine takes no more sandboxes, keeps serving those that it has, and frees itself."""
+
+import random
+import time
 
 import pytest
 
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Statement
-from forkyard.runs import upkeep
-from forkyard.sandbox import pool
+from forkyard.runs import journal, upkeep
+from forkyard.runs.bundles import hibernation, restore
+from forkyard.sandbox import headroom, pool, registry
+from forkyard.settings.config import MEBIBYTE
+from support.faults import let_pass
+from support.seating import opened_by
+from support.stack import wait_for
 
-AGE = Statement("test.age", "MATCH (n) WHERE n.used_at > 0 SET n.used_at = n.used_at - 700000")
+PAD = Statement(
+    "test.pad",
+    """
+    MATCH (r:Run {sandbox: $id}) SET r.bytes = r.bytes + $steps * 20000
+    WITH r UNWIND range(100, 99 + $steps) AS number
+    CREATE (:Step {run: r.id, number: number, tool: 'levels', kind: 'read', state: 'failed',
+                   arguments: r.arguments, title: $words + number, reason: $words + number})
+    """,
+)
 
 
 @pytest.fixture
-def fill(toy):
-    """Sets the engine's limit so that this share of it is in use."""
+def node(toy):
     node = toy.store.registry.shard.primary
     usual = node.memory().limit
-    yield lambda share: node.command("CONFIG SET", "maxmemory", int(node.memory().used / share))
+    yield node
     node.command("CONFIG SET", "maxmemory", usual)
 
 
-def test_near_its_limit_only_new_sandboxes_are_refused(toy, fill):
+@pytest.fixture
+def fill(node):
+    """Sets the engine's limit so that this share of it is in use."""
+    return lambda share: node.command("CONFIG SET", "maxmemory", int(node.memory().used / share))
+
+
+def padded(toy, megabytes, address="stranger"):
+    """A sandbox such as format 1 let a stranger import."""
+    box = opened_by(toy.desk(address))
+    box.run()
+    toy.store.journal.write(PAD, id=box.id, steps=megabytes * 50, words="x" * 9990)
+    registry_count = Statement("test.count", "MATCH (s:Sandbox {id: $id}) SET s.world_bytes = $n")
+    toy.store.registry.write(registry_count, id=box.id, n=megabytes * 10**6)
+    return box
+
+
+def asleep(box):
+    return box.desk.sandboxes(0, 1)[0].hibernating
+
+
+def test_near_its_limit_nothing_more_is_opened_or_woken(toy, fill):
     box, sleeper = toy.open(), toy.open()
     bundle = box.export()
     assert sleeper.hibernate()
-    fill(0.82)
-    for new in (toy.open, lambda: toy.import_(bundle)):
+    fill(0.85)
+    for new in (toy.open, lambda: toy.import_(bundle), sleeper.get):
         with pytest.raises(GraphFull, match="Those that are open still work"):
             new()
     upkeep.refill(toy.yard)
-    assert pool.names(toy.store) == []
+    upkeep.hibernate_idle(toy.yard)
+    assert (pool.names(toy.store), asleep(box), asleep(sleeper)) == ([], False, True)
 
     assert box.desk.open("toy", reuse=True)[0].id == box.id
     run = box.run()
     assert box.approve(run["result"]["decision_id"])["revision"] == 2
     assert box.reset()["events"] == 0
-    assert sleeper.tool("levels")["shape"] == "answered"
     fill(0.1)
+    assert sleeper.tool("levels")["shape"] == "answered"
     assert toy.open().get()["revision"] == 0
 
 
-def test_past_its_limit_it_is_still_read_and_gives_up_the_pool(toy, fill):
-    box = toy.open()
+def test_past_its_limit_it_is_still_read_and_its_owners_can_delete(toy, fill, node):
+    box, other = toy.open(), toy.open()
     box.tool("drain", {"tank": "north"})
-    upkeep.refill(toy.yard)
+    other.run()
     # Reading would now renew the sandbox, and store its new digest.
-    toy.store.registry.write(AGE)
+    let_pass(toy, 700)
     fill(2)
+    limit = node.memory().limit
     assert box.tool("levels")["data"]["litres"]["north"] == 0
     assert box.get()["revision"] == 1
     with pytest.raises(GraphFull):
         box.tool("drain", {"tank": "south"})
-    upkeep.reap(toy.yard)
-    assert toy.graphs("copy") == [box.enter().graph]
+    other.desk.delete(other.id)
+    assert (journal.sandboxes(toy.store), node.memory().limit) == ([], limit)
 
+
+@pytest.mark.parametrize("start", [upkeep.reap, upkeep.hibernate_idle, upkeep.prepare])
+def test_from_past_its_limit_it_frees_itself_and_loses_nothing(toy, node, start):
+    honest = toy.open()
+    honest.run()
+    limit = int(node.memory().used / 0.6)
+    # Together they pass the limit, and are in the journal, which only a write can shrink.
+    hogs = [padded(toy, 15) for _ in range(limit // (25 * MEBIBYTE) + 2)]
+    upkeep.refill(toy.yard)
+    node.command("CONFIG SET", "maxmemory", limit)
+    with pytest.raises(GraphFull):
+        honest.tool("drain", {"tank": "south"})
+
+    start(toy.yard)
+    wait_for(lambda: upkeep.hibernate_idle(toy.yard) or not node.memory().full, "free memory")
+    assert (node.memory().limit, asleep(honest)) == (limit, False)
+    assert honest.tool("drain", {"tank": "south"})["shape"] == "answered"
+    assert toy.desk("elsewhere").open("toy")[1]
+
+    node.command("CONFIG SET", "maxmemory", 0)
+    hog = next(filter(asleep, hogs))
+    assert len(hog.desk.run(hog.desk.runs(hog.id, 0, 1)[0].id).steps) == 4 + 15 * 50
+
+
+def test_waking_large_sandboxes_in_a_loop_leaves_room_for_others(toy, node):
+    hogs = [padded(toy, 8) for _ in range(5)]
+    for hog in hogs:
+        assert hog.hibernate()
+    node.command("CONFIG SET", "maxmemory", int((node.memory().used + 32 * MEBIBYTE) / 0.8))
+    refusals = []
+    for hog in hogs * 2:
+        try:
+            hog.get()
+        except GraphFull as refusal:
+            refusals.append(refusal.detail)
+    assert 0 < sum(map(asleep, hogs)) < len(hogs)
+    assert "Your network is using its share" in refusals[-1]
+    assert len(journal.sandboxes(toy.store)) == len(toy.graphs("copy"))
+    assert toy.desk("elsewhere").open("toy")[1]
+
+
+@pytest.mark.parametrize(("module", "name"), [(restore, "put_back"), (registry, "mark_awake")])
+def test_a_wake_that_runs_out_of_memory_leaves_nothing_behind(toy, fill, monkeypatch, module, name):
+    box = toy.open()
+    runs = [box.run()["id"] for _ in range(2)]
+    box.hibernate()
+    original = getattr(module, name)
+
+    def fill_up_midway(store, *arguments):
+        if name == "put_back":
+            original(store, *arguments[:-1], arguments[-1][:1])
+        fill(2)
+        return original(store, *arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(GraphFull):
+        patch.setattr(module, name, fill_up_midway)
+        box.get()
+    assert (journal.sandboxes(toy.store), toy.graphs("copy")) == ([], [])
     fill(0.1)
-    assert box.reset()["events"] == 0
+    assert [run.id for run in box.desk.runs(box.id, 0, 9)] == runs[::-1]
+
+
+def test_a_wake_that_was_called_off_cannot_finish_without_its_runs(toy, monkeypatch):
+    box = toy.open()
+    box.run()
+    box.hibernate()
+    mark_awake, pending = registry.mark_awake, [True]
+
+    def overtaken(store, sandbox, *arguments):
+        if pending and pending.pop():
+            hibernation._call_off_waking(store, sandbox, hibernation._read(store, sandbox))
+        return mark_awake(store, sandbox, *arguments)
+
+    monkeypatch.setattr(registry, "mark_awake", overtaken)
+    assert len(box.desk.runs(box.id, 0, 9)) == len(toy.graphs("copy")) == 1
+
+
+def test_large_replaced_logs_go_last_of_all(toy, fill):
+    large, small = toy.open(), toy.open()
+    large.tool(
+        "pour", {"tank": "north", "litres": 1, "note": random.Random(1).randbytes(10**6).hex()}
+    )
+    small.tool("drain", {"tank": "north"})
+    for box in (large, small):
+        box.reset()
+    fill(2)
+    for _ in range(2):
+        upkeep.hibernate_idle(toy.yard)
+    fill(0.1)
+    shelved = toy.store.journal.read(
+        Statement("test.shelf", "MATCH (k:Shelf) RETURN k.sandbox AS id")
+    )
+    assert shelved.rows == [{"id": small.id}]
+    assert small.undo()["events"] == 1
+
+
+def test_the_reaper_puts_back_a_limit_that_a_killed_process_raised(toy, fill, node, monkeypatch):
+    fill(2)
+    limit = node.memory().limit
+    headroom._raise_limits(toy.store, "killed")
+    headroom.restore_limits(toy.store)
+    assert node.memory().limit > limit
+    assert headroom.is_exhausted(toy.store)
+    later = time.time() + headroom.HOLD_SECONDS + 1
+    monkeypatch.setattr(time, "time", lambda: later)
     upkeep.reap(toy.yard)
-    assert pool.names(toy.store) == []
+    assert node.memory().limit == limit

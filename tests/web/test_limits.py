@@ -1,9 +1,11 @@
 """Refusals that need a site with low limits."""
 
+import httpx
 import pytest
 
 from support.api import PASSWORD, Visitor, ok, refusal
-from support.stack import TOY_ONLY, Site
+from support.people import signed_in, store_of
+from support.stack import TOY_ONLY, Site, wait_for
 
 TOY = {"scenario": "toy"}
 
@@ -54,3 +56,26 @@ def test_guessing_a_password_is_slowed(visitor, email):
     guess = {"email": email, "password": PASSWORD}
     assert [visitor.post("/sessions", guess).status_code for _ in range(2)] == [401, 401]
     assert must_wait(visitor.post("/sessions", guess | {"email": email.upper()}), 429)
+
+
+def test_with_the_engine_out_of_memory_readyz_says_so_and_an_admin_gets_in(site):
+    admin, member = signed_in(site, "admin"), signed_in(site)
+    node = store_of(site.config).registry.shard.primary
+    usual = node.memory().limit
+    assert httpx.get(f"{site.url}/readyz").json() == {"status": "ok", "has_room": True}
+    try:
+        node.command("CONFIG SET", "maxmemory", int(node.memory().used / 0.88))
+        assert httpx.get(f"{site.url}/readyz").json()["has_room"] is False
+        # Less than the templates take, so that nothing the site frees can end it.
+        node.command("CONFIG SET", "maxmemory", 1_000_000)
+        assert must_wait(httpx.get(f"{site.url}/readyz"), 503) == "graph_full"
+        credentials = {"email": admin.email, "password": PASSWORD}
+        again = Visitor(
+            site.url, ok(member.anonymous("POST", "/sessions", json=credentials))["token"]
+        )
+        ok(again.patch("/admin/quotas", {"quotas": {"pool_size": 1}}))
+        ok(again.patch("/admin/quotas", {"quotas": {"pool_size": None}}))
+        wait_for(lambda: node.memory().limit == 1_000_000, "the true limit")
+    finally:
+        node.command("CONFIG SET", "maxmemory", usual)
+    assert httpx.get(f"{site.url}/readyz").status_code == 200

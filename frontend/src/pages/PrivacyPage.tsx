@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { api, body } from "../api/client";
 import { meQuery } from "../api/queries";
-import { formatSpan as span } from "../lib/format";
+import { formatNumber, formatSpan as span } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { Panel } from "../ui/Page";
 import { ErrorPage, Loading } from "../ui/States";
@@ -26,13 +26,16 @@ export default function PrivacyPage() {
       <Panel title="As a visitor">
         <p>
           One cookie holds a random token that finds your sandboxes, and another guards against
-          forged requests. The token is forgotten after {span(data.grant_idle_seconds)} without use.
+          forged requests. The token is forgotten after {span(data.grant_idle_seconds)} without use,
+          or after {span(data.unused_visitor_seconds)} if you never opened a sandbox or joined a
+          class.
         </p>
         <p>
           A sandbox keeps your changes, runs, decisions and shared links. It is deleted after{" "}
           {span(data.sandbox_idle_seconds)} without use, and after {span(data.sandbox_max_seconds)}{" "}
-          at the latest. What a reset replaces stays for {span(data.undo_seconds)}, so that you can
-          undo it. You can delete any of yours under <Link href="/sandboxes">My sandboxes</Link>.
+          at the latest, unless you sign in. What a reset replaces stays for{" "}
+          {span(data.undo_seconds)}, so that you can undo it. Time while the site is down doesn't
+          count. You can delete any of yours under <Link href="/sandboxes">My sandboxes</Link>.
         </p>
         <p>
           Lessons from a rescue exercise outlive its sandbox, and go with your token, seat or
@@ -67,21 +70,31 @@ export default function PrivacyPage() {
         <p>
           Your seat has the name that you gave, anything that a roster adds (an email address, a
           student id), and your attempts at the exercises. They stay until the instructor removes
-          the seat or deletes the class. Its sandboxes are deleted after{" "}
-          {span(data.seat_idle_seconds)} without use, and after {span(data.seat_max_seconds)} at the
-          latest.
+          the seat or deletes the class, and so do its sandboxes.
         </p>
         <p>The class's staff and this site's admins can see all of that.</p>
       </Panel>
       <Panel title="With an account">
         <p>
+          Up to {formatNumber(data.sandboxes_per_account)} sandboxes, of{" "}
+          {formatNumber(Math.round(data.bytes_per_account / 2 ** 20))} MiB together, stay until you
+          delete them or the account. One that is unused for {span(data.hibernate_seconds)}{" "}
+          hibernates, and wakes just as you left it. Any more that you bring when you sign in expire
+          as a visitor's do, unless you make room.
+        </p>
+        <p>
           An instructor's uploads are deleted once they are imported. The dataset made from them
-          stays until it is removed and no sandbox or class uses it.
+          stays, with its earlier versions, until it is removed and no sandbox or class uses it.
         </p>
         <p>
           We keep your email address, your role, hashes of your password and API tokens, and the
           browser and times of each session, until you delete the account. You can export or delete
-          it on <Link href="/account">its page</Link>.
+          it on <Link href="/account">its page</Link>. After that, a keyed hash of the address stays
+          until the links that were mailed to it have lapsed.
+        </p>
+        <p>
+          A browser that has signed in keeps a cookie for {span(data.known_device_seconds)}, so that
+          someone else's wrong passwords can't lock you out. It names nobody.
         </p>
         <p>
           What instructors, assistants and admins do is logged, and kept for{" "}

@@ -13,7 +13,7 @@ import { BusyButton } from "../ui/BusyButton";
 import { Confirm } from "../ui/Confirm";
 import { TextToCopy } from "../ui/CopyButton";
 import { Icon } from "../ui/Icon";
-import { ErrorNotice, Loading } from "../ui/States";
+import { ErrorNotice, Loading, Notice } from "../ui/States";
 import { ImportSandbox } from "./ImportSandbox";
 import { isUntouched, useLaunch } from "./launch";
 
@@ -45,6 +45,7 @@ export function SandboxesPage() {
             {sandboxes &&
               me.data &&
               ` You are using ${sandboxes.length} of ${me.data.sandbox_limit}.`}
+            {me.data?.signed_in === false && " Sign in to keep them for good."}
           </p>
         </div>
         <div className="row">
@@ -62,6 +63,11 @@ export function SandboxesPage() {
         </div>
       </div>
       <ErrorNotice error={launch.error} />
+      {me.data?.signed_in && sandboxes?.some(({ kept_with }) => !kept_with) && (
+        <Notice tone="warn" icon="clock" title="Your account has no room to keep them all">
+          <p>Those that show an expiry will be kept once you delete others.</p>
+        </Notice>
+      )}
       {me.data?.visitor && !error && (
         <Suspense>
           <MySeats />

@@ -9,6 +9,11 @@ const WARNING_SECONDS = 300;
 const RECHECK_MS = 3000;
 
 export function Lifetime({ sandbox }: { sandbox: Sandbox }) {
+  if (!sandbox.kept_with) return <Countdown sandbox={sandbox} />;
+  return <p className="lifetime muted small">Kept as long as the {sandbox.kept_with} exists</p>;
+}
+
+function Countdown({ sandbox }: { sandbox: Sandbox }) {
   const idle = useSecondsUntil(sandbox.expires_at);
   const final = useSecondsUntil(sandbox.final_expires_at);
   return (
@@ -56,7 +61,7 @@ export function ExpiryWarning({ sandbox }: { sandbox: Sandbox }) {
           Keep it
         </button>
       ) : (
-        <p>It has reached its longest lifetime. You can open a new one from the front page.</p>
+        <p>It has reached its longest lifetime. Export it, or sign in to keep it.</p>
       )}
     </Notice>
   );

@@ -3,10 +3,11 @@
 import logging
 import time
 
+from forkyard.graph.errors import GraphFull
 from forkyard.graph.node import FULL_SHARE
 from forkyard.graph.statement import Statement
 from forkyard.runs.bundles import hibernation
-from forkyard.sandbox import headroom, pool, shelf, usage
+from forkyard.sandbox import headroom, holds, pool, shelf, usage
 from forkyard.sandbox.locks import courtesy_lock
 from forkyard.sandbox.store import Store
 
@@ -18,6 +19,9 @@ TARGET_SHARE = 0.75
 GREEDY_SHARE = 0.25
 ROUND_SECONDS = 8
 
+_TAKE_SPARES = Statement(
+    "freeing.take_spares", "MATCH (p:Spare) WITH p, p.graph AS graph DELETE p RETURN graph"
+)
 _HEAVIEST = Statement(
     "freeing.heaviest",
     """
@@ -42,10 +46,21 @@ def free_memory(store: Store) -> bool:
         if not mine:
             return False
         if _shards_over(store, URGENT_SHARE):
-            pool.give_up(store)
+            _empty_pool(store)
         limit = sum(memory.limit for _, memory in headroom.memories(store))
         least = 0 if _shards_over(store, URGENT_SHARE) else limit * GREEDY_SHARE
         return _hibernate_heaviest(store, least) or _drop_replaced_logs(store)
+
+
+def _empty_pool(store: Store) -> None:
+    try:
+        with headroom.borrowed(store):
+            taken = store.registry.write(_TAKE_SPARES).rows
+    except GraphFull:
+        # The server allows no headroom, so nobody else can be taking a spare either.
+        pool.give_up(store)
+    else:
+        holds.release(store, graphs=[row["graph"] for row in taken])
 
 
 def _hibernate_heaviest(store: Store, least: float) -> bool:

@@ -81,7 +81,8 @@ def reap(yard: Yard) -> None:
         _reap(yard)
     except GraphFull:
         logger.error("FalkorDB is at its maxmemory and takes no writes. Freeing memory")
-        freeing.free_memory(yard.store)
+        with suppress(GraphFull):
+            freeing.free_memory(yard.store)
         with suppress(GraphFull), headroom.borrowed(yard.store):
             _reap(yard)
     headroom.restore_limits(yard.store)

@@ -1,0 +1,242 @@
+"""A write of several steps is killed before each of them, and then sent again."""
+
+from dataclasses import replace
+
+import pytest
+
+from forkyard.errors import NotFound
+from forkyard.graph.statement import Statement
+from forkyard.runs import journal, upkeep
+from forkyard.runs.desk import Desk
+from forkyard.sandbox import claims, grants, lessons, registry
+from forkyard.sandbox.grants import Grant
+from forkyard.sandbox.store import new_id
+from support.faults import at_every_write
+from support.local import LocalBox
+
+LESSON = {"scenario": "toy", "dataset": "tanks", "kind": "wait", "text": "Pour sooner", "value": 1}
+TRACES = Statement(
+    "test.traces",
+    "MATCH (n) WHERE n.sandbox = $id OR n.run STARTS WITH $id RETURN count(n) AS nodes",
+)
+
+
+@pytest.fixture
+def toy(toy):
+    return toy.configured(bundles_per_minute=10_000, actions_per_minute=10_000)
+
+
+@pytest.fixture
+def box(toy):
+    box = toy.open()
+    box.approve(box.run()["result"]["decision_id"])
+    box.run(None, {"tank": "east"})
+    return box
+
+
+def evidence(box):
+    runs = [box.desk.run(run.id) for run in box.desk.runs(box.id, 0, 50)]
+    decisions = box.desk.decisions(box.id, 0, 50)
+    return box.get()["digest"], [run.steps for run in runs], len(decisions)
+
+
+def only_box(desk):
+    (sandbox,) = desk.sandboxes(0, 10)
+    return LocalBox(desk, sandbox.id)
+
+
+@pytest.mark.parametrize("source", ["file", "link"])
+def test_an_import_is_whole(toy, box, monkeypatch, source):
+    content, token = box.export(), box.desk.share(box.desk.runs(box.id, 0, 1)[0].id).token
+
+    def import_(desk):
+        if source == "file":
+            return desk.import_(content, key="once")
+        return desk.copy_shared(token, key="once")
+
+    import_(undisturbed := toy.desk())
+    whole = evidence(only_box(undisturbed))
+    assert len(whole[1]) == {"file": 2, "link": 1}[source]
+
+    def prepare():
+        desk = toy.desk()
+
+        def check():
+            assert import_(desk).id == only_box(desk).id
+            assert evidence(only_box(desk)) == whole
+
+        return lambda: import_(desk), check
+
+    assert at_every_write(monkeypatch, prepare) >= 6
+
+
+def test_an_open_makes_one_sandbox(toy, monkeypatch):
+    def prepare():
+        desk = toy.desk()
+
+        def check():
+            assert desk.open("toy", key="once")[0].id == only_box(desk).id
+            assert only_box(desk).tool("levels")["data"]["total"] == 60
+
+        return lambda: desk.open("toy", key="once"), check
+
+    assert at_every_write(monkeypatch, prepare) >= 2
+
+
+def test_a_share_makes_one_link_that_works(toy, box, monkeypatch):
+    run_id = box.desk.runs(box.id, 0, 1)[0].id
+
+    def prepare():
+        key = new_id()
+
+        def check():
+            link = box.desk.share(run_id, key=key)
+            assert box.desk.shares(box.id, 0, 10) == [link]
+            assert toy.desk().copy_shared(link.token).digest == box.get()["digest"]
+            box.desk.revoke_share(box.id, link.id)
+
+        return lambda: box.desk.share(run_id, key=key), check
+
+    assert at_every_write(monkeypatch, prepare) >= 2
+
+
+def test_a_share_that_is_sent_again_needs_no_world_to_look_at(toy, box):
+    brief = toy.configured(undo_depth=1)
+    box = LocalBox(replace(box.desk, yard=brief.yard), box.id)
+    run_id = box.desk.runs(box.id, 0, 1)[0].id
+    link = box.desk.share(run_id, key="once")
+    for _ in range(2):
+        box.reset()
+        box.tool("drain", {"tank": "north"})
+    assert box.desk.share(run_id, key="once") == link
+
+
+def test_a_start_makes_one_run(toy, monkeypatch):
+    def prepare():
+        box = toy.open()
+        toy.dispatcher.working = False
+
+        def check():
+            run_id = box.desk.start_run(box.id, key="once").id
+            toy.dispatcher.working = True
+            toy.dispatcher.send_run()
+            assert [(run.id, run.state) for run in box.desk.runs(box.id, 0, 9)] == [
+                (run_id, "finished")
+            ]
+
+        return lambda: box.desk.start_run(box.id, key="once"), check
+
+    assert at_every_write(monkeypatch, prepare) >= 1
+
+
+def test_a_reset_happens_once_and_can_be_undone(toy, monkeypatch):
+    def prepare():
+        box = toy.open()
+        box.tool("drain", {"tank": "north"})
+        digest = box.get()["digest"]
+
+        def check():
+            assert (box.reset("once")["events"], box.get()["revision"]) == (0, 2)
+            assert box.undo()["digest"] == digest
+
+        return lambda: box.reset("once"), check
+
+    assert at_every_write(monkeypatch, prepare) >= 6
+
+
+@pytest.mark.parametrize("doing", ["hibernating", "waking"])
+def test_a_sleeper_keeps_everything_and_the_reaper_clears_its_runs(toy, box, monkeypatch, doing):
+    whole = evidence(box)
+
+    def prepare():
+        if doing == "waking":
+            box.hibernate()
+
+        def check():
+            (listed,) = box.desk.sandboxes(0, 1)
+            upkeep.reap(toy.yard)
+            assert len(journal.of_sandbox(toy.store, box.id)) == (0 if listed.hibernating else 2)
+            assert evidence(box) == whole
+
+        return box.get if doing == "waking" else box.hibernate, check
+
+    assert at_every_write(monkeypatch, prepare) >= 5
+
+
+def test_a_deletion_leaves_nothing(toy, box, monkeypatch):
+    content = box.export()
+
+    def prepare():
+        copy = toy.import_(content)
+        copy.reset()
+
+        def check():
+            try:
+                copy.desk.delete(copy.id)
+            except NotFound:
+                upkeep.reap(toy.yard)
+                upkeep.sweep(toy.yard, toy.store.server.now())
+            assert toy.store.journal.read(TRACES, id=copy.id).rows == [{"nodes": 0}]
+
+        return lambda: copy.desk.delete(copy.id), check
+
+    assert at_every_write(monkeypatch, prepare) >= 3
+
+
+def test_signing_in_brings_sandboxes_agents_and_lessons(toy, monkeypatch):
+    store = toy.store
+
+    def prepare():
+        box, account = toy.open(), new_id()
+        agent = box.desk.connect_agent(box.id)
+        lessons.graph_of(store, box.desk.grant.owner).write(lessons.KEEP, lessons=[LESSON])
+        session = grants.for_account(store, account)
+
+        def check():
+            # The agent is never locked out, even if the sign-in is never sent again.
+            assert box.held_by(grants.authenticate(store, agent.token)).get()["id"] == box.id
+            registry.absorb(store, box.desk.grant, session)
+            assert box.held_by(session).get()["kept_with"] == "account"
+            assert lessons.every(store, session.owner) == [LESSON]
+
+        return lambda: registry.absorb(store, box.desk.grant, session), check
+
+    assert at_every_write(monkeypatch, prepare) >= 5
+
+
+def test_a_claim_brings_the_sandbox_and_its_lessons(toy, monkeypatch):
+    store = toy.store
+
+    def prepare():
+        opener = Grant(new_id(), "agent", grants.VISITOR_PREFIX + new_id(), root="")
+        sandbox_id = Desk(toy.yard, opener).open("toy")[0].id
+        code = claims.make_code(store, grants.for_lone_agent(store, opener.owner, sandbox_id))
+        lessons.graph_of(store, opener.owner).write(lessons.KEEP, lessons=[LESSON])
+        desk = Desk(toy.yard, grants.for_account(store, new_id()))
+
+        def check():
+            assert desk.claim(code).kept_with == "account"
+            assert lessons.every(store, desk.grant.owner) == [LESSON]
+
+        return lambda: desk.claim(code), check
+
+    assert at_every_write(monkeypatch, prepare) >= 3
+
+
+def test_a_proof_is_worked_out_once_even_if_its_sandbox_hibernates_meanwhile(toy, monkeypatch):
+    def prepare():
+        toy.dispatcher.working = True
+        box = toy.open()
+        run_id = box.run()["id"]
+        toy.dispatcher.working = False
+
+        def check():
+            box.desk.prove(run_id)
+            assert box.hibernate()
+            toy.dispatcher.working = True
+            toy.dispatcher.send_job()
+            assert box.desk.proof(run_id).proof.agrees
+
+        return lambda: box.desk.prove(run_id), check
+
+    assert at_every_write(monkeypatch, prepare) >= 2

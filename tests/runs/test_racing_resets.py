@@ -1,0 +1,94 @@
+"""No stream of resets makes a healthy sandbox look lost."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from forkyard.graph.statement import Statement
+from forkyard.runs import access
+from forkyard.sandbox import turns
+from forkyard.sandbox.door import Right
+
+LATE_WRITE = Statement("test.late_write", "MATCH (log:_Log) SET log.seq = log.seq")
+POUR = {"tank": "north", "litres": 1}
+
+
+@pytest.fixture
+def box(toy):
+    box = toy.configured(bundles_per_minute=10_000, actions_per_minute=10_000).open()
+    box.run_id = box.run()["id"]
+    return box
+
+
+OPERATIONS = {
+    "export": lambda box: box.export(),
+    "describe": lambda box: box.get(),
+    "read": lambda box: box.tool("levels"),
+    "write": lambda box: box.tool("pour", POUR),
+    "events": lambda box: box.desk.events(box.id, 0, 10),
+    "diff": lambda box: box.desk.diff(box.id),
+    "decisions": lambda box: box.desk.decisions(box.id, 0, 10),
+    "share": lambda box: box.desk.share(box.run_id),
+    "recording": lambda box: box.desk.recording(box.run_id),
+    "rebuild": lambda box: box.desk.rebuild(box.id),
+    "reset": lambda box: box.reset(),
+}
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_it_succeeds_though_a_reset_lands_whenever_one_can(box, monkeypatch, name):
+    enter, resetting, resets = access.enter, threading.Event(), []
+
+    def enter_and_be_overtaken(*arguments):
+        sandbox = enter(*arguments)
+        if not resetting.is_set() and turns._mine.get() is None:
+            resetting.set()
+            resets.append(box.reset())
+            resetting.clear()
+        return sandbox
+
+    monkeypatch.setattr(access, "enter", enter_and_be_overtaken)
+    assert OPERATIONS[name](box) is not None
+    assert len(resets) >= 2
+
+
+def test_exports_beside_real_resets_all_import(toy, box):
+    done = threading.Event()
+
+    def keep_resetting():
+        while not done.is_set():
+            box.tool("pour", POUR)
+            box.reset()
+
+    with ThreadPoolExecutor(3) as threads:
+        resetting = [threads.submit(keep_resetting) for _ in range(3)]
+        try:
+            exports = [box.export() for _ in range(8)]
+        finally:
+            done.set()
+        for each in resetting:
+            each.result()
+    for content in exports:
+        copy = toy.import_(content)
+        assert len(copy.desk.runs(copy.id, 0, 9)) == 1
+
+
+def test_a_reader_of_a_replaced_graph_that_a_late_write_revived_starts_again(toy, box):
+    stale = box.enter()
+    box.reset()
+    stale.graph.write(LATE_WRITE)
+    tanks = Statement("test.tanks", "MATCH (t:Tank) RETURN t.id AS name ORDER BY name")
+
+    def first_tank(sandbox):
+        return sandbox.graph.read(tanks).rows[0]["name"]
+
+    found = access.inside(toy.yard, box.desk.grant, box.id, Right.READ, first_tank, entered=stale)
+    assert found == "east"
+
+
+def test_only_a_sandbox_whose_graph_is_really_gone_is_called_lost(box):
+    box.enter().graph.delete()
+    with pytest.raises(access.SandboxLost):
+        box.export()
+    assert box.reset()["events"] == 0

@@ -1,0 +1,66 @@
+"""Cutting work short at a chosen point, and filling the engine."""
+
+import itertools
+from contextlib import contextmanager
+
+from forkyard.graph.server import Graph
+from forkyard.graph.statement import Statement
+from forkyard.sandbox.files import Files
+
+_AGE = Statement(
+    "test.age",
+    """
+    MATCH (n) WHERE n:Sandbox OR n:Grant OR n:Lessons
+    SET n.created_at = n.created_at - $ms, n.used_at = n.used_at - $ms,
+        n.expires_at = n.expires_at - $ms, n.ends_at = n.ends_at - $ms
+    """,
+)
+
+
+class Killed(BaseException):
+    pass
+
+
+def let_pass(local, seconds):
+    local.store.registry.write(_AGE, ms=seconds * 1000)
+
+
+@contextmanager
+def killed_at(monkeypatch, number):
+    """As if the process died before its nth write: no later one lands, not even a clean-up."""
+    count = itertools.count(1)
+
+    def dying(original):
+        def write(*arguments, **options):
+            if next(count) >= number:
+                raise Killed
+            return original(*arguments, **options)
+
+        return write
+
+    with monkeypatch.context() as patch:
+        for owner, name in (
+            (Graph, "write"),
+            (Graph, "delete"),
+            (Files, "save"),
+            (Files, "delete"),
+        ):
+            patch.setattr(owner, name, dying(getattr(owner, name)))
+        yield
+
+
+def at_every_write(monkeypatch, prepare):
+    """Kill an operation before its first write, then its second, and so on. Gives how often.
+
+    `prepare` gives the operation, and a check that is called after the kill.
+    """
+    for number in itertools.count(1):
+        operation, check = prepare()
+        try:
+            with killed_at(monkeypatch, number):
+                operation()
+        except Killed:
+            check()
+        else:
+            check()
+            return number - 1

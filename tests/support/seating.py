@@ -1,0 +1,30 @@
+"""Classes and accounts inside the test's own process, without MongoDB."""
+
+from forkyard.runs.classes.lectern import Lectern
+from forkyard.runs.desk import Desk
+from forkyard.sandbox import grants, seats
+from forkyard.sandbox.store import new_id
+from support.local import LocalBox
+
+
+def new_class(local):
+    lectern = Lectern(local.yard, new_id())
+    lectern.found("Example class", local.yard.templates()[:1])
+    return lectern
+
+
+def join(local, lectern, address="local"):
+    """A new learner's sandbox, with their `seat_id`."""
+    desk = local.desk(address)
+    seat_id = seats.take_new(local.store, lectern.class_id, desk.grant.owner)
+    box = LocalBox(desk, desk.sit(seat_id).sandboxes[0].id)
+    box.seat_id = seat_id
+    return box
+
+
+def member(local, account=None, address="local"):
+    return Desk(local.yard, grants.for_account(local.store, account or new_id()), address)
+
+
+def opened_by(desk):
+    return LocalBox(desk, desk.open("toy")[0].id)
