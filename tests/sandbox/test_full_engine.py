@@ -11,7 +11,7 @@ from forkyard.runs import journal, upkeep
 from forkyard.runs.bundles import hibernation, restore
 from forkyard.sandbox import headroom, pool, registry
 from forkyard.settings.config import MEBIBYTE
-from support.faults import let_pass
+from support.faults import adjustable_memory, let_pass
 from support.seating import opened_by
 from support.stack import wait_for
 
@@ -28,10 +28,8 @@ PAD = Statement(
 
 @pytest.fixture
 def node(toy):
-    node = toy.store.registry.shard.primary
-    usual = node.memory().limit
-    yield node
-    node.command("CONFIG SET", "maxmemory", usual)
+    with adjustable_memory(toy.store) as node:
+        yield node
 
 
 @pytest.fixture

@@ -21,6 +21,22 @@ class Killed(BaseException):
     pass
 
 
+@contextmanager
+def adjustable_memory(store):
+    """The engine's node, with its limit put back afterwards.
+
+    It holds 20 MB meanwhile, so that a client's buffer moves its use by only a small share.
+    """
+    node = store.registry.shard.primary
+    usual = node.memory().limit
+    node.command("SETRANGE", "test:weight", 20_000_000, "x")
+    try:
+        yield node
+    finally:
+        node.command("CONFIG SET", "maxmemory", usual)
+        node.command("DEL", "test:weight")
+
+
 def let_pass(local, seconds):
     local.store.registry.write(_AGE, ms=seconds * 1000)
 

@@ -4,6 +4,7 @@ import httpx
 import pytest
 
 from support.api import PASSWORD, Visitor, ok, refusal
+from support.faults import adjustable_memory
 from support.people import signed_in, store_of
 from support.stack import TOY_ONLY, Site, wait_for
 
@@ -60,11 +61,9 @@ def test_guessing_a_password_is_slowed(visitor, email):
 
 def test_with_the_engine_out_of_memory_readyz_says_so_and_an_admin_gets_in(site):
     admin, member = signed_in(site, "admin"), signed_in(site)
-    node = store_of(site.config).registry.shard.primary
-    usual = node.memory().limit
     assert httpx.get(f"{site.url}/readyz").json() == {"status": "ok", "has_room": True}
-    try:
-        node.command("CONFIG SET", "maxmemory", int(node.memory().used / 0.88))
+    with adjustable_memory(store_of(site.config)) as node:
+        node.command("CONFIG SET", "maxmemory", int(node.memory().used / 0.85))
         assert httpx.get(f"{site.url}/readyz").json()["has_room"] is False
         # Less than the templates take, so that nothing the site frees can end it.
         node.command("CONFIG SET", "maxmemory", 1_000_000)
@@ -76,6 +75,4 @@ def test_with_the_engine_out_of_memory_readyz_says_so_and_an_admin_gets_in(site)
         ok(again.patch("/admin/quotas", {"quotas": {"pool_size": 1}}))
         ok(again.patch("/admin/quotas", {"quotas": {"pool_size": None}}))
         wait_for(lambda: node.memory().limit == 1_000_000, "the true limit")
-    finally:
-        node.command("CONFIG SET", "maxmemory", usual)
     assert httpx.get(f"{site.url}/readyz").status_code == 200
