@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { lazy, Suspense, useState } from "react";
 import { Link } from "wouter";
+import { RecoveryLink } from "../account/RecoveryLink";
 import { api, body } from "../api/client";
 import { isGone } from "../api/problem";
 import { meQuery, queryClient, sandboxesQuery, scenariosQuery, withId } from "../api/queries";
@@ -11,7 +12,6 @@ import { Lifetime } from "../shell/Lifetime";
 import { ExportButton } from "../shell/sharing/ExportButton";
 import { BusyButton } from "../ui/BusyButton";
 import { Confirm } from "../ui/Confirm";
-import { TextToCopy } from "../ui/CopyButton";
 import { Icon } from "../ui/Icon";
 import { ErrorNotice, Loading, Notice } from "../ui/States";
 import { ImportSandbox } from "./ImportSandbox";
@@ -168,31 +168,5 @@ function SandboxRow({ sandbox, onDeleted }: { sandbox: Sandbox; onDeleted: () =>
         </Confirm>
       )}
     </li>
-  );
-}
-
-function RecoveryLink() {
-  const link = useMutation({ mutationFn: () => body(api.POST("/api/v1/recovery-links")) });
-  return (
-    <section className="panel card stack">
-      <h2>Continue on another device</h2>
-      <p className="muted">
-        A recovery link brings these sandboxes to another browser. Whoever opens it can use and
-        delete them, so keep it to yourself.
-      </p>
-      {link.data ? (
-        <div className="stack" role="status">
-          <TextToCopy text={`${location.origin}/recover#${link.data.code}`} />
-          <p className="muted small">Works until {formatMoment(link.data.expires_at)}.</p>
-        </div>
-      ) : (
-        <div>
-          <BusyButton icon="link" busy={link.isPending} onClick={() => link.mutate()}>
-            Make a recovery link
-          </BusyButton>
-        </div>
-      )}
-      <ErrorNotice error={link.error} />
-    </section>
   );
 }

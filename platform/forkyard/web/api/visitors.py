@@ -1,20 +1,18 @@
-"""Becoming a visitor, and becoming the same visitor on another device."""
+"""Becoming a visitor, and asking who one is."""
 
-from datetime import UTC, datetime, timedelta
 
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forkyard.errors import BadInput
 from forkyard.kit.models import NoArguments
-from forkyard.sandbox import blocks, controls, grants, rates, recovery, retention
+from forkyard.sandbox import blocks, controls, grants, rates, retention
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.store import hashed
 from forkyard.web import callers
-from forkyard.web.endpoint import Endpoint, OpenEndpoint, reply
+from forkyard.web.endpoint import OpenEndpoint, reply
 from forkyard.web.openapi import IDEMPOTENT, operation
 from forkyard.web.schemas import Me, Token
-from tenants.records import Link
 
 LEAST_KEY_LENGTH = 16
 
@@ -68,14 +66,3 @@ class WhoAmI(OpenEndpoint):
                 model=site.config.model or None,
             )
         )
-
-
-class RecoveryLinks(Endpoint):
-    @operation("create_recovery_link", {201: Link})
-    def post(self, request: Request) -> Response:
-        """A link that opens the caller's sandboxes on another device. Signing out revokes it."""
-        store = self.yard.store
-        self.body(NoArguments)
-        expires_at = datetime.now(UTC) + timedelta(seconds=store.config.recovery_link_seconds)
-        code = recovery.make_code(store, self.desk.grant, int(expires_at.timestamp()))
-        return reply(Link.to(self.site, "recover", code, expires_at), 201)
