@@ -127,6 +127,11 @@ def test_a_shared_computer_asks_before_a_seat_changes_hands(site, lesson, new_de
     assert (shared.box.id, total_of(lesson, "Ada Lovelace")) == (box.id, "4")
 
     typed = join(shared, Lesson(lesson.instructor, name="Second class"), "Member")
+    own = shared.visitor.open()
+    shared.page.goto("/sandboxes")
+    shared.button("Make a recovery link").click()
+    shared.sees("This browser holds a seat")
+    shared.confirm("Cancel")
     shared.page.goto("/sign-in")
     shared.sign_in(member.email)
     shared.sees("can't come along")
@@ -135,7 +140,7 @@ def test_a_shared_computer_asks_before_a_seat_changes_hands(site, lesson, new_de
     shared.page.get_by_role("checkbox", name="I am Member").check()
     shared.button("Go on with my seat").click()
     shared.sees("Seated as Member")
-    assert [each["id"] for each in ok(member.get("/sandboxes"))["results"]] == [typed.id]
+    assert {each["id"] for each in ok(member.get("/sandboxes"))["results"]} == {typed.id, own.id}
 
     shared.page.goto(f"/seat#{lesson.entry('Samuel Lee')['code']}")
     shared.sees(f"This browser is signed in as {member.email}")
