@@ -22,7 +22,7 @@ from support.people import Lesson, signed_in
 from support.stack import ROOT, TOY_ONLY, Engines, Site
 
 FOLDER = ROOT / "tests/released/sites"
-_LASTING = "sandbox_idle", "sandbox_max", "seat_idle", "seat_max", "grant_idle"
+_LASTING = "sandbox_idle", "sandbox_max", "grant_idle"
 SETTINGS = {f"{name}_seconds": 100 * 365 * 86400 for name in _LASTING} | {"pool_size": 0}
 
 
