@@ -72,7 +72,7 @@ def _back_up_beside_resets(site: Site, home: Path, file: Path) -> tuple[float, l
     sandbox, done = site.open(token := site.new_visitor()), threading.Event()
 
     def keep_resetting() -> list[float]:
-        taken = []
+        taken: list[float] = []
         while not (taken and done.is_set()):
             taken.append(timed(lambda: site.request(token, "POST", f"{sandbox}/reset"))[0])
             time.sleep(RESET_SECONDS)
