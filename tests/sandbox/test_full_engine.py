@@ -195,3 +195,25 @@ def test_the_reaper_puts_back_a_limit_that_a_killed_process_raised(toy, fill, no
     monkeypatch.setattr(time, "time", lambda: later)
     upkeep.reap(toy.yard)
     assert node.memory().limit == limit
+
+
+def test_a_site_that_is_full_of_half_woken_sandboxes_clears_them_as_it_starts(toy, node):
+    hog = padded(toy, 15)
+    hog.hibernate()
+    sandbox = hibernation._enter(toy.store, hog.id)
+    (run,) = hibernation._read(toy.store, sandbox).runs
+    restore.put_back(toy.store, hog.id, sandbox.naps, [restore.rows_of(toy.store, hog.id, run)])
+    node.command("CONFIG SET", "maxmemory", node.memory().used - 5 * MEBIBYTE)
+    assert headroom.is_exhausted(toy.store)
+    upkeep.prepare(toy.yard)
+    assert (journal.sandboxes(toy.store), headroom.is_exhausted(toy.store)) == ([], False)
+
+
+def test_a_site_with_nothing_to_free_starts_only_if_it_has_been_in_use(toy, fill):
+    fill(2)
+    with pytest.raises(GraphFull):
+        upkeep.prepare(toy.yard)
+    fill(0.1)
+    toy.desk()
+    fill(2)
+    upkeep.prepare(toy.yard)

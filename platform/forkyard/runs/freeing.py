@@ -2,12 +2,15 @@
 
 import logging
 import time
+from contextlib import suppress
 
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.node import FULL_SHARE
 from forkyard.graph.statement import Statement
+from forkyard.runs import journal
 from forkyard.runs.bundles import hibernation
 from forkyard.sandbox import headroom, holds, pool, shelf, usage
+from forkyard.sandbox.files import StorageDown
 from forkyard.sandbox.locks import courtesy_lock
 from forkyard.sandbox.store import Store
 
@@ -35,7 +38,7 @@ _HEAVIEST = Statement(
 
 
 def free_memory(store: Store) -> bool:
-    """Hibernate the largest sandboxes, in use or not. Says whether anything was freed.
+    """Hibernate the largest sandboxes, in use or not. Says whether to call it again.
 
     Until the engine is nearly out of memory, only those of an address or a class whose logs and
     runs take a large part of it.
@@ -45,6 +48,8 @@ def free_memory(store: Store) -> bool:
     with courtesy_lock(store, "free_memory", wait=False) as mine:
         if not mine:
             return False
+        with suppress(StorageDown):
+            hibernation.clear_leftovers(store, journal.sandboxes(store))
         if _shards_over(store, URGENT_SHARE):
             _empty_pool(store)
         limit = sum(memory.limit for _, memory in headroom.memories(store))

@@ -13,6 +13,7 @@ from forkyard.sandbox import (
     capacity,
     downtime,
     grant_expiry,
+    grants,
     headroom,
     jobs,
     lessons,
@@ -35,20 +36,26 @@ RESEND_AFTER_MS = 2000
 ROUND_SECONDS = 4
 CROWDED_IDLE_SECONDS = 60
 FILE_SWEEP_SECONDS = 900
+PREPARE_ATTEMPTS = 5
 
 
 def prepare(yard: Yard) -> None:
     """`Yard.prepare`, even for a site that was stopped with its engine full."""
-    try:
-        yard.prepare()
-    except GraphFull:
-        with headroom.borrowed(yard.store):
-            yard.store.prepare()
-            journal.prepare(yard.store)
-            downtime.settle(yard.store)
-        while freeing.free_memory(yard.store):
+    store = yard.store
+    with suppress(GraphFull):
+        return yard.prepare()
+    if store.registry.exists() and grants.any_exist(store):
+        with headroom.borrowed(store):
+            store.prepare()
+            journal.prepare(store)
+            downtime.settle(store)
+        while freeing.free_memory(store):
             pass
-        yard.prepare()
+        # If that wasn't enough, it starts all the same, for the reaper and for an admin.
+        for _ in range(PREPARE_ATTEMPTS):
+            with suppress(GraphFull), headroom.borrowed(store):
+                return yard.prepare()
+    return yard.prepare()
 
 
 def refill(yard: Yard) -> None:

@@ -65,6 +65,7 @@ _OF_SANDBOX = Statement(
 _TOUCH = Statement(
     "grants.touch", "UNWIND $ids AS id MATCH (g:Grant {id: id}) SET g.used_at = timestamp()"
 )
+_ANY = Statement("grants.any", "MATCH (g:Grant) RETURN g.id LIMIT 1")
 _REVOKE = Statement("grants.revoke", "MATCH (g:Grant {root: $id}) DELETE g")
 _REVOKE_ONE = Statement("grants.revoke_one", "MATCH (g:Grant {id: $id}) DELETE g")
 _SURPLUS = Statement(
@@ -217,6 +218,10 @@ def for_lone_agent(store: Store, owner: str, sandbox: str) -> Grant:
 
 def revoke(store: Store, grant: Grant) -> None:
     store.registry.write(_REVOKE if grant.root == grant.id else _REVOKE_ONE, id=grant.id)
+
+
+def any_exist(store: Store) -> bool:
+    return bool(store.registry.read(_ANY).rows)
 
 
 def token_for(store: Store, grant: Grant) -> str:

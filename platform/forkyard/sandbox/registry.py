@@ -68,6 +68,7 @@ _WAKE = Statement(
     """,
 )
 _NAP = Statement("sandboxes.nap", _STILL_ASLEEP + "    SET s.naps = $naps + 1 RETURN s.id")
+_RESIZE = Statement("sandboxes.resize", _STILL_ASLEEP + "    SET s.world_bytes = $bytes")
 _SLEEPERS = Statement(
     "sandboxes.sleepers",
     """
@@ -167,6 +168,10 @@ def mark_awake(store: Store, sandbox: Sandbox, graph: Graph, size: int) -> bool:
 def count_another_nap(store: Store, sandbox: Sandbox) -> bool:
     """False unless it is hibernating just as it was."""
     return bool(store.registry.write(_NAP, **_asleep(sandbox)).rows)
+
+
+def correct_size(store: Store, sandbox: Sandbox, size: int) -> None:
+    store.registry.write(_RESIZE, **_asleep(sandbox), bytes=size)
 
 
 def naps_of_sleepers(store: Store, ids: list[str]) -> dict[str, int]:

@@ -122,7 +122,9 @@ def clear_leftovers(store: Store, sandbox_ids: list[str]) -> None:
         with suppress(GraphBusy, NotFound, *_UNREADABLE), waking(store, sandbox_id, 0):
             sandbox = _enter(store, sandbox_id)
             if sandbox.bundle:
-                _call_off_waking(store, sandbox, _read(store, sandbox))
+                bundle = _read(store, sandbox)
+                with headroom.borrowed(store):
+                    _call_off_waking(store, sandbox, bundle)
 
 
 def _wake(yard: Yard, sandbox: Sandbox) -> None:
@@ -130,6 +132,9 @@ def _wake(yard: Yard, sandbox: Sandbox) -> None:
     bundle = _read(store, sandbox)
     runs = [restore.rows_of(store, sandbox.id, run) for run in bundle.runs]
     size = restore.size_of(bundle, runs)
+    if size > sandbox.world_bytes + capacity.LARGE_BYTES:
+        # Format 1's were only estimated. If this is refused, the next try needn't read the file.
+        registry.correct_size(store, sandbox, size)
     with capacity.loading(store, size):
         if size >= capacity.LARGE_BYTES:
             capacity.require_memory(store, Payer.of(sandbox), size)
