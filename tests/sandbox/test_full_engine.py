@@ -142,9 +142,10 @@ def test_a_wake_that_runs_out_of_memory_leaves_nothing_behind(toy, fill, monkeyp
         fill(2)
         return original(store, *arguments)
 
-    with monkeypatch.context() as patch, pytest.raises(GraphFull):
+    with monkeypatch.context() as patch:
         patch.setattr(module, name, fill_up_midway)
-        box.get()
+        with pytest.raises(GraphFull):
+            box.get()
     assert (journal.sandboxes(toy.store), toy.graphs("copy")) == ([], [])
     fill(0.1)
     assert [run.id for run in box.desk.runs(box.id, 0, 9)] == runs[::-1]

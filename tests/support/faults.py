@@ -70,13 +70,15 @@ def at_every_write(monkeypatch, prepare):
 
     `prepare` gives the operation, and a check that is called after the kill.
     """
-    for number in itertools.count(1):
+    kills = 0
+    while True:
         operation, check = prepare()
         try:
-            with killed_at(monkeypatch, number):
+            with killed_at(monkeypatch, kills + 1):
                 operation()
         except Killed:
             check()
+            kills += 1
         else:
             check()
-            return number - 1
+            return kills

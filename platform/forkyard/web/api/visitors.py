@@ -1,6 +1,5 @@
 """Becoming a visitor, and asking who one is."""
 
-
 from rest_framework.request import Request
 from rest_framework.response import Response
 
