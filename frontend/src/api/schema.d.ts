@@ -7808,6 +7808,15 @@ export interface components {
             examples: components["schemas"]["ExampleInfo"][];
             limits: components["schemas"]["ConsoleLimits"];
         };
+        /** SeatChoice */
+        SeatChoice: {
+            /**
+             * Bring Seats
+             * @description The ids of the caller's seats that are their own, and so go with them. If it is left out while they hold any, the answer is 409 `seats_held`, with the `seats`.
+             * @default null
+             */
+            bring_seats?: string[] | null;
+        };
         /** SeatCode */
         SeatCode: {
             /** Code */
@@ -12223,7 +12232,11 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SeatChoice"];
+            };
+        };
         responses: {
             201: {
                 headers: {
