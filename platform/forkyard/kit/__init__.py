@@ -17,7 +17,7 @@ from forkyard.kit.exercises import Check, Exercise, Learner, exercise
 from forkyard.kit.facts import Fact
 from forkyard.kit.importing import Fetched, Imported, Importer, InputFile, Notes, Progress
 from forkyard.kit.memory import Draft, Finding, Memory, Sentence
-from forkyard.kit.models import Arguments, Data, NoArguments, Text, with_example
+from forkyard.kit.models import Arguments, Data, NoArguments, Text, among, with_example
 from forkyard.kit.oracle import (
     Assumption,
     Case,
@@ -99,6 +99,7 @@ __all__ = [
     "Workload",
     "World",
     "Write",
+    "among",
     "answered",
     "exercise",
     "lazy",

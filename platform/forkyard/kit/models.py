@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
 from forkyard.errors import BadInput
 from forkyard.graph.parameters import check_parameters
+from forkyard.kit.faults import in_words
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -35,6 +36,11 @@ class Arguments(Data):
 
 class NoArguments(Arguments):
     pass
+
+
+def among(*lists: str) -> dict[str, Any]:
+    """As a field's `json_schema_extra`: the picture's lists that a form suggests names from."""
+    return {"x-among": list(lists)}
 
 
 def with_example(**arguments: Any) -> ConfigDict:
@@ -67,7 +73,7 @@ def parse(model: type[M], value: Any) -> M:
         # A misspelt field is the cause of the missing ones, so it must be among those shown.
         found = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
         faults = [
-            {"field": ".".join(map(str, fault["loc"]))[:100], "detail": fault["msg"]}
+            {"field": ".".join(map(str, fault["loc"]))[:100], "detail": in_words(fault)}
             for fault in found[:FAULTS_SHOWN]
         ]
         named = (": ".join(filter(None, fault.values())) for fault in faults)

@@ -83,6 +83,10 @@ class Reader:
         """One of the read-only graphs that the blueprint names."""
         return Reader(self._call, self._call.template.shared[name], name)
 
+    def template(self) -> "Reader":
+        """The world as it was loaded, before any write."""
+        return Reader(self._call, self._call.template.graph, "template")
+
     def lessons(self) -> list[Lesson]:
         """What this scenario has taught the sandbox's owner, oldest first."""
         with suppress(GraphMissing):
