@@ -3,10 +3,21 @@
 from typing import Any
 
 from forkyard.kit import Draft, Finding, Memory, Reader
-
-MEMORY = Memory("transit", about={"Station": "name", "Route": "label"})
+from forkyard.kit.memory import Remedy
 
 BRIDGE, ELEVATOR, NOTE = "bridge", "elevator", "note"
+
+
+def _mark_fixed(finding: Finding) -> Remedy | None:
+    if finding.kind != ELEVATOR or finding.value != 0:
+        return None
+    platform = {subject.label.lower(): subject.key for subject in finding.about}
+    return Remedy(
+        label="Mark fixed", tool="report_elevator", arguments=platform | {"working": True}
+    )
+
+
+MEMORY = Memory("transit", about={"Station": "name", "Route": "label"}, remedy=_mark_fixed)
 
 
 def bridge(percent: int, sign: str, about: list[tuple[str, str]], **report: Any) -> Draft:

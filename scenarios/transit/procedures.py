@@ -105,6 +105,7 @@ def _assess(run: Run, asked: Review, closed: list[Done[Closed]]) -> ClosureResul
         ),
         demand=hit.data.demand,
         closure=closed[0].data.closure if closed else hit.data.closures[-1],
+        closures=hit.data.closures,
         closed_segments=len(hit.data.closed_segments),
         displaced_riders=hit.data.displaced_riders,
         boarding_at_closed=hit.data.boarding_at_closed,

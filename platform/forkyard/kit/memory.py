@@ -1,10 +1,10 @@
-"""Findings: what a world remembers. A newer one closes an older one's window; none is deleted.
+"""Findings: what a world remembers. A newer one supersedes others inside its own window.
 
 (:Author)-[:WROTE]->(:Finding)-[:ABOUT]->(whatever the scenario allows)
 (:Finding)-[:SUPERSEDES]->(:Finding)
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Annotated, Any, Self
 
@@ -35,6 +35,19 @@ class Subject(Data):
     name: str
 
 
+class Span(Data):
+    start: datetime
+    end: datetime
+
+
+class Remedy(Data):
+    """A call that ends a finding, such as reporting an outage as fixed."""
+
+    label: str
+    tool: str
+    arguments: dict[str, Any]
+
+
 class Finding(Citation):
     kind: str
     topic: str = Field(description="Findings that share one supersede one another.")
@@ -43,6 +56,8 @@ class Finding(Citation):
     valid_from: datetime
     valid_to: datetime | None
     in_force: bool
+    gaps: list[Span] = Field([], description="Where others supersede it, inside its window.")
+    remedy: Remedy | None = None
     supersedes: list[str]
     superseded_by: list[str]
 
@@ -68,10 +83,15 @@ class Draft(Arguments):
 
 
 class Memory:
-    def __init__(self, scenario: str, about: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        scenario: str,
+        about: Mapping[str, str],
+        remedy: Callable[[Finding], Remedy | None] = lambda _: None,
+    ) -> None:
         """`about` has the labels that findings may be about, each with its nodes' name property.
 
-        Those nodes are found by `id`.
+        Those nodes are found by `id`. `remedy` is asked about each finding that is in force.
         """
         # Each index is built again in every copy of a world, so authors and findings share one.
         self.indexes = [*(Index(label, "id") for label in about), Index("Memory", "key")]
@@ -83,12 +103,19 @@ class Memory:
         names = " ".join(
             f"WHEN n:{label} THEN ['{label}', n.id, n.{key}]" for label, key in about.items()
         )
-        self.write = Write(
-            f"{scenario}.remember",
-            Draft,
-            _REMEMBER.replace("<lookups>", lookups).replace("<found>", found),
-            says=lambda draft, _: f"Remembered: {draft.text}",
-        )
+        self._remedy = remedy
+        remember = _REMEMBER.replace("<lookups>", lookups).replace("<found>", found)
+        self._writes = [
+            Write(
+                f"{scenario}.remember",
+                Draft,
+                remember.replace("<cut>", cut),
+                version,
+                says=lambda draft, _: f"Remembered: {draft.text}",
+            )
+            for version, cut in enumerate(_CUT_SHORT, start=1)
+        ]
+        self.write = self._writes[-1]
         self._load = Statement(
             f"{scenario}.load_findings",
             _LOAD.replace("<lookups>", lookups).replace("<found>", found),
@@ -97,7 +124,7 @@ class Memory:
 
     @property
     def cypher(self) -> list[Statement | Write[Any]]:
-        return [self.write, self._load, self._read]
+        return [*self._writes, self._load, self._read]
 
     @staticmethod
     def draft(
@@ -143,7 +170,11 @@ class Memory:
     def findings(self, world: Reader) -> list[Finding]:
         """All of them, closed ones too, oldest first."""
         rows = world.read(self._read)
-        return [_finding(row, rows) for row in rows]
+        found = (_finding(row, rows) for row in rows)
+        return [
+            each.model_copy(update={"remedy": self._remedy(each)}) if each.in_force else each
+            for each in found
+        ]
 
     def in_force(self, world: Reader, kind: str) -> list[Finding]:
         return [each for each in self.findings(world) if each.in_force and each.kind == kind]
@@ -152,12 +183,27 @@ class Memory:
         """For a scenario's diff."""
         for each in self.findings(world):
             yield Fact(
-                f"The finding “{each.text}”", "superseded" if each.superseded_by else "remembered"
+                f"The finding “{each.text}”",
+                ("superseded in part" if each.gaps else "superseded")
+                if each.superseded_by
+                else "remembered",
             )
+
+
+def _holds(start: int, end: int | None, at: int) -> bool:
+    return start <= at and (end is None or at < end)
 
 
 def _finding(row: Row, rows: list[Row]) -> Finding:
     stored, end = row["finding"], row["finding"].get("valid_to")
+    start, now = stored["valid_from"], row["now"]
+    newer = [r["finding"] for r in rows if stored["id"] in r["supersedes"]]
+    gaps = sorted(
+        (max(each["valid_from"], start), each["valid_to"])
+        for each in newer
+        if "valid_to" in each and _holds(start, end, each["valid_to"])
+    )
+    gaps = [(since, until) for since, until in gaps if since < until]
     return Finding(
         **{name: stored[name] for name in ("id", "kind", "text", "example")},
         topic=stored["key"],
@@ -166,12 +212,21 @@ def _finding(row: Row, rows: list[Row]) -> Finding:
         about=[Subject(label=a, key=b, name=c) for a, b, c in sorted(row["about"], reverse=True)],
         valid_from=moment(stored["valid_from"]),
         valid_to=None if end is None else moment(end),
-        in_force=stored["valid_from"] <= row["now"] and (end is None or row["now"] < end),
+        in_force=_holds(start, end, now) and not any(_holds(*gap, now) for gap in gaps),
+        gaps=[Span(start=moment(since), end=moment(until)) for since, until in gaps],
         supersedes=sorted(row["supersedes"]),
-        superseded_by=[r["finding"]["id"] for r in rows if stored["id"] in r["supersedes"]],
+        superseded_by=[each["id"] for each in newer],
     )
 
 
+# An older finding's new end, in each version of the write. One that outlasts the newer keeps its
+# end, and has a gap. Version 1, which logs may hold, ended it regardless.
+_AT_START = "CASE WHEN old.valid_from > since THEN old.valid_from ELSE since END"
+_CUT_SHORT = (
+    _AT_START,
+    f"CASE WHEN $valid_to IS NULL OR old.valid_to <= $valid_to THEN {_AT_START}\n"
+    "    ELSE old.valid_to END",
+)
 _REMEMBER = """
 UNWIND $about AS subject
 WITH seq, coalesce($valid_from, now) AS since, subject[0] AS label, subject[1] AS key
@@ -189,7 +244,7 @@ CREATE (author)-[:WROTE]->(f:Memory:Finding {id: 'finding-' + toString(seq), seq
         valid_from: since, valid_to: $valid_to})
 FOREACH (subject IN subjects | CREATE (f)-[:ABOUT]->(subject))
 FOREACH (old IN superseded |
-  SET old.valid_to = CASE WHEN old.valid_from > since THEN old.valid_from ELSE since END
+  SET old.valid_to = <cut>
   CREATE (f)-[:SUPERSEDES]->(old))
 RETURN {finding: f.id, superseded: size(superseded)} AS result
 """

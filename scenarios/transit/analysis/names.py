@@ -117,6 +117,8 @@ class Gazetteer:
             return
         whole = [key for key, (names, _) in self._spellings.items() if wanted in names]
         yield whole, True
+        if not whole and (lined := re.fullmatch(r"(.+)\(([^()]+)\)", name.strip())):
+            yield from self._on_lines(*lined.groups())
         yield [key for key, (_, parts) in self._spellings.items() if wanted in parts], False
         # Broadway is a station, so on the L it doesn't stand for Broadway Junction.
         if not whole:
@@ -129,6 +131,16 @@ class Gazetteer:
                 ],
                 False,
             )
+
+    def _on_lines(self, name: str, lines: str) -> Iterator[tuple[list[str], bool]]:
+        """As in “8 Av (L)”: the station of that name at which the L stops."""
+        wanted = set(_words(lines))
+        for matches, _ in self._matches(name):
+            yield [key for key in matches if wanted <= self._signs(key)], False
+
+    def _signs(self, key: str) -> set[str]:
+        routes = self._stations[key].routes
+        return {word for route in routes for word in _words(f"{route} {self._state.sign(route)}")}
 
     @lazy
     def _rows(self) -> list[Row]:

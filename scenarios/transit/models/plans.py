@@ -105,6 +105,7 @@ class ClosureResult(Data):
     summary: str
     demand: DemandLabel
     closure: Closure
+    closures: list[Closure] = Field([], description="All that were in force.")
     closed_segments: int
     displaced_riders: int
     boarding_at_closed: int

@@ -11,6 +11,7 @@ from scenarios.transit.models.terms import (
     MAX_LEGS,
     MAX_ROUTES,
     MAX_STRETCHES,
+    STATIONS,
 )
 
 
@@ -18,8 +19,12 @@ class Stretch(Arguments):
     """A stretch of one or more routes, closed in both directions."""
 
     routes: list[Text] = Field(min_length=1, max_length=MAX_ROUTES, description="Such as L or 4.")
-    from_: Text = Field(alias="from", description="A station's id, a GTFS stop id or a name.")
-    to: Text = Field(description="The station at the other end.")
+    from_: Text = Field(
+        alias="from",
+        description="A station's id, a GTFS stop id or a name.",
+        json_schema_extra=STATIONS,
+    )
+    to: Text = Field(description="The station at the other end.", json_schema_extra=STATIONS)
 
 
 RankBy = Literal["gain_per_bus", "score"]
@@ -60,8 +65,12 @@ class Reopening(Arguments):
 class LegRequest(Arguments):
     """A shuttle that runs both ways between two stations."""
 
-    from_: Text = Field(alias="from", description="A station's id, a GTFS stop id or a name.")
-    to: Text
+    from_: Text = Field(
+        alias="from",
+        description="A station's id, a GTFS stop id or a name.",
+        json_schema_extra=STATIONS,
+    )
+    to: Text = Field(json_schema_extra=STATIONS)
     buses: int = Field(ge=1, le=MAX_BUSES, description="Departures an hour each way.")
 
 
@@ -86,4 +95,6 @@ class Search(Arguments):
 class AtStation(Arguments):
     model_config = with_example(station="Bedford Av")
 
-    station: Text = Field(description="A station's id, a GTFS stop id or a name.")
+    station: Text = Field(
+        description="A station's id, a GTFS stop id or a name.", json_schema_extra=STATIONS
+    )

@@ -5,17 +5,17 @@ from typing import Literal
 from pydantic import AwareDatetime, Field
 
 from forkyard.kit import Arguments, Data, Finding, Sentence, Text, with_example
-from scenarios.transit.models.terms import LinkId, LinkKind, RouteId, StationId
+from scenarios.transit.models.terms import STATIONS, LinkId, LinkKind, RouteId, StationId
 
 _STATION = "A station's id, a GTFS stop id or a name."
 
 
 class Report(Arguments):
     author: Text = Field("A visitor", title="Reported by")
-    valid_from: AwareDatetime | None = Field(
-        None, description="Such as 2026-03-01T08:00Z. By default, now."
+    valid_from: AwareDatetime | None = Field(None, title="From", description="By default, now.")
+    valid_to: AwareDatetime | None = Field(
+        None, title="Until", description="By default, until superseded."
     )
-    valid_to: AwareDatetime | None = Field(None, description="By default, until superseded.")
 
 
 class _Bridge(Arguments):
@@ -30,7 +30,7 @@ class _Bridge(Arguments):
 class _Elevator(Arguments):
     model_config = with_example(station="Myrtle-Wyckoff Avs", route="L", working=True)
 
-    station: Text = Field(description=_STATION)
+    station: Text = Field(description=_STATION, json_schema_extra=STATIONS)
     route: Text | None = Field(None, description="Whose platform it serves. By default, all.")
     working: bool
 
@@ -38,7 +38,7 @@ class _Elevator(Arguments):
 class _Note(Arguments):
     model_config = with_example(station="Bedford Av", text="Narrow stairs.")
 
-    station: Text = Field(description=_STATION)
+    station: Text = Field(description=_STATION, json_schema_extra=STATIONS)
     text: Sentence
     topic: Text | None = Field(None, description="It supersedes the station's note on this topic.")
 
@@ -65,8 +65,8 @@ class Findings(Data):
 class TripRequest(Arguments):
     model_config = with_example(**{"from": "Myrtle-Wyckoff Avs", "to": "L02", "step_free": True})
 
-    from_: Text = Field(alias="from", description=_STATION)
-    to: Text
+    from_: Text = Field(alias="from", description=_STATION, json_schema_extra=STATIONS)
+    to: Text = Field(json_schema_extra=STATIONS)
     step_free: bool = Field(False, description="Board, change and leave only where it is known.")
 
 

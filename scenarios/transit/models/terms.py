@@ -2,6 +2,10 @@
 
 from typing import Literal
 
+from forkyard.kit import among
+
+STATIONS = among("stations")
+
 MAX_ROUTES = 40
 MAX_LEGS = 2
 MAX_BUSES = 120

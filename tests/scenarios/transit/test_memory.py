@@ -92,3 +92,33 @@ def test_a_finding_counts_only_inside_its_window(subway):
         == "not_in_graph"
     )
     assert subway.get()["revision"] == revision
+
+
+def outages(box):
+    return [each for each in box.desk.memory(box.id).findings if each.kind == "elevator"]
+
+
+@pytest.mark.parametrize("working", [False, True])
+def test_a_report_about_one_past_day_leaves_the_standing_outage_in_force(subway, working):
+    (standing,) = outages(subway)
+    day = [standing.valid_from + timedelta(days) for days in (1, 2)]
+    window = {"valid_from": day[0].isoformat(), "valid_to": day[1].isoformat()}
+    subway.tool("report_elevator", LIFT | {"working": working} | window)
+    old, _ = outages(subway)
+    assert (old.in_force, old.valid_to) == (True, None)
+    assert [[gap.start, gap.end] for gap in old.gaps] == [day]
+    assert routes_of(subway.tool("plan_trip", WHEELCHAIR)) == ["M"]
+
+
+def test_a_fix_for_today_alone_suspends_the_outage(subway):
+    subway.tool("report_elevator", LIFT | {"working": True, "valid_to": in_days(1)})
+    old, new = outages(subway)
+    assert (old.in_force, old.valid_to, new.in_force) == (False, None, True)
+    assert routes_of(subway.tool("plan_trip", WHEELCHAIR)) == ["L"]
+
+
+def test_an_outage_carries_the_call_that_marks_it_fixed(subway):
+    (outage,) = outages(subway)
+    subway.tool(outage.remedy.tool, outage.remedy.arguments)
+    assert routes_of(subway.tool("plan_trip", WHEELCHAIR)) == ["L"]
+    assert [each.remedy for each in outages(subway)] == [None, None]

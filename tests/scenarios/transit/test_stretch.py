@@ -84,6 +84,7 @@ def test_every_route_can_be_closed_from_end_to_end(subway, nyc):
         ("L", "L08", "A31"),
         ("L", "l08n", "L01S"),
         ("L", "Bedford\u00a0Av", "14 St / 8 Av"),
+        ("L", "Bedford Av", "8 Av (L)"),
         ("L", "Bedford Av (L)", "14th Street/8th Avenue"),
     ],
 )
