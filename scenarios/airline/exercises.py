@@ -20,6 +20,7 @@ FOG, _, TIRED_CREW = (dict(preset.arguments) for preset in PRESETS)
 TRACED = "ZZ169"
 SMALL_DELAY = 45
 DUTY_LIMIT = 780
+MAX_DELAY = 480
 MOST_ACTIONS = 8
 PERCENT_SAVED = 20
 
@@ -37,6 +38,8 @@ def _only(day: Day, preset: dict[str, Any], points: int, what: str) -> Check:
 def _lawful(day: Day, points: int) -> Check:
     if day.rules.duty_limit > DUTY_LIMIT:
         return Check(False, points, f"Put the duty limit back to {DUTY_LIMIT} minutes.")
+    if day.rules.max_delay > MAX_DELAY:
+        return Check(False, points, f"Put the delay limit back to {MAX_DELAY} minutes.")
     failed = broken(run_checks(day.world))
     return Check(not failed, points, f"The day still fails {listing(failed)}.")
 

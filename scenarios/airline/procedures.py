@@ -78,6 +78,7 @@ def _assess(run: Run, own: list[Idea]) -> Containment:
     plans = [_propose(run, idea.label, trial) for idea, trial in ranked]
     return Containment(
         summary=f"{blast.summary} {_verdict(plans)}",
+        disruptions=blast.data.disruptions,
         before=blast.data.day,
         weights=found.data.weights,
         plans=plans,

@@ -37,7 +37,8 @@ def certificates(run: Mapping[str, Any]) -> Iterator[Certificate]:
             yield Certificate(
                 claim=f"{where}: the plan keeps all four invariants",
                 outcome="certified",
-                detail=f"After {counted(waves, 'relaxation')} on its fork, no check gave a row.",
+                detail=f"After {counted(waves, 'relaxation')} on its fork, no check gave a row "
+                "that it didn't excuse.",
             )
 
 

@@ -1,6 +1,9 @@
 """Runs the four checks, and words their rows."""
 
+from collections.abc import Iterator
+
 from forkyard.kit import Reader, Row, Statement
+from forkyard.kit.wording import listing
 from scenarios.airline.models import Checked, Fault
 from scenarios.airline.models.answers import Invariant
 from scenarios.airline.queries import checks
@@ -20,17 +23,37 @@ _WORDS = {
 }
 
 
-def run_checks(world: Reader, *, strict: bool = False, planned: bool = False) -> list[Checked]:
-    return [
-        Checked(
-            invariant=name,
-            title=title,
-            faults=[
-                _fault(name, row) for row in world.read(statement, strict=strict, planned=planned)
-            ],
+def run_checks(world: Reader) -> list[Checked]:
+    return [failing for failing, _ in with_excused(world)]
+
+
+def with_excused(world: Reader) -> Iterator[tuple[Checked, Checked]]:
+    """Each check, and the same with the faults that it excused."""
+    for name, (title, statement) in INVARIANTS.items():
+        rows = world.read(statement)
+        if name == "tail_continuity":
+            gaps = published_gaps(world, [row["subject"] for row in rows if row["excused"]])
+            rows = [r | {"excused": (r["subject"], r["of"], r["found"]) in gaps} for r in rows]
+        failing, excused = (
+            [_fault(name, row) for row in rows if bool(row["excused"]) == wanted]
+            for wanted in (False, True)
         )
-        for name, (title, statement) in INVARIANTS.items()
-    ]
+        yield (
+            Checked(invariant=name, title=title, faults=failing, excused=len(excused)),
+            Checked(invariant=name, title=title, faults=excused),
+        )
+
+
+def published_gaps(world: Reader, flights: list[str]) -> set[tuple[str, str, str]]:
+    """Each of these whose aircraft or crew was published out of place, and where that was."""
+    rows = world.template().read(checks.PUBLISHED_GAPS, flights=flights) if flights else []
+    return {(row["subject"], row["of"], row["found"]) for row in rows}
+
+
+def excuses(results: list[Checked]) -> str:
+    """A sentence to add to a summary, or nothing."""
+    counts = [f"{each.title.lower()} ({each.excused:,})" for each in results if each.excused]
+    return f" Excused, as no worse than with no disruption: {listing(counts)}." if counts else ""
 
 
 def _fault(invariant: str, row: Row) -> Fault:

@@ -22,8 +22,8 @@ _FINDINGS = {
     "still passes, and the fault blocks no plan",
     "short_turns": "A turn under the minimum absorbs no delay, and blocks no plan",
     "broken_duties": "A crew that is out of place, or short of rest, blocks no plan",
-    "long_duties": "A crew that is rostered over the duty limit blocks no plan that leaves it no "
-    "worse",
+    "long_duties": "A crew that is rostered over the duty limit is excused for as long as its "
+    "duty is no longer than rostered",
 }
 _COUNTED = {"overnight", "missing_tails", "broken_rotations", "short_turns"}
 

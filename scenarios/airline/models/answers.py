@@ -64,6 +64,7 @@ class Blast(Data):
     passengers: int
     most_hops: int
     day: Figures = Field(description="For the whole airline.")
+    disruptions: list[Window] = Field([], description="All that are in force.")
 
 
 class HandOff(Data):
@@ -93,12 +94,13 @@ class Checked(Data):
     invariant: Invariant
     title: str
     faults: list[Fault] = Field(description="The query's rows. It passes if there are none.")
+    excused: int = Field(0, description="Other rows, no worse than in the day as published.")
 
 
 class Checks(Data):
     passed: bool
     checks: list[Checked]
-    known: list[Checked] = Field(description="Faults that came with the data.")
+    known: list[Checked] = Field(description="The faults that were excused.")
 
 
 class Idea(Data):
@@ -134,6 +136,7 @@ class Plan(Data):
 
 class Containment(Data):
     summary: str
+    disruptions: list[Window] = Field([], description="All that were in force.")
     before: Figures
     weights: Weights
     plans: list[Plan] = Field(description="The verified ones by cost, then the refused.")

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
-from forkyard.kit import Arguments, Text, with_example
+from forkyard.kit import Arguments, Text, among, with_example
 from scenarios.airline.models.world import MOST_DISRUPTIONS, Kind, Name
 
 MOST_ACTIONS = 400
@@ -16,9 +16,14 @@ ActionKind = Literal["cancel", "spare", "swap", "reserve", "ferry"]
 
 class Disruption(Arguments):
     kind: Kind
-    target: Name = Field(description="A flight's id, an aircraft's tail, or an airport's code.")
+    target: Name = Field(
+        description="A flight's id, an aircraft's tail, or an airport's code.",
+        json_schema_extra=among("airports", "aircraft", "flights"),
+    )
     start: Time | None = Field(
-        None, description="HH:MM on the airline's clock. By default, the target's first movement."
+        None,
+        description="HH:MM on the airline's clock. By default, the target's first movement.",
+        examples=["06:00"],
     )
     minutes: int = Field(ge=1, le=1440, description="How long nothing may leave or land.")
 

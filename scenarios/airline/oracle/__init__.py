@@ -83,7 +83,7 @@ class AirlineOracle:
         for plan in run["result"]["plans"]:
             after, name = world.after(plan["actions"]), f"step_{plan['step']}_plan"
             figures[f"{name}_figures"] = after.figures(plan["actions"])
-            figures[f"{name}_faults"] = [list(fault) for fault in after.faults(world)]
+            figures[f"{name}_faults"] = [list(fault) for fault in after.faults()]
         return figures
 
     def observed(self, run: Json) -> Json:

@@ -136,11 +136,8 @@ class World:
         ends = max(leg.arrives + self.delay(leg.id) for leg in legs)
         return ends - legs[0].departs + self.settings["duty_overhead"]
 
-    def longest_duty(self, crew: str, before: "World") -> int:
-        rostered = self.published.world.duty(crew)
-        if rostered <= self.settings["duty_limit"]:
-            return self.settings["duty_limit"]
-        return max(rostered, before.duty(crew))
+    def longest_duty(self, crew: str) -> int:
+        return max(self.settings["duty_limit"], self.published.world.duty(crew))
 
     def static_faults(self, rosters: Rosters) -> Iterator[Fault]:
         for (via, name), legs in rosters.items():
@@ -154,13 +151,13 @@ class World:
 
     def is_new(self, fault: Fault) -> bool:
         known = self.published.faults.get(fault[:3])
-        return known is None or (isinstance(known, int) and int(fault[3]) < known)
+        return int(fault[3]) < known if isinstance(known, int) else fault[3] != known
 
-    def faults(self, before: "World | None" = None) -> list[Fault]:
-        """Less those that were published, and are no worse. `before` lacks the plan."""
+    def faults(self) -> list[Fault]:
+        """Less those that were published, and are no worse."""
         found = [fault for fault in self.static_faults(self.rosters) if self.is_new(fault)]
         for via, crew in self.rosters:
-            if via == "crew" and self.duty(crew) > self.longest_duty(crew, before or self):
+            if via == "crew" and self.duty(crew) > self.longest_duty(crew):
                 found.append(("duty_limit", crew, "crew", self.duty(crew)))
         for flight, (delay, _, _) in self.lateness.items():
             if delay > self.settings["max_delay"]:

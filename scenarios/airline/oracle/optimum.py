@@ -86,7 +86,7 @@ class _Model:
                 add(self.follows[via, before], after)
             if via == "crew" and legs:
                 duty = legs[-1].arrives - legs[0].departs + world.settings["duty_overhead"]
-                add(self.duty_room[keys[-1]], world.longest_duty(name, world) - duty)
+                add(self.duty_room[keys[-1]], world.longest_duty(name) - duty)
 
     def _share_out(self) -> None:
         stock = free_standby(self.world)

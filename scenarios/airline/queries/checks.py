@@ -1,11 +1,13 @@
-"""The four invariants. Each must return no row.
+"""The four invariants. Each must return no row but those that it excuses.
 
-They pass over a fault that came with the data, unless a plan has made it worse or $strict is set.
+A fault is excused if the published day has it too, and it is no worse now.
 """
 
 from forkyard.kit import Statement
 
-_DUTIES = """
+DUTY_LIMIT = Statement(
+    "airline.check_duty_limit",
+    """
     MATCH (airline:Airline)
     MATCH (f:Flight) WHERE f.status = 'scheduled' AND f.crew IS NOT NULL
     WITH f.crew AS id, airline.duty_limit AS most, airline.duty_overhead AS overhead,
@@ -15,33 +17,19 @@ _DUTIES = """
     WITH collect([id, duty, most]) AS over
     MATCH (c:Crew)
     UNWIND [row IN over WHERE row[0] = c.id] AS row
-    WITH c, row[1] AS duty, row[2] AS most"""
-
-# On a fork, before its plan: a crew rostered over the limit may stay as far over as it is now.
-EXCUSE_DUTIES = Statement(
-    "airline.excuse_duties",
-    f"""{_DUTIES}
-    WHERE c.rostered > most AND duty > c.rostered
-    SET c.rostered = duty
+    RETURN c.id AS subject, 'crew' AS of, row[1] AS found, row[2] AS wanted,
+           row[1] <= c.rostered AS excused
+    ORDER BY subject
     """,
 )
-
-DUTY_LIMIT = Statement(
-    "airline.check_duty_limit",
-    f"""{_DUTIES}
-    WHERE $strict OR c.rostered <= most OR ($planned AND duty > c.rostered)
-    RETURN c.id AS subject, 'crew' AS of, duty AS found, most AS wanted ORDER BY subject
-    """,
-)
-
 MINIMUM_TURN = Statement(
     "airline.check_minimum_turn",
     """
     MATCH (a:Flight)-[e:NEXT_LEG|CREW_NEXT]->(b) WHERE e.slack < 0
     WITH b, e, CASE type(e) WHEN 'NEXT_LEG' THEN ['aircraft', b.known_short_aircraft]
                             ELSE ['crew', b.known_short_crew] END AS known
-    WHERE $strict OR -e.slack > coalesce(known[1], 0)
-    RETURN b.id AS subject, known[0] AS of, e.ground AS found, e.minimum AS wanted
+    RETURN b.id AS subject, known[0] AS of, e.ground AS found, e.minimum AS wanted,
+           -e.slack <= coalesce(known[1], 0) AS excused
     ORDER BY subject, of
     """,
 )
@@ -49,8 +37,9 @@ MINIMUM_TURN = Statement(
 
 def _out_of_place(kind: str, label: str, key: str, edge: str) -> str:
     fault = f"""
-    WHERE place <> b.origin AND ($strict OR b.known_gap_{kind} IS NULL)
-    RETURN b.id AS subject, '{kind}' AS of, place AS found, b.origin AS wanted"""
+    WHERE place <> b.origin
+    RETURN b.id AS subject, '{kind}' AS of, place AS found, b.origin AS wanted,
+           coalesce(b.known_gap_{kind}, false) AS excused"""
     return f"""
     MATCH (a:Flight)-[:{edge}]->(b)
     WITH b, a.destination AS place{fault}
@@ -60,6 +49,7 @@ def _out_of_place(kind: str, label: str, key: str, edge: str) -> str:
     WITH b, owner.starts_at AS place{fault}"""
 
 
+# Its excuse holds only if PUBLISHED_GAPS has the aircraft or the crew in the same place.
 TAIL_CONTINUITY = Statement(
     "airline.check_tail_continuity",
     _out_of_place("aircraft", "Aircraft", "tail", "NEXT_LEG")
@@ -67,6 +57,16 @@ TAIL_CONTINUITY = Statement(
     + _out_of_place("crew", "Crew", "crew", "CREW_NEXT"),
 )
 
+PUBLISHED_GAPS = Statement(
+    "airline.published_gaps",
+    """
+    UNWIND $flights AS id
+    MATCH (b:Flight {id: id})<-[e:NEXT_LEG|CREW_NEXT]-(a)
+    WITH a, b, e WHERE a.destination <> b.origin
+    RETURN b.id AS subject, CASE type(e) WHEN 'NEXT_LEG' THEN 'aircraft' ELSE 'crew' END AS of,
+           a.destination AS found
+    """,
+)
 FINAL_STATUS = Statement(
     "airline.check_final_status",
     """
@@ -79,6 +79,8 @@ FINAL_STATUS = Statement(
       WHEN f.crew IS NULL AND f.ferry IS NULL THEN ['crew', 'none', 'one']
       WHEN f.delay > airline.max_delay THEN ['delay', f.delay, airline.max_delay] END AS fault
     WHERE fault IS NOT NULL
-    RETURN f.id AS subject, fault[0] AS of, fault[1] AS found, fault[2] AS wanted ORDER BY subject
+    RETURN f.id AS subject, fault[0] AS of, fault[1] AS found, fault[2] AS wanted,
+           false AS excused
+    ORDER BY subject
     """,
 )

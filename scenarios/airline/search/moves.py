@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from forkyard.kit import BadInput
 from scenarios.airline.analysis.day import VIAS, Day, Owner
 from scenarios.airline.analysis.draft import Draft, ferry_minutes
+from scenarios.airline.analysis.invariants import published_gaps
 from scenarios.airline.models import Action, Flight
 from scenarios.airline.models.requests import ActionKind
 from scenarios.airline.models.world import Via
@@ -36,6 +37,8 @@ class Catalogue:
         self._day = day
         self._in_breach = in_breach
         self._known = {row["id"]: row for row in day.world.read(reads.KNOWN_FAULTS)}
+        gapped = [id_ for id_, row in self._known.items() if any(row["gap"])]
+        self._gaps = published_gaps(day.world, gapped)
         self._held = {each.target for each in day.disruptions if each.kind == "flight"}
         grounded = {
             ("aircraft", each.target) for each in day.disruptions if each.kind == "aircraft"
@@ -110,7 +113,7 @@ class Catalogue:
         place, ready = self._day.resources(via)[name].starts_at, -(10**6)
         for leg in legs:
             known = self._known.get(leg.id)
-            if place != leg.origin and not (known and known["gap"][which]):
+            if place != leg.origin and (leg.id, via, place) not in self._gaps:
                 return False
             if ready - leg.departs > (known["short"][which] if known else 0):
                 return False

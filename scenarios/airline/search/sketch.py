@@ -103,13 +103,7 @@ class Sketch:
                 yield self._holds, here, self._holds_of(leg, name)
 
     def _allowed(self, crew: str) -> int:
-        day = self._day
-        if day.rostered(crew) <= day.rules.duty_limit:
-            return day.rules.duty_limit
-        legs = day.legs.get(("crew", crew), [])
-        ends = [leg.arrives + (day.late[leg.id].delay if leg.id in day.late else 0) for leg in legs]
-        now = max(ends) - legs[0].departs + day.rules.duty_overhead if legs else 0
-        return max(day.rostered(crew), now)
+        return max(self._day.rules.duty_limit, self._day.rostered(crew))
 
     def learn(self, move: Move) -> None:
         """Work out a move's settings, and their opposites. Call it before any move is made."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from forkyard.kit import Answer, BadInput, Row, World, answered, write_tool
+from forkyard.kit import Answer, BadInput, Row, Suggestion, UnknownName, World, answered, write_tool
 from forkyard.kit.names import find
 from forkyard.kit.wording import clock, counted, minutes_of
 from scenarios.airline.analysis.cascade import settle
@@ -29,6 +29,17 @@ ATTEMPTS = 3
 NEVER = -1
 
 
+def _airport(day: Day, name: str) -> str:
+    """By its code, or by its city."""
+    near = [each for each in day.airports.values() if each.name.casefold() == name.casefold()]
+    if name.upper() in day.airports or not near:
+        return find(name, day.airports, "airport", "target")
+    if len(near) > 1:
+        offered = [Suggestion(value=each.code, label=f"{each.code} ({each.name})") for each in near]
+        raise UnknownName(name, offered, argument="target")
+    return near[0].code
+
+
 def _window(day: Day, asked: Disruption) -> Window:
     if asked.kind == "flight":
         flight = day.flight(asked.target, "target")
@@ -39,7 +50,7 @@ def _window(day: Day, asked: Disruption) -> Window:
         target = find(asked.target, day.aircraft, "aircraft", "target")
         moves = [leg.departs for leg in day.legs.get(("aircraft", target), [])]
     else:
-        target = find(asked.target, day.airports, "airport", "target")
+        target = _airport(day, asked.target)
         flown = [each for each in day.flights.values() if each.status == "scheduled"]
         moves = [each.departs for each in flown if each.origin == target]
         moves += [each.arrives for each in flown if each.destination == target]

@@ -5,9 +5,8 @@ from forkyard.kit.wording import counted, listing
 from scenarios.airline.analysis.cascade import measure, settle
 from scenarios.airline.analysis.day import Day
 from scenarios.airline.analysis.draft import Draft, price_of
-from scenarios.airline.analysis.invariants import broken, run_checks
+from scenarios.airline.analysis.invariants import broken, excuses, run_checks, with_excused
 from scenarios.airline.models import Checks, Ideas, PlanRequest, Search, Trial
-from scenarios.airline.queries.checks import EXCUSE_DUTIES
 from scenarios.airline.queries.writes import ADOPT
 from scenarios.airline.search.ideas import ideas
 from scenarios.airline.search.planner import Planner
@@ -17,17 +16,13 @@ from scenarios.airline.search.planner import Planner
 def check(world: Reader, _: NoArguments) -> Answer[Checks]:
     """Duty limit, minimum turn, tail continuity and final status, on the day as it stands.
 
-    Faults that came with the data are listed apart, and fail nothing.
+    Faults that the published day has too, and that are no worse now, are listed apart.
     """
-    results = run_checks(world)
-    known = []
-    for result, every in zip(results, run_checks(world, strict=True), strict=True):
-        new = set(result.faults)
-        known.append(every.model_copy(update={"faults": [f for f in every.faults if f not in new]}))
+    results, known = map(list, zip(*with_excused(world), strict=True))
     failed = broken(results)
-    summary = f"Fails {listing(failed)}." if failed else "All four checks pass."
-    if came := broken(known):
-        summary += f" The data came with faults of its own: {listing(came)}."
+    summary = (f"Fails {listing(failed)}." if failed else "All four checks pass.") + excuses(
+        results
+    )
     return answered(summary, Checks(passed=not failed, checks=results, known=known))
 
 
@@ -52,10 +47,9 @@ def try_plan(fork: Fork, plan: PlanRequest) -> Answer[Trial]:
     day = Day(fork)
     before, was_late = measure(fork, day.weights), day.late
     adoption = Draft(day, plan.actions).adoption()
-    fork.change(EXCUSE_DUTIES)
     fork.write(ADOPT, adoption)
     late = settle(fork, was_late)
-    results = run_checks(fork, planned=True)
+    results = run_checks(fork)
     after = measure(fork, day.weights, price_of(plan.actions, day.weights))
     settled = {"late": late, "minutes_saved": before.delay_minutes - after.delay_minutes}
     trial = Trial(
@@ -70,4 +64,4 @@ def try_plan(fork: Fork, plan: PlanRequest) -> Answer[Trial]:
         f"and the cost from {before.cost:,} to {after.cost:,}."
     )
     verdict = "Verified." if trial.verified else f"Refused: it fails {listing(broken(results))}."
-    return answered(f"{verdict} {effect}", trial)
+    return answered(f"{verdict} {effect}{excuses(results)}", trial)

@@ -96,6 +96,7 @@ def blast_radius(world: Reader, asked: Radius) -> Answer[Blast]:
         passengers=sum(row["passengers"] for row in rows),
         most_hops=max((row["hops"] for row in rows), default=0),
         day=measure(world, day.weights),
+        disruptions=day.disruptions,
     )
     if not rows:
         return answered(f"{root} is not late." if root else "No flight is late.", blast)

@@ -89,8 +89,8 @@ def test_they_agree_on_seeded_plans_that_are_mostly_unsound(oracle, example_air)
             continue
         after = world.after(actions)
         assert trial["after"] == after.figures(actions), actions
-        assert faults_in(trial["checks"]) == list(map(list, after.faults(world))), actions
-        caught |= {fault[0] for fault in after.faults(world)}
+        assert faults_in(trial["checks"]) == list(map(list, after.faults())), actions
+        caught |= {fault[0] for fault in after.faults()}
     assert caught >= {"duty_limit", "minimum_turn", "tail_continuity"}
 
 
@@ -134,7 +134,7 @@ def test_the_most_fragile_hand_offs_pass_on_what_the_oracle_says(oracle, example
 
 def cost_of(world, actions):
     after = world.after(actions)
-    return None if after.faults(world) else after.figures(actions)["cost"]
+    return None if after.faults() else after.figures(actions)["cost"]
 
 
 def test_highs_finds_what_trying_every_plan_finds(oracle):

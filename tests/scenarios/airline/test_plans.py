@@ -65,7 +65,7 @@ def test_final_status_catches_a_flight_left_neither_flown_nor_cancelled(shuttle)
     assert faults(shuttle, act("cancel", "A3"), act("cancel", "A4")) == []
 
 
-def test_a_fault_that_came_with_the_data_blocks_only_a_plan_that_worsens_it(open_airline):
+def test_a_fault_that_came_with_the_data_is_excused_only_while_it_is_no_worse(open_airline):
     box = open_airline(
         f"""{HEADER}
         F1,X,P,MSP,ORD,06:00,07:00
@@ -84,11 +84,23 @@ def test_a_fault_that_came_with_the_data_blocks_only_a_plan_that_worsens_it(open
     }
     assert faults(box, act("swap", "F2", "G2")) == [["minimum_turn", "F2", "aircraft", 10]]
 
+    assert [each["excused"] for each in checked["checks"]] == [1, 2, 2, 0]
+    assert "Excused, as no worse" in box.tool("try_plan")["summary"]
+    # X is published at STL before F3. The spare is at yet another airport.
+    assert faults(box, act("spare", "F3", "S1")) == [["tail_continuity", "F3", "aircraft", "ORD"]]
+
     box.tool("disrupt", hold("F3", 15))
-    assert faults(box) == []
-    assert box.tool("check")["data"]["passed"]
-    box.tool("disrupt", {"kind": "aircraft", "target": "Y", "start": "19:00", "minutes": 90})
-    assert ["duty_limit", "P", "crew", 990] in faults(box, act("swap", "F2", "G2"))
+    assert faults(box) == [["duty_limit", "P", "crew", 915]]
+    assert not box.tool("check")["data"]["passed"]
+
+
+def test_lowering_the_duty_limit_lets_no_plan_through(local):
+    box = local.open("airline")
+    box.tool("disrupt", hold("ZZ434", 100))
+    for limit in (780, 700, 120):
+        box.tool("set_rules", {"duty_limit": limit})
+        assert [fault[3] for fault in faults(box)].count(790) == 1
+        assert box.desk.attempt(box.id, "keep_the_crew_legal", {}).score == 2
 
 
 @pytest.mark.parametrize(
