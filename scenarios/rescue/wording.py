@@ -9,4 +9,10 @@ REASONS = {
     "NOT_LEAD": "it only supports the lead",
 }
 
+
+def explained(code: str) -> str:
+    """A reason's code, with its plain words."""
+    return f"{code}: {REASONS[code]}"
+
+
 POLICY_NAMES = {"overwrite": "Overwrite", "reject": "Reject", "fence_and_keep": "Fence and keep"}

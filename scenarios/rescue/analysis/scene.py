@@ -104,7 +104,7 @@ class Scene:
             clock=self.clock,
             worksites=list(self.worksites.values()),
             teams=list(self.teams.values()),
-            alerts=[Alert(**row["alert"]) for row in self.world.read(reads.ALERTS)],
+            alerts=[Alert(**row["alert"], **row) for row in self.world.read(reads.ALERTS)],
             queue=self.queue,
             reports=self.reports(self.clock.minute),
             tally=self.tally,

@@ -207,6 +207,7 @@ class Proposal(Data):
     subject: int = Field(description="The id of the reassignment or the alert.")
     worksite: str
     title: str
+    live: int | None = Field(None, description="Of a re-triage: the count that it leaves.")
 
 
 class FollowUp(Data):

@@ -91,6 +91,14 @@ class Observation(Data):
     conflicts_with: str | None = None
 
 
+class Count(Data):
+    """A number of people alive, with who counted them and when."""
+
+    live: int
+    team: str
+    seen: int
+
+
 class Alert(Data):
     """Word of survivors, waiting for a person."""
 
@@ -100,6 +108,8 @@ class Alert(Data):
     live: int = Field(description="The most that any of its reports counts.")
     reports: int
     word: str = Field(description="The observation that counts them.")
+    reported: Count | None = Field(None, description="What that observation says.")
+    on_record: Count | None = Field(None, description="The worksite's own count, if it has one.")
 
 
 class Reassignment(Data):

@@ -149,7 +149,9 @@ class Day:
                 self._relieve({"reassignment": wait.id, "worksite": worksite})
         for worksite, site in self.model.worksites.items():
             if (alert := site.alert) and self._ready("alert", alert.id):
-                shown = {"alert": alert.id, "reports": alert.reports - self._chance(GARBLED)}
+                reports = alert.reports - self._chance(GARBLED)
+                counts = {"on_record": site.live, "live": site.live or alert.live}
+                shown = {"alert": alert.id, "reports": reports, **counts}
                 self._do("settle_alert", worksite=worksite, **shown, reopen=self._chance(RETRIAGED))
 
     def _relieve(self, waiting: dict[str, Any]) -> None:

@@ -293,13 +293,16 @@ class Model:
     def _settle_alert(self, sent: Json) -> Result:
         site = self.worksites[sent["worksite"]]
         alert = site.alert
-        if self.ended or not alert or (alert.id, alert.reports) != (sent["alert"], sent["reports"]):
+        if not alert or (alert.id, alert.reports) != (sent["alert"], sent["reports"]):
             return None
-        site.alert = None
+        # The write's first version named no count.
+        if sent.get("on_record", site.live) != site.live:
+            return None
+        site.alert, live = None, sent.get("live", alert.live)
         if sent["reopen"]:
-            site.triage, site.status, site.live = "A", "RESCUE", alert.live
+            site.triage, site.status, site.live = "A", "RESCUE", live
             site.set_by, site.has_fact = None, True
-        return {"live": alert.live, "minute": self.minute}
+        return {"live": live, "minute": self.minute}
 
     def standing(self) -> dict[str, Any]:
         sites = self.worksites.items()

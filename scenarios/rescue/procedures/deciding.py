@@ -6,11 +6,11 @@ from typing import Any
 
 from forkyard.kit import BadInput, Data, Done, NoArguments, Run, procedure
 from forkyard.kit.models import dump
-from forkyard.kit.wording import counted
+from forkyard.kit.wording import clock, counted
 from scenarios.rescue.models.answers import Offer, Offers, Outcome, Proposal, Standing
-from scenarios.rescue.models.changes import Keeping, Reassigning, Settling
+from scenarios.rescue.models.changes import Keeping, Reassigning, SettlingWithCount
 from scenarios.rescue.models.requests import Relief, Speed
-from scenarios.rescue.models.world import Board
+from scenarios.rescue.models.world import Alert, Board, Count
 from scenarios.rescue.queries.decisions import KEEP, REASSIGN, SETTLE
 from scenarios.rescue.tools.dispatching import find_relief, say_offer
 from scenarios.rescue.tools.looking import board
@@ -18,10 +18,10 @@ from scenarios.rescue.tools.timing import play, tick
 
 
 @contextmanager
-def paused(run: Run) -> Iterator[int]:
+def paused(run: Run, *, after_the_end: bool = False) -> Iterator[int]:
     """Gives the minute. A tick between two steps would make them disagree."""
     now = run.call(tick, title="Read the clock").data.clock
-    if now.ended:
+    if now.ended and not after_the_end:
         raise BadInput("This exercise has ended. Reset the sandbox for a new one.")
     if not now.speed:
         yield now.minute
@@ -43,7 +43,7 @@ class Counsel(Data):
 @procedure("Review what waits", consults="A model says what to decide first, and why")
 def review(run: Run, _: NoArguments) -> Outcome:
     """Put each silent lead's worksite and each alert before a person."""
-    with paused(run):
+    with paused(run, after_the_end=True):
         end = Conclusion(run)
         if end.proposals:
             _take_counsel(run, end)
@@ -70,7 +70,7 @@ class Conclusion:
         self.seen = run.call(board)
         self.offers: list[Offer] = []
         self.proposals = list(_on_alerts(run, self.seen))
-        if self.seen.data.queue:
+        if self.seen.data.queue and not self.seen.data.clock.ended:
             found = run.call(find_relief, Relief(team=relief))
             self.offers = found.data.offers
             self.proposals += _on_silence(run, found)
@@ -89,26 +89,48 @@ class Conclusion:
 
 def _on_alerts(run: Run, seen: Done[Board]) -> Iterator[Proposal]:
     for alert in seen.data.alerts:
-        worksite = alert.worksite
-        word = (
-            f"{counted(alert.live, 'person', 'people')} may be alive at {worksite}, "
-            f"by {counted(alert.reports, 'report')}."
-        )
-        choices: dict[Any, str] = {
-            "retriage": f"Re-triage {worksite} for rescue",
-            "dismiss": f"Dismiss the alert at {worksite}",
-        }
-        for kind, title in choices.items():
-            change = Settling(
-                alert=alert.id, worksite=worksite, reports=alert.reports, reopen=kind == "retriage"
+        worksite, on_record = alert.worksite, alert.on_record.live if alert.on_record else None
+        # The count on record comes first, so that the recommended choice changes no count.
+        counts = list(dict.fromkeys(filter(None, [on_record, alert.live])))
+        choices: list[tuple[Any, int, str]] = [
+            (
+                "retriage",
+                live,
+                f"Re-triage {worksite} for rescue" + f", with {live} alive" * (len(counts) > 1),
+            )
+            for live in counts
+        ]
+        choices.append(("dismiss", alert.live, f"Dismiss the alert at {worksite}"))
+        for kind, live, title in choices:
+            change = SettlingWithCount(
+                alert=alert.id,
+                worksite=worksite,
+                reports=alert.reports,
+                reopen=kind == "retriage",
+                on_record=on_record,
+                live=live,
             )
             yield Proposal(
-                decision_id=run.propose(SETTLE, change, title=title, summary=word, evidence=seen),
+                decision_id=run.propose(
+                    SETTLE, change, title=title, summary=_say_alert(alert), evidence=seen
+                ),
                 kind=kind,
                 subject=alert.id,
                 worksite=worksite,
                 title=title,
+                live=live if change.reopen else None,
             )
+
+
+def _say_alert(alert: Alert) -> str:
+    def source(count: Count | None) -> str:
+        return f", as {count.team} saw at {clock(count.seen)}" if count else ""
+
+    said = f"{counted(alert.live, 'person', 'people')} may be alive at {alert.worksite}"
+    said += f"{source(alert.reported)}."
+    if alert.on_record and alert.on_record != alert.reported:
+        said += f" The count on record is {alert.on_record.live}{source(alert.on_record)}."
+    return said
 
 
 def _on_silence(run: Run, found: Done[Offers]) -> Iterator[Proposal]:

@@ -103,14 +103,16 @@ def late_sync(run: Run, asked: LateSync) -> Told:
     """Whoever took over finds nobody and closes the worksite. Then the silent team's tablet syncs,
     under the lease that it last knew of.
     """
-    late = asked.report
+    late, decided = asked.report, asked.decided
     with paused(run) as minute:
         leases = [team.lease for team in run.call(board).data.teams if team.lease and not team.free]
         for lease in leases:
             if (lease.worksite, lease.role) == (late.worksite, "lead") and lease.team != late.team:
-                minute = _move_to(run, minute, asked.decided + UNTIL_CLOSED)
+                # The clock may have moved on between the question and the reassignment.
+                decided = max(decided, lease.granted)
+                minute = _move_to(run, minute, decided + UNTIL_CLOSED)
                 run.call(report, _closing(lease), title=f"{lease.team} finds nobody")
-        _move_to(run, minute, asked.decided + UNTIL_SYNCED)
+        _move_to(run, minute, decided + UNTIL_SYNCED)
         compared = run.call(compare_policies, Sequel(reports=[late]))
         queued = Message(**late.model_dump(exclude={"team"}))
         synced = run.call(sync, Sync(team=late.team, reports=[queued]), title="The tablet syncs")
@@ -129,7 +131,7 @@ def late_sync(run: Run, asked: LateSync) -> Told:
         **outcome,
         verdict=verdict,
         seen=verdict.seen,
-        decided=asked.decided,
+        decided=decided,
         synced=verdict.arrived,
         unknown_minutes=unknown,
         policies=compared.data.policies,

@@ -1,7 +1,7 @@
 """What only a person's approval writes. Each goes stale by its own subject, not by the clock."""
 
 from forkyard.kit import Statement, Write
-from scenarios.rescue.models.changes import Keeping, Reassigning, Settling
+from scenarios.rescue.models.changes import Keeping, Reassigning, Settling, SettlingWithCount
 from scenarios.rescue.queries.fragments import EARLIER, granting, valid_lease
 
 _SITE = """
@@ -18,6 +18,13 @@ _RELIEVED = f"""{_PENDING}
     WHERE own IS NULL AND relief.welfare = 'green' AND relief.at = $origin"""
 _OPEN = f"""{_SITE}
     MATCH (w)<-[:AT]-(alert:Alert {{id: $alert, state: 'OPEN', reports: $reports}})"""
+# Word of survivors can be settled after the exercise has ended, since it can still arrive.
+_AS_SHOWN = """
+    MATCH (x:Exercise {id: 1})
+    WITH seq, x.minute AS minute
+    MATCH (w:Worksite {id: $worksite})
+    WITH seq, minute, w WHERE coalesce(w.live, -1) = coalesce($on_record, -1)
+    MATCH (w)<-[:AT]-(alert:Alert {id: $alert, state: 'OPEN', reports: $reports})"""
 
 
 def _holds(name: str, guard: str) -> Statement:
@@ -52,7 +59,7 @@ KEEP = Write(
     for_approval=True,
 )
 
-SETTLE = Write(
+SETTLE_V1 = Write(
     "rescue.settle_alert",
     Settling,
     f"""{_OPEN}
@@ -69,5 +76,27 @@ SETTLE = Write(
         else f"Dismissed the alert at {settle.worksite}"
     ),
     holds=_holds("settle_alert", _OPEN),
+    for_approval=True,
+)
+
+SETTLE = Write(
+    "rescue.settle_alert",
+    SettlingWithCount,
+    f"""{_AS_SHOWN}
+    SET alert.state = CASE WHEN $reopen THEN 'RETRIAGED' ELSE 'DISMISSED' END,
+        alert.decided = minute, alert.number = seq
+    FOREACH (_ IN CASE WHEN $reopen THEN [1] ELSE [] END |
+      SET w.triage = 'A', w.status = 'RESCUE', w.set_by = null, w.live = $live,
+          w.fact = CASE WHEN $live = alert.live THEN alert.word ELSE w.fact END,
+          alert.chosen = $live)
+    RETURN {{live: $live, minute: minute}} AS result
+    """,
+    version=2,
+    says=lambda settle, _: (
+        f"Re-triaged {settle.worksite} as A, for rescue, with {settle.live} alive"
+        if settle.reopen
+        else f"Dismissed the alert at {settle.worksite}"
+    ),
+    holds=_holds("settle_alert_as_shown", _AS_SHOWN),
     for_approval=True,
 )

@@ -19,6 +19,7 @@ from scenarios.rescue.queries.fragments import (
     granting,
     valid_lease,
 )
+from scenarios.rescue.wording import explained
 
 
 def say_claim(claim: Claim, result: Row) -> str:
@@ -82,7 +83,7 @@ def say_change(asked: Release, result: Row) -> str:
         return f"{asked.team} renewed its lease until {clock(result['expires'])}."
     if result["outcome"] == "RELEASED":
         return f"{asked.team} released its lease."
-    return f"{asked.team} was refused: {result['outcome']}."
+    return f"{asked.team} was refused ({explained(result['outcome'])})."
 
 
 RENEW = Write(

@@ -28,8 +28,20 @@ TEAMS = Statement(
     """,
 )
 LEASES = Statement("rescue.leases", "MATCH (l:Lease) RETURN properties(l) AS lease ORDER BY l.id")
+# A worksite's count comes from its lead, or from word that a person took up.
 ALERTS = Statement(
-    "rescue.alerts", "MATCH (a:Alert {state: 'OPEN'}) RETURN properties(a) AS alert ORDER BY a.id"
+    "rescue.alerts",
+    """
+    MATCH (a:Alert {state: 'OPEN'})-[:AT]->(w:Worksite)
+    WITH a, w, [(w)<-[:AT]-(past:Alert) WHERE past.state = 'RETRIAGED' | past.word] AS taken_up
+    MATCH (word:Observation {id: a.word})
+    OPTIONAL MATCH (w)<-[:ABOUT]-(o:Observation)
+    WHERE o.live = w.live AND (o.fence IS NULL OR o.id IN taken_up)
+    WITH a, word, o ORDER BY o.number
+    WITH a, word, collect(o)[-1] AS counted
+    RETURN properties(a) AS alert, properties(word) AS reported, properties(counted) AS on_record
+    ORDER BY a.id
+    """,
 )
 QUEUE = Statement(
     "rescue.queue",

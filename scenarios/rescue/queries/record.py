@@ -21,7 +21,8 @@ CHANGES = Statement(
       RETURN o.number AS number, o.worksite AS worksite, o.status AS status, o.live AS live
       UNION ALL
       MATCH (a:Alert {state: 'RETRIAGED'}) WHERE a.decided <= $minute
-      RETURN a.number AS number, a.worksite AS worksite, 'RESCUE' AS status, a.live AS live
+      RETURN a.number AS number, a.worksite AS worksite, 'RESCUE' AS status,
+             coalesce(a.chosen, a.live) AS live
     }
     WITH worksite, status, live ORDER BY number
     RETURN worksite, collect(status)[-1] AS status, collect(live)[-1] AS live

@@ -5,6 +5,7 @@ from forkyard.kit.wording import counted
 from scenarios.rescue.models.changes import Reporting
 from scenarios.rescue.models.requests import Report
 from scenarios.rescue.queries.fragments import EXERCISE, HEARD, WAITING
+from scenarios.rescue.wording import explained
 
 FENCE = """
          CASE WHEN l IS NULL THEN 'UNKNOWN_LEASE'
@@ -34,7 +35,9 @@ def say_report(report: Report, result: Row) -> str:
     alive = None if report.live is None else f"{counted(report.live, 'person', 'people')} alive"
     said = ", ".join(filter(None, [report.status, alive])) or "no change"
     fence = result.get("fence")
-    fate = "Counted" if not fence else f"{'Refused' if report.status else 'Fenced'} ({fence}), kept"
+    fate = "Counted"
+    if fence:
+        fate = f"{'Refused' if report.status else 'Fenced'} ({explained(fence)}), kept"
     told = ", and raised with a person" * result["escalated"]
     return f"{report.team} on {report.worksite}: {said}. {fate}{told}."
 

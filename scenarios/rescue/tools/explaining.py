@@ -9,7 +9,7 @@ from scenarios.rescue.models.answers import Hop, Known, KnownTeam, KnownWorksite
 from scenarios.rescue.models.requests import WhichMinute, WhichReport
 from scenarios.rescue.models.world import AMBER_MINUTES, RED_MINUTES, Lease, Observation, Welfare
 from scenarios.rescue.queries import reads, record
-from scenarios.rescue.wording import REASONS
+from scenarios.rescue.wording import REASONS, explained
 
 
 @tool("Why was it refused?")
@@ -38,7 +38,7 @@ def _path(
     times = f"seen {clock(report.seen)}, arrived {clock(report.arrived)}"
     yield Hop(kind="Observation", via=None, text=f"{report.team} on {report.worksite}: {times}")
     if reason := walk["reason"]:
-        yield Hop(kind="RejectedWrite", via="CAUSED", text=f"{reason}: {REASONS[reason]}")
+        yield Hop(kind="RejectedWrite", via="CAUSED", text=explained(reason))
     chain = [Lease(**each) for each in walk["leases"] or ()]
     for number, lease in enumerate(chain):
         # A report that changed no status has no RejectedWrite, and names its lease itself.

@@ -8,6 +8,7 @@ from scenarios.rescue.analysis.timekeeping import catch_up
 from scenarios.rescue.models.answers import Lessons
 from scenarios.rescue.queries import reads, record
 from scenarios.rescue.queries.clock import CLOCK, END
+from scenarios.rescue.wording import REASONS
 
 MOST_OF_A_KIND = 3
 _WAIT_ENDED = {
@@ -62,7 +63,9 @@ def _derive(world: Reader, minute: int) -> Iterator[tuple[str, str, int]]:
         yield "silence", f"{row['team']} was silent for {silence}.", row["minutes"]
     if refused := world.read(reads.REFUSED):
         total = sum(row["writes"] for row in refused)
-        reasons = listing([f"{row['writes']:,} as {row['reason']}" for row in refused])
+        reasons = "; ".join(
+            f"{row['writes']:,} as {row['reason']} ({REASONS[row['reason']]})" for row in refused
+        )
         yield "refusals", f"The fence refused {counted(total, 'status change')}: {reasons}.", total
     for row in world.read(record.CONTESTED):
         text = f"{row['worksite']} was the most contested: {counted(row['claims'], 'claim')} lost."

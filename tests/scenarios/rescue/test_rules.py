@@ -95,6 +95,62 @@ def test_a_contradiction_is_linked_and_survivors_reach_a_person(kotka):
     assert (site["triage"], site["status"], site["live"], site["lead"]) == ("A", "RESCUE", 3, FIRST)
 
 
+def retriages(kotka):
+    proposals = kotka.run("review")["result"]["proposals"]
+    return {each["live"]: each["decision_id"] for each in proposals if each["kind"] == "retriage"}
+
+
+@pytest.mark.parametrize("chosen", [6, 2])
+def test_a_person_chooses_between_the_leads_count_and_another_teams(kotka, chosen):
+    lead = kotka.claim()
+    kotka.report(lead, live=6)
+    kotka.approve(retriages(kotka)[6])
+    kotka.do("advance", minutes=20)
+    kotka.report(kotka.claim(SECOND, role="support"), live=2)
+    (alert,) = kotka.do("board")["alerts"]
+    assert alert["on_record"] == {"live": 6, "team": FIRST, "seen": 480}
+    assert alert["reported"] == {"live": 2, "team": SECOND, "seen": 500}
+    offered = retriages(kotka)
+    assert list(offered) == [6, 2]
+    kotka.approve(offered[chosen])
+    known = next(each for each in kotka.do("known_at")["worksites"] if each["id"] == SITE)
+    assert kotka.site()["live"] == known["live"] == chosen
+
+    kotka.report({"team": THIRD, "worksite": SITE}, live=9)
+    assert list(retriages(kotka)) == [chosen, 9]
+
+
+def test_a_retriage_never_puts_back_a_count_that_the_lead_has_corrected(kotka):
+    lead = kotka.claim()
+    kotka.report(lead, live=6)
+    shown = retriages(kotka)
+    kotka.report(lead, live=3)
+    with pytest.raises(SandboxMoved):
+        kotka.approve(shown[6])
+    kotka.approve(kotka.run("review")["result"]["decision_id"])
+    assert kotka.site()["live"] == 3
+
+
+def test_an_alert_that_arrives_after_the_end_can_be_settled(kotka):
+    lead = kotka.claim()
+    kotka.claim(SECOND, "A-1")
+    kotka.fall_silent(SECOND)
+    kotka.do("end_exercise")
+    kotka.report(lead, live=4)
+    offered = kotka.proposals()
+    assert offered.keys() == {"retriage", "dismiss"}
+    kotka.approve(offered["retriage"])
+    assert (kotka.do("board")["alerts"], kotka.site()["status"]) == ([], "RESCUE")
+
+
+def test_a_refusals_code_comes_with_plain_words(kotka):
+    lease = kotka.claim()
+    kotka.do("release", team=FIRST)
+    late = kotka.tool("report", lease | {"message": "late", "status": "SEARCH"})
+    for answer in (late, kotka.tool("renew", {"team": FIRST})):
+        assert "STALE_EPOCH: its lease has been released" in answer["summary"]
+
+
 def test_a_resend_is_stored_once_and_a_reused_message_id_loses_nothing(kotka):
     lease = kotka.claim() | {"message": "one", "seen": 2000}
     first = kotka.report(lease, live=1)

@@ -88,3 +88,11 @@ def test_every_drill_holds_in_a_sandbox_that_is_in_use(kotka, oracle):
 def test_a_random_case_agrees_with_the_oracle(kotka, oracle, number):
     case = oracle.random_cases(3, seed=1)[number]
     assert mismatches(oracle, kotka.run(case.procedure, dict(case.arguments))) == []
+
+
+def test_the_story_goes_on_from_the_minute_of_the_reassignment(kotka):
+    asked = kotka.run()["result"]
+    kotka.do("advance", minutes=120)
+    kotka.approve(kotka.proposals()["reassign"])
+    told = kotka.run(**asked["follow_up"])["result"]
+    assert (asked["decided"], told["decided"], told["synced"]) == (760, 880, 970)
