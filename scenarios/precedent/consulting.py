@@ -45,7 +45,9 @@ def by_model(run: Run, read: Done[CaseFile], recalled: Done[Recalled]) -> list[A
         if each.action in taken or (known and not cited):
             continue
         asked = Checking(case=file.case.id, action=each.action, beside=[a.action for a in advice])
-        if checked := run.attempt(check_action, asked):
+        checked = run.attempt(check_action, asked)
+        # Only a person changes what a person has approved.
+        if checked and not checked.data.moves_again:
             taken.append(each.action)
             sources = {read.number: case, recalled.number: precedents}
             run.say(each.why, sources, speaker=checked.data.title)

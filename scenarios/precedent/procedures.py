@@ -1,14 +1,14 @@
 """The loop: recall, propose, decide, close, and recall better."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from forkyard.kit import Done, Preset, Run, procedure
+from forkyard.kit import Preset, Run, procedure
 from forkyard.kit.wording import counted
 from scenarios.precedent.advice.forecast import CONSULTED
 from scenarios.precedent.consulting import by_model
+from scenarios.precedent.datasets.schema import Action
 from scenarios.precedent.models.answers import (
     Advice,
-    Advised,
     Amended,
     FollowUp,
     Handling,
@@ -24,7 +24,8 @@ from scenarios.precedent.models.requests import (
     Since,
     WhichCase,
 )
-from scenarios.precedent.queries.writes import APPROVE
+from scenarios.precedent.models.world import Covered
+from scenarios.precedent.queries.writes import APPROVE, REBOOK_AGAIN
 from scenarios.precedent.tools.keeping import close_case
 from scenarios.precedent.tools.proposing import as_decision, check_action, propose
 from scenarios.precedent.tools.reading import case
@@ -38,12 +39,29 @@ NEXT = Preset(
 )
 
 
-def deciding(case_id: str, advice: Sequence[Advice]) -> Deciding:
+def deciding(
+    case_id: str, advice: Sequence[Advice], moves: Mapping[int | None, Action] | None = None
+) -> Deciding:
     items = [
-        Item(action=each.action, title=each.title, cites=[chip.id for chip in each.cites])
+        Item(
+            action=each.action,
+            title=each.title,
+            cites=[chip.id for chip in each.cites],
+            after=moves.get(each.action.party)
+            if moves and each.action.kind in ("meal", "hotel")
+            else None,
+        )
         for each in advice
     ]
     return Deciding(case=case_id, items=items)
+
+
+def _moves(parties: Sequence[Covered], advice: Sequence[Advice]) -> dict[int | None, Action]:
+    """By party: the rebooking or the hold that is proposed for it."""
+    actions = [each.action for each in advice]
+    held = {each.flight: each for each in actions if each.kind == "hold"}
+    rebooked = {each.party: each for each in actions if each.kind == "rebook"}
+    return {each.number: held[each.flight] for each in parties if each.flight in held} | rebooked
 
 
 @procedure("Handle a case", [NEXT], consults="A model proposes the actions, and cites precedents")
@@ -59,17 +77,22 @@ def handle(run: Run, asked: WhichCase) -> Handling:
         advice, complete = suggested, False
         said = f"{counted(len(advice), 'action')} of the model's passed the desk's checks."
     everything = f"All {counted(len(advice), 'action')} for {name}"
+    moves = _moves(read.data.coverage.parties, advice)
+
+    def put(chosen: Sequence[Advice], title: str, summary: str) -> str:
+        change = deciding(name, chosen, moves)
+        return run.propose(APPROVE, change, title=title, summary=summary, evidence=advised)
+
     return Handling(
         summary=f"{read.summary} {said}",
         case=name,
         precedents=recalled.data.precedents,
         likely_delay=advised.data.likely_delay,
         proposals=[
-            Proposal(**dict(each), decision_id=_put(run, advised, [each], each.title, each.why))
-            for each in advice
+            Proposal(**dict(each), decision_id=put([each], each.title, each.why)) for each in advice
         ],
         coverage=read.data.coverage,
-        decision_id=_put(run, advised, advice, everything, said) if advice else None,
+        decision_id=put(advice, everything, said) if advice else None,
         follow_up=FollowUp(procedure=close.name, arguments={"case": name}) if complete else None,
         sources={
             "coverage": read.number,
@@ -79,19 +102,13 @@ def handle(run: Run, asked: WhichCase) -> Handling:
     )
 
 
-def _put(run: Run, step: Done[Advised], advice: Sequence[Advice], title: str, summary: str) -> str:
-    change = deciding(step.data.case, advice)
-    return run.propose(APPROVE, change, title=title, summary=summary, evidence=step)
-
-
 @procedure("Edit or add an action")
 def amend(run: Run, asked: Amendment) -> Amended:
     """Check an action of your own, in place of a proposed one or beside them, and propose it."""
     checked = run.call(check_action, Checking(**dict(asked)))
     change, title = as_decision(asked, checked.data), checked.data.title
-    decision_id = run.propose(
-        APPROVE, change, title=title, summary=checked.summary, evidence=checked
-    )
+    write = REBOOK_AGAIN if checked.data.moves_again else APPROVE
+    decision_id = run.propose(write, change, title=title, summary=checked.summary, evidence=checked)
     return Amended(**dict(checked.data), summary=checked.summary, decision_id=decision_id)
 
 

@@ -71,6 +71,7 @@ class Checked(Data):
     case: str
     title: str
     passengers: int
+    moves_again: bool = Field(False, description="It takes the place of an approved rebooking.")
 
 
 class Closed(Data):

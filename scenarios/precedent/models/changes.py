@@ -20,6 +20,12 @@ class Item(Arguments):
     title: Text
     cites: list[Label] = Field([], max_length=MOST_CITED)
     instead_of: Action | None = None
+    after: Action | None = Field(
+        None,
+        description="Of a meal or a hotel: the proposed move that calls for it.",
+        # The writes' first versions logged no such field, and must be logged again as they were.
+        exclude_if=lambda action: action is None,
+    )
 
 
 class Deciding(Arguments):

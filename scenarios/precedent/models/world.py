@@ -94,6 +94,7 @@ class Decided(Data):
     instead_of: Action | None = Field(None, description="Of an edit: what had been proposed.")
     title: str
     cites: list[Chip]
+    replaced: bool = Field(False, description="Of a rebooking: the party has been moved again.")
 
 
 class CaseFile(Data):

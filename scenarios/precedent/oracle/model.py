@@ -67,7 +67,7 @@ class Model:
             self._vectors = numpy.vstack([self._vectors, sent["vector"]])
         else:
             for item in sent["items"]:
-                self._decide(sent["case"], item, approved=statement == "precedent.approve")
+                self._decide(sent["case"], item, approved=statement != "precedent.reject")
 
     def _open(self, case: Json) -> None:
         name = f"D-{len(self.parties) + 1}"
@@ -89,8 +89,14 @@ class Model:
         party = self.parties[case][action["party"] - 1]
         party.given.add(action["kind"])
         if action["kind"] == "rebook":
+            # A party keeps its seats on the flight that it booked.
+            if party.flight != party.booked:
+                self.flights[party.flight]["seats"] += party.size
             party.flight = action["flight"]
-            self.flights[party.flight]["seats"] -= party.size
+            if party.flight == party.booked:
+                party.given.remove("rebook")
+            else:
+                self.flights[party.flight]["seats"] -= party.size
 
     def fits(self, case: str, action: Json) -> bool:
         parties, flight = self.parties[case], self.flights.get(action["flight"], {})
@@ -98,14 +104,13 @@ class Model:
             booked = any(party.booked == action["flight"] for party in parties)
             return booked and bool(action["minutes"] > flight["held"])
         party = parties[action["party"] - 1]
-        return action["kind"] not in party.given and (
-            action["kind"] != "rebook"
-            or (
-                flight["id"] != party.booked
-                and flight["destination"] == self.flights[party.booked]["destination"]
-                and flight["departs"] + flight["held"] >= self._ready[case]
-                and flight["seats"] >= party.size
-            )
+        if action["kind"] != "rebook":
+            return action["kind"] not in party.given
+        return bool(
+            flight["id"] != party.flight
+            and flight["destination"] == self.flights[party.booked]["destination"]
+            and flight["departs"] + flight["held"] >= self._ready[case]
+            and (flight["id"] == party.booked or flight["seats"] >= party.size)
         )
 
     def lacks(self, case: str) -> list[list[str]]:

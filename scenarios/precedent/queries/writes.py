@@ -1,5 +1,7 @@
 """Opening a case, deciding its actions, and closing it."""
 
+from typing import Any
+
 from forkyard.kit import Row, Statement, Write
 from forkyard.kit.wording import counted
 from scenarios.precedent.models.changes import Deciding, Resolving
@@ -135,24 +137,75 @@ REJECT = Write(
     for_approval=True,
 )
 
-APPROVE = Write(
-    "precedent.approve",
-    Deciding,
-    _faults(_UNDECIDED + _FITS)
-    + _recording(
-        "CASE WHEN item.instead_of IS NULL THEN 'approved' ELSE 'edited' END",
-        """
+_VERDICT = "CASE WHEN item.instead_of IS NULL THEN 'approved' ELSE 'edited' END"
+_TAKING = _recording(
+    _VERDICT,
+    """
     FOREACH (_ IN CASE WHEN p IS NULL THEN [] ELSE [1] END | CREATE (d)-[:FOR]->(p))
     FOREACH (_ IN CASE a.kind WHEN 'rebook' THEN [1] ELSE [] END | CREATE (p)-[:REBOOKED]->(f))
     FOREACH (_ IN CASE a.kind WHEN 'hold' THEN [1] ELSE [] END | CREATE (d)-[:HOLDS]->(f))""",
+)
+
+
+def _approving(name: str, guards: str, effects: str, **rest: Any) -> Write[Deciding]:
+    holds = f"precedent.{name}_holds_{rest.get('version', 1)}"
+    return Write(
+        f"precedent.{name}",
+        Deciding,
+        guards + effects,
+        says=lambda deciding, result: f"Approved for {_what(deciding, result)}",
+        holds=Statement(holds, f"    WITH 0 AS seq{guards}{_NO_FAULT}\n    RETURN c.id"),
+        for_approval=True,
+        **rest,
+    )
+
+
+APPROVE_V1 = _approving("approve", _faults(_UNDECIDED + _FITS), _TAKING, if_rejected=REJECT)
+
+# A meal or a hotel lapses with the move that called for it.
+_STILL_CALLED_FOR = f"""{_ROWS}
+    WITH seq, c, decided, booked, rows,
+         [(c)<-[:ABOUT]-(past:Decision) WHERE past.verdict <> 'approved' | past.key] AS overruled
+    WITH seq, c, rows, [row IN rows | CASE{_UNDECIDED}
+        WHEN row.item.after IS NOT NULL AND ({_KEY.format("row.item.after")}) IN overruled
+          THEN 'lapsed'{_FITS}
+      END] AS faults"""
+APPROVE = _approving("approve", _STILL_CALLED_FOR, _TAKING, version=2, if_rejected=REJECT)
+
+# For one item: a party that is rebooked already moves again, or back to its own booking.
+_MOVES_AGAIN = f"""{_ROWS}
+    WITH seq, c, decided, rows, rows[0].p AS p
+    OPTIONAL MATCH (p)-[:REBOOKED]->(present:Flight)
+    WITH seq, c, rows, [row IN rows | CASE
+        WHEN c.status <> 'open' THEN 'closed'
+        WHEN row.key IN decided AND row.item.instead_of IS NOT NULL
+             AND (row.item.instead_of.kind <> 'rebook' OR row.item.instead_of.party <> row.a.party)
+          THEN 'decided'
+        WHEN size(rows) > 1 OR present IS NULL OR row.a.kind <> 'rebook' THEN 'not_rebooked'
+        WHEN row.f IS NULL THEN 'no_flight'
+        WHEN row.f = present THEN 'on_it'
+        WHEN row.f.destination <> row.b.destination THEN 'wrong_way'
+        WHEN row.f.departs + row.held < {READY} THEN 'too_soon'
+        WHEN row.f <> row.b AND row.free < row.p.size THEN 'no_seats'
+      END] AS faults"""
+REBOOK_AGAIN_FAULTS = Statement(
+    "precedent.rebook_again_faults",
+    f"    WITH 0 AS seq{_MOVES_AGAIN}\n    RETURN faults, [row IN rows | row.free] AS free",
+)
+REBOOK_AGAIN = _approving(
+    "rebook_again",
+    _MOVES_AGAIN,
+    _recording(
+        _VERDICT,
+        """
+    WITH seq, c, d, item, p, f, row.b AS b
+    MATCH (earlier:Decision {kind: 'rebook'})-[gave:FOR]->(p)-[seat:REBOOKED]->(:Flight)
+    SET earlier.replaced = true
+    DELETE gave, seat
+    WITH c, d, item, p, f, b
+    FOREACH (_ IN CASE WHEN f = b THEN [] ELSE [1] END |
+      CREATE (d)-[:FOR]->(p)-[:REBOOKED]->(f))""",
     ),
-    says=lambda deciding, result: f"Approved for {_what(deciding, result)}",
-    holds=Statement(
-        "precedent.approve_holds",
-        f"    WITH 0 AS seq{_faults(_UNDECIDED + _FITS)}{_NO_FAULT}\n    RETURN c.id",
-    ),
-    if_rejected=REJECT,
-    for_approval=True,
 )
 
 CLOSE = Write(

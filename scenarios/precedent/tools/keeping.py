@@ -36,6 +36,8 @@ from scenarios.precedent.queries.writes import CLOSE, OPEN
 from scenarios.precedent.simulation.outcomes import play
 from scenarios.precedent.tools.reading import say_case
 
+BEST_WITH_A_GAP = 4
+
 
 @write_tool("Enter a disruption")
 def open_case(world: World, asked: NewCase) -> Answer[CaseFile]:
@@ -94,9 +96,15 @@ def _resolving(world: Reader, file: CaseFile, asked: Closing) -> Resolving:
     if (unhandled := file.coverage.unhandled) and not asked.gap_reason:
         lacking = counted(unhandled, "passenger")
         raise BadInput(f"gap_reason: {file.case.id} has {lacking} unhandled. Say why it may close.")
+    if unhandled and asked.outcome and asked.outcome.score > BEST_WITH_A_GAP:
+        raise BadInput(f"score: with a passenger unhandled, {BEST_WITH_A_GAP} of 5 is the most.")
     disruption = files.disruption_of(file.case)
-    taken = [each.action for each in file.decisions if each.verdict != "rejected"]
+    taken = [
+        each.action for each in file.decisions if each.verdict != "rejected" and not each.replaced
+    ]
     outcome = _stated(file, taken, asked.outcome) if asked.outcome else _simulated(file, taken)
+    if unhandled:
+        outcome = outcome.model_copy(update={"score": min(outcome.score, BEST_WITH_A_GAP)})
     # A stated score doesn't say who made which flight, so the note leaves that out.
     known = outcome if outcome.simulated else outcome.model_copy(update={"tried": []})
     gap = f" It was closed with {unhandled} unhandled." * bool(unhandled)

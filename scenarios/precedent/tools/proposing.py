@@ -11,7 +11,7 @@ from scenarios.precedent.embedding import summary
 from scenarios.precedent.models.answers import Advised, Checked
 from scenarios.precedent.models.changes import Deciding, Item
 from scenarios.precedent.models.requests import Amendment, Checking, WhichCase
-from scenarios.precedent.queries.writes import FAULTS
+from scenarios.precedent.queries.writes import FAULTS, REBOOK_AGAIN_FAULTS
 
 _FAULTS = {
     "closed": "{case} is closed.",
@@ -20,7 +20,9 @@ _FAULTS = {
     "no_flight": "The desk has no flight {flight}.",
     "not_booked": "No passenger of {case} was booked on {flight}, so it can't be held for them.",
     "held": "{flight} is held for that long already.",
-    "given": "Party {party} has that already.",
+    "given": "Party {party} has been given that already, or would be given it twice.",
+    "on_it": "Party {party} is on {flight} already.",
+    "not_rebooked": "A change to the rebooking of party {party} must be approved by itself.",
     "wrong_way": "{flight} is not another flight to the destination of party {party}.",
     "too_soon": "{flight} leaves before party {party} can reach it.",
     "no_seats": "{flight} has {seats} free, which is too few for party {party}.",
@@ -51,14 +53,17 @@ def propose(world: Reader, asked: WhichCase) -> Answer[Advised]:
 def check_action(world: Reader, asked: Checking) -> Answer[Checked]:
     """Whether a case can take an action now, by the very guards that its approval must pass."""
     file = files.file_of(world, files.find_case(world, asked.case))
+    parties = file.coverage.parties
     checked = Checked(
         case=file.case.id,
         title=titles.title(file, asked.action),
         passengers=titles.passengers(file, asked.action),
+        moves_again=asked.action.kind == "rebook"
+        and any(p.number == asked.action.party and "rebook" in p.given for p in parties),
     )
     sent = dump(as_decision(asked, checked))
     sent["items"] += [dump(Item(action=each, title="-")) for each in asked.beside]
-    (row,) = world.read(FAULTS, **sent)
+    (row,) = world.read(REBOOK_AGAIN_FAULTS if checked.moves_again else FAULTS, **sent)
     if fault := row["faults"][0]:
         seats = counted(row["free"][0] or 0, "seat")
         raise BadInput(_FAULTS[fault].format(case=checked.case, seats=seats, **dict(asked.action)))

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from forkyard.errors import BadInput, Conflict, Refusal
-from support.precedent import enter, flight, rebooking, recalled, result, unhandled
+from support.precedent import enter, flight, mismatches, rebooking, recalled, result, unhandled
 
 
 def ranks(precedents):
@@ -167,3 +167,56 @@ def test_a_disruption_that_cannot_be_is_refused_and_stores_nothing(box):
     unknown = box.tool("open_case", case | {"parties": [party | {"booked": "ZZ20X"}]})
     assert (unknown["shape"], unknown["data"]["name"]) == ("unknown_name", "ZZ20X")
     assert box.events() == []
+
+
+def test_an_approved_rebooking_can_be_changed_and_gives_its_seats_back(box, oracle):
+    flights = [flight("T1", 720, 0), flight("T2", 1200, 2), flight("T3", 1300, 2)]
+    case = enter(box, 2, flights=flights)
+    first = rebooking(box, case)
+    box.approve(first["decision_id"])
+
+    def move(name, **more):
+        action = {"kind": "rebook", "party": 1, "flight": name}
+        run = box.run("amend", {"case": case, "action": action, **more})
+        assert mismatches(oracle, box, run) == []
+        box.approve(run["result"]["decision_id"])
+        assert mismatches(oracle, box, box.run("handle", {"case": case})) == []
+        file = box.tool("case", {"case": case})["data"]
+        return file["coverage"]["parties"][0]["flight"], [f["seats"] for f in file["flights"]]
+
+    with pytest.raises(BadInput, match="Party 1 is on T2 already"):
+        box.tool("check_action", {"case": case, "action": first["action"]})
+    assert move("T3", instead_of=first["action"]) == ("T3", [0, 2, 0])
+    assert move("T2") == ("T2", [0, 0, 2])
+    hold = {"kind": "hold", "flight": "T1", "minutes": 40}
+    box.approve(result(box, "amend", case=case, action=hold)["decision_id"])
+    assert move("T1") == ("T1", [0, 2, 2])
+    decisions = box.tool("case", {"case": case})["data"]["decisions"]
+    assert [each["replaced"] for each in decisions] == [True, True, True, False, False]
+    rebuilt = box.desk.rebuild(box.id)
+    assert rebuilt.digest_after == rebuilt.digest_before
+
+
+@pytest.mark.parametrize(("departs", "kind"), [(1200, "meal"), (1900, "hotel")])
+def test_a_meal_or_a_hotel_lapses_with_its_rebooking(box, departs, kind):
+    case = enter(box, 2, flights=[flight("T1", 660, 0), flight("T2", departs, 2)])
+    proposals = result(box, "handle", case=case)["proposals"]
+    assert [each["action"]["kind"] for each in proposals] == ["rebook", kind]
+    box.reject(proposals[0]["decision_id"], "They won't fly that late.")
+    assert "proposed" not in {each.state for each in box.desk.decisions(box.id, 0, 50)}
+    with pytest.raises(Conflict):
+        box.approve(proposals[1]["decision_id"])
+
+
+def test_a_case_with_a_passenger_unhandled_never_scores_five(box):
+    flights = [flight("T1", 1300, 0)]
+    covered, gapped = (enter(box, 9, flights=flights, need=need) for need in (None, "medical"))
+    for case in (covered, gapped):
+        meal = result(box, "amend", case=case, action={"kind": "meal", "party": 1})
+        box.approve(meal["decision_id"])
+    # With hours to spare, the simulator alone would give both a 5.
+    closing = {"case": gapped, "gap_reason": "Nobody was free."}
+    with pytest.raises(BadInput, match="4 of 5 is the most"):
+        box.tool("close_case", closing | {"outcome": {"score": 5}})
+    closed = (box.tool("close_case", each) for each in ({"case": covered}, closing))
+    assert [each["data"]["case"]["outcome"]["score"] for each in closed] == [5, 4]

@@ -6,16 +6,9 @@ import pytest
 
 from forkyard.kit.world import Call, Reader
 from scenarios.precedent.benchmarks import DESKS
-from scenarios.precedent.oracle import PrecedentOracle
 from scenarios.precedent.proof import studies
-from scenarios.precedent.scenario import HASHING_DESK
 from scenarios.precedent.studies import retrieval, tables
 from support.precedent import enter, mismatches
-
-
-@pytest.fixture(scope="module")
-def oracle():
-    return PrecedentOracle(HASHING_DESK.path)
 
 
 def test_the_oracle_agrees_through_a_day_of_decisions(box, oracle):
@@ -26,7 +19,11 @@ def test_the_oracle_agrees_through_a_day_of_decisions(box, oracle):
         assert mismatches(oracle, box, run) == []
         proposals = run["result"]["proposals"]
         for each in random.sample(proposals, min(3, len(proposals))):
-            if random.random() < 0.6:
+            # A meal or a hotel lapses once its rebooking is rejected.
+            states = {d.id: d.state for d in box.desk.decisions(box.id, 0, 200)}
+            if states[each["decision_id"]] == "stale":
+                assert each["action"]["kind"] in ("meal", "hotel")
+            elif random.random() < 0.6:
                 box.approve(each["decision_id"])
             else:
                 box.reject(each["decision_id"], "An example.")
