@@ -1,10 +1,13 @@
 """Resets, undos, starting points, surprises and the pause."""
 
+from random import Random
+
 import pytest
 
 from forkyard.runs.bundles import hibernation
-from support.api import heard, ok, refusal
-from support.people import store_of
+from support.api import Box, heard, ok, refusal
+from support.people import Lesson, signed_in, store_of
+from support.uploads import imported
 
 
 def total(box):
@@ -165,3 +168,65 @@ def test_a_pause_stops_changes_but_not_looking_or_the_instructor(lesson, pair):
     surprise(lesson, 1000)
     lesson.change(paused=False)
     assert total(pour(box, 1)) == 1062
+
+
+def test_undo_reaches_a_latecomer_and_keeps_a_later_surprise(lesson, pair):
+    surprise(lesson, 100)
+    lesson.post("reset")
+    late = lesson.join("Late")
+    surprise(lesson, 1000)
+    assert list(map(total, [*pair, late])) == [1060] * 3
+    lesson.post("undo-reset")
+    assert list(map(total, [*pair, late, lesson.join("Later")])) == [1161, 1162, 1160, 1160]
+
+
+def litres_after(orders):
+    """What the orders that stand leave in a seat where nothing else was done."""
+    start = held = 60
+    for kind, litres in orders.values():
+        start = 60 + litres if kind == "start" else start
+        held = held + litres if kind == "surprise" else start
+    return held
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_what_a_seat_holds_follows_from_the_orders_whenever_it_joined(lesson, seed):
+    random, standing, seats, told = Random(seed), {}, [], []
+    for step in range(10):
+        seats.append(lesson.join(f"Learner {step}"))
+        undoable = [number for number, (kind, _) in standing.items() if kind != "surprise"]
+        kind = random.choice(["reset", "start", "surprise", "surprise", *["undo"] * len(undoable)])
+        # Each order has a bit of its own, so no two histories add up to the same.
+        litres = 2**step
+        if kind == "undo":
+            del standing[number := random.choice(undoable)]
+            lesson.post("undo-reset", {"order": number})
+        elif kind == "start":
+            prepared = pour(lesson.instructor.open(), litres)
+            standing[lesson.post("start", {"sandbox": prepared.id})["number"]] = kind, litres
+            ok(lesson.instructor.delete(prepared.path))
+        else:
+            given = surprise(lesson, litres) if kind == "surprise" else lesson.post("reset")
+            standing[given["number"]] = kind, litres
+        told.append(f"undo {number}" if kind == "undo" else kind)
+        # Some look after every order, and others catch up with several at once.
+        looking = seats if step == 9 else [box for box in seats if random.random() < 0.4]
+        assert list(map(total, looking)) == [litres_after(standing)] * len(looking), told
+
+
+def test_a_surprise_says_what_was_asked_and_which_world_it_is_for(site):
+    lesson = Lesson(signed_in(site, "instructor"), ["rescue", "toy"])
+    box = lesson.join()
+    surprise(lesson, 7, scenario="toy")
+    notice = ok(box.visitor.get("/seats"))[0]["notice"]
+    assert (notice["summary"], notice["world"]) == ("Pour: tank east; litres 7.", 1)
+
+
+def test_a_class_whose_dataset_was_replaced_can_be_given_a_starting_point(site):
+    teacher = signed_in(site, "instructor")
+    name = imported(teacher)["name"]
+    lesson = Lesson(teacher, [{"scenario": "toy", "dataset": name}])
+    imported(teacher, name, {"tanks": b'{"north": 1, "east": 1}'}, replace=True)
+    prepared = pour(Box(teacher, lesson.post("sandboxes")["id"]), 100)
+    lesson.post("start", {"sandbox": prepared.id})
+    assert total(lesson.join()) == 109

@@ -131,6 +131,15 @@ def start_order(orders: Sequence[Order], template_id: str) -> Order | None:
     return starts[-1] if starts else None
 
 
+def setup_of(
+    orders: Sequence[Order], seat_id: str, template_id: str
+) -> tuple[Order | None, list[Order]]:
+    """What these orders give a seat, whenever it joined: a starting point, and then surprises."""
+    mine = [order for order in in_force(orders) if order.is_for(seat_id, template_id)]
+    since = max((order.number for order in mine if order.replaces), default=0)
+    return start_order(orders, template_id), [order for order in mine if order.number > since]
+
+
 def start_after(store: Store, orders: Sequence[Order], template_id: str) -> Start | None:
     """What a reset returns to once these orders are given. None is the template."""
     if (order := start_order(orders, template_id)) is None or order.digest is None:

@@ -67,12 +67,11 @@ class Rewinder:
         _, events = shelf.events_at(self.store, self.sandbox, kept.revision)
         self._bring_back(kept.line, events, once)
 
-    def undo_order(self, order: str, once: Once) -> None:
-        """Bring back what a class's order replaced, if it replaced anything here."""
-        if once.key in self.sandbox.swap_keys:
-            return
+    def undo_order(self, order: str, once: Once) -> bool:
+        """Bring back what a class's order replaced. False if it replaced nothing here."""
         if replaced := shelf.replaced_by(self.store, self.sandbox.id, order):
             self._bring_back(*replaced, once)
+        return replaced is not None
 
     def rebuild(self) -> Rebuild:
         """Throw the graph away, and make it again from its log. Both digests are computed anew."""

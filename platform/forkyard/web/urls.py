@@ -58,6 +58,7 @@ _class = [
     path("orders", class_orders.Orders.as_view()),
     path("reset", class_orders.ResetClass.as_view()),
     path("undo-reset", class_orders.UndoClassReset.as_view()),
+    path("sandboxes", class_orders.OwnSandbox.as_view()),
     path("start", class_orders.Start.as_view()),
     path("surprises", class_orders.Surprises.as_view()),
 ]

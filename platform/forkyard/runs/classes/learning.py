@@ -132,7 +132,7 @@ class LearnerDesk(Counter):
             paused=classroom.paused,
             watched=standing.watched,
             watched_at=moment(seat.watched_at) if seat.watched_at else None,
-            notice=Notice.of(order) if order else None,
+            notice=Notice.of(order, classroom.templates) if order else None,
             merged=len(seat.merged),
         )
 

@@ -50,7 +50,11 @@ class Lectern:
         starts = (orders.start_order(given, world.id) for world in worlds)
         return ClassState(
             scenarios=[
-                ClassWorld(**dict(WorldRecord.of(world)), start=start.summary if start else None)
+                ClassWorld(
+                    **dict(WorldRecord.of(world)),
+                    version=world.id,
+                    start=start.summary if start else None,
+                )
                 for world, start in zip(worlds, starts, strict=True)
             ],
             paused=classroom.paused,

@@ -34,8 +34,8 @@ def catch_up(yard: Yard, sandbox_id: str) -> None:
         if seating.blank:
             _set_up(yard, sandbox, seating, given[: seating.obeyed])
         elif order := _next_order(store, sandbox, seating, given):
-            _obey(yard, sandbox, order, given[: order.number])
-            orders.mark_obeyed(store, sandbox_id, order.number)
+            if _obey(yard, sandbox, seating, given[: order.number]):
+                orders.mark_obeyed(store, sandbox_id, order.number)
         else:
             orders.mark_obeyed(store, sandbox_id, max(len(given), seating.orders))
 
@@ -55,11 +55,8 @@ def _set_up(yard: Yard, sandbox: Sandbox, seating: Seating, given: Sequence[Orde
         for number, entry in enumerate(start.entries, start=1):
             log.replay(sandbox.graph, writes(entry.statement, entry.version), entry, number)
         known = {"digest": start.digest, "digest_revision": len(start.entries)}
-    mine = [order for order in orders.in_force(given) if order.is_for(seating.seat, template)]
-    since = max((order.number for order in mine if order.replaces), default=0)
-    for order in mine:
-        if order.number > since:
-            _surprise(yard, sandbox, order)
+    for order in orders.setup_of(given, seating.seat, template)[1]:
+        _surprise(yard, sandbox, order)
     orders.mark_obeyed(yard.store, sandbox.id, seating.obeyed, known)
 
 
@@ -74,15 +71,58 @@ def _next_order(
     return final[-1] if final else next(iter(due), None)
 
 
-def _obey(yard: Yard, sandbox: Sandbox, order: Order, so_far: Sequence[Order]) -> None:
-    store, mark = yard.store, orders.mark_of(order.classroom, order.number)
+def _obey(yard: Yard, sandbox: Sandbox, seating: Seating, so_far: Sequence[Order]) -> bool:
+    """Carry out the last of these orders. False if that takes another step."""
+    store, order = yard.store, so_far[-1]
     rewinder = Rewinder(store, sandbox, yard.scenario_of(sandbox).write)
     if order.replaces:
-        rewinder.reset(_once(order), orders.start_after(store, so_far, sandbox.template.id), mark)
+        start = orders.start_after(store, so_far, sandbox.template.id)
+        rewinder.reset(_once(order), start, _mark(order))
     elif order.undoes:
-        rewinder.undo_order(orders.mark_of(order.classroom, order.undoes), _once(order))
+        return _undo(yard, rewinder, seating.seat, so_far)
     else:
         _surprise(yard, sandbox, order)
+    return True
+
+
+def _undo(yard: Yard, rewinder: Rewinder, seat: str, so_far: Sequence[Order]) -> bool:
+    """Leave the sandbox as if the undone order had never been given."""
+    store, sandbox, order = yard.store, rewinder.sandbox, so_far[-1]
+    template, once = sandbox.template.id, _once(order)
+    start, surprises = wanted = orders.setup_of(so_far, seat, template)
+    replacer = _replacer(so_far, seat, template)
+    if once.key in sandbox.swap_keys:
+        # Each is in the log at most once, by its key.
+        for surprise in surprises:
+            _surprise(yard, sandbox, surprise)
+        return True
+    if (
+        replacer
+        and orders.start_order(so_far[: replacer.number - 1], template) == start
+        and rewinder.undo_order(_mark(replacer), once)
+    ):
+        return False
+    if wanted == orders.setup_of(so_far[:-1], seat, template):
+        return True
+    # It came later than what was undone, so it has nothing of its own to go back to.
+    rewinder.reset(once, orders.start_after(store, so_far, template), _mark(order))
+    return False
+
+
+def _replacer(so_far: Sequence[Order], seat: str, template: str) -> Order | None:
+    """The order that replaced what an undo goes back to. None if a later reset stands."""
+    mine = [order for order in so_far if order.is_for(seat, template)]
+    standing = {order.number for order in orders.in_force(mine)}
+    found = so_far[(so_far[-1].undoes or 0) - 1]
+    if any(o.replaces and o.number in standing and o.number > found.number for o in mine):
+        return None
+    # What it replaced may have rested on a reset that has been undone since.
+    while True:
+        then = orders.in_force([order for order in mine if order.number < found.number])
+        base = next((order for order in reversed(then) if order.replaces), None)
+        if base is None or base.number in standing:
+            return found
+        found = base
 
 
 def _surprise(yard: Yard, sandbox: Sandbox, order: Order) -> None:
@@ -100,5 +140,9 @@ def _surprise(yard: Yard, sandbox: Sandbox, order: Order) -> None:
         return
 
 
+def _mark(order: Order) -> str:
+    return orders.mark_of(order.classroom, order.number)
+
+
 def _once(order: Order) -> Once:
-    return Once.of(orders.mark_of(order.classroom, order.number), space="order")
+    return Once.of(_mark(order), space="order")

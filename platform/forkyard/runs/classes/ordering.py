@@ -2,7 +2,10 @@
 
 import json
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import Any
+
+from pydantic import BaseModel
 
 from forkyard.errors import BadInput, Conflict
 from forkyard.kit.calls import rehearse
@@ -18,12 +21,14 @@ from forkyard.sandbox.door import Right
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.log import Entry, Event
+from forkyard.sandbox.opening import open_sandbox
 from forkyard.sandbox.orders import Kind, Order
 from forkyard.sandbox.sandbox import Sandbox, revision_and_digest
 from forkyard.sandbox.store import moment
 from forkyard.sandbox.templates import Template
 
 EVENTS_NAMED = 3
+MAX_SUMMARY_LENGTH = 400
 
 _WHY_CANCELLED = {
     "reset": "Your instructor reset the sandbox.",
@@ -43,9 +48,10 @@ class Ordering(Lectern):
     def _records(self, given: Sequence[Order], only: int | None = None) -> list[OrderRecord]:
         undone, window = {order.undoes for order in given}, self.store.config.undo_seconds * 1000
         earliest = downtime.before(self.store, self.store.server.now(), window)
+        worlds = classes.get(self.store, self.class_id).templates
         return [
             OrderRecord(
-                **dict(Notice.of(order)),
+                **dict(Notice.of(order, worlds)),
                 seats=order.seats,
                 undoes=order.undoes,
                 undone=order.number in undone,
@@ -82,6 +88,12 @@ class Ordering(Lectern):
         undone = given[chosen - 1]
         return self._give("undo", once, undoes=chosen, seats=undone.seats, template=undone.template)
 
+    def open_own(
+        self, grant: Grant, world: tuple[str | None, str | None], address: str, key: str | None
+    ) -> str:
+        """A sandbox of the caller's own on the class's version of a dataset. Gives its id."""
+        return open_sandbox(self.store, grant, self._world(*world), address=address, key=key)[0]
+
     def push_start(
         self, grant: Grant, sandbox_id: str, message: str | None, key: str | None
     ) -> OrderRecord:
@@ -96,7 +108,7 @@ class Ordering(Lectern):
         if template.id != sandbox.template.id:
             raise Conflict(
                 "The dataset has changed since this class was made, and the class keeps the "
-                "earlier one. Join the class, and prepare the situation in that seat's sandbox.",
+                "earlier one. Open a sandbox on the class's version, and prepare it there.",
                 code="wrong_template",
             )
         scenario = self.yard.scenario_of(sandbox)
@@ -141,7 +153,7 @@ class Ordering(Lectern):
             template=template.id,
             tool=tool.name,
             arguments=sent,
-            summary=answer.summary,
+            summary=_in_words(tool.title, parsed),
             message=message,
         )
 
@@ -169,6 +181,19 @@ class Ordering(Lectern):
                 return world
         names = ", ".join(f"{world.scenario} on {world.dataset}" for world in worlds)
         raise BadInput(f"This class works only with {names}.", code="not_in_class")
+
+
+def _in_words(title: str, arguments: BaseModel) -> str:
+    """What was asked. What comes of it differs from one sandbox to the next."""
+    given = arguments.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+    said = (f"{name.replace('_', ' ')} {_value(value)}" for name, value in given.items())
+    return shorten(": ".join(filter(None, (title, "; ".join(said)))), MAX_SUMMARY_LENGTH) + "."
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_value, value))
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _as_the_classes(event: Event) -> Entry:

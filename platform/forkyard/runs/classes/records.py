@@ -65,10 +65,12 @@ class Notice(Data):
     at: datetime
     summary: str | None = Field(description="Of a surprise or a starting point.")
     message: str | None = Field(description="The instructor's own words.")
+    world: int | None = Field(description="Which of the class's worlds it is for. Null is all.")
 
     @classmethod
-    def of(cls, order: Order) -> "Notice":
+    def of(cls, order: Order, templates: list[str]) -> "Notice":
         return cls(
+            world=templates.index(order.template) if order.template else None,
             number=order.number,
             kind=order.kind,
             at=moment(order.at),
@@ -153,6 +155,7 @@ class WarmUp(Data):
 
 
 class ClassWorld(WorldRecord):
+    version: str = Field(description="Of its dataset.")
     start: str | None = Field(description="What its starting point holds. Null is the dataset.")
 
 

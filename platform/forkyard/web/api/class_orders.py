@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from forkyard.kit.models import Arguments, Text
 from forkyard.runs.classes.records import OrderRecord
+from forkyard.runs.records import SandboxRecord
 from forkyard.web.endpoint import reply
 from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
 from forkyard.web.privileged import ClassEndpoint
@@ -24,6 +25,11 @@ class ClassUndo(Arguments):
     order: Annotated[int, Field(ge=1)] | None = Field(
         None, description="Its number; by default, the latest that can be undone."
     )
+
+
+class WhichWorld(Arguments):
+    scenario: Text | None = Field(None, description="By default, the class's first.")
+    dataset: Text | None = None
 
 
 class StartingPoint(Arguments):
@@ -74,6 +80,17 @@ class UndoClassReset(OrderEndpoint):
     def post(self, request: Request, id: str) -> Response:
         """Bring back what a reset or a starting point replaced."""
         return self.given(self.lectern.undo(self.body(ClassUndo).order, self.key))
+
+
+class OwnSandbox(OrderEndpoint):
+    @operation("open_class_sandbox", {201: SandboxRecord}, body=WhichWorld, parameters=IDEMPOTENT)
+    def post(self, request: Request, id: str) -> Response:
+        """Open a sandbox to prepare a starting point in, on the class's version of a dataset."""
+        given, desk = self.body(WhichWorld), self.desk
+        world = given.scenario, given.dataset
+        return reply(
+            desk.sandbox(self.lectern.open_own(desk.grant, world, desk.address, self.key)), 201
+        )
 
 
 class Start(OrderEndpoint):
