@@ -3,18 +3,23 @@
 It names accounts and seats by id alone, so deleting one leaves nothing personal here.
 """
 
+import re
 from datetime import timedelta
 from typing import Any
 
 from mongoengine import DateTimeField, DictField, Document, IntField, Q, StringField
 
+from forkyard.sandbox import grants
 from forkyard.settings.config import Config
-from tenants import accounts
+from tenants import directory
 from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as
 from tenants.records import AuditRecord
 
 OPERATOR = "operator"
 LONGEST_TARGET = 200
+_ID = re.compile(r"\b[0-9a-f]{24}\b")
+_IDS_IN_DETAILS = "account", "class"
+_WORDS_IN_DETAILS = "class_name", "dataset", "message", "reason"
 
 
 class AuditEntry(Document):  # type: ignore[misc]
@@ -47,27 +52,38 @@ def finish(config: Config, entry: AuditEntry, status: int, details: dict[str, An
 
 
 def search(config: Config, text: str, skip: int, limit: int) -> list[AuditRecord]:
-    """Newest first, by part of an action, a target or an actor's address."""
+    """Newest first, by part of an act or a target, or of the name of anyone or any class in it."""
     wanted = Q()
     if text:
-        actors = [text, *(account.id for account in accounts.search(config, text, 0, 200))]
-        wanted = Q(action__icontains=text) | Q(target__contains=text) | Q(actor__in=actors)
+        ids = [text, *directory.ids_named(config, text)]
+        wanted = Q(action__icontains="_".join(text.split())) | Q(target__contains=text)
+        wanted |= Q(actor__in=ids) | Q(target__regex="|".join(map(re.escape, ids)))
+        for name in _IDS_IN_DETAILS:
+            wanted |= Q(**{f"details__{name}__in": ids})
+        wanted |= Q(details__key__in=list(map(grants.owner_of, ids)))
+        for name in _WORDS_IN_DETAILS:
+            wanted |= Q(**{f"details__{name}__icontains": text})
     return _records(config, wanted, skip, limit)
 
 
 def by_actor(config: Config, account_id: str) -> list[AuditRecord]:
-    return _records(config, Q(actor=account_id), 0, None)
+    """For the account's export, so without other people's names."""
+    own = _records(config, Q(actor=account_id), 0, None)
+    return [each.model_copy(update={"names": []}) for each in own]
 
 
 def _records(config: Config, wanted: Q, skip: int, limit: int | None) -> list[AuditRecord]:
     with accounts_database(config):
         found = AuditEntry.objects(wanted).order_by("-at", "-id").skip(skip)
         entries = list(found.limit(limit) if limit else found)
-    emails = accounts.emails_of(config, {entry.actor for entry in entries})
+    about = {entry.id: _ID.findall(f"{entry.target} {entry.details}") for entry in entries}
+    ids = {entry.actor for entry in entries}.union(*about.values())
+    names = directory.names_of(config, ids)
     return [
         AuditRecord(
             id=str(entry.id),
-            email=emails.get(entry.actor),
+            email=names.get(entry.actor),
+            names=[names[each] for each in dict.fromkeys(about[entry.id]) if each in names],
             **{
                 name: entry[name]
                 for name in ("at", "actor", "action", "target", "details", "status")

@@ -5,21 +5,23 @@ hash that it replaces, so it works once. A link for signing up replaces none, so
 account leaves a note that ends every link that its address was sent before.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Literal
 
 from django.contrib.auth.hashers import make_password
 from django.core import signing
 from mongoengine import DateTimeField, Document, StringField
 
-from forkyard.errors import Conflict, NotFound
+from forkyard.errors import Conflict, NotFound, Unavailable
 from forkyard.sandbox import rates
 from forkyard.sandbox.store import Store, hashed
 from forkyard.settings.config import Config
 from tenants import accounts, deadlines, mail, sessions
 from tenants.accounts import Account
 from tenants.connection import accounts_database, now, stored_as
-from tenants.records import Link
+from tenants.records import AccountRecord, Invited, Link
 
 _SALT = "password link"
 _UNASKED = "If you didn't ask for this, ignore it: nothing has changed."
@@ -64,14 +66,19 @@ def offer(store: Store, site: str, email: str, *, signing_up: bool) -> None:
     mail.send(config, email, subject, f"{_text(lead, link)} {_UNASKED}")
 
 
-def invite(config: Config, site: str, account: Account) -> Link:
+def invite(config: Config, site: str, account: Account) -> Invited:
     """In place of any earlier link, which was signed with the unusable hash that this replaces."""
     if not account.invited or not accounts.replace_hash(config, account, make_password(None)):
         raise Conflict("This address has an account. Change its role.", code="email_taken")
     link = link_for(config, site, account.email, account, config.invitation_seconds)
     lead = f"An admin has made you an account, as {account.role}. To choose your password, open:"
-    mail.send(config, account.email, "Your Forkyard account", _text(lead, link))
-    return link
+    taken = False
+    with suppress(Unavailable), mail.sender(config) as send:
+        taken = send(account.email, "Your Forkyard account", _text(lead, link))
+    outcome: Literal["sent", "printed"] = "sent" if config.smtp_url else "printed"
+    return Invited(
+        account=AccountRecord.of(account), link=link, mail=outcome if taken else "refused"
+    )
 
 
 def check(store: Store, code: str, password: str) -> CheckedLink:

@@ -51,7 +51,10 @@ class AccountEntry(AccountRecord):
 
 class Invited(Data):
     account: AccountRecord
-    link: Link = Field(description="Also mailed to the address.")
+    link: Link
+    mail: Literal["sent", "refused", "printed"] = Field(
+        description="It is printed on the console of a site that has no mail server."
+    )
 
 
 class SessionRecord(Data):
@@ -174,5 +177,8 @@ class AuditRecord(Data):
     email: str | None = Field(description="The actor's, while the account exists.")
     action: str = Field(description="The operation's id in the API.")
     target: str
+    names: list[str] = Field(
+        description="Of the accounts, classes and seats in it that still exist."
+    )
     details: dict[str, Any]
     status: int | None = Field(description="Its HTTP status. Null if it never answered.")

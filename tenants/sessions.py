@@ -39,12 +39,12 @@ def listed(store: Store, caller: Grant, account_id: str, *, api: bool) -> list[S
     return [_record(each, caller) for each in _of_kind(store, account_id, api)]
 
 
-def new_api_token(store: Store, account_id: str, name: str) -> NewApiToken:
+def new_api_token(store: Store, account_id: str, name: str, key: str | None) -> NewApiToken:
     most = store.config.tokens_per_account
     if len(_of_kind(store, account_id, api=True)) >= most:
         detail = f"You have the limit of {most:,} API tokens. Revoke one first."
         raise Conflict(detail, code="too_many_tokens")
-    grant, token = grants.new_api_token(store, account_id, name)
+    grant, token = grants.new_api_token(store, account_id, name, key)
     return NewApiToken(**dict(_record(grant, None)), token=token)
 
 

@@ -40,7 +40,7 @@ def test_a_run_that_fails_exits_non_zero_and_still_prints_the_run(command):
         (["toy", "dance"], "no procedure “dance”"),
         (["toy", "--dataset", "pools"], "no dataset “pools”"),
         (["toy", "--args", "{"], "--args is not valid JSON"),
-        (["toy", "--args", '{"tank": 1}'], "tank: Input should be a valid string"),
+        (["toy", "--args", '{"tank": 1}'], "tank: give text"),
     ],
 )
 def test_play_refuses_with_one_clear_message(command, arguments, cause):

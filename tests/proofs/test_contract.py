@@ -61,7 +61,7 @@ def test_an_author_is_told_each_thing_that_is_wrong_or_missing(engines, monkeypa
         "take_over uses something random",
         "short_after is 5, and by the oracle -1",
         "Give starter.take_over `for_approval=True`",
-        "needy: depot: Field required",
+        "needy: depot: this is needed",
         "cached answered",
         "Replaying the log gave a different world",
         "do_without gives points",

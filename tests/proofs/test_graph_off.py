@@ -113,6 +113,7 @@ def test_with_mongodb_dropped_or_stopped_every_number_is_the_same(
     member.sign_up(email)
     lesson = Lesson(admin)
     seated = lesson.join()
+    ok(admin.get("/admin/overview"))
     _, expected = undisturbed
     assert len(expected) >= 2
 
@@ -135,11 +136,14 @@ def test_with_mongodb_dropped_or_stopped_every_number_is_the_same(
             partial(member.post, "/sessions", {"email": email, "password": PASSWORD}),
             partial(member.post, "/accounts", {"email": f"other-{email}"}),
             partial(lesson.knock, "Late"),
-            *(partial(admin.get, path) for path in ("/account", lesson.path, "/admin/overview")),
+            *(partial(admin.get, path) for path in ("/account", lesson.path, "/admin/quotas")),
+            partial(member.get, "/admin/overview"),
         ]
         with ThreadPoolExecutor(len(asked)) as threads:
             for response in threads.map(lambda ask: ask(), asked):
                 assert refusal(response, 503)["code"] == "accounts_down"
+        engines = ok(admin.get("/admin/overview"))["engines"]
+        assert [each["name"] for each in engines if not each["up"]] == ["MongoDB"]
         ok(member.delete("/sessions/current"))
     finally:
         own_engines.start("mongo")

@@ -72,6 +72,7 @@ TABLE = {
     "GET /imports": (BRING,),
     "POST /imports": (BRING, WRONG),
     "GET /imports/{job}": (Rule({"instructor", "script"}, ANYONE - BRING.allowed),),
+    "DELETE /imports/{job}": (Rule({"instructor", "script"}, ANYONE - BRING.allowed), None, FRESH),
     "PATCH /scenarios/{scenario}/datasets/{dataset}": (ADMIN, WRONG),
     "DELETE /scenarios/{scenario}/datasets/{dataset}": (
         Rule(INSTRUCTORS, ANYONE - BRING.allowed),
@@ -107,6 +108,7 @@ TABLE = {
     "POST /shares/{token}/copy": (PERSON,),
     "GET /sandboxes/{id}": (LOOK,),
     "DELETE /sandboxes/{id}": (Rule(set(), {"learner", "watcher", *TOKENS}),),
+    "PATCH /sandboxes/{id}": (DECIDE, {"name": "Example"}),
     "GET /sandboxes/{id}/events": (LOOK,),
     "GET /sandboxes/{id}/diff": (LOOK,),
     "GET /sandboxes/{id}/runs": (LOOK,),
@@ -186,6 +188,7 @@ TABLE = {
         lambda cast: cast.lesson.post("reset") and None,
         FRESH,
     ),
+    "POST /classes/{id}/sandboxes": (TEACH, None, FRESH),
     "POST /classes/{id}/start": (TEACH, WRONG),
     "POST /classes/{id}/surprises": (
         TEACH,

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from forkyard.runs import journal
+from forkyard.runs import endings, journal
 from forkyard.runs.classes.lectern import Lectern
 from forkyard.sandbox import seats
 from forkyard.sandbox.store import new_id
@@ -75,3 +75,15 @@ def test_a_stream_of_visitors_does_not_starve_a_class(queue):
         queue.add(name)
         served.append(queue.serve())
     assert served == ["a1", "a2", "p", "a3", "q", "r"]
+
+
+def test_a_run_that_is_cancelled_as_its_write_step_begins_writes_nothing(toy, monkeypatch):
+    box, calling = toy.open(), endings.in_sandbox
+
+    def cancel_first(yard, run, work):
+        if journal.find(toy.store, run.id).state == "running" and box.desk.run(run.id).steps:
+            box.desk.cancel(run.id)
+        return calling(yard, run, work)
+
+    monkeypatch.setattr(endings, "in_sandbox", cancel_first)
+    assert (box.run()["state"], box.events()) == ("cancelled", [])

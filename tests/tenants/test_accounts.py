@@ -96,8 +96,8 @@ def test_a_reset_link_works_once_and_shuts_everyone_else_out(site, member, visit
 
 def test_a_link_expires(site, member, email):
     config = site.config.model_copy(update={"invitation_seconds": -1})
-    link = password_links.invite(config, site.url, accounts.create(config, email))
-    refused = member.post("/passwords", {"code": link.code, "password": NEW})
+    invited = password_links.invite(config, site.url, accounts.create(config, email))
+    refused = member.post("/passwords", {"code": invited.link.code, "password": NEW})
     assert refusal(refused, 404)["code"] == "bad_link"
 
 
@@ -220,3 +220,12 @@ def test_mongodb_holds_a_hash_and_nothing_about_sandboxes(site, visitor, box, em
         stored = client.get_default_database().accounts.find_one({"email": email})
     assert set(stored) == {"_id", "format", "email", "password_hash", "role", "created_at"}
     assert stored["password_hash"].startswith("pbkdf2_sha256$")
+
+
+def test_a_repeated_key_makes_one_token_and_one_agent(member):
+    box = member.open()
+    for path, body in (("/account/tokens", {"name": "Example"}), (f"{box.path}/agents", None)):
+        first, again, other = (ok(member.post(path, body, key=key)) for key in "aab")
+        assert first["token"] == again["token"] != other["token"]
+        ok(Visitor(member.url, again["token"]).get(box.path))
+    assert len(ok(member.get("/account/tokens"))) == len(box.listed("agents")) == 2

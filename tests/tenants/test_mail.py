@@ -70,3 +70,13 @@ def test_personal_links_are_reported_as_the_server_took_them(server, in_process,
     down = lesson.instructor.post(f"{lesson.path}/personal-links")
     assert refusal(down, 503)["code"] == "mail_down"
     assert [seat["mailed"] for seat in lesson.get("seats")] == [False, True, True]
+
+
+def test_an_invitation_says_whether_its_mail_was_taken(server, in_process, email):
+    port = server.server_address[1]
+    in_process.local = in_process.local.configured(smtp_url=f"smtp://127.0.0.1:{port}")
+    admin = signed_in(in_process, "admin")
+    addresses = email, f"{email.partition('@')[0]}.unknown@example.org"
+    invited = [ok(admin.post("/admin/accounts", {"email": a, "role": "member"})) for a in addresses]
+    assert [each["mail"] for each in invited] == ["sent", "refused"]
+    assert all(each["link"]["code"] for each in invited)

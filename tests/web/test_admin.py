@@ -7,7 +7,7 @@ import pytest
 
 from forkyard.sandbox import classes, pool, templates
 from support.api import PASSWORD, Visitor, ok, refusal
-from support.people import Lesson, store_of
+from support.people import Lesson, signed_in, store_of
 from support.stack import TOY_ONLY, Site, manage, wait_for
 from tenants import connection
 
@@ -219,7 +219,7 @@ def test_the_overview_shows_engines_workers_and_runs(admin, box, gate):
     assert {each["dataset"] for each in seen["pools"]} == {"tanks"}
 
 
-def test_the_audit_log_has_each_privileged_act_with_its_outcome_and_no_names(admin, lesson):
+def test_the_audit_log_has_each_privileged_act_with_its_outcome_and_stores_no_names(admin, lesson):
     box = lesson.join("A private name")
     lesson.post("reset")
     lesson.instructor.patch(
@@ -236,6 +236,30 @@ def test_the_audit_log_has_each_privileged_act_with_its_outcome_and_no_names(adm
         ("send_surprise", 400),
         ("export_grades_csv", 200),
     ]
-    assert "private" not in repr(entries)
+    assert "private" not in repr([(each["target"], each["details"]) for each in entries])
     page = ok(admin.get("/admin/audit", params={"q": lesson.instructor.email, "limit": 3}))
     assert ok(admin.get(page["next"].removeprefix("/api/v1")))["results"] == entries[3:]
+
+
+def test_searches_find_people_classes_and_acts_by_the_names_that_they_show(site, admin):
+    teacher = signed_in(site, "instructor")
+    lesson = Lesson(teacher, name="Networks (spring)")
+    box = lesson.join("Learner Q")
+    lesson.post(f"seats/{box.seat['id']}/watch")
+    ok(lesson.upload(b"Name\nLearner R\n", preview="true"))
+    blocked = ok(admin.post("/admin/blocks", {"target": "192.0.2.9", "reason": "Flooding"}))
+    ok(admin.delete(f"/admin/blocks/{blocked['key']}"))
+
+    def actions(text):
+        return [each["action"] for each in found(admin, "audit", text)]
+
+    assert actions("networks (spring") == ["preview_roster", "watch_seat", "create_class"]
+    assert found(admin, "audit", "learner q")[0]["names"] == ["Networks (spring)", "Learner Q"]
+    assert actions("Preview roster") == ["preview_roster"]
+    assert found(admin, "audit", "flooding")[0]["details"]["reason"] == "Flooding"
+    for text in ("networks (spring", "learner q"):
+        (entry,) = found(admin, "sandboxes", text)
+        assert (entry["id"], entry["learner"]) == (box.id, "Learner Q")
+
+    ok(teacher.delete(f"{lesson.path}/seats/{box.seat['id']}"))
+    assert actions("learner q") == []

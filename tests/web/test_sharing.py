@@ -117,3 +117,13 @@ def test_the_timeline_and_the_ways_back_work_over_http(visitor, box, run):
 def test_a_run_cannot_be_compared_with_a_strangers(visitor, outsider, run):
     own = outsider.open().run()
     refusal(outsider.get(f"/runs/{own['id']}/compare/{run['id']}"), 404)
+
+
+def test_an_approval_that_was_rewound_is_in_neither_the_link_nor_its_copy(visitor, box, run):
+    box.approve(run["result"]["decision_id"])
+    ok(box.post("rewind", {"revision": run["revision"]}))
+    share = ok(visitor.post(f"/runs/{run['id']}/shares"))
+    shown = ok(view(visitor, share))
+    assert [each["receipt"] for each in shown["decisions"]] == [None, None]
+    assert shown["picture"]["data"]["litres"]["north"] == 0
+    assert ok(visitor.post(f"/shares/{share['token']}/copy"))["digest"] == box.get()["digest"]

@@ -84,8 +84,10 @@ class Counter:
     def _record(self, sandbox: Sandbox, revision: int, digest: str) -> SandboxRecord:
         return SandboxRecord(
             id=sandbox.id,
+            name=sandbox.name,
             scenario=sandbox.template.scenario,
             dataset=sandbox.template.dataset,
+            version=sandbox.template.id,
             about=DatasetInfo.of(sandbox.template),
             revision=revision,
             digest=digest,

@@ -9,7 +9,7 @@ from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.kit.calls import Caller, call_tool
 from forkyard.kit.models import NoArguments, dump, parse
-from forkyard.runs import access, decisions, endings, journal, own, steps
+from forkyard.runs import access, decisions, endings, journal, labels, own, steps
 from forkyard.runs.agents import calls
 from forkyard.runs.agents.desk import AgentDesk
 from forkyard.runs.classes.learning import LearnerDesk
@@ -80,12 +80,21 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
     def _listed(self, sandbox: Sandbox) -> SandboxRecord:
         with suppress(GraphMissing):
             if not sandbox.behind:
-                return self._describe(sandbox)
+                record = self._describe(sandbox)
+                recent = labels.recent(self.yard, sandbox, record.revision)
+                return record.model_copy(update={"recent": recent})
         try:
             return self.sandbox(sandbox.id)
         except (access.SandboxLost, FullHouse, ShareTaken, GraphFull):
             # As it was last known, so that its owner can find it, and reset or delete it.
             return self._record(sandbox, sandbox.known_digest_revision, sandbox.known_digest)
+
+    def rename(self, sandbox_id: str, name: str | None) -> SandboxRecord:
+        """It isn't woken."""
+        door.enter(self.store, self.grant, sandbox_id, Right.MANAGE)
+        self._spend()
+        labels.rename(self.store, sandbox_id, name)
+        return self._listed(door.enter(self.store, self.grant, sandbox_id, Right.READ))
 
     def delete(self, sandbox_id: str) -> None:
         sandbox = door.enter(self.store, self.grant, sandbox_id, Right.DELETE, renew=False)
@@ -228,10 +237,7 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
         return self._with_journal(sandbox_id, Right.READ, read)
 
     def cancel(self, run_id: str) -> RunRecord:
-        def stop(_: Sandbox, run: StoredRun) -> None:
-            endings.end(self.yard, run.id, "cancelled", "It was cancelled.")
-
-        self._with_run(run_id, Right.CANCEL, stop)
+        self._with_run(run_id, Right.CANCEL, lambda _, run: endings.cancel(self.yard, run))
         return self.run(run_id)
 
     def decisions(self, sandbox_id: str, skip: int, limit: int) -> list[Decision]:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -12,12 +13,17 @@ from forkyard.kit.calls import Caller, call_tool
 from forkyard.kit.tools import Tool
 from forkyard.runs import access, journal
 from forkyard.runs.journal import StoredRun
+from forkyard.runs.lease import Abandoned
 from forkyard.runs.records import RunState
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import door, headroom, registry, usage
 from forkyard.sandbox.door import Platform, Right
+from forkyard.sandbox.locks import courtesy_lock
 from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandbox.turns import turn_of
 from forkyard.settings.layer import board_group, run_group
+
+WRITE_LOCK_SECONDS = 15
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +45,16 @@ def end(yard: Yard, run_id: str, state: RunState, reason: str | None, result: An
     yard.announce(run_id, ended[0]["classroom"] if ended else None)
     if ended:
         usage.recount(yard.store, journal.sandbox_id_of(run_id))
+
+
+def cancel(yard: Yard, run: StoredRun) -> None:
+    """A write that is under way lands first, so that whoever hears of the end sees it too."""
+    with _write_lock(yard, run):
+        end(yard, run.id, "cancelled", "It was cancelled.")
+
+
+def _write_lock(yard: Yard, run: StoredRun) -> AbstractContextManager[bool]:
+    return courtesy_lock(yard.store, f"run-write:{run.id}", wait=True, seconds=WRITE_LOCK_SECONDS)
 
 
 def cancel_where(yard: Yard, reason: str, chosen: Callable[[StoredRun], bool]) -> None:
@@ -85,7 +101,14 @@ def call_in_sandbox(
     yard: Yard, run: StoredRun, tool: Tool[Any, Any], arguments: BaseModel, caller: Caller
 ) -> Answer[Any]:
     def call(sandbox: Sandbox) -> Answer[Any]:
-        return call_tool(yard.store, yard.scenario_of(sandbox), sandbox, tool, arguments, caller)
+        store, scenario = yard.store, yard.scenario_of(sandbox)
+        if tool.kind != "write":
+            return call_tool(store, scenario, sandbox, tool, arguments, caller)
+        # `cancel` takes this lock too, so nothing is written once it has answered.
+        with turn_of(store, sandbox.owner), _write_lock(yard, run):
+            if (latest := journal.find(store, run.id)) is None or latest.state != "running":
+                raise Abandoned
+            return call_tool(store, scenario, sandbox, tool, arguments, caller)
 
     return in_sandbox(yard, run, call)
 

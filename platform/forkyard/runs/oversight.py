@@ -26,10 +26,12 @@ _SEARCH = Statement(
     "oversight.search",
     """
     MATCH (s:Sandbox)
-    WITH s WHERE s.expires_at > timestamp() AND (s.owner IN $owners OR s.address = $address OR
-      any(field IN [s.id, s.owner, s.address, s.scenario, s.dataset, s.classroom]
-          WHERE field CONTAINS $text))
-    RETURN s.id AS id, s.scenario AS scenario, s.dataset AS dataset, s.owner AS owner,
+    WITH s WHERE s.expires_at > timestamp() AND (s.owner IN $owners OR s.classroom IN $owners OR
+      s.address = $address OR
+      any(field IN [s.id, s.owner, s.address, s.scenario, s.dataset, s.classroom, s.name]
+          WHERE toLower(field) CONTAINS $text))
+    RETURN s.id AS id, s.name AS name, s.scenario AS scenario, s.dataset AS dataset,
+           s.owner AS owner,
            CASE WHEN s.seat IS NULL THEN s.address END AS address, s.classroom AS class_id,
            s.bundle IS NOT NULL AS hibernating, s.created_at AS created_at, s.used_at AS used_at
     ORDER BY s.used_at DESC, id SKIP $skip LIMIT $limit
@@ -48,6 +50,9 @@ class SandboxEntry(Data):
     email: str | None = Field(None, description="The account's.")
     address: str | None = Field(description="A stand-in for the network that it was opened from.")
     class_id: str | None
+    class_name: str | None = None
+    learner: str | None = None
+    name: str | None
     hibernating: bool
     blocked: bool
     created_at: datetime

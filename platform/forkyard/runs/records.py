@@ -13,7 +13,7 @@ from forkyard.runs.talk.records import Talk
 from forkyard.sandbox.jobs import Job, JobState
 from forkyard.sandbox.line import Reason
 from forkyard.sandbox.store import moment
-from forkyard.sandbox.templates import Template
+from forkyard.sandbox.templates import Origin, Template
 
 Mode = Literal["scripted", "model"]
 RunState = Literal["queued", "running", "finished", "failed", "cancelled"]
@@ -38,6 +38,24 @@ class PresetInfo(Data):
     arguments: dict[str, Any]
 
 
+class UploadInfo(Data):
+    imported_at: datetime
+    covers: str = Field(description="The date and the hour that it describes, if it has any.")
+    by: Literal["operator", "instructor"]
+    public: bool = Field(description="If not, only its owner and their classes see it.")
+
+    @staticmethod
+    def of(origin: Origin) -> "UploadInfo":
+        figures = origin.report["figures"]
+        hour = f"{figures['hour']:0>2}:00" if "hour" in figures else ""
+        return UploadInfo(
+            imported_at=moment(origin.imported_at),
+            covers=f"{figures.get('date', '')} {hour}".strip(),
+            by="instructor" if origin.owner else "operator",
+            public=origin.public,
+        )
+
+
 class DatasetInfo(Data):
     name: str
     title: str
@@ -48,9 +66,12 @@ class DatasetInfo(Data):
         [], description="An imported dataset's, in place of the first procedure's."
     )
 
+    upload: UploadInfo | None = Field(None, description="Null for a bundled one.")
+
     @staticmethod
     def of(template: Template) -> "DatasetInfo":
-        return DatasetInfo(name=template.dataset, **template.about)
+        upload = template.origin and UploadInfo.of(template.origin)
+        return DatasetInfo(name=template.dataset, upload=upload, **template.about)
 
 
 class Failure(Data):
@@ -93,8 +114,11 @@ class KeptRecord(Data):
 
 class SandboxRecord(Data):
     id: str
+    name: str | None = Field(description="What its owner calls it.")
+    recent: list[str] = Field([], description="In a list: its latest events, in words.")
     scenario: str
     dataset: str
+    version: str = Field(description="Of its dataset.")
     about: DatasetInfo = Field(description="Its dataset, even one that is private or removed.")
     revision: int = Field(
         description="Rises with every write, reset, undo and rewind, and never falls."

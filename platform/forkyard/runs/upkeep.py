@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 
 from forkyard.graph.errors import GraphFull
-from forkyard.runs import endings, freeing, journal
+from forkyard.runs import endings, freeing, journal, labels
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.records import UNENDED
 from forkyard.runs.yard import Yard
@@ -77,6 +77,7 @@ def hibernate_idle(yard: Yard) -> None:
     unused_since, until = store.server.now() - seconds * 1000, time.monotonic() + ROUND_SECONDS
     with courtesy_lock(store, "hibernate", wait=False) as mine:
         for sandbox_id in registry.idle(store, unused_since) if mine else []:
+            labels.keep_recent(yard, sandbox_id)
             hibernation.hibernate_if_possible(store, sandbox_id, unused_since)
             if time.monotonic() > until:
                 break

@@ -23,6 +23,8 @@ API_TOKEN_PREFIX = "fy_"
 TOUCH_MS = 600_000
 # While it holds, a visitor's idempotency key is as good as their token.
 KEY_WINDOW_MS = 60_000
+# For requests that need a token of their own.
+REPEAT_WINDOW_MS = 600_000
 
 _ISSUE = Statement(
     "grants.issue",
@@ -155,11 +157,23 @@ def for_account(store: Store, account: str, label: str | None = None) -> Grant:
     return grant
 
 
-def new_api_token(store: Store, account: str, label: str) -> tuple[Grant, str]:
-    """The token can't be had again: only its hash is kept."""
-    secret, owner = secrets.token_hex(24), owner_of(account)
+def new_api_token(
+    store: Store, account: str, label: str, key: str | None = None
+) -> tuple[Grant, str]:
+    """Only the token's hash is kept. A request that is sent again with its key gets the same."""
+    secret = secrets.token_hex(24)
+    if key:
+        # The request's own key is stored nowhere, so a backup doesn't give the token away.
+        secret = hashed(signing.sign(store, "api token", hashed("secret", account, label, key)))
     grant = _issue(
-        store, kind="visitor", owner=owner, account=account, label=label, secret=hashed(secret)
+        store,
+        window_ms=REPEAT_WINDOW_MS,
+        kind="visitor",
+        owner=owner_of(account),
+        account=account,
+        label=label,
+        secret=hashed(secret),
+        key=key and hashed("api token", account, label, key),
     )
     return grant, f"{API_TOKEN_PREFIX}{grant.id}_{secret}"
 
@@ -170,10 +184,18 @@ def of_account(store: Store, account: str) -> list[Grant]:
     return [_grant(row["grant"]) for row in found.rows]
 
 
-def derive(store: Store, parent: Grant, kind: Kind, sandbox: str | None = None) -> Grant:
+def derive(
+    store: Store, parent: Grant, kind: Kind, sandbox: str | None = None, key: str | None = None
+) -> Grant:
     """A grant for another device or an agent. It reaches sandboxes, never the account."""
     grant = _issue(
-        store, kind=kind, owner=parent.owner, root=parent.root, sandbox=parent.sandbox or sandbox
+        store,
+        window_ms=REPEAT_WINDOW_MS,
+        kind=kind,
+        owner=parent.owner,
+        root=parent.root,
+        sandbox=parent.sandbox or sandbox,
+        key=key and hashed(kind, parent.id, sandbox or "", key),
     )
     if kind == "visitor":
         _make_way_for(store, grant)
@@ -275,11 +297,13 @@ def _make_way_for(store: Store, new: Grant) -> None:
             revoke(store, _grant(row["grant"]))
 
 
-def _issue(store: Store, *, unused: bool = False, **fields: str | None) -> Grant:
+def _issue(
+    store: Store, *, unused: bool = False, window_ms: int = KEY_WINDOW_MS, **fields: str | None
+) -> Grant:
     grant_id = new_id()
     grant = {"id": grant_id, "root": grant_id, "key": grant_id}
     grant |= {name: value for name, value in fields.items() if value}
-    row = store.registry.write(_ISSUE, grant=grant, unused=unused, window=KEY_WINDOW_MS).rows[0]
+    row = store.registry.write(_ISSUE, grant=grant, unused=unused, window=window_ms).rows[0]
     return _grant({"created_at": row["now"], "used_at": row["now"], **row["grant"]})
 
 

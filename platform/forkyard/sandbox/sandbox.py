@@ -74,6 +74,10 @@ class Sandbox:
     seating: Seating | None
     watching: bool
     """Whoever asked for it is staff, and may only look."""
+    name: str | None
+    recent: tuple[str, ...]
+    recent_at: int | None
+    """The revision at which `recent` were its latest events."""
     actions_per_minute: int | None = None
     """The site's limit, which comes with the record to save a read."""
 
@@ -104,6 +108,9 @@ class Sandbox:
             known_digest_revision=stored["digest_revision"],
             idle_ms=idle_ms_of(store, stored),
             seating=_seating(stored, row.get("orders", 0)),
+            name=stored.get("name"),
+            recent=tuple(stored.get("recent", ())),
+            recent_at=stored.get("recent_at"),
             watching=row.get("role") == "watcher",
             actions_per_minute=row.get("actions_per_minute") or store.config.actions_per_minute,
         )

@@ -13,7 +13,7 @@ from forkyard.runs.desk import Desk
 from forkyard.sandbox import controls, headroom
 from forkyard.web import callers
 from forkyard.web.endpoint import Endpoint
-from tenants import audit, classrooms
+from tenants import admins, audit, classrooms
 from tenants.accounts import Account
 from tenants.audit import AuditEntry
 from tenants.classrooms import Classroom
@@ -54,11 +54,16 @@ class AuditedEndpoint(AccountEndpoint):
     def authorise(self, **route: str) -> None:
         """Refuse a caller who may not."""
 
+    def audit_action(self) -> str | None:
+        """What the audit log calls this request."""
+        handler = getattr(self, str(self.request.method).lower(), None)
+        return getattr(handler, "operation_id", None)
+
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self.authorise(**kwargs)
         self.details = {}
-        action = getattr(getattr(self, str(request.method).lower(), None), "operation_id", None)
+        self.authorise(**kwargs)
+        action = self.audit_action()
         writes = request.method not in callers.SAFE_METHODS
         if action and (self.audits_reads or writes):
             target = request.path.removeprefix("/api/v1/")
@@ -108,6 +113,7 @@ class AdminEndpoint(AuditedEndpoint):
 
     def authorise(self, **route: str) -> None:
         callers.require_admin(self.account)
+        admins.note(self.store, self.account)
         if self.request.method not in callers.SAFE_METHODS:
             # An admin must be able to act on an engine that is out of memory.
             self._cleanup.enter_context(headroom.borrowed(self.store))

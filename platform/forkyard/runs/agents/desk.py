@@ -35,13 +35,13 @@ class Activity(Data):
 
 
 class AgentDesk(Counter):
-    def connect_agent(self, sandbox_id: str) -> Agent:
+    def connect_agent(self, sandbox_id: str, key: str | None = None) -> Agent:
         store, connected = self.store, self.agents(sandbox_id, 0, 2**31)
         self._spend()
         if len(connected) >= store.config.agents_per_sandbox:
             detail = f"This sandbox has its limit of {len(connected)} agents. Disconnect one first."
             raise Conflict(detail, code="too_many_agents")
-        return self._agent(grants.derive(store, self.grant, "agent", sandbox_id))
+        return self._agent(grants.derive(store, self.grant, "agent", sandbox_id, key))
 
     def agents(self, sandbox_id: str, skip: int, limit: int) -> list[Agent]:
         return list(map(self._agent, self._agent_grants(sandbox_id)[skip : skip + limit]))

@@ -8,7 +8,7 @@ from forkyard.kit.models import dump
 from forkyard.runs import decisions, journal, steps
 from forkyard.runs.bundles import restore
 from forkyard.runs.bundles.capture import assemble, capture_run
-from forkyard.runs.bundles.format import Bundle
+from forkyard.runs.bundles.format import Bundle, BundledDecision
 from forkyard.runs.bundles.importing import template_of
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import UNENDED, DatasetInfo, RunRecord, RunView, ToolAnswer
@@ -29,6 +29,8 @@ def snapshot(yard: Yard, sandbox: Sandbox, run: StoredRun) -> Bundle:
     if run.state in UNENDED:
         raise Conflict("This run hasn't ended yet.", code="run_active")
     bundled = capture_run(store, run)
+    standing = [_as_it_stands(sandbox, each) for each in bundled.decisions]
+    bundled = bundled.model_copy(update={"decisions": standing})
     receipts = (each.receipt for each in bundled.decisions if each.receipt)
     decided = sorted((receipt.revision for receipt in receipts if receipt.event), reverse=True)
     for revision in (*decided, bundled.revision):
@@ -46,6 +48,16 @@ def snapshot(yard: Yard, sandbox: Sandbox, run: StoredRun) -> Bundle:
     base = sandbox.revision() + 1
     own = Line(base=base, ancestors=line.inherited(len(events)))
     return assemble(sandbox, own, events, world, [bundled])
+
+
+def _as_it_stands(sandbox: Sandbox, decision: BundledDecision) -> BundledDecision:
+    """A verdict whose event a rewind or a reset took out of the log is no verdict."""
+    receipt = decision.receipt
+    if receipt is None or receipt.event is None:
+        return decision
+    if sandbox.line.locate(receipt.revision) is not None:
+        return decision
+    return decision.model_copy(update={"state": "proposed", "receipt": None})
 
 
 def view(yard: Yard, bundle: Bundle) -> RunView:

@@ -30,6 +30,7 @@ class DatasetRecord(DatasetInfo):
     bundled: bool
     public: bool = Field(description="If not, it is for its owner and their classes.")
     mine: bool
+    owner: str | None = Field(None, description="For an admin: its owner's address.")
     imported_at: datetime | None
     figures: dict[str, int | str] = Field(description="Of an import: what it found.")
     notes: list[Note] = Field(description="Of an import: what was skipped or assumed.")

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from forkyard.errors import NotFound
+from forkyard.errors import Conflict, NotFound
 from forkyard.kit.importing import Progress
 from forkyard.kit.models import Arguments, Text, dump
 from forkyard.runs.datasets import library
@@ -63,6 +63,12 @@ def status(yard: Yard, owner: str, job_id: str) -> ImportRecord:
     if job is None or (job.kind, job.owner) != (KIND, owner):
         raise NotFound("There is no such import. One is kept for an hour after it ends.")
     return _record(job)
+
+
+def dismiss(yard: Yard, owner: str, job_id: str) -> None:
+    if status(yard, owner, job_id).state in ("queued", "running"):
+        raise Conflict("This import hasn't ended yet.", code="import_active")
+    jobs.forget(yard.store, job_id=job_id)
 
 
 def recent(yard: Yard, owner: str, skip: int, limit: int) -> list[ImportRecord]:

@@ -12,7 +12,7 @@ from forkyard.sandbox import controls
 from forkyard.web import device_cookie
 from forkyard.web.api.signing_in import signed_out
 from forkyard.web.endpoint import as_download, reply
-from forkyard.web.openapi import FILE, operation
+from forkyard.web.openapi import FILE, IDEMPOTENT, operation
 from forkyard.web.privileged import AccountEndpoint, SessionEndpoint
 from forkyard.web.schemas import Name
 from tenants import accounts, guessing, personal_data, sessions
@@ -134,11 +134,11 @@ class MyTokens(GrantsEndpoint):
         """The account's API tokens, newest first, without their secrets."""
         return self.listed()
 
-    @operation("create_api_token", {201: NewApiToken}, body=TokenName)
+    @operation("create_api_token", {201: NewApiToken}, body=TokenName, parameters=IDEMPOTENT)
     def post(self, request: Request) -> Response:
         """A token for scripts, with the account's role. Only its hash is kept."""
         name = self.body(TokenName).name
-        return reply(sessions.new_api_token(self.store, self.account.id, name), 201)
+        return reply(sessions.new_api_token(self.store, self.account.id, name, self.key), 201)
 
 
 class OneToken(GrantsEndpoint):

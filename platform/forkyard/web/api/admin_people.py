@@ -19,7 +19,7 @@ from forkyard.web.endpoint import reply
 from forkyard.web.openapi import PAGED, SEARCHED, operation
 from forkyard.web.privileged import AdminEndpoint
 from forkyard.web.schemas import Message, Page
-from tenants import accounts, audit, password_links, personal_data
+from tenants import accounts, admins, audit, password_links, personal_data
 from tenants.accounts import Account, Role
 from tenants.records import AccountEntry, AccountRecord, AuditRecord, EmailAddress, Invited
 
@@ -108,8 +108,9 @@ class Accounts(AdminEndpoint):
             raise Conflict("This address has an account. Change its role.", code="email_taken")
         accounts.set_role(config, account, given.role)
         self.details = {"account": account.id, "role": given.role}
-        link = password_links.invite(config, self.site, account)
-        return reply(Invited(account=AccountRecord.of(account), link=link), 201)
+        invited = password_links.invite(config, self.site, account)
+        self.details["mail"] = invited.mail
+        return reply(invited, 201)
 
 
 class OneAccount(AdminEndpoint):
@@ -127,6 +128,7 @@ class OneAccount(AdminEndpoint):
         if role == "admin" and blocks.among(self.store, [owner]):
             raise Conflict("This account is blocked. Lift the block first.", code="admin_block")
         accounts.set_role(self.store.config, chosen, role)
+        admins.note(self.store, chosen)
         seats.release(self.store, owner, "watcher")
         return reply(_entries(self.store, [chosen])[0])
 
@@ -152,7 +154,7 @@ class Blocks(AdminEndpoint):
         given = self.body(NewBlock)
         key = stand_in_if_address(self.store, given.target) or given.target
         kind = self._kind_of(key)
-        self.details = {"key": key}
+        self.details = {"key": key, "reason": given.reason}
         return reply(
             _block_records(self.store, [blocks.add(self.store, key, kind, given.reason)])[0], 201
         )

@@ -1,7 +1,7 @@
 """An admin's routes about the site: its health, its limits, maintenance and sandboxes."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 from rest_framework.request import Request
@@ -13,19 +13,18 @@ from forkyard.kit.scenario import no_such
 from forkyard.runs import oversight
 from forkyard.runs.oversight import Overview, SandboxEntry
 from forkyard.runs.records import SandboxRecord
-from forkyard.sandbox import controls, grants
+from forkyard.sandbox import controls, grants, seats
 from forkyard.sandbox.controls import ADJUSTABLE
 from forkyard.settings.config import Config
-from forkyard.web.api.admin_people import emails_by_owner, stand_in_if_address
+from forkyard.web.api.admin_people import stand_in_if_address
 from forkyard.web.endpoint import reply
 from forkyard.web.openapi import IDEMPOTENT, SEARCHED, operation
 from forkyard.web.privileged import AdminEndpoint
 from forkyard.web.schemas import Message, Page
-from tenants import accounts
-from tenants.connection import about_server
+from tenants import admins, directory
+from tenants.connection import AccountsDown, about_server
 
 LARGEST_QUOTA = 10**9
-ACCOUNTS_MATCHED = 200
 
 
 class Quota(Data):
@@ -55,6 +54,14 @@ def _least(name: str) -> int:
 
 
 class SiteOverview(AdminEndpoint):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        try:
+            super().initial(request, *args, **kwargs)
+        except AccountsDown:
+            # This is where an admin looks to see which engine is down.
+            if not admins.was_admin(self.store, self.desk.grant.account):
+                raise
+
     @operation("get_overview", {200: Overview})
     def get(self, request: Request) -> Response:
         """Sandboxes, pools, queues, workers and engines, as they are now."""
@@ -113,16 +120,23 @@ class Maintenance(AdminEndpoint):
 class AllSandboxes(AdminEndpoint):
     @operation("search_sandboxes", {200: SandboxEntryPage}, parameters=SEARCHED)
     def get(self, request: Request) -> Response:
-        """By part of an id, owner, scenario, dataset, class or email address, or by IP address."""
+        """By part of an id or a name, of a sandbox, its owner, class or dataset; or by IP."""
         store, text = self.store, self.search
-        matched = accounts.search(store.config, text, 0, ACCOUNTS_MATCHED) if text else []
-        owners = [grants.owner_of(account.id) for account in matched]
+        ids = directory.ids_named(store.config, text) if text else []
+        owners = [*ids, *map(grants.owner_of, ids), *(seats.OWNER_PREFIX + each for each in ids)]
         address = stand_in_if_address(store, text) or "none"
 
         def fetch(skip: int, limit: int) -> list[SandboxEntry]:
             found = oversight.search(store, text.lower(), owners, address, skip, limit)
-            emails = emails_by_owner(store, [entry.owner for entry in found])
-            return [each.model_copy(update={"email": emails.get(each.owner)}) for each in found]
+            about = {each.id: (each.owner.partition("-")[2], each.class_id or "") for each in found}
+            names = directory.names_of(store.config, set[str]().union(*about.values()))
+
+            def named(entry: SandboxEntry) -> SandboxEntry:
+                who, class_name = map(names.get, about[entry.id])
+                person = {"learner" if entry.class_id else "email": who}
+                return entry.model_copy(update=person | {"class_name": class_name})
+
+            return list(map(named, found))
 
         return self.page(SandboxEntryPage, fetch)
 

@@ -9,7 +9,7 @@ from forkyard.kit.models import NoArguments
 from forkyard.runs.agents.desk import Agent
 from forkyard.runs.records import SandboxRecord
 from forkyard.web.endpoint import Endpoint, reply
-from forkyard.web.openapi import PAGED, operation
+from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
 from forkyard.web.schemas import AgentPage, Code
 
 
@@ -19,11 +19,11 @@ class Agents(Endpoint):
         """The agents that the caller has connected to the sandbox."""
         return self.page(AgentPage, partial(self.desk.agents, id))
 
-    @operation("connect_agent", {201: Agent})
+    @operation("connect_agent", {201: Agent}, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """A token for `/mcp` and this API, for this sandbox alone. Signing out revokes it."""
         self.body(NoArguments)
-        return reply(self.desk.connect_agent(id), 201)
+        return reply(self.desk.connect_agent(id, self.key), 201)
 
 
 class OneAgent(Endpoint):

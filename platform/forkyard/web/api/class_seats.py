@@ -155,6 +155,10 @@ class Watching(ClassEndpoint):
 
 
 class Roster(ClassEndpoint):
+    def audit_action(self) -> str | None:
+        previewing = self.request.query_params.get("preview") == "true"
+        return "preview_roster" if previewing else super().audit_action()
+
     @operation("import_roster", {200: RosterReport}, body=FILE, parameters=[_PREVIEW])
     def post(self, request: Request, id: str) -> Response:
         """Make a seat for each person in a CSV or xlsx file, which is the whole body."""

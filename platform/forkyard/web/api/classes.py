@@ -123,6 +123,7 @@ class OneClass(DescribingEndpoint):
     @operation("delete_class", {204: None})
     def delete(self, request: Request, id: str) -> Response:
         """Delete the class with its seats, their sandboxes and their scores, for good."""
+        self.details["class_name"] = self.classroom.name
         classrooms.dissolve(self.yard, self.classroom)
         return Response(status=204)
 

@@ -15,6 +15,7 @@ from forkyard.runs.datasets.versions import VersionRecord
 from forkyard.sandbox import rates
 from forkyard.sandbox.templates import Template
 from forkyard.web import callers
+from forkyard.web.api.admin_people import emails_by_owner
 from forkyard.web.endpoint import reply
 from forkyard.web.openapi import FILE, IDEMPOTENT, PAGED, Form, operation
 from forkyard.web.privileged import AuditedEndpoint
@@ -75,7 +76,12 @@ class Datasets(InstructorEndpoint):
     def get(self, request: Request) -> Response:
         """The public datasets and the caller's own, each with its report. An admin gets all."""
         found = library.listed(self.yard, self.owner, everyones=self.is_admin)
-        records = [library.describe(each, self.owner) for each in found]
+        owners = [(each.origin and each.origin.owner) or "" for each in found]
+        emails = emails_by_owner(self.store, owners) if self.is_admin else {}
+        records = [
+            library.describe(each, self.owner).model_copy(update={"owner": emails.get(owner)})
+            for each, owner in zip(found, owners, strict=True)
+        ]
         return self.page(DatasetPage, lambda skip, limit: records[skip : skip + limit])
 
 
@@ -157,3 +163,9 @@ class OneImport(InstructorEndpoint):
     def get(self, request: Request, job: str) -> Response:
         """Its progress, and then its dataset or why it failed."""
         return reply(uploads.status(self.yard, self.owner, job))
+
+    @operation("dismiss_import", {204: None})
+    def delete(self, request: Request, job: str) -> Response:
+        """Take an import that has ended off the list. Its dataset, if any, stays."""
+        uploads.dismiss(self.yard, self.owner, job)
+        return Response(status=204)

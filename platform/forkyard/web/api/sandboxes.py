@@ -1,9 +1,14 @@
 """Sandboxes and their tools."""
 
+from typing import Annotated
+
 from drf_spectacular.utils import OpenApiParameter
+from pydantic import StringConstraints
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.kit.models import Arguments
+from forkyard.runs.labels import MAX_NAME_LENGTH
 from forkyard.runs.records import SandboxRecord, ToolAnswer
 from forkyard.runs.remembering import MemoryRecord
 from forkyard.web.endpoint import Endpoint, reply
@@ -11,6 +16,12 @@ from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
 from forkyard.web.schemas import OpenSandbox, SandboxPage
 
 _AS_OF = OpenApiParameter("revision", int, description="Ask a read tool or a what-if as of then.")
+
+
+class SandboxName(Arguments):
+    name: (
+        Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME_LENGTH)] | None
+    )
 
 
 class Sandboxes(Endpoint):
@@ -40,6 +51,11 @@ class OneSandbox(Endpoint):
     def get(self, request: Request, id: str) -> Response:
         """The sandbox. Like any use of it, this restarts its idle clock."""
         return reply(self.desk.sandbox(id))
+
+    @operation("rename_sandbox", {200: SandboxRecord}, body=SandboxName)
+    def patch(self, request: Request, id: str) -> Response:
+        """Give it a name, or take that away with null or a blank."""
+        return reply(self.desk.rename(id, self.body(SandboxName).name))
 
     @operation("delete_sandbox", {204: None})
     def delete(self, request: Request, id: str) -> Response:

@@ -17,7 +17,7 @@ from forkyard.web.api.visitors import IssuingEndpoint
 from forkyard.web.endpoint import Endpoint, reply
 from forkyard.web.openapi import operation
 from forkyard.web.schemas import Code, SeatChoice, Token
-from tenants import accounts, first_admin, guessing, held_seats, password_links, sessions
+from tenants import accounts, admins, first_admin, guessing, held_seats, password_links, sessions
 from tenants.accounts import Account
 from tenants.connection import AccountsDown, now
 from tenants.records import Credentials, EmailAddress, Link, Password
@@ -92,6 +92,7 @@ class PasswordEndpoint(IssuingEndpoint):
             held_seats.bring(self.yard, seat_ids, before, owner)
             grant = grants.for_account(self.store, account.id, label)
             registry.absorb(self.store, before, grant)
+        admins.note(self.store, account)
         if account.unfinished_link:
             accounts.finish_link(self.store.config, account)
         response = self.hand_out(grant)

@@ -1,0 +1,29 @@
+"""The names of accounts, classes and seats, for the admin's lists, which store only ids."""
+
+from collections.abc import Collection
+
+from mongoengine import Q
+
+from forkyard.settings.config import Config
+from tenants import accounts
+from tenants.classrooms import Classroom
+from tenants.connection import accounts_database
+from tenants.learners import StoredLearner
+
+MAX_MATCHES = 200
+
+
+def names_of(config: Config, ids: Collection[str]) -> dict[str, str]:
+    """Of those that still exist."""
+    with accounts_database(config):
+        named = [*Classroom.objects(id__in=list(ids)), *StoredLearner.objects(id__in=list(ids))]
+    return accounts.emails_of(config, ids) | {each.id: each.name for each in named}
+
+
+def ids_named(config: Config, text: str) -> list[str]:
+    """By part of an account's address, a class's name, or a learner's name or address."""
+    with accounts_database(config):
+        classes = Classroom.objects(name__icontains=text)
+        learners = StoredLearner.objects(Q(name__icontains=text) | Q(email__icontains=text))
+        named = [*classes.limit(MAX_MATCHES), *learners.limit(MAX_MATCHES)]
+    return [each.id for each in (*accounts.search(config, text, 0, MAX_MATCHES), *named)]
