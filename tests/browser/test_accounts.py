@@ -52,7 +52,7 @@ def test_an_admin_finds_resets_blocks_and_deletes_a_sandbox(admin, device, box, 
     outsider.open()
     revision = box.get()["revision"]
     device.page.goto("/admin/sandboxes")
-    device.fill("Search by id", box.id)
+    device.fill("Search by name", box.id)
     found = device.row("Sandboxes", "toy /")
     expect(found).to_have_count(1)
     device.check_accessible()

@@ -70,6 +70,6 @@ def test_on_a_phone_a_flight_is_found_held_and_planned_for_under_other_weights(n
     phone.button("Weights and limits").click()
     phone.fill("Duty limit, minutes", "900")
     phone.confirm("Save and plan again")
-    phone.sees("The day as it stands")
+    phone.sees("A review of the day")
     phone.sees(re.compile("Best of .*Do nothing"))
     phone.check_accessible()

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.api import ok
-from support.browser import QUIET_STRETCH, SCREENS
+from support.browser import QUIET_CLOSURE, QUIET_STRETCH, SCREENS
 from support.people import Lesson, signed_in
 
 THE_L = {"routes": ["L"], "from": "Bedford Av", "to": "8 Av"}
@@ -72,8 +72,10 @@ def test_two_learners_join_solve_and_are_reset_and_restored(site, desktop, new_d
     staff.check_accessible()
 
     staff.button("Undo").click()
-    first.sees("25,920 riders an hour are displaced")
-    second.sees("1 stretch is closed")
+    staff.sees("What they have done since then is replaced")
+    staff.confirm("Undo it")
+    expect(first.page.get_by_role("button", name="25,920 riders displaced")).to_be_visible()
+    second.sees(QUIET_CLOSURE)
     assert [learner.box.get()["digest"] for learner in (first, second)] == digests
 
 
@@ -140,7 +142,7 @@ def test_a_starting_point_reaches_a_seat_on_any_device_and_one_reset_returns_to_
     phone.page.goto("/seat")
     phone.fill("Seat code", desktop.page.get_by_role("dialog").locator(".class-code").inner_text())
     phone.button("Go to my seat").click()
-    phone.sees("1 stretch is closed")
+    phone.sees("L: Bedford Av to 14 St / 8 Av")
     assert phone.box.id == first.id
 
 

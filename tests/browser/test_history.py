@@ -69,7 +69,7 @@ def test_the_past_is_seen_asked_continued_from_and_undone(new_device):
     page.reload()
     device.sees("A rewind took back the approval of plan 1")
     device.button("Undo").click()
-    device.sees("You approved plan 1")
+    device.sees("The sandbox has changed since plan 1 was approved")
     assert box.get()["digest"] == present["digest"]
     device.button(re.compile("^Set aside")).click()
     kept = page.get_by_role("dialog").get_by_role("listitem").filter(has_text="by an undo")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from forkyard.graph.statement import Statement
 from forkyard.sandbox.store import Store
 from support.api import Visitor, ok
-from support.browser import QUIET_STRETCH
+from support.browser import QUIET_CLOSURE, QUIET_STRETCH
 from support.people import Lesson, signed_in
 from support.stack import Engines, Site, wait_for
 
@@ -64,7 +64,7 @@ def test_an_idle_sandbox_hibernates_wakes_warns_and_expires(device, small):
     page.reload()
     device.sees("Hibernating")
     device.link("Open").click()
-    device.sees("1 stretch is closed")
+    device.sees(QUIET_CLOSURE)
     device.sees("Expires in 24 h if unused, 7 days at most")
 
     age(site, box, 120)

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from support.people import signed_in
+from support.precedent import enter, flight
 from support.uploads import imported
 
 WRITES = re.compile("^(Approve|Reject|Edit|Add an action|Close the case|New disruption|Reset)")
@@ -41,7 +42,8 @@ def test_a_rejection_opens_a_gap_sinks_precedents_and_is_shared_and_rewound(desk
     file = box.tool("case")["data"]
     party = next(each for each in file["coverage"]["parties"] if each["lacks"] == ["travel"])
     only = next(each for each in advice if each["action"]["party"] == party["number"])
-    meal = next(each for each in advice if each["action"]["kind"] == "meal")
+    meals = (each for each in advice if each["action"]["kind"] == "meal")
+    meal = next(each for each in meals if each["action"]["party"] != party["number"])
     chip = only["cites"][0]
 
     row = items(desktop, "Proposals").filter(has_text=only["title"])
@@ -69,6 +71,7 @@ def test_a_rejection_opens_a_gap_sinks_precedents_and_is_shared_and_rewound(desk
         [each["id"] for each in changed["after"][:2]]
     )
     desktop.confirm("Close")
+    page.get_by_text("What this run found").click()
     desktop.button(re.compile("precedents recalled")).click()
     expect(items(desktop, "Precedents")).to_contain_text([each["id"] for each in changed["before"]])
     page.get_by_text("The query plan").click()
@@ -153,3 +156,35 @@ def test_on_a_phone_an_imported_desk_takes_a_disruption_and_remembers_it(site, n
     search(phone, FOG)
     expect(items(phone, "Precedents").filter(has_text="Closed here")).to_contain_text("ZZ3 · 2/5")
     expect(page.locator("#picture").get_by_role("status")).to_have_text("Closed: 2/5 · failed")
+
+
+def test_a_booking_stays_as_typed_a_rebooking_changes_and_a_hold_is_explained(desktop):
+    page, dialog = desktop.page, desktop.page.get_by_role("dialog")
+    page.goto("/")
+    desktop.button("Take the first case").click()
+    desktop.button(re.compile("^Approve: Rebook")).first.click()
+    desktop.button(re.compile("^Change: Rebook")).click()
+    desktop.confirm("Save")
+    desktop.sees("In place of: Rebook")
+
+    desktop.button("New disruption").click()
+    booked = dialog.get_by_label("Booked on")
+    first = booked.input_value()
+    for label, text in {"Late flight": "ZZ3", "Cause": "weather", "Due at": "21:00"}.items():
+        desktop.fill(label, text)
+    page.reload()
+    desktop.button("New disruption").click()
+    expect(booked).to_have_value(first)
+    desktop.button("Open the case").click()
+    desktop.sees(re.compile(f"Party 1: {first} leaves at .* too soon"))
+    desktop.confirm("Cancel")
+
+    box = desktop.box
+    case = enter(box, 2, flights=[flight("T1", 720, 0)])
+    hold = {"case": case, "action": {"kind": "hold", "flight": "T1", "minutes": 40}}
+    box.approve(box.run(hold, "amend")["result"]["decision_id"])
+    page.reload()
+    open_tab(desktop, "Passengers")
+    expect(desktop.row("Passengers", "Covered")).to_contain_text(
+        re.compile("makes it, as it is held.*Hold of 40 min")
+    )

@@ -79,7 +79,7 @@ def test_on_a_phone_a_report_is_queued_offline_outlives_a_reload_and_is_fenced(n
     open_tab(phone, "Tablet")
     phone.sees(re.compile("Leads A-1 at epoch 1.*as far as it knows"))
     phone.button("Go online and sync").click()
-    expect(page.get_by_role("list", name="Verdicts")).to_contain_text("Stale epoch: fenced, kept")
+    expect(page.get_by_role("list", name="Verdicts")).to_contain_text("Lease no longer current")
     phone.sees("Outbox: empty")
     (report,) = box.tool("board")["data"]["reports"]
     assert (report["seen"], report["live"], report["fence"]) == (8 * 60, 3, "STALE_EPOCH")
@@ -89,3 +89,33 @@ def test_on_a_phone_a_report_is_queued_offline_outlives_a_reload_and_is_fenced(n
     phone.button(re.compile("^Intruder")).click()
     page.get_by_role("list", name="Verdicts").get_by_role("button", name="Why").click()
     expect(page.get_by_role("dialog")).to_contain_text("UNKNOWN_LEASE")
+
+
+def test_the_storys_report_is_on_its_tablet_and_both_counts_are_shown(desktop):
+    page = desktop.page
+    page.goto("/")
+    desktop.button("Cut the radio").click()
+    expect(desktop.button("Reassign C-5 to XCF10")).to_be_visible()
+    box, queued = desktop.box, page.get_by_role("list", name="Queued reports")
+    open_tab(desktop, "Tablet")
+    expect(queued).to_contain_text("10:30 C-5: Rescue, 2 people alive")
+    expect(desktop.button("Go online and sync")).to_be_disabled()
+
+    box.tool("advance", {"minutes": 120})
+    box.approve(box.run(procedure="review")["result"]["decision_id"])
+    page.reload()
+    open_tab(desktop, "Tablet")
+    desktop.button("Go online and sync").click()
+    desktop.sees("14:40 Reassigned")
+    open_tab(desktop, "Tablet")
+    expect(page.get_by_label("You play")).to_have_value("XSA11")
+    desktop.sees("Outbox: empty")
+
+    box.tool("end_exercise")
+    page.reload()
+    desktop.button("1 decision waits").click()
+    queue = page.get_by_role("list", name="Approval queue")
+    expect(queue).to_contain_text("2 people alive at C-5, as XSA11 saw at 10:30")
+    expect(queue).to_contain_text(re.compile(r"The count on record is 0, as \w+ saw at 15:40"))
+    desktop.button("Re-triage C-5 for rescue").click()
+    desktop.sees("Nothing waits for a person")

@@ -54,6 +54,10 @@ def test_one_click_closes_the_l_and_leads_to_approval_reset_and_undo(device):
     assert approved == [result["plans"][1]["decision_id"]]
 
     page.reload()
+    before, after = (result["plans"][1][when]["stranded_riders"] for when in ("before", "after"))
+    device.sees(f"With no path: {before:,} to {after:,}.")
+    expect(device.button(re.compile("have no path left"))).to_contain_text(f"{after:,}")
+    page.get_by_text("Receipt").click()
     device.sees(approved[0])
     expect(device.legend).to_contain_text("Shuttle running")
     expect(device.button(re.compile("^Approve"))).to_have_count(0)

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from support.api import PASSWORD, mailed_code, ok
-from support.browser import QUIET_STRETCH, ROOM
+from support.browser import QUIET_CLOSURE, QUIET_STRETCH, ROOM
 
 
 def sandbox_ids(device):
@@ -46,7 +46,7 @@ def test_a_returning_visitor_goes_back_to_their_work(desktop):
     box.tool("close_stretch", QUIET_STRETCH)
     desktop.page.goto("/")
     desktop.button("Back to your sandbox").click()
-    desktop.sees("1 stretch is closed")
+    desktop.sees(QUIET_CLOSURE)
     assert desktop.box.id == box.id
     assert box.listed("runs") == []
 

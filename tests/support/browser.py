@@ -19,6 +19,7 @@ PATIENCE_MS = 60_000
 ROOM = re.compile(r"/sandboxes/[^/]+$")
 # The shortest of runs: few riders are hit, so the tests that only need some run stay quick.
 QUIET_STRETCH = {"routes": ["SI"], "from": "Tottenville", "to": "Arthur Kill"}
+QUIET_CLOSURE = "SIR: Tottenville to Arthur Kill"
 
 expect.set_options(timeout=PATIENCE_MS)
 

@@ -1,9 +1,9 @@
 /** What can act as the account: its sessions and its API tokens. */
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { api, body } from "../api/client";
 import { queryClient } from "../api/queries";
 import type { Schemas } from "../api/types";
+import { useDraft } from "../lib/drafts";
 import { ActionButton } from "../ui/Actions";
 import { BusyButton } from "../ui/BusyButton";
 import { TextToCopy } from "../ui/CopyButton";
@@ -66,7 +66,7 @@ export function Sessions() {
 }
 
 export function ApiTokens() {
-  const [name, setName] = useState("");
+  const [name, setName] = useDraft("token.name", "");
   const make = useMutation({
     mutationFn: () => body(api.POST("/api/v1/account/tokens", { body: { name } })),
     onSuccess: () => {

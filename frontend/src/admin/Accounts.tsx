@@ -3,6 +3,7 @@ import { useState } from "react";
 import { api, body } from "../api/client";
 import { queryClient } from "../api/queries";
 import type { Account, Schemas } from "../api/types";
+import { discardDraft, useDraft } from "../lib/drafts";
 import { humanize } from "../lib/format";
 import { ActionDialog, ConfirmButton, Opener } from "../ui/Actions";
 import { Confirm } from "../ui/Confirm";
@@ -10,6 +11,7 @@ import { TextToCopy } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
 import { Choice, Field } from "../ui/Form";
 import { Moment } from "../ui/Page";
+import { Notice } from "../ui/States";
 import { PagedTable } from "../ui/Table";
 import { BlockButton } from "./Blocks";
 import { refresh } from "./refresh";
@@ -94,26 +96,36 @@ function ChangeRole({ account, onClose }: { account: Entry; onClose: () => void 
 }
 
 function Invite({ onClose }: { onClose: () => void }) {
-  const [email, setEmail] = useState("");
-  const [role, setRole] = useState<Account["role"]>("instructor");
+  const [email, setEmail] = useDraft("invite.email", "");
+  const [role, setRole] = useDraft<Account["role"]>("invite.role", "instructor");
   const invite = useMutation({
     mutationFn: () => body(api.POST("/api/v1/admin/accounts", { body: { email, role } })),
-    onSuccess: refresh,
+    onSuccess() {
+      discardDraft("invite");
+      return refresh();
+    },
   });
   if (invite.data) {
-    const { account, link } = invite.data;
+    const { account, link, mail } = invite.data;
     return (
       <Dialog title="Invited" onClose={onClose}>
         <p>
           This link sets the password of {account.email}. It works once, until{" "}
-          <Moment at={link.expires_at} />. If this site sends no mail, pass it on yourself.
+          <Moment at={link.expires_at} />. {mail === "sent" && "It has been mailed."}
+          {mail === "printed" && "This site sends no mail, so pass it on yourself."}
         </p>
+        {mail === "refused" && (
+          <Notice tone="warn" title="The mail was not sent">
+            <p>The mail server refused it, or didn't answer. Pass the link on yourself.</p>
+          </Notice>
+        )}
         <TextToCopy text={link.url} />
       </Dialog>
     );
   }
   return (
     <Confirm
+      draft="invite"
       title="Invite someone"
       action="Invite"
       dismiss="Cancel"

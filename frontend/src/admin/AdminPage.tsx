@@ -1,10 +1,14 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { Link } from "wouter";
 import { SignedIn } from "../account/SignedIn";
+import { hasCode } from "../api/problem";
+import { accountQuery } from "../api/queries";
 import { humanize } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { NotFoundPage } from "../pages/NotFoundPage";
 import { Tabs } from "../ui/Page";
-import { StatePage } from "../ui/States";
+import { Notice, StatePage } from "../ui/States";
 import { Accounts } from "./Accounts";
 import { Audit } from "./Audit";
 import { Blocks } from "./Blocks";
@@ -28,7 +32,22 @@ const titleOf = (section: string) => humanize(section.replace("-", " ") || "over
 export default function AdminPage({ section = "" }: { section?: string }) {
   useTitle(`Admin: ${titleOf(section)}`);
   const Section = SECTIONS.get(section);
+  const { error, data: found } = useQuery({ ...accountQuery, enabled: false });
+  // It is held, since asking again clears the error for a moment.
+  const [down, setDown] = useState(false);
+  if (down !== (!found && (down || hasCode(error, "accounts_down")))) setDown(!down);
   if (!Section) return <NotFoundPage />;
+  if (down && Section === Overview) {
+    return (
+      <div className="page wide stack">
+        <h1>Admin</h1>
+        <Notice tone="bad" title="Accounts are unavailable">
+          <p>Only this overview works until MongoDB answers. Reload the page then.</p>
+        </Notice>
+        <Overview />
+      </div>
+    );
+  }
   return (
     <SignedIn>
       {({ role }) =>

@@ -13,6 +13,15 @@ function Outcome({ status }: { status: number | null }) {
   );
 }
 
+const inWords = (details: Record<string, unknown>) =>
+  Object.entries(details)
+    .filter(([, value]) => value !== "")
+    .map(
+      ([name, value]) =>
+        `${humanize(name)}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+    )
+    .join(". ");
+
 export function Audit() {
   return (
     <PagedTable
@@ -20,10 +29,10 @@ export function Audit() {
       columns={["When", "Who", "What", "Outcome"]}
       queryKey={["admin", "audit"]}
       fetchPage={(query) => body(api.GET("/api/v1/admin/audit", { params: { query } }))}
-      search="Search by person, act or target"
+      search="Search by person, class or act"
       empty="Nothing has been logged yet."
     >
-      {({ id, at, actor, email, action, target, details, status }) => (
+      {({ id, at, actor, email, action, target, names, details, status }) => (
         <tr key={id}>
           <td>
             <Moment at={at} />
@@ -31,8 +40,8 @@ export function Audit() {
           <td>{email ?? actor}</td>
           <th scope="row">
             {humanize(action)}
-            <small>{target}</small>
-            {Object.keys(details).length > 0 && <small>{JSON.stringify(details)}</small>}
+            <small>{names.join(", ") || target}</small>
+            <small>{inWords(details)}</small>
           </th>
           <td>
             <Outcome status={status} />

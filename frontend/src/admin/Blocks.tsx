@@ -1,5 +1,5 @@
-import { useState } from "react";
 import { api, body } from "../api/client";
+import { useDraft } from "../lib/drafts";
 import { ActionButton, ActionDialog, Opener } from "../ui/Actions";
 import { Choice, Field } from "../ui/Form";
 import { Moment } from "../ui/Page";
@@ -55,12 +55,22 @@ export function BlockButton({ targets }: { targets: Targets }) {
 }
 
 function BlockDialog({ targets, onClose }: { targets: Targets; onClose: () => void }) {
-  const [target, setTarget] = useState(targets[0]?.[0] ?? "");
-  const [reason, setReason] = useState("");
+  const [target, setTarget] = useDraft(
+    `block ${targets[0]?.[0] ?? ""}.target`,
+    targets[0]?.[0] ?? "",
+  );
+  const [reason, setReason] = useDraft(`block ${targets[0]?.[0] ?? ""}.reason`, "");
   const block = () =>
     body(api.POST("/api/v1/admin/blocks", { body: { target, reason } })).then(refresh);
   return (
-    <ActionDialog drastic title="Block" action="Block them" act={block} onClose={onClose}>
+    <ActionDialog
+      draft={`block ${targets[0]?.[0] ?? ""}`}
+      drastic
+      title="Block"
+      action="Block them"
+      act={block}
+      onClose={onClose}
+    >
       <p>
         They are shut out until you lift the block. Many people can share one address, as a class
         does.

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { api, body } from "../api/client";
 import { meQuery, queryClient } from "../api/queries";
+import { useDraft } from "../lib/drafts";
 import { formatMs, formatNumber, plural } from "../lib/format";
 import { ActionButton, ActionDialog, Opener } from "../ui/Actions";
 import { Field } from "../ui/Form";
@@ -130,11 +130,18 @@ function Maintenance({ runs }: { runs: number }) {
 }
 
 function StartMaintenance({ onClose }: { onClose: () => void }) {
-  const [message, setMessage] = useState("");
+  const [message, setMessage] = useDraft("maintenance.message", "");
   const start = () =>
     body(api.PUT("/api/v1/admin/maintenance", { body: message ? { message } : {} })).then(announce);
   return (
-    <ActionDialog drastic title="Start maintenance?" action="Start" act={start} onClose={onClose}>
+    <ActionDialog
+      draft="maintenance"
+      drastic
+      title="Start maintenance?"
+      action="Start"
+      act={start}
+      onClose={onClose}
+    >
       <Field label="What visitors are told (optional)" value={message} onChange={setMessage} />
     </ActionDialog>
   );

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { api, body } from "../api/client";
 import type { Schemas } from "../api/types";
+import { useDraft } from "../lib/drafts";
 import { formatNumber, humanize } from "../lib/format";
 import { ActionButton, ActionDialog, Opener } from "../ui/Actions";
 import { Field } from "../ui/Form";
@@ -50,10 +50,16 @@ export function Quotas() {
 }
 
 function Change({ quota, onClose }: { quota: Schemas["Quota"]; onClose: () => void }) {
-  const [typed, setTyped] = useState(String(quota.value));
+  const [typed, setTyped] = useDraft(`quota ${quota.name}.typed`, String(quota.value));
   const act = () => save(quota.name, Number(typed));
   return (
-    <ActionDialog title="Change a quota" action="Save" act={act} onClose={onClose}>
+    <ActionDialog
+      draft={`quota ${quota.name}`}
+      title="Change a quota"
+      action="Save"
+      act={act}
+      onClose={onClose}
+    >
       <Field
         label={humanize(quota.name)}
         help={quota.description}

@@ -15,7 +15,7 @@ export function Sandboxes() {
       columns={["Sandbox", "Owner", "Last used", ""]}
       queryKey={["admin", "sandboxes"]}
       fetchPage={(query) => body(api.GET("/api/v1/admin/sandboxes", { params: { query } }))}
-      search="Search by id, owner, scenario, class, email or IP"
+      search="Search by name, id, owner, scenario, class, email or IP"
       empty="There are no sandboxes."
     >
       {(sandbox) => <Row key={sandbox.id} sandbox={sandbox} />}
@@ -24,7 +24,7 @@ export function Sandboxes() {
 }
 
 function Row({ sandbox }: { sandbox: Schemas["SandboxEntry"] }) {
-  const { id, owner, email, address, class_id, blocked } = sandbox;
+  const { id, owner, email, address, class_id, class_name, learner, blocked } = sandbox;
   const targets: [string, string][] = [[owner, email ?? "This visitor"]];
   if (address) targets.push([address, "The address that opened it"]);
   return (
@@ -35,7 +35,13 @@ function Row({ sandbox }: { sandbox: Schemas["SandboxEntry"] }) {
         <small>{id}</small>
       </th>
       <td>
-        {class_id ? <Link href={`/classes/${class_id}`}>A seat in a class</Link> : email}
+        {class_id ? (
+          <Link href={`/classes/${class_id}`}>
+            {learner ?? "A seat"} in {class_name ?? "a class"}
+          </Link>
+        ) : (
+          email
+        )}
         {!class_id && !email && "A visitor"} {blocked && <span className="tag bad">Blocked</span>}
         <small>{owner}</small>
       </td>

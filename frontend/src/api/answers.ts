@@ -1,16 +1,24 @@
 import { api, body } from "./client";
+import { NO_KEY } from "./idempotency";
 import type { Answer, Arguments } from "./types";
 
 /** The other shapes have no data of the tool's own: only a reason. */
 export const hasData = (answer: Pick<Answer, "shape"> | null | undefined): boolean =>
   answer?.shape === "answered" || answer?.shape === "from_memory";
 
-/** A tool's answer, of whatever shape. A read tool may be asked at a past revision. */
-export const callTool = (id: string, tool: string, args: Arguments = {}, revision?: number) =>
+const TOOL = "/api/v1/sandboxes/{id}/tools/{tool}";
+
+/** A tool's answer, of whatever shape. */
+export const callTool = (id: string, tool: string, args: Arguments = {}) =>
+  body(api.POST(TOOL, { params: { path: { id, tool } }, body: args }));
+
+/** A read tool's answer, now or at a past revision. */
+export const readTool = (id: string, tool: string, args: Arguments = {}, revision?: number) =>
   body(
-    api.POST("/api/v1/sandboxes/{id}/tools/{tool}", {
+    api.POST(TOOL, {
       params: { path: { id, tool }, query: { revision } },
       body: args,
+      headers: NO_KEY,
     }),
   );
 

@@ -1,5 +1,6 @@
 import createClient from "openapi-fetch";
 import { syncClock } from "../lib/clock";
+import { once } from "./idempotency";
 import { ApiError } from "./problem";
 import type { paths } from "./schema";
 
@@ -22,7 +23,9 @@ async function send(request: Request): Promise<Response> {
     : response;
 }
 
-export const api = createClient<paths>({ fetch: send });
+export const api = createClient<paths>({
+  fetch: (request) => once(request, () => send(request)),
+});
 
 /** The body of a successful call. Anything else is thrown as an ApiError. */
 export async function body<Data>(

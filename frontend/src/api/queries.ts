@@ -1,5 +1,6 @@
 import { QueryClient, keepPreviousData, queryOptions } from "@tanstack/react-query";
-import { callTool } from "./answers";
+import { discardAllDrafts } from "../lib/drafts";
+import { readTool } from "./answers";
 import { api, body } from "./client";
 import { allPages } from "./pages";
 import { isGone, isOutage } from "./problem";
@@ -98,7 +99,7 @@ export const decisionsQuery = (id: string, runId: string | undefined) =>
 export const pictureQuery = ({ id, revision }: Sandbox, tool: string) =>
   queryOptions({
     queryKey: ["picture", id, revision],
-    queryFn: () => callTool(id, tool),
+    queryFn: () => readTool(id, tool),
     staleTime: Infinity,
     gcTime: 10_000,
     placeholderData: keepPreviousData,
@@ -114,7 +115,7 @@ export const answerQuery = (
 ) =>
   queryOptions({
     queryKey: ["answer", id, tool, revision, past, args],
-    queryFn: () => callTool(id, tool, args, past ? revision : undefined),
+    queryFn: () => readTool(id, tool, args, past ? revision : undefined),
     staleTime: Infinity,
   });
 
@@ -165,7 +166,9 @@ export const refreshSandbox = (id: string): Promise<void> =>
   queryClient.invalidateQueries({ queryKey: ["sandbox", id] });
 
 /** After signing in, signing out or recovering, nothing that was fetched is known to be ours. */
-export const forgetVisitor = (): Promise<void> =>
-  queryClient.resetQueries({
+export function forgetVisitor(): Promise<void> {
+  discardAllDrafts();
+  return queryClient.resetQueries({
     predicate: ({ queryKey }) => queryKey[0] !== "template-picture",
   });
+}

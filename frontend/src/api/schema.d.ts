@@ -406,7 +406,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description By part of an id, owner, scenario, dataset, class or email address, or by IP address. */
+        /** @description By part of an id or a name, of a sandbox, its owner, class or dataset; or by IP. */
         get: operations["search_sandboxes"];
         put?: never;
         post?: never;
@@ -703,6 +703,23 @@ export interface paths {
         put?: never;
         /** @description Make a seat for each person in a CSV or xlsx file, which is the whole body. */
         post: operations["import_roster"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/sandboxes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Open a sandbox to prepare a starting point in, on the class's version of a dataset. */
+        post: operations["open_class_sandbox"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1023,7 +1040,8 @@ export interface paths {
         get: operations["get_import"];
         put?: never;
         post?: never;
-        delete?: never;
+        /** @description Take an import that has ended off the list. Its dataset, if any, stays. */
+        delete: operations["dismiss_import"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1267,7 +1285,8 @@ export interface paths {
         delete: operations["delete_sandbox"];
         options?: never;
         head?: never;
-        patch?: never;
+        /** @description Give it a name, or take that away with null or a blank. */
+        patch: operations["rename_sandbox"];
         trace?: never;
     };
     "/api/v1/sandboxes/{id}/agents": {
@@ -2125,6 +2144,12 @@ export interface components {
             most_hops: number;
             /** @description For the whole airline. */
             day: components["schemas"]["AirlineFigures"];
+            /**
+             * Disruptions
+             * @description All that are in force.
+             * @default []
+             */
+            disruptions: components["schemas"]["AirlineWindow"][];
         };
         /** Chain */
         AirlineChain: {
@@ -2154,6 +2179,12 @@ export interface components {
              * @description The query's rows. It passes if there are none.
              */
             faults: components["schemas"]["AirlineFault"][];
+            /**
+             * Excused
+             * @description Other rows, no worse than in the day as published.
+             * @default 0
+             */
+            excused: number;
         };
         /** Checks */
         AirlineChecks: {
@@ -2163,7 +2194,7 @@ export interface components {
             checks: components["schemas"]["AirlineChecked"][];
             /**
              * Known
-             * @description Faults that came with the data.
+             * @description The faults that were excused.
              */
             known: components["schemas"]["AirlineChecked"][];
         };
@@ -2171,6 +2202,12 @@ export interface components {
         AirlineContainment: {
             /** Summary */
             summary: string;
+            /**
+             * Disruptions
+             * @description All that were in force.
+             * @default []
+             */
+            disruptions: components["schemas"]["AirlineWindow"][];
             before: components["schemas"]["AirlineFigures"];
             weights: components["schemas"]["AirlineWeights"];
             /**
@@ -2213,6 +2250,7 @@ export interface components {
              * Start
              * @description HH:MM on the airline's clock. By default, the target's first movement.
              * @default null
+             * @example 06:00
              */
             start: string | null;
             /**
@@ -2377,6 +2415,7 @@ export interface components {
              * Start
              * @description HH:MM on the airline's clock. By default, the target's first movement.
              * @default null
+             * @example 06:00
              */
             start: string | null;
             /**
@@ -2780,6 +2819,11 @@ export interface components {
             action: string;
             /** Target */
             target: string;
+            /**
+             * Names
+             * @description Of the accounts, classes and seats in it that still exist.
+             */
+            names: string[];
             /** Details */
             details: {
                 [key: string]: unknown;
@@ -3048,6 +3092,11 @@ export interface components {
              */
             title: string;
             /**
+             * Version
+             * @description Of its dataset.
+             */
+            version: string;
+            /**
              * Start
              * @description What its starting point holds. Null is the dataset.
              */
@@ -3136,6 +3185,11 @@ export interface components {
              * @default []
              */
             presets: components["schemas"]["PresetInfo"][];
+            /**
+             * @description Null for a bundled one.
+             * @default null
+             */
+            upload: components["schemas"]["UploadInfo"] | null;
         };
         /**
          * DatasetPage
@@ -3171,6 +3225,11 @@ export interface components {
              * @default []
              */
             presets: components["schemas"]["PresetInfo"][];
+            /**
+             * @description Null for a bundled one.
+             * @default null
+             */
+            upload: components["schemas"]["UploadInfo"] | null;
             /** Scenario */
             scenario: string;
             /** Bundled */
@@ -3182,6 +3241,12 @@ export interface components {
             public: boolean;
             /** Mine */
             mine: boolean;
+            /**
+             * Owner
+             * @description For an admin: its owner's address.
+             * @default null
+             */
+            owner: string | null;
             /** Imported At */
             imported_at: string | null;
             /**
@@ -3510,6 +3575,14 @@ export interface components {
             valid_to: string | null;
             /** In Force */
             in_force: boolean;
+            /**
+             * Gaps
+             * @description Where others supersede it, inside its window.
+             * @default []
+             */
+            gaps: components["schemas"]["Span"][];
+            /** @default null */
+            remedy: components["schemas"]["Remedy"] | null;
             /** Supersedes */
             supersedes: string[];
             /** Superseded By */
@@ -3624,8 +3697,13 @@ export interface components {
         /** Invited */
         Invited: {
             account: components["schemas"]["AccountRecord"];
-            /** @description Also mailed to the address. */
             link: components["schemas"]["Link"];
+            /**
+             * Mail
+             * @description It is printed on the console of a site that has no mail server.
+             * @enum {string}
+             */
+            mail: "sent" | "refused" | "printed";
         };
         /** JobRecord */
         JobRecord: {
@@ -4336,6 +4414,11 @@ export interface components {
              * @description The instructor's own words.
              */
             message: string | null;
+            /**
+             * World
+             * @description Which of the class's worlds it is for. Null is all.
+             */
+            world: number | null;
         };
         /** OpenSandbox */
         OpenSandbox: {
@@ -4390,6 +4473,11 @@ export interface components {
              * @description The instructor's own words.
              */
             message: string | null;
+            /**
+             * World
+             * @description Which of the class's worlds it is for. Null is all.
+             */
+            world: number | null;
             /**
              * Seats
              * @description Null is everyone.
@@ -4565,6 +4653,12 @@ export interface components {
             title: string;
             /** Passengers */
             passengers: number;
+            /**
+             * Moves Again
+             * @description It takes the place of an approved rebooking.
+             * @default false
+             */
+            moves_again: boolean;
             /** Summary */
             summary: string;
             /** Decision Id */
@@ -4661,6 +4755,12 @@ export interface components {
             title: string;
             /** Passengers */
             passengers: number;
+            /**
+             * Moves Again
+             * @description It takes the place of an approved rebooking.
+             * @default false
+             */
+            moves_again: boolean;
         };
         /**
          * Checking
@@ -4827,6 +4927,12 @@ export interface components {
             title: string;
             /** Cites */
             cites: components["schemas"]["PrecedentChip"][];
+            /**
+             * Replaced
+             * @description Of a rebooking: the party has been moved again.
+             * @default false
+             */
+            replaced: boolean;
         };
         /**
          * Disruption
@@ -5672,10 +5778,26 @@ export interface components {
         RebuiltSandbox: {
             /** Id */
             id: string;
+            /**
+             * Name
+             * @description What its owner calls it.
+             */
+            name: string | null;
+            /**
+             * Recent
+             * @description In a list: its latest events, in words.
+             * @default []
+             */
+            recent: string[];
             /** Scenario */
             scenario: string;
             /** Dataset */
             dataset: string;
+            /**
+             * Version
+             * @description Of its dataset.
+             */
+            version: string;
             /** @description Its dataset, even one that is private or removed. */
             about: components["schemas"]["DatasetInfo"];
             /**
@@ -5899,6 +6021,20 @@ export interface components {
              */
             parts: components["schemas"]["Part"][];
         };
+        /**
+         * Remedy
+         * @description A call that ends a finding, such as reporting an outage as fixed.
+         */
+        Remedy: {
+            /** Label */
+            label: string;
+            /** Tool */
+            tool: string;
+            /** Arguments */
+            arguments: {
+                [key: string]: unknown;
+            };
+        };
         /** RememberedRun */
         RememberedRun: {
             /** Id */
@@ -5960,6 +6096,16 @@ export interface components {
              * @description The observation that counts them.
              */
             word: string;
+            /**
+             * @description What that observation says.
+             * @default null
+             */
+            reported: components["schemas"]["RescueCount"] | null;
+            /**
+             * @description The worksite's own count, if it has one.
+             * @default null
+             */
+            on_record: components["schemas"]["RescueCount"] | null;
         };
         /**
          * Asked
@@ -6146,6 +6292,18 @@ export interface components {
             due_in_ms: number | null;
             /** Ended */
             ended: boolean;
+        };
+        /**
+         * Count
+         * @description A number of people alive, with who counted them and when.
+         */
+        RescueCount: {
+            /** Live */
+            live: number;
+            /** Team */
+            team: string;
+            /** Seen */
+            seen: number;
         };
         /** Drill */
         RescueDrill: {
@@ -6670,6 +6828,12 @@ export interface components {
             worksite: string;
             /** Title */
             title: string;
+            /**
+             * Live
+             * @description Of a re-triage: the count that it leaves.
+             * @default null
+             */
+            live: number | null;
         };
         /** Race */
         RescueRace: {
@@ -7634,6 +7798,18 @@ export interface components {
             address: string | null;
             /** Class Id */
             class_id: string | null;
+            /**
+             * Class Name
+             * @default null
+             */
+            class_name: string | null;
+            /**
+             * Learner
+             * @default null
+             */
+            learner: string | null;
+            /** Name */
+            name: string | null;
             /** Hibernating */
             hibernating: boolean;
             /** Blocked */
@@ -7662,6 +7838,11 @@ export interface components {
              */
             next: string | null;
         };
+        /** SandboxName */
+        SandboxName: {
+            /** Name */
+            name: string | null;
+        };
         /**
          * SandboxPage
          * @description Newest first.
@@ -7679,10 +7860,26 @@ export interface components {
         SandboxRecord: {
             /** Id */
             id: string;
+            /**
+             * Name
+             * @description What its owner calls it.
+             */
+            name: string | null;
+            /**
+             * Recent
+             * @description In a list: its latest events, in words.
+             * @default []
+             */
+            recent: string[];
             /** Scenario */
             scenario: string;
             /** Dataset */
             dataset: string;
+            /**
+             * Version
+             * @description Of its dataset.
+             */
+            version: string;
             /** @description Its dataset, even one that is private or removed. */
             about: components["schemas"]["DatasetInfo"];
             /**
@@ -8071,6 +8268,19 @@ export interface components {
             email: string;
             /** Password */
             password: string;
+        };
+        /** Span */
+        Span: {
+            /**
+             * Start
+             * Format: date-time
+             */
+            start: string;
+            /**
+             * End
+             * Format: date-time
+             */
+            end: string;
         };
         /** StaffMember */
         StaffMember: {
@@ -8493,13 +8703,13 @@ export interface components {
              */
             author: string;
             /**
-             * Valid From
-             * @description Such as 2026-03-01T08:00Z. By default, now.
+             * From
+             * @description By default, now.
              * @default null
              */
             valid_from: string | null;
             /**
-             * Valid To
+             * Until
              * @description By default, until superseded.
              * @default null
              */
@@ -8604,6 +8814,12 @@ export interface components {
              */
             demand: "modelled" | "fitted" | "measured";
             closure: components["schemas"]["TransitClosure"];
+            /**
+             * Closures
+             * @description All that were in force.
+             * @default []
+             */
+            closures: components["schemas"]["TransitClosure"][];
             /** Closed Segments */
             closed_segments: number;
             /** Displaced Riders */
@@ -8802,13 +9018,13 @@ export interface components {
              */
             author: string;
             /**
-             * Valid From
-             * @description Such as 2026-03-01T08:00Z. By default, now.
+             * From
+             * @description By default, now.
              * @default null
              */
             valid_from: string | null;
             /**
-             * Valid To
+             * Until
              * @description By default, until superseded.
              * @default null
              */
@@ -8860,6 +9076,14 @@ export interface components {
             valid_to: string | null;
             /** In Force */
             in_force: boolean;
+            /**
+             * Gaps
+             * @description Where others supersede it, inside its window.
+             * @default []
+             */
+            gaps: components["schemas"]["TransitSpan"][];
+            /** @default null */
+            remedy: components["schemas"]["TransitRemedy"] | null;
             /** Supersedes */
             supersedes: string[];
             /** Superseded By */
@@ -9110,13 +9334,13 @@ export interface components {
              */
             author: string;
             /**
-             * Valid From
-             * @description Such as 2026-03-01T08:00Z. By default, now.
+             * From
+             * @description By default, now.
              * @default null
              */
             valid_from: string | null;
             /**
-             * Valid To
+             * Until
              * @description By default, until superseded.
              * @default null
              */
@@ -9224,6 +9448,20 @@ export interface components {
             /** Title */
             title: string;
             arguments: components["schemas"]["TransitStretch"];
+        };
+        /**
+         * Remedy
+         * @description A call that ends a finding, such as reporting an outage as fixed.
+         */
+        TransitRemedy: {
+            /** Label */
+            label: string;
+            /** Tool */
+            tool: string;
+            /** Arguments */
+            arguments: {
+                [key: string]: unknown;
+            };
         };
         /**
          * Reopened
@@ -9424,6 +9662,19 @@ export interface components {
              */
             bridge_percent: number;
         };
+        /** Span */
+        TransitSpan: {
+            /**
+             * Start
+             * Format: date-time
+             */
+            start: string;
+            /**
+             * End
+             * Format: date-time
+             */
+            end: string;
+        };
         /** Station */
         TransitStation: {
             /** Id */
@@ -9615,6 +9866,29 @@ export interface components {
             /** Suggestions */
             suggestions: components["schemas"]["Suggestion"][];
         };
+        /** UploadInfo */
+        UploadInfo: {
+            /**
+             * Imported At
+             * Format: date-time
+             */
+            imported_at: string;
+            /**
+             * Covers
+             * @description The date and the hour that it describes, if it has any.
+             */
+            covers: string;
+            /**
+             * By
+             * @enum {string}
+             */
+            by: "operator" | "instructor";
+            /**
+             * Public
+             * @description If not, only its owner and their classes see it.
+             */
+            public: boolean;
+        };
         /**
          * VersionPage
          * @description Newest first.
@@ -9714,6 +9988,20 @@ export interface components {
              * @description Ask again before then to go on looking.
              */
             until: string;
+        };
+        /** WhichWorld */
+        WhichWorld: {
+            /**
+             * Scenario
+             * @description By default, the class's first.
+             * @default null
+             */
+            scenario?: string | null;
+            /**
+             * Dataset
+             * @default null
+             */
+            dataset?: string | null;
         };
         /** WorkerHealth */
         WorkerHealth: {
@@ -9956,7 +10244,10 @@ export interface operations {
     create_api_token: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -11336,6 +11627,42 @@ export interface operations {
             };
         };
     };
+    open_class_sandbox: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["WhichWorld"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SandboxRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_seats: {
         parameters: {
             query?: never;
@@ -12078,6 +12405,34 @@ export interface operations {
             };
         };
     };
+    dismiss_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_me: {
         parameters: {
             query?: never;
@@ -12594,6 +12949,39 @@ export interface operations {
             };
         };
     };
+    rename_sandbox: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SandboxName"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SandboxRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_agents: {
         parameters: {
             query?: {
@@ -12631,7 +13019,10 @@ export interface operations {
     connect_agent: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 id: string;
             };

@@ -1,4 +1,5 @@
 import { api, body } from "./client";
+import { randomKey } from "./idempotency";
 import { meQuery, queryClient } from "./queries";
 
 const STORE = "first-visit";
@@ -8,12 +9,6 @@ const KEY_LIFETIME_MS = 60_000;
 interface SharedKey {
   key: string;
   madeAt: number;
-}
-
-// crypto.randomUUID and navigator.locks are missing on plain-http origins, such as a classroom's.
-export function randomKey(): string {
-  const bytes = crypto.getRandomValues(new Uint8Array(24));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /** Runs one read-write transaction. IndexedDB runs these one at a time across all tabs. */

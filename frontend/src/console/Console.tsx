@@ -1,10 +1,11 @@
 import "./console.css";
 
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useEffect, useId, useRef, useState, type KeyboardEvent } from "react";
+import { useEffect, useId, useRef, type KeyboardEvent } from "react";
 import { api, body } from "../api/client";
 import { withId } from "../api/queries";
 import type { Sandbox } from "../api/types";
+import { useDraft } from "../lib/drafts";
 import { formatNumber } from "../lib/format";
 import { BusyButton } from "../ui/BusyButton";
 import { Icon } from "../ui/Icon";
@@ -25,7 +26,7 @@ export default function Console({ sandbox: { id, revision }, past, open, onClose
   const dialog = useRef<HTMLDialogElement>(null);
   const editor = useRef<HTMLTextAreaElement>(null);
   const [title, help] = [useId(), useId()];
-  const [cypher, setCypher] = useState("");
+  const [cypher, setCypher] = useDraft("console.cypher", "");
 
   useEffect(() => {
     if (!open) return dialog.current?.close();

@@ -14,6 +14,7 @@ import { Disclosure } from "../shell/evidence/DataView";
 import { ActionButton, ConfirmButton, Opener } from "../ui/Actions";
 import { JobProgress } from "../ui/JobProgress";
 import { ErrorNotice, Loading, StatePage } from "../ui/States";
+import { aboutUpload } from "./about";
 import { EarlierVersions, RemovalCost } from "./EarlierVersions";
 import { UploadDialog } from "./UploadDialog";
 
@@ -23,6 +24,13 @@ const refresh = () =>
   queryClient.invalidateQueries({
     predicate: ({ queryKey }) => ["datasets", "scenarios"].includes(String(queryKey[0])),
   });
+
+/** Earlier failures of that name go too, or the next would take its place. */
+async function dismiss(imports: Schemas["ImportRecord"][], name: string) {
+  for (const { id: job } of imports.filter((each) => each.name === name && each.failure))
+    await body(api.DELETE("/api/v1/imports/{job}", { params: { path: { job } } }));
+  await queryClient.invalidateQueries({ queryKey: ["imports"] });
+}
 
 export default function DatasetsPage() {
   useTitle("Datasets");
@@ -89,6 +97,16 @@ function Datasets({ admin }: { admin: boolean }) {
             >
               <h2>{each.failure ? `${each.name} was not imported` : `Importing ${each.name}`}</h2>
               <JobProgress job={each} />
+              {each.failure && (
+                <div>
+                  <ActionButton
+                    aria-label={`Dismiss the import of ${each.name}`}
+                    act={() => dismiss(imports.data ?? [], each.name)}
+                  >
+                    Dismiss
+                  </ActionButton>
+                </div>
+              )}
             </section>
           ),
       )}
@@ -117,6 +135,7 @@ function Dataset({ dataset, admin }: { dataset: Schemas["DatasetRecord"]; admin:
           {bundled ? "Bundled" : dataset.public ? "Public" : "Private"}
         </span>
       </h2>
+      {!bundled && <p className="small">{aboutUpload(dataset, mine ? "you" : dataset.owner)}</p>}
       <p className="muted small">
         {dataset.description} <strong>{dataset.notice}</strong> {dataset.credit}
       </p>

@@ -2,6 +2,7 @@ import { useId, useState } from "react";
 import { api, body } from "../api/client";
 import { queryClient } from "../api/queries";
 import type { Scenario } from "../api/types";
+import { useDraft } from "../lib/drafts";
 import { formatNumber } from "../lib/format";
 import { fieldsOf, valuesOf, type Typed } from "../lib/schemaForm";
 import { Disclosure } from "../shell/evidence/DataView";
@@ -17,11 +18,11 @@ interface Props {
 
 export function UploadDialog({ scenarios, onClose }: Props) {
   const prefix = useId();
-  const [scenario, setScenario] = useState(scenarios[0]!.id);
-  const [name, setName] = useState("");
+  const [scenario, setScenario] = useDraft("upload.scenario", scenarios[0]!.id);
+  const [name, setName] = useDraft("upload.name", "");
   const [replace, setReplace] = useState(false);
   const [files, setFiles] = useState<Partial<Record<string, File>>>({});
-  const [typed, setTyped] = useState<Typed>({});
+  const [typed, setTyped] = useDraft<Typed>("upload.typed", {});
   const importer = scenarios.find(({ id }) => id === scenario)!.importer!;
   const fields = fieldsOf(importer.options_schema);
   const limit = `${formatNumber(importer.most_bytes / 2 ** 20)} MB`;
@@ -44,7 +45,13 @@ export function UploadDialog({ scenarios, onClose }: Props) {
   }
 
   return (
-    <ActionDialog title="Import a dataset" action="Import" act={upload} onClose={onClose}>
+    <ActionDialog
+      draft="upload"
+      title="Import a dataset"
+      action="Import"
+      act={upload}
+      onClose={onClose}
+    >
       {scenarios.length > 1 && (
         <Choice
           label="Scenario"

@@ -4,6 +4,9 @@ import { isRecord } from "./records";
 
 interface Schema {
   type?: string;
+  format?: string;
+  /** The lists of the picture that have the names to suggest. */
+  "x-among"?: string[];
   title?: string;
   description?: string;
   default?: unknown;
@@ -34,7 +37,8 @@ export interface Field {
   /** Null is a value of its own, so it may be left blank even where it is required. */
   nullable: boolean;
   /** A group is one record, and rows are a list of them. JSON is the last resort. */
-  kind: "text" | "number" | "flag" | "choice" | "list" | "group" | "rows" | "json";
+  kind:
+    "text" | "date" | "moment" | "number" | "flag" | "choice" | "list" | "group" | "rows" | "json";
   /** Those of a group, or of each row. */
   fields: Field[];
   schema: Schema;
@@ -54,9 +58,11 @@ function plain(schema: Schema, root: Schema): Schema {
   return { ...plain(inner, root), title: undefined, ...own };
 }
 
-function kindOf({ type, enum: choices, items }: Schema, nested: boolean): Field["kind"] {
+function kindOf({ type, format, enum: choices, items }: Schema, nested: boolean): Field["kind"] {
   if (nested) return items ? "rows" : "group";
   if (choices) return "choice";
+  if (format === "date") return "date";
+  if (format === "date-time") return "moment";
   if (type === "string") return "text";
   if (type === "integer" || type === "number") return "number";
   if (type === "boolean") return "flag";
@@ -94,7 +100,11 @@ function toNumber(text: string, label: string): number {
 function valueOf({ kind, schema, label }: Field, text: string): unknown {
   switch (kind) {
     case "text":
+    case "date":
       return text;
+    case "moment":
+      // The picker has no zone, and means this browser's.
+      return new Date(text).toISOString();
     case "number":
       return toNumber(text, label);
     case "flag":
@@ -143,6 +153,10 @@ export function valuesOf(fields: Field[], typed: Typed): Record<string, unknown>
 /** One value, as it would be typed. */
 export function textOf({ kind }: Field, value: unknown): string {
   if (value === undefined || value === null) return "";
+  if (kind === "moment" && typeof value === "string") {
+    const at = new Date(value);
+    return new Date(at.getTime() - at.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  }
   if (kind === "list" && Array.isArray(value)) return value.join(", ");
   return typeof value === "string" && kind !== "json" ? value : JSON.stringify(value);
 }

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Schemas } from "../api/types";
 import { formatMoment, plural } from "../lib/format";
 import { Disclosure } from "../shell/evidence/DataView";
+import { ActionButton } from "../ui/Actions";
 import { timeScale } from "./scale";
 
 type Memory = Schemas["MemoryRecord"];
@@ -10,14 +11,21 @@ type Finding = Memory["findings"][number];
 /** The rest of the track is for what lies ahead. */
 const DRAWN_SHARE = 0.92;
 
-function standing({ in_force, superseded_by, valid_to }: Finding, now: string) {
+function standing({ in_force, superseded_by, valid_from, valid_to }: Finding, now: string) {
   if (in_force) return "In force";
-  if (valid_to === null || Date.parse(valid_to) > Date.parse(now)) return "Not yet";
+  if (valid_to === null || Date.parse(valid_to) > Date.parse(now))
+    return Date.parse(valid_from) > Date.parse(now) ? "Not yet" : "Superseded for now";
   return superseded_by.length ? "Superseded" : "Ended";
 }
 
 /** Each finding over its window, with incidents and runs on the same line of time. */
-export function Chronicle({ memory: { now, findings, incidents, runs } }: { memory: Memory }) {
+interface Props {
+  memory: Memory;
+  /** Absent where nothing may be changed. */
+  onRemedy?: (remedy: Schemas["Remedy"]) => Promise<unknown>;
+}
+
+export function Chronicle({ memory: { now, findings, incidents, runs }, onRemedy }: Props) {
   const scale = timeScale([
     now,
     ...findings.flatMap(({ valid_from, valid_to }) => [valid_from, valid_to ?? now]),
@@ -77,8 +85,16 @@ export function Chronicle({ memory: { now, findings, incidents, runs } }: { memo
                 By {each.author}, about {each.about.map(({ name }) => name).join(", ")}. From{" "}
                 {formatMoment(each.valid_from)}
                 {each.valid_to && ` to ${formatMoment(each.valid_to)}`}.
+                {each.gaps.map(
+                  ({ start, end }) => ` Not from ${formatMoment(start)} to ${formatMoment(end)}.`,
+                )}
                 {each.supersedes.map((id) => ` Supersedes “${textOf(id)}”`)}
               </p>
+              {onRemedy && each.remedy && (
+                <ActionButton className="compact" act={() => onRemedy(each.remedy!)}>
+                  {each.remedy.label}
+                </ActionButton>
+              )}
             </>,
           ),
         ),

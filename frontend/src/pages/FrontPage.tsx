@@ -55,8 +55,8 @@ export function FrontPage() {
       </ol>
       <footer className="front-footer muted small">
         <p>
-          Every figure is computed by FalkorDB, on your copy.{" "}
-          <Link href="/proof">See the proof</Link>.
+          Every figure starts from queries on your own FalkorDB copy. Python does the rest of the
+          arithmetic and the search for plans. <Link href="/proof">See the proof</Link>.
         </p>
         <p>
           <Link href="/privacy">What we keep</Link> · <a href="/api/v1/docs">API documentation</a>

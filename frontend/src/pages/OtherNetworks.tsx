@@ -1,4 +1,5 @@
 import type { Scenario } from "../api/types";
+import { aboutUpload } from "../datasets/about";
 import { BusyButton } from "../ui/BusyButton";
 import { ErrorNotice } from "../ui/States";
 import { useLaunch } from "./launch";
@@ -30,9 +31,10 @@ export function OtherNetworks({ scenarios }: { scenarios: Scenario[] }) {
     <section className="stack" aria-labelledby="other-networks">
       <h2 id="other-networks">Other networks</h2>
       <ul className="network-cards">
-        {others.map(({ id, dataset: { name, title, description, notice } }) => (
+        {others.map(({ id, dataset: { name, title, description, notice, upload } }) => (
           <li key={`${id} ${name}`} className="card stack">
             <h3>{title}</h3>
+            {upload && <p className="small">{aboutUpload({ name, upload })}</p>}
             <p className="muted small">
               {description} {notice}
             </p>

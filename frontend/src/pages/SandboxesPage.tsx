@@ -6,16 +6,18 @@ import { api, body } from "../api/client";
 import { isGone } from "../api/problem";
 import { meQuery, queryClient, sandboxesQuery, scenariosQuery, withId } from "../api/queries";
 import type { Sandbox } from "../api/types";
-import { formatMoment } from "../lib/format";
+import { plural, formatMoment } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { Lifetime } from "../shell/Lifetime";
 import { ExportButton } from "../shell/sharing/ExportButton";
+import { Opener } from "../ui/Actions";
 import { BusyButton } from "../ui/BusyButton";
 import { Confirm } from "../ui/Confirm";
 import { Icon } from "../ui/Icon";
 import { ErrorNotice, Loading, Notice } from "../ui/States";
 import { ImportSandbox } from "./ImportSandbox";
 import { isUntouched, useLaunch } from "./launch";
+import { RenameSandbox } from "./RenameSandbox";
 
 const MySeats = lazy(() => import("../classes/learner/MySeats"));
 
@@ -111,7 +113,8 @@ export function SandboxesPage() {
 
 function SandboxRow({ sandbox, onDeleted }: { sandbox: Sandbox; onDeleted: () => void }) {
   const [asking, setAsking] = useState(false);
-  const title = sandbox.about.title;
+  const title = sandbox.name ?? sandbox.about.title;
+  const earlier = sandbox.events - sandbox.recent.length;
   const remove = useMutation({
     mutationFn: () =>
       body(api.DELETE("/api/v1/sandboxes/{id}", withId(sandbox.id))).catch((error: unknown) => {
@@ -133,7 +136,17 @@ function SandboxRow({ sandbox, onDeleted }: { sandbox: Sandbox; onDeleted: () =>
           {sandbox.imported && <span className="tag warn">Imported</span>}{" "}
           {sandbox.hibernating && <span className="tag">Hibernating</span>}
         </h2>
+        {sandbox.events > 0 && (
+          <p className="small">
+            {sandbox.recent.join(". ")}
+            {sandbox.recent.length > 0 && ". "}
+            {earlier > 0 &&
+              `${plural(earlier, sandbox.recent.length ? "earlier change" : "change")}.`}
+          </p>
+        )}
         <p className="muted small">
+          {sandbox.name && `${sandbox.about.title}. `}
+          {sandbox.about.upload && `The dataset ${sandbox.dataset}. `}
           Opened {formatMoment(sandbox.created_at)}.
           {sandbox.imported && " The figures that came with it weren't computed here."}
           {sandbox.hibernating && " It wakes when you open it, just as you left it."}
@@ -148,6 +161,9 @@ function SandboxRow({ sandbox, onDeleted }: { sandbox: Sandbox; onDeleted: () =>
         >
           Open
         </Link>
+        <Opener label="Rename" aria-label={`Rename ${title}`}>
+          {(close) => <RenameSandbox sandbox={sandbox} onClose={close} />}
+        </Opener>
         <ExportButton id={sandbox.id} aria-describedby={sandbox.id} />
         <button className="button" aria-describedby={sandbox.id} onClick={() => setAsking(true)}>
           <Icon name="trash" />

@@ -6,6 +6,7 @@ import { Link } from "wouter";
 import { api, body } from "../api/client";
 import { sandboxQuery, scenariosQuery, withId } from "../api/queries";
 import type { Scenario, Schemas } from "../api/types";
+import { nameDataset } from "../datasets/about";
 import { formatMs, plural } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { NotFoundPage } from "../pages/NotFoundPage";
@@ -95,7 +96,7 @@ function OnRequest({ scenario }: { scenario: Scenario }) {
     // A scenario's own presets name things in its first dataset.
     (place && !dataset.presets.length ? [] : proceduresOn(scenario, dataset)).flatMap((procedure) =>
       procedure.presets.map((preset) => ({
-        title: `${dataset.title}: ${preset.title}`,
+        title: `${nameDataset(dataset)}: ${preset.title}`,
         request: {
           scenario: scenario.id,
           dataset: dataset.name,

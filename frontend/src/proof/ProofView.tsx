@@ -34,21 +34,21 @@ export function ProofView({ proof }: { proof: Schemas["Proof"] }) {
       <Table
         label="Graph and oracle"
         className="proof-figures"
-        columns={["Figure", "Graph", "Oracle", "Verdict"]}
+        columns={["Figure and verdict", "Graph", "Oracle"]}
       >
         {[...differing, ...figures.filter((figure) => figure.agrees)].map((each) => (
           <tr key={each.figure}>
-            <th scope="row">{humanize(each.figure)}</th>
+            <th scope="row">
+              {humanize(each.figure)}{" "}
+              <span className={`tag ${each.agrees ? "good" : "bad"}`}>
+                {each.agrees ? "Same" : "Differs"}
+              </span>
+            </th>
             <td>
               <Value value={each.graph} />
             </td>
             <td>
               <Value value={each.oracle} />
-            </td>
-            <td>
-              <span className={`tag ${each.agrees ? "good" : "bad"}`}>
-                {each.agrees ? "Same" : "Differs"}
-              </span>
             </td>
           </tr>
         ))}

@@ -1,6 +1,4 @@
 import { formatNumber } from "../lib/format";
-import { showStep } from "./evidence/showStep";
-import type { Room } from "./room";
 
 export interface Figure {
   label: string;
@@ -19,23 +17,31 @@ export interface Findings {
   note: string;
 }
 
-export function Figures({ room, findings }: { room: Room; findings: Findings }) {
+interface Props {
+  findings: Findings;
+  label?: string;
+  /** The words of a figure's link to its evidence. */
+  source: (step: number) => string;
+  onOpen: (step: number) => void;
+}
+
+export function Figures({ findings, label = "Headline figures", source, onOpen }: Props) {
   return (
     <>
       {findings.summary && <p className="findings-summary">{findings.summary}</p>}
       {findings.figures.length > 0 && (
         <div>
-          <ul className="figures" aria-label="Headline figures">
+          <ul className="figures" aria-label={label}>
             {findings.figures.map(({ label, value, unit, of, step }) => (
               <li key={label}>
-                <button className="figure" onClick={() => showStep(room, step)}>
+                <button className="figure" onClick={() => onOpen(step)}>
                   <span className="figure-value">
                     {formatNumber(value)}
                     {unit}
                     {of !== undefined && <small> of {formatNumber(of)}</small>}
                   </span>{" "}
                   <span className="figure-label">{label}</span>{" "}
-                  <span className="figure-source">Step {step}</span>
+                  <span className="figure-source">{source(step)}</span>
                 </button>
               </li>
             ))}

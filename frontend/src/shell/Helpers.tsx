@@ -1,6 +1,7 @@
 import "./talk/talk.css";
 
 import { lazy, Suspense, useState } from "react";
+import { useDraft } from "../lib/drafts";
 import { plural } from "../lib/format";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Icon } from "../ui/Icon";
@@ -28,7 +29,7 @@ interface Props {
 /** The ways to the site's model and to the visitor's own agent. */
 export function Helpers({ live, runner, suggestions: { incident, question, analyst } }: Props) {
   const [open, setOpen] = useState<"ask" | "agent">();
-  const [draft, setDraft] = useState<Draft>({ text: "", analyst: false });
+  const [draft, setDraft] = useDraft<Draft>("ask.draft", { text: "", analyst: false });
   const close = () => setOpen(undefined);
   const { sandbox, scenario, agents } = live;
   const fits = incident && sandbox.dataset === scenario.datasets[0]?.name;

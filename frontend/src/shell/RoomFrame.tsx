@@ -4,12 +4,13 @@ import { useEffect, useRef, type ReactNode } from "react";
 import { queryClient } from "../api/queries";
 import type { RunSummary, Step } from "../api/types";
 import { useMediaQuery, useTitle } from "../lib/hooks";
+import { PictureContext } from "../ui/names";
 import { ErrorNotice, Loading } from "../ui/States";
 import { Requests } from "./agents/Requests";
 import { EvidenceRail } from "./evidence/EvidenceRail";
 import { goTo } from "./evidence/showStep";
 import { Exercises } from "./exercises/Exercises";
-import { Figures, type Findings } from "./Figures";
+import type { Findings } from "./Figures";
 import { Guide } from "./Guide";
 import { Helpers, type Suggestions } from "./Helpers";
 import { Changes } from "./history/Changes";
@@ -21,6 +22,7 @@ import { TimelineBar } from "./history/TimelineBar";
 import { ExpiryWarning } from "./Lifetime";
 import { PlansPanel } from "./plans/PlansPanel";
 import type { Comparison } from "./plans/PlanTable";
+import { PresentFigures, type Present } from "./PresentFigures";
 import { RoomHeader } from "./RoomHeader";
 import { isLed, nameLed } from "./run/kinds";
 import { isActive } from "./run/progress";
@@ -28,7 +30,9 @@ import { QueueBanner } from "./run/QueueBanner";
 import { RunActions } from "./run/RunActions";
 import type { NameRun } from "./run/RunOptions";
 import { RunStatus } from "./run/RunStatus";
+import { RunFindings } from "./RunFindings";
 import type { Room } from "./room";
+import { isUnmeasured } from "./usePresent";
 
 /** The breakpoint of room.css. */
 const WIDE = "(min-width: 60rem) and (min-height: 32rem)";
@@ -43,7 +47,10 @@ interface Props {
   dock?: ReactNode;
   /** The scenario's own sections, under the findings. */
   panels?: ReactNode;
+  /** What the run on show found. */
   findings?: Findings;
+  /** Takes their place whenever no run has measured the revision on show. */
+  present?: Present;
   comparison?: Comparison;
   afterCrash?: CrashSequel;
   /** What to say where there is no run to show. */
@@ -68,6 +75,7 @@ export function RoomFrame({
   dock,
   panels,
   findings,
+  present,
   comparison,
   afterCrash,
   welcome,
@@ -88,10 +96,23 @@ export function RoomFrame({
 
   // News is at the top of the side column.
   const side = useRef<HTMLDivElement>(null);
-  useEffect(() => void side.current?.scrollTo(0, 0), [run?.id, start?.error, undo?.revision]);
+  useEffect(
+    () => void side.current?.scrollTo(0, 0),
+    [run?.id, start?.error, undo?.revision, room.outdated, present?.title],
+  );
   useEffect(() => {
     if (request) side.current?.scrollTo(0, 0);
   }, [request]);
+  // Steps stay in view as they arrive, and the findings once they all have.
+  const arrived = run && isActive(run) && room.selectedStep === undefined ? run.steps.length : 0;
+  const reading = room.selectedStep !== undefined;
+  const following = useRef(false);
+  useEffect(() => {
+    if (wide && arrived)
+      document.getElementById(`step-${arrived}`)?.scrollIntoView({ block: "nearest" });
+    else if (following.current && !reading) side.current?.scrollTo(0, 0);
+    following.current = arrived > 0;
+  }, [wide, arrived, reading]);
   // What starts a run is soon gone from the page, and on a phone it is far from the picture.
   const startedId = start?.data?.id;
   useEffect(() => {
@@ -99,6 +120,11 @@ export function RoomFrame({
   }, [startedId]);
 
   const undoNotice = undo && <UndoNotice key={undo.revision} live={live} undo={undo} />;
+  const unmeasured = isUnmeasured(room) || (run?.state === "finished" && !findings);
+  const now = present && (moment ?? unmeasured) && <PresentFigures {...{ room, present }} />;
+  const runActions = live && run && !isActive(run) && (
+    <RunActions key={run.id} live={live} run={run} nameRun={nameRun} notice={dataset?.notice} />
+  );
   const report = (
     <section className="room-report stack" aria-label="Findings">
       {live && <ExpiryWarning sandbox={live.sandbox} />}
@@ -113,17 +139,10 @@ export function RoomFrame({
           <ErrorNotice error={start?.error ?? null} />
           {wide && undoNotice}
           {live && <Requests {...{ room, live, needsReason }} />}
+          {now}
           {run ? <RunStatus room={room} run={run} name={nameRun(run)} /> : !room.loading && welcome}
-          {findings && <Figures room={room} findings={findings} />}
-          {live && run && !isActive(run) && (
-            <RunActions
-              key={run.id}
-              live={live}
-              run={run}
-              nameRun={nameRun}
-              notice={dataset?.notice}
-            />
-          )}
+          {run && findings && <RunFindings {...{ room, run, findings }} replaced={Boolean(now)} />}
+          {!wide && runActions}
         </>
       )}
     </section>
@@ -133,11 +152,22 @@ export function RoomFrame({
     <Guide room={room} scenario={live.scenario.id} sentences={guide} />
   );
   const rail = <EvidenceRail room={room} nameRun={nameRun} nameStep={nameStep} />;
-  // Where a model or an agent leads, the rail is the answer.
-  const railFirst = run !== undefined && isLed(run);
+  // The evidence follows its figures at once, for as long as they are the present's.
+  const railFirst = run !== undefined && (!room.outdated || isLed(run));
+  const extras = wide && (
+    <>
+      {runActions && <div className="room-actions stack">{runActions}</div>}
+      {helpers}
+      {firstSteps}
+    </>
+  );
   // Plans come and go during a drag, so the timeline lies where they can't move it.
   const timeline = live && <TimelineBar live={live} afterCrash={afterCrash} />;
-  const exercises = room.graded && <Exercises {...room.graded} />;
+  const exercises = room.graded && (
+    <PictureContext value={room.world}>
+      <Exercises {...room.graded} />
+    </PictureContext>
+  );
   // A learner's task comes first. On a phone, the side column is at the very end.
   const taskFirst = !wide && Boolean(room.graded?.sandbox.seat_id);
 
@@ -172,17 +202,18 @@ export function RoomFrame({
       <div ref={side} className="room-side">
         {!taskFirst && exercises}
         {wide && report}
-        {wide && helpers}
-        {wide && firstSteps}
         {moment ? (
           <>
             <Changes live={moment} />
+            {now && <div className="room-report">{now}</div>}
             <Questions timeline={moment.timeline} />
           </>
         ) : (
           <>
             {railFirst && rail}
-            {panels}
+            {run && panels}
+            {extras}
+            {!run && panels}
             {!railFirst && rail}
           </>
         )}

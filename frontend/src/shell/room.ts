@@ -1,4 +1,4 @@
-import type { Dataset, Decision, Run, Sandbox } from "../api/types";
+import type { Answer, Dataset, Decision, Run, Sandbox } from "../api/types";
 import type { Live } from "./useLiveRoom";
 import type { Viewing } from "./run/useViewing";
 import type { ReactNode } from "react";
@@ -9,8 +9,12 @@ export interface Room extends Viewing {
   title: string;
   /** The data of the scenario's picture tool, at the moment on show. */
   world: unknown;
-  /** The revision that a live room's world was read at. It lags a write for a moment. */
-  worldRevision?: number;
+  /** The answer that `world` is from. It is absent while another moment's stands in for it. */
+  picture: Answer | undefined;
+  /** Where more can be asked about the moment on show. A link or a recording has none. */
+  moment?: { sandbox: string; picture: string; revision: number; events: number; past: boolean };
+  /** The sandbox has changed since the run ended, so what the run found is history. */
+  outdated: boolean;
   run: Run | undefined;
   decisions: Decision[];
   error: Error | null;

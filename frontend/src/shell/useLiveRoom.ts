@@ -1,5 +1,5 @@
 import { useMutation, useQuery, type UseMutationResult } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { useEffect, useMemo } from "react";
 import { isGone } from "../api/problem";
 import { decisionsQuery, meQuery, pictureQuery, refreshSandbox, runsQuery } from "../api/queries";
 import type { Decision, Run, RunSummary, Sandbox, Scenario } from "../api/types";
@@ -52,7 +52,16 @@ export function useLiveRoom(sandbox: Sandbox, scenario: Scenario): Room {
   const model = useQuery({ ...meQuery, staleTime: Infinity }).data?.model;
 
   const { latest, shown, showRun, first, hold } = useShownRun(runsResult.data);
-  const { run, error: runError, reconnecting } = useRun(sandbox.id, shown?.id);
+  const { run: followed, error: runError, reconnecting } = useRun(sandbox.id, shown?.id);
+  // A run is fetched once, but a reset or a rewind changes its place in the log.
+  const event = shown?.event;
+  const run = useMemo(
+    () =>
+      followed && event !== undefined && followed.revision === shown?.revision
+        ? { ...followed, event }
+        : followed,
+    [followed, event, shown?.revision],
+  );
   const decisionsResult = useQuery(decisionsQuery(sandbox.id, run?.result ? run.id : undefined));
   const decisions = usePresentDecisions(sandbox, decisionsResult.data ?? []);
   const viewing = useViewing(run, { drawn: !shown?.before_reset, revision: sandbox.revision });
@@ -83,6 +92,12 @@ export function useLiveRoom(sandbox: Sandbox, scenario: Scenario): Room {
   useEffect(() => {
     if (gone) void refreshSandbox(sandbox.id);
   }, [gone, sandbox.id]);
+
+  // Then the decisions and the timeline are behind too.
+  const overtaken = (picture.data?.revision ?? 0) > sandbox.revision;
+  useEffect(() => {
+    if (overtaken) void refreshSandbox(sandbox.id);
+  }, [overtaken, sandbox.id]);
 
   const busy =
     start.isPending || (latest !== undefined && isActive(run?.id === latest.id ? run : latest));
@@ -115,12 +130,23 @@ export function useLiveRoom(sandbox: Sandbox, scenario: Scenario): Room {
     ({ datasets }) => !datasets.length || datasets.includes(sandbox.dataset),
   );
   const graded = hasExercises && !sandbox.imported ? { sandbox } : undefined;
+  // The picture may be newer than the sandbox's record, when a write came between the two reads.
+  const revision = Math.max(sandbox.revision, picture.data?.revision ?? 0);
+  const moment = {
+    sandbox: sandbox.id,
+    picture: scenario.picture,
+    revision,
+    events: sandbox.events + revision - sandbox.revision,
+    past: false,
+  };
   const present: Room = {
     ...viewing,
     dataset,
-    title: dataset.title,
+    title: sandbox.name ?? dataset.title,
     world: picture.data?.data,
-    worldRevision: picture.data?.revision,
+    picture: picture.data,
+    moment,
+    outdated: run !== undefined && !isActive(run) && run.revision < revision,
     run,
     decisions,
     error,
@@ -136,6 +162,11 @@ export function useLiveRoom(sandbox: Sandbox, scenario: Scenario): Room {
   return {
     ...present,
     world: timeline.past ? past : present.world,
+    ...(timeline.past && {
+      picture: timeline.drawing ? undefined : timeline.picture.data,
+      moment: { ...moment, revision: timeline.revision, events: timeline.event, past: true },
+    }),
+    outdated: false,
     run: undefined,
     decisions: [],
     steps: timeline.steps,

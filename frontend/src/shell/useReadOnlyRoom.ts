@@ -14,6 +14,8 @@ export function useReadOnlyRoom(view: View, banner: ReactNode, play: boolean): R
     dataset,
     title: dataset.title,
     world: picture.data,
+    picture,
+    outdated: decisions.some(({ state }) => state === "approved"),
     run,
     decisions,
     error: null,

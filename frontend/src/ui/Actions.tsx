@@ -1,6 +1,7 @@
 /** Buttons and dialogs that each carry out one request, and show its refusal. */
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
+import { discardDraft } from "../lib/drafts";
 import { BusyButton } from "./BusyButton";
 import { Confirm } from "./Confirm";
 import { Dialog } from "./Dialog";
@@ -54,13 +55,21 @@ interface ActionDialogProps {
   act: Act;
   /** It can't be taken back, or it touches other people's work. */
   drastic?: boolean;
+  /** The name of its fields in `useDraft`. */
+  draft?: string;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** Closes once its request has succeeded. */
 export function ActionDialog({ act, drastic = false, ...rest }: ActionDialogProps) {
-  const { isPending, error, mutate } = useMutation({ mutationFn: act, onSuccess: rest.onClose });
+  const { isPending, error, mutate } = useMutation({
+    mutationFn: act,
+    onSuccess() {
+      if (rest.draft) discardDraft(rest.draft);
+      rest.onClose();
+    },
+  });
   return (
     <Confirm
       {...rest}

@@ -3,6 +3,7 @@ import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode 
 interface Props<Option extends { id: string }> {
   label: string;
   placeholder: string;
+  optional?: boolean;
   text: string;
   options: Option[];
   render: (option: Option) => ReactNode;
@@ -59,7 +60,7 @@ export function Combobox<Option extends { id: string }>(props: Props<Option>) {
         aria-activedescendant={current && `${id}-${active}`}
         autoComplete="off"
         spellCheck={false}
-        required
+        required={!props.optional}
         placeholder={placeholder}
         value={text}
         onChange={(event) => {
@@ -92,6 +93,9 @@ export function Combobox<Option extends { id: string }>(props: Props<Option>) {
           </li>
         ))}
       </ul>
+      <p className="muted small combobox-none" role="status">
+        {open && text.trim() && !options.length ? "Nothing matches." : ""}
+      </p>
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import { useId, type ReactNode } from "react";
+import { discardDraft } from "../lib/drafts";
 import { BusyButton } from "./BusyButton";
 import { Dialog } from "./Dialog";
 import { ErrorNotice } from "./States";
@@ -12,6 +13,8 @@ interface Props {
   error: Error | null;
   onConfirm: () => void;
   onClose: () => void;
+  /** The form's name in `useDraft`. Its dismiss button discards the draft, and Escape keeps it. */
+  draft?: string;
   children: ReactNode;
 }
 
@@ -25,9 +28,14 @@ export function Confirm({
   error,
   onConfirm,
   onClose,
+  draft,
   children,
 }: Props) {
   const id = useId();
+  function cancel() {
+    if (draft) discardDraft(draft);
+    onClose();
+  }
   return (
     <Dialog
       title={title}
@@ -36,7 +44,7 @@ export function Confirm({
       onClose={onClose}
       footer={
         <>
-          <button type="button" className="button" onClick={onClose}>
+          <button type="button" className="button" onClick={cancel}>
             {dismiss}
           </button>
           <BusyButton type="submit" className={tone} busy={busy}>

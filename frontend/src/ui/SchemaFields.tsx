@@ -1,7 +1,9 @@
-import { useId, useRef, type ChangeEvent } from "react";
+import { use, useId, useRef, type ChangeEvent } from "react";
 import { isBlank, textOf, typedOf, type Field, type Typed } from "../lib/schemaForm";
+import { Combobox } from "./Combobox";
 import { Check } from "./Form";
 import { Icon } from "./Icon";
+import { PictureContext, suggestNames } from "./names";
 
 interface Props {
   fields: Field[];
@@ -21,6 +23,11 @@ interface EntryProps<Entry> {
 const FORMATS: Partial<Record<Field["kind"], string>> = {
   list: "Put commas between several.",
   json: "As JSON.",
+};
+
+const INPUT_TYPES: Partial<Record<Field["kind"], string>> = {
+  date: "date",
+  moment: "datetime-local",
 };
 
 function choicesOf({ kind, schema }: Field): string[][] | undefined {
@@ -64,6 +71,7 @@ function Label({ field }: { field: Field }) {
 
 function Single({ field, entry = "", required, onChange }: EntryProps<string>) {
   const id = useId();
+  const picture = use(PictureContext);
   const { label, kind, schema } = field;
   const standIn = textOf(field, schema.default);
   if (kind === "flag" && standIn && !field.nullable) {
@@ -71,6 +79,26 @@ function Single({ field, entry = "", required, onChange }: EntryProps<string>) {
       <Check checked={(entry || standIn) === "true"} onChange={(on) => onChange(String(on))}>
         {label} <small>{field.help}</small>
       </Check>
+    );
+  }
+
+  const lists = schema["x-among"];
+  if (lists && picture) {
+    return (
+      <Combobox
+        label={mustFill(field) ? label : `${label} (optional)`}
+        placeholder="Type a name"
+        optional={!required}
+        text={entry}
+        options={suggestNames(picture, lists, entry)}
+        render={({ id, about }) => (
+          <>
+            {id} <span className="muted small">{about}</span>
+          </>
+        )}
+        onType={onChange}
+        onPick={({ id }) => onChange(id)}
+      />
     );
   }
 
@@ -105,6 +133,7 @@ function Single({ field, entry = "", required, onChange }: EntryProps<string>) {
       ) : (
         <input
           {...control}
+          type={INPUT_TYPES[kind]}
           autoComplete="off"
           inputMode={whole ? "numeric" : undefined}
           maxLength={schema.maxLength}

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
 import { useLocation } from "wouter";
 import { api, body } from "../../api/client";
+import { useDraft } from "../../lib/drafts";
 import { BusyButton } from "../../ui/BusyButton";
 import { Choice, Field, Form } from "../../ui/Form";
 import { Panel } from "../../ui/Page";
@@ -24,8 +24,8 @@ const NUMBERS = [
 
 export function StartForm() {
   const [, navigate] = useLocation();
-  const [profile, setProfile] = useState<Profile>("graph");
-  const [typed, setTyped] = useState<Record<string, string>>({});
+  const [profile, setProfile] = useDraft<Profile>("load-test.profile", "graph");
+  const [typed, setTyped] = useDraft<Record<string, string>>("load-test.typed", {});
   const usual = { tenants: profile === "burst" ? 100 : 6, readers: 48, writers: 6, seconds: 10 };
   const start = useMutation({
     mutationFn: () => {

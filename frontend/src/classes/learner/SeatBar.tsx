@@ -27,6 +27,7 @@ export function SeatBar({ seat, sandbox, reconnecting }: Props) {
   // A latecomer has the starting point and the surprises, but was never reset.
   const concerns =
     notice &&
+    (notice.world ?? here) === here &&
     (["start", "surprise"].includes(notice.kind) ||
       Date.parse(notice.at) >= Date.parse(sandbox.created_at));
 
@@ -102,6 +103,8 @@ function OrderNews({ seatId, notice }: { seatId: string; notice: Schemas["Notice
       <p>
         <strong>{title}</strong> {notice.message && <q>{notice.message}</q>} {notice.summary}{" "}
         {notice.kind === "reset" && "Your scores stay."}{" "}
+        {notice.kind === "undo" &&
+          "Any work of yours that this replaced is kept for a while, on the timeline."}{" "}
         <span className="muted">{formatTime(notice.at)}</span>
       </p>
       <button className="button compact" onClick={markRead}>

@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { SignedIn } from "../../account/SignedIn";
 import { api, body } from "../../api/client";
 import { queryClient, scenariosQuery } from "../../api/queries";
+import { aboutUpload } from "../../datasets/about";
+import { useDraft } from "../../lib/drafts";
 import { formatNumber, humanize } from "../../lib/format";
 import { toggled } from "../../lib/sets";
 import { useTitle } from "../../lib/hooks";
@@ -13,7 +14,6 @@ import { Moment } from "../../ui/Page";
 import { ErrorNotice } from "../../ui/States";
 import { PagedTable } from "../../ui/Table";
 import { classQuery } from "./classes";
-import { once } from "./once";
 
 export default function ClassesPage() {
   useTitle("Classes");
@@ -77,8 +77,9 @@ function NewClass({ onClose }: { onClose: () => void }) {
   const worlds = (scenarios.data ?? []).flatMap((scenario) =>
     scenario.datasets.map((dataset) => ({ scenario, dataset })),
   );
-  const [name, setName] = useState("");
-  const [chosen, setChosen] = useState(() => new Set<number>());
+  const [name, setName] = useDraft("class.name", "");
+  const [ticked, tick] = useDraft<number[]>("class.worlds", []);
+  const chosen = new Set(ticked);
   const isChosen = (index: number) => worlds.length === 1 || chosen.has(index);
 
   async function make() {
@@ -87,15 +88,19 @@ function NewClass({ onClose }: { onClose: () => void }) {
       .map(({ scenario, dataset }) => ({ scenario: scenario.id, dataset: dataset.name }));
     if (!wanted.length) throw new Error("Choose at least one network.");
     const asked = { name, scenarios: wanted };
-    const made = await once(["class", asked], (headers) =>
-      body(api.POST("/api/v1/classes", { body: asked, headers })),
-    );
+    const made = await body(api.POST("/api/v1/classes", { body: asked }));
     queryClient.setQueryData(classQuery(made.id).queryKey, made);
     navigate(`/classes/${made.id}`);
   }
 
   return (
-    <ActionDialog title="New class" action="Make the class" act={make} onClose={onClose}>
+    <ActionDialog
+      draft="class"
+      title="New class"
+      action="Make the class"
+      act={make}
+      onClose={onClose}
+    >
       <Field label="Name" required value={name} onChange={setName} />
       <fieldset className="field">
         <legend>Each learner gets a copy of</legend>
@@ -103,9 +108,9 @@ function NewClass({ onClose }: { onClose: () => void }) {
           <Check
             key={index}
             checked={isChosen(index)}
-            onChange={() => setChosen(toggled(chosen, index))}
+            onChange={() => tick([...toggled(chosen, index)])}
           >
-            {dataset.title} <small>{scenario.summary}</small>
+            {dataset.title} <small>{aboutUpload(dataset) || scenario.summary}</small>
           </Check>
         ))}
       </fieldset>

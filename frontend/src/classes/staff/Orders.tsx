@@ -6,11 +6,10 @@ import { withId } from "../../api/queries";
 import type { Schemas } from "../../api/types";
 import { useSecondsUntil } from "../../lib/clock";
 import { formatSpan, formatTime, plural } from "../../lib/format";
-import { ActionButton, ConfirmButton } from "../../ui/Actions";
+import { ConfirmButton } from "../../ui/Actions";
 import { Moment, Panel } from "../../ui/Page";
 import { Notice } from "../../ui/States";
 import { changing, type BoardSeat, type Class } from "./classes";
-import { once } from "./once";
 
 type Order = Schemas["OrderRecord"];
 
@@ -49,9 +48,7 @@ export function ResetSeats({ classroom: { id, undo_seconds }, seats, onDone }: R
   const who = some ? plural(seats.length, "learner") : "everyone";
   async function reset() {
     const request = { ...withId(id), body: some ? { seats: seats.map((seat) => seat.id) } : {} };
-    await once(["reset", request], (headers) =>
-      changing(id, api.POST("/api/v1/classes/{id}/reset", { ...request, headers })),
-    );
+    await changing(id, api.POST("/api/v1/classes/{id}/reset", request));
     onDone();
   }
   return (
@@ -74,6 +71,27 @@ export function ResetSeats({ classroom: { id, undo_seconds }, seats, onDone }: R
 const undo = (id: string, { number: order }: Order) =>
   changing(id, api.POST("/api/v1/classes/{id}/undo-reset", { ...withId(id), body: { order } }));
 
+function UndoButton({ label, id, order }: { label: string; id: string; order: Order }) {
+  return (
+    <ConfirmButton
+      label={label}
+      className="compact"
+      title={order.kind === "start" ? "Undo this starting point?" : "Undo this reset?"}
+      action="Undo it"
+      act={() => undo(id, order)}
+    >
+      <p>
+        Their sandboxes go back to how they were at {formatTime(order.at)}, with any surprises
+        since. A later reset still stands.
+      </p>
+      <p>
+        <strong>What they have done since then is replaced.</strong> Each of them can still bring it
+        back from their timeline for a while. Scores stay.
+      </p>
+    </ConfirmButton>
+  );
+}
+
 export function UndoBanner({ id }: { id: string }) {
   const [latest] = useOrders(id);
   return latest?.undo_until && <Undoable id={id} order={latest} until={latest.undo_until} />;
@@ -91,9 +109,7 @@ function Undoable({ id, order, until }: { id: string; order: Order; until: strin
           </strong>{" "}
           Their earlier work is kept until {formatTime(until)}.
         </p>
-        <ActionButton className="compact" act={() => undo(id, order)}>
-          Undo
-        </ActionButton>
+        <UndoButton label="Undo" id={id} order={order} />
       </div>
     </Notice>
   );
@@ -116,15 +132,7 @@ export function Orders({ id }: { id: string }) {
             </p>
             {order.undone && <span className="tag">Undone</span>}
             {index > 0 && order.undo_until && (
-              <ConfirmButton
-                label="Undo this"
-                className="compact"
-                title="Undo an earlier reset?"
-                action="Undo it"
-                act={() => undo(id, order)}
-              >
-                <p>Their sandboxes go back to how they were at {formatTime(order.at)}.</p>
-              </ConfirmButton>
+              <UndoButton label="Undo this" id={id} order={order} />
             )}
           </li>
         ))}

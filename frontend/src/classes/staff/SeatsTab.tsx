@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, download } from "../../api/client";
 import { withId } from "../../api/queries";
+import { useDraft } from "../../lib/drafts";
 import { ActionButton, ActionDialog, ConfirmButton, Opener } from "../../ui/Actions";
 import { BusyButton } from "../../ui/BusyButton";
 import { Dialog } from "../../ui/Dialog";
@@ -140,10 +141,16 @@ function CodeDialog({ id, seat, mails, onClose }: DialogProps & { mails: boolean
 }
 
 function Rename({ id, seat, onClose }: DialogProps) {
-  const [name, setName] = useState(seat.name);
+  const [name, setName] = useDraft(`rename ${seat.id}.name`, seat.name);
   const act = () => changing(id, api.PATCH(SEAT, { ...withSeat(id, seat.id), body: { name } }));
   return (
-    <ActionDialog title="Rename a learner" action="Save" act={act} onClose={onClose}>
+    <ActionDialog
+      draft={`rename ${seat.id}`}
+      title="Rename a learner"
+      action="Save"
+      act={act}
+      onClose={onClose}
+    >
       <Field label="Name" required value={name} onChange={setName} />
     </ActionDialog>
   );

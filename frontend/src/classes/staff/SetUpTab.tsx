@@ -3,6 +3,7 @@ import { useState } from "react";
 import { useLocation } from "wouter";
 import { api, body } from "../../api/client";
 import { withId } from "../../api/queries";
+import { useDraft } from "../../lib/drafts";
 import { formatNumber, plural } from "../../lib/format";
 import { ActionButton, ConfirmButton } from "../../ui/Actions";
 import { BusyButton } from "../../ui/BusyButton";
@@ -28,8 +29,8 @@ export function SetUpTab({ classroom }: { classroom: Class }) {
 }
 
 function WarmUp({ classroom: { id, seats, warm_up: plan } }: { classroom: Class }) {
-  const [startsAt, setStartsAt] = useState("");
-  const [expected, setExpected] = useState(seats ? String(seats) : "");
+  const [startsAt, setStartsAt] = useDraft("warm-up.startsAt", "");
+  const [expected, setExpected] = useDraft("warm-up.expected", seats ? String(seats) : "");
   const warming = plan !== null && plan.ready < plan.expected;
   useQuery({ ...classQuery(id), refetchInterval: warming && WARMING_REFRESH_MS });
   const warm = useMutation({

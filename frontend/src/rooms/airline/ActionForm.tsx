@@ -1,9 +1,10 @@
-import { useState } from "react";
-import { Confirm } from "../../ui/Confirm";
+import { useMemo } from "react";
+import { useDraft } from "../../lib/drafts";
+import { ActionDialog } from "../../ui/Actions";
 import { Choice } from "../../ui/Form";
-import { buildRows, type Day } from "./day";
-import { namedFlights, NameField, type Named } from "./NameField";
-import type { Action } from "./types";
+import { buildDay, buildRows, type Day } from "./day";
+import { idOf, unknown, namedFlights, NameField, type Named } from "./NameField";
+import type { Action, Schedule } from "./types";
 
 type Kind = Action["kind"];
 
@@ -51,31 +52,35 @@ function candidates(day: Day, kind: Kind, id: string): Named[] {
 }
 
 interface Props {
-  day: Day;
+  schedule: Schedule;
   flight?: string;
   onAdd: (action: Action) => void;
   onClose: () => void;
 }
 
-export function ActionForm({ day, onAdd, onClose, ...given }: Props) {
-  const [kind, setKind] = useState<Kind>("cancel");
-  const [flight, setFlight] = useState(given.flight ?? "");
-  const [using, setUsing] = useState("");
+export function ActionForm({ schedule, onAdd, onClose, ...given }: Props) {
+  const day = useMemo(() => buildDay(schedule), [schedule]);
+  const draft = `action ${given.flight ?? ""}`;
+  const [kind, setKind] = useDraft<Kind>(`${draft}.kind`, "cancel");
+  const [flight, setFlight] = useDraft(`${draft}.flight`, given.flight ?? "");
+  const [using, setUsing] = useDraft(`${draft}.using`, "");
   const chosen = KINDS[kind];
+
+  function add() {
+    const flights = namedFlights(day.flights.values());
+    const id = idOf(flights, flight);
+    if (!id) throw unknown("flight", flight);
+    if (day.flights.get(id)?.status !== "scheduled") throw new Error(`${id} is cancelled already.`);
+    const standby = kind === "spare" ? schedule.aircraft : schedule.crews;
+    const among = kind === "swap" ? flights : standby.map((each) => ({ id: each.id, about: "" }));
+    const other = chosen.using ? idOf(among, using) : null;
+    if (other === undefined) throw unknown(chosen.using!.toLowerCase(), using);
+    onAdd({ kind, flight: id, using: other });
+    return Promise.resolve();
+  }
+
   return (
-    <Confirm
-      title="Add to your plan"
-      action="Add"
-      dismiss="Cancel"
-      tone="primary"
-      busy={false}
-      error={null}
-      onClose={onClose}
-      onConfirm={() => {
-        onAdd({ kind, flight: flight.trim(), using: chosen.using ? using.trim() : null });
-        onClose();
-      }}
-    >
+    <ActionDialog title="Add to your plan" action="Add" draft={draft} act={add} onClose={onClose}>
       <NameField
         label="Flight"
         among={namedFlights(day.flights.values())}
@@ -100,6 +105,6 @@ export function ActionForm({ day, onAdd, onClose, ...given }: Props) {
         />
       )}
       <p className="muted small">{chosen.help}</p>
-    </Confirm>
+    </ActionDialog>
   );
 }

@@ -2,6 +2,7 @@ import "./airline.css";
 
 import { useMemo, useState } from "react";
 import type { RunSummary } from "../../api/types";
+import { useDraft } from "../../lib/drafts";
 import { plural } from "../../lib/format";
 import { Caption } from "../../shell/Caption";
 import { goTo } from "../../shell/evidence/showStep";
@@ -10,6 +11,7 @@ import { Presets } from "../../shell/Presets";
 import type { RoomProps } from "../../shell/room";
 import { RoomFrame } from "../../shell/RoomFrame";
 import { currentSteps, scriptResult } from "../../shell/run/kinds";
+import { useStage } from "../../shell/useStage";
 import { BusyButton } from "../../ui/BusyButton";
 import { ActionForm } from "./ActionForm";
 import { Board } from "./Board";
@@ -18,9 +20,9 @@ import { buildDay } from "./day";
 import { Desk } from "./Desk";
 import { DisruptDialog } from "./DisruptDialog";
 import { OwnPlan } from "./OwnPlan";
-import { comparison, findings } from "./report";
+import { comparison, findings, isTested, present } from "./report";
 import { dataOf, type Action, type Containment, type Incident, type Schedule } from "./types";
-import { nameIncident } from "./words";
+import { nameIncident, nameWindows } from "./words";
 
 const GUIDE = [
   "Press Disrupt to hold a flight, ground an aircraft or close an airport.",
@@ -34,41 +36,44 @@ const SUGGESTIONS = {
   analyst: "Which five airports have the most departures?",
 };
 
-function nameRun({ procedure, arguments: sent }: RunSummary): string {
-  if (procedure === "contain") return nameIncident(sent as Incident);
+function nameRun({ procedure, arguments: sent, result }: RunSummary): string {
+  // Its figures cover every disruption, and not only those that it made itself.
+  const { disruptions = [] } = (result ?? {}) as Partial<Containment>;
+  if (procedure === "contain")
+    return disruptions.length > 1 ? nameWindows(disruptions) : nameIncident(sent as Incident);
   const { actions = [] } = sent as { actions?: Action[] };
   return actions.length
     ? `Your plan of ${plural(actions.length, "action")}`
-    : "The day as it stands";
+    : "A review of the day";
 }
 
 export default function AirlineRoom({ room }: RoomProps) {
-  const { runner, run, steps, stepOnShow, chosenDecision } = room;
+  const { runner, run, stepOnShow, chosenDecision } = room;
+  const stage = useStage(room);
+  const staged = stage.world as Schedule | undefined;
   const schedule = room.world as Schedule | undefined;
   const sandbox = room.live?.sandbox;
   const [picked, select] = useState<string>();
   const [dialog, setDialog] = useState<{ of: "disruption" | "action"; flight?: string }>();
-  const [own, setOwn] = useState<Action[]>([]);
+  const [own, setOwn] = useDraft<Action[]>("plan.actions", []);
   // Choosing a plan draws it, until the visitor asks for the day without it.
   const [hidden, hide] = useState<string>();
 
   const result = scriptResult(run) as Containment | undefined;
-  const plans = result && comparison(result);
+  const plans = result && comparison(room, result, own);
   const chosen = plans && chosenPlan(room, plans);
   const rank = result?.plans.findIndex(({ step }) => step === chosen?.step) ?? -1;
-  const stepOf = (number?: number) => steps.find((step) => step.number === number);
+  const stepOf = (number?: number) => stage.steps.find((step) => step.number === number);
   // A tested plan fits only the day that it was tested on.
   const fitting = (number?: number) => {
     const adoption = dataOf(stepOf(number), "try_plan")?.adoption;
-    return adoption?.version === schedule?.version ? adoption : undefined;
+    return adoption?.version === staged?.version ? adoption : undefined;
   };
   const drawsPlan = chosenDecision !== undefined && chosenDecision !== hidden;
   const plan = fitting(stepOnShow ?? (drawsPlan ? chosen?.step : undefined));
-  const base = useMemo(() => schedule && buildDay(schedule), [schedule]);
-  const day = useMemo(
-    () => (plan && schedule ? buildDay(schedule, plan) : base),
-    [schedule, plan, base],
-  );
+  const base = useMemo(() => staged && buildDay(staged), [staged]);
+  const day = useMemo(() => (plan && staged ? buildDay(staged, plan) : base), [staged, plan, base]);
+  const drawnRank = result?.plans.findIndex(({ step }) => plan && step === stepOnShow) ?? -1;
 
   const onShow = stepOf(stepOnShow);
   const flight = day?.flights.get(picked ?? dataOf(onShow, "why_late")?.flight ?? "");
@@ -94,19 +99,25 @@ export default function AirlineRoom({ room }: RoomProps) {
           Disrupt
         </BusyButton>
       )}
-      {chosen && fitting(chosen.step) && (
+      {chosen && !stage.then && fitting(chosen.step) && (
         <div className="switch" role="group" aria-label="What is drawn">
-          <button aria-pressed={!drawsPlan} onClick={() => hide(chosenDecision)}>
+          <button
+            aria-pressed={!plan}
+            onClick={() => {
+              hide(chosenDecision);
+              if (stepOnShow !== undefined) room.selectStep(undefined);
+            }}
+          >
             Before
           </button>
           <button
-            aria-pressed={drawsPlan}
+            aria-pressed={plan !== undefined}
             onClick={() => {
               hide(undefined);
               room.chooseDecision(chosen.decisionId);
             }}
           >
-            With plan {rank + 1}
+            With plan {(drawnRank < 0 ? rank : drawnRank) + 1}
           </button>
         </div>
       )}
@@ -114,7 +125,7 @@ export default function AirlineRoom({ room }: RoomProps) {
   );
   const aside = day && flight && (
     <ChainPanel {...{ day, flight, onSelect }}>
-      {runner && base?.flights.get(flight.id)?.status === "scheduled" && (
+      {runner && !stage.then && base?.flights.get(flight.id)?.status === "scheduled" && (
         <div className="row" inert={runner.busy}>
           <button
             className="button compact"
@@ -142,6 +153,7 @@ export default function AirlineRoom({ room }: RoomProps) {
         nameRun={nameRun}
         nameStep={({ title }) => title}
         findings={findings(currentSteps(run), result, schedule?.generated ?? "")}
+        present={schedule && present(schedule)}
         comparison={plans}
         picture={
           day &&
@@ -150,7 +162,7 @@ export default function AirlineRoom({ room }: RoomProps) {
               {...{ day, base, cascade, onSelect, tools, aside }}
               selected={flight?.id}
               glancing={!picked}
-              caption={<Caption room={room} />}
+              caption={<Caption room={room} stage={stage} />}
             />
           )
         }
@@ -162,6 +174,7 @@ export default function AirlineRoom({ room }: RoomProps) {
               <OwnPlan
                 runner={runner}
                 actions={own}
+                untested={room.outdated || !result || !isTested(result, own)}
                 inView={result?.plans[rank] && { ...result.plans[rank], name: `plan ${rank + 1}` }}
                 onChange={setOwn}
                 onSelect={show}
@@ -173,30 +186,23 @@ export default function AirlineRoom({ room }: RoomProps) {
         }
         guide={GUIDE}
         welcome={
-          <>
-            <h2>
-              {schedule?.late.length
-                ? `${plural(schedule.late.length, "flight is", "flights are")} late`
-                : "Every flight is on time"}
-            </h2>
-            {runner && (
-              <>
-                <p className="muted">
-                  This copy is your own. Disrupt any flight, aircraft or airport, or start with one
-                  of these.
-                </p>
-                <Presets runner={runner} />
-              </>
-            )}
-          </>
+          runner && (
+            <>
+              <p className="muted">
+                This copy is your own. Disrupt any flight, aircraft or airport, or start with one of
+                these.
+              </p>
+              <Presets runner={runner} />
+            </>
+          )
         }
       />
       {runner && schedule && dialog?.of === "disruption" && (
         <DisruptDialog {...{ schedule, runner }} flight={dialog.flight} onClose={close} />
       )}
-      {runner && base && dialog?.of === "action" && (
+      {runner && schedule && dialog?.of === "action" && (
         <ActionForm
-          day={base}
+          schedule={schedule}
           flight={dialog.flight}
           onAdd={(action) => setOwn([...own, action])}
           onClose={close}

@@ -1,9 +1,10 @@
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
+import { useDraft } from "../../lib/drafts";
 import { Presets } from "../../shell/Presets";
 import type { Runner } from "../../shell/room";
 import { ActionDialog } from "../../ui/Actions";
 import { Choice, Field } from "../../ui/Form";
-import { namedFlights, NameField, type Named } from "./NameField";
+import { idOf, unknown, namedFlights, NameField, type Named } from "./NameField";
 import type { Disruption, Schedule } from "./types";
 
 type Kind = Disruption["kind"];
@@ -30,18 +31,30 @@ interface Props {
 }
 
 export function DisruptDialog({ schedule, runner, flight, onClose }: Props) {
-  const [kind, setKind] = useState<Kind>(flight ? "flight" : "airport");
-  const [target, setTarget] = useState(flight ?? "");
-  const [start, setStart] = useState("");
-  const [minutes, setMinutes] = useState("90");
+  const draft = `disrupt ${flight ?? ""}`;
+  const [kind, setKind] = useDraft<Kind>(`${draft}.kind`, flight ? "flight" : "airport");
+  const [typed, setTarget] = useDraft(`${draft}.target`, flight ?? "");
+  const [start, setStart] = useDraft(`${draft}.start`, "");
+  const [minutes, setMinutes] = useDraft(`${draft}.minutes`, "90");
   const among = useMemo(() => targets(schedule, kind), [schedule, kind]);
-  const run = () =>
-    runner.start.mutateAsync({
+
+  function run() {
+    const target = idOf(among, typed);
+    if (!target) throw unknown(kind, typed);
+    return runner.start.mutateAsync({
       procedure: "contain",
       arguments: { kind, target, start: start.trim() || null, minutes: Number(minutes) },
     });
+  }
+
   return (
-    <ActionDialog title="Disrupt the day" action="Disrupt and run" act={run} onClose={onClose}>
+    <ActionDialog
+      title="Disrupt the day"
+      action="Disrupt and run"
+      draft={draft}
+      act={run}
+      onClose={onClose}
+    >
       <Choice
         label="What happens"
         value={kind}
@@ -51,12 +64,12 @@ export function DisruptDialog({ schedule, runner, flight, onClose }: Props) {
           setTarget("");
         }}
       />
-      <NameField label={LABELS[kind]} among={among} text={target} onChange={setTarget} />
+      <NameField label={LABELS[kind]} among={among} text={typed} onChange={setTarget} />
       <div className="field-pair">
         <Field
           label="From"
           placeholder="06:00"
-          pattern=" *[0-4]?[0-9]:[0-5][0-9] *"
+          pattern=" *([0-3]?[0-9]|4[0-7]):[0-5][0-9] *"
           title="Hours and minutes, such as 06:00"
           help={`${schedule.clock}. If blank, its first movement.`}
           value={start}

@@ -15,6 +15,22 @@ export const namedFlights = (flights: Iterable<Flight>): Named[] =>
     about: `${origin}–${destination} ${clock(departs)} ${tail ?? ""}`,
   }));
 
+/** The id that a text names: as typed, in any case, or as the one airport of that city. */
+export function idOf(among: Named[], text: string): string | undefined {
+  const plain = (words: string) => words.replaceAll(" ", "").toLowerCase();
+  const [only, other] = among.filter(({ about }) => plain(about) === plain(text));
+  const exact = among.find(({ id }) => id === text.trim());
+  return (exact ?? among.find(({ id }) => plain(id) === plain(text)) ?? (other ? undefined : only))
+    ?.id;
+}
+
+export const unknown = (what: string, text: string): Error =>
+  new Error(
+    text.trim()
+      ? `There is no ${what} “${text.trim()}”. Pick one from the list.`
+      : `Name the ${what}.`,
+  );
+
 interface Props {
   label: string;
   among: Named[];

@@ -9,6 +9,8 @@ import { nameAction } from "./words";
 interface Props {
   runner: Runner;
   actions: Action[];
+  /** No run has tested these very actions on the day as it is. */
+  untested: boolean;
   /** The suggested plan that is in view. */
   inView?: { name: string; actions: Action[] };
   onChange: (actions: Action[]) => void;
@@ -17,7 +19,7 @@ interface Props {
 }
 
 /** The actions of the plan in view, and a plan built by hand, which is tested like any other. */
-export function OwnPlan({ runner, actions, inView, onChange, onAdd, onSelect }: Props) {
+export function OwnPlan({ runner, actions, untested, inView, onChange, onAdd, onSelect }: Props) {
   return (
     <section className="desk stack" aria-label="Plans">
       {!!inView?.actions.length && (
@@ -35,6 +37,14 @@ export function OwnPlan({ runner, actions, inView, onChange, onAdd, onSelect }: 
             ))}
           </ol>
         </Disclosure>
+      )}
+      {actions.length > 0 && (
+        <p>
+          <strong>Your plan</strong>{" "}
+          <span className={`tag ${untested ? "warn" : "good"}`}>
+            {untested ? "Untested" : "Tested"}
+          </span>
+        </p>
       )}
       {actions.length > 0 && (
         <ol className="desk-list" aria-label="Your actions">

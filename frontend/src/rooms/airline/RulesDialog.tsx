@@ -1,6 +1,6 @@
-import { useState } from "react";
 import { ask } from "../../api/answers";
 import { refreshSandbox } from "../../api/queries";
+import { useDraft } from "../../lib/drafts";
 import type { Runner } from "../../shell/room";
 import { ActionDialog } from "../../ui/Actions";
 import { Field } from "../../ui/Form";
@@ -26,7 +26,7 @@ interface Props {
 export function RulesDialog({ sandboxId, schedule, runner, onClose }: Props) {
   const { duty_limit, max_delay } = schedule.rules;
   const now = { ...schedule.weights, duty_limit, max_delay };
-  const [typed, setTyped] = useState<Record<string, string>>({});
+  const [typed, setTyped] = useDraft<Record<string, string>>("rules.typed", {});
   const field = (name: keyof typeof now, min: number, max: number) => ({
     type: "number",
     required: true,
@@ -48,6 +48,7 @@ export function RulesDialog({ sandboxId, schedule, runner, onClose }: Props) {
     <ActionDialog
       title="Weights and limits"
       action={disrupted ? "Save and plan again" : "Save"}
+      draft="rules"
       act={save}
       onClose={onClose}
     >

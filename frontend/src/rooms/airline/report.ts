@@ -1,9 +1,12 @@
 /** The airline room's numbers and words, in the shell's terms. */
 import { hasData } from "../../api/answers";
 import type { Step } from "../../api/types";
+import { formatNumber } from "../../lib/format";
 import type { Findings } from "../../shell/Figures";
 import type { Comparison } from "../../shell/plans/PlanTable";
-import { dataOf, type Containment } from "./types";
+import type { Present } from "../../shell/PresentFigures";
+import type { Room } from "../../shell/room";
+import { dataOf, type Action, type Containment, type Schedule } from "./types";
 import { nameAction } from "./words";
 
 const MEASURES = [
@@ -43,8 +46,42 @@ export function findings(steps: Step[], result: Containment | undefined, generat
   } satisfies Findings;
 }
 
-export function comparison({ plans, before, weights }: Containment): Comparison {
+/** The same figures, read from the day as it is. */
+export function present({ late, flights, disruptions, generated }: Schedule): Present {
+  const untouched = !late.length && !flights.some(({ status }) => status === "cancelled");
   return {
+    title: disruptions.length || !untouched ? "The day as it stands" : "Every flight is on time",
+    tools: disruptions.length || !untouched ? ["blast_radius"] : [],
+    findings: (steps) => findings(steps, undefined, generated),
+  };
+}
+
+function excuses(checks: Containment["plans"][number]["checks"]): string | undefined {
+  const counts = checks.flatMap(({ title, excused }) =>
+    excused ? [`${title.toLowerCase()} (${formatNumber(excused)})`] : [],
+  );
+  return counts.length
+    ? `Excused, as no worse than with no disruption: ${counts.join(", ")}.`
+    : undefined;
+}
+
+const spelt = (actions: Action[]) => actions.map(nameAction).join().toLowerCase();
+
+export const isTested = ({ plans }: Containment, own: Action[]): boolean =>
+  plans.some(({ actions }) => spelt(actions) === spelt(own));
+
+/** `own` is the plan that the visitor is building. */
+export function comparison(room: Room, result: Containment, own: Action[]): Comparison {
+  const { plans, before, weights } = result;
+  const theirs = plans.find((plan) => plan.own);
+  const flown = room.decisions.some(
+    ({ id, state }) => id === theirs?.decision_id && state === "approved",
+  );
+  const actions = flown ? [] : own.length ? own : (theirs?.actions ?? []);
+  const disrupted = (room.world as Schedule | undefined)?.disruptions.length;
+  return {
+    retest: disrupted ? { procedure: "review", arguments: { actions } } : undefined,
+    edited: own.length > 0 && !isTested(result, own),
     measures: MEASURES.map(({ key, label }) => ({ label, better: "lower", before: before[key] })),
     plans: plans.map(({ decision_id, step, label, title, actions, after, checks, own }) => ({
       decisionId: decision_id ?? `refused at step ${step}`,
@@ -53,6 +90,7 @@ export function comparison({ plans, before, weights }: Containment): Comparison 
       parts: [label, `${actions.length || "No"} action${actions.length === 1 ? "" : "s"}`],
       effect: `${actions.length && actions.length <= ACTIONS_SPELT_OUT ? actions.map(nameAction).join(". ") : title}.`,
       after: MEASURES.map(({ key }) => after[key]),
+      remark: excuses(checks),
       checks: checks.map(({ invariant, title, faults }) => ({
         label: SHORT[invariant],
         title,

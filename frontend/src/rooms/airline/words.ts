@@ -19,3 +19,11 @@ export const nameAction = ({ kind, flight, using }: Action): string =>
     reserve: `Reserve ${using} takes over from ${flight}`,
     ferry: `Ferry the aircraft to ${flight}`,
   })[kind];
+
+const WINDOWS_NAMED = 3;
+
+export function nameWindows(windows: Window[]): string {
+  const others = windows.length - WINDOWS_NAMED;
+  const named = windows.slice(0, WINDOWS_NAMED).map(nameWindow).join("; ");
+  return others > 0 ? `${named}; and ${others} more` : named;
+}

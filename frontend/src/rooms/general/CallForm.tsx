@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from "react";
 import type { Arguments, Tool } from "../../api/types";
+import { useDraft } from "../../lib/drafts";
 import { fieldsOf, typedOf, valuesOf } from "../../lib/schemaForm";
 import { BusyButton } from "../../ui/BusyButton";
 import { SchemaFields } from "../../ui/SchemaFields";
@@ -7,7 +8,7 @@ import { ErrorNotice } from "../../ui/States";
 
 interface Props {
   /** A tool or a procedure. */
-  callee: Pick<Tool, "title" | "description" | "input_schema">;
+  callee: Pick<Tool, "name" | "title" | "description" | "input_schema">;
   /** What the form starts with, besides the schema's defaults. */
   initial?: Arguments;
   action: string;
@@ -23,7 +24,10 @@ export function CallForm({ callee, initial, action, busy, onCall, children }: Pr
   const fields = fieldsOf(callee.input_schema);
   const { examples } = callee.input_schema;
   const example: unknown = Array.isArray(examples) ? examples[0] : undefined;
-  const [typed, setTyped] = useState(() => typedOf(fields, initial));
+  const [typed, setTyped] = useDraft(
+    `call ${callee.name} ${JSON.stringify(initial)}.typed`,
+    typedOf(fields, initial),
+  );
   const [error, setError] = useState<Error | null>(null);
 
   return (

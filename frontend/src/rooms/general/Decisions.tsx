@@ -58,6 +58,7 @@ export function Decisions({ room, recommended }: { room: Room; recommended: unkn
             {runner && state === "proposed" && (
               <div className="row">
                 <RejectButton
+                  id={decisionId}
                   plan="this plan"
                   busy={decide.isPending}
                   error={decide.error}

@@ -3,7 +3,6 @@ import "./dock/dock.css";
 import "./dialogs/dialogs.css";
 
 import { useState } from "react";
-import { plural } from "../../lib/format";
 import type { RoomProps } from "../../shell/room";
 import { RoomFrame } from "../../shell/RoomFrame";
 import { isFreeform } from "../../shell/run/kinds";
@@ -16,7 +15,7 @@ import { Proposals } from "./dock/Proposals";
 import { WhatChanged } from "./dock/WhatChanged";
 import { Memory } from "./Memory";
 import { Queue } from "./Queue";
-import { findings, nameRun } from "./report";
+import { findings, nameRun, present } from "./report";
 import { Stage } from "./Stage";
 import { caseOf, resultOf, type Picture } from "./types";
 import { useCase } from "./useCase";
@@ -128,6 +127,7 @@ export default function PrecedentRoom({ room }: RoomProps) {
         nameRun={nameRun}
         nameStep={({ title }) => title}
         findings={findings(run)}
+        present={picture && present(picture)}
         picture={
           picture && (
             <Stage
@@ -153,9 +153,6 @@ export default function PrecedentRoom({ room }: RoomProps) {
         welcome={
           picture && (
             <>
-              <h2>
-                {plural(picture.open, "open case")}, {plural(picture.resolved, "precedent")}
-              </h2>
               {runner && (
                 <p className="muted">
                   This desk is your own. {picture.open ? "Pick a case" : "Enter a disruption"}, then

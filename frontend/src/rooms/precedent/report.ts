@@ -1,7 +1,8 @@
 /** The precedent room's numbers and words, in the shell's terms. */
 import type { Run, RunSummary } from "../../api/types";
 import type { Figure, Findings } from "../../shell/Figures";
-import { resultOf } from "./types";
+import type { Present } from "../../shell/PresentFigures";
+import { resultOf, type Picture } from "./types";
 
 export function nameRun({ procedure, arguments: sent }: RunSummary): string {
   const name = typeof sent.case === "string" ? sent.case : "the first case";
@@ -54,4 +55,18 @@ export function findings(run: Run | undefined): Findings | undefined {
   }
   const amended = resultOf(run, "amend");
   return amended && { summary: amended.summary, figures: [], note: "" };
+}
+
+export function present({ open, resolved, queue }: Picture): Present {
+  const figures = [
+    { value: open, label: "cases open" },
+    { value: queue.reduce((sum, each) => sum + each.unhandled, 0), label: "passengers unhandled" },
+    { value: resolved, label: "precedents" },
+  ].map((figure) => ({ ...figure, step: 1 }));
+  const among = open > queue.length ? `the first ${queue.length} open cases` : "every open case";
+  return {
+    title: "The desk as it stands",
+    tools: [],
+    findings: () => ({ figures, note: `Passengers are counted over ${among}.` }),
+  };
 }

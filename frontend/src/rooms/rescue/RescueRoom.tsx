@@ -23,11 +23,12 @@ import { useDeciding } from "./dock/useDeciding";
 import { WhyDialog } from "./dock/Why";
 import { focusOf, minuteOf } from "./map/focus";
 import { SiteCard } from "./map/SiteCard";
-import { findings, nameRun } from "./report";
+import { findings, nameRun, present, waitsOf } from "./report";
 import { resend } from "./resend";
 import { Stage } from "./Stage";
 import { TabletPane } from "./tablet/TabletPane";
 import { useTablet } from "./tablet/useTablet";
+import { useUnsentReport } from "./tablet/useUnsentReport";
 import type { Picture } from "./types";
 
 type Tab = "Story" | "Decisions" | "Reports" | "Board" | "Rewind" | "Tablet" | "Drills" | "Lessons";
@@ -51,7 +52,7 @@ export default function RescueRoom({ room }: RoomProps) {
   const picture = room.world as Picture | undefined;
   const desk = deskOf(room);
   const deciding = useDeciding(room);
-  const tablet = useTablet(live?.sandbox, picture);
+  const tablet = useTablet(live?.sandbox, picture, useUnsentReport(room, picture));
   const [tab, setTab] = useState<Tab>("Story");
   const [pick, setPick] = useState<{ id?: string; sought?: string }>({});
   const [whyOf, setWhyOf] = useState<string>();
@@ -100,12 +101,12 @@ export default function RescueRoom({ room }: RoomProps) {
   }
 
   function panesOf(picture: Picture): Pane<Tab>[] {
-    const { queue, alerts, clock } = picture;
+    const { clock } = picture;
     const panes: (Pane<Tab> | undefined | false)[] = [
       { name: "Story", content: <Story {...{ room, deciding }} onRewind={live && onRewind} /> },
       {
         name: "Decisions",
-        waiting: queue.length + alerts.length,
+        waiting: waitsOf(picture).length,
         content: <Approvals {...{ room, picture, deciding, ...links }} />,
       },
       { name: "Reports", content: <Reports {...{ live, picture, ...links }} /> },
@@ -155,10 +156,10 @@ export default function RescueRoom({ room }: RoomProps) {
       )}
     </SiteCard>
   );
-  const waits = picture ? [...picture.queue, ...picture.alerts] : [];
+  const waits = picture ? waitsOf(picture) : [];
   const waiting = waits.length;
   const asking = run?.procedure === "late_message" && deciding.open.length > 0;
-  const call = desk && waiting > 0 && !picture?.clock.ended && !knownThen && (
+  const call = desk && waiting > 0 && !knownThen && (
     <button
       className="button compact district-call"
       onClick={() => open(asking ? "Story" : "Decisions")}
@@ -183,6 +184,7 @@ export default function RescueRoom({ room }: RoomProps) {
         nameRun={nameRun}
         nameStep={({ title }) => title}
         findings={findings(run)}
+        present={picture && present(picture)}
         afterCrash={resend}
         picture={
           picture && (

@@ -1,8 +1,12 @@
 /** The rescue room's numbers and words, in the shell's terms. */
 import type { Run, RunSummary } from "../../api/types";
+import { clock } from "../../lib/format";
 import type { Figure, Findings } from "../../shell/Figures";
-import { outcomeOf, resultOf, type Drilled } from "./types";
+import type { Present } from "../../shell/PresentFigures";
+import { outcomeOf, resultOf, type Drilled, type Picture } from "./types";
 import { DRILLS } from "./words";
+
+const NOTE = "Fictional damage and counts.";
 
 export function nameRun({ procedure, arguments: sent }: RunSummary): string {
   const names: Record<string, string> = {
@@ -50,7 +54,10 @@ function figuresOf(run: Run): Sourced[] {
       [Math.round(storm.total_ms), "ms for the storm", "held"],
     ];
   }
-  const { tally } = outcomeOf(run)!.standing;
+  return tallied(outcomeOf(run)!.standing.tally);
+}
+
+function tallied(tally: Picture["tally"]): Sourced[] {
   const refused = Object.values(tally.refused).reduce((sum, count) => sum + count, 0);
   return [
     [tally.reports, "reports kept so far", "standing"],
@@ -65,5 +72,24 @@ export function findings(run: Run | undefined): Findings | undefined {
     const step = outcome.sources?.[source];
     return step ? [{ value, label, step, of }] : [];
   });
-  return { summary: outcome.summary, figures, note: "Fictional damage and counts." };
+  return { summary: outcome.summary, figures, note: NOTE };
+}
+
+/** A silent lead's worksite can't be decided once the exercise has ended. An alert can. */
+export const waitsOf = ({ clock, queue, alerts }: Picture) => [
+  ...(clock.ended ? [] : queue),
+  ...alerts,
+];
+
+export function present(picture: Picture): Present {
+  const sourced: Sourced[] = [
+    ...tallied(picture.tally),
+    [waitsOf(picture).length, "waiting for a person", "standing"],
+  ];
+  const figures = sourced.map(([value, label]) => ({ value, label, step: 1 }));
+  return {
+    title: `The exercise at ${clock(picture.clock.minute)}`,
+    tools: [],
+    findings: () => ({ figures, note: NOTE }),
+  };
 }

@@ -8,6 +8,7 @@ export type Worksite = Schemas["RescueWorksite"];
 export type Team = Schemas["RescueTeam"];
 export type Lease = Schemas["RescueLease"];
 export type Observation = Schemas["RescueObservation"];
+export type Count = Schemas["RescueCount"];
 export type Message = Schemas["RescueMessage"];
 export type Verdict = Schemas["RescueVerdict"];
 export type Known = Schemas["RescueKnown"];

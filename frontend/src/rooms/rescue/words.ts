@@ -1,9 +1,9 @@
 import { clock, humanize, plural } from "../../lib/format";
-import type { Drilled, Lease, Message, Reason, Status, Team, Verdict } from "./types";
+import type { Count, Drilled, Lease, Message, Reason, Status, Team, Verdict } from "./types";
 
 export const REASONS: Record<Reason, string> = {
   UNKNOWN_LEASE: "No such lease",
-  STALE_EPOCH: "Stale epoch",
+  STALE_EPOCH: "Lease no longer current",
   LEASE_EXPIRED: "Lease expired",
   NOT_LEAD: "Not the lead",
 };
@@ -25,6 +25,8 @@ export function nameReport({ status, live, place }: Partial<Message>) {
   const parts = [status && nameStatus(status), live != null && nameAlive(live), place];
   return parts.filter(Boolean).join(", ") || "No change";
 }
+
+export const nameCount = ({ team, seen }: Count): string => `as ${team} saw at ${clock(seen)}`;
 
 export const nameWelfare = ({ welfare, heard }: Pick<Team, "welfare" | "heard">): string =>
   welfare === "green" ? "Green" : `${humanize(welfare)}: silent since ${clock(heard)}`;

@@ -1,8 +1,8 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { ask } from "../../api/answers";
 import { answerQuery } from "../../api/queries";
 import type { RunSummary, Sandbox, Schemas } from "../../api/types";
+import { useDraft } from "../../lib/drafts";
 import { AnswerEvidence } from "../../shell/evidence/AnswerEvidence";
 import { Cites } from "../../shell/evidence/Cites";
 import { Disclosure } from "../../shell/evidence/DataView";
@@ -88,8 +88,8 @@ function Advisories({ sandbox, atlas, runner, runs }: DeskProps) {
 }
 
 function TripForm({ sandbox, atlas }: Props) {
-  const [draft, setDraft] = useState(EMPTY_DRAFT);
-  const [stepFree, setStepFree] = useState(false);
+  const [draft, setDraft] = useDraft("trip.ends", EMPTY_DRAFT);
+  const [stepFree, setStepFree] = useDraft("trip.stepFree", false);
   const plan = useMutation({
     mutationFn: async () => {
       if (!draft.from.text.trim() || !draft.to.text.trim()) throw new Error("Name both stations.");

@@ -1,4 +1,5 @@
 import { useState, type FormEvent } from "react";
+import { useDraft } from "../../lib/drafts";
 import { formatNumber } from "../../lib/format";
 import type { Runner } from "../../shell/room";
 import { BusyButton } from "../../ui/BusyButton";
@@ -7,7 +8,8 @@ import { Icon } from "../../ui/Icon";
 import type { Atlas } from "./atlas";
 import { nameLegs } from "./report";
 import { StationFields } from "./StationFields";
-import { EMPTY_DRAFT, nameOrId, type Draft } from "./stretch";
+import { EMPTY_DRAFT, resolveLeg, type Draft } from "./stretch";
+import { TakeBack } from "./TakeBack";
 import type { LegRequest } from "./types";
 
 interface Props {
@@ -21,15 +23,18 @@ interface Props {
 }
 
 export function ShuttleForm({ runner, atlas, draft, legs, onChange, onClose }: Props) {
-  const [buses, setBuses] = useState("15");
+  const [buses, setBuses] = useDraft("shuttle.buses", "15");
+  const [refused, setRefused] = useState<Draft>();
+  const started = Boolean(draft.from.text.trim() || draft.to.text.trim());
   const complete = Boolean(draft.from.text.trim() && draft.to.text.trim());
-  const leg = { from: nameOrId(draft.from), to: nameOrId(draft.to), buses: Number(buses) };
-  const drawn = complete ? [...legs, leg] : legs;
+  const leg = resolveLeg(atlas, draft);
+  const problem = typeof leg === "string" ? leg : undefined;
+  const drawn = typeof leg === "string" ? legs : [...legs, { ...leg, buses: Number(buses) }];
 
   function submit(event: FormEvent) {
     event.preventDefault();
-    if (!runner.busy && drawn.length)
-      runner.start.mutate({ procedure: "review", arguments: { legs: drawn } });
+    if (problem && (started || !legs.length)) setRefused(draft);
+    else if (!runner.busy) runner.start.mutate({ procedure: "review", arguments: { legs: drawn } });
   }
 
   return (
@@ -45,7 +50,12 @@ export function ShuttleForm({ runner, atlas, draft, legs, onChange, onClose }: P
           {formatNumber(atlas.network.max_bridge_meters / 1000)} km apart. It is tested beside the
           suggested plans.
         </p>
-        {legs.length > 0 && <p className="small">First leg: {nameLegs(atlas, legs)}</p>}
+        {legs.length > 0 && (
+          <TakeBack
+            label={`First leg: ${nameLegs(atlas, legs).join("")}`}
+            onRemove={() => onChange(draft, [])}
+          />
+        )}
         <StationFields atlas={atlas} draft={draft} onChange={(next) => onChange(next, legs)} />
         <Field
           label="Buses an hour"
@@ -56,12 +66,17 @@ export function ShuttleForm({ runner, atlas, draft, legs, onChange, onClose }: P
           value={buses}
           onChange={setBuses}
         />
+        {problem && (refused === draft || (draft.from.id && draft.to.id)) && (
+          <p className="stretch-problem small" role="alert">
+            {problem}
+          </p>
+        )}
         <div className="row">
-          <BusyButton type="submit" className="primary" disabled={!drawn.length} busy={runner.busy}>
+          <BusyButton type="submit" className="primary" busy={runner.busy}>
             Test it on a fork
           </BusyButton>
         </div>
-        {complete && !legs.length && (
+        {complete && !problem && !legs.length && (
           <button
             type="button"
             className="button quiet compact"

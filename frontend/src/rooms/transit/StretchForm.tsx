@@ -1,4 +1,5 @@
 import { useRef, useState, type FormEvent, type KeyboardEvent } from "react";
+import { useDraft } from "../../lib/drafts";
 import { Presets } from "../../shell/Presets";
 import type { Runner } from "../../shell/room";
 import { BusyButton } from "../../ui/BusyButton";
@@ -8,6 +9,7 @@ import type { Atlas } from "./atlas";
 import { Bullets } from "./Bullets";
 import { StationFields } from "./StationFields";
 import { EMPTY_DRAFT, nameStretch, type Draft, type Resolved } from "./stretch";
+import { TakeBack } from "./TakeBack";
 import type { Disruption } from "./types";
 
 const SERVICES: [string, string][] = [
@@ -46,8 +48,8 @@ export function StretchForm({
   onChange,
 }: Props) {
   const [refused, setRefused] = useState<Draft>();
-  const [service, setService] = useState("0");
-  const [earlier, setEarlier] = useState<Disruption[]>([]);
+  const [service, setService] = useDraft("stretch.service", "0");
+  const [earlier, setEarlier] = useDraft<Disruption[]>("stretch.earlier", []);
   const toggle = useRef<HTMLButtonElement>(null);
   const { offered, routes } = resolved;
   const started = Boolean(draft.from.text || draft.to.text);
@@ -112,7 +114,12 @@ export function StretchForm({
           {earlier.length > 0 && (
             <ul className="small" aria-label="Also to close">
               {earlier.map((each, index) => (
-                <li key={index}>{nameStretch(atlas, each)}</li>
+                <li key={index}>
+                  <TakeBack
+                    label={nameStretch(atlas, each)}
+                    onRemove={() => setEarlier(earlier.toSpliced(index, 1))}
+                  />
+                </li>
               ))}
             </ul>
           )}

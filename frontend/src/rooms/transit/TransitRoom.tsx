@@ -1,9 +1,9 @@
 import "./transit.css";
 
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { hasData } from "../../api/answers";
-import type { RunSummary, Step } from "../../api/types";
-import { plural } from "../../lib/format";
+import type { RunSummary } from "../../api/types";
+import { useDraft } from "../../lib/drafts";
 import { Caption } from "../../shell/Caption";
 import { NamerContext, type Namer } from "../../shell/evidence/DataView";
 import { goTo } from "../../shell/evidence/showStep";
@@ -11,25 +11,28 @@ import { chosenPlan } from "../../shell/plans/PlansPanel";
 import { Presets } from "../../shell/Presets";
 import type { RoomProps } from "../../shell/room";
 import { RoomFrame } from "../../shell/RoomFrame";
-import { currentSteps, isLed, scriptResult } from "../../shell/run/kinds";
+import { currentSteps, scriptResult } from "../../shell/run/kinds";
+import { isActive } from "../../shell/run/progress";
+import { isUnmeasured, usePresent } from "../../shell/usePresent";
+import { useStage } from "../../shell/useStage";
 import { buildAtlas, nameField, type Atlas } from "./atlas";
 import { Closures } from "./Closures";
 import { isStretch, withDraft, withShuttle } from "./drafts";
 import { TransitMap } from "./map/TransitMap";
-import { comparison, findings, nameLegs } from "./report";
+import { comparison, findings, nameLegs, present, retest } from "./report";
 import { RiderDesk } from "./RiderDesk";
 import { ShuttleForm } from "./ShuttleForm";
 import { buildScene } from "./scene";
-import { EMPTY_DRAFT, endAt, nameStretch, pickStation, resolve, type Draft } from "./stretch";
+import { EMPTY_DRAFT, endAt, nameStretches, pickStation, resolve, type Draft } from "./stretch";
 import { StretchForm } from "./StretchForm";
 import {
+  lastOf,
   typedSteps,
   type ClosureResult,
   type Incident,
   type LegRequest,
   type Network,
   type PlanRequest,
-  type ToolData,
 } from "./types";
 
 interface FormState {
@@ -51,22 +54,16 @@ const SUGGESTIONS = {
   analyst: "Which five stations have the most connections?",
 };
 
-/** Whether a step made a closure that the network has since been read without. */
-function wasUndone({ tool, answer }: Step, network: Network, revision = Infinity): boolean {
-  if (tool !== "close_stretch" || !answer || answer.revision > revision) return false;
-  const { closure } = answer.data as ToolData["close_stretch"];
-  return !network.closures.some(({ id }) => id === closure.id);
-}
-
 function nameRun(atlas: Atlas | undefined, run: RunSummary): string {
   if (run.procedure === "advise_riders") return "Advice for the riders";
-  if (run.procedure === "review") {
-    const { legs = [] } = run.arguments as PlanRequest;
-    return legs.length ? `Your shuttle: ${nameLegs(atlas, legs).join(", ")}` : "What is closed";
-  }
+  const { legs = [] } = run.arguments as PlanRequest;
+  if (legs.length) return `Your shuttle: ${nameLegs(atlas, legs).join(", ")}`;
+  // Its figures cover all that was closed, and not only what it closed itself.
+  const { closures = [] } = (run.result ?? {}) as Partial<ClosureResult>;
+  if (closures.length) return nameStretches(atlas, closures);
+  if (run.procedure === "review") return "A review of the closures";
   const incident = run.arguments as Incident;
-  const others = incident.also?.length ? `, and ${incident.also.length} more` : "";
-  return nameStretch(atlas, incident) + others;
+  return nameStretches(atlas, [incident, ...(incident.also ?? [])]);
 }
 
 export default function TransitRoom({ room }: RoomProps) {
@@ -81,7 +78,11 @@ export default function TransitRoom({ room }: RoomProps) {
   // The form belongs to one moment: starting a run, or a reset, puts it away. An agent's
   // runs are all one moment.
   const moment = (room.live?.agentLeads ? "agent" : room.live?.latest?.id) ?? "";
-  const [form, setForm] = useState<FormState & { moment: string }>();
+  const [form, setForm] = useDraft<(FormState & { moment: string }) | undefined>(
+    "stretch.form",
+    undefined,
+  );
+  if (form && runner && !room.loading && form.moment !== moment) setForm(undefined);
   const { draft, open, legs }: FormState =
     runner && form?.moment === moment
       ? form
@@ -91,37 +92,41 @@ export default function TransitRoom({ room }: RoomProps) {
 
   const result = (room.run?.procedure === "advise_riders" ? undefined : scriptResult(room.run)) as
     ClosureResult | undefined;
-  const plans = result && comparison(atlas, result);
+  const plans = result && comparison(atlas, result, retest(room, network, result));
   const planStep = plans && chosenPlan(room, plans)?.step;
   const approvedStep = room.decisions.find(({ state }) => state === "approved")?.step;
-  // What a run saw is not drawn over a network where its closure has since been reopened.
-  const closureId = result?.closure.id;
   const sandbox = room.live?.sandbox;
-  const reopened =
-    typeof closureId === "number" &&
-    Boolean(runner) &&
-    (room.worldRevision ?? 0) > (room.run?.revision ?? 0) &&
-    !network?.closures.some(({ id }) => id === closureId);
-  const { steps, stepOnShow, worldRevision } = room;
-  const led = room.run !== undefined && isLed(room.run);
+  const running = room.run !== undefined && isActive(room.run);
+
+  const stage = useStage(room);
+  const { steps, then } = stage;
+  const staged = stage.world as Network | undefined;
+  const drawn = useMemo(
+    () => (staged && staged !== network ? buildAtlas(staged) : atlas),
+    [staged, network, atlas],
+  );
+  const { stepOnShow } = room;
+  const unmeasured = isUnmeasured(room) && network?.closures.length;
+  const now = usePresent(room, unmeasured ? ["where_they_go"] : []).steps;
+  const detours = then ? undefined : lastOf(typedSteps(now), "where_they_go")?.data;
   const scene = useMemo(() => {
-    if (!atlas || !resolved) return undefined;
-    const standing = steps.filter((step) => !led || !wasUndone(step, atlas.network, worldRevision));
-    const drawn = reopened ? [] : typedSteps(standing);
-    const shown = buildScene(atlas, drawn, { step: stepOnShow, planStep, approvedStep });
-    return legs ? withShuttle(atlas, shown, draft, legs) : withDraft(atlas, shown, resolved);
+    if (!drawn || !resolved) return undefined;
+    const selection = { step: stepOnShow, planStep, approvedStep, running, detours };
+    const shown = buildScene(drawn, typedSteps(steps), selection);
+    if (then) return shown;
+    return legs ? withShuttle(drawn, shown, draft, legs) : withDraft(drawn, shown, resolved);
   }, [
-    atlas,
+    drawn,
     resolved,
     draft,
     legs,
-    reopened,
     steps,
-    led,
-    worldRevision,
+    then,
     stepOnShow,
     planStep,
     approvedStep,
+    running,
+    detours,
   ]);
 
   const answered = currentSteps(room.run).filter(({ answer }) => hasData(answer));
@@ -137,7 +142,8 @@ export default function TransitRoom({ room }: RoomProps) {
             : title
         }
         findings={findings(typedSteps(answered), result)}
-        comparison={reopened ? undefined : plans}
+        present={atlas && present(atlas)}
+        comparison={plans}
         panels={
           atlas &&
           sandbox &&
@@ -158,10 +164,11 @@ export default function TransitRoom({ room }: RoomProps) {
         }
         picture={
           atlas &&
+          drawn &&
           scene && (
             <>
               <TransitMap
-                atlas={atlas}
+                atlas={drawn}
                 scene={scene}
                 picking={
                   legs
@@ -177,7 +184,7 @@ export default function TransitRoom({ room }: RoomProps) {
                   })
                 }
               />
-              {!reopened && <Caption room={room} />}
+              <Caption room={room} stage={stage} />
             </>
           )
         }
@@ -203,27 +210,20 @@ export default function TransitRoom({ room }: RoomProps) {
               draft={draft}
               resolved={resolved}
               onChange={edit}
-              onToggle={() => setForm({ moment, draft: EMPTY_DRAFT, open: !open })}
+              onToggle={() => setForm({ moment, draft, open: !open })}
             />
           ))
         }
         guide={GUIDE}
         welcome={
-          <>
-            <h2>
-              {network?.closures.length
-                ? `${plural(network.closures.length, "stretch is", "stretches are")} closed`
-                : "Every line is running"}
-            </h2>
-            {runner && (
-              <>
-                <p className="muted">
-                  This copy is your own. Close any stretch on the map, or start with one of these.
-                </p>
-                <Presets runner={runner} />
-              </>
-            )}
-          </>
+          runner && (
+            <>
+              <p className="muted">
+                This copy is your own. Close any stretch on the map, or start with one of these.
+              </p>
+              <Presets runner={runner} />
+            </>
+          )
         }
       />
     </NamerContext>

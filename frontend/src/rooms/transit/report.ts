@@ -2,8 +2,19 @@
 import { formatNumber, plural } from "../../lib/format";
 import type { Figure, Findings } from "../../shell/Figures";
 import type { Comparison } from "../../shell/plans/PlanTable";
+import type { Present } from "../../shell/PresentFigures";
+import type { Room } from "../../shell/room";
+import type { RunRequest } from "../../shell/run/kinds";
 import { distinctName, type Atlas } from "./atlas";
-import { lastOf, type ClosureResult, type Network, type Plan, type TransitStep } from "./types";
+import { nameStretches } from "./stretch";
+import {
+  lastOf,
+  typedSteps,
+  type ClosureResult,
+  type Network,
+  type Plan,
+  type TransitStep,
+} from "./types";
 
 export const demandNote = (demand: Network["demand"]): string => `Riders an hour, ${demand} demand`;
 
@@ -39,12 +50,44 @@ export function findings(
   }
   const { added_rider_minutes: minutes, headroom_percent: percent } = detours?.data ?? {};
   if (detours && typeof minutes === "number")
-    figures.push({ label: "rider-minutes added", value: minutes, step: detours.number });
+    figures.push({
+      label: `rider-minutes ${minutes < 0 ? "saved" : "added"}`,
+      value: Math.abs(minutes),
+      step: detours.number,
+    });
   if (detours && typeof percent === "number") {
-    const label = percent < 0 ? "less demand would fit" : "more demand would fit";
+    const label = percent < 0 ? "fewer riders would end crowding" : "more riders would still fit";
     figures.push({ label, value: Math.abs(percent), unit: "%", step: detours.number });
   }
   return { summary: result?.summary, figures, note: `${demandNote(hit.data.demand)}.` };
+}
+
+/** The same figures, read from the network as it is. */
+export function present(atlas: Atlas): Present {
+  const { closures, shuttles } = atlas.network;
+  if (!closures.length)
+    return { title: "Every line is running", tools: [], findings: () => undefined };
+  const buses = shuttles.length ? `, with ${plural(shuttles.length, "shuttle")}` : "";
+  return {
+    title: nameStretches(atlas, closures) + buses,
+    tools: ["who_is_hit", "where_they_go", "what_it_carries"],
+    findings: (steps) => findings(typedSteps(steps), undefined),
+  };
+}
+
+/** A shuttle of the visitor's own is tested again too, unless it is running by now. */
+export function retest(
+  { decisions }: Room,
+  network: Network | undefined,
+  { plans, rank_by }: ClosureResult,
+): RunRequest | undefined {
+  if (!network?.closures.length) return undefined;
+  const own = plans.find(({ drawn }) => drawn);
+  const running = decisions.some(
+    ({ id, state }) => id === own?.decision_id && state === "approved",
+  );
+  const legs = running ? [] : (own?.legs ?? []).map(({ from, to, buses }) => ({ from, to, buses }));
+  return { procedure: "review", arguments: { legs, rank_by } };
 }
 
 function effectOf({ buses, steering }: Plan): string {
@@ -80,6 +123,7 @@ const thrift = (plans: Plan[]) =>
 export function comparison(
   atlas: Atlas | undefined,
   { plans, weights, demand, rank_by }: ClosureResult,
+  again?: RunRequest,
 ): Comparison | undefined {
   const before = plans[0]?.before;
   if (!before) return undefined;
@@ -88,11 +132,13 @@ export function comparison(
     plans: plans.map((plan) => ({
       decisionId: plan.decision_id,
       step: plan.step,
+      inFocus: plan.drawn,
       parts: nameLegs(atlas, plan.legs).map((leg) => (plan.drawn ? `${leg} (yours)` : leg)),
       effect: effectOf(plan),
       remark: plan.legs.length ? plan.warning || undefined : STEERING_REMARK,
       after: MEASURES.map(({ key }) => plan.after[key]),
     })),
+    retest: again,
     note: demandNote(demand),
     ranking:
       (rank_by === "gain_per_bus" ? thrift(plans) : "") +

@@ -35,7 +35,7 @@ test("an untouched network has no marks and no frame", () => {
 });
 
 test("a closure is drawn and framed before the network is read again", () => {
-  const scene = buildScene(atlas, steps.slice(0, 1), {});
+  const scene = buildScene(atlas, steps.slice(0, 1), { running: true });
   expect(scene.links.map(({ kind, route }) => [kind, route])).toEqual([
     ["closed", "X"],
     ["closed", "X"],

@@ -52,6 +52,10 @@ export interface Selection {
   planStep?: number;
   /** The step that tested the plan that has since been approved. */
   approvedStep?: number;
+  /** The run is still going. */
+  running?: boolean;
+  /** Where riders go on this very network, for when no step is shown. */
+  detours?: ToolData["where_they_go"];
 }
 
 const ends = (items: { from: string; to: string }[]) => items.flatMap(({ from, to }) => [from, to]);
@@ -159,14 +163,22 @@ function layerOf(atlas: Atlas, step: TransitStep): Partial<Scene> {
   }
 }
 
+function standingLayer(atlas: Atlas, detours: Selection["detours"]): Partial<Scene> {
+  const overloads = markOverloads(atlas, detours?.overloaded ?? []);
+  return {
+    links: [...markSteering(atlas, atlas.network.steering), ...overloads],
+    stations: detours && markStranded(detours),
+  };
+}
+
 export function buildScene(atlas: Atlas, steps: TransitStep[], selection: Selection): Scene {
   const { network } = atlas;
-  // The step's answer arrives before the network is read again, so both are asked.
   const closing = lastOf(steps, "close_stretch")?.data;
   const service = new Map(
     network.segments.map(({ id, closed, service }) => [id, closed ? 0 : service]),
   );
-  const { segments = [], service: left = 0 } = closing?.closure ?? {};
+  // During a run, the step's answer arrives before the network is read again.
+  const { segments = [], service: left = 0 } = (selection.running && closing?.closure) || {};
   for (const id of segments) if (service.get(id) !== 0) service.set(id, left);
   const having = (test: (percent: number) => boolean) =>
     [...service].flatMap(([id, percent]) => (test(percent) ? [id] : []));
@@ -184,7 +196,7 @@ export function buildScene(atlas: Atlas, steps: TransitStep[], selection: Select
   ];
 
   const shown = steps.find(({ number }) => number === (selection.step ?? selection.planStep));
-  const layer = shown ? layerOf(atlas, shown) : { links: markSteering(atlas, network.steering) };
+  const layer = shown ? layerOf(atlas, shown) : standingLayer(atlas, selection.detours);
 
   // A step shows the world that it saw, so only the approved plan's own step has its shuttles.
   const approved = steps.find(({ number }) => number === selection.approvedStep);
@@ -196,7 +208,11 @@ export function buildScene(atlas: Atlas, steps: TransitStep[], selection: Select
 
   // Every plan is seen in one frame, so that the map holds still while they are compared.
   const bridges = lastOf(steps, "find_shuttles")?.data.plans.flatMap(({ legs = [] }) => legs) ?? [];
-  const incident = closing ? markLinks(atlas, "closed", closing.closure.segments) : closed;
+  const incident = [
+    ...markLinks(atlas, "closed", closing?.closure.segments ?? []),
+    ...closed,
+    ...running,
+  ];
   return {
     links: [...(layer.links ?? []), ...closed],
     stations: layer.stations ?? [],

@@ -1,4 +1,5 @@
 /** Turns what a person clicks or types into a stretch to close. The server has the last word. */
+import { formatNumber } from "../../lib/format";
 import { routeLabel, shortName, stationName, type Atlas } from "./atlas";
 import type { Disruption, Station } from "./types";
 
@@ -30,6 +31,19 @@ function words(text: string): string[] {
   );
 }
 
+/** "8 Av (L)" is the station called 8 Av at which the L stops. */
+function withLines(atlas: Atlas, text: string): [name: string, stations: Station[]] {
+  const { stations, routes } = atlas.network;
+  const [, name = text, within = ""] = /^(.*\S)\s*\(([^)]+)\)?\s*$/.exec(text) ?? [];
+  const lines = words(within).map((word) =>
+    routes.filter(({ id, label }) => [id, label].some((each) => each.toLowerCase() === word)),
+  );
+  if (!lines.length || lines.some((each) => !each.length)) return [text, stations];
+  const serves = (station: Station) =>
+    lines.every((each) => each.some(({ id }) => station.routes.includes(id)));
+  return [name, stations.filter(serves)];
+}
+
 /** A complex such as "14 St / 8 Av" goes by its whole name and by each part. */
 function isCalled({ name }: Station, text: string): boolean {
   const typed = words(text).join(" ");
@@ -44,13 +58,14 @@ export function routesBetween(atlas: Atlas, from: string, to: string): string[] 
 }
 
 function candidates(atlas: Atlas, { id, text }: End): Station[] {
-  return atlas.network.stations.filter((station) =>
-    id ? station.id === id : isCalled(station, text),
-  );
+  if (id) return atlas.network.stations.filter((station) => station.id === id);
+  const [name, stations] = withLines(atlas, text);
+  return stations.filter((station) => isCalled(station, name));
 }
 
 /** Stations for a text: those on a line with the other end first, then the closest matches. */
-export function suggest(atlas: Atlas, text: string, other: End): Station[] {
+export function suggest(atlas: Atlas, typedText: string, other: End): Station[] {
+  const [text, stations] = withLines(atlas, typedText);
   const typed = words(text);
   if (!typed.length) return [];
   const others = candidates(atlas, other);
@@ -59,7 +74,7 @@ export function suggest(atlas: Atlas, text: string, other: End): Station[] {
     Number(isCalled(station, text)) * 200 +
     Number(words(station.name).join(" ").startsWith(typed.join(" "))) * 100 +
     station.routes.length;
-  return atlas.network.stations
+  return stations
     .filter(({ name }) => {
       const own = words(name);
       return typed.every((word) => own.some((each) => each.startsWith(word)));
@@ -140,3 +155,39 @@ export function nameStretch(atlas: Atlas | undefined, stretch: Disruption): stri
 
 /** A picked station's id, or else what was typed. */
 export const nameOrId = ({ id, text }: End): string => id ?? text.trim();
+
+const STRETCHES_NAMED = 3;
+
+export function nameStretches(atlas: Atlas | undefined, stretches: Disruption[]): string {
+  const named = stretches.slice(0, STRETCHES_NAMED).map((each) => nameStretch(atlas, each));
+  const others = stretches.length - named.length;
+  return named.join("; ") + (others ? `; and ${others} more` : "");
+}
+
+const EARTH_RADIUS_METERS = 6_371_000;
+
+function metersBetween(a: Station, b: Station): number {
+  const rad = (degrees: number) => (degrees * Math.PI) / 180;
+  const haversine =
+    Math.sin(rad(b.lat - a.lat) / 2) ** 2 +
+    Math.cos(rad(a.lat)) * Math.cos(rad(b.lat)) * Math.sin(rad(b.lon - a.lon) / 2) ** 2;
+  return Math.round(2 * EARTH_RADIUS_METERS * Math.asin(Math.sqrt(haversine)));
+}
+
+/** The two stations of a shuttle's leg, or why it can't be one. */
+export function resolveLeg(atlas: Atlas, draft: Draft): { from: string; to: string } | string {
+  const ends: Station[] = [];
+  for (const end of [draft.from, draft.to]) {
+    const [found, other] = candidates(atlas, end);
+    if (!end.text.trim()) return "Pick a station for each end.";
+    if (!found) return `No station is called “${end.text.trim()}”. Pick one from the list.`;
+    if (other) return `Several stations are called “${end.text.trim()}”. Pick one from the list.`;
+    ends.push(found);
+  }
+  const [from, to] = ends as [Station, Station];
+  if (from === to) return "Pick two different stations.";
+  const [meters, most] = [metersBetween(from, to), atlas.network.max_bridge_meters];
+  return meters > most
+    ? `They are ${formatNumber(meters)} m apart, and a shuttle spans ${formatNumber(most)} m at most.`
+    : { from: from.id, to: to.id };
+}

@@ -71,6 +71,7 @@ export function Requests({ room, live, needsReason }: Props) {
                         Approve
                       </BusyButton>
                       <RejectButton
+                        id={decision.id}
                         plan="this request"
                         needsReason={needsReason}
                         busy={decide.isPending}

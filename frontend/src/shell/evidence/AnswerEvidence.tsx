@@ -9,23 +9,25 @@ interface Props {
   title?: string;
 }
 
-/** The rows and Cypher of an answer that is no step of a run. */
-export function AnswerEvidence({ tool, args = {}, answer, title = "How this was found" }: Props) {
-  const step: Step = {
-    number: 0,
-    tool,
-    title: tool,
-    kind: "read",
-    arguments: args,
-    state: "finished",
-    answer,
-    reason: null,
-    duration_ms: null,
-  };
+/** An answer that is no step of a run, in the shape of one. */
+export const stepOf = (tool: string, answer: Answer, number = 0, args: Arguments = {}): Step => ({
+  number,
+  tool,
+  title: tool,
+  kind: "read",
+  arguments: args,
+  state: "finished",
+  answer,
+  reason: null,
+  duration_ms: null,
+});
+
+/** Its rows and its Cypher. */
+export function AnswerEvidence({ tool, args, answer, title = "How this was found" }: Props) {
   return (
     <Disclosure title={title}>
       <div className="stack">
-        <StepEvidence step={step} drawn={false} />
+        <StepEvidence step={stepOf(tool, answer, 0, args)} drawn={false} />
       </div>
     </Disclosure>
   );

@@ -11,6 +11,7 @@ import { RunOptions, type NameRun } from "../run/RunOptions";
 import { RemarkRow } from "../talk/Remark";
 import { goTo, showStep } from "./showStep";
 import { StepEvidence } from "./StepEvidence";
+import { asOf } from "../RunFindings";
 
 const QueryRows = lazy(() => import("../talk/QueryRows"));
 
@@ -36,7 +37,7 @@ export function EvidenceRail({ room, nameRun, nameStep }: Props) {
     <section className="rail" aria-labelledby="rail-title">
       <div className="rail-heading">
         <h2 id="rail-title" className="eyebrow">
-          Evidence
+          Evidence{run && room.outdated && room.moment && `, ${asOf(run)}`}
         </h2>
         {run?.state === "finished" && steps.length > 0 && !live?.shown?.before_reset && (
           <button

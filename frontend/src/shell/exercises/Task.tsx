@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, body } from "../../api/client";
 import type { Sandbox, Schemas } from "../../api/types";
+import { useDraft } from "../../lib/drafts";
 import { plural } from "../../lib/format";
 import { fieldsOf, valuesOf, type Typed } from "../../lib/schemaForm";
 import { BusyButton } from "../../ui/BusyButton";
@@ -25,7 +26,7 @@ interface Props {
 export function Task({ sandbox, exercise, best, hidden, locked, onGraded, onNext }: Props) {
   const { title, brief, hint, points, attempts, reason } = exercise;
   const fields = fieldsOf(exercise.input_schema);
-  const [typed, setTyped] = useState<Typed>({});
+  const [typed, setTyped] = useDraft<Typed>(`task ${exercise.id}.typed`, {});
   const [hinted, setHinted] = useState(false);
   const check = useMutation({
     mutationFn: async () =>

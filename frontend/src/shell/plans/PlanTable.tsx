@@ -4,6 +4,7 @@ import { formatChange, formatNumber } from "../../lib/format";
 import { Icon } from "../../ui/Icon";
 import { showStep } from "../evidence/showStep";
 import type { Room } from "../room";
+import type { RunRequest } from "../run/kinds";
 
 export interface Measure {
   label: string;
@@ -48,6 +49,10 @@ export interface Comparison {
   note: string;
   /** How the plans were ranked. */
   ranking: string;
+  /** Tests plans on the sandbox as it is, and writes nothing. Absent if nothing needs a plan. */
+  retest?: RunRequest;
+  /** The visitor has changed their own plan since this was tested. */
+  edited?: boolean;
 }
 
 interface Props {

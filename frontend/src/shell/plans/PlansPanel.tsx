@@ -4,12 +4,13 @@ import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import { giveVerdict, type Verdict } from "../../api/decisions";
 import { refreshSandbox } from "../../api/queries";
-import type { Decision, Receipt } from "../../api/types";
-import { humanize, plural } from "../../lib/format";
+import type { Receipt } from "../../api/types";
+import { formatNumber, humanize, plural } from "../../lib/format";
 import { BusyButton } from "../../ui/BusyButton";
 import { Icon } from "../../ui/Icon";
 import { ErrorNotice, Notice } from "../../ui/States";
 import type { Room } from "../room";
+import { asOf } from "../RunFindings";
 import { faultsOf, PlanTable, type Comparison, type PlanColumn } from "./PlanTable";
 import { ReceiptLine } from "./ReceiptLine";
 import { RejectButton } from "./RejectButton";
@@ -27,8 +28,20 @@ export function chosenPlan(room: Room, { plans }: Comparison): PlanColumn | unde
   );
 }
 
+/** What a plan changed, such as "With no path: 3,866 to 0". */
+function improvements({ measures, plans }: Comparison, decisionId: string): string {
+  const { after = [] } = plans.find((plan) => plan.decisionId === decisionId) ?? {};
+  const changes = measures.flatMap(({ label, before, better }, row) => {
+    const now = after[row] ?? before;
+    const worse = better && now < before !== (better === "lower");
+    const words = `${label}: ${formatNumber(before)} to ${formatNumber(now)}`;
+    return now === before ? [] : [`${words}${worse ? ", which is worse" : ""}.`];
+  });
+  return changes.join(" ") || "It changes none of the figures.";
+}
+
 export function PlansPanel({ room, comparison }: { room: Room; comparison: Comparison }) {
-  const [open, setOpen] = useState(true);
+  const [opened, setOpen] = useState<boolean>();
   const footer = useRef<HTMLDivElement>(null);
   const { run, runner } = room;
   const id = run?.sandbox_id ?? "";
@@ -57,22 +70,43 @@ export function PlansPanel({ room, comparison }: { room: Room; comparison: Compa
   const decision = room.decisions.find(({ id }) => id === chosen.decisionId);
   const approved = room.decisions.find(({ state }) => state === "approved");
 
+  // An approval is the last word only until the next change.
+  const justApproved =
+    approved?.receipt && (!room.moment || (approved.receipt.event ?? 0) >= room.moment.events);
+  const history = room.outdated && !justApproved && room.moment !== undefined;
+  const open = opened ?? (!history || room.live?.shown !== room.live?.latest);
   const say = ({ outcome, imported, decision_id }: Receipt) =>
     runner && !imported
       ? `You ${outcome} ${nameOf(decision_id)}`
       : `${humanize(nameOf(decision_id))} was ${outcome}`;
 
-  function whyStale({ imported }: Decision): string {
-    const undone = room.decisions.find(({ receipt }) => receipt?.outcome === "approved");
-    if (undone)
-      return `A rewind took back the approval of ${nameOf(undone.id)}. It isn't in effect.`;
-    return imported
+  function whyStale(): string {
+    const once = room.decisions.find(({ receipt }) => receipt?.outcome === "approved");
+    if (approved)
+      return `The sandbox has changed since ${nameOf(approved.id)} was approved, so these figures are history`;
+    if (once) return `A rewind took back the approval of ${nameOf(once.id)}. It isn't in effect.`;
+    return run?.imported
       ? "These plans were imported, and must be tested here before one is approved"
       : "The sandbox has changed since these plans were tested";
   }
 
+  function renderStale() {
+    const { retest } = comparison;
+    return (
+      <>
+        <Notice tone="warn" title={whyStale()} />
+        {runner && retest && (
+          <BusyButton busy={runner.busy} onClick={() => runner.start.mutate(retest)}>
+            Test them again
+          </BusyButton>
+        )}
+      </>
+    );
+  }
+
   function renderOutcome(plan: PlanColumn) {
     const { decisionId, effect } = plan;
+    if (history) return renderStale();
     if (faultsOf(plan).length) {
       return (
         <Notice
@@ -91,6 +125,7 @@ export function PlansPanel({ room, comparison }: { room: Room; comparison: Compa
     if (approved?.receipt) {
       return (
         <Notice tone="good" title={`${say(approved.receipt)}: ${approved.title}`}>
+          <p className="small">{improvements(comparison, approved.id)}</p>
           <ReceiptLine receipt={approved.receipt} />
         </Notice>
       );
@@ -109,19 +144,12 @@ export function PlansPanel({ room, comparison }: { room: Room; comparison: Compa
         </p>
       );
     }
-    if (decision.state === "stale" && run) {
+    if (decision.state === "stale") return renderStale();
+    if (comparison.edited) {
       return (
-        <>
-          <Notice tone="warn" title={whyStale(decision)} />
-          <BusyButton
-            busy={runner.busy}
-            onClick={() =>
-              runner.start.mutate({ procedure: run.procedure, arguments: run.arguments })
-            }
-          >
-            Test them again
-          </BusyButton>
-        </>
+        <Notice tone="warn" title="Your plan has changes that are untested">
+          <p className="small">Verify it, or clear it, before you approve a plan.</p>
+        </Notice>
       );
     }
     return (
@@ -132,6 +160,7 @@ export function PlansPanel({ room, comparison }: { room: Room; comparison: Compa
         </p>
         <RejectButton
           key={decisionId}
+          id={decisionId}
           plan={nameOf(decisionId)}
           busy={decide.isPending}
           error={decide.error}
@@ -152,7 +181,9 @@ export function PlansPanel({ room, comparison }: { room: Room; comparison: Compa
   return (
     <section className="plans" aria-labelledby="plans-title">
       <div className="plans-heading">
-        <h2 id="plans-title">{plural(plans.length, "plan")}, before and after</h2>
+        <h2 id="plans-title">
+          {plural(plans.length, "plan")}, {history ? asOf(run) : "before and after"}
+        </h2>
         <details className="plans-ranking">
           <summary className="link">How they rank</summary>
           <p className="card">{comparison.ranking}</p>

@@ -7,12 +7,14 @@ export function ReceiptLine({ receipt }: { receipt: Receipt }) {
   return (
     <>
       {receipt.reason && <p className="receipt-reason">Reason: {receipt.reason}</p>}
-      <p className="receipt small">
-        Receipt <code>{receipt.decision_id}</code> · {formatMoment(receipt.decided_at)} · revision{" "}
-        {receipt.revision}
+      <details className="receipt small">
+        <summary>
+          Receipt · {formatMoment(receipt.decided_at)}
+          {receipt.imported && " · Imported: nobody decided it here"}
+        </summary>
+        <code>{receipt.decision_id}</code> · revision {receipt.revision}
         {receipt.event !== null && ` · event ${receipt.event}`}
-        {receipt.imported && " · Imported: nobody decided it here"}
-      </p>
+      </details>
     </>
   );
 }

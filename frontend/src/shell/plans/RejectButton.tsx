@@ -1,10 +1,13 @@
 import { useState } from "react";
+import { useDraft } from "../../lib/drafts";
 import { Confirm } from "../../ui/Confirm";
 import { Prose } from "../../ui/Prose";
 
 const LONGEST_REASON = 2000;
 
 interface Props {
+  /** The decision's. */
+  id: string;
   plan: string;
   needsReason?: boolean;
   busy: boolean;
@@ -13,9 +16,10 @@ interface Props {
 }
 
 /** Its dialog stays, with the reason, until the plan is no longer open to a decision. */
-export function RejectButton({ plan, needsReason, busy, error, onReject }: Props) {
+export function RejectButton({ id, plan, needsReason, busy, error, onReject }: Props) {
+  const draft = `reject ${id}`;
   const [asking, setAsking] = useState(false);
-  const [reason, setReason] = useState("");
+  const [reason, setReason] = useDraft(`${draft}.reason`, "");
   return (
     <>
       <button className="button quiet" disabled={busy} onClick={() => setAsking(true)}>

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { api, body } from "../../api/client";
-import { withId } from "../../api/queries";
+import { refreshSandbox, withId } from "../../api/queries";
 import type { Run } from "../../api/types";
 import { formatMs, plural } from "../../lib/format";
 import { BusyButton } from "../../ui/BusyButton";
@@ -56,12 +56,12 @@ export function RunStatus({ room, run, name }: { room: Room; run: Run; name: str
   const notice = run.talk?.notice;
   const cancel = useMutation({
     mutationFn: () => body(api.POST("/api/v1/runs/{id}/cancel", withId(run.id))),
-    onSettled: () => refreshRun(run.id),
+    onSettled: () => Promise.all([refreshRun(run.id), refreshSandbox(run.sandbox_id)]),
   });
 
   return (
     <>
-      <div className="run-heading">
+      <div className="run-heading" data-outdated={room.outdated}>
         <div>
           <h2>{name}</h2>
           <div className="run-line">
@@ -70,6 +70,7 @@ export function RunStatus({ room, run, name }: { room: Room; run: Run; name: str
               {describe(run, live !== undefined)}
             </p>
             <Mode run={run} />
+            {room.outdated && <span className="tag">History</span>}
           </div>
         </div>
         {live && isActive(run) && (
@@ -109,7 +110,7 @@ export function RunStatus({ room, run, name }: { room: Room; run: Run; name: str
         >
           <p>
             Its figures describe the sandbox as it was then.
-            {live.shown?.before_reset && " The picture shows it as it is now."}
+            {room.outdated && " The picture shows it as it is now."}
           </p>
           {run.reason && <p>{run.reason}</p>}
           <button className="button compact" onClick={() => live.showRun(undefined)}>
@@ -119,7 +120,7 @@ export function RunStatus({ room, run, name }: { room: Room; run: Run; name: str
       ) : (
         (run.state === "failed" || run.state === "cancelled") &&
         (room.runner ? (
-          <Unfinished runner={room.runner} run={run} />
+          <Unfinished runner={room.runner} run={run} outdated={room.outdated} />
         ) : (
           run.reason && <Notice>{run.reason}</Notice>
         ))
@@ -128,7 +129,7 @@ export function RunStatus({ room, run, name }: { room: Room; run: Run; name: str
   );
 }
 
-function Unfinished({ runner, run }: { runner: Runner; run: Run }) {
+function Unfinished({ runner, run, outdated }: { runner: Runner; run: Run; outdated: boolean }) {
   const unknown = isLed(run) ? undefined : unknownName(run);
   const rerun = (args: Run["arguments"]) =>
     runner.start.mutate(requestOf({ ...run, arguments: args }));
@@ -156,10 +157,15 @@ function Unfinished({ runner, run }: { runner: Runner; run: Run }) {
   return (
     <Notice tone={run.state === "failed" ? "bad" : "plain"}>
       {run.reason && <p>{run.reason}</p>}
-      {wrote && <p>What it had already changed stays in the sandbox until you reset.</p>}
-      <BusyButton className="compact" busy={runner.busy} onClick={() => rerun(run.arguments)}>
-        {run.talk?.question ? "Ask again" : "Run again"}
-      </BusyButton>
+      {wrote && !outdated && (
+        <p>What it had already changed stays in the sandbox until you reset.</p>
+      )}
+      {/* Its incident may have been lifted since, and must not come back unasked. */}
+      {!outdated && (
+        <BusyButton className="compact" busy={runner.busy} onClick={() => rerun(run.arguments)}>
+          {run.talk?.question ? "Ask again" : "Run again"}
+        </BusyButton>
+      )}
     </Notice>
   );
 }

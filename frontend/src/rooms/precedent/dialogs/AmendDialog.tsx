@@ -1,7 +1,7 @@
-import { useState } from "react";
 import { ask } from "../../../api/answers";
 import { approveDecision } from "../../../api/decisions";
 import { refreshSandbox } from "../../../api/queries";
+import { useDraft } from "../../../lib/drafts";
 import type { Runner } from "../../../shell/room";
 import { ActionDialog } from "../../../ui/Actions";
 import { Choice, Field } from "../../../ui/Form";
@@ -29,11 +29,12 @@ export function AmendDialog({ sandbox, runner, file, transfer, proposal, onClose
   const { parties } = file.coverage;
   const was = proposal?.action;
   const neediest = parties.find(({ lacks }) => lacks.length) ?? parties[0];
-  const [kind, setKind] = useState<Kind>(was?.kind ?? "rebook");
-  const [party, setParty] = useState(was?.party ?? neediest?.number ?? 1);
-  const [wanted, setFlight] = useState(was?.flight);
-  const [minutes, setMinutes] = useState(String(was?.minutes ?? 15));
-  const [reason, setReason] = useState("");
+  const form = `amend ${file.case.id} ${proposal?.decision_id ?? "own"}`;
+  const [kind, setKind] = useDraft<Kind>(`${form}.kind`, was?.kind ?? "rebook");
+  const [party, setParty] = useDraft(`${form}.party`, was?.party ?? neediest?.number ?? 1);
+  const [wanted, setFlight] = useDraft(`${form}.flight`, was?.flight);
+  const [minutes, setMinutes] = useDraft(`${form}.minutes`, String(was?.minutes ?? 15));
+  const [reason, setReason] = useDraft(`${form}.reason`, "");
 
   const { flights, suggested } = flightsFor(file, kind, party, transfer);
   const flight = flights.find(({ id }) => id === wanted)?.id ?? suggested;
@@ -62,6 +63,7 @@ export function AmendDialog({ sandbox, runner, file, transfer, proposal, onClose
     <ActionDialog
       title={proposal ? "Edit this action" : `Add an action to ${file.case.id}`}
       action="Save"
+      draft={form}
       act={save}
       onClose={onClose}
     >

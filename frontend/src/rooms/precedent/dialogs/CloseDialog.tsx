@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useDraft } from "../../../lib/drafts";
 import { plural } from "../../../lib/format";
 import type { Runner } from "../../../shell/room";
 import { ActionDialog } from "../../../ui/Actions";
@@ -25,11 +25,12 @@ interface Props {
 
 export function CloseDialog({ runner, file, onClose }: Props) {
   const { unhandled, parties } = file.coverage;
-  const [reason, setReason] = useState("");
-  const [stated, setStated] = useState(false);
-  const [score, setScore] = useState("4");
-  const [delay, setDelay] = useState("");
-  const [note, setNote] = useState("");
+  const form = `close ${file.case.id}`;
+  const [reason, setReason] = useDraft(`${form}.reason`, "");
+  const [stated, setStated] = useDraft(`${form}.stated`, false);
+  const [score, setScore] = useDraft(`${form}.score`, "4");
+  const [delay, setDelay] = useDraft(`${form}.delay`, "");
+  const [note, setNote] = useDraft(`${form}.note`, "");
 
   async function close() {
     if (unhandled && !reason.trim()) throw new Error("Say why the gap is left.");
@@ -46,6 +47,7 @@ export function CloseDialog({ runner, file, onClose }: Props) {
       title={`Close ${file.case.id}?`}
       action={unhandled ? "Close with a gap" : "Close it"}
       drastic={unhandled > 0}
+      draft={form}
       act={close}
       onClose={onClose}
     >
@@ -76,7 +78,12 @@ export function CloseDialog({ runner, file, onClose }: Props) {
       {stated && (
         <>
           <div className="case-fields">
-            <Choice label="How it went" value={score} options={SCORES} onChange={setScore} />
+            <Choice
+              label="How it went"
+              value={score}
+              options={SCORES.slice(unhandled ? 1 : 0)}
+              onChange={setScore}
+            />
             <Field
               label="Final delay, min (optional)"
               type="number"

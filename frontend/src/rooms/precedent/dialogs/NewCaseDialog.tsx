@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
-import { useId, useState } from "react";
-import { humanize } from "../../../lib/format";
+import { useId } from "react";
+import { discardDraft, useDraft } from "../../../lib/drafts";
+import { clock, humanize } from "../../../lib/format";
 import { write } from "../../../shell/answers";
 import { BusyButton } from "../../../ui/BusyButton";
 import { Dialog } from "../../../ui/Dialog";
@@ -21,7 +22,8 @@ const CODE = { pattern: "\\s*[A-Za-z0-9\\-]{2,12}\\s*", title: "2 to 12 letters 
 const LABEL = { required: true, maxLength: 60 };
 const number = (min: number, max: number) => ({ type: "number", required: true, min, max });
 
-const FRESH_PARTY: PartyDraft = { size: "2", booked: "", need: "" };
+const FORM = "new case";
+const NOON = "12:00";
 
 interface Props {
   sandbox: string;
@@ -32,14 +34,21 @@ interface Props {
 
 export function NewCaseDialog({ sandbox, picture, onOpened, onClose }: Props) {
   const causes = useId();
-  const [draft, setDraft] = useState<Draft>({
+  const reachable = (due: string) =>
+    picture.flights.filter(({ departs }) => departs >= minutesOf(due) + picture.transfer);
+  const freshParty = (due: string): PartyDraft => ({
+    size: "2",
+    booked: reachable(due)[0]?.id ?? "",
+    need: "",
+  });
+  const [draft, setDraft] = useDraft<Draft>(`${FORM}.all`, {
     flight: "",
     cause: "",
     report: "",
-    due: "12:00",
+    due: NOON,
     delay: "90",
     passengers: "150",
-    parties: picture.flights.length ? [FRESH_PARTY] : [],
+    parties: picture.flights.length ? [freshParty(NOON)] : [],
     flights: [],
   });
   const change = (part: Partial<Draft>) => setDraft({ ...draft, ...part });
@@ -49,27 +58,39 @@ export function NewCaseDialog({ sandbox, picture, onOpened, onClose }: Props) {
   });
 
   const entered = draft.flights.map(newFlight).filter(({ id }) => id);
-  const onward = [...entered, ...picture.flights].filter(
-    ({ id, departs }, index, all) =>
-      (departs >= minutesOf(draft.due) + picture.transfer || index < entered.length) &&
-      all.findIndex((each) => each.id === id) === index,
+  const known = [...entered, ...picture.flights].filter(
+    ({ id }, index, all) => all.findIndex((each) => each.id === id) === index,
   );
-  // A party whose flight is no longer on offer shows, and is sent with, the first that is.
-  const parties = draft.parties.map((party) => ({
-    ...party,
-    booked: (onward.find(({ id }) => id === party.booked) ?? onward[0])?.id ?? "",
-  }));
+  const tooEarly = ({ departs }: { departs: number }) =>
+    departs < minutesOf(draft.due) + picture.transfer;
+  // Only the visitor changes a booking. With one flight in all, there is nothing to choose.
+  const flightOf = ({ booked }: Pick<PartyDraft, "booked">) =>
+    known.find(({ id }) => id === booked) ?? (known.length === 1 ? known[0] : undefined);
+  const parties = draft.parties.map((party) => ({ ...party, booked: flightOf(party)?.id ?? "" }));
+
+  function faultOf(party: PartyDraft): string | undefined {
+    const flight = flightOf(party);
+    if (!flight) return known.length ? "Choose its flight." : "Add its onward flight below.";
+    if (!tooEarly(flight)) return undefined;
+    return `${flight.id} leaves at ${clock(flight.departs)}, too soon to connect from a flight due at ${draft.due}.`;
+  }
 
   const open = useMutation({
     async mutationFn() {
-      if (parties.length && !onward.length)
-        throw new Error(
-          "A party needs an onward flight that leaves after this one is due. Add one.",
-        );
+      for (const [index, fault] of parties.map(faultOf).entries())
+        if (fault) throw new Error(`Party ${index + 1}: ${fault}`);
       return write(sandbox, "open_case", newCase({ ...draft, parties }));
     },
-    onSuccess: ({ data }) => onOpened((data as CaseFile).case.id),
+    onSuccess({ data }) {
+      discardDraft(FORM);
+      onOpened((data as CaseFile).case.id);
+    },
   });
+
+  function cancel() {
+    discardDraft(FORM);
+    onClose();
+  }
 
   return (
     <Dialog
@@ -79,7 +100,7 @@ export function NewCaseDialog({ sandbox, picture, onOpened, onClose }: Props) {
       onClose={onClose}
       footer={
         <>
-          <button type="button" className="button" onClick={onClose}>
+          <button type="button" className="button" onClick={cancel}>
             Cancel
           </button>
           <BusyButton type="submit" className="primary" busy={open.isPending}>
@@ -110,7 +131,7 @@ export function NewCaseDialog({ sandbox, picture, onOpened, onClose }: Props) {
         noun="party"
         rows={parties}
         most={40}
-        fresh={FRESH_PARTY}
+        fresh={freshParty(draft.due)}
         onChange={(rows) => change({ parties: rows })}
       >
         {({ size, booked, need }, set) => (
@@ -120,9 +141,17 @@ export function NewCaseDialog({ sandbox, picture, onOpened, onClose }: Props) {
               label="Booked on"
               value={booked}
               options={
-                onward.length
-                  ? onward.map((flight) => [flight.id, nameFlight(flight)])
-                  : [["", "Add a flight below"]]
+                [
+                  ...(booked
+                    ? []
+                    : [["", known.length ? "Choose a flight" : "Add a flight below"]]),
+                  ...known
+                    .filter((flight) => flight.id === booked || !tooEarly(flight))
+                    .map((flight) => [
+                      flight.id,
+                      `${tooEarly(flight) ? "Leaves too soon: " : ""}${nameFlight(flight)}`,
+                    ]),
+                ] as [string, string][]
               }
               onChange={(booked) => set({ booked })}
             />

@@ -1,6 +1,6 @@
-import { useState } from "react";
 import { rejectDecision } from "../../../api/decisions";
 import { refreshSandbox } from "../../../api/queries";
+import { useDraft } from "../../../lib/drafts";
 import { ActionDialog } from "../../../ui/Actions";
 import type { Proposal } from "../types";
 import { Prose } from "../../../ui/Prose";
@@ -12,7 +12,8 @@ interface Props {
 }
 
 export function RejectDialog({ sandbox, proposal, onClose }: Props) {
-  const [reason, setReason] = useState("");
+  const form = `reject ${proposal.decision_id}`;
+  const [reason, setReason] = useDraft(`${form}.reason`, "");
   const reject = () =>
     rejectDecision(sandbox, proposal.decision_id, reason.trim()).finally(() =>
       refreshSandbox(sandbox),
@@ -22,6 +23,7 @@ export function RejectDialog({ sandbox, proposal, onClose }: Props) {
       drastic
       title="Reject this action?"
       action="Reject"
+      draft={form}
       act={reject}
       onClose={onClose}
     >

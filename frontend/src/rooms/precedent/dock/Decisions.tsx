@@ -1,7 +1,6 @@
 import { Icon } from "../../../ui/Icon";
 import { Chips } from "../Chips";
 import type { Decided } from "../types";
-import type { Standing } from "../verdicts";
 
 const VERDICTS = {
   open: ["", "clock", "Undecided"],
@@ -9,10 +8,11 @@ const VERDICTS = {
   edited: ["warn", "fork", "Edited"],
   rejected: ["bad", "cross", "Rejected"],
   undone: ["", "stop", "Taken back"],
+  replaced: ["", "fork", "Changed since"],
   stale: ["", "stop", "Out of date"],
 } as const;
 
-export function VerdictTag({ state }: Pick<Standing, "state">) {
+export function VerdictTag({ state }: { state: keyof typeof VERDICTS }) {
   const [tone, icon, text] = VERDICTS[state];
   return (
     <span className={`tag ${tone}`}>
@@ -33,9 +33,9 @@ interface Props {
 export function DecidedList({ label, decisions, named, chips }: Props) {
   return (
     <ul className="decided" aria-label={label}>
-      {decisions.map(({ number, verdict, title, reason, cites, case: id }) => (
+      {decisions.map(({ number, verdict, title, reason, cites, replaced, case: id }) => (
         <li key={`${number} ${title}`}>
-          <VerdictTag state={verdict} />
+          <VerdictTag state={replaced ? "replaced" : verdict} />
           <p>
             {named && `${id}: `}
             {title} {reason && <q className="muted">{reason}</q>}

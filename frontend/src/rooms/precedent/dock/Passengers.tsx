@@ -3,8 +3,20 @@ import { clock, humanize } from "../../../lib/format";
 import { AnswerEvidence } from "../../../shell/evidence/AnswerEvidence";
 import { Icon } from "../../../ui/Icon";
 import { Table } from "../../../ui/Table";
-import type { CaseFile } from "../types";
+import type { CaseFile, Covered } from "../types";
 import { KINDS, LACKS } from "../words";
+
+function miss({ flight, booked, lacks }: Covered): string {
+  if (flight !== booked) return "would have missed it";
+  return lacks.includes("travel") ? "misses it" : "makes it, as it is held";
+}
+
+/** A hold is given to a flight, perhaps for another case, and serves every party on it. */
+function given(party: Covered, { flights }: CaseFile): string {
+  const held = flights.find(({ id }) => id === party.flight)?.held;
+  const all = [...party.given.map((kind) => KINDS[kind]), ...(held ? [`Hold of ${held} min`] : [])];
+  return all.join(", ") || (party.lacks.length ? "Nothing yet" : "Needs nothing");
+}
 
 export function Passengers({ file, answer }: { file: CaseFile; answer: Answer | undefined }) {
   const { parties } = file.coverage;
@@ -37,12 +49,12 @@ export function Passengers({ file, answer }: { file: CaseFile; answer: Answer | 
               <td>{party.size}</td>
               <td>{party.destination}</td>
               <td>
-                {party.booked} {party.misses && <span className="muted">(misses it)</span>}
+                {party.booked} {party.misses && <span className="muted">({miss(party)})</span>}
               </td>
               <td>
                 {party.flight} at {clock(party.departs)}
               </td>
-              <td>{party.given.map((kind) => KINDS[kind]).join(", ") || "Nothing"}</td>
+              <td>{given(party, file)}</td>
             </tr>
           ))}
         </Table>

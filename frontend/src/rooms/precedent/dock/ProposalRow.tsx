@@ -23,6 +23,7 @@ interface Props {
 export function ProposalRow({ standing, leftOut, onLight, deciding }: Props) {
   const { proposal, state, decided, reason } = standing;
   const { decision_id, action, title, why, chance, cites } = proposal;
+  const moved = decided?.action.kind === "rebook" && state !== "rejected" && !decided.replaced;
   const light = () => onLight(action.party ?? undefined);
   const dim = () => onLight(undefined);
   return (
@@ -75,7 +76,16 @@ export function ProposalRow({ standing, leftOut, onLight, deciding }: Props) {
                 Gap
               </span>
             )}
-            <VerdictTag state={state} />
+            {deciding && moved && (
+              <button
+                className="button quiet compact"
+                aria-label={`Change: ${decided.title}`}
+                onClick={() => deciding.onEdit(proposal)}
+              >
+                Change
+              </button>
+            )}
+            <VerdictTag state={decided?.replaced ? "replaced" : state} />
           </>
         )}
       </div>

@@ -8,7 +8,7 @@ import { BusyButton } from "../../../ui/BusyButton";
 import { ErrorNotice, Notice } from "../../../ui/States";
 import { deskOf } from "../desk";
 import type { Picture, Proposal } from "../types";
-import { nameAlive } from "../words";
+import { nameAlive, nameCount } from "../words";
 import { BoardEvidence } from "./parts";
 import { SiteLink, type Links } from "./ReportTable";
 import type { Deciding } from "./useDeciding";
@@ -45,7 +45,8 @@ interface Props extends Links {
 
 export function Approvals({ room, picture, deciding, onSeek, onWhy }: Props) {
   const { alerts, queue } = picture;
-  const desk = picture.clock.ended ? undefined : deskOf(room);
+  const { ended } = picture.clock;
+  const desk = deskOf(room);
   const { receipt } = deciding;
   const counsel =
     room.run?.procedure === "review"
@@ -64,7 +65,8 @@ export function Approvals({ room, picture, deciding, onSeek, onWhy }: Props) {
         {proposals.length > 0 ? (
           <Choices {...{ proposals, deciding }} />
         ) : (
-          desk && (
+          desk &&
+          !(ended && kinds.includes("reassign")) && (
             <BusyButton
               aria-label={`Review ${worksite}`}
               busy={deciding.busy}
@@ -84,12 +86,8 @@ export function Approvals({ room, picture, deciding, onSeek, onWhy }: Props) {
   return (
     <>
       <ErrorNotice error={deciding.error} />
-      {receipt && (
-        <Notice tone="good" title={`You approved: ${receipt.title}`}>
-          <p className="small">
-            Receipt <code>{receipt.decision_id}</code> · event {receipt.event}
-          </p>
-        </Notice>
+      {receipt && receipt.revision === room.moment?.revision && (
+        <Notice tone="good" title={`You approved: ${receipt.title}`} />
       )}
       {alerts.length + queue.length === 0 ? (
         <p className="dock-empty">
@@ -111,12 +109,13 @@ export function Approvals({ room, picture, deciding, onSeek, onWhy }: Props) {
                     {clock(silent_since)}
                   </b>{" "}
                   <small className="muted">
-                    Queued at {clock(queued)}. Only a person can reassign it.
+                    Queued at {clock(queued)}.{" "}
+                    {ended ? "The exercise ended undecided." : "Only a person can reassign it."}
                   </small>
                 </>,
               ),
             )}
-            {alerts.map(({ id, worksite, live, raised, reports, word }) =>
+            {alerts.map(({ id, worksite, live, raised, reports, word, reported, on_record }) =>
               entry(
                 id,
                 worksite,
@@ -125,7 +124,13 @@ export function Approvals({ room, picture, deciding, onSeek, onWhy }: Props) {
                   <span className="tag bad">Survivors</span>{" "}
                   <b>
                     Word of {nameAlive(live)} at <SiteLink id={worksite} onSeek={onSeek} />
+                    {reported && `, ${nameCount(reported)}`}.
                   </b>{" "}
+                  {on_record && on_record.live !== live && (
+                    <b>
+                      The count on record is {on_record.live}, {nameCount(on_record)}.{" "}
+                    </b>
+                  )}
                   <small className="muted">
                     Raised at {clock(raised)}, from {plural(reports, "report")}.{" "}
                     {onWhy && (

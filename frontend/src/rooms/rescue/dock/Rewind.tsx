@@ -16,16 +16,12 @@ const DRAG_PAUSE_MS = 120;
 const STEP_MINUTES = 10;
 
 /** What the memory knew at a minute, or now. A drag asks for nothing until it pauses. */
-export function useKnown(
-  { live, worldRevision }: Room,
-  minute: number | undefined,
-  enabled: boolean,
-) {
+export function useKnown({ live, picture }: Room, minute: number | undefined, enabled: boolean) {
   const dragging = useSettled(minute, DRAG_PAUSE_MS) !== minute;
   // Until the picture has caught up with a reset, the minute may lie in the future.
   const lagging = live?.timeline.past
     ? live.timeline.drawing
-    : worldRevision !== live?.sandbox.revision;
+    : picture?.revision !== live?.sandbox.revision;
   const args = { minute };
   return {
     args,

@@ -6,7 +6,14 @@ import { isActive } from "../../../shell/run/progress";
 import { focusPane } from "../../../shell/tabs/Tabs";
 import { BusyButton } from "../../../ui/BusyButton";
 import { ErrorNotice, Loading } from "../../../ui/States";
-import { resultOf, type Asked, type Message, type PolicyOutcome, type Told } from "../types";
+import {
+  resultOf,
+  type Asked,
+  type Message,
+  type Picture,
+  type PolicyOutcome,
+  type Told,
+} from "../types";
 import { nameReport } from "../words";
 import { Choices } from "./Approvals";
 import { StepLink } from "./parts";
@@ -111,6 +118,8 @@ function Question({ room, deciding, asked }: Props & { asked: Asked }) {
     ) ?? [];
   const over =
     live?.shown?.before_reset || newer.some((each) => isStory(each) && each.state === "finished");
+  const waits =
+    !over && (room.world as Picture | undefined)?.queue.some((each) => each.team === team.id);
   const open = deciding.open.filter((each) => settlesStory(asked, each));
   const approved = deciding.approved.find((each) => settlesStory(asked, each));
   const receipt = decisions.find(({ id }) => id === approved?.decision_id)?.receipt;
@@ -139,10 +148,12 @@ function Question({ room, deciding, asked }: Props & { asked: Asked }) {
                   {approved
                     ? `Approved: ${approved.title}.`
                     : runner
-                      ? "This choice is no longer open."
+                      ? waits
+                        ? "Things have changed since you were asked. Decide it under Decisions."
+                        : "This choice is no longer open."
                       : "Nobody had decided yet."}
                 </p>
-                {runner && !over && (
+                {runner && !over && !waits && (
                   <BusyButton
                     className="primary"
                     busy={deciding.busy}
@@ -181,7 +192,9 @@ function Ending({ room, told, onRewind }: Props & { told: Told }) {
           [seen, "Seen", found(team, worksite, report)],
           moved
             ? [decided, "Reassigned", `${why.holder} leads ${worksite}`]
-            : [decided, "Not reassigned", `${worksite} stays with ${team}`],
+            : why.holder
+              ? [decided, "Not reassigned", `${worksite} stays with ${team}`]
+              : [decided, "You were asked", `Nobody leads ${worksite} by the time of the sync`],
           [
             synced,
             "Synced",

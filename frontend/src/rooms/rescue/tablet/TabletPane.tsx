@@ -1,6 +1,6 @@
 import "./tablet.css";
 
-import { useState } from "react";
+import { useDraft } from "../../../lib/drafts";
 import { clock, humanize } from "../../../lib/format";
 import { AnswerEvidence } from "../../../shell/evidence/AnswerEvidence";
 import { focusPane } from "../../../shell/tabs/Tabs";
@@ -22,8 +22,16 @@ interface Props extends Pick<Links, "onWhy"> {
 }
 
 export function TabletPane({ tablet, picture, onWhy }: Props) {
-  const { team, queued, busy, act } = tablet;
-  const syncs = !team.radio || queued.length > 0;
+  const { team, queued, story, busy, act } = tablet;
+  const syncs = !team.radio || queued.length > 0 || story !== undefined;
+
+  function press() {
+    if (!story) act(syncs ? { tool: "sync" } : { tool: "radio", args: { working: false } });
+    else if (!story.undecided) {
+      tablet.chooseTeam(team.id);
+      story.sync();
+    }
+  }
   return (
     <div className="tablet" data-online={team.radio}>
       <div className="tablet-bar">
@@ -42,10 +50,8 @@ export function TabletPane({ tablet, picture, onWhy }: Props) {
         </p>
         <button
           className={`button compact ${syncs ? "primary" : ""}`}
-          aria-disabled={busy}
-          onClick={() =>
-            act(syncs ? { tool: "sync" } : { tool: "radio", args: { working: false } })
-          }
+          aria-disabled={busy || story?.undecided}
+          onClick={press}
         >
           {team.radio ? (syncs ? "Sync" : "Go offline") : "Go online and sync"}
         </button>
@@ -101,11 +107,19 @@ function LeaseCard({ tablet, picture }: Props) {
 }
 
 function ReportForm({ tablet }: Pick<Props, "tablet">) {
-  const [status, setStatus] = useState<Draft["status"]>("SEARCH");
-  const [live, setLive] = useState("");
-  const [place, setPlace] = useState<Draft["place"]>();
+  const [status, setStatus] = useDraft<NonNullable<Draft["status"]> | "">(
+    "tablet.status",
+    "SEARCH",
+  );
+  const [live, setLive] = useDraft("tablet.live", "");
+  const [place, setPlace] = useDraft<NonNullable<Draft["place"]> | "">("tablet.place", "");
   const { worksite, busy, team } = tablet;
-  const draft = { worksite, status, place, live: live ? Number(live) : undefined };
+  const draft = {
+    worksite,
+    status: status || undefined,
+    place: place || undefined,
+    live: live ? Number(live) : undefined,
+  };
   return (
     <Form
       aria-label="Report"
@@ -115,12 +129,12 @@ function ReportForm({ tablet }: Pick<Props, "tablet">) {
       <div className="tablet-fields">
         <Choice<NonNullable<Draft["status"]> | "">
           label="Status"
-          value={status ?? ""}
+          value={status}
           options={[
             ["", "No change"],
             ...STATUSES.map((each) => [each, nameStatus(each)] satisfies [unknown, string]),
           ]}
-          onChange={(chosen) => setStatus(chosen || undefined)}
+          onChange={setStatus}
         />
         <Field
           label="People alive"
@@ -133,12 +147,12 @@ function ReportForm({ tablet }: Pick<Props, "tablet">) {
         />
         <Choice<NonNullable<Draft["place"]> | "">
           label="Where"
-          value={place ?? ""}
+          value={place}
           options={[
             ["", "Not said"],
             ...PLACES.map((each) => [each, humanize(each)] satisfies [unknown, string]),
           ]}
-          onChange={(chosen) => setPlace(chosen || undefined)}
+          onChange={setPlace}
         />
         <button className="button compact primary" aria-disabled={busy}>
           {team.radio ? "Send report" : "Queue report"}
@@ -149,16 +163,28 @@ function ReportForm({ tablet }: Pick<Props, "tablet">) {
 }
 
 function Outbox({ tablet, onWhy }: Omit<Props, "picture">) {
-  const { queued, reply } = tablet;
+  const { queued, story, reply } = tablet;
+  const held = queued.length + Number(story !== undefined);
   return (
     <div className="tablet-outbox" role="group" aria-label="Outbox and replies" tabIndex={0}>
-      <h2>Outbox: {queued.length ? `${queued.length} queued` : "empty"}</h2>
+      <h2>Outbox: {held ? `${held} queued` : "empty"}</h2>
       <ErrorNotice error={tablet.error} />
       <p role="status">{reply?.said}</p>
       {!tablet.stored && queued.length > 0 && (
         <Notice tone="warn">This browser won't store them. Sync before you leave the page.</Notice>
       )}
+      {story?.undecided && (
+        <Notice>It has no signal until you have decided who leads {story.report.worksite}.</Notice>
+      )}
       <ul className="tablet-list" aria-label="Queued reports">
+        {story && (
+          <li>
+            <span>
+              <b>{clock(story.report.seen)}</b> {story.report.worksite}: {nameReport(story.report)}{" "}
+              <span className="tag">The story's</span>
+            </span>
+          </li>
+        )}
         {queued.map(({ report, outdated }) => (
           <li key={report.message}>
             <span>

@@ -6,6 +6,7 @@ import { startOf } from "../../../shell/history/moment";
 import { minuteNow } from "../clock/time";
 import type { Picture, Verdict } from "../types";
 import { newMessageId, openOutbox, type Entry } from "./outbox";
+import type { UnsentReport } from "./useUnsentReport";
 
 export type Draft = Pick<Entry["report"], "worksite" | "status" | "live" | "place">;
 export type Tablet = NonNullable<ReturnType<typeof useTablet>>;
@@ -15,7 +16,11 @@ type Order =
   | { tool: "report"; draft: Draft };
 
 /** The device of the team that the visitor plays. It is offline while that team's radio is. */
-export function useTablet(sandbox: Sandbox | undefined, picture: Picture | undefined) {
+export function useTablet(
+  sandbox: Sandbox | undefined,
+  picture: Picture | undefined,
+  unsent: UnsentReport,
+) {
   const id = sandbox?.id ?? "";
   const log = sandbox ? startOf(sandbox) : 0;
   const outbox = useMemo(() => openOutbox(id), [id]);
@@ -26,7 +31,8 @@ export function useTablet(sandbox: Sandbox | undefined, picture: Picture | undef
   // The story and the swarm take their teams from the top, and the drills from the bottom.
   const teams = picture?.teams ?? [];
   const team =
-    teams.find((each) => each.id === (teamId ?? entries[0]?.team)) ?? teams[teams.length >> 1];
+    teams.find((each) => each.id === (teamId ?? entries[0]?.team ?? unsent?.team)) ??
+    teams[teams.length >> 1];
   const queued = entries.filter((entry) => entry.team === team?.id);
 
   const act = useMutation({
@@ -69,8 +75,10 @@ export function useTablet(sandbox: Sandbox | undefined, picture: Picture | undef
       picture.worksites[0]!.id,
     queued: queued.map(({ report, log: written }) => ({ report, outdated: written !== log })),
     /** Of every team. */
-    waiting: entries.length,
-    waitingOf: (each: string) => entries.filter((entry) => entry.team === each).length,
+    waiting: entries.length + Number(unsent !== undefined),
+    waitingOf: (each: string) =>
+      entries.filter((entry) => entry.team === each).length + Number(unsent?.team === each),
+    story: unsent?.team === team.id ? unsent : undefined,
     stored,
     busy: act.isPending,
     error: act.error,

@@ -2,7 +2,7 @@ import { memo, useMemo } from "react";
 import { useSettled, type Size } from "../../../lib/hooks";
 import type { Atlas } from "../atlas";
 import type { Scene } from "../scene";
-import { bulletColours } from "./colour";
+import { bulletColours, casingColour } from "./colour";
 import type { Drawing } from "./drawing";
 import { circlePath, contains, distance, type Point } from "../../../shell/map/geometry";
 import { BULLET, placeLabels, type Label } from "./labels";
@@ -90,6 +90,18 @@ const Network = memo(function Network({ atlas, drawing, scene }: Props) {
   return (
     <>
       <g className="network" data-dimmed={lit}>
+        {drawing.lines.map(
+          ({ color, path }) =>
+            casingColour(color) && (
+              <path
+                key={color}
+                className="line-edge"
+                d={path}
+                style={{ stroke: casingColour(color) }}
+                strokeWidth={drawing.strand + 1.5}
+              />
+            ),
+        )}
         {drawing.lines.map(({ color, path }) => (
           <path key={color} className="line" d={path} color={color} strokeWidth={drawing.strand} />
         ))}

@@ -4,6 +4,9 @@ const NEARLY = 3;
 
 type Channels = number[];
 
+const channelsOf = (hex: string): Channels =>
+  [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+
 function contrastWithWhite(channels: Channels): number {
   const [red = 0, green = 0, blue = 0] = channels.map((channel) => {
     const value = channel / 255;
@@ -14,9 +17,22 @@ function contrastWithWhite(channels: Channels): number {
 
 /** Readable colours for the bullet of a #RRGGBB line. A feed's own text colour may not be. */
 export function bulletColours(hex: string): { background: string; color: string } {
-  let channels = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+  let channels = channelsOf(hex);
   if (contrastWithWhite(channels) < NEARLY) return { background: hex, color: "#000" };
   while (contrastWithWhite(channels) < AA_CONTRAST)
     channels = channels.map((channel) => Math.floor(channel * 0.98));
   return { background: `rgb(${channels.join(" ")})`, color: "#fff" };
+}
+
+/** Against white. The light theme's map is a little darker, and there this is 3 to 1. */
+const CASING_CONTRAST = 3.6;
+const PALE = 2;
+
+/** The edge that a pale #RRGGBB line needs, to be seen in the light theme. */
+export function casingColour(hex: string): string | undefined {
+  let channels = channelsOf(hex);
+  if (contrastWithWhite(channels) >= PALE) return undefined;
+  while (contrastWithWhite(channels) < CASING_CONTRAST)
+    channels = channels.map((channel) => Math.floor(channel * 0.98));
+  return `light-dark(rgb(${channels.join(" ")}), transparent)`;
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { atlas, example } from "../example";
 import { buildScene } from "../scene";
-import { bulletColours } from "./colour";
+import { bulletColours, casingColour } from "./colour";
 import { draw } from "./drawing";
 import { between, distance, overlaps } from "../../../shell/map/geometry";
 import { segmentNear, stationNear } from "./hit";
@@ -63,4 +63,9 @@ test("a bullet's letter can be read on its colour", () => {
     { background: "#F6BC26", color: "#000" },
     { background: "rgb(0 134 70)", color: "#fff" },
   ]);
+});
+
+test("only a pale line gets an edge, and only in the light theme", () => {
+  expect(casingColour("#FFFF33")).toMatch(/^light-dark\(rgb\(.*\), transparent\)$/);
+  expect(casingColour("#009952")).toBeUndefined();
 });
