@@ -4,7 +4,7 @@ NOTICE = "An exercise: fictional damage, counts only, no names. Not for operatio
 
 REASONS = {
     "UNKNOWN_LEASE": "the team holds no such lease on this worksite",
-    "STALE_EPOCH": "its lease has been released or fenced, or the epoch isn't the current one",
+    "STALE_EPOCH": "the team's lease has ended or been replaced",
     "LEASE_EXPIRED": "its lease has run out",
     "NOT_LEAD": "it only supports the lead",
 }

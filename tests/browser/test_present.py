@@ -299,6 +299,9 @@ def test_at_1366_by_768_the_picture_the_steps_and_approve_are_in_view(new_device
         expect(part).to_be_in_viewport(ratio=1)
 
     laptop.button("Draw a shuttle").click()
+    form = page.get_by_role("region", name="Draw a shuttle").bounding_box()
+    first_plan = page.get_by_role("radio", name=re.compile("Plan 1 ")).bounding_box()
+    assert form["y"] + form["height"] < first_plan["y"]
     laptop.type_stretch("8 Av (L)", "Tottenville")
     laptop.button("Test it on a fork").click()
     laptop.sees("a shuttle spans 2,000 m at most")

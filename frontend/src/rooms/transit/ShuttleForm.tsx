@@ -47,8 +47,7 @@ export function ShuttleForm({ runner, atlas, draft, legs, onChange, onClose }: P
       <form className="stack" onSubmit={submit}>
         <p className="muted small">
           Pick two stations on the map, at most{" "}
-          {formatNumber(atlas.network.max_bridge_meters / 1000)} km apart. It is tested beside the
-          suggested plans.
+          {formatNumber(atlas.network.max_bridge_meters / 1000)} km apart.
         </p>
         {legs.length > 0 && (
           <TakeBack
@@ -57,25 +56,25 @@ export function ShuttleForm({ runner, atlas, draft, legs, onChange, onClose }: P
           />
         )}
         <StationFields atlas={atlas} draft={draft} onChange={(next) => onChange(next, legs)} />
-        <Field
-          label="Buses an hour"
-          type="number"
-          required
-          min={1}
-          max={120}
-          value={buses}
-          onChange={setBuses}
-        />
+        <div className="shuttle-test">
+          <Field
+            label="Buses an hour"
+            type="number"
+            required
+            min={1}
+            max={120}
+            value={buses}
+            onChange={setBuses}
+          />
+          <BusyButton type="submit" className="primary" busy={runner.busy}>
+            Test it on a fork
+          </BusyButton>
+        </div>
         {problem && (refused === draft || (draft.from.id && draft.to.id)) && (
           <p className="stretch-problem small" role="alert">
             {problem}
           </p>
         )}
-        <div className="row">
-          <BusyButton type="submit" className="primary" busy={runner.busy}>
-            Test it on a fork
-          </BusyButton>
-        </div>
         {complete && !problem && !legs.length && (
           <button
             type="button"
