@@ -100,9 +100,15 @@ def test_staff_pause_look_in_surprise_and_remove(lesson, desktop, new_device):
     staff.link("Back to the board").click()
     expect(learner.page.get_by_text("Staff are looking")).to_have_count(0)
 
+    # The names to suggest arrive in the middle of typing.
+    held = []
+    staff.page.route("**/datasets/*/picture", lambda route: held.append(route))
     staff.button("Surprise").click()
-    for label, text in {"Routes": "L", "From": "Bedford Av", "To": "Nowhere at all"}.items():
+    for label, text in {"Routes": "L", "From": "Bedford Av", "To": "Nowhere"}.items():
         staff.page.get_by_label(label, exact=True).fill(text)
+    held.pop().continue_()
+    staff.sees("Nothing matches")
+    staff.page.keyboard.type(" at all")
     staff.fill("A message for the class", "The tunnel has flooded.")
     staff.allow("400", "422")
     staff.button("Send to everyone").click()

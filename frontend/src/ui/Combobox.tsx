@@ -5,7 +5,8 @@ interface Props<Option extends { id: string }> {
   placeholder: string;
   optional?: boolean;
   text: string;
-  options: Option[];
+  /** Undefined while there is nothing to search. */
+  options: Option[] | undefined;
   render: (option: Option) => ReactNode;
   onType: (text: string) => void;
   onPick: (option: Option) => void;
@@ -13,7 +14,7 @@ interface Props<Option extends { id: string }> {
 
 /** A text field with suggestions, after the ARIA list-autocomplete pattern. Free text is allowed. */
 export function Combobox<Option extends { id: string }>(props: Props<Option>) {
-  const { label, placeholder, text, options, render, onType, onPick } = props;
+  const { label, placeholder, text, options = [], render, onType, onPick } = props;
   const id = useId();
   const [open, setOpen] = useState(false);
   const [active, setActive] = useState(-1);
@@ -94,7 +95,7 @@ export function Combobox<Option extends { id: string }>(props: Props<Option>) {
         ))}
       </ul>
       <p className="muted small combobox-none" role="status">
-        {open && text.trim() && !options.length ? "Nothing matches." : ""}
+        {open && text.trim() && props.options?.length === 0 ? "Nothing matches." : ""}
       </p>
     </div>
   );

@@ -83,14 +83,15 @@ function Single({ field, entry = "", required, onChange }: EntryProps<string>) {
   }
 
   const lists = schema["x-among"];
-  if (lists && picture) {
+  // The same field before the picture has come: replacing it would drop what is being typed.
+  if (lists) {
     return (
       <Combobox
         label={mustFill(field) ? label : `${label} (optional)`}
         placeholder="Type a name"
         optional={!required}
         text={entry}
-        options={suggestNames(picture, lists, entry)}
+        options={picture ? suggestNames(picture, lists, entry) : undefined}
         render={({ id, about }) => (
           <>
             {id} <span className="muted small">{about}</span>

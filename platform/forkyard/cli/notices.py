@@ -9,11 +9,19 @@ from tenants import first_admin, mail
 
 
 def first_admin_link(config: Config, url: str) -> str | None:
-    with suppress(Unavailable):
-        if code := first_admin.offer(config):
-            link = f"{config.public_url.rstrip('/') or url}/setup#{code}"
-            report(f"This site has no admin yet. To become it, open this link once: {link}", "bold")
-            return link
+    if not (code := _setup_code(config)):
+        return None
+    link = f"{config.public_url.rstrip('/') or url}/setup#{code}"
+    report(f"This site has no admin yet. To become it, open this link once: {link}", "bold")
+    return link
+
+
+def _setup_code(config: Config) -> str | None:
+    # A new MongoDB makes its first collection here, which on a busy machine outlasts one try.
+    for _ in range(3):
+        with suppress(Unavailable):
+            return first_admin.offer(config)
+    report("MongoDB isn't answering. If this site has no admin yet, run `createadmin` once it is.")
     return None
 
 
