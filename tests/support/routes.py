@@ -54,6 +54,7 @@ class Played:
             else:
                 bodies = {
                     ("POST", "/sandboxes"): {"scenario": ids["scenario"]},
+                    ("PATCH", "/sandboxes/{id}"): {"name": "Renamed"},
                     ("POST", "/sandboxes/{id}/query"): {"cypher": "MATCH (n) RETURN count(n)"},
                     ("POST", "/sandboxes/{id}/rewind"): {"revision": 0},
                     ("PATCH", "/classes/{id}/seats/{seat}"): {"name": "Renamed"},

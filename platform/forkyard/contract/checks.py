@@ -109,13 +109,17 @@ def _graph_off(trial: Trial) -> Iterator[str]:
         # Bound and not listening, so it refuses every connection.
         silent.bind(("127.0.0.1", 0))
         down = GraphServer(f"redis://127.0.0.1:{silent.getsockname()[1]}", 1)
-        gone = replace(template, shared={name: down.graph(name) for name in template.shared})
+        shared = {name: down.graph(name) for name in template.shared}
+        gone = replace(template, graph=down.graph("template"), shared=shared)
+        sandbox = replace(trial.played.sandbox, live_graph=down.graph("sandbox"))
+        call = Call(
+            gone, store, lessons=down.graph("lessons"), sandbox=(sandbox, trial.scenario.write)
+        )
         for tool in trial.scenario.tools:
             if tool.kind == "read":
                 sent = parse(tool.arguments, trial.arguments_for(tool))
                 with suppress(GraphDown):
-                    call = Call(gone, store, lessons=down.graph("lessons"))
-                    ask(call, down.graph("sandbox"), "sandbox", tool, sent, 0)
+                    ask(call, sandbox.graph, "sandbox", tool, sent, 0)
                     yield f"{tool.name} answered. Keep no answer between calls."
 
 

@@ -36,6 +36,6 @@ def test_a_day_of_wn_loads_runs_and_gives_the_recorded_correlations(local, open_
         assert [record.figures[key] for key in FIGURES] == [3518, 39, 4, 616]
         tired = record.presets[2].arguments
         run = box.run("contain", tired)
-        assert "faults of its own" in run["steps"][3]["answer"]["summary"]
+        assert "Fails duty limit (1). Excused" in run["steps"][3]["answer"]["summary"]
         assert run["result"]["decision_id"]
         assert all(each.agrees for each in compare(oracle, Case("", "contain", tired), run))

@@ -148,7 +148,7 @@ def test_a_refusals_code_comes_with_plain_words(kotka):
     kotka.do("release", team=FIRST)
     late = kotka.tool("report", lease | {"message": "late", "status": "SEARCH"})
     for answer in (late, kotka.tool("renew", {"team": FIRST})):
-        assert "STALE_EPOCH: its lease has been released" in answer["summary"]
+        assert "STALE_EPOCH: the team's lease has ended" in answer["summary"]
 
 
 def test_a_resend_is_stored_once_and_a_reused_message_id_loses_nothing(kotka):
