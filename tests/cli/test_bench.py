@@ -1,7 +1,8 @@
 import json
 import math
+from subprocess import DEVNULL, PIPE, Popen
 
-from support.stack import PLUGINS, manage
+from support.stack import MANAGE, PLUGINS, clean_environment, manage
 
 
 def test_bench_gives_the_figures_of_the_parts_asked_for(monkeypatch):
@@ -35,3 +36,17 @@ def test_bench_gives_the_figures_of_the_parts_asked_for(monkeypatch):
         assert (figure["target"] is None) == (figure["met"] is None)
     plans = figures["Plans tested on forks"]
     assert plans["met"] == (plans["value"] >= 5)
+
+
+def test_a_signal_ends_the_churn_without_waiting_for_its_rounds(tmp_path):
+    """At this scale, a churn that went on would report its progress once more."""
+    env = clean_environment() | {"PYTHONPATH": str(PLUGINS), "TMPDIR": str(tmp_path)}
+    command = [*MANAGE, "bench", "toy", "--only", "churn", "--scale", "0.11"]
+    with Popen(command, env=env, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, text=True) as bench:
+        assert "0% done\n" in iter(bench.stderr.readline, "")
+        bench.terminate()
+        figures, reports = bench.communicate()
+    assert bench.returncode != 0
+    assert figures == ""
+    assert "% done" not in reports
+    assert list(tmp_path.glob("forkyard-bench-*")) == []

@@ -1,5 +1,6 @@
 """Opens, forks and deletions of every scenario at once, on a full site: FalkorDB must not crash."""
 
+import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -60,11 +61,16 @@ def churn(site: Site, graphs: int, awake: int) -> Iterator[Figure]:
     """`graphs` opens and forks, each deleted again, beside `awake` sandboxes that stay."""
     store, scenarios = site.yard.store, list(site.yard.catalog)
     rounds = -(-graphs // (CLIENTS * (1 + FORKS_PER_OPEN)))
+    stopping = threading.Event()
 
     def client(number: int) -> Counter[str]:
         random, done = Random(number), Counter[str]()
         lasting = [_Visit.open(site, scenario) for scenario in scenarios]
         for turn in range(rounds):
+            if stopping.is_set():
+                break
+            if number == 0 and turn % 250 == 0:
+                report(f"{turn / rounds:.0%} done")
             place = (number + turn) % len(scenarios)
             try:
                 visit = _Visit.open(site, scenarios[place])
@@ -78,8 +84,6 @@ def churn(site: Site, graphs: int, awake: int) -> Iterator[Figure]:
             except (Refusal, GraphMissing, StatementFailed) as error:
                 report(f"A round failed: {error!r}")
                 done["failed"] += 1
-            if number == 0 and turn % 250 == 249:
-                report(f"{turn / rounds:.0%} done")
         return done
 
     def run_id() -> str:
@@ -89,7 +93,10 @@ def churn(site: Site, graphs: int, awake: int) -> Iterator[Figure]:
     with ThreadPoolExecutor(CLIENTS) as threads:
         list(threads.map(lambda n: _Visit.open(site, scenarios[n % len(scenarios)]), range(awake)))
         started = time.monotonic()
-        done = sum(threads.map(client, range(CLIENTS)), Counter[str]())
+        try:
+            done = sum(threads.map(client, range(CLIENTS)), Counter[str]())
+        finally:
+            stopping.set()  # or Ctrl-C would wait for every round
     seconds = time.monotonic() - started
     yield Figure("Sandboxes awake at the end", registry.count_awake(store), "")
     for name in ("opens", "forks", "deletions"):
