@@ -13,11 +13,10 @@ from forkyard.errors import Refusal
 from forkyard.graph.errors import GraphDown
 from forkyard.graph.server import GraphServer
 from forkyard.kit import lint
-from forkyard.kit.calls import ask, grade
+from forkyard.kit.calls import ask, call_on, grade
 from forkyard.kit.models import Data, parse
 from forkyard.kit.oracle import Case, compare
 from forkyard.kit.scenario import Scenario
-from forkyard.kit.world import Call
 from forkyard.runs import decisions
 from forkyard.runs.datasets import library
 from forkyard.runs.yard import Yard
@@ -111,10 +110,8 @@ def _graph_off(trial: Trial) -> Iterator[str]:
         down = GraphServer(f"redis://127.0.0.1:{silent.getsockname()[1]}", 1)
         shared = {name: down.graph(name) for name in template.shared}
         gone = replace(template, graph=down.graph("template"), shared=shared)
-        sandbox = replace(trial.played.sandbox, live_graph=down.graph("sandbox"))
-        call = Call(
-            gone, store, lessons=down.graph("lessons"), sandbox=(sandbox, trial.scenario.write)
-        )
+        sandbox = replace(trial.played.sandbox, template=gone, live_graph=down.graph("sandbox"))
+        call = replace(call_on(store, trial.scenario, sandbox), lessons=down.graph("lessons"))
         for tool in trial.scenario.tools:
             if tool.kind == "read":
                 sent = parse(tool.arguments, trial.arguments_for(tool))
