@@ -9,8 +9,8 @@ from support.routes import Played, api_routes
 
 
 def test_the_probes_answer_at_the_root(site):
-    for probe in ("healthz", "readyz"):
-        assert ok(httpx.get(f"{site.url}/{probe}"))["status"] == "ok"
+    assert ok(httpx.get(f"{site.url}/healthz")) == {"status": "ok"}
+    assert ok(httpx.get(f"{site.url}/readyz")) == {"status": "ok", "has_room": True}
 
 
 def test_the_api_docs_load_nothing_from_elsewhere(site):
