@@ -117,7 +117,9 @@ def test_a_site_says_that_its_disk_is_full_and_goes_on_once_there_is_room(tmp_pa
             statuses.append(box.post("tools/pour", POUR, key=str(len(statuses))).status_code)
             assert len(statuses) < 100
         wait_for(lambda: "FalkorDB has stopped. The disk that holds" in site.stderr())
-        assert f"Warning: The disk that holds {home} is full. Free some space" in site.stderr()
+        # Another thread polls for this one, so it can come second.
+        warning = f"Warning: The disk that holds {home} is full. Free some space"
+        wait_for(lambda: warning in site.stderr(), "the warning")
 
         filler.unlink()
         wait_for(site.answers, "the site")
