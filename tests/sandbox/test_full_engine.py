@@ -113,10 +113,11 @@ def test_from_past_its_limit_it_frees_itself_and_loses_nothing(toy, node, start)
 
 
 def test_waking_large_sandboxes_in_a_loop_leaves_room_for_others(toy, node):
-    hogs = [padded(toy, 8) for _ in range(5)]
+    # The share runs out with some 30 MB still free, more than the engine's other users can take.
+    hogs = [padded(toy, 8) for _ in range(10)]
     for hog in hogs:
         assert hog.hibernate()
-    node.command("CONFIG SET", "maxmemory", int((node.memory().used + 32 * MEBIBYTE) / 0.8))
+    node.command("CONFIG SET", "maxmemory", int((node.memory().used + 96 * MEBIBYTE) / 0.8))
     refusals = []
     for hog in hogs * 2:
         try:
@@ -124,7 +125,7 @@ def test_waking_large_sandboxes_in_a_loop_leaves_room_for_others(toy, node):
         except GraphFull as refusal:
             refusals.append(refusal.detail)
     assert 0 < sum(map(asleep, hogs)) < len(hogs)
-    assert "Your network is using its share" in refusals[-1]
+    assert all("Your network is using its share" in detail for detail in refusals)
     assert len(journal.sandboxes(toy.store)) == len(toy.graphs("copy"))
     assert toy.desk("elsewhere").open("toy")[1]
 
