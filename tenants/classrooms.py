@@ -35,7 +35,7 @@ from tenants.records import ClassRecord, ClassSummary, Link, StaffMember, StaffR
 # Read off a projector, so with nothing that looks like something else.
 _CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 CODE_LENGTH = 8
-MOST_ASSISTANTS = 50
+MAX_ASSISTANTS = 50
 
 
 def _new_code() -> str:
@@ -225,8 +225,8 @@ def accept_invitation(store: Store, account: Account, code: str) -> Classroom:
         # Staff who try the link out don't use it up.
         if classroom.role_of(account):
             return classroom
-        if len(classroom.assistants) >= MOST_ASSISTANTS:
-            raise Forbidden(f"This class has its limit of {MOST_ASSISTANTS} assistants.")
+        if len(classroom.assistants) >= MAX_ASSISTANTS:
+            raise Forbidden(f"This class has its limit of {MAX_ASSISTANTS} assistants.")
         if not usable.update_one(accepted_by=account.id):
             raise refused
         classroom.modify(add_to_set__assistants=account.id)

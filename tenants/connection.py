@@ -13,7 +13,7 @@ from pymongo.errors import ConfigurationError, OperationFailure, PyMongoError
 from forkyard.errors import SetupFailed, Unavailable
 from forkyard.settings.config import Config
 
-LEAST_VERSION = 6
+MIN_VERSION = 6
 # A document of format 1 only lacks some fields, so it is read as it stands.
 FORMAT_VERSION = 2
 
@@ -76,8 +76,8 @@ def check_server(config: Config) -> None:
         raise SetupFailed(f"FORKYARD_MONGO_URL can't be used: {error}") from error
     except PyMongoError as error:
         raise AccountsDown from error
-    if about["versionArray"][0] < LEAST_VERSION:
-        raise SetupFailed(f"MongoDB is {about['version']}; {LEAST_VERSION}.0 is the least.")
+    if about["versionArray"][0] < MIN_VERSION:
+        raise SetupFailed(f"MongoDB is {about['version']}; {MIN_VERSION}.0 is the least.")
 
 
 def _options() -> dict[str, Any]:

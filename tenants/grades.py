@@ -56,7 +56,7 @@ def _warnings(people: Sequence[SeatEntry]) -> tuple[dict[str, str], set[str]]:
     )
     warnings = {}
     for person in people:
-        if others := sorted(alike.get(person.id, ()))[: matching.MOST_MATCHES]:
+        if others := sorted(alike.get(person.id, ()))[: matching.MAX_MATCHES]:
             names = " or ".join(f"{by_id[each].name} (seat-{each})" for each in others)
             warnings[person.id] = f"May be the same person as {names}. Merge or keep apart."
         elif person.unconfirmed:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from tenants.learners import Learner, name_key
 from tenants.records import Likeness
 
-MOST_MATCHES = 5
+MAX_MATCHES = 5
 SHORTEST_TELLING_WORD = 3
 
 
@@ -34,7 +34,7 @@ class Index:
         excluded = {typed.id, *(typed.kept_apart_from or ())}
         for likeness, found in self._candidates(typed.name, by_part):
             if others := sorted(found - excluded):
-                return dict.fromkeys(others[:MOST_MATCHES], likeness)
+                return dict.fromkeys(others[:MAX_MATCHES], likeness)
             if found - {typed.id}:
                 break  # Staff have ruled these out, and looser ones would be no better.
         return {}

@@ -16,7 +16,7 @@ LONGEST_NAME = 80
 LONGEST_EMAIL = 254
 LONGEST_ID = 64
 _LONGEST_QUOTE = 120
-_MOST_PROBLEMS = 2_000
+_MAX_PROBLEMS = 2_000
 
 _NAMED_ADDRESS = re.compile(r"([^<>@]*)[<(]\s*([^<>()\s]*@[^<>()\s]*)\s*[>)][,;]?")
 _SUMMARY = re.compile(
@@ -86,9 +86,9 @@ def read_roster(content: bytes, most_people: int) -> RosterFile:
                 f"The file lists more than {most_people:,} people, which is the limit. "
                 "Split it between classes."
             )
-        if len(problems) > _MOST_PROBLEMS:
+        if len(problems) > _MAX_PROBLEMS:
             raise _unusable(
-                f"Over {_MOST_PROBLEMS:,} rows can't be used. Keep one row for each person."
+                f"Over {_MAX_PROBLEMS:,} rows can't be used. Keep one row for each person."
             )
     if not people and not problems:
         raise _unusable("The file has a header but no people. Add a row for each person.")

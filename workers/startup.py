@@ -14,7 +14,7 @@ from forkyard.sandbox.store import Store
 from forkyard.settings.config import Config
 from workers.wiring import build_yard
 
-LEAST_REDIS = 7
+MIN_REDIS = 7
 
 
 def prepare(config: Config, report: Callable[[str], None], *, beside_serve: bool = False) -> None:
@@ -48,8 +48,8 @@ def check_redis(store: Store) -> None:
     except redis.RedisError as error:
         raise SetupFailed(f"Redis can't be reached at FORKYARD_REDIS_URL: {error}") from error
     version = str(about["redis_version"])
-    if int(version.split(".")[0]) < LEAST_REDIS:
-        raise SetupFailed(f"Redis is {version}; {LEAST_REDIS}.0 is the least.")
+    if int(version.split(".")[0]) < MIN_REDIS:
+        raise SetupFailed(f"Redis is {version}; {MIN_REDIS}.0 is the least.")
     graph_servers = (shard.primary.command("INFO", "server") for shard in store.server.shards())
     if any(each["run_id"] == about["run_id"] for each in graph_servers):
         raise SetupFailed(

@@ -21,7 +21,7 @@ TRACED = "ZZ169"
 SMALL_DELAY = 45
 DUTY_LIMIT = 780
 MAX_DELAY = 480
-MOST_ACTIONS = 8
+MAX_ACTIONS = 8
 PERCENT_SAVED = 20
 
 
@@ -154,7 +154,7 @@ def keep_the_crew_legal(world: Reader, _: NoArguments) -> Iterator[Check]:
 
 def _contain(learner: Learner) -> None:
     plans = learner.run("contain", FOG)["result"]["plans"]
-    learner.approve(next(p["decision_id"] for p in plans if len(p["actions"]) <= MOST_ACTIONS))
+    learner.approve(next(p["decision_id"] for p in plans if len(p["actions"]) <= MAX_ACTIONS))
 
 
 @exercise(
@@ -177,7 +177,7 @@ def contain_the_fog(world: Reader, _: NoArguments) -> Iterator[Check]:
         saved, actions = (sum(plan[key] for plan in plans) for key in ("minutes_saved", "actions"))
         percent = 100 * saved // max(1, saved + measure(world, day.weights).delay_minutes)
         yield Check(percent >= PERCENT_SAVED, 3, f"You have cut the delay by {percent}%.")
-        yield Check(actions <= MOST_ACTIONS, 3, f"You have used {actions} actions.")
+        yield Check(actions <= MAX_ACTIONS, 3, f"You have used {actions} actions.")
 
 
 EXERCISES: list[Exercise[Any]] = [

@@ -16,7 +16,7 @@ from scenarios.airline.models import (
     Search,
     WhichFlight,
 )
-from scenarios.airline.models.world import MOST_DISRUPTIONS
+from scenarios.airline.models.world import MAX_DISRUPTIONS
 from scenarios.airline.queries import reads
 from scenarios.airline.queries.writes import ADOPT, NOTE
 from scenarios.airline.tools.disrupting import disrupt, lift, note, set_rules
@@ -59,7 +59,7 @@ def random_move(world: World, random: Random) -> None:
         with world.fork() as fork:
             tried = try_plan(fork, PlanRequest(actions=[Action(kind="cancel", flight=flight.id)]))
         world.write(ADOPT, tried.data.adoption)
-    elif len(day.disruptions) >= random.randint(1, MOST_DISRUPTIONS):
+    elif len(day.disruptions) >= random.randint(1, MAX_DISRUPTIONS):
         lift(world, Lift(disruption=random.choice(day.disruptions).id))
     else:
         disrupt(world, Disruption(kind="flight", target=flight.id, minutes=random.randint(5, 200)))

@@ -8,11 +8,11 @@ from forkyard.kit import Data, Done, Run
 from forkyard.kit.models import dump
 from scenarios.precedent.datasets.schema import NEXT_MORNING, TRANSFER_MINUTES, Action
 from scenarios.precedent.models.answers import Advice, Precedent, Recalled
-from scenarios.precedent.models.requests import MOST_CITED, Checking
+from scenarios.precedent.models.requests import MAX_CITED, Checking
 from scenarios.precedent.models.world import CaseFile, Chip
 from scenarios.precedent.tools.proposing import check_action
 
-MOST_SUGGESTED = 30
+MAX_SUGGESTED = 30
 TASK = f"""\
 You work at an airline's operations desk. Propose actions so that no party lacks anything. Times \
 are minutes from midnight. A party can board a flight that departs {TRANSFER_MINUTES} minutes \
@@ -28,7 +28,7 @@ class Suggestion(Data):
 
 
 class Suggestions(Data):
-    actions: list[Suggestion] = Field(max_length=MOST_SUGGESTED)
+    actions: list[Suggestion] = Field(max_length=MAX_SUGGESTED)
 
 
 def by_model(run: Run, read: Done[CaseFile], recalled: Done[Recalled]) -> list[Advice]:
@@ -41,7 +41,7 @@ def by_model(run: Run, read: Done[CaseFile], recalled: Done[Recalled]) -> list[A
     (reply,) = run.consult(TASK, [case | {"precedents": precedents}], Suggestions)
     advice, taken = list[Advice](), [each.instead_of or each.action for each in file.decisions]
     for each in reply.actions if reply else ():
-        cited = [known[name] for name in dict.fromkeys(each.cites) if name in known][:MOST_CITED]
+        cited = [known[name] for name in dict.fromkeys(each.cites) if name in known][:MAX_CITED]
         if each.action in taken or (known and not cited):
             continue
         asked = Checking(case=file.case.id, action=each.action, beside=[a.action for a in advice])

@@ -16,7 +16,7 @@ Json = dict[str, Any]
 
 EXAMPLES = "example-desk", "example-desk-hashing"
 FIRST_OPEN = "D-305"
-MOST_GRADED = 100
+MAX_GRADED = 100
 
 
 def _handle(learner: Learner, case: str) -> Json:
@@ -78,7 +78,7 @@ def _handle_and_close(learner: Learner) -> None:
 )
 def leave_nobody_behind(world: Reader, _: NoArguments) -> Iterator[Check]:
     """Handle a case in which passengers miss their connection, and close it with no gap."""
-    closed = [row["case"] for row in world.read(reads.CLOSED, since=1, most=MOST_GRADED)]
+    closed = [row["case"] for row in world.read(reads.CLOSED, since=1, most=MAX_GRADED)]
     missed = [
         case
         for case in closed

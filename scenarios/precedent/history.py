@@ -8,7 +8,7 @@ from forkyard.kit.wording import counted
 from scenarios.precedent.advice import files
 from scenarios.precedent.datasets.schema import Party
 from scenarios.precedent.models.requests import (
-    MOST_RECALLED,
+    MAX_RECALLED,
     Closing,
     NewCase,
     Question,
@@ -24,18 +24,18 @@ from scenarios.precedent.tools.reading import case, desk
 from scenarios.precedent.tools.recalling import recall, what_changed
 
 LOAD_TEST_CASES = 1000
-MOST_COMPARED = 1000
+MAX_COMPARED = 1000
 _REPORTS = "Fog at the origin.", "Waiting for a spare part.", "The crew is out of hours."
 
 
 def facts(world: Reader) -> Iterator[Fact]:
-    for row in world.read(reads.QUEUE, most=MOST_COMPARED):
+    for row in world.read(reads.QUEUE, most=MAX_COMPARED):
         it = row["case"]
         yield Fact(it["id"], f"{it['flight']}, open, {row['unhandled']} unhandled")
-    for row in world.read(reads.CLOSED, since=1, most=MOST_COMPARED):
+    for row in world.read(reads.CLOSED, since=1, most=MAX_COMPARED):
         it = row["case"]
         yield Fact(it["id"], f"{it['flight']}, closed, {it['score']} of 5")
-    for each in map(files.decided, world.read(reads.DECIDED_SINCE, since=1, most=MOST_COMPARED)):
+    for each in map(files.decided, world.read(reads.DECIDED_SINCE, since=1, most=MAX_COMPARED)):
         yield Fact(f"{each.case}: {each.title}", each.verdict)
     for flight in files.flights(world, None):
         held = f", held {counted(flight.held, 'minute')}" * bool(flight.held)
@@ -85,7 +85,7 @@ def workload(world: Reader) -> Workload:
         changes=[ToolCall(open_case, _example(f"Example {n}.")) for n in range(LOAD_TEST_CASES)],
         heavy=[
             ToolCall(desk, NoArguments()),
-            ToolCall(recall, Question(case=first, most=MOST_RECALLED)),
+            ToolCall(recall, Question(case=first, most=MAX_RECALLED)),
             ToolCall(what_changed, Since(case=first)),
         ],
     )

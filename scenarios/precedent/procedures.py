@@ -7,14 +7,7 @@ from forkyard.kit.wording import counted
 from scenarios.precedent.advice.forecast import CONSULTED
 from scenarios.precedent.consulting import by_model
 from scenarios.precedent.datasets.schema import Action
-from scenarios.precedent.models.answers import (
-    Advice,
-    Amended,
-    FollowUp,
-    Handling,
-    Learnt,
-    Proposal,
-)
+from scenarios.precedent.models.answers import Advice, Amended, FollowUp, Handling, Learnt, Proposal
 from scenarios.precedent.models.changes import Deciding, Item
 from scenarios.precedent.models.requests import (
     Amendment,

@@ -5,7 +5,7 @@ from statistics import median, quantiles
 from typing import Any
 
 from forkyard.kit import Bench, Figure
-from scenarios.rescue.models.requests import MOST_QUEUED
+from scenarios.rescue.models.requests import MAX_QUEUED
 from scenarios.rescue.oracle import RescueOracle
 from scenarios.rescue.oracle.judge import MEASURES, benchmark
 from scenarios.rescue.queries.reports import REPORT
@@ -57,7 +57,7 @@ def _report_times(bench: Bench, leads: Sequence[tuple[str, str]], stored: int) -
         | {"status": ("SEARCH", "RESCUE", "CLOSED")[n % 3]}
         for n in range(stored + TIMED)
     ]
-    for start in range(0, len(reports), MOST_QUEUED):
-        calls.append(("sync", {"team": team, "reports": reports[start : start + MOST_QUEUED]}))
+    for start in range(0, len(reports), MAX_QUEUED):
+        calls.append(("sync", {"team": team, "reports": reports[start : start + MAX_QUEUED]}))
     queries = [query for answer in bench.answers(BUNDLED, calls) for query in answer["queries"]]
     return [each["engine_ms"] for each in queries if each["statement"] == REPORT.name][-TIMED:]

@@ -11,7 +11,7 @@ from forkyard.kit.wording import counted
 from scenarios.transit.models.riders import Advisory
 from scenarios.transit.tools.riders import rider_desk
 
-MOST_WORDED = 24
+MAX_WORDED = 24
 LONGEST_ADVISORY = 600
 TASK = """\
 Word this advisory for a subway rider's phone: friendly, and at most three short sentences. Quote \
@@ -39,7 +39,7 @@ def advise_riders(run: Run, _: NoArguments) -> Advised:
     """What each affected example rider is told, once a plan is approved."""
     desk = run.call(rider_desk)
     # Someone with no route gets the desk's own words, which nothing should soften.
-    routed = [each for each in desk.data.advisories if each.itinerary][:MOST_WORDED]
+    routed = [each for each in desk.data.advisories if each.itinerary][:MAX_WORDED]
     worded = dict(_reworded(run, desk.number, routed))
     told = [
         Told(

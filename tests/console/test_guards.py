@@ -10,9 +10,9 @@ import pytest
 
 from forkyard.engines import install
 from forkyard.errors import BadInput, OverQuota, SetupFailed, Unavailable
+from forkyard.graph.bounded_connection import BoundedConnection
 from forkyard.graph.errors import StatementFailed
 from forkyard.graph.server import Graph
-from forkyard.graph.wary import Wary
 from forkyard.loadtests.noise import WORST_QUERIES
 from forkyard.runs.console import booth, plans
 from forkyard.runs.console.slots import slot_for
@@ -89,7 +89,7 @@ def test_the_database_itself_lets_the_reader_read_one_graph_and_no_more(yard, mo
         with pytest.raises(StatementFailed, match="only on read-only queries"):
             inside.run("CREATE (:Tank)")
         assert inside.run("RETURN 1").rows
-        with closing(Wary(inside.engine.socket, lambda: None, 4096)) as connection:
+        with closing(BoundedConnection(inside.engine.socket, lambda: None, 4096)) as connection:
             connection.ask("AUTH", booth.READER, "")
             for words in (
                 ("GRAPH.QUERY", graph.name, "RETURN 1"),
@@ -159,7 +159,7 @@ def test_few_run_at_once_on_the_site(yard, redis_up, monkeypatch):
             "forkyard.runs.console.slots._in_this_process", lambda _: threading.Lock()
         )
     else:
-        monkeypatch.setattr(store.turnstiles, "_wait", lambda *_: True)
+        monkeypatch.setattr(store.fair_locks, "_wait", lambda *_: True)
     with slot_for(store, "first"):
         with slot_for(store, "second"), pytest.raises(OverQuota), slot_for(store, "third"):
             pass

@@ -56,7 +56,7 @@ def test_visitors_go_before_what_ifs_and_what_ifs_before_refills(queue):
     served = []
 
     def wait(priority, name):
-        with queue.turn(priority, soon()):
+        with queue.slot(priority, soon()):
             served.append(name)
 
     arrivals = [
@@ -65,7 +65,7 @@ def test_visitors_go_before_what_ifs_and_what_ifs_before_refills(queue):
         (Priority.WHAT_IF, "second what-if"),
         (Priority.VISITOR, "visitor"),
     ]
-    with ThreadPoolExecutor(4) as threads, queue.turn(Priority.REFILL, soon()):
+    with ThreadPoolExecutor(4) as threads, queue.slot(Priority.REFILL, soon()):
         for count, arrival in enumerate(arrivals, start=1):
             threads.submit(wait, *arrival)
             wait_for(lambda count=count: queue.waiting() == count)
@@ -74,9 +74,9 @@ def test_visitors_go_before_what_ifs_and_what_ifs_before_refills(queue):
 
 def test_a_copy_that_waits_too_long_is_refused_and_leaves_the_queue(queue):
     with (
-        queue.turn(Priority.REFILL, soon()),
+        queue.slot(Priority.REFILL, soon()),
         pytest.raises(GraphBusy, match="waiting"),
-        queue.turn(Priority.VISITOR, soon(0.1)),
+        queue.slot(Priority.VISITOR, soon(0.1)),
     ):
         pass
     assert queue.waiting() == 0
@@ -84,7 +84,7 @@ def test_a_copy_that_waits_too_long_is_refused_and_leaves_the_queue(queue):
 
 def test_a_killed_waiter_does_not_block_the_queue(toy, queue):
     toy.store.redis.zadd(f"{toy.store.config.namespace}:copies:queue", {"killed": 0})
-    with queue.turn(Priority.REFILL, soon()):
+    with queue.slot(Priority.REFILL, soon()):
         assert queue.waiting() == 0
 
 

@@ -36,7 +36,7 @@ def test_a_server_without_an_append_only_file_gets_a_warning(server):
 
 
 def test_an_old_version_is_refused(server, monkeypatch):
-    monkeypatch.setattr(requirements, "LEAST_VERSION", (99, 0, 0))
+    monkeypatch.setattr(requirements, "MIN_VERSION", (99, 0, 0))
     with pytest.raises(SetupFailed, match=r"FalkorDB is 4\.22\.\d+; 99\.0\.0 is the least"):
         requirements.check_server(server)
 

@@ -20,7 +20,7 @@ WRITES = {
 
 def waiting(toy, box):
     prefix = f"{toy.store.config.namespace}:turns:{box.desk.grant.owner}:"
-    return toy.store.turnstiles.waiting(prefix)
+    return toy.store.fair_locks.waiting(prefix)
 
 
 @pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)

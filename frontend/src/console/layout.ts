@@ -2,7 +2,7 @@ import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY
 import type { Point } from "../shell/map/geometry";
 import type { Entities, Node, Relationship } from "./values";
 
-export const MOST_NODES = 300;
+export const MAX_NODES = 300;
 export const LINK_LENGTH = 110;
 const TICKS = 250;
 
@@ -21,7 +21,7 @@ export type Layout = ReturnType<typeof layOut>;
 
 /** The same rows always give the same picture. */
 export function layOut({ nodes, relationships }: Entities) {
-  const placed = nodes.slice(0, MOST_NODES).map((node) => ({ node, x: NaN, y: NaN }));
+  const placed = nodes.slice(0, MAX_NODES).map((node) => ({ node, x: NaN, y: NaN }));
   const spots = new Map<number, Spot>(placed.map((spot) => [spot.node.id, spot]));
   const pairs = new Map<string, Link>();
   for (const each of relationships) {

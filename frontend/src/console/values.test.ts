@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { layOut, MOST_NODES } from "./layout";
+import { layOut, MAX_NODES } from "./layout";
 import { entitiesOf, quoted, toText } from "./values";
 
 const node = (id: number) => ({
@@ -38,6 +38,6 @@ test("each entity is drawn once, and only between nodes that are there", () => {
   expect(links.map(({ relationships }) => relationships.length)).toEqual([2, 1]);
   expect([spots.length, drawn]).toEqual([2, 3]);
   expect(spots.every(({ x, y }) => Number.isFinite(x + y))).toBe(true);
-  const many = Array.from({ length: MOST_NODES + 1 }, (_, id) => [node(id)]);
-  expect(layOut(entitiesOf(many)).spots).toHaveLength(MOST_NODES);
+  const many = Array.from({ length: MAX_NODES + 1 }, (_, id) => [node(id)]);
+  expect(layOut(entitiesOf(many)).spots).toHaveLength(MAX_NODES);
 });

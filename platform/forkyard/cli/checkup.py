@@ -26,9 +26,9 @@ from workers.startup import check_redis
 State = Literal["ok", "warning", "failed"]
 Said = tuple[State, str]
 
-LEAST_FREE_BYTES = 10**9
-LEAST_OPEN_FILES = 4096
-MOST_DRIFT_MS = 1000
+MIN_FREE_BYTES = 10**9
+MIN_OPEN_FILES = 4096
+MAX_DRIFT_MS = 1000
 NEARLY = 0.9
 
 
@@ -84,7 +84,7 @@ def _shard(shard: Shard) -> Iterator[Said]:
     if "err" in (saving["aof_last_write_status"], saving["aof_last_bgrewrite_status"]):
         yield "failed", "Its last write to disk failed. Check its log, and the free space."
     seconds, microseconds = node.command("TIME")
-    if (drift := abs(int(seconds) + int(microseconds) / 1e6 - time.time()) * 1000) > MOST_DRIFT_MS:
+    if (drift := abs(int(seconds) + int(microseconds) / 1e6 - time.time()) * 1000) > MAX_DRIFT_MS:
         yield "warning", f"Its clock is {drift:,.0f} ms from this machine's."
     if shard.tag:
         linked = node.command("INFO", "replication")["connected_slaves"]
@@ -159,9 +159,9 @@ def _machine(store: Store) -> Iterator[Said]:
         yield "failed", disk.advice(store.config.home)
     else:
         yield (
-            "ok" if free > LEAST_FREE_BYTES else "warning",
+            "ok" if free > MIN_FREE_BYTES else "warning",
             f"{free / 1e9:,.1f} GB of disk is free.",
         )
     _, files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 <= files < LEAST_OPEN_FILES:
+    if 0 <= files < MIN_OPEN_FILES:
         yield "warning", f"A process may open only {files:,} files, too few for a large class."

@@ -20,7 +20,7 @@ from forkyard.engines.process import raise_open_file_limit
 from forkyard.engines.service import Service
 from forkyard.engines.supervisor import Supervisor
 from forkyard.errors import SetupFailed, Unavailable
-from forkyard.settings.config import MOST_SHARDS, PREFIX, Config, load_config
+from forkyard.settings.config import MAX_SHARDS, PREFIX, Config, load_config
 from tenants.provision import ensure_user
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -39,7 +39,7 @@ def _as_setting(name: str, least: int, most: int, explained: str) -> Callable[[F
 
 
 def layout_options(command: F) -> F:
-    shards = _as_setting("shards", 1, MOST_SHARDS, "Make a new home's FalkorDB a local cluster.")
+    shards = _as_setting("shards", 1, MAX_SHARDS, "Make a new home's FalkorDB a local cluster.")
     return shards(_as_setting("replicas", 0, 3, "Of each shard; 1 by default.")(command))
 
 

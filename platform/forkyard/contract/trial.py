@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.functional import cached_property
+
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.tools import Tool
-from forkyard.lazy import lazy
 from forkyard.runs import access
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
@@ -63,12 +64,12 @@ class Trial:
         finally:
             visit.desk.delete(visit.id)
 
-    @lazy
+    @cached_property
     def played(self) -> Visit:
         """The one sandbox that the checks use in turn, from its headline run on."""
         return self.open()
 
-    @lazy
+    @cached_property
     def headline(self) -> Json:
         return self.played.run()
 

@@ -63,7 +63,7 @@ class Copier:
 
     def _copy(self, source: Graph, priority: Priority, named: Callable[[], Graph]) -> Graph:
         deadline = time.monotonic() + self.wait_seconds
-        with self.queue.turn(priority, deadline, source.shard.tag):
+        with self.queue.slot(priority, deadline, source.shard.tag):
             while not try_copy(source, target := named()):
                 if time.monotonic() > deadline:
                     raise GraphBusy("The graph database is too busy to make a copy.")

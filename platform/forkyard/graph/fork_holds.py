@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 
 import redis
 
-from forkyard import pulse
+from forkyard import periodic
 
 HOLD_SECONDS = 3
 
@@ -15,7 +15,7 @@ class ForkHolds:
         self._client = client
 
     def holding(self, name: str) -> AbstractContextManager[None]:
-        return pulse.meanwhile(lambda: self._client.set(f"{name}:held", 1, ex=HOLD_SECONDS))
+        return periodic.running(lambda: self._client.set(f"{name}:held", 1, ex=HOLD_SECONDS))
 
     def held(self, names: Sequence[str]) -> set[str]:
         signs = self._client.mget([f"{name}:held" for name in names]) if names else []

@@ -5,8 +5,8 @@ from forkyard.graph.errors import GraphDown, StatementFailed
 from forkyard.graph.node import Node
 from forkyard.graph.server import GraphServer
 
-LEAST_VERSION = (4, 20, 2)
-LEAST_QUEUED_QUERIES = 200
+MIN_VERSION = (4, 20, 2)
+MIN_QUEUED_QUERIES = 200
 
 
 def check_server(server: GraphServer) -> list[str]:
@@ -24,8 +24,8 @@ def check_node(server: Node) -> list[str]:
     if "graph" not in modules:
         raise SetupFailed("The server at FORKYARD_GRAPH_URL is not FalkorDB: no graph module.")
     version = _version(modules["graph"])
-    if version < LEAST_VERSION:
-        raise SetupFailed(f"FalkorDB is {_dotted(version)}; {_dotted(LEAST_VERSION)} is the least.")
+    if version < MIN_VERSION:
+        raise SetupFailed(f"FalkorDB is {_dotted(version)}; {_dotted(MIN_VERSION)} is the least.")
 
     limits = dict(server.command("GRAPH.CONFIG", "GET", "*"))
     memory, persistence = server.command("INFO", "memory"), server.command("INFO", "persistence")
@@ -33,8 +33,8 @@ def check_node(server: Node) -> list[str]:
     faults = {
         "RESULTSET_SIZE must be -1, or rows are cut silently": limits["RESULTSET_SIZE"] >= 0,
         f"TIMEOUT_MAX must be at least {query_ms}": limits["TIMEOUT_MAX"] < query_ms,
-        f"MAX_QUEUED_QUERIES must be at least {LEAST_QUEUED_QUERIES}": (
-            limits["MAX_QUEUED_QUERIES"] < LEAST_QUEUED_QUERIES
+        f"MAX_QUEUED_QUERIES must be at least {MIN_QUEUED_QUERIES}": (
+            limits["MAX_QUEUED_QUERIES"] < MIN_QUEUED_QUERIES
         ),
         "DELAY_INDEXING must be off": limits["DELAY_INDEXING"],
         "maxmemory-policy must be noeviction": memory["maxmemory_policy"] != "noeviction",

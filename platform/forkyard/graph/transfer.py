@@ -15,7 +15,7 @@ CHUNK_BYTES = 2**20
 # A replica must load a restored graph before it can confirm it.
 REPLICA_LOAD_SECONDS = 600
 # Redis allows neither limit to be set lower.
-_LEAST_LIMIT = 2**20
+_MIN_LIMIT = 2**20
 _SIZE_LIMITS = "proto-max-bulk-len", "client-query-buffer-limit"
 _FOOTER_BYTES = 10
 _CRC64_POLYNOMIAL = 0x95AC9329AC4BC9B5
@@ -89,8 +89,8 @@ def wait_for_replicas(node: Node, name: str) -> None:
 @contextmanager
 def _room_for(node: Node, size: int) -> Iterator[None]:
     """A server takes no value over 512 MB unless it is told to."""
-    needed, limits = size + _LEAST_LIMIT, {}
-    if size > _LEAST_LIMIT:
+    needed, limits = size + _MIN_LIMIT, {}
+    if size > _MIN_LIMIT:
         with suppress(redis.ResponseError):
             limits = node.client.config_get(*_SIZE_LIMITS)
     raised = {str(key): needed for key, limit in limits.items() if int(limit or 0) < needed}

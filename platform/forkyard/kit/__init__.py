@@ -1,16 +1,11 @@
 """What scenarios are written with. See docs/writing-a-scenario.md."""
 
+from django.utils.functional import cached_property as lazy
+
 from forkyard.errors import BadInput, Unavailable
 from forkyard.graph.indexes import Index, VectorIndex
 from forkyard.graph.statement import Row, Statement
-from forkyard.kit.answers import (
-    Answer,
-    NotInGraph,
-    Suggestion,
-    UnknownName,
-    answered,
-    suggest,
-)
+from forkyard.kit.answers import Answer, NotInGraph, Suggestion, UnknownName, answered, suggest
 from forkyard.kit.bench import Bench, Figure
 from forkyard.kit.examples import Example
 from forkyard.kit.exercises import Check, Exercise, Learner, exercise
@@ -35,7 +30,6 @@ from forkyard.kit.scenario import Dataset, Scenario
 from forkyard.kit.tools import Tool, tool, what_if, write_tool
 from forkyard.kit.workload import ToolCall, Workload
 from forkyard.kit.world import Fork, Lesson, Reader, World
-from forkyard.lazy import lazy
 from forkyard.sandbox.blueprint import Blueprint, Layout, Load
 from forkyard.sandbox.log import Write
 

@@ -11,7 +11,7 @@ from forkyard.errors import Refusal
 TRIES = 5
 FIRST_PAUSE_SECONDS = 0.5
 LONGEST_PAUSE_SECONDS = 60
-MOST_BYTES = 256 * 2**20
+MAX_BYTES = 256 * 2**20
 # Overpass refuses a client that does not name itself.
 HEADERS = {"User-Agent": "Forkyard (dataset fetch)"}
 
@@ -61,6 +61,6 @@ def _save(response: httpx.Response, to: Path, told: Callable[[str], None]) -> No
     with to.open("wb") as file:
         for piece in response.iter_bytes(2**21):
             file.write(piece)
-            if file.tell() > MOST_BYTES:
-                raise DownloadFailed(f"{response.url} is over {MOST_BYTES >> 20} MB.")
+            if file.tell() > MAX_BYTES:
+                raise DownloadFailed(f"{response.url} is over {MAX_BYTES >> 20} MB.")
             told(f"{file.tell() / 2**20:.1f} MB")

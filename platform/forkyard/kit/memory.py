@@ -21,7 +21,7 @@ from forkyard.sandbox.blueprint import Load
 from forkyard.sandbox.log import Write
 from forkyard.sandbox.store import hashed, milliseconds, moment
 
-MOST_SUBJECTS = 20
+MAX_SUBJECTS = 20
 LAST_MOMENT = 7_258_118_400_000  # The year 2200.
 
 Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
@@ -71,7 +71,7 @@ class Draft(Arguments):
     value: Annotated[int, Field(gt=-(2**48), lt=2**48)] | None
     author: Text
     author_key: _Key
-    about: list[tuple[Text, Text]] = Field(min_length=1, max_length=MOST_SUBJECTS)
+    about: list[tuple[Text, Text]] = Field(min_length=1, max_length=MAX_SUBJECTS)
     valid_from: _Moment | None
     valid_to: _Moment | None
 

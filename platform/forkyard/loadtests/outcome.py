@@ -7,8 +7,8 @@ from forkyard.engines.process import cores
 from forkyard.loadtests.profiles import Measured, Trial
 from forkyard.loadtests.records import USUAL_TENANTS, LoadPlan, Outcome, Phase, Target
 
-LEAST_SHARE = {"graph": 0.7, "http": 0.5}
-MOST_SLOWDOWN = 3
+MIN_SHARE = {"graph": 0.7, "http": 0.5}
+MAX_SLOWDOWN = 3
 # What the Detour article's 48 readers and 6 writers reached on 6 tenants and four cores.
 ARTICLE = {"reads_per_s": 7195, "writes_per_s": 719}
 
@@ -57,11 +57,11 @@ def _targets(plan: LoadPlan, outcome: Outcome) -> Iterator[Target]:
         value = getattr(outcome, name) or 0
         return Target(name=name, value=value, goal=f"at least {goal:,}", met=value >= goal)
 
-    if plan.profile in LEAST_SHARE and not plan.rate:
-        yield at_least("share_of_baseline", LEAST_SHARE[plan.profile])
+    if plan.profile in MIN_SHARE and not plan.rate:
+        yield at_least("share_of_baseline", MIN_SHARE[plan.profile])
     as_in_article = (plan.tenants, plan.readers, plan.writers) == (USUAL_TENANTS, 48, 6)
     if plan.profile == "graph" and as_in_article and not plan.rate:
         yield from (at_least(name, goal) for name, goal in ARTICLE.items())
     if (slowdown := outcome.slowdown) is not None:
-        met = slowdown <= MOST_SLOWDOWN
-        yield Target(name="slowdown", value=slowdown, goal=f"at most {MOST_SLOWDOWN}", met=met)
+        met = slowdown <= MAX_SLOWDOWN
+        yield Target(name="slowdown", value=slowdown, goal=f"at most {MAX_SLOWDOWN}", met=met)

@@ -11,11 +11,11 @@ from forkyard.runs.records import RunState
 Profile = Literal["graph", "http", "burst", "noisy"]
 Kind = Literal["read", "write", "open"]
 
-MOST_TENANTS = 1000
-MOST_CLIENTS = 500
-MOST_SECONDS = 600
-MOST_RATE = 100_000
-MOST_SOCKETS = 5000
+MAX_TENANTS = 1000
+MAX_CLIENTS = 500
+MAX_SECONDS = 600
+MAX_RATE = 100_000
+MAX_SOCKETS = 5000
 USUAL_TENANTS = 6
 BURST_TENANTS = 100
 HTTP_SOCKETS = 500
@@ -26,16 +26,16 @@ class LoadPlan(Arguments):
     model_config = {"json_schema_serialization_defaults_required": False}
 
     profile: Profile = "graph"
-    tenants: Annotated[int, Field(ge=2, le=MOST_TENANTS)] | None = Field(
+    tenants: Annotated[int, Field(ge=2, le=MAX_TENANTS)] | None = Field(
         None, description=f"{USUAL_TENANTS} by default; {BURST_TENANTS} for `burst`."
     )
-    readers: int = Field(48, ge=0, le=MOST_CLIENTS)
-    writers: int = Field(6, ge=0, le=MOST_CLIENTS)
-    seconds: int = Field(10, ge=1, le=MOST_SECONDS, description="Of each measured phase.")
-    rate: Annotated[int, Field(ge=1, le=MOST_RATE)] | None = Field(
+    readers: int = Field(48, ge=0, le=MAX_CLIENTS)
+    writers: int = Field(6, ge=0, le=MAX_CLIENTS)
+    seconds: int = Field(10, ge=1, le=MAX_SECONDS, description="Of each measured phase.")
+    rate: Annotated[int, Field(ge=1, le=MAX_RATE)] | None = Field(
         None, description="Requests a second. By default, the test finds the most that it can do."
     )
-    sockets: Annotated[int, Field(ge=0, le=MOST_SOCKETS)] | None = Field(
+    sockets: Annotated[int, Field(ge=0, le=MAX_SOCKETS)] | None = Field(
         None, description=f"Idle sockets kept open: {HTTP_SOCKETS} for `http`, else none."
     )
     scenario: Text | None = Field(None, description="The first that has a workload, by default.")

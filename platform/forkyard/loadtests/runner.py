@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import uvloop
 
-from forkyard import logs, pulse
+from forkyard import logs, periodic
 from forkyard.errors import Refusal, Unavailable
 from forkyard.loadtests import checker, reports
 from forkyard.loadtests.crowd import Crowd, disperse
@@ -28,8 +28,8 @@ def run_next(yard: Yard) -> None:
     if (claimed := reports.claim(yard.store)) is None:
         return
     (test, request_id), store = claimed, yard.store
-    # The pulse keeps the lease through the clean-up of a test that was cancelled.
-    with logs.on_behalf_of(request_id), pulse.meanwhile(lambda: reports.renew(store, test.id)):
+    # A periodic task keeps the lease through the clean-up of a test that was cancelled.
+    with logs.on_behalf_of(request_id), periodic.running(lambda: reports.renew(store, test.id)):
         logger.info("Load test started", extra=logs.fields(load_test=test.id))
         outcome, reason = None, None
         try:

@@ -88,7 +88,7 @@ def loading(store: Store, size: int) -> Iterator[None]:
     too_late = GraphBusy("Too many large sandboxes are waiting to be loaded.")
     prefix = f"{store.config.namespace}:loading:"
     large = size >= LARGE_BYTES
-    with store.turnstiles.turn(prefix, 0, deadline, too_late) if large else nullcontext():
+    with store.fair_locks.hold(prefix, 0, deadline, too_late) if large else nullcontext():
         yield
 
 

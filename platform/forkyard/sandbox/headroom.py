@@ -113,7 +113,7 @@ def _field(shard: Shard, raised_to: int) -> str:
 def _turn(store: Store) -> AbstractContextManager[None]:
     too_late = GraphBusy("The graph database is out of memory, and busy freeing some.")
     deadline = time.monotonic() + WAIT_SECONDS
-    return store.turnstiles.turn(_key(store, "turn:"), 0, deadline, too_late)
+    return store.fair_locks.hold(_key(store, "turn:"), 0, deadline, too_late)
 
 
 def _key(store: Store, name: str) -> str:

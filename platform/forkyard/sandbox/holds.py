@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 import redis
 
-from forkyard import pulse
+from forkyard import periodic
 from forkyard.errors import Conflict, Unavailable
 from forkyard.graph.errors import GraphDown
 from forkyard.sandbox.store import Store
@@ -33,7 +33,7 @@ def keeping_files(store: Store) -> Iterator[Callable[[], None]]:
             raise Conflict("Another backup is being made.", code="backup_active")
         time.sleep(0.2)
     try:
-        with pulse.meanwhile(check):
+        with periodic.running(check):
             yield check
     finally:
         with suppress(redis.RedisError):

@@ -12,8 +12,8 @@ from forkyard.sandbox.store import Store
 
 JobState = Literal["queued", "running", "finished", "failed"]
 
-MOST_PER_OWNER = 3
-MOST_WAITING = 200
+MAX_PER_OWNER = 3
+MAX_WAITING = 200
 KEPT_SECONDS = 3600
 
 _ADD = Statement(
@@ -119,11 +119,11 @@ def add(
 ) -> Job:
     """Queue it, or give the one that has this id already."""
     job = {"kind": kind, "owner": owner, "title": title, "task": json.dumps(task), "files": files}
-    limits = {"most_waiting": MOST_WAITING, "most_own": MOST_PER_OWNER}
+    limits = {"most_waiting": MAX_WAITING, "most_own": MAX_PER_OWNER}
     if (row := store.registry.write(_ADD, id=job_id, job=job, **limits).first) is None:
         raise OverQuota(
-            f"Imports and proofs wait {MOST_PER_OWNER} at a time for one person, and "
-            f"{MOST_WAITING} for the site. Try again when one has ended.",
+            f"Imports and proofs wait {MAX_PER_OWNER} at a time for one person, and "
+            f"{MAX_WAITING} for the site. Try again when one has ended.",
             retry_after=10,
         )
     return Job.from_properties(row["job"])

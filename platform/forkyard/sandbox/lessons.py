@@ -10,7 +10,7 @@ from forkyard.sandbox.seats import OWNER_PREFIX as SEAT_PREFIX
 from forkyard.sandbox.store import Store
 
 FORMAT_VERSION = 1
-MOST_LESSONS = 200
+MAX_LESSONS = 200
 # What the engine spends on a graph, however small.
 GRAPH_BYTES = 100_000
 LESSON_BYTES = 500
@@ -30,7 +30,7 @@ KEEP = Statement(
     SET book.count = book.count + size($lessons)
     WITH book
     MATCH (lesson:Lesson)
-    WITH lesson ORDER BY lesson.number DESC SKIP {MOST_LESSONS}
+    WITH lesson ORDER BY lesson.number DESC SKIP {MAX_LESSONS}
     DETACH DELETE lesson
     """,
 )

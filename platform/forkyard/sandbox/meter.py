@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import redis
 
-from forkyard import pulse
+from forkyard import periodic
 
 BOUNDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 120.0)
 
@@ -51,7 +51,7 @@ class Meter:
     def _add(self, series: Series, amount: float) -> None:
         with self._changing:
             self._unsent[series] += amount
-        pulse.always(self._flush)
+        periodic.run_forever(self._flush)
 
     def _flush(self) -> None:
         with self._changing:

@@ -12,12 +12,12 @@ import redis
 from forkyard.errors import SetupFailed
 from forkyard.graph.copier import Copier
 from forkyard.graph.copy_queue import CopyQueue
+from forkyard.graph.fair_lock import FairLocks
 from forkyard.graph.fork_holds import ForkHolds
 from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.graph.names import Namer
 from forkyard.graph.server import Graph, GraphServer
 from forkyard.graph.statement import Statement
-from forkyard.graph.turnstile import Turnstiles
 from forkyard.sandbox.files import Files
 from forkyard.sandbox.meter import Meter
 from forkyard.settings.config import Config
@@ -79,8 +79,8 @@ class Store:
     files: Files
 
     @cached_property
-    def turnstiles(self) -> Turnstiles:
-        return Turnstiles(self.redis)
+    def fair_locks(self) -> FairLocks:
+        return FairLocks(self.redis)
 
     @cached_property
     def meter(self) -> Meter:

@@ -29,7 +29,7 @@ def turn_of(store: Store, owner: str) -> Iterator[None]:
         return
     seconds = store.config.turn_wait_seconds
     prefix = f"{store.config.namespace}:turns:{owner}:"
-    with store.turnstiles.turn(prefix, 0, time.monotonic() + seconds, TooMuchAtOnce(seconds)):
+    with store.fair_locks.hold(prefix, 0, time.monotonic() + seconds, TooMuchAtOnce(seconds)):
         token = _mine.set(owner)
         try:
             yield

@@ -14,7 +14,7 @@ HOUR = 3600
 DAY = 24 * HOUR
 MEBIBYTE = 1024 * 1024
 GIBIBYTE = 1024 * MEBIBYTE
-MOST_SHARDS = 16
+MAX_SHARDS = 16
 
 _SCHEMES = {
     "graph_url": ("redis", "rediss", "falkor", "falkors", "unix"),
@@ -109,7 +109,7 @@ class Config(BaseSettings):
     model_key: str = Field("", repr=False, description="The provider's API key, if it needs one.")
 
     shards: int = Field(
-        0, ge=0, le=MOST_SHARDS, description="Shards of the embedded FalkorDB; 0 keeps the home's."
+        0, ge=0, le=MAX_SHARDS, description="Shards of the embedded FalkorDB; 0 keeps the home's."
     )
     replicas: int = Field(1, ge=0, le=3, description="Replicas of each shard of a new cluster.")
     graph_megabytes: int = _limit(

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 from django.http import HttpResponse
+from django.utils.functional import cached_property
 from django.utils.http import content_disposition_header
 from pydantic import BaseModel, Field
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -16,7 +17,6 @@ from rest_framework.views import APIView
 
 from forkyard.errors import BadInput, Forbidden, NotFound, Unauthenticated
 from forkyard.kit.models import Arguments, M, dump, parse
-from forkyard.lazy import lazy
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
 from forkyard.sandbox.grants import Grant
@@ -64,11 +64,11 @@ class OpenEndpoint(APIView):
     def site(self) -> str:
         return callers.site_of(self.store, self.request)
 
-    @lazy
+    @cached_property
     def address(self) -> str:
         return callers.address_of(self.store, self.request)
 
-    @lazy
+    @cached_property
     def known_grant(self) -> Grant | None:
         with suppress(Unauthenticated):
             return callers.identify(self.store, self.request, from_anywhere=self.from_anywhere)

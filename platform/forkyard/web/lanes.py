@@ -27,9 +27,9 @@ from forkyard.web.problems import refused
 T = TypeVar("T")
 
 # They are made as needed. Most of a crowd's would only wait, for a copy or for their turn.
-MOST_THREADS = 2000
+MAX_THREADS = 2000
 ALLOWANCE_SECONDS = 1
-MOST_OWED_SECONDS = 5
+MAX_OWED_SECONDS = 5
 FORGIVEN_A_SECOND = 0.25
 DEBTS_KEPT = 10_000
 NICENESS = 10
@@ -45,7 +45,7 @@ class Debts:
         return self._owed(caller) > ALLOWANCE_SECONDS
 
     def charge(self, caller: str, seconds: float) -> None:
-        now, owed = time.monotonic(), min(self._owed(caller) + seconds, MOST_OWED_SECONDS)
+        now, owed = time.monotonic(), min(self._owed(caller) + seconds, MAX_OWED_SECONDS)
         if len(self._cleared_at) >= DEBTS_KEPT:
             self._cleared_at = {each: at for each, at in self._cleared_at.items() if at > now}
         self._cleared_at[caller] = now + owed / FORGIVEN_A_SECOND
@@ -88,7 +88,7 @@ class Lanes:
 
     def __init__(self, wait_seconds: int) -> None:
         self._wait_seconds = wait_seconds
-        self._threads = ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="request")
+        self._threads = ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="request")
         self._slow_lane = SlowLane()
         self._debts = Debts()
         self._lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()

@@ -20,7 +20,7 @@ from scenarios.airline.datasets.unpacking import tables_in
 
 SEED = 1
 UNDATED = date(2026, 1, 14)
-MOST_BASES = 10
+MAX_BASES = 10
 AIRPORTS_A_BASE = 8
 FOG = 6 * 60, 8 * 60
 
@@ -51,7 +51,7 @@ def import_day(path: Path, options: Options, progress: Progress) -> Imported:
     midnight, clock_name = _clock(day, hub, utc)
     flights = list(_flights(legs, midnight, random))
     codes = sorted({code for leg in legs for code in (leg.origin, leg.destination)})
-    bases = staffing.busiest(flights, min(MOST_BASES, 1 + len(codes) // AIRPORTS_A_BASE))
+    bases = staffing.busiest(flights, min(MAX_BASES, 1 + len(codes) // AIRPORTS_A_BASE))
     flights = staffing.with_crews(flights, bases, rules, random)
     tails, crews = {each.tail for each in flights}, {each.crew for each in flights}
     spares = 1 + len(tails) // 30 if options.spares is None else options.spares
@@ -74,7 +74,7 @@ def import_day(path: Path, options: Options, progress: Progress) -> Imported:
     )
     figures = report(legs, dataset, notes)
     standby = f"{counted(spares, 'spare')} and {counted(reserves, 'reserve crew')}"
-    notes.assumed(f"{dataset.generated}, with {standby} at {listing(bases, MOST_BASES)}.")
+    notes.assumed(f"{dataset.generated}, with {standby} at {listing(bases, MAX_BASES)}.")
     notes.assumed(f"The duty limit of {rules.duty_limit} minutes is a placeholder.")
     from_bts = "cancelled" in rows.records[0].headers
     return Imported(

@@ -10,9 +10,9 @@ from scenarios.airline.datasets import cells
 from scenarios.airline.datasets.table import Record
 from scenarios.airline.datasets.timing import Timed, time_flight
 
-MOST_FLIGHTS = 40_000
+MAX_FLIGHTS = 40_000
 LONGEST_NAME = 30
-MOST_PASSENGERS = 1000
+MAX_PASSENGERS = 1000
 # What older BTS files have for a tail that wasn't reported.
 NO_TAIL = {"UNKNOW", "UNKNOWN", "000000", "0"}
 
@@ -52,8 +52,8 @@ def read_leg(record: Record, day: date, *, day_first: bool, utc: bool) -> Leg:
     if origin == destination:
         raise record.fault("destination", f"the flight leaves from {origin} too")
     passengers, tail = record.optional("passengers"), record.read("tail", _name).upper()
-    if not 0 <= (passengers or 0) <= MOST_PASSENGERS:
-        raise record.fault("passengers", f"it is not from 0 to {MOST_PASSENGERS:,}")
+    if not 0 <= (passengers or 0) <= MAX_PASSENGERS:
+        raise record.fault("passengers", f"it is not from 0 to {MAX_PASSENGERS:,}")
     return Leg(
         record,
         name,
@@ -100,8 +100,8 @@ def read_legs(
         key = leg.name, leg.origin, leg.destination, leg.timed.departs, leg.tail, leg.crew
         left_out["repeated"] += own and key in legs[code]
         legs[code].setdefault(key, leg)
-    if len(legs[carrier]) > MOST_FLIGHTS:
-        raise BadInput(f"That is {len(legs[carrier]):,} flights. The limit is {MOST_FLIGHTS:,}.")
+    if len(legs[carrier]) > MAX_FLIGHTS:
+        raise BadInput(f"That is {len(legs[carrier]):,} flights. The limit is {MAX_FLIGHTS:,}.")
     if left_out["repeated"]:
         notes.skipped(f"{counted(left_out['repeated'], 'row')} that repeat an earlier one.")
     if left_out["unreadable"]:

@@ -42,7 +42,7 @@ SPELLINGS = {
 }
 REQUIRED = ("flight", "tail", "origin", "destination", "departure", "arrival")
 TITLE_ROWS = 20
-MOST_ROWS_A_DAY = 100_000
+MAX_ROWS_A_DAY = 100_000
 PROGRESS_ROWS = 50_000
 
 
@@ -125,9 +125,9 @@ class Table:
                 keeps[text] = wanted is None or not text or wanted in _readings(text)
             if keeps[text]:
                 kept.append((text, self._record(number, row)))
-                if len(kept) > MOST_ROWS_A_DAY:
+                if len(kept) > MAX_ROWS_A_DAY:
                     advice = "" if wanted else " Choose a date."
-                    raise BadInput(f"{NAME} has over {MOST_ROWS_A_DAY:,} rows to import.{advice}")
+                    raise BadInput(f"{NAME} has over {MAX_ROWS_A_DAY:,} rows to import.{advice}")
 
         day_first = _day_first(list(keeps), wanted, notes)
         column, days = parts[-1] if by_column else "departure", dict[str, date]()

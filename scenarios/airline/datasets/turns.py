@@ -11,7 +11,7 @@ from scenarios.airline.datasets.schema import Turn
 UNUSUAL = 0.05
 FEWEST_TO_JUDGE = 100
 USUAL_MINIMUM = 30
-MOST_MINIMUM = 60
+MAX_MINIMUM = 60
 
 
 def _pairs(legs: list[Leg]) -> list[tuple[Leg, Leg]]:
@@ -29,7 +29,7 @@ def minimum_turn(legs: list[Leg]) -> int:
     grounds = sorted(minutes for minutes in gaps if minutes >= 0)
     if len(grounds) < FEWEST_TO_JUDGE:
         return USUAL_MINIMUM
-    return max(0, min(MOST_MINIMUM, grounds[int(UNUSUAL * len(grounds))]))
+    return max(0, min(MAX_MINIMUM, grounds[int(UNUSUAL * len(grounds))]))
 
 
 def flown_turns(carrier: str, legs: list[Leg], minimum: int) -> Iterator[Turn]:

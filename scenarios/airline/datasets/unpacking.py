@@ -14,9 +14,9 @@ from forkyard.kit.tables import sheets_in, stream_rows
 
 NAME = "flights"
 # A month of BTS data with every column is about 300 MB, and a year of the main ones about 600.
-MOST_BYTES = 2**30
+MAX_BYTES = 2**30
 # Tables shrink about tenfold.
-MOST_RATIO = 200
+MAX_RATIO = 200
 READ_WHOLE_BYTES = 2**20
 _TABLES = {".csv", ".tsv", ".txt", ".xlsx"}
 
@@ -29,13 +29,13 @@ def tables_in(path: Path) -> Iterator[list[Rows]]:
     with ExitStack() as stack:
         try:
             if packed := _packed(path, stack):
-                most = min(MOST_BYTES, READ_WHOLE_BYTES + MOST_RATIO * path.stat().st_size)
+                most = min(MAX_BYTES, READ_WHOLE_BYTES + MAX_RATIO * path.stat().st_size)
                 path = Path(stack.enter_context(TemporaryDirectory(prefix="forkyard-")), NAME)
                 _unpack(packed, path, most)
         except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
             raise BadInput(f"{NAME} can't be unpacked: {error}. Download it again.") from None
-        if (size := path.stat().st_size) > MOST_BYTES:
-            raise BadInput(f"{NAME} is over {MOST_BYTES >> 20:,} MB. Use one month's file.")
+        if (size := path.stat().st_size) > MAX_BYTES:
+            raise BadInput(f"{NAME} is over {MAX_BYTES >> 20:,} MB. Use one month's file.")
         if size > READ_WHOLE_BYTES and not zipfile.is_zipfile(path):
             yield [stream_rows(stack.enter_context(path.open("rb")), size, NAME)]
         else:
@@ -71,7 +71,7 @@ def _unpack(packed: IO[bytes], to: Path, most: int) -> None:
         while chunk := packed.read(2**20):
             if file.tell() + len(chunk) > most:
                 raise BadInput(
-                    f"{NAME} unpacks to over {most >> 20:,} MB. The limit is {MOST_RATIO} times "
-                    f"its size, and {MOST_BYTES >> 20:,} MB."
+                    f"{NAME} unpacks to over {most >> 20:,} MB. The limit is {MAX_RATIO} times "
+                    f"its size, and {MAX_BYTES >> 20:,} MB."
                 )
             file.write(chunk)

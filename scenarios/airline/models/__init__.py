@@ -20,14 +20,7 @@ from scenarios.airline.models.answers import (
     Settings,
     Trial,
 )
-from scenarios.airline.models.changes import (
-    Adoption,
-    Disrupting,
-    Lifting,
-    Link,
-    Ruling,
-    Settled,
-)
+from scenarios.airline.models.changes import Adoption, Disrupting, Lifting, Link, Ruling, Settled
 from scenarios.airline.models.requests import (
     Action,
     Disruption,

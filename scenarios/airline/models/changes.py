@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from forkyard.kit import Arguments, Text
-from scenarios.airline.models.requests import MOST_ACTIONS, Action
-from scenarios.airline.models.world import MOST_FLIGHTS, Flight, Kind, Late, Minutes, Name
+from scenarios.airline.models.requests import MAX_ACTIONS, Action
+from scenarios.airline.models.world import MAX_FLIGHTS, Flight, Kind, Late, Minutes, Name
 
 Setting = Literal[
     "duty_limit",
@@ -23,7 +23,7 @@ Setting = Literal[
 
 class Settled(Arguments):
     version: int
-    late: list[Late] = Field([], max_length=MOST_FLIGHTS, description="Only what changes.")
+    late: list[Late] = Field([], max_length=MAX_FLIGHTS, description="Only what changes.")
 
 
 class Disrupting(Settled):
@@ -48,9 +48,9 @@ class Link(Arguments):
 
 class Adoption(Settled):
     title: Text
-    actions: list[Action] = Field(max_length=MOST_ACTIONS)
-    ferries: list[Flight] = Field(max_length=MOST_ACTIONS)
-    assigned: list[Flight] = Field(max_length=MOST_FLIGHTS)
-    aircraft_links: list[Link] = Field(max_length=MOST_FLIGHTS)
-    crew_links: list[Link] = Field(max_length=MOST_FLIGHTS)
+    actions: list[Action] = Field(max_length=MAX_ACTIONS)
+    ferries: list[Flight] = Field(max_length=MAX_ACTIONS)
+    assigned: list[Flight] = Field(max_length=MAX_FLIGHTS)
+    aircraft_links: list[Link] = Field(max_length=MAX_FLIGHTS)
+    crew_links: list[Link] = Field(max_length=MAX_FLIGHTS)
     minutes_saved: int = 0

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from forkyard.kit import Arguments, Text, among, with_example
-from scenarios.airline.models.world import MOST_DISRUPTIONS, Kind, Name
+from scenarios.airline.models.world import MAX_DISRUPTIONS, Kind, Name
 
-MOST_ACTIONS = 400
+MAX_ACTIONS = 400
 
 Time = Annotated[str, StringConstraints(pattern=r"^([0-3]?[0-9]|4[0-7]):[0-5][0-9]$")]
 Points = Annotated[int, Field(ge=0, le=10_000)]
@@ -29,7 +29,7 @@ class Disruption(Arguments):
 
 
 class Incident(Disruption):
-    also: list[Disruption] = Field([], max_length=MOST_DISRUPTIONS - 1)
+    also: list[Disruption] = Field([], max_length=MAX_DISRUPTIONS - 1)
 
 
 class Lift(Arguments):
@@ -109,7 +109,7 @@ class Action(Arguments):
 
 
 class PlanRequest(Arguments):
-    actions: list[Action] = Field([], max_length=MOST_ACTIONS, description="None: do nothing.")
+    actions: list[Action] = Field([], max_length=MAX_ACTIONS, description="None: do nothing.")
 
 
 class Search(Arguments):

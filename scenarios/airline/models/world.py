@@ -7,8 +7,8 @@ from pydantic import Field, StringConstraints
 from forkyard.kit import Arguments, Data
 from forkyard.kit.wording import clock
 
-MOST_FLIGHTS = 50_000
-MOST_DISRUPTIONS = 20
+MAX_FLIGHTS = 50_000
+MAX_DISRUPTIONS = 20
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 Minutes = Annotated[int, Field(ge=-(10**6), le=10**6)]

@@ -6,7 +6,7 @@ from heapq import heapify, heappop, heappush
 
 from scenarios.airline.analysis.day import Day, Owner
 from scenarios.airline.models import Action
-from scenarios.airline.models.requests import MOST_ACTIONS
+from scenarios.airline.models.requests import MAX_ACTIONS
 from scenarios.airline.search.moves import Catalogue, Move, Pool
 from scenarios.airline.search.sketch import BREACH, Sketch
 
@@ -16,7 +16,7 @@ Checkpoint = tuple[tuple[int, int], list[Move]]
 
 # Work is counted in flights settled, not in seconds, so that a search always gives the same plans.
 EXCHANGE_WORK = 120_000
-MOST_WORK = 2_000_000
+MAX_WORK = 2_000_000
 
 
 class Planner:
@@ -91,7 +91,7 @@ class Planner:
                 continue
             if queue and gain < -queue[0][0]:
                 heappush(queue, (-gain, number, option))
-            elif sum(len(move.draft.actions) for move in (*self.chosen, *option)) <= MOST_ACTIONS:
+            elif sum(len(move.draft.actions) for move in (*self.chosen, *option)) <= MAX_ACTIONS:
                 self.add(option)
         return self.chosen is not before
 
@@ -104,7 +104,7 @@ class Planner:
 
     def search(self) -> None:
         sketch = self.sketch
-        while self.descend(self.options) and sketch.work < MOST_WORK:
+        while self.descend(self.options) and sketch.work < MAX_WORK:
             self.prune()
         enough = sketch.work + EXCHANGE_WORK
         improved = True

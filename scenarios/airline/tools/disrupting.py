@@ -21,7 +21,7 @@ from scenarios.airline.models import (
     Settings,
     Window,
 )
-from scenarios.airline.models.world import MOST_DISRUPTIONS
+from scenarios.airline.models.world import MAX_DISRUPTIONS
 from scenarios.airline.queries.writes import DISRUPT, LIFT, NOTE, SET_RULES
 
 ATTEMPTS = 3
@@ -81,8 +81,8 @@ def disrupt(world: World, asked: Disruption) -> Answer[Disrupted]:
         if same:
             first = world.write(DISRUPT, change.model_copy(update={"version": NEVER}))
             return dict(window) | (first or {"id": same[0].id, "changed": 0})
-        if len(day.disruptions) >= MOST_DISRUPTIONS:
-            raise BadInput(f"A day may have {MOST_DISRUPTIONS} disruptions. Lift one first.")
+        if len(day.disruptions) >= MAX_DISRUPTIONS:
+            raise BadInput(f"A day may have {MAX_DISRUPTIONS} disruptions. Lift one first.")
         with world.fork() as fork:
             fork.write(DISRUPT, change)
             late = settle(fork, day.late)

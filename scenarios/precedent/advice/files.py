@@ -17,8 +17,8 @@ from scenarios.precedent.models.world import (
 )
 from scenarios.precedent.queries import reads
 
-MOST_CITING = 20
-MOST_FLIGHTS = 200
+MAX_CITING = 20
+MAX_FLIGHTS = 200
 
 
 def find_case(world: Reader, name: str | None, argument: str = "case") -> Row:
@@ -68,7 +68,7 @@ def decided(row: Row) -> Decided:
 
 
 def flights(world: Reader, destinations: list[str] | None) -> list[Onward]:
-    rows = world.read(reads.FLIGHTS, destinations=destinations, most=MOST_FLIGHTS)
+    rows = world.read(reads.FLIGHTS, destinations=destinations, most=MAX_FLIGHTS)
     return [Onward(**row) for row in rows]
 
 
@@ -78,7 +78,7 @@ def file_of(world: Reader, case: Row) -> CaseFile:
         for row in world.read(reads.COVERAGE, id=case["id"])
     ]
     is_open = case["status"] == "open"
-    citing = [] if is_open else world.read(reads.CITING, id=case["id"], most=MOST_CITING)
+    citing = [] if is_open else world.read(reads.CITING, id=case["id"], most=MAX_CITING)
     return CaseFile(
         case=Heading(**case),
         resolved=None if is_open else Resolved(**resolved(case)),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scenarios.precedent.datasets.schema import Kind
 from scenarios.precedent.models.answers import Precedent
-from scenarios.precedent.models.requests import MOST_CITED
+from scenarios.precedent.models.requests import MAX_CITED
 from scenarios.precedent.models.world import Chip
 
 CONSULTED = 8
@@ -72,5 +72,5 @@ class Forecast:
     def chips(self, leant_on: Sequence[Precedent]) -> list[Chip]:
         return [
             Chip(id=each.id, flight=each.flight, score=each.outcome.score, went=each.went)
-            for each in (leant_on or self.precedents)[:MOST_CITED]
+            for each in (leant_on or self.precedents)[:MAX_CITED]
         ]

@@ -10,7 +10,7 @@ from time import strptime
 from typing import NamedTuple
 
 from forkyard.kit.wording import quoted
-from scenarios.precedent.datasets.schema import LAST_MINUTE, LONGEST_DELAY, MOST_PASSENGERS
+from scenarios.precedent.datasets.schema import LAST_MINUTE, LONGEST_DELAY, MAX_PASSENGERS
 
 A_DAY = 24 * 60
 _DAY_ZERO = date(1899, 12, 30)
@@ -45,8 +45,8 @@ def _whole(text: str) -> int | None:
 
 def people(text: str) -> int:
     count = _whole(re.sub(r" ?(pax|passengers?|seats?)$", "", text.lower()))
-    if count is None or count > MOST_PASSENGERS:
-        raise ValueError(f"{quoted(text)} is not a whole number from 0 to {MOST_PASSENGERS}")
+    if count is None or count > MAX_PASSENGERS:
+        raise ValueError(f"{quoted(text)} is not a whole number from 0 to {MAX_PASSENGERS}")
     return count
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from forkyard.kit.wording import counted, quoted
 from scenarios.precedent import notes
 from scenarios.precedent.datasets import cells, phrases
-from scenarios.precedent.datasets.options import MOST_OPEN, MOST_RESOLVED
+from scenarios.precedent.datasets.options import MAX_OPEN, MAX_RESOLVED
 from scenarios.precedent.datasets.report import Report
 from scenarios.precedent.datasets.schema import (
-    MOST_PASSENGERS,
+    MAX_PASSENGERS,
     Disruption,
     OpenCase,
     Outcome,
@@ -73,8 +73,8 @@ class History:
             else:
                 seen.add(content)
                 self._take(record)
-            if len(self.resolved) > MOST_RESOLVED or len(self.waiting) > MOST_OPEN:
-                limit = f"{MOST_RESOLVED:,} resolved cases and {MOST_OPEN:,} open ones"
+            if len(self.resolved) > MAX_RESOLVED or len(self.waiting) > MAX_OPEN:
+                limit = f"{MAX_RESOLVED:,} resolved cases and {MAX_OPEN:,} open ones"
                 raise record.fault("outcome", f"a desk takes {limit}. Keep the latest")
 
     def _take(self, record: Record) -> None:
@@ -169,8 +169,8 @@ class History:
             self._report.add("uncounted", record.place, count is None)
             if count is None:
                 count = priority if kind == "priority" and priority else everyone
-            if count > MOST_PASSENGERS:
-                raise record.fault("actions", f"{kind} is for over {MOST_PASSENGERS} passengers")
+            if count > MAX_PASSENGERS:
+                raise record.fault("actions", f"{kind} is for over {MAX_PASSENGERS} passengers")
             yield Tried.by_score(kind, count, score)
 
 

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from forkyard.kit.wording import clock, quoted
-from scenarios.precedent.advice.files import MOST_FLIGHTS as MOST_FOR_A_CASE
+from scenarios.precedent.advice.files import MAX_FLIGHTS as MAX_FOR_A_CASE
 from scenarios.precedent.datasets import cells, phrases
 from scenarios.precedent.datasets.history import Waiting
-from scenarios.precedent.datasets.options import MOST_FLIGHTS
+from scenarios.precedent.datasets.options import MAX_FLIGHTS
 from scenarios.precedent.datasets.report import Report
 from scenarios.precedent.datasets.schema import LAST_MINUTE, Flight, OpenCase, Party
 from scenarios.precedent.datasets.table import Form, Record
@@ -31,8 +31,8 @@ Numbered = dict[str, list[Flight]]
 def connect(
     waiting: Sequence[Waiting], records: Sequence[Record], report: Report
 ) -> tuple[list[OpenCase], list[Flight]]:
-    if len(records) > MOST_FLIGHTS:
-        raise records[MOST_FLIGHTS].fault("flight", f"a desk takes {MOST_FLIGHTS:,} flights")
+    if len(records) > MAX_FLIGHTS:
+        raise records[MAX_FLIGHTS].fault("flight", f"a desk takes {MAX_FLIGHTS:,} flights")
     times = [(record, "departure") for record in records]
     times += [(record, "due") for case, record in waiting if case.parties]
     minutes = _on_one_clock(times, report)
@@ -43,8 +43,8 @@ def connect(
     for case, record in waiting:
         due = next(dues) if case.parties else case.due
         booked = [_booked(party, due, numbered, record) for party in case.parties]
-        if sum(serving[each] for each in {f.destination for f in booked}) > MOST_FOR_A_CASE:
-            problem = f"over {MOST_FOR_A_CASE} flights go to its destinations. Keep the earliest"
+        if sum(serving[each] for each in {f.destination for f in booked}) > MAX_FOR_A_CASE:
+            problem = f"over {MAX_FOR_A_CASE} flights go to its destinations. Keep the earliest"
             raise record.fault("parties", problem)
         parties = [
             party.model_copy(update={"booked": flight.id})

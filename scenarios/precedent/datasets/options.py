@@ -6,9 +6,9 @@ from forkyard.kit import Arguments, Text
 from scenarios.precedent.datasets.schema import EmbedderName
 
 # Every visitor gets a copy of the vectors, and each copy builds its index again.
-MOST_RESOLVED = 5_000
-MOST_OPEN = 2_000
-MOST_FLIGHTS = 2_000
+MAX_RESOLVED = 5_000
+MAX_OPEN = 2_000
+MAX_FLIGHTS = 2_000
 
 
 class Options(Arguments):

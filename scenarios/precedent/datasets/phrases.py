@@ -5,7 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from forkyard.kit.wording import quoted
-from scenarios.precedent.datasets.schema import LARGEST_PARTY, MOST_PARTIES, Kind, Need, Party
+from scenarios.precedent.datasets.schema import LARGEST_PARTY, MAX_PARTIES, Kind, Need, Party
 
 _SCORES = {
     5: "worked|success|successful|succeeded|good",
@@ -86,8 +86,8 @@ def code(text: str) -> str:
 
 def parties(text: str) -> list[Party]:
     pieces = list(filter(None, map(str.strip, re.split(r"[;,|\n]", text))))
-    if len(pieces) > MOST_PARTIES:
-        raise ValueError(f"it has {len(pieces)} parties, and the limit is {MOST_PARTIES}")
+    if len(pieces) > MAX_PARTIES:
+        raise ValueError(f"it has {len(pieces)} parties, and the limit is {MAX_PARTIES}")
     return list(map(_party, pieces))
 
 

@@ -15,8 +15,8 @@ LAST_MINUTE = 72 * 60
 LONGEST_DELAY = 48 * 60
 LONGEST_HOLD = 60
 LARGEST_PARTY = 9
-MOST_PARTIES = 40
-MOST_PASSENGERS = 900
+MAX_PARTIES = 40
+MAX_PASSENGERS = 900
 DIMENSIONS = 384
 
 Code = Annotated[
@@ -28,7 +28,7 @@ Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)]
 Minute = Annotated[int, Field(ge=0, le=LAST_MINUTE)]
 Delay = Annotated[int, Field(ge=0, le=LONGEST_DELAY)]
-People = Annotated[int, Field(ge=0, le=MOST_PASSENGERS)]
+People = Annotated[int, Field(ge=0, le=MAX_PASSENGERS)]
 Vector = Annotated[
     list[Annotated[int, Field(ge=-127, le=127)]],
     Field(min_length=DIMENSIONS, max_length=DIMENSIONS),
@@ -70,7 +70,7 @@ class Disruption(Arguments):
 
 class Action(Arguments):
     kind: Kind
-    party: int | None = Field(None, ge=1, le=MOST_PARTIES, description="For all but a hold.")
+    party: int | None = Field(None, ge=1, le=MAX_PARTIES, description="For all but a hold.")
     flight: Code | None = Field(None, description="To rebook on, or to hold.")
     minutes: int | None = Field(None, ge=1, le=LONGEST_HOLD, description="Of a hold.")
 
@@ -108,7 +108,7 @@ class Outcome(Arguments):
 
 class OpenCase(Disruption):
     reference: Label | None = Field(None, description="The desk's own name for the case.")
-    parties: list[Party] = Field([], max_length=MOST_PARTIES, description="Numbered from 1.")
+    parties: list[Party] = Field([], max_length=MAX_PARTIES, description="Numbered from 1.")
 
 
 class ResolvedCase(Disruption):

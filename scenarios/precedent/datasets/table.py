@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from forkyard.kit import BadInput, Notes
 from forkyard.kit.tables import Row, Sheet, fault, is_error, read_table
-from forkyard.kit.tables.sheet import MOST_BYTES
+from forkyard.kit.tables.sheet import MAX_BYTES
 from forkyard.kit.wording import listing, quoted
 from scenarios.precedent.datasets.report import Report
 
@@ -64,7 +64,7 @@ class Book:
         self._name, self._report = name, report
         with path.open("rb") as file:
             try:
-                self._sheets = read_table(file.read(MOST_BYTES + 1))
+                self._sheets = read_table(file.read(MAX_BYTES + 1))
             except BadInput as refusal:
                 raise BadInput(f"{name}: {refusal.detail}", code=refusal.code) from None
         self._unread = list(self._sheets)

@@ -14,7 +14,7 @@ FILES = {
     "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
     "onnx/model.onnx": "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
 }
-MOST_TOKENS = 256
+MAX_TOKENS = 256
 INSTEAD = "A desk with the hashing embedder needs no download."
 
 _loading = threading.Lock()
@@ -47,7 +47,7 @@ def _model() -> tuple[Any, Any]:
                 detail = f"The {path.name} of {MODEL} is not the one that is expected. {INSTEAD}"
                 raise Unavailable(detail, code="model_unavailable", retry_after=60)
     tokenizer = Tokenizer.from_file(str(vocabulary))
-    tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MOST_TOKENS)
+    tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MAX_TOKENS)
     options = onnxruntime.SessionOptions()
     # One tenant's question takes one core.
     options.intra_op_num_threads = options.inter_op_num_threads = 1

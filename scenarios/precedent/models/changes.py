@@ -4,7 +4,7 @@ from pydantic import Field
 
 from forkyard.kit import Arguments, Text
 from scenarios.precedent.datasets.schema import (
-    MOST_PARTIES,
+    MAX_PARTIES,
     Action,
     EmbedderName,
     Label,
@@ -12,13 +12,13 @@ from scenarios.precedent.datasets.schema import (
     Prose,
     Vector,
 )
-from scenarios.precedent.models.requests import MOST_CITED
+from scenarios.precedent.models.requests import MAX_CITED
 
 
 class Item(Arguments):
     action: Action
     title: Text
-    cites: list[Label] = Field([], max_length=MOST_CITED)
+    cites: list[Label] = Field([], max_length=MAX_CITED)
     instead_of: Action | None = None
     after: Action | None = Field(
         None,
@@ -30,7 +30,7 @@ class Item(Arguments):
 
 class Deciding(Arguments):
     case: Label
-    items: list[Item] = Field(min_length=1, max_length=4 * MOST_PARTIES)
+    items: list[Item] = Field(min_length=1, max_length=4 * MAX_PARTIES)
     reason: Prose = ""
     own: bool = Field(
         False, description="A person's own action, which they may once have rejected."

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from forkyard.kit import Arguments, with_example
 from scenarios.precedent.datasets.schema import (
-    MOST_PARTIES,
+    MAX_PARTIES,
     Action,
     Delay,
     Disruption,
@@ -16,9 +16,9 @@ from scenarios.precedent.datasets.schema import (
     Prose,
 )
 
-MOST_RECALLED = 20
-MOST_CITED = 3
-MOST_NEW_FLIGHTS = 100
+MAX_RECALLED = 20
+MAX_CITED = 3
+MAX_NEW_FLIGHTS = 100
 
 
 class WhichCase(Arguments):
@@ -31,7 +31,7 @@ class Question(Arguments):
     case: Label | None = None
     disruption: Disruption | None = None
     words: Prose | None = None
-    most: int = Field(5, ge=1, le=MOST_RECALLED)
+    most: int = Field(5, ge=1, le=MAX_RECALLED)
     or_none: bool = Field(False, description="With nothing similar, answer with an empty list.")
 
     @model_validator(mode="after")
@@ -61,7 +61,7 @@ class NewCase(OpenCase):
 
     flights: list[Flight] = Field(
         [],
-        max_length=MOST_NEW_FLIGHTS,
+        max_length=MAX_NEW_FLIGHTS,
         description="Onward flights that the desk doesn't have yet.",
     )
 
@@ -89,11 +89,11 @@ class Amendment(Arguments):
     case: Label
     action: Action
     instead_of: Action | None = None
-    leans_on: list[Label] = Field([], max_length=MOST_CITED, description="What that one cited.")
+    leans_on: list[Label] = Field([], max_length=MAX_CITED, description="What that one cited.")
     reason: Prose = ""
 
 
 class Checking(Amendment):
     beside: list[Action] = Field(
-        [], max_length=4 * MOST_PARTIES, description="Others that would be approved with it."
+        [], max_length=4 * MAX_PARTIES, description="Others that would be approved with it."
     )

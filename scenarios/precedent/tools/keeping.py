@@ -17,7 +17,7 @@ from forkyard.kit.wording import counted
 from scenarios.precedent import notes
 from scenarios.precedent.advice import files, titles
 from scenarios.precedent.datasets.schema import (
-    MOST_PASSENGERS,
+    MAX_PASSENGERS,
     Action,
     Flight,
     Kind,
@@ -139,6 +139,6 @@ def _stated(file: CaseFile, taken: Sequence[Action], stated: Stated) -> Outcome:
     for action in taken:
         helped[action.kind] = helped.get(action.kind, 0) + titles.passengers(file, action)
     tried = [
-        Tried.by_score(kind, min(n, MOST_PASSENGERS), stated.score) for kind, n in helped.items()
+        Tried.by_score(kind, min(n, MAX_PASSENGERS), stated.score) for kind, n in helped.items()
     ]
     return Outcome(**dict(stated), tried=tried)

@@ -11,7 +11,7 @@ from scenarios.precedent.models.requests import Pair, WhichCase
 from scenarios.precedent.models.world import CaseFile, Picture, Queued, Resolved
 from scenarios.precedent.queries import reads
 
-MOST_QUEUED, MOST_CLOSED = 100, 20
+MAX_QUEUED, MAX_CLOSED = 100, 20
 
 
 @tool("The desk")
@@ -19,13 +19,13 @@ def desk(world: Reader, _: NoArguments) -> Answer[Picture]:
     """The open cases with their unhandled passengers, the onward flights, and the memory."""
     about = world.read(reads.DESK)[0]["desk"]
     causes = {row["cause"]: row["cases"] for row in world.read(reads.CAUSES)}
-    closed = world.read(reads.CLOSED, since=1, most=MOST_CLOSED)
+    closed = world.read(reads.CLOSED, since=1, most=MAX_CLOSED)
     picture = Picture(
         title=about["title"],
         embedder=about["embedder"],
         open=about["cases"] - sum(causes.values()),
         resolved=sum(causes.values()),
-        queue=[Queued(**row["case"], **row) for row in world.read(reads.QUEUE, most=MOST_QUEUED)],
+        queue=[Queued(**row["case"], **row) for row in world.read(reads.QUEUE, most=MAX_QUEUED)],
         closed=[Resolved(**files.resolved(row["case"])) for row in closed],
         causes=causes,
         flights=files.flights(world, None),

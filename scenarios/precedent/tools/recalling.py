@@ -12,8 +12,8 @@ from scenarios.precedent.models.world import Heading
 from scenarios.precedent.queries import reads
 from scenarios.precedent.queries.recall import INDEXED, LATEST, RECALL
 
-MOST_SINCE = 50
-MOST_CLOSED_SINCE = 1000
+MAX_SINCE = 50
+MAX_CLOSED_SINCE = 1000
 
 
 @tool("Recall precedents")
@@ -56,8 +56,8 @@ def what_changed(world: Reader, asked: Since) -> Answer[Changed]:
     case = Heading(**files.find_case(world, asked.case))
     search = Search(world, summary(files.disruption_of(case)), CONSULTED)
     number = asked.decision or world.read(LATEST)[0]["number"]
-    closed = world.read(reads.CLOSED, since=number or NOW, most=MOST_CLOSED_SINCE)
-    decisions = world.read(reads.DECIDED_SINCE, since=number or NOW, most=MOST_SINCE)
+    closed = world.read(reads.CLOSED, since=number or NOW, most=MAX_CLOSED_SINCE)
+    decisions = world.read(reads.DECIDED_SINCE, since=number or NOW, most=MAX_SINCE)
     changed = Changed(
         case=case.id,
         question=search.question,

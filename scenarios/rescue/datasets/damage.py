@@ -20,7 +20,7 @@ COLLAPSES = ("pancake", "lean-to", "inclined", "debris heap", "overturned")
 TRIAGE_OF_48: dict[Triage, int] = {"A": 6, "B": 10, "C": 16, "D": 16}
 DAMAGED_SHARE = 0.3
 NEAR_A_STREET = 150
-LEAST_WORKSITE_AREA = 60
+MIN_WORKSITE_AREA = 60
 APART = 60
 """Metres between worksites, where there is room, so that a map can label them."""
 
@@ -47,7 +47,7 @@ def choose_sites(area: Area, random: Random) -> list[Site]:
 
     def merit(each: Building) -> tuple[bool, bool, float]:
         room = min((math.dist(each.centre, other.centre) for other in chosen), default=APART)
-        lived_in = each.use != "outbuilding" and each.shape.area >= LEAST_WORKSITE_AREA
+        lived_in = each.use != "outbuilding" and each.shape.area >= MIN_WORKSITE_AREA
         return area.shape.contains(each.shape), lived_in, min(room, APART)
 
     while left and len(chosen) < WORKSITES_A_SECTOR:

@@ -48,12 +48,12 @@ def read_file(path: Path, survey: Survey) -> None:
 def _read_xml(text: str, survey: Survey) -> None:
     if _WEB_PAGE.search(text, 0, 500):
         raise BadInput(f"{survey.name} is a web page, not a map. Download it again.")
-    survey.check(text.count("<"), limits.MOST_VALUES, "XML tags")
+    survey.check(text.count("<"), limits.MAX_VALUES, "XML tags")
     read_elements(xml_elements(text, survey.name), survey)
 
 
 def _read_json(text: str, survey: Survey) -> None:
-    survey.check(sum(map(text.count, ",[{")), limits.MOST_VALUES, "values")
+    survey.check(sum(map(text.count, ",[{")), limits.MAX_VALUES, "values")
     documents = _documents(text, survey.name)
     objects = [each for each in documents if isinstance(each, dict)]
     if any(each.get("type") in TYPES for each in objects):

@@ -12,10 +12,10 @@ from shapely.geometry.base import BaseGeometry
 from forkyard.kit import BadInput, Notes
 from scenarios.rescue.datasets.formats import BUILDINGS_FILE
 from scenarios.rescue.datasets.limits import (
-    MOST_BUILDING_HECTARES,
-    MOST_KM,
-    MOST_LATITUDE,
-    MOST_POINTS_TO_MEND,
+    MAX_BUILDING_HECTARES,
+    MAX_KM,
+    MAX_LATITUDE,
+    MAX_POINTS_TO_MEND,
 )
 from scenarios.rescue.datasets.schema import Outline
 from scenarios.rescue.datasets.survey import Faults, Footprint, Line, Position, corners_in
@@ -27,8 +27,8 @@ STREET_MARGIN = 300
 BORDER = 30
 TOLERANCE = 0.7
 """Metres by which a simplified line may stray."""
-LEAST_AREA = 0.01
-MOST_STRAYS = 0.05
+MIN_AREA = 0.01
+MAX_STRAYS = 0.05
 """A few shapes far from the rest are slips. More are a file that covers too much."""
 
 
@@ -77,7 +77,7 @@ def lay_out(
     if not shapes:
         raise no_buildings(faults)
     west, north, east, south = shapely.total_bounds([shape for shape, _ in shapes])
-    if max(east - west, south - north) > MOST_KM * 1000:
+    if max(east - west, south - north) > MAX_KM * 1000:
         raise _too_wide()
     around = shapely.box(west, north, east, south).buffer(STREET_MARGIN, join_style="mitre")
     lines = _clipped([shapely.LineString(project(line)) for line in streets], around, notes)
@@ -138,31 +138,31 @@ def _middle(footprints: Sequence[Footprint]) -> Position:
     """A median, so that a stray does not move it."""
     corners = [min(each.rings[0]) for each in footprints]
     latitude = median_low(y for _, y in corners)
-    if abs(latitude) > MOST_LATITUDE:
+    if abs(latitude) > MAX_LATITUDE:
         raise BadInput(
             f"{BUILDINGS_FILE} lies at latitude {latitude:.1f}, beyond the limit of "
-            f"{MOST_LATITUDE}. Are longitude and latitude swapped? Longitude comes first."
+            f"{MAX_LATITUDE}. Are longitude and latitude swapped? Longitude comes first."
         )
     return median_low(_turn(x) for x, _ in corners), latitude
 
 
 def _near(footprints: Sequence[Footprint], project: Projection, faults: Faults) -> list[Footprint]:
     flat = (each._replace(rings=list(map(project, each.rings))) for each in footprints)
-    reach = MOST_KM * 1000
+    reach = MAX_KM * 1000
     near = [
         each
         for each in flat
         if all(abs(x) <= reach and abs(y) <= reach for ring in each.rings for x, y in ring)
     ]
     if strays := len(footprints) - len(near):
-        if strays > max(1, MOST_STRAYS * len(footprints)) or strays >= len(near):
+        if strays > max(1, MAX_STRAYS * len(footprints)) or strays >= len(near):
             raise _too_wide()
-        faults.dropped[f"buildings over {MOST_KM} km from the rest"] += strays
+        faults.dropped[f"buildings over {MAX_KM} km from the rest"] += strays
     return near
 
 
 def _too_wide() -> BadInput:
-    return BadInput(f"{BUILDINGS_FILE} spans over {MOST_KM} km. Cut out one district.")
+    return BadInput(f"{BUILDINGS_FILE} spans over {MAX_KM} km. Cut out one district.")
 
 
 def _mended(footprint: Footprint, faults: Faults) -> list[shapely.Polygon]:
@@ -170,17 +170,17 @@ def _mended(footprint: Footprint, faults: Faults) -> list[shapely.Polygon]:
     shapes, flaw = [], footprint.flaw
     for ring in footprint.rings:
         shape = shapely.Polygon(ring if len(set(ring)) >= 3 else None)
-        if shape.area > MOST_BUILDING_HECTARES * 10_000:
-            faults.dropped[f"outlines of over {MOST_BUILDING_HECTARES} hectares"] += 1
+        if shape.area > MAX_BUILDING_HECTARES * 10_000:
+            faults.dropped[f"outlines of over {MAX_BUILDING_HECTARES} hectares"] += 1
             return []
         if not shape.is_valid:
-            if corners_in(ring) > MOST_POINTS_TO_MEND:
+            if corners_in(ring) > MAX_POINTS_TO_MEND:
                 faults.dropped["long outlines that cross themselves"] += 1
                 return []
             flaw = flaw or "outlines that cross themselves"
             mended = shapely.make_valid(shape, method="structure", keep_collapsed=False)
             shape = max(shapely.get_parts(mended), key=shapely.area, default=shapely.Polygon())
-        if shape.area >= LEAST_AREA:
+        if shape.area >= MIN_AREA:
             shapes.append(shape)
         else:
             flaw = flaw or "buildings with a part of no area"

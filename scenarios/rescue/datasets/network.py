@@ -18,7 +18,7 @@ Graph: TypeAlias = "nx.Graph[Point]"
 # Streets drawn by hand cross without sharing a point, or stop just short, and so fall apart.
 WELL_JOINED = 0.8
 GAP = 3
-MOST_NEAR_PAIRS = 500_000
+MAX_NEAR_PAIRS = 500_000
 """Of segments. Finding the crossings takes time and memory for each."""
 
 
@@ -107,7 +107,7 @@ def _joined(graph: Graph) -> Graph:
     segments = [shapely.LineString(edge) for edge in sorted(map(sorted, graph.edges))]
     tree = shapely.STRtree(segments)
     pairs = accumulate(len(tree.query(segment)) for segment in segments)
-    if any(count > MOST_NEAR_PAIRS for count in pairs):
+    if any(count > MAX_NEAR_PAIRS for count in pairs):
         return graph
     links = []
     for end in sorted(point for point in graph if len(graph[point]) == 1):

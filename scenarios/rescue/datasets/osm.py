@@ -64,7 +64,7 @@ def _gather(elements: Iterable[Element], survey: Survey) -> _Extract:
         kind, number = element["type"], element["id"]
         if kind == "node":
             extract.nodes[number] = _position(element) or extract.nodes.get(number)
-            survey.check(len(extract.nodes), limits.MOST_POINTS, "points")
+            survey.check(len(extract.nodes), limits.MAX_POINTS, "points")
         elif kind == "way":
             # Overpass may send a way again, without its tags, as the member of a relation.
             extract.ways[number] = element | extract.ways.get(number, {})
@@ -106,7 +106,7 @@ def _read_relation(relation: Element, extract: _Extract, survey: Survey) -> set[
         extract.trace(each if "geometry" in each else extract.ways.get(number, {}))
         for number, each in outer.items()
     ]
-    survey.check(sum(map(len, traces)), limits.MOST_POINTS, "points")
+    survey.check(sum(map(len, traces)), limits.MAX_POINTS, "points")
     lines = shapely.MultiLineString([run for trace in traces for run in _runs(trace)])
     rings = [ring for ring in _joined(lines) if len(set(ring)) >= 3]
     if not rings:

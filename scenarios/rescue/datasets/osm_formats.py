@@ -20,9 +20,9 @@ from scenarios.rescue.datasets.tags import is_building, is_street
 
 def pbf_elements(content: bytes, survey: Survey) -> Iterator[Element]:
     """Only buildings and streets, with their positions: osmium keeps the nodes."""
-    if len(content) > limits.MOST_PBF_BYTES:
+    if len(content) > limits.MAX_PBF_BYTES:
         raise BadInput(
-            f"{survey.name} is over {limits.MOST_PBF_BYTES >> 20} MB, the limit for PBF. "
+            f"{survey.name} is over {limits.MAX_PBF_BYTES >> 20} MB, the limit for PBF. "
             "Cut out a district, such as with osmium extract."
         )
     try:
@@ -43,7 +43,7 @@ def _pbf_elements(file: osmium.io.FileBuffer, survey: Survey) -> Iterator[Elemen
                 if member.type == "w"
             ]
             outlines.update(member["ref"] for member in members)
-            survey.check(len(outlines), limits.MOST_BUILDINGS, "buildings")
+            survey.check(len(outlines), limits.MAX_BUILDINGS, "buildings")
             yield {"type": "relation", "id": each.id, "tags": tags, "members": members}
     buildings = streets = points = 0
     ways = osmium.FileProcessor(file, osmium.osm.NODE | osmium.osm.WAY).with_locations()
@@ -54,9 +54,9 @@ def _pbf_elements(file: osmium.io.FileBuffer, survey: Survey) -> Iterator[Elemen
         if building or street or each.id in outlines:
             buildings, streets = buildings + building, streets + street
             points += len(each.nodes)
-            survey.check(buildings, limits.MOST_BUILDINGS, "buildings")
-            survey.check(streets, limits.MOST_STREETS, "streets")
-            survey.check(points, limits.MOST_POINTS, "points")
+            survey.check(buildings, limits.MAX_BUILDINGS, "buildings")
+            survey.check(streets, limits.MAX_STREETS, "streets")
+            survey.check(points, limits.MAX_POINTS, "points")
             geometry = [
                 {"lon": node.lon, "lat": node.lat} if node.location.valid() else None
                 for node in each.nodes

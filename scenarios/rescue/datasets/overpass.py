@@ -58,7 +58,7 @@ def _area(bbox: str) -> Area:
         west, south, east, north = map(float, re.split(r"\s*[,;]\s*|\s+", typed))
     except ValueError:
         raise BadInput(f"--bbox takes four numbers: {_ORDER}.") from None
-    most = limits.MOST_LATITUDE
+    most = limits.MAX_LATITUDE
     if not (-180 <= west < east <= 180 and -most <= south < north <= most):
         raise BadInput(
             f"--bbox needs west less than east, within ±180, and south less than north, within "
@@ -67,10 +67,10 @@ def _area(bbox: str) -> Area:
     longitude, latitude = (west + east) / 2, (south + north) / 2
     width = (east - west) * KM_A_DEGREE * math.cos(math.radians(latitude))
     height = (north - south) * KM_A_DEGREE
-    if width * height > limits.MOST_BOX_KM2 or max(width, height) > limits.MOST_KM:
+    if width * height > limits.MAX_BOX_KM2 or max(width, height) > limits.MAX_KM:
         raise BadInput(
-            f"--bbox is {width:,.1f} by {height:,.1f} km. The limit is {limits.MOST_BOX_KM2} km², "
-            f"and {limits.MOST_KM} km a side. For more, import an extract."
+            f"--bbox is {width:,.1f} by {height:,.1f} km. The limit is {limits.MAX_BOX_KM2} km², "
+            f"and {limits.MAX_KM} km a side. For more, import an extract."
         )
     title = f"The district at {_degrees(latitude, 'NS')}, {_degrees(longitude, 'EW')}"
     return Area("osm", title, west, south, east, north)

@@ -52,8 +52,8 @@ class Survey:
     _rings: int = 0
 
     def add_building(self, rings: list[Line], tags: Tags, flaw: str | None = None) -> None:
-        if any(corners_in(ring) > limits.MOST_POINTS_IN_A_RING for ring in rings):
-            kind = f"buildings with over {limits.MOST_POINTS_IN_A_RING:,} corners"
+        if any(corners_in(ring) > limits.MAX_POINTS_IN_A_RING for ring in rings):
+            kind = f"buildings with over {limits.MAX_POINTS_IN_A_RING:,} corners"
             self.faults.dropped[kind] += 1
             return
         if not (rings := self._new(rings, frozenset, self._seen_rings)):
@@ -61,8 +61,8 @@ class Survey:
         self.footprints.append(Footprint(rings, use_of(tags), floors_of(tags), flaw))
         self._rings += len(rings)
         self._points += sum(map(len, rings))
-        self.check(self._rings, limits.MOST_BUILDINGS, "buildings")
-        self.check(self._points, limits.MOST_POINTS, "points")
+        self.check(self._rings, limits.MAX_BUILDINGS, "buildings")
+        self.check(self._points, limits.MAX_POINTS, "points")
 
     def add_street(self, lines: list[Line], flaw: str | None = None) -> None:
         lines = [line for line in lines if len(set(line)) > 1]
@@ -74,8 +74,8 @@ class Survey:
             self.faults.repaired[flaw] += 1
         self.streets += lines
         self._points += sum(map(len, lines))
-        self.check(len(self.streets), limits.MOST_STREETS, "streets")
-        self.check(self._points, limits.MOST_POINTS, "points")
+        self.check(len(self.streets), limits.MAX_STREETS, "streets")
+        self.check(self._points, limits.MAX_POINTS, "points")
 
     def _new(self, lines: list[Line], key: Callable[[Line], K], seen: set[K]) -> list[Line]:
         new = {each: line for line in lines if (each := key(line)) not in seen}

@@ -8,7 +8,7 @@ Tags = Mapping[str, Any]
 
 UNKNOWN_USE = "building"
 METRES_A_FLOOR = 3
-MOST_FLOORS = 200
+MAX_FLOORS = 200
 
 _USES = {
     "house": "house detached semidetached_house bungalow terrace cabin hut farm",
@@ -81,7 +81,7 @@ def floors_of(tags: Tags) -> int | None:
             number = float(found[0].replace(",", "."))
             if key.startswith("height"):
                 number *= (0.3048 if "ft" in text or "'" in text else 1) / METRES_A_FLOOR
-            if 0 < number <= MOST_FLOORS:
+            if 0 < number <= MAX_FLOORS:
                 return max(1, round(number))
     return None
 

@@ -38,9 +38,9 @@ def unpacked(path: Path, name: str) -> bytes:
 
 
 def _within_limit(file: IO[bytes], subject: str) -> bytes:
-    content = file.read(limits.MOST_BYTES + 1)
-    if len(content) > limits.MOST_BYTES:
-        raise BadInput(f"{subject} over {limits.MOST_BYTES >> 20} MB. Cut out a smaller area.")
+    content = file.read(limits.MAX_BYTES + 1)
+    if len(content) > limits.MAX_BYTES:
+        raise BadInput(f"{subject} over {limits.MAX_BYTES >> 20} MB. Cut out a smaller area.")
     return content
 
 

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from forkyard.kit import Arguments, Text
 from scenarios.rescue.models.requests import FASTEST, Claim, Report
-from scenarios.rescue.models.world import MOST_ALIVE, Minute, Name, Number
+from scenarios.rescue.models.world import MAX_ALIVE, Minute, Name, Number
 
 
 class Ticking(Arguments):
@@ -44,4 +44,4 @@ class Settling(Arguments):
 
 class SettlingWithCount(Settling):
     on_record: Number | None = Field(description="The worksite's count, as the person saw it.")
-    live: int = Field(ge=1, le=MOST_ALIVE, description="The count that a re-triage leaves.")
+    live: int = Field(ge=1, le=MAX_ALIVE, description="The count that a re-triage leaves.")

@@ -8,7 +8,7 @@ from forkyard.kit import Arguments, Text, with_example
 from scenarios.rescue.models.world import (
     LAST_MINUTE,
     LEASE_MINUTES,
-    MOST_ALIVE,
+    MAX_ALIVE,
     Minute,
     Name,
     Number,
@@ -17,12 +17,12 @@ from scenarios.rescue.models.world import (
     Status,
 )
 
-MOST_QUEUED = 200
-MOST_TEAMS = 40
+MAX_QUEUED = 200
+MAX_TEAMS = 40
 FASTEST = 600
 STORM = 120
 SWARM = 8
-MOST_AGENTS = 20
+MAX_AGENTS = 20
 AGENT_PREFIX = "AGENT"
 
 DrillKind = Literal["stale", "intruder", "replay", "silence", "storm"]
@@ -55,7 +55,7 @@ class Claim(Arguments):
 class Claims(Arguments):
     model_config = with_example(claims=[{"team": "XSA11", "worksite": "A-1"}])
 
-    claims: list[Claim] = Field(min_length=1, max_length=MOST_TEAMS)
+    claims: list[Claim] = Field(min_length=1, max_length=MAX_TEAMS)
 
 
 class Release(Arguments):
@@ -77,7 +77,7 @@ class Message(Arguments):
     lease: Number | None = Field(None, description="The lease that it was written under.")
     epoch: Number | None = Field(None, description="That lease's epoch.")
     status: Status | None = None
-    live: int | None = Field(None, ge=0, le=MOST_ALIVE, description="People confirmed alive.")
+    live: int | None = Field(None, ge=0, le=MAX_ALIVE, description="People confirmed alive.")
     place: Place | None = None
     seen: Minute | None = Field(None, description="By the device's clock. By default, now.")
 
@@ -92,7 +92,7 @@ class Sync(Arguments):
     model_config = with_example(team="XSA11", reports=[])
 
     team: Name
-    reports: list[Message] = Field([], max_length=MOST_QUEUED)
+    reports: list[Message] = Field([], max_length=MAX_QUEUED)
 
 
 class Sequel(Arguments):
@@ -116,7 +116,7 @@ class WhichMinute(Arguments):
 
 class Choosers(Arguments):
     teams: list[Name] | None = Field(
-        None, min_length=1, max_length=MOST_TEAMS, description="By default, eight free ones."
+        None, min_length=1, max_length=MAX_TEAMS, description="By default, eight free ones."
     )
 
 
@@ -141,7 +141,7 @@ class Story(Arguments):
     team: Name = Field("XSA11", description="It finds survivors, and loses its radio.")
     worksite: Name = "C-5"
     relief: Name = Field("XCF10", description="The team that is proposed in its place.")
-    live: int = Field(2, ge=1, le=MOST_ALIVE)
+    live: int = Field(2, ge=1, le=MAX_ALIVE)
 
 
 class LateSync(Arguments):

@@ -11,7 +11,7 @@ LAST_MINUTE = 48 * 60
 AMBER_MINUTES = 60
 RED_MINUTES = 120
 LEASE_MINUTES = 8 * 60
-MOST_ALIVE = 999
+MAX_ALIVE = 999
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
 Minute = Annotated[int, Field(ge=0, le=LAST_MINUTE)]

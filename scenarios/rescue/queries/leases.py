@@ -5,7 +5,7 @@ from forkyard.kit.wording import clock
 from scenarios.rescue.models.changes import Claiming
 from scenarios.rescue.models.requests import (
     AGENT_PREFIX,
-    MOST_AGENTS,
+    MAX_AGENTS,
     Claim,
     Joining,
     Release,
@@ -119,7 +119,7 @@ JOIN = Write(
     f"""{EXERCISE}
     WITH x, minute, [(x)-[:FIELDS]->(t:Team) | t] AS teams WHERE NOT x.ended
     WITH x, minute, teams, size([t IN teams WHERE t.agent]) AS agents
-    WHERE agents < {MOST_AGENTS} AND $base IN [t IN teams | t.base]
+    WHERE agents < {MAX_AGENTS} AND $base IN [t IN teams | t.base]
     CREATE (x)-[:FIELDS]->(new:Team {{
       id: '{AGENT_PREFIX}' + toString(agents + 1), number: size(teams), agent: true, base: $base,
       at: $base, radio: true, heard: minute, welfare: 'green'}})

@@ -11,7 +11,7 @@ from scenarios.rescue.analysis.scene import Scene
 from scenarios.rescue.analysis.timekeeping import catch_up
 from scenarios.rescue.models.answers import Claimed, Joined, LeaseChange, Race
 from scenarios.rescue.models.changes import Claiming
-from scenarios.rescue.models.requests import MOST_AGENTS, Claim, Claims, Joining, Release, Renewal
+from scenarios.rescue.models.requests import MAX_AGENTS, Claim, Claims, Joining, Release, Renewal
 from scenarios.rescue.queries.leases import CLAIM, JOIN, RELEASE, RENEW, say_change, say_claim
 
 Change = TypeVar("Change", bound=Release)
@@ -26,7 +26,7 @@ def join_exercise(world: World, asked: Joining) -> Answer[Joined]:
     base = find(asked.base or bases[0], bases, "base", "base")
     catch_up(world)
     if (result := world.write(JOIN, Joining(base=base))) is None:
-        raise BadInput(f"The exercise has ended, or has its limit of {MOST_AGENTS} agents' teams.")
+        raise BadInput(f"The exercise has ended, or has its limit of {MAX_AGENTS} agents' teams.")
     joined = Joined(**result)
     return answered(f"You are {joined.team}, at {joined.base}.", joined)
 

@@ -10,7 +10,7 @@ from scenarios.rescue.queries import reads, record
 from scenarios.rescue.queries.clock import CLOCK, END
 from scenarios.rescue.wording import REASONS
 
-MOST_OF_A_KIND = 3
+MAX_OF_A_KIND = 3
 _WAIT_ENDED = {
     "REASSIGNED": "until a person sent {relief}",
     "KEPT": "until a person left it with them",
@@ -45,8 +45,8 @@ def recall_lessons(world: Reader, _: NoArguments) -> Answer[Lessons]:
 
 
 def _derive(world: Reader, minute: int) -> Iterator[tuple[str, str, int]]:
-    worst = {"minute": minute, "most": MOST_OF_A_KIND}
-    for row in world.read(record.LATE_REPORTS, most=MOST_OF_A_KIND):
+    worst = {"minute": minute, "most": MAX_OF_A_KIND}
+    for row in world.read(record.LATE_REPORTS, most=MAX_OF_A_KIND):
         text = (
             f"{row['team']} saw {counted(row['live'], 'person', 'people')} alive at "
             f"{row['worksite']} at {clock(row['seen'])}, and the report arrived "

@@ -13,7 +13,7 @@ PORTAL = "https://data.ny.gov"
 STATIONS, COMPLEXES, PAIRS = "39hk-dx4f", "5f5g-n3cz", "y2qv-fytt"
 
 PAGE_ROWS = 50_000
-MOST_PAGES = 40
+MAX_PAGES = 40
 PAIR_QUERY = {
     "$select": "year,month,day_of_week,hour_of_day,origin_station_complex_id,"
     "destination_station_complex_id,estimated_average_ridership",
@@ -48,7 +48,7 @@ def _download_pages(
     """Until a page comes back empty: a server may send fewer rows than were asked for."""
     page, rows = to.with_suffix(".page"), 0
     with to.open("w", newline="", encoding="utf-8") as joined:
-        for number in range(1, MOST_PAGES + 1):
+        for number in range(1, MAX_PAGES + 1):
             # Without an order, the portal's pages may overlap.
             paging: dict[str, str | int] = {
                 **query,
@@ -67,7 +67,7 @@ def _download_pages(
             if len(found) <= 1:
                 return
             rows += len(found) - 1
-    raise DownloadFailed(f"{url} has over {MOST_PAGES} pages.")
+    raise DownloadFailed(f"{url} has over {MAX_PAGES} pages.")
 
 
 def _tell(progress: Progress, what: str, done: float, news: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from forkyard.kit.tables import fault
 
-MOST_RIDERS = 10**8
+MAX_RIDERS = 10**8
 
 _SWAP = str.maketrans(".,", ",.")
 _NUMBER = re.compile(
@@ -37,7 +37,7 @@ class Numbers:
             if self._unsure and "." in plain:
                 problem = f"“{text}” may be a decimal or thousands. Save it with no separators"
                 raise fault(self._name, row, column, f"{problem}, or with two decimals")
-            if (riders := float(re.sub(r"[^\d.eE+-]", "", plain))) <= MOST_RIDERS:
+            if (riders := float(re.sub(r"[^\d.eE+-]", "", plain))) <= MAX_RIDERS:
                 return riders
-        problem = f"“{text[:40]}” is not a number from 0 to {MOST_RIDERS:,}"
+        problem = f"“{text[:40]}” is not a number from 0 to {MAX_RIDERS:,}"
         raise fault(self._name, row, column, problem)

@@ -5,9 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from forkyard.kit import Data
-from scenarios.transit.models.network import (
-    Closure,
-)
+from scenarios.transit.models.network import Closure
 from scenarios.transit.models.terms import (
     DemandLabel,
     Direction,

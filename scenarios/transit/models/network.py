@@ -3,16 +3,8 @@
 from pydantic import Field
 
 from forkyard.kit import Data
-from scenarios.transit.models.requests import (
-    Stretch,
-)
-from scenarios.transit.models.terms import (
-    FULL_SERVICE,
-    DemandLabel,
-    LinkId,
-    RouteId,
-    StationId,
-)
+from scenarios.transit.models.requests import Stretch
+from scenarios.transit.models.terms import FULL_SERVICE, DemandLabel, LinkId, RouteId, StationId
 
 
 class Station(Data):

@@ -5,25 +5,10 @@ from typing import Literal
 from pydantic import Field
 
 from forkyard.kit import Data
-from scenarios.transit.models.impact import (
-    FlowCheck,
-    Overload,
-)
-from scenarios.transit.models.network import (
-    Closure,
-    Leg,
-    Steering,
-)
-from scenarios.transit.models.requests import (
-    PlanRequest,
-    RankBy,
-)
-from scenarios.transit.models.terms import (
-    MAX_BUSES,
-    DemandLabel,
-    LinkId,
-    StationId,
-)
+from scenarios.transit.models.impact import FlowCheck, Overload
+from scenarios.transit.models.network import Closure, Leg, Steering
+from scenarios.transit.models.requests import PlanRequest, RankBy
+from scenarios.transit.models.terms import MAX_BUSES, DemandLabel, LinkId, StationId
 
 
 class Weights(Data):

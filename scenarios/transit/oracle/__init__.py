@@ -10,7 +10,7 @@ from scenarios.transit.datasets.schema import Dataset
 from scenarios.transit.oracle.history import Situation
 from scenarios.transit.oracle.model import Shuttle
 
-MOST_STOPS = 8
+MAX_STOPS = 8
 
 Json = Mapping[str, Any]
 
@@ -30,7 +30,7 @@ class TransitOracle:
             patterns, [len(stops) for _, stops in patterns], k=count
         ):
             first = chance.randrange(len(stops) - 1)
-            stretch = stops[first : first + 1 + chance.randint(1, MOST_STOPS)]
+            stretch = stops[first : first + 1 + chance.randint(1, MAX_STOPS)]
             start, end = chance.sample([stretch[0], stretch[-1]], 2)
             beside = {other for other, calls in patterns if start in calls and end in calls}
             routes = sorted(beside) if chance.random() < 0.5 else [route]

@@ -209,7 +209,7 @@ def test_limits_are_refused_at_the_row_that_passes_them(build, monkeypatch):
     many = "".join(f"ZY{n},BOS,15:00,1,1\n" for n in range(196))
     with pytest.raises(BadInput, match="row 7, column parties: over 200 flights"):
         build(CASES, FLIGHTS + many)
-    monkeypatch.setattr(history, "MOST_RESOLVED", 4)
+    monkeypatch.setattr(history, "MAX_RESOLVED", 4)
     with pytest.raises(BadInput, match="row 6, column outcome: a desk takes 4 resolved"):
         build(CASES, FLIGHTS)
 

@@ -267,12 +267,12 @@ def test_a_streets_file_that_does_not_fit_is_refused(streets, cause):
 @pytest.mark.parametrize(
     ("limit", "most", "form", "cause"),
     [
-        ("MOST_BYTES", 2000, "XML", "is over"),
-        ("MOST_BYTES", 2000, "gzip", "unpacks to over"),
-        ("MOST_BYTES", 2000, "zip", "unpacks to over"),
-        ("MOST_PBF_BYTES", 100, "PBF", "the limit for PBF"),
-        ("MOST_VALUES", 100, "gzip", "over 100 values"),
-        ("MOST_VALUES", 100, "XML", "over 100 XML tags"),
+        ("MAX_BYTES", 2000, "XML", "is over"),
+        ("MAX_BYTES", 2000, "gzip", "unpacks to over"),
+        ("MAX_BYTES", 2000, "zip", "unpacks to over"),
+        ("MAX_PBF_BYTES", 100, "PBF", "the limit for PBF"),
+        ("MAX_VALUES", 100, "gzip", "over 100 values"),
+        ("MAX_VALUES", 100, "XML", "over 100 XML tags"),
         *(
             (f"MOST_{what.upper()}", most, form, f"over {most} {what}")
             for what, most in (("buildings", 15), ("streets", 5), ("points", 50))

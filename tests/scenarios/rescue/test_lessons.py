@@ -45,7 +45,7 @@ def test_they_follow_a_visitor_who_signs_in_and_go_when_nobody_can_ask(local):
 
 
 def test_the_oldest_make_way(local):
-    graph, many = lessons.graph_of(local.store, "example"), lessons.MOST_LESSONS + 2
+    graph, many = lessons.graph_of(local.store, "example"), lessons.MAX_LESSONS + 2
     same = {"scenario": "rescue", "dataset": "Example", "kind": "wait", "text": "An example."}
     graph.write(lessons.KEEP, lessons=[same | {"value": value} for value in range(many)])
     assert [row["value"] for row in lessons.every(local.store, "example")] == [*range(2, many)]

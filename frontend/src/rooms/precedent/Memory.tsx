@@ -8,13 +8,13 @@ import { ErrorNotice, Loading } from "../../ui/States";
 import type { Picture } from "./types";
 import { EMBEDDERS } from "./words";
 
-const MOST_CAUSES = 8;
+const MAX_CAUSES = 8;
 
 export function Causes({ causes }: Pick<Picture, "causes">) {
   const counts = Object.entries(causes).sort(([, one], [, other]) => other - one);
   return (
     <ul className="causes" aria-label="Resolved cases, by cause">
-      {counts.slice(0, MOST_CAUSES).map(([cause, count]) => (
+      {counts.slice(0, MAX_CAUSES).map(([cause, count]) => (
         <li key={cause}>
           <span>{humanize(cause)}</span>{" "}
           <span className="cause-bar" style={{ width: `${(100 * count) / counts[0]![1]}%` }} />

@@ -4,18 +4,18 @@ import { clock, plural } from "../../lib/format";
 import type { Picture } from "./types";
 import { nameDisruption } from "./words";
 
-const MOST_CASES = 5;
-const MOST_CAUSES = 8;
-const MOST_DOTS = 400;
+const MAX_CASES = 5;
+const MAX_CAUSES = 8;
+const MAX_DOTS = 400;
 
 /** The queue before anyone has touched it, over the memory that it will be handled from. */
 export default function PrecedentPreview({ world }: { world: unknown }) {
   const { queue, open, resolved, causes } = world as Picture;
-  const cases = queue.slice(0, MOST_CASES);
+  const cases = queue.slice(0, MAX_CASES);
   const start = Math.min(...cases.map(({ due }) => due));
   const span = Math.max(...cases.map(({ due, delay }) => due + delay), start + 1) - start;
   const percent = (minutes: number) => `${(100 * minutes) / span}%`;
-  const perDot = Math.ceil(resolved / MOST_DOTS);
+  const perDot = Math.ceil(resolved / MAX_DOTS);
   const counts = Object.entries(causes).sort(([, one], [, other]) => other - one);
 
   return (
@@ -44,7 +44,7 @@ export default function PrecedentPreview({ world }: { world: unknown }) {
       <div className="card preview-memory">
         <p className="eyebrow">{plural(resolved, "resolved case")} to recall</p>
         <div>
-          {counts.slice(0, MOST_CAUSES).map(([cause, count]) => (
+          {counts.slice(0, MAX_CAUSES).map(([cause, count]) => (
             <div key={cause}>
               <p>
                 {cause} <span className="muted">{count}</span>

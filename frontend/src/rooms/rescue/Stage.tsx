@@ -27,7 +27,7 @@ interface Props {
 }
 
 /** More worksites than this are a crowd, in which none can stand out. */
-const MOST_LIT = 12;
+const MAX_LIT = 12;
 
 const stateOf = ({ ended, speed }: Clock) => (ended ? "Ended" : speed ? "Playing" : "Paused");
 
@@ -47,7 +47,7 @@ export function Stage({
   const { minute, error } = useRunningClock(picture.clock, desk);
   const scene = known ? knownScene(picture, known) : presentScene(picture, minute);
 
-  const lit = focus.length > MOST_LIT ? [] : focus;
+  const lit = focus.length > MAX_LIT ? [] : focus;
   const ways = picture.routes.filter(({ team }) =>
     picture.teams.some(({ id, at }) => id === team && lit.includes(at)),
   );

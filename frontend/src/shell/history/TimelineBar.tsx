@@ -11,7 +11,7 @@ import { CrashTest, type CrashSequel } from "./CrashTest";
 import { KeptButton } from "./Kept";
 
 /** More ticks than this would run together. */
-const MOST_TICKS = 40;
+const MAX_TICKS = 40;
 
 export function TimelineBar({ live, afterCrash }: { live: Live; afterCrash?: CrashSequel }) {
   const { sandbox, timeline } = live;
@@ -52,7 +52,7 @@ export function TimelineBar({ live, afterCrash }: { live: Live; afterCrash?: Cra
             <span className="muted">{what}</span>
           </p>
           <div className="timeline-track" style={place(event)}>
-            {events <= MOST_TICKS &&
+            {events <= MAX_TICKS &&
               Array.from({ length: events + 1 }, (_, at) => (
                 <span key={at} className="timeline-tick" style={place(at)} />
               ))}

@@ -8,11 +8,11 @@ from forkyard.cli.benchmarks.site import Site
 from forkyard.errors import Refusal
 from forkyard.kit.bench import Figure
 from forkyard.loadtests import console, reports
-from forkyard.loadtests.outcome import ARTICLE, LEAST_SHARE, MOST_SLOWDOWN
+from forkyard.loadtests.outcome import ARTICLE, MAX_SLOWDOWN, MIN_SHARE
 from forkyard.loadtests.records import LoadPlan, LoadReport
 from forkyard.runs.records import UNENDED
 
-LEAST_SHARE_AT_SCALE = 0.8
+MIN_SHARE_AT_SCALE = 0.8
 
 
 def profiles(site: Site, scaled: Callable[[int], int]) -> Iterator[Figure]:
@@ -30,12 +30,12 @@ def profiles(site: Site, scaled: Callable[[int], int]) -> Iterator[Figure]:
         return console.figures_of(report)
 
     few = run(profile="graph")
-    yield from _rates("graph", few, LEAST_SHARE["graph"], ARTICLE)
+    yield from _rates("graph", few, MIN_SHARE["graph"], ARTICLE)
     many = run(profile="graph", tenants=(tenants := max(scaled(300), 2)))
     yield from _rates(f"graph, {tenants} tenants", many, None, {})
     share = _total(many) / _total(few)
-    yield Figure(f"{tenants} tenants over 6", share, "times", at_least=LEAST_SHARE_AT_SCALE)
-    yield from _rates("http", run(profile="http", sockets=scaled(500)), LEAST_SHARE["http"], {})
+    yield Figure(f"{tenants} tenants over 6", share, "times", at_least=MIN_SHARE_AT_SCALE)
+    yield from _rates("http", run(profile="http", sockets=scaled(500)), MIN_SHARE["http"], {})
 
     burst = run(profile="burst", tenants=(tenants := max(scaled(100), 2)))
     yield Figure(f"burst: wait of {tenants} for a sandbox, p95", burst["p95_ms"], "ms")
@@ -44,7 +44,7 @@ def profiles(site: Site, scaled: Callable[[int], int]) -> Iterator[Figure]:
     for phase in done[-1].phases:
         if phase.paced and phase.latency:
             yield Figure(f"noisy: the others' p95, {phase.name}", phase.latency.p95_ms, "ms")
-    yield Figure("noisy: slowdown", noisy["slowdown"], "times", under=MOST_SLOWDOWN)
+    yield Figure("noisy: slowdown", noisy["slowdown"], "times", under=MAX_SLOWDOWN)
     for name in ("writes_checked", "errors", "leaks", "lost_writes", "doubled_writes"):
         count = sum(getattr(report, name) for report in done)
         most = None if name == "writes_checked" else 1

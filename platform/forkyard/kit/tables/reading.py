@@ -1,7 +1,7 @@
 """Tells what a file is from its bytes, since its name may say otherwise."""
 
 from forkyard.kit.tables.delimited import read_delimited
-from forkyard.kit.tables.sheet import MOST_BYTES, SAVE_AGAIN, Sheet, unreadable
+from forkyard.kit.tables.sheet import MAX_BYTES, SAVE_AGAIN, Sheet, unreadable
 from forkyard.kit.tables.workbook import read_workbook
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -17,9 +17,9 @@ _OTHER_FORMATS = {
 
 def read_table(content: bytes) -> list[Sheet]:
     """The visible sheets that hold anything, at least one; or BadInput, with the code bad_table."""
-    if len(content) > MOST_BYTES:
+    if len(content) > MAX_BYTES:
         raise unreadable(
-            f"The file is over {MOST_BYTES // 10**6} MB. "
+            f"The file is over {MAX_BYTES // 10**6} MB. "
             "Copy the columns that you need into a new file."
         )
     if content.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in content:

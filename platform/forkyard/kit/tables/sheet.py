@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from forkyard.errors import BadInput
 
-MOST_BYTES = 10_000_000
-MOST_UNPACKED_BYTES = 40_000_000
-MOST_ROWS = 100_000
-MOST_COLUMNS = 2_000
+MAX_BYTES = 10_000_000
+MAX_UNPACKED_BYTES = 40_000_000
+MAX_ROWS = 100_000
+MAX_COLUMNS = 2_000
 
 SAVE_AGAIN = "Open it in a spreadsheet, and save it as .xlsx or as CSV UTF-8."
 # Stands for a formula that no spreadsheet has calculated yet.
@@ -55,10 +55,10 @@ def row_of(number: int, texts: list[str]) -> Row | None:
         cells.pop()
     if not cells:
         return None
-    if number > MOST_ROWS or len(cells) > MOST_COLUMNS:
+    if number > MAX_ROWS or len(cells) > MAX_COLUMNS:
         raise unreadable(
             f"The table reaches row {number:,}, column {len(cells):,}; the limit is "
-            f"{MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns. "
+            f"{MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns. "
             "Copy the cells that you need into a new file."
         )
     return Row(number, tuple(cells))

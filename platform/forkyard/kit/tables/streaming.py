@@ -11,12 +11,12 @@ from typing import IO
 from forkyard.errors import BadInput
 from forkyard.kit.tables.decoding import decode
 from forkyard.kit.tables.reading import read_table
-from forkyard.kit.tables.sheet import MOST_BYTES, MOST_ROWS, Row, unreadable
+from forkyard.kit.tables.sheet import MAX_BYTES, MAX_ROWS, Row, unreadable
 
-MOST_LINE_CHARACTERS = 100_000
+MAX_LINE_CHARACTERS = 100_000
 # Up to this size any encoding is recognised. A bigger file must be UTF-8.
 DECODED_WHOLE_BYTES = 16 * 2**20
-MOST_STREAMED_BYTES = 512 * 2**20
+MAX_STREAMED_BYTES = 512 * 2**20
 
 
 def stream_rows(file: IO[bytes], size: int, name: str) -> Iterator[tuple[int, list[str]]]:
@@ -28,7 +28,7 @@ def stream_rows(file: IO[bytes], size: int, name: str) -> Iterator[tuple[int, li
             if size <= DECODED_WHOLE_BYTES
             else io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
         )
-        lines = _lines(partial(text.readline, MOST_LINE_CHARACTERS + len("\r\n")))
+        lines = _lines(partial(text.readline, MAX_LINE_CHARACTERS + len("\r\n")))
         first = next(lines, "")
         delimiter = max(",;\t", key=first.count)
         reader = csv.reader(chain([first], lines), delimiter=delimiter, skipinitialspace=True)
@@ -40,7 +40,7 @@ def stream_rows(file: IO[bytes], size: int, name: str) -> Iterator[tuple[int, li
     except UnicodeError:
         raise unreadable(f"{name} is not UTF-8, at or after row {number + 1:,}.") from None
     except _LongLine:
-        limit = f"{MOST_LINE_CHARACTERS:,} characters"
+        limit = f"{MAX_LINE_CHARACTERS:,} characters"
         raise unreadable(f"{name}, row {number + 1:,}: the line is over {limit}.") from None
     except BadInput as refusal:
         raise unreadable(f"{name}: {refusal.detail}") from None
@@ -49,11 +49,11 @@ def stream_rows(file: IO[bytes], size: int, name: str) -> Iterator[tuple[int, li
 def sheets_in(path: Path, name: str) -> list[Iterator[Row]]:
     """The rows of each sheet of a workbook, or of delimited text of any length."""
     size = path.stat().st_size
-    if size > MOST_STREAMED_BYTES:
-        raise unreadable(f"{name} is over {MOST_STREAMED_BYTES >> 20} MB.")
+    if size > MAX_STREAMED_BYTES:
+        raise unreadable(f"{name} is over {MAX_STREAMED_BYTES >> 20} MB.")
     with path.open("rb") as file:
-        start = file.read(MOST_BYTES + 1)
-    if not start.startswith(b"PK") and (size > MOST_BYTES or start.count(b"\n") >= MOST_ROWS):
+        start = file.read(MAX_BYTES + 1)
+    if not start.startswith(b"PK") and (size > MAX_BYTES or start.count(b"\n") >= MAX_ROWS):
         return [_streamed(path, size, name)]
     try:
         return [iter(sheet.rows) for sheet in read_table(start)]
@@ -73,6 +73,6 @@ class _LongLine(Exception):
 
 def _lines(readline: Callable[[], str]) -> Iterator[str]:
     while line := readline():
-        if len(line.rstrip("\r\n")) > MOST_LINE_CHARACTERS:
+        if len(line.rstrip("\r\n")) > MAX_LINE_CHARACTERS:
             raise _LongLine
         yield line

@@ -13,7 +13,7 @@ from openpyxl import load_workbook
 
 from forkyard.errors import BadInput
 from forkyard.kit.tables.sheet import (
-    MOST_UNPACKED_BYTES,
+    MAX_UNPACKED_BYTES,
     SAVE_AGAIN,
     UNCALCULATED,
     Row,
@@ -23,7 +23,7 @@ from forkyard.kit.tables.sheet import (
 )
 
 # Blank cells and rows count too, since skipping them takes time.
-MOST_CELLS = 3_000_000
+MAX_CELLS = 3_000_000
 _OTHER_ARCHIVES = {
     "content.xml": f"This is an OpenDocument file (.ods). {SAVE_AGAIN}",
     ".iwa": "This is an Apple Numbers file. In Numbers, export it to Excel or CSV.",
@@ -48,9 +48,9 @@ def _check_archive(content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         members = archive.infolist()
     # zipfile yields no more than a member declares, and only deflate is unpacked in steps.
-    if sum(member.file_size for member in members) > MOST_UNPACKED_BYTES:
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
         raise unreadable(
-            f"The file unpacks to more than {MOST_UNPACKED_BYTES // 10**6} MB. "
+            f"The file unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB. "
             "Copy the cells that you need into a new file."
         )
     if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
@@ -69,7 +69,7 @@ def _sheets(content: bytes) -> Iterator[Sheet]:
         closing(load_workbook(io.BytesIO(content), read_only=True, data_only=True)) as values,
         closing(load_workbook(io.BytesIO(content), read_only=True)) as formulas,
     ):
-        cells_left = MOST_CELLS
+        cells_left = MAX_CELLS
         for shown, written in zip(values.worksheets, formulas.worksheets, strict=True):
             if shown.sheet_state != "visible":
                 continue
@@ -78,7 +78,7 @@ def _sheets(content: bytes) -> Iterator[Sheet]:
                 cells_left -= 1 + len(pair[0])
                 if cells_left < 0:
                     raise unreadable(
-                        f"The workbook spans more than {MOST_CELLS:,} cells. "
+                        f"The workbook spans more than {MAX_CELLS:,} cells. "
                         "Copy the cells that you need into a new file."
                     )
                 if pair[0] and (row := row_of(number, list(map(_text, *pair)))):

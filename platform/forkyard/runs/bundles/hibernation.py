@@ -93,7 +93,7 @@ def waking(store: Store, sandbox_id: str, wait_seconds: int) -> AbstractContextM
         f"{store.config.namespace}:wake:{sandbox_id}:",
         time.monotonic() + wait_seconds,
     )
-    return store.turnstiles.turn(prefix, 0, deadline, GraphBusy("This sandbox is still waking."))
+    return store.fair_locks.hold(prefix, 0, deadline, GraphBusy("This sandbox is still waking."))
 
 
 def install(

@@ -7,13 +7,7 @@ from datetime import datetime
 from forkyard.errors import Conflict
 from forkyard.runs import endings
 from forkyard.runs.classes import results, syllabus
-from forkyard.runs.classes.records import (
-    ClassState,
-    ClassWorld,
-    WarmUp,
-    Watch,
-    WorldRecord,
-)
+from forkyard.runs.classes.records import ClassState, ClassWorld, WarmUp, Watch, WorldRecord
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import classes, orders, pool, registry, seats
 from forkyard.sandbox.classes import Class

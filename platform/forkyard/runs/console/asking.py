@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
 from forkyard.errors import BadInput, SetupFailed, Unavailable
+from forkyard.graph.bounded_connection import Table, TooDeep, TooLong
 from forkyard.graph.errors import StatementFailed
 from forkyard.graph.images import Image
 from forkyard.graph.parameters import check_parameters
 from forkyard.graph.server import Graph
-from forkyard.graph.wary import Table, TooDeep, TooLong
 from forkyard.kit.answers import Answer, Query
 from forkyard.kit.scenario import Scenario
 from forkyard.runs.console.booth import booth_with

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from forkyard.engines.disposable import START_SECONDS, Disposable, disposable_falkordb
 from forkyard.errors import BadInput, SetupFailed
+from forkyard.graph.bounded_connection import BoundedConnection, Table
 from forkyard.graph.errors import GraphDown, GraphMissing, StatementFailed
-from forkyard.graph.wary import Table, Wary
 from forkyard.runs.console.plans import check_plan
 from forkyard.runs.console.values import Names
 from forkyard.settings.config import MEBIBYTE, Config
@@ -36,7 +36,7 @@ class Booth:
             if time.monotonic() > deadline:
                 raise SetupFailed("The console's FalkorDB took too long to load a sandbox.")
 
-        with closing(Wary(self.engine.socket, watch, MEBIBYTE)) as admin:
+        with closing(BoundedConnection(self.engine.socket, watch, MEBIBYTE)) as admin:
             admin.ask("RESTORE", self.graph, "0", dumped)
             admin.ask("GRAPH.QUERY", self.graph, _DROP_EVENTS)
             if not (logs := admin.ask("GRAPH.QUERY", self.graph, _DROP_LOG)[1]):
@@ -54,7 +54,7 @@ class Booth:
             return connection.table(self.graph, cypher)
 
     @contextmanager
-    def _limited(self) -> Iterator[Wary]:
+    def _limited(self) -> Iterator[BoundedConnection]:
         seconds, megabytes = self.config.console_seconds, self.config.console_megabytes
         self.engine.confine(megabytes * MEBIBYTE, seconds)
         deadline = time.monotonic() + seconds
@@ -73,7 +73,9 @@ class Booth:
                 )
 
         try:
-            with closing(Wary(self.engine.socket, watch, self.config.console_bytes)) as connection:
+            with closing(
+                BoundedConnection(self.engine.socket, watch, self.config.console_bytes)
+            ) as connection:
                 yield connection
         except GraphDown:
             raise BadInput(

@@ -21,7 +21,7 @@ class ConsoleBusy(OverQuota):
 @contextmanager
 def slot_for(store: Store, owner: str) -> Iterator[None]:
     """These turns are apart from the visitor's tool calls, so no write waits for a query."""
-    config, turn = store.config, store.turnstiles.turn
+    config, turn = store.config, store.fair_locks.hold
     prefix, deadline = f"{config.namespace}:console", time.monotonic() + config.console_wait_seconds
     with ExitStack() as held:
         held.enter_context(turn(f"{prefix}:of:{owner}:", 0, deadline, ConsoleBusy()))
@@ -42,7 +42,7 @@ def _take(store: Store, slot: str, held: ExitStack) -> bool:
     with suppress(ConsoleBusy), ExitStack() as taken:
         if own.acquire(blocking=False):
             taken.callback(own.release)
-            taken.enter_context(store.turnstiles.turn(slot, 0, 0, ConsoleBusy()))
+            taken.enter_context(store.fair_locks.hold(slot, 0, 0, ConsoleBusy()))
             held.push(taken.pop_all())
             return True
     return False

@@ -10,7 +10,7 @@ from forkyard.sandbox.store import Store
 from forkyard.settings.config import DAY
 
 SITE = "site"
-LEAST_TOKENS = 1000
+MIN_TOKENS = 1000
 
 _RESERVE = Statement(
     "budgets.reserve",
@@ -47,7 +47,7 @@ def allowance(store: Store, owner: str) -> Iterator[Allowance]:
     config, day = store.config, store.server.now() // (1000 * DAY)
     keys = {"site": f"{day}:{SITE}", "own": f"{day}:{owner}"}
     store.registry.write(_EXPIRE, day=day)
-    least = min(LEAST_TOKENS, config.model_run_tokens)
+    least = min(MIN_TOKENS, config.model_run_tokens)
     (row,) = store.registry.write(
         _RESERVE,
         **keys,

@@ -22,8 +22,8 @@ from tenants import classrooms
 from tenants.connection import now
 from tenants.records import ClassRecord, ClassSummary, Link
 
-MOST_WORLDS = 8
-MOST_SECONDS_AHEAD = 366 * DAY
+MAX_WORLDS = 8
+MAX_SECONDS_AHEAD = 366 * DAY
 
 
 class World(Arguments):
@@ -34,7 +34,7 @@ class World(Arguments):
 class NewClass(Arguments):
     name: Name
     scenarios: list[Text | World] = Field(
-        min_length=1, max_length=MOST_WORLDS, description="Ids, or ids with their datasets."
+        min_length=1, max_length=MAX_WORLDS, description="Ids, or ids with their datasets."
     )
 
 
@@ -45,7 +45,7 @@ class ClassChange(Arguments):
 
 
 class NewJoinCode(Arguments):
-    seconds: Annotated[int, Field(ge=1, le=MOST_SECONDS_AHEAD)] | None = Field(
+    seconds: Annotated[int, Field(ge=1, le=MAX_SECONDS_AHEAD)] | None = Field(
         None, description="How long it works; the setting `join_code_seconds` by default."
     )
 
@@ -164,11 +164,7 @@ class Warming(DescribingEndpoint):
             raise BadInput(
                 f"Say how many learners are expected, from 1 to {config.seats_per_class:,}."
             )
-        if (
-            not -config.warm_after_seconds
-            < (starts_at - now()).total_seconds()
-            < MOST_SECONDS_AHEAD
-        ):
+        if not -config.warm_after_seconds < (starts_at - now()).total_seconds() < MAX_SECONDS_AHEAD:
             raise BadInput("The start must be from now to a year ahead.")
         self.details = {"starts_at": starts_at.isoformat(), "expected": expected}
         self.lectern.warm_up(starts_at, expected)

@@ -13,7 +13,7 @@ from forkyard.web.endpoint import OpenEndpoint, reply
 from forkyard.web.openapi import IDEMPOTENT, operation
 from forkyard.web.schemas import Me, Token
 
-LEAST_KEY_LENGTH = 16
+MIN_KEY_LENGTH = 16
 
 
 class IssuingEndpoint(OpenEndpoint):
@@ -38,10 +38,10 @@ class Visitors(IssuingEndpoint):
         from_a_page = "Origin" in request.headers or "X-CSRFToken" in request.headers
         if from_a_page and self.known_grant:
             return self.hand_out(self.known_grant, 200)
-        if self.key and len(self.key) < LEAST_KEY_LENGTH:
+        if self.key and len(self.key) < MIN_KEY_LENGTH:
             raise BadInput(
                 f"Whoever repeats this Idempotency-Key becomes this visitor, so it needs "
-                f"at least {LEAST_KEY_LENGTH} random characters."
+                f"at least {MIN_KEY_LENGTH} random characters."
             )
         self.admit()
         key = self.key and hashed(self.address, self.key)

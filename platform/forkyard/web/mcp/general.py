@@ -25,7 +25,7 @@ from forkyard.sandbox.store import new_id
 
 T = TypeVar("T")
 
-MOST_DECISIONS = 50
+MAX_DECISIONS = 50
 POLL_SECONDS = 0.1, 1
 
 
@@ -101,7 +101,7 @@ def get_sandbox(agent: Agent, _: NoArguments) -> Standing:
     """Your sandbox's scenario and revision, and the decisions that its runs have proposed."""
     desk, sandbox = agent
     return Standing(
-        sandbox=desk.sandbox(sandbox), decisions=desk.decisions(sandbox, 0, MOST_DECISIONS)
+        sandbox=desk.sandbox(sandbox), decisions=desk.decisions(sandbox, 0, MAX_DECISIONS)
     )
 
 

@@ -22,8 +22,8 @@ from scenarios.transit.datasets.demand.measured import (
     read_demand,
 )
 from scenarios.transit.datasets.demand.rounding import (
-    MOST_FLOWS,
-    MOST_MODELLED_FLOWS,
+    MAX_FLOWS,
+    MAX_MODELLED_FLOWS,
     Pairs,
     whole_riders,
 )
@@ -193,7 +193,7 @@ class _City:
             raise BadInput("None of the demand can travel on that hour's network.")
         return Demand(label=label, gravity=model, flows=flows)
 
-    def _whole(self, pairs: Pairs, least: float = 0, most: int = MOST_FLOWS) -> list[Trips]:
+    def _whole(self, pairs: Pairs, least: float = 0, most: int = MAX_FLOWS) -> list[Trips]:
         given = self._options.min_riders
         return whole_riders(pairs, least if given is None else given, self.notes, most)
 
@@ -218,7 +218,7 @@ class _City:
             f"{fit.misfit:.2%}."
         )
         pairs = partial(gravity.pairs_of, router.stations, fit.matrix)
-        many = sum(1 for _ in pairs()) > MOST_FLOWS
+        many = sum(1 for _ in pairs()) > MAX_FLOWS
         return self._whole(pairs, self._usual.gravity.min_pair_riders if many else 0)
 
     def _model(self, network: Network, router: Router) -> tuple[Gravity, list[Trips]]:
@@ -234,5 +234,5 @@ class _City:
         model = model.model_copy(update={"riders": riders, "min_pair_riders": 0})
         matrix = gravity.modelled(network, journeys, model)
         return model, self._whole(
-            partial(gravity.pairs_of, router.stations, matrix), most=MOST_MODELLED_FLOWS
+            partial(gravity.pairs_of, router.stations, matrix), most=MAX_MODELLED_FLOWS
         )

@@ -16,7 +16,7 @@ from scenarios.transit.datasets.schema import Assumptions, Flow, Network, Preset
 from scenarios.transit.models import MAX_ROUTES
 
 PRESETS = 3
-MOST_VEHICLE_RIDERS = 10_000
+MAX_VEHICLE_RIDERS = 10_000
 LONGEST_BRIDGE_KM = 50
 
 _COLORS = {
@@ -56,8 +56,8 @@ def trains(
     by_mode, by_route = dict[str, Train](), dict[str, Train]()
     for setting in given:
         name, _, number = map(str.strip, setting.rpartition("="))
-        if not (name and number.isdecimal() and 1 <= int(number) <= MOST_VEHICLE_RIDERS):
-            form = f"ROUTE=RIDERS, with 1 to {MOST_VEHICLE_RIDERS:,} riders a vehicle"
+        if not (name and number.isdecimal() and 1 <= int(number) <= MAX_VEHICLE_RIDERS):
+            form = f"ROUTE=RIDERS, with 1 to {MAX_VEHICLE_RIDERS:,} riders a vehicle"
             raise BadInput(f"capacity: “{setting}” is not of the form {form}.")
         train = Train(cars=1, riders_per_car=int(number))
         if named := [name] if name in lines else [k for k in lines if lines[k].label == name]:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from scenarios.transit.datasets.build.paths import Journeys
 from scenarios.transit.datasets.schema import Gravity, Network
 
-MOST_ROUNDS = 200
+MAX_ROUNDS = 200
 TOLERANCE = 1e-4
-MOST_GUESSES = 10
+MAX_GUESSES = 10
 SHORTEST_DECAY, LONGEST_DECAY = 2, 240
 
 Matrix = Sequence[Sequence[float]]
@@ -66,7 +66,7 @@ def fitted(
     total = math.fsum(entries)
     wanted = _scaled(exits, total / math.fsum(exits))
     draws = list(wanted)
-    for _ in range(MOST_ROUNDS):
+    for _ in range(MAX_ROUNDS):
         pushes = _ratios(entries, [sum(map(mul, row, draws)) for row in rows])
         reach = [sum(map(mul, column, pushes)) for column in columns]
         arrivals = map(mul, reach, draws)
@@ -97,7 +97,7 @@ def decay_for(
     while abs(errors[-1]) > mean_minutes / 200:
         rates.append(min(max(rates[-1] + step, 1 / LONGEST_DECAY), 1 / SHORTEST_DECAY))
         errors.append(error(rates[-1]))
-        if errors[-1] == errors[-2] or len(rates) > MOST_GUESSES:
+        if errors[-1] == errors[-2] or len(rates) > MAX_GUESSES:
             return None
         step = -errors[-1] * (rates[-1] - rates[-2]) / (errors[-1] - errors[-2])
     return 1 / rates[-1]

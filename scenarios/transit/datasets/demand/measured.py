@@ -18,7 +18,7 @@ from scenarios.transit.datasets.lists import HEADER_WITHIN_ROWS, Listed, heading
 from scenarios.transit.datasets.numbers import Numbers
 
 DEMAND, COUNTS = "The demand file", "The counts file"
-MOST_CELLS = 4_000_000
+MAX_CELLS = 4_000_000
 HOURS_OF_A_DAYS_SERVICE = 16
 
 Orientation = Literal["origins", "destinations"]
@@ -154,8 +154,8 @@ def _of_the_hour(
         totals = sums[day].setdefault(key, [0.0] * len(values))
         for place, role in enumerate(values):
             totals[place] += listed.riders(row, role, numbers)
-        if len(sums[day]) > MOST_CELLS:
-            raise BadInput(f"{listed.name} has over {MOST_CELLS:,} pairs.", code="too_large")
+        if len(sums[day]) > MAX_CELLS:
+            raise BadInput(f"{listed.name} has over {MAX_CELLS:,} pairs.", code="too_large")
     if not sums:
         when = f" for hour {reading.hour}" if hourly else ""
         raise BadInput(f"{listed.name} has no rows{when}.", code="bad_table")
@@ -204,7 +204,7 @@ def _matrix(path: Path, rows: Orientation | None, reading: Reading) -> Riders:
             rows = "destinations" if any(map(_EXITS_FIRST.match, corner)) else "origins"
             reading.notes.assumed(f"The matrix's rows are {rows}.")
         cells = _cells(
-            top[place], side, (*top[place + 1 :], *islice(sheet, MOST_CELLS // 2)), reading.codes
+            top[place], side, (*top[place + 1 :], *islice(sheet, MAX_CELLS // 2)), reading.codes
         )
         return {(a, b) if rows == "origins" else (b, a): riders for a, b, riders in cells}
     raise BadInput(
@@ -235,8 +235,8 @@ def _cells(
     for column, code in enumerate(header.cells):
         if column > side and is_station(code) and columns.setdefault(code, column) != column:
             raise fault(DEMAND, header.number, code[:40], "the station heads two columns")
-    if len(body) * len(columns) > MOST_CELLS:
-        raise BadInput(f"{DEMAND} has over {MOST_CELLS:,} pairs.", code="too_large")
+    if len(body) * len(columns) > MAX_CELLS:
+        raise BadInput(f"{DEMAND} has over {MAX_CELLS:,} pairs.", code="too_large")
     numbers = Numbers(DEMAND, (row.at(column) for row in body for column in columns.values()))
     seen = set()
     for row in body:

@@ -7,13 +7,13 @@ from forkyard.kit import Notes
 from scenarios.transit.datasets.build.paths import Trips
 
 # A closure's cost grows with the flows that it displaces.
-MOST_FLOWS = 60_000
-MOST_MODELLED_FLOWS = 15_000
+MAX_FLOWS = 60_000
+MAX_MODELLED_FLOWS = 15_000
 
 Pairs = Callable[[], Iterable[tuple[str, str, float]]]
 
 
-def whole_riders(pairs: Pairs, least: float, notes: Notes, most: int = MOST_FLOWS) -> list[Trips]:
+def whole_riders(pairs: Pairs, least: float, notes: Notes, most: int = MAX_FLOWS) -> list[Trips]:
     """Drops pairs under `least`. Of too many pairs, the smallest are pooled."""
     if dropped := sum(riders for _, _, riders in pairs() if riders < least):
         notes.skipped(f"{dropped:,.0f} riders in pairs of under {least:g} an hour.")

@@ -12,9 +12,9 @@ from forkyard.kit import Notes
 from scenarios.transit.analysis.wording import counted, listing
 from scenarios.transit.datasets.gtfs.calendar import Calendar
 from scenarios.transit.datasets.gtfs.feed import BadFeed, Feed, one_line, open_feed
-from scenarios.transit.datasets.gtfs.modes import MOST_ROUTE_TYPE, mode_of
+from scenarios.transit.datasets.gtfs.modes import MAX_ROUTE_TYPE, mode_of
 from scenarios.transit.datasets.gtfs.places import Places, Transfer, read_places, read_transfers
-from scenarios.transit.datasets.gtfs.trips import MOST_DAYS_LONG, Planned, Trip, TripReader
+from scenarios.transit.datasets.gtfs.trips import MAX_DAYS_LONG, Planned, Trip, TripReader
 
 _COLOR = re.compile(r"#?([0-9A-Fa-f]{6})")
 
@@ -73,7 +73,7 @@ def _lines(feed: Feed) -> dict[str, Line]:
     for key, kind, short, long, color, text_color, agency in table:
         table.new_id("route_id", key, lines)
         label = one_line(short) or one_line(long) or key
-        route_type = table.whole("route_type", kind, 0, MOST_ROUTE_TYPE)
+        route_type = table.whole("route_type", kind, 0, MAX_ROUTE_TYPE)
         name = one_line(long) or label
         lines[key] = Line(label, name, _color(color), _color(text_color), route_type, agency)
     return lines
@@ -116,7 +116,7 @@ def _plan(
         if (day := calendar.typical_weekday(trips)) is None:
             raise BadFeed("No trip of the chosen modes runs on any day of the feed's calendar.")
         notes.assumed(f"The date is {day:%A} {day}, a typical day of the feed ({calendar.span()}).")
-    running = [calendar.services_on(day - timedelta(ago)) for ago in range(MOST_DAYS_LONG)]
+    running = [calendar.services_on(day - timedelta(ago)) for ago in range(MAX_DAYS_LONG)]
     if running[0].isdisjoint(trips) and running[1].isdisjoint(trips):
         raise BadFeed(f"Nothing runs on {day}. The feed's calendar covers {calendar.span()}.")
     days_ago = {each: [n for n, on in enumerate(running) if each in on] for each in trips}

@@ -12,15 +12,15 @@ from forkyard.kit import BadInput
 from forkyard.kit.tables import stream_rows
 from forkyard.kit.wording import quoted
 
-MOST_ZIP_BYTES = 256 * 2**20
-MOST_UNPACKED_BYTES = 2 * 2**30
-MOST_MEMBERS = 1000
+MAX_ZIP_BYTES = 256 * 2**20
+MAX_UNPACKED_BYTES = 2 * 2**30
+MAX_MEMBERS = 1000
 # Timetables pack 10 to 30 times. A small file may pack as well as it likes.
-MOST_RATIO = 200
+MAX_RATIO = 200
 RATIO_FROM_BYTES = 8 * 2**20
-MOST_ROWS = 2_000_000
-MOST_STOP_TIMES = 20_000_000
-MOST_TEXT = 200
+MAX_ROWS = 2_000_000
+MAX_STOP_TIMES = 20_000_000
+MAX_TEXT = 200
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
@@ -53,7 +53,7 @@ class Table:
         columns = *self._required, *self._optional
         pick = itemgetter(*(header.index(c) if c in header else width for c in columns), width)
         blanks = [""] * (width + 1)
-        most = MOST_STOP_TIMES if self.name == "stop_times.txt" else MOST_ROWS
+        most = MAX_STOP_TIMES if self.name == "stop_times.txt" else MAX_ROWS
         for number, cells in self._rows:
             self.row = number
             if len(cells) > width and any(map(str.strip, cells[width:])):
@@ -73,8 +73,8 @@ class Table:
         return self.fault(column, f"{quoted(text)} is not {expected}")
 
     def new_id(self, column: str, text: str, taken: Container[str] = ()) -> str:
-        if not text or len(text) > MOST_TEXT or _CONTROL.search(text):
-            raise self.not_a(column, text, f"an id of 1 to {MOST_TEXT} printable characters")
+        if not text or len(text) > MAX_TEXT or _CONTROL.search(text):
+            raise self.not_a(column, text, f"an id of 1 to {MAX_TEXT} printable characters")
         if text in taken:
             raise self.fault(column, f"“{text}” is defined twice")
         return text
@@ -89,7 +89,7 @@ class Table:
 
 def one_line(text: str) -> str:
     """A name, fit to show."""
-    return " ".join(_CONTROL.sub(" ", text).split())[:MOST_TEXT]
+    return " ".join(_CONTROL.sub(" ", text).split())[:MAX_TEXT]
 
 
 class Feed:
@@ -142,8 +142,8 @@ class Feed:
 
 @contextmanager
 def open_feed(path: Path) -> Iterator[Feed]:
-    if path.stat().st_size > MOST_ZIP_BYTES:
-        raise BadFeed(f"The feed is over {MOST_ZIP_BYTES >> 20} MB.", code="too_large")
+    if path.stat().st_size > MAX_ZIP_BYTES:
+        raise BadFeed(f"The feed is over {MAX_ZIP_BYTES >> 20} MB.", code="too_large")
     try:
         archive = zipfile.ZipFile(path)
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
@@ -158,14 +158,14 @@ def open_feed(path: Path) -> Iterator[Feed]:
 
 def _refuse_oversized(members: list[zipfile.ZipInfo]) -> None:
     """By the declared sizes. Unpacking stops at those, so a false one gains nothing."""
-    if len(members) > MOST_MEMBERS:
-        raise BadFeed(f"The zip holds over {MOST_MEMBERS:,} files.", code="too_large")
-    if sum(member.file_size for member in members) > MOST_UNPACKED_BYTES:
-        raise BadFeed(f"The feed unpacks to over {MOST_UNPACKED_BYTES >> 30} GB.", code="too_large")
+    if len(members) > MAX_MEMBERS:
+        raise BadFeed(f"The zip holds over {MAX_MEMBERS:,} files.", code="too_large")
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise BadFeed(f"The feed unpacks to over {MAX_UNPACKED_BYTES >> 30} GB.", code="too_large")
     for member in members:
         name = one_line(member.filename)
-        if member.file_size > max(RATIO_FROM_BYTES, MOST_RATIO * member.compress_size):
-            detail = f"{name} unpacks to over {MOST_RATIO} times its size, as a zip bomb does."
+        if member.file_size > max(RATIO_FROM_BYTES, MAX_RATIO * member.compress_size):
+            detail = f"{name} unpacks to over {MAX_RATIO} times its size, as a zip bomb does."
             raise BadFeed(detail, code="too_large")
         # Python unpacks the other methods without a bound on memory.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

@@ -32,7 +32,7 @@ _GROUPS = {
     "all": list(MODES),
 } | {name: [name] for name in MODES}
 _MODE_OF = {kind: name for name, mode in MODES.items() for kind in (mode.basic, *mode.extended)}
-MOST_ROUTE_TYPE = 9999
+MAX_ROUTE_TYPE = 9999
 
 
 def mode_of(route_type: int) -> str:
@@ -45,11 +45,11 @@ def route_types(wanted: Iterable[str]) -> set[int]:
     for word in map(str.lower, wanted):
         if word in _GROUPS:
             modes.update(_GROUPS[word])
-        elif not word.isdecimal() or int(word) > MOST_ROUTE_TYPE:
+        elif not word.isdecimal() or int(word) > MAX_ROUTE_TYPE:
             known = ", ".join(_GROUPS)
             raise BadInput(f"“{word}” is not a mode. Give a GTFS route type, or one of: {known}.")
         elif MODES[mode_of(int(word))].basic == int(word):
             modes.add(mode_of(int(word)))
         else:
             types.add(int(word))
-    return types | {kind for kind in range(MOST_ROUTE_TYPE + 1) if mode_of(kind) in modes}
+    return types | {kind for kind in range(MAX_ROUTE_TYPE + 1) if mode_of(kind) in modes}

@@ -13,8 +13,8 @@ from scenarios.transit.datasets.gtfs.feed import BadFeed, Feed, Table
 from scenarios.transit.datasets.gtfs.places import Places
 
 DAY = 86_400
-MOST_DAYS_LONG = 7
-MOST_CALLS = 2_000_000
+MAX_DAYS_LONG = 7
+MAX_CALLS = 2_000_000
 
 _CLOCK = re.compile(r"(\d{1,3}):([0-5]?\d)(?::([0-5]?\d))?", re.ASCII)
 _ALLOWED = {"": True, "0": True, "1": False, "2": True, "3": True}
@@ -68,8 +68,8 @@ class TripReader:
             for shift in _shifts(plan, calls, starts.get(key), hour):
                 moved = [call._replace(departure=call.departure + shift) for call in calls]
                 trips.append(Trip(plan.route, plan.direction, moved))
-                if (total := total + len(calls)) > MOST_CALLS:
-                    detail = f"The hour's trips make over {MOST_CALLS:,} calls. Choose fewer modes."
+                if (total := total + len(calls)) > MAX_CALLS:
+                    detail = f"The hour's trips make over {MAX_CALLS:,} calls. Choose fewer modes."
                     raise BadFeed(detail, code="too_large")
         self._report()
         return trips

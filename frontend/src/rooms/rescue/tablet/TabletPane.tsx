@@ -14,7 +14,7 @@ import { fateOf, nameLease, nameReport, nameStatus } from "../words";
 import { PLACES, STATUSES } from "./outbox";
 import type { Draft, Tablet } from "./useTablet";
 
-const MOST_ALIVE = 999;
+const MAX_ALIVE = 999;
 
 interface Props extends Pick<Links, "onWhy"> {
   tablet: Tablet;
@@ -141,7 +141,7 @@ function ReportForm({ tablet }: Pick<Props, "tablet">) {
           type="number"
           inputMode="numeric"
           min={0}
-          max={MOST_ALIVE}
+          max={MAX_ALIVE}
           value={live}
           onChange={setLive}
         />

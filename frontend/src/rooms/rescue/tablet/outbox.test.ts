@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MOST_QUEUED, openOutbox, type Entry } from "./outbox";
+import { MAX_QUEUED, openOutbox, type Entry } from "./outbox";
 
 function shelfOf(kept = new Map<string, string>()) {
   return () => ({
@@ -49,8 +49,8 @@ test("where the browser stores nothing, reports are held in the page, and it say
 
 test("a tablet holds no more than one sync takes", () => {
   const outbox = openOutbox("s", shelfOf());
-  for (let number = 0; number < MOST_QUEUED; number++) outbox.add(entry(`${number}`));
+  for (let number = 0; number < MAX_QUEUED; number++) outbox.add(entry(`${number}`));
   expect(() => outbox.add(entry("more"))).toThrow("Sync it first");
   outbox.add(entry("more", "T2"));
-  expect(outbox.read().entries).toHaveLength(MOST_QUEUED + 1);
+  expect(outbox.read().entries).toHaveLength(MAX_QUEUED + 1);
 });

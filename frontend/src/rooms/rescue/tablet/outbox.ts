@@ -2,7 +2,7 @@
 import * as v from "valibot";
 
 /** What one `sync` takes. */
-export const MOST_QUEUED = 200;
+export const MAX_QUEUED = 200;
 
 export const STATUSES = ["OPEN", "SEARCH", "RESCUE", "CLOSED"] as const;
 export const PLACES = [
@@ -84,8 +84,8 @@ export function openOutbox(sandboxId: string, shelf: () => Shelf = () => localSt
     read,
     add(added: Entry) {
       const { entries } = read();
-      if (entries.filter(({ team }) => team === added.team).length >= MOST_QUEUED)
-        throw new Error(`A tablet holds ${MOST_QUEUED} reports at most. Sync it first.`);
+      if (entries.filter(({ team }) => team === added.team).length >= MAX_QUEUED)
+        throw new Error(`A tablet holds ${MAX_QUEUED} reports at most. Sync it first.`);
       save([...entries, added]);
     },
     remove: (messages: string[]) =>

@@ -56,7 +56,7 @@ class _Watched(io.RawIOBase):
             return count
 
 
-class Wary:
+class BoundedConnection:
     """`watch` is called all through a wait, and raises to end it."""
 
     def __init__(self, path: Path, watch: Callable[[], None], most_bytes: int) -> None:

@@ -1,4 +1,4 @@
-"""One at a time and in order, across all processes, through the plain Redis."""
+"""Locks that all processes share through Redis, and that waiters get in order of arrival."""
 
 import logging
 import secrets
@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 import redis
 
-from forkyard import pulse
+from forkyard import periodic
 from forkyard.errors import Refusal
 
 logger = logging.getLogger(__name__)
@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 # A killed holder or waiter stops blocking the queue after these times.
 _HOLD_MS = 5000
 _WAIT_MS = 1500
-_NAP_SECONDS = 0.25
+_POLL_SECONDS = 0.25
 
 _TAKE = """
 local queue, holder, ticket, prefix = KEYS[1], KEYS[2], ARGV[1], ARGV[2]
@@ -49,8 +49,8 @@ end
 _RENEW = "if redis.call('GET', KEYS[2]) == ARGV[1] then redis.call('PEXPIRE', KEYS[2], ARGV[2]) end"
 
 
-class Turnstiles:
-    """Each is named by a prefix of keys. While Redis is down, everyone passes."""
+class FairLocks:
+    """Each lock is named by a prefix of Redis keys. While Redis is down, nobody has to wait."""
 
     def __init__(self, client: redis.Redis) -> None:
         self._client = client
@@ -62,13 +62,13 @@ class Turnstiles:
         return int(self._client.zcard(_keys(prefix)[0]))
 
     @contextmanager
-    def turn(self, prefix: str, rank: int, deadline: float, too_late: Refusal) -> Iterator[None]:
+    def hold(self, prefix: str, rank: int, deadline: float, too_late: Refusal) -> Iterator[None]:
         """Wait until `deadline`, on the monotonic clock. A lower rank goes first."""
         keys, ticket = _keys(prefix), secrets.token_hex(8)
         try:
             if not self._wait(prefix, ticket, rank, deadline):
                 raise too_late
-            with pulse.meanwhile(lambda: self._renew(keys, [ticket, _HOLD_MS])):
+            with periodic.running(lambda: self._renew(keys, [ticket, _HOLD_MS])):
                 yield
         finally:
             with suppress(redis.RedisError):
@@ -80,9 +80,9 @@ class Turnstiles:
             while not self._take(_keys(prefix), arguments):
                 if time.monotonic() > deadline:
                     return False
-                self._client.blpop([f"{prefix}wake:{ticket}"], _NAP_SECONDS)
+                self._client.blpop([f"{prefix}wake:{ticket}"], _POLL_SECONDS)
         except redis.RedisError:
-            logger.warning("Redis is not answering, so work goes ahead out of turn")
+            logger.warning("Redis is not answering, so work goes ahead without its lock")
         return True
 
 
