@@ -11,8 +11,8 @@ from django.core.validators import validate_email
 from mongoengine import DateTimeField, Document, IntField, NotUniqueError, Q, StringField
 
 from forkyard.errors import BadInput, Conflict, Unauthenticated
-from forkyard.sandbox.store import new_id
 from forkyard.settings.config import Config
+from forkyard.storage.store import new_id
 from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as
 
 Role = Literal["member", "instructor", "admin"]

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import redis
 
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 from tenants.accounts import Account
 
 

@@ -23,10 +23,10 @@ from forkyard.runs.classes.lectern import Lectern
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import controls, grants, seats
 from forkyard.sandbox.classes import NoSuchClass
-from forkyard.sandbox.idempotency import Once
-from forkyard.sandbox.store import Store, hashed
 from forkyard.sandbox.templates import Template
 from forkyard.settings.config import Config
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.store import Store, hashed
 from tenants import accounts, deadlines, learners
 from tenants.accounts import Account
 from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as
@@ -94,8 +94,8 @@ def create(
     yard: Yard, account: Account, name: str, worlds: list[Template], key: str | None
 ) -> Classroom:
     config = controls.limits(yard.store)
-    once = Once.of(key, name, *(world.id for world in worlds))
-    class_id = hashed(account.id, once.key)[:24]
+    idempotency = IdempotencyKey.of(key, name, *(world.id for world in worlds))
+    class_id = hashed(account.id, idempotency.key)[:24]
     with accounts_database(config):
         if not Classroom.objects(id=class_id):
             if Classroom.objects(instructor=account.id).count() >= config.classes_per_instructor:
@@ -104,13 +104,15 @@ def create(
             Classroom.ensure_indexes()
             Lectern(yard, class_id).found(name, worlds)
         while (classroom := Classroom.objects(id=class_id).first()) is None:
-            new = Classroom(id=class_id, request=once.request, name=name, instructor=account.id)
+            new = Classroom(
+                id=class_id, request=idempotency.request, name=name, instructor=account.id
+            )
             new.join_expires_at = now() + timedelta(seconds=config.join_code_seconds)
             try:
                 new.save(force_insert=True)
             except NotUniqueError:
                 continue
-    once.check_same(classroom.request)
+    idempotency.check_same(classroom.request)
     found: Classroom = classroom
     return found
 

@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from forkyard.sandbox import downtime
-from forkyard.sandbox.store import Store, milliseconds, moment
+from forkyard.storage import downtime
+from forkyard.storage.store import Store, milliseconds, moment
 
 
 def extended(store: Store, issued_at: datetime, expires_at: datetime) -> datetime:

@@ -6,8 +6,8 @@ from http import HTTPStatus
 from mongoengine import Document, QuerySet, StringField
 
 from forkyard.errors import NotFound
-from forkyard.sandbox.store import Store, hashed
 from forkyard.settings.config import Config
+from forkyard.storage.store import Store, hashed
 from tenants import accounts, audit, sessions
 from tenants.accounts import Account
 from tenants.connection import accounts_database, stored_as

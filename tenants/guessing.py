@@ -6,8 +6,8 @@ no stranger can add to.
 
 from contextlib import ExitStack
 
-from forkyard.sandbox import rates
-from forkyard.sandbox.store import Store, hashed
+from forkyard.storage import rates
+from forkyard.storage.store import Store, hashed
 from tenants import accounts
 from tenants.accounts import Account, WrongCredentials
 

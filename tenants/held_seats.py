@@ -11,7 +11,7 @@ from forkyard.runs.yard import Yard
 from forkyard.sandbox import seats
 from forkyard.sandbox.grants import ACCOUNT_PREFIX, Grant
 from forkyard.sandbox.seats import Standing
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 from tenants import accounts, learners, merging
 from tenants.records import HeldSeat
 

@@ -9,9 +9,10 @@ from typing import Literal
 from forkyard.errors import Conflict, Forbidden
 from forkyard.runs.classes.records import Seated
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import controls, rates, seats
+from forkyard.sandbox import controls, seats
 from forkyard.sandbox.seats import NoSuchSeat, Seat
 from forkyard.settings.layer import board_group
+from forkyard.storage import rates
 from tenants import classrooms, held_seats, learners, merging
 from tenants.classrooms import BadCode, Classroom
 from tenants.connection import AccountsDown

@@ -15,9 +15,9 @@ from django.core import signing
 from mongoengine import DateTimeField, Document, StringField
 
 from forkyard.errors import Conflict, NotFound, Unavailable
-from forkyard.sandbox import rates
-from forkyard.sandbox.store import Store, hashed
 from forkyard.settings.config import Config
+from forkyard.storage import rates
+from forkyard.storage.store import Store, hashed
 from tenants import accounts, deadlines, mail, sessions
 from tenants.accounts import Account
 from tenants.connection import accounts_database, now, stored_as

@@ -15,12 +15,13 @@ from forkyard.runs.datasets import library
 from forkyard.runs.datasets.library import describe
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import blocks, grants, jobs, lessons, rates, registry, seats
+from forkyard.sandbox import blocks, grants, jobs, lessons, registry, seats
 from forkyard.sandbox.door import Right
-from forkyard.sandbox.files import SUFFIX
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.seats import Seat
-from forkyard.sandbox.store import moment
+from forkyard.storage import rates
+from forkyard.storage.files import SUFFIX
+from forkyard.storage.store import moment
 from tenants import accounts, audit, classrooms, learners, password_links, sessions
 from tenants.accounts import Account
 from tenants.connection import accounts_database

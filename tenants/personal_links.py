@@ -6,8 +6,9 @@ Each is noted once the mail server has taken it, so a request that is cut short 
 import time
 
 from forkyard.errors import BadInput
-from forkyard.sandbox import rates, seats
-from forkyard.sandbox.store import Store
+from forkyard.sandbox import seats
+from forkyard.storage import rates
+from forkyard.storage.store import Store
 from tenants import learners, mail, seat_list
 from tenants.classrooms import Classroom
 from tenants.records import MailReport, SeatEntry

@@ -11,8 +11,8 @@ from typing import Literal
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import controls, seats
 from forkyard.sandbox.seats import ClassFull
-from forkyard.sandbox.store import hashed
 from forkyard.settings.layer import board_group
+from forkyard.storage.store import hashed
 from tenants import learners, matching
 from tenants.learners import Learner, name_key
 from tenants.records import RosterProblem, RosterReport, RosterRow

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from forkyard.sandbox import seats
 from forkyard.sandbox.seats import NoSuchSeat, Seat
-from forkyard.sandbox.store import Store, hashed, moment
+from forkyard.storage.store import Store, hashed, moment
 from tenants import learners, matching
 from tenants.learners import Learner
 from tenants.records import SeatEntry, SeatMatch

@@ -3,7 +3,7 @@
 from forkyard.errors import Conflict, NotFound
 from forkyard.sandbox import grants
 from forkyard.sandbox.grants import Grant
-from forkyard.sandbox.store import Store, moment
+from forkyard.storage.store import Store, moment
 from tenants.records import NewApiToken, SessionRecord
 
 # In each, the first that a User-Agent names is the true one.

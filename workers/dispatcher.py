@@ -12,8 +12,8 @@ from channels_redis.core import RedisChannelLayer
 from kombu.exceptions import OperationalError
 
 from forkyard import logs
-from forkyard.sandbox.store import Store
 from forkyard.settings.layer import layer_options
+from forkyard.storage.store import Store
 
 logger = logging.getLogger(__name__)
 

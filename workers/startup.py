@@ -10,8 +10,8 @@ from forkyard.graph.requirements import check_server
 from forkyard.runs import upkeep
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import snapshot
-from forkyard.sandbox.store import Store
 from forkyard.settings.config import Config
+from forkyard.storage.store import Store
 from workers.wiring import build_yard
 
 MIN_REDIS = 7

@@ -16,7 +16,7 @@ from forkyard.runs import upkeep
 from forkyard.runs.driver import drive_next
 from forkyard.runs.job_worker import work_on_next
 from forkyard.runs.what_ifs import try_what_if
-from forkyard.sandbox.turns import TooMuchAtOnce
+from forkyard.storage.tenant_lock import TooMuchAtOnce
 from workers.app import app
 from workers.queues import KILL_AFTER_SECONDS
 from workers.wiring import current_yard

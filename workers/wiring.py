@@ -4,8 +4,8 @@ from functools import cache
 
 from forkyard.kit.catalog import Catalog
 from forkyard.runs.yard import Yard
-from forkyard.sandbox.store import Store
 from forkyard.settings.config import Config, load_config
+from forkyard.storage.store import Store
 from workers.dispatcher import CeleryDispatcher
 from workers.queues import celery_for
 

@@ -11,8 +11,8 @@ from forkyard.kit import Answer, NoArguments, World, write_tool
 from forkyard.kit.calls import Caller, call_tool
 from forkyard.runs import decisions
 from forkyard.sandbox import grants
-from forkyard.sandbox.idempotency import Once
-from forkyard.sandbox.store import Store
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.store import Store
 from scenarios.rescue.queries.decisions import KEEP
 from support.api import Visitor, ok, refusal
 from support.mcp import connected
@@ -181,7 +181,14 @@ def test_a_tool_that_tries_to_commit_a_decisions_write_is_refused(local):
 
     scenario, sandbox = local.yard.catalog["rescue"], local.open("rescue").enter()
     with pytest.raises(Forbidden, match="Only a person's decision"):
-        call_tool(local.store, scenario, sandbox, decide, NoArguments(), Caller("x", Once.of(None)))
+        call_tool(
+            local.store,
+            scenario,
+            sandbox,
+            decide,
+            NoArguments(),
+            Caller("x", IdempotencyKey.of(None)),
+        )
 
 
 def test_the_sites_own_guards_stand_before_it(site):

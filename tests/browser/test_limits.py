@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from forkyard.graph.statement import Statement
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 from support.api import Visitor, ok
 from support.browser import QUIET_CLOSURE, QUIET_STRETCH
 from support.people import Lesson, signed_in

@@ -23,7 +23,7 @@ from forkyard.runs import upkeep
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.desk import Desk
 from forkyard.sandbox import pool, snapshot
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 from support.api import PASSWORD, Box, Visitor, ok, refusal
 from support.local import Local, LocalBox
 from support.people import Lesson, signed_in, store_of

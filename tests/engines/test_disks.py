@@ -20,8 +20,8 @@ from forkyard.graph.node import packed
 from forkyard.graph.server import GraphServer
 from forkyard.graph.statement import Statement
 from forkyard.sandbox import snapshot
-from forkyard.sandbox.files import Files, StorageDown
 from forkyard.settings.config import Config
+from forkyard.storage.files import Files, StorageDown
 from support.api import Visitor
 from support.stack import MANAGE, TOY_ONLY, Engines, Site, wait_for
 

@@ -8,7 +8,7 @@ from forkyard.kit import Write
 from forkyard.kit.catalog import Catalog
 from forkyard.kit.lint import faults
 from forkyard.sandbox import log
-from forkyard.sandbox.idempotency import Once
+from forkyard.storage.idempotency import IdempotencyKey
 from support.local import toy_scenario
 
 WRITES = [(scenario, write) for scenario in Catalog.installed() for write in scenario.writes]
@@ -54,6 +54,11 @@ def test_a_write_whose_cypher_gives_many_rows_still_appends_one_event(toy):
     write = Write("many", model, "UNWIND range(1, 5) AS n CREATE (:Pipe) RETURN {n: n} AS result")
     sandbox = box.enter()
     log.append(
-        sandbox.graph, write, model(tank="x"), once=Once.of(None), actor="", config=toy.store.config
+        sandbox.graph,
+        write,
+        model(tank="x"),
+        idempotency=IdempotencyKey.of(None),
+        actor="",
+        config=toy.store.config,
     )
     assert [event.seq for event in box.events()] == [1]

@@ -15,7 +15,7 @@ from forkyard.loadtests.runner import run_next
 from forkyard.loadtests.site_clients import site_of
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import pool
-from forkyard.sandbox.store import Store, new_id
+from forkyard.storage.store import Store, new_id
 from support.loads import SMALL, leftovers
 from support.local import Inline
 

@@ -86,7 +86,7 @@ class Model:
 def straight_through(yard, scenario, template, writes):
     with forks.of_template(yard.store, template) as (graph, _):
         for write in writes:
-            envelope = {"_at": write.at, "_event": {"_key": write.once.key}, "_bytes": 0}
+            envelope = {"_at": write.at, "_event": {"_key": write.idempotency.key}, "_bytes": 0}
             sent = write.parameters | envelope
             statement = scenario.write(write.statement, write.version).statement
             assert graph.write(statement, **sent, _room=None, _after=None).rows
@@ -115,5 +115,7 @@ def check_against_model(yard, name, acts):
     sandbox = model.box.enter()
     expected = straight_through(yard, SCENARIOS[name], sandbox.template, model.writes)
     assert digest(sandbox.graph)[0] == model.box.get()["digest"] == expected
-    assert [each.once for each in model.box.events()] == [each.once for each in model.writes]
+    assert [each.idempotency for each in model.box.events()] == [
+        each.idempotency for each in model.writes
+    ]
     model.box.desk.delete(model.box.id)

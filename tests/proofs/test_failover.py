@@ -96,7 +96,7 @@ def test_a_shard_goes_on_alone_once_its_replica_has_ended(cluster, local):
     wait_for(lambda: succeeds(lambda: box.tool("pour", POUR, key="alone")))
     cluster.start(name)
     wait_for_replica(shard)
-    assert wait_for(lambda: succeeds(box.events))[0].once.key
+    assert wait_for(lambda: succeeds(box.events))[0].idempotency.key
 
 
 def test_a_primary_that_is_cut_off_under_load_loses_no_acknowledged_write(cluster, local):

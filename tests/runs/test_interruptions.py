@@ -10,7 +10,7 @@ from forkyard.runs import journal, upkeep
 from forkyard.runs.desk import Desk
 from forkyard.sandbox import claims, grants, lessons, registry
 from forkyard.sandbox.grants import Grant
-from forkyard.sandbox.store import new_id
+from forkyard.storage.store import new_id
 from support.faults import at_every_write
 from support.local import LocalBox
 

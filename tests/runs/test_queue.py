@@ -5,7 +5,7 @@ import pytest
 from forkyard.runs import endings, journal
 from forkyard.runs.classes.lectern import Lectern
 from forkyard.sandbox import seats
-from forkyard.sandbox.store import new_id
+from forkyard.storage.store import new_id
 from support.local import LocalBox
 
 

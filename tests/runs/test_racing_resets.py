@@ -7,8 +7,8 @@ import pytest
 
 from forkyard.graph.statement import Statement
 from forkyard.runs import access
-from forkyard.sandbox import turns
 from forkyard.sandbox.door import Right
+from forkyard.storage import tenant_lock
 
 LATE_WRITE = Statement("test.late_write", "MATCH (log:_Log) SET log.seq = log.seq")
 POUR = {"tank": "north", "litres": 1}
@@ -42,7 +42,7 @@ def test_it_succeeds_though_a_reset_lands_whenever_one_can(box, monkeypatch, nam
 
     def enter_and_be_overtaken(*arguments):
         sandbox = enter(*arguments)
-        if not resetting.is_set() and turns._mine.get() is None:
+        if not resetting.is_set() and tenant_lock._held_for.get() is None:
             resetting.set()
             resets.append(box.reset())
             resetting.clear()

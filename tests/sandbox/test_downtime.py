@@ -5,8 +5,9 @@ import pytest
 from forkyard.errors import NotFound, Unauthenticated
 from forkyard.graph.statement import Statement
 from forkyard.runs import upkeep
-from forkyard.sandbox import downtime, grants
+from forkyard.sandbox import grants
 from forkyard.sandbox.sandbox import KEPT_LINES
+from forkyard.storage import downtime
 
 HOUR = 3_600_000
 DAY = 24 * HOUR
@@ -87,7 +88,7 @@ def test_a_process_that_dies_while_it_moves_deadlines_moves_each_once(toy, monke
     with monkeypatch.context() as killed:
         killed.setattr(downtime, "_DONE", Statement("test.die", "RETURN 1 / 0"))
         with pytest.raises(Exception, match="zero"):
-            downtime.settle(toy.store)
+            downtime.catch_up(toy.store)
     upkeep.reap(toy.yard)
     (listed,) = box.desk.sandboxes(0, 1)
     now = toy.store.server.now()
@@ -99,7 +100,7 @@ def test_a_deadline_kept_elsewhere_gains_only_the_outages_within_its_life(toy):
     store = toy.store
     for _ in range(2):
         stay_down(toy, 10 * HOUR)
-        downtime.settle(store)
+        downtime.catch_up(store)
         stay_up(toy, 2 * HOUR)
     now = store.server.now()
 
@@ -111,5 +112,7 @@ def test_a_deadline_kept_elsewhere_gains_only_the_outages_within_its_life(toy):
     assert [gained(26, 1), gained(25, 2), gained(25, 4), gained(13, 2), gained(1, 2)] == [
         *(0, 10, 20, 10, 0)
     ]
-    ago = [round((now - downtime.before(store, now, hours * HOUR)) / HOUR) for hours in (1, 3, 5)]
+    ago = [
+        round((now - downtime.uptime_start(store, now, hours * HOUR)) / HOUR) for hours in (1, 3, 5)
+    ]
     assert ago == [1, 13, 25]

@@ -9,8 +9,9 @@ from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
 from forkyard.runs.bundles import hibernation, restore
-from forkyard.sandbox import headroom, pool, registry
+from forkyard.sandbox import pool, registry
 from forkyard.settings.config import MEBIBYTE
+from forkyard.storage import headroom
 from support.faults import adjustable_memory, let_pass
 from support.seating import opened_by
 from support.stack import wait_for

@@ -15,8 +15,8 @@ from forkyard.runs import journal, upkeep
 from forkyard.runs.bundles import texts
 from forkyard.runs.records import LONGEST_TEXT
 from forkyard.sandbox import capacity, grants, lessons, usage
-from forkyard.sandbox.store import hashed
 from forkyard.sandbox.usage import Payer, StorageFull
+from forkyard.storage.store import hashed
 from support.faults import let_pass
 from support.local import LocalBox
 from support.seating import join, member, new_class, opened_by

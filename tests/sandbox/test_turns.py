@@ -7,7 +7,7 @@ import pytest
 
 from forkyard.kit import lazy
 from forkyard.sandbox import log
-from forkyard.sandbox.turns import TooMuchAtOnce, turn_of
+from forkyard.storage.tenant_lock import TooMuchAtOnce, tenant_lock
 from support.local import toy_scenario
 from support.stack import wait_for
 
@@ -53,7 +53,7 @@ def test_a_write_waits_outside_the_engine_for_a_read_of_its_graph(toy, monkeypat
 
 def test_waiting_too_long_is_refused(toy):
     box = (impatient := toy.configured(turn_wait_seconds=1)).open()
-    with ThreadPoolExecutor(1) as threads, turn_of(impatient.store, box.desk.grant.owner):
+    with ThreadPoolExecutor(1) as threads, tenant_lock(impatient.store, box.desk.grant.owner):
         assert isinstance(threads.submit(box.tool, "levels").exception(), TooMuchAtOnce)
     assert box.tool("levels")["shape"] == "answered"
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
-from forkyard.sandbox.files import Files
+from forkyard.storage.files import Files
 
 _AGE = Statement(
     "test.age",

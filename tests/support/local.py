@@ -17,7 +17,7 @@ from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import grants, log
 from forkyard.sandbox.door import Right
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 from support.stack import PLUGINS
 
 

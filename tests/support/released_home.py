@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from forkyard.runs.bundles import hibernation
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 from support.api import ok
 from support.people import Lesson, signed_in
 from support.released_site import played, sources, yard_of

@@ -14,7 +14,7 @@ from forkyard.runs.datasets import library
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import grants
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 from support import airlines, districts, feeds, loads
 from support.api import ok
 from support.local import Inline, LocalBox, toy_scenario

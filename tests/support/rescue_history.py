@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from forkyard.errors import Unavailable
 from forkyard.sandbox import log
-from forkyard.sandbox.idempotency import Once
+from forkyard.storage.idempotency import IdempotencyKey
 from scenarios.rescue.analysis.sending import identified
 from scenarios.rescue.models.changes import Claiming, Ticking
 from scenarios.rescue.models.requests import Release, Report
@@ -60,12 +60,14 @@ class Clients:
 
     def _ask(self, kind, sent):
         """A write with no answer may have been made, so it is sent again with its key."""
-        began, once = time.monotonic(), Once.of(None)
+        began, idempotency = time.monotonic(), IdempotencyKey.of(None)
 
         def attempt():
             try:
                 write = self.writes[kind]
-                return log.append(self.graph, write, sent, once=once, actor="", config=self.config)
+                return log.append(
+                    self.graph, write, sent, idempotency=idempotency, actor="", config=self.config
+                )
             except Unavailable:
                 self.retries += 1
                 return None

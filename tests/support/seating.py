@@ -3,7 +3,7 @@
 from forkyard.runs.classes.lectern import Lectern
 from forkyard.runs.desk import Desk
 from forkyard.sandbox import grants, seats
-from forkyard.sandbox.store import new_id
+from forkyard.storage.store import new_id
 from support.local import LocalBox
 
 

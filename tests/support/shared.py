@@ -8,7 +8,7 @@ import pytest
 from forkyard.kit.catalog import Catalog
 from forkyard.runs import journal
 from forkyard.sandbox import registry
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 from support.local import Local
 from support.stack import PLUGINS, Engines, Site
 

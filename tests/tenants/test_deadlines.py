@@ -7,8 +7,9 @@ import pytest
 from django.core import signing
 
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import downtime, grants, recovery
-from forkyard.sandbox.store import hashed, milliseconds
+from forkyard.sandbox import grants, recovery
+from forkyard.storage import downtime
+from forkyard.storage.store import hashed, milliseconds
 from support.api import PASSWORD, Visitor, ok
 from support.people import Lesson, signed_in
 from tenants import classrooms, password_links

@@ -1,6 +1,6 @@
 import pytest
 
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 from support.api import ok, refusal
 from support.stack import wait_for
 

@@ -19,9 +19,10 @@ from forkyard.errors import Conflict, Refusal, SetupFailed
 from forkyard.graph import transfer
 from forkyard.graph.errors import GraphFull, StatementFailed
 from forkyard.graph.server import Graph, GraphServer
-from forkyard.sandbox import holds, snapshot
-from forkyard.sandbox.files import SUFFIX
-from forkyard.sandbox.store import Store, moment
+from forkyard.sandbox import snapshot
+from forkyard.storage import file_holds
+from forkyard.storage.files import SUFFIX
+from forkyard.storage.store import Store, moment
 from tenants.backup import Collections
 
 __all__ = ["examine", "load", "write"]
@@ -61,7 +62,7 @@ def _fill(archive: zipfile.ZipFile, store: Store, new_file: Callable[[], IO[byte
         accounts.truncate()
         documents = collections.dump_accounts(accounts)
 
-    with holds.keeping_files(store) as check_hold:
+    with file_holds.holding_files(store) as check_hold:
         taken = snapshot.take(store, new_file, dump_accounts)
         for name in store.files.names():
             if (content := store.files.read(name)) is not None:

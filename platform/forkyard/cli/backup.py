@@ -11,8 +11,8 @@ from forkyard.engines.claim import only_serve
 from forkyard.engines.home import Home
 from forkyard.errors import BadInput, Conflict
 from forkyard.sandbox import snapshot
-from forkyard.sandbox.store import Store
 from forkyard.settings.config import load_config
+from forkyard.storage.store import Store
 
 
 @click.command()

@@ -19,7 +19,7 @@ from forkyard.graph.topology import Shard
 from forkyard.runs import oversight
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import controls, registry
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 from tenants.connection import about_server, check_server
 from workers.startup import check_redis
 

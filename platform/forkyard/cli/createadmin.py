@@ -9,7 +9,7 @@ from forkyard.cli.output import json_option, print_json
 from forkyard.cli.stack import running
 from forkyard.errors import BadInput
 from forkyard.kit.models import dump, parse
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 from tenants import accounts, first_admin
 from tenants.records import AccountRecord, Credentials
 

@@ -14,7 +14,7 @@ from typing import IO
 from pydantic import BaseModel, Field, ValidationError
 
 from forkyard.errors import BadInput
-from forkyard.sandbox.files import SUFFIX
+from forkyard.storage.files import SUFFIX
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"

@@ -88,7 +88,7 @@ def check(name: str, as_json: bool) -> None:
     from forkyard.kit.catalog import Catalog
     from forkyard.kit.models import dump
     from forkyard.runs.yard import Yard
-    from forkyard.sandbox.store import Store
+    from forkyard.storage.store import Store
 
     chosen, findings = Catalog.installed()[name], []
     with tempfile.TemporaryDirectory(prefix="forkyard-check-") as home:

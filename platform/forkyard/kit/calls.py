@@ -18,13 +18,13 @@ from forkyard.kit.scenario import Scenario
 from forkyard.kit.tools import Tool
 from forkyard.kit.world import Call, Reader, World
 from forkyard.sandbox import lessons, log
-from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.replay import past
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
 from forkyard.sandbox.throwaways import limits_for
-from forkyard.sandbox.turns import turn_of
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.store import Store
+from forkyard.storage.tenant_lock import tenant_lock
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ READ_ATTEMPTS = 3
 @dataclass(frozen=True)
 class Caller:
     actor: str
-    once: Once
+    idempotency: IdempotencyKey
     run_id: str = ""
     checkpoint: Callable[[], None] = lambda: None
 
@@ -58,7 +58,7 @@ def call_tool(
 
     # A run's what-ifs go side by side: each has a fork of its own, and their workers are few.
     on_own_fork = tool.kind == "what_if" and caller.run_id
-    with nullcontext() if on_own_fork else turn_of(store, sandbox.owner):
+    with nullcontext() if on_own_fork else tenant_lock(store, sandbox.owner):
         if tool.kind != "write":
             return steadily(
                 sandbox,
@@ -82,14 +82,14 @@ def grade(
         given = exercise.grade(Reader(call, sandbox.graph, "sandbox"), response)
         return given.model_copy(update={"queries": call.queries, "revision": revision})
 
-    with turn_of(store, sandbox.owner):
+    with tenant_lock(store, sandbox.owner):
         return steadily(sandbox, read)
 
 
 def make_random_move(store: Store, scenario: Scenario, sandbox: Sandbox, random: Random) -> None:
     if scenario.random_move is None:
         raise BadInput(f"{scenario.id} declares no random_move.")
-    call, caller = call_on(store, scenario, sandbox), Caller("random", Once.of(None))
+    call, caller = call_on(store, scenario, sandbox), Caller("random", IdempotencyKey.of(None))
     scenario.random_move(_world(store, scenario, sandbox, call, caller, [], decides=True), random)
 
 
@@ -113,7 +113,9 @@ def _world(
             sandbox.graph,
             scenario.write(write.name, write.version),
             parameters,
-            once=caller.once.nth(next(positions)) if keyed else Once.of(None),
+            idempotency=caller.idempotency.nth(next(positions))
+            if keyed
+            else IdempotencyKey.of(None),
             actor=caller.actor,
             config=limits_for(sandbox.owner, store.config),
         )

@@ -19,7 +19,7 @@ from forkyard.kit.models import Arguments, Data, Text, dump
 from forkyard.kit.world import Reader, World
 from forkyard.sandbox.blueprint import Load
 from forkyard.sandbox.log import Write
-from forkyard.sandbox.store import hashed, milliseconds, moment
+from forkyard.storage.store import hashed, milliseconds, moment
 
 MAX_SUBJECTS = 20
 LAST_MOMENT = 7_258_118_400_000  # The year 2200.

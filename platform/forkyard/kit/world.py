@@ -17,8 +17,8 @@ from forkyard.sandbox.forks import Forked
 from forkyard.sandbox.log import Appended, P, Write
 from forkyard.sandbox.replay import Writes
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
+from forkyard.storage.store import Store
 
 FORKING = {command: Statement("fork", command) for command in ("GRAPH.COPY", "RESTORE")}
 

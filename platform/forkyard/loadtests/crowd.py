@@ -16,10 +16,10 @@ from forkyard.runs.yard import Yard
 from forkyard.sandbox import classes, grants, log, placement, pool, seats
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.grants import Grant
-from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.opening import open_sandbox
-from forkyard.sandbox.store import new_id
 from forkyard.sandbox.throwaways import OWNER_PREFIX, limits_for
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.store import new_id
 
 SETTLE_SECONDS = 15
 
@@ -96,7 +96,7 @@ class Crowd:
         parameters = log.enveloped(
             self.workload.write,
             self.workload.marked(marker),
-            once=Once(marker, marker),
+            idempotency=IdempotencyKey(marker, marker),
             actor=tenant.grant.actor,
             config=self._limits,
         )

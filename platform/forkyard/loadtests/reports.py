@@ -10,9 +10,9 @@ from forkyard.graph.statement import Row, Statement
 from forkyard.kit.models import dump
 from forkyard.loadtests.records import LoadPlan, LoadReport, LoadTest, Outcome, Tick
 from forkyard.runs.records import UNENDED, RunState
-from forkyard.sandbox.idempotency import Once
-from forkyard.sandbox.packing import pack, unpack
-from forkyard.sandbox.store import Store, is_id, moment, new_id
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.packing import pack, unpack
+from forkyard.storage.store import Store, is_id, moment, new_id
 
 FORMAT_VERSION = 1
 QUEUE_SECONDS = 60
@@ -89,12 +89,12 @@ _FORGET = Statement(
 def create(store: Store, plan: LoadPlan, key: str | None) -> str:
     """Queue a test, unless its key is a repeat. One runs at a time, clean-up included."""
     untidy(store)
-    once = Once.of(key, plan.model_dump_json(), space="load test")
+    idempotency = IdempotencyKey.of(key, plan.model_dump_json(), space="load test")
     new = {"id": new_id(), "format": FORMAT_VERSION, "plan": plan.model_dump_json()}
-    new |= {"key": once.key, "request": once.request, "request_id": logs.request_id()}
+    new |= {"key": idempotency.key, "request": idempotency.request, "request_id": logs.request_id()}
     row = _graph(store).write(_CREATE, new=new, queue_ms=QUEUE_SECONDS * 1000).rows[0]
     if row["repeated"]:
-        once.check_same(row["request"])
+        idempotency.check_same(row["request"])
         return str(row["repeated"])
     if row["active"]:
         detail = "A load test is running or cleaning up. Wait for it, or cancel it."

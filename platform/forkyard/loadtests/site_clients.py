@@ -14,8 +14,8 @@ from forkyard.kit.workload import ToolCall
 from forkyard.loadtests.checker import Verdict
 from forkyard.loadtests.crowd import Crowd, Sent, Tenant
 from forkyard.loadtests.pacing import Client, RequestFailed
-from forkyard.sandbox.idempotency import Once
-from forkyard.sandbox.store import new_id
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.store import new_id
 
 NEIGHBOURS_TRIED = 5
 SOCKETS_AT_ONCE = 20
@@ -81,7 +81,7 @@ class SiteClients:
     async def change(self, tenant: Tenant, call: ToolCall, key: str | None = None) -> None:
         """With `key`, it may be the repeat of the tenant's last write."""
         key = key or new_id()
-        event_key = Once.of(key).nth(0).key
+        event_key = IdempotencyKey.of(key).nth(0).key
         if not tenant.writes or (sent := tenant.writes[-1]).key != event_key:
             tenant.writes.append(sent := Sent(event_key, marker=None))
         await self.call(tenant, call, key)

@@ -13,7 +13,7 @@ from forkyard.sandbox import door, registry
 from forkyard.sandbox.door import Principal, Right
 from forkyard.sandbox.log import Sealed
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.turns import turn_of
+from forkyard.storage.tenant_lock import tenant_lock
 
 T = TypeVar("T")
 
@@ -70,7 +70,7 @@ def inside(
     """
     for attempt in range(ATTEMPTS):
         sandbox, entered = entered or enter(yard, principal, sandbox_id, right), None
-        with turn_of(yard.store, sandbox.owner) if attempt else nullcontext():
+        with tenant_lock(yard.store, sandbox.owner) if attempt else nullcontext():
             if attempt:
                 sandbox = door.enter(yard.store, principal, sandbox_id, right)
                 if sandbox.bundle or sandbox.behind:

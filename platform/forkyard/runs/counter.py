@@ -10,15 +10,16 @@ from forkyard.runs import access, endings, journal
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import DatasetInfo, KeptRecord, SandboxRecord
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import controls, rates
+from forkyard.sandbox import controls
 from forkyard.sandbox.door import NoSuchSandbox, Right
 from forkyard.sandbox.grants import Grant
-from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.line import Kept
 from forkyard.sandbox.sandbox import FOREVER, Sandbox, revision_and_digest
-from forkyard.sandbox.store import Store, moment
 from forkyard.sandbox.throwaways import NO_LIMIT, is_throwaway
-from forkyard.sandbox.turns import turn_of
+from forkyard.storage import rates
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.store import Store, moment
+from forkyard.storage.tenant_lock import tenant_lock
 
 T = TypeVar("T")
 
@@ -50,7 +51,7 @@ class Counter:
         """For heavy work."""
 
         def wait_and_work(sandbox: Sandbox) -> T:
-            with turn_of(self.store, sandbox.owner):
+            with tenant_lock(self.store, sandbox.owner):
                 return work(sandbox)
 
         return self._inside(sandbox_id, right, wait_and_work)
@@ -108,8 +109,8 @@ class Counter:
         )
 
 
-def once_for(key: str | None, name: str, arguments: dict[str, Any]) -> Once:
-    return Once.of(key, name, json.dumps(arguments, sort_keys=True))
+def key_for_request(key: str | None, name: str, arguments: dict[str, Any]) -> IdempotencyKey:
+    return IdempotencyKey.of(key, name, json.dumps(arguments, sort_keys=True))
 
 
 def _kept(kept: Kept) -> KeptRecord:

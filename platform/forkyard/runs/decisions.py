@@ -12,10 +12,10 @@ from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned
 from forkyard.runs.records import Decision, Receipt, clipped
 from forkyard.sandbox import log
-from forkyard.sandbox.idempotency import Once
-from forkyard.sandbox.packing import pack, unpack
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import Store, is_id, moment, new_id
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.packing import pack, unpack
+from forkyard.storage.store import Store, is_id, moment, new_id
 
 _DONE: dict[str, Literal["approved", "rejected"]] = {
     "approving": "approved",
@@ -223,7 +223,7 @@ def _commit(
         sandbox.graph,
         write,
         parse(write.parameters, unpack(stored["parameters"]) | said),
-        once=_once(stored),
+        idempotency=_idempotency_key(stored),
         actor=actor,
         config=store.config,
         after=None if guarded else stored["revision"] - sandbox.base,
@@ -237,14 +237,16 @@ def _commit(
 
 def _caught_up(store: Store, sandbox: Sandbox, stored: Row) -> Row:
     """The decision, with its receipt if a verdict got as far as its event and no further."""
-    if (doing := stored["state"]) in _DONE and (event := log.find(sandbox.graph, _once(stored))):
+    if (doing := stored["state"]) in _DONE and (
+        event := log.find(sandbox.graph, _idempotency_key(stored))
+    ):
         receipt = _receipt_for(sandbox, stored, event)
         return _move(store, stored, [doing], _DONE[doing], receipt)
     return stored
 
 
-def _once(stored: Row) -> Once:
-    return Once.of(stored["id"], space="decision")
+def _idempotency_key(stored: Row) -> IdempotencyKey:
+    return IdempotencyKey.of(stored["id"], space="decision")
 
 
 def _receipt_for(sandbox: Sandbox, stored: Row, event: log.Event) -> Receipt:

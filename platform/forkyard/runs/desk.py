@@ -14,7 +14,7 @@ from forkyard.runs.agents import calls
 from forkyard.runs.agents.desk import AgentDesk
 from forkyard.runs.classes.learning import LearnerDesk
 from forkyard.runs.console.desk import ConsoleDesk
-from forkyard.runs.counter import once_for
+from forkyard.runs.counter import key_for_request
 from forkyard.runs.history import HistoryDesk
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.proofs import ProofDesk
@@ -36,11 +36,11 @@ from forkyard.runs.talk.records import Talk
 from forkyard.sandbox import door, lessons, log, registry, retention, usage
 from forkyard.sandbox.capacity import FullHouse, ShareTaken
 from forkyard.sandbox.door import Right
-from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.opening import open_sandbox
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.turns import turn_of
 from forkyard.settings.layer import sandbox_group
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.tenant_lock import tenant_lock
 
 # A guess at what a tool logs besides its arguments. It only sets how often bytes are counted.
 WRITE_BYTES = 4000
@@ -118,11 +118,11 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
         tool = scenario.tool(tool_name)
         parsed = parse(tool.arguments, arguments)
         self._spend(entered.actions_per_minute)
-        caller = Caller(self.grant.actor, once_for(key, tool.name, dump(parsed)))
+        caller = Caller(self.grant.actor, key_for_request(key, tool.name, dump(parsed)))
 
         def ask(sandbox: Sandbox) -> ToolAnswer:
             if tool.kind == "write":
-                self._charge_for_write(sandbox, parsed, caller.once)
+                self._charge_for_write(sandbox, parsed, caller.idempotency)
             answer = call_tool(self.store, scenario, sandbox, tool, parsed, caller)
             return ToolAnswer.model_validate(dump(answer))
 
@@ -135,12 +135,14 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
             entered=entered if tool.kind == "read" else None,
         )
 
-    def _charge_for_write(self, sandbox: Sandbox, arguments: BaseModel, once: Once) -> None:
+    def _charge_for_write(
+        self, sandbox: Sandbox, arguments: BaseModel, idempotency: IdempotencyKey
+    ) -> None:
         size = WRITE_BYTES + usage.log_bytes(1, len(arguments.model_dump_json()))
         try:
             usage.charge(self.store, sandbox, size)
         except usage.StorageFull:
-            if log.find(sandbox.graph, once.nth(0)) is None:
+            if log.find(sandbox.graph, idempotency.nth(0)) is None:
                 raise
 
     def start_run(
@@ -162,12 +164,12 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
         name, parsed = self._script(sandbox, procedure_name, arguments, question)
         talk = Talk(question=question) if question or mode == "model" else None
         self._spend()
-        once = once_for(key, name, dump(parsed) | ({"": dump(talk)} if talk else {}))
-        self._make_room_for_run(sandbox, once)
+        idempotency = key_for_request(key, name, dump(parsed) | ({"": dump(talk)} if talk else {}))
+        self._make_room_for_run(sandbox, idempotency)
         run_id = self._inside(
             sandbox_id,
             Right.WRITE,
-            lambda sandbox: journal.create(self.store, sandbox, name, parsed, once, talk),
+            lambda sandbox: journal.create(self.store, sandbox, name, parsed, idempotency, talk),
         )
         self.yard.dispatcher.send_run()
         journal.forget(self.store, sandbox_id, kept=self.store.config.runs_per_sandbox)
@@ -177,12 +179,12 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
             self.yard.dispatcher.wake(sandbox_group(sandbox_id))
         return self.run(run_id)
 
-    def _make_room_for_run(self, sandbox: Sandbox, once: Once) -> None:
+    def _make_room_for_run(self, sandbox: Sandbox, idempotency: IdempotencyKey) -> None:
         store = self.store
         try:
             usage.require_room(store, usage.Payer.of(sandbox))
         except usage.StorageFull as refusal:
-            if journal.has_key(store, sandbox.id, once):
+            if journal.has_key(store, sandbox.id, idempotency):
                 return
             # A learner can't delete a sandbox, so their oldest runs make way instead.
             if not (sandbox.seating and journal.forget_bytes(store, sandbox.id, refusal.excess)):
@@ -250,7 +252,7 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
     def approve(self, sandbox_id: str, decision_id: str) -> Receipt:
         def commit(sandbox: Sandbox) -> Receipt:
             scenario = self.yard.scenario_of(sandbox)
-            with turn_of(self.store, sandbox.owner):
+            with tenant_lock(self.store, sandbox.owner):
                 actor = self.grant.actor
                 return decisions.approve(self.store, scenario, sandbox, decision_id, actor)
 
@@ -259,7 +261,7 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
     def reject(self, sandbox_id: str, decision_id: str, reason: str | None = None) -> Receipt:
         def refuse(sandbox: Sandbox) -> Receipt:
             scenario, actor = self.yard.scenario_of(sandbox), self.grant.actor
-            with turn_of(self.store, sandbox.owner):
+            with tenant_lock(self.store, sandbox.owner):
                 return decisions.reject(self.store, scenario, sandbox, decision_id, actor, reason)
 
         return self._announced(self._with_journal(sandbox_id, Right.APPROVE, refuse))

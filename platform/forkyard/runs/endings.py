@@ -16,12 +16,13 @@ from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned
 from forkyard.runs.records import RunState
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import door, headroom, registry, usage
+from forkyard.sandbox import door, registry, usage
 from forkyard.sandbox.door import Platform, Right
-from forkyard.sandbox.locks import courtesy_lock
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.turns import turn_of
 from forkyard.settings.layer import board_group, run_group
+from forkyard.storage import headroom
+from forkyard.storage.locks import best_effort_lock
+from forkyard.storage.tenant_lock import tenant_lock
 
 WRITE_LOCK_SECONDS = 15
 
@@ -54,7 +55,9 @@ def cancel(yard: Yard, run: StoredRun) -> None:
 
 
 def _write_lock(yard: Yard, run: StoredRun) -> AbstractContextManager[bool]:
-    return courtesy_lock(yard.store, f"run-write:{run.id}", wait=True, seconds=WRITE_LOCK_SECONDS)
+    return best_effort_lock(
+        yard.store, f"run-write:{run.id}", wait=True, seconds=WRITE_LOCK_SECONDS
+    )
 
 
 def cancel_where(yard: Yard, reason: str, chosen: Callable[[StoredRun], bool]) -> None:
@@ -68,7 +71,7 @@ def cancel_where(yard: Yard, reason: str, chosen: Callable[[StoredRun], bool]) -
 
 def delete_sandboxes(yard: Yard, sandbox_ids: Collection[str]) -> None:
     """With their runs. The caller's right to do so has been checked."""
-    with headroom.borrowed(yard.store):
+    with headroom.extra_memory(yard.store):
         cancel_where(yard, REPLACED, lambda run: run.sandbox in sandbox_ids)
         for sandbox_id in sandbox_ids:
             registry.remove(yard.store, sandbox_id)
@@ -105,7 +108,7 @@ def call_in_sandbox(
         if tool.kind != "write":
             return call_tool(store, scenario, sandbox, tool, arguments, caller)
         # `cancel` takes this lock too, so nothing is written once it has answered.
-        with turn_of(store, sandbox.owner), _write_lock(yard, run):
+        with tenant_lock(store, sandbox.owner), _write_lock(yard, run):
             if (latest := journal.find(store, run.id)) is None or latest.state != "running":
                 raise Abandoned
             return call_tool(store, scenario, sandbox, tool, arguments, caller)

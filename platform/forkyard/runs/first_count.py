@@ -3,7 +3,7 @@
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal
 from forkyard.sandbox import usage
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
 # Runs take about twice as much in the journal as in a bundle. Waking counts them exactly.
 PACKING_FACTOR = 2

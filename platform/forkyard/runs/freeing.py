@@ -9,10 +9,11 @@ from forkyard.graph.node import FULL_SHARE
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal
 from forkyard.runs.bundles import hibernation
-from forkyard.sandbox import headroom, holds, pool, shelf, usage
-from forkyard.sandbox.files import StorageDown
-from forkyard.sandbox.locks import courtesy_lock
-from forkyard.sandbox.store import Store
+from forkyard.sandbox import pool, shelf, usage
+from forkyard.storage import file_holds, headroom
+from forkyard.storage.files import StorageDown
+from forkyard.storage.locks import best_effort_lock
+from forkyard.storage.store import Store
 
 logger = logging.getLogger(__name__)
 
@@ -45,27 +46,27 @@ def free_memory(store: Store) -> bool:
     """
     if not _shards_over(store, FULL_SHARE):
         return False
-    with courtesy_lock(store, "free_memory", wait=False) as mine:
+    with best_effort_lock(store, "free_memory", wait=False) as mine:
         if not mine:
             return False
         with suppress(StorageDown):
             hibernation.clear_leftovers(store, journal.sandboxes(store))
         if _shards_over(store, URGENT_SHARE):
             _empty_pool(store)
-        limit = sum(memory.limit for _, memory in headroom.memories(store))
+        limit = sum(memory.limit for _, memory in headroom.memory_by_shard(store))
         least = 0 if _shards_over(store, URGENT_SHARE) else limit * GREEDY_SHARE
         return _hibernate_heaviest(store, least) or _drop_replaced_logs(store)
 
 
 def _empty_pool(store: Store) -> None:
     try:
-        with headroom.borrowed(store):
+        with headroom.extra_memory(store):
             taken = store.registry.write(_TAKE_SPARES).rows
     except GraphFull:
         # The server allows no headroom, so nobody else can be taking a spare either.
         pool.give_up(store)
     else:
-        holds.release(store, graphs=[row["graph"] for row in taken])
+        file_holds.release(store, graphs=[row["graph"] for row in taken])
 
 
 def _hibernate_heaviest(store: Store, least: float) -> bool:
@@ -85,7 +86,7 @@ def _drop_replaced_logs(store: Store) -> bool:
     """The last resort, since those resets can then no longer be undone."""
     dropped = False
     while store.journal.shard.tag in _shards_over(store, URGENT_SHARE):
-        with headroom.borrowed(store):
+        with headroom.extra_memory(store):
             if (sandbox_id := shelf.drop_largest(store)) is None:
                 break
             usage.recount(store, sandbox_id)
@@ -96,5 +97,7 @@ def _drop_replaced_logs(store: Store) -> bool:
 
 def _shards_over(store: Store, share: float) -> set[str]:
     return {
-        shard.tag for shard, each in headroom.memories(store) if each.used >= each.limit * share
+        shard.tag
+        for shard, each in headroom.memory_by_shard(store)
+        if each.used >= each.limit * share
     }

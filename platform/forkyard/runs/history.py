@@ -25,11 +25,11 @@ from forkyard.runs.records import (
 )
 from forkyard.sandbox import log, shelf
 from forkyard.sandbox.door import Right
-from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.replay import past
 from forkyard.sandbox.rewind import Rewinder
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import moment
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.store import moment
 
 T = TypeVar("T")
 
@@ -115,20 +115,24 @@ class HistoryDesk(Counter):
         return Comparison(first=first, second=second, figures=figures)
 
     def reset(self, sandbox_id: str, *, key: str | None = None) -> SandboxRecord:
-        once = Once.of(key)
+        idempotency = IdempotencyKey.of(key)
 
         def to_start(rewinder: Rewinder) -> None:
-            rewinder.reset(once, start_of(self.store, rewinder.sandbox))
+            rewinder.reset(idempotency, start_of(self.store, rewinder.sandbox))
 
         return self._replace(sandbox_id, self._spend, to_start)[0]
 
     def undo(self, sandbox_id: str, *, key: str | None = None) -> SandboxRecord:
-        once = Once.of(key, space="undo")
-        return self._replace(sandbox_id, self._spend, lambda rewinder: rewinder.undo(once))[0]
+        idempotency = IdempotencyKey.of(key, space="undo")
+        return self._replace(sandbox_id, self._spend, lambda rewinder: rewinder.undo(idempotency))[
+            0
+        ]
 
     def rewind(self, sandbox_id: str, revision: int, *, key: str | None = None) -> SandboxRecord:
-        once = Once.of(key, space=f"rewind:{revision}")
-        return self._replace(sandbox_id, self._spend, lambda each: each.rewind(revision, once))[0]
+        idempotency = IdempotencyKey.of(key, space=f"rewind:{revision}")
+        return self._replace(
+            sandbox_id, self._spend, lambda each: each.rewind(revision, idempotency)
+        )[0]
 
     def rebuild(self, sandbox_id: str) -> RebuiltSandbox:
         sandbox, rebuild = self._replace(sandbox_id, self._spend_on_bundle, Rewinder.rebuild)

@@ -13,12 +13,12 @@ from forkyard.graph.statement import Row, Statement
 from forkyard.kit.models import dump
 from forkyard.runs.records import UNENDED, RunState, RunSummary, clipped
 from forkyard.runs.talk.records import Talk
-from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.line import Line
-from forkyard.sandbox.packing import pack, unpack
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import Store, moment
 from forkyard.sandbox.usage import RECORD_BYTES
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.packing import pack, unpack
+from forkyard.storage.store import Store, moment
 
 logger = logging.getLogger(__name__)
 
@@ -237,7 +237,7 @@ def create(
     sandbox: Sandbox,
     procedure: str,
     arguments: Any,
-    once: Once,
+    idempotency: IdempotencyKey,
     talk: Talk | None = None,
 ) -> str:
     """Queue a run, unless its key is a repeat. A visitor has one unended run at a time."""
@@ -252,14 +252,14 @@ def create(
         "talk": pack(dump(talk)) if talk else None,
         "procedure": procedure,
         "arguments": pack(dump(arguments)),
-        "key": once.key,
-        "request": once.request,
+        "key": idempotency.key,
+        "request": idempotency.request,
         "request_id": logs.request_id(),
     }
     queue_ms = store.config.run_queue_seconds * 1000
     row = store.journal.write(_CREATE, new=new, queue_ms=queue_ms).rows[0]
     if row["repeated"]:
-        once.check_same(row["request"])
+        idempotency.check_same(row["request"])
         return str(row["repeated"])
     if row["active"]:
         raise Conflict(
@@ -360,8 +360,8 @@ def sandboxes_with_traces(store: Store) -> list[str]:
     return [row["id"] for row in store.journal.read(_WITH_TRACES).rows]
 
 
-def has_key(store: Store, sandbox_id: str, once: Once) -> bool:
-    return bool(store.journal.read(_WITH_KEY, sandbox=sandbox_id, key=once.key).rows)
+def has_key(store: Store, sandbox_id: str, idempotency: IdempotencyKey) -> bool:
+    return bool(store.journal.read(_WITH_KEY, sandbox=sandbox_id, key=idempotency.key).rows)
 
 
 def count_bytes(store: Store) -> None:

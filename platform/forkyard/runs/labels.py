@@ -10,7 +10,7 @@ from forkyard.runs.yard import Yard
 from forkyard.sandbox import door, log
 from forkyard.sandbox.door import Platform, Right
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
 MAX_NAME_LENGTH = 80
 EVENTS_SHOWN = 3

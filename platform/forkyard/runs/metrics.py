@@ -20,7 +20,7 @@ from forkyard.graph.errors import GraphMissing
 from forkyard.runs import oversight
 from forkyard.runs.oversight import EngineHealth
 from forkyard.runs.yard import Yard
-from forkyard.sandbox.meter import BOUNDS, Labels, Series
+from forkyard.storage.meter import BOUNDS, Labels, Series
 
 _METERED = {
     "requests": "HTTP requests answered.",

@@ -11,7 +11,7 @@ from forkyard.graph.statement import Statement
 from forkyard.kit.catalog import Catalog
 from forkyard.runs.first_count import count_stored_bytes
 from forkyard.sandbox import grant_expiry, retention, templates
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
 logger = logging.getLogger(__name__)
 

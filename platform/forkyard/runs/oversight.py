@@ -17,7 +17,7 @@ from forkyard.kit.models import Data
 from forkyard.runs import journal
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import blocks, pool, registry
-from forkyard.sandbox.store import Store, moment
+from forkyard.storage.store import Store, moment
 
 QUEUES = ("runs", "what_ifs", "upkeep", "load_tests")
 HEARTBEAT_SECONDS = 5

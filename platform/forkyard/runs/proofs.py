@@ -19,7 +19,7 @@ from forkyard.sandbox import jobs, shelf, templates
 from forkyard.sandbox.door import Platform, Right
 from forkyard.sandbox.jobs import Job
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import hashed
+from forkyard.storage.store import hashed
 
 KIND = "proof"
 

@@ -13,7 +13,7 @@ from forkyard.runs.history import event_record
 from forkyard.sandbox import log
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import moment
+from forkyard.storage.store import moment
 
 EVENTS_SHOWN = 200
 RUNS_SHOWN = 5

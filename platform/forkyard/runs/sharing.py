@@ -12,11 +12,12 @@ from forkyard.runs.bundles.importing import import_bundle
 from forkyard.runs.counter import Counter
 from forkyard.runs.journal import sandbox_id_of
 from forkyard.runs.records import Recording, SandboxRecord, Share
-from forkyard.sandbox import door, grants, holds, usage
+from forkyard.sandbox import door, grants, usage
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.grants import Grant
-from forkyard.sandbox.store import Store, hashed, moment
-from forkyard.sandbox.turns import turn_of
+from forkyard.storage import file_holds
+from forkyard.storage.store import Store, hashed, moment
+from forkyard.storage.tenant_lock import tenant_lock
 
 
 class SharingDesk(Counter):
@@ -53,16 +54,16 @@ class SharingDesk(Counter):
             raise Forbidden(detail, code="private_dataset")
         content = self._snapshot(run_id, Right.SHARE).encode()
         # In turn, so that links made at once can't all pass the same check.
-        with turn_of(store, sandbox.owner):
+        with tenant_lock(store, sandbox.owner):
             usage.require_room(store, usage.Payer.of(sandbox), len(content))
             name = store.files.save(f"share-{secrets.token_hex(12)}", content)
             try:
                 grant = grants.share(store, sandbox_id, run_id, name, len(content), key)
             except (Conflict, NotFound):
-                holds.release(store, files=[name])
+                file_holds.release(store, files=[name])
                 raise
         if grant.bundle != name:
-            holds.release(store, files=[name])
+            file_holds.release(store, files=[name])
         return self._share_record(grant)
 
     def shares(self, sandbox_id: str, skip: int, limit: int) -> list[Share]:
@@ -75,7 +76,7 @@ class SharingDesk(Counter):
         for share in grants.shares_of(self.store, sandbox_id):
             if share.id == share_id and share.bundle:
                 grants.revoke_share(self.store, share)
-                holds.release(self.store, files=[share.bundle])
+                file_holds.release(self.store, files=[share.bundle])
                 return
         raise NotFound("This sandbox has no such link.")
 

@@ -19,9 +19,9 @@ from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned
 from forkyard.runs.steps import Named, NewStep
 from forkyard.runs.yard import Yard
-from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.log import P, Write
 from forkyard.sandbox.sandbox import Sandbox
+from forkyard.storage.idempotency import IdempotencyKey
 
 POLL_SECONDS = 0.025
 SLOWEST_POLL_SECONDS = 0.4
@@ -87,9 +87,9 @@ class Driver:
         self, tool: Named, arguments: BaseModel, title: str, call: Callable[[Caller], Answer[Any]]
     ) -> tuple[int, Answer[Any]]:
         run_id, (number,) = self._run.id, self._add(tool, [(arguments, title)], queued=False)
-        once = Once.of(f"{run_id}:{number}", space="run")
+        idempotency = IdempotencyKey.of(f"{run_id}:{number}", space="run")
         try:
-            answer = call(Caller(self._run.actor, once, run_id, self._checkpoint))
+            answer = call(Caller(self._run.actor, idempotency, run_id, self._checkpoint))
         except (Abandoned, endings.Replaced):
             raise
         except Exception as error:

@@ -10,8 +10,8 @@ from forkyard.kit.answers import Answer
 from forkyard.kit.models import dump
 from forkyard.kit.tools import ToolKind
 from forkyard.runs.records import Step, StepState, clipped
-from forkyard.sandbox.packing import pack, unpack
-from forkyard.sandbox.store import Store
+from forkyard.storage.packing import pack, unpack
+from forkyard.storage.store import Store
 
 _ADD = Statement(
     "steps.add",

@@ -11,10 +11,8 @@ from forkyard.runs.records import UNENDED
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import (
     capacity,
-    downtime,
     grant_expiry,
     grants,
-    headroom,
     jobs,
     lessons,
     pool,
@@ -26,9 +24,10 @@ from forkyard.sandbox import (
     unindexed,
     usage,
 )
-from forkyard.sandbox.files import StorageDown
-from forkyard.sandbox.locks import courtesy_lock
-from forkyard.sandbox.store import Store
+from forkyard.storage import downtime, headroom
+from forkyard.storage.files import StorageDown
+from forkyard.storage.locks import best_effort_lock
+from forkyard.storage.store import Store
 
 logger = logging.getLogger(__name__)
 
@@ -45,21 +44,21 @@ def prepare(yard: Yard) -> None:
     with suppress(GraphFull):
         return yard.prepare()
     if store.registry.exists() and grants.any_exist(store):
-        with headroom.borrowed(store):
+        with headroom.extra_memory(store):
             store.prepare()
             journal.prepare(store)
-            downtime.settle(store)
+            downtime.catch_up(store)
         while freeing.free_memory(store):
             pass
         # If that wasn't enough, it starts all the same, for the reaper and for an admin.
         for _ in range(PREPARE_ATTEMPTS):
-            with suppress(GraphFull), headroom.borrowed(store):
+            with suppress(GraphFull), headroom.extra_memory(store):
                 return yard.prepare()
     return yard.prepare()
 
 
 def refill(yard: Yard) -> None:
-    with courtesy_lock(yard.store, "refill", wait=False) as mine:
+    with best_effort_lock(yard.store, "refill", wait=False) as mine:
         offered, until = yard.templates(), time.monotonic() + ROUND_SECONDS
         while mine and pool.top_up(yard.store, pool.stocks(yard.store, offered)):
             if time.monotonic() > until:
@@ -75,7 +74,7 @@ def hibernate_idle(yard: Yard) -> None:
     if capacity.is_crowded(store):
         seconds = min(seconds, CROWDED_IDLE_SECONDS)
     unused_since, until = store.server.now() - seconds * 1000, time.monotonic() + ROUND_SECONDS
-    with courtesy_lock(store, "hibernate", wait=False) as mine:
+    with best_effort_lock(store, "hibernate", wait=False) as mine:
         for sandbox_id in registry.idle(store, unused_since) if mine else []:
             labels.keep_recent(yard, sandbox_id)
             hibernation.hibernate_if_possible(store, sandbox_id, unused_since)
@@ -91,7 +90,7 @@ def reap(yard: Yard) -> None:
         logger.error("FalkorDB is at its maxmemory and takes no writes. Freeing memory")
         with suppress(GraphFull):
             freeing.free_memory(yard.store)
-        with suppress(GraphFull), headroom.borrowed(yard.store):
+        with suppress(GraphFull), headroom.extra_memory(yard.store):
             _reap(yard)
     headroom.restore_limits(yard.store)
 
@@ -113,7 +112,7 @@ def _erase_orphans(store: Store, journalled: list[str]) -> None:
 
 def _reap(yard: Yard) -> None:
     store = yard.store
-    downtime.settle(store)
+    downtime.catch_up(store)
     now = store.server.now()
     retention.tidy(store, now)
     for sandbox_id in registry.expired(store, now):

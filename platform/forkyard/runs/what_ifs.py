@@ -8,7 +8,7 @@ from forkyard.kit.models import parse
 from forkyard.runs import endings, journal, steps
 from forkyard.runs.lease import Abandoned, leased
 from forkyard.runs.yard import Yard
-from forkyard.sandbox.idempotency import Once
+from forkyard.storage.idempotency import IdempotencyKey
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ def try_what_if(yard: Yard, run_id: str, number: int) -> None:
         with leased(lambda: steps.renew(store, run_id, number)) as checkpoint:
             tool = endings.in_sandbox(yard, run, yard.scenario_of).tool(step.tool)
             arguments = parse(tool.arguments, step.arguments)
-            caller = Caller(run.actor, Once.of(None), run_id, checkpoint)
+            caller = Caller(run.actor, IdempotencyKey.of(None), run_id, checkpoint)
             answer = endings.call_in_sandbox(yard, run, tool, arguments, caller)
             steps.finish(store, run_id, number, answer)
     except Abandoned:

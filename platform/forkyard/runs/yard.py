@@ -11,11 +11,12 @@ from forkyard.kit.procedures import Preset, WhatIfExecutor
 from forkyard.kit.scenario import Dataset, Scenario, no_such
 from forkyard.runs import journal, migrations
 from forkyard.runs.bundles import texts
-from forkyard.sandbox import downtime, templates
+from forkyard.sandbox import templates
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
 from forkyard.settings.layer import board_group, run_group
+from forkyard.storage import downtime
+from forkyard.storage.store import Store
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ class Yard:
         """Make the fixed graphs, migrate their data, and load bundled datasets. Safe to repeat."""
         self.store.prepare()
         journal.prepare(self.store)
-        downtime.settle(self.store)
+        downtime.catch_up(self.store)
         migrations.apply(self.store, self.catalog)
         templates.ensure_sources(self.store)
         for scenario in self.catalog:
@@ -58,7 +59,7 @@ class Yard:
             for dataset in filter(_is_available, scenario.datasets):
                 blueprint = scenario.blueprint(dataset)
                 templates.publish(self.store, scenario.id, dataset.name, blueprint, about(dataset))
-        downtime.settle(self.store)
+        downtime.catch_up(self.store)
 
     def announce(self, run_id: str, classroom: str | None = None) -> None:
         """Wake the sockets that follow a run, and its class's board."""

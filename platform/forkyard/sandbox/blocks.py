@@ -5,7 +5,7 @@ from typing import Literal
 
 from forkyard.errors import Forbidden
 from forkyard.graph.statement import Statement
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
 Kind = Literal["visitor", "address"]
 

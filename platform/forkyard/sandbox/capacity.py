@@ -12,11 +12,12 @@ from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphBusy, GraphFull
 from forkyard.graph.node import FULL_SHARE
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import controls, headroom, registry
-from forkyard.sandbox.store import Store
+from forkyard.sandbox import controls, registry
 from forkyard.sandbox.throwaways import is_throwaway
 from forkyard.sandbox.usage import Payer
 from forkyard.settings.config import MEBIBYTE, Config
+from forkyard.storage import headroom
+from forkyard.storage.store import Store
 
 # A typical copy of a template. The engine reports a graph's size only in whole megabytes.
 GRAPH_BYTES = 2 * MEBIBYTE
@@ -95,7 +96,7 @@ def loading(store: Store, size: int) -> Iterator[None]:
 def is_crowded(store: Store) -> bool:
     """Whether somebody is refused, or soon will be, for want of room."""
     config, awake = controls.limits(store), registry.count_awake(store)
-    memories = [memory for _, memory in headroom.memories(store)]
+    memories = [memory for _, memory in headroom.memory_by_shard(store)]
     if awake >= config.max_awake * CROWDED_SHARE or any(memory.full for memory in memories):
         return True
     (largest,) = store.registry.read(_LARGEST).rows
@@ -117,7 +118,7 @@ def _held(store: Store, payer: Payer) -> dict[str, int]:
 def _require_memory(store: Store, payer: Payer, size: int, held: int) -> None:
     free = {
         shard.tag: max(int(memory.limit * FULL_SHARE) - memory.used, 0)
-        for shard, memory in headroom.memories(store)
+        for shard, memory in headroom.memory_by_shard(store)
     }
     if not free:
         return

@@ -2,9 +2,10 @@
 
 from forkyard.errors import Forbidden, NotFound, OverQuota
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import controls, lessons, registry, retention, signing
+from forkyard.sandbox import controls, lessons, registry, retention
 from forkyard.sandbox.grants import Grant
-from forkyard.sandbox.store import Store
+from forkyard.storage import signing
+from forkyard.storage.store import Store
 
 _UNCLAIMED = Statement(
     "claims.unclaimed",

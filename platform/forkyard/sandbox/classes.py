@@ -5,7 +5,7 @@ from typing import Any
 
 from forkyard.errors import NotFound
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
 _CREATE = Statement(
     "classes.create",

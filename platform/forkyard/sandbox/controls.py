@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from forkyard.errors import Unavailable
 from forkyard.graph.statement import Statement
-from forkyard.sandbox.store import Store
 from forkyard.settings.config import Config
+from forkyard.storage.store import Store
 
 ADJUSTABLE = (
     "pool_size",

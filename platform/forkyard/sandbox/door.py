@@ -8,8 +8,8 @@ from forkyard.sandbox import registry, seats, swap
 from forkyard.sandbox.controls import UnderMaintenance
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import Store, is_id
 from forkyard.sandbox.swap import Swap
+from forkyard.storage.store import Store, is_id
 
 
 class NoSuchSandbox(NotFound):

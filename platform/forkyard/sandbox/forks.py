@@ -15,8 +15,8 @@ from forkyard.graph.copy_queue import Priority
 from forkyard.graph.images import MAX_IMAGE_BYTES, Image
 from forkyard.graph.server import Graph
 from forkyard.sandbox.log import LogSize
-from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
+from forkyard.storage.store import Store
 
 IMAGES_KEPT = 32
 

@@ -1,9 +1,10 @@
 """Forgetting tokens: the idle, those of visitors who opened nothing, and an address's surplus."""
 
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import downtime, lessons
+from forkyard.sandbox import lessons
 from forkyard.sandbox.grants import VISITOR_PREFIX
-from forkyard.sandbox.store import Store
+from forkyard.storage import downtime
+from forkyard.storage.store import Store
 
 _HOLDINGS = """
     OPTIONAL MATCH (s:Sandbox {owner: g.owner})
@@ -66,7 +67,7 @@ def expire(store: Store, now: int) -> None:
     config = store.config
     lifetimes = (_IDLE, config.grant_idle_seconds), (_UNUSED, config.unused_visitor_seconds)
     for statement, seconds in lifetimes:
-        store.registry.write(statement, before=downtime.before(store, now, seconds * 1000))
+        store.registry.write(statement, before=downtime.uptime_start(store, now, seconds * 1000))
 
 
 def thin_out(store: Store) -> None:

@@ -10,9 +10,9 @@ from typing import Any, Literal
 from forkyard.errors import Conflict, NotFound, Unauthenticated
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import downtime, signing
 from forkyard.sandbox.blocks import Blocked
-from forkyard.sandbox.store import Store, hashed, is_id, new_id
+from forkyard.storage import downtime, signing
+from forkyard.storage.store import Store, hashed, is_id, new_id
 
 Kind = Literal["visitor", "agent", "share", "admin"]
 """An `admin` grant is never stored: it lasts for one request, whose role has been checked."""
@@ -266,7 +266,7 @@ def find(store: Store, grant_id: str, address: str = "", *, secret: str | None =
     # After an outage, deadlines move on before anyone is told that theirs has passed.
     if row and downtime.is_overdue(store, row["silence"] or 0):
         with suppress(GraphFull):
-            downtime.settle(store)
+            downtime.catch_up(store)
     if row is None or _has_expired(store, row, lifetime) or not _knows(secret, row["grant"]):
         raise Unauthenticated("This token has expired or been revoked.")
     if row["block"]:

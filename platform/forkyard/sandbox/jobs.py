@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from forkyard.errors import OverQuota
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import holds
-from forkyard.sandbox.store import Store
+from forkyard.storage import file_holds
+from forkyard.storage.store import Store
 
 JobState = Literal["queued", "running", "finished", "failed"]
 
@@ -152,14 +152,14 @@ def end(
     store: Store, job_id: str, state: JobState, outcome: Mapping[str, Any], files: Sequence[str]
 ) -> None:
     store.registry.write(_END, id=job_id, state=state, outcome=json.dumps(outcome))
-    holds.release(store, files=files)
+    file_holds.release(store, files=files)
 
 
 def forget(
     store: Store, *, job_id: str = "", owner: str = "", ended_before: int | None = None
 ) -> None:
     found = store.registry.write(_FORGET, id=job_id, owner=owner, ended_before=ended_before)
-    holds.release(store, files=[name for row in found.rows for name in row["files"]])
+    file_holds.release(store, files=[name for row in found.rows for name in row["files"]])
 
 
 def tidy(store: Store, now: int) -> bool:

@@ -7,7 +7,7 @@ from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
 from forkyard.sandbox.grants import ACCOUNT_PREFIX
 from forkyard.sandbox.seats import OWNER_PREFIX as SEAT_PREFIX
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
 FORMAT_VERSION = 1
 MAX_LESSONS = 200

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from inspect import cleandoc
 from textwrap import indent
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from forkyard.errors import Conflict, SandboxMoved
 from forkyard.graph.errors import GraphMissing
 from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Result, Row, Statement
-from forkyard.sandbox.idempotency import Once
 from forkyard.settings.config import Config
+from forkyard.storage.idempotency import IdempotencyKey
 
 P = TypeVar("P", bound=BaseModel)
 
@@ -130,7 +130,8 @@ class Entry:
     version: int
     parameters: Row
     at: int | None
-    once: Once
+    idempotency: Annotated[IdempotencyKey, Field(alias="once")]
+    """Replaced logs and starting points store it under the alias."""
     actor: str
 
 
@@ -148,7 +149,7 @@ class Event(Entry):
             version=stored["_version"],
             parameters=json.loads(stored["_parameters"]),
             at=stored["_at"],
-            once=Once(stored["_key"], stored["_request"]),
+            idempotency=IdempotencyKey(stored["_key"], stored["_request"]),
             actor=stored["_actor"],
             result={key: value for key, value in stored.items() if not key.startswith("_")},
         )
@@ -204,8 +205,8 @@ def events(graph: Graph, skip: int = 0, limit: int = 2**48) -> list[Event]:
     return [Event.from_properties(row["event"]) for row in found.rows if row["event"]]
 
 
-def find(graph: Graph, once: Once) -> Event | None:
-    stored = _marked(graph, graph.read(_WHY_NOT, key=once.key))["event"]
+def find(graph: Graph, idempotency: IdempotencyKey) -> Event | None:
+    stored = _marked(graph, graph.read(_WHY_NOT, key=idempotency.key))["event"]
     return Event.from_properties(stored) if stored else None
 
 
@@ -214,23 +215,25 @@ def append(
     write: Write[P],
     parameters: P,
     *,
-    once: Once,
+    idempotency: IdempotencyKey,
     actor: str,
     config: Config,
     after: int | None = None,
 ) -> Appended:
     """Run a write and log it, atomically. With `after`, only if the log is exactly that long."""
-    sent = enveloped(write, parameters, once=once, actor=actor, config=config, after=after)
+    sent = enveloped(
+        write, parameters, idempotency=idempotency, actor=actor, config=config, after=after
+    )
     room = sent["_room"]
     timing = graph.write(write.statement, **sent)
     if timing.first:
         event = Event.from_properties(timing.first["event"])
         return Appended(event, event.seq, sent, timing)
 
-    log = _marked(graph, graph.read(_WHY_NOT, key=once.key))
+    log = _marked(graph, graph.read(_WHY_NOT, key=idempotency.key))
     if log["event"]:
         event = Event.from_properties(log["event"])
-        once.check_same(event.once.request)
+        idempotency.check_same(event.idempotency.request)
         return Appended(event, event.seq, sent, timing)
     if log["sealed"]:
         raise Sealed
@@ -249,7 +252,7 @@ def enveloped(
     write: Write[P],
     parameters: P,
     *,
-    once: Once,
+    idempotency: IdempotencyKey,
     actor: str,
     config: Config,
     after: int | None = None,
@@ -257,7 +260,7 @@ def enveloped(
     """The parameters of `write.statement`."""
     values = parameters.model_dump(mode="json", by_alias=True)
     room = {"events": config.events_per_sandbox, "bytes": config.log_bytes}
-    return _sent(Entry(write.name, write.version, values, None, once, actor), after, room)
+    return _sent(Entry(write.name, write.version, values, None, idempotency, actor), after, room)
 
 
 def keys(graph: Graph) -> list[str]:
@@ -280,8 +283,8 @@ def _sent(entry: Entry, after: int | None, room: Mapping[str, int] | None) -> Ro
         "_statement": entry.statement,
         "_version": entry.version,
         "_parameters": stored,
-        "_key": entry.once.key,
-        "_request": entry.once.request,
+        "_key": entry.idempotency.key,
+        "_request": entry.idempotency.request,
         "_actor": entry.actor,
     }
     envelope = {"_event": record, "_bytes": len(stored), "_room": room, "_after": after}

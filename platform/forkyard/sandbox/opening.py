@@ -6,26 +6,18 @@ from dataclasses import dataclass
 from forkyard.errors import Forbidden, OverQuota, Refusal
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import (
-    capacity,
-    controls,
-    holds,
-    placement,
-    pool,
-    retention,
-    throwaways,
-    usage,
-)
+from forkyard.sandbox import capacity, controls, placement, pool, retention, throwaways, usage
 from forkyard.sandbox.classes import Class
 from forkyard.sandbox.grants import ACCOUNT_PREFIX, Grant
-from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.line import Line
 from forkyard.sandbox.sandbox import FOREVER
 from forkyard.sandbox.seats import Seat
-from forkyard.sandbox.store import Store, new_id
 from forkyard.sandbox.templates import Template
 from forkyard.sandbox.usage import Payer, StorageFull
 from forkyard.settings.config import Config
+from forkyard.storage import file_holds
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.store import Store, new_id
 
 _OPEN = Statement(
     "sandboxes.open",
@@ -107,12 +99,14 @@ def open_sandbox(
     """The sandbox's id, and whether it is new. `reuse` prefers the caller's latest of its kind."""
     if grant.sandbox is not None:
         raise Forbidden("This token is for one sandbox, and can't open another.")
-    once = Once.of(key, template.scenario, template.dataset, imported.digest if imported else "")
+    idempotency = IdempotencyKey.of(
+        key, template.scenario, template.dataset, imported.digest if imported else ""
+    )
     new = {"id": sandbox_id or new_id(), "owner": grant.owner, "address": address}
     config = throwaways.limits_for(grant.owner, _open_limits(store))
     if throwaways.is_throwaway(grant.owner):
         new["address"] = grant.owner
-    return _admit(store, config, template, new, once, reuse, imported)
+    return _admit(store, config, template, new, idempotency, reuse, imported)
 
 
 def open_for_seat(store: Store, seat: Seat, classroom: Class, template: Template) -> str:
@@ -128,7 +122,9 @@ def open_for_seat(store: Store, seat: Seat, classroom: Class, template: Template
         "obeyed": classroom.orders,
         "blank": classroom.orders > 0,
     }
-    return _admit(store, config, template, new, Once.of(None), reuse=True, imported=None)[0]
+    return _admit(store, config, template, new, IdempotencyKey.of(None), reuse=True, imported=None)[
+        0
+    ]
 
 
 def _open_limits(store: Store) -> Config:
@@ -142,7 +138,7 @@ def _admit(
     config: Config,
     template: Template,
     whose: Row,
-    once: Once,
+    idempotency: IdempotencyKey,
     reuse: bool,
     imported: Import | None,
 ) -> tuple[str, bool]:
@@ -157,8 +153,8 @@ def _admit(
         "digest_revision": line.base + imported.length if imported else 0,
         "imported": imported is not None,
         "world_bytes": size,
-        "key": once.key,
-        "request": once.request,
+        "key": idempotency.key,
+        "request": idempotency.request,
     }
     if payer.classroom or payer.owner.startswith(ACCOUNT_PREFIX):
         new |= {"lasting": True, "expires_at": FOREVER, "ends_at": FOREVER}
@@ -182,7 +178,7 @@ def _admit(
     if imported and row["verdict"] == "needs_graph":
         row = attempt(bundle=(bundle := imported.save()))
         if row["verdict"] != "opened":
-            holds.release(store, files=[bundle])
+            file_holds.release(store, files=[bundle])
     elif build and row["verdict"] == "needs_graph":
         row = attempt((graph := pool.take(store, build)).name)
         if row["verdict"] != "opened":
@@ -192,7 +188,7 @@ def _admit(
     if row["verdict"] not in ("opened", "existing"):
         raise _refusal(config, payer, row["verdict"])
     if row["request"]:
-        once.check_same(row["request"])
+        idempotency.check_same(row["request"])
     return row["id"], row["verdict"] == "opened"
 
 

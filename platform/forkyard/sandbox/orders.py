@@ -12,11 +12,11 @@ from pydantic import BaseModel, TypeAdapter
 from forkyard.errors import Conflict
 from forkyard.graph.statement import Row, Statement
 from forkyard.sandbox.classes import NoSuchClass
-from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.log import Entry
-from forkyard.sandbox.packing import pack, unpack
 from forkyard.sandbox.rewind import Start
-from forkyard.sandbox.store import Store, hashed
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.packing import pack, unpack
+from forkyard.storage.store import Store, hashed
 
 Kind = Literal["reset", "start", "surprise", "undo"]
 
@@ -94,16 +94,23 @@ def mark_of(class_id: str, number: int) -> str:
     return hashed("order", class_id, str(number))
 
 
-def place(store: Store, class_id: str, kind: Kind, once: Once, **about: Any) -> int:
+def place(
+    store: Store, class_id: str, kind: Kind, idempotency: IdempotencyKey, **about: Any
+) -> int:
     """The order's number."""
-    new = {"classroom": class_id, "kind": kind, "key": once.key, "request": once.request}
+    new = {
+        "classroom": class_id,
+        "kind": kind,
+        "key": idempotency.key,
+        "request": idempotency.request,
+    }
     new |= {name: value for name, value in about.items() if value is not None}
     most = store.config.orders_per_class
     row = store.registry.write(_PLACE, new=new, most=most).first
     if row is None:
         raise NoSuchClass
     if row["request"]:
-        once.check_same(row["request"])
+        idempotency.check_same(row["request"])
     elif not row["placed"]:
         detail = f"This class has had its limit of {most:,} resets and surprises. Make a new one."
         raise Conflict(detail, code="too_many_orders")
@@ -151,7 +158,7 @@ def start_after(store: Store, orders: Sequence[Order], template_id: str) -> Star
 
 
 def packed(entries: list[Entry]) -> str:
-    return pack(_ENTRIES.dump_python(entries, mode="json"))
+    return pack(_ENTRIES.dump_python(entries, mode="json", by_alias=True))
 
 
 def mark_obeyed(store: Store, sandbox_id: str, number: int, known: Row | None = None) -> None:

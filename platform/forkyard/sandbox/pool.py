@@ -11,8 +11,8 @@ from forkyard.graph.errors import GraphDown
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
 from forkyard.sandbox import classes, controls, placement, registry, templates
-from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
+from forkyard.storage.store import Store
 
 _COUNT = Statement(
     "pool.count",

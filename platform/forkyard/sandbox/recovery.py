@@ -3,9 +3,10 @@
 from contextlib import suppress
 
 from forkyard.errors import Forbidden, NotFound, Unauthenticated
-from forkyard.sandbox import downtime, grants, registry, signing
+from forkyard.sandbox import grants, registry
 from forkyard.sandbox.grants import Grant
-from forkyard.sandbox.store import Store
+from forkyard.storage import downtime, signing
+from forkyard.storage.store import Store
 
 
 def make_code(store: Store, grant: Grant, expires_at_seconds: int) -> str:

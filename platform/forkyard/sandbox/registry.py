@@ -5,11 +5,12 @@ from contextlib import suppress
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import headroom, holds, lessons, retention
+from forkyard.sandbox import lessons, retention
 from forkyard.sandbox.grants import Grant, revoke
 from forkyard.sandbox.sandbox import Sandbox, idle_ms_of
 from forkyard.sandbox.seats import OWNER_PREFIX
-from forkyard.sandbox.store import Store
+from forkyard.storage import file_holds, headroom
+from forkyard.storage.store import Store
 
 _FIND = Statement(
     "sandboxes.find",
@@ -204,10 +205,10 @@ def remove(store: Store, sandbox_id: str) -> None:
     try:
         removed = store.registry.write(_REMOVE, id=sandbox_id)
     except GraphFull:
-        with headroom.borrowed(store):
+        with headroom.extra_memory(store):
             removed = store.registry.write(_REMOVE, id=sandbox_id)
     for row in removed.rows:
-        holds.release(store, graphs=row["graphs"], files=row["bundles"])
+        file_holds.release(store, graphs=row["graphs"], files=row["bundles"])
 
 
 def expired(store: Store, now: int) -> list[str]:

@@ -8,8 +8,8 @@ from forkyard.graph.errors import GraphBusy, StatementFailed
 from forkyard.graph.server import Graph
 from forkyard.sandbox import forks, log, pool
 from forkyard.sandbox.log import Entry, Write
-from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
+from forkyard.storage.store import Store
 
 Writes = Callable[[str, int], Write[Any]]
 """Finds a write by its name and version, or raises LookupError."""

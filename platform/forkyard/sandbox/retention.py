@@ -8,8 +8,8 @@ from forkyard.graph.statement import Statement
 from forkyard.sandbox import controls, usage
 from forkyard.sandbox.grants import ACCOUNT_PREFIX
 from forkyard.sandbox.sandbox import FOREVER
-from forkyard.sandbox.store import Store
 from forkyard.settings.config import Config
+from forkyard.storage.store import Store
 
 _LAST = f"SET s.lasting = true, s.expires_at = {FOREVER}, s.ends_at = {FOREVER}"
 

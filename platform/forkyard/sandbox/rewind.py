@@ -8,13 +8,13 @@ from typing import Any
 from forkyard.errors import Conflict
 from forkyard.sandbox import log, shelf, swap, usage
 from forkyard.sandbox.digest import digest
-from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.line import Line
 from forkyard.sandbox.log import Entry, Sealed
 from forkyard.sandbox.replay import Writes, rebuilt
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import Store
 from forkyard.sandbox.swap import Swap
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.store import Store
 
 
 @dataclass(frozen=True)
@@ -41,22 +41,28 @@ class Rewinder:
     sandbox: Sandbox
     writes: Writes
 
-    def reset(self, once: Once, start: Start | None = None, order: str | None = None) -> None:
+    def reset(
+        self, idempotency: IdempotencyKey, start: Start | None = None, order: str | None = None
+    ) -> None:
         start = start or Start([], self.sandbox.template.digest)
-        if once.key not in self.sandbox.swap_keys:
-            self._start_line(start.entries, once, reason="reset", digest=start.digest, order=order)
+        if idempotency.key not in self.sandbox.swap_keys:
+            self._start_line(
+                start.entries, idempotency, reason="reset", digest=start.digest, order=order
+            )
 
-    def rewind(self, revision: int, once: Once) -> None:
+    def rewind(self, revision: int, idempotency: IdempotencyKey) -> None:
         """Make an earlier revision the present."""
-        if once.key not in self.sandbox.swap_keys:
+        if idempotency.key not in self.sandbox.swap_keys:
             line, events = shelf.events_at(self.store, self.sandbox, revision)
             # Unlike a reset or an undo, it leaves events both in the log and on the shelf.
             usage.require_room(self.store, usage.Payer.of(self.sandbox))
-            self._start_line(events, once, reason="rewind", ancestors=line.inherited(len(events)))
+            self._start_line(
+                events, idempotency, reason="rewind", ancestors=line.inherited(len(events))
+            )
 
-    def undo(self, once: Once) -> None:
+    def undo(self, idempotency: IdempotencyKey) -> None:
         """Bring back what the latest reset or rewind replaced."""
-        if once.key in self.sandbox.swap_keys:
+        if idempotency.key in self.sandbox.swap_keys:
             return
         if (kept := self.sandbox.undoable) is None:
             raise Conflict(
@@ -65,12 +71,12 @@ class Rewinder:
                 code="nothing_to_undo",
             )
         _, events = shelf.events_at(self.store, self.sandbox, kept.revision)
-        self._bring_back(kept.line, events, once)
+        self._bring_back(kept.line, events, idempotency)
 
-    def undo_order(self, order: str, once: Once) -> bool:
+    def undo_order(self, order: str, idempotency: IdempotencyKey) -> bool:
         """Bring back what a class's order replaced. False if it replaced nothing here."""
         if replaced := shelf.replaced_by(self.store, self.sandbox.id, order):
-            self._bring_back(*replaced, once)
+            self._bring_back(*replaced, idempotency)
         return replaced is not None
 
     def rebuild(self) -> Rebuild:
@@ -92,16 +98,18 @@ class Rewinder:
         self._swap(Swap(graph=graph.name, length=length, digest=after))
         return Rebuild(before, after, length, replay_ms)
 
-    def _bring_back(self, line: Line, events: Sequence[Entry], once: Once) -> None:
+    def _bring_back(self, line: Line, events: Sequence[Entry], idempotency: IdempotencyKey) -> None:
         ancestors = line.inherited(len(events))
-        self._start_line(events, once, reason="undo", ancestors=ancestors, undoes=line.base)
+        self._start_line(events, idempotency, reason="undo", ancestors=ancestors, undoes=line.base)
 
-    def _start_line(self, events: Sequence[Entry], once: Once, **about: Any) -> None:
+    def _start_line(
+        self, events: Sequence[Entry], idempotency: IdempotencyKey, **about: Any
+    ) -> None:
         graph = rebuilt(self.store, self.sandbox.template, self.writes, events)
-        self._swap(Swap(graph=graph.name, length=len(events), **about), once)
+        self._swap(Swap(graph=graph.name, length=len(events), **about), idempotency)
 
-    def _swap(self, change: Swap, once: Once | None = None) -> None:
-        if not swap.begin(self.store, self.sandbox, change, once):
+    def _swap(self, change: Swap, idempotency: IdempotencyKey | None = None) -> None:
+        if not swap.begin(self.store, self.sandbox, change, idempotency):
             swap.discard(self.store, change)
             raise Sealed
         if not swap.finish(self.store, self.sandbox, change):

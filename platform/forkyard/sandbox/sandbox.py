@@ -11,10 +11,10 @@ from forkyard.graph.statement import Row, Statement
 from forkyard.sandbox import log
 from forkyard.sandbox.digest import digest
 from forkyard.sandbox.line import Kept, Line
-from forkyard.sandbox.store import Store
 from forkyard.sandbox.templates import Template
 from forkyard.sandbox.throwaways import limits_for
-from forkyard.sandbox.turns import turn_of
+from forkyard.storage.store import Store
+from forkyard.storage.tenant_lock import tenant_lock
 
 FOREVER = 70_000_000_000_000
 """The deadline of a sandbox that never expires: in the year 4188."""
@@ -156,7 +156,7 @@ def revision_and_digest(store: Store, sandbox: Sandbox) -> tuple[int, str]:
     """Hashing reads the whole graph, so the registry keeps the last digest with its revision."""
     if sandbox.bundle or sandbox.revision() == sandbox.known_digest_revision:
         return sandbox.known_digest_revision, sandbox.known_digest
-    with turn_of(store, sandbox.owner):
+    with tenant_lock(store, sandbox.owner):
         value, seq = digest(sandbox.graph)
     revision = sandbox.base + seq
     with suppress(GraphFull):

@@ -16,8 +16,8 @@ from forkyard.sandbox.forks import Forked
 from forkyard.sandbox.log import LogSize
 from forkyard.sandbox.replay import Writes, replay
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import Store
 from forkyard.sandbox.unindexed import without_indexes
+from forkyard.storage.store import Store
 
 # An event replays in about 2 ms, and a new image of a sandbox takes 30 to 100.
 MAX_REPLAYED = LogSize(events=16, bytes=256 * 1024)

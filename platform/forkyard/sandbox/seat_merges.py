@@ -6,7 +6,7 @@ Whatever moves notes its `first_seat`, which is where it goes back to.
 from forkyard.graph.statement import Statement
 from forkyard.sandbox import seats
 from forkyard.sandbox.seats import OWNER_PREFIX, Seat
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
 _MERGE = Statement(
     "seats.merge",

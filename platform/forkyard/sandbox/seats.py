@@ -14,7 +14,7 @@ from forkyard.errors import Conflict, NotFound
 from forkyard.graph.statement import Row, Statement
 from forkyard.sandbox import controls
 from forkyard.sandbox.classes import Class, NoSuchClass
-from forkyard.sandbox.store import Store, hashed, new_id
+from forkyard.storage.store import Store, hashed, new_id
 
 Role = Literal["learner", "watcher"]
 

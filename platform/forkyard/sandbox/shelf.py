@@ -9,9 +9,9 @@ from forkyard.graph.statement import Statement
 from forkyard.sandbox import log
 from forkyard.sandbox.line import Kept, Line
 from forkyard.sandbox.log import Event
-from forkyard.sandbox.packing import pack, unpack
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import Store
+from forkyard.storage.packing import pack, unpack
+from forkyard.storage.store import Store
 
 _EVENTS = TypeAdapter(list[Event])
 
@@ -64,7 +64,7 @@ def put(store: Store, sandbox_id: str, kept: Kept, events: list[Event], order: s
         _PUT,
         sandbox=sandbox_id,
         base=kept.line.base,
-        events=pack(_EVENTS.dump_python(events, mode="json")),
+        events=pack(_EVENTS.dump_python(events, mode="json", by_alias=True)),
         until=kept.until,
         order=order,
         line=kept.line.model_dump_json(),

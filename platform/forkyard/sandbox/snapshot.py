@@ -15,7 +15,7 @@ from forkyard.graph.server import Graph, GraphServer, is_fork
 from forkyard.graph.statement import Statement
 from forkyard.graph.write_pause import BETWEEN_PAUSES_SECONDS, writes_paused
 from forkyard.sandbox import log, pool
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
 ATTEMPTS = 6
 REWRITE_WAIT_SECONDS = 120

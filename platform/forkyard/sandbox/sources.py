@@ -11,8 +11,8 @@ from forkyard.graph.indexes import Index
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
 from forkyard.sandbox import unindexed
-from forkyard.sandbox.store import Store
-from forkyard.sandbox.turns import turn_of
+from forkyard.storage.store import Store
+from forkyard.storage.tenant_lock import tenant_lock
 
 # Each of a template's sources is [the graph that it stands for, its own name, indexes, bytes].
 _FIND = Statement(
@@ -47,7 +47,7 @@ def ensure(store: Store, template_id: str, graph: Graph, known: Mapping[str, Sou
     """The source of one of a template's graphs, made now if it has none."""
     if source := _usable(graph, known):
         return source
-    with turn_of(store, graph.name):
+    with tenant_lock(store, graph.name):
         if (row := store.registry.read(_FIND, id=template_id).first) is None:
             raise GraphMissing(graph.name)
         if source := _usable(graph, from_stored(store, row["sources"])):

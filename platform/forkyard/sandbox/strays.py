@@ -5,8 +5,9 @@ from collections.abc import Iterable, Set
 from forkyard.graph.fork_holds import ForkHolds
 from forkyard.graph.names import Named
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import holds, templates
-from forkyard.sandbox.store import Store
+from forkyard.sandbox import templates
+from forkyard.storage import file_holds
+from forkyard.storage.store import Store
 
 TEMPLATE_BUILD_SECONDS = 3600
 FILE_GRACE_SECONDS = 3600
@@ -39,7 +40,7 @@ def sweep(store: Store, active_runs: Set[str], now: int) -> list[str]:
     overdue = [
         name for name, age in ages.items() if age > _grace_seconds(store, found[name], active_runs)
     ]
-    holds.release(store, graphs=overdue)
+    file_holds.release(store, graphs=overdue)
     return overdue
 
 
@@ -47,7 +48,7 @@ def sweep_files(store: Store, now: int) -> list[str]:
     datasets = {each.origin.file for each in templates.imported(store) if each.origin}
     ages = _ages(store, _FILES, set(store.files.names()) - datasets, now)
     overdue = [name for name, age in ages.items() if age > FILE_GRACE_SECONDS]
-    holds.release(store, files=overdue)
+    file_holds.release(store, files=overdue)
     return overdue
 
 

@@ -11,13 +11,14 @@ from pydantic import BaseModel
 
 from forkyard.graph.errors import GraphMissing
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import holds, log, shelf, usage
-from forkyard.sandbox.idempotency import Once
+from forkyard.sandbox import log, shelf, usage
 from forkyard.sandbox.line import Kept, Line, Reason
 from forkyard.sandbox.log import Event
 from forkyard.sandbox.sandbox import KEPT_LINES, Sandbox
-from forkyard.sandbox.store import Store
-from forkyard.sandbox.turns import turn_of
+from forkyard.storage import file_holds
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.store import Store
+from forkyard.storage.tenant_lock import tenant_lock
 
 KEYS_KEPT = 20
 
@@ -59,7 +60,9 @@ class Swap(BaseModel, frozen=True):
     """The mark of the class's order that asks for it."""
 
 
-def begin(store: Store, sandbox: Sandbox, swap: Swap, once: Once | None = None) -> bool:
+def begin(
+    store: Store, sandbox: Sandbox, swap: Swap, idempotency: IdempotencyKey | None = None
+) -> bool:
     """False if another swap came first, or if a sandbox about to hibernate has been used."""
     return bool(
         store.registry.write(
@@ -70,7 +73,7 @@ def begin(store: Store, sandbox: Sandbox, swap: Swap, once: Once | None = None) 
             swap=swap.model_dump_json(),
             next_graph=swap.graph,
             next_bundle=swap.bundle,
-            keys=[once.key] if once else [],
+            keys=[idempotency.key] if idempotency else [],
             keys_kept=KEYS_KEPT,
         ).rows
     )
@@ -79,7 +82,7 @@ def begin(store: Store, sandbox: Sandbox, swap: Swap, once: Once | None = None) 
 def finish(store: Store, sandbox: Sandbox, swap: Swap) -> bool:
     """False if it was called off. Every caller comes to the same end, since a log only grows."""
     try:
-        with turn_of(store, sandbox.owner):
+        with tenant_lock(store, sandbox.owner):
             length = log.seal(sandbox.graph, only_at=None if swap.reason else swap.length)
         events = log.events(sandbox.graph) if swap.reason else []
     except GraphMissing:
@@ -107,12 +110,12 @@ def finish(store: Store, sandbox: Sandbox, swap: Swap) -> bool:
     if _end(store, sandbox, swap, changes) and swap.reason:
         shelf.tidy(store, sandbox, kept, swap.undoes)
         usage.recount(store, sandbox.id)
-    holds.release(store, graphs=[sandbox.graph.name])
+    file_holds.release(store, graphs=[sandbox.graph.name])
     return True
 
 
 def discard(store: Store, swap: Swap) -> None:
-    holds.release(store, graphs=[swap.graph], files=[swap.bundle])
+    file_holds.release(store, graphs=[swap.graph], files=[swap.bundle])
 
 
 def _end(store: Store, sandbox: Sandbox, swap: Swap, changes: Row) -> bool:

@@ -14,12 +14,13 @@ from forkyard.graph.copy_queue import Priority
 from forkyard.graph.errors import GraphDown, GraphFull, GraphMissing
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import holds, sources
+from forkyard.sandbox import sources
 from forkyard.sandbox.blueprint import Blueprint
 from forkyard.sandbox.digest import digest, fingerprint
 from forkyard.sandbox.log import start_log
 from forkyard.sandbox.sources import Source
-from forkyard.sandbox.store import Store
+from forkyard.storage import file_holds
+from forkyard.storage.store import Store
 
 NEVER_PUBLISHED_SECONDS = 3600
 
@@ -296,6 +297,6 @@ def _build(store: Store, blueprint: Blueprint, tag: str) -> list[str]:
         for layout, graph in zip(blueprint.shared.values(), shared, strict=True):
             layout.build(graph)
     except BaseException:
-        holds.release(store, graphs=names)
+        file_holds.release(store, graphs=names)
         raise
     return names

@@ -12,8 +12,8 @@ from dataclasses import astuple
 from forkyard.graph.indexes import Index, VectorIndex, drop_indexes, ensure_indexes, indexes_of
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
-from forkyard.sandbox.store import Store
-from forkyard.sandbox.turns import TooMuchAtOnce, turn_of
+from forkyard.storage.store import Store
+from forkyard.storage.tenant_lock import TooMuchAtOnce, tenant_lock
 
 # A record that is there already has all the indexes, of which the graph may now lack some.
 _RECORD = Statement(
@@ -38,7 +38,7 @@ ABANDONED_AFTER_MS = 2000
 @contextmanager
 def without_indexes(store: Store, graph: Graph, lock: str) -> Iterator[list[Index]]:
     """Gives the indexes that are off. `lock` names the turn that the graph's other users take."""
-    with turn_of(store, lock):
+    with tenant_lock(store, lock):
         found = {"graph": graph.name, "lock": lock, "indexes": encode(indexes_of(graph))}
         indexes = decode(store.registry.write(_RECORD, **found).rows[0]["indexes"])
         try:
@@ -51,7 +51,7 @@ def without_indexes(store: Store, graph: Graph, lock: str) -> Iterator[list[Inde
 def mend(store: Store, now: int) -> None:
     """Put back the indexes that a killed process took off."""
     for row in store.registry.read(_OLDER, before=now - ABANDONED_AFTER_MS).rows:
-        with suppress(TooMuchAtOnce), turn_of(store, row["lock"]):
+        with suppress(TooMuchAtOnce), tenant_lock(store, row["lock"]):
             if left := store.registry.read(_FIND, graph=row["graph"]).first:
                 _put_back(store, store.server.graph(row["graph"]), decode(left["indexes"]))
 

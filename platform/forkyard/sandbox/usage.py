@@ -15,9 +15,9 @@ from forkyard.graph.statement import Row, Statement
 from forkyard.sandbox import lessons
 from forkyard.sandbox.grants import ACCOUNT_PREFIX
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import Store
 from forkyard.sandbox.throwaways import is_throwaway
 from forkyard.settings.config import MEBIBYTE, Config
+from forkyard.storage.store import Store
 
 # What the engine spends on an event, a run, a step or a decision, besides its text.
 RECORD_BYTES = 500

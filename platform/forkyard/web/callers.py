@@ -10,7 +10,7 @@ from rest_framework.authentication import CSRFCheck
 from forkyard.errors import Forbidden, Unauthenticated
 from forkyard.sandbox import grants
 from forkyard.sandbox.grants import Grant
-from forkyard.sandbox.store import Store, hashed
+from forkyard.storage.store import Store, hashed
 from tenants import accounts
 from tenants.accounts import Account
 

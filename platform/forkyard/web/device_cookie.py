@@ -8,8 +8,8 @@ import re
 
 from django.http import HttpRequest, HttpResponse
 
-from forkyard.sandbox.store import hashed, new_id
 from forkyard.settings.config import Config
+from forkyard.storage.store import hashed, new_id
 from tenants.accounts import Account
 
 COOKIE = "forkyard_device"

@@ -20,7 +20,7 @@ from forkyard.kit.models import Arguments, M, dump, parse
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
 from forkyard.sandbox.grants import Grant
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 from forkyard.web import callers
 from forkyard.web.schemas import Page
 from workers.wiring import current_yard

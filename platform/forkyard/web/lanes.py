@@ -18,7 +18,7 @@ from django.http.cookie import parse_cookie
 
 from forkyard.engines.process import cores
 from forkyard.errors import Refusal, Unavailable
-from forkyard.sandbox.turns import TooMuchAtOnce
+from forkyard.storage.tenant_lock import TooMuchAtOnce
 from forkyard.web.answering import Answered, Scope, answer, load_everything
 from forkyard.web.callers import COOKIE
 from forkyard.web.middleware import send_response

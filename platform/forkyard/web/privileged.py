@@ -10,7 +10,8 @@ from rest_framework.request import Request
 from forkyard.errors import Forbidden
 from forkyard.runs.classes.ordering import Ordering
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import controls, headroom
+from forkyard.sandbox import controls
+from forkyard.storage import headroom
 from forkyard.web import callers
 from forkyard.web.endpoint import Endpoint
 from tenants import admins, audit, classrooms
@@ -116,7 +117,7 @@ class AdminEndpoint(AuditedEndpoint):
         admins.note(self.store, self.account)
         if self.request.method not in callers.SAFE_METHODS:
             # An admin must be able to act on an engine that is out of memory.
-            self._cleanup.enter_context(headroom.borrowed(self.store))
+            self._cleanup.enter_context(headroom.extra_memory(self.store))
 
     def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
         with ExitStack() as self._cleanup:

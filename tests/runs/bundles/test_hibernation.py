@@ -11,7 +11,7 @@ from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
 from forkyard.runs.bundles import hibernation, restore
 from forkyard.sandbox import log, registry, strays, swap
-from forkyard.sandbox.files import StorageDown
+from forkyard.storage.files import StorageDown
 from support.stack import wait_for
 
 POUR = {"tank": "north", "litres": 1}
@@ -129,7 +129,7 @@ def test_a_write_at_any_point_of_hibernating_is_kept_once(box, monkeypatch, modu
 
 def test_a_write_by_a_caller_who_is_already_inside_calls_it_off(toy, box, monkeypatch):
     graph, (first, _) = box.enter().graph, box.events()
-    late = log.Entry(first.statement, 1, first.parameters, None, first.once.nth(1), "late")
+    late = log.Entry(first.statement, 1, first.parameters, None, first.idempotency.nth(1), "late")
     write = toy.yard.catalog["toy"].write(first.statement, 1)
     with before(monkeypatch, log, "seal", lambda: log.replay(graph, write, late, 3)):
         assert not box.hibernate()

@@ -19,7 +19,7 @@ from forkyard.runs import access
 from forkyard.runs.desk import Desk
 from forkyard.sandbox import grants, log, registry, sandbox_forks
 from forkyard.sandbox.door import Right
-from forkyard.sandbox.store import new_id
+from forkyard.storage.store import new_id
 
 SETTINGS = {"hibernate_seconds": 86_400}
 CLIENTS = 4

@@ -19,7 +19,7 @@ from forkyard.loadtests.site_clients import Refused, SiteClients, site_of
 from forkyard.runs import journal
 from forkyard.runs.records import UNENDED
 from forkyard.runs.yard import Yard
-from forkyard.sandbox.store import new_id
+from forkyard.storage.store import new_id
 
 T = TypeVar("T")
 Fault = Callable[[], object]

@@ -15,7 +15,7 @@ from forkyard.errors import Refusal
 from forkyard.kit.bench import Figure
 from forkyard.loadtests.crowd import Crowd
 from forkyard.runs.yard import Yard
-from forkyard.sandbox.store import new_id
+from forkyard.storage.store import new_id
 
 RECOVERY_SECONDS = 15
 RESTART_SECONDS = 25

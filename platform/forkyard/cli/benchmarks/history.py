@@ -15,7 +15,7 @@ from forkyard.runs import access
 from forkyard.runs.bundles.hibernation import hibernate
 from forkyard.sandbox import log, registry
 from forkyard.sandbox.door import Platform, Right
-from forkyard.sandbox.store import new_id
+from forkyard.storage.store import new_id
 
 Scaled = Callable[[int], int]
 

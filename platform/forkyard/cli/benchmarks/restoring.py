@@ -13,7 +13,7 @@ from forkyard.errors import Refusal
 from forkyard.graph.statement import Statement
 from forkyard.kit.bench import Figure
 from forkyard.kit.scenario import Scenario
-from forkyard.sandbox.store import new_id
+from forkyard.storage.store import new_id
 
 MEGABYTE = 1_000_000
 BATCH = 50

@@ -19,10 +19,10 @@ from forkyard.runs.steps import Named, NewStep
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import usage
 from forkyard.sandbox.grants import Grant
-from forkyard.sandbox.idempotency import Once
-from forkyard.sandbox.packing import pack
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.settings.layer import sandbox_group
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.packing import pack
 
 T = TypeVar("T", bound=Answer[Any])
 
@@ -68,13 +68,13 @@ def _kept(
     started, step = perf_counter(), NewStep(0, tool, arguments, "").row
 
     def keep(revision: int, **ending: Any) -> None:
-        once = Once.of(None)
+        idempotency = IdempotencyKey.of(None)
         new = _CONSTANT | {"id": journal.new_id(sandbox), "sandbox": sandbox.id}
         new |= {
             "base": sandbox.base,
             "revision": revision,
-            "key": once.key,
-            "request": once.request,
+            "key": idempotency.key,
+            "request": idempotency.request,
         }
         ended = step | ending | {"duration_ms": round((perf_counter() - started) * 1000)}
         size = usage.bytes_of(ended)

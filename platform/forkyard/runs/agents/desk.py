@@ -14,8 +14,8 @@ from forkyard.sandbox import claims, door, grants
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import moment
 from forkyard.settings.layer import sandbox_group
+from forkyard.storage.store import moment
 
 
 class Agent(Data):

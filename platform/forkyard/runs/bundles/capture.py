@@ -20,10 +20,10 @@ from forkyard.runs.records import UNENDED
 from forkyard.sandbox import log
 from forkyard.sandbox.line import Line
 from forkyard.sandbox.log import Entry
-from forkyard.sandbox.packing import unpack
 from forkyard.sandbox.sandbox import Sandbox, revision_and_digest
-from forkyard.sandbox.store import Store, hashed
-from forkyard.sandbox.turns import turn_of
+from forkyard.storage.packing import unpack
+from forkyard.storage.store import Store, hashed
+from forkyard.storage.tenant_lock import tenant_lock
 
 PACKED = ("arguments", "result", "answer", "parameters", "receipt", "talk")
 """The properties that the journal holds as packed JSON."""
@@ -34,7 +34,7 @@ def capture(store: Store, sandbox: Sandbox) -> Bundle:
     # Runs are read first, so that none speaks of a revision later than the log's last.
     ended = [run for run in journal.of_sandbox(store, sandbox.id) if run.state not in UNENDED]
     runs = [capture_run(store, run) for run in reversed(ended)]
-    with turn_of(store, sandbox.owner):
+    with tenant_lock(store, sandbox.owner):
         revision, digest = revision_and_digest(store, sandbox)
         events = log.events(sandbox.graph, limit=revision - sandbox.base)
     return assemble(sandbox, sandbox.line, events, digest, runs)

@@ -15,9 +15,9 @@ from forkyard.kit.answers import Shape
 from forkyard.kit.tools import ToolKind
 from forkyard.runs.records import Receipt
 from forkyard.runs.talk.records import Talk
-from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.line import Count, Line
 from forkyard.sandbox.log import Entry
+from forkyard.storage.idempotency import IdempotencyKey
 
 FORMAT = "forkyard-bundle"
 VERSION = 1
@@ -48,12 +48,14 @@ class BundledEvent(Part):
     @classmethod
     def of(cls, entry: Entry) -> "BundledEvent":
         fields = {name: getattr(entry, name) for name in cls.model_fields if hasattr(entry, name)}
-        return cls(**fields, key=entry.once.key, request=entry.once.request)
+        return cls(**fields, key=entry.idempotency.key, request=entry.idempotency.request)
 
     @property
     def entry(self) -> Entry:
-        once = Once(self.key, self.request)
-        return Entry(self.statement, self.version, self.parameters, self.at, once, self.actor)
+        idempotency = IdempotencyKey(self.key, self.request)
+        return Entry(
+            self.statement, self.version, self.parameters, self.at, idempotency, self.actor
+        )
 
 
 class BundledQuery(Part):

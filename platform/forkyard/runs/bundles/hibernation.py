@@ -16,14 +16,15 @@ from forkyard.runs.bundles.capture import capture
 from forkyard.runs.bundles.format import Bundle, decode_own
 from forkyard.runs.bundles.restore import RunRows
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import capacity, door, headroom, holds, placement, registry, swap, usage
+from forkyard.sandbox import capacity, door, placement, registry, swap, usage
 from forkyard.sandbox.door import Platform, Right
 from forkyard.sandbox.replay import ReplayFailed, rebuilt
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import Store
 from forkyard.sandbox.swap import Swap
-from forkyard.sandbox.turns import TooMuchAtOnce
 from forkyard.sandbox.usage import Payer
+from forkyard.storage import file_holds, headroom
+from forkyard.storage.store import Store
+from forkyard.storage.tenant_lock import TooMuchAtOnce
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ def hibernate(store: Store, sandbox_id: str, unused_since: int | None) -> bool:
 
     With no `unused_since`, it may be in use: a run that hasn't ended then wakes it again.
     """
-    with headroom.borrowed(store):
+    with headroom.extra_memory(store):
         try:
             sandbox = _enter(store, sandbox_id)
             if sandbox.bundle or (unused_since and _is_in_use(store, sandbox, unused_since)):
@@ -105,13 +106,13 @@ def install(
         woken = registry.mark_awake(store, sandbox, graph, restore.size_of(bundle, runs))
     except Exception:
         # With the engine down, the reaper does this later.
-        with suppress(Unavailable), headroom.borrowed(store):
+        with suppress(Unavailable), headroom.extra_memory(store):
             _call_off_waking(store, sandbox, bundle)
             if registry.graph_name(store, sandbox.id) != graph.name:
                 graph.delete()
         raise
     if woken:
-        holds.release(store, files=[sandbox.bundle])
+        file_holds.release(store, files=[sandbox.bundle])
     else:
         graph.delete()
 
@@ -123,7 +124,7 @@ def clear_leftovers(store: Store, sandbox_ids: list[str]) -> None:
             sandbox = _enter(store, sandbox_id)
             if sandbox.bundle:
                 bundle = _read(store, sandbox)
-                with headroom.borrowed(store):
+                with headroom.extra_memory(store):
                     _call_off_waking(store, sandbox, bundle)
 
 

@@ -26,15 +26,16 @@ from forkyard.runs.bundles.restore import RunRows
 from forkyard.runs.datasets import library
 from forkyard.runs.records import IMPORTED
 from forkyard.runs.yard import Yard, about
-from forkyard.sandbox import capacity, door, headroom, holds, log, placement, registry, templates
+from forkyard.sandbox import capacity, door, log, placement, registry, templates
 from forkyard.sandbox.digest import digest
 from forkyard.sandbox.door import Platform, Right
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.line import Line
 from forkyard.sandbox.opening import Import, open_sandbox
 from forkyard.sandbox.replay import ReplayFailed, rebuilt
-from forkyard.sandbox.store import Store, new_id
 from forkyard.sandbox.templates import Template
+from forkyard.storage import file_holds, headroom
+from forkyard.storage.store import Store, new_id
 
 
 def import_bundle(
@@ -66,7 +67,7 @@ def import_bundle(
             if new:
                 _wake_or_remove(store, opened, checked, built.pop(), runs)
         finally:
-            holds.release(store, graphs=[graph.name for graph in built])
+            file_holds.release(store, graphs=[graph.name for graph in built])
     return opened
 
 
@@ -121,7 +122,7 @@ def _wake_or_remove(
     try:
         hibernation.install(store, sandbox, bundle, graph, runs)
     except Refusal:
-        with headroom.borrowed(store):
+        with headroom.extra_memory(store):
             registry.remove(store, sandbox_id)
             journal.erase(store, sandbox_id)
         raise

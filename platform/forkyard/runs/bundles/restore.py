@@ -14,8 +14,8 @@ from forkyard.runs.bundles import texts
 from forkyard.runs.bundles.capture import PACKED
 from forkyard.runs.bundles.format import Bundle, BundledRun
 from forkyard.sandbox import log, usage
-from forkyard.sandbox.packing import pack
-from forkyard.sandbox.store import Store
+from forkyard.storage.packing import pack
+from forkyard.storage.store import Store
 
 _IN_TURN = """\
 MERGE (book:Book {sandbox: $sandbox}) ON CREATE SET book.turn = 0

@@ -6,7 +6,7 @@ A bundle's evidence names texts, so that all the Cypher that anyone is shown cam
 from collections.abc import Iterable
 
 from forkyard.graph.statement import Statement
-from forkyard.sandbox.store import Store, hashed
+from forkyard.storage.store import Store, hashed
 
 UNKNOWN = "// This installation has never had this statement."
 

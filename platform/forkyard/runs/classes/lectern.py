@@ -14,9 +14,9 @@ from forkyard.sandbox.classes import Class
 from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.orders import Order
 from forkyard.sandbox.seats import NoSuchSeat, Seat
-from forkyard.sandbox.store import Store, is_id, milliseconds, moment
 from forkyard.sandbox.templates import Template
 from forkyard.settings.layer import board_group, learners_group, seat_group
+from forkyard.storage.store import Store, is_id, milliseconds, moment
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,15 @@ from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.kit.calls import Caller, call_tool
 from forkyard.kit.models import parse
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import door, downtime, log, orders
+from forkyard.sandbox import door, log, orders
 from forkyard.sandbox.door import Platform, Right
-from forkyard.sandbox.idempotency import Once
-from forkyard.sandbox.locks import courtesy_lock
 from forkyard.sandbox.orders import Order
 from forkyard.sandbox.rewind import Rewinder, Start
 from forkyard.sandbox.sandbox import Sandbox, Seating
-from forkyard.sandbox.store import Store
+from forkyard.storage import downtime
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.locks import best_effort_lock
+from forkyard.storage.store import Store
 
 ACTOR = "instructor"
 # When a whole class is reset, the last copy waits for all the others.
@@ -25,7 +26,7 @@ UNDO_MARGIN_MS = 60_000
 def catch_up(yard: Yard, sandbox_id: str) -> None:
     """Take the next step, unless another process has just done so."""
     store = yard.store
-    with courtesy_lock(store, f"obey:{sandbox_id}", wait=True, seconds=LOCK_SECONDS):
+    with best_effort_lock(store, f"obey:{sandbox_id}", wait=True, seconds=LOCK_SECONDS):
         sandbox = door.enter(store, Platform.WORKER, sandbox_id, Right.READ, renew=False)
         seating = sandbox.seating
         if seating is None or sandbox.bundle or not sandbox.behind:
@@ -66,7 +67,7 @@ def _next_order(
     due = [o for o in given[seating.obeyed :] if o.is_for(seating.seat, sandbox.template.id)]
     # After a long absence, whatever came before a reset that can no longer be undone is moot.
     window = store.config.undo_seconds * 1000 + UNDO_MARGIN_MS
-    settled_at = downtime.before(store, store.server.now(), window)
+    settled_at = downtime.uptime_start(store, store.server.now(), window)
     final = [order for order in orders.in_force(due) if order.replaces and order.at < settled_at]
     return final[-1] if final else next(iter(due), None)
 
@@ -77,7 +78,7 @@ def _obey(yard: Yard, sandbox: Sandbox, seating: Seating, so_far: Sequence[Order
     rewinder = Rewinder(store, sandbox, yard.scenario_of(sandbox).write)
     if order.replaces:
         start = orders.start_after(store, so_far, sandbox.template.id)
-        rewinder.reset(_once(order), start, _mark(order))
+        rewinder.reset(_idempotency_key(order), start, _mark(order))
     elif order.undoes:
         return _undo(yard, rewinder, seating.seat, so_far)
     else:
@@ -88,10 +89,10 @@ def _obey(yard: Yard, sandbox: Sandbox, seating: Seating, so_far: Sequence[Order
 def _undo(yard: Yard, rewinder: Rewinder, seat: str, so_far: Sequence[Order]) -> bool:
     """Leave the sandbox as if the undone order had never been given."""
     store, sandbox, order = yard.store, rewinder.sandbox, so_far[-1]
-    template, once = sandbox.template.id, _once(order)
+    template, idempotency = sandbox.template.id, _idempotency_key(order)
     start, surprises = wanted = orders.setup_of(so_far, seat, template)
     replacer = _replacer(so_far, seat, template)
-    if once.key in sandbox.swap_keys:
+    if idempotency.key in sandbox.swap_keys:
         # Each is in the log at most once, by its key.
         for surprise in surprises:
             _surprise(yard, sandbox, surprise)
@@ -99,13 +100,13 @@ def _undo(yard: Yard, rewinder: Rewinder, seat: str, so_far: Sequence[Order]) ->
     if (
         replacer
         and orders.start_order(so_far[: replacer.number - 1], template) == start
-        and rewinder.undo_order(_mark(replacer), once)
+        and rewinder.undo_order(_mark(replacer), idempotency)
     ):
         return False
     if wanted == orders.setup_of(so_far[:-1], seat, template):
         return True
     # It came later than what was undone, so it has nothing of its own to go back to.
-    rewinder.reset(once, orders.start_after(store, so_far, template), _mark(order))
+    rewinder.reset(idempotency, orders.start_after(store, so_far, template), _mark(order))
     return False
 
 
@@ -132,7 +133,9 @@ def _surprise(yard: Yard, sandbox: Sandbox, order: Order) -> None:
     try:
         tool = scenario.tool(order.tool)
         arguments = parse(tool.arguments, json.loads(order.arguments))
-        call_tool(yard.store, scenario, sandbox, tool, arguments, Caller(ACTOR, _once(order)))
+        call_tool(
+            yard.store, scenario, sandbox, tool, arguments, Caller(ACTOR, _idempotency_key(order))
+        )
     except log.Sealed:
         raise
     except (BadInput, Conflict, NotFound):
@@ -144,5 +147,5 @@ def _mark(order: Order) -> str:
     return orders.mark_of(order.classroom, order.number)
 
 
-def _once(order: Order) -> Once:
-    return Once.of(_mark(order), space="order")
+def _idempotency_key(order: Order) -> IdempotencyKey:
+    return IdempotencyKey.of(_mark(order), space="order")

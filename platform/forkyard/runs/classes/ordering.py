@@ -16,16 +16,17 @@ from forkyard.runs.classes import obeying, syllabus
 from forkyard.runs.classes.lectern import Lectern
 from forkyard.runs.classes.records import Notice, OrderRecord
 from forkyard.runs.history import event_record
-from forkyard.sandbox import classes, downtime, log, orders, seats, shelf
+from forkyard.sandbox import classes, log, orders, seats, shelf
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.grants import Grant
-from forkyard.sandbox.idempotency import Once
 from forkyard.sandbox.log import Entry, Event
 from forkyard.sandbox.opening import open_sandbox
 from forkyard.sandbox.orders import Kind, Order
 from forkyard.sandbox.sandbox import Sandbox, revision_and_digest
-from forkyard.sandbox.store import moment
 from forkyard.sandbox.templates import Template
+from forkyard.storage import downtime
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.store import moment
 
 EVENTS_NAMED = 3
 MAX_SUMMARY_LENGTH = 400
@@ -47,7 +48,7 @@ class Ordering(Lectern):
 
     def _records(self, given: Sequence[Order], only: int | None = None) -> list[OrderRecord]:
         undone, window = {order.undoes for order in given}, self.store.config.undo_seconds * 1000
-        earliest = downtime.before(self.store, self.store.server.now(), window)
+        earliest = downtime.uptime_start(self.store, self.store.server.now(), window)
         worlds = classes.get(self.store, self.class_id).templates
         return [
             OrderRecord(
@@ -68,13 +69,15 @@ class Ordering(Lectern):
         chosen = None if seat_ids is None else sorted(set(seat_ids))
         if chosen and (unknown := set(chosen) - seats.of_class(self.store, self.class_id).keys()):
             raise BadInput(f"This class has no seat {min(unknown)[:40]}.", code="unknown_seat")
-        return self._give("reset", Once.of(key, "reset", json.dumps(chosen)), seats=chosen)
+        return self._give(
+            "reset", IdempotencyKey.of(key, "reset", json.dumps(chosen)), seats=chosen
+        )
 
     def undo(self, number: int | None, key: str | None) -> OrderRecord:
         """That reset or starting point, or the latest."""
-        once, given = Once.of(key, "undo", str(number)), self._orders()
-        if any(order.key == once.key for order in given):
-            return self._give("undo", once)
+        idempotency, given = IdempotencyKey.of(key, "undo", str(number)), self._orders()
+        if any(order.key == idempotency.key for order in given):
+            return self._give("undo", idempotency)
         open_ones = (
             o.number for o in self._records(given) if o.undo_until and number in (None, o.number)
         )
@@ -86,7 +89,9 @@ class Ordering(Lectern):
             )
         shelf.hold(self.store, orders.mark_of(self.class_id, chosen))
         undone = given[chosen - 1]
-        return self._give("undo", once, undoes=chosen, seats=undone.seats, template=undone.template)
+        return self._give(
+            "undo", idempotency, undoes=chosen, seats=undone.seats, template=undone.template
+        )
 
     def open_own(
         self, grant: Grant, world: tuple[str | None, str | None], address: str, key: str | None
@@ -117,7 +122,7 @@ class Ordering(Lectern):
             said.append(f"and {len(events) - EVENTS_NAMED:,} more")
         return self._give(
             "start",
-            Once.of(key, "start", sandbox_id, digest),
+            IdempotencyKey.of(key, "start", sandbox_id, digest),
             template=template.id,
             digest=digest,
             events=orders.packed(list(map(_as_the_classes, events))),
@@ -149,7 +154,7 @@ class Ordering(Lectern):
         sent = json.dumps(dump(parsed), sort_keys=True)
         return self._give(
             "surprise",
-            Once.of(key, "surprise", template.id, tool.name, sent),
+            IdempotencyKey.of(key, "surprise", template.id, tool.name, sent),
             template=template.id,
             tool=tool.name,
             arguments=sent,
@@ -157,8 +162,8 @@ class Ordering(Lectern):
             message=message,
         )
 
-    def _give(self, kind: Kind, once: Once, **about: Any) -> OrderRecord:
-        number = orders.place(self.store, self.class_id, kind, once, **about)
+    def _give(self, kind: Kind, idempotency: IdempotencyKey, **about: Any) -> OrderRecord:
+        number = orders.place(self.store, self.class_id, kind, idempotency, **about)
         self.tell_everyone()
         given = self._orders()
         self._cancel_runs(given[number - 1])
@@ -198,5 +203,7 @@ def _value(value: Any) -> str:
 
 def _as_the_classes(event: Event) -> Entry:
     """With a key of its own, so that it can't meet one that a learner sends."""
-    once = Once.of(None, space="start")
-    return Entry(event.statement, event.version, event.parameters, event.at, once, obeying.ACTOR)
+    idempotency = IdempotencyKey.of(None, space="start")
+    return Entry(
+        event.statement, event.version, event.parameters, event.at, idempotency, obeying.ACTOR
+    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import redis
 
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
 LAPSE_SECONDS = 45
 

@@ -12,7 +12,7 @@ from forkyard.kit.exercises import Grade
 from forkyard.runs.records import clipped
 from forkyard.sandbox.classes import NoSuchClass
 from forkyard.sandbox.seats import Seat
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
 FORMAT_VERSION = 1
 

@@ -23,8 +23,8 @@ from forkyard.runs.console.values import Names
 from forkyard.sandbox import sandbox_forks
 from forkyard.sandbox.forks import Forked
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import Store
 from forkyard.settings.config import Config
+from forkyard.storage.store import Store
 
 logger = logging.getLogger(__name__)
 

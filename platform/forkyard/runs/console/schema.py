@@ -15,8 +15,8 @@ from forkyard.runs.console.records import (
     Schema,
 )
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.store import Store
-from forkyard.sandbox.turns import turn_of
+from forkyard.storage.store import Store
+from forkyard.storage.tenant_lock import tenant_lock
 
 _WORLD = "MATCH (n) WHERE NOT n:_Event AND NOT n:_Log"
 _LABELS = Statement(
@@ -75,7 +75,7 @@ def describe(store: Store, scenario: Scenario, sandbox: Sandbox) -> Schema:
             ),
         )
 
-    with turn_of(store, sandbox.owner):
+    with tenant_lock(store, sandbox.owner):
         return steadily(sandbox, read)
 
 

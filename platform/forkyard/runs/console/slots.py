@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 
 from forkyard.errors import OverQuota
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
 POLL_SECONDS = 0.02
 

@@ -17,9 +17,10 @@ from forkyard.kit.models import dump, parse
 from forkyard.kit.scenario import Dataset, Scenario, no_such
 from forkyard.runs.records import DatasetInfo
 from forkyard.runs.yard import Yard, about
-from forkyard.sandbox import holds, templates
-from forkyard.sandbox.store import moment, new_id
+from forkyard.sandbox import templates
 from forkyard.sandbox.templates import NameTaken, Origin, Template
+from forkyard.storage import file_holds
+from forkyard.storage.store import moment, new_id
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}")
 BUILDING_FROM = 0.8
@@ -136,7 +137,7 @@ def import_dataset(
     try:
         return templates.publish(store, scenario.id, name, blueprint, described, origin, instead_of)
     except NameTaken:
-        holds.release(store, files=[file])
+        file_holds.release(store, files=[file])
         raise
 
 

@@ -14,9 +14,10 @@ from forkyard.runs.datasets import library
 from forkyard.runs.datasets.library import DatasetRecord
 from forkyard.runs.records import JobRecord
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import holds, jobs
+from forkyard.sandbox import jobs
 from forkyard.sandbox.jobs import Job
-from forkyard.sandbox.store import hashed, is_id, new_id
+from forkyard.storage import file_holds
+from forkyard.storage.store import hashed, is_id, new_id
 
 KIND = "import"
 
@@ -52,7 +53,7 @@ def submit(
             store, job_id, kind=KIND, owner=owner, title=upload.name, task=task, files=saved
         )
     except BaseException:
-        holds.release(store, files=saved)
+        file_holds.release(store, files=saved)
         raise
     yard.dispatcher.send_job()
     return status(yard, owner, job.id)

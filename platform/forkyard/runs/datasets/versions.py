@@ -9,8 +9,8 @@ from forkyard.kit.models import Data
 from forkyard.runs.datasets import library
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import templates
-from forkyard.sandbox.store import moment
 from forkyard.sandbox.templates import Template
+from forkyard.storage.store import moment
 
 
 class VersionRecord(Data):

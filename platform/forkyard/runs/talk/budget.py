@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from forkyard.graph.statement import Statement
 from forkyard.runs.talk.records import ModelFailed
-from forkyard.sandbox.store import Store
 from forkyard.settings.config import DAY
+from forkyard.storage.store import Store
 
 SITE = "site"
 MIN_TOKENS = 1000

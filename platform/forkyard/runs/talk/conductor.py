@@ -21,7 +21,7 @@ from forkyard.runs.talk import budget, instructions
 from forkyard.runs.talk.records import ModelFailed, Offer
 from forkyard.runs.talk.transcript import Source, Transcript
 from forkyard.runs.yard import Yard
-from forkyard.sandbox.packing import pack
+from forkyard.storage.packing import pack
 
 if TYPE_CHECKING:
     from forkyard.runs.talk.session import Session

@@ -11,7 +11,7 @@ from forkyard.runs import journal
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.talk.records import Part, Remark, Talk
 from forkyard.runs.yard import Yard
-from forkyard.sandbox.packing import pack, unpack
+from forkyard.storage.packing import pack, unpack
 
 STREAM_SECONDS = 0.15
 LONGEST_REMARK = 8000

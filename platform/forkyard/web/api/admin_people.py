@@ -13,7 +13,7 @@ from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.kit.models import Arguments, Data, Text
 from forkyard.sandbox import blocks, grants, seats
 from forkyard.sandbox.blocks import Block, Kind
-from forkyard.sandbox.store import Store, moment
+from forkyard.storage.store import Store, moment
 from forkyard.web import callers
 from forkyard.web.endpoint import reply
 from forkyard.web.openapi import PAGED, SEARCHED, operation

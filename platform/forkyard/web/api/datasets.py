@@ -12,8 +12,8 @@ from forkyard.runs.datasets import library, uploads, versions
 from forkyard.runs.datasets.library import DatasetRecord
 from forkyard.runs.datasets.uploads import ImportRecord, Upload
 from forkyard.runs.datasets.versions import VersionRecord
-from forkyard.sandbox import rates
 from forkyard.sandbox.templates import Template
+from forkyard.storage import rates
 from forkyard.web import callers
 from forkyard.web.api.admin_people import emails_by_owner
 from forkyard.web.endpoint import reply

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphFull
-from forkyard.sandbox import headroom
+from forkyard.storage import headroom
 from forkyard.web.endpoint import OpenEndpoint, reply
 from forkyard.web.openapi import operation
 from forkyard.web.schemas import Health
@@ -37,5 +37,5 @@ class Ready(OpenEndpoint):
             raise Unavailable("Redis is not answering.", code="redis_down") from error
         if headroom.is_exhausted(self.store):
             raise GraphFull
-        memories = [memory for _, memory in headroom.memories(self.store)]
+        memories = [memory for _, memory in headroom.memory_by_shard(self.store)]
         return reply(Readiness(has_room=not (memories and all(each.full for each in memories))))

@@ -10,8 +10,8 @@ from forkyard.kit.models import NoArguments
 from forkyard.runs.bundles import snapshots
 from forkyard.runs.records import Recording, RunView, SandboxRecord, Share
 from forkyard.runs.sharing import shared_bundle
-from forkyard.sandbox import rates
-from forkyard.sandbox.files import SUFFIX
+from forkyard.storage import rates
+from forkyard.storage.files import SUFFIX
 from forkyard.web.endpoint import Endpoint, OpenEndpoint, as_download, reply
 from forkyard.web.openapi import FILE, FILE_TYPE, IDEMPOTENT, PAGED, operation
 from forkyard.web.schemas import SharePage

@@ -10,8 +10,9 @@ from rest_framework.response import Response
 
 from forkyard.errors import Forbidden
 from forkyard.kit.models import Data
-from forkyard.sandbox import blocks, grants, headroom, rates, recovery, registry
+from forkyard.sandbox import blocks, grants, recovery, registry
 from forkyard.sandbox.grants import Grant
+from forkyard.storage import headroom, rates
 from forkyard.web import callers, device_cookie
 from forkyard.web.api.visitors import IssuingEndpoint
 from forkyard.web.endpoint import Endpoint, reply
@@ -82,7 +83,7 @@ class PasswordEndpoint(IssuingEndpoint):
     def room_for(self, account: Account | None) -> AbstractContextManager[None]:
         """An admin gets in even while the engine is out of memory."""
         is_admin = account is not None and account.role == "admin"
-        return headroom.borrowed(self.store) if is_admin else nullcontext()
+        return headroom.extra_memory(self.store) if is_admin else nullcontext()
 
     def signed_in(self, account: Account, seat_ids: list[str]) -> Response:
         owner, before = grants.owner_of(account.id), self.replaced_grant

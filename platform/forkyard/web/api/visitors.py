@@ -5,9 +5,10 @@ from rest_framework.response import Response
 
 from forkyard.errors import BadInput
 from forkyard.kit.models import NoArguments
-from forkyard.sandbox import blocks, controls, grants, rates, retention
+from forkyard.sandbox import blocks, controls, grants, retention
 from forkyard.sandbox.grants import Grant
-from forkyard.sandbox.store import hashed
+from forkyard.storage import rates
+from forkyard.storage.store import hashed
 from forkyard.web import callers
 from forkyard.web.endpoint import OpenEndpoint, reply
 from forkyard.web.openapi import IDEMPOTENT, operation

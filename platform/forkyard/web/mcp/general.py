@@ -19,9 +19,10 @@ from forkyard.runs.records import (
     Step,
 )
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import blocks, claims, grants, rates
+from forkyard.sandbox import blocks, claims, grants
 from forkyard.sandbox.grants import VISITOR_PREFIX, Grant
-from forkyard.sandbox.store import new_id
+from forkyard.storage import rates
+from forkyard.storage.store import new_id
 
 T = TypeVar("T")
 

@@ -1,18 +1,18 @@
-"""Time while the site is down counts toward no expiry.
+"""Keeps the site's downtime from counting toward any expiry.
 
-The reaper leaves a sign of life in each round. A longer silence is recorded as an outage, and the
+The reaper records the time in each round. A longer silence is stored as an outage, and the
 deadlines that are stored with sandboxes move on by its length. Other deadlines, such as those in
-MongoDB or in a signed link, are compared with the recorded outages when they are checked.
+MongoDB or in a signed link, are compared with the stored outages when they are checked.
 """
 
+import json
 from typing import NamedTuple
 
 from forkyard.graph.statement import Statement
-from forkyard.sandbox.sandbox import KEPT_LINES
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
 OUTAGES_KEPT = 1000
-SHORTEST_OUTAGE_MS = 5000
+MIN_OUTAGE_MS = 5000
 
 _CLOCK = Statement(
     "downtime.clock",
@@ -21,7 +21,7 @@ _CLOCK = Statement(
     RETURN c.alive_at AS alive_at, coalesce(c.pending, false) AS pending, now
     """,
 )
-# Format 1 left no other sign of life.
+# Format 1 has no Clock, so the latest use of anything stands in for it.
 _LAST_USE = Statement(
     "downtime.last_use",
     """
@@ -54,7 +54,7 @@ _OUTAGES = Statement(
     """,
 )
 # What can be undone is in two graphs. `moved_for` makes each step safe to repeat.
-_MOVE_SHELF = Statement(
+_MOVE_UNDO_STORE = Statement(
     "downtime.move_shelf",
     """
     MATCH (k:Shelf) WITH k WHERE k.until > $start AND coalesce(k.moved_for, 0) < $end
@@ -91,8 +91,8 @@ class Outage(NamedTuple):
     end: int
 
 
-def settle(store: Store) -> None:
-    """Note that the site is up, and make up for any silence. Call it before expiring anything."""
+def catch_up(store: Store) -> None:
+    """Record that the site is up, and any outage before now. Call it before expiring anything."""
     clock = store.registry.read(_CLOCK).rows[0]
     if outage := _unrecorded(store, clock["alive_at"], clock["now"]):
         store.registry.write(_RECORD, seen=clock["alive_at"], **outage._asdict())
@@ -120,7 +120,7 @@ def has_passed(store: Store, issued_ms: int, deadline_ms: int) -> bool:
     return now >= deadline_ms and now >= extended(store, issued_ms, deadline_ms)
 
 
-def before(store: Store, now: int, lifetime_ms: int) -> int:
+def uptime_start(store: Store, now: int, lifetime_ms: int) -> int:
     """The moment since which the site has been up for `lifetime_ms` in all."""
     moment = now - lifetime_ms
     for start, end in reversed(_outages(store, 0)):
@@ -130,7 +130,7 @@ def before(store: Store, now: int, lifetime_ms: int) -> int:
 
 
 def _outages(store: Store, since: int) -> list[Outage]:
-    """Oldest first, with one that has just ended and that the reaper has yet to see."""
+    """The outages, oldest first, including one that the reaper has not recorded yet."""
     clock = store.registry.read(_CLOCK).rows[0]
     found = [
         Outage(**row) for row in store.registry.read(_OUTAGES, since=since, pending=False).rows
@@ -142,8 +142,8 @@ def _outages(store: Store, since: int) -> list[Outage]:
 
 
 def is_overdue(store: Store, silence_ms: int) -> bool:
-    """Whether so long a time since the last sign of life is an outage."""
-    return silence_ms > max(2000 * store.config.reap_seconds, SHORTEST_OUTAGE_MS)
+    """Whether the reaper has been silent for long enough to count as an outage."""
+    return silence_ms > max(2000 * store.config.reap_seconds, MIN_OUTAGE_MS)
 
 
 def _unrecorded(store: Store, alive_at: int | None, now: int) -> Outage | None:
@@ -153,17 +153,14 @@ def _unrecorded(store: Store, alive_at: int | None, now: int) -> Outage | None:
 
 def _move_undo_deadlines(store: Store, outage: Outage) -> None:
     start, end = outage
-    store.journal.write(_MOVE_SHELF, start=start, end=end)
+    store.journal.write(_MOVE_UNDO_STORE, start=start, end=end)
     rows = []
     for row in store.registry.read(_KEPT, end=end).rows:
-        kept = KEPT_LINES.validate_json(row["kept"])
-        moved = tuple(
-            each.model_copy(update={"until": each.until + end - start})
-            if each.kept_at <= end and start < each.until
-            else each
-            for each in kept
-        )
-        if moved != kept:
-            rows.append(row | {"moved": KEPT_LINES.dump_json(moved).decode()})
+        logs = json.loads(row["kept"])
+        affected = [each for each in logs if each["kept_at"] <= end and start < each["until"]]
+        for each in affected:
+            each["until"] += end - start
+        if affected:
+            rows.append(row | {"moved": json.dumps(logs)})
     store.registry.write(_MOVE_KEPT, rows=rows, end=end)
     store.registry.write(_DONE, end=end)

@@ -1,4 +1,4 @@
-"""JSON as a property. Evidence repeats itself, so compressing it saves most of a run's memory."""
+"""Stores JSON as one compressed property. This saves most of the memory that a run would take."""
 
 import base64
 import json

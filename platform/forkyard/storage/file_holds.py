@@ -1,6 +1,6 @@
-"""While a backup copies the stored files, none that its snapshot may name is deleted.
+"""Puts off the deletion of stored files while a backup copies them.
 
-What is let go meanwhile becomes a stray, and the reaper collects it afterwards.
+A file that is released meanwhile becomes an orphan, which the reaper deletes later.
 """
 
 import time
@@ -12,14 +12,14 @@ import redis
 from forkyard import periodic
 from forkyard.errors import Conflict, Unavailable
 from forkyard.graph.errors import GraphDown
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
 HOLD_SECONDS = 15
 
 
 @contextmanager
-def keeping_files(store: Store) -> Iterator[Callable[[], None]]:
-    """Gives a check, which raises unless the hold has been unbroken."""
+def holding_files(store: Store) -> Iterator[Callable[[], None]]:
+    """Yields a function that raises if the hold was lost at any point."""
     key = _key(store)
 
     def check() -> None:
@@ -49,7 +49,7 @@ def is_held(store: Store) -> bool:
 def release(
     store: Store, *, graphs: Iterable[str | None] = (), files: Iterable[str | None] = ()
 ) -> None:
-    """Delete what the registry has stopped naming."""
+    """Delete graphs and files that the registry no longer refers to."""
     for name in filter(None, graphs):
         with suppress(GraphDown):
             store.server.graph(name).delete()

@@ -1,4 +1,4 @@
-"""Bundles, uploads and imported datasets at rest, in Django's storage: a folder, or S3."""
+"""Stored bundles, uploads and imported datasets, in Django's storage: a folder, or S3."""
 
 import errno
 import logging
@@ -29,7 +29,7 @@ class Files:
         self._config = config
 
     def save(self, name: str, content: bytes) -> str:
-        """Durable once it returns, since a graph is deleted on the strength of it."""
+        """Store a file durably, since the caller may then delete a graph. Returns its name."""
         with _translated():
             saved = self._store(name + SUFFIX, content)
             if isinstance(self._storage, FileSystemStorage):
@@ -53,7 +53,7 @@ class Files:
         return None
 
     def delete(self, name: str) -> None:
-        """If it fails, the reaper tries again."""
+        """Delete a file. A failure is ignored, since the reaper tries again."""
         with suppress(StorageDown), _translated():
             self._storage.delete(name)
 

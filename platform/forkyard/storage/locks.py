@@ -1,20 +1,20 @@
-"""Locks that only save work. Nothing is wrong if two hold one, as they do while Redis is down."""
+"""Locks that only avoid duplicate work. While Redis is down, several processes may hold one."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import redis
 
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
 HOLD_SECONDS = 10
 
 
 @contextmanager
-def courtesy_lock(
+def best_effort_lock(
     store: Store, name: str, *, wait: bool, seconds: int = HOLD_SECONDS
 ) -> Iterator[bool]:
-    """Gives False if another process is at this work."""
+    """Yields whether the lock was acquired. The block runs either way."""
     key = f"{store.config.namespace}:lock:{name}"
     lock = store.redis.lock(key, timeout=seconds, sleep=seconds / 300, blocking_timeout=seconds)
     try:

@@ -3,24 +3,26 @@
 from dataclasses import dataclass
 
 from forkyard.errors import Conflict
-from forkyard.sandbox.store import hashed, new_id
+from forkyard.storage.store import hashed, new_id
 
 
 @dataclass(frozen=True)
-class Once:
-    """A key and the request that it was sent with, both hashed."""
+class IdempotencyKey:
+    """The hash of a client's key, and the hash of the request that it was sent with."""
 
     key: str
     request: str
 
     @classmethod
-    def of(cls, key: str | None, *request: str, space: str = "caller") -> "Once":
-        """Keys in different spaces never meet, so a caller can't guess one of the platform's."""
+    def of(cls, key: str | None, *request: str, space: str = "caller") -> "IdempotencyKey":
+        """With no key, a random one is used. Each `space` has its own keys, so that a client can't
+        guess one that the platform uses.
+        """
         return cls(hashed(space, key or new_id()), hashed(*request))
 
-    def nth(self, position: int) -> "Once":
+    def nth(self, position: int) -> "IdempotencyKey":
         """The key of one of several writes that serve the same request."""
-        return Once(hashed(self.key, str(position)), self.request)
+        return IdempotencyKey(hashed(self.key, str(position)), self.request)
 
     def check_same(self, first_request: str) -> None:
         if first_request != self.request:

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 import redis
 
 from forkyard.errors import OverQuota, Refusal
-from forkyard.sandbox.store import Store, hashed
+from forkyard.storage.store import Store, hashed
 
 WINDOW_SECONDS = 60
 
@@ -32,7 +32,10 @@ def spend(store: Store, what: str, who: str, limit: int) -> None:
 
 @contextmanager
 def failures(store: Store, what: str, who: str, limit: int, kind: type[Refusal]) -> Iterator[None]:
-    """Count the work only if it raises `kind`. It is counted first, so guesses can't race."""
+    """Count the block against the limit only if it raises `kind`.
+
+    It is counted first and refunded afterwards, so that parallel guesses can't pass the limit.
+    """
     spend(store, what, who, limit)
     failed = False
     try:

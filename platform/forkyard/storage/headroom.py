@@ -15,8 +15,8 @@ import redis
 from forkyard.graph.errors import GraphBusy, GraphDown, StatementFailed
 from forkyard.graph.node import Memory, Node
 from forkyard.graph.topology import Shard
-from forkyard.sandbox.store import Store, new_id
 from forkyard.settings.config import MEBIBYTE
+from forkyard.storage.store import Store, new_id
 
 logger = logging.getLogger(__name__)
 
@@ -28,8 +28,8 @@ WAIT_SECONDS = 10
 
 
 @contextmanager
-def borrowed(store: Store) -> Iterator[None]:
-    """Small writes succeed inside this, however full the engine is."""
+def extra_memory(store: Store) -> Iterator[None]:
+    """Raise a full engine's memory limit for this block, so that small writes succeed."""
     ticket = None
     try:
         with suppress(redis.RedisError):
@@ -43,8 +43,8 @@ def borrowed(store: Store) -> Iterator[None]:
                 restore_limits(store)
 
 
-def memories(store: Store) -> list[tuple[Shard, Memory]]:
-    """Of each shard that answers and has a limit, with its true limit."""
+def memory_by_shard(store: Store) -> list[tuple[Shard, Memory]]:
+    """The memory of each shard that answers and has a limit. The limit is the operator's."""
     raised, found = {}, []
     with suppress(redis.RedisError):
         raised = _raised(store)
@@ -57,14 +57,14 @@ def memories(store: Store) -> list[tuple[Shard, Memory]]:
 
 
 def is_exhausted(store: Store) -> bool:
-    return any(_is_at_limit(memory) for _, memory in memories(store))
+    return any(_is_at_limit(memory) for _, memory in memory_by_shard(store))
 
 
 def restore_limits(store: Store) -> None:
-    """Put back the true limits, unless someone still needs the room."""
+    """Put back the operator's limits, unless another process still needs the extra memory."""
     if not store.redis.exists(_key(store, "limits")):
         return
-    with _turn(store):
+    with _limits_lock(store):
         store.redis.zremrangebyscore(_key(store, "borrowers"), 0, time.time())
         if store.redis.zcard(_key(store, "borrowers")):
             return
@@ -77,9 +77,9 @@ def restore_limits(store: Store) -> None:
 
 
 def _raise_limits(store: Store, ticket: str) -> None:
-    with _turn(store):
+    with _limits_lock(store):
         store.redis.zadd(_key(store, "borrowers"), {ticket: time.time() + HOLD_SECONDS})
-        for shard, memory in memories(store):
+        for shard, memory in memory_by_shard(store):
             if _is_at_limit(memory):
                 higher = memory.used + EXTRA_BYTES
                 store.redis.hset(_key(store, "limits"), _field(shard, higher), str(memory.limit))
@@ -106,11 +106,11 @@ def _true_limit(raised: dict[str, int], shard: Shard, memory: Memory) -> int:
 
 
 def _field(shard: Shard, raised_to: int) -> str:
-    """With the raised value, so that a limit which the operator has changed since is left alone."""
+    """The key has the raised value, so a limit that the operator has since changed stays."""
     return f"{shard.primary.address}:{raised_to}"
 
 
-def _turn(store: Store) -> AbstractContextManager[None]:
+def _limits_lock(store: Store) -> AbstractContextManager[None]:
     too_late = GraphBusy("The graph database is out of memory, and busy freeing some.")
     deadline = time.monotonic() + WAIT_SECONDS
     return store.fair_locks.hold(_key(store, "turn:"), 0, deadline, too_late)

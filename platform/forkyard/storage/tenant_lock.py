@@ -1,7 +1,7 @@
-"""A tenant does one heavy thing at a time.
+"""The lock that lets a tenant do one heavy thing at a time, across all processes.
 
-A write that waits for a slow read of its graph holds the lock of the whole server, so it must
-wait out here. Turns also keep one tenant from taking every thread of the engine.
+Inside FalkorDB, a write that waits for a slow read of its graph holds the lock of the whole server,
+so it must wait here instead. This also keeps one tenant from taking all of the engine's threads.
 """
 
 import time
@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from forkyard.errors import OverQuota
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
-_mine: ContextVar[str | None] = ContextVar("turn", default=None)
+_held_for: ContextVar[str | None] = ContextVar("tenant_lock", default=None)
 
 
 class TooMuchAtOnce(OverQuota):
@@ -22,16 +22,16 @@ class TooMuchAtOnce(OverQuota):
 
 
 @contextmanager
-def turn_of(store: Store, owner: str) -> Iterator[None]:
-    """Work inside a turn may ask for it again, but must not go through the door."""
-    if _mine.get() == owner:
+def tenant_lock(store: Store, owner: str) -> Iterator[None]:
+    """Hold the owner's lock. It is reentrant. Don't enter a sandbox while holding it."""
+    if _held_for.get() == owner:
         yield
         return
     seconds = store.config.turn_wait_seconds
     prefix = f"{store.config.namespace}:turns:{owner}:"
     with store.fair_locks.hold(prefix, 0, time.monotonic() + seconds, TooMuchAtOnce(seconds)):
-        token = _mine.set(owner)
+        token = _held_for.set(owner)
         try:
             yield
         finally:
-            _mine.reset(token)
+            _held_for.reset(token)

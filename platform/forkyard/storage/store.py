@@ -18,9 +18,9 @@ from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.graph.names import Namer
 from forkyard.graph.server import Graph, GraphServer
 from forkyard.graph.statement import Statement
-from forkyard.sandbox.files import Files
-from forkyard.sandbox.meter import Meter
 from forkyard.settings.config import Config
+from forkyard.storage.files import Files
+from forkyard.storage.meter import Meter
 
 FORMAT_VERSION = 2
 
@@ -122,7 +122,7 @@ def is_id(text: str) -> bool:
 
 
 def hashed(*parts: str) -> str:
-    """A short stand-in for free text, fit to be an indexed key."""
+    """A short hash of free text, which is safe to use as an indexed key."""
     text = "".join(f"{len(part)}:{part}" for part in parts)
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
 

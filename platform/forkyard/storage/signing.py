@@ -3,7 +3,7 @@
 import base64
 import hmac
 
-from forkyard.sandbox.store import Store
+from forkyard.storage.store import Store
 
 
 def sign(store: Store, purpose: str, value: str) -> str:

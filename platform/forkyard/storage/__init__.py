@@ -1,0 +1,1 @@
+"""The connections of an installation, its stored files, and its locks and counters."""
