@@ -9,7 +9,7 @@ from typing import Any
 
 from mongoengine import DateTimeField, DictField, Document, IntField, Q, StringField
 
-from forkyard.sandbox import grants
+from forkyard.access import grants
 from forkyard.settings.config import Config
 from tenants import directory
 from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as

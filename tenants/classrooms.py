@@ -18,10 +18,11 @@ from mongoengine import (
 )
 from pymongo.errors import OperationFailure
 
+from forkyard.access import controls, grants
 from forkyard.errors import Conflict, Forbidden, NotFound
 from forkyard.runs.classes.lectern import Lectern
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import controls, grants, seats
+from forkyard.sandbox import seats
 from forkyard.sandbox.classes import NoSuchClass
 from forkyard.sandbox.templates import Template
 from forkyard.settings.config import Config

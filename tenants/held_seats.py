@@ -4,12 +4,12 @@ The computer may be a shared one, so a seat goes along only if the person says t
 and never if a roster or another account says otherwise.
 """
 
+from forkyard.access.grants import ACCOUNT_PREFIX, Grant
 from forkyard.errors import Conflict, Forbidden
 from forkyard.kit.models import dump
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import seats
-from forkyard.sandbox.grants import ACCOUNT_PREFIX, Grant
 from forkyard.sandbox.seats import Standing
 from forkyard.storage.store import Store
 from tenants import accounts, learners, merging

@@ -6,10 +6,11 @@ A typed name is never compared with the roster here, so no answer can tell who i
 from contextlib import suppress
 from typing import Literal
 
+from forkyard.access import controls
 from forkyard.errors import Conflict, Forbidden
 from forkyard.runs.classes.records import Seated
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import controls, seats
+from forkyard.sandbox import seats
 from forkyard.sandbox.seats import NoSuchSeat, Seat
 from forkyard.settings.layer import board_group
 from forkyard.storage import rates

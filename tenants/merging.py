@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from forkyard.access.grants import WORKER
 from forkyard.errors import BadInput, Conflict
 from forkyard.runs import access
 from forkyard.runs.classes.lectern import Lectern
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import door, lessons, orders, registry, seat_merges, seats
-from forkyard.sandbox.door import Platform, Right
+from forkyard.sandbox.door import Right
 from forkyard.sandbox.seats import Seat
 from forkyard.settings.layer import board_group, seat_group
 from tenants import learners, seat_list
@@ -108,5 +109,5 @@ def _carry_out_orders(yard: Yard, seat: Seat, concerned: list[str]) -> None:
     if not any(order.seats and set(order.seats) & set(concerned) for order in given):
         return
     for row in registry.of_owner(yard.store, seat.owner):
-        if row["live"] and door.enter(yard.store, Platform.WORKER, row["id"], Right.READ).behind:
-            access.enter(yard, Platform.WORKER, row["id"], Right.READ)
+        if row["live"] and door.enter(yard.store, WORKER, row["id"], Right.READ).behind:
+            access.enter(yard, WORKER, row["id"], Right.READ)

@@ -6,6 +6,8 @@ import zipfile
 from functools import partial
 from typing import Any
 
+from forkyard.access import blocks, grants
+from forkyard.access.grants import Grant
 from forkyard.errors import Conflict
 from forkyard.kit.models import dump
 from forkyard.runs import access, endings
@@ -15,9 +17,8 @@ from forkyard.runs.datasets import library
 from forkyard.runs.datasets.library import describe
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import blocks, grants, jobs, lessons, registry, seats
+from forkyard.sandbox import jobs, lessons, registry, seats
 from forkyard.sandbox.door import Right
-from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.seats import Seat
 from forkyard.storage import rates
 from forkyard.storage.files import SUFFIX

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, replace
 from typing import Literal
 
+from forkyard.access import controls
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import controls, seats
+from forkyard.sandbox import seats
 from forkyard.sandbox.seats import ClassFull
 from forkyard.settings.layer import board_group
 from forkyard.storage.store import hashed

@@ -1,8 +1,8 @@
 """An account's sessions and API tokens. Each is a grant, so using one needs no MongoDB."""
 
+from forkyard.access import grants
+from forkyard.access.grants import Grant
 from forkyard.errors import Conflict, NotFound
-from forkyard.sandbox import grants
-from forkyard.sandbox.grants import Grant
 from forkyard.storage.store import Store, moment
 from tenants.records import NewApiToken, SessionRecord
 

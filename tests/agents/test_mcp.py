@@ -6,11 +6,11 @@ from threading import Event
 import httpx
 import pytest
 
+from forkyard.access import grants
 from forkyard.errors import Forbidden
 from forkyard.kit import Answer, NoArguments, World, write_tool
 from forkyard.kit.calls import Caller, call_tool
 from forkyard.runs import decisions
-from forkyard.sandbox import grants
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store
 from scenarios.rescue.queries.decisions import KEEP

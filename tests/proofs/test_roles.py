@@ -5,7 +5,7 @@ from functools import cached_property
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from forkyard.sandbox import grants
+from forkyard.access import grants
 from support import loads
 from support.api import PASSWORD, Visitor, ok
 from support.people import Lesson, signed_in, store_of

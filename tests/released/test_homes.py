@@ -10,10 +10,11 @@ import tarfile
 
 import pytest
 
+from forkyard.access import grants
 from forkyard.graph.indexes import indexes_of
 from forkyard.runs import upkeep
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import grants, templates
+from forkyard.sandbox import templates
 from support.api import Box, Visitor, ok
 from support.local import LocalBox
 from support.monitor import watching_copies

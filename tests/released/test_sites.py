@@ -8,13 +8,13 @@ import json
 
 import pytest
 
+from forkyard.access import grants
 from forkyard.cli import archive
 from forkyard.loadtests import reports
 from forkyard.runs import sharing
 from forkyard.runs.bundles import snapshots
 from forkyard.runs.datasets import library
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import grants
 from support.api import PASSWORD
 from support.local import LocalBox
 from support.released_site import FOLDER, SETTINGS, yard_of

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import pytest
 
+from forkyard.access import grants
+from forkyard.access.grants import Grant
 from forkyard.errors import NotFound
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import claims, grants, lessons, registry
-from forkyard.sandbox.grants import Grant
+from forkyard.sandbox import claims, lessons, registry
 from forkyard.storage.store import new_id
 from support.faults import at_every_write
 from support.local import LocalBox
@@ -210,7 +211,7 @@ def test_a_claim_brings_the_sandbox_and_its_lessons(toy, monkeypatch):
     def prepare():
         opener = Grant(new_id(), "agent", grants.VISITOR_PREFIX + new_id(), root="")
         sandbox_id = Desk(toy.yard, opener).open("toy")[0].id
-        code = claims.make_code(store, grants.for_lone_agent(store, opener.owner, sandbox_id))
+        code = claims.make_code(store, grants.for_unclaimed_agent(store, opener.owner, sandbox_id))
         lessons.graph_of(store, opener.owner).write(lessons.KEEP, lessons=[LESSON])
         desk = Desk(toy.yard, grants.for_account(store, new_id()))
 

@@ -2,11 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from forkyard.access import grants
 from forkyard.errors import NotFound, Unauthenticated
 from forkyard.graph.copy_queue import Priority
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
-from forkyard.sandbox import forks, grants, pool, strays
+from forkyard.sandbox import forks, pool, strays
 
 NODES = Statement("test.nodes", "MATCH (n) WHERE NOT n:Text RETURN count(n) AS nodes")
 AGE = Statement(

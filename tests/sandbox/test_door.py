@@ -1,7 +1,8 @@
 import pytest
 
+from forkyard.access import grants
 from forkyard.errors import Forbidden, NotFound, Unauthenticated
-from forkyard.sandbox import grants, recovery
+from forkyard.sandbox import recovery
 
 POUR = {"tank": "north", "litres": 5}
 

@@ -2,10 +2,10 @@
 
 import pytest
 
+from forkyard.access import grants
 from forkyard.errors import NotFound, Unauthenticated
 from forkyard.graph.statement import Statement
 from forkyard.runs import upkeep
-from forkyard.sandbox import grants
 from forkyard.sandbox.sandbox import KEPT_LINES
 from forkyard.storage import downtime
 

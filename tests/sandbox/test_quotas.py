@@ -9,12 +9,13 @@ from dataclasses import replace
 
 import pytest
 
+from forkyard.access import grants
 from forkyard.errors import Refusal, TooLarge, Unavailable
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
 from forkyard.runs.bundles import texts
 from forkyard.runs.records import LONGEST_TEXT
-from forkyard.sandbox import capacity, grants, lessons, usage
+from forkyard.sandbox import capacity, lessons, usage
 from forkyard.sandbox.usage import Payer, StorageFull
 from forkyard.storage.store import hashed
 from support.faults import let_pass

@@ -2,11 +2,12 @@
 
 import pytest
 
+from forkyard.access import grants
 from forkyard.errors import Forbidden, OverQuota, Unauthenticated, Unavailable
 from forkyard.graph.statement import Statement
 from forkyard.runs import upkeep
 from forkyard.runs.sharing import shared_bundle
-from forkyard.sandbox import grants, recovery, registry, seats, usage
+from forkyard.sandbox import recovery, registry, seats, usage
 from forkyard.storage.store import new_id
 from support.faults import let_pass
 from support.seating import join, member, new_class, opened_by

@@ -7,6 +7,7 @@ import sys
 from contextlib import contextmanager
 from dataclasses import replace
 
+from forkyard.access import grants
 from forkyard.contract.dispatcher import AtOnce
 from forkyard.kit.catalog import Catalog
 from forkyard.kit.models import dump
@@ -15,7 +16,7 @@ from forkyard.runs import access
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import grants, log
+from forkyard.sandbox import log
 from forkyard.sandbox.door import Right
 from forkyard.storage.store import Store
 from support.stack import PLUGINS

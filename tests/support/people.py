@@ -7,7 +7,7 @@ from functools import cache
 
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
-from forkyard.sandbox import grants
+from forkyard.access import grants
 from forkyard.storage.store import Store
 from support.api import PASSWORD, Box, Visitor, ok
 from tenants import accounts

@@ -8,12 +8,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+from forkyard.access import grants
 from forkyard.cli import archive
 from forkyard.kit.catalog import Catalog
 from forkyard.runs.datasets import library
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import grants
 from forkyard.storage.store import Store
 from support import airlines, districts, feeds, loads
 from support.api import ok

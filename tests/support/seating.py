@@ -1,8 +1,9 @@
 """Classes and accounts inside the test's own process, without MongoDB."""
 
+from forkyard.access import grants
 from forkyard.runs.classes.lectern import Lectern
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import grants, seats
+from forkyard.sandbox import seats
 from forkyard.storage.store import new_id
 from support.local import LocalBox
 

@@ -5,7 +5,8 @@ import zipfile
 import pymongo
 import pytest
 
-from forkyard.sandbox import grants, registry
+from forkyard.access import grants
+from forkyard.sandbox import registry
 from support.api import PASSWORD, Visitor, mailed_code, ok, refusal
 from support.people import store_of
 from tenants import accounts, password_links

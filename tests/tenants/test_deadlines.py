@@ -6,8 +6,9 @@ import pymongo
 import pytest
 from django.core import signing
 
+from forkyard.access import grants
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import grants, recovery
+from forkyard.sandbox import recovery
 from forkyard.storage import downtime
 from forkyard.storage.store import hashed, milliseconds
 from support.api import PASSWORD, Visitor, ok

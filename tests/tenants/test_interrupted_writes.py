@@ -9,9 +9,10 @@ import secrets
 import pytest
 from pymongo.collection import Collection
 
+from forkyard.access import grants
 from forkyard.graph.server import Graph
 from forkyard.runs.classes import results
-from forkyard.sandbox import classes, grants, registry, seats
+from forkyard.sandbox import classes, registry, seats
 from support.api import PASSWORD, Visitor, ok, refusal
 from support.people import Lesson, signed_in
 from tenants import accounts, first_admin, learners, mail, password_links

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 import httpx
 import redis
 
+from forkyard.access import controls
 from forkyard.engines import disk
 from forkyard.errors import Refusal
 from forkyard.graph.errors import GraphDown, GraphMissing, StatementFailed
@@ -18,7 +19,7 @@ from forkyard.graph.requirements import check_node, module_version
 from forkyard.graph.topology import Shard
 from forkyard.runs import oversight
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import controls, registry
+from forkyard.sandbox import registry
 from forkyard.storage.store import Store
 from tenants.connection import about_server, check_server
 from workers.startup import check_redis

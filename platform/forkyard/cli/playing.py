@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from forkyard.access import grants
 from forkyard.cli.output import report
 from forkyard.errors import Refusal
 from forkyard.runs.desk import Desk
 from forkyard.runs.feed import Feed, Message
 from forkyard.runs.records import Mode, RunRecord
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import grants
 
 POLL_SECONDS = 0.05
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from django.utils.functional import cached_property
 
+from forkyard.access import grants
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.tools import Tool
 from forkyard.runs import access
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import grants
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.sandbox import Sandbox
 

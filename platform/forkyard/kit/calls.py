@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from forkyard.access.load_test_tenants import limits_for
 from forkyard.errors import BadInput, Forbidden, SandboxMoved
 from forkyard.graph.server import Graph
 from forkyard.kit.answers import Answer, NoAnswer
@@ -21,7 +22,6 @@ from forkyard.sandbox import lessons, log
 from forkyard.sandbox.replay import past
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.templates import Template
-from forkyard.sandbox.throwaways import limits_for
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import tenant_lock

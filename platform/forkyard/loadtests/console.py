@@ -1,5 +1,6 @@
 """What an admin can do with load tests. Whoever calls this has checked that they are one."""
 
+from forkyard.access import controls
 from forkyard.errors import BadInput
 from forkyard.kit.tables.writing import Value, write_csv
 from forkyard.loadtests import reports
@@ -15,7 +16,6 @@ from forkyard.loadtests.records import (
 )
 from forkyard.runs.records import UNENDED
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import controls
 from forkyard.settings.layer import load_test_group
 
 

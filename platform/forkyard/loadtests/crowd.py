@@ -6,6 +6,9 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from forkyard.access import grants
+from forkyard.access.grants import Grant
+from forkyard.access.load_test_tenants import LOAD_TEST_PREFIX, limits_for
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
 from forkyard.kit.scenario import Scenario
@@ -13,11 +16,9 @@ from forkyard.kit.workload import ToolCall, Workload
 from forkyard.kit.world import Call, Reader
 from forkyard.runs import access, endings
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import classes, grants, log, placement, pool, seats
+from forkyard.sandbox import classes, log, placement, pool, seats
 from forkyard.sandbox.door import Right
-from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.opening import open_sandbox
-from forkyard.sandbox.throwaways import OWNER_PREFIX, limits_for
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import new_id
 
@@ -61,13 +62,13 @@ class Crowd:
         reader = Reader(Call(self.template, self.store), self.template.graph, "template")
         self.workload: Workload = scenario.workload(reader)
         self.tenants: list[Tenant] = []
-        self._limits = limits_for(OWNER_PREFIX, self.store.config)
+        self._limits = limits_for(LOAD_TEST_PREFIX, self.store.config)
         self._numbers = itertools.count(1)
 
     def newcomer(self) -> Tenant:
         """With a token, and no sandbox yet."""
         number = next(self._numbers)
-        grant = grants.for_throwaway(self.store, f"{_prefix(self.test_id)}{number}")
+        grant = grants.for_load_test_tenant(self.store, f"{_prefix(self.test_id)}{number}")
         token = grants.token_for(self.store, grant)
         self.tenants.append(tenant := Tenant(number, grant, token, iter(self.workload.changes)))
         return tenant
@@ -137,4 +138,4 @@ def disperse(yard: Yard, test_id: str) -> None:
 
 
 def _prefix(test_id: str) -> str:
-    return f"{OWNER_PREFIX}{test_id}-"
+    return f"{LOAD_TEST_PREFIX}{test_id}-"

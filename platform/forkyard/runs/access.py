@@ -4,13 +4,14 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from typing import TypeVar
 
+from forkyard.access.grants import Grant
 from forkyard.errors import BadInput, NotFound, Unavailable
 from forkyard.graph.errors import GraphMissing, StatementFailed
 from forkyard.runs.bundles.hibernation import wake
 from forkyard.runs.classes.obeying import catch_up
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import door, registry
-from forkyard.sandbox.door import Principal, Right
+from forkyard.sandbox.door import Right
 from forkyard.sandbox.log import Sealed
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.storage.tenant_lock import tenant_lock
@@ -33,11 +34,11 @@ class SandboxBusy(Unavailable):
         super().__init__(detail, code="sandbox_busy", retry_after=1)
 
 
-def enter(yard: Yard, principal: Principal, sandbox_id: str, right: Right) -> Sandbox:
+def enter(yard: Yard, grant: Grant, sandbox_id: str, right: Right) -> Sandbox:
     """Awake, and with every order of its class carried out."""
     failed_on: list[Sandbox] = []
     while len(failed_on) < ATTEMPTS:
-        sandbox = door.enter(yard.store, principal, sandbox_id, right)
+        sandbox = door.enter(yard.store, grant, sandbox_id, right)
         if sandbox.bundle:
             wake(yard, sandbox_id)
         elif not sandbox.behind:
@@ -52,7 +53,7 @@ def enter(yard: Yard, principal: Principal, sandbox_id: str, right: Right) -> Sa
 
 def inside(
     yard: Yard,
-    principal: Principal,
+    grant: Grant,
     sandbox_id: str,
     right: Right,
     work: Callable[[Sandbox], T],
@@ -69,10 +70,10 @@ def inside(
     `entered` is the sandbox, if the caller has just entered it with this right.
     """
     for attempt in range(ATTEMPTS):
-        sandbox, entered = entered or enter(yard, principal, sandbox_id, right), None
+        sandbox, entered = entered or enter(yard, grant, sandbox_id, right), None
         with tenant_lock(yard.store, sandbox.owner) if attempt else nullcontext():
             if attempt:
-                sandbox = door.enter(yard.store, principal, sandbox_id, right)
+                sandbox = door.enter(yard.store, grant, sandbox_id, right)
                 if sandbox.bundle or sandbox.behind:
                     continue
             try:

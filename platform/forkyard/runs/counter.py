@@ -5,17 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from forkyard.access import controls
+from forkyard.access.grants import Grant
+from forkyard.access.load_test_tenants import NO_LIMIT, is_load_test_tenant
 from forkyard.errors import NotFound
 from forkyard.runs import access, endings, journal
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import DatasetInfo, KeptRecord, SandboxRecord
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import controls
 from forkyard.sandbox.door import NoSuchSandbox, Right
-from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.line import Kept
 from forkyard.sandbox.sandbox import FOREVER, Sandbox, revision_and_digest
-from forkyard.sandbox.throwaways import NO_LIMIT, is_throwaway
 from forkyard.storage import rates
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store, moment
@@ -73,7 +73,7 @@ class Counter:
     def _spend(self, limit: int | None = None) -> None:
         limit = limit or controls.limits(self.store).actions_per_minute
         owner = self.grant.owner
-        rates.spend(self.store, "actions", owner, NO_LIMIT if is_throwaway(owner) else limit)
+        rates.spend(self.store, "actions", owner, NO_LIMIT if is_load_test_tenant(owner) else limit)
 
     def _spend_on_bundle(self) -> None:
         limit = self.store.config.bundles_per_minute

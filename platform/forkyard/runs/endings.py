@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from forkyard.access.grants import WORKER
 from forkyard.errors import Refusal
 from forkyard.kit.answers import Answer
 from forkyard.kit.calls import Caller, call_tool
@@ -17,7 +18,7 @@ from forkyard.runs.lease import Abandoned
 from forkyard.runs.records import RunState
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import door, registry, usage
-from forkyard.sandbox.door import Platform, Right
+from forkyard.sandbox.door import Right
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.settings.layer import board_group, run_group
 from forkyard.storage import headroom
@@ -95,7 +96,7 @@ def in_sandbox(yard: Yard, run: StoredRun, work: Callable[[Sandbox], T]) -> T:
         return work(sandbox)
 
     try:
-        return access.inside(yard, Platform.WORKER, run.sandbox, Right.WRITE, if_same)
+        return access.inside(yard, WORKER, run.sandbox, Right.WRITE, if_same)
     except door.NoSuchSandbox:
         raise Replaced from None
 

@@ -2,13 +2,14 @@
 
 from contextlib import suppress
 
+from forkyard.access.grants import WORKER
 from forkyard.errors import NotFound
 from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.graph.statement import Statement
 from forkyard.runs.history import event_record
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import door, log
-from forkyard.sandbox.door import Platform, Right
+from forkyard.sandbox.door import Right
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.storage.store import Store
 
@@ -38,7 +39,7 @@ def recent(yard: Yard, sandbox: Sandbox, revision: int) -> list[str]:
 def keep_recent(yard: Yard, sandbox_id: str) -> None:
     """Before it hibernates, since a list wakes nothing."""
     with suppress(NotFound, GraphMissing, GraphFull):
-        sandbox = door.enter(yard.store, Platform.WORKER, sandbox_id, Right.READ, renew=False)
+        sandbox = door.enter(yard.store, WORKER, sandbox_id, Right.READ, renew=False)
         if (revision := sandbox.revision()) > sandbox.base:
             said = recent(yard, sandbox, revision)
             yard.store.registry.write(_KEEP, id=sandbox_id, recent=said, revision=revision)

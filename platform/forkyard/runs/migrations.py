@@ -7,10 +7,11 @@ must be safe to repeat from any point, and on an empty site.
 import logging
 from collections.abc import Callable
 
+from forkyard.access import grant_expiry
 from forkyard.graph.statement import Statement
 from forkyard.kit.catalog import Catalog
 from forkyard.runs.first_count import count_stored_bytes
-from forkyard.sandbox import grant_expiry, retention, templates
+from forkyard.sandbox import lessons, retention, templates
 from forkyard.storage.store import Store
 
 logger = logging.getLogger(__name__)
@@ -21,7 +22,7 @@ STEPS: dict[str, Step] = {
     "keep_replaced_datasets": lambda store, _: templates.keep_replaced(store),
     "keep_sandboxes_of_accounts_and_seats": lambda store, _: retention.keep_all(store),
     "count_stored_bytes": lambda store, _: count_stored_bytes(store),
-    "mark_unused_visitors": lambda store, _: grant_expiry.mark_unused(store),
+    "mark_unused_visitors": lambda store, _: grant_expiry.mark_unused(store, lessons.owners(store)),
 }
 """In order. The registry stores the names, so never rename or reuse one."""
 

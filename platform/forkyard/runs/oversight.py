@@ -9,6 +9,7 @@ from datetime import datetime
 import redis
 from pydantic import Field
 
+from forkyard.access import blocks
 from forkyard.errors import Unavailable
 from forkyard.graph.requirements import module_version
 from forkyard.graph.statement import Statement
@@ -16,7 +17,7 @@ from forkyard.graph.topology import Shard
 from forkyard.kit.models import Data
 from forkyard.runs import journal
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import blocks, pool, registry
+from forkyard.sandbox import pool, registry
 from forkyard.storage.store import Store, moment
 
 QUEUES = ("runs", "what_ifs", "upkeep", "load_tests")
@@ -108,7 +109,7 @@ def search(
     rows = store.registry.read(
         _SEARCH, text=text, owners=owners, address=address, skip=skip, limit=limit
     ).rows
-    shut_out = blocks.among(
+    shut_out = blocks.blocked_keys(
         store, [row[key] or "none" for row in rows for key in ("owner", "address")]
     )
     return [

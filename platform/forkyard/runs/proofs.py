@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
+from forkyard.access.grants import WORKER
 from forkyard.errors import Conflict, NotFound
 from forkyard.kit.importing import Progress
 from forkyard.kit.models import Data, dump
@@ -16,7 +17,7 @@ from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import JobRecord
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import jobs, shelf, templates
-from forkyard.sandbox.door import Platform, Right
+from forkyard.sandbox.door import Right
 from forkyard.sandbox.jobs import Job
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.storage.store import hashed
@@ -89,9 +90,7 @@ def work(yard: Yard, job: Job, progress: Progress) -> dict[str, Any]:
         _, events = shelf.events_at(yard.store, sandbox, run["revision"])
         return [Happened(event.statement, event.parameters) for event in events]
 
-    history = access.inside(
-        yard, Platform.WORKER, run["sandbox_id"], Right.READ, read, reads_journal=True
-    )
+    history = access.inside(yard, WORKER, run["sandbox_id"], Right.READ, read, reads_journal=True)
     template = templates.find(yard.store, job.task["template"])
     if template is None or not run["steps"]:
         raise NotFound("The run was deleted while it waited.")

@@ -4,6 +4,8 @@ import secrets
 from contextlib import suppress
 from functools import partial
 
+from forkyard.access import grants
+from forkyard.access.grants import Grant
 from forkyard.errors import Conflict, Forbidden, NotFound, TooLarge, Unauthenticated
 from forkyard.runs.bundles import snapshots
 from forkyard.runs.bundles.capture import capture
@@ -12,9 +14,8 @@ from forkyard.runs.bundles.importing import import_bundle
 from forkyard.runs.counter import Counter
 from forkyard.runs.journal import sandbox_id_of
 from forkyard.runs.records import Recording, SandboxRecord, Share
-from forkyard.sandbox import door, grants, usage
+from forkyard.sandbox import door, usage
 from forkyard.sandbox.door import Right
-from forkyard.sandbox.grants import Grant
 from forkyard.storage import file_holds
 from forkyard.storage.store import Store, hashed, moment
 from forkyard.storage.tenant_lock import tenant_lock

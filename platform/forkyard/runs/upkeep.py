@@ -4,6 +4,7 @@ import logging
 import time
 from contextlib import suppress
 
+from forkyard.access import grant_expiry, grants
 from forkyard.graph.errors import GraphFull
 from forkyard.runs import endings, freeing, journal, labels
 from forkyard.runs.bundles import hibernation
@@ -11,8 +12,6 @@ from forkyard.runs.records import UNENDED
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import (
     capacity,
-    grant_expiry,
-    grants,
     jobs,
     lessons,
     pool,
@@ -100,7 +99,7 @@ def sweep(yard: Yard, now: int) -> None:
     store = yard.store
     endings.delete_sandboxes(yard, retention.seatless(store))
     _erase_orphans(store, journal.sandboxes_with_traces(store))
-    grant_expiry.thin_out(store)
+    grant_expiry.limit_per_address(store)
     lessons.sweep(store)
     strays.sweep_files(store, now)
 

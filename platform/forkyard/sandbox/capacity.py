@@ -8,12 +8,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
+from forkyard.access import controls
+from forkyard.access.load_test_tenants import is_load_test_tenant
 from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphBusy, GraphFull
 from forkyard.graph.node import FULL_SHARE
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import controls, registry
-from forkyard.sandbox.throwaways import is_throwaway
+from forkyard.sandbox import registry
 from forkyard.sandbox.usage import Payer
 from forkyard.settings.config import MEBIBYTE, Config
 from forkyard.storage import headroom
@@ -109,7 +110,7 @@ def is_crowded(store: Store) -> bool:
 
 
 def _held(store: Store, payer: Payer) -> dict[str, int]:
-    if is_throwaway(payer.owner):
+    if is_load_test_tenant(payer.owner):
         return {"awake": 0, "memory": 0}
     statement = _OF_CLASS if payer.classroom else _OF_ADDRESS
     return store.registry.read(statement, key=payer.classroom or payer.address).rows[0]

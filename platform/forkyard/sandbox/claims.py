@@ -1,9 +1,10 @@
 """A sandbox that an agent opened has no person, until one claims it with a signed code."""
 
+from forkyard.access import controls
+from forkyard.access.grants import Grant
 from forkyard.errors import Forbidden, NotFound, OverQuota
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import controls, lessons, registry, retention
-from forkyard.sandbox.grants import Grant
+from forkyard.sandbox import lessons, registry, retention
 from forkyard.storage import signing
 from forkyard.storage.store import Store
 

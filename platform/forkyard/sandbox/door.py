@@ -2,11 +2,12 @@
 
 from enum import Enum
 
+from forkyard.access import seat_roles
+from forkyard.access.controls import UnderMaintenance
+from forkyard.access.grants import Grant
 from forkyard.errors import Conflict, Forbidden, NotFound
 from forkyard.graph.statement import Row
-from forkyard.sandbox import registry, seats, swap
-from forkyard.sandbox.controls import UnderMaintenance
-from forkyard.sandbox.grants import Grant
+from forkyard.sandbox import registry, swap
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.swap import Swap
 from forkyard.storage.store import Store, is_id
@@ -28,19 +29,15 @@ class Right(Enum):
     SEE_SHARED = "see a shared run of"
 
 
-class Platform(Enum):
-    WORKER = "worker"
-    """Carries on work that its caller was let in for, and does the upkeep."""
-
-
-Principal = Grant | Platform
-
 _RIGHTS = {
     "visitor": set(Right),
     "agent": {Right.READ, Right.WRITE, Right.CANCEL},
     "share": {Right.SEE_SHARED},
     "admin": {Right.READ, Right.MANAGE, Right.DELETE},
+    "worker": set(Right),
 }
+# These reach every sandbox, even during a pause or maintenance.
+_UNRESTRICTED = ("admin", "worker")
 # What a pause or maintenance holds back.
 _CHANGES = {Right.WRITE, Right.APPROVE, Right.GRADE, Right.MANAGE}
 
@@ -52,15 +49,14 @@ class Paused(Conflict):
 
 
 def enter(
-    store: Store, principal: Principal, sandbox_id: str, right: Right, *, renew: bool = True
+    store: Store, grant: Grant, sandbox_id: str, right: Right, *, renew: bool = True
 ) -> Sandbox:
     """The sandbox, awake or not, if the principal may. An outsider can't tell that it exists."""
     while True:
-        row = _find(store, principal, sandbox_id) if is_id(sandbox_id) else None
-        if row is None or not _reaches(principal, row):
+        row = _find(store, grant, sandbox_id) if is_id(sandbox_id) else None
+        if row is None or not _reaches(grant, row):
             raise NoSuchSandbox("There is no such sandbox. It may have expired or been deleted.")
-        if isinstance(principal, Grant):
-            _check_right(principal, row, right)
+        _check_right(grant, row, right)
         if "swap" not in row["sandbox"]:
             break
         begun = Swap.model_validate_json(row["sandbox"]["swap"])
@@ -70,37 +66,31 @@ def enter(
     return Sandbox.from_row(store, row)
 
 
-def _find(store: Store, principal: Principal, sandbox_id: str) -> Row | None:
+def _find(store: Store, grant: Grant, sandbox_id: str) -> Row | None:
     row = registry.find(store, sandbox_id)
     if row is None or "seat" not in row["sandbox"]:
         return row
-    if (standing := seats.find(store, row["sandbox"]["seat"])) is None:
-        return None
-    role = standing.role_of(principal.owner) if isinstance(principal, Grant) else None
-    return row | {
-        "role": role,
-        "paused": standing.classroom.paused,
-        "orders": standing.classroom.orders,
-    }
+    seat = seat_roles.find(store, row["sandbox"]["seat"], grant.owner)
+    return seat and row | seat
 
 
-def _reaches(principal: Principal, row: Row) -> bool:
+def _reaches(grant: Grant, row: Row) -> bool:
     stored = row["sandbox"]
-    if isinstance(principal, Platform) or principal.kind == "admin":
+    if grant.kind in _UNRESTRICTED:
         return True
-    if principal.kind == "share":
+    if grant.kind == "share":
         # A link keeps working when its sandbox passes from a visitor to their account.
-        return bool(principal.sandbox == stored["id"])
+        return bool(grant.sandbox == stored["id"])
     if row.get("role") == "watcher":
-        return principal.kind == "visitor" and principal.account is not None
-    theirs = principal.owner == stored["owner"] or row.get("role") == "learner"
-    return theirs and principal.sandbox in (None, stored["id"])
+        return grant.kind == "visitor" and grant.account is not None
+    theirs = grant.owner == stored["owner"] or row.get("role") == "learner"
+    return theirs and grant.sandbox in (None, stored["id"])
 
 
 def _check_right(grant: Grant, row: Row, right: Right) -> None:
     if right not in _RIGHTS[grant.kind]:
         raise Forbidden(f"This {grant.kind} token can't {right.value} a sandbox.")
-    if grant.kind == "admin":
+    if grant.kind in _UNRESTRICTED:
         return
     if row.get("role") == "watcher" and right != Right.READ:
         raise Forbidden("You can look at a learner's sandbox, but not change it.", code="read_only")

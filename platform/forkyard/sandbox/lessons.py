@@ -2,11 +2,10 @@
 
 from contextlib import suppress
 
+from forkyard.access.grants import ACCOUNT_PREFIX, SEAT_PREFIX
 from forkyard.graph.errors import GraphMissing
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox.grants import ACCOUNT_PREFIX
-from forkyard.sandbox.seats import OWNER_PREFIX as SEAT_PREFIX
 from forkyard.storage.store import Store
 
 FORMAT_VERSION = 1

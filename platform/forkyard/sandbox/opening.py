@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from forkyard.access import controls, load_test_tenants
+from forkyard.access.grants import ACCOUNT_PREFIX, Grant
 from forkyard.errors import Forbidden, OverQuota, Refusal
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import capacity, controls, placement, pool, retention, throwaways, usage
+from forkyard.sandbox import capacity, placement, pool, retention, usage
 from forkyard.sandbox.classes import Class
-from forkyard.sandbox.grants import ACCOUNT_PREFIX, Grant
 from forkyard.sandbox.line import Line
 from forkyard.sandbox.sandbox import FOREVER
 from forkyard.sandbox.seats import Seat
@@ -103,8 +104,8 @@ def open_sandbox(
         key, template.scenario, template.dataset, imported.digest if imported else ""
     )
     new = {"id": sandbox_id or new_id(), "owner": grant.owner, "address": address}
-    config = throwaways.limits_for(grant.owner, _open_limits(store))
-    if throwaways.is_throwaway(grant.owner):
+    config = load_test_tenants.limits_for(grant.owner, _open_limits(store))
+    if load_test_tenants.is_load_test_tenant(grant.owner):
         new["address"] = grant.owner
     return _admit(store, config, template, new, idempotency, reuse, imported)
 
@@ -202,7 +203,7 @@ def _lack_of_room(store: Store, payer: Payer, size: int) -> Refusal | None:
 
 
 def _quotas(config: Config, payer: Payer) -> Row:
-    throwaway = throwaways.is_throwaway(payer.owner)
+    throwaway = load_test_tenants.is_load_test_tenant(payer.owner)
     return {
         "address": "none" if payer.classroom else payer.address,
         "classroom": payer.classroom or "none",
@@ -226,7 +227,11 @@ def _refusal(config: Config, payer: Payer, verdict: str) -> Refusal:
     if verdict == "share_taken":
         return capacity.ShareTaken(payer)
     if verdict == "owner_gone":
-        ended = "tenant's load test" if throwaways.is_throwaway(payer.owner) else "session"
+        ended = (
+            "tenant's load test"
+            if load_test_tenants.is_load_test_tenant(payer.owner)
+            else "session"
+        )
         return Forbidden(f"This {ended} has ended.")
     if verdict == "address_quota":
         detail = f"Your network holds its limit of {config.sandboxes_per_address:,} sandboxes."

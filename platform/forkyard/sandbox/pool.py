@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from forkyard.access import controls
 from forkyard.graph.copy_queue import Priority
 from forkyard.graph.errors import GraphDown
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import classes, controls, placement, registry, templates
+from forkyard.sandbox import classes, placement, registry, templates
 from forkyard.sandbox.templates import Template
 from forkyard.storage.store import Store
 

@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 
+from forkyard.access import grants
+from forkyard.access.grants import Grant
 from forkyard.errors import Forbidden, NotFound, Unauthenticated
-from forkyard.sandbox import grants, registry
-from forkyard.sandbox.grants import Grant
+from forkyard.sandbox import registry
 from forkyard.storage import downtime, signing
 from forkyard.storage.store import Store
 

@@ -2,13 +2,12 @@
 
 from contextlib import suppress
 
+from forkyard.access.grants import SEAT_PREFIX, Grant, revoke
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
 from forkyard.sandbox import lessons, retention
-from forkyard.sandbox.grants import Grant, revoke
 from forkyard.sandbox.sandbox import Sandbox, idle_ms_of
-from forkyard.sandbox.seats import OWNER_PREFIX
 from forkyard.storage import file_holds, headroom
 from forkyard.storage.store import Store
 
@@ -127,7 +126,7 @@ def owned(store: Store, grant: Grant, skip: int, limit: int) -> list[str]:
         _OWNED,
         owner=grant.owner,
         only=grant.sandbox,
-        seat_prefix=OWNER_PREFIX,
+        seat_prefix=SEAT_PREFIX,
         skip=skip,
         limit=limit,
     )

@@ -4,9 +4,10 @@ One that has slept for as long as a visitor's would have lived is labelled `Dorm
 small record and a file, and leaves the counts of the site, of its address and of its class.
 """
 
+from forkyard.access import controls
+from forkyard.access.grants import ACCOUNT_PREFIX
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import controls, usage
-from forkyard.sandbox.grants import ACCOUNT_PREFIX
+from forkyard.sandbox import usage
 from forkyard.sandbox.sandbox import FOREVER
 from forkyard.settings.config import Config
 from forkyard.storage.store import Store

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
+from forkyard.access.load_test_tenants import limits_for
 from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
@@ -12,7 +13,6 @@ from forkyard.sandbox import log
 from forkyard.sandbox.digest import digest
 from forkyard.sandbox.line import Kept, Line
 from forkyard.sandbox.templates import Template
-from forkyard.sandbox.throwaways import limits_for
 from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import tenant_lock
 

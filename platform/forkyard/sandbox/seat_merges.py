@@ -3,9 +3,10 @@
 Whatever moves notes its `first_seat`, which is where it goes back to.
 """
 
+from forkyard.access.grants import SEAT_PREFIX
 from forkyard.graph.statement import Statement
 from forkyard.sandbox import seats
-from forkyard.sandbox.seats import OWNER_PREFIX, Seat
+from forkyard.sandbox.seats import Seat
 from forkyard.storage.store import Store
 
 _MERGE = Statement(
@@ -60,4 +61,4 @@ def merge(store: Store, gone: Seat, kept: Seat) -> bool:
 def split(store: Store, seat: Seat) -> None:
     """Everyone who was in the seat has seen its code, so it gets a new one."""
     recoded = seats.with_new_code(store, seat.id)
-    store.registry.write(_SPLIT, recoded=recoded, owner=seat.owner, prefix=OWNER_PREFIX)
+    store.registry.write(_SPLIT, recoded=recoded, owner=seat.owner, prefix=SEAT_PREFIX)

@@ -10,15 +10,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from forkyard.access import controls
+from forkyard.access.grants import SEAT_PREFIX
 from forkyard.errors import Conflict, NotFound
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import controls
 from forkyard.sandbox.classes import Class, NoSuchClass
 from forkyard.storage.store import Store, hashed, new_id
 
 Role = Literal["learner", "watcher"]
 
-OWNER_PREFIX = "seat-"
 CODE_LENGTH = 12
 DEVICES_KEPT = 20
 
@@ -166,7 +166,7 @@ class Seat:
 
     @property
     def owner(self) -> str:
-        return OWNER_PREFIX + self.id
+        return SEAT_PREFIX + self.id
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 
 import redis
 
+from forkyard.access.grants import ACCOUNT_PREFIX
+from forkyard.access.load_test_tenants import is_load_test_tenant
 from forkyard.errors import OverQuota
 from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.graph.statement import Row, Statement
 from forkyard.sandbox import lessons
-from forkyard.sandbox.grants import ACCOUNT_PREFIX
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.throwaways import is_throwaway
 from forkyard.settings.config import MEBIBYTE, Config
 from forkyard.storage.store import Store
 
@@ -128,7 +128,7 @@ def held(store: Store, payer: Payer) -> Held:
 
 
 def require_room(store: Store, payer: Payer, more: int = 0) -> None:
-    if is_throwaway(payer.owner):
+    if is_load_test_tenant(payer.owner):
         return
     config, now = store.config, held(store, payer)
     own, group, most = now.owner + more, now.group + more, limit_of(config, payer.owner)

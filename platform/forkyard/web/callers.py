@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from rest_framework.authentication import CSRFCheck
 
+from forkyard.access import grants
+from forkyard.access.grants import Grant
 from forkyard.errors import Forbidden, Unauthenticated
-from forkyard.sandbox import grants
-from forkyard.sandbox.grants import Grant
 from forkyard.storage.store import Store, hashed
 from tenants import accounts
 from tenants.accounts import Account

@@ -15,11 +15,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from forkyard.access.grants import Grant
 from forkyard.errors import BadInput, Forbidden, NotFound, Unauthenticated
 from forkyard.kit.models import Arguments, M, dump, parse
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
-from forkyard.sandbox.grants import Grant
 from forkyard.storage.store import Store
 from forkyard.web import callers
 from forkyard.web.schemas import Page

@@ -7,10 +7,10 @@ from typing import Any, ClassVar
 
 from rest_framework.request import Request
 
+from forkyard.access import controls
 from forkyard.errors import Forbidden
 from forkyard.runs.classes.ordering import Ordering
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import controls
 from forkyard.storage import headroom
 from forkyard.web import callers
 from forkyard.web.endpoint import Endpoint

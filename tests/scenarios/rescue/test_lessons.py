@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from forkyard.sandbox import grants, lessons, registry
+from forkyard.access import grants
+from forkyard.sandbox import lessons, registry
 from support.rescue import FIRST, SITE, Exercise
 
 

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from random import Random
 
+from forkyard.access import grants
 from forkyard.cli.benchmarks.site import Site
 from forkyard.cli.output import report
 from forkyard.errors import Refusal
@@ -17,7 +18,7 @@ from forkyard.kit.calls import make_random_move
 from forkyard.kit.scenario import Scenario
 from forkyard.runs import access
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import grants, log, registry, sandbox_forks
+from forkyard.sandbox import log, registry, sandbox_forks
 from forkyard.sandbox.door import Right
 from forkyard.storage.store import new_id
 

@@ -15,12 +15,12 @@ from typing import Any, TypeVar
 
 import httpx
 
+from forkyard.access import grants
 from forkyard.cli.benchmarks.figures import percentile, timed
 from forkyard.cli.benchmarks.site import Site
 from forkyard.cli.output import report
 from forkyard.errors import Refusal, SetupFailed
 from forkyard.kit.bench import Figure
-from forkyard.sandbox import grants
 from tenants import accounts
 
 T = TypeVar("T")

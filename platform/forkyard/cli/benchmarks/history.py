@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 from statistics import median
 
+from forkyard.access.grants import WORKER
 from forkyard.cli.benchmarks.figures import timed
 from forkyard.cli.benchmarks.opening import MEGABYTE, arrivals
 from forkyard.cli.benchmarks.site import Site
@@ -14,7 +15,7 @@ from forkyard.kit.calls import make_random_move
 from forkyard.runs import access
 from forkyard.runs.bundles.hibernation import hibernate
 from forkyard.sandbox import log, registry
-from forkyard.sandbox.door import Platform, Right
+from forkyard.sandbox.door import Right
 from forkyard.storage.store import new_id
 
 Scaled = Callable[[int], int]
@@ -37,7 +38,7 @@ def replays(site: Site, scaled: Scaled) -> Iterator[Figure]:
     path = site.open(token)
 
     def grow_to(events: int) -> None:
-        sandbox = access.enter(site.yard, Platform.WORKER, _id(path), Right.WRITE)
+        sandbox = access.enter(site.yard, WORKER, _id(path), Right.WRITE)
         while log.head(sandbox.graph) < events:
             make_random_move(site.yard.store, site.scenario, sandbox, random)
 

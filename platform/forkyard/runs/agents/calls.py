@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from forkyard.access.grants import Grant
 from forkyard.errors import BadInput
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Statement
@@ -18,7 +19,6 @@ from forkyard.runs.records import clipped
 from forkyard.runs.steps import Named, NewStep
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import usage
-from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.settings.layer import sandbox_group
 from forkyard.storage.idempotency import IdempotencyKey

@@ -4,15 +4,16 @@ from datetime import datetime
 
 from pydantic import Field
 
+from forkyard.access import grants
+from forkyard.access.grants import Grant
 from forkyard.errors import Conflict, NotFound
 from forkyard.graph.errors import GraphMissing
 from forkyard.kit.models import Data
 from forkyard.runs import decisions, journal
 from forkyard.runs.counter import Counter
 from forkyard.runs.records import Decision, RunState, SandboxRecord
-from forkyard.sandbox import claims, door, grants
+from forkyard.sandbox import claims, door
 from forkyard.sandbox.door import Right
-from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.settings.layer import sandbox_group
 from forkyard.storage.store import moment

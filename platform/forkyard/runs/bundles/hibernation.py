@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 
+from forkyard.access.grants import WORKER
 from forkyard.errors import NotFound, Unavailable
 from forkyard.graph.errors import GraphBusy, GraphMissing
 from forkyard.graph.server import Graph
@@ -17,7 +18,7 @@ from forkyard.runs.bundles.format import Bundle, decode_own
 from forkyard.runs.bundles.restore import RunRows
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import capacity, door, placement, registry, swap, usage
-from forkyard.sandbox.door import Platform, Right
+from forkyard.sandbox.door import Right
 from forkyard.sandbox.replay import ReplayFailed, rebuilt
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.swap import Swap
@@ -161,4 +162,4 @@ def _is_in_use(store: Store, sandbox: Sandbox, since: int) -> bool:
 
 
 def _enter(store: Store, sandbox_id: str) -> Sandbox:
-    return door.enter(store, Platform.WORKER, sandbox_id, Right.READ, renew=False)
+    return door.enter(store, WORKER, sandbox_id, Right.READ, renew=False)

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from forkyard.access.grants import WORKER, Grant
 from forkyard.errors import BadInput, Forbidden, Refusal, TooLarge
 from forkyard.graph.server import Graph
 from forkyard.kit.answers import UnknownNameData
@@ -28,8 +29,7 @@ from forkyard.runs.records import IMPORTED
 from forkyard.runs.yard import Yard, about
 from forkyard.sandbox import capacity, door, log, placement, registry, templates
 from forkyard.sandbox.digest import digest
-from forkyard.sandbox.door import Platform, Right
-from forkyard.sandbox.grants import Grant
+from forkyard.sandbox.door import Right
 from forkyard.sandbox.line import Line
 from forkyard.sandbox.opening import Import, open_sandbox
 from forkyard.sandbox.replay import ReplayFailed, rebuilt
@@ -118,7 +118,7 @@ def _verified(store: Store, scenario: Scenario, template: Template, bundle: Bund
 def _wake_or_remove(
     store: Store, sandbox_id: str, bundle: Bundle, graph: Graph, runs: list[RunRows]
 ) -> None:
-    sandbox = door.enter(store, Platform.WORKER, sandbox_id, Right.READ, renew=False)
+    sandbox = door.enter(store, WORKER, sandbox_id, Right.READ, renew=False)
     try:
         hibernation.install(store, sandbox, bundle, graph, runs)
     except Refusal:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from forkyard.access.grants import Grant
 from forkyard.errors import Conflict
 from forkyard.runs import endings
 from forkyard.runs.classes import results, syllabus
@@ -11,7 +12,6 @@ from forkyard.runs.classes.records import ClassState, ClassWorld, WarmUp, Watch,
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import classes, orders, pool, registry, seats
 from forkyard.sandbox.classes import Class
-from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.orders import Order
 from forkyard.sandbox.seats import NoSuchSeat, Seat
 from forkyard.sandbox.templates import Template

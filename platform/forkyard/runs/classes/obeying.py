@@ -3,12 +3,13 @@
 import json
 from collections.abc import Sequence
 
+from forkyard.access.grants import WORKER
 from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.kit.calls import Caller, call_tool
 from forkyard.kit.models import parse
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import door, log, orders
-from forkyard.sandbox.door import Platform, Right
+from forkyard.sandbox.door import Right
 from forkyard.sandbox.orders import Order
 from forkyard.sandbox.rewind import Rewinder, Start
 from forkyard.sandbox.sandbox import Sandbox, Seating
@@ -27,7 +28,7 @@ def catch_up(yard: Yard, sandbox_id: str) -> None:
     """Take the next step, unless another process has just done so."""
     store = yard.store
     with best_effort_lock(store, f"obey:{sandbox_id}", wait=True, seconds=LOCK_SECONDS):
-        sandbox = door.enter(store, Platform.WORKER, sandbox_id, Right.READ, renew=False)
+        sandbox = door.enter(store, WORKER, sandbox_id, Right.READ, renew=False)
         seating = sandbox.seating
         if seating is None or sandbox.bundle or not sandbox.behind:
             return

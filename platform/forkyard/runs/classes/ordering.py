@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from forkyard.access.grants import Grant
 from forkyard.errors import BadInput, Conflict
 from forkyard.kit.calls import rehearse
 from forkyard.kit.models import dump, parse
@@ -18,7 +19,6 @@ from forkyard.runs.classes.records import Notice, OrderRecord
 from forkyard.runs.history import event_record
 from forkyard.sandbox import classes, log, orders, seats, shelf
 from forkyard.sandbox.door import Right
-from forkyard.sandbox.grants import Grant
 from forkyard.sandbox.log import Entry, Event
 from forkyard.sandbox.opening import open_sandbox
 from forkyard.sandbox.orders import Kind, Order

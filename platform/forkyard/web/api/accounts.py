@@ -6,9 +6,9 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.access import controls
 from forkyard.errors import BadInput, Conflict, Forbidden, Refusal
 from forkyard.kit.models import Arguments, dump
-from forkyard.sandbox import controls
 from forkyard.web import device_cookie
 from forkyard.web.api.signing_in import signed_out
 from forkyard.web.endpoint import as_download, reply

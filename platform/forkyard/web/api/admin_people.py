@@ -9,10 +9,11 @@ from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.access import blocks, grants
+from forkyard.access.blocks import Block, Kind
 from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.kit.models import Arguments, Data, Text
-from forkyard.sandbox import blocks, grants, seats
-from forkyard.sandbox.blocks import Block, Kind
+from forkyard.sandbox import seats
 from forkyard.storage.store import Store, moment
 from forkyard.web import callers
 from forkyard.web.endpoint import reply
@@ -74,7 +75,7 @@ def stand_in_if_address(store: Store, text: str) -> str | None:
 
 def _entries(store: Store, found: list[Account]) -> list[AccountEntry]:
     owners = [grants.owner_of(account.id) for account in found]
-    shut_out = blocks.among(store, owners)
+    shut_out = blocks.blocked_keys(store, owners)
     return [
         AccountEntry(**dict(AccountRecord.of(account)), owner=owner, blocked=owner in shut_out)
         for account, owner in zip(found, owners, strict=True)
@@ -125,7 +126,7 @@ class OneAccount(AdminEndpoint):
         role, chosen = self.body(RoleChange).role, self.chosen(account)
         self.details = {"from": chosen.role, "role": role}
         owner = grants.owner_of(account)
-        if role == "admin" and blocks.among(self.store, [owner]):
+        if role == "admin" and blocks.blocked_keys(self.store, [owner]):
             raise Conflict("This account is blocked. Lift the block first.", code="admin_block")
         accounts.set_role(self.store.config, chosen, role)
         admins.note(self.store, chosen)
@@ -162,7 +163,7 @@ class Blocks(AdminEndpoint):
     def _kind_of(self, key: str) -> Kind:
         if re.fullmatch("[0-9a-f]{32}", key):
             return "address"
-        if key.startswith(seats.OWNER_PREFIX):
+        if key.startswith(grants.SEAT_PREFIX):
             raise BadInput("That is a seat. Remove it from its class instead.")
         if not re.fullmatch("(visitor|account)-[0-9a-f]{24}", key):
             raise BadInput("Give an IP address, or an owner or address from the list of sandboxes.")

@@ -7,14 +7,14 @@ from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.access import controls, grants
+from forkyard.access.controls import ADJUSTABLE
 from forkyard.errors import BadInput
 from forkyard.kit.models import Arguments, Data, NoArguments, Text, dump
 from forkyard.kit.scenario import no_such
 from forkyard.runs import oversight
 from forkyard.runs.oversight import Overview, SandboxEntry
 from forkyard.runs.records import SandboxRecord
-from forkyard.sandbox import controls, grants, seats
-from forkyard.sandbox.controls import ADJUSTABLE
 from forkyard.settings.config import Config
 from forkyard.web.api.admin_people import stand_in_if_address
 from forkyard.web.endpoint import reply
@@ -123,7 +123,7 @@ class AllSandboxes(AdminEndpoint):
         """By part of an id or a name, of a sandbox, its owner, class or dataset; or by IP."""
         store, text = self.store, self.search
         ids = directory.ids_named(store.config, text) if text else []
-        owners = [*ids, *map(grants.owner_of, ids), *(seats.OWNER_PREFIX + each for each in ids)]
+        owners = [*ids, *map(grants.owner_of, ids), *(grants.SEAT_PREFIX + each for each in ids)]
         address = stand_in_if_address(store, text) or "none"
 
         def fetch(skip: int, limit: int) -> list[SandboxEntry]:

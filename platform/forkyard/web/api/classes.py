@@ -10,9 +10,10 @@ from pydantic import AwareDatetime, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.access import controls
 from forkyard.errors import BadInput, Forbidden, NotFound
 from forkyard.kit.models import Arguments, NoArguments, Text
-from forkyard.sandbox import controls, seats
+from forkyard.sandbox import seats
 from forkyard.settings.config import DAY
 from forkyard.web.endpoint import reply
 from forkyard.web.openapi import FILE, IDEMPOTENT, PAGED, operation

@@ -4,8 +4,8 @@ from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.access import controls
 from forkyard.kit.models import Data
-from forkyard.sandbox import controls
 from forkyard.web.endpoint import OpenEndpoint, reply
 from forkyard.web.openapi import operation
 

@@ -8,10 +8,11 @@ from pydantic import StringConstraints
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.access import blocks, grants
+from forkyard.access.grants import Grant
 from forkyard.errors import Forbidden
 from forkyard.kit.models import Data
-from forkyard.sandbox import blocks, grants, recovery, registry
-from forkyard.sandbox.grants import Grant
+from forkyard.sandbox import recovery, registry
 from forkyard.storage import headroom, rates
 from forkyard.web import callers, device_cookie
 from forkyard.web.api.visitors import IssuingEndpoint

@@ -3,10 +3,11 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.access import blocks, controls, grants
+from forkyard.access.grants import Grant
 from forkyard.errors import BadInput
 from forkyard.kit.models import NoArguments
-from forkyard.sandbox import blocks, controls, grants, retention
-from forkyard.sandbox.grants import Grant
+from forkyard.sandbox import retention
 from forkyard.storage import rates
 from forkyard.storage.store import hashed
 from forkyard.web import callers

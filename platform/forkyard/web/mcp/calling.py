@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest
 
 from forkyard import logs
+from forkyard.access import grants
 from forkyard.errors import Forbidden, NotFound, Refusal, Unauthenticated
 from forkyard.graph.errors import GraphDown, GraphMissing
 from forkyard.kit.grounding import brief, compact
@@ -15,7 +16,6 @@ from forkyard.kit.models import dump
 from forkyard.kit.scenario import no_such
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import grants
 from forkyard.web import callers, tracing
 from forkyard.web.mcp.catalogue import TOKEN, offers
 from forkyard.web.mcp.general import Agent, Stranger

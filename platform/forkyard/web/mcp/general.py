@@ -5,6 +5,8 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from pydantic import Field
 
+from forkyard.access import blocks, grants
+from forkyard.access.grants import VISITOR_PREFIX, Grant
 from forkyard.kit.answers import Answer
 from forkyard.kit.models import Arguments, Data, NoArguments, Text, dump
 from forkyard.runs.console import Cypher, Rows, Schema
@@ -19,8 +21,7 @@ from forkyard.runs.records import (
     Step,
 )
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import blocks, claims, grants
-from forkyard.sandbox.grants import VISITOR_PREFIX, Grant
+from forkyard.sandbox import claims
 from forkyard.storage import rates
 from forkyard.storage.store import new_id
 
@@ -88,7 +89,7 @@ def open_sandbox(caller: Stranger, asked: Opening) -> Opened:
     rates.spend(yard.store, "new visitors", address, yard.store.config.visitors_per_minute)
     opener = Grant(new_id(), "agent", VISITOR_PREFIX + new_id(), root="")
     sandbox, _ = Desk(yard, opener, address).open(asked.scenario, asked.dataset)
-    grant = grants.for_lone_agent(yard.store, opener.owner, sandbox.id)
+    grant = grants.for_unclaimed_agent(yard.store, opener.owner, sandbox.id)
     link = f"{site}/claim#{claims.make_code(yard.store, grant)}"
     return Opened(sandbox=sandbox, token=grants.token_for(yard.store, grant), claim_url=link)
 

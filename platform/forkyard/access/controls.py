@@ -52,12 +52,12 @@ def read(store: Store) -> Controls:
 
 
 def limits(store: Store) -> Config:
-    """Read an `ADJUSTABLE` setting from this, not from the store's own."""
+    """The settings with the admin's changes. Read every `ADJUSTABLE` setting from here."""
     return read(store).config
 
 
 def override(store: Store, changes: Mapping[str, int | None]) -> None:
-    """None returns a limit to the operator's setting."""
+    """Change limits. A value of None restores the operator's setting."""
     store.registry.write(_SET, changes=dict(changes))
 
 

@@ -1,8 +1,8 @@
-"""A load test's tenants: free of quotas, and no part of anyone else's."""
+"""A load test's tenants have no quotas, and don't count toward anyone else's."""
 
 from forkyard.settings.config import Config
 
-OWNER_PREFIX = "loadtest-"
+LOAD_TEST_PREFIX = "loadtest-"
 NO_LIMIT = 2**48
 
 _QUOTAS = (
@@ -21,9 +21,9 @@ _LIFTED = dict.fromkeys(_QUOTAS, NO_LIMIT) | {
 }
 
 
-def is_throwaway(owner: str) -> bool:
-    return owner.startswith(OWNER_PREFIX)
+def is_load_test_tenant(owner: str) -> bool:
+    return owner.startswith(LOAD_TEST_PREFIX)
 
 
 def limits_for(owner: str, config: Config) -> Config:
-    return config.model_copy(update=_LIFTED) if is_throwaway(owner) else config
+    return config.model_copy(update=_LIFTED) if is_load_test_tenant(owner) else config

@@ -1,4 +1,4 @@
-"""Visitors and network addresses that an admin has shut out."""
+"""Visitors and network addresses that an admin has blocked."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -36,7 +36,7 @@ class Blocked(Forbidden):
 @dataclass(frozen=True)
 class Block:
     key: str
-    """A grant's owner, or the stand-in for an address."""
+    """A grant's owner, or the hash of an address."""
     kind: Kind
     reason: str
     created_at: int
@@ -46,12 +46,12 @@ def add(store: Store, key: str, kind: Kind, reason: str) -> Block:
     return Block(**store.registry.write(_ADD, key=key, kind=kind, reason=reason).rows[0]["block"])
 
 
-def among(store: Store, keys: list[str]) -> set[str]:
+def blocked_keys(store: Store, keys: list[str]) -> set[str]:
     return {row["key"] for row in store.registry.read(_FIND, keys=keys).rows}
 
 
 def check(store: Store, key: str) -> None:
-    if among(store, [key]):
+    if blocked_keys(store, [key]):
         raise Blocked
 
 

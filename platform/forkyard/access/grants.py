@@ -1,4 +1,4 @@
-"""Grants: revocable rights to sandboxes, which need no account. A token names one."""
+"""Grants: revocable rights to sandboxes, which need no account. A token is a grant's signed id."""
 
 import hmac
 import secrets
@@ -7,23 +7,24 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from forkyard.access.blocks import Blocked
 from forkyard.errors import Conflict, NotFound, Unauthenticated
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox.blocks import Blocked
 from forkyard.storage import downtime, signing
 from forkyard.storage.store import Store, hashed, is_id, new_id
 
-Kind = Literal["visitor", "agent", "share", "admin"]
-"""An `admin` grant is never stored: it lasts for one request, whose role has been checked."""
+Kind = Literal["visitor", "agent", "share", "admin", "worker"]
+"""The last two are never stored. An `admin` grant lasts for one request, whose role was checked."""
 
 VISITOR_PREFIX = "visitor-"
 ACCOUNT_PREFIX = "account-"
+SEAT_PREFIX = "seat-"
 API_TOKEN_PREFIX = "fy_"
 TOUCH_MS = 600_000
-# While it holds, a visitor's idempotency key is as good as their token.
+# For this long, repeating a visitor's idempotency key gives their token.
 KEY_WINDOW_MS = 60_000
-# For requests that need a token of their own.
+# The same, for requests that already needed a token.
 REPEAT_WINDOW_MS = 600_000
 
 _ISSUE = Statement(
@@ -63,7 +64,7 @@ _OF_SANDBOX = Statement(
     RETURN properties(g) AS grant ORDER BY g.created_at DESC
     """,
 )
-# Its root lives as long, or an account could no longer see it and revoke it.
+# The root grant is touched too. If it expired, the account could no longer revoke this one.
 _TOUCH = Statement(
     "grants.touch", "UNWIND $ids AS id MATCH (g:Grant {id: id}) SET g.used_at = timestamp()"
 )
@@ -110,16 +111,16 @@ class Grant:
     owner: str
     """Whose sandboxes it reaches: a visitor or an account."""
     root: str
-    """The grant that it descends from, or its own id. Revoking that revokes this."""
+    """The grant that this one was derived from, or its own id. Revoking the root revokes this."""
     sandbox: str | None = None
     """The one sandbox that it is limited to, if any."""
     account: str | None = None
-    """Set where its holder signed in."""
+    """The account's id, if its holder signed in."""
     run: str | None = None
     bundle: str | None = None
     """The run that a share shows, and the file that holds it as it was shared."""
     key: str = ""
-    """The hashed idempotency key that it was asked for with."""
+    """The hash of the idempotency key that it was created with."""
     label: str | None = None
     """An API token's name, or the kind of browser that signed in."""
     secret: str | None = None
@@ -137,13 +138,17 @@ class Grant:
         return self.kind == "visitor" and self.owner.startswith(VISITOR_PREFIX)
 
 
+WORKER = Grant("worker", "worker", owner="worker", root="worker")
+"""For upkeep, and for carrying on work that its caller was already authorised to start."""
+
+
 def new_visitor(store: Store, key: str | None = None, address: str | None = None) -> Grant:
     """A new visitor, or the one made with the same `key` in the last minute."""
     owner = VISITOR_PREFIX + new_id()
     return _issue(store, unused=True, kind="visitor", owner=owner, key=key, address=address)
 
 
-def for_throwaway(store: Store, owner: str) -> Grant:
+def for_load_test_tenant(store: Store, owner: str) -> Grant:
     return _issue(store, kind="visitor", owner=owner)
 
 
@@ -153,14 +158,14 @@ def owner_of(account: str) -> str:
 
 def for_account(store: Store, account: str, label: str | None = None) -> Grant:
     grant = _issue(store, kind="visitor", owner=owner_of(account), account=account, label=label)
-    _make_way_for(store, grant)
+    _revoke_oldest_devices(store, grant)
     return grant
 
 
 def new_api_token(
     store: Store, account: str, label: str, key: str | None = None
 ) -> tuple[Grant, str]:
-    """Only the token's hash is kept. A request that is sent again with its key gets the same."""
+    """Create an API token. Only its hash is stored, and a repeated `key` gives the same token."""
     secret = secrets.token_hex(24)
     if key:
         # The request's own key is stored nowhere, so a backup doesn't give the token away.
@@ -179,7 +184,7 @@ def new_api_token(
 
 
 def of_account(store: Store, account: str) -> list[Grant]:
-    """Its sessions and API tokens, newest first."""
+    """The account's sessions and API tokens, newest first."""
     found = store.registry.read(_OF_OWNER, owner=owner_of(account))
     return [_grant(row["grant"]) for row in found.rows]
 
@@ -198,14 +203,14 @@ def derive(
         key=key and hashed(kind, parent.id, sandbox or "", key),
     )
     if kind == "visitor":
-        _make_way_for(store, grant)
+        _revoke_oldest_devices(store, grant)
     return grant
 
 
 def share(store: Store, sandbox: str, run: str, bundle: str, size: int, key: str | None) -> Grant:
-    """A grant of its own, so that signing in or out leaves a link that was sent working.
+    """Create a share link's grant, or return the one that was created with this `key`.
 
-    With the `key` of an earlier one, it is that one, and has that one's bundle.
+    It is not derived from the sharer's grant, so the link outlives their session.
     """
     grant_id, most = new_id(), store.config.shares_per_sandbox
     grant = {"id": grant_id, "root": grant_id, "key": key or grant_id, "kind": "share"}
@@ -233,8 +238,8 @@ def of_sandbox(store: Store, sandbox: str, kind: Kind) -> list[Grant]:
     return [_grant(row["grant"]) for row in found.rows]
 
 
-def for_lone_agent(store: Store, owner: str, sandbox: str) -> Grant:
-    """It descends from nobody until a person claims its sandbox."""
+def for_unclaimed_agent(store: Store, owner: str, sandbox: str) -> Grant:
+    """A grant for an agent that opened its own sandbox, which no person has claimed yet."""
     return _issue(store, kind="agent", owner=owner, sandbox=sandbox)
 
 
@@ -267,7 +272,11 @@ def find(store: Store, grant_id: str, address: str = "", *, secret: str | None =
     if row and downtime.is_overdue(store, row["silence"] or 0):
         with suppress(GraphFull):
             downtime.catch_up(store)
-    if row is None or _has_expired(store, row, lifetime) or not _knows(secret, row["grant"]):
+    if (
+        row is None
+        or _has_expired(store, row, lifetime)
+        or not _secret_matches(secret, row["grant"])
+    ):
         raise Unauthenticated("This token has expired or been revoked.")
     if row["block"]:
         raise Blocked
@@ -285,12 +294,12 @@ def _has_expired(store: Store, row: Row, lifetime: int) -> bool:
     return downtime.has_passed(store, used_at, used_at + lifetime)
 
 
-def _knows(secret: str | None, stored: Mapping[str, Any]) -> bool:
+def _secret_matches(secret: str | None, stored: Mapping[str, Any]) -> bool:
     return secret is None or hmac.compare_digest(hashed(secret), stored.get("secret", ""))
 
 
-def _make_way_for(store: Store, new: Grant) -> None:
-    """Sessions make way for a session, and recovered devices for a recovered device."""
+def _revoke_oldest_devices(store: Store, new: Grant) -> None:
+    """Keep the owner within `devices_per_owner`. Sessions and recovered devices count apart."""
     which = {"owner": new.owner, "roots": new.root == new.id}
     if surplus := store.registry.read(_SURPLUS, **which, kept=store.config.devices_per_owner).rows:
         for row in surplus:

@@ -1,8 +1,7 @@
-"""Forgetting tokens: the idle, those of visitors who opened nothing, and an address's surplus."""
+"""Deletes grants that are idle, that never opened anything, or that pass an address's limit."""
 
+from forkyard.access.grants import VISITOR_PREFIX
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import lessons
-from forkyard.sandbox.grants import VISITOR_PREFIX
 from forkyard.storage import downtime
 from forkyard.storage.store import Store
 
@@ -33,7 +32,7 @@ _UNUSED = Statement(
     FOREACH (each IN CASE WHEN holds_something THEN [] ELSE family END | DELETE each)
     """,
 )
-_CROWDS = Statement(
+_OVER_LIMIT = Statement(
     "grants.crowds",
     """
     MATCH (g:Grant) WHERE g.address IS NOT NULL
@@ -41,7 +40,7 @@ _CROWDS = Statement(
     RETURN address, surplus
     """,
 )
-_THIN_OUT = Statement(
+_DELETE_SURPLUS = Statement(
     "grants.thin_out",
     "    MATCH (g:Grant {address: $address})"
     + _HOLDINGS
@@ -70,12 +69,12 @@ def expire(store: Store, now: int) -> None:
         store.registry.write(statement, before=downtime.uptime_start(store, now, seconds * 1000))
 
 
-def thin_out(store: Store) -> None:
-    """Hold each address to `visitors_per_address`."""
-    for row in store.registry.read(_CROWDS, most=store.config.visitors_per_address).rows:
-        store.registry.write(_THIN_OUT, **row)
+def limit_per_address(store: Store) -> None:
+    """Delete an address's oldest empty-handed visitors, down to `visitors_per_address`."""
+    for row in store.registry.read(_OVER_LIMIT, most=store.config.visitors_per_address).rows:
+        store.registry.write(_DELETE_SURPLUS, **row)
 
 
-def mark_unused(store: Store) -> None:
-    """Format 1 doesn't say who has opened something, so `expire` judges by what each holds."""
-    store.registry.write(_MARK_UNUSED, prefix=VISITOR_PREFIX, taught=lessons.owners(store))
+def mark_unused(store: Store, except_owners: list[str]) -> None:
+    """Mark format 1's visitors as unused. `expire` then spares those who hold something."""
+    store.registry.write(_MARK_UNUSED, prefix=VISITOR_PREFIX, taught=except_owners)
