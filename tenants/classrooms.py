@@ -24,10 +24,10 @@ from forkyard.runs.classes.lectern import Lectern
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import seats
 from forkyard.sandbox.classes import NoSuchClass
-from forkyard.sandbox.templates import Template
 from forkyard.settings.config import Config
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store, hashed
+from forkyard.worlds.templates import Template
 from tenants import accounts, deadlines, learners
 from tenants.accounts import Account
 from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as

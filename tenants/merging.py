@@ -7,10 +7,11 @@ from forkyard.errors import BadInput, Conflict
 from forkyard.runs import access
 from forkyard.runs.classes.lectern import Lectern
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import door, lessons, orders, registry, seat_merges, seats
+from forkyard.sandbox import door, orders, registry, seat_merges, seats
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.seats import Seat
 from forkyard.settings.layer import board_group, seat_group
+from forkyard.worlds import lessons
 from tenants import learners, seat_list
 from tenants.records import Confirmations
 

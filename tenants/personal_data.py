@@ -17,12 +17,13 @@ from forkyard.runs.datasets import library
 from forkyard.runs.datasets.library import describe
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import jobs, lessons, registry, seats
+from forkyard.sandbox import jobs, registry, seats
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.seats import Seat
 from forkyard.storage import rates
 from forkyard.storage.files import SUFFIX
 from forkyard.storage.store import moment
+from forkyard.worlds import lessons
 from tenants import accounts, audit, classrooms, learners, password_links, sessions
 from tenants.accounts import Account
 from tenants.connection import accounts_database
@@ -51,7 +52,7 @@ def export(desk: Desk, account: Account) -> bytes:
         "classes": list(map(dump, taught)),
         "datasets": [dump(describe(each, desk.grant.owner)) for each in datasets],
         "seats": [_about_seat(desk, account, each.seat) for each in seats.held(store, desk.person)],
-        "lessons": lessons.every(store, desk.grant.owner),
+        "lessons": lessons.of_owner(store, desk.grant.owner),
         "audit": list(map(dump, audit.by_actor(config, account.id))),
     }
     content = io.BytesIO()

@@ -7,8 +7,8 @@ import pytest
 from forkyard.kit import Write
 from forkyard.kit.catalog import Catalog
 from forkyard.kit.lint import faults
-from forkyard.sandbox import log
 from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.worlds import log
 from support.local import toy_scenario
 
 WRITES = [(scenario, write) for scenario in Catalog.installed() for write in scenario.writes]

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from forkyard.errors import Conflict
 from forkyard.kit.calls import make_random_move
 from forkyard.kit.catalog import Catalog
-from forkyard.sandbox import forks
-from forkyard.sandbox.digest import digest
+from forkyard.worlds import forks
+from forkyard.worlds.digest import digest
 from support.local import Local, toy_scenario
 
 SCENARIOS = {each.id: each for each in (*Catalog.installed(), toy_scenario().scenario)}

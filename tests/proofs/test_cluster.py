@@ -7,7 +7,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from forkyard.sandbox import log, pool, registry, templates
+from forkyard.sandbox import pool, registry
+from forkyard.worlds import log, templates
 from support.api import Box, Visitor, ok
 from support.people import store_of
 from support.routes import figures

@@ -10,8 +10,8 @@ from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.kit.calls import make_random_move
 from forkyard.kit.catalog import Catalog
 from forkyard.runs import upkeep
-from forkyard.sandbox import log
 from forkyard.sandbox.sandbox_forks import MAX_REPLAYED
+from forkyard.worlds import log
 from support.monitor import watching_copies
 from support.stack import wait_for
 
@@ -27,7 +27,7 @@ def test_through_a_run_the_console_and_every_way_back(local, name):
             box.approve(decision)
         desk.query(box.id, {"cypher": "MATCH (n) RETURN count(n)"})
         desk.recording(run["id"])
-        while log.head(box.enter().graph) <= MAX_REPLAYED.events:
+        while log.length(box.enter().graph) <= MAX_REPLAYED.events:
             make_random_move(local.store, scenario, box.enter(), random)
         long_logged = box.enter().graph.name
         desk.query(box.id, {"cypher": "MATCH (n) RETURN count(n)"})

@@ -14,7 +14,7 @@ from forkyard.access import grants
 from forkyard.graph.indexes import indexes_of
 from forkyard.runs import upkeep
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import templates
+from forkyard.worlds import templates
 from support.api import Box, Visitor, ok
 from support.local import LocalBox
 from support.monitor import watching_copies

@@ -8,7 +8,7 @@ from forkyard.errors import BadInput, OverQuota
 from forkyard.graph.statement import Statement
 from forkyard.runs import upkeep
 from forkyard.runs.datasets import library, versions
-from forkyard.sandbox import templates
+from forkyard.worlds import templates
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from forkyard.errors import Conflict, NotFound, SandboxMoved
 from forkyard.runs import decisions
-from forkyard.sandbox import log
+from forkyard.worlds import log
 
 
 @pytest.fixture

@@ -10,8 +10,9 @@ from forkyard.errors import NotFound
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import claims, lessons, registry
+from forkyard.sandbox import claims, registry
 from forkyard.storage.store import new_id
+from forkyard.worlds import lessons
 from support.faults import at_every_write
 from support.local import LocalBox
 
@@ -198,7 +199,7 @@ def test_signing_in_brings_sandboxes_agents_and_lessons(toy, monkeypatch):
             assert box.held_by(grants.authenticate(store, agent.token)).get()["id"] == box.id
             registry.absorb(store, box.desk.grant, session)
             assert box.held_by(session).get()["kept_with"] == "account"
-            assert lessons.every(store, session.owner) == [LESSON]
+            assert lessons.of_owner(store, session.owner) == [LESSON]
 
         return lambda: registry.absorb(store, box.desk.grant, session), check
 
@@ -217,7 +218,7 @@ def test_a_claim_brings_the_sandbox_and_its_lessons(toy, monkeypatch):
 
         def check():
             assert desk.claim(code).kept_with == "account"
-            assert lessons.every(store, desk.grant.owner) == [LESSON]
+            assert lessons.of_owner(store, desk.grant.owner) == [LESSON]
 
         return lambda: desk.claim(code), check
 

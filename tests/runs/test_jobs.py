@@ -6,7 +6,8 @@ from forkyard.errors import Conflict, OverQuota
 from forkyard.runs import upkeep
 from forkyard.runs.datasets import library, uploads
 from forkyard.runs.datasets.uploads import Upload
-from forkyard.sandbox import jobs, strays, templates
+from forkyard.sandbox import jobs, strays
+from forkyard.worlds import templates
 from support.uploads import TANKS
 
 OWNER = "account:example"

@@ -7,7 +7,8 @@ from forkyard.errors import NotFound, Unauthenticated
 from forkyard.graph.copy_queue import Priority
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
-from forkyard.sandbox import forks, pool, strays
+from forkyard.sandbox import pool, strays
+from forkyard.worlds import forks
 
 NODES = Statement("test.nodes", "MATCH (n) WHERE NOT n:Text RETURN count(n) AS nodes")
 AGE = Statement(

@@ -1,7 +1,7 @@
 import pytest
 
 from forkyard.graph.statement import Statement
-from forkyard.sandbox.digest import digest
+from forkyard.worlds.digest import digest
 
 WORLD = "CREATE (a:A:B {id: 1, tags: ['x', 'y']})-[:R {w: 2}]->(b:A {id: 2}), (b)-[:R]->(a)"
 

@@ -11,9 +11,10 @@ from forkyard.graph.statement import Statement
 from forkyard.kit.calls import call_on, make_random_move
 from forkyard.kit.catalog import Catalog
 from forkyard.kit.world import Reader
-from forkyard.sandbox import forks, log, sandbox_forks, unindexed
-from forkyard.sandbox.digest import digest
-from forkyard.sandbox.log import LogSize
+from forkyard.sandbox import sandbox_forks
+from forkyard.worlds import forks, log, unindexed
+from forkyard.worlds.digest import digest
+from forkyard.worlds.log import LogSize
 
 SPOIL = Statement("test.spoil", "CREATE (:Spoilt)")
 TOY_INDEXES = {Index("Tank", "id"), Index("_Event", "_key")}
@@ -140,8 +141,8 @@ def test_indexes_come_back_after_a_process_dies_while_they_are_off(toy, monkeypa
             pass
     assert indexes_of(graph) == []
     if mender == "the reaper":
-        unindexed.mend(toy.store, toy.store.server.now() + 10_000)
+        unindexed.restore_abandoned(toy.store, toy.store.server.now() + 10_000)
     else:
         with fork_of(toy, box) as (fork, _):
-            assert log.head(fork) == 17
+            assert log.length(fork) == 17
     assert set(indexes_of(graph)) == {*TOY_INDEXES, vector}

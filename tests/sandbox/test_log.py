@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from forkyard.errors import Conflict
-from forkyard.sandbox import log
+from forkyard.worlds import log
 
 POUR = {"tank": "north", "litres": 5}
 

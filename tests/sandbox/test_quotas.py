@@ -15,9 +15,10 @@ from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
 from forkyard.runs.bundles import texts
 from forkyard.runs.records import LONGEST_TEXT
-from forkyard.sandbox import capacity, lessons, usage
+from forkyard.sandbox import capacity, usage
 from forkyard.sandbox.usage import Payer, StorageFull
 from forkyard.storage.store import hashed
+from forkyard.worlds import lessons
 from support.faults import let_pass
 from support.local import LocalBox
 from support.seating import join, member, new_class, opened_by
@@ -182,7 +183,7 @@ def test_lessons_count_toward_the_address_after_their_sandbox_has_gone(toy):
     with pytest.raises(StorageFull):
         small.open()
     grants.revoke(toy.store, box.desk.grant)
-    lessons.sweep(toy.store)
+    lessons.delete_unowned(toy.store)
     small.open()
 
 

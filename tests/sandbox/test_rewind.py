@@ -6,7 +6,7 @@ from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.graph.statement import Statement
 from forkyard.runs import upkeep
 from forkyard.sandbox import swap
-from forkyard.sandbox.digest import digest
+from forkyard.worlds.digest import digest
 from support.stack import wait_for
 
 

@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from forkyard.runs.access import SandboxLost
-from forkyard.sandbox import log, swap
+from forkyard.sandbox import swap
+from forkyard.worlds import log
 
 POUR = {"tank": "north", "litres": 5}
 
@@ -48,7 +49,7 @@ def test_the_next_caller_finishes_a_reset_that_crashed(toy, monkeypatch, sealed)
 
     def crash(_store, sandbox, _swap):
         if sealed:
-            log.seal(sandbox.graph)
+            log.freeze(sandbox.graph)
         raise SystemExit
 
     with monkeypatch.context() as patch:

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from forkyard.kit import lazy
-from forkyard.sandbox import log
 from forkyard.storage.tenant_lock import TooMuchAtOnce, tenant_lock
+from forkyard.worlds import log
 from support.local import toy_scenario
 from support.stack import wait_for
 
@@ -44,7 +44,7 @@ def test_a_write_waits_outside_the_engine_for_a_read_of_its_graph(toy, monkeypat
             written = threads.submit(write, box, run)
             wait_for(lambda: waiting(toy, box) == 1, "the write to queue")
             assert neighbour.tool("drain", {"tank": "east"})["revision"] == 1
-            assert log.head(graph) == 1
+            assert log.length(graph) == 1
         finally:
             finish.set()
     assert read.result()["revision"] == 1

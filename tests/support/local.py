@@ -16,9 +16,9 @@ from forkyard.runs import access
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.desk import Desk
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import log
 from forkyard.sandbox.door import Right
 from forkyard.storage.store import Store
+from forkyard.worlds import log
 from support.stack import PLUGINS
 
 

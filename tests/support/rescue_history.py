@@ -12,8 +12,8 @@ from random import Random
 from typing import NamedTuple
 
 from forkyard.errors import Unavailable
-from forkyard.sandbox import log
 from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.worlds import log
 from scenarios.rescue.analysis.sending import identified
 from scenarios.rescue.models.changes import Claiming, Ticking
 from scenarios.rescue.models.requests import Release, Report

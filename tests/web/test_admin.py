@@ -5,7 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from forkyard.sandbox import classes, pool, templates
+from forkyard.sandbox import classes, pool
+from forkyard.worlds import templates
 from support.api import PASSWORD, Visitor, ok, refusal
 from support.people import Lesson, signed_in, store_of
 from support.stack import TOY_ONLY, Site, manage, wait_for

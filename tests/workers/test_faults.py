@@ -12,8 +12,8 @@ from forkyard.cli.benchmarks.drill import Drill
 from forkyard.graph.statement import Statement
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import pool
-from forkyard.sandbox.templates import current_templates
 from forkyard.storage.store import Store
+from forkyard.worlds.templates import current_templates
 from support import loads
 from support.api import heard, ok
 from support.local import Inline

@@ -20,7 +20,7 @@ from forkyard.kit.scenario import Scenario, no_such
 from forkyard.runs.datasets import library, versions
 from forkyard.runs.datasets.library import DatasetRecord
 from forkyard.runs.yard import Yard
-from forkyard.sandbox.templates import Template
+from forkyard.worlds.templates import Template
 from workers.wiring import build_yard
 
 REPEAT_SECONDS = 2

@@ -17,7 +17,7 @@ from forkyard.kit.scenario import Scenario
 from forkyard.runs.datasets import library
 from forkyard.runs.records import DatasetInfo
 from forkyard.runs.yard import Yard
-from forkyard.sandbox.templates import Template
+from forkyard.worlds.templates import Template
 from workers.wiring import build_yard
 
 SHOWN_CHARACTERS = 120

@@ -30,8 +30,8 @@ from forkyard.kit.scenario import Dataset, Scenario
 from forkyard.kit.tools import Tool, tool, what_if, write_tool
 from forkyard.kit.workload import ToolCall, Workload
 from forkyard.kit.world import Fork, Lesson, Reader, World
-from forkyard.sandbox.blueprint import Blueprint, Layout, Load
-from forkyard.sandbox.log import Write
+from forkyard.worlds.blueprint import Blueprint, Layout, Load
+from forkyard.worlds.log import Write
 
 __all__ = [
     "Answer",

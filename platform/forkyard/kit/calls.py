@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from random import Random
 from typing import Any, TypeVar
 
@@ -18,13 +19,14 @@ from forkyard.kit.oracle import Study, Trial
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.tools import Tool
 from forkyard.kit.world import Call, Reader, World
-from forkyard.sandbox import lessons, log
-from forkyard.sandbox.replay import past
+from forkyard.sandbox import sandbox_forks
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.templates import Template
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import tenant_lock
+from forkyard.worlds import lessons, log
+from forkyard.worlds.replay import past_world
+from forkyard.worlds.templates import Template
 
 T = TypeVar("T")
 
@@ -40,7 +42,8 @@ class Caller:
 
 
 def call_on(store: Store, scenario: Scenario, sandbox: Sandbox) -> Call:
-    return Call(sandbox.template, store, sandbox=(sandbox, scenario.write))
+    fork = partial(sandbox_forks.fork, store, sandbox, scenario.write)
+    return Call(sandbox.template, store, fork_sandbox=fork)
 
 
 def call_tool(
@@ -154,7 +157,7 @@ def ask_past(
     revision: int,
 ) -> Answer[Any]:
     """The tool's answer in the world that these events make."""
-    with past(store, template, scenario.write, entries) as graph:
+    with past_world(store, template, scenario.write, entries) as graph:
         role = "past" if entries else "template"
         return ask(Call(template, store), graph, role, tool, arguments, revision)
 
@@ -169,7 +172,7 @@ def rehearse(
 ) -> Answer[Any]:
     """What a write tool would answer in the world that these events make. Nothing is kept."""
     with (
-        past(store, template, scenario.write, entries) as graph,
+        past_world(store, template, scenario.write, entries) as graph,
         Reader(Call(template, store), graph, "past").fork() as fork,
     ):
         return _answer(tool, fork, arguments)

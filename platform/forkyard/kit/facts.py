@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from forkyard.graph.server import Graph
 from forkyard.kit.models import Data
 from forkyard.kit.world import Call, Reader
-from forkyard.sandbox.digest import Element, elements
+from forkyard.worlds.digest import Element, elements
 
 Kind = Literal["added", "removed", "changed"]
 

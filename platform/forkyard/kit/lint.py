@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from forkyard.graph.server import Graph
-from forkyard.sandbox.digest import fingerprint
-from forkyard.sandbox.log import Write
+from forkyard.worlds.digest import fingerprint
+from forkyard.worlds.log import Write
 
 _COMMENTS_AND_STRINGS = re.compile(
     r"""//[^\n]*|/\*.*?\*/|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\"""", re.S

@@ -17,9 +17,9 @@ from forkyard.kit.answers import Citation
 from forkyard.kit.facts import Fact
 from forkyard.kit.models import Arguments, Data, Text, dump
 from forkyard.kit.world import Reader, World
-from forkyard.sandbox.blueprint import Load
-from forkyard.sandbox.log import Write
 from forkyard.storage.store import hashed, milliseconds, moment
+from forkyard.worlds.blueprint import Load
+from forkyard.worlds.log import Write
 
 MAX_SUBJECTS = 20
 LAST_MOMENT = 7_258_118_400_000  # The year 2200.

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from forkyard.kit.models import NoArguments, parse
 from forkyard.kit.tools import A, D, Tool, read_signature
-from forkyard.sandbox.log import P, Write
+from forkyard.worlds.log import P, Write
 
 R = TypeVar("R", bound=BaseModel)
 

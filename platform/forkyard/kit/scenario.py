@@ -24,9 +24,9 @@ from forkyard.kit.questions import Question
 from forkyard.kit.tools import Tool
 from forkyard.kit.workload import Workload
 from forkyard.kit.world import FORKING, Reader, World
-from forkyard.sandbox import lessons
-from forkyard.sandbox.blueprint import Blueprint
-from forkyard.sandbox.log import Write
+from forkyard.worlds import lessons
+from forkyard.worlds.blueprint import Blueprint
+from forkyard.worlds.log import Write
 
 
 @dataclass(frozen=True)

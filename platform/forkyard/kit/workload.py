@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from forkyard.graph.statement import Statement
 from forkyard.kit.tools import Tool
-from forkyard.sandbox.log import Write
+from forkyard.worlds.log import Write
 
 
 class ToolCall(NamedTuple):

@@ -12,13 +12,11 @@ from forkyard.graph.server import Graph
 from forkyard.graph.statement import Result, Row, Statement
 from forkyard.kit.answers import Query
 from forkyard.kit.models import Data, dump
-from forkyard.sandbox import forks, lessons, sandbox_forks
-from forkyard.sandbox.forks import Forked
-from forkyard.sandbox.log import Appended, P, Write
-from forkyard.sandbox.replay import Writes
-from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.templates import Template
 from forkyard.storage.store import Store
+from forkyard.worlds import forks, lessons
+from forkyard.worlds.forks import Forked
+from forkyard.worlds.log import Appended, P, Write
+from forkyard.worlds.templates import Template
 
 FORKING = {command: Statement("fork", command) for command in ("GRAPH.COPY", "RESTORE")}
 
@@ -47,17 +45,17 @@ class Call:
     queries: list[Query] = field(default_factory=list)
     lessons: Graph | None = None
     """Those of the sandbox's owner. A template and the past have none."""
-    sandbox: tuple[Sandbox, Writes] | None = None
-    """The one that is being read, and its scenario's writes, from which its forks are made."""
+    fork_sandbox: Callable[[str], AbstractContextManager[Forked]] | None = None
+    """Forks the sandbox that is being read, for the run with the given id."""
 
     def fork(self, graph: Graph) -> AbstractContextManager[Forked]:
-        if self.sandbox and graph == self.sandbox[0].live_graph:
-            return sandbox_forks.fork(self.store, *self.sandbox, self.run_id)
         if graph in (self.template.graph, *self.template.shared.values()):
             return forks.of_template(self.store, self.template, self.run_id, graph)
-        if not is_fork(graph):
-            raise TypeError(f"To fork {graph.name}, give the call its sandbox.")
-        return forks.of_fork(self.store, graph, self.run_id)
+        if is_fork(graph):
+            return forks.of_fork(self.store, graph, self.run_id)
+        if self.fork_sandbox is None:
+            raise TypeError(f"To fork {graph.name}, give the call `fork_sandbox`.")
+        return self.fork_sandbox(self.run_id)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from forkyard.loadtests.crowd import Crowd, Tenant
-from forkyard.sandbox import log
+from forkyard.worlds import log
 
 FINDINGS_KEPT = 10
 

@@ -16,11 +16,12 @@ from forkyard.kit.workload import ToolCall, Workload
 from forkyard.kit.world import Call, Reader
 from forkyard.runs import access, endings
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import classes, log, placement, pool, seats
+from forkyard.sandbox import classes, placement, pool, seats
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.opening import open_sandbox
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import new_id
+from forkyard.worlds import log
 
 SETTLE_SECONDS = 15
 
@@ -94,7 +95,7 @@ class Crowd:
         """A write with a marker of its own, noted as sent. Gives its statement's parameters."""
         marker = secrets.token_hex(16)
         tenant.writes.append(sent := Sent(key=marker, marker=marker))
-        parameters = log.enveloped(
+        parameters = log.envelope_parameters(
             self.workload.write,
             self.workload.marked(marker),
             idempotency=IdempotencyKey(marker, marker),

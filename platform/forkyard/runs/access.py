@@ -12,9 +12,9 @@ from forkyard.runs.classes.obeying import catch_up
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import door, registry
 from forkyard.sandbox.door import Right
-from forkyard.sandbox.log import Sealed
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.storage.tenant_lock import tenant_lock
+from forkyard.worlds.log import Frozen
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ def enter(yard: Yard, grant: Grant, sandbox_id: str, right: Right) -> Sandbox:
         else:
             try:
                 catch_up(yard, sandbox_id)
-            except (Sealed, GraphMissing):
+            except (Frozen, GraphMissing):
                 failed_on.append(sandbox)
     raise _gave_up(yard, failed_on[-1])
 
@@ -78,7 +78,7 @@ def inside(
                     continue
             try:
                 result = work(sandbox)
-            except (Sealed, GraphMissing):
+            except (Frozen, GraphMissing):
                 continue
             except _SIGNS_OF_AN_EMPTY_GRAPH:
                 if not _was_replaced(yard, sandbox):

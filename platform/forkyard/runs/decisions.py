@@ -11,11 +11,11 @@ from forkyard.kit.scenario import Scenario
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned
 from forkyard.runs.records import Decision, Receipt, clipped
-from forkyard.sandbox import log
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.packing import pack, unpack
 from forkyard.storage.store import Store, is_id, moment, new_id
+from forkyard.worlds import log
 
 _DONE: dict[str, Literal["approved", "rejected"]] = {
     "approving": "approved",
@@ -202,7 +202,7 @@ def _carry_out(
         return stored
     try:
         receipt = _commit(store, scenario, sandbox, stored, actor, said)
-    except log.Sealed:
+    except log.Frozen:
         raise
     except (Conflict, BadInput):
         _move(store, stored, [doing], "proposed")

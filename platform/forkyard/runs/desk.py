@@ -33,7 +33,7 @@ from forkyard.runs.remembering import MemoryDesk
 from forkyard.runs.sharing import SharingDesk
 from forkyard.runs.talk.conductor import NO_MODEL
 from forkyard.runs.talk.records import Talk
-from forkyard.sandbox import door, lessons, log, registry, retention, usage
+from forkyard.sandbox import door, registry, retention, usage
 from forkyard.sandbox.capacity import FullHouse, ShareTaken
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.opening import open_sandbox
@@ -41,6 +41,7 @@ from forkyard.sandbox.sandbox import Sandbox
 from forkyard.settings.layer import sandbox_group
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.tenant_lock import tenant_lock
+from forkyard.worlds import lessons, log
 
 # A guess at what a tool logs besides its arguments. It only sets how often bytes are counted.
 WRITE_BYTES = 4000

@@ -23,13 +23,14 @@ from forkyard.runs.records import (
     SandboxRecord,
     ToolAnswer,
 )
-from forkyard.sandbox import log, shelf
+from forkyard.sandbox import shelf
 from forkyard.sandbox.door import Right
-from forkyard.sandbox.replay import past
 from forkyard.sandbox.rewind import Rewinder
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import moment
+from forkyard.worlds import log
+from forkyard.worlds.replay import past_world
 
 T = TypeVar("T")
 
@@ -77,7 +78,7 @@ class HistoryDesk(Counter):
                 events = (
                     [] if revision is None else shelf.events_at(self.store, sandbox, revision)[1]
                 )
-                with past(self.store, sandbox.template, scenario.write, events) as graph:
+                with past_world(self.store, sandbox.template, scenario.write, events) as graph:
                     return Survey.of(call, graph, scenario.facts)
 
             def now(revision: int) -> tuple[int, Survey]:

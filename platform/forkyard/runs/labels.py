@@ -8,10 +8,11 @@ from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.graph.statement import Statement
 from forkyard.runs.history import event_record
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import door, log
+from forkyard.sandbox import door
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.storage.store import Store
+from forkyard.worlds import log
 
 MAX_NAME_LENGTH = 80
 EVENTS_SHOWN = 3

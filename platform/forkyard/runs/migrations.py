@@ -11,8 +11,9 @@ from forkyard.access import grant_expiry
 from forkyard.graph.statement import Statement
 from forkyard.kit.catalog import Catalog
 from forkyard.runs.first_count import count_stored_bytes
-from forkyard.sandbox import lessons, retention, templates
+from forkyard.sandbox import retention
 from forkyard.storage.store import Store
+from forkyard.worlds import lessons, templates
 
 logger = logging.getLogger(__name__)
 

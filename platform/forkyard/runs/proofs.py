@@ -16,11 +16,12 @@ from forkyard.runs.datasets import library
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import JobRecord
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import jobs, shelf, templates
+from forkyard.sandbox import jobs, shelf
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.jobs import Job
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.storage.store import hashed
+from forkyard.worlds import templates
 
 KIND = "proof"
 

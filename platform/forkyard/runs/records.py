@@ -12,8 +12,8 @@ from forkyard.kit.tools import ToolKind
 from forkyard.runs.talk.records import Talk
 from forkyard.sandbox.jobs import Job, JobState
 from forkyard.sandbox.line import Reason
-from forkyard.sandbox.templates import Origin, Template
 from forkyard.storage.store import moment
+from forkyard.worlds.templates import Origin, Template
 
 Mode = Literal["scripted", "model"]
 RunState = Literal["queued", "running", "finished", "failed", "cancelled"]

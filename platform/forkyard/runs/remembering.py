@@ -10,10 +10,10 @@ from forkyard.kit.world import Call, Reader
 from forkyard.runs import journal, own, steps
 from forkyard.runs.counter import Counter
 from forkyard.runs.history import event_record
-from forkyard.sandbox import log
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.storage.store import moment
+from forkyard.worlds import log
 
 EVENTS_SHOWN = 200
 RUNS_SHOWN = 5
@@ -56,7 +56,7 @@ class MemoryDesk(Counter):
         store, scenario = self.store, self.yard.scenario_of(sandbox)
         world = Reader(Call(sandbox.template, store), sandbox.graph, "sandbox")
         memory = scenario.memory
-        events = log.events(sandbox.graph, max(log.head(sandbox.graph) - EVENTS_SHOWN, 0))
+        events = log.events(sandbox.graph, max(log.length(sandbox.graph) - EVENTS_SHOWN, 0))
         records = [event_record(scenario, sandbox.base, event) for event in events]
         stored = journal.of_sandbox(store, sandbox.id, 0, RUNS_SHOWN)
         runs = [journal.summarise(store, run, sandbox.line) for run in reversed(stored)]

@@ -19,9 +19,9 @@ from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned
 from forkyard.runs.steps import Named, NewStep
 from forkyard.runs.yard import Yard
-from forkyard.sandbox.log import P, Write
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.worlds.log import P, Write
 
 POLL_SECONDS = 0.025
 SLOWEST_POLL_SECONDS = 0.4

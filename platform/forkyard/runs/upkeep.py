@@ -10,23 +10,12 @@ from forkyard.runs import endings, freeing, journal, labels
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.records import UNENDED
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import (
-    capacity,
-    jobs,
-    lessons,
-    pool,
-    registry,
-    retention,
-    shelf,
-    strays,
-    templates,
-    unindexed,
-    usage,
-)
+from forkyard.sandbox import capacity, jobs, pool, registry, retention, shelf, strays, usage
 from forkyard.storage import downtime, headroom
 from forkyard.storage.files import StorageDown
 from forkyard.storage.locks import best_effort_lock
 from forkyard.storage.store import Store
+from forkyard.worlds import lessons, templates, unindexed
 
 logger = logging.getLogger(__name__)
 
@@ -100,7 +89,7 @@ def sweep(yard: Yard, now: int) -> None:
     endings.delete_sandboxes(yard, retention.seatless(store))
     _erase_orphans(store, journal.sandboxes_with_traces(store))
     grant_expiry.limit_per_address(store)
-    lessons.sweep(store)
+    lessons.delete_unowned(store)
     strays.sweep_files(store, now)
 
 
@@ -125,7 +114,7 @@ def _reap(yard: Yard) -> None:
     grant_expiry.expire(store, now)
     pool.trim(store, pool.stocks(store, yard.templates()))
     templates.forget_unused(store)
-    unindexed.mend(store, now)
+    unindexed.restore_abandoned(store, now)
 
     runs = [endings.settled(yard, run) for run in journal.active(store)]
     waiting = [

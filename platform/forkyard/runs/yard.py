@@ -11,12 +11,12 @@ from forkyard.kit.procedures import Preset, WhatIfExecutor
 from forkyard.kit.scenario import Dataset, Scenario, no_such
 from forkyard.runs import journal, migrations
 from forkyard.runs.bundles import texts
-from forkyard.sandbox import templates
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.templates import Template
 from forkyard.settings.layer import board_group, run_group
 from forkyard.storage import downtime
 from forkyard.storage.store import Store
+from forkyard.worlds import templates
+from forkyard.worlds.templates import Template
 
 logger = logging.getLogger(__name__)
 

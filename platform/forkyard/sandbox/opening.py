@@ -13,12 +13,12 @@ from forkyard.sandbox.classes import Class
 from forkyard.sandbox.line import Line
 from forkyard.sandbox.sandbox import FOREVER
 from forkyard.sandbox.seats import Seat
-from forkyard.sandbox.templates import Template
 from forkyard.sandbox.usage import Payer, StorageFull
 from forkyard.settings.config import Config
 from forkyard.storage import file_holds
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store, new_id
+from forkyard.worlds.templates import Template
 
 _OPEN = Statement(
     "sandboxes.open",

@@ -12,11 +12,11 @@ from pydantic import BaseModel, TypeAdapter
 from forkyard.errors import Conflict
 from forkyard.graph.statement import Row, Statement
 from forkyard.sandbox.classes import NoSuchClass
-from forkyard.sandbox.log import Entry
 from forkyard.sandbox.rewind import Start
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.packing import pack, unpack
 from forkyard.storage.store import Store, hashed
+from forkyard.worlds.log import Entry
 
 Kind = Literal["reset", "start", "surprise", "undo"]
 

@@ -8,8 +8,8 @@ import redis
 from forkyard.graph.errors import GraphDown
 from forkyard.graph.node import Node
 from forkyard.graph.topology import Shard
-from forkyard.sandbox.templates import Template
 from forkyard.storage.store import Store
+from forkyard.worlds.templates import Template
 
 
 def place(store: Store, template: Template) -> Template | None:

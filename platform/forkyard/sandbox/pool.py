@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 from forkyard.access import controls
 from forkyard.graph.copy_queue import Priority
-from forkyard.graph.errors import GraphDown
+from forkyard.graph.errors import GraphBusy, GraphDown
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import classes, placement, registry, templates
-from forkyard.sandbox.templates import Template
+from forkyard.sandbox import classes, placement, pool, registry
 from forkyard.storage.store import Store
+from forkyard.worlds import templates
+from forkyard.worlds.log import Entry
+from forkyard.worlds.replay import ReplayFailed, WriteLookup, replay
+from forkyard.worlds.templates import Template
 
 _COUNT = Statement(
     "pool.count",
@@ -134,3 +137,16 @@ def names(store: Store) -> list[str]:
 
 def _count(store: Store, template: Template, shards: list[str]) -> int:
     return int(store.registry.read(_COUNT, template=template.id, shards=shards).rows[0]["spares"])
+
+
+def take_and_replay(
+    store: Store, template: Template, writes: WriteLookup, entries: Sequence[Entry]
+) -> Graph:
+    """A new graph with this log. Register it or delete it, or the reaper deletes it."""
+    graph = pool.take(store, template)
+    try:
+        replay(graph, writes, entries)
+    except (ReplayFailed, GraphBusy):
+        graph.delete()
+        raise
+    return graph

@@ -6,10 +6,11 @@ from forkyard.access.grants import SEAT_PREFIX, Grant, revoke
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import lessons, retention
+from forkyard.sandbox import retention
 from forkyard.sandbox.sandbox import Sandbox, idle_ms_of
 from forkyard.storage import file_holds, headroom
 from forkyard.storage.store import Store
+from forkyard.worlds import lessons
 
 _FIND = Statement(
     "sandboxes.find",

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from forkyard.errors import Conflict
-from forkyard.sandbox import log, shelf, swap, usage
-from forkyard.sandbox.digest import digest
+from forkyard.sandbox import shelf, swap, usage
 from forkyard.sandbox.line import Line
-from forkyard.sandbox.log import Entry, Sealed
-from forkyard.sandbox.replay import Writes, rebuilt
+from forkyard.sandbox.pool import take_and_replay
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.swap import Swap
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store
+from forkyard.worlds import log
+from forkyard.worlds.digest import digest
+from forkyard.worlds.log import Entry, Frozen
+from forkyard.worlds.replay import WriteLookup
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Rewinder:
 
     store: Store
     sandbox: Sandbox
-    writes: Writes
+    writes: WriteLookup
 
     def reset(
         self, idempotency: IdempotencyKey, start: Start | None = None, order: str | None = None
@@ -84,7 +86,7 @@ class Rewinder:
         before, length = digest(self.sandbox.graph)
         started = time.perf_counter()
         events = log.events(self.sandbox.graph, limit=length)
-        graph = rebuilt(self.store, self.sandbox.template, self.writes, events)
+        graph = take_and_replay(self.store, self.sandbox.template, self.writes, events)
         replay_ms = round((time.perf_counter() - started) * 1000)
         after, _ = digest(graph)
         if after != before:
@@ -105,12 +107,12 @@ class Rewinder:
     def _start_line(
         self, events: Sequence[Entry], idempotency: IdempotencyKey, **about: Any
     ) -> None:
-        graph = rebuilt(self.store, self.sandbox.template, self.writes, events)
+        graph = take_and_replay(self.store, self.sandbox.template, self.writes, events)
         self._swap(Swap(graph=graph.name, length=len(events), **about), idempotency)
 
     def _swap(self, change: Swap, idempotency: IdempotencyKey | None = None) -> None:
         if not swap.begin(self.store, self.sandbox, change, idempotency):
             swap.discard(self.store, change)
-            raise Sealed
+            raise Frozen
         if not swap.finish(self.store, self.sandbox, change):
-            raise Sealed
+            raise Frozen

@@ -9,12 +9,12 @@ from forkyard.access.load_test_tenants import limits_for
 from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import log
-from forkyard.sandbox.digest import digest
 from forkyard.sandbox.line import Kept, Line
-from forkyard.sandbox.templates import Template
 from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import tenant_lock
+from forkyard.worlds import log
+from forkyard.worlds.digest import digest
+from forkyard.worlds.templates import Template
 
 FOREVER = 70_000_000_000_000
 """The deadline of a sandbox that never expires: in the year 4188."""
@@ -90,7 +90,7 @@ class Sandbox:
             id=stored["id"],
             owner=stored["owner"],
             address=stored["address"],
-            template=Template.from_properties(store, row["template"]).beside(graph),
+            template=Template.from_properties(store, row["template"]).on_shard_of(graph),
             live_graph=graph,
             bundle=stored.get("bundle"),
             naps=stored.get("naps", 0),
@@ -136,7 +136,7 @@ class Sandbox:
         return next((each for each in self.kept if each.reason != "undo"), None)
 
     def revision(self) -> int:
-        return self.base + log.head(self.graph)
+        return self.base + log.length(self.graph)
 
 
 def idle_ms_of(store: Store, stored: Row) -> int:

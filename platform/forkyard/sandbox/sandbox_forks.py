@@ -11,20 +11,20 @@ import redis
 from forkyard.graph.copy_queue import Priority
 from forkyard.graph.images import MAX_IMAGE_BYTES
 from forkyard.graph.indexes import ensure_indexes
-from forkyard.sandbox import forks, log
-from forkyard.sandbox.forks import Forked
-from forkyard.sandbox.log import LogSize
-from forkyard.sandbox.replay import Writes, replay
 from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.unindexed import without_indexes
 from forkyard.storage.store import Store
+from forkyard.worlds import forks, log
+from forkyard.worlds.forks import Forked
+from forkyard.worlds.log import LogSize
+from forkyard.worlds.replay import WriteLookup, replay
+from forkyard.worlds.unindexed import without_indexes
 
 # An event replays in about 2 ms, and a new image of a sandbox takes 30 to 100.
 MAX_REPLAYED = LogSize(events=16, bytes=256 * 1024)
 
 
 @contextmanager
-def fork(store: Store, sandbox: Sandbox, writes: Writes, holder: str = "") -> Iterator[Forked]:
+def fork(store: Store, sandbox: Sandbox, writes: WriteLookup, holder: str = "") -> Iterator[Forked]:
     now, cached = log.size(sandbox.graph), forks.cached_image(sandbox.graph)
     if cached and _is_near(start := cached.log, now):
         making = forks.of_image(store, cached.image, holder)

@@ -6,12 +6,12 @@ from pydantic import TypeAdapter
 
 from forkyard.errors import NotFound
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import log
 from forkyard.sandbox.line import Kept, Line
-from forkyard.sandbox.log import Event
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.storage.packing import pack, unpack
 from forkyard.storage.store import Store
+from forkyard.worlds import log
+from forkyard.worlds.log import Event
 
 _EVENTS = TypeAdapter(list[Event])
 

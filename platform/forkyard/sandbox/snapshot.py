@@ -14,8 +14,9 @@ from forkyard.graph.node import Node
 from forkyard.graph.server import Graph, GraphServer, is_fork
 from forkyard.graph.statement import Statement
 from forkyard.graph.write_pause import BETWEEN_PAUSES_SECONDS, writes_paused
-from forkyard.sandbox import log, pool
+from forkyard.sandbox import pool
 from forkyard.storage.store import Store
+from forkyard.worlds import log
 
 ATTEMPTS = 6
 REWRITE_WAIT_SECONDS = 120
@@ -127,7 +128,7 @@ def bring_into_service(store: Store) -> int:
     for row in store.registry.read(_AWAKE).rows:
         # Format 1 took the registry first, so a later reset may have sealed a graph that it names.
         if row["settled"] and (graph := store.server.graph(row["graph"])).exists():
-            log.unseal(graph)
+            log.unfreeze(graph)
     return int(store.registry.read(_COUNT).rows[0]["sandboxes"])
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Set
 from forkyard.graph.fork_holds import ForkHolds
 from forkyard.graph.names import Named
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import templates
 from forkyard.storage import file_holds
 from forkyard.storage.store import Store
+from forkyard.worlds import templates
 
 TEMPLATE_BUILD_SECONDS = 3600
 FILE_GRACE_SECONDS = 3600

@@ -11,14 +11,15 @@ from pydantic import BaseModel
 
 from forkyard.graph.errors import GraphMissing
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import log, shelf, usage
+from forkyard.sandbox import shelf, usage
 from forkyard.sandbox.line import Kept, Line, Reason
-from forkyard.sandbox.log import Event
 from forkyard.sandbox.sandbox import KEPT_LINES, Sandbox
 from forkyard.storage import file_holds
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import tenant_lock
+from forkyard.worlds import log
+from forkyard.worlds.log import Event
 
 KEYS_KEPT = 20
 
@@ -83,7 +84,7 @@ def finish(store: Store, sandbox: Sandbox, swap: Swap) -> bool:
     """False if it was called off. Every caller comes to the same end, since a log only grows."""
     try:
         with tenant_lock(store, sandbox.owner):
-            length = log.seal(sandbox.graph, only_at=None if swap.reason else swap.length)
+            length = log.freeze(sandbox.graph, only_at=None if swap.reason else swap.length)
         events = log.events(sandbox.graph) if swap.reason else []
     except GraphMissing:
         # Someone else finished first, or the graph is lost. No log is longer than the limit.

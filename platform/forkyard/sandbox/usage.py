@@ -14,10 +14,10 @@ from forkyard.access.load_test_tenants import is_load_test_tenant
 from forkyard.errors import OverQuota
 from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import lessons
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.settings.config import MEBIBYTE, Config
 from forkyard.storage.store import Store
+from forkyard.worlds import lessons
 
 # What the engine spends on an event, a run, a step or a decision, besides its text.
 RECORD_BYTES = 500

@@ -10,8 +10,9 @@ from forkyard.errors import Unavailable
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
 from forkyard.runs.bundles import hibernation, restore
-from forkyard.sandbox import log, registry, strays, swap
+from forkyard.sandbox import registry, strays, swap
 from forkyard.storage.files import StorageDown
+from forkyard.worlds import log
 from support.stack import wait_for
 
 POUR = {"tank": "north", "litres": 1}
@@ -148,7 +149,7 @@ def test_a_reader_never_finds_the_runs_missing(box, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("module", "name"), [(swap, "begin"), (log, "seal"), (swap, "_end"), (restore, "take_out")]
+    ("module", "name"), [(swap, "begin"), (log, "freeze"), (swap, "_end"), (restore, "take_out")]
 )
 def test_a_crash_at_any_point_of_hibernating_loses_nothing(box, monkeypatch, module, name):
     was = everything(box)

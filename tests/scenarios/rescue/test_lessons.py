@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from forkyard.access import grants
-from forkyard.sandbox import lessons, registry
+from forkyard.sandbox import registry
+from forkyard.worlds import lessons
 from support.rescue import FIRST, SITE, Exercise
 
 
@@ -34,20 +35,20 @@ def test_they_follow_a_visitor_who_signs_in_and_go_when_nobody_can_ask(local):
     learnt = visitor.do("end_exercise")["lessons"]
     later = grants.new_visitor(store)
     registry.absorb(store, box.desk.grant, later)
-    lessons.sweep(store)
+    lessons.delete_unowned(store)
     assert (
         Exercise(replace(box.desk, grant=later), box.id).do("recall_lessons")["lessons"] == learnt
     )
-    assert lessons.every(store, box.desk.grant.owner) == []
+    assert lessons.of_owner(store, box.desk.grant.owner) == []
 
     grants.revoke(store, later)
-    lessons.sweep(store)
-    assert lessons.every(store, later.owner) == []
+    lessons.delete_unowned(store)
+    assert lessons.of_owner(store, later.owner) == []
 
 
 def test_the_oldest_make_way(local):
     graph, many = lessons.graph_of(local.store, "example"), lessons.MAX_LESSONS + 2
     same = {"scenario": "rescue", "dataset": "Example", "kind": "wait", "text": "An example."}
     graph.write(lessons.KEEP, lessons=[same | {"value": value} for value in range(many)])
-    assert [row["value"] for row in lessons.every(local.store, "example")] == [*range(2, many)]
+    assert [row["value"] for row in lessons.of_owner(local.store, "example")] == [*range(2, many)]
     lessons.erase(local.store, "example")

@@ -18,9 +18,10 @@ from forkyard.kit.calls import make_random_move
 from forkyard.kit.scenario import Scenario
 from forkyard.runs import access
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import log, registry, sandbox_forks
+from forkyard.sandbox import registry, sandbox_forks
 from forkyard.sandbox.door import Right
 from forkyard.storage.store import new_id
+from forkyard.worlds import log
 
 SETTINGS = {"hibernate_seconds": 86_400}
 CLIENTS = 4
@@ -46,10 +47,10 @@ class _Visit:
         sandbox = access.enter(self.desk.yard, self.desk.grant, self.id, Right.WRITE)
         if self.scenario.random_move:
             make_random_move(store, self.scenario, sandbox, random)
-        length = log.head(sandbox.graph)
+        length = log.length(sandbox.graph)
         for _ in range(forks):
             with sandbox_forks.fork(store, sandbox, self.scenario.write) as (fork, _):
-                if log.head(fork) != length:
+                if log.length(fork) != length:
                     raise Refusal("A fork's log is not its sandbox's.")
         return length
 

@@ -14,9 +14,10 @@ from forkyard.kit.bench import Figure
 from forkyard.kit.calls import make_random_move
 from forkyard.runs import access
 from forkyard.runs.bundles.hibernation import hibernate
-from forkyard.sandbox import log, registry
+from forkyard.sandbox import registry
 from forkyard.sandbox.door import Right
 from forkyard.storage.store import new_id
+from forkyard.worlds import log
 
 Scaled = Callable[[int], int]
 
@@ -39,7 +40,7 @@ def replays(site: Site, scaled: Scaled) -> Iterator[Figure]:
 
     def grow_to(events: int) -> None:
         sandbox = access.enter(site.yard, WORKER, _id(path), Right.WRITE)
-        while log.head(sandbox.graph) < events:
+        while log.length(sandbox.graph) < events:
             make_random_move(site.yard.store, site.scenario, sandbox, random)
 
     def wake_ms() -> float:

@@ -17,13 +17,13 @@ from forkyard.runs.bundles.format import (
 )
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import UNENDED
-from forkyard.sandbox import log
 from forkyard.sandbox.line import Line
-from forkyard.sandbox.log import Entry
 from forkyard.sandbox.sandbox import Sandbox, revision_and_digest
 from forkyard.storage.packing import unpack
 from forkyard.storage.store import Store, hashed
 from forkyard.storage.tenant_lock import tenant_lock
+from forkyard.worlds import log
+from forkyard.worlds.log import Entry
 
 PACKED = ("arguments", "result", "answer", "parameters", "receipt", "talk")
 """The properties that the journal holds as packed JSON."""

@@ -16,8 +16,8 @@ from forkyard.kit.tools import ToolKind
 from forkyard.runs.records import Receipt
 from forkyard.runs.talk.records import Talk
 from forkyard.sandbox.line import Count, Line
-from forkyard.sandbox.log import Entry
 from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.worlds.log import Entry
 
 FORMAT = "forkyard-bundle"
 VERSION = 1

@@ -19,13 +19,14 @@ from forkyard.runs.bundles.restore import RunRows
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import capacity, door, placement, registry, swap, usage
 from forkyard.sandbox.door import Right
-from forkyard.sandbox.replay import ReplayFailed, rebuilt
+from forkyard.sandbox.pool import take_and_replay
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.swap import Swap
 from forkyard.sandbox.usage import Payer
 from forkyard.storage import file_holds, headroom
 from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import TooMuchAtOnce
+from forkyard.worlds.replay import ReplayFailed
 
 logger = logging.getLogger(__name__)
 
@@ -142,7 +143,9 @@ def _wake(yard: Yard, sandbox: Sandbox) -> None:
             capacity.require_memory(store, Payer.of(sandbox), size)
         if (template := placement.place(store, sandbox.template)) is None:
             raise capacity.NoMemory
-        install(store, sandbox, bundle, rebuilt(store, template, writes, bundle.entries), runs)
+        install(
+            store, sandbox, bundle, take_and_replay(store, template, writes, bundle.entries), runs
+        )
 
 
 def _call_off_waking(store: Store, sandbox: Sandbox, bundle: Bundle) -> None:

@@ -27,15 +27,17 @@ from forkyard.runs.bundles.restore import RunRows
 from forkyard.runs.datasets import library
 from forkyard.runs.records import IMPORTED
 from forkyard.runs.yard import Yard, about
-from forkyard.sandbox import capacity, door, log, placement, registry, templates
-from forkyard.sandbox.digest import digest
+from forkyard.sandbox import capacity, door, placement, registry
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.line import Line
 from forkyard.sandbox.opening import Import, open_sandbox
-from forkyard.sandbox.replay import ReplayFailed, rebuilt
-from forkyard.sandbox.templates import Template
+from forkyard.sandbox.pool import take_and_replay
 from forkyard.storage import file_holds, headroom
 from forkyard.storage.store import Store, new_id
+from forkyard.worlds import log, templates
+from forkyard.worlds.digest import digest
+from forkyard.worlds.replay import ReplayFailed
+from forkyard.worlds.templates import Template
 
 
 def import_bundle(
@@ -106,7 +108,7 @@ def _check_growth(store: Store, runs: list[BundledRun]) -> None:
 def _verified(store: Store, scenario: Scenario, template: Template, bundle: Bundle) -> Graph:
     build = placement.place(store, template) or template
     try:
-        graph = rebuilt(store, build, scenario.write, bundle.entries)
+        graph = take_and_replay(store, build, scenario.write, bundle.entries)
     except ReplayFailed as error:
         raise Damaged(str(error)) from error
     if digest(graph)[0] != bundle.digest:

@@ -13,9 +13,10 @@ from forkyard.graph.statement import Row, Statement
 from forkyard.runs.bundles import texts
 from forkyard.runs.bundles.capture import PACKED
 from forkyard.runs.bundles.format import Bundle, BundledRun
-from forkyard.sandbox import log, usage
+from forkyard.sandbox import usage
 from forkyard.storage.packing import pack
 from forkyard.storage.store import Store
+from forkyard.worlds import log
 
 _IN_TURN = """\
 MERGE (book:Book {sandbox: $sandbox}) ON CREATE SET book.turn = 0

@@ -14,10 +14,10 @@ from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import UNENDED, DatasetInfo, RunRecord, RunView, ToolAnswer
 from forkyard.runs.yard import Yard
 from forkyard.sandbox import shelf
-from forkyard.sandbox.digest import digest
 from forkyard.sandbox.line import Line
-from forkyard.sandbox.replay import past
 from forkyard.sandbox.sandbox import Sandbox
+from forkyard.worlds.digest import digest
+from forkyard.worlds.replay import past_world
 
 # Whoever sees a snapshot needn't learn which sandbox it came from.
 _NO_SANDBOX = "0" * 24
@@ -42,7 +42,7 @@ def snapshot(yard: Yard, sandbox: Sandbox, run: StoredRun) -> Bundle:
             "The sandbox was reset or rewound after this run, and its world is no longer kept.",
             code="unknown_revision",
         )
-    with past(store, sandbox.template, yard.scenario_of(sandbox).write, events) as graph:
+    with past_world(store, sandbox.template, yard.scenario_of(sandbox).write, events) as graph:
         world, _ = digest(graph)
     # Its own line, above every revision that the run mentions.
     base = sandbox.revision() + 1

@@ -24,9 +24,9 @@ from forkyard.sandbox.door import Right
 from forkyard.sandbox.opening import open_for_seat
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.sandbox.seats import NoSuchSeat, Standing
-from forkyard.sandbox.templates import Template
 from forkyard.settings.layer import board_group, seat_group
 from forkyard.storage.store import hashed, is_id, moment
+from forkyard.worlds.templates import Template
 
 
 class LearnerDesk(Counter):

@@ -14,9 +14,9 @@ from forkyard.sandbox import classes, orders, pool, registry, seats
 from forkyard.sandbox.classes import Class
 from forkyard.sandbox.orders import Order
 from forkyard.sandbox.seats import NoSuchSeat, Seat
-from forkyard.sandbox.templates import Template
 from forkyard.settings.layer import board_group, learners_group, seat_group
 from forkyard.storage.store import Store, is_id, milliseconds, moment
+from forkyard.worlds.templates import Template
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.kit.calls import Caller, call_tool
 from forkyard.kit.models import parse
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import door, log, orders
+from forkyard.sandbox import door, orders
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.orders import Order
 from forkyard.sandbox.rewind import Rewinder, Start
@@ -17,6 +17,7 @@ from forkyard.storage import downtime
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.locks import best_effort_lock
 from forkyard.storage.store import Store
+from forkyard.worlds import log
 
 ACTOR = "instructor"
 # When a whole class is reset, the last copy waits for all the others.
@@ -137,7 +138,7 @@ def _surprise(yard: Yard, sandbox: Sandbox, order: Order) -> None:
         call_tool(
             yard.store, scenario, sandbox, tool, arguments, Caller(ACTOR, _idempotency_key(order))
         )
-    except log.Sealed:
+    except log.Frozen:
         raise
     except (BadInput, Conflict, NotFound):
         # A sandbox that it doesn't fit, or whose log is full, goes without and stays usable.

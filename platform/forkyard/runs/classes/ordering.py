@@ -17,16 +17,17 @@ from forkyard.runs.classes import obeying, syllabus
 from forkyard.runs.classes.lectern import Lectern
 from forkyard.runs.classes.records import Notice, OrderRecord
 from forkyard.runs.history import event_record
-from forkyard.sandbox import classes, log, orders, seats, shelf
+from forkyard.sandbox import classes, orders, seats, shelf
 from forkyard.sandbox.door import Right
-from forkyard.sandbox.log import Entry, Event
 from forkyard.sandbox.opening import open_sandbox
 from forkyard.sandbox.orders import Kind, Order
 from forkyard.sandbox.sandbox import Sandbox, revision_and_digest
-from forkyard.sandbox.templates import Template
 from forkyard.storage import downtime
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import moment
+from forkyard.worlds import log
+from forkyard.worlds.log import Entry, Event
+from forkyard.worlds.templates import Template
 
 EVENTS_NAMED = 3
 MAX_SUMMARY_LENGTH = 400

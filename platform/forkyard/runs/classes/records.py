@@ -9,8 +9,8 @@ from forkyard.kit.exercises import Exercise, Grade
 from forkyard.kit.models import Data
 from forkyard.runs.records import RunState, SandboxRecord
 from forkyard.sandbox.orders import Kind, Order
-from forkyard.sandbox.templates import Template
 from forkyard.storage.store import moment
+from forkyard.worlds.templates import Template
 
 
 class WorldRecord(Data):

@@ -3,9 +3,9 @@
 from forkyard.runs.classes.records import Task
 from forkyard.runs.classes.results import task_id
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import templates
 from forkyard.sandbox.classes import Class
-from forkyard.sandbox.templates import Template
+from forkyard.worlds import templates
+from forkyard.worlds.templates import Template
 
 
 def templates_of(yard: Yard, classroom: Class) -> list[Template]:

@@ -17,10 +17,10 @@ from forkyard.kit.models import dump, parse
 from forkyard.kit.scenario import Dataset, Scenario, no_such
 from forkyard.runs.records import DatasetInfo
 from forkyard.runs.yard import Yard, about
-from forkyard.sandbox import templates
-from forkyard.sandbox.templates import NameTaken, Origin, Template
 from forkyard.storage import file_holds
 from forkyard.storage.store import moment, new_id
+from forkyard.worlds import templates
+from forkyard.worlds.templates import NameTaken, Origin, Template
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}")
 BUILDING_FROM = 0.8
@@ -179,8 +179,8 @@ def set_public(yard: Yard, template: Template, public: bool) -> Template:
         raise Conflict("This dataset has no owner to keep it for. Remove it instead.")
     # What was once published must not stay open through an earlier version.
     for earlier in () if public else _earlier_of(yard, template):
-        templates.amend(yard.store, earlier, replace(_origin_of(earlier), public=False))
-    templates.amend(yard.store, template, changed := replace(origin, public=public))
+        templates.update_origin(yard.store, earlier, replace(_origin_of(earlier), public=False))
+    templates.update_origin(yard.store, template, changed := replace(origin, public=public))
     return replace(template, origin=changed)
 
 
@@ -188,7 +188,7 @@ def remove(yard: Yard, template: Template) -> None:
     """With its earlier versions. Each one's graphs and file go once no sandbox or class uses it."""
     # The present one goes last, so that a removal that was cut short can be asked for again.
     for each in (*_earlier_of(yard, template), template):
-        templates.amend(yard.store, each, _origin_of(each), offered=False)
+        templates.update_origin(yard.store, each, _origin_of(each), offered=False)
 
 
 def _earlier_of(yard: Yard, template: Template) -> list[Template]:
@@ -201,7 +201,7 @@ def disown(yard: Yard, owner: str) -> None:
     for template in templates.imported(yard.store):
         if (origin := _origin_of(template)).owner == owner:
             orphan = replace(origin, owner=None if origin.public else "nobody")
-            templates.amend(yard.store, template, orphan, offered=origin.public)
+            templates.update_origin(yard.store, template, orphan, offered=origin.public)
 
 
 def content_of(yard: Yard, template: Template) -> bytes:

@@ -8,9 +8,9 @@ from forkyard.errors import NotFound
 from forkyard.kit.models import Data
 from forkyard.runs.datasets import library
 from forkyard.runs.yard import Yard
-from forkyard.sandbox import templates
-from forkyard.sandbox.templates import Template
 from forkyard.storage.store import moment
+from forkyard.worlds import templates
+from forkyard.worlds.templates import Template
 
 
 class VersionRecord(Data):
@@ -47,4 +47,4 @@ def find(yard: Yard, version: str, owner: str | None, *, everyones: bool) -> Tem
 def delete(yard: Yard, template: Template) -> None:
     """Its graphs and its file go once no sandbox or class uses it."""
     assert template.origin is not None
-    templates.amend(yard.store, template, template.origin, offered=False)
+    templates.update_origin(yard.store, template, template.origin, offered=False)

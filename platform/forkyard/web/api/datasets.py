@@ -12,7 +12,6 @@ from forkyard.runs.datasets import library, uploads, versions
 from forkyard.runs.datasets.library import DatasetRecord
 from forkyard.runs.datasets.uploads import ImportRecord, Upload
 from forkyard.runs.datasets.versions import VersionRecord
-from forkyard.sandbox.templates import Template
 from forkyard.storage import rates
 from forkyard.web import callers
 from forkyard.web.api.admin_people import emails_by_owner
@@ -20,6 +19,7 @@ from forkyard.web.endpoint import reply
 from forkyard.web.openapi import FILE, IDEMPOTENT, PAGED, Form, operation
 from forkyard.web.privileged import AuditedEndpoint
 from forkyard.web.schemas import Page
+from forkyard.worlds.templates import Template
 
 UPLOADS_PER_MINUTE = 10
 

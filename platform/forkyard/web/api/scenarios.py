@@ -15,11 +15,11 @@ from forkyard.kit.oracle import Study
 from forkyard.kit.scenario import Scenario
 from forkyard.runs.classes.records import ExerciseInfo
 from forkyard.runs.records import DatasetInfo, PresetInfo, ToolAnswer
-from forkyard.sandbox.templates import Template
 from forkyard.storage import rates
 from forkyard.web.endpoint import OpenEndpoint, reply
 from forkyard.web.openapi import Mode, operation
 from forkyard.web.schemas import ImporterInfo, ProcedureInfo, ScenarioInfo, StatementInfo, ToolInfo
+from forkyard.worlds.templates import Template
 
 
 class Scenarios(OpenEndpoint):

@@ -1,4 +1,4 @@
-"""A hash of the world in a graph, free of the log, internal ids and order."""
+"""A hash of the world in a graph. It ignores the log, internal ids and order."""
 
 import hashlib
 import json
@@ -30,7 +30,7 @@ class Element(NamedTuple):
 
 
 def digest(graph: Graph) -> tuple[str, int]:
-    """The digest, and the length of the log that it holds for."""
+    """The world's digest, and the length of the log when it was read."""
     found, seq = elements(graph)
     return fingerprint(sorted(element.hash for element in found)), seq
 
@@ -46,7 +46,7 @@ def elements(graph: Graph) -> tuple[list[Element], int]:
     edges = [row for row in rows if row["target"] is not None]
     for row in edges:
         row["own"] = fingerprint([row["kind"], row["properties"]])
-    names = _told_apart(own, edges)
+    names = _refine_by_neighbours(own, edges)
     found = [Element(f"{':'.join(sorted(n['kind']))} node", names[n["source"]]) for n in nodes]
     for row in edges:
         ends = names[row["source"]] + names[row["target"]]
@@ -54,8 +54,8 @@ def elements(graph: Graph) -> tuple[list[Element], int]:
     return found, seq
 
 
-def _told_apart(names: dict[int, str], edges: list[Row]) -> dict[int, str]:
-    """Nodes with the same labels and properties are named by their neighbours too."""
+def _refine_by_neighbours(names: dict[int, str], edges: list[Row]) -> dict[int, str]:
+    """Give nodes with equal labels and properties different hashes, by their neighbours."""
     while True:
         counts = Counter(names.values())
         around: dict[int, list[str]] = {n: [] for n, name in names.items() if counts[name] > 1}

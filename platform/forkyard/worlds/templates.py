@@ -1,6 +1,6 @@
 """Templates: datasets loaded into graphs that are never written again.
 
-A graph can be copied only under its own hash tag, so each shard has a build of each template.
+In a cluster, a graph can be copied only within its shard, so each shard has its own build.
 """
 
 import json
@@ -14,13 +14,13 @@ from forkyard.graph.copy_queue import Priority
 from forkyard.graph.errors import GraphDown, GraphFull, GraphMissing
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import sources
-from forkyard.sandbox.blueprint import Blueprint
-from forkyard.sandbox.digest import digest, fingerprint
-from forkyard.sandbox.log import start_log
-from forkyard.sandbox.sources import Source
 from forkyard.storage import file_holds
 from forkyard.storage.store import Store
+from forkyard.worlds import sources
+from forkyard.worlds.blueprint import Blueprint
+from forkyard.worlds.digest import digest, fingerprint
+from forkyard.worlds.log import start_log
+from forkyard.worlds.sources import Source
 
 NEVER_PUBLISHED_SECONDS = 3600
 
@@ -110,7 +110,7 @@ class Origin:
 
     file: str
     owner: str | None
-    """None for the operator's."""
+    """None if the operator imported it."""
     public: bool
     imported_at: int
     report: Mapping[str, Any]
@@ -152,11 +152,11 @@ class Template:
         )
 
     def source(self, store: Store, graph: Graph | None = None) -> Source:
-        """What copies of its world, or of one of its shared graphs, are made from."""
+        """The index-free graph from which its world, or one of its shared graphs, is copied."""
         return sources.ensure(store, self.id, graph or self.graph, self.known_sources)
 
     def copy(self, store: Store, priority: Priority) -> Graph:
-        """A new world. Register it or delete it, or the reaper collects it."""
+        """A new copy of the world. Register it or delete it, or the reaper deletes it."""
         source = self.source(store)
         return store.copier.copy(source.graph, priority, source.indexes)
 
@@ -175,8 +175,8 @@ class Template:
             found.setdefault(build.shard, build)
         return found or {self.shard: self}
 
-    def beside(self, graph: Graph | None) -> "Template":
-        """The build on a graph's shard."""
+    def on_shard_of(self, graph: Graph | None) -> "Template":
+        """The build that is on the same shard as the graph."""
         if graph is None or len(self.builds) < 2:
             return self
         return self.by_shard().get(graph.shard.tag, self)
@@ -189,7 +189,7 @@ def identify(scenario: str, dataset: str, blueprint: Blueprint) -> str:
 def ensure(
     store: Store, scenario: str, dataset: str, blueprint: Blueprint, about: Mapping[str, Any]
 ) -> Template:
-    """Build it on every shard that lacks it. Unless it is published or used, it is soon dropped."""
+    """Build the template on every shard that lacks it. Unless published or used, it is dropped."""
     template_id, tags = identify(scenario, dataset, blueprint), store.server.shards()
     while True:
         # Of two processes that build at once the first wins, and the reaper collects the other's.
@@ -217,9 +217,10 @@ def publish(
     origin: Origin | None = None,
     instead_of: str | None = None,
 ) -> Template:
-    """Make this the template of new sandboxes, building it unless it is there already.
+    """Make this the template of new sandboxes, and build it if needed.
 
-    With `instead_of`, a template's id or blank for none, it is refused if another has the name.
+    `instead_of` is the id of the template that now has this name, or blank if none does. If another
+    has taken the name meanwhile, this raises NameTaken.
     """
     template = ensure(store, scenario, dataset, blueprint, about)
     said = {"about": json.dumps(about), "origin": origin and origin.stored()}
@@ -229,13 +230,15 @@ def publish(
     return Template.from_properties(store, row["template"])
 
 
-def amend(store: Store, template: Template, origin: Origin, *, offered: bool = True) -> None:
-    """Sandboxes and classes keep a template that is no longer offered."""
+def update_origin(
+    store: Store, template: Template, origin: Origin, *, offered: bool = True
+) -> None:
+    """Change an imported template's origin. Sandboxes and classes keep one that isn't offered."""
     store.registry.write(_AMEND, id=template.id, origin=origin.stored(), offered=offered)
 
 
 def imported(store: Store) -> list[Template]:
-    """Replaced and removed ones too."""
+    """Every imported template, including replaced and removed ones."""
     rows = store.registry.read(_IMPORTED).rows
     return [Template.from_properties(store, row["template"]) for row in rows]
 
@@ -249,12 +252,12 @@ def replaced(store: Store) -> list[Template]:
 
 
 def keep_replaced(store: Store) -> None:
-    """Format 1 kept an earlier version only while it was used, and didn't mark it."""
+    """Mark format 1's earlier versions, which it kept only while they were in use."""
     store.registry.write(_KEEP_REPLACED)
 
 
 def users(store: Store, template_id: str) -> dict[str, int]:
-    """The numbers of its `sandboxes` and `classes`."""
+    """How many `sandboxes` and `classes` use the template."""
     return store.registry.read(_USERS, id=template_id).rows[0]
 
 
@@ -270,18 +273,18 @@ def find(store: Store, template_id: str) -> Template | None:
 
 
 def forget_unused(store: Store) -> None:
-    """Drop those that are not offered, kept or used. Their graphs become strays."""
+    """Drop templates that are not offered, kept or used. The reaper then deletes their graphs."""
     store.registry.write(_FORGET_UNUSED, never_published_ms=NEVER_PUBLISHED_SECONDS * 1000)
 
 
 def ensure_sources(store: Store) -> None:
-    """Templates of format 1 have none, and a restore into another cluster may have moved them."""
+    """Make missing sources. Format 1 has none, and a restore may have put them on other shards."""
     for row in store.registry.read(_ALL).rows:
         _ensure_sources(store, Template.from_properties(store, row["template"]))
 
 
 def _ensure_sources(store: Store, template: Template) -> None:
-    """Ahead of use, since making one takes the indexes off a graph that others may be reading."""
+    """This is done before use, since it briefly takes the indexes off the template's graph."""
     for build in template.by_shard().values():
         with suppress(GraphDown, GraphFull, GraphMissing):
             build.source(store)

@@ -1,4 +1,4 @@
-"""How a dataset becomes graphs: plain data, so that it can be hashed."""
+"""Describes how a dataset becomes graphs. It is plain data, so that it can be hashed."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
@@ -7,7 +7,7 @@ from typing import Any
 from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
-from forkyard.sandbox.digest import fingerprint
+from forkyard.worlds.digest import fingerprint
 
 # A write holds up every tenant while it runs, so a big load goes in short pieces.
 BATCH_ROWS = 1000

@@ -1,4 +1,4 @@
-"""Each owner's graph of lessons. It is beside their sandboxes, so no reset or rewind reaches it."""
+"""Each owner's lessons. They have a graph of their own, so no reset or rewind affects them."""
 
 from contextlib import suppress
 
@@ -14,7 +14,7 @@ MAX_LESSONS = 200
 GRAPH_BYTES = 100_000
 LESSON_BYTES = 500
 
-# A lesson is its content, so keeping it twice changes nothing. The oldest make way.
+# MERGE on the content makes this safe to repeat. Past the limit, the oldest are deleted.
 KEEP = Statement(
     "lessons.keep",
     f"""
@@ -65,25 +65,25 @@ _UNOWNED = Statement(
 
 
 def graph_of(store: Store, owner: str) -> Graph:
-    """It exists from the first lesson on."""
+    """The owner's graph, which exists only once it has a lesson."""
     return store.namer.fixed(f"lessons:{owner}")
 
 
-def every(store: Store, owner: str) -> list[Row]:
+def of_owner(store: Store, owner: str) -> list[Row]:
     with suppress(GraphMissing):
         return graph_of(store, owner).read(RECALL, scenario=None).rows
     return []
 
 
 def copy(store: Store, old: str, new: str) -> None:
-    """Safe to repeat."""
-    if found := every(store, old):
+    """Add one owner's lessons to another's. Safe to repeat."""
+    if found := of_owner(store, old):
         graph_of(store, new).write(KEEP, lessons=found)
 
 
 def count_bytes(store: Store, owner: str, address: str) -> None:
-    """They outlive their sandbox, so the registry counts them on their own."""
-    if found := every(store, owner):
+    """Record their size in the registry, separately from the sandboxes that they outlive."""
+    if found := of_owner(store, owner):
         size = GRAPH_BYTES + sum(LESSON_BYTES + len(row["text"].encode()) for row in found)
         store.registry.write(_COUNT, owner=owner, address=address, bytes=size)
 
@@ -99,8 +99,8 @@ def owners(store: Store) -> list[str]:
     return [name.removeprefix(prefix) for name in store.server.names() if name.startswith(prefix)]
 
 
-def sweep(store: Store) -> None:
-    """A visitor's go with their last token, a seat's with the seat. An account's go with it."""
+def delete_unowned(store: Store) -> None:
+    """Delete the lessons of visitors with no token left, and of seats that are gone."""
     passing = [
         [owner, owner.removeprefix(SEAT_PREFIX)]
         for owner in owners(store)

@@ -1,4 +1,4 @@
-"""Sources: the twins of a template's graphs that have no index, and so can be copied."""
+"""Sources: copies of a template's graphs without indexes, which GRAPH.COPY can safely take."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,9 +10,9 @@ from forkyard.graph.images import Image
 from forkyard.graph.indexes import Index
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import unindexed
 from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import tenant_lock
+from forkyard.worlds import unindexed
 
 # Each of a template's sources is [the graph that it stands for, its own name, indexes, bytes].
 _FIND = Statement(
@@ -36,7 +36,7 @@ class Source:
 
 
 def from_stored(store: Store, stored: Sequence[Sequence[Any]]) -> dict[str, Source]:
-    """By the name of the graph that each stands for."""
+    """The stored sources, by the name of the template's graph that each is a copy of."""
     return {
         of: Source(store.server.graph(name), tuple(unindexed.decode(indexes)), size)
         for of, name, indexes, size in stored
@@ -61,6 +61,6 @@ def ensure(store: Store, template_id: str, graph: Graph, known: Mapping[str, Sou
 
 
 def _usable(graph: Graph, known: Mapping[str, Source]) -> Source | None:
-    """A backup that is restored into another shape of cluster may put the two on two shards."""
+    """The known source, unless a restore into another cluster has put it on another shard."""
     source = known.get(graph.name)
     return source if source and source.graph.shard == graph.shard else None

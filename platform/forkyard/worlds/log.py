@@ -1,4 +1,7 @@
-"""The event log: one write is one statement, which also appends its event."""
+"""The event log. Each write is one statement, which also appends its event.
+
+Freezing a log refuses all later writes. The log's node stores that as `sealed`.
+"""
 
 import json
 from collections.abc import Callable, Mapping
@@ -52,7 +55,7 @@ RETURN result"""
 
 _START = Statement("log.start", "CREATE (:_Log {seq: 0, bytes: 0, sealed: false})")
 _HEAD = Statement("log.head", "MATCH (log:_Log) RETURN log.seq AS seq, log.bytes AS bytes")
-_SEAL = Statement(
+_FREEZE = Statement(
     "log.seal",
     """
     MATCH (log:_Log)
@@ -60,8 +63,8 @@ _SEAL = Statement(
     RETURN log.seq AS seq
     """,
 )
-_UNSEAL = Statement("log.unseal", "MATCH (log:_Log) WHERE log.sealed SET log.sealed = false")
-_WHY_NOT = Statement(
+_UNFREEZE = Statement("log.unseal", "MATCH (log:_Log) WHERE log.sealed SET log.sealed = false")
+_STATE_AND_EVENT = Statement(
     "log.why_not",
     """
     MATCH (log:_Log)
@@ -96,9 +99,9 @@ class Write(Generic[P]):
     says: Callable[[P, Row], str] | None = None
     """One line for the timeline, from the parameters and the result."""
     holds: Statement | None = None
-    """A read with the same parameters, which gives a row for as long as the write's guards would.
+    """A read with the same parameters, which returns a row while the write's guards still hold.
 
-    With it, a decision to make this write goes stale by those guards, and not by any other write.
+    With it, a decision to make this write goes stale only when that read returns nothing.
     """
     for_approval: bool = False
     """Only a person's decision commits it. A tool that tries to is refused."""
@@ -110,21 +113,21 @@ class Write(Generic[P]):
 
     @cached_property
     def statement(self) -> Statement:
-        return self._inside(_ENVELOPE)
+        return self._wrapped_in(_ENVELOPE)
 
     @cached_property
     def rehearsal(self) -> Statement:
-        """The same change for a fork, with no event."""
-        return self._inside(_REHEARSAL)
+        """The same change without the event, for trying it on a fork."""
+        return self._wrapped_in(_REHEARSAL)
 
-    def _inside(self, frame: str) -> Statement:
+    def _wrapped_in(self, wrapper: str) -> Statement:
         body = indent(cleandoc(self.cypher), "  ")
-        return Statement(self.name, frame.replace("<body>", body), self.version)
+        return Statement(self.name, wrapper.replace("<body>", body), self.version)
 
 
 @dataclass(frozen=True)
 class Entry:
-    """What it takes to make a write again."""
+    """All that is needed to replay a write."""
 
     statement: str
     version: int
@@ -170,7 +173,9 @@ class LogSize(NamedTuple):
     bytes: int
 
 
-class Sealed(SandboxMoved):
+class Frozen(SandboxMoved):
+    """The graph is being replaced. Enter the sandbox again, and retry on its new graph."""
+
     def __init__(self) -> None:
         super().__init__("The sandbox's graph has been replaced.")
 
@@ -180,33 +185,33 @@ def start_log(graph: Graph) -> None:
     ensure_indexes(graph, [Index("_Event", "_key")])
 
 
-def head(graph: Graph) -> int:
+def length(graph: Graph) -> int:
     """The number of events."""
-    return int(_marked(graph, graph.read(_HEAD))["seq"])
+    return int(_log_row(graph, graph.read(_HEAD))["seq"])
 
 
 def size(graph: Graph) -> LogSize:
-    row = _marked(graph, graph.read(_HEAD))
+    row = _log_row(graph, graph.read(_HEAD))
     return LogSize(row["seq"], row["bytes"])
 
 
-def seal(graph: Graph, only_at: int | None = None) -> int:
-    """Refuse every later write, or do so only if the log is that long. Gives its length."""
-    return int(_marked(graph, graph.write(_SEAL, only_at=only_at))["seq"])
+def freeze(graph: Graph, only_at: int | None = None) -> int:
+    """Refuse all later writes, and return the log's length. `only_at` makes that conditional."""
+    return int(_log_row(graph, graph.write(_FREEZE, only_at=only_at))["seq"])
 
 
-def unseal(graph: Graph) -> None:
-    graph.write(_UNSEAL)
+def unfreeze(graph: Graph) -> None:
+    graph.write(_UNFREEZE)
 
 
 def events(graph: Graph, skip: int = 0, limit: int = 2**48) -> list[Event]:
     found = graph.read(_EVENTS, skip=skip, limit=limit)
-    _marked(graph, found)
+    _log_row(graph, found)
     return [Event.from_properties(row["event"]) for row in found.rows if row["event"]]
 
 
 def find(graph: Graph, idempotency: IdempotencyKey) -> Event | None:
-    stored = _marked(graph, graph.read(_WHY_NOT, key=idempotency.key))["event"]
+    stored = _log_row(graph, graph.read(_STATE_AND_EVENT, key=idempotency.key))["event"]
     return Event.from_properties(stored) if stored else None
 
 
@@ -221,7 +226,7 @@ def append(
     after: int | None = None,
 ) -> Appended:
     """Run a write and log it, atomically. With `after`, only if the log is exactly that long."""
-    sent = enveloped(
+    sent = envelope_parameters(
         write, parameters, idempotency=idempotency, actor=actor, config=config, after=after
     )
     room = sent["_room"]
@@ -230,13 +235,13 @@ def append(
         event = Event.from_properties(timing.first["event"])
         return Appended(event, event.seq, sent, timing)
 
-    log = _marked(graph, graph.read(_WHY_NOT, key=idempotency.key))
+    log = _log_row(graph, graph.read(_STATE_AND_EVENT, key=idempotency.key))
     if log["event"]:
         event = Event.from_properties(log["event"])
         idempotency.check_same(event.idempotency.request)
         return Appended(event, event.seq, sent, timing)
     if log["sealed"]:
-        raise Sealed
+        raise Frozen
     if after is not None and log["seq"] != after:
         raise SandboxMoved("The sandbox has changed since this was verified. Run it again.")
     if log["seq"] >= room["events"] or log["bytes"] + sent["_bytes"] > room["bytes"]:
@@ -248,7 +253,7 @@ def append(
     return Appended(None, log["seq"], sent, timing)
 
 
-def enveloped(
+def envelope_parameters(
     write: Write[P],
     parameters: P,
     *,
@@ -257,10 +262,12 @@ def enveloped(
     config: Config,
     after: int | None = None,
 ) -> Row:
-    """The parameters of `write.statement`."""
+    """The parameters to send with `write.statement`."""
     values = parameters.model_dump(mode="json", by_alias=True)
     room = {"events": config.events_per_sandbox, "bytes": config.log_bytes}
-    return _sent(Entry(write.name, write.version, values, None, idempotency, actor), after, room)
+    return _statement_parameters(
+        Entry(write.name, write.version, values, None, idempotency, actor), after, room
+    )
 
 
 def keys(graph: Graph) -> list[str]:
@@ -269,15 +276,15 @@ def keys(graph: Graph) -> list[str]:
 
 
 def replay(graph: Graph, write: Write[Any], entry: Entry, number: int) -> bool:
-    """Make a recorded write again as event `number`: the only way to supply the time."""
-    return bool(graph.write(write.statement, **_sent(entry, number - 1, None)).rows)
+    """Repeat a recorded write as event `number`, with its recorded time. False if it fails."""
+    return bool(graph.write(write.statement, **_statement_parameters(entry, number - 1, None)).rows)
 
 
 def stored_form(parameters: Row) -> str:
     return json.dumps(parameters, separators=(",", ":"))
 
 
-def _sent(entry: Entry, after: int | None, room: Mapping[str, int] | None) -> Row:
+def _statement_parameters(entry: Entry, after: int | None, room: Mapping[str, int] | None) -> Row:
     stored = stored_form(entry.parameters)
     record = {
         "_statement": entry.statement,
@@ -291,8 +298,8 @@ def _sent(entry: Entry, after: int | None, room: Mapping[str, int] | None) -> Ro
     return entry.parameters | envelope | {"_at": entry.at}
 
 
-def _marked(graph: Graph, result: Result) -> Row:
-    # A write to a deleted graph revives it, empty. The reaper sweeps those.
+def _log_row(graph: Graph, result: Result) -> Row:
+    # A write to a deleted graph creates an empty one, with no log. The reaper deletes those.
     if result.first is None:
         raise GraphMissing(graph.name)
     return result.first

@@ -1,7 +1,7 @@
 """Forks: throwaway copies of a template, or of another fork.
 
-A small graph's fork is restored from an image of it. Images stay in this process, and give no
-answer without FalkorDB. A fork's holder is the run that needs it.
+A small graph's fork is restored from an image (a dump) that this process caches. An image gives no
+answer without FalkorDB. A fork's `holder` is the id of the run that uses it.
 """
 
 import threading
@@ -14,9 +14,9 @@ from forkyard.graph import images
 from forkyard.graph.copy_queue import Priority
 from forkyard.graph.images import MAX_IMAGE_BYTES, Image
 from forkyard.graph.server import Graph
-from forkyard.sandbox.log import LogSize
-from forkyard.sandbox.templates import Template
 from forkyard.storage.store import Store
+from forkyard.worlds.log import LogSize
+from forkyard.worlds.templates import Template
 
 IMAGES_KEPT = 32
 
@@ -24,7 +24,7 @@ IMAGES_KEPT = 32
 class Forked(NamedTuple):
     graph: Graph
     command: Literal["RESTORE", "GRAPH.COPY"]
-    """The one that made it."""
+    """The command that made the fork."""
 
 
 class CachedImage(NamedTuple):
@@ -40,7 +40,7 @@ _cache_lock = threading.Lock()
 def of_template(
     store: Store, template: Template, holder: str = "", graph: Graph | None = None
 ) -> Iterator[Forked]:
-    """Of its world, or of one of its shared graphs."""
+    """A fork of the template's world, or of one of its shared graphs."""
     source = template.source(store, graph)
     if (cached := cached_image(source.graph)) is None:
         fork = store.copier.copy(source.graph, Priority.WHAT_IF, source.indexes, "fork", holder)
@@ -55,7 +55,7 @@ def of_template(
 
 @contextmanager
 def of_fork(store: Store, fork: Graph, holder: str = "") -> Iterator[Forked]:
-    """Only the caller may be using it."""
+    """A fork of a fork. Nothing else may be using the original."""
     with store.copier.scratch(holder, fork) as graph:
         images.duplicate(fork, graph)
         yield Forked(graph, "RESTORE")
@@ -76,7 +76,7 @@ def cached_image(graph: Graph) -> CachedImage | None:
 
 
 def cache_image(original: Graph, copy: Graph, log: LogSize) -> CachedImage:
-    """Turn a copy into an image. It is deleted, since the image is restored under its name."""
+    """Cache an image of `copy`, and delete `copy`, since the image is restored under its name."""
     cached = CachedImage(Image.of(copy), log)
     copy.delete()
     with _cache_lock:

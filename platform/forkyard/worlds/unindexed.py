@@ -37,7 +37,10 @@ ABANDONED_AFTER_MS = 2000
 
 @contextmanager
 def without_indexes(store: Store, graph: Graph, lock: str) -> Iterator[list[Index]]:
-    """Gives the indexes that are off. `lock` names the turn that the graph's other users take."""
+    """Drop the graph's indexes for this block, and yield them.
+
+    `lock` names the tenant lock that the graph's other users take.
+    """
     with tenant_lock(store, lock):
         found = {"graph": graph.name, "lock": lock, "indexes": encode(indexes_of(graph))}
         indexes = decode(store.registry.write(_RECORD, **found).rows[0]["indexes"])
@@ -48,7 +51,7 @@ def without_indexes(store: Store, graph: Graph, lock: str) -> Iterator[list[Inde
             _put_back(store, graph, indexes)
 
 
-def mend(store: Store, now: int) -> None:
+def restore_abandoned(store: Store, now: int) -> None:
     """Put back the indexes that a killed process took off."""
     for row in store.registry.read(_OLDER, before=now - ABANDONED_AFTER_MS).rows:
         with suppress(TooMuchAtOnce), tenant_lock(store, row["lock"]):
