@@ -19,9 +19,9 @@ from mongoengine import (
 from pymongo.errors import OperationFailure
 
 from forkyard.access import controls, grants
+from forkyard.core.services import Services
 from forkyard.errors import Conflict, Forbidden, NotFound
 from forkyard.runs.classes.lectern import Lectern
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import seats
 from forkyard.sandbox.classes import NoSuchClass
 from forkyard.settings.config import Config
@@ -92,9 +92,9 @@ def typed_code(text: str) -> str:
 
 
 def create(
-    yard: Yard, account: Account, name: str, worlds: list[Template], key: str | None
+    services: Services, account: Account, name: str, worlds: list[Template], key: str | None
 ) -> Classroom:
-    config = controls.limits(yard.store)
+    config = controls.limits(services.store)
     idempotency = IdempotencyKey.of(key, name, *(world.id for world in worlds))
     class_id = hashed(account.id, idempotency.key)[:24]
     with accounts_database(config):
@@ -103,7 +103,7 @@ def create(
                 detail = f"You have the limit of {config.classes_per_instructor:,} classes."
                 raise Conflict(f"{detail} Delete one first.", code="too_many_classes")
             Classroom.ensure_indexes()
-            Lectern(yard, class_id).found(name, worlds)
+            Lectern(services, class_id).found(name, worlds)
         while (classroom := Classroom.objects(id=class_id).first()) is None:
             new = Classroom(
                 id=class_id, request=idempotency.request, name=name, instructor=account.id
@@ -150,12 +150,15 @@ def taught_by(config: Config, account: Account) -> list[Classroom]:
         return list(Classroom.objects(instructor=account.id))
 
 
-def describe(yard: Yard, classroom: Classroom, account: Account, site: str) -> ClassRecord:
-    config, expires_at = yard.store.config, deadlines.extended(yard.store, *classroom.join_period)
+def describe(services: Services, classroom: Classroom, account: Account, site: str) -> ClassRecord:
+    config, expires_at = (
+        services.store.config,
+        deadlines.extended(services.store, *classroom.join_period),
+    )
     assistants = accounts.emails_of(config, classroom.assistants)
     return ClassRecord(
-        **dict(_summary(yard.store, classroom, account)),
-        **dict(Lectern(yard, classroom.id).state()),
+        **dict(_summary(services.store, classroom, account)),
+        **dict(Lectern(services, classroom.id).state()),
         join_code=classroom.join_code,
         join_url=join_url(site, classroom),
         join_expires_at=expires_at,
@@ -250,11 +253,11 @@ def dismiss_assistant(store: Store, account_id: str, classroom: Classroom | None
     seats.release(store, grants.owner_of(account_id), "watcher")
 
 
-def dissolve(yard: Yard, classroom: Classroom) -> None:
+def dissolve(services: Services, classroom: Classroom) -> None:
     """The record goes last, so that a deletion that is cut short can be asked for again."""
-    Lectern(yard, classroom.id).dissolve()
-    learners.forget(yard.store.config, classroom.id)
-    with accounts_database(yard.store.config):
+    Lectern(services, classroom.id).dissolve()
+    learners.forget(services.store.config, classroom.id)
+    with accounts_database(services.store.config):
         Invitation.objects(classroom=classroom.id).delete()
         classroom.delete()
 

@@ -3,23 +3,23 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from forkyard.core.services import Services
 from forkyard.kit.tables.writing import Value
 from forkyard.runs.classes import board
 from forkyard.runs.classes.records import Board
-from forkyard.runs.yard import Yard
 from tenants import learners, matching, seat_list
 from tenants.records import SeatEntry
 
 
-def named_board(yard: Yard, class_id: str) -> Board:
-    records = learners.of_class(yard.store.config, class_id)
-    return board.read(yard, class_id, lambda seat: learners.of_seat(seat, records).name)
+def named_board(services: Services, class_id: str) -> Board:
+    records = learners.of_class(services.store.config, class_id)
+    return board.read(services, class_id, lambda seat: learners.of_seat(seat, records).name)
 
 
-def sheet(yard: Yard, class_id: str) -> list[list[Value]]:
+def sheet(services: Services, class_id: str) -> list[list[Value]]:
     """A header, and a row for every seat. A task that was never attempted is left blank."""
-    people = {each.id: each for each in seat_list.entries(yard.store, class_id)}
-    scores = board.read(yard, class_id, lambda seat: "")
+    people = {each.id: each for each in seat_list.entries(services.store, class_id)}
+    scores = board.read(services, class_id, lambda seat: "")
     results = {seat.id: seat for seat in scores.seats}
     warnings, claimed = _warnings(list(people.values()))
     tasks = [f"{task.title} ({task.points})" for task in scores.tasks]

@@ -5,10 +5,10 @@ and never if a roster or another account says otherwise.
 """
 
 from forkyard.access.grants import ACCOUNT_PREFIX, Grant
+from forkyard.core.services import Services
 from forkyard.errors import Conflict, Forbidden
 from forkyard.kit.models import dump
 from forkyard.runs.desk import Desk
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import seats
 from forkyard.sandbox.seats import Standing
 from forkyard.storage.store import Store
@@ -56,9 +56,9 @@ def choose(
     return own + [seat.id for seat in claimed]
 
 
-def bring(yard: Yard, seat_ids: list[str], caller: Grant | None, owner: str) -> None:
+def bring(services: Services, seat_ids: list[str], caller: Grant | None, owner: str) -> None:
     """Where the owner has a seat in the class already, the two become one. Safe to repeat."""
-    store = yard.store
+    store = services.store
     if caller is None:
         return
     for seat_id in seat_ids:
@@ -67,9 +67,9 @@ def bring(yard: Yard, seat_ids: list[str], caller: Grant | None, owner: str) -> 
         had = seats.held_in(store, brought.seat.classroom, owner)
         if had and had.seat.id != brought.seat.id:
             if not learners.in_seat(store.config, brought.seat).on_roster:
-                merging.merge_own(yard, brought.seat, had.seat, caller.owner)
+                merging.merge_own(services, brought.seat, had.seat, caller.owner)
             elif not learners.in_seat(store.config, had.seat).on_roster:
-                merging.merge_own(yard, had.seat, brought.seat, owner)
+                merging.merge_own(services, had.seat, brought.seat, owner)
         seats.hold(store, seat_id, owner)
 
 

@@ -34,7 +34,7 @@ def join(desk: Desk, code: str, name: str) -> tuple[Joined, bool]:
     # Also for a seat that is held: the request that made it may have got no further.
     if not (known := learners.in_seat(store.config, seat).name):
         learners.save(store.config, classroom.id, [Learner(seat.id, name)], only_new=True)
-        desk.yard.dispatcher.wake(board_group(classroom.id))
+        desk.services.dispatcher.notify(board_group(classroom.id))
     return Joined(**dict(desk.sit(seat.id)), display_name=known or name), held is None
 
 
@@ -48,7 +48,7 @@ def enter_with_code(desk: Desk, code: str, other_seat: OtherSeat) -> Seated:
     if other_seat == "merge":
         controls.read(store).require_open()
         if typed := _typed_seat(desk, standing.seat):
-            merging.merge_own(desk.yard, typed[0], standing.seat, owner)
+            merging.merge_own(desk.services, typed[0], standing.seat, owner)
     elif other_seat == "ask":
         # A code must work without MongoDB. Staff can still merge the two afterwards.
         with suppress(AccountsDown):
@@ -57,7 +57,7 @@ def enter_with_code(desk: Desk, code: str, other_seat: OtherSeat) -> Seated:
                 raise Conflict(detail, code="other_seat", name=typed[1])
     if not seats.hold(store, seat_id, owner):
         raise NoSuchSeat
-    desk.yard.dispatcher.wake(board_group(standing.classroom.id))
+    desk.services.dispatcher.notify(board_group(standing.classroom.id))
     return desk.sit(seat_id)
 
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from forkyard.access.grants import WORKER
+from forkyard.core.services import Services
 from forkyard.errors import BadInput, Conflict
 from forkyard.runs import access
 from forkyard.runs.classes.lectern import Lectern
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import door, orders, registry, seat_merges, seats
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.seats import Seat
@@ -37,17 +37,17 @@ def merge(lectern: Lectern, seat_id: str, into_id: str) -> str:
         detail = f"{one.name} and {other.name} are on the roster with different student ids."
         raise Conflict(detail, code="different_people")
     if one.on_roster and other.on_roster:
-        return _merge(lectern.yard, seat, into)
-    return _merge(lectern.yard, *_gone_and_kept(seat, into))
+        return _merge(lectern.services, seat, into)
+    return _merge(lectern.services, *_gone_and_kept(seat, into))
 
 
-def merge_own(yard: Yard, typed: Seat, into: Seat, owner: str) -> None:
+def merge_own(services: Services, typed: Seat, into: Seat, owner: str) -> None:
     """The owner holds the one and has proof of the other, and says that both are theirs.
 
     Whoever else can get into the typed seat has shown no such proof, so they are put out first.
     """
-    seats.recode(yard.store, typed, sparing=owner)
-    _merge(yard, *_gone_and_kept(typed, into))
+    seats.recode(services.store, typed, sparing=owner)
+    _merge(services, *_gone_and_kept(typed, into))
 
 
 def confirm(lectern: Lectern, seat_ids: list[str] | None) -> Confirmations:
@@ -62,16 +62,16 @@ def confirm(lectern: Lectern, seat_ids: list[str] | None) -> Confirmations:
         if each.id in known and match.seat in known
     ]
     for typed, row in pairs:
-        _merge(lectern.yard, *_gone_and_kept(typed, row))
+        _merge(lectern.services, *_gone_and_kept(typed, row))
     left = sum(each.unconfirmed for each in seat_list.entries(store, class_id))
     return Confirmations(confirmed=len(pairs), unconfirmed=left)
 
 
 def split(lectern: Lectern, seat_id: str) -> None:
     seat = lectern.seat(seat_id)
-    _carry_out_orders(lectern.yard, seat, seat.ids)
+    _carry_out_orders(lectern.services, seat, seat.ids)
     seat_merges.split(lectern.store, seat)
-    lectern.yard.dispatcher.wake(board_group(seat.classroom), *map(seat_group, seat.ids))
+    lectern.services.dispatcher.notify(board_group(seat.classroom), *map(seat_group, seat.ids))
 
 
 def keep_apart(lectern: Lectern, seat_id: str) -> None:
@@ -88,27 +88,29 @@ def _gone_and_kept(seat: Seat, into: Seat) -> tuple[Seat, Seat]:
     return (into, seat) if seat.joined_at and not into.joined_at else (seat, into)
 
 
-def _merge(yard: Yard, gone: Seat, kept: Seat) -> str:
-    store = yard.store
+def _merge(services: Services, gone: Seat, kept: Seat) -> str:
+    store = services.store
     if gone.joined_at:
         # First, as these are safe to repeat and harmless if the rest never happens.
         lessons.copy(store, gone.owner, kept.owner)
         lessons.count_bytes(store, kept.owner, kept.owner)
-        _carry_out_orders(yard, gone, [gone.id, kept.id])
+        _carry_out_orders(services, gone, [gone.id, kept.id])
     if not seat_merges.merge(store, gone, kept):
         first, second = (seats.find(store, each.id) for each in (gone, kept))
         if first is None or second is None or first.seat.id != second.seat.id:
             raise SeatChanged
         return first.seat.id
-    yard.dispatcher.wake(board_group(kept.classroom), seat_group(gone.id), seat_group(kept.id))
+    services.dispatcher.notify(
+        board_group(kept.classroom), seat_group(gone.id), seat_group(kept.id)
+    )
     return kept.id
 
 
-def _carry_out_orders(yard: Yard, seat: Seat, concerned: list[str]) -> None:
+def _carry_out_orders(services: Services, seat: Seat, concerned: list[str]) -> None:
     """Before its sandboxes change seats, or they would obey resets that were meant for others."""
-    given = orders.of_class(yard.store, seat.classroom)
+    given = orders.of_class(services.store, seat.classroom)
     if not any(order.seats and set(order.seats) & set(concerned) for order in given):
         return
-    for row in registry.of_owner(yard.store, seat.owner):
-        if row["live"] and door.enter(yard.store, WORKER, row["id"], Right.READ).behind:
-            access.enter(yard, WORKER, row["id"], Right.READ)
+    for row in registry.of_owner(services.store, seat.owner):
+        if row["live"] and door.enter(services.store, WORKER, row["id"], Right.READ).behind:
+            access.enter(services, WORKER, row["id"], Right.READ)

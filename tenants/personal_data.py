@@ -8,6 +8,7 @@ from typing import Any
 
 from forkyard.access import blocks, grants
 from forkyard.access.grants import Grant
+from forkyard.core.services import Services
 from forkyard.errors import Conflict
 from forkyard.kit.models import dump
 from forkyard.runs import access, endings
@@ -16,7 +17,6 @@ from forkyard.runs.classes import results
 from forkyard.runs.datasets import library
 from forkyard.runs.datasets.library import describe
 from forkyard.runs.desk import Desk
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import jobs, registry, seats
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.seats import Seat
@@ -41,7 +41,7 @@ def export(desk: Desk, account: Account) -> bytes:
     sandboxes = desk.sandboxes(0, _ALL)
     taught = [each for each in classrooms.listed(store, account, 0, _ALL) if each.role != "admin"]
     datasets = [
-        t for t in desk.yard.templates(desk.grant.owner) if describe(t, desk.grant.owner).mine
+        t for t in desk.services.templates(desk.grant.owner) if describe(t, desk.grant.owner).mine
     ]
     about = {
         "version": EXPORT_VERSION,
@@ -60,13 +60,13 @@ def export(desk: Desk, account: Account) -> bytes:
         archive.writestr("account.json", json.dumps(about, indent=2, ensure_ascii=False))
         for each in datasets:
             name = f"datasets/{each.scenario}/{each.dataset}"
-            archive.writestr(name, library.content_of(desk.yard, each))
-        for each in library.earlier_versions(desk.yard, desk.grant.owner):
+            archive.writestr(name, library.content_of(desk.services, each))
+        for each in library.earlier_versions(desk.services, desk.grant.owner):
             name = f"datasets/{each.scenario}/{each.dataset}.{each.id[:8]}"
-            archive.writestr(name, library.content_of(desk.yard, each))
+            archive.writestr(name, library.content_of(desk.services, each))
         for sandbox in sandboxes:
             bundle = access.inside(
-                desk.yard,
+                desk.services,
                 desk.grant,
                 sandbox.id,
                 Right.SHARE,
@@ -93,12 +93,12 @@ def _about_seat(desk: Desk, account: Account, seat: Seat) -> dict[str, Any]:
     }
 
 
-def erase(yard: Yard, account: Account, caller: Grant) -> None:
+def erase(services: Services, account: Account, caller: Grant) -> None:
     """With its sandboxes, lessons and private datasets. Its seats stay with their classes.
 
     The record and the caller's own session go last, so that the caller can ask again.
     """
-    store = yard.store
+    store = services.store
     if account.teaches and (taught := classrooms.taught_by(store.config, account)):
         raise Conflict(
             f"This account runs the class “{taught[0].name}”. Delete that first.",
@@ -107,25 +107,25 @@ def erase(yard: Yard, account: Account, caller: Grant) -> None:
     store.server.now()  # With the graph down, nothing is changed.
     accounts.set_role(store.config, account, "member")
     sessions.revoke_all(store, account.id, sparing=caller)
-    _erase_belongings(yard, account.id)
+    _erase_belongings(services, account.id)
     password_links.end_all(store, account.email)
     with accounts_database(store.config):
         account.delete()
     sessions.revoke_all(store, account.id)
 
 
-def finish_erasing(yard: Yard, account_id: str) -> None:
+def finish_erasing(services: Services, account_id: str) -> None:
     """What is left of an account whose record has gone."""
-    _erase_belongings(yard, account_id)
-    sessions.revoke_all(yard.store, account_id)
+    _erase_belongings(services, account_id)
+    sessions.revoke_all(services.store, account_id)
 
 
-def _erase_belongings(yard: Yard, account_id: str) -> None:
-    store, owner = yard.store, grants.owner_of(account_id)
+def _erase_belongings(services: Services, account_id: str) -> None:
+    store, owner = services.store, grants.owner_of(account_id)
     classrooms.dismiss_assistant(store, account_id)
     seats.release(store, owner, "learner")
-    endings.delete_sandboxes(yard, {row["id"] for row in registry.of_owner(store, owner)})
+    endings.delete_sandboxes(services, {row["id"] for row in registry.of_owner(store, owner)})
     jobs.forget(store, owner=owner)
     lessons.erase(store, owner)
-    library.disown(yard, owner)
+    library.disown(services, owner)
     blocks.lift(store, owner)

@@ -9,7 +9,7 @@ from dataclasses import asdict, replace
 from typing import Literal
 
 from forkyard.access import controls
-from forkyard.runs.yard import Yard
+from forkyard.core.services import Services
 from forkyard.sandbox import seats
 from forkyard.sandbox.seats import ClassFull
 from forkyard.settings.layer import board_group
@@ -29,8 +29,8 @@ _SIGNS: list[Callable[[Person | Learner], str]] = [
 ]
 
 
-def merge(yard: Yard, class_id: str, content: bytes, *, apply: bool) -> RosterReport:
-    store = yard.store
+def merge(services: Services, class_id: str, content: bytes, *, apply: bool) -> RosterReport:
+    store = services.store
     most = controls.limits(store).seats_per_class
     file = read_roster(content, most)
     known = learners.of_class(store.config, class_id)
@@ -45,7 +45,7 @@ def merge(yard: Yard, class_id: str, content: bytes, *, apply: bool) -> RosterRe
     if apply:
         seats.add(store, class_id, added)
         learners.save(store.config, class_id, (each for each, action in plan if action != "none"))
-        yard.dispatcher.wake(board_group(class_id))
+        services.dispatcher.notify(board_group(class_id))
     counts = Counter(action for _, action in plan)
     return RosterReport(
         applied=apply,

@@ -24,7 +24,7 @@ class CeleryDispatcher:
         self._store = store
         self._layer = RedisChannelLayer(**layer_options(store.config))
         self._loops: dict[int, asyncio.AbstractEventLoop] = {}
-        self._waking = threading.Lock()
+        self._notifying = threading.Lock()
 
     def send_run(self) -> None:
         self._send("forkyard.run")
@@ -45,8 +45,8 @@ class CeleryDispatcher:
         prefix = self._app.conf.broker_transport_options["global_keyprefix"]
         return int(self._store.redis.llen(prefix + queue))
 
-    def wake(self, *groups: str) -> None:
-        with self._waking:
+    def notify(self, *groups: str) -> None:
+        with self._notifying:
             # One loop for each process keeps its connection; a forked child needs its own.
             if os.getpid() not in self._loops:
                 self._loops[os.getpid()] = asyncio.new_event_loop()

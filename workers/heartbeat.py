@@ -12,7 +12,7 @@ from forkyard.engines import signs
 from forkyard.engines.redis_server import connect
 from forkyard.runs import oversight
 from forkyard.runs.oversight import WorkerHealth
-from workers.wiring import current_yard
+from workers.wiring import current_services
 
 
 class LoopCheck(bootsteps.StartStopStep):
@@ -38,7 +38,7 @@ class LoopCheck(bootsteps.StartStopStep):
     shutdown = stop
 
     def _stand_in(self) -> None:
-        client = connect(current_yard().store.config.redis_url)
+        client = connect(current_services().store.config.redis_url)
         while True:
             try:
                 client.ping()
@@ -58,7 +58,7 @@ def start(consumer: Any) -> None:
                 concurrency=consumer.controller.concurrency,
                 busy=len(state.active_requests),
             )
-            oversight.beat(current_yard().store, health)
+            oversight.beat(current_services().store, health)
             time.sleep(oversight.HEARTBEAT_SECONDS)
 
     threading.Thread(target=keep_beating, name="heartbeat", daemon=True).start()

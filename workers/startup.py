@@ -4,42 +4,44 @@ from collections.abc import Callable
 
 import redis
 
+from forkyard.core.services import Services
 from forkyard.errors import SetupFailed
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.requirements import check_server
-from forkyard.runs import upkeep
-from forkyard.runs.yard import Yard
+from forkyard.runs import startup
 from forkyard.sandbox import snapshot
 from forkyard.settings.config import Config
 from forkyard.storage.store import Store
-from workers.wiring import build_yard
+from workers.wiring import build_services
 
 MIN_REDIS = 7
 
 
 def prepare(config: Config, report: Callable[[str], None], *, beside_serve: bool = False) -> None:
-    yard = build_yard(config)
-    for warning in check_server(yard.store.server):
+    services = build_services(config)
+    for warning in check_server(services.store.server):
         report(f"Warning: {warning}")
-    check_redis(yard.store)
-    snapshot.refuse_half_restored(yard.store)
-    yard.store.files.check()
-    if beside_serve and _has_every_dataset(yard):
+    check_redis(services.store)
+    snapshot.refuse_half_restored(services.store)
+    services.store.files.check()
+    if beside_serve and _has_every_dataset(services):
         return
     report("Loading the datasets")
     try:
-        upkeep.prepare(yard)
+        startup.prepare_even_if_full(services)
     except GraphFull as error:
         raise SetupFailed(
             "FalkorDB is out of memory. Raise FORKYARD_GRAPH_MEGABYTES, or an outside server's "
             "maxmemory."
         ) from error
-    yard.dispatcher.send_refill()
+    services.dispatcher.send_refill()
 
 
-def _has_every_dataset(yard: Yard) -> bool:
-    loaded = {(template.scenario, template.dataset) for template in yard.templates()}
-    return all((each.id, data.name) in loaded for each in yard.catalog for data in each.datasets)
+def _has_every_dataset(services: Services) -> bool:
+    loaded = {(template.scenario, template.dataset) for template in services.templates()}
+    return all(
+        (each.id, data.name) in loaded for each in services.catalog for data in each.datasets
+    )
 
 
 def check_redis(store: Store) -> None:

@@ -19,14 +19,14 @@ from forkyard.runs.what_ifs import try_what_if
 from forkyard.storage.tenant_lock import TooMuchAtOnce
 from workers.app import app
 from workers.queues import KILL_AFTER_SECONDS
-from workers.wiring import current_yard
+from workers.wiring import current_services
 
 logger = logging.getLogger(__name__)
 
 LOAD_TEST_SECONDS = 3000
 
 # Loaded before the worker forks, so that no child imports a scenario during a visitor's run.
-yard = current_yard()
+services = current_services()
 
 
 @contextmanager
@@ -39,44 +39,44 @@ def _working(task: str, request_id: str | None) -> Iterator[None]:
         except (Unavailable, TooMuchAtOnce, GraphMissing, redis.ConnectionError) as error:
             logger.warning("A task was cut short: %r", error, extra=logs.fields(task=task))
         finally:
-            yard.store.meter.observe("task_seconds", time.perf_counter() - started, task=task)
+            services.store.meter.observe("task_seconds", time.perf_counter() - started, task=task)
 
 
 @app.task(name="forkyard.run")
 def run(*, request_id: str | None = None, **_: Any) -> None:
     with _working("run", request_id):
-        drive_next(yard)
+        drive_next(services)
 
 
 @app.task(name="forkyard.what_if")
 def what_if(*, run_id: str, step: int, request_id: str | None = None, **_: Any) -> None:
     with _working("what_if", request_id):
-        try_what_if(yard, run_id, step)
+        try_what_if(services, run_id, step)
 
 
-@app.task(name="forkyard.job", time_limit=yard.store.config.job_seconds + KILL_AFTER_SECONDS)
+@app.task(name="forkyard.job", time_limit=services.store.config.job_seconds + KILL_AFTER_SECONDS)
 def job(*, request_id: str | None = None, **_: Any) -> None:
     with _working("job", request_id):
-        work_on_next(yard)
+        work_on_next(services)
 
 
 @app.task(name="forkyard.refill")
 def refill(*, request_id: str | None = None, **_: Any) -> None:
     with _working("refill", request_id):
-        upkeep.refill(yard)
+        upkeep.refill(services)
 
 
 @app.task(name="forkyard.hibernate")
 def hibernate(**_: Any) -> None:
     with _working("hibernate", None):
-        upkeep.hibernate_idle(yard)
+        upkeep.hibernate_idle(services)
 
 
 @app.task(name="forkyard.reap")
 def reap(**_: Any) -> None:
     with _working("reap", None):
-        upkeep.reap(yard)
-        console.tidy(yard)
+        upkeep.reap(services)
+        console.tidy(services)
 
 
 @app.task(name="forkyard.load_test", time_limit=LOAD_TEST_SECONDS)
@@ -85,4 +85,4 @@ def load_test(*, request_id: str | None = None, **_: Any) -> None:
     from forkyard.loadtests.runner import run_next
 
     with _working("load_test", request_id):
-        run_next(yard)
+        run_next(services)

@@ -1,22 +1,27 @@
-"""Puts one process's yard together."""
+"""Builds the services of one process."""
 
 from functools import cache
 
-from forkyard.kit.catalog import Catalog
-from forkyard.runs.yard import Yard
+from forkyard.core.catalog import Catalog
+from forkyard.core.services import Hooks, Services
+from forkyard.runs import endings
+from forkyard.runs.bundles import hibernation
+from forkyard.runs.classes import obeying
 from forkyard.settings.config import Config, load_config
 from forkyard.storage.store import Store
 from workers.dispatcher import CeleryDispatcher
 from workers.queues import celery_for
 
+HOOKS = Hooks(hibernation.wake, obeying.catch_up, endings.delete_sandboxes)
 
-def build_yard(config: Config) -> Yard:
+
+def build_services(config: Config) -> Services:
     store = Store.connect(config)
     catalog = Catalog.installed().only(config.scenarios)
-    return Yard(store, catalog, CeleryDispatcher(celery_for(config), store))
+    return Services(store, catalog, CeleryDispatcher(celery_for(config), store), HOOKS)
 
 
 @cache
-def current_yard() -> Yard:
-    """The yard that this process's environment describes."""
-    return build_yard(load_config())
+def current_services() -> Services:
+    """The services that this process's environment describes."""
+    return build_services(load_config())

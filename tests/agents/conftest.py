@@ -19,8 +19,10 @@ def talking(model):
     def with_model(box, **settings):
         store, dispatcher = box.desk.store, Inline()
         config = store.config.model_copy(update=model.settings | settings)
-        yard = replace(box.desk.yard, store=replace(store, config=config), dispatcher=dispatcher)
-        dispatcher.yard = yard
-        return TalkingBox(replace(box.desk, yard=yard), box.id)
+        services = replace(
+            box.desk.services, store=replace(store, config=config), dispatcher=dispatcher
+        )
+        dispatcher.services = services
+        return TalkingBox(replace(box.desk, services=services), box.id)
 
     return with_model

@@ -11,9 +11,9 @@ from click.testing import CliRunner
 from forkyard.cli import evaluate as command
 from forkyard.cli.evaluation.asking import Asked, sample
 from forkyard.cli.evaluation.scoring import mark
+from forkyard.core.catalog import Catalog
 from forkyard.errors import Refusal
 from forkyard.kit import Question, Source
-from forkyard.kit.catalog import Catalog
 from forkyard.kit.grounding import stated
 from forkyard.runs.records import RunSummary
 from forkyard.runs.talk.records import Part, Remark, Talk
@@ -131,16 +131,18 @@ def run_eval(local, model, monkeypatch):
                 local.store.config.model_copy(update=model.settings | settings | own)
             )
 
-        def build_yard(config):
+        def build_services(config):
             dispatcher = Inline()
-            ours, dispatcher.yard = (
-                replace(local.yard, store=replace(local.store, config=each), dispatcher=dispatcher)
+            ours, dispatcher.services = (
+                replace(
+                    local.services, store=replace(local.store, config=each), dispatcher=dispatcher
+                )
                 for each in (config, config.model_copy(update=dict(workers)))
             )
             return ours
 
         monkeypatch.setattr(command, "running", running)
-        monkeypatch.setattr(command, "build_yard", build_yard)
+        monkeypatch.setattr(command, "build_services", build_services)
         ended = CliRunner().invoke(command.evaluate, arguments)
         if not isinstance(ended.exception, Refusal | SystemExit | None):
             raise ended.exception

@@ -9,7 +9,7 @@ import pytest
 from forkyard.access import grants
 from forkyard.errors import Forbidden
 from forkyard.kit import Answer, NoArguments, World, write_tool
-from forkyard.kit.calls import Caller, call_tool
+from forkyard.kit.calls import Invocation, call_tool
 from forkyard.runs import decisions
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store
@@ -166,7 +166,9 @@ def test_no_tool_in_the_whole_catalogue_approves_or_rejects(site, visitor, local
         assert {*played.tools, "commit_plan"} <= {*answered}
         assert not any(each["receipt"] for each in box.listed("decisions"))
         if scenario["id"] != "toy":
-            reserved = {w.name for w in local.yard.catalog[scenario["id"]].writes if w.for_approval}
+            reserved = {
+                w.name for w in local.services.catalog[scenario["id"]].writes if w.for_approval
+            }
             stored = decisions.of_run(Store.connect(site.config), played.run["id"])
             assert {each["write"] for each in stored} <= reserved
             assert not reserved & {each["statement"] for each in box.listed("events")}
@@ -179,7 +181,7 @@ def test_a_tool_that_tries_to_commit_a_decisions_write_is_refused(local):
         """It takes a person's place."""
         world.write(KEEP, KEEP.parameters(reassignment=1, worksite="A-1"))
 
-    scenario, sandbox = local.yard.catalog["rescue"], local.open("rescue").enter()
+    scenario, sandbox = local.services.catalog["rescue"], local.open("rescue").enter()
     with pytest.raises(Forbidden, match="Only a person's decision"):
         call_tool(
             local.store,
@@ -187,7 +189,7 @@ def test_a_tool_that_tries_to_commit_a_decisions_write_is_refused(local):
             sandbox,
             decide,
             NoArguments(),
-            Caller("x", IdempotencyKey.of(None)),
+            Invocation("x", IdempotencyKey.of(None)),
         )
 
 

@@ -61,7 +61,7 @@ def test_an_incident_in_plain_words_ends_at_a_decision_that_only_a_person_takes(
     assert (run["procedure"], run["arguments"]["tank"]) == ("drill", "north")
     assert {each.state for each in box.desk.decisions(box.id, 0, 9)} == {"proposed"}
     offered = {each["function"]["name"] for each in model.requests[0]["tools"]}
-    scenario = box.desk.yard.catalog["toy"]
+    scenario = box.desk.services.catalog["toy"]
     assert offered == {t.name for t in scenario.tools} | {
         f"run_{p.name}" for p in scenario.procedures
     }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 from pydantic import BaseModel
 
-from forkyard.kit.catalog import Catalog
+from forkyard.core.catalog import Catalog
 from forkyard.runs.talk.budget import Allowance
 from forkyard.runs.talk.records import ModelFailed, Offer
 from forkyard.runs.talk.session import Session

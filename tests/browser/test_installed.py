@@ -10,7 +10,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from forkyard.kit.catalog import Catalog
+from forkyard.core.catalog import Catalog
 from support.api import Visitor, ok, refusal
 from support.installing import Environment, succeed
 from support.mcp import connected

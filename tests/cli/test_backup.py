@@ -138,7 +138,7 @@ def test_a_reset_a_wake_and_a_deletion_during_a_backup_lose_nothing(
     def take_then_meddle(*arguments):
         taken = take(*arguments)
         reset.reset(), woken.get(), deleted.desk.delete(deleted.id)
-        upkeep.reap(toy.yard)
+        upkeep.reap(toy.services)
         assert len(toy.graphs("copy")) == 2, "A backup keeps no replaced graph in memory"
         return taken
 
@@ -146,8 +146,8 @@ def test_a_reset_a_wake_and_a_deletion_during_a_backup_lose_nothing(
     path = tmp_path / "backup"
     manifest = archive.write(toy.store, path)
     assert archive.load(target, path, manifest) == 3
-    yard = replace(toy.yard, store=target)
-    restored = [LocalBox(Desk(yard, box.desk.grant), box.id) for box in boxes]
+    services = replace(toy.services, store=target)
+    restored = [LocalBox(Desk(services, box.desk.grant), box.id) for box in boxes]
     assert [box.get()["digest"] for box in restored] == expected
     assert [box.tool("pour", POUR)["revision"] for box in restored] == [2, 2, 2]
     with pytest.raises(Conflict, match="has data already"):
@@ -167,7 +167,7 @@ def test_a_backup_ends_beside_resets_that_never_pause(toy, target, tmp_path):
     # Its own graph, and the next one if a reset was under way.
     assert sum(":copy:" in name for name in manifest.graphs) <= 2
     archive.load(target, path, manifest)
-    restored = LocalBox(Desk(replace(toy.yard, store=target), box.desk.grant), box.id)
+    restored = LocalBox(Desk(replace(toy.services, store=target), box.desk.grant), box.id)
     restored.tool("pour", POUR)
     rebuilt = restored.desk.rebuild(box.id)
     assert rebuilt.digest_before == rebuilt.digest_after
@@ -220,10 +220,10 @@ def test_the_serving_engine_copies_and_dumps_nothing(toy, tmp_path):
         return [stats.get(f"cmdstat_{name}") for name in ("graph.COPY", "dump")]
 
     with Engines() as engines:
-        toy = Local(engines.config, toy.yard.catalog, pool_size=1)
+        toy = Local(engines.config, toy.services.catalog, pool_size=1)
         toy.open()
-        upkeep.refill(toy.yard)
-        Local(engines.config, toy.yard.catalog, namespace="neighbour")
+        upkeep.refill(toy.services)
+        Local(engines.config, toy.services.catalog, namespace="neighbour")
         with toy.store.copier.scratch() as fork:
             fork.write(Statement("test.fork", "CREATE ()"))
             before, manifest = calls(), archive.write(toy.store, tmp_path / "backup")

@@ -10,9 +10,9 @@ import psutil
 import pytest
 import redis
 
+from forkyard.core.catalog import Catalog
 from forkyard.engines.ports import free_port
 from forkyard.errors import SetupFailed
-from forkyard.kit.catalog import Catalog
 from support.stack import (
     MANAGE,
     TOY_ONLY,

@@ -22,7 +22,7 @@ ENDLESS = WORST_QUERIES[-1][0]
 
 
 @pytest.fixture(scope="module")
-def yard(engines):
+def services(engines):
     namespace = f"console{secrets.token_hex(4)}"
     settings = {"pool_size": 0, "console_megabytes": 32, "console_wait_seconds": 0}
     return Local(engines.config, [toy_scenario().scenario], namespace=namespace, **settings)
@@ -49,8 +49,8 @@ def _is_disposable(process):
         return False
 
 
-def test_only_plans_of_known_operators_run(yard):
-    box = yard.open()
+def test_only_plans_of_known_operators_run(services):
+    box = services.open()
     before = box.get()["digest"]
     causes = {
         "CREATE (:Tank)": "only reads",
@@ -70,7 +70,7 @@ def test_only_plans_of_known_operators_run(yard):
     assert box.get()["digest"] == before
 
 
-def test_ordinary_reads_are_allowed(yard):
+def test_ordinary_reads_are_allowed(services):
     cypher = """
         MATCH (a:Tank), (b:Tank) WHERE a.id = b.id AND NOT (a)<-[:INTO]-()
         OPTIONAL MATCH (a)<-[*1..2]-(d)
@@ -79,13 +79,13 @@ def test_ordinary_reads_are_allowed(yard):
         WHERE (a)--() OR a.litres >= 0
         RETURN 'LOAD CSV and CREATE are only words here' AS text
     """
-    assert rows(yard.open(), cypher) == [["LOAD CSV and CREATE are only words here"]]
+    assert rows(services.open(), cypher) == [["LOAD CSV and CREATE are only words here"]]
 
 
-def test_the_database_itself_lets_the_reader_read_one_graph_and_no_more(yard, monkeypatch):
-    graph = yard.open().enter().graph
+def test_the_database_itself_lets_the_reader_read_one_graph_and_no_more(services, monkeypatch):
+    graph = services.open().enter().graph
     monkeypatch.setattr(booth, "check_plan", lambda plan: None)
-    with booth.booth_with(yard.store.config, graph.name, graph.dump()) as (inside, _):
+    with booth.booth_with(services.store.config, graph.name, graph.dump()) as (inside, _):
         with pytest.raises(StatementFailed, match="only on read-only queries"):
             inside.run("CREATE (:Tank)")
         assert inside.run("RETURN 1").rows
@@ -113,8 +113,8 @@ def test_the_database_itself_lets_the_reader_read_one_graph_and_no_more(yard, mo
     ],
     ids=["range", "text", "lists", "depth", "crash"],
 )
-def test_a_query_that_would_fill_or_crash_an_engine_takes_only_its_own(yard, cypher):
-    box = yard.configured(console_seconds=60).open()
+def test_a_query_that_would_fill_or_crash_an_engine_takes_only_its_own(services, cypher):
+    box = services.configured(console_seconds=60).open()
     assert refused(box, cypher).code == "query_too_heavy"
     assert rows(box, "RETURN 1") == [[1]]
     assert console_engines() == []
@@ -123,14 +123,14 @@ def test_a_query_that_would_fill_or_crash_an_engine_takes_only_its_own(yard, cyp
 @pytest.mark.parametrize(
     "cypher", [ENDLESS, f"RETURN {'[' * 60}{']' * 60}"], ids=["running", "parsing"]
 )
-def test_a_query_that_ignores_the_engines_timeout_is_stopped(yard, cypher):
-    assert refused(yard.configured(console_seconds=1).open(), cypher).code == "query_too_slow"
+def test_a_query_that_ignores_the_engines_timeout_is_stopped(services, cypher):
+    assert refused(services.configured(console_seconds=1).open(), cypher).code == "query_too_slow"
     assert console_engines() == []
 
 
-def test_a_write_goes_ahead_while_a_query_runs_and_a_second_query_does_not(yard, monkeypatch):
+def test_a_write_goes_ahead_while_a_query_runs_and_a_second_query_does_not(services, monkeypatch):
     box, started, run = (
-        yard.configured(console_seconds=60).open(),
+        services.configured(console_seconds=60).open(),
         threading.Event(),
         booth.Booth.run,
     )
@@ -151,8 +151,8 @@ def test_a_write_goes_ahead_while_a_query_runs_and_a_second_query_does_not(yard,
 
 
 @pytest.mark.parametrize("redis_up", [True, False])
-def test_few_run_at_once_on_the_site(yard, redis_up, monkeypatch):
-    store = yard.configured().store
+def test_few_run_at_once_on_the_site(services, redis_up, monkeypatch):
+    store = services.configured().store
     if redis_up:
         # As if each were in a process of its own.
         monkeypatch.setattr(
@@ -167,24 +167,24 @@ def test_few_run_at_once_on_the_site(yard, redis_up, monkeypatch):
             pass
 
 
-def test_only_a_fork_is_dumped_and_once_for_each_revision(yard, monkeypatch):
-    box, dumped, dump = yard.open(), [], Graph.dump
+def test_only_a_fork_is_dumped_and_once_for_each_revision(services, monkeypatch):
+    box, dumped, dump = services.open(), [], Graph.dump
     # The first fork of a template also makes its image.
     box.tool("try_pour")
     monkeypatch.setattr(Graph, "dump", lambda graph: dumped.append(graph.name) or dump(graph))
     assert rows(box, "RETURN 1") + rows(box, "RETURN 2") == [[1], [2]]
     assert [":fork:" in name for name in dumped] == [True]
-    assert yard.graphs("fork") == []
+    assert services.graphs("fork") == []
 
 
-def test_it_is_refused_where_it_is_off_or_has_no_engine(yard, monkeypatch, caplog):
+def test_it_is_refused_where_it_is_off_or_has_no_engine(services, monkeypatch, caplog):
     with pytest.raises(Unavailable, match="turned off"):
-        rows(yard.configured(console_at_once=0).open(), "RETURN 1")
+        rows(services.configured(console_at_once=0).open(), "RETURN 1")
 
     def unsupported():
         raise SetupFailed("This system has no FalkorDB.")
 
     monkeypatch.setattr(install, "_supported_machine", unsupported)
     with pytest.raises(Unavailable, match="can't start an engine"):
-        rows(yard.open(), "RETURN 1")
+        rows(services.open(), "RETURN 1")
     assert "This system has no FalkorDB." in caplog.text

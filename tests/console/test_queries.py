@@ -2,8 +2,8 @@
 
 import pytest
 
+from forkyard.core.catalog import Catalog
 from forkyard.errors import BadInput
-from forkyard.kit.catalog import Catalog
 from forkyard.kit.models import dump
 from support.api import ok, refusal
 

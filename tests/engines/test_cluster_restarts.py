@@ -34,7 +34,7 @@ def poured(local):
 
 def digests(local, boxes):
     """Computed from the graphs, not remembered by the registry."""
-    moved = (LocalBox(Desk(local.yard, box.desk.grant), box.id) for box in boxes)
+    moved = (LocalBox(Desk(local.services, box.desk.grant), box.id) for box in boxes)
     return [box.desk.rebuild(box.id).digest_before for box in moved]
 
 

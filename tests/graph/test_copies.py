@@ -32,7 +32,7 @@ def queue(toy):
 
 
 def source_of(toy):
-    return toy.yard.templates()[0].source(toy.store).graph
+    return toy.services.templates()[0].source(toy.store).graph
 
 
 def copy_many(copier, source):
@@ -118,7 +118,7 @@ def test_a_copy_succeeds_though_the_servers_forked_child_hangs(toy, engines):
 
 def test_a_graph_with_an_index_is_never_copied(toy):
     with pytest.raises(StatementFailed, match="has an index"):
-        toy.store.copier.copy(toy.yard.templates()[0].graph, Priority.VISITOR)
+        toy.store.copier.copy(toy.services.templates()[0].graph, Priority.VISITOR)
     assert toy.graphs("copy") == []
 
 

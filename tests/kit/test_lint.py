@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from forkyard.core.catalog import Catalog
 from forkyard.kit import Write
-from forkyard.kit.catalog import Catalog
 from forkyard.kit.lint import faults
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.worlds import log
@@ -18,7 +18,7 @@ ENDING = "RETURN {litres: t.litres} AS result"
 
 @pytest.mark.parametrize(("scenario", "write"), WRITES, ids=[write.name for _, write in WRITES])
 def test_a_write_is_anchored_takes_the_time_once_and_appends_one_event(local, scenario, write):
-    assert faults(write, local.yard.template(scenario, None).graph) == []
+    assert faults(write, local.services.template(scenario, None).graph) == []
     assert write.statement.cypher.count("timestamp()") == 1
     assert len(re.findall(r"CREATE \(\w+:_Event", write.statement.cypher)) == 1
 
@@ -40,13 +40,15 @@ def test_a_write_is_anchored_takes_the_time_once_and_appends_one_event(local, sc
     ],
 )
 def test_the_lint_catches_each_broken_rule(toy, cypher, fault):
-    (found,) = faults(Write("bad", toy_scenario().Pour, cypher), toy.yard.templates()[0].graph)
+    (found,) = faults(Write("bad", toy_scenario().Pour, cypher), toy.services.templates()[0].graph)
     assert fault in found
 
 
 def test_the_lint_is_not_misled_by_comments_or_text(toy):
     cypher = f"{ANCHOR} // not rand()\nSET t.x = 'timestamp()', t.y = now {ENDING}"
-    assert faults(Write("good", toy_scenario().Pour, cypher), toy.yard.templates()[0].graph) == []
+    assert (
+        faults(Write("good", toy_scenario().Pour, cypher), toy.services.templates()[0].graph) == []
+    )
 
 
 def test_a_write_whose_cypher_gives_many_rows_still_appends_one_event(toy):

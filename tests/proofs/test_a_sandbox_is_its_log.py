@@ -9,9 +9,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from forkyard.core.catalog import Catalog
 from forkyard.errors import Conflict
 from forkyard.kit.calls import make_random_move
-from forkyard.kit.catalog import Catalog
 from forkyard.worlds import forks
 from forkyard.worlds.digest import digest
 from support.local import Local, toy_scenario
@@ -22,7 +22,7 @@ EVERY_ACT = ["move", "hibernate", "reset", "move", "undo", "rebuild", "rewind", 
 
 
 @pytest.fixture(scope="module")
-def yard(engines):
+def services(engines):
     limits = {"pool_size": 0, "undo_depth": 100, "bundles_per_minute": 1000}
     return Local(engines.config, SCENARIOS.values(), namespace="property", **limits)
 
@@ -44,7 +44,7 @@ class Model:
         desk, random, known = self.box.desk, Random(seed), len(self.writes)
         for _ in range(3):
             sandbox = self.box.enter()
-            make_random_move(desk.store, desk.yard.scenario_of(sandbox), sandbox, random)
+            make_random_move(desk.store, desk.services.scenario_of(sandbox), sandbox, random)
         self.writes = self.writes + self.box.events()[known:]
         return len(self.writes) > known
 
@@ -83,8 +83,8 @@ class Model:
         return True
 
 
-def straight_through(yard, scenario, template, writes):
-    with forks.of_template(yard.store, template) as (graph, _):
+def straight_through(services, scenario, template, writes):
+    with forks.of_template(services.store, template) as (graph, _):
         for write in writes:
             envelope = {"_at": write.at, "_event": {"_key": write.idempotency.key}, "_bytes": 0}
             sent = write.parameters | envelope
@@ -94,7 +94,7 @@ def straight_through(yard, scenario, template, writes):
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
-def test_the_digest_is_that_of_the_same_writes_on_the_same_clock(yard, name):
+def test_the_digest_is_that_of_the_same_writes_on_the_same_clock(services, name):
     assert SCENARIOS[name].random_move, f"Give {name} a random_move."
     acts = st.tuples(st.sampled_from(ACTS), st.integers(0, 999))
 
@@ -103,17 +103,17 @@ def test_the_digest_is_that_of_the_same_writes_on_the_same_clock(yard, name):
     @example([(act, 2) for act in (*EVERY_ACT, "export and import", "move")])
     @given(st.lists(acts, min_size=4, max_size=12))
     def holds(sequence):
-        check_against_model(yard, name, sequence)
+        check_against_model(services, name, sequence)
 
     holds()
 
 
-def check_against_model(yard, name, acts):
-    model = Model(yard.open(name))
+def check_against_model(services, name, acts):
+    model = Model(services.open(name))
     for act in [("move", 0), *acts]:
         model.act(*act)
     sandbox = model.box.enter()
-    expected = straight_through(yard, SCENARIOS[name], sandbox.template, model.writes)
+    expected = straight_through(services, SCENARIOS[name], sandbox.template, model.writes)
     assert digest(sandbox.graph)[0] == model.box.get()["digest"] == expected
     assert [each.idempotency for each in model.box.events()] == [
         each.idempotency for each in model.writes

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from forkyard.contract import check
+from forkyard.core.catalog import Catalog
 from forkyard.kit import Answer, Check, NoArguments, Reader, tool
-from forkyard.kit.catalog import Catalog
 from forkyard.starter import queries, tools
 from forkyard.starter import scenario as starter
 from forkyard.starter.models import Supply
@@ -16,7 +16,7 @@ from support.local import Local
 
 @pytest.mark.parametrize("scenario", list(Catalog.installed()), ids=lambda each: each.id)
 def test_a_built_in_scenario_passes_and_lacks_nothing(local, scenario):
-    assert [each for each in check(local.yard, scenario) if each.outcome != "passed"] == []
+    assert [each for each in check(local.services, scenario) if each.outcome != "passed"] == []
     assert len(scenario.exercises) >= 4
 
 
@@ -37,7 +37,7 @@ def test_an_author_is_told_each_thing_that_is_wrong_or_missing(engines, monkeypa
     def told(scenario):
         namespace = f"starter{secrets.token_hex(4)}"
         local = Local(engines.config, [scenario], namespace=namespace, pool_size=0)
-        return list(check(local.yard, scenario))
+        return list(check(local.services, scenario))
 
     whole = told(starter.scenario)
     assert [each.check for each in whole if each.outcome != "passed"] == [

@@ -5,11 +5,11 @@ from random import Random
 import pytest
 
 from forkyard.cli import archive
+from forkyard.core.catalog import Catalog
 from forkyard.graph.copier import try_copy
 from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.kit.calls import make_random_move
-from forkyard.kit.catalog import Catalog
-from forkyard.runs import upkeep
+from forkyard.runs import startup, upkeep
 from forkyard.sandbox.sandbox_forks import MAX_REPLAYED
 from forkyard.worlds import log
 from support.monitor import watching_copies
@@ -18,7 +18,7 @@ from support.stack import wait_for
 
 @pytest.mark.parametrize("name", [scenario.id for scenario in Catalog.installed()])
 def test_through_a_run_the_console_and_every_way_back(local, name):
-    scenario, random = local.yard.catalog[name], Random(0)
+    scenario, random = local.services.catalog[name], Random(0)
     with watching_copies(local.store) as copied:
         box = local.open(name)
         desk, run = box.desk, box.run()
@@ -44,8 +44,8 @@ def test_through_a_run_the_console_and_every_way_back(local, name):
 
 def test_through_a_start_the_pool_and_a_backup(toy, tmp_path):
     with watching_copies(toy.store) as copied:
-        toy.yard.prepare()
-        upkeep.refill(toy.yard)
+        startup.prepare(toy.services)
+        upkeep.refill(toy.services)
         toy.open().run()
         archive.write(toy.store, tmp_path / "site.zip")
     assert copied

@@ -19,7 +19,7 @@ from support.api import Box, Visitor, ok
 from support.local import LocalBox
 from support.monitor import watching_copies
 from support.released_home import FOLDER
-from support.released_site import yard_of
+from support.released_site import services_of
 from support.stack import TOY_ONLY, Engines, Site
 
 
@@ -66,13 +66,13 @@ def test_a_class_keeps_its_seats_grades_and_code(released):
 
 def test_every_scenario_goes_on_with_no_copy_of_an_indexed_graph(released):
     site, facts = released
-    yard = yard_of(site.config)
-    for template in templates.imported(yard.store):
+    services = services_of(site.config)
+    for template in templates.imported(services.store):
         assert indexes_of(template.graph)
         assert indexes_of(template.known_sources[template.graph.name].graph) == []
-    with watching_copies(yard.store) as copied:
+    with watching_copies(services.store) as copied:
         for kept in facts["sandboxes"]:
-            desk = Desk(yard, grants.authenticate(yard.store, kept["token"]))
+            desk = Desk(services, grants.authenticate(services.store, kept["token"]))
             box = LocalBox(desk, kept["id"])
             assert box.get()["digest"] == kept["digest"]
             assert [step.answer.summary for step in desk.run(kept["run"]).steps] == kept[
@@ -82,5 +82,5 @@ def test_every_scenario_goes_on_with_no_copy_of_an_indexed_graph(released):
             assert desk.rebuild(box.id).digest_after == kept["digest"]
             box.reset()
             assert box.run()["state"] == "finished"
-            upkeep.reap(yard)
+            upkeep.reap(services)
     assert len(copied) >= 8

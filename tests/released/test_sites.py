@@ -17,7 +17,7 @@ from forkyard.runs.datasets import library
 from forkyard.runs.desk import Desk
 from support.api import PASSWORD
 from support.local import LocalBox
-from support.released_site import FOLDER, SETTINGS, yard_of
+from support.released_site import FOLDER, SETTINGS, services_of
 from support.stack import Engines
 from tenants import accounts, grades
 
@@ -26,26 +26,28 @@ from tenants import accounts, grades
 def test_a_released_site_opens_whole(path):
     manifest, facts = archive.examine(path), json.loads(path.with_suffix(".json").read_text())
     with Engines(**SETTINGS, secret_key=manifest.secret_key) as engines:
-        yard = yard_of(engines.config)
-        archive.load(yard.store, path, manifest)
-        yard.store.prepare()
+        services = services_of(engines.config)
+        archive.load(services.store, path, manifest)
+        services.store.prepare()
 
         assert accounts.authenticate(engines.config, facts["email"], PASSWORD).role == "instructor"
-        (seat,) = grades.named_board(yard, facts["class"]).seats
+        (seat,) = grades.named_board(services, facts["class"]).seats
         assert (seat.name, seat.score) == ("Learner A", 4)
-        assert reports.report(yard.store, facts["load_test"]).state == "cancelled"
+        assert reports.report(services.store, facts["load_test"]).state == "cancelled"
         assert len(facts["sandboxes"]) >= 4
         for kept in facts["sandboxes"]:
-            desk = Desk(yard, grants.authenticate(yard.store, kept["token"]))
+            desk = Desk(services, grants.authenticate(services.store, kept["token"]))
             box = LocalBox(desk, kept["id"])
             assert desk.rebuild(box.id).digest_after == kept["digest"]
-            shared = snapshots.view(yard, sharing.shared_bundle(yard.store, kept["share"])).run
+            shared = snapshots.view(
+                services, sharing.shared_bundle(services.store, kept["share"])
+            ).run
             for run in (desk.run(kept["run"]), shared):
                 assert [step.answer.summary for step in run.steps] == kept["summaries"]
 
             template = box.enter().template
-            with library.source_of(yard, template) as dataset:
-                assert yard.catalog[template.scenario].blueprint(dataset).world.loads
+            with library.source_of(services, template) as dataset:
+                assert services.catalog[template.scenario].blueprint(dataset).world.loads
             assert desk.import_(box.export()).digest == kept["digest"]
             box.reset()
             assert box.run()["state"] == "finished"

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from forkyard.kit.catalog import Catalog
+from forkyard.core.catalog import Catalog
 from forkyard.kit.lint import seal_of
 
 LISTED = json.loads(Path(__file__).with_name("writes.json").read_text())

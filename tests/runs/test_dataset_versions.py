@@ -18,10 +18,12 @@ def desk(toy):
 
 @pytest.fixture
 def bring(toy, desk, tmp_path):
-    def import_(litres, yard=toy.yard):
+    def import_(litres, services=toy.services):
         (path := tmp_path / "tanks").write_text(json.dumps({"north": litres}))
         how = {"owner": desk.grant.owner, "replacing": True, "progress": lambda *_: None}
-        return library.import_dataset(yard, yard.catalog["toy"], "mine", {"tanks": path}, {}, **how)
+        return library.import_dataset(
+            services, services.catalog["toy"], "mine", {"tanks": path}, {}, **how
+        )
 
     return import_
 
@@ -41,8 +43,8 @@ def litres_in(desk, content):
 
 
 def earlier(toy, desk):
-    upkeep.reap(toy.yard)
-    return [each.id for each in library.earlier_versions(toy.yard, desk.grant.owner)]
+    upkeep.reap(toy.services)
+    return [each.id for each in library.earlier_versions(toy.services, desk.grant.owner)]
 
 
 def test_an_export_imports_until_its_version_is_deleted_and_again_once_it_is_back(toy, desk, bring):
@@ -51,7 +53,7 @@ def test_an_export_imports_until_its_version_is_deleted_and_again_once_it_is_bac
     assert earlier(toy, desk) == [second.id, first.id]
     assert litres_in(desk, content) == 1
 
-    versions.delete(toy.yard, first)
+    versions.delete(toy.services, first)
     assert earlier(toy, desk) == [second.id]
     with pytest.raises(BadInput, match=f"version {first.id[:8]} .* has another version"):
         desk.import_(content)
@@ -70,8 +72,8 @@ def test_a_version_that_is_imported_again_is_the_present_one(toy, desk, bring):
 def test_removing_a_dataset_takes_its_versions_but_not_from_a_sandbox(toy, desk, bring):
     first, box = bring(1), desk.open("toy", "mine")[0]
     second = bring(2)
-    assert versions.describe(toy.yard, first).sandboxes == 1
-    library.remove(toy.yard, second)
+    assert versions.describe(toy.services, first).sandboxes == 1
+    library.remove(toy.services, second)
     third = bring(3)
     assert earlier(toy, desk) == []
     assert {each.id for each in templates.imported(toy.store)} == {first.id, third.id}
@@ -79,7 +81,7 @@ def test_removing_a_dataset_takes_its_versions_but_not_from_a_sandbox(toy, desk,
 
 
 def test_at_the_limit_a_replacement_is_refused_and_nothing_is_dropped(toy, desk, bring):
-    strict = toy.configured(versions_per_instructor=1).yard
+    strict = toy.configured(versions_per_instructor=1).services
     first, _ = bring(1, strict), bring(2, strict)
     with pytest.raises(OverQuota, match="limit of 1 earlier"):
         bring(3, strict)
@@ -88,8 +90,8 @@ def test_at_the_limit_a_replacement_is_refused_and_nothing_is_dropped(toy, desk,
 
 def test_an_owners_versions_go_with_their_account(toy, desk, bring):
     bring(1), bring(2)
-    library.disown(toy.yard, desk.grant.owner)
-    upkeep.reap(toy.yard)
+    library.disown(toy.services, desk.grant.owner)
+    upkeep.reap(toy.services)
     assert templates.imported(toy.store) == []
 
 

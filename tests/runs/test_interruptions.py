@@ -104,7 +104,7 @@ def test_a_share_makes_one_link_that_works(toy, box, monkeypatch):
 
 def test_a_share_that_is_sent_again_needs_no_world_to_look_at(toy, box):
     brief = toy.configured(undo_depth=1)
-    box = LocalBox(replace(box.desk, yard=brief.yard), box.id)
+    box = LocalBox(replace(box.desk, services=brief.services), box.id)
     run_id = box.desk.runs(box.id, 0, 1)[0].id
     link = box.desk.share(run_id, key="once")
     for _ in range(2):
@@ -156,7 +156,7 @@ def test_a_sleeper_keeps_everything_and_the_reaper_clears_its_runs(toy, box, mon
 
         def check():
             (listed,) = box.desk.sandboxes(0, 1)
-            upkeep.reap(toy.yard)
+            upkeep.reap(toy.services)
             assert len(journal.of_sandbox(toy.store, box.id)) == (0 if listed.hibernating else 2)
             assert evidence(box) == whole
 
@@ -176,8 +176,8 @@ def test_a_deletion_leaves_nothing(toy, box, monkeypatch):
             try:
                 copy.desk.delete(copy.id)
             except NotFound:
-                upkeep.reap(toy.yard)
-                upkeep.sweep(toy.yard, toy.store.server.now())
+                upkeep.reap(toy.services)
+                upkeep.sweep(toy.services, toy.store.server.now())
             assert toy.store.journal.read(TRACES, id=copy.id).rows == [{"nodes": 0}]
 
         return lambda: copy.desk.delete(copy.id), check
@@ -211,10 +211,10 @@ def test_a_claim_brings_the_sandbox_and_its_lessons(toy, monkeypatch):
 
     def prepare():
         opener = Grant(new_id(), "agent", grants.VISITOR_PREFIX + new_id(), root="")
-        sandbox_id = Desk(toy.yard, opener).open("toy")[0].id
+        sandbox_id = Desk(toy.services, opener).open("toy")[0].id
         code = claims.make_code(store, grants.for_unclaimed_agent(store, opener.owner, sandbox_id))
         lessons.graph_of(store, opener.owner).write(lessons.KEEP, lessons=[LESSON])
-        desk = Desk(toy.yard, grants.for_account(store, new_id()))
+        desk = Desk(toy.services, grants.for_account(store, new_id()))
 
         def check():
             assert desk.claim(code).kept_with == "account"

@@ -16,7 +16,7 @@ HOUR_MS = 3600_000
 
 def submit(toy, name):
     return uploads.submit(
-        toy.yard, OWNER, Upload(scenario="toy", name=name), {"tanks": TANKS}, None
+        toy.services, OWNER, Upload(scenario="toy", name=name), {"tanks": TANKS}, None
     )
 
 
@@ -35,8 +35,10 @@ def test_a_lost_message_is_sent_again_and_a_waiting_upload_keeps_its_files(toy):
     assert sweep_files(toy) == ["upload"] * 3
 
     toy.dispatcher.working = True
-    upkeep.reap(toy.yard)
-    assert [uploads.status(toy.yard, OWNER, each.id).state for each in queued] == ["finished"] * 3
+    upkeep.reap(toy.services)
+    assert [uploads.status(toy.services, OWNER, each.id).state for each in queued] == [
+        "finished"
+    ] * 3
     assert sweep_files(toy) == ["dataset"] * 3
 
 
@@ -48,7 +50,7 @@ def test_a_job_whose_worker_died_fails_and_makes_way_for_the_next(toy):
     assert not jobs.tidy(toy.store, toy.store.server.now())
 
     assert jobs.tidy(toy.store, toy.store.server.now() + 60_000)
-    assert "worker stopped" in uploads.status(toy.yard, OWNER, taken.id).failure.detail
+    assert "worker stopped" in uploads.status(toy.services, OWNER, taken.id).failure.detail
     assert not jobs.renew(toy.store, taken.id, "Late", 50)
     assert {taken.id, jobs.claim(toy.store).id} == {first.id, second.id}
 
@@ -56,15 +58,15 @@ def test_a_job_whose_worker_died_fails_and_makes_way_for_the_next(toy):
 def test_a_removed_dataset_goes_with_its_last_sandbox(toy):
     submit(toy, "a")
     template = library.set_public(
-        toy.yard, library.find(toy.yard, "toy", "a", OWNER, everyones=False), True
+        toy.services, library.find(toy.services, "toy", "a", OWNER, everyones=False), True
     )
     box = toy.open("toy", "a")
-    library.remove(toy.yard, template)
-    upkeep.reap(toy.yard)
+    library.remove(toy.services, template)
+    upkeep.reap(toy.services)
     assert box.desk.prove(box.run()["id"]).proof.agrees
 
     box.desk.delete(box.id)
-    upkeep.reap(toy.yard)
+    upkeep.reap(toy.services)
     assert templates.find(toy.store, template.id) is None
     assert sweep_files(toy) == []
 

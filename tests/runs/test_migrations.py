@@ -2,7 +2,7 @@
 
 import pytest
 
-from forkyard.runs import migrations
+from forkyard.runs import migrations, startup
 
 
 def test_a_step_that_was_cut_short_runs_again_and_a_finished_one_does_not(toy, monkeypatch):
@@ -16,7 +16,7 @@ def test_a_step_that_was_cut_short_runs_again_and_a_finished_one_does_not(toy, m
     steps = {"first": lambda *_: ran.append("first"), "second": second}
     monkeypatch.setattr(migrations, "STEPS", steps)
     with pytest.raises(SystemExit):
-        toy.yard.prepare()
-    toy.yard.prepare()
-    toy.yard.prepare()
+        startup.prepare(toy.services)
+    startup.prepare(toy.services)
+    startup.prepare(toy.services)
     assert ran == ["first", "second", "second"]

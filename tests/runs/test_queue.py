@@ -45,7 +45,9 @@ class Queue:
         toy, seat_id = self.toy, new_id()
         if class_name not in self.classes:
             self.classes[class_name] = new_id()
-            Lectern(toy.yard, self.classes[class_name]).found(class_name, toy.yard.templates()[:1])
+            Lectern(toy.services, self.classes[class_name]).found(
+                class_name, toy.services.templates()[:1]
+            )
         seats.add(toy.store, self.classes[class_name], [seat_id])
         desk = toy.desk()
         seats.hold(toy.store, seat_id, desk.person)
@@ -80,10 +82,10 @@ def test_a_stream_of_visitors_does_not_starve_a_class(queue):
 def test_a_run_that_is_cancelled_as_its_write_step_begins_writes_nothing(toy, monkeypatch):
     box, calling = toy.open(), endings.in_sandbox
 
-    def cancel_first(yard, run, work):
+    def cancel_first(services, run, work):
         if journal.find(toy.store, run.id).state == "running" and box.desk.run(run.id).steps:
             box.desk.cancel(run.id)
-        return calling(yard, run, work)
+        return calling(services, run, work)
 
     monkeypatch.setattr(endings, "in_sandbox", cancel_first)
     assert (box.run()["state"], box.events()) == ("cancelled", [])

@@ -83,7 +83,9 @@ def test_a_reader_of_a_replaced_graph_that_a_late_write_revived_starts_again(toy
     def first_tank(sandbox):
         return sandbox.graph.read(tanks).rows[0]["name"]
 
-    found = access.inside(toy.yard, box.desk.grant, box.id, Right.READ, first_tank, entered=stale)
+    found = access.inside(
+        toy.services, box.desk.grant, box.id, Right.READ, first_tank, entered=stale
+    )
     assert found == "east"
 
 

@@ -38,7 +38,7 @@ def test_an_idle_sandbox_is_gone_at_once_and_reaped_with_all_its_runs(toy):
     with pytest.raises(NotFound, match="expired"):
         box.get()
     assert box.desk.sandboxes(0, 10) == []
-    upkeep.reap(toy.yard)
+    upkeep.reap(toy.services)
     assert toy.graphs("copy") == []
     assert toy.store.journal.read(NODES).rows == [{"nodes": 0}]
 
@@ -47,7 +47,7 @@ def test_use_keeps_a_sandbox_alive_but_not_past_its_total_lifetime(toy):
     box = toy.open()
     for _ in range(13):
         let_pass(toy, 12 * HOUR)
-        upkeep.reap(toy.yard)
+        upkeep.reap(toy.services)
         sandbox = box.get()
     assert sandbox["expires_at"] == sandbox["final_expires_at"]
     let_pass(toy, 12 * HOUR + 1)
@@ -67,7 +67,7 @@ def test_a_grant_expires_only_when_it_goes_unused(toy):
     used, unused = (toy.open().desk.grant for _ in range(2))
     for _ in range(2):
         let_pass(toy, 20 * DAY)
-        upkeep.reap(toy.yard)
+        upkeep.reap(toy.services)
         assert grants.find(toy.store, used.id).id == used.id
     with pytest.raises(Unauthenticated):
         grants.find(toy.store, unused.id)
@@ -86,7 +86,7 @@ def test_a_run_whose_message_was_lost_is_sent_again(toy):
     run_id = box.run()["id"]
     toy.dispatcher.working = True
     let_pass(toy, 5)
-    upkeep.reap(toy.yard)
+    upkeep.reap(toy.services)
     assert box.desk.run(run_id).state == "finished"
 
 
@@ -110,9 +110,9 @@ def test_an_overdue_run_is_failed_by_whoever_looks_first(toy, claimed, seconds, 
 
 
 def test_strays_are_swept_but_only_once_honest_work_would_have_ended(toy):
-    store, template = toy.store, toy.yard.templates()[0]
+    store, template = toy.store, toy.services.templates()[0]
     box = toy.open()
-    upkeep.refill(toy.yard)
+    upkeep.refill(toy.services)
     unregistered = template.copy(store, Priority.VISITOR)
     # As after a worker's death, nothing says that these two are in use.
     silent = replace(store, copier=replace(store.copier, holds=None))
@@ -130,6 +130,6 @@ def test_strays_are_swept_but_only_once_honest_work_would_have_ended(toy):
 
 
 def test_the_pool_shrinks_to_a_lowered_size(toy):
-    upkeep.refill(toy.yard)
-    upkeep.reap(toy.configured(pool_size=1).yard)
-    assert pool.spares(toy.store, toy.yard.templates()[0]) == 1
+    upkeep.refill(toy.services)
+    upkeep.reap(toy.configured(pool_size=1).services)
+    assert pool.spares(toy.store, toy.services.templates()[0]) == 1

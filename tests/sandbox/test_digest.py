@@ -55,6 +55,6 @@ def test_any_change_to_the_world_counts(digest_of, change):
 
 
 def test_a_fresh_sandbox_really_has_its_templates_digest(local):
-    for scenario in local.yard.catalog:
+    for scenario in local.services.catalog:
         box = local.open(scenario.id)
         assert digest(box.enter().graph) == (box.get()["digest"], 0)

@@ -56,13 +56,13 @@ def test_sandboxes_tokens_and_undo_outlast_a_long_outage(toy, back):
     box, token = undoable(toy)
     stay_down(toy, 400 * DAY)
     {
-        "the site starts": toy.yard.prepare,
-        "the reaper comes first": lambda: upkeep.reap(toy.yard),
+        "the site starts": toy.services.prepare,
+        "the reaper comes first": lambda: upkeep.reap(toy.services),
         "a request comes first": lambda: None,
     }[back]()
     assert grants.authenticate(toy.store, token).id == box.desk.grant.id
     assert box.get()["undo"]
-    upkeep.reap(toy.yard)
+    upkeep.reap(toy.services)
     assert box.undo()["events"] == 1
 
 
@@ -70,7 +70,7 @@ def test_time_while_the_site_is_up_still_counts_on_both_sides_of_an_outage(toy):
     box, token = undoable(toy)
     stay_up(toy, 13 * HOUR)
     stay_down(toy, 90 * DAY)
-    upkeep.reap(toy.yard)
+    upkeep.reap(toy.services)
     (listed,) = box.desk.sandboxes(0, 1)
     left = listed.expires_at.timestamp() * 1000 - toy.store.server.now()
     assert (round(left / HOUR), listed.undo) == (11, None)
@@ -89,7 +89,7 @@ def test_a_process_that_dies_while_it_moves_deadlines_moves_each_once(toy, monke
         killed.setattr(downtime, "_DONE", Statement("test.die", "RETURN 1 / 0"))
         with pytest.raises(Exception, match="zero"):
             downtime.catch_up(toy.store)
-    upkeep.reap(toy.yard)
+    upkeep.reap(toy.services)
     (listed,) = box.desk.sandboxes(0, 1)
     now = toy.store.server.now()
     ends = listed.undo.kept_until, listed.expires_at

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 import redis
 
+from forkyard.core.catalog import Catalog
 from forkyard.graph.indexes import Index, VectorIndex, indexes_of
 from forkyard.graph.statement import Statement
 from forkyard.kit.calls import call_on, make_random_move
-from forkyard.kit.catalog import Catalog
 from forkyard.kit.world import Reader
 from forkyard.sandbox import sandbox_forks
 from forkyard.worlds import forks, log, unindexed
@@ -27,7 +27,7 @@ def pour(box, times):
 
 def fork_of(installation, box, store=None):
     sandbox = box.enter()
-    writes = installation.yard.scenario_of(sandbox).write
+    writes = installation.services.scenario_of(sandbox).write
     return sandbox_forks.fork(store or installation.store, sandbox, writes)
 
 
@@ -57,7 +57,7 @@ def copies(monkeypatch, toy):
 
 @pytest.mark.parametrize("name", [scenario.id for scenario in Catalog.installed()])
 def test_a_fork_is_its_sandbox_however_it_was_made(local, name, monkeypatch):
-    box, scenario, random = local.open(name), local.yard.catalog[name], Random(1)
+    box, scenario, random = local.open(name), local.services.catalog[name], Random(1)
     declared = scenario.blueprint(scenario.datasets[0]).world.indexes
     assert set(indexes_of(box.enter().graph)) == {*declared, Index("_Event", "_key")}
     monkeypatch.setattr(sandbox_forks, "MAX_REPLAYED", LogSize(2, 2**30))
@@ -97,7 +97,7 @@ def test_without_redis_a_sandbox_keeps_its_indexes_and_its_whole_log_is_replayed
 
 def test_a_fork_of_a_fork_has_its_changes_and_each_goes_its_own_way(toy):
     sandbox = toy.open().enter()
-    call = call_on(toy.store, toy.yard.scenario_of(sandbox), sandbox)
+    call = call_on(toy.store, toy.services.scenario_of(sandbox), sandbox)
     count = Statement("test.count", "MATCH (n:Spoilt) RETURN count(n) AS n")
     with Reader(call, sandbox.graph, "sandbox").fork() as parent:
         parent.change(SPOIL)
@@ -111,7 +111,7 @@ def test_a_fork_of_a_fork_has_its_changes_and_each_goes_its_own_way(toy):
 
 
 def test_a_shared_graph_can_be_forked(local):
-    template = local.yard.template(local.yard.catalog["rescue"], None)
+    template = local.services.template(local.services.catalog["rescue"], None)
     (shared,) = template.shared.values()
     indexes = set(indexes_of(shared))
     with forks.of_template(local.store, template, graph=shared) as (fork, _):

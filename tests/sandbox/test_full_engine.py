@@ -7,7 +7,7 @@ import pytest
 
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Statement
-from forkyard.runs import journal, upkeep
+from forkyard.runs import journal, startup, upkeep
 from forkyard.runs.bundles import hibernation, restore
 from forkyard.sandbox import pool, registry
 from forkyard.settings.config import MEBIBYTE
@@ -61,8 +61,8 @@ def test_near_its_limit_nothing_more_is_opened_or_woken(toy, fill):
     for new in (toy.open, lambda: toy.import_(bundle), sleeper.get):
         with pytest.raises(GraphFull, match="Those that are open still work"):
             new()
-    upkeep.refill(toy.yard)
-    upkeep.hibernate_idle(toy.yard)
+    upkeep.refill(toy.services)
+    upkeep.hibernate_idle(toy.services)
     assert (pool.names(toy.store), asleep(box), asleep(sleeper)) == ([], False, True)
 
     assert box.desk.open("toy", reuse=True)[0].id == box.id
@@ -90,20 +90,22 @@ def test_past_its_limit_it_is_still_read_and_its_owners_can_delete(toy, fill, no
     assert (journal.sandboxes(toy.store), node.memory().limit) == ([], limit)
 
 
-@pytest.mark.parametrize("start", [upkeep.reap, upkeep.hibernate_idle, upkeep.prepare])
+@pytest.mark.parametrize(
+    "start", [upkeep.reap, upkeep.hibernate_idle, startup.prepare_even_if_full]
+)
 def test_from_past_its_limit_it_frees_itself_and_loses_nothing(toy, node, start):
     honest = toy.open()
     honest.run()
     limit = int(node.memory().used / 0.6)
     # Together they pass the limit, and are in the journal, which only a write can shrink.
     hogs = [padded(toy, 15) for _ in range(limit // (25 * MEBIBYTE) + 2)]
-    upkeep.refill(toy.yard)
+    upkeep.refill(toy.services)
     node.command("CONFIG SET", "maxmemory", limit)
     with pytest.raises(GraphFull):
         honest.tool("drain", {"tank": "south"})
 
-    start(toy.yard)
-    wait_for(lambda: upkeep.hibernate_idle(toy.yard) or not node.memory().full, "free memory")
+    start(toy.services)
+    wait_for(lambda: upkeep.hibernate_idle(toy.services) or not node.memory().full, "free memory")
     assert (node.memory().limit, asleep(honest)) == (limit, False)
     assert honest.tool("drain", {"tank": "south"})["shape"] == "answered"
     assert toy.desk("elsewhere").open("toy")[1]
@@ -178,7 +180,7 @@ def test_large_replaced_logs_go_last_of_all(toy, fill):
         box.reset()
     fill(2)
     for _ in range(2):
-        upkeep.hibernate_idle(toy.yard)
+        upkeep.hibernate_idle(toy.services)
     fill(0.1)
     shelved = toy.store.journal.read(
         Statement("test.shelf", "MATCH (k:Shelf) RETURN k.sandbox AS id")
@@ -196,7 +198,7 @@ def test_the_reaper_puts_back_a_limit_that_a_killed_process_raised(toy, fill, no
     assert headroom.is_exhausted(toy.store)
     later = time.time() + headroom.HOLD_SECONDS + 1
     monkeypatch.setattr(time, "time", lambda: later)
-    upkeep.reap(toy.yard)
+    upkeep.reap(toy.services)
     assert node.memory().limit == limit
 
 
@@ -208,15 +210,15 @@ def test_a_site_that_is_full_of_half_woken_sandboxes_clears_them_as_it_starts(to
     restore.put_back(toy.store, hog.id, sandbox.naps, [restore.rows_of(toy.store, hog.id, run)])
     node.command("CONFIG SET", "maxmemory", node.memory().used - 5 * MEBIBYTE)
     assert headroom.is_exhausted(toy.store)
-    upkeep.prepare(toy.yard)
+    startup.prepare_even_if_full(toy.services)
     assert (journal.sandboxes(toy.store), headroom.is_exhausted(toy.store)) == ([], False)
 
 
 def test_a_site_with_nothing_to_free_starts_only_if_it_has_been_in_use(toy, fill):
     fill(2)
     with pytest.raises(GraphFull):
-        upkeep.prepare(toy.yard)
+        startup.prepare_even_if_full(toy.services)
     fill(0.1)
     toy.desk()
     fill(2)
-    upkeep.prepare(toy.yard)
+    startup.prepare_even_if_full(toy.services)

@@ -20,18 +20,18 @@ def at_once(work, times):
 
 
 def spares(toy):
-    return pool.spares(toy.store, toy.yard.templates()[0])
+    return pool.spares(toy.store, toy.services.templates()[0])
 
 
 def test_a_visitor_gets_a_copy_that_was_waiting_in_the_pool(toy):
-    upkeep.refill(toy.yard)
+    upkeep.refill(toy.services)
     waiting = toy.graphs("copy")
     assert toy.open().enter().graph in waiting
     assert (len(waiting), spares(toy), len(toy.graphs("copy"))) == (2, 1, 2)
 
 
 def test_many_visitors_at_once_never_share_a_graph(toy):
-    upkeep.refill(toy.yard)
+    upkeep.refill(toy.services)
     boxes = at_once(lambda _: toy.open(), 20)
     assert len({box.enter().graph.name for box in boxes}) == 20
 
@@ -65,7 +65,7 @@ def test_the_address_quota_spans_visitors_and_spares_other_addresses(toy):
 def test_a_full_house_refuses_without_using_up_the_pool(toy):
     limited = toy.configured(max_sandboxes=1)
     limited.open()
-    upkeep.refill(toy.yard)
+    upkeep.refill(toy.services)
     with pytest.raises(Unavailable, match="in use") as refused:
         limited.open()
     assert (refused.value.code, refused.value.retry_after, spares(toy)) == ("full_house", 30, 2)

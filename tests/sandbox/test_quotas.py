@@ -33,7 +33,7 @@ def held(box):
 
 
 def under(box, local):
-    return LocalBox(replace(box.desk, yard=local.yard), box.id)
+    return LocalBox(replace(box.desk, services=local.services), box.id)
 
 
 def until_refused(act, kind=StorageFull):
@@ -106,7 +106,7 @@ def test_runs_links_and_replaced_logs_count_for_as_long_as_they_are_kept(toy):
     box.reset()
     shelved = held(box)
     toy.store.journal.write(Statement("test.lapse", "MATCH (k:Shelf) SET k.until = 0"))
-    upkeep.reap(toy.yard)
+    upkeep.reap(toy.services)
     assert empty < held(box) < shelved - len(NOTE) / 2
 
 
@@ -227,7 +227,7 @@ def test_a_class_cannot_wake_past_its_share_and_its_idle_sandboxes_make_way(toy)
     with pytest.raises(Unavailable, match="Your class is using its share"):
         sleeper.get()
     let_pass(small, 61)
-    upkeep.hibernate_idle(small.yard)
+    upkeep.hibernate_idle(small.services)
     assert not sleeper.get()["hibernating"]
 
 

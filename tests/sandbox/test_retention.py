@@ -34,8 +34,8 @@ def years_pass(local):
     local.store.registry.write(
         Statement("test.alive", "MERGE (c:Clock) SET c.alive_at = timestamp()")
     )
-    upkeep.hibernate_idle(local.yard)
-    upkeep.reap(local.yard)
+    upkeep.hibernate_idle(local.services)
+    upkeep.reap(local.services)
 
 
 def is_known(local, grant):
@@ -73,10 +73,10 @@ def test_a_seats_sandbox_lasts_until_the_seat_goes_even_if_that_is_cut_short(toy
     seats.hold(toy.store, box.seat_id, back.grant.owner)
     (sandbox,) = back.sit(box.seat_id).sandboxes
     assert (sandbox.id, sandbox.events, sandbox.kept_with) == (box.id, 1, "class")
-    upkeep.sweep(toy.yard, toy.store.server.now())
+    upkeep.sweep(toy.services, toy.store.server.now())
     assert registry.existing(toy.store, [box.id])
     seats.remove(toy.store, [box.seat_id])
-    upkeep.sweep(toy.yard, toy.store.server.now())
+    upkeep.sweep(toy.services, toy.store.server.now())
     assert (registry.existing(toy.store, [box.id]), toy.graphs("copy")) == (set(), [])
 
 
@@ -95,7 +95,7 @@ def test_what_joins_beyond_the_quota_is_kept_once_there_is_a_place(toy):
     for _ in range(2):
         visitor.open("toy")
     registry.absorb(small.store, visitor.grant, desk.grant)
-    upkeep.reap(small.yard)
+    upkeep.reap(small.services)
     assert kept(desk) == ["account"] * 3 + ["no"]
     with pytest.raises(OverQuota, match="limit of 3"):
         desk.open("toy")
@@ -150,7 +150,7 @@ def test_format_1_is_migrated_with_its_bytes_counted(toy):
     assert (kept(desk), seated.get()["kept_with"]) == (["account"] * 2, "class")
     assert counted * 0.7 < usage.held(toy.store, payer).owner <= counted
     let_pass(toy, 500)
-    upkeep.reap(toy.configured(unused_visitor_seconds=400).yard)
+    upkeep.reap(toy.configured(unused_visitor_seconds=400).services)
     assert (is_known(toy, idler), is_known(toy, visitors.desk.grant)) == (False, True)
     assert visitors.get()["kept_with"] is None
 
@@ -164,7 +164,7 @@ def test_a_visitor_who_opened_nothing_is_forgotten_within_the_hour(toy):
     for _ in range(2):
         let_pass(toy, HOUR // 2 + 1)
         assert is_known(toy, busy)
-        upkeep.reap(toy.yard)
+        upkeep.reap(toy.services)
     known = [is_known(toy, each) for each in (idler, device, busy, gone.desk.grant, learner)]
     assert known == [False, False, True, True, True]
 
@@ -176,7 +176,7 @@ def test_an_address_keeps_so_many_visitors_and_never_loses_one_with_a_sandbox(to
         let_pass(small, 1)
     box = small.open().held_by(made[0])
     box.desk.open("toy")
-    upkeep.sweep(small.yard, small.store.server.now())
+    upkeep.sweep(small.services, small.store.server.now())
     assert [is_known(small, each) for each in made] == [True, False, False, True, True]
 
 

@@ -175,7 +175,7 @@ def test_what_was_replaced_is_kept_only_for_the_stated_time(toy):
     wait_for(lambda: box.get()["undo"] is None, "the undo to lapse")
     with pytest.raises(Conflict, match="kept for 1 s"):
         box.undo()
-    upkeep.reap(toy.yard)
+    upkeep.reap(toy.services)
     assert (
         toy.store.journal.read(Statement("test.shelf", "MATCH (k:Shelf) RETURN k.base")).rows == []
     )

@@ -5,30 +5,30 @@ import pytest
 
 from forkyard.errors import SetupFailed
 from forkyard.graph.statement import Statement
-from forkyard.runs import upkeep
+from forkyard.runs import startup, upkeep
 from forkyard.sandbox import strays
 from support.local import Local
 
 
 def test_preparing_again_reuses_the_template(toy):
-    before = toy.yard.templates()
-    toy.yard.prepare()
-    assert toy.yard.templates() == before
+    before = toy.services.templates()
+    startup.prepare(toy.services)
+    assert toy.services.templates() == before
     assert set(toy.graphs("template")) == {before[0].graph, before[0].source(toy.store).graph}
 
 
 def test_a_changed_dataset_serves_new_visitors_while_old_sandboxes_keep_theirs(toy, tmp_path):
     old = toy.open()
-    upkeep.refill(toy.yard)
+    upkeep.refill(toy.services)
     (tmp_path / "tanks.json").write_text(json.dumps({"north": 1}))
-    scenario = toy.yard.catalog["toy"]
+    scenario = toy.services.catalog["toy"]
     changed = replace(
         scenario, datasets=[replace(scenario.datasets[0], path=tmp_path / "tanks.json")]
     )
     upgraded = Local(toy.store.config, [changed])
 
     def reap_thoroughly():
-        upkeep.reap(upgraded.yard)
+        upkeep.reap(upgraded.services)
         strays.sweep(toy.store, set(), toy.store.server.now() + 10**9)
 
     old.hibernate()
@@ -38,7 +38,7 @@ def test_a_changed_dataset_serves_new_visitors_while_old_sandboxes_keep_theirs(t
     assert upgraded.open().tool("levels")["data"]["total"] == 1
     old.desk.delete(old.id)
     reap_thoroughly()
-    (new,) = upgraded.yard.templates()
+    (new,) = upgraded.services.templates()
     assert set(upgraded.graphs("template")) == {new.graph, new.source(toy.store).graph}
     assert len(toy.graphs("copy")) == 1
 
@@ -46,4 +46,4 @@ def test_a_changed_dataset_serves_new_visitors_while_old_sandboxes_keep_theirs(t
 def test_data_from_a_newer_release_is_refused(toy):
     toy.store.registry.write(Statement("test.newer", "MATCH (f:Format) SET f.version = 99"))
     with pytest.raises(SetupFailed, match="format 99, from a newer Forkyard"):
-        toy.yard.prepare()
+        startup.prepare(toy.services)

@@ -19,8 +19,8 @@ def open_import(local):
     def open_(scenario, files, **options):
         name = secrets.token_hex(6)
         template = library.import_dataset(
-            local.yard,
-            local.yard.catalog[scenario],
+            local.services,
+            local.services.catalog[scenario],
             name,
             files,
             options,
@@ -34,18 +34,18 @@ def open_import(local):
     yield open_
     for template, box in opened:
         box.desk.delete(box.id)
-        library.remove(local.yard, template)
+        library.remove(local.services, template)
 
 
 @pytest.fixture
 def toy(engines):
     """An installation of the toy scenario for this test alone, in this process."""
     namespace = f"toy{secrets.token_hex(4)}"
-    yard = Local(engines.config, [toy_scenario().scenario], namespace=namespace, pool_size=2)
-    yield yard
-    for name in yard.store.server.names():
+    services = Local(engines.config, [toy_scenario().scenario], namespace=namespace, pool_size=2)
+    yield services
+    for name in services.store.server.names():
         if name.startswith(namespace):
-            yard.store.server.graph(name).delete()
+            services.store.server.graph(name).delete()
 
 
 @pytest.fixture(scope="session")

@@ -8,18 +8,19 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from forkyard.access import grants
-from forkyard.contract.dispatcher import AtOnce
-from forkyard.kit.catalog import Catalog
+from forkyard.core.catalog import Catalog
+from forkyard.core.services import Services
 from forkyard.kit.models import dump
 from forkyard.kit.world import Call, Fork
-from forkyard.runs import access
+from forkyard.runs import access, startup
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.desk import Desk
-from forkyard.runs.yard import Yard
 from forkyard.sandbox.door import Right
 from forkyard.storage.store import Store
 from forkyard.worlds import log
 from support.stack import PLUGINS
+from workers.inline import InlineDispatcher
+from workers.wiring import HOOKS
 
 
 def toy_scenario():
@@ -32,7 +33,7 @@ def toy_scenario():
     return module
 
 
-class Inline(AtOnce):
+class Inline(InlineDispatcher):
     """With `working` off, it drops runs, as a restarted broker would."""
 
     working = True
@@ -50,15 +51,17 @@ class Local:
     def __init__(self, config, scenarios, **settings):
         self.store = Store.connect(config.model_copy(update=settings))
         self.dispatcher = Inline()
-        self.yard = self.dispatcher.yard = Yard(self.store, Catalog(scenarios), self.dispatcher)
-        self.yard.prepare()
+        self.services = self.dispatcher.services = Services(
+            self.store, Catalog(scenarios), self.dispatcher, HOOKS
+        )
+        startup.prepare(self.services)
 
     def configured(self, **settings):
         """The same data under other settings."""
-        return Local(self.store.config, self.yard.catalog, **settings)
+        return Local(self.store.config, self.services.catalog, **settings)
 
     def desk(self, address="local"):
-        return Desk(self.yard, grants.new_visitor(self.store), address)
+        return Desk(self.services, grants.new_visitor(self.store), address)
 
     def open(self, scenario="toy", dataset=None):
         desk = self.desk()
@@ -74,7 +77,7 @@ class Local:
     @contextmanager
     def scratch(self):
         with self.store.copier.scratch() as graph:
-            yield Fork(Call(self.yard.templates()[0], self.store), graph, "scratch")
+            yield Fork(Call(self.services.templates()[0], self.store), graph, "scratch")
 
 
 class LocalBox:
@@ -88,7 +91,7 @@ class LocalBox:
         return LocalBox(replace(self.desk, grant=grant), self.id)
 
     def enter(self):
-        return access.enter(self.desk.yard, self.desk.grant, self.id, Right.READ)
+        return access.enter(self.desk.services, self.desk.grant, self.id, Right.READ)
 
     def get(self):
         return dump(self.desk.sandbox(self.id))

@@ -14,7 +14,7 @@ from forkyard.runs.bundles import hibernation
 from forkyard.storage.store import Store
 from support.api import ok
 from support.people import Lesson, signed_in
-from support.released_site import played, sources, yard_of
+from support.released_site import played, services_of, sources
 from support.stack import ROOT, TOY_ONLY, Engines, Site
 
 FOLDER = ROOT / "tests/released/homes"
@@ -55,7 +55,7 @@ if __name__ == "__main__":
         with Engines(home, pool_size=1) as engines:
             with Site(engines, home=home, **TOY_ONLY) as running:
                 facts = _people(running)
-            made = yard_of(engines.config)
+            made = services_of(engines.config)
             facts["sandboxes"] = [
                 played(made, name, *source, asleep=name == "airline")
                 for name, source in sources(Path(scratch)).items()

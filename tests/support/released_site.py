@@ -10,27 +10,28 @@ from pathlib import Path
 
 from forkyard.access import grants
 from forkyard.cli import archive
-from forkyard.kit.catalog import Catalog
+from forkyard.core.catalog import Catalog
+from forkyard.core.services import Services
 from forkyard.runs.datasets import library
 from forkyard.runs.desk import Desk
-from forkyard.runs.yard import Yard
 from forkyard.storage.store import Store
 from support import airlines, districts, feeds, loads
 from support.api import ok
 from support.local import Inline, LocalBox, toy_scenario
 from support.people import Lesson, signed_in
 from support.stack import ROOT, TOY_ONLY, Engines, Site
+from workers.wiring import HOOKS
 
 FOLDER = ROOT / "tests/released/sites"
 _LASTING = "sandbox_idle", "sandbox_max", "grant_idle"
 SETTINGS = {f"{name}_seconds": 100 * 365 * 86400 for name in _LASTING} | {"pool_size": 0}
 
 
-def yard_of(config):
+def services_of(config):
     """Every scenario, with none of the bundled datasets loaded."""
     dispatcher, scenarios = Inline(), [*Catalog.installed(), toy_scenario().scenario]
-    dispatcher.yard = Yard(Store.connect(config), Catalog(scenarios), dispatcher)
-    return dispatcher.yard
+    dispatcher.services = Services(Store.connect(config), Catalog(scenarios), dispatcher, HOOKS)
+    return dispatcher.services
 
 
 def sources(folder):
@@ -58,10 +59,12 @@ def _people(site):
     return {"email": teacher.email, "class": lesson.id, "load_test": load_test}
 
 
-def played(yard, scenario, files, options, asleep):
+def played(services, scenario, files, options, asleep):
     imported = {"owner": None, "replacing": False, "progress": lambda *_: None}
-    library.import_dataset(yard, yard.catalog[scenario], "small", files, options, **imported)
-    desk = Desk(yard, grants.new_visitor(yard.store))
+    library.import_dataset(
+        services, services.catalog[scenario], "small", files, options, **imported
+    )
+    desk = Desk(services, grants.new_visitor(services.store))
     box = LocalBox(desk, desk.open(scenario, "small")[0].id)
     run = box.run()
     assert run["state"] == "finished", run["reason"]
@@ -71,7 +74,7 @@ def played(yard, scenario, files, options, asleep):
     kept |= {"summaries": [step["answer"]["summary"] for step in run["steps"]]}
     kept |= {
         "share": desk.share(run["id"]).token,
-        "token": grants.token_for(yard.store, desk.grant),
+        "token": grants.token_for(services.store, desk.grant),
     }
     if asleep:
         assert box.hibernate()
@@ -82,7 +85,7 @@ if __name__ == "__main__":
     with Engines(**SETTINGS) as engines, tempfile.TemporaryDirectory() as scratch:
         with Site(engines, home=engines.home, **TOY_ONLY) as running:
             facts = _people(running)
-        made = yard_of(engines.config)
+        made = services_of(engines.config)
         facts["sandboxes"] = [
             played(made, name, *source, asleep=place % 2)
             for place, (name, source) in enumerate(sources(Path(scratch)).items())

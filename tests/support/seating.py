@@ -9,8 +9,8 @@ from support.local import LocalBox
 
 
 def new_class(local):
-    lectern = Lectern(local.yard, new_id())
-    lectern.found("Example class", local.yard.templates()[:1])
+    lectern = Lectern(local.services, new_id())
+    lectern.found("Example class", local.services.templates()[:1])
     return lectern
 
 
@@ -24,7 +24,7 @@ def join(local, lectern, address="local"):
 
 
 def member(local, account=None, address="local"):
-    return Desk(local.yard, grants.for_account(local.store, account or new_id()), address)
+    return Desk(local.services, grants.for_account(local.store, account or new_id()), address)
 
 
 def opened_by(desk):

@@ -5,7 +5,7 @@ Each copy forks the whole server, so a file's graphs are deleted after it.
 
 import pytest
 
-from forkyard.kit.catalog import Catalog
+from forkyard.core.catalog import Catalog
 from forkyard.runs import journal
 from forkyard.sandbox import registry
 from forkyard.storage.store import Store

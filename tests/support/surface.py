@@ -27,7 +27,7 @@ def openapi():
 
 def tools():
     """As MCP offers them, which takes in every scenario's tools and procedures."""
-    from forkyard.kit.catalog import Catalog
+    from forkyard.core.catalog import Catalog
     from forkyard.web.answering import django_app
 
     django_app()

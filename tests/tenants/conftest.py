@@ -33,7 +33,9 @@ def in_process(toy, monkeypatch):
     own = urlsplit(config.mongo_url)._replace(path=f"/{config.namespace}").geturl()
     served = InProcess(toy.configured(mongo_url=own, pool_size=0))
     for module in ("endpoint", "tracing"):
-        monkeypatch.setattr(f"forkyard.web.{module}.current_yard", lambda: served.local.yard)
+        monkeypatch.setattr(
+            f"forkyard.web.{module}.current_services", lambda: served.local.services
+        )
     monkeypatch.setattr(api, "_client", api._NoCookies(transport=served.transport()))
     monkeypatch.setattr(PBKDF2PasswordHasher, "iterations", 1000)
     yield served

@@ -18,6 +18,6 @@ def test_a_list_says_what_was_last_done_even_in_a_sleeper(toy):
     (awake,) = box.desk.sandboxes(0, 10)
     events = box.desk.events(box.id, 0, 10)
     assert awake.recent == [each.summary for each in events[-3:]]
-    upkeep.hibernate_idle(toy.configured(hibernate_seconds=0).yard)
+    upkeep.hibernate_idle(toy.configured(hibernate_seconds=0).services)
     (asleep,) = box.desk.sandboxes(0, 10)
     assert (asleep.hibernating, asleep.recent) == (True, awake.recent)

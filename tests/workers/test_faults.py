@@ -9,8 +9,8 @@ import pytest
 
 from forkyard.cli.benchmarks import faults
 from forkyard.cli.benchmarks.drill import Drill
+from forkyard.core.services import Services
 from forkyard.graph.statement import Statement
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import pool
 from forkyard.storage.store import Store
 from forkyard.worlds.templates import current_templates
@@ -18,6 +18,7 @@ from support import loads
 from support.api import heard, ok
 from support.local import Inline
 from support.stack import TOY_ONLY, Site, wait_for
+from workers.wiring import HOOKS
 
 
 @pytest.fixture(scope="module")
@@ -129,8 +130,8 @@ def test_the_tenants_of_a_killed_load_test_are_deleted(site, admin):
 
 
 def test_each_part_is_killed_in_turn_under_load_and_nothing_is_lost(store, site, toy):
-    yard = Yard(store, toy.yard.catalog, Inline())
-    drill, kills = Drill(yard, yard.catalog["toy"]), faults.kills(yard, site.pid)
+    services = Services(store, toy.services.catalog, Inline(), HOOKS)
+    drill, kills = Drill(services, services.catalog["toy"]), faults.kills(services, site.pid)
     before = site.pids()
     drill.hold(kills)
     restarted = {name for name, pid in site.pids().items() if pid != before[name]}

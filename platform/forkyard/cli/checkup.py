@@ -11,6 +11,7 @@ import httpx
 import redis
 
 from forkyard.access import controls
+from forkyard.core.services import Services
 from forkyard.engines import disk
 from forkyard.errors import Refusal
 from forkyard.graph.errors import GraphDown, GraphMissing, StatementFailed
@@ -18,7 +19,6 @@ from forkyard.graph.node import FULL_SHARE
 from forkyard.graph.requirements import check_node, module_version
 from forkyard.graph.topology import Shard
 from forkyard.runs import oversight
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import registry
 from forkyard.storage.store import Store
 from tenants.connection import about_server, check_server
@@ -39,14 +39,14 @@ class Finding(NamedTuple):
     detail: str
 
 
-def examine(yard: Yard) -> Iterator[Finding]:
-    store = yard.store
+def examine(services: Services) -> Iterator[Finding]:
+    store = services.store
     checks: dict[str, Callable[[], Iterator[Said]]] = {
         "FalkorDB": lambda: _falkordb(store),
         "MongoDB": lambda: _mongodb(store),
         "Redis": lambda: _redis(store),
         "Storage": lambda: _storage(store),
-        "Sandboxes": lambda: _sandboxes(yard),
+        "Sandboxes": lambda: _sandboxes(services),
         "Workers": lambda: _workers(store),
         "Web": lambda: _web(store),
         "Machine": lambda: _machine(store),
@@ -119,9 +119,12 @@ def _storage(store: Store) -> Iterator[Said]:
     yield "ok", "Bundles can be stored."
 
 
-def _sandboxes(yard: Yard) -> Iterator[Said]:
+def _sandboxes(services: Services) -> Iterator[Said]:
     try:
-        awake, most = registry.count_awake(yard.store), controls.limits(yard.store).max_awake
+        awake, most = (
+            registry.count_awake(services.store),
+            controls.limits(services.store).max_awake,
+        )
     except GraphMissing:
         yield "ok", "None yet: the first `serve` loads the datasets."
         return

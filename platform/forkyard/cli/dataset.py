@@ -12,16 +12,16 @@ import click
 from forkyard.cli.importing import file_options, given_options, model_options
 from forkyard.cli.output import json_option, print_json, report
 from forkyard.cli.stack import running
+from forkyard.core.catalog import Catalog
+from forkyard.core.services import Services
 from forkyard.errors import BadInput, NotFound
-from forkyard.kit.catalog import Catalog
 from forkyard.kit.importing import Source
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import Scenario, no_such
 from forkyard.runs.datasets import library, versions
 from forkyard.runs.datasets.library import DatasetRecord
-from forkyard.runs.yard import Yard
 from forkyard.worlds.templates import Template
-from workers.wiring import build_yard
+from workers.wiring import build_services
 
 REPEAT_SECONDS = 2
 
@@ -144,7 +144,7 @@ def _import(
     library.check_request(scenario, name, files, options)
     with running(workers=False) as config:
         template = library.import_dataset(
-            build_yard(config),
+            build_services(config),
             scenario,
             name,
             files,
@@ -168,10 +168,10 @@ def _import(
 def list_(as_json: bool) -> None:
     """Every dataset on offer, private ones too, and the earlier versions that are kept."""
     with running(workers=False) as config:
-        yard = build_yard(config)
-        records = list(map(library.describe, library.listed(yard, None, everyones=True)))
-        kept = library.earlier_versions(yard, None, everyones=True)
-        earlier = [versions.describe(yard, each) for each in kept]
+        services = build_services(config)
+        records = list(map(library.describe, library.listed(services, None, everyones=True)))
+        kept = library.earlier_versions(services, None, everyones=True)
+        earlier = [versions.describe(services, each) for each in kept]
     if as_json:
         print_json({"datasets": list(map(dump, records)), "versions": list(map(dump, earlier))})
         return
@@ -196,11 +196,11 @@ def remove(scenario: str, name: str, version: str | None, as_json: bool) -> None
     """
     scenario = Catalog.installed()[scenario].id
     with running(workers=False) as config:
-        yard = build_yard(config)
+        services = build_services(config)
         if version is None:
-            library.remove(yard, library.find(yard, scenario, name, None, everyones=True))
+            library.remove(services, library.find(services, scenario, name, None, everyones=True))
         else:
-            versions.delete(yard, _earlier_version(yard, scenario, name, version))
+            versions.delete(services, _earlier_version(services, scenario, name, version))
     if as_json:
         print_json({"scenario": scenario, "name": name, "removed": True})
         return
@@ -208,8 +208,8 @@ def remove(scenario: str, name: str, version: str | None, as_json: bool) -> None
     report("Once no sandbox or class has it, exports that were made on it can't be imported.")
 
 
-def _earlier_version(yard: Yard, scenario: str, name: str, version: str) -> Template:
-    kept = library.earlier_versions(yard, None, everyones=True)
+def _earlier_version(services: Services, scenario: str, name: str, version: str) -> Template:
+    kept = library.earlier_versions(services, None, everyones=True)
     own = [each for each in kept if (each.scenario, each.dataset) == (scenario, name)]
     for each in own:
         if version in (each.id, each.id[:8]):

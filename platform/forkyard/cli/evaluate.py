@@ -11,13 +11,13 @@ from forkyard.cli.evaluation.asking import Asked, Result, ask_each, sample
 from forkyard.cli.evaluation.totals import totals
 from forkyard.cli.output import json_option, print_json, report
 from forkyard.cli.stack import running
+from forkyard.core.catalog import Catalog
 from forkyard.errors import BadInput, Refusal
-from forkyard.kit.catalog import Catalog
 from forkyard.kit.models import dump
 from forkyard.kit.questions import QuestionKind
 from forkyard.kit.scenario import no_such
 from forkyard.settings.config import PREFIX, load_config
-from workers.wiring import build_yard
+from workers.wiring import build_services
 
 _COLUMNS = "asked", "passed", "correct", "grounded", "tokens", "seconds"
 
@@ -71,7 +71,7 @@ def evaluate(
     stopped: Refusal | None = None
     with running(workers=True) as config:
         try:
-            for result in ask_each(build_yard(config), questions):
+            for result in ask_each(build_services(config), questions):
                 results.append(result)
                 _narrate(result, len(results), len(questions))
         except Refusal as error:

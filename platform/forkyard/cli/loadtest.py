@@ -9,14 +9,14 @@ import click
 
 from forkyard.cli.output import json_option, print_json, report
 from forkyard.cli.stack import running
+from forkyard.core.catalog import Catalog
+from forkyard.core.services import Services
 from forkyard.errors import BadInput, Refusal, Unavailable
-from forkyard.kit.catalog import Catalog
 from forkyard.kit.models import dump, parse
 from forkyard.loadtests import console, reports
 from forkyard.loadtests.records import LoadPlan, LoadReport, Profile, Tick
 from forkyard.runs.records import UNENDED
-from forkyard.runs.yard import Yard
-from workers.wiring import build_yard
+from workers.wiring import build_services
 
 POLL_SECONDS = 0.5
 PATIENCE_SECONDS = 60
@@ -46,13 +46,13 @@ def loadtest(csv_file: Path | None, as_json: bool, **chosen: Any) -> None:
         raise BadInput(f"There is no folder {csv_file.parent} to save the report in.")
 
     with running(workers=True, site=True) as config:
-        yard = build_yard(config)
-        test_id = console.start(yard, plan).id
+        services = build_services(config)
+        test_id = console.start(services, plan).id
         try:
-            result = _follow(yard, test_id)
+            result = _follow(services, test_id)
         except KeyboardInterrupt:
-            console.cancel(yard, test_id)
-            _follow(yard, test_id)
+            console.cancel(services, test_id)
+            _follow(services, test_id)
             raise
     if as_json:
         print_json(dump(result))
@@ -66,11 +66,11 @@ def loadtest(csv_file: Path | None, as_json: bool, **chosen: Any) -> None:
         raise Refusal(f"The test failed. {result.findings[0]}", code="load_test_failed")
 
 
-def _follow(yard: Yard, test_id: str) -> LoadReport:
+def _follow(services: Services, test_id: str) -> LoadReport:
     doing, seen, answered = None, 0, time.monotonic()
     while time.monotonic() < answered + PATIENCE_SECONDS:
         with suppress(Unavailable):
-            latest = reports.report(yard.store, test_id, seen)
+            latest = reports.report(services.store, test_id, seen)
             answered = time.monotonic() if latest.state in UNENDED else answered
             for tick in latest.ticks:
                 report(_line(tick))
@@ -78,9 +78,9 @@ def _follow(yard: Yard, test_id: str) -> LoadReport:
             if latest.doing not in (None, doing):
                 report(doing := str(latest.doing), "none")
             if latest.state not in UNENDED and latest.cleaned_up:
-                return reports.report(yard.store, test_id)
+                return reports.report(services.store, test_id)
         time.sleep(POLL_SECONDS)
-    return reports.report(yard.store, test_id)
+    return reports.report(services.store, test_id)
 
 
 def _line(tick: Tick) -> str:

@@ -7,14 +7,14 @@ import click
 from forkyard.cli.output import json_option, print_json
 from forkyard.cli.playing import fresh_sandbox, run_to_end
 from forkyard.cli.stack import running
+from forkyard.core.catalog import Catalog
 from forkyard.errors import Refusal
-from forkyard.kit.catalog import Catalog
 from forkyard.kit.models import Arguments, dump, parse, read_json
 from forkyard.runs import own
 from forkyard.runs.desk import Desk
 from forkyard.runs.records import Mode, RunRecord
 from forkyard.runs.talk.records import Question, Talk
-from workers.wiring import build_yard
+from workers.wiring import build_services
 
 
 class _Asked(Arguments):
@@ -53,7 +53,7 @@ def play(
 
     with (
         running(workers=True) as config,
-        fresh_sandbox(build_yard(config), scenario, dataset) as (desk, sandbox_id),
+        fresh_sandbox(build_services(config), scenario, dataset) as (desk, sandbox_id),
     ):
         mode: Mode = "model" if model else "scripted"
         run = run_to_end(

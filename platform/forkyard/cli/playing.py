@@ -7,26 +7,28 @@ from typing import Any
 
 from forkyard.access import grants
 from forkyard.cli.output import report
+from forkyard.core.services import Services
 from forkyard.errors import Refusal
 from forkyard.runs.desk import Desk
 from forkyard.runs.feed import Feed, Message
 from forkyard.runs.records import Mode, RunRecord
-from forkyard.runs.yard import Yard
 
 POLL_SECONDS = 0.05
 
 
 @contextmanager
-def fresh_sandbox(yard: Yard, scenario: str, dataset: str | None) -> Iterator[tuple[Desk, str]]:
+def fresh_sandbox(
+    services: Services, scenario: str, dataset: str | None
+) -> Iterator[tuple[Desk, str]]:
     """A new visitor and their sandbox, both removed afterwards."""
-    desk = Desk(yard, grants.new_visitor(yard.store))
+    desk = Desk(services, grants.new_visitor(services.store))
     sandbox, _ = desk.open(scenario, dataset)
     try:
         yield desk, sandbox.id
     finally:
         with suppress(Refusal):
             desk.delete(sandbox.id)
-            grants.revoke(yard.store, desk.grant)
+            grants.revoke(services.store, desk.grant)
 
 
 def run_to_end(

@@ -11,6 +11,7 @@ import click
 from forkyard import starter
 from forkyard.cli.output import json_option, print_json, report
 from forkyard.errors import BadInput, Conflict, Refusal
+from workers.wiring import HOOKS
 
 _NAME = re.compile(r"[a-z][a-z0-9]{1,19}")
 _PROJECT = """\
@@ -84,11 +85,11 @@ def check(name: str, as_json: bool) -> None:
     """Test an installed scenario against the contract, on engines of its own."""
     from forkyard import contract
     from forkyard.cli.stack import running
-    from forkyard.contract.dispatcher import AtOnce
-    from forkyard.kit.catalog import Catalog
+    from forkyard.core.catalog import Catalog
+    from forkyard.core.services import Services
     from forkyard.kit.models import dump
-    from forkyard.runs.yard import Yard
     from forkyard.storage.store import Store
+    from workers.inline import InlineDispatcher
 
     chosen, findings = Catalog.installed()[name], []
     with tempfile.TemporaryDirectory(prefix="forkyard-check-") as home:
@@ -96,9 +97,11 @@ def check(name: str, as_json: bool) -> None:
             os.environ.pop(f"FORKYARD_{setting}", None)
         os.environ.update(FORKYARD_HOME=home, FORKYARD_SCENARIOS=name, FORKYARD_POOL_SIZE="0")
         with running(workers=False) as config:
-            dispatcher = AtOnce()
-            dispatcher.yard = Yard(Store.connect(config), Catalog([chosen]), dispatcher)
-            for finding in contract.check(dispatcher.yard, chosen):
+            dispatcher = InlineDispatcher()
+            dispatcher.services = Services(
+                Store.connect(config), Catalog([chosen]), dispatcher, HOOKS
+            )
+            for finding in contract.check(dispatcher.services, chosen):
                 findings.append(finding)
                 lines = [f"{finding.outcome:<8}{finding.check}", *finding.faults]
                 style = {"passed": "green", "failed": "red", "missing": "yellow"}[finding.outcome]

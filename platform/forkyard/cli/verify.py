@@ -8,17 +8,17 @@ import click
 from forkyard.cli.output import json_option, print_json, report
 from forkyard.cli.playing import fresh_sandbox, run_to_end
 from forkyard.cli.stack import running
+from forkyard.core.catalog import Catalog
+from forkyard.core.services import Services
 from forkyard.errors import BadInput, Refusal
 from forkyard.kit import calls
-from forkyard.kit.catalog import Catalog
 from forkyard.kit.models import dump
 from forkyard.kit.oracle import Case, Compared, Oracle, compare
 from forkyard.kit.scenario import Scenario
 from forkyard.runs.datasets import library
 from forkyard.runs.records import DatasetInfo
-from forkyard.runs.yard import Yard
 from forkyard.worlds.templates import Template
-from workers.wiring import build_yard
+from workers.wiring import build_services
 
 SHOWN_CHARACTERS = 120
 
@@ -56,9 +56,9 @@ def verify(
 
     checked = []
     with running(workers=True) as config:
-        yard = build_yard(config)
+        services = build_services(config)
         for each in chosen:
-            for outcome in _check_scenario(yard, each, dataset, cases, trials, seed):
+            for outcome in _check_scenario(services, each, dataset, cases, trials, seed):
                 checked.append(outcome)
                 _narrate(outcome)
 
@@ -75,21 +75,26 @@ def verify(
 
 
 def _check_scenario(
-    yard: Yard, scenario: Scenario, only: str | None, count: int, trials: int | None, seed: int
+    services: Services,
+    scenario: Scenario,
+    only: str | None,
+    count: int,
+    trials: int | None,
+    seed: int,
 ) -> Iterator[Any]:
     assert scenario.oracle is not None
-    loaded = [t.dataset for t in yard.templates() if t.scenario == scenario.id and not t.origin]
+    loaded = [t.dataset for t in services.templates() if t.scenario == scenario.id and not t.origin]
     for name in [only] if only else loaded:
-        template = yard.template(scenario, name)
-        with library.source_of(yard, template) as dataset:
+        template = services.template(scenario, name)
+        with library.source_of(services, template) as dataset:
             oracle = scenario.oracle(dataset)
             for case in [*_presets(scenario, template), *oracle.random_cases(count, seed)]:
-                with fresh_sandbox(yard, scenario.id, name) as (desk, sandbox_id):
+                with fresh_sandbox(services, scenario.id, name) as (desk, sandbox_id):
                     arguments = dict(case.arguments)
                     run = run_to_end(desk, sandbox_id, case.procedure, arguments, narrate=False)
                 where = {"scenario": scenario.id, "dataset": name, "case": case.label}
                 yield where | {"arguments": arguments} | _compare(oracle, case, dump(run))
-        for label, figures in calls.trials(yard.store, scenario, template, seed, trials):
+        for label, figures in calls.trials(services.store, scenario, template, seed, trials):
             where = {"scenario": scenario.id, "dataset": name, "case": label}
             yield where | {"arguments": {}} | _outcome(figures)
 

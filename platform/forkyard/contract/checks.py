@@ -9,6 +9,7 @@ from inspect import getdoc
 from typing import Literal
 
 from forkyard.contract.trial import Trial
+from forkyard.core.services import Services
 from forkyard.errors import Refusal
 from forkyard.graph.errors import GraphDown
 from forkyard.graph.server import GraphServer
@@ -19,7 +20,6 @@ from forkyard.kit.oracle import Case, compare
 from forkyard.kit.scenario import Scenario
 from forkyard.runs import decisions
 from forkyard.runs.datasets import library
-from forkyard.runs.yard import Yard
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class Finding(Data):
 
 def _writes(trial: Trial) -> Iterator[str]:
     """Each write can be replayed, and finds its nodes by an index"""
-    graph = trial.yard.template(trial.scenario, None).graph
+    graph = trial.services.template(trial.scenario, None).graph
     for write in trial.scenario.writes:
         yield from (f"{write.name} {fault}." for fault in lint.faults(write, graph))
 
@@ -61,7 +61,7 @@ def _oracle(trial: Trial) -> Iterator[str]:
     """Its oracle, if it has one, agrees with that run"""
     run, make = trial.headline, trial.scenario.oracle
     if make and run["state"] == "finished":
-        with library.source_of(trial.yard, trial.played.sandbox.template) as dataset:
+        with library.source_of(trial.services, trial.played.sandbox.template) as dataset:
             figures = compare(make(dataset), Case("", run["procedure"], run["arguments"]), run)
         if not figures:
             yield "It compares no figure."
@@ -76,7 +76,9 @@ def _decision(trial: Trial) -> Iterator[str]:
     if not (decision_id := (run["result"] or {}).get("decision_id")):
         yield "Give its result a `decision_id`, from `run.propose`."
         return
-    proposed = {(d["write"], d["version"]) for d in decisions.of_run(trial.yard.store, run["id"])}
+    proposed = {
+        (d["write"], d["version"]) for d in decisions.of_run(trial.services.store, run["id"])
+    }
     for name, version in sorted(proposed):
         if not trial.scenario.write(name, version).for_approval:
             yield f"Give {name} `for_approval=True`."
@@ -103,7 +105,7 @@ def _tools(trial: Trial) -> Iterator[str]:
 
 def _graph_off(trial: Trial) -> Iterator[str]:
     """With the graph out of reach, no tool answers from memory"""
-    template, store = trial.played.sandbox.template, trial.yard.store
+    template, store = trial.played.sandbox.template, trial.services.store
     with socket.socket() as silent:
         # Bound and not listening, so it refuses every connection.
         silent.bind(("127.0.0.1", 0))
@@ -132,7 +134,10 @@ def _log(trial: Trial) -> Iterator[str]:
 
 def _exercises(trial: Trial) -> Iterator[str]:
     """Each exercise scores nothing on a fresh sandbox, and passes after its solution"""
-    store, loaded = trial.yard.store, {(t.scenario, t.dataset) for t in trial.yard.templates()}
+    store, loaded = (
+        trial.services.store,
+        {(t.scenario, t.dataset) for t in trial.services.templates()},
+    )
     for dataset in (
         d.name for d in trial.scenario.datasets if (trial.scenario.id, d.name) in loaded
     ):
@@ -153,9 +158,9 @@ _CHECKS: list[Callable[[Trial], Iterable[str]]] = [
 ]
 
 
-def check(yard: Yard, scenario: Scenario) -> Iterator[Finding]:
+def check(services: Services, scenario: Scenario) -> Iterator[Finding]:
     """The yard must do its work at once, and have the scenario's datasets loaded."""
-    trial = Trial(yard, scenario)
+    trial = Trial(services, scenario)
     for each in _CHECKS:
         faults: list[str] = []
         try:

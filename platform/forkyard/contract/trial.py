@@ -8,12 +8,12 @@ from typing import Any
 from django.utils.functional import cached_property
 
 from forkyard.access import grants
+from forkyard.core.services import Services
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.tools import Tool
 from forkyard.runs import access
 from forkyard.runs.desk import Desk
-from forkyard.runs.yard import Yard
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.sandbox import Sandbox
 
@@ -29,7 +29,7 @@ class Visit:
 
     @property
     def sandbox(self) -> Sandbox:
-        return access.enter(self.desk.yard, self.desk.grant, self.id, Right.READ)
+        return access.enter(self.desk.services, self.desk.grant, self.id, Right.READ)
 
     @property
     def digest(self) -> str:
@@ -49,11 +49,11 @@ class Visit:
 
 
 class Trial:
-    def __init__(self, yard: Yard, scenario: Scenario) -> None:
-        self.yard, self.scenario = yard, scenario
+    def __init__(self, services: Services, scenario: Scenario) -> None:
+        self.services, self.scenario = services, scenario
 
     def open(self, dataset: str | None = None) -> Visit:
-        desk = Desk(self.yard, grants.new_visitor(self.yard.store))
+        desk = Desk(self.services, grants.new_visitor(self.services.store))
         return Visit(desk, desk.open(self.scenario.id, dataset)[0].id)
 
     @contextmanager

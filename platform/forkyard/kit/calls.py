@@ -34,7 +34,7 @@ READ_ATTEMPTS = 3
 
 
 @dataclass(frozen=True)
-class Caller:
+class Invocation:
     actor: str
     idempotency: IdempotencyKey
     run_id: str = ""
@@ -52,15 +52,17 @@ def call_tool(
     sandbox: Sandbox,
     tool: Tool[Any, Any],
     arguments: BaseModel,
-    caller: Caller,
+    invocation: Invocation,
 ) -> Answer[Any]:
     def new_call() -> Call:
         own = lessons.graph_of(store, sandbox.owner)
         call = call_on(store, scenario, sandbox)
-        return replace(call, run_id=caller.run_id, checkpoint=caller.checkpoint, lessons=own)
+        return replace(
+            call, run_id=invocation.run_id, checkpoint=invocation.checkpoint, lessons=own
+        )
 
     # A run's what-ifs go side by side: each has a fork of its own, and their workers are few.
-    on_own_fork = tool.kind == "what_if" and caller.run_id
+    on_own_fork = tool.kind == "what_if" and invocation.run_id
     with nullcontext() if on_own_fork else tenant_lock(store, sandbox.owner):
         if tool.kind != "write":
             return steadily(
@@ -68,7 +70,7 @@ def call_tool(
                 lambda at: ask(new_call(), sandbox.graph, "sandbox", tool, arguments, at),
             )
         call, written = new_call(), list[int]()
-        world = _world(store, scenario, sandbox, call, caller, written, decides=False)
+        world = _world(store, scenario, sandbox, call, invocation, written, decides=False)
         answer = _answer(tool, world, arguments)
         return _stamp(answer, call, sandbox.base + max(written) if written else sandbox.revision())
 
@@ -92,8 +94,13 @@ def grade(
 def make_random_move(store: Store, scenario: Scenario, sandbox: Sandbox, random: Random) -> None:
     if scenario.random_move is None:
         raise BadInput(f"{scenario.id} declares no random_move.")
-    call, caller = call_on(store, scenario, sandbox), Caller("random", IdempotencyKey.of(None))
-    scenario.random_move(_world(store, scenario, sandbox, call, caller, [], decides=True), random)
+    call, invocation = (
+        call_on(store, scenario, sandbox),
+        Invocation("random", IdempotencyKey.of(None)),
+    )
+    scenario.random_move(
+        _world(store, scenario, sandbox, call, invocation, [], decides=True), random
+    )
 
 
 def _world(
@@ -101,7 +108,7 @@ def _world(
     scenario: Scenario,
     sandbox: Sandbox,
     call: Call,
-    caller: Caller,
+    invocation: Invocation,
     written: list[int],
     *,
     decides: bool,
@@ -116,10 +123,10 @@ def _world(
             sandbox.graph,
             scenario.write(write.name, write.version),
             parameters,
-            idempotency=caller.idempotency.nth(next(positions))
+            idempotency=invocation.idempotency.nth(next(positions))
             if keyed
             else IdempotencyKey.of(None),
-            actor=caller.actor,
+            actor=invocation.actor,
             config=limits_for(sandbox.owner, store.config),
         )
         written.append(appended.seq)

@@ -64,12 +64,6 @@ class Run(Protocol):
         """
 
 
-class WhatIfExecutor(Protocol):
-    """Has stored what-if steps worked on elsewhere. Sending a step twice is harmless."""
-
-    def send_what_if(self, run_id: str, step: int) -> None: ...
-
-
 @dataclass(frozen=True)
 class Preset:
     id: str

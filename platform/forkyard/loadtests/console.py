@@ -1,6 +1,7 @@
 """What an admin can do with load tests. Whoever calls this has checked that they are one."""
 
 from forkyard.access import controls
+from forkyard.core.services import Services
 from forkyard.errors import BadInput
 from forkyard.kit.tables.writing import Value, write_csv
 from forkyard.loadtests import reports
@@ -15,39 +16,38 @@ from forkyard.loadtests.records import (
     Tick,
 )
 from forkyard.runs.records import UNENDED
-from forkyard.runs.yard import Yard
 from forkyard.settings.layer import load_test_group
 
 
-def start(yard: Yard, plan: LoadPlan, key: str | None = None) -> LoadReport:
-    able = [each.id for each in yard.catalog if each.workload]
-    scenario = yard.catalog[plan.scenario].id if plan.scenario else next(iter(able), None)
+def start(services: Services, plan: LoadPlan, key: str | None = None) -> LoadReport:
+    able = [each.id for each in services.catalog if each.workload]
+    scenario = services.catalog[plan.scenario].id if plan.scenario else next(iter(able), None)
     if scenario is None or scenario not in able:
         raise BadInput(f"{scenario or 'Each scenario here'} lacks a workload for load tests.")
-    controls.read(yard.store).require_open()
-    test_id = reports.create(yard.store, plan.filled(scenario), key)
-    yard.dispatcher.send_load_test()
-    return reports.report(yard.store, test_id)
+    controls.read(services.store).require_open()
+    test_id = reports.create(services.store, plan.filled(scenario), key)
+    services.dispatcher.send_load_test()
+    return reports.report(services.store, test_id)
 
 
-def cancel(yard: Yard, test_id: str) -> LoadReport:
+def cancel(services: Services, test_id: str) -> LoadReport:
     """One that has ended is left as it is."""
     reports.end(
-        yard.store, reports.report(yard.store, test_id).id, "cancelled", "It was cancelled."
+        services.store, reports.report(services.store, test_id).id, "cancelled", "It was cancelled."
     )
-    yard.dispatcher.wake(load_test_group(test_id))
-    return reports.report(yard.store, test_id)
+    services.dispatcher.notify(load_test_group(test_id))
+    return reports.report(services.store, test_id)
 
 
-def tidy(yard: Yard) -> None:
+def tidy(services: Services) -> None:
     """For the reaper: clean up after a lost worker, and send a lost message again."""
-    for test, left in reports.untidy(yard.store):
-        if test.state == "queued" and not yard.dispatcher.waiting("load_tests"):
-            yard.dispatcher.send_load_test()
+    for test, left in reports.untidy(services.store):
+        if test.state == "queued" and not services.dispatcher.waiting("load_tests"):
+            services.dispatcher.send_load_test()
         elif left and test.state not in UNENDED:
-            disperse(yard, test.id)
-            reports.mark_cleaned(yard.store, test.id)
-            yard.dispatcher.wake(load_test_group(test.id))
+            disperse(services, test.id)
+            reports.mark_cleaned(services.store, test.id)
+            services.dispatcher.notify(load_test_group(test.id))
 
 
 def compare(first: LoadReport, second: LoadReport) -> LoadComparison:

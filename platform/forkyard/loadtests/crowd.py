@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from forkyard.access import grants
 from forkyard.access.grants import Grant
 from forkyard.access.load_test_tenants import LOAD_TEST_PREFIX, limits_for
+from forkyard.core.services import Services
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.workload import ToolCall, Workload
 from forkyard.kit.world import Call, Reader
 from forkyard.runs import access, endings
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import classes, placement, pool, seats
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.opening import open_sandbox
@@ -56,10 +56,15 @@ class Tenant:
 
 
 class Crowd:
-    def __init__(self, yard: Yard, test_id: str, scenario: Scenario) -> None:
+    def __init__(self, services: Services, test_id: str, scenario: Scenario) -> None:
         assert scenario.workload is not None
-        self.yard, self.store, self.test_id, self.scenario = yard, yard.store, test_id, scenario
-        self.template = yard.template(scenario, None)
+        self.services, self.store, self.test_id, self.scenario = (
+            services,
+            services.store,
+            test_id,
+            scenario,
+        )
+        self.template = services.template(scenario, None)
         reader = Reader(Call(self.template, self.store), self.template.graph, "template")
         self.workload: Workload = scenario.workload(reader)
         self.tenants: list[Tenant] = []
@@ -106,7 +111,7 @@ class Crowd:
 
     def graph_of(self, tenant: Tenant) -> Graph:
         """Through the door, as that tenant."""
-        return access.enter(self.yard, tenant.grant, tenant.sandbox, Right.READ).graph
+        return access.enter(self.services, tenant.grant, tenant.sandbox, Right.READ).graph
 
     def seat(self, tenant: Tenant) -> str:
         """A seat in a class of the test's own, for a socket to listen to."""
@@ -118,7 +123,7 @@ class Crowd:
     def settle(self) -> None:
         """Give the pool time to make up for what was taken, so that its copies aren't measured."""
         store, deadline = self.store, time.monotonic() + SETTLE_SECONDS
-        self.yard.dispatcher.send_refill()
+        self.services.dispatcher.send_refill()
         while time.monotonic() < deadline and any(
             pool.spares_beside(store, build) < size
             and not placement.is_full(store, build.graph.shard)
@@ -127,13 +132,13 @@ class Crowd:
             time.sleep(0.1)
 
 
-def disperse(yard: Yard, test_id: str) -> None:
+def disperse(services: Services, test_id: str) -> None:
     """Delete all that a test made. Safe to repeat."""
-    store, prefix = yard.store, _prefix(test_id)
+    store, prefix = services.store, _prefix(test_id)
     # Tokens go first, so that a request still on its way can't open another sandbox.
     store.registry.write(_REVOKE, prefix=prefix)
     while ids := [row["id"] for row in store.registry.read(_SANDBOXES, prefix=prefix).rows]:
-        endings.delete_sandboxes(yard, ids)
+        endings.delete_sandboxes(services, ids)
     seats.remove(store, list(seats.of_class(store, test_id)))
     classes.remove(store, test_id)
 

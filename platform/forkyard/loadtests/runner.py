@@ -8,6 +8,7 @@ from contextlib import suppress
 import uvloop
 
 from forkyard import logs, periodic
+from forkyard.core.services import Services
 from forkyard.errors import Refusal, Unavailable
 from forkyard.loadtests import checker, reports
 from forkyard.loadtests.crowd import Crowd, disperse
@@ -16,7 +17,6 @@ from forkyard.loadtests.pacing import Pacer, RequestFailed
 from forkyard.loadtests.profiles import Trial
 from forkyard.loadtests.records import LoadTest, Outcome, Tick
 from forkyard.runs.lease import Abandoned, leased
-from forkyard.runs.yard import Yard
 from forkyard.settings.layer import load_test_group
 
 logger = logging.getLogger(__name__)
@@ -24,17 +24,17 @@ logger = logging.getLogger(__name__)
 CHECK_SECONDS = 0.2
 
 
-def run_next(yard: Yard) -> None:
-    if (claimed := reports.claim(yard.store)) is None:
+def run_next(services: Services) -> None:
+    if (claimed := reports.claim(services.store)) is None:
         return
-    (test, request_id), store = claimed, yard.store
+    (test, request_id), store = claimed, services.store
     # A periodic task keeps the lease through the clean-up of a test that was cancelled.
     with logs.on_behalf_of(request_id), periodic.running(lambda: reports.renew(store, test.id)):
         logger.info("Load test started", extra=logs.fields(load_test=test.id))
         outcome, reason = None, None
         try:
             with leased(lambda: reports.renew(store, test.id)) as checkpoint:
-                outcome = uvloop.run(_until_cancelled(yard, test, checkpoint))
+                outcome = uvloop.run(_until_cancelled(services, test, checkpoint))
         except Abandoned:
             pass
         except (Refusal, RequestFailed) as error:
@@ -45,35 +45,37 @@ def run_next(yard: Yard) -> None:
         # If this fails, the reaper does it.
         with suppress(Unavailable):
             reports.renew(store, test.id, "Cleaning up")
-            disperse(yard, test.id)
+            disperse(services, test.id)
             reports.mark_cleaned(store, test.id)
         reports.end(store, test.id, "finished" if outcome else "failed", reason, outcome)
-        yard.dispatcher.wake(load_test_group(test.id))
+        services.dispatcher.notify(load_test_group(test.id))
 
 
-async def _until_cancelled(yard: Yard, test: LoadTest, checkpoint: Callable[[], None]) -> Outcome:
-    work = asyncio.create_task(_measure(yard, test))
+async def _until_cancelled(
+    services: Services, test: LoadTest, checkpoint: Callable[[], None]
+) -> Outcome:
+    work = asyncio.create_task(_measure(services, test))
     while not work.done():
         await asyncio.wait([work], timeout=CHECK_SECONDS)
         checkpoint()
     return work.result()
 
 
-async def _measure(yard: Yard, test: LoadTest) -> Outcome:
-    store = yard.store
+async def _measure(services: Services, test: LoadTest) -> Outcome:
+    store = services.store
 
     def say(doing: str) -> None:
         with suppress(Unavailable):
             if not reports.renew(store, test.id, doing):
                 raise Abandoned
-        yard.dispatcher.wake(load_test_group(test.id))
+        services.dispatcher.notify(load_test_group(test.id))
 
     def tell(tick: Tick) -> None:
         with suppress(Unavailable):
             reports.add_tick(store, test.id, tick)
-        yard.dispatcher.wake(load_test_group(test.id))
+        services.dispatcher.notify(load_test_group(test.id))
 
-    crowd = Crowd(yard, test.id, yard.catalog[str(test.plan.scenario)])
+    crowd = Crowd(services, test.id, services.catalog[str(test.plan.scenario)])
     trial = Trial(test.plan, crowd, Pacer(tell), say)
     measured = await trial.measure()
     await asyncio.to_thread(say, "Checking every tenant")

@@ -5,11 +5,9 @@ from contextlib import nullcontext
 from typing import TypeVar
 
 from forkyard.access.grants import Grant
+from forkyard.core.services import Services
 from forkyard.errors import BadInput, NotFound, Unavailable
 from forkyard.graph.errors import GraphMissing, StatementFailed
-from forkyard.runs.bundles.hibernation import wake
-from forkyard.runs.classes.obeying import catch_up
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import door, registry
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.sandbox import Sandbox
@@ -34,25 +32,25 @@ class SandboxBusy(Unavailable):
         super().__init__(detail, code="sandbox_busy", retry_after=1)
 
 
-def enter(yard: Yard, grant: Grant, sandbox_id: str, right: Right) -> Sandbox:
+def enter(services: Services, grant: Grant, sandbox_id: str, right: Right) -> Sandbox:
     """Awake, and with every order of its class carried out."""
     failed_on: list[Sandbox] = []
     while len(failed_on) < ATTEMPTS:
-        sandbox = door.enter(yard.store, grant, sandbox_id, right)
+        sandbox = door.enter(services.store, grant, sandbox_id, right)
         if sandbox.bundle:
-            wake(yard, sandbox_id)
+            services.hooks.wake(services, sandbox_id)
         elif not sandbox.behind:
             return sandbox
         else:
             try:
-                catch_up(yard, sandbox_id)
+                services.hooks.apply_orders(services, sandbox_id)
             except (Frozen, GraphMissing):
                 failed_on.append(sandbox)
-    raise _gave_up(yard, failed_on[-1])
+    raise _gave_up(services, failed_on[-1])
 
 
 def inside(
-    yard: Yard,
+    services: Services,
     grant: Grant,
     sandbox_id: str,
     right: Right,
@@ -70,10 +68,10 @@ def inside(
     `entered` is the sandbox, if the caller has just entered it with this right.
     """
     for attempt in range(ATTEMPTS):
-        sandbox, entered = entered or enter(yard, grant, sandbox_id, right), None
-        with tenant_lock(yard.store, sandbox.owner) if attempt else nullcontext():
+        sandbox, entered = entered or enter(services, grant, sandbox_id, right), None
+        with tenant_lock(services.store, sandbox.owner) if attempt else nullcontext():
             if attempt:
-                sandbox = door.enter(yard.store, grant, sandbox_id, right)
+                sandbox = door.enter(services.store, grant, sandbox_id, right)
                 if sandbox.bundle or sandbox.behind:
                     continue
             try:
@@ -81,23 +79,23 @@ def inside(
             except (Frozen, GraphMissing):
                 continue
             except _SIGNS_OF_AN_EMPTY_GRAPH:
-                if not _was_replaced(yard, sandbox):
+                if not _was_replaced(services, sandbox):
                     raise
             else:
-                if not (reads_journal and _has_napped(yard, sandbox)):
+                if not (reads_journal and _has_napped(services, sandbox)):
                     return result
-    raise _gave_up(yard, sandbox)
+    raise _gave_up(services, sandbox)
 
 
-def _gave_up(yard: Yard, sandbox: Sandbox) -> Unavailable:
-    lost = sandbox.live_graph is not None and not _was_replaced(yard, sandbox)
+def _gave_up(services: Services, sandbox: Sandbox) -> Unavailable:
+    lost = sandbox.live_graph is not None and not _was_replaced(services, sandbox)
     return SandboxLost() if lost else SandboxBusy()
 
 
-def _was_replaced(yard: Yard, sandbox: Sandbox) -> bool:
-    return registry.graph_name(yard.store, sandbox.id) != sandbox.graph.name
+def _was_replaced(services: Services, sandbox: Sandbox) -> bool:
+    return registry.graph_name(services.store, sandbox.id) != sandbox.graph.name
 
 
-def _has_napped(yard: Yard, sandbox: Sandbox) -> bool:
-    row = registry.find(yard.store, sandbox.id)
+def _has_napped(services: Services, sandbox: Sandbox) -> bool:
+    row = registry.find(services.store, sandbox.id)
     return row is not None and row["sandbox"].get("naps", 0) != sandbox.naps

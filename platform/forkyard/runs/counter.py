@@ -5,20 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from forkyard.access import controls
-from forkyard.access.grants import Grant
-from forkyard.access.load_test_tenants import NO_LIMIT, is_load_test_tenant
+from forkyard.core.caller import Caller
 from forkyard.errors import NotFound
 from forkyard.runs import access, endings, journal
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import DatasetInfo, KeptRecord, SandboxRecord
-from forkyard.runs.yard import Yard
 from forkyard.sandbox.door import NoSuchSandbox, Right
 from forkyard.sandbox.line import Kept
 from forkyard.sandbox.sandbox import FOREVER, Sandbox, revision_and_digest
-from forkyard.storage import rates
 from forkyard.storage.idempotency import IdempotencyKey
-from forkyard.storage.store import Store, moment
+from forkyard.storage.store import moment
 from forkyard.storage.tenant_lock import tenant_lock
 
 T = TypeVar("T")
@@ -27,25 +23,17 @@ _NO_SUCH_RUN = "There is no such run. Its sandbox may have expired or been delet
 
 
 @dataclass(frozen=True)
-class Counter:
+class Counter(Caller):
     """In every method, `key` is an idempotency key."""
-
-    yard: Yard
-    grant: Grant
-    address: str = "local"
-
-    @property
-    def store(self) -> Store:
-        return self.yard.store
 
     def sandbox(self, sandbox_id: str) -> SandboxRecord:
         return self._inside(sandbox_id, Right.READ, self._describe)
 
     def _enter(self, sandbox_id: str, right: Right) -> Sandbox:
-        return access.enter(self.yard, self.grant, sandbox_id, right)
+        return access.enter(self.services, self.grant, sandbox_id, right)
 
     def _inside(self, sandbox_id: str, right: Right, work: Callable[[Sandbox], T]) -> T:
-        return access.inside(self.yard, self.grant, sandbox_id, right, work)
+        return access.inside(self.services, self.grant, sandbox_id, right, work)
 
     def _in_turn(self, sandbox_id: str, right: Right, work: Callable[[Sandbox], T]) -> T:
         """For heavy work."""
@@ -57,27 +45,18 @@ class Counter:
         return self._inside(sandbox_id, right, wait_and_work)
 
     def _with_journal(self, sandbox_id: str, right: Right, work: Callable[[Sandbox], T]) -> T:
-        return access.inside(self.yard, self.grant, sandbox_id, right, work, reads_journal=True)
+        return access.inside(self.services, self.grant, sandbox_id, right, work, reads_journal=True)
 
     def _with_run(self, run_id: str, right: Right, work: Callable[[Sandbox, StoredRun], T]) -> T:
         def find_and_work(sandbox: Sandbox) -> T:
             if (run := journal.find(self.store, run_id)) is None:
                 raise NotFound(_NO_SUCH_RUN)
-            return work(sandbox, endings.settled(self.yard, run))
+            return work(sandbox, endings.settled(self.services, run))
 
         try:
             return self._with_journal(journal.sandbox_id_of(run_id), right, find_and_work)
         except NoSuchSandbox:
             raise NotFound(_NO_SUCH_RUN) from None
-
-    def _spend(self, limit: int | None = None) -> None:
-        limit = limit or controls.limits(self.store).actions_per_minute
-        owner = self.grant.owner
-        rates.spend(self.store, "actions", owner, NO_LIMIT if is_load_test_tenant(owner) else limit)
-
-    def _spend_on_bundle(self) -> None:
-        limit = self.store.config.bundles_per_minute
-        rates.spend(self.store, "imports, exports, shares and rebuilds", self.grant.owner, limit)
 
     def _describe(self, sandbox: Sandbox) -> SandboxRecord:
         return self._record(sandbox, *revision_and_digest(self.store, sandbox))

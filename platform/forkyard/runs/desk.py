@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.graph.errors import GraphFull, GraphMissing
-from forkyard.kit.calls import Caller, call_tool
+from forkyard.kit.calls import Invocation, call_tool
 from forkyard.kit.models import NoArguments, dump, parse
 from forkyard.runs import access, decisions, endings, journal, labels, own, steps
 from forkyard.runs.agents import calls
@@ -59,14 +59,16 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
         reuse: bool = False,
     ) -> tuple[SandboxRecord, bool]:
         """The sandbox, and whether it is new."""
-        template = self.yard.template(self.yard.catalog[scenario], dataset, self.grant.owner)
-        self._spend()
+        template = self.services.template(
+            self.services.catalog[scenario], dataset, self.grant.owner
+        )
+        self.count_action()
         sandbox_id, new = open_sandbox(
             self.store, self.grant, template, address=self.address, key=key, reuse=reuse
         )
         record = self.sandbox(sandbox_id)
         if new:
-            self.yard.dispatcher.send_refill()
+            self.services.dispatcher.send_refill()
         return record, new
 
     def sandboxes(self, skip: int, limit: int) -> list[SandboxRecord]:
@@ -82,7 +84,7 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
         with suppress(GraphMissing):
             if not sandbox.behind:
                 record = self._describe(sandbox)
-                recent = labels.recent(self.yard, sandbox, record.revision)
+                recent = labels.recent(self.services, sandbox, record.revision)
                 return record.model_copy(update={"recent": recent})
         try:
             return self.sandbox(sandbox.id)
@@ -93,13 +95,13 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
     def rename(self, sandbox_id: str, name: str | None) -> SandboxRecord:
         """It isn't woken."""
         door.enter(self.store, self.grant, sandbox_id, Right.MANAGE)
-        self._spend()
+        self.count_action()
         labels.rename(self.store, sandbox_id, name)
         return self._listed(door.enter(self.store, self.grant, sandbox_id, Right.READ))
 
     def delete(self, sandbox_id: str) -> None:
         sandbox = door.enter(self.store, self.grant, sandbox_id, Right.DELETE, renew=False)
-        endings.delete_sandboxes(self.yard, [sandbox_id])
+        endings.delete_sandboxes(self.services, [sandbox_id])
         with suppress(GraphFull):
             lessons.count_bytes(self.store, sandbox.owner, sandbox.address)
             retention.keep_within_quota(self.store, sandbox.owner)
@@ -115,24 +117,24 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
     ) -> ToolAnswer:
         """`scenario_id` says whose tool is meant, since two may have tools of one name."""
         entered = _of_scenario(self._enter(sandbox_id, Right.READ), scenario_id)
-        scenario = self.yard.scenario_of(entered)
+        scenario = self.services.scenario_of(entered)
         tool = scenario.tool(tool_name)
         parsed = parse(tool.arguments, arguments)
-        self._spend(entered.actions_per_minute)
-        caller = Caller(self.grant.actor, key_for_request(key, tool.name, dump(parsed)))
+        self.count_action(entered.actions_per_minute)
+        invocation = Invocation(self.grant.actor, key_for_request(key, tool.name, dump(parsed)))
 
         def ask(sandbox: Sandbox) -> ToolAnswer:
             if tool.kind == "write":
-                self._charge_for_write(sandbox, parsed, caller.idempotency)
-            answer = call_tool(self.store, scenario, sandbox, tool, parsed, caller)
+                self._charge_for_write(sandbox, parsed, invocation.idempotency)
+            answer = call_tool(self.store, scenario, sandbox, tool, parsed, invocation)
             return ToolAnswer.model_validate(dump(answer))
 
         return access.inside(
-            self.yard,
+            self.services,
             self.grant,
             sandbox_id,
             Right.READ if tool.kind == "read" else Right.WRITE,
-            calls.seen(self.yard, self.grant, tool, parsed, ask),
+            calls.seen(self.services, self.grant, tool, parsed, ask),
             entered=entered if tool.kind == "read" else None,
         )
 
@@ -164,7 +166,7 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
         sandbox = _of_scenario(self._enter(sandbox_id, Right.WRITE), scenario_id)
         name, parsed = self._script(sandbox, procedure_name, arguments, question)
         talk = Talk(question=question) if question or mode == "model" else None
-        self._spend()
+        self.count_action()
         idempotency = key_for_request(key, name, dump(parsed) | ({"": dump(talk)} if talk else {}))
         self._make_room_for_run(sandbox, idempotency)
         run_id = self._inside(
@@ -172,12 +174,12 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
             Right.WRITE,
             lambda sandbox: journal.create(self.store, sandbox, name, parsed, idempotency, talk),
         )
-        self.yard.dispatcher.send_run()
+        self.services.dispatcher.send_run()
         journal.forget(self.store, sandbox_id, kept=self.store.config.runs_per_sandbox)
         if sandbox.seating:
-            self.yard.announce(run_id, sandbox.seating.classroom)
+            self.services.notify_run(run_id, sandbox.seating.classroom)
         if self.grant.kind == "agent":
-            self.yard.dispatcher.wake(sandbox_group(sandbox_id))
+            self.services.dispatcher.notify(sandbox_group(sandbox_id))
         return self.run(run_id)
 
     def _make_room_for_run(self, sandbox: Sandbox, idempotency: IdempotencyKey) -> None:
@@ -201,7 +203,7 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
                     f"{NO_MODEL} Choose a procedure, which is scripted.", code="no_model"
                 )
             return name or own.ASK.name, NoArguments()
-        scenario = self.yard.scenario_of(sandbox)
+        scenario = self.services.scenario_of(sandbox)
         procedure = scenario.procedure(name)
         if arguments is None:
             theirs = DatasetInfo.of(sandbox.template).presets
@@ -233,26 +235,26 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
     def runs(self, sandbox_id: str, skip: int, limit: int) -> list[RunSummary]:
         def read(sandbox: Sandbox) -> list[RunSummary]:
             return [
-                journal.summarise(self.store, endings.settled(self.yard, run), sandbox.line)
+                journal.summarise(self.store, endings.settled(self.services, run), sandbox.line)
                 for run in journal.of_sandbox(self.store, sandbox_id, skip, limit)
             ]
 
         return self._with_journal(sandbox_id, Right.READ, read)
 
     def cancel(self, run_id: str) -> RunRecord:
-        self._with_run(run_id, Right.CANCEL, lambda _, run: endings.cancel(self.yard, run))
+        self._with_run(run_id, Right.CANCEL, lambda _, run: endings.cancel(self.services, run))
         return self.run(run_id)
 
     def decisions(self, sandbox_id: str, skip: int, limit: int) -> list[Decision]:
         def listed(sandbox: Sandbox) -> list[Decision]:
-            scenario = self.yard.scenario_of(sandbox)
+            scenario = self.services.scenario_of(sandbox)
             return decisions.of_sandbox(self.store, scenario, sandbox, skip, limit)
 
         return self._with_journal(sandbox_id, Right.READ, listed)
 
     def approve(self, sandbox_id: str, decision_id: str) -> Receipt:
         def commit(sandbox: Sandbox) -> Receipt:
-            scenario = self.yard.scenario_of(sandbox)
+            scenario = self.services.scenario_of(sandbox)
             with tenant_lock(self.store, sandbox.owner):
                 actor = self.grant.actor
                 return decisions.approve(self.store, scenario, sandbox, decision_id, actor)
@@ -261,7 +263,7 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
 
     def reject(self, sandbox_id: str, decision_id: str, reason: str | None = None) -> Receipt:
         def refuse(sandbox: Sandbox) -> Receipt:
-            scenario, actor = self.yard.scenario_of(sandbox), self.grant.actor
+            scenario, actor = self.services.scenario_of(sandbox), self.grant.actor
             with tenant_lock(self.store, sandbox.owner):
                 return decisions.reject(self.store, scenario, sandbox, decision_id, actor, reason)
 
@@ -269,7 +271,7 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
 
     def _announced(self, receipt: Receipt) -> Receipt:
         """A verdict may take an agent's other requests out of the approval queue too."""
-        self.yard.dispatcher.wake(sandbox_group(receipt.sandbox_id))
+        self.services.dispatcher.notify(sandbox_group(receipt.sandbox_id))
         return receipt
 
 

@@ -8,15 +8,15 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from forkyard.access.grants import WORKER
+from forkyard.core.services import Services
 from forkyard.errors import Refusal
 from forkyard.kit.answers import Answer
-from forkyard.kit.calls import Caller, call_tool
+from forkyard.kit.calls import Invocation, call_tool
 from forkyard.kit.tools import Tool
 from forkyard.runs import access, journal
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned
 from forkyard.runs.records import RunState
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import door, registry, usage
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.sandbox import Sandbox
@@ -42,52 +42,54 @@ class StepFailed(Refusal):
     code = "step_failed"
 
 
-def end(yard: Yard, run_id: str, state: RunState, reason: str | None, result: Any = None) -> None:
-    ended = journal.end(yard.store, [run_id], state, reason, result)
-    yard.announce(run_id, ended[0]["classroom"] if ended else None)
+def end(
+    services: Services, run_id: str, state: RunState, reason: str | None, result: Any = None
+) -> None:
+    ended = journal.end(services.store, [run_id], state, reason, result)
+    services.notify_run(run_id, ended[0]["classroom"] if ended else None)
     if ended:
-        usage.recount(yard.store, journal.sandbox_id_of(run_id))
+        usage.recount(services.store, journal.sandbox_id_of(run_id))
 
 
-def cancel(yard: Yard, run: StoredRun) -> None:
+def cancel(services: Services, run: StoredRun) -> None:
     """A write that is under way lands first, so that whoever hears of the end sees it too."""
-    with _write_lock(yard, run):
-        end(yard, run.id, "cancelled", "It was cancelled.")
+    with _write_lock(services, run):
+        end(services, run.id, "cancelled", "It was cancelled.")
 
 
-def _write_lock(yard: Yard, run: StoredRun) -> AbstractContextManager[bool]:
+def _write_lock(services: Services, run: StoredRun) -> AbstractContextManager[bool]:
     return best_effort_lock(
-        yard.store, f"run-write:{run.id}", wait=True, seconds=WRITE_LOCK_SECONDS
+        services.store, f"run-write:{run.id}", wait=True, seconds=WRITE_LOCK_SECONDS
     )
 
 
-def cancel_where(yard: Yard, reason: str, chosen: Callable[[StoredRun], bool]) -> None:
-    if run_ids := [run.id for run in journal.active(yard.store) if chosen(run)]:
-        ended = journal.end(yard.store, run_ids, "cancelled", reason)
+def cancel_where(services: Services, reason: str, chosen: Callable[[StoredRun], bool]) -> None:
+    if run_ids := [run.id for run in journal.active(services.store) if chosen(run)]:
+        ended = journal.end(services.store, run_ids, "cancelled", reason)
         boards = {board_group(row["classroom"]) for row in ended if row["classroom"]}
-        yard.dispatcher.wake(*boards, *map(run_group, run_ids))
+        services.dispatcher.notify(*boards, *map(run_group, run_ids))
         for row in ended:
-            usage.recount(yard.store, journal.sandbox_id_of(row["id"]))
+            usage.recount(services.store, journal.sandbox_id_of(row["id"]))
 
 
-def delete_sandboxes(yard: Yard, sandbox_ids: Collection[str]) -> None:
+def delete_sandboxes(services: Services, sandbox_ids: Collection[str]) -> None:
     """With their runs. The caller's right to do so has been checked."""
-    with headroom.extra_memory(yard.store):
-        cancel_where(yard, REPLACED, lambda run: run.sandbox in sandbox_ids)
+    with headroom.extra_memory(services.store):
+        cancel_where(services, REPLACED, lambda run: run.sandbox in sandbox_ids)
         for sandbox_id in sandbox_ids:
-            registry.remove(yard.store, sandbox_id)
-            journal.erase(yard.store, sandbox_id)
+            registry.remove(services.store, sandbox_id)
+            journal.erase(services.store, sandbox_id)
 
 
-def settled(yard: Yard, run: StoredRun) -> StoredRun:
+def settled(services: Services, run: StoredRun) -> StoredRun:
     """The run, failed first if it is past a deadline. So none is ever shown as running for ever."""
-    if reason := run.lapse(yard.store):
-        end(yard, run.id, "failed", reason)
-        return journal.find(yard.store, run.id) or run
+    if reason := run.lapse(services.store):
+        end(services, run.id, "failed", reason)
+        return journal.find(services.store, run.id) or run
     return run
 
 
-def in_sandbox(yard: Yard, run: StoredRun, work: Callable[[Sandbox], T]) -> T:
+def in_sandbox(services: Services, run: StoredRun, work: Callable[[Sandbox], T]) -> T:
     """A worker's way in. A rebuild goes unnoticed; a reset, a rewind or an undo ends the run."""
 
     def if_same(sandbox: Sandbox) -> T:
@@ -96,25 +98,29 @@ def in_sandbox(yard: Yard, run: StoredRun, work: Callable[[Sandbox], T]) -> T:
         return work(sandbox)
 
     try:
-        return access.inside(yard, WORKER, run.sandbox, Right.WRITE, if_same)
+        return access.inside(services, WORKER, run.sandbox, Right.WRITE, if_same)
     except door.NoSuchSandbox:
         raise Replaced from None
 
 
 def call_in_sandbox(
-    yard: Yard, run: StoredRun, tool: Tool[Any, Any], arguments: BaseModel, caller: Caller
+    services: Services,
+    run: StoredRun,
+    tool: Tool[Any, Any],
+    arguments: BaseModel,
+    invocation: Invocation,
 ) -> Answer[Any]:
     def call(sandbox: Sandbox) -> Answer[Any]:
-        store, scenario = yard.store, yard.scenario_of(sandbox)
+        store, scenario = services.store, services.scenario_of(sandbox)
         if tool.kind != "write":
-            return call_tool(store, scenario, sandbox, tool, arguments, caller)
+            return call_tool(store, scenario, sandbox, tool, arguments, invocation)
         # `cancel` takes this lock too, so nothing is written once it has answered.
-        with tenant_lock(store, sandbox.owner), _write_lock(yard, run):
+        with tenant_lock(store, sandbox.owner), _write_lock(services, run):
             if (latest := journal.find(store, run.id)) is None or latest.state != "running":
                 raise Abandoned
-            return call_tool(store, scenario, sandbox, tool, arguments, caller)
+            return call_tool(store, scenario, sandbox, tool, arguments, invocation)
 
-    return in_sandbox(yard, run, call)
+    return in_sandbox(services, run, call)
 
 
 def explain(error: Exception, run_id: str) -> str:

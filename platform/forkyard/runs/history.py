@@ -38,7 +38,7 @@ T = TypeVar("T")
 class HistoryDesk(Counter):
     def events(self, sandbox_id: str, skip: int, limit: int) -> list[EventRecord]:
         def read(sandbox: Sandbox) -> list[EventRecord]:
-            scenario = self.yard.scenario_of(sandbox)
+            scenario = self.services.scenario_of(sandbox)
             found = log.events(sandbox.graph, skip, limit)
             return [event_record(scenario, sandbox.base, event) for event in found]
 
@@ -48,14 +48,14 @@ class HistoryDesk(Counter):
         self, sandbox_id: str, revision: int, tool_name: str, arguments: Any
     ) -> ToolAnswer:
         """What a read tool or a what-if would have answered at that revision."""
-        scenario = self.yard.scenario_of(self._enter(sandbox_id, Right.READ))
+        scenario = self.services.scenario_of(self._enter(sandbox_id, Right.READ))
         tool = scenario.tool(tool_name)
         if tool.kind == "write":
             raise BadInput(
                 f"{tool.name} writes, and the past can't be changed. Rewind to it first."
             )
         parsed = parse(tool.arguments, arguments)
-        self._spend()
+        self.count_action()
 
         def ask(sandbox: Sandbox) -> ToolAnswer:
             _, events = shelf.events_at(self.store, sandbox, revision)
@@ -70,8 +70,8 @@ class HistoryDesk(Counter):
         """From the template to the present, unless revisions are given."""
 
         def compare(sandbox: Sandbox) -> Diff:
-            self._spend()
-            scenario = self.yard.scenario_of(sandbox)
+            self.count_action()
+            scenario = self.services.scenario_of(sandbox)
             call = call_on(self.store, scenario, sandbox)
 
             def then(revision: int | None) -> Survey:
@@ -95,7 +95,7 @@ class HistoryDesk(Counter):
 
         def describe(sandbox: Sandbox, run: StoredRun) -> tuple[RunSummary, dict[str, str]]:
             fields = own.procedure_of(
-                self.yard.scenario_of(sandbox), run.procedure
+                self.services.scenario_of(sandbox), run.procedure
             ).result.model_fields
             titles = {field.alias or name: field.title or "" for name, field in fields.items()}
             return journal.summarise(self.store, run, sandbox.line), titles
@@ -121,38 +121,40 @@ class HistoryDesk(Counter):
         def to_start(rewinder: Rewinder) -> None:
             rewinder.reset(idempotency, start_of(self.store, rewinder.sandbox))
 
-        return self._replace(sandbox_id, self._spend, to_start)[0]
+        return self._replace(sandbox_id, self.count_action, to_start)[0]
 
     def undo(self, sandbox_id: str, *, key: str | None = None) -> SandboxRecord:
         idempotency = IdempotencyKey.of(key, space="undo")
-        return self._replace(sandbox_id, self._spend, lambda rewinder: rewinder.undo(idempotency))[
-            0
-        ]
+        return self._replace(
+            sandbox_id, self.count_action, lambda rewinder: rewinder.undo(idempotency)
+        )[0]
 
     def rewind(self, sandbox_id: str, revision: int, *, key: str | None = None) -> SandboxRecord:
         idempotency = IdempotencyKey.of(key, space=f"rewind:{revision}")
         return self._replace(
-            sandbox_id, self._spend, lambda each: each.rewind(revision, idempotency)
+            sandbox_id, self.count_action, lambda each: each.rewind(revision, idempotency)
         )[0]
 
     def rebuild(self, sandbox_id: str) -> RebuiltSandbox:
-        sandbox, rebuild = self._replace(sandbox_id, self._spend_on_bundle, Rewinder.rebuild)
+        sandbox, rebuild = self._replace(sandbox_id, self.count_bundle, Rewinder.rebuild)
         return RebuiltSandbox(**dict(sandbox), **vars(rebuild))
 
     def _replace(
         self, sandbox_id: str, spend: Callable[[], None], change: Callable[[Rewinder], T]
     ) -> tuple[SandboxRecord, T]:
-        writes = self.yard.scenario_of(self._enter(sandbox_id, Right.MANAGE)).write
+        writes = self.services.scenario_of(self._enter(sandbox_id, Right.MANAGE)).write
         spend()
         outcome = self._in_turn(
             sandbox_id, Right.MANAGE, lambda sandbox: change(Rewinder(self.store, sandbox, writes))
         )
         base = self._enter(sandbox_id, Right.READ).base
         endings.cancel_where(
-            self.yard, endings.REPLACED, lambda run: run.sandbox == sandbox_id and run.base != base
+            self.services,
+            endings.REPLACED,
+            lambda run: run.sandbox == sandbox_id and run.base != base,
         )
         record = self.sandbox(sandbox_id)
-        self.yard.dispatcher.send_refill()
+        self.services.dispatcher.send_refill()
         return record, outcome
 
 

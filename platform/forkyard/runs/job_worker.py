@@ -4,35 +4,35 @@ import logging
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from forkyard.core.services import Services
 from forkyard.errors import Refusal
 from forkyard.kit.importing import Progress
 from forkyard.runs import proofs
 from forkyard.runs.datasets import uploads
 from forkyard.runs.lease import Abandoned, leased
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import jobs
 from forkyard.sandbox.jobs import Job, JobState
 
 logger = logging.getLogger(__name__)
 
-_WORK: Mapping[str, Callable[[Yard, Job, Progress], Mapping[str, Any]]] = {
+_WORK: Mapping[str, Callable[[Services, Job, Progress], Mapping[str, Any]]] = {
     uploads.KIND: uploads.work,
     proofs.KIND: proofs.work,
 }
 
 
-def work_on_next(yard: Yard) -> None:
-    if (job := jobs.claim(yard.store)) is None:
+def work_on_next(services: Services) -> None:
+    if (job := jobs.claim(services.store)) is None:
         return
-    state, outcome = _attempt(yard, job)
-    jobs.end(yard.store, job.id, state, outcome, job.files)
+    state, outcome = _attempt(services, job)
+    jobs.end(services.store, job.id, state, outcome, job.files)
     # A message that came while this one held the only place has been used up.
-    yard.dispatcher.send_job()
+    services.dispatcher.send_job()
 
 
-def _attempt(yard: Yard, job: Job) -> tuple[JobState, Mapping[str, Any]]:
+def _attempt(services: Services, job: Job) -> tuple[JobState, Mapping[str, Any]]:
     latest = ("Starting", 0)
-    with leased(lambda: jobs.renew(yard.store, job.id, *latest)) as checkpoint:
+    with leased(lambda: jobs.renew(services.store, job.id, *latest)) as checkpoint:
 
         def progress(stage: str, done: float) -> None:
             nonlocal latest
@@ -40,7 +40,7 @@ def _attempt(yard: Yard, job: Job) -> tuple[JobState, Mapping[str, Any]]:
             checkpoint()
 
         try:
-            return "finished", _WORK[job.kind](yard, job, progress)
+            return "finished", _WORK[job.kind](services, job, progress)
         except Abandoned:
             return "failed", {"code": "job_stopped", "detail": "It was stopped."}
         except Refusal as refusal:

@@ -3,11 +3,11 @@
 from contextlib import suppress
 
 from forkyard.access.grants import WORKER
+from forkyard.core.services import Services
 from forkyard.errors import NotFound
 from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.graph.statement import Statement
 from forkyard.runs.history import event_record
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import door
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.sandbox import Sandbox
@@ -28,19 +28,19 @@ def rename(store: Store, sandbox_id: str, name: str | None) -> None:
     store.registry.write(_RENAME, id=sandbox_id, name=name or None)
 
 
-def recent(yard: Yard, sandbox: Sandbox, revision: int) -> list[str]:
+def recent(services: Services, sandbox: Sandbox, revision: int) -> list[str]:
     """Its latest events in words. A sleeper has those that were kept, if they are of then."""
     if sandbox.bundle or sandbox.recent_at == revision:
         return list(sandbox.recent) if sandbox.recent_at == revision else []
-    skip, scenario = max(revision - sandbox.base - EVENTS_SHOWN, 0), yard.scenario_of(sandbox)
+    skip, scenario = max(revision - sandbox.base - EVENTS_SHOWN, 0), services.scenario_of(sandbox)
     events = log.events(sandbox.graph, skip, EVENTS_SHOWN) if revision > sandbox.base else []
     return [event_record(scenario, 0, each).summary[:MAX_SUMMARY_LENGTH] for each in events]
 
 
-def keep_recent(yard: Yard, sandbox_id: str) -> None:
+def keep_recent(services: Services, sandbox_id: str) -> None:
     """Before it hibernates, since a list wakes nothing."""
     with suppress(NotFound, GraphMissing, GraphFull):
-        sandbox = door.enter(yard.store, WORKER, sandbox_id, Right.READ, renew=False)
+        sandbox = door.enter(services.store, WORKER, sandbox_id, Right.READ, renew=False)
         if (revision := sandbox.revision()) > sandbox.base:
-            said = recent(yard, sandbox, revision)
-            yard.store.registry.write(_KEEP, id=sandbox_id, recent=said, revision=revision)
+            said = recent(services, sandbox, revision)
+            services.store.registry.write(_KEEP, id=sandbox_id, recent=said, revision=revision)

@@ -15,11 +15,11 @@ from prometheus_client.core import (
 )
 from prometheus_client.registry import Collector
 
+from forkyard.core.services import Services
 from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphMissing
 from forkyard.runs import oversight
 from forkyard.runs.oversight import EngineHealth
-from forkyard.runs.yard import Yard
 from forkyard.storage.meter import BOUNDS, Labels, Series
 
 _METERED = {
@@ -30,19 +30,19 @@ _METERED = {
 }
 
 
-def exposition(yard: Yard, mongodb: EngineHealth) -> bytes:
+def exposition(services: Services, mongodb: EngineHealth) -> bytes:
     registry = CollectorRegistry()
-    registry.register(_Site(yard, mongodb))
+    registry.register(_Site(services, mongodb))
     return generate_latest(registry)
 
 
 class _Site(Collector):
-    def __init__(self, yard: Yard, mongodb: EngineHealth) -> None:
-        self._yard = yard
+    def __init__(self, services: Services, mongodb: EngineHealth) -> None:
+        self._services = services
         self._mongodb = mongodb
 
     def collect(self) -> Iterator[Metric]:
-        store = self._yard.store
+        store = self._services.store
         engines = oversight.engines(store, self._mongodb)
         for name, field, about in (
             ("engine_up", "up", "Whether the engine answers."),
@@ -57,7 +57,7 @@ class _Site(Collector):
             yield from _metered(store.meter.read())
 
     def _of_the_graph(self) -> Iterator[Metric]:
-        site = oversight.overview(self._yard, self._mongodb)
+        site = oversight.overview(self._services, self._mongodb)
         states = {"awake": site.awake, "hibernating": site.sandboxes - site.awake}
         yield _gauge("sandboxes", "Sandboxes.", ["state"], states.items())
         states = {"queued": site.runs_queued, "running": site.runs_running}

@@ -8,8 +8,8 @@ import logging
 from collections.abc import Callable
 
 from forkyard.access import grant_expiry
+from forkyard.core.catalog import Catalog
 from forkyard.graph.statement import Statement
-from forkyard.kit.catalog import Catalog
 from forkyard.runs.first_count import count_stored_bytes
 from forkyard.sandbox import retention
 from forkyard.storage.store import Store

@@ -10,13 +10,13 @@ import redis
 from pydantic import Field
 
 from forkyard.access import blocks
+from forkyard.core.services import Services
 from forkyard.errors import Unavailable
 from forkyard.graph.requirements import module_version
 from forkyard.graph.statement import Statement
 from forkyard.graph.topology import Shard
 from forkyard.kit.models import Data
 from forkyard.runs import journal
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import pool, registry
 from forkyard.storage.store import Store, moment
 
@@ -121,11 +121,11 @@ def search(
     ]
 
 
-def overview(yard: Yard, mongodb: EngineHealth) -> Overview:
-    store, copies, queues, workers = yard.store, yard.store.copier.queue, [], []
+def overview(services: Services, mongodb: EngineHealth) -> Overview:
+    store, copies, queues, workers = services.store, services.store.copier.queue, [], []
     numbers = {shard.tag: number for number, shard in enumerate(store.server.shards(), start=1)}
     with suppress(redis.RedisError):
-        waiting = {name: yard.dispatcher.waiting(name) for name in QUEUES}
+        waiting = {name: services.dispatcher.waiting(name) for name in QUEUES}
         for tag, number in numbers.items():
             waiting[f"copies on shard {number}" if tag else "copies"] = copies.waiting(tag)
         queues = [QueueHealth(name=name, waiting=count) for name, count in waiting.items()]
@@ -144,7 +144,7 @@ def overview(yard: Yard, mongodb: EngineHealth) -> Overview:
                 ready=pool.spares_beside(store, template),
                 wanted=size,
             )
-            for template, size in pool.stocks(store, yard.templates())
+            for template, size in pool.stocks(store, services.templates())
         ],
         queues=queues,
         workers=workers,

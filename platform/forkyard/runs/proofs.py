@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from forkyard.access.grants import WORKER
+from forkyard.core.services import Services
 from forkyard.errors import Conflict, NotFound
 from forkyard.kit.importing import Progress
 from forkyard.kit.models import Data, dump
@@ -15,7 +16,6 @@ from forkyard.runs.counter import Counter
 from forkyard.runs.datasets import library
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import JobRecord
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import jobs, shelf
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.jobs import Job
@@ -58,13 +58,13 @@ class ProofDesk(Counter):
     def prove(self, run_id: str) -> ProofRecord:
         """Asking again changes nothing, unless the last try failed."""
         self._with_run(run_id, Right.READ, self._queue_proof)
-        self.yard.dispatcher.send_job()
+        self.services.dispatcher.send_job()
         return self.proof(run_id)
 
     def _queue_proof(self, sandbox: Sandbox, stored: StoredRun) -> None:
         store, job_id = self.store, _job_id(stored.id)
         run = journal.summarise(store, stored, sandbox.line)
-        if self.yard.scenario_of(sandbox).oracle is None:
+        if self.services.scenario_of(sandbox).oracle is None:
             raise Conflict("This scenario has no oracle to check against.", code="no_oracle")
         if run.state != "finished":
             raise Conflict("Only a finished run can be proved.", code="run_unfinished")
@@ -75,7 +75,7 @@ class ProofDesk(Counter):
             raise Conflict("This run came in a bundle. Run it here to prove it.", code="imported")
         if (earlier := jobs.find(store, job_id)) and earlier.state != "failed":
             return
-        self._spend()
+        self.count_action()
         jobs.forget(store, job_id=job_id)
         # The worker reads the log itself, so that the queue holds no copies of logs.
         shelf.events_at(store, sandbox, run.revision)
@@ -83,22 +83,24 @@ class ProofDesk(Counter):
         jobs.add(store, job_id, kind=KIND, owner=self.grant.owner, title=run.procedure, task=task)
 
 
-def work(yard: Yard, job: Job, progress: Progress) -> dict[str, Any]:
+def work(services: Services, job: Job, progress: Progress) -> dict[str, Any]:
     run = dict(job.task["run"])
 
     def read(sandbox: Sandbox) -> list[Happened]:
-        run["steps"] = list(map(dump, steps.read(yard.store, run["id"], 0)))
-        _, events = shelf.events_at(yard.store, sandbox, run["revision"])
+        run["steps"] = list(map(dump, steps.read(services.store, run["id"], 0)))
+        _, events = shelf.events_at(services.store, sandbox, run["revision"])
         return [Happened(event.statement, event.parameters) for event in events]
 
-    history = access.inside(yard, WORKER, run["sandbox_id"], Right.READ, read, reads_journal=True)
-    template = templates.find(yard.store, job.task["template"])
+    history = access.inside(
+        services, WORKER, run["sandbox_id"], Right.READ, read, reads_journal=True
+    )
+    template = templates.find(services.store, job.task["template"])
     if template is None or not run["steps"]:
         raise NotFound("The run was deleted while it waited.")
-    scenario = yard.catalog[template.scenario]
+    scenario = services.catalog[template.scenario]
     assert scenario.oracle is not None
     progress("The oracle is working out every figure", 0.1)
-    with library.source_of(yard, template) as dataset:
+    with library.source_of(services, template) as dataset:
         started = time.perf_counter()
         case = Case(run["id"], run["procedure"], run["arguments"], history)
         figures = compare(scenario.oracle(dataset), case, run)

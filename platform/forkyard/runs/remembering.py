@@ -52,8 +52,8 @@ class MemoryDesk(Counter):
         return self._with_journal(sandbox_id, Right.READ, self._recall)
 
     def _recall(self, sandbox: Sandbox) -> MemoryRecord:
-        self._spend()
-        store, scenario = self.store, self.yard.scenario_of(sandbox)
+        self.count_action()
+        store, scenario = self.store, self.services.scenario_of(sandbox)
         world = Reader(Call(sandbox.template, store), sandbox.graph, "sandbox")
         memory = scenario.memory
         events = log.events(sandbox.graph, max(log.length(sandbox.graph) - EVENTS_SHOWN, 0))

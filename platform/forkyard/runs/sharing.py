@@ -25,7 +25,7 @@ class SharingDesk(Counter):
     def export(self, sandbox_id: str) -> bytes:
         """The sandbox with its runs, as a file that an import here would accept."""
         self._enter(sandbox_id, Right.SHARE)
-        self._spend_on_bundle()
+        self.count_bundle()
         content = self._with_journal(sandbox_id, Right.SHARE, partial(capture, self.store)).encode()
         try:
             check_size(content, self.store.config.bundle_bytes)
@@ -35,11 +35,11 @@ class SharingDesk(Counter):
         return content
 
     def import_(self, content: bytes, *, key: str | None = None) -> SandboxRecord:
-        self._spend_on_bundle()
+        self.count_bundle()
         return self._open_from(decode(content, self.store.config.bundle_bytes), key)
 
     def recording(self, run_id: str) -> Recording:
-        view = snapshots.view(self.yard, self._snapshot(run_id, Right.READ))
+        view = snapshots.view(self.services, self._snapshot(run_id, Right.READ))
         return Recording(**dict(view), recorded_at=moment(self.store.server.now()))
 
     def share(self, run_id: str, *, key: str | None = None) -> Share:
@@ -83,17 +83,17 @@ class SharingDesk(Counter):
 
     def copy_shared(self, token: str, *, key: str | None = None) -> SandboxRecord:
         """A sandbox of the caller's own, in the state that the link shows."""
-        self._spend_on_bundle()
+        self.count_bundle()
         return self._open_from(shared_bundle(self.store, token), key)
 
     def _open_from(self, bundle: Bundle, key: str | None) -> SandboxRecord:
-        sandbox_id = import_bundle(self.yard, self.grant, bundle, address=self.address, key=key)
-        self.yard.dispatcher.send_refill()
+        sandbox_id = import_bundle(self.services, self.grant, bundle, address=self.address, key=key)
+        self.services.dispatcher.send_refill()
         return self.sandbox(sandbox_id)
 
     def _snapshot(self, run_id: str, right: Right) -> Bundle:
-        self._spend_on_bundle()
-        return self._with_run(run_id, right, partial(snapshots.snapshot, self.yard))
+        self.count_bundle()
+        return self._with_run(run_id, right, partial(snapshots.snapshot, self.services))
 
     def _share_record(self, grant: Grant) -> Share:
         return Share(

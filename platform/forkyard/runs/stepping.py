@@ -7,9 +7,10 @@ from typing import Any, Protocol
 
 from pydantic import BaseModel
 
+from forkyard.core.services import Services
 from forkyard.errors import BadInput, OverQuota, SandboxMoved
 from forkyard.kit.answers import Answer
-from forkyard.kit.calls import Caller
+from forkyard.kit.calls import Invocation
 from forkyard.kit.models import NoArguments, parse
 from forkyard.kit.procedures import Done, Procedure, R
 from forkyard.kit.tools import A, D, Tool
@@ -18,7 +19,6 @@ from forkyard.runs.endings import StepFailed
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned
 from forkyard.runs.steps import Named, NewStep
-from forkyard.runs.yard import Yard
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.worlds.log import P, Write
@@ -40,13 +40,13 @@ class Adviser(Protocol):
 class Driver:
     """The `Run` that a procedure is handed."""
 
-    def __init__(self, yard: Yard, run: StoredRun, checkpoint: Callable[[], None]) -> None:
-        self._yard = yard
-        self._store = yard.store
+    def __init__(self, services: Services, run: StoredRun, checkpoint: Callable[[], None]) -> None:
+        self._services = services
+        self._store = services.store
         self._run = run
         self._checkpoint = checkpoint
         self.scenario, self._revision = endings.in_sandbox(
-            yard, run, lambda sandbox: (yard.scenario_of(sandbox), sandbox.revision())
+            services, run, lambda sandbox: (services.scenario_of(sandbox), sandbox.revision())
         )
         self.steps = 0
         self._forks = 0
@@ -56,7 +56,7 @@ class Driver:
         """From the sandbox as it is now. A model may have made steps before."""
         parsed = parse(procedure.arguments, arguments)
         if self.steps:
-            self._revision = endings.in_sandbox(self._yard, self._run, Sandbox.revision)
+            self._revision = endings.in_sandbox(self._services, self._run, Sandbox.revision)
         return procedure.function(self, parsed)
 
     def call(self, tool: Tool[Any, D], arguments: Any = None, *, title: str = "") -> Done[D]:
@@ -80,16 +80,20 @@ class Driver:
         self, tool: Tool[Any, Any], arguments: BaseModel, title: str = ""
     ) -> tuple[int, Answer[Any]]:
         """A step, whatever the shape and the revision of its answer."""
-        call = partial(endings.call_in_sandbox, self._yard, self._run, tool, arguments)
+        call = partial(endings.call_in_sandbox, self._services, self._run, tool, arguments)
         return self.step(tool, arguments, title, call)
 
     def step(
-        self, tool: Named, arguments: BaseModel, title: str, call: Callable[[Caller], Answer[Any]]
+        self,
+        tool: Named,
+        arguments: BaseModel,
+        title: str,
+        call: Callable[[Invocation], Answer[Any]],
     ) -> tuple[int, Answer[Any]]:
         run_id, (number,) = self._run.id, self._add(tool, [(arguments, title)], queued=False)
         idempotency = IdempotencyKey.of(f"{run_id}:{number}", space="run")
         try:
-            answer = call(Caller(self._run.actor, idempotency, run_id, self._checkpoint))
+            answer = call(Invocation(self._run.actor, idempotency, run_id, self._checkpoint))
         except (Abandoned, endings.Replaced):
             raise
         except Exception as error:
@@ -97,7 +101,7 @@ class Driver:
             steps.fail(self._store, run_id, number, reason)
             raise StepFailed(f"Step {number} failed. {reason}") from error
         steps.finish(self._store, run_id, number, answer)
-        self._yard.announce(run_id)
+        self._services.notify_run(run_id)
         if tool.kind == "write":
             self._revision = answer.revision
         return number, answer
@@ -128,7 +132,7 @@ class Driver:
         after = self.steps
         titled = [(plan, title(plan) if title else "") for plan in plans]
         for number in self._add(tool, titled, queued=True):
-            self._yard.dispatcher.send_what_if(self._run.id, number)
+            self._services.dispatcher.send_what_if(self._run.id, number)
         self._wait_for_steps(after)
 
         results = []
@@ -160,7 +164,7 @@ class Driver:
         if not steps.add(self._store, self._run.id, new, "queued" if queued else "running"):
             raise Abandoned
         self.steps += len(new)
-        self._yard.announce(self._run.id)
+        self._services.notify_run(self._run.id)
         return [step.number for step in new]
 
     def _check(self, answer: Answer[Any]) -> None:
@@ -187,7 +191,7 @@ class Driver:
                     raise Abandoned
                 # A message goes missing when Redis restarts, or a worker dies holding it.
                 elif time.monotonic() > resend_at and (step.lapsed or step.state == "queued"):
-                    self._yard.dispatcher.send_what_if(run_id, step.number)
+                    self._services.dispatcher.send_what_if(run_id, step.number)
             if time.monotonic() > resend_at:
                 resend_at = time.monotonic() + lease_seconds / 2
             # A long wait means busy workers, and asking often would slow them.

@@ -4,12 +4,12 @@ import logging
 import time
 from contextlib import suppress
 
-from forkyard.access import grant_expiry, grants
+from forkyard.access import grant_expiry
+from forkyard.core.services import Services
 from forkyard.graph.errors import GraphFull
 from forkyard.runs import endings, freeing, journal, labels
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.records import UNENDED
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import capacity, jobs, pool, registry, retention, shelf, strays, usage
 from forkyard.storage import downtime, headroom
 from forkyard.storage.files import StorageDown
@@ -23,70 +23,50 @@ RESEND_AFTER_MS = 2000
 ROUND_SECONDS = 4
 CROWDED_IDLE_SECONDS = 60
 FILE_SWEEP_SECONDS = 900
-PREPARE_ATTEMPTS = 5
 
 
-def prepare(yard: Yard) -> None:
-    """`Yard.prepare`, even for a site that was stopped with its engine full."""
-    store = yard.store
-    with suppress(GraphFull):
-        return yard.prepare()
-    if store.registry.exists() and grants.any_exist(store):
-        with headroom.extra_memory(store):
-            store.prepare()
-            journal.prepare(store)
-            downtime.catch_up(store)
-        while freeing.free_memory(store):
-            pass
-        # If that wasn't enough, it starts all the same, for the reaper and for an admin.
-        for _ in range(PREPARE_ATTEMPTS):
-            with suppress(GraphFull), headroom.extra_memory(store):
-                return yard.prepare()
-    return yard.prepare()
-
-
-def refill(yard: Yard) -> None:
-    with best_effort_lock(yard.store, "refill", wait=False) as mine:
-        offered, until = yard.templates(), time.monotonic() + ROUND_SECONDS
-        while mine and pool.top_up(yard.store, pool.stocks(yard.store, offered)):
+def refill(services: Services) -> None:
+    with best_effort_lock(services.store, "refill", wait=False) as mine:
+        offered, until = services.templates(), time.monotonic() + ROUND_SECONDS
+        while mine and pool.top_up(services.store, pool.stocks(services.store, offered)):
             if time.monotonic() > until:
                 break
         else:
             return
     # In rounds, so that the lock can't lapse and other upkeep gets its turn.
-    yard.dispatcher.send_refill()
+    services.dispatcher.send_refill()
 
 
-def hibernate_idle(yard: Yard) -> None:
-    store, seconds = yard.store, yard.store.config.hibernate_seconds
+def hibernate_idle(services: Services) -> None:
+    store, seconds = services.store, services.store.config.hibernate_seconds
     if capacity.is_crowded(store):
         seconds = min(seconds, CROWDED_IDLE_SECONDS)
     unused_since, until = store.server.now() - seconds * 1000, time.monotonic() + ROUND_SECONDS
     with best_effort_lock(store, "hibernate", wait=False) as mine:
         for sandbox_id in registry.idle(store, unused_since) if mine else []:
-            labels.keep_recent(yard, sandbox_id)
+            labels.keep_recent(services, sandbox_id)
             hibernation.hibernate_if_possible(store, sandbox_id, unused_since)
             if time.monotonic() > until:
                 break
     freeing.free_memory(store)
 
 
-def reap(yard: Yard) -> None:
+def reap(services: Services) -> None:
     try:
-        _reap(yard)
+        _reap(services)
     except GraphFull:
         logger.error("FalkorDB is at its maxmemory and takes no writes. Freeing memory")
         with suppress(GraphFull):
-            freeing.free_memory(yard.store)
-        with suppress(GraphFull), headroom.extra_memory(yard.store):
-            _reap(yard)
-    headroom.restore_limits(yard.store)
+            freeing.free_memory(services.store)
+        with suppress(GraphFull), headroom.extra_memory(services.store):
+            _reap(services)
+    headroom.restore_limits(services.store)
 
 
-def sweep(yard: Yard, now: int) -> None:
+def sweep(services: Services, now: int) -> None:
     """The part of reaping that reads too much to be done in every round."""
-    store = yard.store
-    endings.delete_sandboxes(yard, retention.seatless(store))
+    store = services.store
+    endings.delete_sandboxes(services, retention.seatless(store))
     _erase_orphans(store, journal.sandboxes_with_traces(store))
     grant_expiry.limit_per_address(store)
     lessons.delete_unowned(store)
@@ -98,8 +78,8 @@ def _erase_orphans(store: Store, journalled: list[str]) -> None:
         journal.erase(store, sandbox_id)
 
 
-def _reap(yard: Yard) -> None:
-    store = yard.store
+def _reap(services: Services) -> None:
+    store = services.store
     downtime.catch_up(store)
     now = store.server.now()
     retention.tidy(store, now)
@@ -112,25 +92,25 @@ def _reap(yard: Yard) -> None:
     for sandbox_id in shelf.expire(store, now):
         usage.recount(store, sandbox_id)
     grant_expiry.expire(store, now)
-    pool.trim(store, pool.stocks(store, yard.templates()))
+    pool.trim(store, pool.stocks(store, services.templates()))
     templates.forget_unused(store)
     unindexed.restore_abandoned(store, now)
 
-    runs = [endings.settled(yard, run) for run in journal.active(store)]
+    runs = [endings.settled(services, run) for run in journal.active(store)]
     waiting = [
         run.id
         for run in runs
         if run.state == "queued" and now - run.properties["created_at"] > RESEND_AFTER_MS
     ]
     # Runs that wait while the broker holds nothing have lost their messages.
-    if waiting and not yard.dispatcher.waiting("runs"):
+    if waiting and not services.dispatcher.waiting("runs"):
         for _ in waiting:
-            yard.dispatcher.send_run()
+            services.dispatcher.send_run()
 
-    if jobs.tidy(store, now) and not yard.dispatcher.waiting("runs"):
-        yard.dispatcher.send_job()
+    if jobs.tidy(store, now) and not services.dispatcher.waiting("runs"):
+        services.dispatcher.send_job()
 
     for name in strays.sweep(store, {run.id for run in runs if run.state in UNENDED}, now):
         logger.info("Reaped the stray graph %s", name)
     if store.redis.set(f"{store.config.namespace}:files_swept", 1, ex=FILE_SWEEP_SECONDS, nx=True):
-        sweep(yard, now)
+        sweep(services, now)

@@ -14,7 +14,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
-from workers.wiring import current_yard
+from workers.wiring import current_services
 
 Scope = dict[str, Any]
 
@@ -35,7 +35,7 @@ def load_everything() -> None:
     """The views and the scenarios, so that the first visitor doesn't wait for them."""
     django_app()
     get_resolver().url_patterns  # noqa: B018
-    current_yard()
+    current_services()
 
 
 def answer(scope: Scope, body: bytes) -> Answered:

@@ -20,9 +20,9 @@ def build() -> Any:
     from forkyard.web.middleware import BodyLimit, PlainHead
     from forkyard.web.sockets.base import no_such_socket
     from forkyard.web.sockets.routes import SOCKETS
-    from workers.wiring import current_yard
+    from workers.wiring import current_services
 
-    config = current_yard().store.config
+    config = current_services().store.config
     uploads = {
         "/api/v1/sandboxes/import": config.bundle_bytes,
         "/api/v1/classes/*/roster": config.roster_bytes,

@@ -16,14 +16,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from forkyard.access.grants import Grant
+from forkyard.core.services import Services
 from forkyard.errors import BadInput, Forbidden, NotFound, Unauthenticated
 from forkyard.kit.models import Arguments, M, dump, parse
 from forkyard.runs.desk import Desk
-from forkyard.runs.yard import Yard
 from forkyard.storage.store import Store
 from forkyard.web import callers
 from forkyard.web.schemas import Page
-from workers.wiring import current_yard
+from workers.wiring import current_services
 
 T = TypeVar("T")
 
@@ -53,12 +53,12 @@ class OpenEndpoint(APIView):
     """Open even to a blocked address."""
 
     @property
-    def yard(self) -> Yard:
-        return current_yard()
+    def services(self) -> Services:
+        return current_services()
 
     @property
     def store(self) -> Store:
-        return self.yard.store
+        return self.services.store
 
     @property
     def site(self) -> str:
@@ -135,7 +135,7 @@ class Endpoint(OpenEndpoint):
         super().initial(request, *args, **kwargs)
         grant = callers.identify(self.store, request, from_anywhere=self.from_anywhere)
         callers.check_csrf(request._request)
-        self.desk = Desk(self.yard, grant, self.address)
+        self.desk = Desk(self.services, grant, self.address)
 
 
 def reply(model: BaseModel, status: int = 200, location: str | None = None) -> Response:

@@ -7,8 +7,8 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
+from forkyard.core.catalog import Catalog
 from forkyard.kit.answers import UnknownNameData
-from forkyard.kit.catalog import Catalog
 from forkyard.kit.scenario import Scenario
 from forkyard.web import problems
 from forkyard.web.callers import COOKIE

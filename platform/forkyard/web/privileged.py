@@ -91,7 +91,7 @@ class ClassEndpoint(AuditedEndpoint):
 
     @property
     def lectern(self) -> Ordering:
-        return Ordering(self.yard, self.classroom.id)
+        return Ordering(self.services, self.classroom.id)
 
     def authorise(self, **route: str) -> None:
         self.classroom, role = classrooms.for_staff(self.store.config, self.account, route["id"])

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from forkyard import logs
 from forkyard.web.middleware import View
 from forkyard.web.problems import Problem
-from workers.wiring import current_yard
+from workers.wiring import current_services
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ def _record(request: HttpRequest, response: HttpResponse, seconds: float) -> Non
 
 
 def record(route: str, method: str, status: int, why: str | None, seconds: float) -> None:
-    meter = current_yard().store.meter
+    meter = current_services().store.meter
     meter.count("requests", route=route, method=method, status=str(status))
     meter.observe("request_seconds", seconds, route=route)
     ms = round(seconds * 1000, 1)

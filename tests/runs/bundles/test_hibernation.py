@@ -99,9 +99,9 @@ def test_the_upkeep_hibernates_only_what_is_idle_and_has_no_run_going(toy):
     def asleep(box):
         return box.desk.sandboxes(0, 1)[0].hibernating
 
-    upkeep.hibernate_idle(toy.yard)
+    upkeep.hibernate_idle(toy.services)
     assert not asleep(idle)
-    wait_for(lambda: upkeep.hibernate_idle(sleepy.yard) or asleep(idle), "hibernation")
+    wait_for(lambda: upkeep.hibernate_idle(sleepy.services) or asleep(idle), "hibernation")
     assert not busy.hibernate()
 
 
@@ -131,7 +131,7 @@ def test_a_write_at_any_point_of_hibernating_is_kept_once(box, monkeypatch, modu
 def test_a_write_by_a_caller_who_is_already_inside_calls_it_off(toy, box, monkeypatch):
     graph, (first, _) = box.enter().graph, box.events()
     late = log.Entry(first.statement, 1, first.parameters, None, first.idempotency.nth(1), "late")
-    write = toy.yard.catalog["toy"].write(first.statement, 1)
+    write = toy.services.catalog["toy"].write(first.statement, 1)
     with before(monkeypatch, log, "seal", lambda: log.replay(graph, write, late, 3)):
         assert not box.hibernate()
     assert (len(box.events()), toy.store.files.names()) == (3, [])

@@ -111,7 +111,7 @@ def test_a_repeated_key_imports_once(toy, box):
 
 
 def test_an_import_counts_against_the_quota(toy, box):
-    desk = replace(box.desk, yard=toy.configured(sandboxes_per_visitor=1).yard)
+    desk = replace(box.desk, services=toy.configured(sandboxes_per_visitor=1).services)
     with pytest.raises(OverQuota):
         desk.import_(box.export())
     assert len(toy.graphs("copy")) == 1
@@ -119,7 +119,7 @@ def test_an_import_counts_against_the_quota(toy, box):
 
 def test_another_version_of_the_dataset_is_the_wrong_template(toy, box, tmp_path):
     (tmp_path / "tanks.json").write_text('{"north": 1, "east": 1}')
-    scenario = toy.yard.catalog["toy"]
+    scenario = toy.services.catalog["toy"]
     dataset = replace(scenario.datasets[0], path=tmp_path / "tanks.json")
     namespace = f"{toy.store.config.namespace}_b"
     other = Local(toy.store.config, [replace(scenario, datasets=[dataset])], namespace=namespace)
@@ -197,7 +197,7 @@ def test_oversized_files_are_refused_however_small_they_pack(toy, box):
 
 
 def test_what_could_not_be_imported_is_not_exported(toy, box):
-    desk = replace(box.desk, yard=toy.configured(bundle_bytes=500).yard)
+    desk = replace(box.desk, services=toy.configured(bundle_bytes=500).services)
     with pytest.raises(Conflict, match="too large to export"):
         desk.export(box.id)
 

@@ -53,7 +53,7 @@ def test_the_bundled_file_is_the_seeded_one_and_is_valid_before_any_disruption(o
 @pytest.mark.parametrize("seed", [1, 2])
 def test_graph_and_oracle_agree_on_250_seeded_disruptions_a_seed(local, oracle, seed):
     """Every fifth lies on top of the three before it. A low limit makes final status bite."""
-    template = local.yard.template(local.yard.catalog["airline"], None)
+    template = local.services.template(local.services.catalog["airline"], None)
     asked = [case.arguments for case in oracle.random_cases(250, seed)]
     caught = set()
     with Reader(Call(template, local.store), template.graph, "template").fork() as fork:

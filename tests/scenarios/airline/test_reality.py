@@ -20,7 +20,7 @@ FIGURES = "flights", "cancelled", "diverted", "tails"
 def test_a_day_of_wn_loads_runs_and_gives_the_recorded_correlations(local, open_import, bts, day):
     box = open_import("airline", {"flights": bts}, carrier="WN", date=f"2015-01-0{day}")
     template = box.enter().template
-    with library.source_of(local.yard, template) as dataset:
+    with library.source_of(local.services, template) as dataset:
         oracle = AirlineOracle(dataset.path)
 
     (study,) = studies(local.store, scenario, template)
@@ -32,7 +32,7 @@ def test_a_day_of_wn_loads_runs_and_gives_the_recorded_correlations(local, open_
     assert study.rows[-1][:4] == ["WN", 25, len(turns), round(by_hand, 3)]
 
     if day == 2:
-        record = library.describe(local.yard.template(scenario, template.dataset))
+        record = library.describe(local.services.template(scenario, template.dataset))
         assert [record.figures[key] for key in FIGURES] == [3518, 39, 4, 616]
         tired = record.presets[2].arguments
         run = box.run("contain", tired)

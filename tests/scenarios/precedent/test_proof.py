@@ -48,7 +48,7 @@ def test_the_oracle_notices_a_wrong_rank_seat_or_gap(box, oracle):
 
 def test_the_recorded_studies_are_what_is_measured(local):
     def desk(dataset):
-        template = local.yard.template(local.yard.catalog["precedent"], dataset)
+        template = local.services.template(local.services.catalog["precedent"], dataset)
         return Reader(Call(template, local.store), template.graph, "template")
 
     searched, saved = (study.rows for study in studies(None))

@@ -16,7 +16,7 @@ def graded(box, name, **response):
         box.enter(),
         exercise,
         parse(exercise.response, response),
-        box.desk.yard.catalog["transit"],
+        box.desk.services.catalog["transit"],
     )
     return given.score, " ".join(given.reasons)
 

@@ -16,10 +16,10 @@ PROTOCOL = "2025-11-25"
 
 
 def calls(site: Site, repeats: int) -> Iterator[Figure]:
-    scenario, template = site.scenario, site.yard.template(site.scenario, None)
+    scenario, template = site.scenario, site.services.template(site.scenario, None)
     asked: dict[str, Any] = {scenario.picture.name: {}}
     if scenario.workload:
-        world = Reader(Call(template, site.yard.store), template.graph, "template")
+        world = Reader(Call(template, site.services.store), template.graph, "template")
         tool, arguments = scenario.workload(world).glance
         asked = {tool.name: dump(arguments)} | asked
     for name, sent in asked.items():

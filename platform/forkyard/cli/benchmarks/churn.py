@@ -38,13 +38,13 @@ class _Visit:
 
     @classmethod
     def open(cls, site: Site, scenario: Scenario) -> "_Visit":
-        desk = Desk(site.yard, grants.new_visitor(site.yard.store), address=new_id())
+        desk = Desk(site.services, grants.new_visitor(site.services.store), address=new_id())
         return cls(desk, scenario, desk.open(scenario.id)[0].id)
 
     def change_and_fork(self, random: Random, forks: int) -> int:
         """Gives the length of its log."""
         store = self.desk.store
-        sandbox = access.enter(self.desk.yard, self.desk.grant, self.id, Right.WRITE)
+        sandbox = access.enter(self.desk.services, self.desk.grant, self.id, Right.WRITE)
         if self.scenario.random_move:
             make_random_move(store, self.scenario, sandbox, random)
         length = log.length(sandbox.graph)
@@ -61,7 +61,7 @@ class _Visit:
 
 def churn(site: Site, graphs: int, awake: int) -> Iterator[Figure]:
     """`graphs` opens and forks, each deleted again, beside `awake` sandboxes that stay."""
-    store, scenarios = site.yard.store, list(site.yard.catalog)
+    store, scenarios = site.services.store, list(site.services.catalog)
     rounds = -(-graphs // (CLIENTS * (1 + FORKS_PER_OPEN)))
     stopping = threading.Event()
 

@@ -43,7 +43,7 @@ class Learner:
 class Lesson:
     def __init__(self, site: Site, size: int) -> None:
         self.site, self.size = site, size
-        store = site.yard.store
+        store = site.services.store
         account = accounts.create(store.config, "instructor@example.org", role="instructor")
         assert account is not None
         self.token = grants.token_for(store, grants.for_account(store, account.id))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
+from forkyard.core.services import Services
 from forkyard.errors import Refusal, Unavailable
 from forkyard.kit.scenario import Scenario
 from forkyard.loadtests import checker
@@ -18,7 +19,6 @@ from forkyard.loadtests.pacing import RequestFailed
 from forkyard.loadtests.site_clients import Refused, SiteClients, site_of
 from forkyard.runs import journal
 from forkyard.runs.records import UNENDED
-from forkyard.runs.yard import Yard
 from forkyard.storage.store import new_id
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ PATIENCE_SECONDS = 120
 
 @dataclass
 class Drill:
-    yard: Yard
+    services: Services
     scenario: Scenario
     recovery_seconds: dict[str, float] = field(default_factory=dict)
     """From each fault until the site had passed a whole check again."""
@@ -48,7 +48,7 @@ class Drill:
         asyncio.run(self._hold(faults))
 
     async def _hold(self, faults: Mapping[str, Fault]) -> None:
-        crowd, stop = Crowd(self.yard, new_id(), self.scenario), asyncio.Event()
+        crowd, stop = Crowd(self.services, new_id(), self.scenario), asyncio.Event()
         runner, prober, *writers = (crowd.enrol() for _ in range(WRITERS + 2))
 
         async def keep_up(work: Callable[[], Awaitable[object]]) -> None:
@@ -104,7 +104,7 @@ class Drill:
         ask, sandbox = partial(site.ask, tenant), sandbox or f"/sandboxes/{tenant.sandbox}"
         started = await self._insist(partial(ask, "POST", f"{sandbox}/runs", None, new_id()))
         run: dict[str, Any] = json.loads(started)
-        async with asyncio.timeout(self.yard.store.config.run_seconds + PATIENCE_SECONDS):
+        async with asyncio.timeout(self.services.store.config.run_seconds + PATIENCE_SECONDS):
             while run["state"] in UNENDED:
                 if enough(run):
                     return run
@@ -126,16 +126,19 @@ class Drill:
                 await asyncio.sleep(PAUSE_SECONDS)
 
     def _count_leftovers(self) -> None:
-        store = self.yard.store
+        store = self.services.store
         deadline = (
             time.monotonic() + store.config.lease_seconds + store.config.reap_seconds * 3 + 20
         )
         while True:
-            self.runs_unended, self.forks_left = len(journal.active(store)), len(forks(self.yard))
+            self.runs_unended, self.forks_left = (
+                len(journal.active(store)),
+                len(forks(self.services)),
+            )
             if not (self.runs_unended or self.forks_left) or time.monotonic() > deadline:
                 return
             time.sleep(PAUSE_SECONDS)
 
 
-def forks(yard: Yard) -> list[str]:
-    return [each.graph.name for each in yard.store.namer.existing() if each.kind == "fork"]
+def forks(services: Services) -> list[str]:
+    return [each.graph.name for each in services.store.namer.existing() if each.kind == "fork"]

@@ -11,10 +11,10 @@ import psutil
 
 from forkyard.cli.benchmarks.drill import PATIENCE_SECONDS, Drill, Fault, forks
 from forkyard.cli.benchmarks.site import Site
+from forkyard.core.services import Services
 from forkyard.errors import Refusal
 from forkyard.kit.bench import Figure
 from forkyard.loadtests.crowd import Crowd
-from forkyard.runs.yard import Yard
 from forkyard.storage.store import new_id
 
 RECOVERY_SECONDS = 15
@@ -23,7 +23,7 @@ NO_FAULT = "nothing"
 MEGABYTE = 1_000_000
 
 
-def kills(yard: Yard, pid_of: Callable[[str], int]) -> dict[str, Fault]:
+def kills(services: Services, pid_of: Callable[[str], int]) -> dict[str, Fault]:
     def kill(name: str) -> None:
         main = psutil.Process(pid_of(name))
         for process in (main, *main.children(recursive=True)):
@@ -31,7 +31,7 @@ def kills(yard: Yard, pid_of: Callable[[str], int]) -> dict[str, Fault]:
                 process.kill()
 
     def kill_in_mid_fork(name: str) -> None:
-        _wait_until(lambda: bool(forks(yard)), "a fork")
+        _wait_until(lambda: bool(forks(services)), "a fork")
         kill(name)
 
     return {
@@ -45,7 +45,7 @@ def kills(yard: Yard, pid_of: Callable[[str], int]) -> dict[str, Fault]:
 
 
 def killing(site: Site) -> Iterator[Figure]:
-    yield from _drilled(site, kills(site.yard, site.pid))
+    yield from _drilled(site, kills(site.services, site.pid))
 
 
 def hanging(site: Site) -> Iterator[Figure]:
@@ -73,7 +73,7 @@ def hanging(site: Site) -> Iterator[Figure]:
 
 def failing_over(site: Site) -> Iterator[Figure]:
     """`serve` restarts a killed primary before any failover. For one, the primary must hang."""
-    registry = site.yard.store.registry
+    registry = site.services.store.registry
 
     def primary() -> psutil.Process:
         return psutil.Process(registry.shard.primary.command("INFO", "server")["process_id"])
@@ -99,7 +99,7 @@ def failing_over(site: Site) -> Iterator[Figure]:
         yield from _drilled(site, faults)
 
     def is_whole() -> bool:
-        primaries = (shard.primary for shard in site.yard.store.server.shards())
+        primaries = (shard.primary for shard in site.services.store.server.shards())
         return all(each.command("INFO", "replication")["connected_slaves"] for each in primaries)
 
     _wait_until(is_whole, "every shard to have a replica again")
@@ -107,7 +107,7 @@ def failing_over(site: Site) -> Iterator[Figure]:
 
 def _drilled(site: Site, faults: dict[str, Fault]) -> Iterator[Figure]:
     site.settle()
-    drill = Drill(site.yard, site.scenario)
+    drill = Drill(site.services, site.scenario)
     drill.hold({NO_FAULT: lambda: None} | faults)
     for name, seconds in drill.recovery_seconds.items():
         most = None if name == NO_FAULT else RECOVERY_SECONDS
@@ -124,7 +124,7 @@ def _drilled(site: Site, faults: dict[str, Fault]) -> Iterator[Figure]:
 
 def soak(site: Site, count: int) -> Iterator[Figure]:
     """Growth is counted from after the first tenth, by when caches and pools have filled."""
-    crowd = Crowd(site.yard, new_id(), site.scenario)
+    crowd = Crowd(site.services, new_id(), site.scenario)
     tokens = [crowd.newcomer().token for _ in range(2)]
 
     def open_and_delete(turn: int) -> None:

@@ -39,9 +39,9 @@ def replays(site: Site, scaled: Scaled) -> Iterator[Figure]:
     path = site.open(token)
 
     def grow_to(events: int) -> None:
-        sandbox = access.enter(site.yard, WORKER, _id(path), Right.WRITE)
+        sandbox = access.enter(site.services, WORKER, _id(path), Right.WRITE)
         while log.length(sandbox.graph) < events:
-            make_random_move(site.yard.store, site.scenario, sandbox, random)
+            make_random_move(site.services.store, site.scenario, sandbox, random)
 
     def wake_ms() -> float:
         _hibernate(site, path)
@@ -71,7 +71,7 @@ def replays(site: Site, scaled: Scaled) -> Iterator[Figure]:
 
 def holding(site: Site, scaled: Scaled) -> Iterator[Figure]:
     """The sleepers are clones of one that played the headline run: a record and a file each."""
-    store, timed_opens = site.yard.store, scaled(TIMED_OPENS)
+    store, timed_opens = site.services.store, scaled(TIMED_OPENS)
     empty_ms = median(arrivals(site, timed_opens))
 
     token = site.new_visitor()
@@ -113,6 +113,6 @@ def _id(path: str) -> str:
 
 
 def _hibernate(site: Site, path: str) -> None:
-    store = site.yard.store
+    store = site.services.store
     if not hibernate(store, _id(path), unused_since=store.server.now()):
         raise Refusal("A sandbox that nobody was using would not hibernate.")

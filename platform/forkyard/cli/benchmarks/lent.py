@@ -33,7 +33,7 @@ class LentSite:
         site = self._site
         site.settle()
         command = [*COMMAND, "dataset", "import", site.scenario.id, name, *map(str, options)]
-        env, started = environment(home=site.yard.store.config.home), time.perf_counter()
+        env, started = environment(home=site.services.store.config.home), time.perf_counter()
         with TemporaryFile("w+") as log:
             process = subprocess.Popen(command, env=env, stdout=log, stderr=log)
             _, status, usage = os.wait4(process.pid, 0)
@@ -62,14 +62,14 @@ class LentSite:
             ]
 
     def template(self, dataset: str) -> Reader:
-        yard = self._site.yard
-        template = yard.template(self._site.scenario, dataset)
-        return Reader(Call(template, yard.store), template.graph, "template")
+        services = self._site.services
+        template = services.template(self._site.scenario, dataset)
+        return Reader(Call(template, services.store), template.graph, "template")
 
     @contextmanager
     def file_of(self, dataset: str) -> Iterator[Path]:
-        yard = self._site.yard
-        with library.source_of(yard, yard.template(self._site.scenario, dataset)) as source:
+        services = self._site.services
+        with library.source_of(services, services.template(self._site.scenario, dataset)) as source:
             yield source.path
 
     @contextmanager

@@ -20,10 +20,10 @@ def profiles(site: Site, scaled: Callable[[int], int]) -> Iterator[Figure]:
 
     def run(**plan: Any) -> dict[str, float]:
         site.settle()
-        report = console.start(site.yard, LoadPlan(**plan, seconds=scaled(20)))
+        report = console.start(site.services, LoadPlan(**plan, seconds=scaled(20)))
         while report.state in UNENDED:
             time.sleep(1)
-            report = reports.report(site.yard.store, report.id)
+            report = reports.report(site.services.store, report.id)
         if report.state != "finished":
             raise Refusal(f"A load test ended as {report.state}. {report.reason}")
         done.append(report)

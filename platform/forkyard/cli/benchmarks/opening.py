@@ -36,7 +36,7 @@ def arrivals(site: Site, count: int) -> list[float]:
 
 def steady_arrivals(site: Site, seconds: int) -> Iterator[Figure]:
     site.settle()
-    stock_ms = stock_copy_ms(site.yard.store.config, site.scenario)
+    stock_ms = stock_copy_ms(site.services.store.config, site.scenario)
     before = site.memory()
     waits = arrivals(site, ARRIVALS_PER_SECOND * seconds)
     after = site.memory()

@@ -44,7 +44,7 @@ def backup_and_restore(home: Path, scenario: Scenario, runs: int) -> Iterator[Fi
     with served(home, scenario, **SETTINGS) as site:
         sandbox = site.open(token := site.new_visitor())
         _, run = site.play(token, sandbox)
-        journal = site.yard.store.journal
+        journal = site.services.store.journal
         for done in range(1, runs, BATCH):
             ids = [new_id() for _ in range(min(BATCH, runs - done))]
             journal.write(_REPEAT, run=run["id"], ids=ids)
@@ -61,7 +61,7 @@ def backup_and_restore(home: Path, scenario: Scenario, runs: int) -> Iterator[Fi
         yield Figure("Serve to ready on the same data", site.ready_ms / 1000, "s")
     yield Figure("Restore", timed(lambda: _command(restored, "restore", file))[0] / 1000, "s")
     with served(restored, scenario, **SETTINGS) as site:
-        journal = site.yard.store.journal
+        journal = site.services.store.journal
         if site.request(token, "GET", f"/runs/{run['id']}") != run:
             raise Refusal("The restored run is not the one that was backed up.")
         for kind, count in journal.read(_COUNTS).rows[0].items():

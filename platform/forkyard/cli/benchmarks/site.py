@@ -14,14 +14,14 @@ from typing import Any
 import httpx
 from websockets.sync.client import ClientConnection, connect
 
+from forkyard.core.services import Services
 from forkyard.engines.claim import Notice
 from forkyard.engines.home import Home
 from forkyard.errors import Refusal, SetupFailed
 from forkyard.kit.scenario import Scenario
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import pool
 from forkyard.settings.config import PREFIX, Config
-from workers.wiring import build_yard
+from workers.wiring import build_services
 
 _KEPT_SETTINGS = (f"{PREFIX}CACHE", f"{PREFIX}CONDA_CHANNEL")
 COMMAND = [sys.executable, "-c", "from forkyard.cli.main import main; main()"]
@@ -30,7 +30,7 @@ COMMAND = [sys.executable, "-c", "from forkyard.cli.main import main; main()"]
 @dataclass(frozen=True)
 class Site:
     url: str
-    yard: Yard
+    services: Services
     scenario: Scenario
     ready_ms: float
     http: httpx.Client
@@ -78,11 +78,11 @@ class Site:
 
     def settle(self) -> None:
         """Wait until the pools are full and the engine has no fork under way."""
-        store = self.yard.store
+        store = self.services.store
         deadline = time.monotonic() + 120
         while store.server.command("INFO", "persistence")["aof_rewrite_in_progress"] or any(
             pool.spares_beside(store, build) < store.config.pool_size
-            for template in self.yard.templates()
+            for template in self.services.templates()
             for build in template.by_shard().values()
         ):
             if time.monotonic() > deadline:
@@ -91,12 +91,12 @@ class Site:
 
     def pid(self, name: str) -> int:
         """As it is now, after any restart."""
-        notice = Notice(Home(self.yard.store.config.home)).read()
+        notice = Notice(Home(self.services.store.config.home)).read()
         assert notice is not None
         return int(notice["children"][name])
 
     def memory(self) -> dict[str, int]:
-        return dict(self.yard.store.server.command("INFO", "memory"))
+        return dict(self.services.store.server.command("INFO", "memory"))
 
 
 def environment(**settings: object) -> dict[str, str]:
@@ -127,8 +127,8 @@ def served(home: Path, scenario: Scenario, **settings: int | str) -> Iterator[Si
             limits = httpx.Limits(max_connections=None)
             with httpx.Client(base_url=url, timeout=120, trust_env=False, limits=limits) as http:
                 notice = json.loads((home / "run/serve.json").read_text())
-                yard = build_yard(_config_of(notice["env"]))
-                yield Site(url, yard, scenario, ready_ms, http, notice["children"])
+                services = build_services(_config_of(notice["env"]))
+                yield Site(url, services, scenario, ready_ms, http, notice["children"])
         finally:
             process.terminate()
 

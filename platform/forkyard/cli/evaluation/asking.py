@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from forkyard.cli.evaluation.scoring import FORMAT, Cause, mark
 from forkyard.cli.playing import fresh_sandbox, run_to_end
+from forkyard.core.services import Services
 from forkyard.errors import Refusal
 from forkyard.kit.models import Data
 from forkyard.kit.oracle import Oracle
@@ -18,7 +19,6 @@ from forkyard.runs.datasets import library
 from forkyard.runs.desk import Desk
 from forkyard.runs.talk import budget
 from forkyard.runs.talk.records import ModelFailed, Talk
-from forkyard.runs.yard import Yard
 
 _OTHER_WORKERS = "Stop it, or set FORKYARD_HOME to another folder."
 
@@ -72,20 +72,20 @@ def _in_turn(questions: Sequence[Asked], attribute: str) -> list[Asked]:
     return [asked for turn in zip_longest(*groups.values()) for asked in turn if asked]
 
 
-def ask_each(yard: Yard, questions: Sequence[Asked]) -> Iterator[Result]:
+def ask_each(services: Services, questions: Sequence[Asked]) -> Iterator[Result]:
     """Raises Spoiled, after the results that stand."""
     for scenario, own in groupby(questions, lambda asked: asked.scenario):
         assert scenario.oracle is not None
-        with library.source_of(yard, yard.template(scenario, None)) as dataset:
+        with library.source_of(services, services.template(scenario, None)) as dataset:
             oracle = scenario.oracle(dataset)
             for asked in own:
-                yield _ask(yard, asked, oracle)
+                yield _ask(services, asked, oracle)
 
 
-def _ask(yard: Yard, asked: Asked, oracle: Oracle) -> Result:
+def _ask(services: Services, asked: Asked, oracle: Oracle) -> Result:
     question = asked.question
     expected = question.answer(oracle) if question.answer else None
-    with fresh_sandbox(yard, asked.scenario.id, None) as (desk, sandbox_id):
+    with fresh_sandbox(services, asked.scenario.id, None) as (desk, sandbox_id):
         for tool, arguments in question.set_up:
             answer = desk.call(sandbox_id, tool, dict(arguments))
             if answer.shape != "answered":
@@ -97,7 +97,7 @@ def _ask(yard: Yard, asked: Asked, oracle: Oracle) -> Result:
         if talk.notice:
             # Visitors may have spent it since.
             _check_budget(desk, talk.tokens)
-    if talk.model != yard.store.config.model and (talk.model or talk.notice):
+    if talk.model != services.store.config.model and (talk.model or talk.notice):
         theirs = f"used {talk.model}." if talk.model else f"said: {talk.notice}"
         raise Spoiled(f"The workers of the `serve` in this home {theirs} {_OTHER_WORKERS}")
     return Result(

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from forkyard.access.grants import Grant
+from forkyard.core.services import Services
 from forkyard.errors import BadInput
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Statement
@@ -17,7 +18,6 @@ from forkyard.kit.models import dump
 from forkyard.runs import journal, own
 from forkyard.runs.records import clipped
 from forkyard.runs.steps import Named, NewStep
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import usage
 from forkyard.sandbox.sandbox import Sandbox
 from forkyard.settings.layer import sandbox_group
@@ -56,14 +56,22 @@ _CONSTANT: dict[str, Any] = {
 
 
 def seen(
-    yard: Yard, grant: Grant, tool: Named, arguments: BaseModel, call: Callable[[Sandbox], T]
+    services: Services,
+    grant: Grant,
+    tool: Named,
+    arguments: BaseModel,
+    call: Callable[[Sandbox], T],
 ) -> Callable[[Sandbox], T]:
     """The call, which also keeps its answer or its refusal if the caller is an agent."""
-    return partial(_kept, yard, tool, arguments, call) if grant.kind == "agent" else call
+    return partial(_kept, services, tool, arguments, call) if grant.kind == "agent" else call
 
 
 def _kept(
-    yard: Yard, tool: Named, arguments: BaseModel, call: Callable[[Sandbox], T], sandbox: Sandbox
+    services: Services,
+    tool: Named,
+    arguments: BaseModel,
+    call: Callable[[Sandbox], T],
+    sandbox: Sandbox,
 ) -> T:
     started, step = perf_counter(), NewStep(0, tool, arguments, "").row
 
@@ -79,13 +87,13 @@ def _kept(
         ended = step | ending | {"duration_ms": round((perf_counter() - started) * 1000)}
         size = usage.bytes_of(ended)
         with suppress(GraphFull, usage.StorageFull):
-            usage.charge(yard.store, sandbox, size)
-            (row,) = yard.store.journal.write(
+            usage.charge(services.store, sandbox, size)
+            (row,) = services.store.journal.write(
                 _KEEP, new=new, step=ended, bytes=size, most=CALLS_A_RUN
             ).rows
             if row["number"] == 1:
-                journal.forget(yard.store, sandbox.id, RUNS_KEPT, only=own.AGENT.name)
-        yard.dispatcher.wake(sandbox_group(sandbox.id))
+                journal.forget(services.store, sandbox.id, RUNS_KEPT, only=own.AGENT.name)
+        services.dispatcher.notify(sandbox_group(sandbox.id))
 
     try:
         answer = call(sandbox)

@@ -38,7 +38,7 @@ class Activity(Data):
 class AgentDesk(Counter):
     def connect_agent(self, sandbox_id: str, key: str | None = None) -> Agent:
         store, connected = self.store, self.agents(sandbox_id, 0, 2**31)
-        self._spend()
+        self.count_action()
         if len(connected) >= store.config.agents_per_sandbox:
             detail = f"This sandbox has its limit of {len(connected)} agents. Disconnect one first."
             raise Conflict(detail, code="too_many_agents")
@@ -54,18 +54,18 @@ class AgentDesk(Counter):
         raise NotFound("This sandbox has no such agent.")
 
     def claim(self, code: str) -> SandboxRecord:
-        self._spend()
+        self.count_action()
         return self.sandbox(claims.claim(self.store, code, self.grant))
 
     def request_approval(self, sandbox_id: str, decision_id: str) -> Decision:
         def ask(sandbox: Sandbox) -> Decision:
-            self._spend()
+            self.count_action()
             return decisions.request(
-                self.store, self.yard.scenario_of(sandbox), sandbox, decision_id
+                self.store, self.services.scenario_of(sandbox), sandbox, decision_id
             )
 
         decision = self._with_journal(sandbox_id, Right.WRITE, ask)
-        self.yard.dispatcher.wake(sandbox_group(sandbox_id))
+        self.services.dispatcher.notify(sandbox_group(sandbox_id))
         return decision
 
     def activity(self, sandbox_id: str) -> Activity | None:
@@ -79,7 +79,7 @@ class AgentDesk(Counter):
                 run_id=latest and latest.id,
                 run_state=latest and latest.state,
                 calls=latest.properties.get("calls", 0) if latest else 0,
-                queue=decisions.queue(store, self.yard.scenario_of(sandbox), sandbox),
+                queue=decisions.queue(store, self.services.scenario_of(sandbox), sandbox),
             )
         except GraphMissing:
             return None

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 
 from forkyard.access.grants import WORKER
+from forkyard.core.services import Services
 from forkyard.errors import NotFound, Unavailable
 from forkyard.graph.errors import GraphBusy, GraphMissing
 from forkyard.graph.server import Graph
@@ -16,7 +17,6 @@ from forkyard.runs.bundles import restore
 from forkyard.runs.bundles.capture import capture
 from forkyard.runs.bundles.format import Bundle, decode_own
 from forkyard.runs.bundles.restore import RunRows
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import capacity, door, placement, registry, swap, usage
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.pool import take_and_replay
@@ -71,23 +71,23 @@ def save(store: Store, sandbox_id: str, bundle: Bundle) -> str:
     return store.files.save(f"{sandbox_id}-{secrets.token_hex(6)}", bundle.encode())
 
 
-def wake(yard: Yard, sandbox_id: str) -> None:
+def wake(services: Services, sandbox_id: str) -> None:
     """Returns once this or another process has woken it, or when it is worth trying again."""
-    store = yard.store
+    store = services.store
     with waking(store, sandbox_id, store.config.turn_wait_seconds):
         sandbox = _enter(store, sandbox_id)
         if sandbox.bundle is None:
             return
         capacity.require_room_to_wake(store, Payer.of(sandbox), sandbox.world_bytes)
         try:
-            _wake(yard, sandbox)
+            _wake(services, sandbox)
         except (*_UNREADABLE, ReplayFailed) as error:
             if _enter(store, sandbox_id).bundle != sandbox.bundle:
                 return
             logger.exception("Sandbox %s can't be woken from %s", sandbox_id, sandbox.bundle)
             detail = "This sandbox is hibernating, and its bundle is missing or can't be replayed."
             raise Unavailable(detail, code="cannot_wake", retry_after=60) from error
-    yard.dispatcher.send_refill()
+    services.dispatcher.send_refill()
 
 
 def waking(store: Store, sandbox_id: str, wait_seconds: int) -> AbstractContextManager[None]:
@@ -130,8 +130,8 @@ def clear_leftovers(store: Store, sandbox_ids: list[str]) -> None:
                     _call_off_waking(store, sandbox, bundle)
 
 
-def _wake(yard: Yard, sandbox: Sandbox) -> None:
-    store, writes = yard.store, yard.scenario_of(sandbox).write
+def _wake(services: Services, sandbox: Sandbox) -> None:
+    store, writes = services.store, services.scenario_of(sandbox).write
     bundle = _read(store, sandbox)
     runs = [restore.rows_of(store, sandbox.id, run) for run in bundle.runs]
     size = restore.size_of(bundle, runs)

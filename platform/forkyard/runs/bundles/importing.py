@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from forkyard.access.grants import WORKER, Grant
+from forkyard.core.services import Services, describe_dataset
 from forkyard.errors import BadInput, Forbidden, Refusal, TooLarge
 from forkyard.graph.server import Graph
 from forkyard.kit.answers import UnknownNameData
@@ -26,7 +27,6 @@ from forkyard.runs.bundles.format import (
 from forkyard.runs.bundles.restore import RunRows
 from forkyard.runs.datasets import library
 from forkyard.runs.records import IMPORTED
-from forkyard.runs.yard import Yard, about
 from forkyard.sandbox import capacity, door, placement, registry
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.line import Line
@@ -41,17 +41,17 @@ from forkyard.worlds.templates import Template
 
 
 def import_bundle(
-    yard: Yard, grant: Grant, bundle: Bundle, *, address: str, key: str | None
+    services: Services, grant: Grant, bundle: Bundle, *, address: str, key: str | None
 ) -> str:
     """The new sandbox's id. All is checked before it opens, so a refusal changes nothing.
 
     It opens as a hibernating sandbox does, so after a crash it is either absent or wakes whole.
     """
-    store, template = yard.store, template_of(yard, bundle, grant.owner)
+    store, template = services.store, template_of(services, bundle, grant.owner)
     if not template.is_open_to(grant.owner):
         detail = f"The dataset “{bundle.dataset}” is private: only its owner can open a copy."
         raise Forbidden(detail, code="private_dataset")
-    scenario, sandbox_id = yard.catalog[bundle.scenario], new_id()
+    scenario, sandbox_id = services.catalog[bundle.scenario], new_id()
     checked, runs = _checked(store, scenario, bundle, sandbox_id)
     size, built = restore.size_of(checked, runs), list[Graph]()
 
@@ -130,22 +130,26 @@ def _wake_or_remove(
         raise
 
 
-def template_of(yard: Yard, bundle: Bundle, owner: str | None = None) -> Template:
-    template = templates.find(yard.store, bundle.template) or _earlier(yard, bundle)
+def template_of(services: Services, bundle: Bundle, owner: str | None = None) -> Template:
+    template = templates.find(services.store, bundle.template) or _earlier(services, bundle)
     names = (bundle.scenario, bundle.dataset)
-    if template and (template.scenario, template.dataset) == names and names[0] in yard.catalog:
+    if template and (template.scenario, template.dataset) == names and names[0] in services.catalog:
         return template
-    detail = library.missing_version(yard, *names, bundle.template, owner)
+    detail = library.missing_version(services, *names, bundle.template, owner)
     raise BadInput(detail, code="wrong_template")
 
 
-def _earlier(yard: Yard, bundle: Bundle) -> Template | None:
+def _earlier(services: Services, bundle: Bundle) -> Template | None:
     """A bundled dataset as an earlier version loaded it, built when a bundle first asks for it."""
-    datasets = yard.catalog[bundle.scenario].datasets if bundle.scenario in yard.catalog else ()
+    datasets = (
+        services.catalog[bundle.scenario].datasets if bundle.scenario in services.catalog else ()
+    )
     for dataset in datasets:
         if dataset.name == bundle.dataset and (make := dataset.earlier.get(bundle.template)):
             names = bundle.scenario, dataset.name
-            return templates.ensure(yard.store, *names, make(dataset), about(dataset))
+            return templates.ensure(
+                services.store, *names, make(dataset), describe_dataset(dataset)
+            )
     return None
 
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from forkyard.core.services import Services
 from forkyard.errors import Conflict, NotFound
 from forkyard.kit.calls import draw
 from forkyard.kit.models import dump
@@ -12,7 +13,6 @@ from forkyard.runs.bundles.format import Bundle, BundledDecision
 from forkyard.runs.bundles.importing import template_of
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import UNENDED, DatasetInfo, RunRecord, RunView, ToolAnswer
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import shelf
 from forkyard.sandbox.line import Line
 from forkyard.sandbox.sandbox import Sandbox
@@ -23,9 +23,9 @@ from forkyard.worlds.replay import past_world
 _NO_SANDBOX = "0" * 24
 
 
-def snapshot(yard: Yard, sandbox: Sandbox, run: StoredRun) -> Bundle:
+def snapshot(services: Services, sandbox: Sandbox, run: StoredRun) -> Bundle:
     """The log up to the run's end, or up to its last logged decision. Later work is left out."""
-    store = yard.store
+    store = services.store
     if run.state in UNENDED:
         raise Conflict("This run hasn't ended yet.", code="run_active")
     bundled = capture_run(store, run)
@@ -42,7 +42,7 @@ def snapshot(yard: Yard, sandbox: Sandbox, run: StoredRun) -> Bundle:
             "The sandbox was reset or rewound after this run, and its world is no longer kept.",
             code="unknown_revision",
         )
-    with past_world(store, sandbox.template, yard.scenario_of(sandbox).write, events) as graph:
+    with past_world(store, sandbox.template, services.scenario_of(sandbox).write, events) as graph:
         world, _ = digest(graph)
     # Its own line, above every revision that the run mentions.
     base = sandbox.revision() + 1
@@ -60,10 +60,10 @@ def _as_it_stands(sandbox: Sandbox, decision: BundledDecision) -> BundledDecisio
     return decision.model_copy(update={"state": "proposed", "receipt": None})
 
 
-def view(yard: Yard, bundle: Bundle) -> RunView:
+def view(services: Services, bundle: Bundle) -> RunView:
     """A snapshot as a room shows it. The picture is computed now, from its events."""
-    store, scenario = yard.store, yard.catalog[bundle.scenario]
-    template = template_of(yard, bundle)
+    store, scenario = services.store, services.catalog[bundle.scenario]
+    template = template_of(services, bundle)
     rows = restore.rows_of(store, _NO_SANDBOX, bundle.runs[0])
     run = StoredRun.from_row({"run": rows.run, "now": 0})
     summary = journal.summarise(store, run, bundle.line)

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from forkyard.core.services import Services
 from forkyard.graph.statement import Row, Statement
 from forkyard.runs.classes import presence, results, syllabus
 from forkyard.runs.classes.records import Board, BoardSeat, SeatRun, Task, TaskState
 from forkyard.runs.classes.results import Score
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import classes, orders, seats
 from forkyard.sandbox.orders import Order
 from forkyard.sandbox.seats import Seat
@@ -23,10 +23,10 @@ _LATEST_RUNS = Statement(
 )
 
 
-def read(yard: Yard, class_id: str, name_of: Callable[[Seat], str]) -> Board:
-    store = yard.store
+def read(services: Services, class_id: str, name_of: Callable[[Seat], str]) -> Board:
+    store = services.store
     classroom, now = classes.get(store, class_id), store.server.now()
-    tasks = syllabus.tasks_on(yard, syllabus.templates_of(yard, classroom))
+    tasks = syllabus.tasks_on(services, syllabus.templates_of(services, classroom))
     seated = seats.of_class(store, class_id).values()
     scores, here = results.scores(store, class_id, seated), presence.here_since(store, class_id)
     runs = {row["owner"]: row for row in store.journal.read(_LATEST_RUNS, classroom=class_id).rows}

@@ -61,8 +61,8 @@ class LearnerDesk(Counter):
         # Merged seats have several of a template. The one that was used last is the one to go to.
         owned.sort(key=lambda row: row["used_at"])
         live = {row["template"]: row["id"] for row in owned if row["live"]}
-        self._spend()
-        worlds = syllabus.templates_of(self.yard, standing.classroom)
+        self.count_action()
+        worlds = syllabus.templates_of(self.services, standing.classroom)
         for template in worlds:
             sandbox_id = live.get(template.id)
             opened.append(
@@ -72,18 +72,18 @@ class LearnerDesk(Counter):
             **dict(self._record_on(standing, worlds)), sandboxes=list(map(self.sandbox, opened))
         )
         if len(live) < len(opened):
-            self.yard.dispatcher.send_refill()
+            self.services.dispatcher.send_refill()
         return seated
 
     def leave_seat(self, seat_id: str) -> None:
         """On this browser or account. The seat and its work stay."""
         seats.release(self.store, self.person, "learner", self.standing(seat_id).seat.id)
-        self.yard.dispatcher.wake(seat_group(seat_id))
+        self.services.dispatcher.notify(seat_group(seat_id))
 
     def exercises(self, sandbox_id: str) -> list[ExerciseProgress]:
         sandbox = door.enter(self.store, self.grant, sandbox_id, Right.READ, renew=False)
         scores, listed = self._scores(sandbox), []
-        for exercise in self.yard.scenario_of(sandbox).exercises_on(sandbox.template.dataset):
+        for exercise in self.services.scenario_of(sandbox).exercises_on(sandbox.template.dataset):
             score = scores.get(_task(sandbox, exercise.id), Score())
             listed.append(
                 ExerciseProgress(
@@ -98,13 +98,15 @@ class LearnerDesk(Counter):
     def attempt(self, sandbox_id: str, exercise_id: str, response: Any) -> Attempt:
         """Grade the sandbox as it stands. The same response at the same revision counts once."""
         sandbox = self._enter(sandbox_id, Right.GRADE)
-        exercise = self.yard.scenario_of(sandbox).exercise(exercise_id, sandbox.template.dataset)
+        exercise = self.services.scenario_of(sandbox).exercise(
+            exercise_id, sandbox.template.dataset
+        )
         parsed = parse(exercise.response, response)
         if sandbox.imported:
             detail = "This sandbox came from a file or a link, so it isn't graded."
             raise Conflict(detail, code="not_graded")
-        self._spend()
-        scenario = self.yard.scenario_of(sandbox)
+        self.count_action()
+        scenario = self.services.scenario_of(sandbox)
         given = self._inside(
             sandbox_id,
             Right.GRADE,
@@ -114,7 +116,7 @@ class LearnerDesk(Counter):
         if seating := sandbox.seating:
             key = hashed(sandbox_id, task, str(given.revision), json.dumps(dump(parsed)))
             results.record(self.store, seating.classroom, seating.seat, task, given, key)
-            self.yard.dispatcher.wake(board_group(seating.classroom))
+            self.services.dispatcher.notify(board_group(seating.classroom))
             best = self._scores(sandbox).get(task, Score()).best
         return Attempt(**dict(given), exercise=exercise.id, best=best)
 
@@ -137,11 +139,11 @@ class LearnerDesk(Counter):
         )
 
     def _seat_record(self, standing: Standing) -> SeatRecord:
-        return self._record_on(standing, syllabus.templates_of(self.yard, standing.classroom))
+        return self._record_on(standing, syllabus.templates_of(self.services, standing.classroom))
 
     def _record_on(self, standing: Standing, worlds: list[Template]) -> SeatRecord:
         seat = standing.seat
-        tasks = syllabus.tasks_on(self.yard, worlds)
+        tasks = syllabus.tasks_on(self.services, worlds)
         scores = results.scores_of(self.store, seat)
         return SeatRecord(
             **dict(self._status(standing)),

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from forkyard.access.grants import Grant
+from forkyard.core.services import Services
 from forkyard.errors import Conflict
 from forkyard.runs import endings
 from forkyard.runs.classes import results, syllabus
 from forkyard.runs.classes.records import ClassState, ClassWorld, WarmUp, Watch, WorldRecord
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import classes, orders, pool, registry, seats
 from forkyard.sandbox.classes import Class
 from forkyard.sandbox.orders import Order
@@ -21,12 +21,12 @@ from forkyard.worlds.templates import Template
 
 @dataclass(frozen=True)
 class Lectern:
-    yard: Yard
+    services: Services
     class_id: str
 
     @property
     def store(self) -> Store:
-        return self.yard.store
+        return self.services.store
 
     def found(self, name: str, worlds: Sequence[Template]) -> None:
         """Safe to repeat, if it was cut short."""
@@ -40,7 +40,7 @@ class Lectern:
 
     def state(self) -> ClassState:
         classroom, given = classes.get(self.store, self.class_id), self._orders()
-        worlds = syllabus.templates_of(self.yard, classroom)
+        worlds = syllabus.templates_of(self.services, classroom)
         starts = (orders.start_order(given, world.id) for world in worlds)
         return ClassState(
             scenarios=[
@@ -64,7 +64,7 @@ class Lectern:
     def warm_up(self, starts_at: datetime | None, expected: int | None) -> None:
         at = milliseconds(starts_at) if starts_at else None
         classes.change(self.store, self.class_id, starts_at=at, expected=expected)
-        self.yard.dispatcher.send_refill()
+        self.services.dispatcher.send_refill()
 
     def seat(self, seat_id: str) -> Seat:
         """Not a merged one: what staff meant for it must not fall on another."""
@@ -81,31 +81,31 @@ class Lectern:
     def watch(self, grant: Grant, seat_id: str) -> Watch:
         seat = self.seat_or_successor(seat_id)
         until = seats.watch(self.store, seat.id, grant.owner)
-        self.yard.dispatcher.wake(seat_group(seat.id))
+        self.services.dispatcher.notify(seat_group(seat.id))
         owned = registry.of_owner(self.store, seat.owner)
         return Watch(sandboxes=[row["id"] for row in owned if row["live"]], until=moment(until))
 
     def stop_watching(self, grant: Grant, seat_id: str) -> None:
         seat = self.seat_or_successor(seat_id)
         seats.release(self.store, grant.owner, "watcher", seat.id)
-        self.yard.dispatcher.wake(seat_group(seat.id))
+        self.services.dispatcher.notify(seat_group(seat.id))
 
     def recode(self, seat_id: str) -> None:
         seats.recode(self.store, self.seat(seat_id))
-        self.yard.dispatcher.wake(seat_group(seat_id))
+        self.services.dispatcher.notify(seat_group(seat_id))
 
     def remove_seat(self, seat: Seat) -> None:
         """With its sandboxes and its scores. The seat stays until they are gone, for a repeat."""
         seats.recode(self.store, seat)
         self._delete_work(seat)
         seats.remove(self.store, seat.ids)
-        self.yard.dispatcher.wake(seat_group(seat.id), board_group(self.class_id))
+        self.services.dispatcher.notify(seat_group(seat.id), board_group(self.class_id))
         # A request that was under way may have added some.
         self._delete_work(seat)
 
     def _delete_work(self, seat: Seat) -> None:
         owned = registry.of_owner(self.store, seat.owner)
-        endings.delete_sandboxes(self.yard, {row["id"] for row in owned})
+        endings.delete_sandboxes(self.services, {row["id"] for row in owned})
         results.forget(self.store, seat)
 
     def dissolve(self) -> None:
@@ -114,11 +114,11 @@ class Lectern:
         seats.remove(self.store, list(seats.of_class(self.store, self.class_id, merged_too=True)))
         self.tell_everyone()
         owned = classes.sandboxes(self.store, self.class_id)
-        endings.delete_sandboxes(self.yard, {row["id"] for row in owned})
+        endings.delete_sandboxes(self.services, {row["id"] for row in owned})
         results.erase(self.store, self.class_id)
 
     def tell_everyone(self) -> None:
-        self.yard.dispatcher.wake(learners_group(self.class_id), board_group(self.class_id))
+        self.services.dispatcher.notify(learners_group(self.class_id), board_group(self.class_id))
 
     def _warm_up(self, classroom: Class, worlds: Sequence[Template]) -> WarmUp | None:
         if classroom.starts_at is None or classroom.expected is None:

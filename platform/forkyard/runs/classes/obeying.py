@@ -4,10 +4,10 @@ import json
 from collections.abc import Sequence
 
 from forkyard.access.grants import WORKER
+from forkyard.core.services import Services
 from forkyard.errors import BadInput, Conflict, NotFound
-from forkyard.kit.calls import Caller, call_tool
+from forkyard.kit.calls import Invocation, call_tool
 from forkyard.kit.models import parse
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import door, orders
 from forkyard.sandbox.door import Right
 from forkyard.sandbox.orders import Order
@@ -25,9 +25,9 @@ LOCK_SECONDS = 30
 UNDO_MARGIN_MS = 60_000
 
 
-def catch_up(yard: Yard, sandbox_id: str) -> None:
+def catch_up(services: Services, sandbox_id: str) -> None:
     """Take the next step, unless another process has just done so."""
-    store = yard.store
+    store = services.store
     with best_effort_lock(store, f"obey:{sandbox_id}", wait=True, seconds=LOCK_SECONDS):
         sandbox = door.enter(store, WORKER, sandbox_id, Right.READ, renew=False)
         seating = sandbox.seating
@@ -35,9 +35,9 @@ def catch_up(yard: Yard, sandbox_id: str) -> None:
             return
         given = orders.of_class(store, seating.classroom)
         if seating.blank:
-            _set_up(yard, sandbox, seating, given[: seating.obeyed])
+            _set_up(services, sandbox, seating, given[: seating.obeyed])
         elif order := _next_order(store, sandbox, seating, given):
-            if _obey(yard, sandbox, seating, given[: order.number]):
+            if _obey(services, sandbox, seating, given[: order.number]):
                 orders.mark_obeyed(store, sandbox_id, order.number)
         else:
             orders.mark_obeyed(store, sandbox_id, max(len(given), seating.orders))
@@ -50,17 +50,17 @@ def start_of(store: Store, sandbox: Sandbox) -> Start | None:
     return orders.start_after(store, given, sandbox.template.id)
 
 
-def _set_up(yard: Yard, sandbox: Sandbox, seating: Seating, given: Sequence[Order]) -> None:
+def _set_up(services: Services, sandbox: Sandbox, seating: Seating, given: Sequence[Order]) -> None:
     """A latecomer gets the starting point, and the surprises since everyone was last reset."""
     template, known = sandbox.template.id, None
-    if start := orders.start_after(yard.store, given, template):
-        writes = yard.scenario_of(sandbox).write
+    if start := orders.start_after(services.store, given, template):
+        writes = services.scenario_of(sandbox).write
         for number, entry in enumerate(start.entries, start=1):
             log.replay(sandbox.graph, writes(entry.statement, entry.version), entry, number)
         known = {"digest": start.digest, "digest_revision": len(start.entries)}
     for order in orders.setup_of(given, seating.seat, template)[1]:
-        _surprise(yard, sandbox, order)
-    orders.mark_obeyed(yard.store, sandbox.id, seating.obeyed, known)
+        _surprise(services, sandbox, order)
+    orders.mark_obeyed(services.store, sandbox.id, seating.obeyed, known)
 
 
 def _next_order(
@@ -74,30 +74,30 @@ def _next_order(
     return final[-1] if final else next(iter(due), None)
 
 
-def _obey(yard: Yard, sandbox: Sandbox, seating: Seating, so_far: Sequence[Order]) -> bool:
+def _obey(services: Services, sandbox: Sandbox, seating: Seating, so_far: Sequence[Order]) -> bool:
     """Carry out the last of these orders. False if that takes another step."""
-    store, order = yard.store, so_far[-1]
-    rewinder = Rewinder(store, sandbox, yard.scenario_of(sandbox).write)
+    store, order = services.store, so_far[-1]
+    rewinder = Rewinder(store, sandbox, services.scenario_of(sandbox).write)
     if order.replaces:
         start = orders.start_after(store, so_far, sandbox.template.id)
         rewinder.reset(_idempotency_key(order), start, _mark(order))
     elif order.undoes:
-        return _undo(yard, rewinder, seating.seat, so_far)
+        return _undo(services, rewinder, seating.seat, so_far)
     else:
-        _surprise(yard, sandbox, order)
+        _surprise(services, sandbox, order)
     return True
 
 
-def _undo(yard: Yard, rewinder: Rewinder, seat: str, so_far: Sequence[Order]) -> bool:
+def _undo(services: Services, rewinder: Rewinder, seat: str, so_far: Sequence[Order]) -> bool:
     """Leave the sandbox as if the undone order had never been given."""
-    store, sandbox, order = yard.store, rewinder.sandbox, so_far[-1]
+    store, sandbox, order = services.store, rewinder.sandbox, so_far[-1]
     template, idempotency = sandbox.template.id, _idempotency_key(order)
     start, surprises = wanted = orders.setup_of(so_far, seat, template)
     replacer = _replacer(so_far, seat, template)
     if idempotency.key in sandbox.swap_keys:
         # Each is in the log at most once, by its key.
         for surprise in surprises:
-            _surprise(yard, sandbox, surprise)
+            _surprise(services, sandbox, surprise)
         return True
     if (
         replacer
@@ -128,15 +128,20 @@ def _replacer(so_far: Sequence[Order], seat: str, template: str) -> Order | None
         found = base
 
 
-def _surprise(yard: Yard, sandbox: Sandbox, order: Order) -> None:
+def _surprise(services: Services, sandbox: Sandbox, order: Order) -> None:
     assert order.tool is not None
     assert order.arguments is not None
-    scenario = yard.scenario_of(sandbox)
+    scenario = services.scenario_of(sandbox)
     try:
         tool = scenario.tool(order.tool)
         arguments = parse(tool.arguments, json.loads(order.arguments))
         call_tool(
-            yard.store, scenario, sandbox, tool, arguments, Caller(ACTOR, _idempotency_key(order))
+            services.store,
+            scenario,
+            sandbox,
+            tool,
+            arguments,
+            Invocation(ACTOR, _idempotency_key(order)),
         )
     except log.Frozen:
         raise

@@ -109,7 +109,7 @@ class Ordering(Lectern):
             revision, digest = revision_and_digest(self.store, sandbox)
             return sandbox, digest, log.events(sandbox.graph, limit=revision - sandbox.base)
 
-        sandbox, digest, events = access.inside(self.yard, grant, sandbox_id, Right.SHARE, read)
+        sandbox, digest, events = access.inside(self.services, grant, sandbox_id, Right.SHARE, read)
         template = self._world(sandbox.template.scenario, sandbox.template.dataset)
         if template.id != sandbox.template.id:
             raise Conflict(
@@ -117,7 +117,7 @@ class Ordering(Lectern):
                 "earlier one. Open a sandbox on the class's version, and prepare it there.",
                 code="wrong_template",
             )
-        scenario = self.yard.scenario_of(sandbox)
+        scenario = self.services.scenario_of(sandbox)
         said = [event_record(scenario, 0, event).summary for event in events[:EVENTS_NAMED]]
         if len(events) > EVENTS_NAMED:
             said.append(f"and {len(events) - EVENTS_NAMED:,} more")
@@ -141,7 +141,7 @@ class Ordering(Lectern):
     ) -> OrderRecord:
         """A write tool, called in every sandbox. It is tried on a fork first."""
         template = self._world(*world)
-        scenario = self.yard.catalog[template.scenario]
+        scenario = self.services.catalog[template.scenario]
         writers = {tool.name: tool for tool in scenario.tools if tool.kind == "write"}
         if (tool := writers.get(tool_name)) is None:
             raise BadInput(no_such("write tool", tool_name, list(writers)), code="unknown_tool")
@@ -174,14 +174,14 @@ class Ordering(Lectern):
         owned = classes.sandboxes(self.store, self.class_id)
         reached = {row["id"] for row in owned if order.is_for(row["seat"], row["template"])}
         endings.cancel_where(
-            self.yard,
+            self.services,
             _WHY_CANCELLED[order.kind],
             lambda run: run.sandbox in reached and run.properties["created_at"] <= order.at,
         )
 
     def _world(self, scenario: str | None, dataset: str | None) -> Template:
         """The first that fits."""
-        worlds = syllabus.templates_of(self.yard, classes.get(self.store, self.class_id))
+        worlds = syllabus.templates_of(self.services, classes.get(self.store, self.class_id))
         for world in worlds:
             if scenario in (None, world.scenario) and dataset in (None, world.dataset):
                 return world

@@ -1,20 +1,20 @@
 """What a class works on: its templates, and the tasks that come with them."""
 
+from forkyard.core.services import Services
 from forkyard.runs.classes.records import Task
 from forkyard.runs.classes.results import task_id
-from forkyard.runs.yard import Yard
 from forkyard.sandbox.classes import Class
 from forkyard.worlds import templates
 from forkyard.worlds.templates import Template
 
 
-def templates_of(yard: Yard, classroom: Class) -> list[Template]:
+def templates_of(services: Services, classroom: Class) -> list[Template]:
     """Less those of scenarios that are no longer installed."""
-    found = (templates.find(yard.store, each) for each in classroom.templates)
-    return [template for template in found if template and template.scenario in yard.catalog]
+    found = (templates.find(services.store, each) for each in classroom.templates)
+    return [template for template in found if template and template.scenario in services.catalog]
 
 
-def tasks_on(yard: Yard, worlds: list[Template]) -> list[Task]:
+def tasks_on(services: Services, worlds: list[Template]) -> list[Task]:
     return [
         Task(
             id=task_id(world.scenario, world.dataset, exercise.id),
@@ -22,5 +22,5 @@ def tasks_on(yard: Yard, worlds: list[Template]) -> list[Task]:
             points=exercise.points,
         )
         for world in worlds
-        for exercise in yard.catalog[world.scenario].exercises_on(world.dataset)
+        for exercise in services.catalog[world.scenario].exercises_on(world.dataset)
     ]

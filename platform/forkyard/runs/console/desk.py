@@ -16,13 +16,17 @@ class ConsoleDesk(Counter):
     def query(self, sandbox_id: str, arguments: Any) -> Answer[Rows]:
         entered = self._enter(sandbox_id, Right.READ)
         asked = parse(Cypher, arguments)
-        read = partial(console.query, self.store, self.yard.scenario_of(entered), asked=asked)
-        ask = calls.seen(self.yard, self.grant, own.QUERY, asked, read)
-        self._spend(entered.actions_per_minute)
-        return access.inside(self.yard, self.grant, sandbox_id, Right.READ, ask, entered=entered)
+        read = partial(console.query, self.store, self.services.scenario_of(entered), asked=asked)
+        ask = calls.seen(self.services, self.grant, own.QUERY, asked, read)
+        self.count_action(entered.actions_per_minute)
+        return access.inside(
+            self.services, self.grant, sandbox_id, Right.READ, ask, entered=entered
+        )
 
     def schema(self, sandbox_id: str) -> Schema:
         entered = self._enter(sandbox_id, Right.READ)
-        read = partial(console.describe, self.store, self.yard.scenario_of(entered))
-        self._spend(entered.actions_per_minute)
-        return access.inside(self.yard, self.grant, sandbox_id, Right.READ, read, entered=entered)
+        read = partial(console.describe, self.store, self.services.scenario_of(entered))
+        self.count_action(entered.actions_per_minute)
+        return access.inside(
+            self.services, self.grant, sandbox_id, Right.READ, read, entered=entered
+        )

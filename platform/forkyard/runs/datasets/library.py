@@ -11,12 +11,12 @@ from typing import Any
 
 from pydantic import Field
 
+from forkyard.core.services import Services, describe_dataset
 from forkyard.errors import BadInput, Conflict, NotFound, OverQuota
 from forkyard.kit.importing import Importer, Note, Progress
 from forkyard.kit.models import dump, parse
 from forkyard.kit.scenario import Dataset, Scenario, no_such
 from forkyard.runs.records import DatasetInfo
-from forkyard.runs.yard import Yard, about
 from forkyard.storage import file_holds
 from forkyard.storage.store import moment, new_id
 from forkyard.worlds import templates
@@ -75,28 +75,30 @@ def check_request(scenario: Scenario, name: str, files: Mapping[str, Any], optio
     parse(importer.options, options)
 
 
-def check_room(yard: Yard, scenario: str, name: str, owner: str | None, replacing: bool) -> str:
+def check_room(
+    services: Services, scenario: str, name: str, owner: str | None, replacing: bool
+) -> str:
     """The id of the template that this import would replace, or a blank."""
-    current = templates.current_templates(yard.store)
+    current = templates.current_templates(services.store)
     for each in current:
         if (each.scenario, each.dataset) == (scenario, name):
             # An instructor can't change what an admin has published.
             own = owner is None or (each.origin and each.origin.owner == owner)
             may = own and (owner is None or not each.is_open_to(None))
             if may and replacing:
-                _check_room_for_version(yard, owner)
+                _check_room_for_version(services, owner)
                 return each.id
             advice = "Choose another name" + (", or ask to replace it." if may else ".")
             raise NameTaken(f"There is a dataset named “{name}” already. {advice}")
-    most = yard.store.config.datasets_per_instructor
+    most = services.store.config.datasets_per_instructor
     if owner and sum(bool(each.origin and each.origin.owner == owner) for each in current) >= most:
         raise OverQuota(f"You have your limit of {most} datasets. Remove one first.")
     return ""
 
 
-def _check_room_for_version(yard: Yard, owner: str | None) -> None:
-    most = yard.store.config.versions_per_instructor
-    if owner and sum(not t.is_open_to(None) for t in earlier_versions(yard, owner)) >= most:
+def _check_room_for_version(services: Services, owner: str | None) -> None:
+    most = services.store.config.versions_per_instructor
+    if owner and sum(not t.is_open_to(None) for t in earlier_versions(services, owner)) >= most:
         raise OverQuota(
             f"You keep your limit of {most} earlier versions of datasets. Delete one first.",
             code="too_many_versions",
@@ -104,7 +106,7 @@ def _check_room_for_version(yard: Yard, owner: str | None) -> None:
 
 
 def import_dataset(
-    yard: Yard,
+    services: Services,
     scenario: Scenario,
     name: str,
     files: Mapping[str, Path],
@@ -115,9 +117,9 @@ def import_dataset(
     progress: Progress,
 ) -> Template:
     """With no owner it is the operator's, and public. It is offered whole, or not at all."""
-    store, importer = yard.store, importer_of(scenario)
+    store, importer = services.store, importer_of(scenario)
     check_request(scenario, name, files, options)
-    check_room(yard, scenario.id, name, owner, replacing)
+    check_room(services, scenario.id, name, owner, replacing)
     made = importer.build(
         files,
         parse(importer.options, options),
@@ -127,10 +129,10 @@ def import_dataset(
     with _on_disk(made.content) as path:
         dataset = Dataset(name, made.title, path, made.description, made.credit, made.notice)
         blueprint = scenario.blueprint(dataset)
-    described = about(dataset, made.presets)
+    described = describe_dataset(dataset, made.presets)
     templates.ensure(store, scenario.id, name, blueprint, described)
     progress("Offering the dataset", 1)
-    instead_of = check_room(yard, scenario.id, name, owner, replacing)
+    instead_of = check_room(services, scenario.id, name, owner, replacing)
     report = {"figures": dict(made.figures), "notes": list(map(dump, made.notes))}
     file = store.files.save(f"dataset-{new_id()}", made.content)
     origin = Origin(file, owner, owner is None, store.server.now(), report)
@@ -141,86 +143,94 @@ def import_dataset(
         raise
 
 
-def listed(yard: Yard, owner: str | None, *, everyones: bool) -> list[Template]:
-    current = templates.current_templates(yard.store)
-    return [t for t in current if t.scenario in yard.catalog and (everyones or t.is_open_to(owner))]
+def listed(services: Services, owner: str | None, *, everyones: bool) -> list[Template]:
+    current = templates.current_templates(services.store)
+    return [
+        t for t in current if t.scenario in services.catalog and (everyones or t.is_open_to(owner))
+    ]
 
 
-def earlier_versions(yard: Yard, owner: str | None, *, everyones: bool = False) -> list[Template]:
+def earlier_versions(
+    services: Services, owner: str | None, *, everyones: bool = False
+) -> list[Template]:
     """Those that a later import replaced, newest first."""
-    kept = [t for t in templates.replaced(yard.store) if everyones or _origin_of(t).owner == owner]
+    kept = [
+        t for t in templates.replaced(services.store) if everyones or _origin_of(t).owner == owner
+    ]
     return sorted(kept, key=lambda each: -_origin_of(each).imported_at)
 
 
 def missing_version(
-    yard: Yard, scenario: str, dataset: str, template_id: str, owner: str | None
+    services: Services, scenario: str, dataset: str, template_id: str, owner: str | None
 ) -> str:
     """Why a bundle can't be imported. It doesn't tell whether another's private dataset exists."""
     needs = f"This bundle needs version {template_id[:8]} of “{dataset}” for “{scenario}”."
     remedy = "Import the files that it was made from, with the same name and options."
-    for each in yard.templates(owner):
+    for each in services.templates(owner):
         if (each.scenario, each.dataset) == (scenario, dataset):
             has = f"{needs} This site has another version."
             return f"{has} {remedy}" if each.origin else has
     return f"{needs} This site has no such dataset that you can open. {remedy}"
 
 
-def find(yard: Yard, scenario: str, name: str, owner: str | None, *, everyones: bool) -> Template:
-    visible = [t for t in listed(yard, owner, everyones=everyones) if t.scenario == scenario]
+def find(
+    services: Services, scenario: str, name: str, owner: str | None, *, everyones: bool
+) -> Template:
+    visible = [t for t in listed(services, owner, everyones=everyones) if t.scenario == scenario]
     for template in visible:
         if template.dataset == name:
             return template
     raise NotFound(no_such("dataset", name, [t.dataset for t in visible]), code="unknown_dataset")
 
 
-def set_public(yard: Yard, template: Template, public: bool) -> Template:
+def set_public(services: Services, template: Template, public: bool) -> Template:
     origin = _origin_of(template)
     if origin.owner is None and not public:
         raise Conflict("This dataset has no owner to keep it for. Remove it instead.")
     # What was once published must not stay open through an earlier version.
-    for earlier in () if public else _earlier_of(yard, template):
-        templates.update_origin(yard.store, earlier, replace(_origin_of(earlier), public=False))
-    templates.update_origin(yard.store, template, changed := replace(origin, public=public))
+    for earlier in () if public else _earlier_of(services, template):
+        templates.update_origin(services.store, earlier, replace(_origin_of(earlier), public=False))
+    templates.update_origin(services.store, template, changed := replace(origin, public=public))
     return replace(template, origin=changed)
 
 
-def remove(yard: Yard, template: Template) -> None:
+def remove(services: Services, template: Template) -> None:
     """With its earlier versions. Each one's graphs and file go once no sandbox or class uses it."""
     # The present one goes last, so that a removal that was cut short can be asked for again.
-    for each in (*_earlier_of(yard, template), template):
-        templates.update_origin(yard.store, each, _origin_of(each), offered=False)
+    for each in (*_earlier_of(services, template), template):
+        templates.update_origin(services.store, each, _origin_of(each), offered=False)
 
 
-def _earlier_of(yard: Yard, template: Template) -> list[Template]:
-    own = earlier_versions(yard, _origin_of(template).owner)
+def _earlier_of(services: Services, template: Template) -> list[Template]:
+    own = earlier_versions(services, _origin_of(template).owner)
     return [t for t in own if (t.scenario, t.dataset) == (template.scenario, template.dataset)]
 
 
-def disown(yard: Yard, owner: str) -> None:
+def disown(services: Services, owner: str) -> None:
     """Private datasets go with their owner's account. Published ones become the site's."""
-    for template in templates.imported(yard.store):
+    for template in templates.imported(services.store):
         if (origin := _origin_of(template)).owner == owner:
             orphan = replace(origin, owner=None if origin.public else "nobody")
-            templates.update_origin(yard.store, template, orphan, offered=origin.public)
+            templates.update_origin(services.store, template, orphan, offered=origin.public)
 
 
-def content_of(yard: Yard, template: Template) -> bytes:
-    if (content := yard.store.files.read(_origin_of(template).file)) is None:
+def content_of(services: Services, template: Template) -> bytes:
+    if (content := services.store.files.read(_origin_of(template).file)) is None:
         raise NotFound(f"The file of the dataset “{template.dataset}” is missing from storage.")
     return content
 
 
 @contextmanager
-def source_of(yard: Yard, template: Template) -> Iterator[Dataset]:
+def source_of(services: Services, template: Template) -> Iterator[Dataset]:
     """The dataset that a template was made from, as a scenario's code takes it."""
     if template.origin is None:
-        bundled = yard.catalog[template.scenario].datasets
+        bundled = services.catalog[template.scenario].datasets
         if not (found := [each for each in bundled if each.name == template.dataset]):
             raise NotFound(f"The dataset “{template.dataset}” is no longer bundled.")
         yield found[0]
         return
     info = DatasetInfo.of(template)
-    with _on_disk(content_of(yard, template)) as path:
+    with _on_disk(content_of(services, template)) as path:
         yield Dataset(info.name, info.title, path, info.description, info.credit, info.notice)
 
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from forkyard.core.services import Services
 from forkyard.errors import Conflict, NotFound
 from forkyard.kit.importing import Progress
 from forkyard.kit.models import Arguments, Text, dump
 from forkyard.runs.datasets import library
 from forkyard.runs.datasets.library import DatasetRecord
 from forkyard.runs.records import JobRecord
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import jobs
 from forkyard.sandbox.jobs import Job
 from forkyard.storage import file_holds
@@ -35,16 +35,16 @@ class ImportRecord(JobRecord):
 
 
 def submit(
-    yard: Yard, owner: str, upload: Upload, files: Mapping[str, bytes], key: str | None
+    services: Services, owner: str, upload: Upload, files: Mapping[str, bytes], key: str | None
 ) -> ImportRecord:
-    store, scenario = yard.store, yard.catalog[upload.scenario]
+    store, scenario = services.store, services.catalog[upload.scenario]
     library.check_request(scenario, upload.name, files, upload.options)
     sums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     request = json.dumps([dump(upload), sums], sort_keys=True)
     job_id = hashed(KIND, owner, key, request)[:24] if key else new_id()
     if repeated := jobs.find(store, job_id):
         return _record(repeated)
-    library.check_room(yard, scenario.id, upload.name, owner, upload.replace)
+    library.check_room(services, scenario.id, upload.name, owner, upload.replace)
     saved: list[str] = []
     try:
         saved.extend(store.files.save(f"upload-{new_id()}", each) for each in files.values())
@@ -55,38 +55,38 @@ def submit(
     except BaseException:
         file_holds.release(store, files=saved)
         raise
-    yard.dispatcher.send_job()
-    return status(yard, owner, job.id)
+    services.dispatcher.send_job()
+    return status(services, owner, job.id)
 
 
-def status(yard: Yard, owner: str, job_id: str) -> ImportRecord:
-    job = jobs.find(yard.store, job_id) if is_id(job_id) else None
+def status(services: Services, owner: str, job_id: str) -> ImportRecord:
+    job = jobs.find(services.store, job_id) if is_id(job_id) else None
     if job is None or (job.kind, job.owner) != (KIND, owner):
         raise NotFound("There is no such import. One is kept for an hour after it ends.")
     return _record(job)
 
 
-def dismiss(yard: Yard, owner: str, job_id: str) -> None:
-    if status(yard, owner, job_id).state in ("queued", "running"):
+def dismiss(services: Services, owner: str, job_id: str) -> None:
+    if status(services, owner, job_id).state in ("queued", "running"):
         raise Conflict("This import hasn't ended yet.", code="import_active")
-    jobs.forget(yard.store, job_id=job_id)
+    jobs.forget(services.store, job_id=job_id)
 
 
-def recent(yard: Yard, owner: str, skip: int, limit: int) -> list[ImportRecord]:
-    return list(map(_record, jobs.owned(yard.store, KIND, owner, skip, limit)))
+def recent(services: Services, owner: str, skip: int, limit: int) -> list[ImportRecord]:
+    return list(map(_record, jobs.owned(services.store, KIND, owner, skip, limit)))
 
 
-def work(yard: Yard, job: Job, progress: Progress) -> dict[str, Any]:
+def work(services: Services, job: Job, progress: Progress) -> dict[str, Any]:
     upload = Upload(**job.task["upload"])
     with TemporaryDirectory(prefix="forkyard-") as folder:
         files = {field: Path(folder, field) for field in job.task["fields"]}
         for path, stored in zip(files.values(), job.files, strict=True):
-            if (content := yard.store.files.read(stored)) is None:
+            if (content := services.store.files.read(stored)) is None:
                 raise NotFound("The uploaded files are no longer in storage. Upload them again.")
             path.write_bytes(content)
         template = library.import_dataset(
-            yard,
-            yard.catalog[upload.scenario],
+            services,
+            services.catalog[upload.scenario],
             upload.name,
             files,
             upload.options,

@@ -4,10 +4,10 @@ from datetime import datetime
 
 from pydantic import Field
 
+from forkyard.core.services import Services
 from forkyard.errors import NotFound
 from forkyard.kit.models import Data
 from forkyard.runs.datasets import library
-from forkyard.runs.yard import Yard
 from forkyard.storage.store import moment
 from forkyard.worlds import templates
 from forkyard.worlds.templates import Template
@@ -24,7 +24,7 @@ class VersionRecord(Data):
     classes: int = Field(description="They keep it too.")
 
 
-def describe(yard: Yard, template: Template) -> VersionRecord:
+def describe(services: Services, template: Template) -> VersionRecord:
     assert template.origin is not None
     return VersionRecord(
         id=template.id,
@@ -33,18 +33,18 @@ def describe(yard: Yard, template: Template) -> VersionRecord:
         title=template.about["title"],
         public=template.origin.public,
         imported_at=moment(template.origin.imported_at),
-        **templates.users(yard.store, template.id),
+        **templates.users(services.store, template.id),
     )
 
 
-def find(yard: Yard, version: str, owner: str | None, *, everyones: bool) -> Template:
-    for template in library.earlier_versions(yard, owner, everyones=everyones):
+def find(services: Services, version: str, owner: str | None, *, everyones: bool) -> Template:
+    for template in library.earlier_versions(services, owner, everyones=everyones):
         if template.id == version:
             return template
     raise NotFound("There is no such earlier version of a dataset.", code="unknown_version")
 
 
-def delete(yard: Yard, template: Template) -> None:
+def delete(services: Services, template: Template) -> None:
     """Its graphs and its file go once no sandbox or class uses it."""
     assert template.origin is not None
-    templates.update_origin(yard.store, template, template.origin, offered=False)
+    templates.update_origin(services.store, template, template.origin, offered=False)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
+from forkyard.core.services import Services
 from forkyard.errors import Refusal
 from forkyard.kit.answers import Answer
 from forkyard.kit.grounding import Holdings, brief
@@ -20,7 +21,6 @@ from forkyard.runs.stepping import Driver
 from forkyard.runs.talk import budget, instructions
 from forkyard.runs.talk.records import ModelFailed, Offer
 from forkyard.runs.talk.transcript import Source, Transcript
-from forkyard.runs.yard import Yard
 from forkyard.storage.packing import pack
 
 if TYPE_CHECKING:
@@ -32,10 +32,15 @@ SHOWN_CHARACTERS = 8000
 
 class Conductor:
     def __init__(
-        self, yard: Yard, run: StoredRun, driver: Driver, checkpoint: Callable[[], None]
+        self, services: Services, run: StoredRun, driver: Driver, checkpoint: Callable[[], None]
     ) -> None:
-        self._yard, self._run, self._driver, self._checkpoint = yard, run, driver, checkpoint
-        self._scenario, self._transcript = driver.scenario, Transcript(yard, run)
+        self._services, self._run, self._driver, self._checkpoint = (
+            services,
+            run,
+            driver,
+            checkpoint,
+        )
+        self._scenario, self._transcript = driver.scenario, Transcript(services, run)
         self._result: BaseModel | None = None
 
     def conduct(self) -> BaseModel:
@@ -63,7 +68,7 @@ class Conductor:
 
     @contextmanager
     def _session(self) -> Iterator["Session"]:
-        store = self._yard.store
+        store = self._services.store
         if not store.config.model:
             raise ModelFailed(NO_MODEL)
         # It takes a second to load, which a worker that runs only scripts is spared.
@@ -81,7 +86,7 @@ class Conductor:
         self._amend(mode="scripted")
 
     def _amend(self, **changes: str) -> None:
-        journal.amend(self._yard.store, self._run.id, **changes)
+        journal.amend(self._services.store, self._run.id, **changes)
 
     def _advise(self, session: "Session", script: Procedure[Any, Any]) -> BaseModel:
         adviser = self._driver.adviser = _Adviser(session, self._transcript, self._driver)
@@ -93,8 +98,8 @@ class Conductor:
         return result
 
     def _lead(self, session: "Session", script: Procedure[Any, Any] | None) -> None:
-        store, scenario, transcript = self._yard.store, self._scenario, self._transcript
-        within = partial(endings.in_sandbox, self._yard, self._run)
+        store, scenario, transcript = self._services.store, self._scenario, self._transcript
+        within = partial(endings.in_sandbox, self._services, self._run)
         dataset = within(lambda sandbox: DatasetInfo.of(sandbox.template))
         if self._run.procedure == own.ANALYST.name:
             schema = dump(within(partial(console.describe, store, scenario)))
@@ -123,8 +128,8 @@ class Conductor:
         asked = parse(console.Cypher, arguments)
 
         def query(_: object) -> Answer[Any]:
-            read = partial(console.query, self._yard.store, self._driver.scenario, asked=asked)
-            return endings.in_sandbox(self._yard, self._run, read)
+            read = partial(console.query, self._services.store, self._driver.scenario, asked=asked)
+            return endings.in_sandbox(self._services, self._run, read)
 
         return self._shown(*self._driver.step(own.QUERY, asked, "", query))
 
@@ -135,7 +140,7 @@ class Conductor:
         except Refusal as refusal:
             raise Refusal(f"{refusal.detail} What it wrote before that stays.") from refusal
         self._amend(procedure=procedure.name, arguments=pack(parsed))
-        made = steps.read(self._yard.store, self._run.id, before)
+        made = steps.read(self._services.store, self._run.id, before)
         shown = [self._shown(step.number, step.answer) for step in made if step.answer]
         return {
             "steps": [each["summary"] for each in shown],

@@ -5,12 +5,12 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from forkyard.core.services import Services
 from forkyard.kit.grounding import Holdings, Stated, stated
 from forkyard.kit.models import dump
 from forkyard.runs import journal
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.talk.records import Part, Remark, Talk
-from forkyard.runs.yard import Yard
 from forkyard.storage.packing import pack, unpack
 
 STREAM_SECONDS = 0.15
@@ -24,8 +24,8 @@ class Source(NamedTuple):
 
 
 class Transcript:
-    def __init__(self, yard: Yard, run: StoredRun) -> None:
-        self._yard, self._run_id = yard, run.id
+    def __init__(self, services: Services, run: StoredRun) -> None:
+        self._services, self._run_id = services, run.id
         self.talk = Talk.model_validate(unpack(run.properties["talk"]))
         self._summaries: list[Source] = []
         self._data: list[Source] = []
@@ -64,8 +64,8 @@ class Transcript:
 
     def _store(self, *unfinished: Remark) -> None:
         talk = self.talk.model_copy(update={"remarks": [*self.talk.remarks, *unfinished]})
-        journal.amend(self._yard.store, self._run_id, talk=pack(dump(talk)))
-        self._yard.announce(self._run_id)
+        journal.amend(self._services.store, self._run_id, talk=pack(dump(talk)))
+        self._services.notify_run(self._run_id)
         self._stored_at = time.monotonic()
 
     @staticmethod

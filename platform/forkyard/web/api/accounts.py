@@ -85,7 +85,7 @@ class MyDeletion(ConfirmedEndpoint):
         gone = isinstance(exc, Forbidden) and exc.code == "account_gone"
         if gone and self.request.method == "POST" and not self.desk.grant.secret:
             try:
-                personal_data.finish_erasing(self.yard, str(self.desk.grant.account))
+                personal_data.finish_erasing(self.services, str(self.desk.grant.account))
             except Refusal as refusal:
                 return super().handle_exception(refusal)
             return signed_out()
@@ -96,7 +96,7 @@ class MyDeletion(ConfirmedEndpoint):
         """Delete the account and its sandboxes, for good."""
         account = self.confirm(self.body(Confirmation))
         controls.read(self.store).require_open()
-        personal_data.erase(self.yard, account, self.desk.grant)
+        personal_data.erase(self.services, account, self.desk.grant)
         return signed_out()
 
 

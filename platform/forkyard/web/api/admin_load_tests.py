@@ -30,7 +30,7 @@ class LoadTests(AdminEndpoint):
         """Queue a load test of this site. One runs at a time."""
         plan = self.body(LoadPlan)
         self.details = dump(plan)
-        report = console.start(self.yard, plan, self.key)
+        report = console.start(self.services, plan, self.key)
         return reply(report, 202, f"{request.path}/{report.id}")
 
 
@@ -46,7 +46,7 @@ class CancelLoadTest(AdminEndpoint):
     def post(self, request: Request, test: str) -> Response:
         """Stop the test. Its tenants are deleted a moment later."""
         self.body(NoArguments)
-        return reply(console.cancel(self.yard, test))
+        return reply(console.cancel(self.services, test))
 
 
 class CompareLoadTests(AdminEndpoint):

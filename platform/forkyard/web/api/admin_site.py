@@ -66,7 +66,7 @@ class SiteOverview(AdminEndpoint):
     def get(self, request: Request) -> Response:
         """Sandboxes, pools, queues, workers and engines, as they are now."""
         mongodb = oversight.probe("MongoDB", partial(about_server, self.store.config))
-        return reply(oversight.overview(self.yard, mongodb))
+        return reply(oversight.overview(self.services, mongodb))
 
 
 class Quotas(AdminEndpoint):
@@ -97,7 +97,7 @@ class Quotas(AdminEndpoint):
                 raise BadInput(f"{name} must be at least {_least(name)}.")
         self.details = dict(changes)
         controls.override(self.store, changes)
-        self.yard.dispatcher.send_refill()
+        self.services.dispatcher.send_refill()
         return self.get(request)
 
 

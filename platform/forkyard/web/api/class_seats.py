@@ -60,7 +60,7 @@ class ClassSeat(SeatEndpoint):
         """Correct a learner's name."""
         name = self.body(SeatName).name
         learners.rename(self.store.config, self.lectern.seat(seat), name)
-        self.yard.dispatcher.wake(board_group(id))
+        self.services.dispatcher.notify(board_group(id))
         return self.entry(seat)
 
     @operation("remove_seat", {204: None})
@@ -165,7 +165,7 @@ class Roster(ClassEndpoint):
         preview = request.query_params.get("preview", "false")
         if preview not in ("true", "false"):
             raise BadInput("preview must be true or false.")
-        report = roster.merge(self.yard, id, self.file, apply=preview == "false")
+        report = roster.merge(self.services, id, self.file, apply=preview == "false")
         self.details = report.model_dump(include={"applied", "added", "updated"})
         return reply(report)
 
@@ -176,7 +176,7 @@ class ClassBoard(ClassEndpoint):
     @operation("get_board", {200: Board})
     def get(self, request: Request, id: str) -> Response:
         """How everyone is getting on. `/ws/classes/{id}` sends the same whenever it changes."""
-        return reply(grades.named_board(self.yard, id))
+        return reply(grades.named_board(self.services, id))
 
 
 class GradesEndpoint(ClassEndpoint):
@@ -193,7 +193,7 @@ class GradesCsv(GradesEndpoint):
     def get(self, request: Request, id: str) -> HttpResponse:
         """A row for every seat, with its best score at each task."""
         return self.download(
-            write_csv(grades.sheet(self.yard, id)), "text/csv; charset=utf-8", "csv"
+            write_csv(grades.sheet(self.services, id)), "text/csv; charset=utf-8", "csv"
         )
 
 
@@ -201,4 +201,4 @@ class GradesXlsx(GradesEndpoint):
     @operation("export_grades_xlsx", {200: FILE})
     def get(self, request: Request, id: str) -> HttpResponse:
         """The same as a workbook."""
-        return self.download(write_xlsx(grades.sheet(self.yard, id), "Grades"), _XLSX, "xlsx")
+        return self.download(write_xlsx(grades.sheet(self.services, id), "Grades"), _XLSX, "xlsx")

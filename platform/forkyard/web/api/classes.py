@@ -76,14 +76,14 @@ class Classes(AuditedEndpoint):
     @operation("create_class", {201: ClassRecord}, body=NewClass, parameters=IDEMPOTENT)
     def post(self, request: Request) -> Response:
         """Make a class. Each learner gets a sandbox of each of its scenarios."""
-        given, yard = self.body(NewClass), self.yard
+        given, services = self.body(NewClass), self.services
         wanted = (World(scenario=w) if isinstance(w, str) else w for w in given.scenarios)
         owner = self.desk.grant.owner
-        found = (yard.template(yard.catalog[w.scenario], w.dataset, owner) for w in wanted)
+        found = (services.template(services.catalog[w.scenario], w.dataset, owner) for w in wanted)
         worlds = list({template.id: template for template in found}.values())
-        classroom = classrooms.create(yard, self.account, given.name, worlds, self.key)
+        classroom = classrooms.create(services, self.account, given.name, worlds, self.key)
         self.details["class"] = classroom.id
-        record = classrooms.describe(yard, classroom, self.account, self.site)
+        record = classrooms.describe(services, classroom, self.account, self.site)
         return reply(record, 201, f"{request.path}/{classroom.id}")
 
 
@@ -94,12 +94,12 @@ class Assist(AuditedEndpoint):
         code = self.body(Code).code
         classroom = classrooms.accept_invitation(self.store, self.account, code)
         self.details["class"] = classroom.id
-        return reply(classrooms.describe(self.yard, classroom, self.account, self.site))
+        return reply(classrooms.describe(self.services, classroom, self.account, self.site))
 
 
 class DescribingEndpoint(ClassEndpoint):
     def described(self) -> Response:
-        return reply(classrooms.describe(self.yard, self.classroom, self.account, self.site))
+        return reply(classrooms.describe(self.services, self.classroom, self.account, self.site))
 
 
 class OneClass(DescribingEndpoint):
@@ -125,7 +125,7 @@ class OneClass(DescribingEndpoint):
     def delete(self, request: Request, id: str) -> Response:
         """Delete the class with its seats, their sandboxes and their scores, for good."""
         self.details["class_name"] = self.classroom.name
-        classrooms.dissolve(self.yard, self.classroom)
+        classrooms.dissolve(self.services, self.classroom)
         return Response(status=204)
 
 

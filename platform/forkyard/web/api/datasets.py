@@ -75,7 +75,7 @@ class Datasets(InstructorEndpoint):
     @operation("list_datasets", {200: DatasetPage}, parameters=PAGED)
     def get(self, request: Request) -> Response:
         """The public datasets and the caller's own, each with its report. An admin gets all."""
-        found = library.listed(self.yard, self.owner, everyones=self.is_admin)
+        found = library.listed(self.services, self.owner, everyones=self.is_admin)
         owners = [(each.origin and each.origin.owner) or "" for each in found]
         emails = emails_by_owner(self.store, owners) if self.is_admin else {}
         records = [
@@ -92,8 +92,8 @@ class OneDataset(InstructorEndpoint):
         callers.require_admin(self.account)
         template = self._find(scenario, dataset)
         self.details["public"] = public = self.body(Publication).public
-        changed = library.set_public(self.yard, template, public)
-        self.yard.dispatcher.send_refill()
+        changed = library.set_public(self.services, template, public)
+        self.services.dispatcher.send_refill()
         return reply(library.describe(changed, self.owner))
 
     @operation("remove_dataset", {204: None})
@@ -103,19 +103,19 @@ class OneDataset(InstructorEndpoint):
         Once none does, exports that were made on it can't be imported.
         """
         self.check_may_delete(template := self._find(scenario, dataset))
-        library.remove(self.yard, template)
+        library.remove(self.services, template)
         return Response(status=204)
 
     def _find(self, scenario: str, dataset: str) -> Template:
-        return library.find(self.yard, scenario, dataset, self.owner, everyones=self.is_admin)
+        return library.find(self.services, scenario, dataset, self.owner, everyones=self.is_admin)
 
 
 class Versions(InstructorEndpoint):
     @operation("list_dataset_versions", {200: VersionPage}, parameters=PAGED)
     def get(self, request: Request) -> Response:
         """The versions of the caller's datasets that later imports replaced. An admin gets all."""
-        found = library.earlier_versions(self.yard, self.owner, everyones=self.is_admin)
-        describe = partial(versions.describe, self.yard)
+        found = library.earlier_versions(self.services, self.owner, everyones=self.is_admin)
+        describe = partial(versions.describe, self.services)
         return self.page(VersionPage, lambda skip, limit: list(map(describe, found[skip:][:limit])))
 
 
@@ -123,10 +123,10 @@ class OneVersion(InstructorEndpoint):
     @operation("delete_dataset_version", {204: None})
     def delete(self, request: Request, version: str) -> Response:
         """Sandboxes and classes keep it. Once none does, its exports can't be imported."""
-        template = versions.find(self.yard, version, self.owner, everyones=self.is_admin)
+        template = versions.find(self.services, version, self.owner, everyones=self.is_admin)
         self.check_may_delete(template)
         self.details["dataset"] = template.dataset
-        versions.delete(self.yard, template)
+        versions.delete(self.services, template)
         return Response(status=204)
 
 
@@ -134,14 +134,14 @@ class Imports(InstructorEndpoint):
     @operation("list_imports", {200: ImportPage}, parameters=PAGED)
     def get(self, request: Request) -> Response:
         """The caller's imports, for an hour after each ends."""
-        return self.page(ImportPage, partial(uploads.recent, self.yard, self.owner))
+        return self.page(ImportPage, partial(uploads.recent, self.services, self.owner))
 
     @operation("upload_dataset", {202: ImportRecord}, body=_UPLOAD, parameters=IDEMPOTENT)
     def post(self, request: Request) -> Response:
         """Queue an import. Each file is a field, named as `GET /scenarios` says."""
         fields, files = self._form()
         rates.spend(self.store, "uploads", self.owner, UPLOADS_PER_MINUTE)
-        record = uploads.submit(self.yard, self.owner, parse(Upload, fields), files, self.key)
+        record = uploads.submit(self.services, self.owner, parse(Upload, fields), files, self.key)
         self.details["dataset"] = record.name
         return reply(record, 202, f"{request.path}/{record.id}")
 
@@ -162,10 +162,10 @@ class OneImport(InstructorEndpoint):
     @operation("get_import", {200: ImportRecord})
     def get(self, request: Request, job: str) -> Response:
         """Its progress, and then its dataset or why it failed."""
-        return reply(uploads.status(self.yard, self.owner, job))
+        return reply(uploads.status(self.services, self.owner, job))
 
     @operation("dismiss_import", {204: None})
     def delete(self, request: Request, job: str) -> Response:
         """Take an import that has ended off the list. Its dataset, if any, stays."""
-        uploads.dismiss(self.yard, self.owner, job)
+        uploads.dismiss(self.services, self.owner, job)
         return Response(status=204)

@@ -28,11 +28,11 @@ class Ready(OpenEndpoint):
     @operation("check_ready", {200: Readiness}, public=True)
     def get(self, request: Request) -> Response:
         """200 when visitors can be served. They don't need MongoDB, so it isn't asked."""
-        loaded = {template.scenario for template in self.yard.templates()}
-        if any(scenario.id not in loaded for scenario in self.yard.catalog):
+        loaded = {template.scenario for template in self.services.templates()}
+        if any(scenario.id not in loaded for scenario in self.services.catalog):
             raise Unavailable("The datasets are still loading.", code="starting")
         try:
-            self.yard.store.redis.ping()
+            self.services.store.redis.ping()
         except redis.RedisError as error:
             raise Unavailable("Redis is not answering.", code="redis_down") from error
         if headroom.is_exhausted(self.store):

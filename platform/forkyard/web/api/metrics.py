@@ -27,5 +27,5 @@ class Metrics(OpenEndpoint):
         if scheme.lower() != "bearer" or not genuine:
             raise Unauthenticated("Send FORKYARD_METRICS_TOKEN as “Authorization: Bearer”.")
         mongodb = oversight.probe("MongoDB", partial(about_server, config))
-        text = metrics.exposition(self.yard, mongodb)
+        text = metrics.exposition(self.services, mongodb)
         return HttpResponse(text, content_type=CONTENT_TYPE_PLAIN_0_0_4)

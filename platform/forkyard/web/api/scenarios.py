@@ -26,8 +26,8 @@ class Scenarios(OpenEndpoint):
     @operation("list_scenarios", {200: [ScenarioInfo]}, public=True)
     def get(self, request: Request) -> Response:
         """Every scenario, with its datasets, tools, procedures and exercises."""
-        templates, most = self.yard.templates(self.known_owner), self.store.config.upload_bytes
-        return Response([dump(_describe(each, templates, most)) for each in self.yard.catalog])
+        templates, most = self.services.templates(self.known_owner), self.store.config.upload_bytes
+        return Response([dump(_describe(each, templates, most)) for each in self.services.catalog])
 
 
 class Statements(OpenEndpoint):
@@ -35,7 +35,7 @@ class Statements(OpenEndpoint):
     def get(self, request: Request, scenario: str) -> Response:
         """All the Cypher that the scenario can run."""
         with _unknown_as_not_found():
-            statements = self.yard.catalog[scenario].statements
+            statements = self.services.catalog[scenario].statements
         listed = (
             StatementInfo(name=s.name, version=s.version, cypher=s.cypher) for s in statements
         )
@@ -45,8 +45,8 @@ class Statements(OpenEndpoint):
 class OfDataset(OpenEndpoint):
     def untouched(self, scenario: str, dataset: str) -> tuple[Scenario, Template]:
         with _unknown_as_not_found():
-            chosen = self.yard.catalog[scenario]
-            template = self.yard.template(chosen, dataset, self.known_owner)
+            chosen = self.services.catalog[scenario]
+            template = self.services.template(chosen, dataset, self.known_owner)
         rates.spend(self.store, "pictures", self.address, self.store.config.visitors_per_minute)
         return chosen, template
 

@@ -67,9 +67,9 @@ class Shared(OpenEndpoint):
     @operation("get_shared_run", {200: RunView}, public=True)
     def get(self, request: Request, token: str) -> Response:
         """The run behind a link."""
-        store = self.yard.store
+        store = self.services.store
         rates.spend(store, "pictures", self.address, store.config.visitors_per_minute)
-        return reply(snapshots.view(self.yard, shared_bundle(store, token)))
+        return reply(snapshots.view(self.services, shared_bundle(store, token)))
 
 
 class CopyShared(Endpoint):

@@ -91,7 +91,7 @@ class PasswordEndpoint(IssuingEndpoint):
         blocks.check(self.store, owner)
         label = sessions.device_label(self.request.headers.get("User-Agent", ""))
         with self.room_for(account):
-            held_seats.bring(self.yard, seat_ids, before, owner)
+            held_seats.bring(self.services, seat_ids, before, owner)
             grant = grants.for_account(self.store, account.id, label)
             registry.absorb(self.store, before, grant)
         admins.note(self.store, account)
@@ -182,7 +182,7 @@ class Recoveries(IssuingEndpoint):
         self.admit()
         owner = recovery.maker_of(store, given.code).owner
         seat_ids = held_seats.choose(store, caller, given.bring_seats, owner)
-        held_seats.bring(self.yard, seat_ids, caller, owner)
+        held_seats.bring(self.services, seat_ids, caller, owner)
         return self.hand_out(recovery.redeem(store, given.code, caller))
 
 

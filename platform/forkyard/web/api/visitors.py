@@ -25,9 +25,9 @@ class IssuingEndpoint(OpenEndpoint):
 
     def hand_out(self, grant: Grant, status: int = 201) -> Response:
         """The grant's token, in the body for scripts and in a cookie for browsers."""
-        token = grants.token_for(self.yard.store, grant)
+        token = grants.token_for(self.services.store, grant)
         response = reply(Token(token=token), status)
-        callers.remember(self.yard.store, self.request._request, response, token)
+        callers.remember(self.services.store, self.request._request, response, token)
         return response
 
 
@@ -35,7 +35,7 @@ class Visitors(IssuingEndpoint):
     @operation("create_visitor", {200: Token, 201: Token}, parameters=IDEMPOTENT, public=True)
     def post(self, request: Request) -> Response:
         """A token for a new visitor. A browser that is one already stays that visitor."""
-        store = self.yard.store
+        store = self.services.store
         self.body(NoArguments)
         from_a_page = "Origin" in request.headers or "X-CSRFToken" in request.headers
         if from_a_page and self.known_grant:

@@ -9,17 +9,17 @@ from django.http import HttpRequest
 
 from forkyard import logs
 from forkyard.access import grants
+from forkyard.core.services import Services
 from forkyard.errors import Forbidden, NotFound, Refusal, Unauthenticated
 from forkyard.graph.errors import GraphDown, GraphMissing
 from forkyard.kit.grounding import brief, compact
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import no_such
 from forkyard.runs.desk import Desk
-from forkyard.runs.yard import Yard
 from forkyard.web import callers, tracing
 from forkyard.web.mcp.catalogue import TOKEN, offers
 from forkyard.web.mcp.general import Agent, Stranger
-from workers.wiring import current_yard
+from workers.wiring import current_services
 
 logger = logging.getLogger(__name__)
 
@@ -36,13 +36,13 @@ class Connection(NamedTuple):
     request_id: str
 
     @classmethod
-    def of(cls, yard: Yard, request: HttpRequest) -> "Connection":
+    def of(cls, services: Services, request: HttpRequest) -> "Connection":
         scenario = request.GET.get("scenario")
         return cls(
             callers.bearer_of(request) or "",
-            yard.catalog[scenario].id if scenario else None,
-            callers.address_of(yard.store, request),
-            callers.site_of(yard.store, request),
+            services.catalog[scenario].id if scenario else None,
+            callers.address_of(services.store, request),
+            callers.site_of(services.store, request),
             logs.accepted_id(request.headers.get(tracing.HEADER, "")),
         )
 
@@ -66,7 +66,7 @@ def perform(connection: Connection, name: str, arguments: Mapping[str, Any]) -> 
     started, refusal = time.perf_counter(), None
     with logs.on_behalf_of(connection.request_id):
         try:
-            data = _act(current_yard(), connection, name, arguments)
+            data = _act(current_services(), connection, name, arguments)
         except Refusal as error:
             refusal = error
         except GraphMissing:
@@ -90,20 +90,22 @@ class _Broken(Refusal):
     code = "server_error"
 
 
-def _act(yard: Yard, connection: Connection, name: str, sent: Mapping[str, Any]) -> dict[str, Any]:
-    offered = offers(yard.catalog, connection.scenario)
+def _act(
+    services: Services, connection: Connection, name: str, sent: Mapping[str, Any]
+) -> dict[str, Any]:
+    offered = offers(services.catalog, connection.scenario)
     if name not in offered:
         raise NotFound(no_such("tool", name, list(offered)), code="unknown_tool")
     offer, arguments = offered[name], {key: value for key, value in sent.items() if key != TOKEN}
     if offer.public:
-        return dump(offer.act(Stranger(yard, connection.address, connection.site), arguments))
-    return dump(offer.act(_agent(yard, connection, connection.token_for(sent)), arguments))
+        return dump(offer.act(Stranger(services, connection.address, connection.site), arguments))
+    return dump(offer.act(_agent(services, connection, connection.token_for(sent)), arguments))
 
 
-def _agent(yard: Yard, connection: Connection, token: str) -> Agent:
+def _agent(services: Services, connection: Connection, token: str) -> Agent:
     if not token:
         raise Unauthenticated("Call open_sandbox first, and pass its token to this tool.")
-    grant = grants.authenticate(yard.store, token, connection.address)
+    grant = grants.authenticate(services.store, token, connection.address)
     if grant.kind != "agent" or grant.sandbox is None:
         raise Forbidden("That is not an agent's token. “Connect your agent” in a room gives one.")
-    return Agent(Desk(yard, grant, connection.address), grant.sandbox)
+    return Agent(Desk(services, grant, connection.address), grant.sandbox)

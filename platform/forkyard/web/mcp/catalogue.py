@@ -7,8 +7,8 @@ from typing import Any, get_type_hints
 
 from pydantic import BaseModel
 
+from forkyard.core.catalog import Catalog
 from forkyard.kit.answers import Answer, UnknownNameData
-from forkyard.kit.catalog import Catalog
 from forkyard.kit.models import NoArguments, parse
 from forkyard.kit.procedures import Procedure
 from forkyard.kit.scenario import Scenario

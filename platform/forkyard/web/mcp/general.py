@@ -7,6 +7,7 @@ from pydantic import Field
 
 from forkyard.access import blocks, grants
 from forkyard.access.grants import VISITOR_PREFIX, Grant
+from forkyard.core.services import Services
 from forkyard.kit.answers import Answer
 from forkyard.kit.models import Arguments, Data, NoArguments, Text, dump
 from forkyard.runs.console import Cypher, Rows, Schema
@@ -20,7 +21,6 @@ from forkyard.runs.records import (
     SandboxRecord,
     Step,
 )
-from forkyard.runs.yard import Yard
 from forkyard.sandbox import claims
 from forkyard.storage import rates
 from forkyard.storage.store import new_id
@@ -32,7 +32,7 @@ POLL_SECONDS = 0.1, 1
 
 
 class Stranger(NamedTuple):
-    yard: Yard
+    services: Services
     address: str
     site: str
 
@@ -55,7 +55,7 @@ class Scenarios(Data):
 
 def list_scenarios(caller: Stranger, _: NoArguments) -> Scenarios:
     """The kinds of network that a sandbox can hold, and their datasets."""
-    templates = caller.yard.templates()
+    templates = caller.services.templates()
     return Scenarios(
         scenarios=[
             Offered(
@@ -64,7 +64,7 @@ def list_scenarios(caller: Stranger, _: NoArguments) -> Scenarios:
                 summary=each.summary,
                 datasets=[DatasetInfo.of(t) for t in templates if t.scenario == each.id],
             )
-            for each in caller.yard.catalog
+            for each in caller.services.catalog
         ]
     )
 
@@ -84,14 +84,14 @@ def open_sandbox(caller: Stranger, asked: Opening) -> Opened:
     """A private copy of a network, with no account. Give the link to a person, who can then watch
     your calls, and approve what you propose.
     """
-    yard, address, site = caller
-    blocks.check(yard.store, address)
-    rates.spend(yard.store, "new visitors", address, yard.store.config.visitors_per_minute)
+    services, address, site = caller
+    blocks.check(services.store, address)
+    rates.spend(services.store, "new visitors", address, services.store.config.visitors_per_minute)
     opener = Grant(new_id(), "agent", VISITOR_PREFIX + new_id(), root="")
-    sandbox, _ = Desk(yard, opener, address).open(asked.scenario, asked.dataset)
-    grant = grants.for_unclaimed_agent(yard.store, opener.owner, sandbox.id)
-    link = f"{site}/claim#{claims.make_code(yard.store, grant)}"
-    return Opened(sandbox=sandbox, token=grants.token_for(yard.store, grant), claim_url=link)
+    sandbox, _ = Desk(services, opener, address).open(asked.scenario, asked.dataset)
+    grant = grants.for_unclaimed_agent(services.store, opener.owner, sandbox.id)
+    link = f"{site}/claim#{claims.make_code(services.store, grant)}"
+    return Opened(sandbox=sandbox, token=grants.token_for(services.store, grant), claim_url=link)
 
 
 class Standing(Data):

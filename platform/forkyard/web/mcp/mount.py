@@ -15,7 +15,7 @@ from forkyard.web.answering import Scope
 from forkyard.web.lanes import Lanes
 from forkyard.web.mcp.calling import CONNECTION, Connection
 from forkyard.web.middleware import send_response
-from workers.wiring import current_yard
+from workers.wiring import current_services
 
 PATHS = "/mcp", "/mcp/"
 
@@ -31,7 +31,7 @@ class McpMount:
         try:
             request.get_host()
             callers.check_origin(request)
-            connection = Connection.of(current_yard(), request)
+            connection = Connection.of(current_services(), request)
         except DisallowedHost as error:
             await send_response(send, problems.bad_request(request, error))
         except Refusal as refusal:

@@ -13,7 +13,7 @@ from forkyard.errors import Refusal
 from forkyard.web.lanes import Lanes
 from forkyard.web.mcp.calling import CONNECTION, Connection, Outcome, perform
 from forkyard.web.mcp.catalogue import Offer, offers, takes_turns
-from workers.wiring import current_yard
+from workers.wiring import current_services
 
 INSTRUCTIONS = """\
 Forkyard gives you a private copy of an operational network, to break and to repair. If this \
@@ -67,7 +67,9 @@ def _connection(context: ServerRequestContext[Any]) -> Connection:
 
 @cache
 def _listed(scenario: str | None) -> list[types.Tool]:
-    return [_tool(name, each) for name, each in offers(current_yard().catalog, scenario).items()]
+    return [
+        _tool(name, each) for name, each in offers(current_services().catalog, scenario).items()
+    ]
 
 
 def _tool(name: str, offer: Offer) -> types.Tool:

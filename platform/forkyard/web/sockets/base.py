@@ -21,7 +21,7 @@ from forkyard.runs.feed import Message
 from forkyard.settings.layer import GROUP_SECONDS
 from forkyard.web import callers, problems
 from forkyard.web.middleware import send_response
-from workers.wiring import current_yard
+from workers.wiring import current_services
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ class NewsSocket(AsyncJsonWebsocketConsumer):
         """What has happened since the last call. It runs in a thread."""
         raise NotImplementedError
 
-    def wake_groups(self) -> list[str]:
+    def groups_to_join(self) -> list[str]:
         """Asked after the first look."""
         raise NotImplementedError
 
@@ -86,9 +86,9 @@ class NewsSocket(AsyncJsonWebsocketConsumer):
 
     async def _news(self) -> list[Message]:
         # The grant is checked each time, so signing out ends the stream.
-        yard = current_yard()
+        services = current_services()
         return await _in_thread(
-            lambda: self.look(Desk(yard, callers.identify(yard.store, self.request)))
+            lambda: self.look(Desk(services, callers.identify(services.store, self.request)))
         )
 
     async def _tell(self, messages: list[Message]) -> None:
@@ -119,7 +119,7 @@ class NewsSocket(AsyncJsonWebsocketConsumer):
 
     async def _listen(self) -> None:
         layer: Any = get_channel_layer()
-        groups, channel = self.wake_groups(), await layer.new_channel()
+        groups, channel = self.groups_to_join(), await layer.new_channel()
         try:
             while True:
                 try:

@@ -25,7 +25,7 @@ from forkyard.web import callers
 from forkyard.web.endpoint import whole_number
 from forkyard.web.sockets.base import NewsSocket
 from tenants import classrooms, grades
-from workers.wiring import current_yard
+from workers.wiring import current_services
 
 
 class RunSocket(NewsSocket):
@@ -40,7 +40,7 @@ class RunSocket(NewsSocket):
         self.poll_seconds = min(2 + (self.feed.place or 0) / 2, 30)
         return messages
 
-    def wake_groups(self) -> list[str]:
+    def groups_to_join(self) -> list[str]:
         return [run_group(self.subject)]
 
 
@@ -54,7 +54,7 @@ class SandboxSocket(NewsSocket):
         self._activity = now or before
         return [{"type": "activity", "activity": dump(now)}] if now and now != before else []
 
-    def wake_groups(self) -> list[str]:
+    def groups_to_join(self) -> list[str]:
         return [sandbox_group(self.subject)]
 
 
@@ -78,11 +78,11 @@ class SeatSocket(NewsSocket):
             if not self.over:
                 self._presence.renew(desk.store)
         if before is None:
-            desk.yard.dispatcher.wake(board_group(status.class_id))
+            desk.services.dispatcher.notify(board_group(status.class_id))
         self._status = status
         return [] if status == before else [{"type": "seat", "seat": dump(status)}]
 
-    def wake_groups(self) -> list[str]:
+    def groups_to_join(self) -> list[str]:
         assert self._status is not None
         return [seat_group(self.subject), learners_group(self._status.class_id)]
 
@@ -90,8 +90,8 @@ class SeatSocket(NewsSocket):
         with self._turn:
             self.over = True
         if presence := self._presence:
-            presence.end(current_yard().store)
-            current_yard().dispatcher.wake(board_group(presence.class_id))
+            presence.end(current_services().store)
+            current_services().dispatcher.notify(board_group(presence.class_id))
 
 
 class BoardSocket(NewsSocket):
@@ -101,13 +101,13 @@ class BoardSocket(NewsSocket):
     def look(self, desk: Desk) -> list[Message]:
         started, store = time.thread_time(), desk.store
         classrooms.for_staff(store.config, callers.signed_in(store, desk.grant), self.subject)
-        before, self._board = self._board, grades.named_board(desk.yard, self.subject)
+        before, self._board = self._board, grades.named_board(desk.services, self.subject)
         news = [] if self._board == before else [{"type": "board", "board": dump(self._board)}]
         # However large and busy the class, a board takes a small share of the process.
         self.rest_seconds = max(0.2, (time.thread_time() - started) * 10)
         return news
 
-    def wake_groups(self) -> list[str]:
+    def groups_to_join(self) -> list[str]:
         return [board_group(self.subject)]
 
 
@@ -123,7 +123,7 @@ class LoadTestSocket(NewsSocket):
         self.over = report.state not in UNENDED and report.cleaned_up
         return [] if report == before else [{"type": "load_test", "report": dump(report)}]
 
-    def wake_groups(self) -> list[str]:
+    def groups_to_join(self) -> list[str]:
         return [load_test_group(self.subject)]
 
 

@@ -1,23 +1,23 @@
-"""Work that the workers would carry, done at once in the caller's process."""
+"""Does the workers' tasks at once in the calling process, for `scenario check` and for tests."""
 
+from forkyard.core.services import Services
 from forkyard.runs.driver import drive_next
 from forkyard.runs.job_worker import work_on_next
 from forkyard.runs.what_ifs import try_what_if
-from forkyard.runs.yard import Yard
 
 
-class AtOnce:
-    yard: Yard
-    """Set once the yard that holds this has been made."""
+class InlineDispatcher:
+    services: Services
+    """Set after the services that hold this dispatcher have been made."""
 
     def send_run(self) -> None:
-        drive_next(self.yard)
+        drive_next(self.services)
 
     def send_what_if(self, run_id: str, step: int) -> None:
-        try_what_if(self.yard, run_id, step)
+        try_what_if(self.services, run_id, step)
 
     def send_job(self) -> None:
-        work_on_next(self.yard)
+        work_on_next(self.services)
 
     def send_refill(self) -> None:
         """There is no pool."""
@@ -25,7 +25,7 @@ class AtOnce:
     def send_load_test(self) -> None:
         """None is run."""
 
-    def wake(self, *groups: str) -> None:
+    def notify(self, *groups: str) -> None:
         """No socket listens."""
 
     def waiting(self, queue: str) -> int:

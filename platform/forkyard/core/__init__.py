@@ -1,0 +1,1 @@
+"""What every feature is given: the process's services, the scenarios, and the caller."""

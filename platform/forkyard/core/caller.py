@@ -1,0 +1,33 @@
+"""Who is asking. Every operation that a visitor, an agent or a command can ask for takes one."""
+
+from dataclasses import dataclass
+
+from forkyard.access import controls
+from forkyard.access.grants import Grant
+from forkyard.access.load_test_tenants import NO_LIMIT, is_load_test_tenant
+from forkyard.core.services import Services
+from forkyard.storage import rates
+from forkyard.storage.store import Store
+
+
+@dataclass(frozen=True)
+class Caller:
+    services: Services
+    grant: Grant
+    address: str = "local"
+    """The hash of the caller's network address."""
+
+    @property
+    def store(self) -> Store:
+        return self.services.store
+
+    def count_action(self, limit: int | None = None) -> None:
+        """Count one action against the rate limit. Passing the `limit` saves reading it."""
+        limit = limit or controls.limits(self.store).actions_per_minute
+        owner = self.grant.owner
+        rates.spend(self.store, "actions", owner, NO_LIMIT if is_load_test_tenant(owner) else limit)
+
+    def count_bundle(self) -> None:
+        """Count one import, export, share or rebuild against their rate limit."""
+        limit = self.store.config.bundles_per_minute
+        rates.spend(self.store, "imports, exports, shares and rebuilds", self.grant.owner, limit)
