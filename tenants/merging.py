@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from forkyard.access.grants import WORKER
+from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.errors import BadInput, Conflict
-from forkyard.runs import access
 from forkyard.runs.classes.lectern import Lectern
-from forkyard.sandbox import door, orders, registry, seat_merges, seats
-from forkyard.sandbox.door import Right
+from forkyard.sandbox import orders, seat_merges, seats
 from forkyard.sandbox.seats import Seat
+from forkyard.sandboxes import permissions, registry
+from forkyard.sandboxes.entering import enter
+from forkyard.sandboxes.permissions import Right
 from forkyard.settings.layer import board_group, seat_group
 from forkyard.worlds import lessons
 from tenants import learners, seat_list
@@ -112,5 +114,10 @@ def _carry_out_orders(services: Services, seat: Seat, concerned: list[str]) -> N
     if not any(order.seats and set(order.seats) & set(concerned) for order in given):
         return
     for row in registry.of_owner(services.store, seat.owner):
-        if row["live"] and door.enter(services.store, WORKER, row["id"], Right.READ).behind:
-            access.enter(services, WORKER, row["id"], Right.READ)
+        if (
+            row["live"]
+            and permissions.authorise(
+                services.store, WORKER, row["id"], Right.READ
+            ).has_pending_orders
+        ):
+            enter(Caller(services, WORKER), row["id"], Right.READ)

@@ -11,15 +11,18 @@ from forkyard.access.grants import Grant
 from forkyard.core.services import Services
 from forkyard.errors import Conflict
 from forkyard.kit.models import dump
-from forkyard.runs import access, endings
+from forkyard.runs import endings
 from forkyard.runs.bundles.capture import capture
 from forkyard.runs.classes import results
 from forkyard.runs.datasets import library
 from forkyard.runs.datasets.library import describe
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import jobs, registry, seats
-from forkyard.sandbox.door import Right
+from forkyard.sandbox import jobs, seats
 from forkyard.sandbox.seats import Seat
+from forkyard.sandboxes import registry
+from forkyard.sandboxes.entering import with_sandbox
+from forkyard.sandboxes.operations import list_sandboxes
+from forkyard.sandboxes.permissions import Right
 from forkyard.storage import rates
 from forkyard.storage.files import SUFFIX
 from forkyard.storage.store import moment
@@ -38,7 +41,7 @@ def export(desk: Desk, account: Account) -> bytes:
     """A zip of `account.json`, a bundle of each sandbox, and each version of a dataset."""
     store, config = desk.store, desk.store.config
     rates.spend(store, "exports of an account", account.id, EXPORTS_PER_MINUTE)
-    sandboxes = desk.sandboxes(0, _ALL)
+    sandboxes = list_sandboxes(desk, 0, _ALL)
     taught = [each for each in classrooms.listed(store, account, 0, _ALL) if each.role != "admin"]
     datasets = [
         t for t in desk.services.templates(desk.grant.owner) if describe(t, desk.grant.owner).mine
@@ -65,9 +68,8 @@ def export(desk: Desk, account: Account) -> bytes:
             name = f"datasets/{each.scenario}/{each.dataset}.{each.id[:8]}"
             archive.writestr(name, library.content_of(desk.services, each))
         for sandbox in sandboxes:
-            bundle = access.inside(
-                desk.services,
-                desk.grant,
+            bundle = with_sandbox(
+                desk,
                 sandbox.id,
                 Right.SHARE,
                 partial(capture, store),

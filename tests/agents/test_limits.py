@@ -3,6 +3,7 @@
 import pytest
 
 from forkyard.errors import Conflict, OverQuota
+from forkyard.sandboxes.operations import delete_sandbox
 from forkyard.web.mcp import general
 
 
@@ -22,7 +23,7 @@ def test_a_claim_waits_until_its_person_has_room(toy):
     code = opened.claim_url.partition("#")[2]
     with pytest.raises(OverQuota, match="limit of 1 sandboxes"):
         own.desk.claim(code)
-    own.desk.delete(own.id)
+    delete_sandbox(own.desk, own.id)
     assert own.desk.claim(code).id == opened.sandbox.id
 
 

@@ -8,7 +8,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from forkyard.runs.bundles import hibernation
-from forkyard.sandbox import registry
+from forkyard.sandboxes import registry
 from support.api import Box, heard, ok, refusal
 from support.people import signed_in, store_of
 

@@ -22,7 +22,9 @@ from forkyard.graph.transfer import SnapshotStream
 from forkyard.runs import upkeep
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import pool, snapshot
+from forkyard.sandbox import snapshot
+from forkyard.sandboxes import pool
+from forkyard.sandboxes.operations import delete_sandbox
 from forkyard.storage.store import Store
 from support.api import PASSWORD, Box, Visitor, ok, refusal
 from support.local import Local, LocalBox
@@ -137,7 +139,7 @@ def test_a_reset_a_wake_and_a_deletion_during_a_backup_lose_nothing(
 
     def take_then_meddle(*arguments):
         taken = take(*arguments)
-        reset.reset(), woken.get(), deleted.desk.delete(deleted.id)
+        reset.reset(), woken.get(), delete_sandbox(deleted.desk, deleted.id)
         upkeep.reap(toy.services)
         assert len(toy.graphs("copy")) == 2, "A backup keeps no replaced graph in memory"
         return taken

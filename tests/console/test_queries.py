@@ -5,6 +5,7 @@ import pytest
 from forkyard.core.catalog import Catalog
 from forkyard.errors import BadInput
 from forkyard.kit.models import dump
+from forkyard.sandboxes.operations import delete_sandbox
 from support.api import ok, refusal
 
 
@@ -29,7 +30,7 @@ def test_every_example_gives_rows_and_the_schema_counts_what_queries_find(local,
     )
     described = {each.name: each.count for each in (*schema.labels, *schema.relationships)}
     assert dict(counted["data"]["rows"]) == described
-    box.desk.delete(box.id)
+    delete_sandbox(box.desk, box.id)
 
 
 def test_it_reads_the_callers_own_world_as_it_is_now(box, outsider):

@@ -14,7 +14,7 @@ from forkyard.loadtests.crowd import Crowd, disperse
 from forkyard.loadtests.records import LoadPlan
 from forkyard.loadtests.runner import run_next
 from forkyard.loadtests.site_clients import site_of
-from forkyard.sandbox import pool
+from forkyard.sandboxes import pool
 from forkyard.storage.store import Store, new_id
 from support.loads import SMALL, leftovers
 from support.local import Inline

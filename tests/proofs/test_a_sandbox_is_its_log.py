@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from forkyard.core.catalog import Catalog
 from forkyard.errors import Conflict
 from forkyard.kit.calls import make_random_move
+from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes
 from forkyard.worlds import forks
 from forkyard.worlds.digest import digest
 from support.local import Local, toy_scenario
@@ -73,13 +74,13 @@ class Model:
 
     def hibernate(self, _):
         self.box.hibernate()
-        assert self.box.desk.sandboxes(0, 1)[0].hibernating
+        assert list_sandboxes(self.box.desk, 0, 1)[0].hibernating
 
     def export_and_import(self, _):
         old = self.box
         self.box = type(old)(old.desk, old.desk.import_(old.export()).id)
         self.undoable = []
-        old.desk.delete(old.id)
+        delete_sandbox(old.desk, old.id)
         return True
 
 
@@ -118,4 +119,4 @@ def check_against_model(services, name, acts):
     assert [each.idempotency for each in model.box.events()] == [
         each.idempotency for each in model.writes
     ]
-    model.box.desk.delete(model.box.id)
+    delete_sandbox(model.box.desk, model.box.id)

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from forkyard.sandbox import pool, registry
+from forkyard.sandboxes import pool, registry
 from forkyard.worlds import log, templates
 from support.api import Box, Visitor, ok
 from support.people import store_of
@@ -53,7 +53,9 @@ def test_each_shard_has_its_own_template_pool_and_replica(store):
         builds = template.by_shard()
         assert len(template.builds) == 3
         assert [tag_of(build.graph) for build in builds.values()] == [s.tag for s in shards]
-        wait_for(lambda b=builds: all(pool.spares_beside(store, each) == 1 for each in b.values()))
+        wait_for(
+            lambda b=builds: all(pool.spares_on_shard(store, each) == 1 for each in b.values())
+        )
 
 
 def test_sandboxes_spread_evenly_whichever_site_opens_them(sites, store):

@@ -12,7 +12,7 @@ from forkyard.errors import Unavailable
 from forkyard.graph import replication
 from forkyard.graph.errors import GraphDown, ReplicaDown
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import registry
+from forkyard.sandboxes import registry
 from support.local import Local, toy_scenario
 from support.stack import Engines, wait_for, wait_for_replica
 

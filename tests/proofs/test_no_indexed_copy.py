@@ -10,7 +10,7 @@ from forkyard.graph.copier import try_copy
 from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.kit.calls import make_random_move
 from forkyard.runs import startup, upkeep
-from forkyard.sandbox.sandbox_forks import MAX_REPLAYED
+from forkyard.sandboxes.sandbox_forks import MAX_REPLAYED
 from forkyard.worlds import log
 from support.monitor import watching_copies
 from support.stack import wait_for

@@ -14,6 +14,7 @@ import pytest
 from forkyard.errors import BadInput
 from forkyard.kit.models import dump
 from forkyard.runs.bundles.format import VERSION
+from forkyard.sandboxes.operations import delete_sandbox
 
 FOLDER = Path(__file__).with_name("bundles")
 DIGESTS = {
@@ -53,4 +54,4 @@ def test_a_released_bundle_replays_to_its_digest_with_its_runs(local, name):
     (decision,) = box.desk.decisions(box.id, 0, 10)
     assert (decision.state, decision.receipt.imported) == ("approved", True)
     assert decision.title == stored["decisions"][0]["title"]
-    box.desk.delete(box.id)
+    delete_sandbox(box.desk, box.id)

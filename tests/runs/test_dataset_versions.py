@@ -8,6 +8,7 @@ from forkyard.errors import BadInput, OverQuota
 from forkyard.graph.statement import Statement
 from forkyard.runs import upkeep
 from forkyard.runs.datasets import library, versions
+from forkyard.sandboxes.operations import delete_sandbox, open_sandbox
 from forkyard.worlds import templates
 
 
@@ -29,16 +30,16 @@ def bring(toy, desk, tmp_path):
 
 
 def exported(desk):
-    box = desk.open("toy", "mine")[0]
+    box = open_sandbox(desk, "toy", "mine")[0]
     content = desk.export(box.id)
-    desk.delete(box.id)
+    delete_sandbox(desk, box.id)
     return content
 
 
 def litres_in(desk, content):
     box = desk.import_(content)
     total = desk.call(box.id, "levels", {}).data["total"]
-    desk.delete(box.id)
+    delete_sandbox(desk, box.id)
     return total
 
 
@@ -70,7 +71,7 @@ def test_a_version_that_is_imported_again_is_the_present_one(toy, desk, bring):
 
 
 def test_removing_a_dataset_takes_its_versions_but_not_from_a_sandbox(toy, desk, bring):
-    first, box = bring(1), desk.open("toy", "mine")[0]
+    first, box = bring(1), open_sandbox(desk, "toy", "mine")[0]
     second = bring(2)
     assert versions.describe(toy.services, first).sandboxes == 1
     library.remove(toy.services, second)

@@ -4,6 +4,7 @@ import pytest
 
 from forkyard.errors import Conflict, NotFound, SandboxMoved
 from forkyard.runs import decisions
+from forkyard.sandboxes.operations import open_sandbox
 from forkyard.worlds import log
 
 
@@ -97,7 +98,7 @@ def test_a_crash_between_the_write_and_the_receipt_is_made_good(box, proposed, m
 
 
 def test_a_decision_belongs_to_its_own_sandbox(box, proposed):
-    other, _ = box.desk.open("toy")
+    other, _ = open_sandbox(box.desk, "toy")
     box.desk.call(other.id, "drain", {"tank": "north"})
     with pytest.raises(NotFound):
         box.desk.approve(other.id, proposed[0])

@@ -10,7 +10,9 @@ from forkyard.errors import NotFound
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import claims, registry
+from forkyard.sandbox import claims
+from forkyard.sandboxes import registry
+from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
 from forkyard.storage.store import new_id
 from forkyard.worlds import lessons
 from support.faults import at_every_write
@@ -43,7 +45,7 @@ def evidence(box):
 
 
 def only_box(desk):
-    (sandbox,) = desk.sandboxes(0, 10)
+    (sandbox,) = list_sandboxes(desk, 0, 10)
     return LocalBox(desk, sandbox.id)
 
 
@@ -77,10 +79,10 @@ def test_an_open_makes_one_sandbox(toy, monkeypatch):
         desk = toy.desk()
 
         def check():
-            assert desk.open("toy", key="once")[0].id == only_box(desk).id
+            assert open_sandbox(desk, "toy", key="once")[0].id == only_box(desk).id
             assert only_box(desk).tool("levels")["data"]["total"] == 60
 
-        return lambda: desk.open("toy", key="once"), check
+        return lambda: open_sandbox(desk, "toy", key="once"), check
 
     assert at_every_write(monkeypatch, prepare) >= 2
 
@@ -155,7 +157,7 @@ def test_a_sleeper_keeps_everything_and_the_reaper_clears_its_runs(toy, box, mon
             box.hibernate()
 
         def check():
-            (listed,) = box.desk.sandboxes(0, 1)
+            (listed,) = list_sandboxes(box.desk, 0, 1)
             upkeep.reap(toy.services)
             assert len(journal.of_sandbox(toy.store, box.id)) == (0 if listed.hibernating else 2)
             assert evidence(box) == whole
@@ -174,13 +176,13 @@ def test_a_deletion_leaves_nothing(toy, box, monkeypatch):
 
         def check():
             try:
-                copy.desk.delete(copy.id)
+                delete_sandbox(copy.desk, copy.id)
             except NotFound:
                 upkeep.reap(toy.services)
                 upkeep.sweep(toy.services, toy.store.server.now())
             assert toy.store.journal.read(TRACES, id=copy.id).rows == [{"nodes": 0}]
 
-        return lambda: copy.desk.delete(copy.id), check
+        return lambda: delete_sandbox(copy.desk, copy.id), check
 
     assert at_every_write(monkeypatch, prepare) >= 3
 
@@ -197,11 +199,11 @@ def test_signing_in_brings_sandboxes_agents_and_lessons(toy, monkeypatch):
         def check():
             # The agent is never locked out, even if the sign-in is never sent again.
             assert box.held_by(grants.authenticate(store, agent.token)).get()["id"] == box.id
-            registry.absorb(store, box.desk.grant, session)
+            registry.transfer_visitor(store, box.desk.grant, session)
             assert box.held_by(session).get()["kept_with"] == "account"
             assert lessons.of_owner(store, session.owner) == [LESSON]
 
-        return lambda: registry.absorb(store, box.desk.grant, session), check
+        return lambda: registry.transfer_visitor(store, box.desk.grant, session), check
 
     assert at_every_write(monkeypatch, prepare) >= 5
 
@@ -211,7 +213,7 @@ def test_a_claim_brings_the_sandbox_and_its_lessons(toy, monkeypatch):
 
     def prepare():
         opener = Grant(new_id(), "agent", grants.VISITOR_PREFIX + new_id(), root="")
-        sandbox_id = Desk(toy.services, opener).open("toy")[0].id
+        sandbox_id = open_sandbox(Desk(toy.services, opener), "toy")[0].id
         code = claims.make_code(store, grants.for_unclaimed_agent(store, opener.owner, sandbox_id))
         lessons.graph_of(store, opener.owner).write(lessons.KEEP, lessons=[LESSON])
         desk = Desk(toy.services, grants.for_account(store, new_id()))

@@ -7,6 +7,7 @@ from forkyard.runs import upkeep
 from forkyard.runs.datasets import library, uploads
 from forkyard.runs.datasets.uploads import Upload
 from forkyard.sandbox import jobs, strays
+from forkyard.sandboxes.operations import delete_sandbox
 from forkyard.worlds import templates
 from support.uploads import TANKS
 
@@ -65,7 +66,7 @@ def test_a_removed_dataset_goes_with_its_last_sandbox(toy):
     upkeep.reap(toy.services)
     assert box.desk.prove(box.run()["id"]).proof.agrees
 
-    box.desk.delete(box.id)
+    delete_sandbox(box.desk, box.id)
     upkeep.reap(toy.services)
     assert templates.find(toy.store, template.id) is None
     assert sweep_files(toy) == []

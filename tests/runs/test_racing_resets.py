@@ -5,9 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from forkyard.core.caller import Caller
 from forkyard.graph.statement import Statement
-from forkyard.runs import access
-from forkyard.sandbox.door import Right
+from forkyard.sandboxes import entering
+from forkyard.sandboxes.entering import with_sandbox
+from forkyard.sandboxes.permissions import Right
 from forkyard.storage import tenant_lock
 
 LATE_WRITE = Statement("test.late_write", "MATCH (log:_Log) SET log.seq = log.seq")
@@ -38,7 +40,7 @@ OPERATIONS = {
 
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_it_succeeds_though_a_reset_lands_whenever_one_can(box, monkeypatch, name):
-    enter, resetting, resets = access.enter, threading.Event(), []
+    enter, resetting, resets = entering.enter, threading.Event(), []
 
     def enter_and_be_overtaken(*arguments):
         sandbox = enter(*arguments)
@@ -48,7 +50,7 @@ def test_it_succeeds_though_a_reset_lands_whenever_one_can(box, monkeypatch, nam
             resetting.clear()
         return sandbox
 
-    monkeypatch.setattr(access, "enter", enter_and_be_overtaken)
+    monkeypatch.setattr(entering, "enter", enter_and_be_overtaken)
     assert OPERATIONS[name](box) is not None
     assert len(resets) >= 2
 
@@ -83,14 +85,14 @@ def test_a_reader_of_a_replaced_graph_that_a_late_write_revived_starts_again(toy
     def first_tank(sandbox):
         return sandbox.graph.read(tanks).rows[0]["name"]
 
-    found = access.inside(
-        toy.services, box.desk.grant, box.id, Right.READ, first_tank, entered=stale
+    found = with_sandbox(
+        Caller(toy.services, box.desk.grant), box.id, Right.READ, first_tank, entered=stale
     )
     assert found == "east"
 
 
 def test_only_a_sandbox_whose_graph_is_really_gone_is_called_lost(box):
     box.enter().graph.delete()
-    with pytest.raises(access.SandboxLost):
+    with pytest.raises(entering.SandboxLost):
         box.export()
     assert box.reset()["events"] == 0

@@ -7,7 +7,9 @@ from forkyard.errors import NotFound, Unauthenticated
 from forkyard.graph.copy_queue import Priority
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
-from forkyard.sandbox import pool, strays
+from forkyard.sandbox import strays
+from forkyard.sandboxes import pool
+from forkyard.sandboxes.operations import list_sandboxes
 from forkyard.worlds import forks
 
 NODES = Statement("test.nodes", "MATCH (n) WHERE NOT n:Text RETURN count(n) AS nodes")
@@ -37,7 +39,7 @@ def test_an_idle_sandbox_is_gone_at_once_and_reaped_with_all_its_runs(toy):
     let_pass(toy, DAY + 1)
     with pytest.raises(NotFound, match="expired"):
         box.get()
-    assert box.desk.sandboxes(0, 10) == []
+    assert list_sandboxes(box.desk, 0, 10) == []
     upkeep.reap(toy.services)
     assert toy.graphs("copy") == []
     assert toy.store.journal.read(NODES).rows == [{"nodes": 0}]
@@ -58,9 +60,9 @@ def test_use_keeps_a_sandbox_alive_but_not_past_its_total_lifetime(toy):
 def test_listing_sandboxes_does_not_keep_them_alive(toy):
     box = toy.open()
     let_pass(toy, 12 * HOUR)
-    assert len(box.desk.sandboxes(0, 10)) == 1
+    assert len(list_sandboxes(box.desk, 0, 10)) == 1
     let_pass(toy, 12 * HOUR + 1)
-    assert box.desk.sandboxes(0, 10) == []
+    assert list_sandboxes(box.desk, 0, 10) == []
 
 
 def test_a_grant_expires_only_when_it_goes_unused(toy):

@@ -2,7 +2,8 @@ import pytest
 
 from forkyard.access import grants
 from forkyard.errors import Forbidden, NotFound, Unauthenticated
-from forkyard.sandbox import recovery
+from forkyard.sandboxes import recovery
+from forkyard.sandboxes.operations import delete_sandbox, get_sandbox, list_sandboxes, open_sandbox
 
 POUR = {"tank": "north", "litres": 5}
 
@@ -23,8 +24,8 @@ def test_an_agent_cannot_climb_to_a_persons_rights(toy):
     agent = box.held_by(grants.derive(toy.store, box.desk.grant, "agent", box.id))
     for act in (
         agent.reset,
-        lambda: agent.desk.delete(box.id),
-        lambda: agent.desk.open("toy"),
+        lambda: delete_sandbox(agent.desk, box.id),
+        lambda: open_sandbox(agent.desk, "toy"),
         lambda: recovery.make_code(toy.store, agent.desk.grant, 2**40),
     ):
         with pytest.raises(Forbidden):
@@ -35,7 +36,7 @@ def test_a_share_grant_reaches_nothing_but_its_run(toy):
     box = toy.open()
     token = box.desk.share(box.run()["id"]).token
     reader = box.held_by(grants.authenticate(toy.store, token))
-    assert reader.desk.sandboxes(0, 10) == []
+    assert list_sandboxes(reader.desk, 0, 10) == []
     for act in (reader.get, lambda: reader.tool("levels"), reader.run, reader.reset):
         with pytest.raises(Forbidden):
             act()
@@ -43,11 +44,11 @@ def test_a_share_grant_reaches_nothing_but_its_run(toy):
 
 def test_a_grant_for_one_sandbox_does_not_reach_its_owners_others(toy):
     box = toy.open()
-    other, _ = box.desk.open("toy")
+    other, _ = open_sandbox(box.desk, "toy")
     agent = box.held_by(grants.derive(toy.store, box.desk.grant, "agent", box.id))
-    assert [sandbox.id for sandbox in agent.desk.sandboxes(0, 10)] == [box.id]
+    assert [sandbox.id for sandbox in list_sandboxes(agent.desk, 0, 10)] == [box.id]
     with pytest.raises(NotFound):
-        agent.desk.sandbox(other.id)
+        get_sandbox(agent.desk, other.id)
 
 
 def test_revoking_a_grant_revokes_those_derived_from_it_but_not_the_reverse(toy):

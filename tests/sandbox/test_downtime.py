@@ -6,7 +6,8 @@ from forkyard.access import grants
 from forkyard.errors import NotFound, Unauthenticated
 from forkyard.graph.statement import Statement
 from forkyard.runs import upkeep
-from forkyard.sandbox.sandbox import KEPT_LINES
+from forkyard.sandboxes.operations import list_sandboxes
+from forkyard.sandboxes.sandbox import REPLACED_LOGS
 from forkyard.storage import downtime
 
 HOUR = 3_600_000
@@ -32,9 +33,9 @@ def stay_down(toy, ms):
     for row in registry.read(_KEPT).rows:
         kept = tuple(
             each.model_copy(update={"until": each.until - ms, "kept_at": each.kept_at - ms})
-            for each in KEPT_LINES.validate_json(row["kept"])
+            for each in REPLACED_LOGS.validate_json(row["kept"])
         )
-        registry.write(_SET_KEPT, old=row["kept"], new=KEPT_LINES.dump_json(kept).decode())
+        registry.write(_SET_KEPT, old=row["kept"], new=REPLACED_LOGS.dump_json(kept).decode())
 
 
 def stay_up(toy, ms):
@@ -71,7 +72,7 @@ def test_time_while_the_site_is_up_still_counts_on_both_sides_of_an_outage(toy):
     stay_up(toy, 13 * HOUR)
     stay_down(toy, 90 * DAY)
     upkeep.reap(toy.services)
-    (listed,) = box.desk.sandboxes(0, 1)
+    (listed,) = list_sandboxes(box.desk, 0, 1)
     left = listed.expires_at.timestamp() * 1000 - toy.store.server.now()
     assert (round(left / HOUR), listed.undo) == (11, None)
     stay_up(toy, 12 * HOUR)
@@ -90,7 +91,7 @@ def test_a_process_that_dies_while_it_moves_deadlines_moves_each_once(toy, monke
         with pytest.raises(Exception, match="zero"):
             downtime.catch_up(toy.store)
     upkeep.reap(toy.services)
-    (listed,) = box.desk.sandboxes(0, 1)
+    (listed,) = list_sandboxes(box.desk, 0, 1)
     now = toy.store.server.now()
     ends = listed.undo.kept_until, listed.expires_at
     assert [round((each.timestamp() * 1000 - now) / HOUR) for each in ends] == [1, 24]

@@ -11,7 +11,7 @@ from forkyard.graph.indexes import Index, VectorIndex, indexes_of
 from forkyard.graph.statement import Statement
 from forkyard.kit.calls import call_on, make_random_move
 from forkyard.kit.world import Reader
-from forkyard.sandbox import sandbox_forks
+from forkyard.sandboxes import sandbox_forks
 from forkyard.worlds import forks, log, unindexed
 from forkyard.worlds.digest import digest
 from forkyard.worlds.log import LogSize

@@ -9,7 +9,8 @@ from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, startup, upkeep
 from forkyard.runs.bundles import hibernation, restore
-from forkyard.sandbox import pool, registry
+from forkyard.sandboxes import pool, registry
+from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
 from forkyard.settings.config import MEBIBYTE
 from forkyard.storage import headroom
 from support.faults import adjustable_memory, let_pass
@@ -50,7 +51,7 @@ def padded(toy, megabytes, address="stranger"):
 
 
 def asleep(box):
-    return box.desk.sandboxes(0, 1)[0].hibernating
+    return list_sandboxes(box.desk, 0, 1)[0].hibernating
 
 
 def test_near_its_limit_nothing_more_is_opened_or_woken(toy, fill):
@@ -65,7 +66,7 @@ def test_near_its_limit_nothing_more_is_opened_or_woken(toy, fill):
     upkeep.hibernate_idle(toy.services)
     assert (pool.names(toy.store), asleep(box), asleep(sleeper)) == ([], False, True)
 
-    assert box.desk.open("toy", reuse=True)[0].id == box.id
+    assert open_sandbox(box.desk, "toy", reuse=True)[0].id == box.id
     run = box.run()
     assert box.approve(run["result"]["decision_id"])["revision"] == 2
     assert box.reset()["events"] == 0
@@ -86,7 +87,7 @@ def test_past_its_limit_it_is_still_read_and_its_owners_can_delete(toy, fill, no
     assert box.get()["revision"] == 1
     with pytest.raises(GraphFull):
         box.tool("drain", {"tank": "south"})
-    other.desk.delete(other.id)
+    delete_sandbox(other.desk, other.id)
     assert (journal.sandboxes(toy.store), node.memory().limit) == ([], limit)
 
 
@@ -108,7 +109,7 @@ def test_from_past_its_limit_it_frees_itself_and_loses_nothing(toy, node, start)
     wait_for(lambda: upkeep.hibernate_idle(toy.services) or not node.memory().full, "free memory")
     assert (node.memory().limit, asleep(honest)) == (limit, False)
     assert honest.tool("drain", {"tank": "south"})["shape"] == "answered"
-    assert toy.desk("elsewhere").open("toy")[1]
+    assert open_sandbox(toy.desk("elsewhere"), "toy")[1]
 
     node.command("CONFIG SET", "maxmemory", 0)
     hog = next(filter(asleep, hogs))
@@ -130,7 +131,7 @@ def test_waking_large_sandboxes_in_a_loop_leaves_room_for_others(toy, node):
     assert 0 < sum(map(asleep, hogs)) < len(hogs)
     assert all("Your network is using its share" in detail for detail in refusals)
     assert len(journal.sandboxes(toy.store)) == len(toy.graphs("copy"))
-    assert toy.desk("elsewhere").open("toy")[1]
+    assert open_sandbox(toy.desk("elsewhere"), "toy")[1]
 
 
 @pytest.mark.parametrize(("module", "name"), [(restore, "put_back"), (registry, "mark_awake")])
@@ -207,7 +208,9 @@ def test_a_site_that_is_full_of_half_woken_sandboxes_clears_them_as_it_starts(to
     hog.hibernate()
     sandbox = hibernation._enter(toy.store, hog.id)
     (run,) = hibernation._read(toy.store, sandbox).runs
-    restore.put_back(toy.store, hog.id, sandbox.naps, [restore.rows_of(toy.store, hog.id, run)])
+    restore.put_back(
+        toy.store, hog.id, sandbox.hibernation_count, [restore.rows_of(toy.store, hog.id, run)]
+    )
     node.command("CONFIG SET", "maxmemory", node.memory().used - 5 * MEBIBYTE)
     assert headroom.is_exhausted(toy.store)
     startup.prepare_even_if_full(toy.services)

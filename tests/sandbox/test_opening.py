@@ -4,7 +4,8 @@ import pytest
 
 from forkyard.errors import OverQuota, Refusal, Unavailable
 from forkyard.runs import upkeep
-from forkyard.sandbox import pool
+from forkyard.sandboxes import pool
+from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
 from forkyard.settings.config import Config
 
 
@@ -39,7 +40,7 @@ def test_many_visitors_at_once_never_share_a_graph(toy):
 @pytest.mark.parametrize("options", [{"reuse": True}, {"key": "the same"}])
 def test_opens_at_once_that_mean_one_sandbox_make_one(toy, options):
     desk = toy.desk()
-    opened = at_once(lambda _: desk.open("toy", **options), 8)
+    opened = at_once(lambda _: open_sandbox(desk, "toy", **options), 8)
     assert len({sandbox.id for sandbox, _ in opened}) == 1
     assert sum(new for _, new in opened) == 1
     assert len(toy.graphs("copy")) == 1 + spares(toy)
@@ -47,19 +48,21 @@ def test_opens_at_once_that_mean_one_sandbox_make_one(toy, options):
 
 def test_the_visitors_quota_holds_under_a_race(toy):
     desk = toy.configured(sandboxes_per_visitor=3).desk()
-    refusals = [each for each in at_once(lambda _: desk.open("toy"), 10) if type(each) is OverQuota]
+    refusals = [
+        each for each in at_once(lambda _: open_sandbox(desk, "toy"), 10) if type(each) is OverQuota
+    ]
     assert [refusal.code for refusal in refusals] == ["visitor_quota"] * 7
-    desk.delete(desk.sandboxes(0, 1)[0].id)
-    assert desk.open("toy")[1]
+    delete_sandbox(desk, list_sandboxes(desk, 0, 1)[0].id)
+    assert open_sandbox(desk, "toy")[1]
 
 
 def test_the_address_quota_spans_visitors_and_spares_other_addresses(toy):
     limited = toy.configured(sandboxes_per_address=2)
-    limited.desk("hall").open("toy")
-    limited.desk("hall").open("toy")
+    open_sandbox(limited.desk("hall"), "toy")
+    open_sandbox(limited.desk("hall"), "toy")
     with pytest.raises(OverQuota, match="network holds its limit of 2"):
-        limited.desk("hall").open("toy")
-    assert limited.desk("elsewhere").open("toy")[1]
+        open_sandbox(limited.desk("hall"), "toy")
+    assert open_sandbox(limited.desk("elsewhere"), "toy")[1]
 
 
 def test_a_full_house_refuses_without_using_up_the_pool(toy):

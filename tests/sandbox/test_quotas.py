@@ -15,8 +15,9 @@ from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
 from forkyard.runs.bundles import texts
 from forkyard.runs.records import LONGEST_TEXT
-from forkyard.sandbox import capacity, usage
-from forkyard.sandbox.usage import Payer, StorageFull
+from forkyard.sandboxes import capacity, usage
+from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
+from forkyard.sandboxes.usage import QuotaScope, StorageFull
 from forkyard.storage.store import hashed
 from forkyard.worlds import lessons
 from support.faults import let_pass
@@ -29,7 +30,7 @@ HEAVY = {"tank": "north", "litres": 1, "note": NOTE}
 
 
 def held(box):
-    return usage.held(box.desk.store, Payer.of(box.enter())).owner
+    return usage.stored_bytes(box.desk.store, QuotaScope.of(box.enter())).owner
 
 
 def under(box, local):
@@ -100,9 +101,9 @@ def test_runs_links_and_replaced_logs_count_for_as_long_as_they_are_kept(toy):
     box.desk.revoke_share(box.id, link.id)
     assert held(box) == played
 
-    payer = Payer.of(box.enter())
+    scope = QuotaScope.of(box.enter())
     box.hibernate()
-    assert usage.held(toy.store, payer).owner == played
+    assert usage.stored_bytes(toy.store, scope).owner == played
     box.reset()
     shelved = held(box)
     toy.store.journal.write(Statement("test.lapse", "MATCH (k:Shelf) SET k.until = 0"))
@@ -117,7 +118,7 @@ def test_imports_stop_at_the_owners_quota_and_deleting_makes_room(toy, heavy):
     count, refusal = until_refused(lambda: desk.import_(heavy))
     assert (count, refusal.code, "Delete a sandbox" in refusal.detail) == (1, "storage_quota", True)
     assert desk.import_(heavy, key="first").id == first.id
-    desk.delete(first.id)
+    delete_sandbox(desk, first.id)
     desk.import_(heavy)
     account = member(small)
     assert until_refused(lambda: account.import_(heavy))[0] == 3
@@ -142,7 +143,7 @@ def test_imports_at_once_cannot_all_pass_one_check(toy, heavy, monkeypatch):
 
     with ThreadPoolExecutor(5) as threads:
         list(threads.map(attempt, range(5)))
-    assert len(desk.sandboxes(0, 10)) == 2
+    assert len(list_sandboxes(desk, 0, 10)) == 2
 
 
 def test_at_the_quota_nothing_grows_but_all_can_be_read_reset_and_woken(toy):
@@ -178,7 +179,7 @@ def test_lessons_count_toward_the_address_after_their_sandbox_has_gone(toy):
         {"scenario": "toy", "dataset": "d", "kind": "k", "text": "t", "value": 1},
     )
     lessons.graph_of(toy.store, box.desk.grant.owner).write(lessons.KEEP, lessons=[lesson])
-    box.desk.delete(box.id)
+    delete_sandbox(box.desk, box.id)
     small = toy.configured(bytes_per_address=lessons.GRAPH_BYTES)
     with pytest.raises(StorageFull):
         small.open()
@@ -212,9 +213,9 @@ def test_a_join_code_and_an_address_together_leave_room_for_others(toy, limit):
     lectern = new_class(small)
     count, refusal = until_refused(lambda: join(small, lectern, "stranger"), Refusal)
     assert (count, refusal.code, "Your class" in refusal.detail) == (15, "full_house", True)
-    count, refusal = until_refused(lambda: small.desk("stranger").open("toy"), Refusal)
+    count, refusal = until_refused(lambda: open_sandbox(small.desk("stranger"), "toy"), Refusal)
     assert (count, "Your network" in refusal.detail) == (4, True)
-    assert small.desk("elsewhere").open("toy")[1]
+    assert open_sandbox(small.desk("elsewhere"), "toy")[1]
 
 
 def test_a_class_cannot_wake_past_its_share_and_its_idle_sandboxes_make_way(toy):

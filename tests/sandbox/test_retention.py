@@ -7,7 +7,9 @@ from forkyard.errors import Forbidden, OverQuota, Unauthenticated, Unavailable
 from forkyard.graph.statement import Statement
 from forkyard.runs import upkeep
 from forkyard.runs.sharing import shared_bundle
-from forkyard.sandbox import recovery, registry, seats, usage
+from forkyard.sandbox import seats
+from forkyard.sandboxes import recovery, registry, usage
+from forkyard.sandboxes.operations import delete_sandbox, get_sandbox, list_sandboxes, open_sandbox
 from forkyard.storage.store import new_id
 from support.faults import let_pass
 from support.seating import join, member, new_class, opened_by
@@ -46,7 +48,7 @@ def is_known(local, grant):
 
 
 def kept(desk):
-    return sorted(each.kept_with or "no" for each in desk.sandboxes(0, 50))
+    return sorted(each.kept_with or "no" for each in list_sandboxes(desk, 0, 50))
 
 
 def test_a_members_sandbox_and_its_link_are_there_years_later(toy):
@@ -94,12 +96,12 @@ def test_what_joins_beyond_the_quota_is_kept_once_there_is_a_place(toy):
     visitor = small.desk()
     for _ in range(2):
         visitor.open("toy")
-    registry.absorb(small.store, visitor.grant, desk.grant)
+    registry.transfer_visitor(small.store, visitor.grant, desk.grant)
     upkeep.reap(small.services)
     assert kept(desk) == ["account"] * 3 + ["no"]
     with pytest.raises(OverQuota, match="limit of 3"):
-        desk.open("toy")
-    desk.delete(first[0].id)
+        open_sandbox(desk, "toy")
+    delete_sandbox(desk, first[0].id)
     assert kept(desk) == ["account"] * 3
 
 
@@ -107,7 +109,7 @@ def test_using_a_sandbox_just_as_it_joins_an_account_does_not_make_it_expire(toy
     box, account = toy.open(), new_id()
     let_pass(toy, HOUR)
     stale = registry.find(toy.store, box.id)
-    registry.absorb(toy.store, box.desk.grant, member(toy, account).grant)
+    registry.transfer_visitor(toy.store, box.desk.grant, member(toy, account).grant)
     registry.renew(toy.store, stale)
     years_pass(toy)
     assert kept(member(toy, account)) == ["account"]
@@ -117,7 +119,7 @@ def test_nothing_opens_for_an_account_whose_sessions_have_just_ended(toy):
     desk = member(toy)
     grants.revoke(toy.store, desk.grant)
     with pytest.raises(Forbidden, match="session has ended"):
-        desk.open("toy")
+        open_sandbox(desk, "toy")
 
 
 def test_kept_sandboxes_that_lie_unused_leave_the_counts_and_still_wake(toy):
@@ -125,12 +127,12 @@ def test_kept_sandboxes_that_lie_unused_leave_the_counts_and_still_wake(toy):
     opened_by(member(small, account))
     join(small, new_class(small))
     with pytest.raises(Unavailable, match="in use"):
-        small.desk("elsewhere").open("toy")
+        open_sandbox(small.desk("elsewhere"), "toy")
     years_pass(small)
     small.open()
-    small.desk("elsewhere").open("toy")
+    open_sandbox(small.desk("elsewhere"), "toy")
     desk = member(small, account)
-    assert not desk.sandbox(desk.sandboxes(0, 1)[0].id).hibernating
+    assert not get_sandbox(desk, list_sandboxes(desk, 0, 1)[0].id).hibernating
 
 
 def test_format_1_is_migrated_with_its_bytes_counted(toy):
@@ -139,16 +141,16 @@ def test_format_1_is_migrated_with_its_bytes_counted(toy):
     awake, asleep, seated = opened_by(desk), opened_by(desk), join(toy, new_class(toy))
     for box in (awake, asleep):
         desk.share(box.run()["id"])
-    payer = usage.Payer.of(awake.enter())
+    scope = usage.QuotaScope.of(awake.enter())
     asleep.hibernate()
-    counted = usage.held(toy.store, payer).owner
+    counted = usage.stored_bytes(toy.store, scope).owner
     for statement in AS_IN_FORMAT_1:
         toy.store.registry.write(statement)
     toy.store.journal.write(Statement("test.old_runs", "MATCH (r:Run) SET r.bytes = null"))
 
     toy.configured(sandboxes_per_visitor=1, sandboxes_per_account=1)
     assert (kept(desk), seated.get()["kept_with"]) == (["account"] * 2, "class")
-    assert counted * 0.7 < usage.held(toy.store, payer).owner <= counted
+    assert counted * 0.7 < usage.stored_bytes(toy.store, scope).owner <= counted
     let_pass(toy, 500)
     upkeep.reap(toy.configured(unused_visitor_seconds=400).services)
     assert (is_known(toy, idler), is_known(toy, visitors.desk.grant)) == (False, True)
@@ -158,7 +160,7 @@ def test_format_1_is_migrated_with_its_bytes_counted(toy):
 def test_a_visitor_who_opened_nothing_is_forgotten_within_the_hour(toy):
     idler, busy, gone = toy.desk().grant, toy.desk().grant, toy.open()
     device = grants.derive(toy.store, idler, "visitor")
-    gone.desk.delete(gone.id)
+    delete_sandbox(gone.desk, gone.id)
     learner = toy.desk().grant
     seats.take_new(toy.store, new_class(toy).class_id, learner.owner)
     for _ in range(2):
@@ -175,7 +177,7 @@ def test_an_address_keeps_so_many_visitors_and_never_loses_one_with_a_sandbox(to
         made.append(grants.new_visitor(small.store, address=address))
         let_pass(small, 1)
     box = small.open().held_by(made[0])
-    box.desk.open("toy")
+    open_sandbox(box.desk, "toy")
     upkeep.sweep(small.services, small.store.server.now())
     assert [is_known(small, each) for each in made] == [True, False, False, True, True]
 

@@ -5,7 +5,7 @@ import pytest
 from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.graph.statement import Statement
 from forkyard.runs import upkeep
-from forkyard.sandbox import swap
+from forkyard.sandboxes import swap
 from forkyard.worlds.digest import digest
 from support.stack import wait_for
 

@@ -2,8 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from forkyard.runs.access import SandboxLost
-from forkyard.sandbox import swap
+from forkyard.sandboxes import swap
+from forkyard.sandboxes.entering import SandboxLost
+from forkyard.sandboxes.operations import list_sandboxes, open_sandbox
 from forkyard.worlds import log
 
 POUR = {"tank": "north", "litres": 5}
@@ -70,8 +71,8 @@ def test_a_reset_recovers_a_sandbox_whose_graph_was_lost(toy):
 
 def test_a_lost_sandbox_is_listed_with_its_owners_others(toy):
     box = toy.open()
-    other, _ = box.desk.open("toy")
+    other, _ = open_sandbox(box.desk, "toy")
     box.enter().graph.delete()
     with pytest.raises(SandboxLost):
         box.get()
-    assert {each.id for each in box.desk.sandboxes(0, 10)} == {box.id, other.id}
+    assert {each.id for each in list_sandboxes(box.desk, 0, 10)} == {box.id, other.id}

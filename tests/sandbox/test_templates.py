@@ -7,6 +7,7 @@ from forkyard.errors import SetupFailed
 from forkyard.graph.statement import Statement
 from forkyard.runs import startup, upkeep
 from forkyard.sandbox import strays
+from forkyard.sandboxes.operations import delete_sandbox
 from support.local import Local
 
 
@@ -36,7 +37,7 @@ def test_a_changed_dataset_serves_new_visitors_while_old_sandboxes_keep_theirs(t
     old.reset()
     assert old.tool("levels")["data"]["total"] == 60
     assert upgraded.open().tool("levels")["data"]["total"] == 1
-    old.desk.delete(old.id)
+    delete_sandbox(old.desk, old.id)
     reap_thoroughly()
     (new,) = upgraded.services.templates()
     assert set(upgraded.graphs("template")) == {new.graph, new.source(toy.store).graph}

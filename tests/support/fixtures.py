@@ -5,6 +5,7 @@ import secrets
 import pytest
 
 from forkyard.runs.datasets import library
+from forkyard.sandboxes.operations import delete_sandbox
 from support.api import Visitor
 from support.local import Local, toy_scenario
 from support.model_server import ModelServer
@@ -33,7 +34,7 @@ def open_import(local):
 
     yield open_
     for template, box in opened:
-        box.desk.delete(box.id)
+        delete_sandbox(box.desk, box.id)
         library.remove(local.services, template)
 
 

@@ -12,10 +12,12 @@ from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
 from forkyard.kit.models import dump
 from forkyard.kit.world import Call, Fork
-from forkyard.runs import access, startup
+from forkyard.runs import startup
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.desk import Desk
-from forkyard.sandbox.door import Right
+from forkyard.sandboxes.entering import enter
+from forkyard.sandboxes.operations import get_sandbox, open_sandbox
+from forkyard.sandboxes.permissions import Right
 from forkyard.storage.store import Store
 from forkyard.worlds import log
 from support.stack import PLUGINS
@@ -65,7 +67,7 @@ class Local:
 
     def open(self, scenario="toy", dataset=None):
         desk = self.desk()
-        return LocalBox(desk, desk.open(scenario, dataset)[0].id)
+        return LocalBox(desk, open_sandbox(desk, scenario, dataset)[0].id)
 
     def import_(self, content):
         desk = self.desk()
@@ -91,10 +93,10 @@ class LocalBox:
         return LocalBox(replace(self.desk, grant=grant), self.id)
 
     def enter(self):
-        return access.enter(self.desk.services, self.desk.grant, self.id, Right.READ)
+        return enter(self.desk, self.id, Right.READ)
 
     def get(self):
-        return dump(self.desk.sandbox(self.id))
+        return dump(get_sandbox(self.desk, self.id))
 
     def tool(self, name, arguments=None, key=None):
         return dump(self.desk.call(self.id, name, arguments or {}, key=key))

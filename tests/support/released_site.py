@@ -14,6 +14,7 @@ from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
 from forkyard.runs.datasets import library
 from forkyard.runs.desk import Desk
+from forkyard.sandboxes.operations import open_sandbox
 from forkyard.storage.store import Store
 from support import airlines, districts, feeds, loads
 from support.api import ok
@@ -65,7 +66,7 @@ def played(services, scenario, files, options, asleep):
         services, services.catalog[scenario], "small", files, options, **imported
     )
     desk = Desk(services, grants.new_visitor(services.store))
-    box = LocalBox(desk, desk.open(scenario, "small")[0].id)
+    box = LocalBox(desk, open_sandbox(desk, scenario, "small")[0].id)
     run = box.run()
     assert run["state"] == "finished", run["reason"]
     if decision_id := run["result"]["decision_id"]:

@@ -4,6 +4,7 @@ from forkyard.access import grants
 from forkyard.runs.classes.lectern import Lectern
 from forkyard.runs.desk import Desk
 from forkyard.sandbox import seats
+from forkyard.sandboxes.operations import open_sandbox
 from forkyard.storage.store import new_id
 from support.local import LocalBox
 
@@ -28,4 +29,4 @@ def member(local, account=None, address="local"):
 
 
 def opened_by(desk):
-    return LocalBox(desk, desk.open("toy")[0].id)
+    return LocalBox(desk, open_sandbox(desk, "toy")[0].id)

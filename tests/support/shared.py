@@ -7,7 +7,7 @@ import pytest
 
 from forkyard.core.catalog import Catalog
 from forkyard.runs import journal
-from forkyard.sandbox import registry
+from forkyard.sandboxes import registry
 from forkyard.storage.store import Store
 from support.local import Local
 from support.stack import PLUGINS, Engines, Site

@@ -6,7 +6,7 @@ import pymongo
 import pytest
 
 from forkyard.access import grants
-from forkyard.sandbox import registry
+from forkyard.sandboxes import registry
 from support.api import PASSWORD, Visitor, mailed_code, ok, refusal
 from support.people import store_of
 from tenants import accounts, password_links

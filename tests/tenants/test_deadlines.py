@@ -8,7 +8,7 @@ from django.core import signing
 
 from forkyard.access import grants
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import recovery
+from forkyard.sandboxes import recovery
 from forkyard.storage import downtime
 from forkyard.storage.store import hashed, milliseconds
 from support.api import PASSWORD, Visitor, ok

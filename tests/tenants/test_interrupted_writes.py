@@ -12,7 +12,8 @@ from pymongo.collection import Collection
 from forkyard.access import grants
 from forkyard.graph.server import Graph
 from forkyard.runs.classes import results
-from forkyard.sandbox import classes, registry, seats
+from forkyard.sandbox import classes, seats
+from forkyard.sandboxes import registry
 from support.api import PASSWORD, Visitor, ok, refusal
 from support.people import Lesson, signed_in
 from tenants import accounts, first_admin, learners, mail, password_links

@@ -5,7 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from forkyard.sandbox import classes, pool
+from forkyard.sandbox import classes
+from forkyard.sandboxes import pool
 from forkyard.worlds import templates
 from support.api import PASSWORD, Visitor, ok, refusal
 from support.people import Lesson, signed_in, store_of

@@ -11,7 +11,7 @@ from forkyard.cli.benchmarks import faults
 from forkyard.cli.benchmarks.drill import Drill
 from forkyard.core.services import Services
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import pool
+from forkyard.sandboxes import pool
 from forkyard.storage.store import Store
 from forkyard.worlds.templates import current_templates
 from support import loads

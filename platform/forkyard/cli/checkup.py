@@ -19,7 +19,7 @@ from forkyard.graph.node import FULL_SHARE
 from forkyard.graph.requirements import check_node, module_version
 from forkyard.graph.topology import Shard
 from forkyard.runs import oversight
-from forkyard.sandbox import registry
+from forkyard.sandboxes import registry
 from forkyard.storage.store import Store
 from tenants.connection import about_server, check_server
 from workers.startup import check_redis

@@ -12,6 +12,7 @@ from forkyard.errors import Refusal
 from forkyard.runs.desk import Desk
 from forkyard.runs.feed import Feed, Message
 from forkyard.runs.records import Mode, RunRecord
+from forkyard.sandboxes.operations import delete_sandbox, open_sandbox
 
 POLL_SECONDS = 0.05
 
@@ -22,12 +23,12 @@ def fresh_sandbox(
 ) -> Iterator[tuple[Desk, str]]:
     """A new visitor and their sandbox, both removed afterwards."""
     desk = Desk(services, grants.new_visitor(services.store))
-    sandbox, _ = desk.open(scenario, dataset)
+    sandbox, _ = open_sandbox(desk, scenario, dataset)
     try:
         yield desk, sandbox.id
     finally:
         with suppress(Refusal):
-            desk.delete(sandbox.id)
+            delete_sandbox(desk, sandbox.id)
             grants.revoke(services.store, desk.grant)
 
 

@@ -16,7 +16,7 @@ from forkyard.kit.models import dump
 from forkyard.kit.oracle import Case, Compared, Oracle, compare
 from forkyard.kit.scenario import Scenario
 from forkyard.runs.datasets import library
-from forkyard.runs.records import DatasetInfo
+from forkyard.sandboxes.records import DatasetInfo
 from forkyard.worlds.templates import Template
 from workers.wiring import build_services
 

@@ -20,6 +20,7 @@ from forkyard.kit.oracle import Case, compare
 from forkyard.kit.scenario import Scenario
 from forkyard.runs import decisions
 from forkyard.runs.datasets import library
+from forkyard.sandboxes.operations import delete_sandbox
 
 logger = logging.getLogger(__name__)
 
@@ -126,7 +127,7 @@ def _log(trial: Trial) -> Iterator[str]:
     """After all that, its log gives the same world again, and its bundle opens"""
     visit = trial.played
     visit.desk.rebuild(visit.id)
-    visit.desk.delete(visit.desk.import_(visit.desk.export(visit.id)).id)
+    delete_sandbox(visit.desk, visit.desk.import_(visit.desk.export(visit.id)).id)
     visit.desk.diff(visit.id)
     if visit.desk.reset(visit.id).digest != visit.sandbox.template.digest:
         yield "A reset doesn't give the template."
@@ -173,7 +174,7 @@ def check(services: Services, scenario: Scenario) -> Iterator[Finding]:
         yield Finding(
             check=getdoc(each) or "", outcome="failed" if faults else "passed", faults=faults
         )
-    trial.played.desk.delete(trial.played.id)
+    delete_sandbox(trial.played.desk, trial.played.id)
     for member, loss in _OPTIONAL.items():
         if not getattr(scenario, member):
             yield Finding(check=f"It has `{member}`", outcome="missing", faults=[f"So {loss}."])

@@ -12,10 +12,11 @@ from forkyard.core.services import Services
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.tools import Tool
-from forkyard.runs import access
 from forkyard.runs.desk import Desk
-from forkyard.sandbox.door import Right
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandboxes.entering import enter
+from forkyard.sandboxes.operations import delete_sandbox, get_sandbox, open_sandbox
+from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.sandbox import Sandbox
 
 Json = dict[str, Any]
 
@@ -29,11 +30,11 @@ class Visit:
 
     @property
     def sandbox(self) -> Sandbox:
-        return access.enter(self.desk.services, self.desk.grant, self.id, Right.READ)
+        return enter(self.desk, self.id, Right.READ)
 
     @property
     def digest(self) -> str:
-        return self.desk.sandbox(self.id).digest
+        return get_sandbox(self.desk, self.id).digest
 
     def tool(self, name: str, arguments: Json | None = None) -> Json:
         return dump(self.desk.call(self.id, name, arguments or {}))
@@ -54,7 +55,7 @@ class Trial:
 
     def open(self, dataset: str | None = None) -> Visit:
         desk = Desk(self.services, grants.new_visitor(self.services.store))
-        return Visit(desk, desk.open(self.scenario.id, dataset)[0].id)
+        return Visit(desk, open_sandbox(desk, self.scenario.id, dataset)[0].id)
 
     @contextmanager
     def fresh(self, dataset: str | None = None) -> Iterator[Visit]:
@@ -62,7 +63,7 @@ class Trial:
         try:
             yield visit
         finally:
-            visit.desk.delete(visit.id)
+            delete_sandbox(visit.desk, visit.id)
 
     @cached_property
     def played(self) -> Visit:

@@ -19,8 +19,8 @@ from forkyard.kit.oracle import Study, Trial
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.tools import Tool
 from forkyard.kit.world import Call, Reader, World
-from forkyard.sandbox import sandbox_forks
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandboxes import sandbox_forks
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import tenant_lock

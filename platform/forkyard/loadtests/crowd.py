@@ -9,16 +9,19 @@ from dataclasses import dataclass, field
 from forkyard.access import grants
 from forkyard.access.grants import Grant
 from forkyard.access.load_test_tenants import LOAD_TEST_PREFIX, limits_for
+from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.workload import ToolCall, Workload
 from forkyard.kit.world import Call, Reader
-from forkyard.runs import access, endings
-from forkyard.sandbox import classes, placement, pool, seats
-from forkyard.sandbox.door import Right
-from forkyard.sandbox.opening import open_sandbox
+from forkyard.runs import endings
+from forkyard.sandbox import classes, seats
+from forkyard.sandboxes import placement, pool
+from forkyard.sandboxes.entering import enter
+from forkyard.sandboxes.opening import create_sandbox
+from forkyard.sandboxes.permissions import Right
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import new_id
 from forkyard.worlds import log
@@ -87,7 +90,7 @@ class Crowd:
         return tenant
 
     def open_for(self, tenant: Tenant) -> str:
-        return open_sandbox(self.store, tenant.grant, self.template, address="load test")[0]
+        return create_sandbox(self.store, tenant.grant, self.template, address="load test")[0]
 
     def plant(self, tenant: Tenant) -> None:
         sent, parameters = self.marked_write(tenant)
@@ -111,7 +114,7 @@ class Crowd:
 
     def graph_of(self, tenant: Tenant) -> Graph:
         """Through the door, as that tenant."""
-        return access.enter(self.services, tenant.grant, tenant.sandbox, Right.READ).graph
+        return enter(Caller(self.services, tenant.grant), tenant.sandbox, Right.READ).graph
 
     def seat(self, tenant: Tenant) -> str:
         """A seat in a class of the test's own, for a socket to listen to."""
@@ -125,9 +128,9 @@ class Crowd:
         store, deadline = self.store, time.monotonic() + SETTLE_SECONDS
         self.services.dispatcher.send_refill()
         while time.monotonic() < deadline and any(
-            pool.spares_beside(store, build) < size
+            pool.spares_on_shard(store, build) < size
             and not placement.is_full(store, build.graph.shard)
-            for build, size in pool.stocks(store, [self.template])
+            for build, size in pool.targets(store, [self.template])
         ):
             time.sleep(0.1)
 

@@ -11,7 +11,7 @@ from forkyard.kit.scenario import Scenario
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned
 from forkyard.runs.records import Decision, Receipt, clipped
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.packing import pack, unpack
 from forkyard.storage.store import Store, is_id, moment, new_id

@@ -1,15 +1,13 @@
 """Everything that a caller can do. REST, sockets and the command line are thin layers over it."""
 
-from contextlib import suppress
 from typing import Any
 
 from pydantic import BaseModel
 
 from forkyard.errors import BadInput, Conflict, NotFound
-from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.kit.calls import Invocation, call_tool
 from forkyard.kit.models import NoArguments, dump, parse
-from forkyard.runs import access, decisions, endings, journal, labels, own, steps
+from forkyard.runs import decisions, endings, journal, own, steps
 from forkyard.runs.agents import calls
 from forkyard.runs.agents.desk import AgentDesk
 from forkyard.runs.classes.learning import LearnerDesk
@@ -18,30 +16,20 @@ from forkyard.runs.counter import key_for_request
 from forkyard.runs.history import HistoryDesk
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.proofs import ProofDesk
-from forkyard.runs.records import (
-    DatasetInfo,
-    Decision,
-    Mode,
-    Receipt,
-    RunRecord,
-    RunSummary,
-    SandboxRecord,
-    Step,
-    ToolAnswer,
-)
+from forkyard.runs.records import Decision, Mode, Receipt, RunRecord, RunSummary, Step, ToolAnswer
 from forkyard.runs.remembering import MemoryDesk
 from forkyard.runs.sharing import SharingDesk
 from forkyard.runs.talk.conductor import NO_MODEL
 from forkyard.runs.talk.records import Talk
-from forkyard.sandbox import door, registry, retention, usage
-from forkyard.sandbox.capacity import FullHouse, ShareTaken
-from forkyard.sandbox.door import Right
-from forkyard.sandbox.opening import open_sandbox
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandboxes import usage
+from forkyard.sandboxes.entering import enter, with_sandbox
+from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.records import DatasetInfo
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.settings.layer import sandbox_group
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.tenant_lock import tenant_lock
-from forkyard.worlds import lessons, log
+from forkyard.worlds import log
 
 # A guess at what a tool logs besides its arguments. It only sets how often bytes are counted.
 WRITE_BYTES = 4000
@@ -49,62 +37,6 @@ WRITE_BYTES = 4000
 
 class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, ConsoleDesk, AgentDesk):
     """One caller's dealings with the yard."""
-
-    def open(
-        self,
-        scenario: str,
-        dataset: str | None = None,
-        *,
-        key: str | None = None,
-        reuse: bool = False,
-    ) -> tuple[SandboxRecord, bool]:
-        """The sandbox, and whether it is new."""
-        template = self.services.template(
-            self.services.catalog[scenario], dataset, self.grant.owner
-        )
-        self.count_action()
-        sandbox_id, new = open_sandbox(
-            self.store, self.grant, template, address=self.address, key=key, reuse=reuse
-        )
-        record = self.sandbox(sandbox_id)
-        if new:
-            self.services.dispatcher.send_refill()
-        return record, new
-
-    def sandboxes(self, skip: int, limit: int) -> list[SandboxRecord]:
-        """Listing neither wakes nor renews them, unless their class has reset them meanwhile."""
-        records = []
-        for sandbox_id in registry.owned(self.store, self.grant, skip, limit):
-            with suppress(NotFound):
-                sandbox = door.enter(self.store, self.grant, sandbox_id, Right.READ, renew=False)
-                records.append(self._listed(sandbox))
-        return records
-
-    def _listed(self, sandbox: Sandbox) -> SandboxRecord:
-        with suppress(GraphMissing):
-            if not sandbox.behind:
-                record = self._describe(sandbox)
-                recent = labels.recent(self.services, sandbox, record.revision)
-                return record.model_copy(update={"recent": recent})
-        try:
-            return self.sandbox(sandbox.id)
-        except (access.SandboxLost, FullHouse, ShareTaken, GraphFull):
-            # As it was last known, so that its owner can find it, and reset or delete it.
-            return self._record(sandbox, sandbox.known_digest_revision, sandbox.known_digest)
-
-    def rename(self, sandbox_id: str, name: str | None) -> SandboxRecord:
-        """It isn't woken."""
-        door.enter(self.store, self.grant, sandbox_id, Right.MANAGE)
-        self.count_action()
-        labels.rename(self.store, sandbox_id, name)
-        return self._listed(door.enter(self.store, self.grant, sandbox_id, Right.READ))
-
-    def delete(self, sandbox_id: str) -> None:
-        sandbox = door.enter(self.store, self.grant, sandbox_id, Right.DELETE, renew=False)
-        endings.delete_sandboxes(self.services, [sandbox_id])
-        with suppress(GraphFull):
-            lessons.count_bytes(self.store, sandbox.owner, sandbox.address)
-            retention.keep_within_quota(self.store, sandbox.owner)
 
     def call(
         self,
@@ -116,7 +48,7 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
         scenario_id: str | None = None,
     ) -> ToolAnswer:
         """`scenario_id` says whose tool is meant, since two may have tools of one name."""
-        entered = _of_scenario(self._enter(sandbox_id, Right.READ), scenario_id)
+        entered = _of_scenario(enter(self, sandbox_id, Right.READ), scenario_id)
         scenario = self.services.scenario_of(entered)
         tool = scenario.tool(tool_name)
         parsed = parse(tool.arguments, arguments)
@@ -129,9 +61,8 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
             answer = call_tool(self.store, scenario, sandbox, tool, parsed, invocation)
             return ToolAnswer.model_validate(dump(answer))
 
-        return access.inside(
-            self.services,
-            self.grant,
+        return with_sandbox(
+            self,
             sandbox_id,
             Right.READ if tool.kind == "read" else Right.WRITE,
             calls.seen(self.services, self.grant, tool, parsed, ask),
@@ -163,21 +94,22 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
 
         A question is for a model. A procedure beside it is the script that may take over.
         """
-        sandbox = _of_scenario(self._enter(sandbox_id, Right.WRITE), scenario_id)
+        sandbox = _of_scenario(enter(self, sandbox_id, Right.WRITE), scenario_id)
         name, parsed = self._script(sandbox, procedure_name, arguments, question)
         talk = Talk(question=question) if question or mode == "model" else None
         self.count_action()
         idempotency = key_for_request(key, name, dump(parsed) | ({"": dump(talk)} if talk else {}))
         self._make_room_for_run(sandbox, idempotency)
-        run_id = self._inside(
+        run_id = with_sandbox(
+            self,
             sandbox_id,
             Right.WRITE,
             lambda sandbox: journal.create(self.store, sandbox, name, parsed, idempotency, talk),
         )
         self.services.dispatcher.send_run()
         journal.forget(self.store, sandbox_id, kept=self.store.config.runs_per_sandbox)
-        if sandbox.seating:
-            self.services.notify_run(run_id, sandbox.seating.classroom)
+        if sandbox.enrolment:
+            self.services.notify_run(run_id, sandbox.enrolment.classroom)
         if self.grant.kind == "agent":
             self.services.dispatcher.notify(sandbox_group(sandbox_id))
         return self.run(run_id)
@@ -185,12 +117,12 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
     def _make_room_for_run(self, sandbox: Sandbox, idempotency: IdempotencyKey) -> None:
         store = self.store
         try:
-            usage.require_room(store, usage.Payer.of(sandbox))
+            usage.require_room(store, usage.QuotaScope.of(sandbox))
         except usage.StorageFull as refusal:
             if journal.has_key(store, sandbox.id, idempotency):
                 return
             # A learner can't delete a sandbox, so their oldest runs make way instead.
-            if not (sandbox.seating and journal.forget_bytes(store, sandbox.id, refusal.excess)):
+            if not (sandbox.enrolment and journal.forget_bytes(store, sandbox.id, refusal.excess)):
                 raise
             usage.recount(store, sandbox.id)
 
@@ -218,7 +150,7 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
 
         def read(sandbox: Sandbox, run: StoredRun) -> tuple[RunSummary, list[Step]]:
             # The run was read first, so one that is shown as ended has all its steps.
-            summary = journal.summarise(self.store, run, sandbox.line)
+            summary = journal.summarise(self.store, run, sandbox.branch)
             return summary, steps.read(self.store, run_id, after, but)
 
         return self._with_run(run_id, Right.READ, read)
@@ -235,11 +167,11 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
     def runs(self, sandbox_id: str, skip: int, limit: int) -> list[RunSummary]:
         def read(sandbox: Sandbox) -> list[RunSummary]:
             return [
-                journal.summarise(self.store, endings.settled(self.services, run), sandbox.line)
+                journal.summarise(self.store, endings.settled(self.services, run), sandbox.branch)
                 for run in journal.of_sandbox(self.store, sandbox_id, skip, limit)
             ]
 
-        return self._with_journal(sandbox_id, Right.READ, read)
+        return with_sandbox(self, sandbox_id, Right.READ, read, reads_journal=True)
 
     def cancel(self, run_id: str) -> RunRecord:
         self._with_run(run_id, Right.CANCEL, lambda _, run: endings.cancel(self.services, run))
@@ -250,7 +182,7 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
             scenario = self.services.scenario_of(sandbox)
             return decisions.of_sandbox(self.store, scenario, sandbox, skip, limit)
 
-        return self._with_journal(sandbox_id, Right.READ, listed)
+        return with_sandbox(self, sandbox_id, Right.READ, listed, reads_journal=True)
 
     def approve(self, sandbox_id: str, decision_id: str) -> Receipt:
         def commit(sandbox: Sandbox) -> Receipt:
@@ -259,7 +191,9 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
                 actor = self.grant.actor
                 return decisions.approve(self.store, scenario, sandbox, decision_id, actor)
 
-        return self._announced(self._with_journal(sandbox_id, Right.APPROVE, commit))
+        return self._announced(
+            with_sandbox(self, sandbox_id, Right.APPROVE, commit, reads_journal=True)
+        )
 
     def reject(self, sandbox_id: str, decision_id: str, reason: str | None = None) -> Receipt:
         def refuse(sandbox: Sandbox) -> Receipt:
@@ -267,7 +201,9 @@ class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, Console
             with tenant_lock(self.store, sandbox.owner):
                 return decisions.reject(self.store, scenario, sandbox, decision_id, actor, reason)
 
-        return self._announced(self._with_journal(sandbox_id, Right.APPROVE, refuse))
+        return self._announced(
+            with_sandbox(self, sandbox_id, Right.APPROVE, refuse, reads_journal=True)
+        )
 
     def _announced(self, receipt: Receipt) -> Receipt:
         """A verdict may take an agent's other requests out of the approval queue too."""

@@ -8,18 +8,20 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from forkyard.access.grants import WORKER
+from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.errors import Refusal
 from forkyard.kit.answers import Answer
 from forkyard.kit.calls import Invocation, call_tool
 from forkyard.kit.tools import Tool
-from forkyard.runs import access, journal
+from forkyard.runs import journal
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned
 from forkyard.runs.records import RunState
-from forkyard.sandbox import door, registry, usage
-from forkyard.sandbox.door import Right
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandboxes import permissions, registry, usage
+from forkyard.sandboxes.entering import with_sandbox
+from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.settings.layer import board_group, run_group
 from forkyard.storage import headroom
 from forkyard.storage.locks import best_effort_lock
@@ -98,8 +100,8 @@ def in_sandbox(services: Services, run: StoredRun, work: Callable[[Sandbox], T])
         return work(sandbox)
 
     try:
-        return access.inside(services, WORKER, run.sandbox, Right.WRITE, if_same)
-    except door.NoSuchSandbox:
+        return with_sandbox(Caller(services, WORKER), run.sandbox, Right.WRITE, if_same)
+    except permissions.NoSuchSandbox:
         raise Replaced from None
 
 

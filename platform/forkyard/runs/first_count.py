@@ -2,7 +2,7 @@
 
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal
-from forkyard.sandbox import usage
+from forkyard.sandboxes import usage
 from forkyard.storage.store import Store
 
 # Runs take about twice as much in the journal as in a bundle. Waking counts them exactly.

@@ -9,7 +9,7 @@ from forkyard.graph.node import FULL_SHARE
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal
 from forkyard.runs.bundles import hibernation
-from forkyard.sandbox import pool, shelf, usage
+from forkyard.sandboxes import pool, undo_store, usage
 from forkyard.storage import file_holds, headroom
 from forkyard.storage.files import StorageDown
 from forkyard.storage.locks import best_effort_lock
@@ -64,7 +64,7 @@ def _empty_pool(store: Store) -> None:
             taken = store.registry.write(_TAKE_SPARES).rows
     except GraphFull:
         # The server allows no headroom, so nobody else can be taking a spare either.
-        pool.give_up(store)
+        pool.delete_all(store)
     else:
         file_holds.release(store, graphs=[row["graph"] for row in taken])
 
@@ -87,7 +87,7 @@ def _drop_replaced_logs(store: Store) -> bool:
     dropped = False
     while store.journal.shard.tag in _shards_over(store, URGENT_SHARE):
         with headroom.extra_memory(store):
-            if (sandbox_id := shelf.drop_largest(store)) is None:
+            if (sandbox_id := undo_store.drop_largest(store)) is None:
                 break
             usage.recount(store, sandbox_id)
         logger.warning("FalkorDB is short of memory, so sandbox %s lost an undo", sandbox_id)

@@ -7,28 +7,19 @@ from forkyard.errors import BadInput
 from forkyard.kit.calls import ask_past, call_on, steadily
 from forkyard.kit.facts import Survey, changes
 from forkyard.kit.models import dump, parse
-from forkyard.kit.scenario import Scenario
 from forkyard.runs import endings, journal, own
 from forkyard.runs.classes.obeying import start_of
 from forkyard.runs.counter import Counter
 from forkyard.runs.journal import StoredRun
-from forkyard.runs.records import (
-    IMPORTED,
-    Comparison,
-    Diff,
-    EventRecord,
-    Figure,
-    RebuiltSandbox,
-    RunSummary,
-    SandboxRecord,
-    ToolAnswer,
-)
-from forkyard.sandbox import shelf
-from forkyard.sandbox.door import Right
-from forkyard.sandbox.rewind import Rewinder
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.runs.records import Comparison, Diff, Figure, RebuiltSandbox, RunSummary, ToolAnswer
+from forkyard.sandboxes import undo_store
+from forkyard.sandboxes.entering import enter, with_sandbox
+from forkyard.sandboxes.operations import get_sandbox
+from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.records import EventRecord, SandboxRecord, event_record
+from forkyard.sandboxes.rewinder import Rewinder
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey
-from forkyard.storage.store import moment
 from forkyard.worlds import log
 from forkyard.worlds.replay import past_world
 
@@ -42,13 +33,13 @@ class HistoryDesk(Counter):
             found = log.events(sandbox.graph, skip, limit)
             return [event_record(scenario, sandbox.base, event) for event in found]
 
-        return self._inside(sandbox_id, Right.READ, read)
+        return with_sandbox(self, sandbox_id, Right.READ, read)
 
     def call_as_of(
         self, sandbox_id: str, revision: int, tool_name: str, arguments: Any
     ) -> ToolAnswer:
         """What a read tool or a what-if would have answered at that revision."""
-        scenario = self.services.scenario_of(self._enter(sandbox_id, Right.READ))
+        scenario = self.services.scenario_of(enter(self, sandbox_id, Right.READ))
         tool = scenario.tool(tool_name)
         if tool.kind == "write":
             raise BadInput(
@@ -58,13 +49,13 @@ class HistoryDesk(Counter):
         self.count_action()
 
         def ask(sandbox: Sandbox) -> ToolAnswer:
-            _, events = shelf.events_at(self.store, sandbox, revision)
+            _, events = undo_store.events_at(self.store, sandbox, revision)
             answer = ask_past(
                 self.store, scenario, sandbox.template, events, tool, parsed, revision
             )
             return ToolAnswer.model_validate(dump(answer))
 
-        return self._in_turn(sandbox_id, Right.READ, ask)
+        return with_sandbox(self, sandbox_id, Right.READ, ask, locked=True)
 
     def diff(self, sandbox_id: str, start: int | None = None, end: int | None = None) -> Diff:
         """From the template to the present, unless revisions are given."""
@@ -76,7 +67,9 @@ class HistoryDesk(Counter):
 
             def then(revision: int | None) -> Survey:
                 events = (
-                    [] if revision is None else shelf.events_at(self.store, sandbox, revision)[1]
+                    []
+                    if revision is None
+                    else undo_store.events_at(self.store, sandbox, revision)[1]
                 )
                 with past_world(self.store, sandbox.template, scenario.write, events) as graph:
                     return Survey.of(call, graph, scenario.facts)
@@ -88,7 +81,7 @@ class HistoryDesk(Counter):
             found = changes(then(start), after)
             return Diff(from_revision=start, to_revision=revision, changes=found)
 
-        return self._in_turn(sandbox_id, Right.READ, compare)
+        return with_sandbox(self, sandbox_id, Right.READ, compare, locked=True)
 
     def compare(self, first_id: str, second_id: str) -> Comparison:
         """Two runs side by side. They may be in different sandboxes."""
@@ -98,7 +91,7 @@ class HistoryDesk(Counter):
                 self.services.scenario_of(sandbox), run.procedure
             ).result.model_fields
             titles = {field.alias or name: field.title or "" for name, field in fields.items()}
-            return journal.summarise(self.store, run, sandbox.line), titles
+            return journal.summarise(self.store, run, sandbox.branch), titles
 
         first, titles = self._with_run(first_id, Right.READ, describe)
         second, other_titles = self._with_run(second_id, Right.READ, describe)
@@ -142,37 +135,24 @@ class HistoryDesk(Counter):
     def _replace(
         self, sandbox_id: str, spend: Callable[[], None], change: Callable[[Rewinder], T]
     ) -> tuple[SandboxRecord, T]:
-        writes = self.services.scenario_of(self._enter(sandbox_id, Right.MANAGE)).write
+        writes = self.services.scenario_of(enter(self, sandbox_id, Right.MANAGE)).write
         spend()
-        outcome = self._in_turn(
-            sandbox_id, Right.MANAGE, lambda sandbox: change(Rewinder(self.store, sandbox, writes))
+        outcome = with_sandbox(
+            self,
+            sandbox_id,
+            Right.MANAGE,
+            lambda sandbox: change(Rewinder(self.store, sandbox, writes)),
+            locked=True,
         )
-        base = self._enter(sandbox_id, Right.READ).base
+        base = enter(self, sandbox_id, Right.READ).base
         endings.cancel_where(
             self.services,
             endings.REPLACED,
             lambda run: run.sandbox == sandbox_id and run.base != base,
         )
-        record = self.sandbox(sandbox_id)
+        record = get_sandbox(self, sandbox_id)
         self.services.dispatcher.send_refill()
         return record, outcome
-
-
-def event_record(scenario: Scenario, base: int, event: log.Event) -> EventRecord:
-    write = scenario.write(event.statement, event.version)
-    said = write.says and write.says(parse(write.parameters, event.parameters), event.result)
-    return EventRecord(
-        number=event.seq,
-        revision=base + event.seq,
-        summary=said or event.statement,
-        statement=event.statement,
-        version=event.version,
-        parameters=event.parameters,
-        result=event.result,
-        at=moment(event.at),
-        actor=event.actor.removeprefix(IMPORTED),
-        imported=event.actor.startswith(IMPORTED),
-    )
 
 
 def _numbers(run: RunSummary) -> dict[str, int | float]:

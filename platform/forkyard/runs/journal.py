@@ -13,9 +13,9 @@ from forkyard.graph.statement import Row, Statement
 from forkyard.kit.models import dump
 from forkyard.runs.records import UNENDED, RunState, RunSummary, clipped
 from forkyard.runs.talk.records import Talk
-from forkyard.sandbox.line import Line
-from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.usage import RECORD_BYTES
+from forkyard.sandboxes.branch import Branch
+from forkyard.sandboxes.sandbox import Sandbox
+from forkyard.sandboxes.usage import RECORD_BYTES
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.packing import pack, unpack
 from forkyard.storage.store import Store, moment
@@ -245,7 +245,7 @@ def create(
         "id": new_id(sandbox),
         "sandbox": sandbox.id,
         "owner": sandbox.owner,
-        "classroom": sandbox.seating.classroom if sandbox.seating else None,
+        "classroom": sandbox.enrolment.classroom if sandbox.enrolment else None,
         "base": sandbox.base,
         "revision": sandbox.revision(),
         "mode": "model" if talk else "scripted",
@@ -370,7 +370,7 @@ def count_bytes(store: Store) -> None:
         pass
 
 
-def summarise(store: Store, run: StoredRun, present: Line) -> RunSummary:
+def summarise(store: Store, run: StoredRun, present: Branch) -> RunSummary:
     stored, place = run.properties, None
     if run.state == "queued":
         order = {name: stored[name] for name in ("turn", "created_at", "id")}

@@ -11,7 +11,7 @@ from forkyard.access import grant_expiry
 from forkyard.core.catalog import Catalog
 from forkyard.graph.statement import Statement
 from forkyard.runs.first_count import count_stored_bytes
-from forkyard.sandbox import retention
+from forkyard.sandboxes import retention
 from forkyard.storage.store import Store
 from forkyard.worlds import lessons, templates
 

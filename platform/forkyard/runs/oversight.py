@@ -17,7 +17,7 @@ from forkyard.graph.statement import Statement
 from forkyard.graph.topology import Shard
 from forkyard.kit.models import Data
 from forkyard.runs import journal
-from forkyard.sandbox import pool, registry
+from forkyard.sandboxes import pool, registry
 from forkyard.storage.store import Store, moment
 
 QUEUES = ("runs", "what_ifs", "upkeep", "load_tests")
@@ -141,10 +141,10 @@ def overview(services: Services, mongodb: EngineHealth) -> Overview:
                 scenario=template.scenario,
                 dataset=template.dataset,
                 shard=numbers[template.shard],
-                ready=pool.spares_beside(store, template),
+                ready=pool.spares_on_shard(store, template),
                 wanted=size,
             )
-            for template, size in pool.stocks(store, services.templates())
+            for template, size in pool.targets(store, services.templates())
         ],
         queues=queues,
         workers=workers,

@@ -6,20 +6,23 @@ from typing import Any
 from pydantic import Field
 
 from forkyard.access.grants import WORKER
+from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.errors import Conflict, NotFound
 from forkyard.kit.importing import Progress
 from forkyard.kit.models import Data, dump
 from forkyard.kit.oracle import Assumption, Case, Certificate, Compared, Happened, compare
-from forkyard.runs import access, journal, steps
+from forkyard.runs import journal, steps
 from forkyard.runs.counter import Counter
 from forkyard.runs.datasets import library
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import JobRecord
-from forkyard.sandbox import jobs, shelf
-from forkyard.sandbox.door import Right
+from forkyard.sandbox import jobs
 from forkyard.sandbox.jobs import Job
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandboxes import undo_store
+from forkyard.sandboxes.entering import with_sandbox
+from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.store import hashed
 from forkyard.worlds import templates
 
@@ -63,7 +66,7 @@ class ProofDesk(Counter):
 
     def _queue_proof(self, sandbox: Sandbox, stored: StoredRun) -> None:
         store, job_id = self.store, _job_id(stored.id)
-        run = journal.summarise(store, stored, sandbox.line)
+        run = journal.summarise(store, stored, sandbox.branch)
         if self.services.scenario_of(sandbox).oracle is None:
             raise Conflict("This scenario has no oracle to check against.", code="no_oracle")
         if run.state != "finished":
@@ -78,7 +81,7 @@ class ProofDesk(Counter):
         self.count_action()
         jobs.forget(store, job_id=job_id)
         # The worker reads the log itself, so that the queue holds no copies of logs.
-        shelf.events_at(store, sandbox, run.revision)
+        undo_store.events_at(store, sandbox, run.revision)
         task = {"template": sandbox.template.id, "run": dump(run)}
         jobs.add(store, job_id, kind=KIND, owner=self.grant.owner, title=run.procedure, task=task)
 
@@ -88,11 +91,11 @@ def work(services: Services, job: Job, progress: Progress) -> dict[str, Any]:
 
     def read(sandbox: Sandbox) -> list[Happened]:
         run["steps"] = list(map(dump, steps.read(services.store, run["id"], 0)))
-        _, events = shelf.events_at(services.store, sandbox, run["revision"])
+        _, events = undo_store.events_at(services.store, sandbox, run["revision"])
         return [Happened(event.statement, event.parameters) for event in events]
 
-    history = access.inside(
-        services, WORKER, run["sandbox_id"], Right.READ, read, reads_journal=True
+    history = with_sandbox(
+        Caller(services, WORKER), run["sandbox_id"], Right.READ, read, reads_journal=True
     )
     template = templates.find(services.store, job.task["template"])
     if template is None or not run["steps"]:

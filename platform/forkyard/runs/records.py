@@ -11,9 +11,8 @@ from forkyard.kit.models import Data
 from forkyard.kit.tools import ToolKind
 from forkyard.runs.talk.records import Talk
 from forkyard.sandbox.jobs import Job, JobState
-from forkyard.sandbox.line import Reason
+from forkyard.sandboxes.records import DatasetInfo, SandboxRecord
 from forkyard.storage.store import moment
-from forkyard.worlds.templates import Origin, Template
 
 Mode = Literal["scripted", "model"]
 RunState = Literal["queued", "running", "finished", "failed", "cancelled"]
@@ -21,57 +20,12 @@ StepState = Literal["queued", "running", "finished", "failed", "stopped"]
 DecisionState = Literal["proposed", "approved", "rejected", "stale"]
 
 UNENDED = ("queued", "running")
-IMPORTED = "imported:"
-"""Starts the actor of each event that came in a bundle."""
 LONGEST_TEXT = 2000
 
 
 def clipped(text: str) -> str:
     """A title or a reason as the journal stores it. Either may quote what a caller sent."""
     return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
-
-
-class PresetInfo(Data):
-    id: str
-    title: str
-    description: str
-    arguments: dict[str, Any]
-
-
-class UploadInfo(Data):
-    imported_at: datetime
-    covers: str = Field(description="The date and the hour that it describes, if it has any.")
-    by: Literal["operator", "instructor"]
-    public: bool = Field(description="If not, only its owner and their classes see it.")
-
-    @staticmethod
-    def of(origin: Origin) -> "UploadInfo":
-        figures = origin.report["figures"]
-        hour = f"{figures['hour']:0>2}:00" if "hour" in figures else ""
-        return UploadInfo(
-            imported_at=moment(origin.imported_at),
-            covers=f"{figures.get('date', '')} {hour}".strip(),
-            by="instructor" if origin.owner else "operator",
-            public=origin.public,
-        )
-
-
-class DatasetInfo(Data):
-    name: str
-    title: str
-    description: str
-    credit: str
-    notice: str = Field(description="What is modelled or synthetic in it.")
-    presets: list[PresetInfo] = Field(
-        [], description="An imported dataset's, in place of the first procedure's."
-    )
-
-    upload: UploadInfo | None = Field(None, description="Null for a bundled one.")
-
-    @staticmethod
-    def of(template: Template) -> "DatasetInfo":
-        upload = template.origin and UploadInfo.of(template.origin)
-        return DatasetInfo(name=template.dataset, upload=upload, **template.about)
 
 
 class Failure(Data):
@@ -102,64 +56,11 @@ class JobRecord(Data):
         )
 
 
-class KeptRecord(Data):
-    """What a reset, a rewind or an undo replaced. Rewinding to its revision brings it back."""
-
-    revision: int
-    events: int
-    replaced_by: Reason
-    replaced_at: datetime
-    kept_until: datetime
-
-
-class SandboxRecord(Data):
-    id: str
-    name: str | None = Field(description="What its owner calls it.")
-    recent: list[str] = Field([], description="In a list: its latest events, in words.")
-    scenario: str
-    dataset: str
-    version: str = Field(description="Of its dataset.")
-    about: DatasetInfo = Field(description="Its dataset, even one that is private or removed.")
-    revision: int = Field(
-        description="Rises with every write, reset, undo and rewind, and never falls."
-    )
-    digest: str = Field(description="A hash of the world, leaving out the log and the revision.")
-    created_at: datetime
-    expires_at: datetime = Field(description="When it goes if left alone. Using it moves this on.")
-    final_expires_at: datetime = Field(description="When it goes however much it is used.")
-    idle_seconds: int
-    kept_with: Literal["account", "class"] | None = Field(
-        description="It lasts as long as that does, and the three above are millennia away."
-    )
-    events: int = Field(description="The length of its log.")
-    hibernating: bool = Field(description="Only ever true in a list, which wakes nothing.")
-    imported: bool = Field(description="It came from a bundle, and is never graded.")
-    seat_id: str | None = Field(description="The seat that it belongs to, if it is in a class.")
-    class_id: str | None
-    watching: bool = Field(description="The caller is staff of its class, and may only look.")
-    undo_seconds: int = Field(description="How long a reset or a rewind keeps what it replaces.")
-    undo: KeptRecord | None = Field(description="What `undo-reset` would bring back.")
-    kept: list[KeptRecord] = Field(description="Newest first.")
-
-
 class RebuiltSandbox(SandboxRecord):
     digest_before: str = Field(description="Of the graph that was thrown away.")
     digest_after: str = Field(description="Of the graph made from the log.")
     events_replayed: int
     replay_ms: int
-
-
-class EventRecord(Data):
-    number: int
-    revision: int = Field(description="The sandbox's, just after this event.")
-    summary: str
-    statement: str
-    version: int
-    parameters: dict[str, Any]
-    result: dict[str, Any]
-    at: datetime
-    actor: str
-    imported: bool
 
 
 class Diff(Data):

@@ -9,9 +9,10 @@ from forkyard.kit.models import Data
 from forkyard.kit.world import Call, Reader
 from forkyard.runs import journal, own, steps
 from forkyard.runs.counter import Counter
-from forkyard.runs.history import event_record
-from forkyard.sandbox.door import Right
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandboxes.entering import with_sandbox
+from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.records import event_record
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.store import moment
 from forkyard.worlds import log
 
@@ -49,7 +50,7 @@ class MemoryRecord(Data):
 
 class MemoryDesk(Counter):
     def memory(self, sandbox_id: str) -> MemoryRecord:
-        return self._with_journal(sandbox_id, Right.READ, self._recall)
+        return with_sandbox(self, sandbox_id, Right.READ, self._recall, reads_journal=True)
 
     def _recall(self, sandbox: Sandbox) -> MemoryRecord:
         self.count_action()
@@ -59,7 +60,7 @@ class MemoryDesk(Counter):
         events = log.events(sandbox.graph, max(log.length(sandbox.graph) - EVENTS_SHOWN, 0))
         records = [event_record(scenario, sandbox.base, event) for event in events]
         stored = journal.of_sandbox(store, sandbox.id, 0, RUNS_SHOWN)
-        runs = [journal.summarise(store, run, sandbox.line) for run in reversed(stored)]
+        runs = [journal.summarise(store, run, sandbox.branch) for run in reversed(stored)]
         return MemoryRecord(
             now=moment(store.server.now()),
             findings=memory.findings(world) if memory else [],

@@ -13,9 +13,12 @@ from forkyard.runs.bundles.format import Bundle, check_size, decode, decode_own
 from forkyard.runs.bundles.importing import import_bundle
 from forkyard.runs.counter import Counter
 from forkyard.runs.journal import sandbox_id_of
-from forkyard.runs.records import Recording, SandboxRecord, Share
-from forkyard.sandbox import door, usage
-from forkyard.sandbox.door import Right
+from forkyard.runs.records import Recording, Share
+from forkyard.sandboxes import permissions, usage
+from forkyard.sandboxes.entering import enter, with_sandbox
+from forkyard.sandboxes.operations import get_sandbox
+from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.records import SandboxRecord
 from forkyard.storage import file_holds
 from forkyard.storage.store import Store, hashed, moment
 from forkyard.storage.tenant_lock import tenant_lock
@@ -24,9 +27,11 @@ from forkyard.storage.tenant_lock import tenant_lock
 class SharingDesk(Counter):
     def export(self, sandbox_id: str) -> bytes:
         """The sandbox with its runs, as a file that an import here would accept."""
-        self._enter(sandbox_id, Right.SHARE)
+        enter(self, sandbox_id, Right.SHARE)
         self.count_bundle()
-        content = self._with_journal(sandbox_id, Right.SHARE, partial(capture, self.store)).encode()
+        content = with_sandbox(
+            self, sandbox_id, Right.SHARE, partial(capture, self.store), reads_journal=True
+        ).encode()
         try:
             check_size(content, self.store.config.bundle_bytes)
         except TooLarge as refusal:
@@ -56,7 +61,7 @@ class SharingDesk(Counter):
         content = self._snapshot(run_id, Right.SHARE).encode()
         # In turn, so that links made at once can't all pass the same check.
         with tenant_lock(store, sandbox.owner):
-            usage.require_room(store, usage.Payer.of(sandbox), len(content))
+            usage.require_room(store, usage.QuotaScope.of(sandbox), len(content))
             name = store.files.save(f"share-{secrets.token_hex(12)}", content)
             try:
                 grant = grants.share(store, sandbox_id, run_id, name, len(content), key)
@@ -68,12 +73,12 @@ class SharingDesk(Counter):
         return self._share_record(grant)
 
     def shares(self, sandbox_id: str, skip: int, limit: int) -> list[Share]:
-        door.enter(self.store, self.grant, sandbox_id, Right.SHARE)
+        permissions.authorise(self.store, self.grant, sandbox_id, Right.SHARE)
         found = grants.shares_of(self.store, sandbox_id)[skip : skip + limit]
         return [self._share_record(each) for each in found]
 
     def revoke_share(self, sandbox_id: str, share_id: str) -> None:
-        door.enter(self.store, self.grant, sandbox_id, Right.SHARE)
+        permissions.authorise(self.store, self.grant, sandbox_id, Right.SHARE)
         for share in grants.shares_of(self.store, sandbox_id):
             if share.id == share_id and share.bundle:
                 grants.revoke_share(self.store, share)
@@ -89,7 +94,7 @@ class SharingDesk(Counter):
     def _open_from(self, bundle: Bundle, key: str | None) -> SandboxRecord:
         sandbox_id = import_bundle(self.services, self.grant, bundle, address=self.address, key=key)
         self.services.dispatcher.send_refill()
-        return self.sandbox(sandbox_id)
+        return get_sandbox(self, sandbox_id)
 
     def _snapshot(self, run_id: str, right: Right) -> Bundle:
         self.count_bundle()
@@ -109,7 +114,7 @@ def shared_bundle(store: Store, token: str) -> Bundle:
     with suppress(Unauthenticated, NotFound):
         grant = grants.authenticate(store, token)
         if grant.sandbox and grant.bundle:
-            door.enter(store, grant, grant.sandbox, Right.SEE_SHARED, renew=False)
+            permissions.authorise(store, grant, grant.sandbox, Right.SEE_SHARED, renew=False)
             if content := store.files.read(grant.bundle):
                 return decode_own(content)
     raise NotFound(

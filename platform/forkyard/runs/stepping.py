@@ -19,7 +19,7 @@ from forkyard.runs.endings import StepFailed
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned
 from forkyard.runs.steps import Named, NewStep
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.worlds.log import P, Write
 

@@ -7,10 +7,11 @@ from contextlib import suppress
 from forkyard.access import grant_expiry
 from forkyard.core.services import Services
 from forkyard.graph.errors import GraphFull
-from forkyard.runs import endings, freeing, journal, labels
+from forkyard.runs import endings, freeing, journal
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.records import UNENDED
-from forkyard.sandbox import capacity, jobs, pool, registry, retention, shelf, strays, usage
+from forkyard.sandbox import jobs, strays
+from forkyard.sandboxes import capacity, labels, pool, registry, retention, undo_store, usage
 from forkyard.storage import downtime, headroom
 from forkyard.storage.files import StorageDown
 from forkyard.storage.locks import best_effort_lock
@@ -28,7 +29,7 @@ FILE_SWEEP_SECONDS = 900
 def refill(services: Services) -> None:
     with best_effort_lock(services.store, "refill", wait=False) as mine:
         offered, until = services.templates(), time.monotonic() + ROUND_SECONDS
-        while mine and pool.top_up(services.store, pool.stocks(services.store, offered)):
+        while mine and pool.top_up(services.store, pool.targets(services.store, offered)):
             if time.monotonic() > until:
                 break
         else:
@@ -44,7 +45,7 @@ def hibernate_idle(services: Services) -> None:
     unused_since, until = store.server.now() - seconds * 1000, time.monotonic() + ROUND_SECONDS
     with best_effort_lock(store, "hibernate", wait=False) as mine:
         for sandbox_id in registry.idle(store, unused_since) if mine else []:
-            labels.keep_recent(services, sandbox_id)
+            labels.store_recent(services, sandbox_id)
             hibernation.hibernate_if_possible(store, sandbox_id, unused_since)
             if time.monotonic() > until:
                 break
@@ -66,7 +67,7 @@ def reap(services: Services) -> None:
 def sweep(services: Services, now: int) -> None:
     """The part of reaping that reads too much to be done in every round."""
     store = services.store
-    endings.delete_sandboxes(services, retention.seatless(store))
+    endings.delete_sandboxes(services, retention.without_seat(store))
     _erase_orphans(store, journal.sandboxes_with_traces(store))
     grant_expiry.limit_per_address(store)
     lessons.delete_unowned(store)
@@ -82,17 +83,17 @@ def _reap(services: Services) -> None:
     store = services.store
     downtime.catch_up(store)
     now = store.server.now()
-    retention.tidy(store, now)
+    retention.update_labels(store, now)
     for sandbox_id in registry.expired(store, now):
         registry.remove(store, sandbox_id)
         journal.erase(store, sandbox_id)
     _erase_orphans(store, journalled := journal.sandboxes(store))
     with suppress(StorageDown):
         hibernation.clear_leftovers(store, journalled)
-    for sandbox_id in shelf.expire(store, now):
+    for sandbox_id in undo_store.expire(store, now):
         usage.recount(store, sandbox_id)
     grant_expiry.expire(store, now)
-    pool.trim(store, pool.stocks(store, services.templates()))
+    pool.trim(store, pool.targets(store, services.templates()))
     templates.forget_unused(store)
     unindexed.restore_abandoned(store, now)
 

@@ -4,7 +4,7 @@ from forkyard.access import controls
 from forkyard.access.grants import Grant
 from forkyard.errors import Forbidden, NotFound, OverQuota
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import registry, retention
+from forkyard.sandboxes import registry, retention
 from forkyard.storage import signing
 from forkyard.storage.store import Store
 from forkyard.worlds import lessons

@@ -12,7 +12,7 @@ from pydantic import BaseModel, TypeAdapter
 from forkyard.errors import Conflict
 from forkyard.graph.statement import Row, Statement
 from forkyard.sandbox.classes import NoSuchClass
-from forkyard.sandbox.rewind import Start
+from forkyard.sandboxes.rewinder import Start
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.packing import pack, unpack
 from forkyard.storage.store import Store, hashed

@@ -14,7 +14,7 @@ from forkyard.graph.node import Node
 from forkyard.graph.server import Graph, GraphServer, is_fork
 from forkyard.graph.statement import Statement
 from forkyard.graph.write_pause import BETWEEN_PAUSES_SECONDS, writes_paused
-from forkyard.sandbox import pool
+from forkyard.sandboxes import pool
 from forkyard.storage.store import Store
 from forkyard.worlds import log
 

@@ -11,17 +11,9 @@ from forkyard.kit.models import Arguments, Data, Text
 from forkyard.kit.tools import ToolKind
 from forkyard.runs.agents.desk import Agent
 from forkyard.runs.classes.records import ExerciseInfo
-from forkyard.runs.records import (
-    DatasetInfo,
-    Decision,
-    EventRecord,
-    Mode,
-    PresetInfo,
-    RunSummary,
-    SandboxRecord,
-    Share,
-)
+from forkyard.runs.records import Decision, Mode, RunSummary, Share
 from forkyard.runs.talk.records import Question
+from forkyard.sandboxes.records import DatasetInfo, EventRecord, PresetInfo, SandboxRecord
 
 T = TypeVar("T")
 

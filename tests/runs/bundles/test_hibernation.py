@@ -10,7 +10,9 @@ from forkyard.errors import Unavailable
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
 from forkyard.runs.bundles import hibernation, restore
-from forkyard.sandbox import registry, strays, swap
+from forkyard.sandbox import strays
+from forkyard.sandboxes import registry, swap
+from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes
 from forkyard.storage.files import StorageDown
 from forkyard.worlds import log
 from support.stack import wait_for
@@ -76,10 +78,10 @@ def test_a_runs_own_address_wakes_its_sandbox(box):
 def test_listing_and_deleting_wake_nothing(toy, box):
     awake = box.get()
     box.hibernate()
-    (listed,) = box.desk.sandboxes(0, 10)
+    (listed,) = list_sandboxes(box.desk, 0, 10)
     assert (listed.hibernating, listed.digest, listed.revision) == (True, awake["digest"], 2)
     assert toy.graphs("copy") == []
-    box.desk.delete(box.id)
+    delete_sandbox(box.desk, box.id)
     assert (toy.graphs("copy"), toy.store.files.names()) == ([], [])
 
 
@@ -97,7 +99,7 @@ def test_the_upkeep_hibernates_only_what_is_idle_and_has_no_run_going(toy):
     busy.run()
 
     def asleep(box):
-        return box.desk.sandboxes(0, 1)[0].hibernating
+        return list_sandboxes(box.desk, 0, 1)[0].hibernating
 
     upkeep.hibernate_idle(toy.services)
     assert not asleep(idle)
@@ -180,7 +182,9 @@ def test_no_write_is_lost_or_doubled_while_it_hibernates_again_and_again(toy, bo
         for _ in range(5):
             seen = sum(naps)
             box.tool("pour", POUR)
-            wait_for(lambda seen=seen: sum(naps) > seen or box.desk.sandboxes(0, 1)[0].hibernating)
+            wait_for(
+                lambda seen=seen: sum(naps) > seen or list_sandboxes(box.desk, 0, 1)[0].hibernating
+            )
 
     with ThreadPoolExecutor(4) as threads:
         hibernating = threads.submit(keep_hibernating)
@@ -206,7 +210,7 @@ def test_it_stays_awake_when_its_bundle_cannot_be_saved(toy, tmp_path):
     box = toy.configured(home=tmp_path).open()
     with pytest.raises(StorageDown):
         box.hibernate()
-    assert not box.desk.sandboxes(0, 1)[0].hibernating
+    assert not list_sandboxes(box.desk, 0, 1)[0].hibernating
 
 
 def test_a_lost_bundle_is_said_so_and_never_replaced_by_an_empty_world(toy, box):

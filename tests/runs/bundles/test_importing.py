@@ -11,6 +11,7 @@ from forkyard.errors import BadInput, Conflict, OverQuota, Refusal, SandboxMoved
 from forkyard.graph.statement import Statement
 from forkyard.kit.models import dump
 from forkyard.runs.bundles.texts import UNKNOWN
+from forkyard.sandboxes.operations import delete_sandbox
 from support.local import Local
 
 NODES = Statement("test.nodes", "MATCH (n) WHERE NOT n:Grant RETURN count(n) AS nodes")
@@ -233,4 +234,4 @@ def test_whatever_is_edited_the_file_is_refused_or_opens_whole(elsewhere, docume
             copy.desk.events(copy.id, 0, 10)
         except Refusal as refusal:
             pytest.fail(f"It opened, and then: {refusal}")
-        copy.desk.delete(copy.id)
+        delete_sandbox(copy.desk, copy.id)

@@ -1,5 +1,6 @@
 import pytest
 
+from forkyard.sandboxes.operations import delete_sandbox
 from scenarios.airline.oracle import AirlineOracle
 from scenarios.airline.scenario import EXAMPLE_AIR
 from support.airlines import BTS, SHUTTLE, Built
@@ -14,7 +15,7 @@ def oracle():
 def example_air(local):
     box = local.open("airline")
     yield box
-    box.desk.delete(box.id)
+    delete_sandbox(box.desk, box.id)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import pytest
 
+from forkyard.sandboxes.operations import delete_sandbox
 from scenarios.precedent.oracle import PrecedentOracle
 from scenarios.precedent.scenario import HASHING_DESK
 from support.precedent import HASHING
@@ -9,7 +10,7 @@ from support.precedent import HASHING
 def box(local):
     opened = local.open("precedent", HASHING)
     yield opened
-    opened.desk.delete(opened.id)
+    delete_sandbox(opened.desk, opened.id)
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 import pytest
 
+from forkyard.sandboxes.operations import delete_sandbox
 from scenarios.rescue.oracle import RescueOracle
 from scenarios.rescue.scenario import KOTKA
 from support.rescue import Exercise
@@ -14,4 +15,4 @@ def oracle():
 def kotka(local):
     box = local.open("rescue")
     yield Exercise(box.desk, box.id)
-    box.desk.delete(box.id)
+    delete_sandbox(box.desk, box.id)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from forkyard.access import grants
-from forkyard.sandbox import registry
+from forkyard.sandboxes import registry
 from forkyard.worlds import lessons
 from support.rescue import FIRST, SITE, Exercise
 
@@ -34,7 +34,7 @@ def test_they_follow_a_visitor_who_signs_in_and_go_when_nobody_can_ask(local):
     visitor.fall_silent()
     learnt = visitor.do("end_exercise")["lessons"]
     later = grants.new_visitor(store)
-    registry.absorb(store, box.desk.grant, later)
+    registry.transfer_visitor(store, box.desk.grant, later)
     lessons.delete_unowned(store)
     assert (
         Exercise(replace(box.desk, grant=later), box.id).do("recall_lessons")["lessons"] == learnt

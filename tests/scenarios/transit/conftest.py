@@ -2,6 +2,7 @@ from functools import partial
 
 import pytest
 
+from forkyard.sandboxes.operations import delete_sandbox
 from scenarios.transit.oracle import TransitOracle
 from scenarios.transit.scenario import NYC
 from support.feeds import Built, saved, town
@@ -22,7 +23,7 @@ def subway(local):
     """A fresh sandbox of New York."""
     box = local.open("transit")
     yield box
-    box.desk.delete(box.id)
+    delete_sandbox(box.desk, box.id)
 
 
 @pytest.fixture

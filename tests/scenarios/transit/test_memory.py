@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from forkyard.errors import BadInput
+from forkyard.sandboxes.operations import delete_sandbox
 
 THE_L = {"routes": ["L"], "from": "Bedford Av", "to": "8 Av"}
 WHEELCHAIR = {"from": "Myrtle-Wyckoff Avs", "to": "L02", "step_free": True}
@@ -67,7 +68,7 @@ def test_an_outage_puts_a_wheelchair_user_on_the_m_until_it_is_reported_fixed(su
 
     copy = subway.desk.import_(subway.export())
     assert subway.desk.memory(copy.id).findings == subway.desk.memory(subway.id).findings
-    subway.desk.delete(copy.id)
+    delete_sandbox(subway.desk, copy.id)
 
 
 def test_a_finding_counts_only_inside_its_window(subway):

@@ -16,10 +16,11 @@ from forkyard.graph.errors import GraphMissing, StatementFailed
 from forkyard.kit.bench import Figure
 from forkyard.kit.calls import make_random_move
 from forkyard.kit.scenario import Scenario
-from forkyard.runs import access
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import registry, sandbox_forks
-from forkyard.sandbox.door import Right
+from forkyard.sandboxes import registry, sandbox_forks
+from forkyard.sandboxes.entering import enter
+from forkyard.sandboxes.operations import delete_sandbox, open_sandbox
+from forkyard.sandboxes.permissions import Right
 from forkyard.storage.store import new_id
 from forkyard.worlds import log
 
@@ -39,12 +40,12 @@ class _Visit:
     @classmethod
     def open(cls, site: Site, scenario: Scenario) -> "_Visit":
         desk = Desk(site.services, grants.new_visitor(site.services.store), address=new_id())
-        return cls(desk, scenario, desk.open(scenario.id)[0].id)
+        return cls(desk, scenario, open_sandbox(desk, scenario.id)[0].id)
 
     def change_and_fork(self, random: Random, forks: int) -> int:
         """Gives the length of its log."""
         store = self.desk.store
-        sandbox = access.enter(self.desk.services, self.desk.grant, self.id, Right.WRITE)
+        sandbox = enter(self.desk, self.id, Right.WRITE)
         if self.scenario.random_move:
             make_random_move(store, self.scenario, sandbox, random)
         length = log.length(sandbox.graph)
@@ -55,7 +56,7 @@ class _Visit:
         return length
 
     def end(self) -> None:
-        self.desk.delete(self.id)
+        delete_sandbox(self.desk, self.id)
         grants.revoke(self.desk.store, self.desk.grant)
 
 

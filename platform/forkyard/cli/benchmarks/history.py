@@ -8,14 +8,15 @@ from forkyard.access.grants import WORKER
 from forkyard.cli.benchmarks.figures import timed
 from forkyard.cli.benchmarks.opening import MEGABYTE, arrivals
 from forkyard.cli.benchmarks.site import Site
+from forkyard.core.caller import Caller
 from forkyard.errors import Refusal
 from forkyard.graph.statement import Statement
 from forkyard.kit.bench import Figure
 from forkyard.kit.calls import make_random_move
-from forkyard.runs import access
 from forkyard.runs.bundles.hibernation import hibernate
-from forkyard.sandbox import registry
-from forkyard.sandbox.door import Right
+from forkyard.sandboxes import registry
+from forkyard.sandboxes.entering import enter
+from forkyard.sandboxes.permissions import Right
 from forkyard.storage.store import new_id
 from forkyard.worlds import log
 
@@ -39,7 +40,7 @@ def replays(site: Site, scaled: Scaled) -> Iterator[Figure]:
     path = site.open(token)
 
     def grow_to(events: int) -> None:
-        sandbox = access.enter(site.services, WORKER, _id(path), Right.WRITE)
+        sandbox = enter(Caller(site.services, WORKER), _id(path), Right.WRITE)
         while log.length(sandbox.graph) < events:
             make_random_move(site.services.store, site.scenario, sandbox, random)
 

@@ -19,7 +19,7 @@ from forkyard.engines.claim import Notice
 from forkyard.engines.home import Home
 from forkyard.errors import Refusal, SetupFailed
 from forkyard.kit.scenario import Scenario
-from forkyard.sandbox import pool
+from forkyard.sandboxes import pool
 from forkyard.settings.config import PREFIX, Config
 from workers.wiring import build_services
 
@@ -81,7 +81,7 @@ class Site:
         store = self.services.store
         deadline = time.monotonic() + 120
         while store.server.command("INFO", "persistence")["aof_rewrite_in_progress"] or any(
-            pool.spares_beside(store, build) < store.config.pool_size
+            pool.spares_on_shard(store, build) < store.config.pool_size
             for template in self.services.templates()
             for build in template.by_shard().values()
         ):

@@ -18,8 +18,8 @@ from forkyard.kit.models import dump
 from forkyard.runs import journal, own
 from forkyard.runs.records import clipped
 from forkyard.runs.steps import Named, NewStep
-from forkyard.sandbox import usage
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandboxes import usage
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.settings.layer import sandbox_group
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.packing import pack

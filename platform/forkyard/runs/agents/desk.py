@@ -11,10 +11,14 @@ from forkyard.graph.errors import GraphMissing
 from forkyard.kit.models import Data
 from forkyard.runs import decisions, journal
 from forkyard.runs.counter import Counter
-from forkyard.runs.records import Decision, RunState, SandboxRecord
-from forkyard.sandbox import claims, door
-from forkyard.sandbox.door import Right
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.runs.records import Decision, RunState
+from forkyard.sandbox import claims
+from forkyard.sandboxes import permissions
+from forkyard.sandboxes.entering import with_sandbox
+from forkyard.sandboxes.operations import get_sandbox
+from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.records import SandboxRecord
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.settings.layer import sandbox_group
 from forkyard.storage.store import moment
 
@@ -55,7 +59,7 @@ class AgentDesk(Counter):
 
     def claim(self, code: str) -> SandboxRecord:
         self.count_action()
-        return self.sandbox(claims.claim(self.store, code, self.grant))
+        return get_sandbox(self, claims.claim(self.store, code, self.grant))
 
     def request_approval(self, sandbox_id: str, decision_id: str) -> Decision:
         def ask(sandbox: Sandbox) -> Decision:
@@ -64,14 +68,14 @@ class AgentDesk(Counter):
                 self.store, self.services.scenario_of(sandbox), sandbox, decision_id
             )
 
-        decision = self._with_journal(sandbox_id, Right.WRITE, ask)
+        decision = with_sandbox(self, sandbox_id, Right.WRITE, ask, reads_journal=True)
         self.services.dispatcher.notify(sandbox_group(sandbox_id))
         return decision
 
     def activity(self, sandbox_id: str) -> Activity | None:
         """None while it sleeps or is being swapped. Looking neither wakes it nor keeps it alive."""
         store = self.store
-        sandbox = door.enter(store, self.grant, sandbox_id, Right.READ, renew=False)
+        sandbox = permissions.authorise(self.store, self.grant, sandbox_id, Right.READ, renew=False)
         latest = next(iter(journal.of_sandbox(store, sandbox_id, 0, 1)), None)
         try:
             return Activity(
@@ -85,7 +89,7 @@ class AgentDesk(Counter):
             return None
 
     def _agent_grants(self, sandbox_id: str) -> list[Grant]:
-        door.enter(self.store, self.grant, sandbox_id, Right.SHARE)
+        permissions.authorise(self.store, self.grant, sandbox_id, Right.SHARE)
         # A seat may have several holders, and none gets another's token.
         connected = grants.of_sandbox(self.store, sandbox_id, "agent")
         return [grant for grant in connected if grant.owner == self.grant.owner]

@@ -17,8 +17,8 @@ from forkyard.runs.bundles.format import (
 )
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import UNENDED
-from forkyard.sandbox.line import Line
-from forkyard.sandbox.sandbox import Sandbox, revision_and_digest
+from forkyard.sandboxes.branch import Branch
+from forkyard.sandboxes.sandbox import Sandbox, revision_and_digest
 from forkyard.storage.packing import unpack
 from forkyard.storage.store import Store, hashed
 from forkyard.storage.tenant_lock import tenant_lock
@@ -37,11 +37,11 @@ def capture(store: Store, sandbox: Sandbox) -> Bundle:
     with tenant_lock(store, sandbox.owner):
         revision, digest = revision_and_digest(store, sandbox)
         events = log.events(sandbox.graph, limit=revision - sandbox.base)
-    return assemble(sandbox, sandbox.line, events, digest, runs)
+    return assemble(sandbox, sandbox.branch, events, digest, runs)
 
 
 def assemble(
-    sandbox: Sandbox, line: Line, events: Sequence[Entry], digest: str, runs: list[BundledRun]
+    sandbox: Sandbox, branch: Branch, events: Sequence[Entry], digest: str, runs: list[BundledRun]
 ) -> Bundle:
     template = sandbox.template
     return Bundle(
@@ -49,7 +49,7 @@ def assemble(
         dataset=template.dataset,
         template=template.id,
         digest=digest,
-        line=line,
+        line=branch,
         events=[BundledEvent.of(event) for event in events],
         runs=runs,
     )

@@ -15,7 +15,7 @@ from forkyard.kit.answers import Shape
 from forkyard.kit.tools import ToolKind
 from forkyard.runs.records import Receipt
 from forkyard.runs.talk.records import Talk
-from forkyard.sandbox.line import Count, Line
+from forkyard.sandboxes.branch import Branch, Count
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.worlds.log import Entry
 
@@ -142,7 +142,7 @@ class Bundle(Part):
     dataset: Name
     template: Hash
     digest: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
-    line: Line
+    line: Branch
     events: list[BundledEvent]
     runs: list[BundledRun]
 

@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 
-from forkyard.access.grants import WORKER
 from forkyard.core.services import Services
 from forkyard.errors import NotFound, Unavailable
 from forkyard.graph.errors import GraphBusy, GraphMissing
@@ -17,12 +16,11 @@ from forkyard.runs.bundles import restore
 from forkyard.runs.bundles.capture import capture
 from forkyard.runs.bundles.format import Bundle, decode_own
 from forkyard.runs.bundles.restore import RunRows
-from forkyard.sandbox import capacity, door, placement, registry, swap, usage
-from forkyard.sandbox.door import Right
-from forkyard.sandbox.pool import take_and_replay
-from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.swap import Swap
-from forkyard.sandbox.usage import Payer
+from forkyard.sandboxes import capacity, permissions, placement, registry, swap, usage
+from forkyard.sandboxes.pool import take_and_replay
+from forkyard.sandboxes.sandbox import Sandbox
+from forkyard.sandboxes.swap import Swap
+from forkyard.sandboxes.usage import QuotaScope
 from forkyard.storage import file_holds, headroom
 from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import TooMuchAtOnce
@@ -54,7 +52,7 @@ def hibernate(store: Store, sandbox_id: str, unused_since: int | None) -> bool:
             return False
         if not swap.finish(store, sandbox, change):
             return False
-        restore.take_out(store, sandbox_id, sandbox.naps + 1, bundle.runs)
+        restore.take_out(store, sandbox_id, sandbox.hibernation_count + 1, bundle.runs)
         return True
 
 
@@ -78,7 +76,7 @@ def wake(services: Services, sandbox_id: str) -> None:
         sandbox = _enter(store, sandbox_id)
         if sandbox.bundle is None:
             return
-        capacity.require_room_to_wake(store, Payer.of(sandbox), sandbox.world_bytes)
+        capacity.require_room_to_wake(store, QuotaScope.of(sandbox), sandbox.world_bytes)
         try:
             _wake(services, sandbox)
         except (*_UNREADABLE, ReplayFailed) as error:
@@ -104,7 +102,7 @@ def install(
 ) -> None:
     """Wake a sandbox with its rebuilt graph. If that fails, the engine is left as it was."""
     try:
-        restore.put_back(store, sandbox.id, sandbox.naps, runs)
+        restore.put_back(store, sandbox.id, sandbox.hibernation_count, runs)
         woken = registry.mark_awake(store, sandbox, graph, restore.size_of(bundle, runs))
     except Exception:
         # With the engine down, the reaper does this later.
@@ -121,7 +119,7 @@ def install(
 
 def clear_leftovers(store: Store, sandbox_ids: list[str]) -> None:
     """Take out runs that a killed process left in the journal of sandboxes that are hibernating."""
-    for sandbox_id in restore.not_taken_out(store, registry.naps_of_sleepers(store, sandbox_ids)):
+    for sandbox_id in restore.not_taken_out(store, registry.hibernation_counts(store, sandbox_ids)):
         with suppress(GraphBusy, NotFound, *_UNREADABLE), waking(store, sandbox_id, 0):
             sandbox = _enter(store, sandbox_id)
             if sandbox.bundle:
@@ -140,7 +138,7 @@ def _wake(services: Services, sandbox: Sandbox) -> None:
         registry.correct_size(store, sandbox, size)
     with capacity.loading(store, size):
         if size >= capacity.LARGE_BYTES:
-            capacity.require_memory(store, Payer.of(sandbox), size)
+            capacity.require_memory(store, QuotaScope.of(sandbox), size)
         if (template := placement.place(store, sandbox.template)) is None:
             raise capacity.NoMemory
         install(
@@ -150,8 +148,8 @@ def _wake(services: Services, sandbox: Sandbox) -> None:
 
 def _call_off_waking(store: Store, sandbox: Sandbox, bundle: Bundle) -> None:
     # Counting one more nap first stops any other process from waking it without these runs.
-    if registry.count_another_nap(store, sandbox):
-        restore.take_out(store, sandbox.id, sandbox.naps + 1, bundle.runs)
+    if registry.bump_hibernation_count(store, sandbox):
+        restore.take_out(store, sandbox.id, sandbox.hibernation_count + 1, bundle.runs)
 
 
 def _read(store: Store, sandbox: Sandbox) -> Bundle:
@@ -165,4 +163,4 @@ def _is_in_use(store: Store, sandbox: Sandbox, since: int) -> bool:
 
 
 def _enter(store: Store, sandbox_id: str) -> Sandbox:
-    return door.enter(store, WORKER, sandbox_id, Right.READ, renew=False)
+    return permissions.as_worker(store, sandbox_id)

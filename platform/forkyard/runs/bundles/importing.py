@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from forkyard.access.grants import WORKER, Grant
+from forkyard.access.grants import Grant
 from forkyard.core.services import Services, describe_dataset
 from forkyard.errors import BadInput, Forbidden, Refusal, TooLarge
 from forkyard.graph.server import Graph
@@ -26,12 +26,11 @@ from forkyard.runs.bundles.format import (
 )
 from forkyard.runs.bundles.restore import RunRows
 from forkyard.runs.datasets import library
-from forkyard.runs.records import IMPORTED
-from forkyard.sandbox import capacity, door, placement, registry
-from forkyard.sandbox.door import Right
-from forkyard.sandbox.line import Line
-from forkyard.sandbox.opening import Import, open_sandbox
-from forkyard.sandbox.pool import take_and_replay
+from forkyard.sandboxes import capacity, permissions, placement, registry
+from forkyard.sandboxes.branch import Branch
+from forkyard.sandboxes.opening import ImportedStart, create_sandbox
+from forkyard.sandboxes.pool import take_and_replay
+from forkyard.sandboxes.records import IMPORTED
 from forkyard.storage import file_holds, headroom
 from forkyard.storage.store import Store, new_id
 from forkyard.worlds import log, templates
@@ -59,10 +58,10 @@ def import_bundle(
         built.append(_verified(store, scenario, template, checked))
         return hibernation.save(store, sandbox_id, checked)
 
-    start = Import(checked.line, len(checked.events), checked.digest, size, save)
+    start = ImportedStart(checked.line, len(checked.events), checked.digest, size, save)
     with hibernation.waking(store, sandbox_id, 0), capacity.loading(store, size):
         try:
-            opened, new = open_sandbox(
+            opened, new = create_sandbox(
                 store, grant, template, address=address, key=key, imported=start,
                 sandbox_id=sandbox_id,
             )  # fmt: skip
@@ -85,8 +84,8 @@ def _checked(
             runs.append(_checked_run(scenario, bundle, run))
             rows.append(restore.rows_of(store, sandbox_id, runs[-1]))
     # A new line leaves every open decision stale: none of them was verified here.
-    line = Line(base=bundle.revision + 1, ancestors=bundle.line.inherited(len(events)))
-    return bundle.model_copy(update={"line": line, "events": events, "runs": runs}), rows
+    branch = Branch(base=bundle.revision + 1, ancestors=bundle.line.inherited(len(events)))
+    return bundle.model_copy(update={"line": branch, "events": events, "runs": runs}), rows
 
 
 def _check_growth(store: Store, runs: list[BundledRun]) -> None:
@@ -120,7 +119,7 @@ def _verified(store: Store, scenario: Scenario, template: Template, bundle: Bund
 def _wake_or_remove(
     store: Store, sandbox_id: str, bundle: Bundle, graph: Graph, runs: list[RunRows]
 ) -> None:
-    sandbox = door.enter(store, WORKER, sandbox_id, Right.READ, renew=False)
+    sandbox = permissions.as_worker(store, sandbox_id)
     try:
         hibernation.install(store, sandbox, bundle, graph, runs)
     except Refusal:

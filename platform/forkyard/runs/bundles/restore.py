@@ -13,7 +13,7 @@ from forkyard.graph.statement import Row, Statement
 from forkyard.runs.bundles import texts
 from forkyard.runs.bundles.capture import PACKED
 from forkyard.runs.bundles.format import Bundle, BundledRun
-from forkyard.sandbox import usage
+from forkyard.sandboxes import usage
 from forkyard.storage.packing import pack
 from forkyard.storage.store import Store
 from forkyard.worlds import log
@@ -94,22 +94,28 @@ def size_of(bundle: Bundle, runs: Sequence[RunRows]) -> int:
     return usage.log_bytes(len(bundle.events), parameters) + sum(int(r.run["bytes"]) for r in runs)
 
 
-def put_back(store: Store, sandbox_id: str, naps: int, runs: Sequence[RunRows]) -> None:
+def put_back(
+    store: Store, sandbox_id: str, hibernation_count: int, runs: Sequence[RunRows]
+) -> None:
     for rows in runs:
-        store.journal.write(_PUT_BACK, sandbox=sandbox_id, turn=naps * 2, **rows._asdict())
+        store.journal.write(
+            _PUT_BACK, sandbox=sandbox_id, turn=hibernation_count * 2, **rows._asdict()
+        )
 
 
-def take_out(store: Store, sandbox_id: str, naps: int, runs: Sequence[BundledRun]) -> None:
+def take_out(
+    store: Store, sandbox_id: str, hibernation_count: int, runs: Sequence[BundledRun]
+) -> None:
     listed = [
         {"id": sandbox_id + run.id, "decisions": [[each.id, each.state] for each in run.decisions]}
         for run in runs
     ]
-    store.journal.write(_TAKE_OUT, sandbox=sandbox_id, turn=naps * 2 - 1, runs=listed)
+    store.journal.write(_TAKE_OUT, sandbox=sandbox_id, turn=hibernation_count * 2 - 1, runs=listed)
 
 
-def not_taken_out(store: Store, naps: Mapping[str, int]) -> list[str]:
+def not_taken_out(store: Store, hibernation_count: Mapping[str, int]) -> list[str]:
     """Of these hibernating sandboxes, those whose runs' last move wasn't out of the journal."""
-    turns = [[sandbox_id, count * 2 - 1] for sandbox_id, count in naps.items()]
+    turns = [[sandbox_id, count * 2 - 1] for sandbox_id, count in hibernation_count.items()]
     return [row["id"] for row in store.journal.read(_OTHER_TURN, turns=turns).rows]
 
 

@@ -12,10 +12,11 @@ from forkyard.runs.bundles.capture import assemble, capture_run
 from forkyard.runs.bundles.format import Bundle, BundledDecision
 from forkyard.runs.bundles.importing import template_of
 from forkyard.runs.journal import StoredRun
-from forkyard.runs.records import UNENDED, DatasetInfo, RunRecord, RunView, ToolAnswer
-from forkyard.sandbox import shelf
-from forkyard.sandbox.line import Line
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.runs.records import UNENDED, RunRecord, RunView, ToolAnswer
+from forkyard.sandboxes import undo_store
+from forkyard.sandboxes.branch import Branch
+from forkyard.sandboxes.records import DatasetInfo
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.worlds.digest import digest
 from forkyard.worlds.replay import past_world
 
@@ -35,7 +36,7 @@ def snapshot(services: Services, sandbox: Sandbox, run: StoredRun) -> Bundle:
     decided = sorted((receipt.revision for receipt in receipts if receipt.event), reverse=True)
     for revision in (*decided, bundled.revision):
         with suppress(NotFound):
-            line, events = shelf.events_at(store, sandbox, revision)
+            branch, events = undo_store.events_at(store, sandbox, revision)
             break
     else:
         raise Conflict(
@@ -46,7 +47,7 @@ def snapshot(services: Services, sandbox: Sandbox, run: StoredRun) -> Bundle:
         world, _ = digest(graph)
     # Its own line, above every revision that the run mentions.
     base = sandbox.revision() + 1
-    own = Line(base=base, ancestors=line.inherited(len(events)))
+    own = Branch(base=base, ancestors=branch.inherited(len(events)))
     return assemble(sandbox, own, events, world, [bundled])
 
 
@@ -55,7 +56,7 @@ def _as_it_stands(sandbox: Sandbox, decision: BundledDecision) -> BundledDecisio
     receipt = decision.receipt
     if receipt is None or receipt.event is None:
         return decision
-    if sandbox.line.locate(receipt.revision) is not None:
+    if sandbox.branch.locate(receipt.revision) is not None:
         return decision
     return decision.model_copy(update={"state": "proposed", "receipt": None})
 

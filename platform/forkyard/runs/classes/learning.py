@@ -19,11 +19,14 @@ from forkyard.runs.classes.records import (
 )
 from forkyard.runs.classes.results import Score
 from forkyard.runs.counter import Counter
-from forkyard.sandbox import door, orders, registry, seats
-from forkyard.sandbox.door import Right
-from forkyard.sandbox.opening import open_for_seat
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandbox import orders, seats
 from forkyard.sandbox.seats import NoSuchSeat, Standing
+from forkyard.sandboxes import permissions, registry
+from forkyard.sandboxes.entering import enter, with_sandbox
+from forkyard.sandboxes.opening import open_for_seat
+from forkyard.sandboxes.operations import get_sandbox
+from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.settings.layer import board_group, seat_group
 from forkyard.storage.store import hashed, is_id, moment
 from forkyard.worlds.templates import Template
@@ -69,7 +72,8 @@ class LearnerDesk(Counter):
                 sandbox_id or open_for_seat(self.store, seat, standing.classroom, template)
             )
         seated = Seated(
-            **dict(self._record_on(standing, worlds)), sandboxes=list(map(self.sandbox, opened))
+            **dict(self._record_on(standing, worlds)),
+            sandboxes=[get_sandbox(self, each) for each in opened],
         )
         if len(live) < len(opened):
             self.services.dispatcher.send_refill()
@@ -81,14 +85,14 @@ class LearnerDesk(Counter):
         self.services.dispatcher.notify(seat_group(seat_id))
 
     def exercises(self, sandbox_id: str) -> list[ExerciseProgress]:
-        sandbox = door.enter(self.store, self.grant, sandbox_id, Right.READ, renew=False)
+        sandbox = permissions.authorise(self.store, self.grant, sandbox_id, Right.READ, renew=False)
         scores, listed = self._scores(sandbox), []
         for exercise in self.services.scenario_of(sandbox).exercises_on(sandbox.template.dataset):
             score = scores.get(_task(sandbox, exercise.id), Score())
             listed.append(
                 ExerciseProgress(
                     **dict(ExerciseInfo.of(exercise)),
-                    best=score.best if sandbox.seating else None,
+                    best=score.best if sandbox.enrolment else None,
                     attempts=score.attempts,
                     reason=score.reason,
                 )
@@ -97,7 +101,7 @@ class LearnerDesk(Counter):
 
     def attempt(self, sandbox_id: str, exercise_id: str, response: Any) -> Attempt:
         """Grade the sandbox as it stands. The same response at the same revision counts once."""
-        sandbox = self._enter(sandbox_id, Right.GRADE)
+        sandbox = enter(self, sandbox_id, Right.GRADE)
         exercise = self.services.scenario_of(sandbox).exercise(
             exercise_id, sandbox.template.dataset
         )
@@ -107,21 +111,22 @@ class LearnerDesk(Counter):
             raise Conflict(detail, code="not_graded")
         self.count_action()
         scenario = self.services.scenario_of(sandbox)
-        given = self._inside(
+        given = with_sandbox(
+            self,
             sandbox_id,
             Right.GRADE,
             lambda entered: grade(self.store, entered, exercise, parsed, scenario),
         )
         best, task = None, _task(sandbox, exercise.id)
-        if seating := sandbox.seating:
+        if enrolment := sandbox.enrolment:
             key = hashed(sandbox_id, task, str(given.revision), json.dumps(dump(parsed)))
-            results.record(self.store, seating.classroom, seating.seat, task, given, key)
-            self.services.dispatcher.notify(board_group(seating.classroom))
+            results.record(self.store, enrolment.classroom, enrolment.seat, task, given, key)
+            self.services.dispatcher.notify(board_group(enrolment.classroom))
             best = self._scores(sandbox).get(task, Score()).best
         return Attempt(**dict(given), exercise=exercise.id, best=best)
 
     def _scores(self, sandbox: Sandbox) -> dict[str, Score]:
-        standing = seats.find(self.store, sandbox.seating.seat) if sandbox.seating else None
+        standing = seats.find(self.store, sandbox.enrolment.seat) if sandbox.enrolment else None
         return results.scores_of(self.store, standing.seat) if standing else {}
 
     def _status(self, standing: Standing) -> SeatStatus:

@@ -10,10 +10,11 @@ from forkyard.errors import Conflict
 from forkyard.runs import endings
 from forkyard.runs.classes import results, syllabus
 from forkyard.runs.classes.records import ClassState, ClassWorld, WarmUp, Watch, WorldRecord
-from forkyard.sandbox import classes, orders, pool, registry, seats
+from forkyard.sandbox import classes, orders, seats
 from forkyard.sandbox.classes import Class
 from forkyard.sandbox.orders import Order
 from forkyard.sandbox.seats import NoSuchSeat, Seat
+from forkyard.sandboxes import pool, registry
 from forkyard.settings.layer import board_group, learners_group, seat_group
 from forkyard.storage.store import Store, is_id, milliseconds, moment
 from forkyard.worlds.templates import Template

@@ -3,16 +3,15 @@
 import json
 from collections.abc import Sequence
 
-from forkyard.access.grants import WORKER
 from forkyard.core.services import Services
 from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.kit.calls import Invocation, call_tool
 from forkyard.kit.models import parse
-from forkyard.sandbox import door, orders
-from forkyard.sandbox.door import Right
+from forkyard.sandbox import orders
 from forkyard.sandbox.orders import Order
-from forkyard.sandbox.rewind import Rewinder, Start
-from forkyard.sandbox.sandbox import Sandbox, Seating
+from forkyard.sandboxes import permissions
+from forkyard.sandboxes.rewinder import Rewinder, Start
+from forkyard.sandboxes.sandbox import Enrolment, Sandbox
 from forkyard.storage import downtime
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.locks import best_effort_lock
@@ -29,28 +28,30 @@ def catch_up(services: Services, sandbox_id: str) -> None:
     """Take the next step, unless another process has just done so."""
     store = services.store
     with best_effort_lock(store, f"obey:{sandbox_id}", wait=True, seconds=LOCK_SECONDS):
-        sandbox = door.enter(store, WORKER, sandbox_id, Right.READ, renew=False)
-        seating = sandbox.seating
-        if seating is None or sandbox.bundle or not sandbox.behind:
+        sandbox = permissions.as_worker(store, sandbox_id)
+        enrolment = sandbox.enrolment
+        if enrolment is None or sandbox.bundle or not sandbox.has_pending_orders:
             return
-        given = orders.of_class(store, seating.classroom)
-        if seating.blank:
-            _set_up(services, sandbox, seating, given[: seating.obeyed])
-        elif order := _next_order(store, sandbox, seating, given):
-            if _obey(services, sandbox, seating, given[: order.number]):
+        given = orders.of_class(store, enrolment.classroom)
+        if enrolment.blank:
+            _set_up(services, sandbox, enrolment, given[: enrolment.last_order])
+        elif order := _next_order(store, sandbox, enrolment, given):
+            if _obey(services, sandbox, enrolment, given[: order.number]):
                 orders.mark_obeyed(store, sandbox_id, order.number)
         else:
-            orders.mark_obeyed(store, sandbox_id, max(len(given), seating.orders))
+            orders.mark_obeyed(store, sandbox_id, max(len(given), enrolment.orders))
 
 
 def start_of(store: Store, sandbox: Sandbox) -> Start | None:
-    if (seating := sandbox.seating) is None:
+    if (enrolment := sandbox.enrolment) is None:
         return None
-    given = orders.of_class(store, seating.classroom)[: seating.obeyed]
+    given = orders.of_class(store, enrolment.classroom)[: enrolment.last_order]
     return orders.start_after(store, given, sandbox.template.id)
 
 
-def _set_up(services: Services, sandbox: Sandbox, seating: Seating, given: Sequence[Order]) -> None:
+def _set_up(
+    services: Services, sandbox: Sandbox, enrolment: Enrolment, given: Sequence[Order]
+) -> None:
     """A latecomer gets the starting point, and the surprises since everyone was last reset."""
     template, known = sandbox.template.id, None
     if start := orders.start_after(services.store, given, template):
@@ -58,15 +59,17 @@ def _set_up(services: Services, sandbox: Sandbox, seating: Seating, given: Seque
         for number, entry in enumerate(start.entries, start=1):
             log.replay(sandbox.graph, writes(entry.statement, entry.version), entry, number)
         known = {"digest": start.digest, "digest_revision": len(start.entries)}
-    for order in orders.setup_of(given, seating.seat, template)[1]:
+    for order in orders.setup_of(given, enrolment.seat, template)[1]:
         _surprise(services, sandbox, order)
-    orders.mark_obeyed(services.store, sandbox.id, seating.obeyed, known)
+    orders.mark_obeyed(services.store, sandbox.id, enrolment.last_order, known)
 
 
 def _next_order(
-    store: Store, sandbox: Sandbox, seating: Seating, given: Sequence[Order]
+    store: Store, sandbox: Sandbox, enrolment: Enrolment, given: Sequence[Order]
 ) -> Order | None:
-    due = [o for o in given[seating.obeyed :] if o.is_for(seating.seat, sandbox.template.id)]
+    due = [
+        o for o in given[enrolment.last_order :] if o.is_for(enrolment.seat, sandbox.template.id)
+    ]
     # After a long absence, whatever came before a reset that can no longer be undone is moot.
     window = store.config.undo_seconds * 1000 + UNDO_MARGIN_MS
     settled_at = downtime.uptime_start(store, store.server.now(), window)
@@ -74,7 +77,9 @@ def _next_order(
     return final[-1] if final else next(iter(due), None)
 
 
-def _obey(services: Services, sandbox: Sandbox, seating: Seating, so_far: Sequence[Order]) -> bool:
+def _obey(
+    services: Services, sandbox: Sandbox, enrolment: Enrolment, so_far: Sequence[Order]
+) -> bool:
     """Carry out the last of these orders. False if that takes another step."""
     store, order = services.store, so_far[-1]
     rewinder = Rewinder(store, sandbox, services.scenario_of(sandbox).write)
@@ -82,7 +87,7 @@ def _obey(services: Services, sandbox: Sandbox, seating: Seating, so_far: Sequen
         start = orders.start_after(store, so_far, sandbox.template.id)
         rewinder.reset(_idempotency_key(order), start, _mark(order))
     elif order.undoes:
-        return _undo(services, rewinder, seating.seat, so_far)
+        return _undo(services, rewinder, enrolment.seat, so_far)
     else:
         _surprise(services, sandbox, order)
     return True

@@ -8,20 +8,23 @@ from typing import Any
 from pydantic import BaseModel
 
 from forkyard.access.grants import Grant
+from forkyard.core.caller import Caller
 from forkyard.errors import BadInput, Conflict
 from forkyard.kit.calls import rehearse
 from forkyard.kit.models import dump, parse
 from forkyard.kit.scenario import no_such
-from forkyard.runs import access, endings
+from forkyard.runs import endings
 from forkyard.runs.classes import obeying, syllabus
 from forkyard.runs.classes.lectern import Lectern
 from forkyard.runs.classes.records import Notice, OrderRecord
-from forkyard.runs.history import event_record
-from forkyard.sandbox import classes, orders, seats, shelf
-from forkyard.sandbox.door import Right
-from forkyard.sandbox.opening import open_sandbox
+from forkyard.sandbox import classes, orders, seats
 from forkyard.sandbox.orders import Kind, Order
-from forkyard.sandbox.sandbox import Sandbox, revision_and_digest
+from forkyard.sandboxes import undo_store
+from forkyard.sandboxes.entering import with_sandbox
+from forkyard.sandboxes.opening import create_sandbox
+from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.records import event_record
+from forkyard.sandboxes.sandbox import Sandbox, revision_and_digest
 from forkyard.storage import downtime
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import moment
@@ -88,7 +91,7 @@ class Ordering(Lectern):
                 f"{self.store.config.undo_seconds:,} s.",
                 code="nothing_to_undo",
             )
-        shelf.hold(self.store, orders.mark_of(self.class_id, chosen))
+        undo_store.hold(self.store, orders.mark_of(self.class_id, chosen))
         undone = given[chosen - 1]
         return self._give(
             "undo", idempotency, undoes=chosen, seats=undone.seats, template=undone.template
@@ -98,7 +101,7 @@ class Ordering(Lectern):
         self, grant: Grant, world: tuple[str | None, str | None], address: str, key: str | None
     ) -> str:
         """A sandbox of the caller's own on the class's version of a dataset. Gives its id."""
-        return open_sandbox(self.store, grant, self._world(*world), address=address, key=key)[0]
+        return create_sandbox(self.store, grant, self._world(*world), address=address, key=key)[0]
 
     def push_start(
         self, grant: Grant, sandbox_id: str, message: str | None, key: str | None
@@ -109,7 +112,9 @@ class Ordering(Lectern):
             revision, digest = revision_and_digest(self.store, sandbox)
             return sandbox, digest, log.events(sandbox.graph, limit=revision - sandbox.base)
 
-        sandbox, digest, events = access.inside(self.services, grant, sandbox_id, Right.SHARE, read)
+        sandbox, digest, events = with_sandbox(
+            Caller(self.services, grant), sandbox_id, Right.SHARE, read
+        )
         template = self._world(sandbox.template.scenario, sandbox.template.dataset)
         if template.id != sandbox.template.id:
             raise Conflict(

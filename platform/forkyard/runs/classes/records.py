@@ -7,8 +7,9 @@ from pydantic import Field
 
 from forkyard.kit.exercises import Exercise, Grade
 from forkyard.kit.models import Data
-from forkyard.runs.records import RunState, SandboxRecord
+from forkyard.runs.records import RunState
 from forkyard.sandbox.orders import Kind, Order
+from forkyard.sandboxes.records import SandboxRecord
 from forkyard.storage.store import moment
 from forkyard.worlds.templates import Template
 

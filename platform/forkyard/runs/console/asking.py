@@ -20,8 +20,8 @@ from forkyard.runs.console.booth import booth_with
 from forkyard.runs.console.records import Cypher, Rows, RowsAnswer
 from forkyard.runs.console.slots import slot_for
 from forkyard.runs.console.values import Names
-from forkyard.sandbox import sandbox_forks
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandboxes import sandbox_forks
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.settings.config import Config
 from forkyard.storage.store import Store
 from forkyard.worlds.forks import Forked

@@ -14,7 +14,7 @@ from forkyard.runs.console.records import (
     RelationshipInfo,
     Schema,
 )
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import tenant_lock
 

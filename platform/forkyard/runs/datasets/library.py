@@ -16,7 +16,7 @@ from forkyard.errors import BadInput, Conflict, NotFound, OverQuota
 from forkyard.kit.importing import Importer, Note, Progress
 from forkyard.kit.models import dump, parse
 from forkyard.kit.scenario import Dataset, Scenario, no_such
-from forkyard.runs.records import DatasetInfo
+from forkyard.sandboxes.records import DatasetInfo
 from forkyard.storage import file_holds
 from forkyard.storage.store import moment, new_id
 from forkyard.worlds import templates

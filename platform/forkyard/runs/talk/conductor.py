@@ -16,11 +16,11 @@ from forkyard.kit.procedures import Procedure, R
 from forkyard.kit.tools import Tool
 from forkyard.runs import console, endings, journal, own, steps
 from forkyard.runs.journal import StoredRun
-from forkyard.runs.records import DatasetInfo
 from forkyard.runs.stepping import Driver
 from forkyard.runs.talk import budget, instructions
 from forkyard.runs.talk.records import ModelFailed, Offer
 from forkyard.runs.talk.transcript import Source, Transcript
+from forkyard.sandboxes.records import DatasetInfo
 from forkyard.storage.packing import pack
 
 if TYPE_CHECKING:

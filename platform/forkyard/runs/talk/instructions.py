@@ -6,7 +6,7 @@ from typing import Any
 from forkyard.kit.grounding import compact
 from forkyard.kit.procedures import Procedure
 from forkyard.kit.scenario import Scenario
-from forkyard.runs.records import DatasetInfo
+from forkyard.sandboxes.records import DatasetInfo
 
 GROUNDED = """\
 State only numbers that you were given, in digits, exactly as they stand. Never add, convert or \

@@ -14,7 +14,8 @@ from forkyard.kit.models import Arguments, Data, NoArguments, Text, dump
 from forkyard.kit.scenario import no_such
 from forkyard.runs import oversight
 from forkyard.runs.oversight import Overview, SandboxEntry
-from forkyard.runs.records import SandboxRecord
+from forkyard.sandboxes.operations import delete_sandbox
+from forkyard.sandboxes.records import SandboxRecord
 from forkyard.settings.config import Config
 from forkyard.web.api.admin_people import stand_in_if_address
 from forkyard.web.endpoint import reply
@@ -145,7 +146,7 @@ class AnySandbox(AdminEndpoint):
     @operation("delete_any_sandbox", {204: None})
     def delete(self, request: Request, id: str) -> Response:
         """Delete anyone's sandbox."""
-        self.admin_desk.delete(id)
+        delete_sandbox(self.admin_desk, id)
         return Response(status=204)
 
 

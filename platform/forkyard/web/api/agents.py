@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from forkyard.kit.models import NoArguments
 from forkyard.runs.agents.desk import Agent
-from forkyard.runs.records import SandboxRecord
+from forkyard.sandboxes.records import SandboxRecord
 from forkyard.web.endpoint import Endpoint, reply
 from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
 from forkyard.web.schemas import AgentPage, Code

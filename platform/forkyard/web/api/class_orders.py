@@ -8,7 +8,8 @@ from rest_framework.response import Response
 
 from forkyard.kit.models import Arguments, Text
 from forkyard.runs.classes.records import OrderRecord
-from forkyard.runs.records import SandboxRecord
+from forkyard.sandboxes.operations import get_sandbox
+from forkyard.sandboxes.records import SandboxRecord
 from forkyard.web.endpoint import reply
 from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
 from forkyard.web.privileged import ClassEndpoint
@@ -89,7 +90,7 @@ class OwnSandbox(OrderEndpoint):
         given, desk = self.body(WhichWorld), self.desk
         world = given.scenario, given.dataset
         return reply(
-            desk.sandbox(self.lectern.open_own(desk.grant, world, desk.address, self.key)), 201
+            get_sandbox(desk, self.lectern.open_own(desk.grant, world, desk.address, self.key)), 201
         )
 
 

@@ -7,7 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forkyard.kit.models import NoArguments
-from forkyard.runs.records import Comparison, Diff, RebuiltSandbox, SandboxRecord
+from forkyard.runs.records import Comparison, Diff, RebuiltSandbox
+from forkyard.sandboxes.records import SandboxRecord
 from forkyard.web.endpoint import Endpoint, reply
 from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
 from forkyard.web.schemas import EventPage, Rewind

@@ -1,5 +1,6 @@
 """Sandboxes and their tools."""
 
+from functools import partial
 from typing import Annotated
 
 from drf_spectacular.utils import OpenApiParameter
@@ -8,9 +9,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forkyard.kit.models import Arguments
-from forkyard.runs.labels import MAX_NAME_LENGTH
-from forkyard.runs.records import SandboxRecord, ToolAnswer
+from forkyard.runs.records import ToolAnswer
 from forkyard.runs.remembering import MemoryRecord
+from forkyard.sandboxes.labels import MAX_NAME_LENGTH
+from forkyard.sandboxes.operations import (
+    delete_sandbox,
+    get_sandbox,
+    list_sandboxes,
+    open_sandbox,
+    rename_sandbox,
+)
+from forkyard.sandboxes.records import SandboxRecord
 from forkyard.web.endpoint import Endpoint, reply
 from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
 from forkyard.web.schemas import OpenSandbox, SandboxPage
@@ -28,7 +37,7 @@ class Sandboxes(Endpoint):
     @operation("list_sandboxes", {200: SandboxPage}, parameters=PAGED)
     def get(self, request: Request) -> Response:
         """The caller's sandboxes. Listing them neither wakes them nor keeps them alive."""
-        return self.page(SandboxPage, self.desk.sandboxes)
+        return self.page(SandboxPage, partial(list_sandboxes, self.desk))
 
     @operation(
         "open_sandbox",
@@ -39,8 +48,8 @@ class Sandboxes(Endpoint):
     def post(self, request: Request) -> Response:
         """Open a private copy of a dataset. 200 where `reuse` found one that exists."""
         wanted = self.body(OpenSandbox)
-        sandbox, new = self.desk.open(
-            wanted.scenario, wanted.dataset, key=self.key, reuse=wanted.reuse
+        sandbox, new = open_sandbox(
+            self.desk, wanted.scenario, wanted.dataset, key=self.key, reuse=wanted.reuse
         )
         status = 200 if wanted.reuse and not new else 201
         return reply(sandbox, status, f"{request.path}/{sandbox.id}")
@@ -50,17 +59,17 @@ class OneSandbox(Endpoint):
     @operation("get_sandbox", {200: SandboxRecord})
     def get(self, request: Request, id: str) -> Response:
         """The sandbox. Like any use of it, this restarts its idle clock."""
-        return reply(self.desk.sandbox(id))
+        return reply(get_sandbox(self.desk, id))
 
     @operation("rename_sandbox", {200: SandboxRecord}, body=SandboxName)
     def patch(self, request: Request, id: str) -> Response:
         """Give it a name, or take that away with null or a blank."""
-        return reply(self.desk.rename(id, self.body(SandboxName).name))
+        return reply(rename_sandbox(self.desk, id, self.body(SandboxName).name))
 
     @operation("delete_sandbox", {204: None})
     def delete(self, request: Request, id: str) -> Response:
         """Delete the sandbox, with its runs and decisions."""
-        self.desk.delete(id)
+        delete_sandbox(self.desk, id)
         return Response(status=204)
 
 

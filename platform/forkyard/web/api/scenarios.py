@@ -14,7 +14,8 @@ from forkyard.kit.models import dump
 from forkyard.kit.oracle import Study
 from forkyard.kit.scenario import Scenario
 from forkyard.runs.classes.records import ExerciseInfo
-from forkyard.runs.records import DatasetInfo, PresetInfo, ToolAnswer
+from forkyard.runs.records import ToolAnswer
+from forkyard.sandboxes.records import DatasetInfo, PresetInfo
 from forkyard.storage import rates
 from forkyard.web.endpoint import OpenEndpoint, reply
 from forkyard.web.openapi import Mode, operation

@@ -8,8 +8,9 @@ from rest_framework.response import Response
 
 from forkyard.kit.models import NoArguments
 from forkyard.runs.bundles import snapshots
-from forkyard.runs.records import Recording, RunView, SandboxRecord, Share
+from forkyard.runs.records import Recording, RunView, Share
 from forkyard.runs.sharing import shared_bundle
+from forkyard.sandboxes.records import SandboxRecord
 from forkyard.storage import rates
 from forkyard.storage.files import SUFFIX
 from forkyard.web.endpoint import Endpoint, OpenEndpoint, as_download, reply

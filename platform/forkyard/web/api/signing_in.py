@@ -12,7 +12,7 @@ from forkyard.access import blocks, grants
 from forkyard.access.grants import Grant
 from forkyard.errors import Forbidden
 from forkyard.kit.models import Data
-from forkyard.sandbox import recovery, registry
+from forkyard.sandboxes import recovery, registry
 from forkyard.storage import headroom, rates
 from forkyard.web import callers, device_cookie
 from forkyard.web.api.visitors import IssuingEndpoint
@@ -93,7 +93,7 @@ class PasswordEndpoint(IssuingEndpoint):
         with self.room_for(account):
             held_seats.bring(self.services, seat_ids, before, owner)
             grant = grants.for_account(self.store, account.id, label)
-            registry.absorb(self.store, before, grant)
+            registry.transfer_visitor(self.store, before, grant)
         admins.note(self.store, account)
         if account.unfinished_link:
             accounts.finish_link(self.store.config, account)
@@ -180,7 +180,7 @@ class Recoveries(IssuingEndpoint):
         """Use a recovery link. The sandboxes of an anonymous caller join the recovered ones."""
         store, given, caller = self.store, self.body(Recovery), self.known_grant
         self.admit()
-        owner = recovery.maker_of(store, given.code).owner
+        owner = recovery.issuer_of(store, given.code).owner
         seat_ids = held_seats.choose(store, caller, given.bring_seats, owner)
         held_seats.bring(self.services, seat_ids, caller, owner)
         return self.hand_out(recovery.redeem(store, given.code, caller))

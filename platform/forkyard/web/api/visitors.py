@@ -7,7 +7,7 @@ from forkyard.access import blocks, controls, grants
 from forkyard.access.grants import Grant
 from forkyard.errors import BadInput
 from forkyard.kit.models import NoArguments
-from forkyard.sandbox import retention
+from forkyard.sandboxes import retention
 from forkyard.storage import rates
 from forkyard.storage.store import hashed
 from forkyard.web import callers

@@ -12,16 +12,10 @@ from forkyard.kit.answers import Answer
 from forkyard.kit.models import Arguments, Data, NoArguments, Text, dump
 from forkyard.runs.console import Cypher, Rows, Schema
 from forkyard.runs.desk import Desk
-from forkyard.runs.records import (
-    UNENDED,
-    DatasetInfo,
-    Decision,
-    Receipt,
-    RunState,
-    SandboxRecord,
-    Step,
-)
+from forkyard.runs.records import UNENDED, Decision, Receipt, RunState, Step
 from forkyard.sandbox import claims
+from forkyard.sandboxes import operations
+from forkyard.sandboxes.records import DatasetInfo, SandboxRecord
 from forkyard.storage import rates
 from forkyard.storage.store import new_id
 
@@ -88,7 +82,9 @@ def open_sandbox(caller: Stranger, asked: Opening) -> Opened:
     blocks.check(services.store, address)
     rates.spend(services.store, "new visitors", address, services.store.config.visitors_per_minute)
     opener = Grant(new_id(), "agent", VISITOR_PREFIX + new_id(), root="")
-    sandbox, _ = Desk(services, opener, address).open(asked.scenario, asked.dataset)
+    sandbox, _ = operations.open_sandbox(
+        Desk(services, opener, address), asked.scenario, asked.dataset
+    )
     grant = grants.for_unclaimed_agent(services.store, opener.owner, sandbox.id)
     link = f"{site}/claim#{claims.make_code(services.store, grant)}"
     return Opened(sandbox=sandbox, token=grants.token_for(services.store, grant), claim_url=link)
@@ -103,7 +99,8 @@ def get_sandbox(agent: Agent, _: NoArguments) -> Standing:
     """Your sandbox's scenario and revision, and the decisions that its runs have proposed."""
     desk, sandbox = agent
     return Standing(
-        sandbox=desk.sandbox(sandbox), decisions=desk.decisions(sandbox, 0, MAX_DECISIONS)
+        sandbox=operations.get_sandbox(desk, sandbox),
+        decisions=desk.decisions(sandbox, 0, MAX_DECISIONS),
     )
 
 

@@ -1,4 +1,4 @@
-"""Finding, listing, handing over and removing sandboxes."""
+"""The sandboxes' records in the registry: finding, listing, transferring and removing them."""
 
 from contextlib import suppress
 
@@ -6,8 +6,8 @@ from forkyard.access.grants import SEAT_PREFIX, Grant, revoke
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import retention
-from forkyard.sandbox.sandbox import Sandbox, idle_ms_of
+from forkyard.sandboxes import retention
+from forkyard.sandboxes.sandbox import Sandbox, idle_ms_of
 from forkyard.storage import file_holds, headroom
 from forkyard.storage.store import Store
 from forkyard.worlds import lessons
@@ -55,22 +55,24 @@ _AWAKE = Statement(
     RETURN coalesce(labels.Awake, 0) - coalesce(labels.Throwaway, 0) AS awake
     """,
 )
-_STILL_ASLEEP = """
+_STILL_HIBERNATING = """
     MATCH (s:Sandbox {id: $id})
     WITH s WHERE s.bundle = $bundle AND coalesce(s.naps, 0) = $naps
 """
 _WAKE = Statement(
     "sandboxes.wake",
-    _STILL_ASLEEP
+    _STILL_HIBERNATING
     + """
     SET s:Awake, s.graph = $graph, s.bundle = null, s.used_at = timestamp(), s.world_bytes = $bytes
     REMOVE s:Dormant
     RETURN s.id
     """,
 )
-_NAP = Statement("sandboxes.nap", _STILL_ASLEEP + "    SET s.naps = $naps + 1 RETURN s.id")
-_RESIZE = Statement("sandboxes.resize", _STILL_ASLEEP + "    SET s.world_bytes = $bytes")
-_SLEEPERS = Statement(
+_BUMP_COUNT = Statement(
+    "sandboxes.nap", _STILL_HIBERNATING + "    SET s.naps = $naps + 1 RETURN s.id"
+)
+_RESIZE = Statement("sandboxes.resize", _STILL_HIBERNATING + "    SET s.world_bytes = $bytes")
+_HIBERNATION_COUNTS = Statement(
     "sandboxes.sleepers",
     """
     UNWIND $ids AS id MATCH (s:Sandbox {id: id}) WITH s WHERE s.bundle IS NOT NULL
@@ -117,7 +119,7 @@ _EXISTING = Statement(
 
 
 def find(store: Store, sandbox_id: str) -> Row | None:
-    """A live sandbox's record. Callers go through the door instead."""
+    """A live sandbox's record, with no permission check. Callers use `permissions.authorise`."""
     return store.registry.read(_FIND, id=sandbox_id).first
 
 
@@ -135,7 +137,7 @@ def owned(store: Store, grant: Grant, skip: int, limit: int) -> list[str]:
 
 
 def of_owner(store: Store, owner: str) -> list[Row]:
-    """Its own alone: each one's `id`, `template` and `used_at`, and whether it is still `live`."""
+    """The `id`, `template`, `used_at` and `live` of the owner's sandboxes, without their seats'."""
     return store.registry.read(_OF_OWNER, owner=owner).rows
 
 
@@ -162,21 +164,27 @@ def count_awake(store: Store) -> int:
 
 
 def mark_awake(store: Store, sandbox: Sandbox, graph: Graph, size: int) -> bool:
-    """False if another process woke it first, or called its waking off."""
-    return bool(store.registry.write(_WAKE, **_asleep(sandbox), graph=graph.name, bytes=size).rows)
+    """Record that the sandbox is awake. False if another process woke it or cancelled that."""
+    return bool(
+        store.registry.write(
+            _WAKE, **_hibernation_state(sandbox), graph=graph.name, bytes=size
+        ).rows
+    )
 
 
-def count_another_nap(store: Store, sandbox: Sandbox) -> bool:
-    """False unless it is hibernating just as it was."""
-    return bool(store.registry.write(_NAP, **_asleep(sandbox)).rows)
+def bump_hibernation_count(store: Store, sandbox: Sandbox) -> bool:
+    """Make any wake that is under way fail. False if the sandbox has changed meanwhile."""
+    return bool(store.registry.write(_BUMP_COUNT, **_hibernation_state(sandbox)).rows)
 
 
 def correct_size(store: Store, sandbox: Sandbox, size: int) -> None:
-    store.registry.write(_RESIZE, **_asleep(sandbox), bytes=size)
+    store.registry.write(_RESIZE, **_hibernation_state(sandbox), bytes=size)
 
 
-def naps_of_sleepers(store: Store, ids: list[str]) -> dict[str, int]:
-    return {row["id"]: row["naps"] for row in store.registry.read(_SLEEPERS, ids=ids).rows}
+def hibernation_counts(store: Store, ids: list[str]) -> dict[str, int]:
+    return {
+        row["id"]: row["naps"] for row in store.registry.read(_HIBERNATION_COUNTS, ids=ids).rows
+    }
 
 
 def graph_name(store: Store, sandbox_id: str) -> str | None:
@@ -184,10 +192,10 @@ def graph_name(store: Store, sandbox_id: str) -> str | None:
     return row["graph"] if row else None
 
 
-def absorb(store: Store, visitor: Grant | None, into: Grant) -> None:
-    """Move an anonymous visitor's sandboxes, agents and lessons, and end their grant.
+def transfer_visitor(store: Store, visitor: Grant | None, into: Grant) -> None:
+    """Move an anonymous visitor's sandboxes, agents and lessons to `into`, and revoke their grant.
 
-    The grant goes last, so a request that was cut short can be sent again.
+    The grant is revoked last, so a request that was cut short can be sent again.
     """
     if visitor is None or visitor.kind != "visitor":
         return
@@ -201,7 +209,7 @@ def absorb(store: Store, visitor: Grant | None, into: Grant) -> None:
 
 
 def remove(store: Store, sandbox_id: str) -> None:
-    """With its graph or bundle, and the grants that are for it alone."""
+    """Remove the sandbox, with its graph or bundle and the grants that are limited to it."""
     try:
         removed = store.registry.write(_REMOVE, id=sandbox_id)
     except GraphFull:
@@ -219,5 +227,5 @@ def existing(store: Store, ids: list[str]) -> set[str]:
     return {row["id"] for row in store.registry.read(_EXISTING, ids=ids).rows}
 
 
-def _asleep(sandbox: Sandbox) -> Row:
-    return {"id": sandbox.id, "bundle": sandbox.bundle, "naps": sandbox.naps}
+def _hibernation_state(sandbox: Sandbox) -> Row:
+    return {"id": sandbox.id, "bundle": sandbox.bundle, "naps": sandbox.hibernation_count}

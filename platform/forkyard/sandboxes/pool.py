@@ -11,7 +11,8 @@ from forkyard.graph.copy_queue import Priority
 from forkyard.graph.errors import GraphBusy, GraphDown
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import classes, placement, pool, registry
+from forkyard.sandbox import classes
+from forkyard.sandboxes import placement, pool, registry
 from forkyard.storage.store import Store
 from forkyard.worlds import templates
 from forkyard.worlds.log import Entry
@@ -56,13 +57,13 @@ _ALL = Statement("pool.all", "MATCH (p:Spare) RETURN p.graph AS graph")
 _FORGET = Statement("pool.forget", "MATCH (p:Spare) WITH p WHERE p.graph IN $graphs DELETE p")
 
 
-class Stock(NamedTuple):
+class PoolTarget(NamedTuple):
     template: Template
     """The build on this pool's shard."""
     size: int
 
 
-def stocks(store: Store, offered: Sequence[Template]) -> list[Stock]:
+def targets(store: Store, offered: Sequence[Template]) -> list[PoolTarget]:
     """How many copies to have ready: the usual number, and more for classes about to start."""
     config = controls.limits(store)
     known = {template.id: template for template in offered}
@@ -77,21 +78,21 @@ def stocks(store: Store, offered: Sequence[Template]) -> list[Stock]:
         template = known.get(template_id) or templates.find(store, template_id)
         builds = template.by_shard().values() if template else ()
         usual = config.pool_size if template_id in known else 0
-        wanted += [Stock(build, usual + math.ceil(more / len(builds))) for build in builds]
+        wanted += [PoolTarget(build, usual + math.ceil(more / len(builds))) for build in builds]
     return wanted
 
 
 def spares(store: Store, template: Template) -> int:
-    """On all shards."""
+    """The number of the template's ready copies on all shards."""
     return _count(store, template, list(template.by_shard()))
 
 
-def spares_beside(store: Store, template: Template) -> int:
+def spares_on_shard(store: Store, template: Template) -> int:
     return _count(store, template, [template.shard])
 
 
 def take(store: Store, template: Template) -> Graph:
-    """A ready copy, or else a new one. Register it or `offer` it, or the reaper collects it."""
+    """A ready copy, or else a new one. Register it or `offer` it, or the reaper deletes it."""
     while row := store.registry.write(_TAKE, template=template.id, shard=template.shard).first:
         if (graph := store.server.graph(row["graph"])).exists():
             return graph
@@ -99,25 +100,25 @@ def take(store: Store, template: Template) -> Graph:
 
 
 def offer(store: Store, template: Template, graph: Graph, size: int) -> None:
-    """Pool an untouched copy, or delete it if the pool holds `size` already."""
+    """Add an unused copy to the pool, or delete it if the pool holds `size` already."""
     spare = {"template": template.id, "shard": template.shard, "graph": graph.name}
     if not store.registry.write(_ADD, **spare, size=size).rows:
         graph.delete()
 
 
-def top_up(store: Store, wanted: Sequence[Stock]) -> int:
+def top_up(store: Store, wanted: Sequence[PoolTarget]) -> int:
     """Add one copy to each pool that is short, where its shard has room. Returns how many."""
     made = 0
     for template, size in wanted:
         with suppress(GraphDown):
-            short = spares_beside(store, template) < size
+            short = spares_on_shard(store, template) < size
             if short and not placement.is_full(store, template.graph.shard):
                 offer(store, template, template.copy(store, Priority.REFILL), size)
                 made += 1
     return made
 
 
-def trim(store: Store, wanted: Sequence[Stock]) -> None:
+def trim(store: Store, wanted: Sequence[PoolTarget]) -> None:
     """Drop spares of other templates, those beyond each pool's size, and those with no graph."""
     store.registry.write(_TRIM, sizes={each.id + each.shard: size for each, size in wanted})
     with suppress(GraphDown):
@@ -125,8 +126,8 @@ def trim(store: Store, wanted: Sequence[Stock]) -> None:
             store.registry.write(_FORGET, graphs=sorted(lost))
 
 
-def give_up(store: Store) -> None:
-    """Delete every spare: all that can be done for an engine too full to take any write."""
+def delete_all(store: Store) -> None:
+    """Delete every ready copy. This works even on an engine too full to take a write."""
     for name in names(store):
         store.server.graph(name).delete()
 

@@ -1,4 +1,4 @@
-"""A sandbox, as the registry had it at one moment."""
+"""A sandbox's record, as the registry had it at one moment."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from forkyard.access.load_test_tenants import limits_for
 from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox.line import Kept, Line
+from forkyard.sandboxes.branch import Branch, ReplacedLog
 from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import tenant_lock
 from forkyard.worlds import log
@@ -18,7 +18,7 @@ from forkyard.worlds.templates import Template
 
 FOREVER = 70_000_000_000_000
 """The deadline of a sandbox that never expires: in the year 4188."""
-KEPT_LINES = TypeAdapter(tuple[Kept, ...])
+REPLACED_LOGS = TypeAdapter(tuple[ReplacedLog, ...])
 
 _KEEP_DIGEST = Statement(
     "sandboxes.keep_digest",
@@ -31,15 +31,15 @@ _KEEP_DIGEST = Statement(
 
 
 @dataclass(frozen=True)
-class Seating:
-    """A sandbox's place in a class."""
+class Enrolment:
+    """The seat and class that a sandbox belongs to."""
 
     seat: str
     classroom: str
-    obeyed: int
-    """The number of the last order that it has carried out."""
+    last_order: int
+    """The number of the last order that was applied to it."""
     blank: bool
-    """It is new, and has yet to be given the class's starting point."""
+    """Whether it is new, and still needs the class's starting point."""
     orders: int
     """The number of the class's last order."""
 
@@ -53,10 +53,10 @@ class Sandbox:
     live_graph: Graph | None
     bundle: str | None
     """The file that holds it while it hibernates, and has no graph."""
-    naps: int
-    line: Line
-    kept: tuple[Kept, ...]
-    """Newest first."""
+    hibernation_count: int
+    branch: Branch
+    kept: tuple[ReplacedLog, ...]
+    """The logs that resets, rewinds and undos replaced, newest first."""
     swap_keys: tuple[str, ...]
     imported: bool
     created_at: int
@@ -65,15 +65,15 @@ class Sandbox:
     """The sooner of the idle limit and `ends_at`."""
     ends_at: int
     lasting: bool
-    """It is kept for as long as its account or its class."""
+    """Whether it is kept for as long as its account or its class."""
     world_bytes: int
-    """Its log and runs, when they were last counted."""
+    """The size of its log and its runs, when they were last counted."""
     known_digest: str
     known_digest_revision: int
     idle_ms: int
-    seating: Seating | None
+    enrolment: Enrolment | None
     watching: bool
-    """Whoever asked for it is staff, and may only look."""
+    """Whether the caller is staff of its class, who may only read it."""
     name: str | None
     recent: tuple[str, ...]
     recent_at: int | None
@@ -84,7 +84,7 @@ class Sandbox:
     @classmethod
     def from_row(cls, store: Store, row: Row) -> "Sandbox":
         stored = row["sandbox"]
-        kept = KEPT_LINES.validate_json(stored.get("kept", "[]"))
+        kept = REPLACED_LOGS.validate_json(stored.get("kept", "[]"))
         graph = store.server.graph(stored["graph"]) if "graph" in stored else None
         return cls(
             id=stored["id"],
@@ -93,8 +93,8 @@ class Sandbox:
             template=Template.from_properties(store, row["template"]).on_shard_of(graph),
             live_graph=graph,
             bundle=stored.get("bundle"),
-            naps=stored.get("naps", 0),
-            line=Line.model_validate_json(stored["line"]),
+            hibernation_count=stored.get("naps", 0),
+            branch=Branch.model_validate_json(stored["line"]),
             kept=tuple(each for each in kept if each.until > row["now"]),
             swap_keys=tuple(stored.get("swap_keys", ())),
             imported=stored.get("imported", False),
@@ -107,7 +107,7 @@ class Sandbox:
             known_digest=stored["digest"],
             known_digest_revision=stored["digest_revision"],
             idle_ms=idle_ms_of(store, stored),
-            seating=_seating(stored, row.get("orders", 0)),
+            enrolment=_enrolment(stored, row.get("orders", 0)),
             name=stored.get("name"),
             recent=tuple(stored.get("recent", ())),
             recent_at=stored.get("recent_at"),
@@ -123,16 +123,17 @@ class Sandbox:
 
     @property
     def base(self) -> int:
-        return self.line.base
+        return self.branch.base
 
     @property
-    def behind(self) -> bool:
-        """Its class has given an order that it has yet to carry out."""
-        seating = self.seating
-        return seating is not None and (seating.blank or seating.obeyed < seating.orders)
+    def has_pending_orders(self) -> bool:
+        enrolment = self.enrolment
+        return enrolment is not None and (
+            enrolment.blank or enrolment.last_order < enrolment.orders
+        )
 
     @property
-    def undoable(self) -> Kept | None:
+    def undoable(self) -> ReplacedLog | None:
         return next((each for each in self.kept if each.reason != "undo"), None)
 
     def revision(self) -> int:
@@ -145,15 +146,15 @@ def idle_ms_of(store: Store, stored: Row) -> int:
     return 1000 * limits_for(stored["owner"], store.config).sandbox_idle_seconds
 
 
-def _seating(stored: Row, orders: int) -> Seating | None:
+def _enrolment(stored: Row, orders: int) -> Enrolment | None:
     if "seat" not in stored:
         return None
     blank = stored.get("blank", False)
-    return Seating(stored["seat"], stored["classroom"], stored["obeyed"], blank, orders)
+    return Enrolment(stored["seat"], stored["classroom"], stored["obeyed"], blank, orders)
 
 
 def revision_and_digest(store: Store, sandbox: Sandbox) -> tuple[int, str]:
-    """Hashing reads the whole graph, so the registry keeps the last digest with its revision."""
+    """The present revision and digest. Hashing is slow, so the registry keeps the latest."""
     if sandbox.bundle or sandbox.revision() == sandbox.known_digest_revision:
         return sandbox.known_digest_revision, sandbox.known_digest
     with tenant_lock(store, sandbox.owner):

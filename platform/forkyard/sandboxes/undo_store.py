@@ -1,4 +1,4 @@
-"""The shelf: logs that a reset, a rewind or an undo replaced, kept for a while."""
+"""Keeps the logs that resets, rewinds and undos replaced. Their nodes have the label `Shelf`."""
 
 from collections.abc import Sequence
 
@@ -6,8 +6,8 @@ from pydantic import TypeAdapter
 
 from forkyard.errors import NotFound
 from forkyard.graph.statement import Statement
-from forkyard.sandbox.line import Kept, Line
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandboxes.branch import Branch, ReplacedLog
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.packing import pack, unpack
 from forkyard.storage.store import Store
 from forkyard.worlds import log
@@ -59,7 +59,9 @@ _DROP_LARGEST = Statement(
 )
 
 
-def put(store: Store, sandbox_id: str, kept: Kept, events: list[Event], order: str | None) -> None:
+def put(
+    store: Store, sandbox_id: str, kept: ReplacedLog, events: list[Event], order: str | None
+) -> None:
     store.journal.write(
         _PUT,
         sandbox=sandbox_id,
@@ -71,40 +73,42 @@ def put(store: Store, sandbox_id: str, kept: Kept, events: list[Event], order: s
     )
 
 
-def tidy(store: Store, sandbox: Sandbox, kept: Sequence[Kept], undone: int | None) -> None:
-    """Drop the sandbox's earlier lines, but for these and those on hold."""
+def drop_others(
+    store: Store, sandbox: Sandbox, kept: Sequence[ReplacedLog], undone: int | None
+) -> None:
+    """Delete the sandbox's replaced logs, except those in `kept` and those held for an order."""
     bases = [each.line.base for each in kept]
     store.journal.write(_TIDY, sandbox=sandbox.id, below=sandbox.base, kept=bases, undone=undone)
 
 
 def hold(store: Store, order: str) -> None:
-    """Keep what an order replaced until its undo is carried out, which may be days later."""
+    """Keep the logs that an order replaced until its undo is applied, which may be days later."""
     store.journal.write(_HOLD, order=order)
 
 
-def replaced_by(store: Store, sandbox_id: str, order: str) -> tuple[Line, list[Event]] | None:
+def replaced_by(store: Store, sandbox_id: str, order: str) -> tuple[Branch, list[Event]] | None:
     row = store.journal.read(_ORDERED, sandbox=sandbox_id, order=order).first
     if row is None:
         return None
-    return Line.model_validate_json(row["line"]), _EVENTS.validate_python(unpack(row["events"]))
+    return Branch.model_validate_json(row["line"]), _EVENTS.validate_python(unpack(row["events"]))
 
 
 def expire(store: Store, now: int) -> set[str]:
-    """Gives the sandboxes that lost a log."""
+    """Delete the logs that are past their time. Returns their sandboxes' ids."""
     return {row["sandbox"] for row in store.journal.write(_EXPIRE, now=now).rows}
 
 
 def drop_largest(store: Store) -> str | None:
-    """Gives its sandbox, or None if no large log is left."""
+    """Delete the largest log. Returns its sandbox's id, or None if no large log is left."""
     row = store.journal.write(_DROP_LARGEST).first
     return row["sandbox"] if row else None
 
 
-def events_at(store: Store, sandbox: Sandbox, revision: int) -> tuple[Line, list[Event]]:
-    """The events that make a revision's world, from the present line or a kept one."""
-    length = sandbox.line.locate(revision)
+def events_at(store: Store, sandbox: Sandbox, revision: int) -> tuple[Branch, list[Event]]:
+    """The branch and the events that give a revision, from the present log or a replaced one."""
+    length = sandbox.branch.locate(revision)
     if length is not None and len(events := log.events(sandbox.graph, limit=length)) == length:
-        return sandbox.line, events
+        return sandbox.branch, events
     for kept in sandbox.kept:
         length = kept.line.locate(revision)
         if length is not None and length <= kept.length:

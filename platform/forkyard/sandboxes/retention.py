@@ -1,14 +1,14 @@
-"""Lasting sandboxes: an account's, within its quota, and a seat's. They hibernate but never expire.
+"""Lasting sandboxes, which hibernate but never expire: a seat's, and an account's up to a quota.
 
-One that has slept for as long as a visitor's would have lived is labelled `Dormant`. It is then a
-small record and a file, and leaves the counts of the site, of its address and of its class.
+One that has hibernated for as long as a visitor's would have lived is labelled `Dormant`. It is
+then only a record and a file, and no longer counts toward the site, its address or its class.
 """
 
 from forkyard.access import controls
 from forkyard.access.grants import ACCOUNT_PREFIX
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import usage
-from forkyard.sandbox.sandbox import FOREVER
+from forkyard.sandboxes import usage
+from forkyard.sandboxes.sandbox import FOREVER
 from forkyard.settings.config import Config
 from forkyard.storage.store import Store
 
@@ -89,11 +89,12 @@ def keep_within_quota(store: Store, owner: str) -> None:
 
 
 def keep_all(store: Store) -> None:
-    """Format 1 had no quota for accounts, so none of their sandboxes is left to expire."""
+    """Make all of format 1's seats' and accounts' sandboxes lasting, since it had no quota."""
     store.registry.write(_KEEP_ALL, prefix=ACCOUNT_PREFIX)
 
 
-def tidy(store: Store, now: int) -> None:
+def update_labels(store: Store, now: int) -> None:
+    """Make accounts' sandboxes lasting where there is now room, and mark dormant ones."""
     for row in store.registry.read(_WAITING, prefix=ACCOUNT_PREFIX).rows:
         keep_within_quota(store, row["owner"])
     before = now - store.config.sandbox_idle_seconds * 1000
@@ -101,6 +102,6 @@ def tidy(store: Store, now: int) -> None:
         store.registry.write(_MARK_DORMANT, ids=[row["id"] for row in found], before=before)
 
 
-def seatless(store: Store) -> list[str]:
-    """Those left behind when removing a seat or a class was cut short."""
+def without_seat(store: Store) -> list[str]:
+    """Sandboxes that were left behind when the removal of their seat or class was cut short."""
     return [row["id"] for row in store.registry.read(_SEATLESS).rows]

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from forkyard.errors import Conflict
-from forkyard.sandbox import shelf, swap, usage
-from forkyard.sandbox.line import Line
-from forkyard.sandbox.pool import take_and_replay
-from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.swap import Swap
+from forkyard.sandboxes import swap, undo_store, usage
+from forkyard.sandboxes.branch import Branch
+from forkyard.sandboxes.pool import take_and_replay
+from forkyard.sandboxes.sandbox import Sandbox
+from forkyard.sandboxes.swap import Swap
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store
 from forkyard.worlds import log
@@ -37,7 +37,7 @@ class Rebuild:
 
 @dataclass(frozen=True)
 class Rewinder:
-    """Its methods raise `Sealed` if another change of graph came first. Enter again, and retry."""
+    """Replaces a sandbox's graph. Raises `Frozen` if another swap came first: enter and retry."""
 
     store: Store
     sandbox: Sandbox
@@ -48,18 +48,18 @@ class Rewinder:
     ) -> None:
         start = start or Start([], self.sandbox.template.digest)
         if idempotency.key not in self.sandbox.swap_keys:
-            self._start_line(
+            self._start_branch(
                 start.entries, idempotency, reason="reset", digest=start.digest, order=order
             )
 
     def rewind(self, revision: int, idempotency: IdempotencyKey) -> None:
         """Make an earlier revision the present."""
         if idempotency.key not in self.sandbox.swap_keys:
-            line, events = shelf.events_at(self.store, self.sandbox, revision)
-            # Unlike a reset or an undo, it leaves events both in the log and on the shelf.
-            usage.require_room(self.store, usage.Payer.of(self.sandbox))
-            self._start_line(
-                events, idempotency, reason="rewind", ancestors=line.inherited(len(events))
+            branch, events = undo_store.events_at(self.store, self.sandbox, revision)
+            # Unlike a reset or an undo, it leaves events both in the log and in the undo store.
+            usage.require_room(self.store, usage.QuotaScope.of(self.sandbox))
+            self._start_branch(
+                events, idempotency, reason="rewind", ancestors=branch.inherited(len(events))
             )
 
     def undo(self, idempotency: IdempotencyKey) -> None:
@@ -72,12 +72,12 @@ class Rewinder:
                 f"{self.store.config.undo_seconds:,} s.",
                 code="nothing_to_undo",
             )
-        _, events = shelf.events_at(self.store, self.sandbox, kept.revision)
+        _, events = undo_store.events_at(self.store, self.sandbox, kept.revision)
         self._bring_back(kept.line, events, idempotency)
 
     def undo_order(self, order: str, idempotency: IdempotencyKey) -> bool:
         """Bring back what a class's order replaced. False if it replaced nothing here."""
-        if replaced := shelf.replaced_by(self.store, self.sandbox.id, order):
+        if replaced := undo_store.replaced_by(self.store, self.sandbox.id, order):
             self._bring_back(*replaced, idempotency)
         return replaced is not None
 
@@ -100,11 +100,15 @@ class Rewinder:
         self._swap(Swap(graph=graph.name, length=length, digest=after))
         return Rebuild(before, after, length, replay_ms)
 
-    def _bring_back(self, line: Line, events: Sequence[Entry], idempotency: IdempotencyKey) -> None:
-        ancestors = line.inherited(len(events))
-        self._start_line(events, idempotency, reason="undo", ancestors=ancestors, undoes=line.base)
+    def _bring_back(
+        self, branch: Branch, events: Sequence[Entry], idempotency: IdempotencyKey
+    ) -> None:
+        ancestors = branch.inherited(len(events))
+        self._start_branch(
+            events, idempotency, reason="undo", ancestors=ancestors, undoes=branch.base
+        )
 
-    def _start_line(
+    def _start_branch(
         self, events: Sequence[Entry], idempotency: IdempotencyKey, **about: Any
     ) -> None:
         graph = take_and_replay(self.store, self.sandbox.template, self.writes, events)

@@ -1,7 +1,7 @@
-"""The site's room for awake sandboxes, and how much of it one address or one class may take.
+"""The site's capacity for awake sandboxes, and how much of it one address or class may take.
 
 Each may hold `share_percent` of what the others leave. So no two of them fill the site, and a
-newcomer finds room until it is really full.
+newcomer gets in until it is really full.
 """
 
 import time
@@ -14,8 +14,8 @@ from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphBusy, GraphFull
 from forkyard.graph.node import FULL_SHARE
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import registry
-from forkyard.sandbox.usage import Payer
+from forkyard.sandboxes import registry
+from forkyard.sandboxes.usage import QuotaScope
 from forkyard.settings.config import MEBIBYTE, Config
 from forkyard.storage import headroom
 from forkyard.storage.store import Store
@@ -44,15 +44,15 @@ _LARGEST = Statement(
 )
 
 
-class FullHouse(Unavailable):
+class SiteFull(Unavailable):
     def __init__(self) -> None:
         detail = "Every sandbox that this site has room for is in use. Try again shortly."
         super().__init__(detail, code="full_house", retry_after=30)
 
 
 class ShareTaken(Unavailable):
-    def __init__(self, payer: Payer) -> None:
-        super().__init__(_share_taken(payer, "sandboxes"), code="full_house", retry_after=30)
+    def __init__(self, scope: QuotaScope) -> None:
+        super().__init__(_share_taken(scope, "sandboxes"), code="full_house", retry_after=30)
 
 
 class NoMemory(GraphFull):
@@ -62,30 +62,30 @@ class NoMemory(GraphFull):
         )
 
 
-def count_always_allowed(config: Config, payer: Payer) -> int:
-    """One person's sandboxes are never too many for their address."""
-    return 1 if payer.classroom else config.sandboxes_per_visitor
+def count_always_allowed(config: Config, scope: QuotaScope) -> int:
+    """How many sandboxes an address may hold whatever its share: one person's worth."""
+    return 1 if scope.classroom else config.sandboxes_per_visitor
 
 
-def require_memory(store: Store, payer: Payer, size: int) -> None:
-    """For one more awake sandbox, whose log and runs take `size` bytes."""
-    _require_memory(store, payer, size, _held(store, payer)["memory"])
+def require_memory(store: Store, scope: QuotaScope, size: int) -> None:
+    """Refuse unless there is memory for one more sandbox, whose log and runs take `size`."""
+    _require_memory(store, scope, size, _held(store, scope)["memory"])
 
 
-def require_room_to_wake(store: Store, payer: Payer, size: int) -> None:
-    config, held = controls.limits(store), _held(store, payer)
+def require_room_to_wake(store: Store, scope: QuotaScope, size: int) -> None:
+    config, held = controls.limits(store), _held(store, scope)
     free = config.max_awake - registry.count_awake(store)
     if free <= 0:
-        raise FullHouse
+        raise SiteFull
     awake = held["awake"]
-    if awake >= count_always_allowed(config, payer) and awake >= _share(config, awake, free):
-        raise ShareTaken(payer)
-    _require_memory(store, payer, size, held["memory"])
+    if awake >= count_always_allowed(config, scope) and awake >= _share(config, awake, free):
+        raise ShareTaken(scope)
+    _require_memory(store, scope, size, held["memory"])
 
 
 @contextmanager
 def loading(store: Store, size: int) -> Iterator[None]:
-    """Large sandboxes are loaded one at a time, or all of them would pass the same check."""
+    """Load large sandboxes one at a time. Otherwise several could pass the same memory check."""
     deadline = time.monotonic() + store.config.copy_wait_seconds
     too_late = GraphBusy("Too many large sandboxes are waiting to be loaded.")
     prefix = f"{store.config.namespace}:loading:"
@@ -109,14 +109,14 @@ def is_crowded(store: Store) -> bool:
     )
 
 
-def _held(store: Store, payer: Payer) -> dict[str, int]:
-    if is_load_test_tenant(payer.owner):
+def _held(store: Store, scope: QuotaScope) -> dict[str, int]:
+    if is_load_test_tenant(scope.owner):
         return {"awake": 0, "memory": 0}
-    statement = _OF_CLASS if payer.classroom else _OF_ADDRESS
-    return store.registry.read(statement, key=payer.classroom or payer.address).rows[0]
+    statement = _OF_CLASS if scope.classroom else _OF_ADDRESS
+    return store.registry.read(statement, key=scope.classroom or scope.address).rows[0]
 
 
-def _require_memory(store: Store, payer: Payer, size: int, held: int) -> None:
+def _require_memory(store: Store, scope: QuotaScope, size: int, held: int) -> None:
     free = {
         shard.tag: max(int(memory.limit * FULL_SHARE) - memory.used, 0)
         for shard, memory in headroom.memory_by_shard(store)
@@ -127,15 +127,15 @@ def _require_memory(store: Store, payer: Payer, size: int, held: int) -> None:
     if not any(free.values()) or size > free.get(store.journal.shard.tag, size):
         raise NoMemory
     if held and held + GRAPH_BYTES + size > _share(store.config, held, sum(free.values())):
-        raise GraphFull(_share_taken(payer, "memory"))
+        raise GraphFull(_share_taken(scope, "memory"))
 
 
 def _share(config: Config, held: int, free: int) -> float:
     return (held + free) * config.share_percent / 100
 
 
-def _share_taken(payer: Payer, what: str) -> str:
-    whose = "class" if payer.classroom else "network"
+def _share_taken(scope: QuotaScope, what: str) -> str:
+    whose = "class" if scope.classroom else "network"
     return (
         f"Your {whose} is using its share of this site's {what}. Sandboxes that nobody is using "
         "make way, so try again shortly."

@@ -14,7 +14,7 @@ from forkyard.access.load_test_tenants import is_load_test_tenant
 from forkyard.errors import OverQuota
 from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.settings.config import MEBIBYTE, Config
 from forkyard.storage.store import Store
 from forkyard.worlds import lessons
@@ -28,7 +28,7 @@ BATCH_SECONDS = 86_400
 BYTES_OF_SANDBOX = (
     "4000 + coalesce(s.world_bytes, 0) + coalesce(s.shelf_bytes, 0) + coalesce(s.share_bytes, 0)"
 )
-"""Cypher, of a sandbox `s`. Even an empty one has a record and a file."""
+"""A Cypher expression for the bytes of a sandbox `s`. An empty one has a record and a file."""
 
 _GRAPH = Statement(
     "usage.graph",
@@ -80,7 +80,7 @@ class StorageFull(OverQuota):
 
 
 @dataclass(frozen=True)
-class Payer:
+class QuotaScope:
     """Whose quotas a sandbox counts toward: its owner's, and its class's or else its address's."""
 
     owner: str
@@ -88,13 +88,13 @@ class Payer:
     classroom: str | None = None
 
     @classmethod
-    def of(cls, sandbox: Sandbox) -> "Payer":
-        classroom = sandbox.seating.classroom if sandbox.seating else None
+    def of(cls, sandbox: Sandbox) -> "QuotaScope":
+        classroom = sandbox.enrolment.classroom if sandbox.enrolment else None
         return cls(sandbox.owner, sandbox.address, classroom)
 
 
 @dataclass(frozen=True)
-class Held:
+class StoredBytes:
     owner: int
     group: int
     """The class's, or else the address's."""
@@ -116,28 +116,28 @@ def limit_of(config: Config, owner: str) -> int:
     return config.bytes_per_visitor
 
 
-def held(store: Store, payer: Payer) -> Held:
+def stored_bytes(store: Store, scope: QuotaScope) -> StoredBytes:
     (row,) = store.registry.read(
         _HELD,
-        owner=payer.owner,
-        address=payer.address,
-        classroom=payer.classroom or "none",
+        owner=scope.owner,
+        address=scope.address,
+        classroom=scope.classroom or "none",
         recent_ms=store.config.address_bytes_seconds * 1000,
     ).rows
-    return Held(row["owner"], row["class" if payer.classroom else "address"])
+    return StoredBytes(row["owner"], row["class" if scope.classroom else "address"])
 
 
-def require_room(store: Store, payer: Payer, more: int = 0) -> None:
-    if is_load_test_tenant(payer.owner):
+def require_room(store: Store, scope: QuotaScope, more: int = 0) -> None:
+    if is_load_test_tenant(scope.owner):
         return
-    config, now = store.config, held(store, payer)
-    own, group, most = now.owner + more, now.group + more, limit_of(config, payer.owner)
+    config, now = store.config, stored_bytes(store, scope)
+    own, group, most = now.owner + more, now.group + more, limit_of(config, scope.owner)
     if own > most:
-        remedy = "Revoke some links" if payer.classroom else "Delete a sandbox, or revoke links"
+        remedy = "Revoke some links" if scope.classroom else "Delete a sandbox, or revoke links"
         needs = f", and this needs {_size(more)} more" if more >= BATCH_BYTES else ""
         taken = f"take {_size(now.owner)} of your {_size(most)}{needs}"
         raise StorageFull(f"Your sandboxes, runs and links {taken}. {remedy}.", own - most)
-    if payer.classroom:
+    if scope.classroom:
         # A few greedy seats must not stop the learners who have stored little.
         most = config.bytes_per_class
         excess = min(group - most, own - most // config.seats_per_class)
@@ -152,7 +152,10 @@ def require_room(store: Store, payer: Payer, more: int = 0) -> None:
 
 
 def charge(store: Store, sandbox: Sandbox, more: int) -> None:
-    """Before a small write. While Redis is down, only runs and hibernation count such writes."""
+    """Count a small write before it is made.
+
+    While Redis is down, such writes are counted only at the end of a run and at hibernation.
+    """
     key = f"{store.config.namespace}:uncounted:{sandbox.id}"
     with suppress(redis.RedisError):
         with store.redis.pipeline() as pipeline:
@@ -161,7 +164,7 @@ def charge(store: Store, sandbox: Sandbox, more: int) -> None:
             uncounted, _ = pipeline.execute()
         if uncounted >= min(BATCH_BYTES, store.config.bytes_per_visitor // 16):
             recount(store, sandbox.id)
-            require_room(store, Payer.of(sandbox), more)
+            require_room(store, QuotaScope.of(sandbox), more)
             store.redis.set(key, more, ex=BATCH_SECONDS)
 
 

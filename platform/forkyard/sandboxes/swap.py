@@ -1,8 +1,8 @@
-"""Putting something else under a sandbox's id, while writes may be arriving.
+"""Replaces a sandbox's graph with another graph or a bundle, while writes may be arriving.
 
-Reset, rewind, undo, rebuild and hibernation all go this way. The registry first records the
-swap. Then the old graph is sealed, which fixes its log, and the registry moves on. Whoever finds
-a swap begun finishes it, so a crash between the steps loses nothing and blocks nobody.
+Reset, rewind, undo, rebuild and hibernation all use this. First the registry records the swap. Then
+the old graph's log is frozen, and the registry points at the replacement. Whoever finds an
+unfinished swap finishes it, so a crash between the steps loses nothing and blocks nobody.
 """
 
 from contextlib import suppress
@@ -11,9 +11,9 @@ from pydantic import BaseModel
 
 from forkyard.graph.errors import GraphMissing
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import shelf, usage
-from forkyard.sandbox.line import Kept, Line, Reason
-from forkyard.sandbox.sandbox import KEPT_LINES, Sandbox
+from forkyard.sandboxes import undo_store, usage
+from forkyard.sandboxes.branch import Branch, Reason, ReplacedLog
+from forkyard.sandboxes.sandbox import REPLACED_LOGS, Sandbox
 from forkyard.storage import file_holds
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store
@@ -53,18 +53,18 @@ class Swap(BaseModel, frozen=True):
     """The number of events in it."""
     digest: str | None = None
     reason: Reason | None = None
-    """Why a new line starts. With none, the log must stay the same, or the swap is called off."""
+    """Why a new branch starts. If None, the swap is cancelled unless the log stays the same."""
     ancestors: tuple[tuple[int, int], ...] = ()
     undoes: int | None = None
-    """The base of the kept line that this brings back."""
+    """The base of the replaced branch that this brings back."""
     order: str | None = None
-    """The mark of the class's order that asks for it."""
+    """The key of the class's order that asked for it."""
 
 
 def begin(
     store: Store, sandbox: Sandbox, swap: Swap, idempotency: IdempotencyKey | None = None
 ) -> bool:
-    """False if another swap came first, or if a sandbox about to hibernate has been used."""
+    """Record the swap. False if another came first, or a sandbox about to hibernate was used."""
     return bool(
         store.registry.write(
             _BEGIN,
@@ -81,7 +81,7 @@ def begin(
 
 
 def finish(store: Store, sandbox: Sandbox, swap: Swap) -> bool:
-    """False if it was called off. Every caller comes to the same end, since a log only grows."""
+    """Complete the swap. False if it was cancelled. Several processes may safely do this at once."""
     try:
         with tenant_lock(store, sandbox.owner):
             length = log.freeze(sandbox.graph, only_at=None if swap.reason else swap.length)
@@ -95,21 +95,21 @@ def finish(store: Store, sandbox: Sandbox, swap: Swap) -> bool:
             discard(store, swap)
         return False
 
-    line, kept = sandbox.line, sandbox.kept
+    branch, kept = sandbox.branch, sandbox.kept
     if swap.reason:
-        line = Line(base=sandbox.base + length + 1, ancestors=swap.ancestors)
+        branch = Branch(base=sandbox.base + length + 1, ancestors=swap.ancestors)
         kept = _keep(store, sandbox, swap, events)
     changes: Row = {
         "graph": swap.graph,
         "bundle": swap.bundle,
-        "naps": sandbox.naps + bool(swap.bundle),
-        "line": line.model_dump_json(),
-        "kept": KEPT_LINES.dump_json(kept).decode(),
+        "naps": sandbox.hibernation_count + bool(swap.bundle),
+        "line": branch.model_dump_json(),
+        "kept": REPLACED_LOGS.dump_json(kept).decode(),
     }
     if swap.digest:
-        changes |= {"digest": swap.digest, "digest_revision": line.base + swap.length}
+        changes |= {"digest": swap.digest, "digest_revision": branch.base + swap.length}
     if _end(store, sandbox, swap, changes) and swap.reason:
-        shelf.tidy(store, sandbox, kept, swap.undoes)
+        undo_store.drop_others(store, sandbox, kept, swap.undoes)
         usage.recount(store, sandbox.id)
     file_holds.release(store, graphs=[sandbox.graph.name])
     return True
@@ -128,20 +128,20 @@ def _end(store: Store, sandbox: Sandbox, swap: Swap, changes: Row) -> bool:
 
 def _keep(
     store: Store, sandbox: Sandbox, swap: Swap, events: list[Event] | None
-) -> tuple[Kept, ...]:
-    """Shelve the replaced log if it is worth keeping, and give the lines kept from now on."""
+) -> tuple[ReplacedLog, ...]:
+    """Store the replaced log if it is worth keeping. Returns the logs that are kept from now on."""
     kept = tuple(each for each in sandbox.kept if each.line.base != swap.undoes)
     if events is None or swap.reason is None or _is_redundant(store, sandbox, swap, events):
         return kept
     now = store.server.now()
-    replaced = Kept(
-        line=sandbox.line,
+    replaced = ReplacedLog(
+        line=sandbox.branch,
         length=len(events),
         reason=swap.reason,
         kept_at=now,
         until=now + store.config.undo_seconds * 1000,
     )
-    shelf.put(store, sandbox.id, replaced, events, swap.order)
+    undo_store.put(store, sandbox.id, replaced, events, swap.order)
     return (replaced, *kept)[: store.config.undo_depth]
 
 

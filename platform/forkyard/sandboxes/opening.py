@@ -1,4 +1,4 @@
-"""Opening a sandbox: quotas, the pool and the new record, in one atomic statement."""
+"""Creates a sandbox. One atomic statement checks the quotas, takes a pooled copy and stores it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,12 +8,12 @@ from forkyard.access.grants import ACCOUNT_PREFIX, Grant
 from forkyard.errors import Forbidden, OverQuota, Refusal
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox import capacity, placement, pool, retention, usage
 from forkyard.sandbox.classes import Class
-from forkyard.sandbox.line import Line
-from forkyard.sandbox.sandbox import FOREVER
 from forkyard.sandbox.seats import Seat
-from forkyard.sandbox.usage import Payer, StorageFull
+from forkyard.sandboxes import capacity, placement, pool, retention, usage
+from forkyard.sandboxes.branch import Branch
+from forkyard.sandboxes.sandbox import FOREVER
+from forkyard.sandboxes.usage import QuotaScope, StorageFull
 from forkyard.settings.config import Config
 from forkyard.storage import file_holds
 from forkyard.storage.idempotency import IdempotencyKey
@@ -75,10 +75,10 @@ _OPEN = Statement(
 
 
 @dataclass(frozen=True)
-class Import:
-    """A start other than the template. The sandbox opens hibernating, whole or not at all."""
+class ImportedStart:
+    """A start from a bundle. The sandbox is created hibernating, so it is never half made."""
 
-    line: Line
+    branch: Branch
     length: int
     digest: str
     size: int
@@ -86,7 +86,7 @@ class Import:
     """Checks and stores its bundle. Called only once the quotas are known to allow it."""
 
 
-def open_sandbox(
+def create_sandbox(
     store: Store,
     grant: Grant,
     template: Template,
@@ -94,26 +94,29 @@ def open_sandbox(
     address: str,
     key: str | None = None,
     reuse: bool = False,
-    imported: Import | None = None,
+    imported: ImportedStart | None = None,
     sandbox_id: str | None = None,
 ) -> tuple[str, bool]:
-    """The sandbox's id, and whether it is new. `reuse` prefers the caller's latest of its kind."""
+    """Returns the sandbox's id, and whether it is new.
+
+    With `reuse`, the owner's latest sandbox of this dataset is returned if there is one.
+    """
     if grant.sandbox is not None:
         raise Forbidden("This token is for one sandbox, and can't open another.")
     idempotency = IdempotencyKey.of(
         key, template.scenario, template.dataset, imported.digest if imported else ""
     )
     new = {"id": sandbox_id or new_id(), "owner": grant.owner, "address": address}
-    config = load_test_tenants.limits_for(grant.owner, _open_limits(store))
+    config = load_test_tenants.limits_for(grant.owner, limits_if_open(store))
     if load_test_tenants.is_load_test_tenant(grant.owner):
         new["address"] = grant.owner
-    return _admit(store, config, template, new, idempotency, reuse, imported)
+    return admit(store, config, template, new, idempotency, reuse, imported)
 
 
 def open_for_seat(store: Store, seat: Seat, classroom: Class, template: Template) -> str:
     """The seat's one sandbox of this template. It counts toward its class, not an address."""
     unlimited = dict.fromkeys(("sandboxes_per_visitor", "sandboxes_per_address"), 2**31)
-    config = _open_limits(store).model_copy(update=unlimited)
+    config = limits_if_open(store).model_copy(update=unlimited)
     new = {
         "id": new_id(),
         "owner": seat.owner,
@@ -123,44 +126,45 @@ def open_for_seat(store: Store, seat: Seat, classroom: Class, template: Template
         "obeyed": classroom.orders,
         "blank": classroom.orders > 0,
     }
-    return _admit(store, config, template, new, IdempotencyKey.of(None), reuse=True, imported=None)[
+    return admit(store, config, template, new, IdempotencyKey.of(None), reuse=True, imported=None)[
         0
     ]
 
 
-def _open_limits(store: Store) -> Config:
+def limits_if_open(store: Store) -> Config:
     site = controls.read(store)
     site.require_open()
     return site.config
 
 
-def _admit(
+def admit(
     store: Store,
     config: Config,
     template: Template,
     whose: Row,
     idempotency: IdempotencyKey,
     reuse: bool,
-    imported: Import | None,
+    imported: ImportedStart | None,
 ) -> tuple[str, bool]:
-    payer = Payer(whose["owner"], whose["address"], whose.get("classroom"))
-    line, size = (imported.line, imported.size) if imported else (Line(), 0)
+    """Create a sandbox with the properties in `whose`, within the quotas of `config`."""
+    scope = QuotaScope(whose["owner"], whose["address"], whose.get("classroom"))
+    branch, size = (imported.branch, imported.size) if imported else (Branch(), 0)
     new = whose | {
         "scenario": template.scenario,
         "dataset": template.dataset,
         "template": template.id,
-        "line": line.model_dump_json(),
+        "line": branch.model_dump_json(),
         "digest": imported.digest if imported else template.digest,
-        "digest_revision": line.base + imported.length if imported else 0,
+        "digest_revision": branch.base + imported.length if imported else 0,
         "imported": imported is not None,
         "world_bytes": size,
         "key": idempotency.key,
         "request": idempotency.request,
     }
-    if payer.classroom or payer.owner.startswith(ACCOUNT_PREFIX):
+    if scope.classroom or scope.owner.startswith(ACCOUNT_PREFIX):
         new |= {"lasting": True, "expires_at": FOREVER, "ends_at": FOREVER}
-    # It is raised only after the statement, so that a repeated request still gets its sandbox.
-    no_room = _lack_of_room(store, payer, size)
+    # This is raised only after the statement, so that a repeated request still gets its sandbox.
+    no_room = _lack_of_room(store, scope, size)
     build = None if no_room else placement.place(store, template)
 
     def attempt(graph: str | None = None, bundle: str | None = None) -> Row:
@@ -172,7 +176,7 @@ def _admit(
             reuse=reuse,
             from_pool=imported is None,
             shard=build.shard if build else None,
-            **_quotas(config, payer),
+            **_quotas(config, scope),
         ).rows[0]
 
     row = attempt()
@@ -187,55 +191,55 @@ def _admit(
     if row["verdict"] == "no_room":
         raise no_room or capacity.NoMemory
     if row["verdict"] not in ("opened", "existing"):
-        raise _refusal(config, payer, row["verdict"])
+        raise _refusal(config, scope, row["verdict"])
     if row["request"]:
         idempotency.check_same(row["request"])
     return row["id"], row["verdict"] == "opened"
 
 
-def _lack_of_room(store: Store, payer: Payer, size: int) -> Refusal | None:
+def _lack_of_room(store: Store, scope: QuotaScope, size: int) -> Refusal | None:
     try:
-        usage.require_room(store, payer, size)
-        capacity.require_memory(store, payer, size)
+        usage.require_room(store, scope, size)
+        capacity.require_memory(store, scope, size)
     except (StorageFull, GraphFull) as refusal:
         return refusal
     return None
 
 
-def _quotas(config: Config, payer: Payer) -> Row:
-    throwaway = load_test_tenants.is_load_test_tenant(payer.owner)
+def _quotas(config: Config, scope: QuotaScope) -> Row:
+    throwaway = load_test_tenants.is_load_test_tenant(scope.owner)
     return {
-        "address": "none" if payer.classroom else payer.address,
-        "classroom": payer.classroom or "none",
+        "address": "none" if scope.classroom else scope.address,
+        "classroom": scope.classroom or "none",
         "throwaway": throwaway,
         # Nothing would ever delete a sandbox that opened just after its account had gone.
-        "needs_grant": throwaway or payer.owner.startswith(ACCOUNT_PREFIX),
+        "needs_grant": throwaway or scope.owner.startswith(ACCOUNT_PREFIX),
         "awake": config.max_awake,
-        "per_owner": retention.sandbox_limit(config, payer.owner),
+        "per_owner": retention.sandbox_limit(config, scope.owner),
         "per_address": config.sandboxes_per_address,
         "in_all": config.max_sandboxes,
         "share": config.share_percent / 100,
-        "always": capacity.count_always_allowed(config, payer),
+        "always": capacity.count_always_allowed(config, scope),
         "idle_ms": min(config.sandbox_idle_seconds, config.sandbox_max_seconds) * 1000,
         "total_ms": config.sandbox_max_seconds * 1000,
     }
 
 
-def _refusal(config: Config, payer: Payer, verdict: str) -> Refusal:
+def _refusal(config: Config, scope: QuotaScope, verdict: str) -> Refusal:
     if verdict == "full_house":
-        return capacity.FullHouse()
+        return capacity.SiteFull()
     if verdict == "share_taken":
-        return capacity.ShareTaken(payer)
+        return capacity.ShareTaken(scope)
     if verdict == "owner_gone":
         ended = (
             "tenant's load test"
-            if load_test_tenants.is_load_test_tenant(payer.owner)
+            if load_test_tenants.is_load_test_tenant(scope.owner)
             else "session"
         )
         return Forbidden(f"This {ended} has ended.")
     if verdict == "address_quota":
         detail = f"Your network holds its limit of {config.sandboxes_per_address:,} sandboxes."
     else:
-        most = retention.sandbox_limit(config, payer.owner)
+        most = retention.sandbox_limit(config, scope.owner)
         detail = f"You hold the limit of {most} sandboxes. Delete one first."
     return OverQuota(detail, code=verdict, retry_after=60)

@@ -2,15 +2,13 @@
 
 from contextlib import suppress
 
-from forkyard.access.grants import WORKER
 from forkyard.core.services import Services
 from forkyard.errors import NotFound
 from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.graph.statement import Statement
-from forkyard.runs.history import event_record
-from forkyard.sandbox import door
-from forkyard.sandbox.door import Right
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandboxes import permissions
+from forkyard.sandboxes.records import event_record
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.store import Store
 from forkyard.worlds import log
 
@@ -24,12 +22,12 @@ _KEEP = Statement(
 )
 
 
-def rename(store: Store, sandbox_id: str, name: str | None) -> None:
+def set_name(store: Store, sandbox_id: str, name: str | None) -> None:
     store.registry.write(_RENAME, id=sandbox_id, name=name or None)
 
 
 def recent(services: Services, sandbox: Sandbox, revision: int) -> list[str]:
-    """Its latest events in words. A sleeper has those that were kept, if they are of then."""
+    """The latest events, in words. For a hibernating sandbox, those that were stored."""
     if sandbox.bundle or sandbox.recent_at == revision:
         return list(sandbox.recent) if sandbox.recent_at == revision else []
     skip, scenario = max(revision - sandbox.base - EVENTS_SHOWN, 0), services.scenario_of(sandbox)
@@ -37,10 +35,10 @@ def recent(services: Services, sandbox: Sandbox, revision: int) -> list[str]:
     return [event_record(scenario, 0, each).summary[:MAX_SUMMARY_LENGTH] for each in events]
 
 
-def keep_recent(services: Services, sandbox_id: str) -> None:
-    """Before it hibernates, since a list wakes nothing."""
+def store_recent(services: Services, sandbox_id: str) -> None:
+    """Store the latest events' summaries before hibernation, since a list wakes nothing."""
     with suppress(NotFound, GraphMissing, GraphFull):
-        sandbox = door.enter(services.store, WORKER, sandbox_id, Right.READ, renew=False)
+        sandbox = permissions.as_worker(services.store, sandbox_id)
         if (revision := sandbox.revision()) > sandbox.base:
             said = recent(services, sandbox, revision)
             services.store.registry.write(_KEEP, id=sandbox_id, recent=said, revision=revision)

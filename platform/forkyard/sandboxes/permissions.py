@@ -1,15 +1,15 @@
-"""The one check of a caller, for REST, sockets, workers and the command line alike."""
+"""The one permission check, for REST, sockets, MCP, workers and the command line alike."""
 
 from enum import Enum
 
 from forkyard.access import seat_roles
 from forkyard.access.controls import UnderMaintenance
-from forkyard.access.grants import Grant
+from forkyard.access.grants import WORKER, Grant
 from forkyard.errors import Conflict, Forbidden, NotFound
 from forkyard.graph.statement import Row
-from forkyard.sandbox import registry, swap
-from forkyard.sandbox.sandbox import Sandbox
-from forkyard.sandbox.swap import Swap
+from forkyard.sandboxes import registry, swap
+from forkyard.sandboxes.sandbox import Sandbox
+from forkyard.sandboxes.swap import Swap
 from forkyard.storage.store import Store, is_id
 
 
@@ -48,10 +48,14 @@ class Paused(Conflict):
         super().__init__(detail, code="class_paused")
 
 
-def enter(
+def authorise(
     store: Store, grant: Grant, sandbox_id: str, right: Right, *, renew: bool = True
 ) -> Sandbox:
-    """The sandbox, awake or not, if the principal may. An outsider can't tell that it exists."""
+    """Return the sandbox, awake or not, if the grant has this right to it.
+
+    An outsider gets the same 404 as for an id that doesn't exist. A swap that a crashed process
+    began is finished first. With `renew`, the sandbox's idle clock restarts.
+    """
     while True:
         row = _find(store, grant, sandbox_id) if is_id(sandbox_id) else None
         if row is None or not _reaches(grant, row):
@@ -100,3 +104,8 @@ def _check_right(grant: Grant, row: Row, right: Right) -> None:
         raise UnderMaintenance(row["maintenance"])
     if right in _CHANGES and row.get("paused"):
         raise Paused
+
+
+def as_worker(store: Store, sandbox_id: str) -> Sandbox:
+    """The sandbox, for upkeep. This doesn't count as a use of it."""
+    return authorise(store, WORKER, sandbox_id, Right.READ, renew=False)

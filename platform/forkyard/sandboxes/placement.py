@@ -1,4 +1,4 @@
-"""Which shard a graph goes to."""
+"""Chooses the shard for a new graph."""
 
 import random
 from contextlib import suppress
@@ -13,7 +13,7 @@ from forkyard.worlds.templates import Template
 
 
 def place(store: Store, template: Template) -> Template | None:
-    """The build on the next shard in turn that is up and has room. None if all are full."""
+    """The template's build on the next shard, round robin, that is up and has room, or None."""
     builds, answered = list(template.by_shard().values()), False
     first = _next_number(store, template) % len(builds) if len(builds) > 1 else 0
     for build in builds[first:] + builds[:first]:

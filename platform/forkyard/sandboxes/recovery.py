@@ -1,11 +1,11 @@
-"""Recovery codes: a signed, expiring right to derive a grant for another device."""
+"""Recovery codes: signed, expiring codes that give another device a grant to the same sandboxes."""
 
 from contextlib import suppress
 
 from forkyard.access import grants
 from forkyard.access.grants import Grant
 from forkyard.errors import Forbidden, NotFound, Unauthenticated
-from forkyard.sandbox import registry
+from forkyard.sandboxes import registry
 from forkyard.storage import downtime, signing
 from forkyard.storage.store import Store
 
@@ -17,15 +17,15 @@ def make_code(store: Store, grant: Grant, expires_at_seconds: int) -> str:
 
 
 def redeem(store: Store, code: str, caller: Grant | None) -> Grant:
-    parent = maker_of(store, code)
+    parent = issuer_of(store, code)
     if caller and (caller.owner, caller.kind) == (parent.owner, parent.kind):
         return caller
     grant = grants.derive(store, parent, parent.kind)
-    registry.absorb(store, caller, grant)
+    registry.transfer_visitor(store, caller, grant)
     return grant
 
 
-def maker_of(store: Store, code: str) -> Grant:
+def issuer_of(store: Store, code: str) -> Grant:
     if signed := signing.verified(store, "recovery", code):
         grant_id, expires_at_seconds = signed.split(".")
         deadline = int(expires_at_seconds) * 1000

@@ -1,6 +1,6 @@
-"""A sandbox's fork: an earlier image of it, at first the template's, with later events replayed.
+"""Forks a sandbox, by restoring an earlier image of it and replaying the later events.
 
-A sandbox has indexes, so it can't simply be copied.
+The first image is the template's. A sandbox has indexes, so GRAPH.COPY can't take it as it is.
 """
 
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ import redis
 from forkyard.graph.copy_queue import Priority
 from forkyard.graph.images import MAX_IMAGE_BYTES
 from forkyard.graph.indexes import ensure_indexes
-from forkyard.sandbox.sandbox import Sandbox
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.store import Store
 from forkyard.worlds import forks, log
 from forkyard.worlds.forks import Forked
@@ -26,9 +26,9 @@ MAX_REPLAYED = LogSize(events=16, bytes=256 * 1024)
 @contextmanager
 def fork(store: Store, sandbox: Sandbox, writes: WriteLookup, holder: str = "") -> Iterator[Forked]:
     now, cached = log.size(sandbox.graph), forks.cached_image(sandbox.graph)
-    if cached and _is_near(start := cached.log, now):
+    if cached and _is_short_replay(start := cached.log, now):
         making = forks.of_image(store, cached.image, holder)
-    elif _is_near(start := LogSize(0, 0), now) or not _can_take_turns(store):
+    elif _is_short_replay(start := LogSize(0, 0), now) or not _locks_work(store):
         making = forks.of_template(store, sandbox.template, holder)
     else:
         start, making = now, _from_own_graph(store, sandbox, now, holder)
@@ -39,12 +39,12 @@ def fork(store: Store, sandbox: Sandbox, writes: WriteLookup, holder: str = "") 
         yield forked
 
 
-def _is_near(start: LogSize, now: LogSize) -> bool:
+def _is_short_replay(start: LogSize, now: LogSize) -> bool:
     events, size = now.events - start.events, now.bytes - start.bytes
     return 0 <= events <= MAX_REPLAYED.events and size <= MAX_REPLAYED.bytes
 
 
-def _can_take_turns(store: Store) -> bool:
+def _locks_work(store: Store) -> bool:
     """Without Redis, one process could put the indexes back while another is copying."""
     with suppress(redis.RedisError):
         return bool(store.redis.ping())
