@@ -11,7 +11,7 @@ from forkyard.access.grants import Grant
 from forkyard.core.services import Services
 from forkyard.errors import Conflict
 from forkyard.kit.models import dump
-from forkyard.runs import endings
+from forkyard.runs import lifecycle
 from forkyard.runs.bundles.capture import capture
 from forkyard.runs.classes import results
 from forkyard.runs.datasets import library
@@ -126,7 +126,7 @@ def _erase_belongings(services: Services, account_id: str) -> None:
     store, owner = services.store, grants.owner_of(account_id)
     classrooms.dismiss_assistant(store, account_id)
     seats.release(store, owner, "learner")
-    endings.delete_sandboxes(services, {row["id"] for row in registry.of_owner(store, owner)})
+    lifecycle.delete_sandboxes(services, {row["id"] for row in registry.of_owner(store, owner)})
     jobs.forget(store, owner=owner)
     lessons.erase(store, owner)
     library.disown(services, owner)

@@ -1,9 +1,8 @@
 """Does the workers' tasks at once in the calling process, for `scenario check` and for tests."""
 
 from forkyard.core.services import Services
-from forkyard.runs.driver import drive_next
 from forkyard.runs.job_worker import work_on_next
-from forkyard.runs.what_ifs import try_what_if
+from forkyard.runs.worker import run_next, run_what_if
 
 
 class InlineDispatcher:
@@ -11,10 +10,10 @@ class InlineDispatcher:
     """Set after the services that hold this dispatcher have been made."""
 
     def send_run(self) -> None:
-        drive_next(self.services)
+        run_next(self.services)
 
     def send_what_if(self, run_id: str, step: int) -> None:
-        try_what_if(self.services, run_id, step)
+        run_what_if(self.services, run_id, step)
 
     def send_job(self) -> None:
         work_on_next(self.services)

@@ -13,9 +13,8 @@ from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphMissing
 from forkyard.loadtests import console
 from forkyard.runs import upkeep
-from forkyard.runs.driver import drive_next
 from forkyard.runs.job_worker import work_on_next
-from forkyard.runs.what_ifs import try_what_if
+from forkyard.runs.worker import run_next, run_what_if
 from forkyard.storage.tenant_lock import TooMuchAtOnce
 from workers.app import app
 from workers.queues import KILL_AFTER_SECONDS
@@ -45,13 +44,13 @@ def _working(task: str, request_id: str | None) -> Iterator[None]:
 @app.task(name="forkyard.run")
 def run(*, request_id: str | None = None, **_: Any) -> None:
     with _working("run", request_id):
-        drive_next(services)
+        run_next(services)
 
 
 @app.task(name="forkyard.what_if")
 def what_if(*, run_id: str, step: int, request_id: str | None = None, **_: Any) -> None:
     with _working("what_if", request_id):
-        try_what_if(services, run_id, step)
+        run_what_if(services, run_id, step)
 
 
 @app.task(name="forkyard.job", time_limit=services.store.config.job_seconds + KILL_AFTER_SECONDS)

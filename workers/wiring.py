@@ -4,7 +4,7 @@ from functools import cache
 
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Hooks, Services
-from forkyard.runs import endings
+from forkyard.runs import lifecycle
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.classes import obeying
 from forkyard.settings.config import Config, load_config
@@ -12,7 +12,7 @@ from forkyard.storage.store import Store
 from workers.dispatcher import CeleryDispatcher
 from workers.queues import celery_for
 
-HOOKS = Hooks(hibernation.wake, obeying.catch_up, endings.delete_sandboxes)
+HOOKS = Hooks(hibernation.wake, obeying.catch_up, lifecycle.delete_sandboxes)
 
 
 def build_services(config: Config) -> Services:

@@ -3,12 +3,13 @@ from dataclasses import replace
 import pytest
 
 from forkyard.kit.models import dump
+from forkyard.runs.operations import start_run
 from support.local import Inline, LocalBox
 
 
 class TalkingBox(LocalBox):
     def ask(self, question=None, procedure=None, arguments=None):
-        run = self.desk.start_run(self.id, procedure, arguments, mode="model", question=question)
+        run = start_run(self.desk, self.id, procedure, arguments, mode="model", question=question)
         return dump(run)
 
 

@@ -16,7 +16,7 @@ from forkyard.errors import Refusal
 from forkyard.kit import Question, Source
 from forkyard.kit.grounding import stated
 from forkyard.runs.records import RunSummary
-from forkyard.runs.talk.records import Part, Remark, Talk
+from forkyard.runs.transcripts import Part, Remark, Talk
 from support.local import Inline
 from support.model_server import Reply, calls, prompt_of, results_of
 from support.stack import manage

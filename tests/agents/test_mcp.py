@@ -9,8 +9,9 @@ import pytest
 from forkyard.access import grants
 from forkyard.errors import Forbidden
 from forkyard.kit import Answer, NoArguments, World, write_tool
-from forkyard.kit.calls import Invocation, call_tool
 from forkyard.runs import decisions
+from forkyard.runs.operations import get_run, list_runs
+from forkyard.runs.tool_execution import Invocation, execute
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store
 from scenarios.rescue.queries.decisions import KEEP
@@ -113,11 +114,14 @@ def test_its_calls_never_push_out_a_persons_runs(toy):
     agent = box.held_by(grants.derive(toy.store, box.desk.grant, "agent", box.id))
     for _ in range(130):
         agent.tool("levels")
-    *kept, first = box.desk.runs(box.id, 0, 50)
-    assert ([len(box.desk.run(each.id).steps) for each in kept], first.id) == ([5, 25, 25, 25], own)
+    *kept, first = list_runs(box.desk, box.id, 0, 50)
+    assert ([len(get_run(box.desk, each.id).steps) for each in kept], first.id) == (
+        [5, 25, 25, 25],
+        own,
+    )
     assert box.hibernate()
     agent.tool("levels")
-    assert len(box.desk.run(kept[0].id).steps) == 5
+    assert len(get_run(box.desk, kept[0].id).steps) == 5
 
 
 def test_a_token_outlives_signing_up_and_ends_when_it_is_disconnected(site, box, email):
@@ -183,7 +187,7 @@ def test_a_tool_that_tries_to_commit_a_decisions_write_is_refused(local):
 
     scenario, sandbox = local.services.catalog["rescue"], local.open("rescue").enter()
     with pytest.raises(Forbidden, match="Only a person's decision"):
-        call_tool(
+        execute(
             local.store,
             scenario,
             sandbox,

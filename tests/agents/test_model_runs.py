@@ -9,6 +9,7 @@ import pytest
 
 from forkyard.errors import Conflict
 from forkyard.kit.models import dump
+from forkyard.runs.operations import get_run, list_decisions, list_runs
 from support.model_server import KEY, NAME, Reply, calls, results_of
 
 
@@ -59,7 +60,7 @@ def test_an_incident_in_plain_words_ends_at_a_decision_that_only_a_person_takes(
     run = box.ask("The north tank has burst.")
     assert injected in results_of(model.requests[1])[0]
     assert (run["procedure"], run["arguments"]["tank"]) == ("drill", "north")
-    assert {each.state for each in box.desk.decisions(box.id, 0, 9)} == {"proposed"}
+    assert {each.state for each in list_decisions(box.desk, box.id, 0, 9)} == {"proposed"}
     offered = {each["function"]["name"] for each in model.requests[0]["tools"]}
     scenario = box.desk.services.catalog["toy"]
     assert offered == {t.name for t in scenario.tools} | {
@@ -161,10 +162,10 @@ def test_talk_survives_hibernation_and_export_and_holds_no_key(box, model):
     model.will(calls("levels"), "It is 3 \0 \ud83d tanks.")
     run = box.ask("How many tanks?")
     assert box.hibernate()
-    assert dump(box.desk.run(run["id"]))["talk"] == run["talk"]
+    assert dump(get_run(box.desk, run["id"]))["talk"] == run["talk"]
     bundle = box.export()
     assert KEY.encode() not in gzip.decompress(bundle)
-    (imported,) = box.desk.runs(box.desk.import_(bundle).id, 0, 9)
+    (imported,) = list_runs(box.desk, box.desk.import_(bundle).id, 0, 9)
     assert dump(imported)["talk"] == run["talk"]
     with pytest.raises(Conflict, match="a model or an agent"):
         box.desk.prove(run["id"])

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from forkyard.contract.lint import faults
 from forkyard.core.catalog import Catalog
 from forkyard.kit import Write
-from forkyard.kit.lint import faults
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.worlds import log
 from support.local import toy_scenario

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from forkyard.core.catalog import Catalog
 from forkyard.errors import Conflict
-from forkyard.kit.calls import make_random_move
+from forkyard.runs.tool_execution import make_random_move
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes
 from forkyard.worlds import forks
 from forkyard.worlds.digest import digest

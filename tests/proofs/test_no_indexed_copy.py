@@ -8,8 +8,8 @@ from forkyard.cli import archive
 from forkyard.core.catalog import Catalog
 from forkyard.graph.copier import try_copy
 from forkyard.graph.indexes import Index, ensure_indexes
-from forkyard.kit.calls import make_random_move
 from forkyard.runs import startup, upkeep
+from forkyard.runs.tool_execution import make_random_move
 from forkyard.sandboxes.sandbox_forks import MAX_REPLAYED
 from forkyard.worlds import log
 from support.monitor import watching_copies

@@ -14,6 +14,7 @@ import pytest
 from forkyard.errors import BadInput
 from forkyard.kit.models import dump
 from forkyard.runs.bundles.format import VERSION
+from forkyard.runs.operations import get_run, list_decisions, list_runs
 from forkyard.sandboxes.operations import delete_sandbox
 
 FOLDER = Path(__file__).with_name("bundles")
@@ -46,12 +47,12 @@ def test_a_released_bundle_replays_to_its_digest_with_its_runs(local, name):
     assert box.get()["digest"] == DIGESTS[name]
     assert [event.at for event in box.events()] == [event["at"] for event in document["events"]]
 
-    (stored,), (listed,) = document["runs"], box.desk.runs(box.id, 0, 10)
-    run = dump(box.desk.run(listed.id))
+    (stored,), (listed,) = document["runs"], list_runs(box.desk, box.id, 0, 10)
+    run = dump(get_run(box.desk, listed.id))
     assert [step["answer"]["summary"] for step in run["steps"]] == [
         step["answer"]["summary"] for step in stored["steps"]
     ]
-    (decision,) = box.desk.decisions(box.id, 0, 10)
+    (decision,) = list_decisions(box.desk, box.id, 0, 10)
     assert (decision.state, decision.receipt.imported) == ("approved", True)
     assert decision.title == stored["decisions"][0]["title"]
     delete_sandbox(box.desk, box.id)

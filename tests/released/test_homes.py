@@ -14,6 +14,7 @@ from forkyard.access import grants
 from forkyard.graph.indexes import indexes_of
 from forkyard.runs import upkeep
 from forkyard.runs.desk import Desk
+from forkyard.runs.operations import get_run
 from forkyard.worlds import templates
 from support.api import Box, Visitor, ok
 from support.local import LocalBox
@@ -75,7 +76,7 @@ def test_every_scenario_goes_on_with_no_copy_of_an_indexed_graph(released):
             desk = Desk(services, grants.authenticate(services.store, kept["token"]))
             box = LocalBox(desk, kept["id"])
             assert box.get()["digest"] == kept["digest"]
-            assert [step.answer.summary for step in desk.run(kept["run"]).steps] == kept[
+            assert [step.answer.summary for step in get_run(desk, kept["run"]).steps] == kept[
                 "summaries"
             ]
             assert desk.query(box.id, {"cypher": "MATCH (n) RETURN count(n)"}).data.rows[0][0]

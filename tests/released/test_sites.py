@@ -15,6 +15,7 @@ from forkyard.runs import sharing
 from forkyard.runs.bundles import snapshots
 from forkyard.runs.datasets import library
 from forkyard.runs.desk import Desk
+from forkyard.runs.operations import get_run
 from support.api import PASSWORD
 from support.local import LocalBox
 from support.released_site import FOLDER, SETTINGS, services_of
@@ -42,7 +43,7 @@ def test_a_released_site_opens_whole(path):
             shared = snapshots.view(
                 services, sharing.shared_bundle(services.store, kept["share"])
             ).run
-            for run in (desk.run(kept["run"]), shared):
+            for run in (get_run(desk, kept["run"]), shared):
                 assert [step.answer.summary for step in run.steps] == kept["summaries"]
 
             template = box.enter().template

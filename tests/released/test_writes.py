@@ -3,15 +3,17 @@
 import json
 from pathlib import Path
 
+from forkyard.contract.lint import fingerprint_of
 from forkyard.core.catalog import Catalog
-from forkyard.kit.lint import seal_of
 
 LISTED = json.loads(Path(__file__).with_name("writes.json").read_text())
 
 
 def installed():
     return {
-        scenario.id: {f"{write.name} v{write.version}": seal_of(write) for write in scenario.writes}
+        scenario.id: {
+            f"{write.name} v{write.version}": fingerprint_of(write) for write in scenario.writes
+        }
         for scenario in Catalog.installed()
     }
 

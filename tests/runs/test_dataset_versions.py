@@ -8,6 +8,7 @@ from forkyard.errors import BadInput, OverQuota
 from forkyard.graph.statement import Statement
 from forkyard.runs import upkeep
 from forkyard.runs.datasets import library, versions
+from forkyard.runs.tool_calls import call_tool
 from forkyard.sandboxes.operations import delete_sandbox, open_sandbox
 from forkyard.worlds import templates
 
@@ -38,7 +39,7 @@ def exported(desk):
 
 def litres_in(desk, content):
     box = desk.import_(content)
-    total = desk.call(box.id, "levels", {}).data["total"]
+    total = call_tool(desk, box.id, "levels", {}).data["total"]
     delete_sandbox(desk, box.id)
     return total
 
@@ -78,7 +79,7 @@ def test_removing_a_dataset_takes_its_versions_but_not_from_a_sandbox(toy, desk,
     third = bring(3)
     assert earlier(toy, desk) == []
     assert {each.id for each in templates.imported(toy.store)} == {first.id, third.id}
-    assert desk.call(box.id, "levels", {}).data["total"] == 1
+    assert call_tool(desk, box.id, "levels", {}).data["total"] == 1
 
 
 def test_at_the_limit_a_replacement_is_refused_and_nothing_is_dropped(toy, desk, bring):

@@ -10,6 +10,7 @@ from forkyard.errors import NotFound
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
 from forkyard.runs.desk import Desk
+from forkyard.runs.operations import get_run, list_decisions, list_runs, start_run
 from forkyard.sandbox import claims
 from forkyard.sandboxes import registry
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
@@ -39,8 +40,8 @@ def box(toy):
 
 
 def evidence(box):
-    runs = [box.desk.run(run.id) for run in box.desk.runs(box.id, 0, 50)]
-    decisions = box.desk.decisions(box.id, 0, 50)
+    runs = [get_run(box.desk, run.id) for run in list_runs(box.desk, box.id, 0, 50)]
+    decisions = list_decisions(box.desk, box.id, 0, 50)
     return box.get()["digest"], [run.steps for run in runs], len(decisions)
 
 
@@ -51,7 +52,7 @@ def only_box(desk):
 
 @pytest.mark.parametrize("source", ["file", "link"])
 def test_an_import_is_whole(toy, box, monkeypatch, source):
-    content, token = box.export(), box.desk.share(box.desk.runs(box.id, 0, 1)[0].id).token
+    content, token = box.export(), box.desk.share(list_runs(box.desk, box.id, 0, 1)[0].id).token
 
     def import_(desk):
         if source == "file":
@@ -88,7 +89,7 @@ def test_an_open_makes_one_sandbox(toy, monkeypatch):
 
 
 def test_a_share_makes_one_link_that_works(toy, box, monkeypatch):
-    run_id = box.desk.runs(box.id, 0, 1)[0].id
+    run_id = list_runs(box.desk, box.id, 0, 1)[0].id
 
     def prepare():
         key = new_id()
@@ -107,7 +108,7 @@ def test_a_share_makes_one_link_that_works(toy, box, monkeypatch):
 def test_a_share_that_is_sent_again_needs_no_world_to_look_at(toy, box):
     brief = toy.configured(undo_depth=1)
     box = LocalBox(replace(box.desk, services=brief.services), box.id)
-    run_id = box.desk.runs(box.id, 0, 1)[0].id
+    run_id = list_runs(box.desk, box.id, 0, 1)[0].id
     link = box.desk.share(run_id, key="once")
     for _ in range(2):
         box.reset()
@@ -121,14 +122,14 @@ def test_a_start_makes_one_run(toy, monkeypatch):
         toy.dispatcher.working = False
 
         def check():
-            run_id = box.desk.start_run(box.id, key="once").id
+            run_id = start_run(box.desk, box.id, key="once").id
             toy.dispatcher.working = True
             toy.dispatcher.send_run()
-            assert [(run.id, run.state) for run in box.desk.runs(box.id, 0, 9)] == [
+            assert [(run.id, run.state) for run in list_runs(box.desk, box.id, 0, 9)] == [
                 (run_id, "finished")
             ]
 
-        return lambda: box.desk.start_run(box.id, key="once"), check
+        return lambda: start_run(box.desk, box.id, key="once"), check
 
     assert at_every_write(monkeypatch, prepare) >= 1
 

@@ -6,6 +6,7 @@ from forkyard.errors import Conflict, OverQuota
 from forkyard.runs import upkeep
 from forkyard.runs.datasets import library, uploads
 from forkyard.runs.datasets.uploads import Upload
+from forkyard.runs.operations import list_runs
 from forkyard.sandbox import jobs, strays
 from forkyard.sandboxes.operations import delete_sandbox
 from forkyard.worlds import templates
@@ -93,4 +94,4 @@ def test_a_proof_is_made_on_request_and_shows_a_disagreement(toy, monkeypatch):
 
     copy = toy.import_(box.export())
     with pytest.raises(Conflict, match="came in a bundle"):
-        copy.desk.prove(copy.desk.runs(copy.id, 0, 1)[0].id)
+        copy.desk.prove(list_runs(copy.desk, copy.id, 0, 1)[0].id)

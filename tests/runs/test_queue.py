@@ -2,8 +2,9 @@ import time
 
 import pytest
 
-from forkyard.runs import endings, journal
+from forkyard.runs import entering, journal
 from forkyard.runs.classes.lectern import Lectern
+from forkyard.runs.operations import cancel_run, get_run
 from forkyard.sandbox import seats
 from forkyard.storage.store import new_id
 from support.local import LocalBox
@@ -32,7 +33,7 @@ class Queue:
             time.sleep(0.002)
 
     def shown(self):
-        places = {name: desk.run(run_id).place for name, (desk, run_id) in self.runs.items()}
+        places = {name: get_run(desk, run_id).place for name, (desk, run_id) in self.runs.items()}
         waiting = sorted(filter(places.get, places), key=places.get)
         assert [places[name] for name in waiting] == list(range(1, len(waiting) + 1))
         return waiting
@@ -58,7 +59,7 @@ def test_visitors_go_in_order_of_arrival_and_see_their_place(queue):
     queue.add("first", "second", "third")
     assert queue.shown() == ["first", "second", "third"]
     desk, run_id = queue.runs["first"]
-    desk.cancel(run_id)
+    cancel_run(desk, run_id)
     queue.add("fourth")
     assert queue.shown() == [queue.serve() for _ in range(3)] == ["second", "third", "fourth"]
     assert journal.claim(queue.toy.store) is None
@@ -80,12 +81,12 @@ def test_a_stream_of_visitors_does_not_starve_a_class(queue):
 
 
 def test_a_run_that_is_cancelled_as_its_write_step_begins_writes_nothing(toy, monkeypatch):
-    box, calling = toy.open(), endings.in_sandbox
+    box, calling = toy.open(), entering.in_run_sandbox
 
     def cancel_first(services, run, work):
-        if journal.find(toy.store, run.id).state == "running" and box.desk.run(run.id).steps:
-            box.desk.cancel(run.id)
+        if journal.find(toy.store, run.id).state == "running" and get_run(box.desk, run.id).steps:
+            cancel_run(box.desk, run.id)
         return calling(services, run, work)
 
-    monkeypatch.setattr(endings, "in_sandbox", cancel_first)
+    monkeypatch.setattr(entering, "in_run_sandbox", cancel_first)
     assert (box.run()["state"], box.events()) == ("cancelled", [])

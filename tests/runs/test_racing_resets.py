@@ -7,6 +7,7 @@ import pytest
 
 from forkyard.core.caller import Caller
 from forkyard.graph.statement import Statement
+from forkyard.runs.operations import list_decisions, list_runs
 from forkyard.sandboxes import entering
 from forkyard.sandboxes.entering import with_sandbox
 from forkyard.sandboxes.permissions import Right
@@ -30,7 +31,7 @@ OPERATIONS = {
     "write": lambda box: box.tool("pour", POUR),
     "events": lambda box: box.desk.events(box.id, 0, 10),
     "diff": lambda box: box.desk.diff(box.id),
-    "decisions": lambda box: box.desk.decisions(box.id, 0, 10),
+    "decisions": lambda box: list_decisions(box.desk, box.id, 0, 10),
     "share": lambda box: box.desk.share(box.run_id),
     "recording": lambda box: box.desk.recording(box.run_id),
     "rebuild": lambda box: box.desk.rebuild(box.id),
@@ -73,7 +74,7 @@ def test_exports_beside_real_resets_all_import(toy, box):
             each.result()
     for content in exports:
         copy = toy.import_(content)
-        assert len(copy.desk.runs(copy.id, 0, 9)) == 1
+        assert len(list_runs(copy.desk, copy.id, 0, 9)) == 1
 
 
 def test_a_reader_of_a_replaced_graph_that_a_late_write_revived_starts_again(toy, box):

@@ -7,6 +7,7 @@ from forkyard.errors import NotFound, Unauthenticated
 from forkyard.graph.copy_queue import Priority
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
+from forkyard.runs.operations import get_run, list_decisions, list_runs
 from forkyard.sandbox import strays
 from forkyard.sandboxes import pool
 from forkyard.sandboxes.operations import list_sandboxes
@@ -78,8 +79,10 @@ def test_a_grant_expires_only_when_it_goes_unused(toy):
 def test_only_the_newest_runs_are_kept(toy):
     box = toy.configured(runs_per_sandbox=2).open()
     runs = [box.run()["id"] for _ in range(3)]
-    assert [run.id for run in box.desk.runs(box.id, 0, 10)] == runs[:0:-1]
-    assert {decision.run_id for decision in box.desk.decisions(box.id, 0, 10)} == set(runs[1:])
+    assert [run.id for run in list_runs(box.desk, box.id, 0, 10)] == runs[:0:-1]
+    assert {decision.run_id for decision in list_decisions(box.desk, box.id, 0, 10)} == set(
+        runs[1:]
+    )
 
 
 def test_a_run_whose_message_was_lost_is_sent_again(toy):
@@ -89,7 +92,7 @@ def test_a_run_whose_message_was_lost_is_sent_again(toy):
     toy.dispatcher.working = True
     let_pass(toy, 5)
     upkeep.reap(toy.services)
-    assert box.desk.run(run_id).state == "finished"
+    assert get_run(box.desk, run_id).state == "finished"
 
 
 @pytest.mark.parametrize(
@@ -107,7 +110,7 @@ def test_an_overdue_run_is_failed_by_whoever_looks_first(toy, claimed, seconds, 
     if claimed:
         journal.claim(toy.store)
     let_pass(toy, seconds)
-    run = box.desk.run(run_id)
+    run = get_run(box.desk, run_id)
     assert (run.state, run.reason) == ("failed", reason)
 
 

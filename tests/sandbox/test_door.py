@@ -1,7 +1,10 @@
+from functools import partial
+
 import pytest
 
 from forkyard.access import grants
 from forkyard.errors import Forbidden, NotFound, Unauthenticated
+from forkyard.runs.operations import approve_decision, reject_decision
 from forkyard.sandboxes import recovery
 from forkyard.sandboxes.operations import delete_sandbox, get_sandbox, list_sandboxes, open_sandbox
 
@@ -13,7 +16,7 @@ def test_an_agent_can_use_tools_and_propose_but_never_decide(toy):
     agent = box.held_by(grants.derive(toy.store, box.desk.grant, "agent", box.id))
     agent.tool("pour", POUR)
     decision_id = agent.run()["result"]["decision_id"]
-    for act in (agent.desk.approve, agent.desk.reject):
+    for act in (partial(approve_decision, agent.desk), partial(reject_decision, agent.desk)):
         with pytest.raises(Forbidden, match="agent token can't approve or reject"):
             act(box.id, decision_id)
     assert box.approve(decision_id)["outcome"] == "approved"

@@ -9,8 +9,8 @@ import redis
 from forkyard.core.catalog import Catalog
 from forkyard.graph.indexes import Index, VectorIndex, indexes_of
 from forkyard.graph.statement import Statement
-from forkyard.kit.calls import call_on, make_random_move
 from forkyard.kit.world import Reader
+from forkyard.runs.tool_execution import call_for, make_random_move
 from forkyard.sandboxes import sandbox_forks
 from forkyard.worlds import forks, log, unindexed
 from forkyard.worlds.digest import digest
@@ -97,7 +97,7 @@ def test_without_redis_a_sandbox_keeps_its_indexes_and_its_whole_log_is_replayed
 
 def test_a_fork_of_a_fork_has_its_changes_and_each_goes_its_own_way(toy):
     sandbox = toy.open().enter()
-    call = call_on(toy.store, toy.services.scenario_of(sandbox), sandbox)
+    call = call_for(toy.store, toy.services.scenario_of(sandbox), sandbox)
     count = Statement("test.count", "MATCH (n:Spoilt) RETURN count(n) AS n")
     with Reader(call, sandbox.graph, "sandbox").fork() as parent:
         parent.change(SPOIL)

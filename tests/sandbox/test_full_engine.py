@@ -9,6 +9,7 @@ from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, startup, upkeep
 from forkyard.runs.bundles import hibernation, restore
+from forkyard.runs.operations import get_run, list_runs
 from forkyard.sandboxes import pool, registry
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
 from forkyard.settings.config import MEBIBYTE
@@ -113,7 +114,7 @@ def test_from_past_its_limit_it_frees_itself_and_loses_nothing(toy, node, start)
 
     node.command("CONFIG SET", "maxmemory", 0)
     hog = next(filter(asleep, hogs))
-    assert len(hog.desk.run(hog.desk.runs(hog.id, 0, 1)[0].id).steps) == 4 + 15 * 50
+    assert len(get_run(hog.desk, list_runs(hog.desk, hog.id, 0, 1)[0].id).steps) == 4 + 15 * 50
 
 
 def test_waking_large_sandboxes_in_a_loop_leaves_room_for_others(toy, node):
@@ -153,7 +154,7 @@ def test_a_wake_that_runs_out_of_memory_leaves_nothing_behind(toy, fill, monkeyp
             box.get()
     assert (journal.sandboxes(toy.store), toy.graphs("copy")) == ([], [])
     fill(0.1)
-    assert [run.id for run in box.desk.runs(box.id, 0, 9)] == runs[::-1]
+    assert [run.id for run in list_runs(box.desk, box.id, 0, 9)] == runs[::-1]
 
 
 def test_a_wake_that_was_called_off_cannot_finish_without_its_runs(toy, monkeypatch):
@@ -168,7 +169,7 @@ def test_a_wake_that_was_called_off_cannot_finish_without_its_runs(toy, monkeypa
         return mark_awake(store, sandbox, *arguments)
 
     monkeypatch.setattr(registry, "mark_awake", overtaken)
-    assert len(box.desk.runs(box.id, 0, 9)) == len(toy.graphs("copy")) == 1
+    assert len(list_runs(box.desk, box.id, 0, 9)) == len(toy.graphs("copy")) == 1
 
 
 def test_large_replaced_logs_go_last_of_all(toy, fill):

@@ -14,6 +14,7 @@ from forkyard.errors import Refusal, TooLarge, Unavailable
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
 from forkyard.runs.bundles import texts
+from forkyard.runs.operations import get_run, list_runs, start_run
 from forkyard.runs.records import LONGEST_TEXT
 from forkyard.sandboxes import capacity, usage
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
@@ -66,8 +67,8 @@ def test_a_small_bundle_that_is_padded_to_be_large_is_refused(toy, heavy):
         toy.import_(gzip.compress(json.dumps(document).encode()))
     run["steps"] = run["steps"][:25]
     copy = toy.import_(json.dumps(document).encode())
-    (imported,) = copy.desk.runs(copy.id, 0, 1)
-    assert {each.reason for each in copy.desk.run(imported.id).steps} == {words}
+    (imported,) = list_runs(copy.desk, copy.id, 0, 1)
+    assert {each.reason for each in get_run(copy.desk, imported.id).steps} == {words}
     assert held(copy) > 25 * 20_000
 
 
@@ -85,7 +86,7 @@ def test_a_reason_of_any_length_is_stored_short(toy):
     box = toy.open()
     run_id = box.run()["id"]
     journal.end(toy.store, [run_id], "failed", "x" * 50_000)
-    assert len(box.desk.run(run_id).reason) == LONGEST_TEXT
+    assert len(get_run(box.desk, run_id).reason) == LONGEST_TEXT
     assert box.hibernate()
 
 
@@ -149,7 +150,7 @@ def test_imports_at_once_cannot_all_pass_one_check(toy, heavy, monkeypatch):
 def test_at_the_quota_nothing_grows_but_all_can_be_read_reset_and_woken(toy):
     box = toy.open()
     box.tool("pour", HEAVY, key="first")
-    run = box.desk.start_run(box.id, key="first")
+    run = start_run(box.desk, box.id, key="first")
     box = under(box, toy.configured(bytes_per_visitor=held(box) + 250_000))
     assert until_refused(lambda: box.tool("pour", HEAVY))[0] == 2
 
@@ -158,7 +159,7 @@ def test_at_the_quota_nothing_grows_but_all_can_be_read_reset_and_woken(toy):
         with pytest.raises(StorageFull):
             grow()
     assert box.tool("pour", HEAVY, key="first")["revision"] == 1
-    assert box.desk.start_run(box.id, key="first").id == run.id
+    assert start_run(box.desk, box.id, key="first").id == run.id
     assert box.hibernate()
     assert box.export()
     assert (box.reset()["events"], box.undo()["events"]) == (0, 4)
@@ -193,10 +194,10 @@ def test_a_learner_at_the_quota_can_still_run_because_old_runs_make_way(toy):
     runs = [box.run()["id"] for _ in range(3)]
     box = under(box, toy.configured(bytes_per_visitor=held(box) - 1))
     runs.append(box.run()["id"])
-    assert [run.id for run in box.desk.runs(box.id, 0, 9)] == runs[:0:-1]
+    assert [run.id for run in list_runs(box.desk, box.id, 0, 9)] == runs[:0:-1]
     with pytest.raises(StorageFull):
         under(box, toy.configured(bytes_per_visitor=1)).run()
-    assert len(box.desk.runs(box.id, 0, 9)) == 3
+    assert len(list_runs(box.desk, box.id, 0, 9)) == 3
 
 
 def test_greedy_seats_fill_the_classs_quota_and_the_others_go_on(toy):

@@ -6,6 +6,7 @@ from forkyard.access import grants
 from forkyard.errors import Forbidden, OverQuota, Unauthenticated, Unavailable
 from forkyard.graph.statement import Statement
 from forkyard.runs import upkeep
+from forkyard.runs.operations import get_run
 from forkyard.runs.sharing import shared_bundle
 from forkyard.sandbox import seats
 from forkyard.sandboxes import recovery, registry, usage
@@ -64,7 +65,7 @@ def test_a_members_sandbox_and_its_link_are_there_years_later(toy):
     assert shared_bundle(toy.store, link.token).digest == digest
     box = box.held_by(member(toy, account).grant)
     assert (box.get()["digest"], box.get()["kept_with"]) == (digest, "account")
-    assert len(box.desk.run(run["id"]).steps) == len(run["steps"])
+    assert len(get_run(box.desk, run["id"]).steps) == len(run["steps"])
 
 
 def test_a_seats_sandbox_lasts_until_the_seat_goes_even_if_that_is_cut_short(toy):

@@ -5,6 +5,7 @@ import pytest
 from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.graph.statement import Statement
 from forkyard.runs import upkeep
+from forkyard.runs.operations import get_run
 from forkyard.sandboxes import swap
 from forkyard.worlds.digest import digest
 from support.stack import wait_for
@@ -123,9 +124,9 @@ def test_a_revision_names_one_world_whatever_happens_later(box):
 def test_undo_brings_back_the_log_its_keys_and_its_runs(box):
     run, events = box.run(), box.events()
     box.reset()
-    assert box.desk.run(run["id"]).before_reset
+    assert get_run(box.desk, run["id"]).before_reset
     box.undo()
-    assert (box.events(), box.desk.run(run["id"]).event) == (events, 4)
+    assert (box.events(), get_run(box.desk, run["id"]).event) == (events, 4)
     assert pour(box, 1, key="pour 1")["data"] == {"litres": 11}
 
 
@@ -133,7 +134,7 @@ def test_a_rewind_takes_only_later_runs_out_of_the_present(box):
     first = box.run()
     second = box.run(None, {"tank": "east"})
     box.rewind(first["revision"])
-    assert [box.desk.run(run["id"]).before_reset for run in (first, second)] == [False, True]
+    assert [get_run(box.desk, run["id"]).before_reset for run in (first, second)] == [False, True]
 
 
 def test_work_done_since_a_reset_survives_its_undo(box):

@@ -15,6 +15,8 @@ from forkyard.kit.world import Call, Fork
 from forkyard.runs import startup
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.desk import Desk
+from forkyard.runs.operations import approve_decision, reject_decision, start_run
+from forkyard.runs.tool_calls import call_tool
 from forkyard.sandboxes.entering import enter
 from forkyard.sandboxes.operations import get_sandbox, open_sandbox
 from forkyard.sandboxes.permissions import Right
@@ -99,16 +101,16 @@ class LocalBox:
         return dump(get_sandbox(self.desk, self.id))
 
     def tool(self, name, arguments=None, key=None):
-        return dump(self.desk.call(self.id, name, arguments or {}, key=key))
+        return dump(call_tool(self.desk, self.id, name, arguments or {}, key=key))
 
     def run(self, procedure=None, arguments=None):
-        return dump(self.desk.start_run(self.id, procedure, arguments))
+        return dump(start_run(self.desk, self.id, procedure, arguments))
 
     def approve(self, decision_id):
-        return dump(self.desk.approve(self.id, decision_id))
+        return dump(approve_decision(self.desk, self.id, decision_id))
 
     def reject(self, decision_id, reason=None):
-        return dump(self.desk.reject(self.id, decision_id, reason))
+        return dump(reject_decision(self.desk, self.id, decision_id, reason))
 
     def events(self):
         return log.events(self.enter().graph)

@@ -10,10 +10,11 @@ from forkyard.cli.stack import running
 from forkyard.core.catalog import Catalog
 from forkyard.errors import Refusal
 from forkyard.kit.models import Arguments, dump, parse, read_json
-from forkyard.runs import own
+from forkyard.runs import builtin
 from forkyard.runs.desk import Desk
+from forkyard.runs.operations import approve_decision, list_decisions
 from forkyard.runs.records import Mode, RunRecord
-from forkyard.runs.talk.records import Question, Talk
+from forkyard.runs.transcripts import Question, Talk
 from workers.wiring import build_services
 
 
@@ -45,7 +46,9 @@ def play(
     """Play one run in a fresh sandbox: the scenario's headline run, unless told otherwise."""
     # Checked before any engine starts, so that a typo costs no wait.
     known = Catalog.installed()[scenario]
-    chosen = own.procedure_of(known, procedure) if ask and procedure else known.procedure(procedure)
+    chosen = (
+        builtin.procedure_of(known, procedure) if ask and procedure else known.procedure(procedure)
+    )
     question = None if ask is None else parse(_Asked, {"ask": ask}).ask
     arguments = None if text is None else read_json(text, "--args")
     if text is not None:
@@ -63,7 +66,7 @@ def play(
             _print_talk(run.talk)
         played = dump(run)
         if approve and (decision_id := (run.result or {}).get("decision_id")):
-            played["receipt"] = dump(desk.approve(sandbox_id, decision_id))
+            played["receipt"] = dump(approve_decision(desk, sandbox_id, decision_id))
             if sequel := played["result"].get("follow_up"):
                 run = run_to_end(
                     desk, sandbox_id, sequel["procedure"], sequel["arguments"], narrate=True
@@ -97,6 +100,6 @@ def _print_outcome(desk: Desk, run: RunRecord, result: dict[str, Any]) -> None:
     for name, value in result.items():
         if isinstance(value, int | float) and not isinstance(value, bool):
             click.echo(f"{name.replace('_', ' ')}: {value:,}")
-    for decision in desk.decisions(run.sandbox_id, 0, desk.store.config.forks_per_run):
+    for decision in list_decisions(desk, run.sandbox_id, 0, desk.store.config.forks_per_run):
         if decision.id == result.get("decision_id"):
             click.echo(f"{decision.state}: {decision.title}. {decision.summary}")

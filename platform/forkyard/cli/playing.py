@@ -11,6 +11,7 @@ from forkyard.core.services import Services
 from forkyard.errors import Refusal
 from forkyard.runs.desk import Desk
 from forkyard.runs.feed import Feed, Message
+from forkyard.runs.operations import get_run, start_run
 from forkyard.runs.records import Mode, RunRecord
 from forkyard.sandboxes.operations import delete_sandbox, open_sandbox
 
@@ -42,13 +43,13 @@ def run_to_end(
     mode: Mode = "scripted",
     question: str | None = None,
 ) -> RunRecord:
-    feed = Feed(desk.start_run(sandbox_id, procedure, arguments, mode=mode, question=question).id)
+    feed = Feed(start_run(desk, sandbox_id, procedure, arguments, mode=mode, question=question).id)
     while not feed.over:
         time.sleep(POLL_SECONDS)
-        for message in feed.news(desk):
+        for message in feed.poll(desk):
             if narrate:
                 _narrate(message)
-    return desk.run(feed.run_id)
+    return get_run(desk, feed.run_id)
 
 
 def _narrate(message: Message) -> None:

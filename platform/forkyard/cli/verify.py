@@ -11,10 +11,10 @@ from forkyard.cli.stack import running
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
 from forkyard.errors import BadInput, Refusal
-from forkyard.kit import calls
 from forkyard.kit.models import dump
 from forkyard.kit.oracle import Case, Compared, Oracle, compare
 from forkyard.kit.scenario import Scenario
+from forkyard.runs import tool_execution
 from forkyard.runs.datasets import library
 from forkyard.sandboxes.records import DatasetInfo
 from forkyard.worlds.templates import Template
@@ -94,7 +94,9 @@ def _check_scenario(
                     run = run_to_end(desk, sandbox_id, case.procedure, arguments, narrate=False)
                 where = {"scenario": scenario.id, "dataset": name, "case": case.label}
                 yield where | {"arguments": arguments} | _compare(oracle, case, dump(run))
-        for label, figures in calls.trials(services.store, scenario, template, seed, trials):
+        for label, figures in tool_execution.trials(
+            services.store, scenario, template, seed, trials
+        ):
             where = {"scenario": scenario.id, "dataset": name, "case": label}
             yield where | {"arguments": {}} | _outcome(figures)
 

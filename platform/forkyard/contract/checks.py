@@ -8,18 +8,18 @@ from dataclasses import replace
 from inspect import getdoc
 from typing import Literal
 
+from forkyard.contract import lint
 from forkyard.contract.trial import Trial
 from forkyard.core.services import Services
 from forkyard.errors import Refusal
 from forkyard.graph.errors import GraphDown
 from forkyard.graph.server import GraphServer
-from forkyard.kit import lint
-from forkyard.kit.calls import ask, call_on, grade
 from forkyard.kit.models import Data, parse
 from forkyard.kit.oracle import Case, compare
 from forkyard.kit.scenario import Scenario
 from forkyard.runs import decisions
 from forkyard.runs.datasets import library
+from forkyard.runs.tool_execution import call_for, execute_read, grade
 from forkyard.sandboxes.operations import delete_sandbox
 
 logger = logging.getLogger(__name__)
@@ -114,12 +114,12 @@ def _graph_off(trial: Trial) -> Iterator[str]:
         shared = {name: down.graph(name) for name in template.shared}
         gone = replace(template, graph=down.graph("template"), shared=shared)
         sandbox = replace(trial.played.sandbox, template=gone, live_graph=down.graph("sandbox"))
-        call = replace(call_on(store, trial.scenario, sandbox), lessons=down.graph("lessons"))
+        call = replace(call_for(store, trial.scenario, sandbox), lessons=down.graph("lessons"))
         for tool in trial.scenario.tools:
             if tool.kind == "read":
                 sent = parse(tool.arguments, trial.arguments_for(tool))
                 with suppress(GraphDown):
-                    ask(call, sandbox.graph, "sandbox", tool, sent, 0)
+                    execute_read(call, sandbox.graph, "sandbox", tool, sent, 0)
                     yield f"{tool.name} answered. Keep no answer between calls."
 
 

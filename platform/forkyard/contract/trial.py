@@ -13,6 +13,8 @@ from forkyard.kit.models import dump
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.tools import Tool
 from forkyard.runs.desk import Desk
+from forkyard.runs.operations import approve_decision, reject_decision, start_run
+from forkyard.runs.tool_calls import call_tool
 from forkyard.sandboxes.entering import enter
 from forkyard.sandboxes.operations import delete_sandbox, get_sandbox, open_sandbox
 from forkyard.sandboxes.permissions import Right
@@ -37,16 +39,16 @@ class Visit:
         return get_sandbox(self.desk, self.id).digest
 
     def tool(self, name: str, arguments: Json | None = None) -> Json:
-        return dump(self.desk.call(self.id, name, arguments or {}))
+        return dump(call_tool(self.desk, self.id, name, arguments or {}))
 
     def run(self, procedure: str | None = None, arguments: Json | None = None) -> Json:
-        return dump(self.desk.start_run(self.id, procedure, arguments))
+        return dump(start_run(self.desk, self.id, procedure, arguments))
 
     def approve(self, decision_id: str) -> Json:
-        return dump(self.desk.approve(self.id, decision_id))
+        return dump(approve_decision(self.desk, self.id, decision_id))
 
     def reject(self, decision_id: str, reason: str | None = None) -> Json:
-        return dump(self.desk.reject(self.id, decision_id, reason))
+        return dump(reject_decision(self.desk, self.id, decision_id, reason))
 
 
 class Trial:

@@ -16,7 +16,7 @@ from forkyard.graph.statement import Row, Statement
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.workload import ToolCall, Workload
 from forkyard.kit.world import Call, Reader
-from forkyard.runs import endings
+from forkyard.runs import lifecycle
 from forkyard.sandbox import classes, seats
 from forkyard.sandboxes import placement, pool
 from forkyard.sandboxes.entering import enter
@@ -141,7 +141,7 @@ def disperse(services: Services, test_id: str) -> None:
     # Tokens go first, so that a request still on its way can't open another sandbox.
     store.registry.write(_REVOKE, prefix=prefix)
     while ids := [row["id"] for row in store.registry.read(_SANDBOXES, prefix=prefix).rows]:
-        endings.delete_sandboxes(services, ids)
+        lifecycle.delete_sandboxes(services, ids)
     seats.remove(store, list(seats.of_class(store, test_id)))
     classes.remove(store, test_id)
 

@@ -1,1 +1,1 @@
-"""Drives procedures, and keeps their steps and decisions."""
+"""Runs: their journal, their steps, their workers and their decisions, and calls of tools."""

@@ -104,14 +104,14 @@ def of_sandbox(
 
 
 def queue(store: Store, scenario: Scenario, sandbox: Sandbox) -> list[Decision]:
-    """Those that an agent has asked for, and that a person can still approve."""
+    """The open decisions that an agent has asked a person to approve."""
     found = store.journal.read(_REQUESTED, sandbox=sandbox.id)
     asked = _records(store, scenario, sandbox, [row["decision"] for row in found.rows])
     return [each for each in asked if each.state == "proposed"]
 
 
 def request(store: Store, scenario: Scenario, sandbox: Sandbox, decision_id: str) -> Decision:
-    """Put it in the approval queue, if it is open. Nothing is committed."""
+    """Add an open decision to the approval queue. Nothing is committed."""
     (decision,) = _records(store, scenario, sandbox, [_find(store, sandbox, decision_id)])
     if decision.state != "proposed":
         return decision
@@ -123,12 +123,14 @@ def _records(
     store: Store, scenario: Scenario, sandbox: Sandbox, found: list[Row]
 ) -> list[Decision]:
     revision = sandbox.revision()
-    stored = [_caught_up(store, sandbox, each) for each in found]
-    return [record(each, _standing(scenario, sandbox, each, revision)) for each in stored]
+    stored = [_with_recovered_receipt(store, sandbox, each) for each in found]
+    return [
+        record(each, _revision_to_judge_by(scenario, sandbox, each, revision)) for each in stored
+    ]
 
 
-def _standing(scenario: Scenario, sandbox: Sandbox, stored: Row, revision: int) -> int:
-    """The revision to judge it by: its own, for as long as a narrower guard holds."""
+def _revision_to_judge_by(scenario: Scenario, sandbox: Sandbox, stored: Row, revision: int) -> int:
+    """The sandbox's revision, or the decision's own while its write's narrower guard holds."""
     holds = _guard(scenario, sandbox, stored) if stored["state"] in _UNDECIDED else None
     if holds and sandbox.graph.read(holds, **unpack(stored["parameters"])).rows:
         return int(stored["revision"])
@@ -136,14 +138,14 @@ def _standing(scenario: Scenario, sandbox: Sandbox, stored: Row, revision: int) 
 
 
 def _guard(scenario: Scenario, sandbox: Sandbox, stored: Row) -> Statement | None:
-    """None outlives a reset or a rewind, after which the same ids may name other things."""
+    """The write's narrower guard. It ends at a reset or a rewind, when ids may be reused."""
     if stored["revision"] < sandbox.base or stored.get("imported"):
         return None
     return scenario.write(stored["write"], stored["version"]).holds
 
 
 def of_run(store: Store, run_id: str) -> list[Row]:
-    """As stored."""
+    """The run's decisions, as stored."""
     return [row["decision"] for row in store.journal.read(_OF_RUN, run=run_id).rows]
 
 
@@ -152,7 +154,7 @@ def approve(
 ) -> Receipt:
     """Commit the decision's write. However often it is called, there is one event and receipt."""
     stored = _find(store, sandbox, decision_id)
-    return _receipt(_carry_out(store, scenario, sandbox, stored, "approving", actor), "approved")
+    return _receipt(_decide(store, scenario, sandbox, stored, "approving", actor), "approved")
 
 
 def reject(
@@ -167,10 +169,10 @@ def reject(
     if scenario.write(stored["write"], stored["version"]).if_rejected:
         if stored["state"] in _UNDECIDED and not (reason or "").strip():
             raise BadInput("reason: say why. The desk remembers it.", code="reason_needed")
-        stored = _carry_out(store, scenario, sandbox, stored, "rejecting", actor, reason=reason)
+        stored = _decide(store, scenario, sandbox, stored, "rejecting", actor, reason=reason)
     elif stored["state"] == "proposed":
         revision = sandbox.revision()
-        if _standing(scenario, sandbox, stored, revision) != stored["revision"]:
+        if _revision_to_judge_by(scenario, sandbox, stored, revision) != stored["revision"]:
             raise SandboxMoved("The sandbox has changed since this was proposed.")
         receipt = Receipt(
             decision_id=decision_id,
@@ -182,11 +184,11 @@ def reject(
             revision=revision,
             reason=reason,
         )
-        stored = _move(store, stored, ["proposed"], "rejected", receipt)
+        stored = _change_state(store, stored, ["proposed"], "rejected", receipt)
     return _receipt(stored, "rejected")
 
 
-def _carry_out(
+def _decide(
     store: Store,
     scenario: Scenario,
     sandbox: Sandbox,
@@ -197,7 +199,7 @@ def _carry_out(
 ) -> Row:
     # The journal and the sandbox are two graphs. `doing` keeps the other verdict out meanwhile,
     # and after a crash the event is found by its key, and the receipt made from it.
-    stored = _move(store, stored, ["proposed"], doing)
+    stored = _change_state(store, stored, ["proposed"], doing)
     if stored["state"] != doing:
         return stored
     try:
@@ -205,9 +207,9 @@ def _carry_out(
     except log.Frozen:
         raise
     except (Conflict, BadInput):
-        _move(store, stored, [doing], "proposed")
+        _change_state(store, stored, [doing], "proposed")
         raise
-    return _move(store, stored, ["proposed", doing], _DONE[doing], receipt)
+    return _change_state(store, stored, ["proposed", doing], _DONE[doing], receipt)
 
 
 def _commit(
@@ -235,13 +237,13 @@ def _commit(
     return _receipt_for(sandbox, stored, event)
 
 
-def _caught_up(store: Store, sandbox: Sandbox, stored: Row) -> Row:
-    """The decision, with its receipt if a verdict got as far as its event and no further."""
+def _with_recovered_receipt(store: Store, sandbox: Sandbox, stored: Row) -> Row:
+    """Finish a decision whose process crashed after it logged the event."""
     if (doing := stored["state"]) in _DONE and (
         event := log.find(sandbox.graph, _idempotency_key(stored))
     ):
         receipt = _receipt_for(sandbox, stored, event)
-        return _move(store, stored, [doing], _DONE[doing], receipt)
+        return _change_state(store, stored, [doing], _DONE[doing], receipt)
     return stored
 
 
@@ -273,7 +275,7 @@ def _find(store: Store, sandbox: Sandbox, decision_id: str) -> Row:
     return dict(found[0]["decision"])
 
 
-def _move(
+def _change_state(
     store: Store, stored: Row, expected: list[str], state: str, receipt: Receipt | None = None
 ) -> Row:
     packed = pack(dump(receipt)) if receipt else None

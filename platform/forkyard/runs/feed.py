@@ -1,12 +1,13 @@
-"""A run's news for one listener, read from the journal. So a listener can't miss anything."""
+"""Turns a run's state in the journal into messages for one listener, who so misses nothing."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
+from forkyard.core.caller import Caller
 from forkyard.kit.models import dump
-from forkyard.runs.desk import Desk
+from forkyard.runs.operations import run_progress
 from forkyard.runs.records import UNENDED, Step
-from forkyard.runs.talk.records import Talk
+from forkyard.runs.transcripts import Talk
 
 Message = dict[str, Any]
 
@@ -24,9 +25,9 @@ class Feed:
     _started: set[int] = field(default_factory=set)
     _ended: set[int] = field(default_factory=set)
 
-    def news(self, desk: Desk) -> list[Message]:
+    def poll(self, caller: Caller) -> list[Message]:
         """What has happened since the last call."""
-        run, stored = desk.progress(self.run_id, self.after, but=self._ended)
+        run, stored = run_progress(caller, self.run_id, self.after, exclude=self._ended)
         messages: list[Message] = []
         if run.place not in (None, self.place):
             messages.append({"type": "run.waiting", "place": run.place})
@@ -35,7 +36,7 @@ class Feed:
             self._run_started = True
             messages.append({"type": "run.started"})
         for step in stored:
-            messages += self._news_of(step)
+            messages += self._messages_for(step)
         if run.talk and run.talk != self._talk:
             self._talk = run.talk
             messages.append({"type": "talk", "talk": dump(run.talk)})
@@ -44,7 +45,7 @@ class Feed:
             messages.append({"type": "run.ended", "run": dump(run)})
         return messages
 
-    def _news_of(self, step: Step) -> list[Message]:
+    def _messages_for(self, step: Step) -> list[Message]:
         messages = []
         if step.state != "queued" and step.number not in self._started:
             self._started.add(step.number)

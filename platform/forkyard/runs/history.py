@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from forkyard.core.caller import Caller
 from forkyard.errors import BadInput
-from forkyard.kit.calls import ask_past, call_on, steadily
 from forkyard.kit.facts import Survey, changes
 from forkyard.kit.models import dump, parse
-from forkyard.runs import endings, journal, own
+from forkyard.runs import builtin, journal, lifecycle
 from forkyard.runs.classes.obeying import start_of
-from forkyard.runs.counter import Counter
+from forkyard.runs.entering import with_run
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import Comparison, Diff, Figure, RebuiltSandbox, RunSummary, ToolAnswer
+from forkyard.runs.tool_execution import call_for, execute_in_past, read_at_one_revision
 from forkyard.sandboxes import undo_store
 from forkyard.sandboxes.entering import enter, with_sandbox
 from forkyard.sandboxes.operations import get_sandbox
@@ -26,7 +27,7 @@ from forkyard.worlds.replay import past_world
 T = TypeVar("T")
 
 
-class HistoryDesk(Counter):
+class HistoryDesk(Caller):
     def events(self, sandbox_id: str, skip: int, limit: int) -> list[EventRecord]:
         def read(sandbox: Sandbox) -> list[EventRecord]:
             scenario = self.services.scenario_of(sandbox)
@@ -50,7 +51,7 @@ class HistoryDesk(Counter):
 
         def ask(sandbox: Sandbox) -> ToolAnswer:
             _, events = undo_store.events_at(self.store, sandbox, revision)
-            answer = ask_past(
+            answer = execute_in_past(
                 self.store, scenario, sandbox.template, events, tool, parsed, revision
             )
             return ToolAnswer.model_validate(dump(answer))
@@ -63,7 +64,7 @@ class HistoryDesk(Counter):
         def compare(sandbox: Sandbox) -> Diff:
             self.count_action()
             scenario = self.services.scenario_of(sandbox)
-            call = call_on(self.store, scenario, sandbox)
+            call = call_for(self.store, scenario, sandbox)
 
             def then(revision: int | None) -> Survey:
                 events = (
@@ -77,7 +78,9 @@ class HistoryDesk(Counter):
             def now(revision: int) -> tuple[int, Survey]:
                 return revision, Survey.of(call, sandbox.graph, scenario.facts)
 
-            revision, after = steadily(sandbox, now) if end is None else (end, then(end))
+            revision, after = (
+                read_at_one_revision(sandbox, now) if end is None else (end, then(end))
+            )
             found = changes(then(start), after)
             return Diff(from_revision=start, to_revision=revision, changes=found)
 
@@ -87,14 +90,14 @@ class HistoryDesk(Counter):
         """Two runs side by side. They may be in different sandboxes."""
 
         def describe(sandbox: Sandbox, run: StoredRun) -> tuple[RunSummary, dict[str, str]]:
-            fields = own.procedure_of(
+            fields = builtin.procedure_of(
                 self.services.scenario_of(sandbox), run.procedure
             ).result.model_fields
             titles = {field.alias or name: field.title or "" for name, field in fields.items()}
             return journal.summarise(self.store, run, sandbox.branch), titles
 
-        first, titles = self._with_run(first_id, Right.READ, describe)
-        second, other_titles = self._with_run(second_id, Right.READ, describe)
+        first, titles = with_run(self, first_id, Right.READ, describe)
+        second, other_titles = with_run(self, second_id, Right.READ, describe)
         before, after = _numbers(first), _numbers(second)
         figures = [
             Figure(
@@ -145,9 +148,9 @@ class HistoryDesk(Counter):
             locked=True,
         )
         base = enter(self, sandbox_id, Right.READ).base
-        endings.cancel_where(
+        lifecycle.cancel_where(
             self.services,
-            endings.REPLACED,
+            lifecycle.REPLACED,
             lambda run: run.sandbox == sandbox_id and run.base != base,
         )
         record = get_sandbox(self, sandbox_id)

@@ -12,7 +12,7 @@ from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.graph.statement import Row, Statement
 from forkyard.kit.models import dump
 from forkyard.runs.records import UNENDED, RunState, RunSummary, clipped
-from forkyard.runs.talk.records import Talk
+from forkyard.runs.transcripts import Talk
 from forkyard.sandboxes.branch import Branch
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.sandboxes.usage import RECORD_BYTES
@@ -34,8 +34,8 @@ _INDEXES = [
     Index("Text", "hash"),
 ]
 
-# The queue is served by turns. A class has one run in each turn, so it can't hold others up.
-# Everyone else joins the turn after the present one, so they can't starve a class either.
+# The queue is served in rounds, stored as `turn`. A class has one run in each round, so it can't
+# hold others up. Everyone else joins the next round, so they can't starve a class either.
 _CREATE = Statement(
     "runs.create",
     """
@@ -209,8 +209,8 @@ class StoredRun:
         """How it is named in events."""
         return f"run:{self.id.removeprefix(self.sandbox)}"
 
-    def lapse(self, store: Store) -> str | None:
-        """Why it must be failed, if it is unended and past a deadline."""
+    def overdue_reason(self, store: Store) -> str | None:
+        """Why the run must be failed, if it hasn't ended and is past a deadline."""
         if self.state not in UNENDED:
             return None
         late = self.read_at > self.properties["deadline"]
@@ -228,7 +228,7 @@ def prepare(store: Store) -> None:
 
 
 def new_id(sandbox: Sandbox) -> str:
-    """So a run leads to its sandbox, even while that hibernates and has taken the run along."""
+    """A run's id starts with its sandbox's, so it can be found even while that hibernates."""
     return sandbox.id + secrets.token_hex(4)
 
 
@@ -272,7 +272,7 @@ def create(
 
 
 def sandbox_id_of(run_id: str) -> str:
-    """Empty, which names no sandbox, where the run's id is malformed."""
+    """The id of the run's sandbox, or a blank if the run's id is malformed."""
     return run_id[:24] if re.fullmatch(r"[0-9a-f]{32}", run_id) else ""
 
 
@@ -301,7 +301,7 @@ def claim(store: Store) -> StoredRun | None:
 
 
 def renew(store: Store, run_id: str) -> bool:
-    """False once the run has ended or is out of time."""
+    """Renew the run's lease. False once it has ended or is out of time."""
     lease_ms = store.config.lease_seconds * 1000
     return bool(store.journal.write(_RENEW, id=run_id, lease_ms=lease_ms).rows)
 
@@ -313,7 +313,7 @@ def amend(store: Store, run_id: str, **changes: str) -> None:
 def end(
     store: Store, run_ids: list[str], state: RunState, reason: str | None, result: Any = None
 ) -> list[Row]:
-    """The first ending stands. Gives the `classroom` of each run that this ended."""
+    """End the runs that haven't ended yet, and return a row for each of those."""
     packed = None if result is None else pack(result)
     reason = reason and clipped(reason)
     ended = store.journal.write(_END, ids=run_ids, state=state, reason=reason, result=packed).rows
@@ -346,7 +346,7 @@ def forget_bytes(store: Store, sandbox_id: str, wanted: int) -> bool:
 
 
 def erase(store: Store, sandbox_id: str) -> None:
-    """Delete all that the journal has of a sandbox."""
+    """Delete everything about a sandbox from the journal."""
     store.journal.write(_ERASE, sandbox=sandbox_id)
     forget(store, sandbox_id, kept=0)
 
@@ -356,7 +356,7 @@ def sandboxes(store: Store) -> list[str]:
 
 
 def sandboxes_with_traces(store: Store) -> list[str]:
-    """Those of which it has something besides runs."""
+    """The ids of sandboxes that have decisions, replaced logs or a bundle's marker here."""
     return [row["id"] for row in store.journal.read(_WITH_TRACES).rows]
 
 
@@ -365,7 +365,7 @@ def has_key(store: Store, sandbox_id: str, idempotency: IdempotencyKey) -> bool:
 
 
 def count_bytes(store: Store) -> None:
-    """Of runs that format 1 stored."""
+    """Count the bytes of runs that format 1 stored without a count."""
     while store.journal.write(_UNCOUNTED).rows:
         pass
 

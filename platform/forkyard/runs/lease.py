@@ -1,4 +1,4 @@
-"""A worker shows that it is alive by renewing a lease, and learns that way when to stop."""
+"""Leases: a worker renews one while it works, and stops when a renewal is refused."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -15,7 +15,7 @@ class Abandoned(Exception):
 
 @contextmanager
 def leased(renew: Callable[[], bool]) -> Iterator[Callable[[], None]]:
-    """Keep renewing in the background. Gives a check that raises once renewal is refused."""
+    """Renew in the background. Yields a function that raises once a renewal has been refused."""
     done, refused = threading.Event(), threading.Event()
 
     def keep_renewing() -> None:

@@ -13,8 +13,8 @@ from forkyard.kit.importing import Progress
 from forkyard.kit.models import Data, dump
 from forkyard.kit.oracle import Assumption, Case, Certificate, Compared, Happened, compare
 from forkyard.runs import journal, steps
-from forkyard.runs.counter import Counter
 from forkyard.runs.datasets import library
+from forkyard.runs.entering import with_run
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import JobRecord
 from forkyard.sandbox import jobs
@@ -50,9 +50,9 @@ class ProofRecord(Data):
     proof: Proof | None
 
 
-class ProofDesk(Counter):
+class ProofDesk(Caller):
     def proof(self, run_id: str) -> ProofRecord:
-        job = self._with_run(run_id, Right.READ, lambda *_: jobs.find(self.store, _job_id(run_id)))
+        job = with_run(self, run_id, Right.READ, lambda *_: jobs.find(self.store, _job_id(run_id)))
         finished = job is not None and job.state == "finished"
         return ProofRecord(
             job=job and JobRecord.of(job), proof=Proof(**job.outcome) if job and finished else None
@@ -60,7 +60,7 @@ class ProofDesk(Counter):
 
     def prove(self, run_id: str) -> ProofRecord:
         """Asking again changes nothing, unless the last try failed."""
-        self._with_run(run_id, Right.READ, self._queue_proof)
+        with_run(self, run_id, Right.READ, self._queue_proof)
         self.services.dispatcher.send_job()
         return self.proof(run_id)
 

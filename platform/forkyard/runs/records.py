@@ -1,4 +1,4 @@
-"""Sandboxes, runs, steps and decisions, as callers see them."""
+"""Runs, steps and decisions, as callers see them."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -9,7 +9,7 @@ from forkyard.kit.answers import Answer
 from forkyard.kit.facts import Change
 from forkyard.kit.models import Data
 from forkyard.kit.tools import ToolKind
-from forkyard.runs.talk.records import Talk
+from forkyard.runs.transcripts import Talk
 from forkyard.sandbox.jobs import Job, JobState
 from forkyard.sandboxes.records import DatasetInfo, SandboxRecord
 from forkyard.storage.store import moment
@@ -24,7 +24,7 @@ LONGEST_TEXT = 2000
 
 
 def clipped(text: str) -> str:
-    """A title or a reason as the journal stores it. Either may quote what a caller sent."""
+    """Shorten a title or a reason for the journal. Either may quote what a caller sent."""
     return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
 
 

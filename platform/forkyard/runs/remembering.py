@@ -4,11 +4,11 @@ from datetime import datetime
 
 from pydantic import Field
 
+from forkyard.core.caller import Caller
 from forkyard.kit.memory import Finding
 from forkyard.kit.models import Data
 from forkyard.kit.world import Call, Reader
-from forkyard.runs import journal, own, steps
-from forkyard.runs.counter import Counter
+from forkyard.runs import builtin, journal, steps
 from forkyard.sandboxes.entering import with_sandbox
 from forkyard.sandboxes.permissions import Right
 from forkyard.sandboxes.records import event_record
@@ -48,7 +48,7 @@ class MemoryRecord(Data):
     runs: list[RememberedRun] = Field(description="The latest few of the present log.")
 
 
-class MemoryDesk(Counter):
+class MemoryDesk(Caller):
     def memory(self, sandbox_id: str) -> MemoryRecord:
         return with_sandbox(self, sandbox_id, Right.READ, self._recall, reads_journal=True)
 
@@ -72,7 +72,7 @@ class MemoryDesk(Counter):
             runs=[
                 RememberedRun(
                     id=run.id,
-                    title=own.procedure_of(scenario, run.procedure).title,
+                    title=builtin.procedure_of(scenario, run.procedure).title,
                     started_at=run.started_at,
                     ended_at=run.ended_at,
                     steps=self._steps_of(run.id),

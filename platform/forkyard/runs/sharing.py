@@ -6,12 +6,13 @@ from functools import partial
 
 from forkyard.access import grants
 from forkyard.access.grants import Grant
+from forkyard.core.caller import Caller
 from forkyard.errors import Conflict, Forbidden, NotFound, TooLarge, Unauthenticated
 from forkyard.runs.bundles import snapshots
 from forkyard.runs.bundles.capture import capture
 from forkyard.runs.bundles.format import Bundle, check_size, decode, decode_own
 from forkyard.runs.bundles.importing import import_bundle
-from forkyard.runs.counter import Counter
+from forkyard.runs.entering import with_run
 from forkyard.runs.journal import sandbox_id_of
 from forkyard.runs.records import Recording, Share
 from forkyard.sandboxes import permissions, usage
@@ -24,7 +25,7 @@ from forkyard.storage.store import Store, hashed, moment
 from forkyard.storage.tenant_lock import tenant_lock
 
 
-class SharingDesk(Counter):
+class SharingDesk(Caller):
     def export(self, sandbox_id: str) -> bytes:
         """The sandbox with its runs, as a file that an import here would accept."""
         enter(self, sandbox_id, Right.SHARE)
@@ -51,7 +52,7 @@ class SharingDesk(Counter):
         """A link to the run as it stands now. Nothing done later shows through it."""
         store, sandbox_id = self.store, sandbox_id_of(run_id)
         key = key and hashed("share", run_id, key)
-        sandbox = self._with_run(run_id, Right.SHARE, lambda sandbox, _: sandbox)
+        sandbox = with_run(self, run_id, Right.SHARE, lambda sandbox, _: sandbox)
         for earlier in grants.shares_of(store, sandbox_id):
             if earlier.key == key:
                 return self._share_record(earlier)
@@ -98,7 +99,7 @@ class SharingDesk(Counter):
 
     def _snapshot(self, run_id: str, right: Right) -> Bundle:
         self.count_bundle()
-        return self._with_run(run_id, right, partial(snapshots.snapshot, self.services))
+        return with_run(self, run_id, right, partial(snapshots.snapshot, self.services))
 
     def _share_record(self, grant: Grant) -> Share:
         return Share(

@@ -61,7 +61,7 @@ _READ = Statement(
     "steps.read",
     """
     MATCH (s:Step {run: $run})
-    WITH s WHERE s.number > $after AND NOT s.number IN $but
+    WITH s WHERE s.number > $after AND NOT s.number IN $exclude
     RETURN properties(s) AS step ORDER BY s.number
     """,
 )
@@ -76,8 +76,8 @@ _PROGRESS = Statement(
 )
 
 
-class Named(Protocol):
-    """What a step keeps of its tool."""
+class ToolLike(Protocol):
+    """The attributes of a tool that a step stores."""
 
     @property
     def name(self) -> str: ...
@@ -89,7 +89,7 @@ class Named(Protocol):
 
 class NewStep(NamedTuple):
     number: int
-    tool: Named
+    tool: ToolLike
     arguments: BaseModel
     title: str
 
@@ -139,12 +139,12 @@ def fail(store: Store, run_id: str, number: int, reason: str) -> None:
     store.journal.write(_END, run=run_id, number=number, state="failed", **ending)
 
 
-def read(store: Store, run_id: str, after: int = 0, but: Collection[int] = ()) -> list[Step]:
-    return [record(step) for step in stored(store, run_id, after, but)]
+def read(store: Store, run_id: str, after: int = 0, exclude: Collection[int] = ()) -> list[Step]:
+    return [record(step) for step in stored(store, run_id, after, exclude)]
 
 
-def stored(store: Store, run_id: str, after: int = 0, but: Collection[int] = ()) -> list[Row]:
-    found = store.journal.read(_READ, run=run_id, after=after, but=list(but))
+def stored(store: Store, run_id: str, after: int = 0, exclude: Collection[int] = ()) -> list[Row]:
+    found = store.journal.read(_READ, run=run_id, after=after, exclude=list(exclude))
     return [row["step"] for row in found.rows]
 
 

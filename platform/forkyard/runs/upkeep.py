@@ -7,7 +7,7 @@ from contextlib import suppress
 from forkyard.access import grant_expiry
 from forkyard.core.services import Services
 from forkyard.graph.errors import GraphFull
-from forkyard.runs import endings, freeing, journal
+from forkyard.runs import freeing, journal, lifecycle
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.records import UNENDED
 from forkyard.sandbox import jobs, strays
@@ -67,7 +67,7 @@ def reap(services: Services) -> None:
 def sweep(services: Services, now: int) -> None:
     """The part of reaping that reads too much to be done in every round."""
     store = services.store
-    endings.delete_sandboxes(services, retention.without_seat(store))
+    lifecycle.delete_sandboxes(services, retention.without_seat(store))
     _erase_orphans(store, journal.sandboxes_with_traces(store))
     grant_expiry.limit_per_address(store)
     lessons.delete_unowned(store)
@@ -97,7 +97,7 @@ def _reap(services: Services) -> None:
     templates.forget_unused(store)
     unindexed.restore_abandoned(store, now)
 
-    runs = [endings.settled(services, run) for run in journal.active(store)]
+    runs = [lifecycle.fail_if_overdue(services, run) for run in journal.active(store)]
     waiting = [
         run.id
         for run in runs

@@ -1,6 +1,8 @@
 """Idempotency keys: a repeated request gets its first result."""
 
+import json
 from dataclasses import dataclass
+from typing import Any
 
 from forkyard.errors import Conflict
 from forkyard.storage.store import hashed, new_id
@@ -30,3 +32,7 @@ class IdempotencyKey:
                 "This Idempotency-Key was already used for a different request.",
                 code="idempotency_key_reused",
             )
+
+
+def key_for_request(key: str | None, name: str, arguments: dict[str, Any]) -> IdempotencyKey:
+    return IdempotencyKey.of(key, name, json.dumps(arguments, sort_keys=True))

@@ -12,7 +12,7 @@ from forkyard.kit.tools import ToolKind
 from forkyard.runs.agents.desk import Agent
 from forkyard.runs.classes.records import ExerciseInfo
 from forkyard.runs.records import Decision, Mode, RunSummary, Share
-from forkyard.runs.talk.records import Question
+from forkyard.runs.transcripts import Question
 from forkyard.sandboxes.records import DatasetInfo, EventRecord, PresetInfo, SandboxRecord
 
 T = TypeVar("T")

@@ -10,6 +10,7 @@ from forkyard.errors import Unavailable
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
 from forkyard.runs.bundles import hibernation, restore
+from forkyard.runs.operations import get_run, list_decisions, list_runs, reject_decision
 from forkyard.sandbox import strays
 from forkyard.sandboxes import registry, swap
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes
@@ -32,9 +33,9 @@ def box(toy):
 
 
 def everything(box):
-    runs = [box.desk.run(run.id) for run in box.desk.runs(box.id, 0, 50)]
+    runs = [get_run(box.desk, run.id) for run in list_runs(box.desk, box.id, 0, 50)]
     sandbox = box.get() | {"expires_at": None}
-    return sandbox, box.events(), runs, box.desk.decisions(box.id, 0, 50)
+    return sandbox, box.events(), runs, list_decisions(box.desk, box.id, 0, 50)
 
 
 @contextmanager
@@ -58,7 +59,7 @@ def crash():
 
 
 def test_an_idle_sandbox_frees_the_engine_and_wakes_just_as_it_was(toy, box):
-    box.desk.reject(box.id, box.decisions[0], "Too little")
+    reject_decision(box.desk, box.id, box.decisions[0], "Too little")
     was = everything(box)
     assert box.hibernate()
     assert (toy.graphs("copy"), toy.store.journal.read(JOURNALLED).rows) == ([], [{"n": 0}])
@@ -70,9 +71,9 @@ def test_an_idle_sandbox_frees_the_engine_and_wakes_just_as_it_was(toy, box):
 
 
 def test_a_runs_own_address_wakes_its_sandbox(box):
-    (run,) = box.desk.runs(box.id, 0, 1)
+    (run,) = list_runs(box.desk, box.id, 0, 1)
     box.hibernate()
-    assert len(box.desk.run(run.id).steps) == 4
+    assert len(get_run(box.desk, run.id).steps) == 4
 
 
 def test_listing_and_deleting_wake_nothing(toy, box):
@@ -140,14 +141,16 @@ def test_a_write_by_a_caller_who_is_already_inside_calls_it_off(toy, box, monkey
 
 
 def test_a_rejection_that_races_with_it_is_kept(box, monkeypatch):
-    with before(monkeypatch, swap, "begin", lambda: box.desk.reject(box.id, box.decisions[0])):
+    with before(
+        monkeypatch, swap, "begin", lambda: reject_decision(box.desk, box.id, box.decisions[0])
+    ):
         box.hibernate()
-    assert "rejected" in [decision.state for decision in box.desk.decisions(box.id, 0, 10)]
+    assert "rejected" in [decision.state for decision in list_decisions(box.desk, box.id, 0, 10)]
 
 
 def test_a_reader_never_finds_the_runs_missing(box, monkeypatch):
     with before(monkeypatch, journal, "of_sandbox", box.hibernate):
-        assert len(box.desk.runs(box.id, 0, 10)) == 1
+        assert len(list_runs(box.desk, box.id, 0, 10)) == 1
 
 
 @pytest.mark.parametrize(
@@ -221,7 +224,7 @@ def test_a_lost_bundle_is_said_so_and_never_replaced_by_an_empty_world(toy, box)
 
 
 def test_only_files_that_nothing_refers_to_are_swept(toy, box):
-    box.desk.share(box.desk.runs(box.id, 0, 1)[0].id)
+    box.desk.share(list_runs(box.desk, box.id, 0, 1)[0].id)
     box.hibernate()
     stray, now = toy.store.files.save("stray", b""), toy.store.server.now()
     assert strays.sweep_files(toy.store, now) == []

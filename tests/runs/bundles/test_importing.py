@@ -11,6 +11,7 @@ from forkyard.errors import BadInput, Conflict, OverQuota, Refusal, SandboxMoved
 from forkyard.graph.statement import Statement
 from forkyard.kit.models import dump
 from forkyard.runs.bundles.texts import UNKNOWN
+from forkyard.runs.operations import get_run, list_decisions, list_runs
 from forkyard.sandboxes.operations import delete_sandbox
 from support.local import Local
 
@@ -57,7 +58,8 @@ def test_another_installation_gets_the_same_world_and_the_same_evidence(box, els
     assert (copy.get()["digest"], copy.get()["imported"]) == (box.get()["digest"], True)
     assert [event.at for event in copy.events()] == [event.at for event in box.events()]
     runs = [
-        [each.desk.run(run.id) for run in each.desk.runs(each.id, 0, 9)] for each in (box, copy)
+        [get_run(each.desk, run.id) for run in list_runs(each.desk, each.id, 0, 9)]
+        for each in (box, copy)
     ]
     assert len(runs[1]) == 2
     for original, imported in zip(*runs, strict=True):
@@ -67,7 +69,7 @@ def test_another_installation_gets_the_same_world_and_the_same_evidence(box, els
 
 def test_approvals_show_as_imported_and_open_plans_must_be_verified_again(toy, box):
     copy = toy.import_(box.export())
-    decisions = copy.desk.decisions(copy.id, 0, 10)
+    decisions = list_decisions(copy.desk, copy.id, 0, 10)
     (approved,) = (each for each in decisions if each.state == "approved")
     assert (approved.receipt.imported, approved.receipt.sandbox_id) == (True, copy.id)
     assert {each.imported for each in copy.desk.events(copy.id, 0, 10)} == {True}
@@ -82,7 +84,7 @@ def test_a_sandbox_stays_imported_whatever_is_done_to_it(toy, box):
     copy.reset()
     copy.hibernate()
     assert copy.undo()["imported"]
-    assert {run.imported for run in copy.desk.runs(copy.id, 0, 10)} == {True}
+    assert {run.imported for run in list_runs(copy.desk, copy.id, 0, 10)} == {True}
 
 
 def test_a_bundle_holds_no_cypher_and_no_token(box):
@@ -95,7 +97,7 @@ def test_a_bundle_holds_no_cypher_and_no_token(box):
 def test_evidence_of_a_statement_that_is_unknown_here_says_so(toy, document):
     document["runs"][0]["steps"][0]["answer"]["queries"][0]["text"] = "0" * 32
     copy = toy.import_(json.dumps(document).encode())
-    run = copy.desk.run(copy.desk.runs(copy.id, 0, 10)[-1].id)
+    run = get_run(copy.desk, list_runs(copy.desk, copy.id, 0, 10)[-1].id)
     assert run.steps[0].answer.queries[0].cypher == UNKNOWN
 
 
@@ -108,7 +110,7 @@ def test_a_file_that_was_unpacked_and_saved_again_reads_the_same(toy, document, 
 def test_a_repeated_key_imports_once(toy, box):
     desk, content = toy.desk(), box.export()
     first, again = (desk.import_(content, key="once") for _ in range(2))
-    assert (first.id, len(desk.runs(again.id, 0, 10))) == (again.id, 2)
+    assert (first.id, len(list_runs(desk, again.id, 0, 10))) == (again.id, 2)
 
 
 def test_an_import_counts_against_the_quota(toy, box):
@@ -141,7 +143,7 @@ def test_another_kind_of_file_is_not_a_bundle(toy, content):
 
 
 def test_a_recording_is_told_apart(toy, box):
-    recording = box.desk.recording(box.desk.runs(box.id, 0, 1)[0].id)
+    recording = box.desk.recording(list_runs(box.desk, box.id, 0, 1)[0].id)
     assert "can be played but not imported" in refused(toy, dump(recording)).detail
 
 
@@ -228,9 +230,9 @@ def test_whatever_is_edited_the_file_is_refused_or_opens_whole(elsewhere, docume
         try:
             assert copy.hibernate()
             assert copy.get()["digest"] == document["digest"]
-            for run in copy.desk.runs(copy.id, 0, 10):
-                json.dumps(dump(copy.desk.run(run.id)), allow_nan=False)
-            copy.desk.decisions(copy.id, 0, 10)
+            for run in list_runs(copy.desk, copy.id, 0, 10):
+                json.dumps(dump(get_run(copy.desk, run.id)), allow_nan=False)
+            list_decisions(copy.desk, copy.id, 0, 10)
             copy.desk.events(copy.id, 0, 10)
         except Refusal as refusal:
             pytest.fail(f"It opened, and then: {refusal}")

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from forkyard.errors import BadInput, Conflict, Refusal
+from forkyard.runs.operations import list_decisions
 from support.precedent import enter, flight, mismatches, rebooking, recalled, result, unhandled
 
 
@@ -203,7 +204,7 @@ def test_a_meal_or_a_hotel_lapses_with_its_rebooking(box, departs, kind):
     proposals = result(box, "handle", case=case)["proposals"]
     assert [each["action"]["kind"] for each in proposals] == ["rebook", kind]
     box.reject(proposals[0]["decision_id"], "They won't fly that late.")
-    assert "proposed" not in {each.state for each in box.desk.decisions(box.id, 0, 50)}
+    assert "proposed" not in {each.state for each in list_decisions(box.desk, box.id, 0, 50)}
     with pytest.raises(Conflict):
         box.approve(proposals[1]["decision_id"])
 

@@ -4,8 +4,8 @@ import numpy
 import pytest
 
 from forkyard.kit import Unavailable
-from forkyard.kit.calls import call_on
 from forkyard.kit.world import Reader
+from forkyard.runs.tool_execution import call_for
 from scenarios.precedent.datasets import example
 from scenarios.precedent.datasets.schema import Desk
 from scenarios.precedent.embedding import sentence, summary, vector
@@ -48,7 +48,7 @@ def test_the_sentence_model_is_the_default_and_needs_no_word_in_common(local):
 def test_vectors_of_two_kinds_never_mix(local, box):
     case, sandbox = enter(box), box.enter()
     closing = {"case": case, "decisions": 0, "outcome": {"score": 3}, "gap_reason": ""}
-    with Reader(call_on(local.store, scenario, sandbox), sandbox.graph, "sandbox").fork() as fork:
+    with Reader(call_for(local.store, scenario, sandbox), sandbox.graph, "sandbox").fork() as fork:
         for embedder, written in (("sentence", False), ("hashing", True)):
             sent = Resolving(**closing, embedder=embedder, vector=vector(embedder, FOG))
             assert bool(fork.write(CLOSE, sent)) == written

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from forkyard.kit import calls
 from forkyard.kit.models import dump
 from forkyard.kit.world import Call, Reader
+from forkyard.runs import tool_execution
 from scenarios.rescue.analysis.scene import Scene
 from scenarios.rescue.analysis.sending import identified
 from scenarios.rescue.models.requests import Report, WhichMinute
@@ -34,7 +34,9 @@ def small_day(oracle):
 
 
 def test_the_statements_make_every_decision_as_the_model_does(local, kotka):
-    trials = calls.trials(local.store, scenario, kotka.enter().template, seed=1, count=DAYS)
+    trials = tool_execution.trials(
+        local.store, scenario, kotka.enter().template, seed=1, count=DAYS
+    )
     figures = [figure for trial in trials for figure in trial.figures]
     assert [each for each in figures if not each.agrees] == []
     told = [each.graph for each in figures if isinstance(each.graph, dict)]

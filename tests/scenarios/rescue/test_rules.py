@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 
 from forkyard.errors import BadInput, SandboxMoved
+from forkyard.runs.operations import list_decisions
 from scenarios.rescue.scenario import scenario
 from scenarios.rescue.wording import NOTICE
 from support.rescue import FIRST, SECOND, SITE, THIRD
@@ -177,7 +178,7 @@ def test_silence_waits_for_a_person_even_when_the_lease_runs_out(kotka):
     assert outcome(kotka, "claim", team=SECOND, worksite=SITE) == "AWAITING_PERSON"
     assert kotka.site()["lead"] == FIRST
     assert kotka.approve(offered["reassign"])["result"]["epoch"] == 2
-    states = {each.id: each.state for each in kotka.desk.decisions(kotka.id, 0, 10)}
+    states = {each.id: each.state for each in list_decisions(kotka.desk, kotka.id, 0, 10)}
     assert states == {offered["reassign"]: "approved", offered["keep"]: "stale"}
 
 

@@ -1,7 +1,7 @@
 """Partial credit and near misses. tests/proofs/test_exercises.py has the reference solutions."""
 
-from forkyard.kit.calls import grade
 from forkyard.kit.models import parse
+from forkyard.runs.tool_execution import grade
 from scenarios.transit.exercises import THE_L
 from scenarios.transit.oracle.closing import closed_by
 from scenarios.transit.oracle.model import Subway

@@ -6,6 +6,7 @@ import networkx as nx
 
 from forkyard.kit import Statement
 from forkyard.kit.world import Call, Reader
+from forkyard.runs.operations import reject_decision
 from scenarios.transit import costs
 from scenarios.transit.analysis.state import State
 from scenarios.transit.analysis.trips import planning
@@ -27,7 +28,7 @@ def test_only_an_approval_hands_off_and_then_each_affected_rider_is_advised(subw
     assert subway.tool("rider_desk")["data"]["state"] == "idle"
     run = subway.run("closure", THE_L)
     best, second, *_ = run["result"]["plans"]
-    subway.desk.reject(subway.id, second["decision_id"])
+    reject_decision(subway.desk, subway.id, second["decision_id"])
     waiting = subway.tool("rider_desk")["data"]
     assert (hand_offs(), waiting["state"], waiting["advisories"]) == (0, "waiting", [])
 

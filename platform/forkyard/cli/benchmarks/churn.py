@@ -14,9 +14,9 @@ from forkyard.cli.output import report
 from forkyard.errors import Refusal
 from forkyard.graph.errors import GraphMissing, StatementFailed
 from forkyard.kit.bench import Figure
-from forkyard.kit.calls import make_random_move
 from forkyard.kit.scenario import Scenario
 from forkyard.runs.desk import Desk
+from forkyard.runs.tool_execution import make_random_move
 from forkyard.sandboxes import registry, sandbox_forks
 from forkyard.sandboxes.entering import enter
 from forkyard.sandboxes.operations import delete_sandbox, open_sandbox

@@ -12,8 +12,8 @@ from forkyard.core.caller import Caller
 from forkyard.errors import Refusal
 from forkyard.graph.statement import Statement
 from forkyard.kit.bench import Figure
-from forkyard.kit.calls import make_random_move
 from forkyard.runs.bundles.hibernation import hibernate
+from forkyard.runs.tool_execution import make_random_move
 from forkyard.sandboxes import registry
 from forkyard.sandboxes.entering import enter
 from forkyard.sandboxes.permissions import Right

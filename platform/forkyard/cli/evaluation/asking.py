@@ -18,7 +18,9 @@ from forkyard.kit.scenario import Scenario
 from forkyard.runs.datasets import library
 from forkyard.runs.desk import Desk
 from forkyard.runs.talk import budget
-from forkyard.runs.talk.records import ModelFailed, Talk
+from forkyard.runs.talk.records import ModelFailed
+from forkyard.runs.tool_calls import call_tool
+from forkyard.runs.transcripts import Talk
 
 _OTHER_WORKERS = "Stop it, or set FORKYARD_HOME to another folder."
 
@@ -87,7 +89,7 @@ def _ask(services: Services, asked: Asked, oracle: Oracle) -> Result:
     expected = question.answer(oracle) if question.answer else None
     with fresh_sandbox(services, asked.scenario.id, None) as (desk, sandbox_id):
         for tool, arguments in question.set_up:
-            answer = desk.call(sandbox_id, tool, dict(arguments))
+            answer = call_tool(desk, sandbox_id, tool, dict(arguments))
             if answer.shape != "answered":
                 raise Spoiled(f"The set-up of {asked.id} failed. {answer.summary}")
         _check_budget(desk)

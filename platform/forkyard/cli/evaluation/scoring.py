@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from forkyard.kit.grounding import stated
 from forkyard.kit.questions import Question
 from forkyard.runs.records import RunSummary
-from forkyard.runs.talk.records import Talk
+from forkyard.runs.transcripts import Talk
 
 FORMAT = (
     'End with a line that starts "Answer:" and gives only the figure or name that I asked for, '

@@ -6,11 +6,11 @@ from pydantic import Field
 
 from forkyard.access import grants
 from forkyard.access.grants import Grant
+from forkyard.core.caller import Caller
 from forkyard.errors import Conflict, NotFound
 from forkyard.graph.errors import GraphMissing
 from forkyard.kit.models import Data
 from forkyard.runs import decisions, journal
-from forkyard.runs.counter import Counter
 from forkyard.runs.records import Decision, RunState
 from forkyard.sandbox import claims
 from forkyard.sandboxes import permissions
@@ -39,7 +39,7 @@ class Activity(Data):
     queue: list[Decision] = Field(description="Open decisions that an agent wants approved.")
 
 
-class AgentDesk(Counter):
+class AgentDesk(Caller):
     def connect_agent(self, sandbox_id: str, key: str | None = None) -> Agent:
         store, connected = self.store, self.agents(sandbox_id, 0, 2**31)
         self.count_action()

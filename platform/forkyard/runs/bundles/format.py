@@ -14,7 +14,7 @@ from forkyard.errors import BadInput, TooLarge
 from forkyard.kit.answers import Shape
 from forkyard.kit.tools import ToolKind
 from forkyard.runs.records import Receipt
-from forkyard.runs.talk.records import Talk
+from forkyard.runs.transcripts import Talk
 from forkyard.sandboxes.branch import Branch, Count
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.worlds.log import Entry

@@ -13,7 +13,7 @@ from forkyard.graph.server import Graph
 from forkyard.kit.answers import UnknownNameData
 from forkyard.kit.models import dump, parse
 from forkyard.kit.scenario import Scenario
-from forkyard.runs import journal, own
+from forkyard.runs import builtin, journal
 from forkyard.runs.bundles import hibernation, restore, texts
 from forkyard.runs.bundles.format import (
     UNPACKED_FACTOR,
@@ -176,7 +176,7 @@ def _checked_events(store: Store, scenario: Scenario, bundle: Bundle) -> list[Bu
 
 def _checked_run(scenario: Scenario, bundle: Bundle, run: BundledRun) -> BundledRun:
     """A room draws a run's data, so it must have the shapes that the scenario declares."""
-    procedure = own.procedure_of(scenario, run.procedure)
+    procedure = builtin.procedure_of(scenario, run.procedure)
     if max([run.revision, *(each.revision for each in run.decisions)]) > bundle.revision:
         raise BadInput("It speaks of a revision later than the log's last.")
     numbers, ids = [step.number for step in run.steps], [each.id for each in run.decisions]
@@ -194,7 +194,7 @@ def _checked_run(scenario: Scenario, bundle: Bundle, run: BundledRun) -> Bundled
 
 
 def _checked_step(scenario: Scenario, step: BundledStep) -> BundledStep:
-    tool = own.tool_of(scenario, step.tool)
+    tool = builtin.tool_of(scenario, step.tool)
     if (step.state == "finished") != (step.answer is not None):
         raise BadInput(f"Step {step.number} has an answer but didn't finish, or the reverse.")
     checked: dict[str, Any] = {

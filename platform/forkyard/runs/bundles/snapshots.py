@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from forkyard.core.services import Services
 from forkyard.errors import Conflict, NotFound
-from forkyard.kit.calls import draw
 from forkyard.kit.models import dump
 from forkyard.runs import decisions, journal, steps
 from forkyard.runs.bundles import restore
@@ -13,6 +12,7 @@ from forkyard.runs.bundles.format import Bundle, BundledDecision
 from forkyard.runs.bundles.importing import template_of
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import UNENDED, RunRecord, RunView, ToolAnswer
+from forkyard.runs.tool_execution import picture_of
 from forkyard.sandboxes import undo_store
 from forkyard.sandboxes.branch import Branch
 from forkyard.sandboxes.records import DatasetInfo
@@ -73,7 +73,7 @@ def view(services: Services, bundle: Bundle) -> RunView:
         title=scenario.title,
         dataset=DatasetInfo.of(template),
         picture=ToolAnswer.model_validate(
-            dump(draw(store, scenario, template, bundle.entries, bundle.revision))
+            dump(picture_of(store, scenario, template, bundle.entries, bundle.revision))
         ),
         run=RunRecord(**dict(summary), steps=[steps.record(step) for step in rows.steps]),
         decisions=[decisions.record(each, bundle.revision) for each in rows.decisions],

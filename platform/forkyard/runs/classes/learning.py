@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
+from forkyard.core.caller import Caller
 from forkyard.errors import Conflict, Forbidden
-from forkyard.kit.calls import grade
 from forkyard.kit.models import dump, parse
 from forkyard.runs.classes import results, syllabus
 from forkyard.runs.classes.records import (
@@ -18,7 +18,7 @@ from forkyard.runs.classes.records import (
     WorldRecord,
 )
 from forkyard.runs.classes.results import Score
-from forkyard.runs.counter import Counter
+from forkyard.runs.tool_execution import grade
 from forkyard.sandbox import orders, seats
 from forkyard.sandbox.seats import NoSuchSeat, Standing
 from forkyard.sandboxes import permissions, registry
@@ -32,7 +32,7 @@ from forkyard.storage.store import hashed, is_id, moment
 from forkyard.worlds.templates import Template
 
 
-class LearnerDesk(Counter):
+class LearnerDesk(Caller):
     @property
     def person(self) -> str:
         """The owner that holds the caller's seats. An agent or a link has none."""

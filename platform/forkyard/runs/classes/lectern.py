@@ -7,7 +7,7 @@ from datetime import datetime
 from forkyard.access.grants import Grant
 from forkyard.core.services import Services
 from forkyard.errors import Conflict
-from forkyard.runs import endings
+from forkyard.runs import lifecycle
 from forkyard.runs.classes import results, syllabus
 from forkyard.runs.classes.records import ClassState, ClassWorld, WarmUp, Watch, WorldRecord
 from forkyard.sandbox import classes, orders, seats
@@ -106,7 +106,7 @@ class Lectern:
 
     def _delete_work(self, seat: Seat) -> None:
         owned = registry.of_owner(self.store, seat.owner)
-        endings.delete_sandboxes(self.services, {row["id"] for row in owned})
+        lifecycle.delete_sandboxes(self.services, {row["id"] for row in owned})
         results.forget(self.store, seat)
 
     def dissolve(self) -> None:
@@ -115,7 +115,7 @@ class Lectern:
         seats.remove(self.store, list(seats.of_class(self.store, self.class_id, merged_too=True)))
         self.tell_everyone()
         owned = classes.sandboxes(self.store, self.class_id)
-        endings.delete_sandboxes(self.services, {row["id"] for row in owned})
+        lifecycle.delete_sandboxes(self.services, {row["id"] for row in owned})
         results.erase(self.store, self.class_id)
 
     def tell_everyone(self) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from forkyard.core.services import Services
 from forkyard.errors import BadInput, Conflict, NotFound
-from forkyard.kit.calls import Invocation, call_tool
 from forkyard.kit.models import parse
+from forkyard.runs.tool_execution import Invocation, execute
 from forkyard.sandbox import orders
 from forkyard.sandbox.orders import Order
 from forkyard.sandboxes import permissions
@@ -140,7 +140,7 @@ def _surprise(services: Services, sandbox: Sandbox, order: Order) -> None:
     try:
         tool = scenario.tool(order.tool)
         arguments = parse(tool.arguments, json.loads(order.arguments))
-        call_tool(
+        execute(
             services.store,
             scenario,
             sandbox,

@@ -10,13 +10,13 @@ from pydantic import BaseModel
 from forkyard.access.grants import Grant
 from forkyard.core.caller import Caller
 from forkyard.errors import BadInput, Conflict
-from forkyard.kit.calls import rehearse
 from forkyard.kit.models import dump, parse
 from forkyard.kit.scenario import no_such
-from forkyard.runs import endings
+from forkyard.runs import lifecycle
 from forkyard.runs.classes import obeying, syllabus
 from forkyard.runs.classes.lectern import Lectern
 from forkyard.runs.classes.records import Notice, OrderRecord
+from forkyard.runs.tool_execution import rehearse
 from forkyard.sandbox import classes, orders, seats
 from forkyard.sandbox.orders import Kind, Order
 from forkyard.sandboxes import undo_store
@@ -178,7 +178,7 @@ class Ordering(Lectern):
     def _cancel_runs(self, order: Order) -> None:
         owned = classes.sandboxes(self.store, self.class_id)
         reached = {row["id"] for row in owned if order.is_for(row["seat"], row["template"])}
-        endings.cancel_where(
+        lifecycle.cancel_where(
             self.services,
             _WHY_CANCELLED[order.kind],
             lambda run: run.sandbox in reached and run.properties["created_at"] <= order.at,

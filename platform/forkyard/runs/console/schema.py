@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from forkyard.graph.statement import Row, Statement
-from forkyard.kit.calls import steadily
 from forkyard.kit.scenario import Scenario
 from forkyard.runs.console.records import (
     ConsoleLimits,
@@ -14,6 +13,7 @@ from forkyard.runs.console.records import (
     RelationshipInfo,
     Schema,
 )
+from forkyard.runs.tool_execution import read_at_one_revision
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import tenant_lock
@@ -76,7 +76,7 @@ def describe(store: Store, scenario: Scenario, sandbox: Sandbox) -> Schema:
         )
 
     with tenant_lock(store, sandbox.owner):
-        return steadily(sandbox, read)
+        return read_at_one_revision(sandbox, read)
 
 
 def _relationship(name: str, all_joins: list[Row], keys: list[Row]) -> RelationshipInfo:

@@ -14,9 +14,11 @@ from forkyard.kit.grounding import Holdings, brief
 from forkyard.kit.models import dump, parse
 from forkyard.kit.procedures import Procedure, R
 from forkyard.kit.tools import Tool
-from forkyard.runs import console, endings, journal, own, steps
+from forkyard.runs import builtin, console, journal, steps
+from forkyard.runs.driver import Driver
+from forkyard.runs.entering import in_run_sandbox
 from forkyard.runs.journal import StoredRun
-from forkyard.runs.stepping import Driver
+from forkyard.runs.operations import NO_MODEL
 from forkyard.runs.talk import budget, instructions
 from forkyard.runs.talk.records import ModelFailed, Offer
 from forkyard.runs.talk.transcript import Source, Transcript
@@ -26,7 +28,6 @@ from forkyard.storage.packing import pack
 if TYPE_CHECKING:
     from forkyard.runs.talk.session import Session
 
-NO_MODEL = "This site has no language model."
 SHOWN_CHARACTERS = 8000
 
 
@@ -44,7 +45,7 @@ class Conductor:
         self._result: BaseModel | None = None
 
     def conduct(self) -> BaseModel:
-        asked = own.procedure_of(self._scenario, self._run.procedure)
+        asked = builtin.procedure_of(self._scenario, self._run.procedure)
         script = asked if isinstance(asked, Procedure) else None
         try:
             with self._session() as session:
@@ -62,9 +63,9 @@ class Conductor:
         if self._result is not None:
             return self._result
         if script:
-            self._amend(procedure=own.ASK.name, arguments=pack({}))
+            self._amend(procedure=builtin.ASK.name, arguments=pack({}))
         remarks = self._transcript.talk.remarks
-        return own.Said(summary=remarks[-1].text if remarks else "")
+        return builtin.Summary(summary=remarks[-1].text if remarks else "")
 
     @contextmanager
     def _session(self) -> Iterator["Session"]:
@@ -99,12 +100,12 @@ class Conductor:
 
     def _lead(self, session: "Session", script: Procedure[Any, Any] | None) -> None:
         store, scenario, transcript = self._services.store, self._scenario, self._transcript
-        within = partial(endings.in_sandbox, self._services, self._run)
+        within = partial(in_run_sandbox, self._services, self._run)
         dataset = within(lambda sandbox: DatasetInfo.of(sandbox.template))
-        if self._run.procedure == own.ANALYST.name:
+        if self._run.procedure == builtin.ANALYST.name:
             schema = dump(within(partial(console.describe, store, scenario)))
             told = instructions.analyst(dataset, schema)
-            offers = [_offer("query", own.QUERY, self._query)]
+            offers = [_offer("query", builtin.QUERY, self._query)]
         else:
             told = instructions.controller(scenario, dataset)
             offers = [_offer(each.name, each, partial(self._use, each)) for each in scenario.tools]
@@ -129,9 +130,9 @@ class Conductor:
 
         def query(_: object) -> Answer[Any]:
             read = partial(console.query, self._services.store, self._driver.scenario, asked=asked)
-            return endings.in_sandbox(self._services, self._run, read)
+            return in_run_sandbox(self._services, self._run, read)
 
-        return self._shown(*self._driver.step(own.QUERY, asked, "", query))
+        return self._shown(*self._driver.step(builtin.QUERY, asked, "", query))
 
     def _follow(self, procedure: Procedure[Any, Any], arguments: dict[str, Any]) -> Any:
         before, parsed = self._driver.steps, dump(parse(procedure.arguments, arguments))
@@ -155,7 +156,7 @@ class Conductor:
 
 def _offer(
     name: str,
-    what: Tool[Any, Any] | Procedure[Any, Any] | own.OwnTool,
+    what: Tool[Any, Any] | Procedure[Any, Any] | builtin.OwnTool,
     use: Callable[[dict[str, Any]], Any],
 ) -> Offer:
     changes = isinstance(what, Procedure) or what.kind == "write"

@@ -10,7 +10,7 @@ from forkyard.kit.grounding import Holdings, Stated, stated
 from forkyard.kit.models import dump
 from forkyard.runs import journal
 from forkyard.runs.journal import StoredRun
-from forkyard.runs.talk.records import Part, Remark, Talk
+from forkyard.runs.transcripts import Part, Remark, Talk
 from forkyard.storage.packing import pack, unpack
 
 STREAM_SECONDS = 0.15

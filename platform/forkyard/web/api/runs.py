@@ -6,6 +6,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forkyard.kit.models import NoArguments
+from forkyard.runs.operations import (
+    approve_decision,
+    cancel_run,
+    get_run,
+    list_decisions,
+    list_runs,
+    reject_decision,
+    start_run,
+)
 from forkyard.runs.proofs import ProofRecord
 from forkyard.runs.records import Receipt, RunRecord
 from forkyard.web.endpoint import Endpoint, reply
@@ -17,13 +26,14 @@ class Runs(Endpoint):
     @operation("list_runs", {200: RunPage}, parameters=PAGED)
     def get(self, request: Request, id: str) -> Response:
         """The sandbox's runs, without their steps."""
-        return self.page(RunPage, partial(self.desk.runs, id))
+        return self.page(RunPage, partial(list_runs, self.desk, id))
 
     @operation("start_run", {202: RunRecord}, body=StartRun, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Queue a run: with an empty body, the headline run. A visitor has one going at a time."""
         wanted = self.body(StartRun)
-        run = self.desk.start_run(
+        run = start_run(
+            self.desk,
             id,
             wanted.procedure,
             wanted.arguments,
@@ -38,7 +48,7 @@ class OneRun(Endpoint):
     @operation("get_run", {200: RunRecord})
     def get(self, request: Request, id: str) -> Response:
         """The run, with its steps so far."""
-        return reply(self.desk.run(id))
+        return reply(get_run(self.desk, id))
 
 
 class Cancel(Endpoint):
@@ -46,7 +56,7 @@ class Cancel(Endpoint):
     def post(self, request: Request, id: str) -> Response:
         """Stop the run. What it has written stays. A run that has ended is left as it is."""
         self.body(NoArguments)
-        return reply(self.desk.cancel(id))
+        return reply(cancel_run(self.desk, id))
 
 
 class RunProof(Endpoint):
@@ -66,7 +76,7 @@ class Decisions(Endpoint):
     @operation("list_decisions", {200: DecisionPage}, parameters=PAGED)
     def get(self, request: Request, id: str) -> Response:
         """What the sandbox's finished runs have proposed."""
-        return self.page(DecisionPage, partial(self.desk.decisions, id))
+        return self.page(DecisionPage, partial(list_decisions, self.desk, id))
 
 
 class Approve(Endpoint):
@@ -74,11 +84,11 @@ class Approve(Endpoint):
     def post(self, request: Request, id: str, decision: str) -> Response:
         """Commit the plan. A repeat gives the same receipt; 409 if the sandbox has moved."""
         self.body(NoArguments)
-        return reply(self.desk.approve(id, decision))
+        return reply(approve_decision(self.desk, id, decision))
 
 
 class RejectDecision(Endpoint):
     @operation("reject_decision", {200: Receipt}, body=Reject)
     def post(self, request: Request, id: str, decision: str) -> Response:
         """Turn the plan down. A repeat gives the same receipt; 409 if the sandbox has moved."""
-        return reply(self.desk.reject(id, decision, self.body(Reject).reason))
+        return reply(reject_decision(self.desk, id, decision, self.body(Reject).reason))

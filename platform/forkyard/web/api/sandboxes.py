@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from forkyard.kit.models import Arguments
 from forkyard.runs.records import ToolAnswer
 from forkyard.runs.remembering import MemoryRecord
+from forkyard.runs.tool_calls import call_tool
 from forkyard.sandboxes.labels import MAX_NAME_LENGTH
 from forkyard.sandboxes.operations import (
     delete_sandbox,
@@ -91,4 +92,4 @@ class CallTool(Endpoint):
         """Call a tool. The body is its arguments, as `GET /scenarios` describes them."""
         if (revision := self.revision("revision")) is not None:
             return reply(self.desk.call_as_of(id, revision, tool, self.json))
-        return reply(self.desk.call(id, tool, self.json, key=self.key))
+        return reply(call_tool(self.desk, id, tool, self.json, key=self.key))

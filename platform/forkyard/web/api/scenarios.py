@@ -9,12 +9,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forkyard.errors import BadInput, NotFound
-from forkyard.kit.calls import draw, studies
 from forkyard.kit.models import dump
 from forkyard.kit.oracle import Study
 from forkyard.kit.scenario import Scenario
 from forkyard.runs.classes.records import ExerciseInfo
 from forkyard.runs.records import ToolAnswer
+from forkyard.runs.tool_execution import picture_of, studies
 from forkyard.sandboxes.records import DatasetInfo, PresetInfo
 from forkyard.storage import rates
 from forkyard.web.endpoint import OpenEndpoint, reply
@@ -56,7 +56,7 @@ class Picture(OfDataset):
     @operation("get_picture", {200: ToolAnswer}, public=True)
     def get(self, request: Request, scenario: str, dataset: str) -> Response:
         """What the scenario's picture tool answers for an untouched copy of the dataset."""
-        return reply(draw(self.store, *self.untouched(scenario, dataset)))
+        return reply(picture_of(self.store, *self.untouched(scenario, dataset)))
 
 
 class Studies(OfDataset):

@@ -13,6 +13,8 @@ from forkyard.kit.models import NoArguments, parse
 from forkyard.kit.procedures import Procedure
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.tools import Tool, read_signature
+from forkyard.runs.operations import start_run
+from forkyard.runs.tool_calls import call_tool
 from forkyard.web.mcp import general
 from forkyard.web.mcp.general import Agent, Stranger
 
@@ -113,12 +115,12 @@ def _report_of(result: Any) -> type[BaseModel]:
 def _call(
     scenario: Scenario, tool: Tool[Any, Any], agent: Agent, sent: dict[str, Any]
 ) -> BaseModel:
-    return agent.desk.call(agent.sandbox, tool.name, sent, scenario_id=scenario.id)
+    return call_tool(agent.desk, agent.sandbox, tool.name, sent, scenario_id=scenario.id)
 
 
 def _run(
     scenario: Scenario, procedure: Procedure[Any, Any], agent: Agent, sent: dict[str, Any]
 ) -> BaseModel:
     desk, sandbox = agent
-    run = desk.start_run(sandbox, procedure.name, sent or None, scenario_id=scenario.id)
+    run = start_run(desk, sandbox, procedure.name, sent or None, scenario_id=scenario.id)
     return general.report(desk, run.id)

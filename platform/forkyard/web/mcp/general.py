@@ -10,11 +10,13 @@ from forkyard.access.grants import VISITOR_PREFIX, Grant
 from forkyard.core.services import Services
 from forkyard.kit.answers import Answer
 from forkyard.kit.models import Arguments, Data, NoArguments, Text, dump
+from forkyard.runs import operations as runs
 from forkyard.runs.console import Cypher, Rows, Schema
 from forkyard.runs.desk import Desk
+from forkyard.runs.operations import list_decisions, run_progress
 from forkyard.runs.records import UNENDED, Decision, Receipt, RunState, Step
 from forkyard.sandbox import claims
-from forkyard.sandboxes import operations
+from forkyard.sandboxes import operations as sandboxes
 from forkyard.sandboxes.records import DatasetInfo, SandboxRecord
 from forkyard.storage import rates
 from forkyard.storage.store import new_id
@@ -82,7 +84,7 @@ def open_sandbox(caller: Stranger, asked: Opening) -> Opened:
     blocks.check(services.store, address)
     rates.spend(services.store, "new visitors", address, services.store.config.visitors_per_minute)
     opener = Grant(new_id(), "agent", VISITOR_PREFIX + new_id(), root="")
-    sandbox, _ = operations.open_sandbox(
+    sandbox, _ = sandboxes.open_sandbox(
         Desk(services, opener, address), asked.scenario, asked.dataset
     )
     grant = grants.for_unclaimed_agent(services.store, opener.owner, sandbox.id)
@@ -99,8 +101,8 @@ def get_sandbox(agent: Agent, _: NoArguments) -> Standing:
     """Your sandbox's scenario and revision, and the decisions that its runs have proposed."""
     desk, sandbox = agent
     return Standing(
-        sandbox=operations.get_sandbox(desk, sandbox),
-        decisions=desk.decisions(sandbox, 0, MAX_DECISIONS),
+        sandbox=sandboxes.get_sandbox(desk, sandbox),
+        decisions=list_decisions(desk, sandbox, 0, MAX_DECISIONS),
     )
 
 
@@ -121,11 +123,11 @@ class Report(Data, Generic[T]):
 def report(desk: Desk, run_id: str) -> Report[dict[str, Any]]:
     """Once it has ended, or has been waited for long enough."""
     began, (pause, longest) = time.monotonic(), POLL_SECONDS
-    while desk.progress(run_id, 2**31, set())[0].state in UNENDED:
+    while run_progress(desk, run_id, 2**31, set())[0].state in UNENDED:
         if (waited := time.monotonic() - began) > desk.store.config.mcp_wait_seconds:
             break
         time.sleep(min(max(pause, waited / 10), longest))
-    run = desk.run(run_id)
+    run = runs.get_run(desk, run_id)
     lines = [
         Line(
             number=s.number,
@@ -152,7 +154,7 @@ class WhichStep(WhichRun):
 
 def get_step(agent: Agent, asked: WhichStep) -> Step:
     """One step of a run, with its data and the exact queries behind it."""
-    return agent.desk.step(asked.run_id, asked.number)
+    return runs.get_step(agent.desk, asked.run_id, asked.number)
 
 
 class WhichDecision(Arguments):

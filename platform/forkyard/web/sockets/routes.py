@@ -34,7 +34,7 @@ class RunSocket(NewsSocket):
         return Feed(self.subject, whole_number(self.request.GET.get("after"), "after", 0, 0, 10**9))
 
     def look(self, desk: Desk) -> list[Message]:
-        messages = self.feed.news(desk)
+        messages = self.feed.poll(desk)
         self.over = self.feed.over
         # A long queue asks less often, or its polling would slow the runs that it waits for.
         self.poll_seconds = min(2 + (self.feed.place or 0) / 2, 30)
@@ -102,10 +102,10 @@ class BoardSocket(NewsSocket):
         started, store = time.thread_time(), desk.store
         classrooms.for_staff(store.config, callers.signed_in(store, desk.grant), self.subject)
         before, self._board = self._board, grades.named_board(desk.services, self.subject)
-        news = [] if self._board == before else [{"type": "board", "board": dump(self._board)}]
+        poll = [] if self._board == before else [{"type": "board", "board": dump(self._board)}]
         # However large and busy the class, a board takes a small share of the process.
         self.rest_seconds = max(0.2, (time.thread_time() - started) * 10)
-        return news
+        return poll
 
     def groups_to_join(self) -> list[str]:
         return [board_group(self.subject)]

@@ -1,4 +1,4 @@
-"""The runs and steps that are the platform's own, beside a scenario's. Their names have a dot."""
+"""The procedures that the platform adds to every scenario's. Their names contain a dot."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -12,16 +12,16 @@ from forkyard.kit.tools import Tool, ToolKind
 from forkyard.runs.console import Cypher, Rows
 
 
-class Said(Data):
+class Summary(Data):
     summary: str
 
 
 @dataclass(frozen=True)
-class OwnProcedure:
+class BuiltinProcedure:
     name: str
     title: str
     arguments: type[BaseModel] = NoArguments
-    result: type[BaseModel] = Said
+    result: type[BaseModel] = Summary
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,9 @@ class OwnTool:
     data: type[BaseModel]
 
 
-ASK = OwnProcedure("model.ask", "A question")
-ANALYST = OwnProcedure("model.analyst", "A question for the analyst")
-AGENT = OwnProcedure("agent.calls", "An agent's calls")
+ASK = BuiltinProcedure("model.ask", "A question")
+ANALYST = BuiltinProcedure("model.analyst", "A question for the analyst")
+AGENT = BuiltinProcedure("agent.calls", "An agent's calls")
 QUERY = OwnTool(
     "console.query",
     "A query",
@@ -47,7 +47,7 @@ QUERY = OwnTool(
 )
 
 
-def procedure_of(scenario: Scenario, name: str) -> Procedure[Any, Any] | OwnProcedure:
+def procedure_of(scenario: Scenario, name: str) -> Procedure[Any, Any] | BuiltinProcedure:
     ours = {each.name: each for each in (ASK, ANALYST, AGENT)}
     return ours.get(name) or scenario.procedure(name)
 

@@ -1,4 +1,4 @@
-"""An agent's calls, kept as the steps of a run, so that rooms and bundles treat them as any."""
+"""Stores an agent's calls as the steps of a run, so that rooms and bundles show them as usual."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,9 +15,9 @@ from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Statement
 from forkyard.kit.answers import Answer
 from forkyard.kit.models import dump
-from forkyard.runs import journal, own
+from forkyard.runs import builtin, journal
 from forkyard.runs.records import clipped
-from forkyard.runs.steps import Named, NewStep
+from forkyard.runs.steps import NewStep, ToolLike
 from forkyard.sandboxes import usage
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.settings.layer import sandbox_group
@@ -26,11 +26,11 @@ from forkyard.storage.packing import pack
 
 T = TypeVar("T", bound=Answer[Any])
 
-CALLS_A_RUN = 25
+CALLS_PER_RUN = 25
 RUNS_KEPT = 4
 
 # A call joins the sandbox's latest run, if that is one of calls in the same world with room left.
-_KEEP = Statement(
+_RECORD = Statement(
     "agents.keep_call",
     """
     OPTIONAL MATCH (last:Run {sandbox: $new.sandbox})
@@ -49,26 +49,30 @@ _KEEP = Statement(
 _CONSTANT: dict[str, Any] = {
     "state": "finished",
     "mode": "model",
-    "procedure": own.AGENT.name,
+    "procedure": builtin.AGENT.name,
     "arguments": pack({}),
-    "result": pack(dump(own.Said(summary="Calls made by an agent."))),
+    "result": pack(dump(builtin.Summary(summary="Calls made by an agent."))),
 }
 
 
-def seen(
+def recorded(
     services: Services,
     grant: Grant,
-    tool: Named,
+    tool: ToolLike,
     arguments: BaseModel,
     call: Callable[[Sandbox], T],
 ) -> Callable[[Sandbox], T]:
-    """The call, which also keeps its answer or its refusal if the caller is an agent."""
-    return partial(_kept, services, tool, arguments, call) if grant.kind == "agent" else call
+    """Wrap a call so that its answer or refusal is stored, if the caller is an agent."""
+    return (
+        partial(_call_and_record, services, tool, arguments, call)
+        if grant.kind == "agent"
+        else call
+    )
 
 
-def _kept(
+def _call_and_record(
     services: Services,
-    tool: Named,
+    tool: ToolLike,
     arguments: BaseModel,
     call: Callable[[Sandbox], T],
     sandbox: Sandbox,
@@ -89,10 +93,10 @@ def _kept(
         with suppress(GraphFull, usage.StorageFull):
             usage.charge(services.store, sandbox, size)
             (row,) = services.store.journal.write(
-                _KEEP, new=new, step=ended, bytes=size, most=CALLS_A_RUN
+                _RECORD, new=new, step=ended, bytes=size, most=CALLS_PER_RUN
             ).rows
             if row["number"] == 1:
-                journal.forget(services.store, sandbox.id, RUNS_KEPT, only=own.AGENT.name)
+                journal.forget(services.store, sandbox.id, RUNS_KEPT, only=builtin.AGENT.name)
         services.dispatcher.notify(sandbox_group(sandbox.id))
 
     try:

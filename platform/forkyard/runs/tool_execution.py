@@ -1,4 +1,4 @@
-"""Calling a tool on a sandbox, and stamping its answer with the evidence and the revision."""
+"""Executes a scenario's tools and exercises on a graph, and adds the evidence to their answers."""
 
 import itertools
 from collections.abc import Callable, Iterable, Sequence
@@ -35,18 +35,20 @@ READ_ATTEMPTS = 3
 
 @dataclass(frozen=True)
 class Invocation:
+    """Who calls a tool, with which idempotency key, and in which run if any."""
+
     actor: str
     idempotency: IdempotencyKey
     run_id: str = ""
     checkpoint: Callable[[], None] = lambda: None
 
 
-def call_on(store: Store, scenario: Scenario, sandbox: Sandbox) -> Call:
+def call_for(store: Store, scenario: Scenario, sandbox: Sandbox) -> Call:
     fork = partial(sandbox_forks.fork, store, sandbox, scenario.write)
     return Call(sandbox.template, store, fork_sandbox=fork)
 
 
-def call_tool(
+def execute(
     store: Store,
     scenario: Scenario,
     sandbox: Sandbox,
@@ -56,21 +58,21 @@ def call_tool(
 ) -> Answer[Any]:
     def new_call() -> Call:
         own = lessons.graph_of(store, sandbox.owner)
-        call = call_on(store, scenario, sandbox)
+        call = call_for(store, scenario, sandbox)
         return replace(
             call, run_id=invocation.run_id, checkpoint=invocation.checkpoint, lessons=own
         )
 
-    # A run's what-ifs go side by side: each has a fork of its own, and their workers are few.
+    # A run's what-ifs skip the lock and run in parallel, since each has a fork of its own.
     on_own_fork = tool.kind == "what_if" and invocation.run_id
     with nullcontext() if on_own_fork else tenant_lock(store, sandbox.owner):
         if tool.kind != "write":
-            return steadily(
+            return read_at_one_revision(
                 sandbox,
-                lambda at: ask(new_call(), sandbox.graph, "sandbox", tool, arguments, at),
+                lambda at: execute_read(new_call(), sandbox.graph, "sandbox", tool, arguments, at),
             )
         call, written = new_call(), list[int]()
-        world = _world(store, scenario, sandbox, call, invocation, written, decides=False)
+        world = _writable_world(store, scenario, sandbox, call, invocation, written, decides=False)
         answer = _answer(tool, world, arguments)
         return _stamp(answer, call, sandbox.base + max(written) if written else sandbox.revision())
 
@@ -83,27 +85,27 @@ def grade(
     scenario: Scenario,
 ) -> Grade:
     def read(revision: int) -> Grade:
-        call = call_on(store, scenario, sandbox)
+        call = call_for(store, scenario, sandbox)
         given = exercise.grade(Reader(call, sandbox.graph, "sandbox"), response)
         return given.model_copy(update={"queries": call.queries, "revision": revision})
 
     with tenant_lock(store, sandbox.owner):
-        return steadily(sandbox, read)
+        return read_at_one_revision(sandbox, read)
 
 
 def make_random_move(store: Store, scenario: Scenario, sandbox: Sandbox, random: Random) -> None:
     if scenario.random_move is None:
         raise BadInput(f"{scenario.id} declares no random_move.")
     call, invocation = (
-        call_on(store, scenario, sandbox),
+        call_for(store, scenario, sandbox),
         Invocation("random", IdempotencyKey.of(None)),
     )
     scenario.random_move(
-        _world(store, scenario, sandbox, call, invocation, [], decides=True), random
+        _writable_world(store, scenario, sandbox, call, invocation, [], decides=True), random
     )
 
 
-def _world(
+def _writable_world(
     store: Store,
     scenario: Scenario,
     sandbox: Sandbox,
@@ -113,7 +115,7 @@ def _world(
     *,
     decides: bool,
 ) -> World:
-    """The sandbox, open to logged writes. `written` gets the log's length after each."""
+    """A `World` whose writes are logged. `written` gets the log's length after each."""
     positions = itertools.count()
 
     def append(write: log.Write[Any], parameters: BaseModel, keyed: bool) -> log.Appended:
@@ -135,8 +137,8 @@ def _world(
     return World(call, sandbox.graph, "sandbox", append)
 
 
-def steadily(sandbox: Sandbox, read: Callable[[int], T]) -> T:
-    """Read with many statements at one revision. If a write lands between them, start again."""
+def read_at_one_revision(sandbox: Sandbox, read: Callable[[int], T]) -> T:
+    """Call `read`, and again if a write lands meanwhile, so that it sees one revision."""
     for _ in range(READ_ATTEMPTS):
         revision = sandbox.revision()
         result = read(revision)
@@ -145,7 +147,7 @@ def steadily(sandbox: Sandbox, read: Callable[[int], T]) -> T:
     raise SandboxMoved("The sandbox kept changing while it was being read. Ask again.")
 
 
-def ask(
+def execute_read(
     call: Call, graph: Graph, role: str, tool: Tool[Any, Any], arguments: BaseModel, revision: int
 ) -> Answer[Any]:
     """Call a read tool or a what-if on any graph of the template's kind."""
@@ -154,7 +156,7 @@ def ask(
         return _stamp(_answer(tool, given, arguments), call, revision)
 
 
-def ask_past(
+def execute_in_past(
     store: Store,
     scenario: Scenario,
     template: Template,
@@ -166,7 +168,7 @@ def ask_past(
     """The tool's answer in the world that these events make."""
     with past_world(store, template, scenario.write, entries) as graph:
         role = "past" if entries else "template"
-        return ask(Call(template, store), graph, role, tool, arguments, revision)
+        return execute_read(Call(template, store), graph, role, tool, arguments, revision)
 
 
 def rehearse(
@@ -185,7 +187,7 @@ def rehearse(
         return _answer(tool, fork, arguments)
 
 
-def draw(
+def picture_of(
     store: Store,
     scenario: Scenario,
     template: Template,
@@ -194,7 +196,7 @@ def draw(
 ) -> Answer[Any]:
     """The scenario's picture of a template, after these events."""
     tool = scenario.picture
-    return ask_past(store, scenario, template, entries, tool, tool.arguments(), revision)
+    return execute_in_past(store, scenario, template, entries, tool, tool.arguments(), revision)
 
 
 def studies(store: Store, scenario: Scenario, template: Template) -> list[Study]:

@@ -37,6 +37,6 @@ def faults(write: Write[Any], template: Graph) -> list[str]:
     return [*found, *(f"scans for {node}: anchor it on an indexed key" for node in scanned)]
 
 
-def seal_of(write: Write[Any]) -> str:
+def fingerprint_of(write: Write[Any]) -> str:
     """Changes with the write's Cypher, layout aside. A released version's must stay the same."""
     return fingerprint(write.cypher.split())[:16]

@@ -1,0 +1,71 @@
+"""A tool call from a person or an agent, outside a run."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from forkyard.core.caller import Caller
+from forkyard.errors import BadInput
+from forkyard.kit.answers import Answer
+from forkyard.kit.models import dump, parse
+from forkyard.runs import agent_calls
+from forkyard.runs.tool_execution import Invocation, execute
+from forkyard.sandboxes import usage
+from forkyard.sandboxes.entering import enter, with_sandbox
+from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.sandbox import Sandbox
+from forkyard.storage.idempotency import IdempotencyKey, key_for_request
+from forkyard.worlds import log
+
+# A guess at what a tool logs besides its arguments. It only sets how often bytes are counted.
+WRITE_BYTES = 4000
+
+
+def call_tool(
+    caller: Caller,
+    sandbox_id: str,
+    tool_name: str,
+    arguments: Any,
+    *,
+    key: str | None = None,
+    scenario_id: str | None = None,
+) -> Answer[Any]:
+    """Call one tool. `scenario_id` says whose tool is meant, since two may share a name."""
+    entered = of_scenario(enter(caller, sandbox_id, Right.READ), scenario_id)
+    scenario = caller.services.scenario_of(entered)
+    tool = scenario.tool(tool_name)
+    parsed = parse(tool.arguments, arguments)
+    caller.count_action(entered.actions_per_minute)
+    invocation = Invocation(caller.grant.actor, key_for_request(key, tool.name, dump(parsed)))
+
+    def ask(sandbox: Sandbox) -> Answer[Any]:
+        if tool.kind == "write":
+            _charge_for_write(caller, sandbox, parsed, invocation.idempotency)
+        return execute(caller.store, scenario, sandbox, tool, parsed, invocation)
+
+    return with_sandbox(
+        caller,
+        sandbox_id,
+        Right.READ if tool.kind == "read" else Right.WRITE,
+        agent_calls.recorded(caller.services, caller.grant, tool, parsed, ask),
+        entered=entered if tool.kind == "read" else None,
+    )
+
+
+def _charge_for_write(
+    caller: Caller, sandbox: Sandbox, arguments: BaseModel, idempotency: IdempotencyKey
+) -> None:
+    size = WRITE_BYTES + usage.log_bytes(1, len(arguments.model_dump_json()))
+    try:
+        usage.charge(caller.store, sandbox, size)
+    except usage.StorageFull:
+        if log.find(sandbox.graph, idempotency.nth(0)) is None:
+            raise
+
+
+def of_scenario(sandbox: Sandbox, scenario_id: str | None) -> Sandbox:
+    """Return the sandbox, or refuse if it is not of that scenario."""
+    if scenario_id not in (None, has := sandbox.template.scenario):
+        detail = f"That tool is for {scenario_id}, and this sandbox is of {has}."
+        raise BadInput(detail, code="wrong_scenario")
+    return sandbox
