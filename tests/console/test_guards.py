@@ -8,14 +8,15 @@ from contextlib import closing
 import psutil
 import pytest
 
+from forkyard.console import isolated_engine, plans
+from forkyard.console.operations import query_sandbox
+from forkyard.console.slots import slot_for
 from forkyard.engines import install
 from forkyard.errors import BadInput, OverQuota, SetupFailed, Unavailable
 from forkyard.graph.bounded_connection import BoundedConnection
 from forkyard.graph.errors import StatementFailed
 from forkyard.graph.server import Graph
 from forkyard.loadtests.noise import WORST_QUERIES
-from forkyard.runs.console import booth, plans
-from forkyard.runs.console.slots import slot_for
 from support.local import Local, toy_scenario
 
 ENDLESS = WORST_QUERIES[-1][0]
@@ -29,7 +30,7 @@ def services(engines):
 
 
 def rows(box, cypher):
-    return box.desk.query(box.id, {"cypher": cypher}).data.rows
+    return query_sandbox(box.desk, box.id, {"cypher": cypher}).data.rows
 
 
 def refused(box, cypher):
@@ -84,13 +85,16 @@ def test_ordinary_reads_are_allowed(services):
 
 def test_the_database_itself_lets_the_reader_read_one_graph_and_no_more(services, monkeypatch):
     graph = services.open().enter().graph
-    monkeypatch.setattr(booth, "check_plan", lambda plan: None)
-    with booth.booth_with(services.store.config, graph.name, graph.dump()) as (inside, _):
+    monkeypatch.setattr(isolated_engine, "check_plan", lambda plan: None)
+    with isolated_engine.isolated_engine(services.store.config, graph.name, graph.dump()) as (
+        inside,
+        _,
+    ):
         with pytest.raises(StatementFailed, match="only on read-only queries"):
             inside.run("CREATE (:Tank)")
         assert inside.run("RETURN 1").rows
         with closing(BoundedConnection(inside.engine.socket, lambda: None, 4096)) as connection:
-            connection.ask("AUTH", booth.READER, "")
+            connection.ask("AUTH", isolated_engine.READER, "")
             for words in (
                 ("GRAPH.QUERY", graph.name, "RETURN 1"),
                 ("GRAPH.RO_QUERY", "another", "RETURN 1"),
@@ -132,10 +136,12 @@ def test_a_write_goes_ahead_while_a_query_runs_and_a_second_query_does_not(servi
     box, started, run = (
         services.configured(console_seconds=60).open(),
         threading.Event(),
-        booth.Booth.run,
+        isolated_engine.IsolatedEngine.run,
     )
     tank = "north"
-    monkeypatch.setattr(booth.Booth, "run", lambda *given: started.set() or run(*given))
+    monkeypatch.setattr(
+        isolated_engine.IsolatedEngine, "run", lambda *given: started.set() or run(*given)
+    )
     with ThreadPoolExecutor() as pool:
         running = pool.submit(refused, box, ENDLESS)
         assert started.wait(60)
@@ -155,9 +161,7 @@ def test_few_run_at_once_on_the_site(services, redis_up, monkeypatch):
     store = services.configured().store
     if redis_up:
         # As if each were in a process of its own.
-        monkeypatch.setattr(
-            "forkyard.runs.console.slots._in_this_process", lambda _: threading.Lock()
-        )
+        monkeypatch.setattr("forkyard.console.slots._in_this_process", lambda _: threading.Lock())
     else:
         monkeypatch.setattr(store.fair_locks, "_wait", lambda *_: True)
     with slot_for(store, "first"):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from forkyard.console.operations import get_sandbox_schema, query_sandbox
 from forkyard.core.catalog import Catalog
 from forkyard.errors import BadInput
 from forkyard.kit.models import dump
@@ -10,13 +11,13 @@ from support.api import ok, refusal
 
 
 def ask(box, cypher):
-    return dump(box.desk.query(box.id, {"cypher": cypher}))
+    return dump(query_sandbox(box.desk, box.id, {"cypher": cypher}))
 
 
 @pytest.mark.parametrize("scenario", list(Catalog.installed()), ids=lambda each: each.id)
 def test_every_example_gives_rows_and_the_schema_counts_what_queries_find(local, scenario):
     box = local.open(scenario.id)
-    schema = box.desk.schema(box.id)
+    schema = get_sandbox_schema(box.desk, box.id)
     assert len(schema.examples) >= 4
     for example in schema.examples:
         data = ask(box, example.cypher)["data"]

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from forkyard.cli import archive
+from forkyard.console.operations import query_sandbox
 from forkyard.core.catalog import Catalog
 from forkyard.graph.copier import try_copy
 from forkyard.graph.indexes import Index, ensure_indexes
@@ -25,12 +26,12 @@ def test_through_a_run_the_console_and_every_way_back(local, name):
         assert run["state"] == "finished"
         if decision := run["result"]["decision_id"]:
             box.approve(decision)
-        desk.query(box.id, {"cypher": "MATCH (n) RETURN count(n)"})
+        query_sandbox(desk, box.id, {"cypher": "MATCH (n) RETURN count(n)"})
         desk.recording(run["id"])
         while log.length(box.enter().graph) <= MAX_REPLAYED.events:
             make_random_move(local.store, scenario, box.enter(), random)
         long_logged = box.enter().graph.name
-        desk.query(box.id, {"cypher": "MATCH (n) RETURN count(n)"})
+        query_sandbox(desk, box.id, {"cypher": "MATCH (n) RETURN count(n)"})
         desk.call_as_of(box.id, 1, scenario.picture.name, {})
         desk.diff(box.id, 1)
         box.rewind(1)

@@ -11,6 +11,7 @@ import tarfile
 import pytest
 
 from forkyard.access import grants
+from forkyard.console.operations import query_sandbox
 from forkyard.graph.indexes import indexes_of
 from forkyard.runs import upkeep
 from forkyard.runs.desk import Desk
@@ -79,7 +80,9 @@ def test_every_scenario_goes_on_with_no_copy_of_an_indexed_graph(released):
             assert [step.answer.summary for step in get_run(desk, kept["run"]).steps] == kept[
                 "summaries"
             ]
-            assert desk.query(box.id, {"cypher": "MATCH (n) RETURN count(n)"}).data.rows[0][0]
+            assert query_sandbox(desk, box.id, {"cypher": "MATCH (n) RETURN count(n)"}).data.rows[
+                0
+            ][0]
             assert desk.rebuild(box.id).digest_after == kept["digest"]
             box.reset()
             assert box.run()["state"] == "finished"

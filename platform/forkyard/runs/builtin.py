@@ -8,8 +8,6 @@ from pydantic import BaseModel
 from forkyard.kit.models import Data, NoArguments
 from forkyard.kit.procedures import Procedure
 from forkyard.kit.scenario import Scenario
-from forkyard.kit.tools import Tool, ToolKind
-from forkyard.runs.console import Cypher, Rows
 
 
 class Summary(Data):
@@ -24,33 +22,11 @@ class BuiltinProcedure:
     result: type[BaseModel] = Summary
 
 
-@dataclass(frozen=True)
-class OwnTool:
-    name: str
-    title: str
-    description: str
-    kind: ToolKind
-    arguments: type[BaseModel]
-    data: type[BaseModel]
-
-
 ASK = BuiltinProcedure("model.ask", "A question")
 ANALYST = BuiltinProcedure("model.analyst", "A question for the analyst")
 AGENT = BuiltinProcedure("agent.calls", "An agent's calls")
-QUERY = OwnTool(
-    "console.query",
-    "A query",
-    "Run one read-only Cypher query on the sandbox. It may call no procedure.",
-    "read",
-    Cypher,
-    Rows,
-)
 
 
 def procedure_of(scenario: Scenario, name: str) -> Procedure[Any, Any] | BuiltinProcedure:
     ours = {each.name: each for each in (ASK, ANALYST, AGENT)}
     return ours.get(name) or scenario.procedure(name)
-
-
-def tool_of(scenario: Scenario, name: str) -> Tool[Any, Any] | OwnTool:
-    return QUERY if name == QUERY.name else scenario.tool(name)

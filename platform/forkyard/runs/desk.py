@@ -2,12 +2,11 @@
 
 from forkyard.runs.agents.desk import AgentDesk
 from forkyard.runs.classes.learning import LearnerDesk
-from forkyard.runs.console.desk import ConsoleDesk
 from forkyard.runs.history import HistoryDesk
 from forkyard.runs.proofs import ProofDesk
 from forkyard.runs.remembering import MemoryDesk
 from forkyard.runs.sharing import SharingDesk
 
 
-class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, ConsoleDesk, AgentDesk):
+class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, ProofDesk, AgentDesk):
     """One caller's dealings with the yard."""

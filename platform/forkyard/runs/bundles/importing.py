@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from forkyard.access.grants import Grant
+from forkyard.console.tool import tool_of
 from forkyard.core.services import Services, describe_dataset
 from forkyard.errors import BadInput, Forbidden, Refusal, TooLarge
 from forkyard.graph.server import Graph
@@ -194,7 +195,7 @@ def _checked_run(scenario: Scenario, bundle: Bundle, run: BundledRun) -> Bundled
 
 
 def _checked_step(scenario: Scenario, step: BundledStep) -> BundledStep:
-    tool = builtin.tool_of(scenario, step.tool)
+    tool = tool_of(scenario, step.tool)
     if (step.state == "finished") != (step.answer is not None):
         raise BadInput(f"Step {step.number} has an answer but didn't finish, or the reverse.")
     checked: dict[str, Any] = {

@@ -7,6 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
+from forkyard.console.queries import run_query
+from forkyard.console.records import Cypher
+from forkyard.console.schema import describe_schema
+from forkyard.console.tool import QUERY, BuiltinTool
 from forkyard.core.services import Services
 from forkyard.errors import Refusal
 from forkyard.kit.answers import Answer
@@ -14,7 +18,7 @@ from forkyard.kit.grounding import Holdings, brief
 from forkyard.kit.models import dump, parse
 from forkyard.kit.procedures import Procedure, R
 from forkyard.kit.tools import Tool
-from forkyard.runs import builtin, console, journal, steps
+from forkyard.runs import builtin, journal, steps
 from forkyard.runs.driver import Driver
 from forkyard.runs.entering import in_run_sandbox
 from forkyard.runs.journal import StoredRun
@@ -103,9 +107,9 @@ class Conductor:
         within = partial(in_run_sandbox, self._services, self._run)
         dataset = within(lambda sandbox: DatasetInfo.of(sandbox.template))
         if self._run.procedure == builtin.ANALYST.name:
-            schema = dump(within(partial(console.describe, store, scenario)))
+            schema = dump(within(partial(describe_schema, store, scenario)))
             told = instructions.analyst(dataset, schema)
-            offers = [_offer("query", builtin.QUERY, self._query)]
+            offers = [_offer("query", QUERY, self._query)]
         else:
             told = instructions.controller(scenario, dataset)
             offers = [_offer(each.name, each, partial(self._use, each)) for each in scenario.tools]
@@ -126,13 +130,13 @@ class Conductor:
         return self._shown(*self._driver.ask(tool, parse(tool.arguments, arguments)))
 
     def _query(self, arguments: dict[str, Any]) -> Any:
-        asked = parse(console.Cypher, arguments)
+        asked = parse(Cypher, arguments)
 
         def query(_: object) -> Answer[Any]:
-            read = partial(console.query, self._services.store, self._driver.scenario, asked=asked)
+            read = partial(run_query, self._services.store, self._driver.scenario, asked=asked)
             return in_run_sandbox(self._services, self._run, read)
 
-        return self._shown(*self._driver.step(builtin.QUERY, asked, "", query))
+        return self._shown(*self._driver.step(QUERY, asked, "", query))
 
     def _follow(self, procedure: Procedure[Any, Any], arguments: dict[str, Any]) -> Any:
         before, parsed = self._driver.steps, dump(parse(procedure.arguments, arguments))
@@ -156,7 +160,7 @@ class Conductor:
 
 def _offer(
     name: str,
-    what: Tool[Any, Any] | Procedure[Any, Any] | builtin.OwnTool,
+    what: Tool[Any, Any] | Procedure[Any, Any] | BuiltinTool,
     use: Callable[[dict[str, Any]], Any],
 ) -> Offer:
     changes = isinstance(what, Procedure) or what.kind == "write"

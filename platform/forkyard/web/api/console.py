@@ -3,7 +3,8 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from forkyard.runs.console.records import Cypher, RowsAnswer, Schema
+from forkyard.console.operations import get_sandbox_schema, query_sandbox
+from forkyard.console.records import Cypher, RowsAnswer, Schema
 from forkyard.web.endpoint import Endpoint, reply
 from forkyard.web.openapi import operation
 
@@ -12,11 +13,11 @@ class RunQuery(Endpoint):
     @operation("query_sandbox", {200: RowsAnswer}, body=Cypher)
     def post(self, request: Request, id: str) -> Response:
         """Run read-only Cypher on the sandbox, within limits of time, memory, rows and size."""
-        return reply(self.desk.query(id, self.json))
+        return reply(query_sandbox(self.desk, id, self.json))
 
 
 class SandboxSchema(Endpoint):
     @operation("get_sandbox_schema", {200: Schema})
     def get(self, request: Request, id: str) -> Response:
         """The sandbox's labels, relationship types and properties, with example queries."""
-        return reply(self.desk.schema(id))
+        return reply(get_sandbox_schema(self.desk, id))

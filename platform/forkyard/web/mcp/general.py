@@ -7,11 +7,12 @@ from pydantic import Field
 
 from forkyard.access import blocks, grants
 from forkyard.access.grants import VISITOR_PREFIX, Grant
+from forkyard.console.operations import get_sandbox_schema, query_sandbox
+from forkyard.console.records import Cypher, Rows, Schema
 from forkyard.core.services import Services
 from forkyard.kit.answers import Answer
 from forkyard.kit.models import Arguments, Data, NoArguments, Text, dump
 from forkyard.runs import operations as runs
-from forkyard.runs.console import Cypher, Rows, Schema
 from forkyard.runs.desk import Desk
 from forkyard.runs.operations import list_decisions, run_progress
 from forkyard.runs.records import UNENDED, Decision, Receipt, RunState, Step
@@ -189,9 +190,9 @@ def commit_plan(agent: Agent, asked: WhichDecision) -> Committed:
 
 def get_schema(agent: Agent, _: NoArguments) -> Schema:
     """The labels, relationships and properties of your sandbox's graph, with example queries."""
-    return agent.desk.schema(agent.sandbox)
+    return get_sandbox_schema(agent.desk, agent.sandbox)
 
 
 def query(agent: Agent, asked: Cypher) -> Answer[Rows]:
     """Run one read-only Cypher query on your sandbox. It may call no procedure."""
-    return agent.desk.query(agent.sandbox, dump(asked))
+    return query_sandbox(agent.desk, agent.sandbox, dump(asked))

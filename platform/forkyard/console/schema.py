@@ -1,10 +1,8 @@
-"""What a sandbox holds, for whoever is about to write a query."""
+"""Describes a sandbox's labels, relationships and properties, for someone writing a query."""
 
 from collections import defaultdict
 
-from forkyard.graph.statement import Row, Statement
-from forkyard.kit.scenario import Scenario
-from forkyard.runs.console.records import (
+from forkyard.console.records import (
     ConsoleLimits,
     Ends,
     ExampleInfo,
@@ -13,6 +11,8 @@ from forkyard.runs.console.records import (
     RelationshipInfo,
     Schema,
 )
+from forkyard.graph.statement import Row, Statement
+from forkyard.kit.scenario import Scenario
 from forkyard.runs.tool_execution import read_at_one_revision
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.store import Store
@@ -49,7 +49,7 @@ _RELATIONSHIP_KEYS = Statement(
 )
 
 
-def describe(store: Store, scenario: Scenario, sandbox: Sandbox) -> Schema:
+def describe_schema(store: Store, scenario: Scenario, sandbox: Sandbox) -> Schema:
     config = store.config
 
     def read(revision: int) -> Schema:

@@ -1,16 +1,16 @@
-"""A copy of one sandbox in an engine of its own, where a query can harm nothing."""
+"""A copy of one sandbox in a FalkorDB process of its own, where a query can harm nothing."""
 
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
+from forkyard.console.plans import check_plan
+from forkyard.console.values import Names
 from forkyard.engines.disposable import START_SECONDS, Disposable, disposable_falkordb
 from forkyard.errors import BadInput, SetupFailed
 from forkyard.graph.bounded_connection import BoundedConnection, Table
 from forkyard.graph.errors import GraphDown, GraphMissing, StatementFailed
-from forkyard.runs.console.plans import check_plan
-from forkyard.runs.console.values import Names
 from forkyard.settings.config import MEBIBYTE, Config
 
 READER = "console"
@@ -22,10 +22,10 @@ _NAMES = ("db.labels", "db.relationshipTypes", "db.propertyKeys")
 
 
 @dataclass
-class Booth:
+class IsolatedEngine:
     config: Config
     graph: str
-    engine: Disposable
+    server: Disposable
     seq: int = 0
     """The length of the log that this copy was made at."""
 
@@ -36,7 +36,7 @@ class Booth:
             if time.monotonic() > deadline:
                 raise SetupFailed("The console's FalkorDB took too long to load a sandbox.")
 
-        with closing(BoundedConnection(self.engine.socket, watch, MEBIBYTE)) as admin:
+        with closing(BoundedConnection(self.server.socket, watch, MEBIBYTE)) as admin:
             admin.ask("RESTORE", self.graph, "0", dumped)
             admin.ask("GRAPH.QUERY", self.graph, _DROP_EVENTS)
             if not (logs := admin.ask("GRAPH.QUERY", self.graph, _DROP_LOG)[1]):
@@ -47,7 +47,7 @@ class Booth:
             return Names(*([name for ((_, name),) in table.rows] for table in tables))
 
     def run(self, cypher: str) -> Table:
-        """The limits cover planning too, which is slow on nesting and works out constants."""
+        """Run a query. The limits cover planning too, which evaluates constants and can be slow."""
         with self._limited() as connection:
             check_plan(connection.ask("GRAPH.EXPLAIN", self.graph, cypher))
             connection.ask("AUTH", READER, "")
@@ -56,13 +56,13 @@ class Booth:
     @contextmanager
     def _limited(self) -> Iterator[BoundedConnection]:
         seconds, megabytes = self.config.console_seconds, self.config.console_megabytes
-        self.engine.confine(megabytes * MEBIBYTE, seconds)
+        self.server.confine(megabytes * MEBIBYTE, seconds)
         deadline = time.monotonic() + seconds
-        most_bytes = self.engine.resident_bytes() + megabytes * MEBIBYTE
+        most_bytes = self.server.resident_bytes() + megabytes * MEBIBYTE
         smaller = "Match fewer rows before sorting or collecting, and build smaller lists and text."
 
         def watch() -> None:
-            if self.engine.resident_bytes() > most_bytes:
+            if self.server.resident_bytes() > most_bytes:
                 detail = f"The query needed more than {megabytes:,} MB of memory. {smaller}"
                 raise BadInput(detail, code="query_too_heavy")
             if time.monotonic() > deadline:
@@ -74,7 +74,7 @@ class Booth:
 
         try:
             with closing(
-                BoundedConnection(self.engine.socket, watch, self.config.console_bytes)
+                BoundedConnection(self.server.socket, watch, self.config.console_bytes)
             ) as connection:
                 yield connection
         except GraphDown:
@@ -86,12 +86,14 @@ class Booth:
 
 
 @contextmanager
-def booth_with(config: Config, graph: str, dumped: bytes) -> Iterator[tuple[Booth, Names]]:
+def isolated_engine(
+    config: Config, graph: str, dumped: bytes
+) -> Iterator[tuple[IsolatedEngine, Names]]:
     # One row more than is shown tells whether any were cut.
-    with disposable_falkordb(config, config.console_rows + 1) as engine:
-        booth = Booth(config, graph, engine)
+    with disposable_falkordb(config, config.console_rows + 1) as server:
+        engine = IsolatedEngine(config, graph, server)
         try:
-            names = booth.load(dumped)
+            names = engine.load(dumped)
         except (GraphDown, StatementFailed) as error:
             raise SetupFailed(f"The console's FalkorDB can't load a sandbox: {error!r}") from error
-        yield booth, names
+        yield engine, names

@@ -1,4 +1,4 @@
-"""Few queries run at once on the whole site, and one for each visitor."""
+"""Limits the console to a few queries at once on the site, and one for each visitor."""
 
 import threading
 import time
@@ -20,13 +20,13 @@ class ConsoleBusy(OverQuota):
 
 @contextmanager
 def slot_for(store: Store, owner: str) -> Iterator[None]:
-    """These turns are apart from the visitor's tool calls, so no write waits for a query."""
-    config, turn = store.config, store.fair_locks.hold
+    """Wait for a slot. This is separate from the tenant lock, so no write waits for a query."""
+    config, lock = store.config, store.fair_locks.hold
     prefix, deadline = f"{config.namespace}:console", time.monotonic() + config.console_wait_seconds
     with ExitStack() as held:
-        held.enter_context(turn(f"{prefix}:of:{owner}:", 0, deadline, ConsoleBusy()))
-        # Only the head of the line looks for a slot, so that nobody is overtaken.
-        with turn(f"{prefix}:line:", 0, deadline, ConsoleBusy()):
+        held.enter_context(lock(f"{prefix}:of:{owner}:", 0, deadline, ConsoleBusy()))
+        # Only the first in the queue looks for a slot, so that nobody is overtaken.
+        with lock(f"{prefix}:line:", 0, deadline, ConsoleBusy()):
             while not any(
                 _take(store, f"{prefix}:slot:{number}:", held)
                 for number in range(config.console_at_once)
@@ -50,5 +50,5 @@ def _take(store: Store, slot: str, held: ExitStack) -> bool:
 
 @cache
 def _in_this_process(_slot: str) -> threading.Lock:
-    """While Redis is down, its turnstiles let everyone pass."""
+    """Keeps the limit within one process while Redis, and so the shared lock, is down."""
     return threading.Lock()

@@ -8,6 +8,10 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
+from forkyard.console.isolated_engine import isolated_engine
+from forkyard.console.records import Cypher, Rows, RowsAnswer
+from forkyard.console.slots import slot_for
+from forkyard.console.values import Names
 from forkyard.errors import BadInput, SetupFailed, Unavailable
 from forkyard.graph.bounded_connection import Table, TooDeep, TooLong
 from forkyard.graph.errors import StatementFailed
@@ -16,10 +20,6 @@ from forkyard.graph.parameters import check_parameters
 from forkyard.graph.server import Graph
 from forkyard.kit.answers import Answer, Query
 from forkyard.kit.scenario import Scenario
-from forkyard.runs.console.booth import booth_with
-from forkyard.runs.console.records import Cypher, Rows, RowsAnswer
-from forkyard.runs.console.slots import slot_for
-from forkyard.runs.console.values import Names
 from forkyard.sandboxes import sandbox_forks
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.settings.config import Config
@@ -33,8 +33,8 @@ DUMPS_KEPT = 32
 _SYNTAX = re.compile(r"errMsg: (.*?) line: (\d+), column: (\d+), offset: \d+ errCtx: (.*) errCtx")
 
 
-def query(store: Store, scenario: Scenario, sandbox: Sandbox, asked: Cypher) -> Answer[Rows]:
-    """Call it outside the owner's turn, or their writes will wait for it."""
+def run_query(store: Store, scenario: Scenario, sandbox: Sandbox, asked: Cypher) -> Answer[Rows]:
+    """Run a query on a copy of the sandbox. Don't hold the tenant lock, or writes will wait."""
     config, cypher = store.config, asked.cypher.strip()
     _check_text(config, cypher)
     with slot_for(store, sandbox.owner):
@@ -82,7 +82,7 @@ class _AtRevision:
 
 @lru_cache(DUMPS_KEPT)
 def _dump(sandbox: _AtRevision) -> Image:
-    """Of a fork, which nothing else is using."""
+    """Dump a fork of the sandbox, since dumping a graph that is in use can crash the engine."""
     with sandbox.fork() as (fork, _):
         return Image.of(fork)
 
@@ -93,8 +93,8 @@ def _run(
     fork = partial(sandbox_forks.fork, store, sandbox, scenario.write)
     name, dumped = _dump(_AtRevision(sandbox.graph, sandbox.revision(), fork))
     try:
-        with booth_with(store.config, name, dumped) as (booth, names):
-            return booth.run(cypher), names, booth.seq
+        with isolated_engine(store.config, name, dumped) as (engine, names):
+            return engine.run(cypher), names, engine.seq
     except StatementFailed as error:
         raise BadInput(_cause(str(error)), code="bad_cypher") from None
     except TooDeep:

@@ -1,0 +1,31 @@
+"""What a caller can do in the console."""
+
+from functools import partial
+from typing import Any
+
+from forkyard.console.queries import run_query
+from forkyard.console.records import Cypher, Rows, Schema
+from forkyard.console.schema import describe_schema
+from forkyard.console.tool import QUERY
+from forkyard.core.caller import Caller
+from forkyard.kit.answers import Answer
+from forkyard.kit.models import parse
+from forkyard.runs import agent_calls
+from forkyard.sandboxes.entering import enter, with_sandbox
+from forkyard.sandboxes.permissions import Right
+
+
+def query_sandbox(caller: Caller, sandbox_id: str, arguments: Any) -> Answer[Rows]:
+    entered = enter(caller, sandbox_id, Right.READ)
+    asked = parse(Cypher, arguments)
+    read = partial(run_query, caller.store, caller.services.scenario_of(entered), asked=asked)
+    ask = agent_calls.recorded(caller.services, caller.grant, QUERY, asked, read)
+    caller.count_action(entered.actions_per_minute)
+    return with_sandbox(caller, sandbox_id, Right.READ, ask, entered=entered)
+
+
+def get_sandbox_schema(caller: Caller, sandbox_id: str) -> Schema:
+    entered = enter(caller, sandbox_id, Right.READ)
+    read = partial(describe_schema, caller.store, caller.services.scenario_of(entered))
+    caller.count_action(entered.actions_per_minute)
+    return with_sandbox(caller, sandbox_id, Right.READ, read, entered=entered)
