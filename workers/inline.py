@@ -2,7 +2,8 @@
 
 from forkyard.core.services import Services
 from forkyard.runs.job_worker import work_on_next
-from forkyard.runs.worker import run_next, run_what_if
+from forkyard.runs.worker import run_what_if
+from workers.wiring import run_next_run
 
 
 class InlineDispatcher:
@@ -10,7 +11,7 @@ class InlineDispatcher:
     """Set after the services that hold this dispatcher have been made."""
 
     def send_run(self) -> None:
-        run_next(self.services)
+        run_next_run(self.services)
 
     def send_what_if(self, run_id: str, step: int) -> None:
         run_what_if(self.services, run_id, step)

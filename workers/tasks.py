@@ -14,11 +14,11 @@ from forkyard.graph.errors import GraphMissing
 from forkyard.loadtests import console
 from forkyard.runs import upkeep
 from forkyard.runs.job_worker import work_on_next
-from forkyard.runs.worker import run_next, run_what_if
+from forkyard.runs.worker import run_what_if
 from forkyard.storage.tenant_lock import TooMuchAtOnce
 from workers.app import app
 from workers.queues import KILL_AFTER_SECONDS
-from workers.wiring import current_services
+from workers.wiring import current_services, run_next_run
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ def _working(task: str, request_id: str | None) -> Iterator[None]:
 @app.task(name="forkyard.run")
 def run(*, request_id: str | None = None, **_: Any) -> None:
     with _working("run", request_id):
-        run_next(services)
+        run_next_run(services)
 
 
 @app.task(name="forkyard.what_if")

@@ -4,7 +4,8 @@ from functools import cache
 
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Hooks, Services
-from forkyard.runs import lifecycle
+from forkyard.llm.model_run import ModelRun
+from forkyard.runs import lifecycle, worker
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.classes import obeying
 from forkyard.settings.config import Config, load_config
@@ -25,3 +26,7 @@ def build_services(config: Config) -> Services:
 def current_services() -> Services:
     """The services that this process's environment describes."""
     return build_services(load_config())
+
+
+def run_next_run(services: Services) -> None:
+    worker.run_next(services, lambda *given: ModelRun(*given).run())

@@ -9,9 +9,9 @@ import pytest
 from pydantic import BaseModel
 
 from forkyard.core.catalog import Catalog
-from forkyard.runs.talk.budget import Allowance
-from forkyard.runs.talk.records import ModelFailed, Offer
-from forkyard.runs.talk.session import Session
+from forkyard.llm.budget import Allowance
+from forkyard.llm.records import ModelFailed, Offer
+from forkyard.llm.session import Session
 from forkyard.settings.config import load_config
 from support.model_server import KEY, NAME, ModelServer, Reply, calls, gives
 

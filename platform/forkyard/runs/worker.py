@@ -1,6 +1,9 @@
 """What workers do: run the next queued run, or test one of its what-ifs on a fork."""
 
 import logging
+from collections.abc import Callable
+
+from pydantic import BaseModel
 
 from forkyard import logs
 from forkyard.core.services import Services
@@ -10,21 +13,24 @@ from forkyard.runs.driver import Driver
 from forkyard.runs.entering import call_in_sandbox, in_run_sandbox
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned, leased
-from forkyard.runs.talk.conductor import Conductor
 from forkyard.runs.tool_execution import Invocation
 from forkyard.storage.idempotency import IdempotencyKey
 
 logger = logging.getLogger(__name__)
 
 
-def run_next(services: Services) -> None:
+ModelRunner = Callable[[Services, StoredRun, Driver, Callable[[], None]], BaseModel]
+"""Carries out a run in which a model takes part. `forkyard.llm` has it."""
+
+
+def run_next(services: Services, run_with_model: ModelRunner) -> None:
     if run := journal.claim(services.store):
         # The message that woke this worker may have been sent for another run.
         with logs.on_behalf_of(run.properties.get("request_id")):
-            _drive(services, run)
+            _drive(services, run, run_with_model)
 
 
-def _drive(services: Services, run: StoredRun) -> None:
+def _drive(services: Services, run: StoredRun, run_with_model: ModelRunner) -> None:
     run_id = run.id
     logger.info("Run started", extra=logs.fields(run=run_id, procedure=run.procedure))
     services.notify_run(run_id, run.properties.get("classroom"))
@@ -32,7 +38,7 @@ def _drive(services: Services, run: StoredRun) -> None:
         with leased(lambda: journal.renew(services.store, run_id)) as checkpoint:
             driver = Driver(services, run, checkpoint)
             if "talk" in run.properties:
-                result = Conductor(services, run, driver, checkpoint).conduct()
+                result = run_with_model(services, run, driver, checkpoint)
             else:
                 result = driver.follow(driver.scenario.procedure(run.procedure), run.arguments)
             lifecycle.end(services, run_id, "finished", None, dump(result))

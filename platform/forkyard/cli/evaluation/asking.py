@@ -15,10 +15,10 @@ from forkyard.kit.models import Data
 from forkyard.kit.oracle import Oracle
 from forkyard.kit.questions import Question, QuestionKind
 from forkyard.kit.scenario import Scenario
+from forkyard.llm import budget
+from forkyard.llm.records import ModelFailed
 from forkyard.runs.datasets import library
 from forkyard.runs.desk import Desk
-from forkyard.runs.talk import budget
-from forkyard.runs.talk.records import ModelFailed
 from forkyard.runs.tool_calls import call_tool
 from forkyard.runs.transcripts import Talk
 

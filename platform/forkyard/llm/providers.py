@@ -1,4 +1,4 @@
-"""The operator's model, and its failures in words that hold nothing of the provider's."""
+"""Connects to the operator's model, and describes its failures without quoting the provider."""
 
 from collections.abc import AsyncGenerator
 from contextlib import asynccontextmanager
@@ -13,8 +13,8 @@ from forkyard.settings.config import Config
 RETRIES = 1
 
 
-class _Whole(WrapperModel):
-    """Otherwise a stream that is cut short passes for a whole answer."""
+class _CompleteStreamsOnly(WrapperModel):
+    """Treats a stream that is cut short as an error, and not as a whole answer."""
 
     @asynccontextmanager
     async def request_stream(self, *given: Any, **named: Any) -> AsyncGenerator[StreamedResponse]:
@@ -35,12 +35,14 @@ def model_of(config: Config) -> Model:
 
         anthropic = AnthropicProvider(api_key=key, base_url=url)
         anthropic.client.max_retries = RETRIES
-        return _Whole(AnthropicModel(name, provider=anthropic))
+        return _CompleteStreamsOnly(AnthropicModel(name, provider=anthropic))
     if config.model_provider == "google":
         from pydantic_ai.models.google import GoogleModel
         from pydantic_ai.providers.google import GoogleProvider
 
-        return _Whole(GoogleModel(name, provider=GoogleProvider(api_key=key, base_url=url)))
+        return _CompleteStreamsOnly(
+            GoogleModel(name, provider=GoogleProvider(api_key=key, base_url=url))
+        )
 
     from pydantic_ai.models.openai import OpenAIChatModel
     from pydantic_ai.profiles.openai import OpenAIModelProfile
@@ -48,12 +50,12 @@ def model_of(config: Config) -> Model:
 
     provider = OpenAIProvider(base_url=url, api_key=key)
     provider.client.max_retries = RETRIES
-    # This does what _Whole does.
+    # This does what _CompleteStreamsOnly does.
     profile = OpenAIModelProfile(openai_chat_streaming_requires_finish_reason=True)
     return OpenAIChatModel(name, provider=provider, profile=profile)
 
 
-def why(error: Exception, config: Config) -> str:
+def describe_failure(error: Exception, config: Config) -> str:
     """A provider's own message may quote the key, so it goes to no run and no log."""
     if isinstance(error, exceptions.UsageLimitExceeded):
         if "token" in error.message:

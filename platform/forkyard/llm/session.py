@@ -12,9 +12,9 @@ from pydantic_ai.exceptions import ToolFailed
 from forkyard.errors import Refusal
 from forkyard.kit.grounding import compact
 from forkyard.kit.procedures import R
-from forkyard.runs.talk.budget import Allowance
-from forkyard.runs.talk.providers import model_of, why
-from forkyard.runs.talk.records import ModelFailed, Offer
+from forkyard.llm.budget import Allowance
+from forkyard.llm.providers import describe_failure, model_of
+from forkyard.llm.records import ModelFailed, Offer
 from forkyard.settings.config import Config
 
 pydantic_ai.BANNER_ENABLED = False
@@ -27,8 +27,8 @@ WATCH_SECONDS = 0.25
 CHARACTERS_A_TOKEN = 4
 
 
-class _Ours(Exception):
-    """Carries a fault of the platform's past whatever catches the model's."""
+class _PlatformError(Exception):
+    """Wraps an error of the platform's, so that it isn't mistaken for the model's."""
 
 
 class Session:
@@ -52,8 +52,8 @@ class Session:
         async def listen(_: Any, events: AsyncIterable[AgentStreamEvent]) -> None:
             async for event in events:
                 if text := _text_of(event):
-                    await _ours(on_text, text)
-            await _ours(on_pause)
+                    await _in_thread(on_text, text)
+            await _in_thread(on_pause)
 
         size = len(instructions + question + compact([offer[:3] for offer in offers]))
         tools = list(map(self._tool, offers))
@@ -70,18 +70,18 @@ class Session:
         """Each brief goes to a model of its own, which sees no other."""
         replies: list[R | ModelFailed | None] = [None] * len(briefs)
 
-        async def one(agent: Any, place: int, turns: asyncio.Semaphore) -> None:
-            async with turns:
+        async def one(agent: Any, place: int, slots: asyncio.Semaphore) -> None:
+            async with slots:
                 prompt, sharing = compact(briefs[place]), min(AT_ONCE, len(briefs))
                 try:
                     replies[place] = await self._ask(agent, prompt, len(task + prompt), sharing)
                 except Exception as error:  # noqa: BLE001 - the others may still answer
-                    replies[place] = ModelFailed(why(error, self._config))
+                    replies[place] = ModelFailed(describe_failure(error, self._config))
 
         async def all_() -> None:
-            turns = asyncio.Semaphore(AT_ONCE)
+            slots = asyncio.Semaphore(AT_ONCE)
             async with self._agent(instructions=task, output_type=reply) as agent:
-                await asyncio.gather(*(one(agent, n, turns) for n in range(len(briefs))))
+                await asyncio.gather(*(one(agent, n, slots) for n in range(len(briefs))))
 
         failure = ModelFailed("")
         try:
@@ -111,7 +111,7 @@ class Session:
             self._calls += 1
             if self._calls > self._config.model_steps:
                 raise pydantic_ai.UsageLimitExceeded("Too many steps.")
-            given = await _ours(_told, offer.use, arguments)
+            given = await _in_thread(_result_or_refusal, offer.use, arguments)
             if isinstance(given, Refusal):
                 raise ToolFailed(given.detail)
             return compact(given)
@@ -124,7 +124,7 @@ class Session:
             task = asyncio.ensure_future(work())
             try:
                 while not task.done():
-                    await _ours(self._checkpoint)
+                    await _in_thread(self._checkpoint)
                     if time.monotonic() > self._deadline:
                         raise TimeoutError
                     await asyncio.wait([task], timeout=WATCH_SECONDS)
@@ -134,25 +134,25 @@ class Session:
 
         try:
             asyncio.run(watch())
-        except _Ours as ours:
-            raise ours.args[0] from None
+        except _PlatformError as wrapped:
+            raise wrapped.args[0] from None
         except Exception as error:  # noqa: BLE001 - providers' errors have no one base
-            raise ModelFailed(why(error, self._config)) from None
+            raise ModelFailed(describe_failure(error, self._config)) from None
 
 
-def _told(use: Callable[[dict[str, Any]], Any], arguments: dict[str, Any]) -> Any:
+def _result_or_refusal(use: Callable[[dict[str, Any]], Any], arguments: dict[str, Any]) -> Any:
     try:
         return use(arguments)
     except Refusal as refusal:
         return refusal
 
 
-async def _ours(work: Callable[..., T], *arguments: Any) -> T:
-    """The platform blocks, and has an event loop of its own for waking sockets."""
+async def _in_thread(work: Callable[..., T], *arguments: Any) -> T:
+    """Call platform code in a thread, since it blocks and uses an event loop of its own."""
     try:
         return await asyncio.to_thread(work, *arguments)
     except Exception as error:  # noqa: BLE001 - raised again outside the library
-        raise _Ours(error) from None
+        raise _PlatformError(error) from None
 
 
 def _text_of(event: AgentStreamEvent) -> str:

@@ -1,4 +1,4 @@
-"""A run in model mode: the model leads or advises, and a script takes over when it can't."""
+"""A run in model mode. The model leads or advises, and the script takes over if it fails."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -18,24 +18,24 @@ from forkyard.kit.grounding import Holdings, brief
 from forkyard.kit.models import dump, parse
 from forkyard.kit.procedures import Procedure, R
 from forkyard.kit.tools import Tool
+from forkyard.llm import budget, instructions
+from forkyard.llm.records import ModelFailed, Offer
+from forkyard.llm.transcript import Source, Transcript
 from forkyard.runs import builtin, journal, steps
 from forkyard.runs.driver import Driver
 from forkyard.runs.entering import in_run_sandbox
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.operations import NO_MODEL
-from forkyard.runs.talk import budget, instructions
-from forkyard.runs.talk.records import ModelFailed, Offer
-from forkyard.runs.talk.transcript import Source, Transcript
 from forkyard.sandboxes.records import DatasetInfo
 from forkyard.storage.packing import pack
 
 if TYPE_CHECKING:
-    from forkyard.runs.talk.session import Session
+    from forkyard.llm.session import Session
 
 SHOWN_CHARACTERS = 8000
 
 
-class Conductor:
+class ModelRun:
     def __init__(
         self, services: Services, run: StoredRun, driver: Driver, checkpoint: Callable[[], None]
     ) -> None:
@@ -48,21 +48,21 @@ class Conductor:
         self._scenario, self._transcript = driver.scenario, Transcript(services, run)
         self._result: BaseModel | None = None
 
-    def conduct(self) -> BaseModel:
+    def run(self) -> BaseModel:
         asked = builtin.procedure_of(self._scenario, self._run.procedure)
         script = asked if isinstance(asked, Procedure) else None
         try:
             with self._session() as session:
                 if script and script.consults and not self._transcript.talk.question:
                     return self._advise(session, script)
-                self._lead(session, script)
+                self._let_model_lead(session, script)
         except ModelFailed as failure:
             self._transcript.end_remark()
             self._transcript.notice(failure.detail)
             if self._result is None and script is None:
                 raise
             if self._result is None and script:
-                self._take_over()
+                self._hand_to_script()
                 self._result = self._driver.follow(script, self._run.arguments)
         if self._result is not None:
             return self._result
@@ -77,7 +77,7 @@ class Conductor:
         if not store.config.model:
             raise ModelFailed(NO_MODEL)
         # It takes a second to load, which a worker that runs only scripts is spared.
-        from forkyard.runs.talk.session import Session
+        from forkyard.llm.session import Session
 
         with budget.allowance(store, self._run.properties["owner"]) as allowance:
             self._transcript.update(model=store.config.model)
@@ -86,7 +86,7 @@ class Conductor:
             finally:
                 self._transcript.update(tokens=allowance.spent)
 
-    def _take_over(self) -> None:
+    def _hand_to_script(self) -> None:
         self._transcript.notice("The script took over.")
         self._amend(mode="scripted")
 
@@ -99,10 +99,10 @@ class Conductor:
         if adviser.failed and adviser.answered:
             self._transcript.notice("The script stood in for some of its replies.")
         elif adviser.failed:
-            self._take_over()
+            self._hand_to_script()
         return result
 
-    def _lead(self, session: "Session", script: Procedure[Any, Any] | None) -> None:
+    def _let_model_lead(self, session: "Session", script: Procedure[Any, Any] | None) -> None:
         store, scenario, transcript = self._services.store, self._scenario, self._transcript
         within = partial(in_run_sandbox, self._services, self._run)
         dataset = within(lambda sandbox: DatasetInfo.of(sandbox.template))
@@ -154,7 +154,7 @@ class Conductor:
 
     def _shown(self, number: int, answer: Answer[Any]) -> dict[str, Any]:
         data = brief(answer.model_dump(mode="json", include={"data"})["data"], SHOWN_CHARACTERS)
-        self._transcript.hold(number, answer.summary, data)
+        self._transcript.add_source(number, answer.summary, data)
         return {"shape": answer.shape, "summary": answer.summary, "data": data}
 
 

@@ -1,11 +1,11 @@
-"""Each day's tokens, for a visitor and for the site. A run takes its share first, so none race."""
+"""Daily token budgets, for each visitor and for the site. A run reserves its tokens first."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from forkyard.graph.statement import Statement
-from forkyard.runs.talk.records import ModelFailed
+from forkyard.llm.records import ModelFailed
 from forkyard.settings.config import DAY
 from forkyard.storage.store import Store
 
@@ -43,7 +43,7 @@ class Allowance:
 
 @contextmanager
 def allowance(store: Store, owner: str) -> Iterator[Allowance]:
-    """What isn't spent goes back. A worker that dies forfeits it all."""
+    """Reserve tokens for the block, and return those not spent. A killed worker loses them."""
     config, day = store.config, store.server.now() // (1000 * DAY)
     keys = {"site": f"{day}:{SITE}", "own": f"{day}:{owner}"}
     store.registry.write(_EXPIRE, day=day)

@@ -1,4 +1,4 @@
-"""A run's talk as it grows: each number traced to its step, then stored, then announced."""
+"""Stores what a model says as it streams, with each number traced to the step that has it."""
 
 import re
 import time
@@ -33,8 +33,8 @@ class Transcript:
         self._after_step = 0
         self._stored_at = 0.0
 
-    def hold(self, step: int, summary: str, shown: Any) -> None:
-        """Only what the model was shown: a whole network holds nearly every small number."""
+    def add_source(self, step: int, summary: str, shown: Any) -> None:
+        """Record what the model was shown of a step. Only that counts as a number's source."""
         self._summaries.insert(0, Source(step, Holdings(summary)))
         self._data.insert(0, Source(step, Holdings(shown)))
 

@@ -1,4 +1,4 @@
-"""What a model is offered and what it said, as callers see that and bundles keep it."""
+"""The tools that a model is offered, and the error that it fails with."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
