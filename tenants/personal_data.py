@@ -10,6 +10,7 @@ from forkyard.access import blocks, grants
 from forkyard.access.grants import Grant
 from forkyard.core.services import Services
 from forkyard.errors import Conflict
+from forkyard.jobs import job_queue
 from forkyard.kit.models import dump
 from forkyard.runs import lifecycle
 from forkyard.runs.bundles.capture import capture
@@ -17,7 +18,7 @@ from forkyard.runs.classes import results
 from forkyard.runs.datasets import library
 from forkyard.runs.datasets.library import describe
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import jobs, seats
+from forkyard.sandbox import seats
 from forkyard.sandbox.seats import Seat
 from forkyard.sandboxes import registry
 from forkyard.sandboxes.entering import with_sandbox
@@ -127,7 +128,7 @@ def _erase_belongings(services: Services, account_id: str) -> None:
     classrooms.dismiss_assistant(store, account_id)
     seats.release(store, owner, "learner")
     lifecycle.delete_sandboxes(services, {row["id"] for row in registry.of_owner(store, owner)})
-    jobs.forget(store, owner=owner)
+    job_queue.forget(store, owner=owner)
     lessons.erase(store, owner)
     library.disown(services, owner)
     blocks.lift(store, owner)

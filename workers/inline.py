@@ -1,9 +1,8 @@
 """Does the workers' tasks at once in the calling process, for `scenario check` and for tests."""
 
 from forkyard.core.services import Services
-from forkyard.runs.job_worker import work_on_next
 from forkyard.runs.worker import run_what_if
-from workers.wiring import run_next_run
+from workers.wiring import run_next_job, run_next_run
 
 
 class InlineDispatcher:
@@ -17,7 +16,7 @@ class InlineDispatcher:
         run_what_if(self.services, run_id, step)
 
     def send_job(self) -> None:
-        work_on_next(self.services)
+        run_next_job(self.services)
 
     def send_refill(self) -> None:
         """There is no pool."""

@@ -13,12 +13,11 @@ from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphMissing
 from forkyard.loadtests import console
 from forkyard.runs import upkeep
-from forkyard.runs.job_worker import work_on_next
 from forkyard.runs.worker import run_what_if
 from forkyard.storage.tenant_lock import TooMuchAtOnce
 from workers.app import app
 from workers.queues import KILL_AFTER_SECONDS
-from workers.wiring import current_services, run_next_run
+from workers.wiring import current_services, run_next_job, run_next_run
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +55,7 @@ def what_if(*, run_id: str, step: int, request_id: str | None = None, **_: Any) 
 @app.task(name="forkyard.job", time_limit=services.store.config.job_seconds + KILL_AFTER_SECONDS)
 def job(*, request_id: str | None = None, **_: Any) -> None:
     with _working("job", request_id):
-        work_on_next(services)
+        run_next_job(services)
 
 
 @app.task(name="forkyard.refill")

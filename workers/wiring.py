@@ -4,10 +4,12 @@ from functools import cache
 
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Hooks, Services
+from forkyard.jobs import worker as job_worker
 from forkyard.llm.model_run import ModelRun
-from forkyard.runs import lifecycle, worker
+from forkyard.runs import lifecycle, proofs, worker
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.classes import obeying
+from forkyard.runs.datasets import uploads
 from forkyard.settings.config import Config, load_config
 from forkyard.storage.store import Store
 from workers.dispatcher import CeleryDispatcher
@@ -30,3 +32,7 @@ def current_services() -> Services:
 
 def run_next_run(services: Services) -> None:
     worker.run_next(services, lambda *given: ModelRun(*given).run())
+
+
+def run_next_job(services: Services) -> None:
+    job_worker.run_next(services, {uploads.KIND: uploads.work, proofs.KIND: proofs.work})

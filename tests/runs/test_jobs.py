@@ -3,11 +3,12 @@
 import pytest
 
 from forkyard.errors import Conflict, OverQuota
+from forkyard.jobs import job_queue
 from forkyard.runs import upkeep
 from forkyard.runs.datasets import library, uploads
 from forkyard.runs.datasets.uploads import Upload
 from forkyard.runs.operations import list_runs
-from forkyard.sandbox import jobs, strays
+from forkyard.sandbox import strays
 from forkyard.sandboxes.operations import delete_sandbox
 from forkyard.worlds import templates
 from support.uploads import TANKS
@@ -47,14 +48,14 @@ def test_a_lost_message_is_sent_again_and_a_waiting_upload_keeps_its_files(toy):
 def test_a_job_whose_worker_died_fails_and_makes_way_for_the_next(toy):
     toy.dispatcher.working = False
     first, second = submit(toy, "a"), submit(toy, "b")
-    taken = jobs.claim(toy.store)
-    assert jobs.claim(toy.store) is None
-    assert not jobs.tidy(toy.store, toy.store.server.now())
+    taken = job_queue.claim(toy.store)
+    assert job_queue.claim(toy.store) is None
+    assert not job_queue.fail_overdue(toy.store, toy.store.server.now())
 
-    assert jobs.tidy(toy.store, toy.store.server.now() + 60_000)
+    assert job_queue.fail_overdue(toy.store, toy.store.server.now() + 60_000)
     assert "worker stopped" in uploads.status(toy.services, OWNER, taken.id).failure.detail
-    assert not jobs.renew(toy.store, taken.id, "Late", 50)
-    assert {taken.id, jobs.claim(toy.store).id} == {first.id, second.id}
+    assert not job_queue.renew(toy.store, taken.id, "Late", 50)
+    assert {taken.id, job_queue.claim(toy.store).id} == {first.id, second.id}
 
 
 def test_a_removed_dataset_goes_with_its_last_sandbox(toy):

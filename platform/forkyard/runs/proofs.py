@@ -9,6 +9,9 @@ from forkyard.access.grants import WORKER
 from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.errors import Conflict, NotFound
+from forkyard.jobs import job_queue
+from forkyard.jobs.job_queue import Job
+from forkyard.jobs.records import JobRecord
 from forkyard.kit.importing import Progress
 from forkyard.kit.models import Data, dump
 from forkyard.kit.oracle import Assumption, Case, Certificate, Compared, Happened, compare
@@ -16,9 +19,6 @@ from forkyard.runs import journal, steps
 from forkyard.runs.datasets import library
 from forkyard.runs.entering import with_run
 from forkyard.runs.journal import StoredRun
-from forkyard.runs.records import JobRecord
-from forkyard.sandbox import jobs
-from forkyard.sandbox.jobs import Job
 from forkyard.sandboxes import undo_store
 from forkyard.sandboxes.entering import with_sandbox
 from forkyard.sandboxes.permissions import Right
@@ -52,7 +52,9 @@ class ProofRecord(Data):
 
 class ProofDesk(Caller):
     def proof(self, run_id: str) -> ProofRecord:
-        job = with_run(self, run_id, Right.READ, lambda *_: jobs.find(self.store, _job_id(run_id)))
+        job = with_run(
+            self, run_id, Right.READ, lambda *_: job_queue.find(self.store, _job_id(run_id))
+        )
         finished = job is not None and job.state == "finished"
         return ProofRecord(
             job=job and JobRecord.of(job), proof=Proof(**job.outcome) if job and finished else None
@@ -76,14 +78,16 @@ class ProofDesk(Caller):
             raise Conflict(detail, code="not_scripted")
         if run.imported:
             raise Conflict("This run came in a bundle. Run it here to prove it.", code="imported")
-        if (earlier := jobs.find(store, job_id)) and earlier.state != "failed":
+        if (earlier := job_queue.find(store, job_id)) and earlier.state != "failed":
             return
         self.count_action()
-        jobs.forget(store, job_id=job_id)
+        job_queue.forget(store, job_id=job_id)
         # The worker reads the log itself, so that the queue holds no copies of logs.
         undo_store.events_at(store, sandbox, run.revision)
         task = {"template": sandbox.template.id, "run": dump(run)}
-        jobs.add(store, job_id, kind=KIND, owner=self.grant.owner, title=run.procedure, task=task)
+        job_queue.add(
+            store, job_id, kind=KIND, owner=self.grant.owner, title=run.procedure, task=task
+        )
 
 
 def work(services: Services, job: Job, progress: Progress) -> dict[str, Any]:

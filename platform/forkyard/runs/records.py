@@ -10,9 +10,7 @@ from forkyard.kit.facts import Change
 from forkyard.kit.models import Data
 from forkyard.kit.tools import ToolKind
 from forkyard.runs.transcripts import Talk
-from forkyard.sandbox.jobs import Job, JobState
 from forkyard.sandboxes.records import DatasetInfo, SandboxRecord
-from forkyard.storage.store import moment
 
 Mode = Literal["scripted", "model"]
 RunState = Literal["queued", "running", "finished", "failed", "cancelled"]
@@ -26,34 +24,6 @@ LONGEST_TEXT = 2000
 def clipped(text: str) -> str:
     """Shorten a title or a reason for the journal. Either may quote what a caller sent."""
     return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
-
-
-class Failure(Data):
-    code: str
-    detail: str
-    file: str | None = None
-    row: int | None = None
-    column: str | None = None
-
-
-class JobRecord(Data):
-    id: str
-    state: JobState
-    stage: str = Field(description="What is being done, while it runs.")
-    percent: int
-    created_at: datetime
-    failure: Failure | None
-
-    @staticmethod
-    def of(job: Job) -> "JobRecord":
-        return JobRecord(
-            id=job.id,
-            state=job.state,
-            stage=job.stage,
-            percent=job.percent,
-            created_at=moment(job.created_at),
-            failure=Failure(**job.outcome) if job.state == "failed" else None,
-        )
 
 
 class RebuiltSandbox(SandboxRecord):

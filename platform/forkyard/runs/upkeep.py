@@ -7,10 +7,11 @@ from contextlib import suppress
 from forkyard.access import grant_expiry
 from forkyard.core.services import Services
 from forkyard.graph.errors import GraphFull
+from forkyard.jobs import job_queue
 from forkyard.runs import freeing, journal, lifecycle
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.records import UNENDED
-from forkyard.sandbox import jobs, strays
+from forkyard.sandbox import strays
 from forkyard.sandboxes import capacity, labels, pool, registry, retention, undo_store, usage
 from forkyard.storage import downtime, headroom
 from forkyard.storage.files import StorageDown
@@ -108,7 +109,7 @@ def _reap(services: Services) -> None:
         for _ in waiting:
             services.dispatcher.send_run()
 
-    if jobs.tidy(store, now) and not services.dispatcher.waiting("runs"):
+    if job_queue.fail_overdue(store, now) and not services.dispatcher.waiting("runs"):
         services.dispatcher.send_job()
 
     for name in strays.sweep(store, {run.id for run in runs if run.state in UNENDED}, now):

@@ -9,13 +9,13 @@ from typing import Any
 
 from forkyard.core.services import Services
 from forkyard.errors import Conflict, NotFound
+from forkyard.jobs import job_queue
+from forkyard.jobs.job_queue import Job
+from forkyard.jobs.records import JobRecord
 from forkyard.kit.importing import Progress
 from forkyard.kit.models import Arguments, Text, dump
 from forkyard.runs.datasets import library
 from forkyard.runs.datasets.library import DatasetRecord
-from forkyard.runs.records import JobRecord
-from forkyard.sandbox import jobs
-from forkyard.sandbox.jobs import Job
 from forkyard.storage import file_holds
 from forkyard.storage.store import hashed, is_id, new_id
 
@@ -42,14 +42,14 @@ def submit(
     sums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     request = json.dumps([dump(upload), sums], sort_keys=True)
     job_id = hashed(KIND, owner, key, request)[:24] if key else new_id()
-    if repeated := jobs.find(store, job_id):
+    if repeated := job_queue.find(store, job_id):
         return _record(repeated)
     library.check_room(services, scenario.id, upload.name, owner, upload.replace)
     saved: list[str] = []
     try:
         saved.extend(store.files.save(f"upload-{new_id()}", each) for each in files.values())
         task = {"upload": dump(upload), "fields": list(files)}
-        job = jobs.add(
+        job = job_queue.add(
             store, job_id, kind=KIND, owner=owner, title=upload.name, task=task, files=saved
         )
     except BaseException:
@@ -60,7 +60,7 @@ def submit(
 
 
 def status(services: Services, owner: str, job_id: str) -> ImportRecord:
-    job = jobs.find(services.store, job_id) if is_id(job_id) else None
+    job = job_queue.find(services.store, job_id) if is_id(job_id) else None
     if job is None or (job.kind, job.owner) != (KIND, owner):
         raise NotFound("There is no such import. One is kept for an hour after it ends.")
     return _record(job)
@@ -69,11 +69,11 @@ def status(services: Services, owner: str, job_id: str) -> ImportRecord:
 def dismiss(services: Services, owner: str, job_id: str) -> None:
     if status(services, owner, job_id).state in ("queued", "running"):
         raise Conflict("This import hasn't ended yet.", code="import_active")
-    jobs.forget(services.store, job_id=job_id)
+    job_queue.forget(services.store, job_id=job_id)
 
 
 def recent(services: Services, owner: str, skip: int, limit: int) -> list[ImportRecord]:
-    return list(map(_record, jobs.owned(services.store, KIND, owner, skip, limit)))
+    return list(map(_record, job_queue.owned(services.store, KIND, owner, skip, limit)))
 
 
 def work(services: Services, job: Job, progress: Progress) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Long work that is not a run, such as an import or a proof, as the registry keeps it."""
+"""The queue of jobs, in the registry."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -91,7 +91,7 @@ class Job:
     created_at: int
     task: Mapping[str, Any]
     files: Sequence[str]
-    """Stored inputs, which go when it ends."""
+    """The names of its stored inputs, which are deleted when it ends."""
     outcome: Mapping[str, Any]
     """Its result, or the code and detail of why it failed."""
 
@@ -117,7 +117,7 @@ def add(
     task: Mapping[str, Any],
     files: Sequence[str] = (),
 ) -> Job:
-    """Queue it, or give the one that has this id already."""
+    """Queue a job, or return the one that has this id already."""
     job = {"kind": kind, "owner": owner, "title": title, "task": json.dumps(task), "files": files}
     limits = {"most_waiting": MAX_WAITING, "most_own": MAX_PER_OWNER}
     if (row := store.registry.write(_ADD, id=job_id, job=job, **limits).first) is None:
@@ -162,8 +162,8 @@ def forget(
     file_holds.release(store, files=[name for row in found.rows for name in row["files"]])
 
 
-def tidy(store: Store, now: int) -> bool:
-    """Fail those whose workers died or took too long. Says whether one waits that could start."""
+def fail_overdue(store: Store, now: int) -> bool:
+    """Fail jobs whose workers died or took too long. Returns whether a queued job could start."""
     config, states = store.config, []
     forget(store, ended_before=now - KEPT_SECONDS * 1000)
     for job in store.registry.read(_UNENDED).rows:

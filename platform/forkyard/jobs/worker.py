@@ -1,4 +1,4 @@
-"""A worker's side of imports and proofs."""
+"""Runs the next queued job, under a lease."""
 
 import logging
 from collections.abc import Callable, Mapping
@@ -6,33 +6,29 @@ from typing import Any
 
 from forkyard.core.services import Services
 from forkyard.errors import Refusal
+from forkyard.jobs import job_queue
+from forkyard.jobs.job_queue import Job, JobState
 from forkyard.kit.importing import Progress
-from forkyard.runs import proofs
-from forkyard.runs.datasets import uploads
 from forkyard.runs.lease import Abandoned, leased
-from forkyard.sandbox import jobs
-from forkyard.sandbox.jobs import Job, JobState
 
 logger = logging.getLogger(__name__)
 
-_WORK: Mapping[str, Callable[[Services, Job, Progress], Mapping[str, Any]]] = {
-    uploads.KIND: uploads.work,
-    proofs.KIND: proofs.work,
-}
+
+Handler = Callable[[Services, Job, Progress], Mapping[str, Any]]
 
 
-def work_on_next(services: Services) -> None:
-    if (job := jobs.claim(services.store)) is None:
+def run_next(services: Services, handlers: Mapping[str, Handler]) -> None:
+    if (job := job_queue.claim(services.store)) is None:
         return
-    state, outcome = _attempt(services, job)
-    jobs.end(services.store, job.id, state, outcome, job.files)
-    # A message that came while this one held the only place has been used up.
+    state, outcome = _attempt(services, job, handlers[job.kind])
+    job_queue.end(services.store, job.id, state, outcome, job.files)
+    # A message that came while this job held the only slot was dropped, so send another.
     services.dispatcher.send_job()
 
 
-def _attempt(services: Services, job: Job) -> tuple[JobState, Mapping[str, Any]]:
+def _attempt(services: Services, job: Job, handler: Handler) -> tuple[JobState, Mapping[str, Any]]:
     latest = ("Starting", 0)
-    with leased(lambda: jobs.renew(services.store, job.id, *latest)) as checkpoint:
+    with leased(lambda: job_queue.renew(services.store, job.id, *latest)) as checkpoint:
 
         def progress(stage: str, done: float) -> None:
             nonlocal latest
@@ -40,7 +36,7 @@ def _attempt(services: Services, job: Job) -> tuple[JobState, Mapping[str, Any]]
             checkpoint()
 
         try:
-            return "finished", _WORK[job.kind](services, job, progress)
+            return "finished", handler(services, job, progress)
         except Abandoned:
             return "failed", {"code": "job_stopped", "detail": "It was stopped."}
         except Refusal as refusal:
