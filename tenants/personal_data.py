@@ -9,14 +9,14 @@ from typing import Any
 from forkyard.access import blocks, grants
 from forkyard.access.grants import Grant
 from forkyard.core.services import Services
+from forkyard.datasets import library
+from forkyard.datasets.library import describe
 from forkyard.errors import Conflict
 from forkyard.jobs import job_queue
 from forkyard.kit.models import dump
 from forkyard.runs import lifecycle
 from forkyard.runs.bundles.capture import capture
 from forkyard.runs.classes import results
-from forkyard.runs.datasets import library
-from forkyard.runs.datasets.library import describe
 from forkyard.runs.desk import Desk
 from forkyard.sandbox import seats
 from forkyard.sandbox.seats import Seat

@@ -4,12 +4,12 @@ from functools import cache
 
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Hooks, Services
+from forkyard.datasets import uploads
 from forkyard.jobs import worker as job_worker
 from forkyard.llm.model_run import ModelRun
 from forkyard.runs import lifecycle, proofs, worker
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.classes import obeying
-from forkyard.runs.datasets import uploads
 from forkyard.settings.config import Config, load_config
 from forkyard.storage.store import Store
 from workers.dispatcher import CeleryDispatcher

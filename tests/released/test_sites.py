@@ -10,10 +10,10 @@ import pytest
 
 from forkyard.access import grants
 from forkyard.cli import archive
+from forkyard.datasets import library
 from forkyard.loadtests import reports
 from forkyard.runs import sharing
 from forkyard.runs.bundles import snapshots
-from forkyard.runs.datasets import library
 from forkyard.runs.desk import Desk
 from forkyard.runs.operations import get_run
 from support.api import PASSWORD

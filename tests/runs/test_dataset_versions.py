@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from forkyard.datasets import library, versions
 from forkyard.errors import BadInput, OverQuota
 from forkyard.graph.statement import Statement
 from forkyard.runs import upkeep
-from forkyard.runs.datasets import library, versions
 from forkyard.runs.tool_calls import call_tool
 from forkyard.sandboxes.operations import delete_sandbox, open_sandbox
 from forkyard.worlds import templates

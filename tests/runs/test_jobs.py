@@ -2,11 +2,11 @@
 
 import pytest
 
+from forkyard.datasets import library, uploads
+from forkyard.datasets.uploads import Upload
 from forkyard.errors import Conflict, OverQuota
 from forkyard.jobs import job_queue
 from forkyard.runs import upkeep
-from forkyard.runs.datasets import library, uploads
-from forkyard.runs.datasets.uploads import Upload
 from forkyard.runs.operations import list_runs
 from forkyard.sandbox import strays
 from forkyard.sandboxes.operations import delete_sandbox
@@ -61,7 +61,7 @@ def test_a_job_whose_worker_died_fails_and_makes_way_for_the_next(toy):
 def test_a_removed_dataset_goes_with_its_last_sandbox(toy):
     submit(toy, "a")
     template = library.set_public(
-        toy.services, library.find(toy.services, "toy", "a", OWNER, everyones=False), True
+        toy.services, library.find(toy.services, "toy", "a", OWNER, all_owners=False), True
     )
     box = toy.open("toy", "a")
     library.remove(toy.services, template)

@@ -4,7 +4,7 @@ import secrets
 
 import pytest
 
-from forkyard.runs.datasets import library
+from forkyard.datasets import library
 from forkyard.sandboxes.operations import delete_sandbox
 from support.api import Visitor
 from support.local import Local, toy_scenario

@@ -12,7 +12,7 @@ from forkyard.access import grants
 from forkyard.cli import archive
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
-from forkyard.runs.datasets import library
+from forkyard.datasets import library
 from forkyard.runs.desk import Desk
 from forkyard.sandboxes.operations import open_sandbox
 from forkyard.storage.store import Store

@@ -131,8 +131,8 @@ def test_only_its_owner_or_an_admin_sees_and_deletes_an_earlier_version(site, te
 def test_an_upload_says_whose_it_is_and_a_failed_one_can_be_dismissed(teacher, admin):
     dataset = imported(teacher)
     assert (dataset["upload"]["by"], dataset["upload"]["public"]) == ("instructor", False)
-    everyones = ok(admin.get("/datasets", params={"limit": 200}))["results"]
-    assert [each["owner"] for each in everyones if each["name"] == dataset["name"]] == [
+    all_owners = ok(admin.get("/datasets", params={"limit": 200}))["results"]
+    assert [each["owner"] for each in all_owners if each["name"] == dataset["name"]] == [
         teacher.email
     ]
     failed = ended(teacher, upload(teacher, files={"tanks": b"not JSON"}))

@@ -14,12 +14,12 @@ from forkyard.cli.output import json_option, print_json, report
 from forkyard.cli.stack import running
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
+from forkyard.datasets import library, versions
+from forkyard.datasets.library import DatasetRecord
 from forkyard.errors import BadInput, NotFound
 from forkyard.kit.importing import Source
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import Scenario, no_such
-from forkyard.runs.datasets import library, versions
-from forkyard.runs.datasets.library import DatasetRecord
 from forkyard.worlds.templates import Template
 from workers.wiring import build_services
 
@@ -169,8 +169,8 @@ def list_(as_json: bool) -> None:
     """Every dataset on offer, private ones too, and the earlier versions that are kept."""
     with running(workers=False) as config:
         services = build_services(config)
-        records = list(map(library.describe, library.listed(services, None, everyones=True)))
-        kept = library.earlier_versions(services, None, everyones=True)
+        records = list(map(library.describe, library.listed(services, None, all_owners=True)))
+        kept = library.earlier_versions(services, None, all_owners=True)
         earlier = [versions.describe(services, each) for each in kept]
     if as_json:
         print_json({"datasets": list(map(dump, records)), "versions": list(map(dump, earlier))})
@@ -198,7 +198,7 @@ def remove(scenario: str, name: str, version: str | None, as_json: bool) -> None
     with running(workers=False) as config:
         services = build_services(config)
         if version is None:
-            library.remove(services, library.find(services, scenario, name, None, everyones=True))
+            library.remove(services, library.find(services, scenario, name, None, all_owners=True))
         else:
             versions.delete(services, _earlier_version(services, scenario, name, version))
     if as_json:
@@ -209,7 +209,7 @@ def remove(scenario: str, name: str, version: str | None, as_json: bool) -> None
 
 
 def _earlier_version(services: Services, scenario: str, name: str, version: str) -> Template:
-    kept = library.earlier_versions(services, None, everyones=True)
+    kept = library.earlier_versions(services, None, all_owners=True)
     own = [each for each in kept if (each.scenario, each.dataset) == (scenario, name)]
     for each in own:
         if version in (each.id, each.id[:8]):

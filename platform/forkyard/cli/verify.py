@@ -10,12 +10,12 @@ from forkyard.cli.playing import fresh_sandbox, run_to_end
 from forkyard.cli.stack import running
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
+from forkyard.datasets import library
 from forkyard.errors import BadInput, Refusal
 from forkyard.kit.models import dump
 from forkyard.kit.oracle import Case, Compared, Oracle, compare
 from forkyard.kit.scenario import Scenario
 from forkyard.runs import tool_execution
-from forkyard.runs.datasets import library
 from forkyard.sandboxes.records import DatasetInfo
 from forkyard.worlds.templates import Template
 from workers.wiring import build_services

@@ -11,6 +11,7 @@ from typing import Literal
 from forkyard.contract import lint
 from forkyard.contract.trial import Trial
 from forkyard.core.services import Services
+from forkyard.datasets import library
 from forkyard.errors import Refusal
 from forkyard.graph.errors import GraphDown
 from forkyard.graph.server import GraphServer
@@ -18,7 +19,6 @@ from forkyard.kit.models import Data, parse
 from forkyard.kit.oracle import Case, compare
 from forkyard.kit.scenario import Scenario
 from forkyard.runs import decisions
-from forkyard.runs.datasets import library
 from forkyard.runs.tool_execution import call_for, execute_read, grade
 from forkyard.sandboxes.operations import delete_sandbox
 

@@ -8,6 +8,7 @@ from pydantic import Field
 from forkyard.access.grants import WORKER
 from forkyard.core.caller import Caller
 from forkyard.core.services import Services
+from forkyard.datasets import library
 from forkyard.errors import Conflict, NotFound
 from forkyard.jobs import job_queue
 from forkyard.jobs.job_queue import Job
@@ -16,7 +17,6 @@ from forkyard.kit.importing import Progress
 from forkyard.kit.models import Data, dump
 from forkyard.kit.oracle import Assumption, Case, Certificate, Compared, Happened, compare
 from forkyard.runs import journal, steps
-from forkyard.runs.datasets import library
 from forkyard.runs.entering import with_run
 from forkyard.runs.journal import StoredRun
 from forkyard.sandboxes import undo_store

@@ -5,9 +5,9 @@ from statistics import correlation
 
 import pytest
 
+from forkyard.datasets import library
 from forkyard.kit import Case
 from forkyard.kit.oracle import compare
-from forkyard.runs.datasets import library
 from forkyard.runs.tool_execution import studies
 from scenarios.airline.oracle import AirlineOracle
 from scenarios.airline.proof import RECORDED

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from forkyard.access.grants import Grant
 from forkyard.console.tool import tool_of
 from forkyard.core.services import Services, describe_dataset
+from forkyard.datasets import library
 from forkyard.errors import BadInput, Forbidden, Refusal, TooLarge
 from forkyard.graph.server import Graph
 from forkyard.kit.answers import UnknownNameData
@@ -26,7 +27,6 @@ from forkyard.runs.bundles.format import (
     Damaged,
 )
 from forkyard.runs.bundles.restore import RunRows
-from forkyard.runs.datasets import library
 from forkyard.sandboxes import capacity, permissions, placement, registry
 from forkyard.sandboxes.branch import Branch
 from forkyard.sandboxes.opening import ImportedStart, create_sandbox

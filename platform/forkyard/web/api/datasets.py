@@ -6,12 +6,12 @@ from typing import Any
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.datasets import library, uploads, versions
+from forkyard.datasets.library import DatasetRecord
+from forkyard.datasets.uploads import ImportRecord, Upload
+from forkyard.datasets.versions import VersionRecord
 from forkyard.errors import BadInput, Forbidden
 from forkyard.kit.models import Arguments, parse, read_json
-from forkyard.runs.datasets import library, uploads, versions
-from forkyard.runs.datasets.library import DatasetRecord
-from forkyard.runs.datasets.uploads import ImportRecord, Upload
-from forkyard.runs.datasets.versions import VersionRecord
 from forkyard.storage import rates
 from forkyard.web import callers
 from forkyard.web.api.admin_people import emails_by_owner
@@ -75,7 +75,7 @@ class Datasets(InstructorEndpoint):
     @operation("list_datasets", {200: DatasetPage}, parameters=PAGED)
     def get(self, request: Request) -> Response:
         """The public datasets and the caller's own, each with its report. An admin gets all."""
-        found = library.listed(self.services, self.owner, everyones=self.is_admin)
+        found = library.listed(self.services, self.owner, all_owners=self.is_admin)
         owners = [(each.origin and each.origin.owner) or "" for each in found]
         emails = emails_by_owner(self.store, owners) if self.is_admin else {}
         records = [
@@ -107,14 +107,14 @@ class OneDataset(InstructorEndpoint):
         return Response(status=204)
 
     def _find(self, scenario: str, dataset: str) -> Template:
-        return library.find(self.services, scenario, dataset, self.owner, everyones=self.is_admin)
+        return library.find(self.services, scenario, dataset, self.owner, all_owners=self.is_admin)
 
 
 class Versions(InstructorEndpoint):
     @operation("list_dataset_versions", {200: VersionPage}, parameters=PAGED)
     def get(self, request: Request) -> Response:
         """The versions of the caller's datasets that later imports replaced. An admin gets all."""
-        found = library.earlier_versions(self.services, self.owner, everyones=self.is_admin)
+        found = library.earlier_versions(self.services, self.owner, all_owners=self.is_admin)
         describe = partial(versions.describe, self.services)
         return self.page(VersionPage, lambda skip, limit: list(map(describe, found[skip:][:limit])))
 
@@ -123,7 +123,7 @@ class OneVersion(InstructorEndpoint):
     @operation("delete_dataset_version", {204: None})
     def delete(self, request: Request, version: str) -> Response:
         """Sandboxes and classes keep it. Once none does, its exports can't be imported."""
-        template = versions.find(self.services, version, self.owner, everyones=self.is_admin)
+        template = versions.find(self.services, version, self.owner, all_owners=self.is_admin)
         self.check_may_delete(template)
         self.details["dataset"] = template.dataset
         versions.delete(self.services, template)

@@ -5,9 +5,9 @@ from datetime import datetime
 from pydantic import Field
 
 from forkyard.core.services import Services
+from forkyard.datasets import library
 from forkyard.errors import NotFound
 from forkyard.kit.models import Data
-from forkyard.runs.datasets import library
 from forkyard.storage.store import moment
 from forkyard.worlds import templates
 from forkyard.worlds.templates import Template
@@ -37,14 +37,14 @@ def describe(services: Services, template: Template) -> VersionRecord:
     )
 
 
-def find(services: Services, version: str, owner: str | None, *, everyones: bool) -> Template:
-    for template in library.earlier_versions(services, owner, everyones=everyones):
+def find(services: Services, version: str, owner: str | None, *, all_owners: bool) -> Template:
+    for template in library.earlier_versions(services, owner, all_owners=all_owners):
         if template.id == version:
             return template
     raise NotFound("There is no such earlier version of a dataset.", code="unknown_version")
 
 
 def delete(services: Services, template: Template) -> None:
-    """Its graphs and its file go once no sandbox or class uses it."""
+    """Withdraw a version. Its graphs and file are deleted once no sandbox or class uses it."""
     assert template.origin is not None
     templates.update_origin(services.store, template, template.origin, offered=False)

@@ -8,14 +8,14 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from forkyard.core.services import Services
+from forkyard.datasets import library
+from forkyard.datasets.library import DatasetRecord
 from forkyard.errors import Conflict, NotFound
 from forkyard.jobs import job_queue
 from forkyard.jobs.job_queue import Job
 from forkyard.jobs.records import JobRecord
 from forkyard.kit.importing import Progress
 from forkyard.kit.models import Arguments, Text, dump
-from forkyard.runs.datasets import library
-from forkyard.runs.datasets.library import DatasetRecord
 from forkyard.storage import file_holds
 from forkyard.storage.store import hashed, is_id, new_id
 

@@ -64,7 +64,7 @@ def check_name(scenario: Scenario, name: str) -> None:
 
 
 def check_request(scenario: Scenario, name: str, files: Mapping[str, Any], options: Any) -> None:
-    """What can be refused with no engine, and before any file is read."""
+    """Refuse what can be seen to be wrong without an engine, and before any file is read."""
     importer = importer_of(scenario)
     check_name(scenario, name)
     known = [each.name for each in importer.files]
@@ -78,7 +78,7 @@ def check_request(scenario: Scenario, name: str, files: Mapping[str, Any], optio
 def check_room(
     services: Services, scenario: str, name: str, owner: str | None, replacing: bool
 ) -> str:
-    """The id of the template that this import would replace, or a blank."""
+    """Check the name and the quotas. Returns the id of the template to replace, or a blank."""
     current = templates.current_templates(services.store)
     for each in current:
         if (each.scenario, each.dataset) == (scenario, name):
@@ -116,7 +116,7 @@ def import_dataset(
     replacing: bool,
     progress: Progress,
 ) -> Template:
-    """With no owner it is the operator's, and public. It is offered whole, or not at all."""
+    """Build and publish a dataset, whole or not at all. With no owner, it is public."""
     store, importer = services.store, importer_of(scenario)
     check_request(scenario, name, files, options)
     check_room(services, scenario.id, name, owner, replacing)
@@ -143,19 +143,19 @@ def import_dataset(
         raise
 
 
-def listed(services: Services, owner: str | None, *, everyones: bool) -> list[Template]:
+def listed(services: Services, owner: str | None, *, all_owners: bool) -> list[Template]:
     current = templates.current_templates(services.store)
     return [
-        t for t in current if t.scenario in services.catalog and (everyones or t.is_open_to(owner))
+        t for t in current if t.scenario in services.catalog and (all_owners or t.is_open_to(owner))
     ]
 
 
 def earlier_versions(
-    services: Services, owner: str | None, *, everyones: bool = False
+    services: Services, owner: str | None, *, all_owners: bool = False
 ) -> list[Template]:
-    """Those that a later import replaced, newest first."""
+    """The versions that later imports replaced, newest first."""
     kept = [
-        t for t in templates.replaced(services.store) if everyones or _origin_of(t).owner == owner
+        t for t in templates.replaced(services.store) if all_owners or _origin_of(t).owner == owner
     ]
     return sorted(kept, key=lambda each: -_origin_of(each).imported_at)
 
@@ -174,9 +174,9 @@ def missing_version(
 
 
 def find(
-    services: Services, scenario: str, name: str, owner: str | None, *, everyones: bool
+    services: Services, scenario: str, name: str, owner: str | None, *, all_owners: bool
 ) -> Template:
-    visible = [t for t in listed(services, owner, everyones=everyones) if t.scenario == scenario]
+    visible = [t for t in listed(services, owner, all_owners=all_owners) if t.scenario == scenario]
     for template in visible:
         if template.dataset == name:
             return template
@@ -195,7 +195,7 @@ def set_public(services: Services, template: Template, public: bool) -> Template
 
 
 def remove(services: Services, template: Template) -> None:
-    """With its earlier versions. Each one's graphs and file go once no sandbox or class uses it."""
+    """Withdraw a dataset with its earlier versions. Each is deleted once nothing uses it."""
     # The present one goes last, so that a removal that was cut short can be asked for again.
     for each in (*_earlier_of(services, template), template):
         templates.update_origin(services.store, each, _origin_of(each), offered=False)
@@ -207,7 +207,7 @@ def _earlier_of(services: Services, template: Template) -> list[Template]:
 
 
 def disown(services: Services, owner: str) -> None:
-    """Private datasets go with their owner's account. Published ones become the site's."""
+    """For a deleted account: withdraw its private datasets, and give the site its public ones."""
     for template in templates.imported(services.store):
         if (origin := _origin_of(template)).owner == owner:
             orphan = replace(origin, owner=None if origin.public else "nobody")
