@@ -7,7 +7,8 @@ from forkyard.core.services import Hooks, Services
 from forkyard.datasets import uploads
 from forkyard.jobs import worker as job_worker
 from forkyard.llm.model_run import ModelRun
-from forkyard.runs import lifecycle, proofs, worker
+from forkyard.proofs import operations as proofs
+from forkyard.runs import lifecycle, worker
 from forkyard.runs.bundles import hibernation
 from forkyard.runs.classes import obeying
 from forkyard.settings.config import Config, load_config

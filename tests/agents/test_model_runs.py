@@ -9,6 +9,7 @@ import pytest
 
 from forkyard.errors import Conflict
 from forkyard.kit.models import dump
+from forkyard.proofs.operations import prove_run
 from forkyard.runs.operations import get_run, list_decisions, list_runs
 from support.model_server import KEY, NAME, Reply, calls, results_of
 
@@ -168,7 +169,7 @@ def test_talk_survives_hibernation_and_export_and_holds_no_key(box, model):
     (imported,) = list_runs(box.desk, box.desk.import_(bundle).id, 0, 9)
     assert dump(imported)["talk"] == run["talk"]
     with pytest.raises(Conflict, match="a model or an agent"):
-        box.desk.prove(run["id"])
+        prove_run(box.desk, run["id"])
 
 
 def test_the_analyst_has_one_tool_whose_query_and_rows_are_steps(box, model):

@@ -8,6 +8,7 @@ from forkyard.access import grants
 from forkyard.access.grants import Grant
 from forkyard.errors import NotFound
 from forkyard.graph.statement import Statement
+from forkyard.proofs.operations import get_proof, prove_run
 from forkyard.runs import journal, upkeep
 from forkyard.runs.desk import Desk
 from forkyard.runs.operations import get_run, list_decisions, list_runs, start_run
@@ -236,12 +237,12 @@ def test_a_proof_is_worked_out_once_even_if_its_sandbox_hibernates_meanwhile(toy
         toy.dispatcher.working = False
 
         def check():
-            box.desk.prove(run_id)
+            prove_run(box.desk, run_id)
             assert box.hibernate()
             toy.dispatcher.working = True
             toy.dispatcher.send_job()
-            assert box.desk.proof(run_id).proof.agrees
+            assert get_proof(box.desk, run_id).proof.agrees
 
-        return lambda: box.desk.prove(run_id), check
+        return lambda: prove_run(box.desk, run_id), check
 
     assert at_every_write(monkeypatch, prepare) >= 2

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from forkyard.proofs.operations import prove_run
 from scenarios.transit.oracle.closing import closed_by
 from scenarios.transit.oracle.model import Subway
 from support.feeds import Built, saved, town
@@ -15,7 +16,7 @@ BART = {"gtfs": DATA / "bart/gtfs.zip", "codes": DATA / "bart/station-codes.csv"
 
 def proved(box, run):
     assert run["state"] == "finished", run["reason"]
-    proof = box.desk.prove(run["id"]).proof
+    proof = prove_run(box.desk, run["id"]).proof
     assert [each for each in proof.figures if not each.agrees] == []
     return proof
 

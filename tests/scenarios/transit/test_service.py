@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from forkyard.proofs.operations import prove_run
 from support.feeds import saved, town
 
 WEST = {"routes": ["X"], "from": "a", "to": "c"}
@@ -24,7 +25,7 @@ def service(box):
 
 def agrees(box, run):
     assert run["state"] == "finished", run["reason"]
-    return [each for each in box.desk.prove(run["id"]).proof.figures if not each.agrees] == []
+    return [each for each in prove_run(box.desk, run["id"]).proof.figures if not each.agrees] == []
 
 
 def test_overlapping_closures_run_the_least_service_and_reopen_one_by_one(box):

@@ -6,6 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forkyard.kit.models import NoArguments
+from forkyard.proofs.operations import get_proof, prove_run
+from forkyard.proofs.records import ProofRecord
 from forkyard.runs.operations import (
     approve_decision,
     cancel_run,
@@ -15,7 +17,6 @@ from forkyard.runs.operations import (
     reject_decision,
     start_run,
 )
-from forkyard.runs.proofs import ProofRecord
 from forkyard.runs.records import Receipt, RunRecord
 from forkyard.web.endpoint import Endpoint, reply
 from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
@@ -63,13 +64,13 @@ class RunProof(Endpoint):
     @operation("get_proof", {200: ProofRecord})
     def get(self, request: Request, id: str) -> Response:
         """The run's figures beside the oracle's, once they have been asked for and worked out."""
-        return reply(self.desk.proof(id))
+        return reply(get_proof(self.desk, id))
 
     @operation("prove_run", {202: ProofRecord})
     def post(self, request: Request, id: str) -> Response:
         """Have a worker recompute a finished run from the dataset and the sandbox's log."""
         self.body(NoArguments)
-        return reply(self.desk.prove(id), 202, request.path)
+        return reply(prove_run(self.desk, id), 202, request.path)
 
 
 class Decisions(Endpoint):

@@ -1,9 +1,8 @@
-"""A finished run beside its oracle, worked out by a worker when someone asks."""
+"""Asking for a proof, reading it, and the job that works it out."""
 
 import time
+from functools import partial
 from typing import Any
-
-from pydantic import Field
 
 from forkyard.access.grants import WORKER
 from forkyard.core.caller import Caller
@@ -14,8 +13,9 @@ from forkyard.jobs import job_queue
 from forkyard.jobs.job_queue import Job
 from forkyard.jobs.records import JobRecord
 from forkyard.kit.importing import Progress
-from forkyard.kit.models import Data, dump
-from forkyard.kit.oracle import Assumption, Case, Certificate, Compared, Happened, compare
+from forkyard.kit.models import dump
+from forkyard.kit.oracle import Case, Happened, compare
+from forkyard.proofs.records import Proof, ProofRecord, StatementUse
 from forkyard.runs import journal, steps
 from forkyard.runs.entering import with_run
 from forkyard.runs.journal import StoredRun
@@ -29,65 +29,45 @@ from forkyard.worlds import templates
 KIND = "proof"
 
 
-class StatementUse(Data):
-    name: str
-    times: int
-    rows: int
-    engine_ms: float
+def get_proof(caller: Caller, run_id: str) -> ProofRecord:
+    job = with_run(
+        caller, run_id, Right.READ, lambda *_: job_queue.find(caller.store, _job_id(run_id))
+    )
+    finished = job is not None and job.state == "finished"
+    return ProofRecord(
+        job=job and JobRecord.of(job), proof=Proof(**job.outcome) if job and finished else None
+    )
 
 
-class Proof(Data):
-    agrees: bool
-    figures: list[Compared]
-    certificates: list[Certificate]
-    assumptions: list[Assumption]
-    statements: list[StatementUse] = Field(description="Those that the run used.")
-    oracle_ms: int
+def prove_run(caller: Caller, run_id: str) -> ProofRecord:
+    """Queue a proof of the run. Asking again changes nothing, unless the last try failed."""
+    with_run(caller, run_id, Right.READ, partial(_queue_proof, caller))
+    caller.services.dispatcher.send_job()
+    return get_proof(caller, run_id)
 
 
-class ProofRecord(Data):
-    job: JobRecord | None = Field(description="Null until a proof is asked for, and an hour after.")
-    proof: Proof | None
-
-
-class ProofDesk(Caller):
-    def proof(self, run_id: str) -> ProofRecord:
-        job = with_run(
-            self, run_id, Right.READ, lambda *_: job_queue.find(self.store, _job_id(run_id))
-        )
-        finished = job is not None and job.state == "finished"
-        return ProofRecord(
-            job=job and JobRecord.of(job), proof=Proof(**job.outcome) if job and finished else None
-        )
-
-    def prove(self, run_id: str) -> ProofRecord:
-        """Asking again changes nothing, unless the last try failed."""
-        with_run(self, run_id, Right.READ, self._queue_proof)
-        self.services.dispatcher.send_job()
-        return self.proof(run_id)
-
-    def _queue_proof(self, sandbox: Sandbox, stored: StoredRun) -> None:
-        store, job_id = self.store, _job_id(stored.id)
-        run = journal.summarise(store, stored, sandbox.branch)
-        if self.services.scenario_of(sandbox).oracle is None:
-            raise Conflict("This scenario has no oracle to check against.", code="no_oracle")
-        if run.state != "finished":
-            raise Conflict("Only a finished run can be proved.", code="run_unfinished")
-        if run.talk or run.mode == "model":
-            detail = "The oracle follows a script, and a model or an agent had a hand in this run."
-            raise Conflict(detail, code="not_scripted")
-        if run.imported:
-            raise Conflict("This run came in a bundle. Run it here to prove it.", code="imported")
-        if (earlier := job_queue.find(store, job_id)) and earlier.state != "failed":
-            return
-        self.count_action()
-        job_queue.forget(store, job_id=job_id)
-        # The worker reads the log itself, so that the queue holds no copies of logs.
-        undo_store.events_at(store, sandbox, run.revision)
-        task = {"template": sandbox.template.id, "run": dump(run)}
-        job_queue.add(
-            store, job_id, kind=KIND, owner=self.grant.owner, title=run.procedure, task=task
-        )
+def _queue_proof(caller: Caller, sandbox: Sandbox, stored: StoredRun) -> None:
+    store, job_id = caller.store, _job_id(stored.id)
+    run = journal.summarise(store, stored, sandbox.branch)
+    if caller.services.scenario_of(sandbox).oracle is None:
+        raise Conflict("This scenario has no oracle to check against.", code="no_oracle")
+    if run.state != "finished":
+        raise Conflict("Only a finished run can be proved.", code="run_unfinished")
+    if run.talk or run.mode == "model":
+        detail = "The oracle follows a script, and a model or an agent had a hand in this run."
+        raise Conflict(detail, code="not_scripted")
+    if run.imported:
+        raise Conflict("This run came in a bundle. Run it here to prove it.", code="imported")
+    if (earlier := job_queue.find(store, job_id)) and earlier.state != "failed":
+        return
+    caller.count_action()
+    job_queue.forget(store, job_id=job_id)
+    # The worker reads the log itself, so that the queue holds no copies of logs.
+    undo_store.events_at(store, sandbox, run.revision)
+    task = {"template": sandbox.template.id, "run": dump(run)}
+    job_queue.add(
+        store, job_id, kind=KIND, owner=caller.grant.owner, title=run.procedure, task=task
+    )
 
 
 def work(services: Services, job: Job, progress: Progress) -> dict[str, Any]:
