@@ -8,6 +8,7 @@ from typing import Any
 
 from forkyard.access import blocks, grants
 from forkyard.access.grants import Grant
+from forkyard.bundles.capture import capture
 from forkyard.core.services import Services
 from forkyard.datasets import library
 from forkyard.datasets.library import describe
@@ -15,7 +16,6 @@ from forkyard.errors import Conflict
 from forkyard.jobs import job_queue
 from forkyard.kit.models import dump
 from forkyard.runs import lifecycle
-from forkyard.runs.bundles.capture import capture
 from forkyard.runs.classes import results
 from forkyard.runs.desk import Desk
 from forkyard.sandbox import seats

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from forkyard.bundles import hibernation
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Hooks, Services
 from forkyard.datasets import uploads
@@ -9,7 +10,6 @@ from forkyard.jobs import worker as job_worker
 from forkyard.llm.model_run import ModelRun
 from forkyard.proofs import operations as proofs
 from forkyard.runs import lifecycle, worker
-from forkyard.runs.bundles import hibernation
 from forkyard.runs.classes import obeying
 from forkyard.settings.config import Config, load_config
 from forkyard.storage.store import Store

@@ -7,6 +7,7 @@ from threading import Event
 
 import pytest
 
+from forkyard.bundles.operations import import_sandbox
 from forkyard.errors import Conflict
 from forkyard.kit.models import dump
 from forkyard.proofs.operations import prove_run
@@ -166,7 +167,7 @@ def test_talk_survives_hibernation_and_export_and_holds_no_key(box, model):
     assert dump(get_run(box.desk, run["id"]))["talk"] == run["talk"]
     bundle = box.export()
     assert KEY.encode() not in gzip.decompress(bundle)
-    (imported,) = list_runs(box.desk, box.desk.import_(bundle).id, 0, 9)
+    (imported,) = list_runs(box.desk, import_sandbox(box.desk, bundle).id, 0, 9)
     assert dump(imported)["talk"] == run["talk"]
     with pytest.raises(Conflict, match="a model or an agent"):
         prove_run(box.desk, run["id"])
@@ -184,4 +185,4 @@ def test_the_analyst_has_one_tool_whose_query_and_rows_are_steps(box, model):
     assert "Tank" in model.requests[0]["messages"][0]["content"]
     assert tools(run) == [("console.query", "failed"), ("console.query", "finished")]
     assert (run["steps"][1]["arguments"], numbers(run)) == ({"cypher": count}, [("3", 2)])
-    assert box.desk.import_(box.export()).digest == box.get()["digest"]
+    assert import_sandbox(box.desk, box.export()).digest == box.get()["digest"]

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from forkyard.runs.bundles import hibernation
+from forkyard.bundles import hibernation
 from forkyard.sandboxes import registry
 from support.api import Box, heard, ok, refusal
 from support.people import signed_in, store_of

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from forkyard.runs.bundles import hibernation
+from forkyard.bundles import hibernation
 from support.api import Box, heard, ok, refusal
 from support.people import Lesson, signed_in, store_of
 from support.uploads import imported

@@ -13,6 +13,7 @@ from dataclasses import replace
 
 import pytest
 
+from forkyard.bundles import hibernation
 from forkyard.cli import archive
 from forkyard.cli.draft import draft_of
 from forkyard.errors import BadInput, Conflict, Refusal, SetupFailed
@@ -20,7 +21,6 @@ from forkyard.graph import transfer, write_pause
 from forkyard.graph.statement import Statement
 from forkyard.graph.transfer import SnapshotStream
 from forkyard.runs import upkeep
-from forkyard.runs.bundles import hibernation
 from forkyard.runs.desk import Desk
 from forkyard.sandbox import snapshot
 from forkyard.sandboxes import pool

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from forkyard.bundles.operations import import_sandbox
 from forkyard.core.catalog import Catalog
 from forkyard.errors import Conflict
 from forkyard.runs.tool_execution import make_random_move
@@ -78,7 +79,7 @@ class Model:
 
     def export_and_import(self, _):
         old = self.box
-        self.box = type(old)(old.desk, old.desk.import_(old.export()).id)
+        self.box = type(old)(old.desk, import_sandbox(old.desk, old.export()).id)
         self.undoable = []
         delete_sandbox(old.desk, old.id)
         return True

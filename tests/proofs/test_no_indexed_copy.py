@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from forkyard.bundles.operations import record_run
 from forkyard.cli import archive
 from forkyard.console.operations import query_sandbox
 from forkyard.core.catalog import Catalog
@@ -27,7 +28,7 @@ def test_through_a_run_the_console_and_every_way_back(local, name):
         if decision := run["result"]["decision_id"]:
             box.approve(decision)
         query_sandbox(desk, box.id, {"cypher": "MATCH (n) RETURN count(n)"})
-        desk.recording(run["id"])
+        record_run(desk, run["id"])
         while log.length(box.enter().graph) <= MAX_REPLAYED.events:
             make_random_move(local.store, scenario, box.enter(), random)
         long_logged = box.enter().graph.name

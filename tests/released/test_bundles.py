@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
+from forkyard.bundles.format import VERSION
 from forkyard.errors import BadInput
 from forkyard.kit.models import dump
-from forkyard.runs.bundles.format import VERSION
 from forkyard.runs.operations import get_run, list_decisions, list_runs
 from forkyard.sandboxes.operations import delete_sandbox
 

@@ -9,11 +9,11 @@ import json
 import pytest
 
 from forkyard.access import grants
+from forkyard.bundles import operations, snapshots
+from forkyard.bundles.operations import import_sandbox
 from forkyard.cli import archive
 from forkyard.datasets import library
 from forkyard.loadtests import reports
-from forkyard.runs import sharing
-from forkyard.runs.bundles import snapshots
 from forkyard.runs.desk import Desk
 from forkyard.runs.operations import get_run
 from support.api import PASSWORD
@@ -41,7 +41,7 @@ def test_a_released_site_opens_whole(path):
             box = LocalBox(desk, kept["id"])
             assert desk.rebuild(box.id).digest_after == kept["digest"]
             shared = snapshots.view(
-                services, sharing.shared_bundle(services.store, kept["share"])
+                services, operations.shared_bundle(services.store, kept["share"])
             ).run
             for run in (get_run(desk, kept["run"]), shared):
                 assert [step.answer.summary for step in run.steps] == kept["summaries"]
@@ -49,6 +49,6 @@ def test_a_released_site_opens_whole(path):
             template = box.enter().template
             with library.source_of(services, template) as dataset:
                 assert services.catalog[template.scenario].blueprint(dataset).world.loads
-            assert desk.import_(box.export()).digest == kept["digest"]
+            assert import_sandbox(desk, box.export()).digest == kept["digest"]
             box.reset()
             assert box.run()["state"] == "finished"

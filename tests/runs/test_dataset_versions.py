@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from forkyard.bundles.operations import export_sandbox, import_sandbox
 from forkyard.datasets import library, versions
 from forkyard.errors import BadInput, OverQuota
 from forkyard.graph.statement import Statement
@@ -32,13 +33,13 @@ def bring(toy, desk, tmp_path):
 
 def exported(desk):
     box = open_sandbox(desk, "toy", "mine")[0]
-    content = desk.export(box.id)
+    content = export_sandbox(desk, box.id)
     delete_sandbox(desk, box.id)
     return content
 
 
 def litres_in(desk, content):
-    box = desk.import_(content)
+    box = import_sandbox(desk, content)
     total = call_tool(desk, box.id, "levels", {}).data["total"]
     delete_sandbox(desk, box.id)
     return total
@@ -58,7 +59,7 @@ def test_an_export_imports_until_its_version_is_deleted_and_again_once_it_is_bac
     versions.delete(toy.services, first)
     assert earlier(toy, desk) == [second.id]
     with pytest.raises(BadInput, match=f"version {first.id[:8]} .* has another version"):
-        desk.import_(content)
+        import_sandbox(desk, content)
     with pytest.raises(BadInput, match="no such dataset that you can open"):
         toy.import_(content)
     assert bring(1).id == first.id

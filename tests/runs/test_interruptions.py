@@ -6,6 +6,13 @@ import pytest
 
 from forkyard.access import grants
 from forkyard.access.grants import Grant
+from forkyard.bundles.operations import (
+    copy_shared_run,
+    import_sandbox,
+    list_shares,
+    revoke_share,
+    share_run,
+)
 from forkyard.errors import NotFound
 from forkyard.graph.statement import Statement
 from forkyard.proofs.operations import get_proof, prove_run
@@ -53,12 +60,15 @@ def only_box(desk):
 
 @pytest.mark.parametrize("source", ["file", "link"])
 def test_an_import_is_whole(toy, box, monkeypatch, source):
-    content, token = box.export(), box.desk.share(list_runs(box.desk, box.id, 0, 1)[0].id).token
+    content, token = (
+        box.export(),
+        share_run(box.desk, list_runs(box.desk, box.id, 0, 1)[0].id).token,
+    )
 
     def import_(desk):
         if source == "file":
-            return desk.import_(content, key="once")
-        return desk.copy_shared(token, key="once")
+            return import_sandbox(desk, content, key="once")
+        return copy_shared_run(desk, token, key="once")
 
     import_(undisturbed := toy.desk())
     whole = evidence(only_box(undisturbed))
@@ -96,12 +106,12 @@ def test_a_share_makes_one_link_that_works(toy, box, monkeypatch):
         key = new_id()
 
         def check():
-            link = box.desk.share(run_id, key=key)
-            assert box.desk.shares(box.id, 0, 10) == [link]
-            assert toy.desk().copy_shared(link.token).digest == box.get()["digest"]
-            box.desk.revoke_share(box.id, link.id)
+            link = share_run(box.desk, run_id, key=key)
+            assert list_shares(box.desk, box.id, 0, 10) == [link]
+            assert copy_shared_run(toy.desk(), link.token).digest == box.get()["digest"]
+            revoke_share(box.desk, box.id, link.id)
 
-        return lambda: box.desk.share(run_id, key=key), check
+        return lambda: share_run(box.desk, run_id, key=key), check
 
     assert at_every_write(monkeypatch, prepare) >= 2
 
@@ -110,11 +120,11 @@ def test_a_share_that_is_sent_again_needs_no_world_to_look_at(toy, box):
     brief = toy.configured(undo_depth=1)
     box = LocalBox(replace(box.desk, services=brief.services), box.id)
     run_id = list_runs(box.desk, box.id, 0, 1)[0].id
-    link = box.desk.share(run_id, key="once")
+    link = share_run(box.desk, run_id, key="once")
     for _ in range(2):
         box.reset()
         box.tool("drain", {"tank": "north"})
-    assert box.desk.share(run_id, key="once") == link
+    assert share_run(box.desk, run_id, key="once") == link
 
 
 def test_a_start_makes_one_run(toy, monkeypatch):

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from forkyard.bundles.operations import record_run, share_run
 from forkyard.core.caller import Caller
 from forkyard.graph.statement import Statement
 from forkyard.runs.operations import list_decisions, list_runs
@@ -32,8 +33,8 @@ OPERATIONS = {
     "events": lambda box: box.desk.events(box.id, 0, 10),
     "diff": lambda box: box.desk.diff(box.id),
     "decisions": lambda box: list_decisions(box.desk, box.id, 0, 10),
-    "share": lambda box: box.desk.share(box.run_id),
-    "recording": lambda box: box.desk.recording(box.run_id),
+    "share": lambda box: share_run(box.desk, box.run_id),
+    "recording": lambda box: record_run(box.desk, box.run_id),
     "rebuild": lambda box: box.desk.rebuild(box.id),
     "reset": lambda box: box.reset(),
 }

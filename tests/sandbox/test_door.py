@@ -3,6 +3,7 @@ from functools import partial
 import pytest
 
 from forkyard.access import grants
+from forkyard.bundles.operations import share_run
 from forkyard.errors import Forbidden, NotFound, Unauthenticated
 from forkyard.runs.operations import approve_decision, reject_decision
 from forkyard.sandboxes import recovery
@@ -37,7 +38,7 @@ def test_an_agent_cannot_climb_to_a_persons_rights(toy):
 
 def test_a_share_grant_reaches_nothing_but_its_run(toy):
     box = toy.open()
-    token = box.desk.share(box.run()["id"]).token
+    token = share_run(box.desk, box.run()["id"]).token
     reader = box.held_by(grants.authenticate(toy.store, token))
     assert list_sandboxes(reader.desk, 0, 10) == []
     for act in (reader.get, lambda: reader.tool("levels"), reader.run, reader.reset):

@@ -5,13 +5,14 @@ import time
 
 import pytest
 
+from forkyard.bundles import hibernation, restore
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, startup, upkeep
-from forkyard.runs.bundles import hibernation, restore
 from forkyard.runs.operations import get_run, list_runs
 from forkyard.sandboxes import pool, registry
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
+from forkyard.sandboxes.permissions import as_worker
 from forkyard.settings.config import MEBIBYTE
 from forkyard.storage import headroom
 from support.faults import adjustable_memory, let_pass
@@ -135,7 +136,7 @@ def test_waking_large_sandboxes_in_a_loop_leaves_room_for_others(toy, node):
     assert open_sandbox(toy.desk("elsewhere"), "toy")[1]
 
 
-@pytest.mark.parametrize(("module", "name"), [(restore, "put_back"), (registry, "mark_awake")])
+@pytest.mark.parametrize(("module", "name"), [(restore, "add_runs"), (registry, "mark_awake")])
 def test_a_wake_that_runs_out_of_memory_leaves_nothing_behind(toy, fill, monkeypatch, module, name):
     box = toy.open()
     runs = [box.run()["id"] for _ in range(2)]
@@ -143,7 +144,7 @@ def test_a_wake_that_runs_out_of_memory_leaves_nothing_behind(toy, fill, monkeyp
     original = getattr(module, name)
 
     def fill_up_midway(store, *arguments):
-        if name == "put_back":
+        if name == "add_runs":
             original(store, *arguments[:-1], arguments[-1][:1])
         fill(2)
         return original(store, *arguments)
@@ -165,7 +166,7 @@ def test_a_wake_that_was_called_off_cannot_finish_without_its_runs(toy, monkeypa
 
     def overtaken(store, sandbox, *arguments):
         if pending and pending.pop():
-            hibernation._call_off_waking(store, sandbox, hibernation._read(store, sandbox))
+            hibernation._cancel_waking(store, sandbox, hibernation._read(store, sandbox))
         return mark_awake(store, sandbox, *arguments)
 
     monkeypatch.setattr(registry, "mark_awake", overtaken)
@@ -207,9 +208,9 @@ def test_the_reaper_puts_back_a_limit_that_a_killed_process_raised(toy, fill, no
 def test_a_site_that_is_full_of_half_woken_sandboxes_clears_them_as_it_starts(toy, node):
     hog = padded(toy, 15)
     hog.hibernate()
-    sandbox = hibernation._enter(toy.store, hog.id)
+    sandbox = as_worker(toy.store, hog.id)
     (run,) = hibernation._read(toy.store, sandbox).runs
-    restore.put_back(
+    restore.add_runs(
         toy.store, hog.id, sandbox.hibernation_count, [restore.rows_of(toy.store, hog.id, run)]
     )
     node.command("CONFIG SET", "maxmemory", node.memory().used - 5 * MEBIBYTE)

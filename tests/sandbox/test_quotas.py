@@ -10,10 +10,11 @@ from dataclasses import replace
 import pytest
 
 from forkyard.access import grants
+from forkyard.bundles import texts
+from forkyard.bundles.operations import import_sandbox, revoke_share, share_run
 from forkyard.errors import Refusal, TooLarge, Unavailable
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
-from forkyard.runs.bundles import texts
 from forkyard.runs.operations import get_run, list_runs, start_run
 from forkyard.runs.records import LONGEST_TEXT
 from forkyard.sandboxes import capacity, usage
@@ -97,9 +98,9 @@ def test_runs_links_and_replaced_logs_count_for_as_long_as_they_are_kept(toy):
     run_id = box.run()["id"]
     played = held(box)
     assert played > empty + 2 * len(NOTE)
-    link = box.desk.share(run_id)
+    link = share_run(box.desk, run_id)
     assert held(box) == played + len(toy.store.files.read(toy.store.files.names()[0]))
-    box.desk.revoke_share(box.id, link.id)
+    revoke_share(box.desk, box.id, link.id)
     assert held(box) == played
 
     scope = QuotaScope.of(box.enter())
@@ -115,12 +116,12 @@ def test_runs_links_and_replaced_logs_count_for_as_long_as_they_are_kept(toy):
 def test_imports_stop_at_the_owners_quota_and_deleting_makes_room(toy, heavy):
     small = toy.configured(bytes_per_visitor=500_000, bytes_per_account=700_000)
     desk = small.desk()
-    first = desk.import_(heavy, key="first")
-    count, refusal = until_refused(lambda: desk.import_(heavy))
+    first = import_sandbox(desk, heavy, key="first")
+    count, refusal = until_refused(lambda: import_sandbox(desk, heavy))
     assert (count, refusal.code, "Delete a sandbox" in refusal.detail) == (1, "storage_quota", True)
-    assert desk.import_(heavy, key="first").id == first.id
+    assert import_sandbox(desk, heavy, key="first").id == first.id
     delete_sandbox(desk, first.id)
-    desk.import_(heavy)
+    import_sandbox(desk, heavy)
     account = member(small)
     assert until_refused(lambda: account.import_(heavy))[0] == 3
 
@@ -129,9 +130,9 @@ def test_new_visitors_share_their_addresss_quota_until_their_sandboxes_are_old(t
     small = toy.configured(bytes_per_address=500_000)
     count, refusal = until_refused(lambda: member(small, address="hall").import_(heavy))
     assert (count, "your network" in refusal.detail) == (2, True)
-    small.desk("elsewhere").import_(heavy)
+    import_sandbox(small.desk("elsewhere"), heavy)
     let_pass(small, 31 * DAY)
-    small.desk("hall").import_(heavy)
+    import_sandbox(small.desk("hall"), heavy)
 
 
 def test_imports_at_once_cannot_all_pass_one_check(toy, heavy, monkeypatch):
@@ -140,7 +141,7 @@ def test_imports_at_once_cannot_all_pass_one_check(toy, heavy, monkeypatch):
 
     def attempt(_):
         with suppress(StorageFull):
-            desk.import_(heavy)
+            import_sandbox(desk, heavy)
 
     with ThreadPoolExecutor(5) as threads:
         list(threads.map(attempt, range(5)))
@@ -155,7 +156,7 @@ def test_at_the_quota_nothing_grows_but_all_can_be_read_reset_and_woken(toy):
     assert until_refused(lambda: box.tool("pour", HEAVY))[0] == 2
 
     box = under(box, toy.configured(bytes_per_visitor=100_000))
-    for grow in (box.run, lambda: box.desk.share(run.id), lambda: box.rewind(1)):
+    for grow in (box.run, lambda: share_run(box.desk, run.id), lambda: box.rewind(1)):
         with pytest.raises(StorageFull):
             grow()
     assert box.tool("pour", HEAVY, key="first")["revision"] == 1

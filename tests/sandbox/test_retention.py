@@ -3,11 +3,11 @@
 import pytest
 
 from forkyard.access import grants
+from forkyard.bundles.operations import share_run, shared_bundle
 from forkyard.errors import Forbidden, OverQuota, Unauthenticated, Unavailable
 from forkyard.graph.statement import Statement
 from forkyard.runs import upkeep
 from forkyard.runs.operations import get_run
-from forkyard.runs.sharing import shared_bundle
 from forkyard.sandbox import seats
 from forkyard.sandboxes import recovery, registry, usage
 from forkyard.sandboxes.operations import delete_sandbox, get_sandbox, list_sandboxes, open_sandbox
@@ -56,7 +56,7 @@ def test_a_members_sandbox_and_its_link_are_there_years_later(toy):
     account, visitors = new_id(), toy.open()
     box = opened_by(member(toy, account))
     run = box.run()
-    digest, link = box.get()["digest"], box.desk.share(run["id"])
+    digest, link = box.get()["digest"], share_run(box.desk, run["id"])
     years_pass(toy)
     assert (registry.existing(toy.store, [box.id, visitors.id]), toy.graphs("copy")) == (
         {box.id},
@@ -141,7 +141,7 @@ def test_format_1_is_migrated_with_its_bytes_counted(toy):
     desk = member(toy, account)
     awake, asleep, seated = opened_by(desk), opened_by(desk), join(toy, new_class(toy))
     for box in (awake, asleep):
-        desk.share(box.run()["id"])
+        share_run(desk, box.run()["id"])
     scope = usage.QuotaScope.of(awake.enter())
     asleep.hibernate()
     counted = usage.stored_bytes(toy.store, scope).owner

@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from forkyard.access import grants
+from forkyard.bundles import hibernation
+from forkyard.bundles.operations import export_sandbox, import_sandbox
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
 from forkyard.kit.models import dump
 from forkyard.kit.world import Call, Fork
 from forkyard.runs import startup
-from forkyard.runs.bundles import hibernation
 from forkyard.runs.desk import Desk
 from forkyard.runs.operations import approve_decision, reject_decision, start_run
 from forkyard.runs.tool_calls import call_tool
@@ -73,7 +74,7 @@ class Local:
 
     def import_(self, content):
         desk = self.desk()
-        return LocalBox(desk, desk.import_(content).id)
+        return LocalBox(desk, import_sandbox(desk, content).id)
 
     def graphs(self, kind):
         return [each.graph for each in self.store.namer.existing() if each.kind == kind]
@@ -126,7 +127,7 @@ class LocalBox:
         return hibernation.hibernate(self.desk.store, self.id, unused_since=2**47)
 
     def export(self):
-        return self.desk.export(self.id)
+        return export_sandbox(self.desk, self.id)
 
     def reset(self, key=None):
         return dump(self.desk.reset(self.id, key=key))

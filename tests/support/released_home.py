@@ -10,7 +10,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from forkyard.runs.bundles import hibernation
+from forkyard.bundles import hibernation
 from forkyard.storage.store import Store
 from support.api import ok
 from support.people import Lesson, signed_in

@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 from forkyard.access import grants
+from forkyard.bundles.operations import share_run
 from forkyard.cli import archive
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
@@ -74,7 +75,7 @@ def played(services, scenario, files, options, asleep):
     kept = {"id": box.id, "digest": box.get()["digest"], "run": run["id"]}
     kept |= {"summaries": [step["answer"]["summary"] for step in run["steps"]]}
     kept |= {
-        "share": desk.share(run["id"]).token,
+        "share": share_run(desk, run["id"]).token,
         "token": grants.token_for(services.store, desk.grant),
     }
     if asleep:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from inspect import getdoc
 from typing import Literal
 
+from forkyard.bundles.operations import export_sandbox, import_sandbox
 from forkyard.contract import lint
 from forkyard.contract.trial import Trial
 from forkyard.core.services import Services
@@ -127,7 +128,7 @@ def _log(trial: Trial) -> Iterator[str]:
     """After all that, its log gives the same world again, and its bundle opens"""
     visit = trial.played
     visit.desk.rebuild(visit.id)
-    delete_sandbox(visit.desk, visit.desk.import_(visit.desk.export(visit.id)).id)
+    delete_sandbox(visit.desk, import_sandbox(visit.desk, export_sandbox(visit.desk, visit.id)).id)
     visit.desk.diff(visit.id)
     if visit.desk.reset(visit.id).digest != visit.sandbox.template.digest:
         yield "A reset doesn't give the template."

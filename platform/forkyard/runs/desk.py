@@ -4,8 +4,7 @@ from forkyard.runs.agents.desk import AgentDesk
 from forkyard.runs.classes.learning import LearnerDesk
 from forkyard.runs.history import HistoryDesk
 from forkyard.runs.remembering import MemoryDesk
-from forkyard.runs.sharing import SharingDesk
 
 
-class Desk(HistoryDesk, SharingDesk, LearnerDesk, MemoryDesk, AgentDesk):
+class Desk(HistoryDesk, LearnerDesk, MemoryDesk, AgentDesk):
     """One caller's dealings with the yard."""

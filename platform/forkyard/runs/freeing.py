@@ -4,11 +4,11 @@ import logging
 import time
 from contextlib import suppress
 
+from forkyard.bundles import hibernation
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.node import FULL_SHARE
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal
-from forkyard.runs.bundles import hibernation
 from forkyard.sandboxes import pool, undo_store, usage
 from forkyard.storage import file_holds, headroom
 from forkyard.storage.files import StorageDown

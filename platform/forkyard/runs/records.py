@@ -10,7 +10,7 @@ from forkyard.kit.facts import Change
 from forkyard.kit.models import Data
 from forkyard.kit.tools import ToolKind
 from forkyard.runs.transcripts import Talk
-from forkyard.sandboxes.records import DatasetInfo, SandboxRecord
+from forkyard.sandboxes.records import SandboxRecord
 
 Mode = Literal["scripted", "model"]
 RunState = Literal["queued", "running", "finished", "failed", "cancelled"]
@@ -121,29 +121,3 @@ class Comparison(Data):
     first: RunSummary
     second: RunSummary
     figures: list[Figure] = Field(description="Every number at the top of their results.")
-
-
-class Share(Data):
-    id: str
-    run_id: str
-    token: str = Field(description="Shows the run to whoever has it, at `/shared#TOKEN`.")
-    created_at: datetime
-
-
-class RunView(Data):
-    """All that a room needs to show one run, read-only."""
-
-    scenario: str
-    title: str
-    dataset: DatasetInfo
-    picture: ToolAnswer = Field(description="As the run left it, with its plan if approved.")
-    run: RunRecord
-    decisions: list[Decision]
-
-
-class Recording(RunView):
-    """A file that a browser can play with no server. It is never a live answer."""
-
-    format: Literal["forkyard-recording"] = "forkyard-recording"
-    version: Literal[1] = 1
-    recorded_at: datetime

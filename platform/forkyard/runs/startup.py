@@ -4,12 +4,12 @@ import logging
 from contextlib import suppress
 
 from forkyard.access import grants
+from forkyard.bundles import texts
 from forkyard.core.services import Services, describe_dataset
 from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphFull
 from forkyard.kit.scenario import Dataset
 from forkyard.runs import freeing, journal, migrations
-from forkyard.runs.bundles import texts
 from forkyard.storage import downtime, headroom
 from forkyard.worlds import templates
 

@@ -5,11 +5,11 @@ import time
 from contextlib import suppress
 
 from forkyard.access import grant_expiry
+from forkyard.bundles import hibernation
 from forkyard.core.services import Services
 from forkyard.graph.errors import GraphFull
 from forkyard.jobs import job_queue
 from forkyard.runs import freeing, journal, lifecycle
-from forkyard.runs.bundles import hibernation
 from forkyard.runs.records import UNENDED
 from forkyard.sandbox import strays
 from forkyard.sandboxes import capacity, labels, pool, registry, retention, undo_store, usage

@@ -6,10 +6,11 @@ import boto3
 import pytest
 from moto import mock_aws
 
+from forkyard.bundles import hibernation, restore
+from forkyard.bundles.operations import share_run
 from forkyard.errors import Unavailable
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal, upkeep
-from forkyard.runs.bundles import hibernation, restore
 from forkyard.runs.operations import get_run, list_decisions, list_runs, reject_decision
 from forkyard.sandbox import strays
 from forkyard.sandboxes import registry, swap
@@ -122,7 +123,8 @@ def test_hibernating_makes_room_in_a_full_house(toy):
 
 
 @pytest.mark.parametrize(
-    ("module", "name"), [(swap, "begin"), (swap, "finish"), (swap, "_end"), (restore, "take_out")]
+    ("module", "name"),
+    [(swap, "begin"), (swap, "finish"), (swap, "_end"), (restore, "remove_runs")],
 )
 def test_a_write_at_any_point_of_hibernating_is_kept_once(box, monkeypatch, module, name):
     with before(monkeypatch, module, name, lambda: box.tool("pour", POUR)):
@@ -154,7 +156,7 @@ def test_a_reader_never_finds_the_runs_missing(box, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("module", "name"), [(swap, "begin"), (log, "freeze"), (swap, "_end"), (restore, "take_out")]
+    ("module", "name"), [(swap, "begin"), (log, "freeze"), (swap, "_end"), (restore, "remove_runs")]
 )
 def test_a_crash_at_any_point_of_hibernating_loses_nothing(box, monkeypatch, module, name):
     was = everything(box)
@@ -164,7 +166,7 @@ def test_a_crash_at_any_point_of_hibernating_loses_nothing(box, monkeypatch, mod
 
 
 @pytest.mark.parametrize(
-    ("module", "name"), [(hibernation, "rebuilt"), (restore, "put_back"), (registry, "mark_awake")]
+    ("module", "name"), [(hibernation, "rebuilt"), (restore, "add_runs"), (registry, "mark_awake")]
 )
 def test_a_crash_at_any_point_of_waking_loses_nothing(box, monkeypatch, module, name):
     was = everything(box)
@@ -224,7 +226,7 @@ def test_a_lost_bundle_is_said_so_and_never_replaced_by_an_empty_world(toy, box)
 
 
 def test_only_files_that_nothing_refers_to_are_swept(toy, box):
-    box.desk.share(list_runs(box.desk, box.id, 0, 1)[0].id)
+    share_run(box.desk, list_runs(box.desk, box.id, 0, 1)[0].id)
     box.hibernate()
     stray, now = toy.store.files.save("stray", b""), toy.store.server.now()
     assert strays.sweep_files(toy.store, now) == []

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from forkyard.bundles.operations import export_sandbox, import_sandbox, record_run
+from forkyard.bundles.texts import UNKNOWN
 from forkyard.errors import BadInput, Conflict, OverQuota, Refusal, SandboxMoved, TooLarge
 from forkyard.graph.statement import Statement
 from forkyard.kit.models import dump
-from forkyard.runs.bundles.texts import UNKNOWN
 from forkyard.runs.operations import get_run, list_decisions, list_runs
 from forkyard.sandboxes.operations import delete_sandbox
 from support.local import Local
@@ -109,14 +110,14 @@ def test_a_file_that_was_unpacked_and_saved_again_reads_the_same(toy, document, 
 
 def test_a_repeated_key_imports_once(toy, box):
     desk, content = toy.desk(), box.export()
-    first, again = (desk.import_(content, key="once") for _ in range(2))
+    first, again = (import_sandbox(desk, content, key="once") for _ in range(2))
     assert (first.id, len(list_runs(desk, again.id, 0, 10))) == (again.id, 2)
 
 
 def test_an_import_counts_against_the_quota(toy, box):
     desk = replace(box.desk, services=toy.configured(sandboxes_per_visitor=1).services)
     with pytest.raises(OverQuota):
-        desk.import_(box.export())
+        import_sandbox(desk, box.export())
     assert len(toy.graphs("copy")) == 1
 
 
@@ -143,7 +144,7 @@ def test_another_kind_of_file_is_not_a_bundle(toy, content):
 
 
 def test_a_recording_is_told_apart(toy, box):
-    recording = box.desk.recording(list_runs(box.desk, box.id, 0, 1)[0].id)
+    recording = record_run(box.desk, list_runs(box.desk, box.id, 0, 1)[0].id)
     assert "can be played but not imported" in refused(toy, dump(recording)).detail
 
 
@@ -202,7 +203,7 @@ def test_oversized_files_are_refused_however_small_they_pack(toy, box):
 def test_what_could_not_be_imported_is_not_exported(toy, box):
     desk = replace(box.desk, services=toy.configured(bundle_bytes=500).services)
     with pytest.raises(Conflict, match="too large to export"):
-        desk.export(box.id)
+        export_sandbox(desk, box.id)
 
 
 def places(value):

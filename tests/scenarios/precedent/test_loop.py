@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from forkyard.bundles.operations import record_run
 from forkyard.errors import BadInput, Conflict, Refusal
 from forkyard.runs.operations import list_decisions
 from support.precedent import enter, flight, mismatches, rebooking, recalled, result, unhandled
@@ -53,7 +54,7 @@ def test_a_share_shows_every_decision_of_its_run(box):
     first, second, *_ = (each["decision_id"] for each in run["result"]["proposals"])
     box.approve(first)
     box.reject(second, "An example.")
-    assert box.desk.recording(run["id"]).picture.data["queue"][0]["decisions"] == 2
+    assert record_run(box.desk, run["id"]).picture.data["queue"][0]["decisions"] == 2
 
 
 def test_a_precedent_that_people_keep_overruling_sinks_and_says_why(box):

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from forkyard.bundles.operations import import_sandbox
 from forkyard.errors import BadInput
 from forkyard.sandboxes.operations import delete_sandbox
 
@@ -66,7 +67,7 @@ def test_an_outage_puts_a_wheelchair_user_on_the_m_until_it_is_reported_fixed(su
     assert (new.author, new.in_force, new.example) == ("Example 'agent' {$x}", True, False)
     assert [each["id"] for each in fixed["cites"]] == [new.id]
 
-    copy = subway.desk.import_(subway.export())
+    copy = import_sandbox(subway.desk, subway.export())
     assert subway.desk.memory(copy.id).findings == subway.desk.memory(subway.id).findings
     delete_sandbox(subway.desk, copy.id)
 

@@ -5,6 +5,7 @@ from random import Random
 from statistics import median
 
 from forkyard.access.grants import WORKER
+from forkyard.bundles.hibernation import hibernate
 from forkyard.cli.benchmarks.figures import timed
 from forkyard.cli.benchmarks.opening import MEGABYTE, arrivals
 from forkyard.cli.benchmarks.site import Site
@@ -12,7 +13,6 @@ from forkyard.core.caller import Caller
 from forkyard.errors import Refusal
 from forkyard.graph.statement import Statement
 from forkyard.kit.bench import Figure
-from forkyard.runs.bundles.hibernation import hibernate
 from forkyard.runs.tool_execution import make_random_move
 from forkyard.sandboxes import registry
 from forkyard.sandboxes.entering import enter

@@ -6,10 +6,19 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.bundles import snapshots
+from forkyard.bundles.operations import (
+    copy_shared_run,
+    export_sandbox,
+    import_sandbox,
+    list_shares,
+    record_run,
+    revoke_share,
+    share_run,
+    shared_bundle,
+)
+from forkyard.bundles.records import Recording, RunView, Share
 from forkyard.kit.models import NoArguments
-from forkyard.runs.bundles import snapshots
-from forkyard.runs.records import Recording, RunView, Share
-from forkyard.runs.sharing import shared_bundle
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.storage import rates
 from forkyard.storage.files import SUFFIX
@@ -22,7 +31,7 @@ class Export(Endpoint):
     @operation("export_sandbox", {200: FILE})
     def get(self, request: Request, id: str) -> HttpResponse:
         """The sandbox with its runs, as one versioned file."""
-        response = HttpResponse(self.desk.export(id), content_type=FILE_TYPE)
+        response = HttpResponse(export_sandbox(self.desk, id), content_type=FILE_TYPE)
         return as_download(response, f"sandbox-{id[:8]}{SUFFIX}")
 
 
@@ -30,14 +39,14 @@ class Import(Endpoint):
     @operation("import_sandbox", {201: SandboxRecord}, body=FILE, parameters=IDEMPOTENT)
     def post(self, request: Request) -> Response:
         """Open a new sandbox from an exported file, which is the whole body."""
-        return _opened(self.desk.import_(self.file, key=self.key))
+        return _opened(import_sandbox(self.desk, self.file, key=self.key))
 
 
 class Record(Endpoint):
     @operation("record_run", {200: Recording})
     def get(self, request: Request, id: str) -> HttpResponse:
         """The run as a file that the page `/recording` plays, even with the graph down."""
-        recording = self.desk.recording(id)
+        recording = record_run(self.desk, id)
         return as_download(reply(recording), f"{recording.scenario}-{id[-8:]}.recording.json")
 
 
@@ -46,21 +55,21 @@ class ShareRun(Endpoint):
     def post(self, request: Request, id: str) -> Response:
         """A revocable link that shows the run, as it stands now, read-only."""
         self.body(NoArguments)
-        return reply(self.desk.share(id, key=self.key), 201)
+        return reply(share_run(self.desk, id, key=self.key), 201)
 
 
 class Shares(Endpoint):
     @operation("list_shares", {200: SharePage}, parameters=PAGED)
     def get(self, request: Request, id: str) -> Response:
         """The links to this sandbox's runs."""
-        return self.page(SharePage, partial(self.desk.shares, id))
+        return self.page(SharePage, partial(list_shares, self.desk, id))
 
 
 class OneShare(Endpoint):
     @operation("revoke_share", {204: None})
     def delete(self, request: Request, id: str, share: str) -> Response:
         """Revoke a link. Copies that people have opened stay theirs."""
-        self.desk.revoke_share(id, share)
+        revoke_share(self.desk, id, share)
         return Response(status=204)
 
 
@@ -78,7 +87,7 @@ class CopyShared(Endpoint):
     def post(self, request: Request, token: str) -> Response:
         """Open the caller's own copy of what a link shows. It counts as an import."""
         self.body(NoArguments)
-        return _opened(self.desk.copy_shared(token, key=self.key))
+        return _opened(copy_shared_run(self.desk, token, key=self.key))
 
 
 def _opened(sandbox: SandboxRecord) -> Response:

@@ -1,4 +1,4 @@
-"""An idle sandbox becomes a bundle and frees its graph. The next request wakes it."""
+"""Hibernation: an idle sandbox becomes a bundle and frees its graph. The next request wakes it."""
 
 import logging
 import secrets
@@ -7,16 +7,17 @@ import zlib
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 
+from forkyard.bundles import restore
+from forkyard.bundles.capture import capture
+from forkyard.bundles.format import Bundle, decode_own
+from forkyard.bundles.restore import RunRows
 from forkyard.core.services import Services
 from forkyard.errors import NotFound, Unavailable
 from forkyard.graph.errors import GraphBusy, GraphMissing
 from forkyard.graph.server import Graph
 from forkyard.runs import journal
-from forkyard.runs.bundles import restore
-from forkyard.runs.bundles.capture import capture
-from forkyard.runs.bundles.format import Bundle, decode_own
-from forkyard.runs.bundles.restore import RunRows
-from forkyard.sandboxes import capacity, permissions, placement, registry, swap, usage
+from forkyard.sandboxes import capacity, placement, registry, swap, usage
+from forkyard.sandboxes.permissions import as_worker
 from forkyard.sandboxes.pool import take_and_replay
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.sandboxes.swap import Swap
@@ -32,13 +33,13 @@ _UNREADABLE = (OSError, EOFError, ValueError, zlib.error)
 
 
 def hibernate(store: Store, sandbox_id: str, unused_since: int | None) -> bool:
-    """False if the sandbox turns out to be in use. Nothing is freed until its bundle is safe.
+    """Hibernate the sandbox, unless it is in use. Nothing is freed until its bundle is stored.
 
-    With no `unused_since`, it may be in use: a run that hasn't ended then wakes it again.
+    With no `unused_since`, it hibernates even while in use, and an unended run wakes it again.
     """
     with headroom.extra_memory(store):
         try:
-            sandbox = _enter(store, sandbox_id)
+            sandbox = as_worker(store, sandbox_id)
             if sandbox.bundle or (unused_since and _is_in_use(store, sandbox, unused_since)):
                 return False
             usage.recount(store, sandbox_id)
@@ -52,12 +53,12 @@ def hibernate(store: Store, sandbox_id: str, unused_since: int | None) -> bool:
             return False
         if not swap.finish(store, sandbox, change):
             return False
-        restore.take_out(store, sandbox_id, sandbox.hibernation_count + 1, bundle.runs)
+        restore.remove_runs(store, sandbox_id, sandbox.hibernation_count + 1, bundle.runs)
         return True
 
 
 def hibernate_if_possible(store: Store, sandbox_id: str, unused_since: int | None) -> bool:
-    """For upkeep, which one sandbox must not keep from the others."""
+    """Like `hibernate`, but logs a failure, so that upkeep goes on to other sandboxes."""
     try:
         return hibernate(store, sandbox_id, unused_since)
     except (ValueError, TooMuchAtOnce):
@@ -70,17 +71,17 @@ def save(store: Store, sandbox_id: str, bundle: Bundle) -> str:
 
 
 def wake(services: Services, sandbox_id: str) -> None:
-    """Returns once this or another process has woken it, or when it is worth trying again."""
+    """Wake the sandbox. It may return without success, so the caller must check and retry."""
     store = services.store
-    with waking(store, sandbox_id, store.config.turn_wait_seconds):
-        sandbox = _enter(store, sandbox_id)
+    with wake_lock(store, sandbox_id, store.config.turn_wait_seconds):
+        sandbox = as_worker(store, sandbox_id)
         if sandbox.bundle is None:
             return
         capacity.require_room_to_wake(store, QuotaScope.of(sandbox), sandbox.world_bytes)
         try:
             _wake(services, sandbox)
         except (*_UNREADABLE, ReplayFailed) as error:
-            if _enter(store, sandbox_id).bundle != sandbox.bundle:
+            if as_worker(store, sandbox_id).bundle != sandbox.bundle:
                 return
             logger.exception("Sandbox %s can't be woken from %s", sandbox_id, sandbox.bundle)
             detail = "This sandbox is hibernating, and its bundle is missing or can't be replayed."
@@ -88,8 +89,8 @@ def wake(services: Services, sandbox_id: str) -> None:
     services.dispatcher.send_refill()
 
 
-def waking(store: Store, sandbox_id: str, wait_seconds: int) -> AbstractContextManager[None]:
-    """It only saves work: two processes may wake one sandbox, as they do while Redis is down."""
+def wake_lock(store: Store, sandbox_id: str, wait_seconds: int) -> AbstractContextManager[None]:
+    """Avoids duplicate work only. It is safe for two processes to wake one sandbox."""
     prefix, deadline = (
         f"{store.config.namespace}:wake:{sandbox_id}:",
         time.monotonic() + wait_seconds,
@@ -102,12 +103,12 @@ def install(
 ) -> None:
     """Wake a sandbox with its rebuilt graph. If that fails, the engine is left as it was."""
     try:
-        restore.put_back(store, sandbox.id, sandbox.hibernation_count, runs)
+        restore.add_runs(store, sandbox.id, sandbox.hibernation_count, runs)
         woken = registry.mark_awake(store, sandbox, graph, restore.size_of(bundle, runs))
     except Exception:
         # With the engine down, the reaper does this later.
         with suppress(Unavailable), headroom.extra_memory(store):
-            _call_off_waking(store, sandbox, bundle)
+            _cancel_waking(store, sandbox, bundle)
             if registry.graph_name(store, sandbox.id) != graph.name:
                 graph.delete()
         raise
@@ -119,13 +120,15 @@ def install(
 
 def clear_leftovers(store: Store, sandbox_ids: list[str]) -> None:
     """Take out runs that a killed process left in the journal of sandboxes that are hibernating."""
-    for sandbox_id in restore.not_taken_out(store, registry.hibernation_counts(store, sandbox_ids)):
-        with suppress(GraphBusy, NotFound, *_UNREADABLE), waking(store, sandbox_id, 0):
-            sandbox = _enter(store, sandbox_id)
+    for sandbox_id in restore.with_leftover_runs(
+        store, registry.hibernation_counts(store, sandbox_ids)
+    ):
+        with suppress(GraphBusy, NotFound, *_UNREADABLE), wake_lock(store, sandbox_id, 0):
+            sandbox = as_worker(store, sandbox_id)
             if sandbox.bundle:
                 bundle = _read(store, sandbox)
                 with headroom.extra_memory(store):
-                    _call_off_waking(store, sandbox, bundle)
+                    _cancel_waking(store, sandbox, bundle)
 
 
 def _wake(services: Services, sandbox: Sandbox) -> None:
@@ -146,10 +149,10 @@ def _wake(services: Services, sandbox: Sandbox) -> None:
         )
 
 
-def _call_off_waking(store: Store, sandbox: Sandbox, bundle: Bundle) -> None:
-    # Counting one more nap first stops any other process from waking it without these runs.
+def _cancel_waking(store: Store, sandbox: Sandbox, bundle: Bundle) -> None:
+    # Raising the count first stops any other process from waking it without these runs.
     if registry.bump_hibernation_count(store, sandbox):
-        restore.take_out(store, sandbox.id, sandbox.hibernation_count + 1, bundle.runs)
+        restore.remove_runs(store, sandbox.id, sandbox.hibernation_count + 1, bundle.runs)
 
 
 def _read(store: Store, sandbox: Sandbox) -> Bundle:
@@ -160,7 +163,3 @@ def _read(store: Store, sandbox: Sandbox) -> Bundle:
 
 def _is_in_use(store: Store, sandbox: Sandbox, since: int) -> bool:
     return sandbox.used_at > since or any(r.sandbox == sandbox.id for r in journal.active(store))
-
-
-def _enter(store: Store, sandbox_id: str) -> Sandbox:
-    return permissions.as_worker(store, sandbox_id)

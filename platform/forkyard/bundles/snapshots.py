@@ -2,16 +2,17 @@
 
 from contextlib import suppress
 
+from forkyard.bundles import restore
+from forkyard.bundles.capture import assemble, capture_run
+from forkyard.bundles.format import Bundle, BundledDecision
+from forkyard.bundles.importing import template_of
+from forkyard.bundles.records import RunView
 from forkyard.core.services import Services
 from forkyard.errors import Conflict, NotFound
 from forkyard.kit.models import dump
 from forkyard.runs import decisions, journal, steps
-from forkyard.runs.bundles import restore
-from forkyard.runs.bundles.capture import assemble, capture_run
-from forkyard.runs.bundles.format import Bundle, BundledDecision
-from forkyard.runs.bundles.importing import template_of
 from forkyard.runs.journal import StoredRun
-from forkyard.runs.records import UNENDED, RunRecord, RunView, ToolAnswer
+from forkyard.runs.records import UNENDED, RunRecord, ToolAnswer
 from forkyard.runs.tool_execution import picture_of
 from forkyard.sandboxes import undo_store
 from forkyard.sandboxes.branch import Branch
@@ -45,14 +46,14 @@ def snapshot(services: Services, sandbox: Sandbox, run: StoredRun) -> Bundle:
         )
     with past_world(store, sandbox.template, services.scenario_of(sandbox).write, events) as graph:
         world, _ = digest(graph)
-    # Its own line, above every revision that the run mentions.
+    # A branch of its own, above every revision that the run mentions.
     base = sandbox.revision() + 1
     own = Branch(base=base, ancestors=branch.inherited(len(events)))
     return assemble(sandbox, own, events, world, [bundled])
 
 
 def _as_it_stands(sandbox: Sandbox, decision: BundledDecision) -> BundledDecision:
-    """A verdict whose event a rewind or a reset took out of the log is no verdict."""
+    """The decision, reopened if a rewind or a reset took its event out of the log."""
     receipt = decision.receipt
     if receipt is None or receipt.event is None:
         return decision

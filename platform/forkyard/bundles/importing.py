@@ -1,4 +1,4 @@
-"""Making a new sandbox from a bundle that nobody vouches for."""
+"""Checks an untrusted bundle, and makes a new sandbox from it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +7,17 @@ from typing import Any
 from pydantic import BaseModel
 
 from forkyard.access.grants import Grant
+from forkyard.bundles import hibernation, restore, texts
+from forkyard.bundles.format import (
+    UNPACKED_FACTOR,
+    Bundle,
+    BundledDecision,
+    BundledEvent,
+    BundledRun,
+    BundledStep,
+    Damaged,
+)
+from forkyard.bundles.restore import RunRows
 from forkyard.console.tool import tool_of
 from forkyard.core.services import Services, describe_dataset
 from forkyard.datasets import library
@@ -16,17 +27,6 @@ from forkyard.kit.answers import UnknownNameData
 from forkyard.kit.models import dump, parse
 from forkyard.kit.scenario import Scenario
 from forkyard.runs import builtin, journal
-from forkyard.runs.bundles import hibernation, restore, texts
-from forkyard.runs.bundles.format import (
-    UNPACKED_FACTOR,
-    Bundle,
-    BundledDecision,
-    BundledEvent,
-    BundledRun,
-    BundledStep,
-    Damaged,
-)
-from forkyard.runs.bundles.restore import RunRows
 from forkyard.sandboxes import capacity, permissions, placement, registry
 from forkyard.sandboxes.branch import Branch
 from forkyard.sandboxes.opening import ImportedStart, create_sandbox
@@ -43,9 +43,9 @@ from forkyard.worlds.templates import Template
 def import_bundle(
     services: Services, grant: Grant, bundle: Bundle, *, address: str, key: str | None
 ) -> str:
-    """The new sandbox's id. All is checked before it opens, so a refusal changes nothing.
+    """Returns the new sandbox's id. Everything is checked first, so a refusal changes nothing.
 
-    It opens as a hibernating sandbox does, so after a crash it is either absent or wakes whole.
+    The sandbox is created hibernating, so after a crash it is either absent or wakes whole.
     """
     store, template = services.store, template_of(services, bundle, grant.owner)
     if not template.is_open_to(grant.owner):
@@ -60,7 +60,7 @@ def import_bundle(
         return hibernation.save(store, sandbox_id, checked)
 
     start = ImportedStart(checked.line, len(checked.events), checked.digest, size, save)
-    with hibernation.waking(store, sandbox_id, 0), capacity.loading(store, size):
+    with hibernation.wake_lock(store, sandbox_id, 0), capacity.loading(store, size):
         try:
             opened, new = create_sandbox(
                 store, grant, template, address=address, key=key, imported=start,
@@ -81,10 +81,10 @@ def _checked(
     newest = bundle.runs[-store.config.runs_per_sandbox :]
     _check_growth(store, newest)
     for number, run in enumerate(newest, start=1):
-        with _blaming(f"run {number}"):
+        with _reported_as_damage(f"run {number}"):
             runs.append(_checked_run(scenario, bundle, run))
             rows.append(restore.rows_of(store, sandbox_id, runs[-1]))
-    # A new line leaves every open decision stale: none of them was verified here.
+    # A new branch leaves every open decision stale: none of them was verified here.
     branch = Branch(base=bundle.revision + 1, ancestors=bundle.line.inherited(len(events)))
     return bundle.model_copy(update={"line": branch, "events": events, "runs": runs}), rows
 
@@ -140,7 +140,7 @@ def template_of(services: Services, bundle: Bundle, owner: str | None = None) ->
 
 
 def _earlier(services: Services, bundle: Bundle) -> Template | None:
-    """A bundled dataset as an earlier version loaded it, built when a bundle first asks for it."""
+    """Build a bundled dataset's earlier template, if the bundle was made on one."""
     datasets = (
         services.catalog[bundle.scenario].datasets if bundle.scenario in services.catalog else ()
     )
@@ -167,7 +167,7 @@ def _checked_events(store: Store, scenario: Scenario, bundle: Bundle) -> list[Bu
         raise Damaged("two runs have one id.")
     checked = []
     for number, event in enumerate(bundle.events, start=1):
-        with _blaming(f"event {number}"):
+        with _reported_as_damage(f"event {number}"):
             write = scenario.write(event.statement, event.version)
             parameters = _shaped(write.parameters, event.parameters)
         actor = (IMPORTED + event.actor.removeprefix(IMPORTED))[:200]
@@ -220,7 +220,7 @@ def _shaped(model: type[BaseModel], value: Any) -> dict[str, Any]:
 
 
 @contextmanager
-def _blaming(part: str) -> Iterator[None]:
+def _reported_as_damage(part: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:

@@ -1,20 +1,14 @@
-"""From a live sandbox and the journal to a bundle."""
+"""Makes a bundle from a live sandbox and its runs in the journal."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from pydantic import BaseModel
 
+from forkyard.bundles import texts
+from forkyard.bundles.format import Bundle, BundledDecision, BundledEvent, BundledRun, BundledStep
 from forkyard.graph.statement import Row
 from forkyard.runs import decisions, journal, steps
-from forkyard.runs.bundles import texts
-from forkyard.runs.bundles.format import (
-    Bundle,
-    BundledDecision,
-    BundledEvent,
-    BundledRun,
-    BundledStep,
-)
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import UNENDED
 from forkyard.sandboxes.branch import Branch

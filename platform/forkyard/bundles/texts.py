@@ -1,6 +1,6 @@
 """The text of every statement that this installation has had, by its hash.
 
-A bundle's evidence names texts, so that all the Cypher that anyone is shown came from here.
+A bundle's evidence has only the hashes, so all the Cypher that anyone is shown comes from here.
 """
 
 from collections.abc import Iterable

@@ -61,7 +61,7 @@ class BundledEvent(Part):
 class BundledQuery(Part):
     statement: Name
     text: Hash
-    """Names the statement's text, which the reader takes from its own installation."""
+    """The hash of the statement's text, which the reader looks up in its own installation."""
     graph: Name
     parameters: Json
     rows: Count
@@ -166,12 +166,12 @@ class Damaged(BadInput):
 
 
 def decode_own(content: bytes) -> Bundle:
-    """A file that this installation wrote."""
+    """Read a bundle that this installation wrote."""
     return Bundle.model_validate_json(gzip.decompress(content))
 
 
 def decode(content: bytes, limit: int) -> Bundle:
-    """A file from anywhere: packed, or unpacked by a browser and perhaps saved by an editor."""
+    """Read an untrusted bundle: gzipped, or unpacked by a browser and perhaps edited."""
     text = _as_utf8(check_size(content, limit))
     try:
         document = from_json(text, allow_inf_nan=False)

@@ -1,7 +1,7 @@
-"""From a bundle's runs to the journal, and out of it again when a sandbox hibernates.
+"""Moves a bundle's runs into the journal, and out again when its sandbox hibernates.
 
-Each move carries a turn, which rises. The journal ignores a move older than its latest, so a
-process that was paused in mid-move can't undo what others have done since.
+Each move has a rising number, which the journal stores as `Book.turn`. It ignores a move older than
+its latest, so a process that was paused mid-move can't undo what others have done since.
 """
 
 from collections.abc import Mapping, Sequence
@@ -9,24 +9,24 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from forkyard.bundles import texts
+from forkyard.bundles.capture import PACKED
+from forkyard.bundles.format import Bundle, BundledRun
 from forkyard.graph.statement import Row, Statement
-from forkyard.runs.bundles import texts
-from forkyard.runs.bundles.capture import PACKED
-from forkyard.runs.bundles.format import Bundle, BundledRun
 from forkyard.sandboxes import usage
 from forkyard.storage.packing import pack
 from forkyard.storage.store import Store
 from forkyard.worlds import log
 
-_IN_TURN = """\
+_UNLESS_OVERTAKEN = """\
 MERGE (book:Book {sandbox: $sandbox}) ON CREATE SET book.turn = 0
-WITH book WHERE book.turn <= $turn
-SET book.turn = $turn
+WITH book WHERE book.turn <= $move
+SET book.turn = $move
 WITH book
 """
-_PUT_BACK = Statement(
+_ADD_RUNS = Statement(
     "bundles.put_back",
-    _IN_TURN
+    _UNLESS_OVERTAKEN
     + """\
 CALL {
   UNWIND $decisions AS decision
@@ -38,9 +38,9 @@ CREATE (r:Run) SET r += $run
 FOREACH (step IN $steps | CREATE (s:Step) SET s += step)""",
 )
 # A decision that has changed since the bundle was made stays, and waking leaves it as it is.
-_TAKE_OUT = Statement(
+_REMOVE_RUNS = Statement(
     "bundles.take_out",
-    _IN_TURN
+    _UNLESS_OVERTAKEN
     + """\
 UNWIND $runs AS run
 CALL {
@@ -51,11 +51,11 @@ CALL {
 }
 DELETE n""",
 )
-_OTHER_TURN = Statement(
+_OTHER_LAST_MOVE = Statement(
     "bundles.other_turn",
     """
-    UNWIND $turns AS turn
-    WITH turn[0] AS id, turn[1] AS expected
+    UNWIND $moves AS move
+    WITH move[0] AS id, move[1] AS expected
     OPTIONAL MATCH (book:Book {sandbox: id})
     WITH id, expected, book WHERE coalesce(book.turn, 0) <> expected
     RETURN id
@@ -94,29 +94,31 @@ def size_of(bundle: Bundle, runs: Sequence[RunRows]) -> int:
     return usage.log_bytes(len(bundle.events), parameters) + sum(int(r.run["bytes"]) for r in runs)
 
 
-def put_back(
+def add_runs(
     store: Store, sandbox_id: str, hibernation_count: int, runs: Sequence[RunRows]
 ) -> None:
     for rows in runs:
         store.journal.write(
-            _PUT_BACK, sandbox=sandbox_id, turn=hibernation_count * 2, **rows._asdict()
+            _ADD_RUNS, sandbox=sandbox_id, move=hibernation_count * 2, **rows._asdict()
         )
 
 
-def take_out(
+def remove_runs(
     store: Store, sandbox_id: str, hibernation_count: int, runs: Sequence[BundledRun]
 ) -> None:
     listed = [
         {"id": sandbox_id + run.id, "decisions": [[each.id, each.state] for each in run.decisions]}
         for run in runs
     ]
-    store.journal.write(_TAKE_OUT, sandbox=sandbox_id, turn=hibernation_count * 2 - 1, runs=listed)
+    store.journal.write(
+        _REMOVE_RUNS, sandbox=sandbox_id, move=hibernation_count * 2 - 1, runs=listed
+    )
 
 
-def not_taken_out(store: Store, hibernation_count: Mapping[str, int]) -> list[str]:
-    """Of these hibernating sandboxes, those whose runs' last move wasn't out of the journal."""
-    turns = [[sandbox_id, count * 2 - 1] for sandbox_id, count in hibernation_count.items()]
-    return [row["id"] for row in store.journal.read(_OTHER_TURN, turns=turns).rows]
+def with_leftover_runs(store: Store, hibernation_count: Mapping[str, int]) -> list[str]:
+    """Those of these hibernating sandboxes whose runs may still be in the journal."""
+    moves = [[sandbox_id, count * 2 - 1] for sandbox_id, count in hibernation_count.items()]
+    return [row["id"] for row in store.journal.read(_OTHER_LAST_MOVE, moves=moves).rows]
 
 
 def _plain(part: BaseModel, *left_out: str) -> Row:

@@ -1,0 +1,1 @@
+"""Bundles: a sandbox with its runs in one file, for export, import, sharing and hibernation."""

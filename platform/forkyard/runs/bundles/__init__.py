@@ -1,1 +1,0 @@
-"""A sandbox with its runs, as one file: for export, import, sharing and hibernation."""
