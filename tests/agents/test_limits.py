@@ -2,6 +2,7 @@
 
 import pytest
 
+from forkyard.agents.operations import claim_sandbox, connect_agent, disconnect_agent
 from forkyard.errors import Conflict, OverQuota
 from forkyard.sandboxes.operations import delete_sandbox
 from forkyard.web.mcp import general
@@ -9,11 +10,11 @@ from forkyard.web.mcp import general
 
 def test_a_sandbox_takes_its_limit_of_agents_and_no_more(toy):
     box = toy.configured(agents_per_sandbox=2).open()
-    first, _ = (box.desk.connect_agent(box.id) for _ in range(2))
+    first, _ = (connect_agent(box.desk, box.id) for _ in range(2))
     with pytest.raises(Conflict, match="limit of 2 agents"):
-        box.desk.connect_agent(box.id)
-    box.desk.disconnect_agent(box.id, first.id)
-    assert box.desk.connect_agent(box.id).id != first.id
+        connect_agent(box.desk, box.id)
+    disconnect_agent(box.desk, box.id, first.id)
+    assert connect_agent(box.desk, box.id).id != first.id
 
 
 def test_a_claim_waits_until_its_person_has_room(toy):
@@ -22,9 +23,9 @@ def test_a_claim_waits_until_its_person_has_room(toy):
     opened = general.open_sandbox(stranger, general.Opening(scenario="toy"))
     code = opened.claim_url.partition("#")[2]
     with pytest.raises(OverQuota, match="limit of 1 sandboxes"):
-        own.desk.claim(code)
+        claim_sandbox(own.desk, code)
     delete_sandbox(own.desk, own.id)
-    assert own.desk.claim(code).id == opened.sandbox.id
+    assert claim_sandbox(own.desk, code).id == opened.sandbox.id
 
 
 def test_a_call_gives_up_waiting_for_a_run_that_no_worker_takes(toy):

@@ -6,6 +6,8 @@ import pytest
 
 from forkyard.access import grants
 from forkyard.access.grants import Grant
+from forkyard.agents import claims
+from forkyard.agents.operations import claim_sandbox, connect_agent
 from forkyard.bundles.operations import (
     copy_shared_run,
     import_sandbox,
@@ -19,7 +21,6 @@ from forkyard.proofs.operations import get_proof, prove_run
 from forkyard.runs import journal, upkeep
 from forkyard.runs.desk import Desk
 from forkyard.runs.operations import get_run, list_decisions, list_runs, start_run
-from forkyard.sandbox import claims
 from forkyard.sandboxes import registry
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
 from forkyard.storage.store import new_id
@@ -204,7 +205,7 @@ def test_signing_in_brings_sandboxes_agents_and_lessons(toy, monkeypatch):
 
     def prepare():
         box, account = toy.open(), new_id()
-        agent = box.desk.connect_agent(box.id)
+        agent = connect_agent(box.desk, box.id)
         lessons.graph_of(store, box.desk.grant.owner).write(lessons.KEEP, lessons=[LESSON])
         session = grants.for_account(store, account)
 
@@ -231,10 +232,10 @@ def test_a_claim_brings_the_sandbox_and_its_lessons(toy, monkeypatch):
         desk = Desk(toy.services, grants.for_account(store, new_id()))
 
         def check():
-            assert desk.claim(code).kept_with == "account"
+            assert claim_sandbox(desk, code).kept_with == "account"
             assert lessons.of_owner(store, desk.grant.owner) == [LESSON]
 
-        return lambda: desk.claim(code), check
+        return lambda: claim_sandbox(desk, code), check
 
     assert at_every_write(monkeypatch, prepare) >= 3
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 import pytest
 
 from forkyard.access import grants
+from forkyard.agents.operations import connect_agent
 from forkyard.bundles import texts
 from forkyard.bundles.operations import import_sandbox, revoke_share, share_run
 from forkyard.errors import Refusal, TooLarge, Unavailable
@@ -168,7 +169,7 @@ def test_at_the_quota_nothing_grows_but_all_can_be_read_reset_and_woken(toy):
 
 def test_an_agents_calls_stop_being_kept_at_the_quota(toy):
     box = toy.configured(bytes_per_visitor=20_000).open()
-    token = box.desk.connect_agent(box.id).token
+    token = connect_agent(box.desk, box.id).token
     agent = box.held_by(grants.authenticate(toy.store, token))
     for _ in range(30):
         assert agent.tool("levels")["shape"] == "answered"

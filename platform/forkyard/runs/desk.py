@@ -1,10 +1,9 @@
 """Everything that a caller can do. REST, sockets and the command line are thin layers over it."""
 
-from forkyard.runs.agents.desk import AgentDesk
 from forkyard.runs.classes.learning import LearnerDesk
 from forkyard.runs.history import HistoryDesk
 from forkyard.runs.remembering import MemoryDesk
 
 
-class Desk(HistoryDesk, LearnerDesk, MemoryDesk, AgentDesk):
+class Desk(HistoryDesk, LearnerDesk, MemoryDesk):
     """One caller's dealings with the yard."""

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
+from forkyard.agents.records import Agent
 from forkyard.bundles.records import Share
 from forkyard.kit.importing import InputFile
 from forkyard.kit.models import Arguments, Data, Text
 from forkyard.kit.tools import ToolKind
-from forkyard.runs.agents.desk import Agent
 from forkyard.runs.classes.records import ExerciseInfo
 from forkyard.runs.records import Decision, Mode, RunSummary
 from forkyard.runs.transcripts import Question

@@ -5,8 +5,9 @@ from functools import partial
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.agents.operations import claim_sandbox, connect_agent, disconnect_agent, list_agents
+from forkyard.agents.records import Agent
 from forkyard.kit.models import NoArguments
-from forkyard.runs.agents.desk import Agent
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.web.endpoint import Endpoint, reply
 from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
@@ -17,20 +18,20 @@ class Agents(Endpoint):
     @operation("list_agents", {200: AgentPage}, parameters=PAGED)
     def get(self, request: Request, id: str) -> Response:
         """The agents that the caller has connected to the sandbox."""
-        return self.page(AgentPage, partial(self.desk.agents, id))
+        return self.page(AgentPage, partial(list_agents, self.desk, id))
 
     @operation("connect_agent", {201: Agent}, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """A token for `/mcp` and this API, for this sandbox alone. Signing out revokes it."""
         self.body(NoArguments)
-        return reply(self.desk.connect_agent(id, self.key), 201)
+        return reply(connect_agent(self.desk, id, self.key), 201)
 
 
 class OneAgent(Endpoint):
     @operation("disconnect_agent", {204: None})
     def delete(self, request: Request, id: str, agent: str) -> Response:
         """Revoke the agent's token."""
-        self.desk.disconnect_agent(id, agent)
+        disconnect_agent(self.desk, id, agent)
         return Response(status=204)
 
 
@@ -38,4 +39,4 @@ class Claims(Endpoint):
     @operation("claim_sandbox", {200: SandboxRecord}, body=Code)
     def post(self, request: Request) -> Response:
         """Take the sandbox that an agent opened, by the code in its link. The agent stays on."""
-        return reply(self.desk.claim(self.body(Code).code))
+        return reply(claim_sandbox(self.desk, self.body(Code).code))

@@ -7,6 +7,8 @@ from pydantic import Field
 
 from forkyard.access import blocks, grants
 from forkyard.access.grants import VISITOR_PREFIX, Grant
+from forkyard.agents import claims
+from forkyard.agents.operations import request_approval
 from forkyard.console.operations import get_sandbox_schema, query_sandbox
 from forkyard.console.records import Cypher, Rows, Schema
 from forkyard.core.services import Services
@@ -16,7 +18,6 @@ from forkyard.runs import operations as runs
 from forkyard.runs.desk import Desk
 from forkyard.runs.operations import list_decisions, run_progress
 from forkyard.runs.records import UNENDED, Decision, Receipt, RunState, Step
-from forkyard.sandbox import claims
 from forkyard.sandboxes import operations as sandboxes
 from forkyard.sandboxes.records import DatasetInfo, SandboxRecord
 from forkyard.storage import rates
@@ -180,7 +181,7 @@ def commit_plan(agent: Agent, asked: WhichDecision) -> Committed:
     """The receipt of a decision that a person has approved. Otherwise it joins their approval
     queue, and nothing is committed.
     """
-    decision = agent.desk.request_approval(agent.sandbox, asked.decision_id)
+    decision = request_approval(agent.desk, agent.sandbox, asked.decision_id)
     return Committed(
         state="waiting_for_a_person" if decision.state == "proposed" else decision.state,
         summary=f"{decision.title}: {_FATES[decision.state]}",

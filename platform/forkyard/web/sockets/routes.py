@@ -4,10 +4,11 @@ import threading
 import time
 from functools import cached_property
 
+from forkyard.agents.operations import get_activity
+from forkyard.agents.records import Activity
 from forkyard.kit.models import dump
 from forkyard.loadtests import reports
 from forkyard.loadtests.records import LoadReport
-from forkyard.runs.agents.desk import Activity
 from forkyard.runs.classes.presence import Presence
 from forkyard.runs.classes.records import Board, SeatStatus
 from forkyard.runs.desk import Desk
@@ -50,7 +51,7 @@ class SandboxSocket(NewsSocket):
     _activity: Activity | None = None
 
     def look(self, desk: Desk) -> list[Message]:
-        before, now = self._activity, desk.activity(self.subject)
+        before, now = self._activity, get_activity(desk, self.subject)
         self._activity = now or before
         return [{"type": "activity", "activity": dump(now)}] if now and now != before else []
 

@@ -1,4 +1,4 @@
-"""A sandbox that an agent opened has no person, until one claims it with a signed code."""
+"""Claim codes, with which a person takes over a sandbox that an agent opened."""
 
 from forkyard.access import controls
 from forkyard.access.grants import Grant
@@ -32,7 +32,7 @@ def make_code(store: Store, agent: Grant) -> str:
 
 
 def claim(store: Store, code: str, person: Grant) -> str:
-    """The sandbox's id. The first person to ask gets it, and may ask again."""
+    """Give the sandbox to the first person who uses the code, and return its id."""
     if person.kind != "visitor":
         raise Forbidden(f"This {person.kind} token can't claim a sandbox.")
     most = retention.sandbox_limit(controls.limits(store), person.owner)

@@ -1,1 +1,0 @@
-"""People's own agents: their tokens, their calls as evidence, and their requests."""
