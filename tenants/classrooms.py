@@ -19,11 +19,11 @@ from mongoengine import (
 from pymongo.errors import OperationFailure
 
 from forkyard.access import controls, grants
+from forkyard.classes import seats
+from forkyard.classes.classes import NoSuchClass
+from forkyard.classes.staff_operations import class_state, create_class, delete_class
 from forkyard.core.services import Services
 from forkyard.errors import Conflict, Forbidden, NotFound
-from forkyard.runs.classes.lectern import Lectern
-from forkyard.sandbox import seats
-from forkyard.sandbox.classes import NoSuchClass
 from forkyard.settings.config import Config
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store, hashed
@@ -103,7 +103,7 @@ def create(
                 detail = f"You have the limit of {config.classes_per_instructor:,} classes."
                 raise Conflict(f"{detail} Delete one first.", code="too_many_classes")
             Classroom.ensure_indexes()
-            Lectern(services, class_id).found(name, worlds)
+            create_class(services, class_id, name, worlds)
         while (classroom := Classroom.objects(id=class_id).first()) is None:
             new = Classroom(
                 id=class_id, request=idempotency.request, name=name, instructor=account.id
@@ -158,7 +158,7 @@ def describe(services: Services, classroom: Classroom, account: Account, site: s
     assistants = accounts.emails_of(config, classroom.assistants)
     return ClassRecord(
         **dict(_summary(services.store, classroom, account)),
-        **dict(Lectern(services, classroom.id).state()),
+        **dict(class_state(services, classroom.id)),
         join_code=classroom.join_code,
         join_url=join_url(site, classroom),
         join_expires_at=expires_at,
@@ -255,7 +255,7 @@ def dismiss_assistant(store: Store, account_id: str, classroom: Classroom | None
 
 def dissolve(services: Services, classroom: Classroom) -> None:
     """The record goes last, so that a deletion that is cut short can be asked for again."""
-    Lectern(services, classroom.id).dissolve()
+    delete_class(services, classroom.id)
     learners.forget(services.store.config, classroom.id)
     with accounts_database(services.store.config):
         Invitation.objects(classroom=classroom.id).delete()

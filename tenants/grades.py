@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from forkyard.classes import board
+from forkyard.classes.records import Board
 from forkyard.core.services import Services
 from forkyard.kit.tables.writing import Value
-from forkyard.runs.classes import board
-from forkyard.runs.classes.records import Board
 from tenants import learners, matching, seat_list
 from tenants.records import SeatEntry
 

@@ -5,12 +5,13 @@ and never if a roster or another account says otherwise.
 """
 
 from forkyard.access.grants import ACCOUNT_PREFIX, Grant
+from forkyard.classes import seats
+from forkyard.classes.learner_operations import leave_seat
+from forkyard.classes.seats import SeatDetails
 from forkyard.core.services import Services
 from forkyard.errors import Conflict, Forbidden
 from forkyard.kit.models import dump
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import seats
-from forkyard.sandbox.seats import Standing
 from forkyard.storage.store import Store
 from tenants import accounts, learners, merging
 from tenants.records import HeldSeat
@@ -31,14 +32,14 @@ def choose(
         account = accounts.find(store.config, owner.removeprefix(ACCOUNT_PREFIX))
         email = account.email if account else None
     own, doubtful = [], []
-    for standing in held:
-        learner = learners.in_seat(store.config, standing.seat)
+    for details in held:
+        learner = learners.in_seat(store.config, details.seat)
         if learner.on_roster and accounts.normal_email(learner.email) == email:
-            own.append(standing.seat.id)
+            own.append(details.seat.id)
             continue
-        movable = not (learner.on_roster or in_other_account(standing, owner))
-        about = {"class_name": standing.classroom.name, "name": learner.name}
-        doubtful.append(HeldSeat(id=standing.seat.id, movable=movable, **about))
+        movable = not (learner.on_roster or in_other_account(details, owner))
+        about = {"class_name": details.classroom.name, "name": learner.name}
+        doubtful.append(HeldSeat(id=details.seat.id, movable=movable, **about))
     if answer is None and doubtful:
         raise Conflict(
             "This browser holds a seat in a class, which may be someone else's. Send "
@@ -79,15 +80,15 @@ def leave_others(desk: Desk, answer: list[str] | None) -> None:
         own = choose(desk.store, desk.grant, answer, owner=None)
         for each in seats.held(desk.store, desk.person):
             if each.seat.id not in own:
-                desk.leave_seat(each.seat.id)
+                leave_seat(desk, each.seat.id)
 
 
-def in_other_account(standing: Standing, owner: str | None) -> bool:
+def in_other_account(details: SeatDetails, owner: str | None) -> bool:
     return any(
         role == "learner" and holder != owner and holder.startswith(ACCOUNT_PREFIX)
-        for holder, role in standing.holders
+        for holder, role in details.holders
     )
 
 
-def _holds(owner: str | None, standing: Standing) -> bool:
-    return owner is not None and standing.role_of(owner) == "learner"
+def _holds(owner: str | None, details: SeatDetails) -> bool:
+    return owner is not None and details.role_of(owner) == "learner"

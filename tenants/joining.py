@@ -7,11 +7,12 @@ from contextlib import suppress
 from typing import Literal
 
 from forkyard.access import controls
+from forkyard.classes import seats
+from forkyard.classes.learner_operations import held_seat, open_seat
+from forkyard.classes.records import Seated
+from forkyard.classes.seats import NoSuchSeat, Seat
 from forkyard.errors import Conflict, Forbidden
-from forkyard.runs.classes.records import Seated
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import seats
-from forkyard.sandbox.seats import NoSuchSeat, Seat
 from forkyard.settings.layer import board_group
 from forkyard.storage import rates
 from tenants import classrooms, held_seats, learners, merging
@@ -35,7 +36,7 @@ def join(desk: Desk, code: str, name: str) -> tuple[Joined, bool]:
     if not (known := learners.in_seat(store.config, seat).name):
         learners.save(store.config, classroom.id, [Learner(seat.id, name)], only_new=True)
         desk.services.dispatcher.notify(board_group(classroom.id))
-    return Joined(**dict(desk.sit(seat.id)), display_name=known or name), held is None
+    return Joined(**dict(open_seat(desk, seat.id)), display_name=known or name), held is None
 
 
 def enter_with_code(desk: Desk, code: str, other_seat: OtherSeat) -> Seated:
@@ -43,22 +44,22 @@ def enter_with_code(desk: Desk, code: str, other_seat: OtherSeat) -> Seated:
     limit = store.config.wrong_codes_per_minute
     with rates.failures(store, "wrong codes", desk.address, limit, BadCode):
         seat_id = seats.id_with_code(store, classrooms.typed_code(code))
-        if seat_id is None or (standing := seats.find(store, seat_id)) is None:
+        if seat_id is None or (details := seats.find(store, seat_id)) is None:
             raise BadCode("No seat has this code. Your instructor can read you yours.")
     if other_seat == "merge":
         controls.read(store).require_open()
-        if typed := _typed_seat(desk, standing.seat):
-            merging.merge_own(desk.services, typed[0], standing.seat, owner)
+        if typed := _typed_seat(desk, details.seat):
+            merging.merge_own(desk.services, typed[0], details.seat, owner)
     elif other_seat == "ask":
         # A code must work without MongoDB. Staff can still merge the two afterwards.
         with suppress(AccountsDown):
-            if typed := _typed_seat(desk, standing.seat):
+            if typed := _typed_seat(desk, details.seat):
                 detail = f"This browser has joined the class as {typed[1]}. Say if that was you."
                 raise Conflict(detail, code="other_seat", name=typed[1])
     if not seats.hold(store, seat_id, owner):
         raise NoSuchSeat
-    desk.services.dispatcher.notify(board_group(standing.classroom.id))
-    return desk.sit(seat_id)
+    desk.services.dispatcher.notify(board_group(details.classroom.id))
+    return open_seat(desk, seat_id)
 
 
 def _new_seat(desk: Desk, classroom: Classroom) -> Seat:
@@ -74,7 +75,7 @@ def _new_seat(desk: Desk, classroom: Classroom) -> Seat:
             "your instructor gave you.",
             code="not_on_roster",
         )
-    return desk.standing(seats.take_new(store, classroom.id, desk.person)).seat
+    return held_seat(desk, seats.take_new(store, classroom.id, desk.person)).seat
 
 
 def _typed_seat(desk: Desk, wanted: Seat) -> tuple[Seat, str] | None:

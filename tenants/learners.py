@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from mongoengine import BooleanField, Document, IntField, ListField, StringField
 from pymongo import UpdateOne
 
-from forkyard.sandbox.seats import Seat
+from forkyard.classes.seats import Seat
 from forkyard.settings.config import Config
 from tenants.connection import FORMAT_VERSION, accounts_database, stored_as
 

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from forkyard.access.grants import WORKER
+from forkyard.classes import orders, seat_merges, seats
+from forkyard.classes.seats import Seat
+from forkyard.classes.staff_operations import find_seat, find_seat_or_successor
 from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.errors import BadInput, Conflict
-from forkyard.runs.classes.lectern import Lectern
-from forkyard.sandbox import orders, seat_merges, seats
-from forkyard.sandbox.seats import Seat
 from forkyard.sandboxes import permissions, registry
 from forkyard.sandboxes.entering import enter
 from forkyard.sandboxes.permissions import Right
@@ -24,23 +24,23 @@ class SeatChanged(Conflict):
         super().__init__(detail, code="seat_changed")
 
 
-def merge(lectern: Lectern, seat_id: str, into_id: str) -> str:
+def merge(services: Services, class_id: str, seat_id: str, into_id: str) -> str:
     """The id of the seat that both are from now on. Safe to repeat."""
     if seat_id == into_id:
         raise BadInput("Choose another seat to merge this one with.")
-    seat, into = map(lectern.seat_or_successor, (seat_id, into_id))
+    seat, into = (find_seat_or_successor(services, class_id, each) for each in (seat_id, into_id))
     if seat.id == into.id:
         return seat.id
     if (seat.id, into.id) != (seat_id, into_id):
         raise SeatChanged
-    one, other = (learners.in_seat(lectern.store.config, each) for each in (seat, into))
+    one, other = (learners.in_seat(services.store.config, each) for each in (seat, into))
     ids = {one.student_id.casefold(), other.student_id.casefold()} - {""}
     if len(ids) > 1:
         detail = f"{one.name} and {other.name} are on the roster with different student ids."
         raise Conflict(detail, code="different_people")
     if one.on_roster and other.on_roster:
-        return _merge(lectern.services, seat, into)
-    return _merge(lectern.services, *_gone_and_kept(seat, into))
+        return _merge(services, seat, into)
+    return _merge(services, *_gone_and_kept(seat, into))
 
 
 def merge_own(services: Services, typed: Seat, into: Seat, owner: str) -> None:
@@ -52,9 +52,9 @@ def merge_own(services: Services, typed: Seat, into: Seat, owner: str) -> None:
     _merge(services, *_gone_and_kept(typed, into))
 
 
-def confirm(lectern: Lectern, seat_ids: list[str] | None) -> Confirmations:
+def confirm(services: Services, class_id: str, seat_ids: list[str] | None) -> Confirmations:
     """Those of these seats, or of all, that have a sure match. A repeat does what is left."""
-    store, class_id = lectern.store, lectern.class_id
+    store = services.store
     listed, known = seat_list.entries(store, class_id), seats.of_class(store, class_id)
     pairs = [
         (known[each.id], known[match.seat])
@@ -64,22 +64,22 @@ def confirm(lectern: Lectern, seat_ids: list[str] | None) -> Confirmations:
         if each.id in known and match.seat in known
     ]
     for typed, row in pairs:
-        _merge(lectern.services, *_gone_and_kept(typed, row))
+        _merge(services, *_gone_and_kept(typed, row))
     left = sum(each.unconfirmed for each in seat_list.entries(store, class_id))
     return Confirmations(confirmed=len(pairs), unconfirmed=left)
 
 
-def split(lectern: Lectern, seat_id: str) -> None:
-    seat = lectern.seat(seat_id)
-    _carry_out_orders(lectern.services, seat, seat.ids)
-    seat_merges.split(lectern.store, seat)
-    lectern.services.dispatcher.notify(board_group(seat.classroom), *map(seat_group, seat.ids))
+def split(services: Services, class_id: str, seat_id: str) -> None:
+    seat = find_seat(services, class_id, seat_id)
+    _carry_out_orders(services, seat, seat.ids)
+    seat_merges.split(services.store, seat)
+    services.dispatcher.notify(board_group(seat.classroom), *map(seat_group, seat.ids))
 
 
-def keep_apart(lectern: Lectern, seat_id: str) -> None:
+def keep_apart(services: Services, class_id: str, seat_id: str) -> None:
     """From the seats that it matches now. A row that is imported later is still suggested."""
-    store, class_id = lectern.store, lectern.class_id
-    person = learners.in_seat(store.config, lectern.seat(seat_id))
+    store = services.store
+    person = learners.in_seat(store.config, find_seat(services, class_id, seat_id))
     matched = [match.seat for match in seat_list.entry(store, class_id, seat_id).matches]
     apart = [*(person.kept_apart_from or ()), *matched]
     learners.save(store.config, class_id, [replace(person, kept_apart_from=apart)])

@@ -9,6 +9,9 @@ from typing import Any
 from forkyard.access import blocks, grants
 from forkyard.access.grants import Grant
 from forkyard.bundles.capture import capture
+from forkyard.classes import results, seats
+from forkyard.classes.learner_operations import get_seat
+from forkyard.classes.seats import Seat
 from forkyard.core.services import Services
 from forkyard.datasets import library
 from forkyard.datasets.library import describe
@@ -16,10 +19,7 @@ from forkyard.errors import Conflict
 from forkyard.jobs import job_queue
 from forkyard.kit.models import dump
 from forkyard.runs import lifecycle
-from forkyard.runs.classes import results
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import seats
-from forkyard.sandbox.seats import Seat
 from forkyard.sandboxes import registry
 from forkyard.sandboxes.entering import with_sandbox
 from forkyard.sandboxes.operations import list_sandboxes
@@ -84,7 +84,7 @@ def _about_seat(desk: Desk, account: Account, seat: Seat) -> dict[str, Any]:
     learner = learners.in_seat(desk.store.config, seat)
     # A seat's code can be passed on, so holding the seat doesn't make the roster's row theirs.
     own_row = accounts.normal_email(learner.email) == account.email
-    return dump(desk.seat(seat.id)) | {
+    return dump(get_seat(desk, seat.id)) | {
         "name": learner.name,
         "email": learner.email if own_row else "",
         "student_id": learner.student_id if own_row else "",

@@ -5,8 +5,8 @@ Each is noted once the mail server has taken it, so a request that is cut short 
 
 import time
 
+from forkyard.classes import seats
 from forkyard.errors import BadInput
-from forkyard.sandbox import seats
 from forkyard.storage import rates
 from forkyard.storage.store import Store
 from tenants import learners, mail, seat_list

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, StringConstraints
 
+from forkyard.classes.records import ClassState, Seated
 from forkyard.kit.models import Arguments, Data
-from forkyard.runs.classes.records import ClassState, Seated
 from tenants.accounts import Account, Role
 
 StaffRole = Literal["assistant", "instructor", "admin"]

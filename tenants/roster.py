@@ -9,9 +9,9 @@ from dataclasses import asdict, replace
 from typing import Literal
 
 from forkyard.access import controls
+from forkyard.classes import seats
+from forkyard.classes.seats import ClassFull
 from forkyard.core.services import Services
-from forkyard.sandbox import seats
-from forkyard.sandbox.seats import ClassFull
 from forkyard.settings.layer import board_group
 from forkyard.storage.store import hashed
 from tenants import learners, matching

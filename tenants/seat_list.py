@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from forkyard.sandbox import seats
-from forkyard.sandbox.seats import NoSuchSeat, Seat
+from forkyard.classes import seats
+from forkyard.classes.seats import NoSuchSeat, Seat
 from forkyard.storage.store import Store, hashed, moment
 from tenants import learners, matching
 from tenants.learners import Learner

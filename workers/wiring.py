@@ -3,6 +3,7 @@
 from functools import cache
 
 from forkyard.bundles import hibernation
+from forkyard.classes import apply_orders
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Hooks, Services
 from forkyard.datasets import uploads
@@ -10,13 +11,12 @@ from forkyard.jobs import worker as job_worker
 from forkyard.llm.model_run import ModelRun
 from forkyard.proofs import operations as proofs
 from forkyard.runs import lifecycle, worker
-from forkyard.runs.classes import obeying
 from forkyard.settings.config import Config, load_config
 from forkyard.storage.store import Store
 from workers.dispatcher import CeleryDispatcher
 from workers.queues import celery_for
 
-HOOKS = Hooks(hibernation.wake, obeying.catch_up, lifecycle.delete_sandboxes)
+HOOKS = Hooks(hibernation.wake, apply_orders.apply_next, lifecycle.delete_sandboxes)
 
 
 def build_services(config: Config) -> Services:

@@ -2,10 +2,11 @@ import time
 
 import pytest
 
+from forkyard.classes import seats
+from forkyard.classes.learner_operations import open_seat
+from forkyard.classes.staff_operations import create_class
 from forkyard.runs import entering, journal
-from forkyard.runs.classes.lectern import Lectern
 from forkyard.runs.operations import cancel_run, get_run
-from forkyard.sandbox import seats
 from forkyard.storage.store import new_id
 from support.local import LocalBox
 
@@ -46,13 +47,13 @@ class Queue:
         toy, seat_id = self.toy, new_id()
         if class_name not in self.classes:
             self.classes[class_name] = new_id()
-            Lectern(toy.services, self.classes[class_name]).found(
-                class_name, toy.services.templates()[:1]
+            create_class(
+                toy.services, self.classes[class_name], class_name, toy.services.templates()[:1]
             )
         seats.add(toy.store, self.classes[class_name], [seat_id])
         desk = toy.desk()
         seats.hold(toy.store, seat_id, desk.person)
-        return LocalBox(desk, desk.sit(seat_id).sandboxes[0].id)
+        return LocalBox(desk, open_seat(desk, seat_id).sandboxes[0].id)
 
 
 def test_visitors_go_in_order_of_arrival_and_see_their_place(queue):

@@ -204,17 +204,17 @@ def test_a_learner_at_the_quota_can_still_run_because_old_runs_make_way(toy):
 
 def test_greedy_seats_fill_the_classs_quota_and_the_others_go_on(toy):
     small = toy.configured(bytes_per_class=400_000, seats_per_class=10, bytes_per_visitor=10**6)
-    lectern = new_class(small)
-    greedy = join(small, lectern)
+    class_id = new_class(small)
+    greedy = join(small, class_id)
     assert "your class" in until_refused(lambda: greedy.tool("pour", HEAVY))[1].detail
-    assert join(small, lectern).run()["state"] == "finished"
+    assert join(small, class_id).run()["state"] == "finished"
 
 
 @pytest.mark.parametrize("limit", ["max_sandboxes", "max_awake"])
 def test_a_join_code_and_an_address_together_leave_room_for_others(toy, limit):
     small = toy.configured(**{limit: 20}, sandboxes_per_visitor=1, sandboxes_per_address=15)
-    lectern = new_class(small)
-    count, refusal = until_refused(lambda: join(small, lectern, "stranger"), Refusal)
+    class_id = new_class(small)
+    count, refusal = until_refused(lambda: join(small, class_id, "stranger"), Refusal)
     assert (count, refusal.code, "Your class" in refusal.detail) == (15, "full_house", True)
     count, refusal = until_refused(lambda: open_sandbox(small.desk("stranger"), "toy"), Refusal)
     assert (count, "Your network" in refusal.detail) == (4, True)
@@ -223,11 +223,11 @@ def test_a_join_code_and_an_address_together_leave_room_for_others(toy, limit):
 
 def test_a_class_cannot_wake_past_its_share_and_its_idle_sandboxes_make_way(toy):
     small = toy.configured(max_awake=4)
-    lectern = new_class(small)
-    sleeper = join(small, lectern)
+    class_id = new_class(small)
+    sleeper = join(small, class_id)
     sleeper.hibernate()
     for _ in range(3):
-        join(small, lectern)
+        join(small, class_id)
     with pytest.raises(Unavailable, match="Your class is using its share"):
         sleeper.get()
     let_pass(small, 61)
@@ -237,6 +237,6 @@ def test_a_class_cannot_wake_past_its_share_and_its_idle_sandboxes_make_way(toy)
 
 def test_a_hall_of_300_behind_one_address_is_seated(toy):
     hall = toy.configured(sandboxes_per_address=5)
-    lectern = new_class(hall)
+    class_id = new_class(hall)
     with ThreadPoolExecutor(4) as threads:
-        assert len(set(threads.map(lambda _: join(hall, lectern, "hall").id, range(300)))) == 300
+        assert len(set(threads.map(lambda _: join(hall, class_id, "hall").id, range(300)))) == 300

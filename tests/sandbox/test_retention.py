@@ -4,11 +4,11 @@ import pytest
 
 from forkyard.access import grants
 from forkyard.bundles.operations import share_run, shared_bundle
+from forkyard.classes import seats
 from forkyard.errors import Forbidden, OverQuota, Unauthenticated, Unavailable
 from forkyard.graph.statement import Statement
 from forkyard.runs import upkeep
 from forkyard.runs.operations import get_run
-from forkyard.sandbox import seats
 from forkyard.sandboxes import recovery, registry, usage
 from forkyard.sandboxes.operations import delete_sandbox, get_sandbox, list_sandboxes, open_sandbox
 from forkyard.storage.store import new_id

@@ -1,25 +1,26 @@
 """Classes and accounts inside the test's own process, without MongoDB."""
 
 from forkyard.access import grants
-from forkyard.runs.classes.lectern import Lectern
+from forkyard.classes import seats
+from forkyard.classes.learner_operations import open_seat
+from forkyard.classes.staff_operations import create_class
 from forkyard.runs.desk import Desk
-from forkyard.sandbox import seats
 from forkyard.sandboxes.operations import open_sandbox
 from forkyard.storage.store import new_id
 from support.local import LocalBox
 
 
 def new_class(local):
-    lectern = Lectern(local.services, new_id())
-    lectern.found("Example class", local.services.templates()[:1])
-    return lectern
+    class_id = new_id()
+    create_class(local.services, class_id, "Example class", local.services.templates()[:1])
+    return class_id
 
 
-def join(local, lectern, address="local"):
+def join(local, class_id, address="local"):
     """A new learner's sandbox, with their `seat_id`."""
     desk = local.desk(address)
-    seat_id = seats.take_new(local.store, lectern.class_id, desk.grant.owner)
-    box = LocalBox(desk, desk.sit(seat_id).sandboxes[0].id)
+    seat_id = seats.take_new(local.store, class_id, desk.grant.owner)
+    box = LocalBox(desk, open_seat(desk, seat_id).sandboxes[0].id)
     box.seat_id = seat_id
     return box
 

@@ -10,9 +10,8 @@ import pytest
 from pymongo.collection import Collection
 
 from forkyard.access import grants
+from forkyard.classes import classes, results, seats
 from forkyard.graph.server import Graph
-from forkyard.runs.classes import results
-from forkyard.sandbox import classes, seats
 from forkyard.sandboxes import registry
 from support.api import PASSWORD, Visitor, ok, refusal
 from support.people import Lesson, signed_in

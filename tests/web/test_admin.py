@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from forkyard.sandbox import classes
+from forkyard.classes import classes
 from forkyard.sandboxes import pool
 from forkyard.worlds import templates
 from support.api import PASSWORD, Visitor, ok, refusal

@@ -6,6 +6,7 @@ from forkyard.access import controls
 from forkyard.access.grants import Grant
 from forkyard.access.load_test_tenants import NO_LIMIT, is_load_test_tenant
 from forkyard.core.services import Services
+from forkyard.errors import Forbidden
 from forkyard.storage import rates
 from forkyard.storage.store import Store
 
@@ -20,6 +21,13 @@ class Caller:
     @property
     def store(self) -> Store:
         return self.services.store
+
+    @property
+    def person(self) -> str:
+        """The caller's owner, if they are a person. An agent or a link can't hold a seat."""
+        if self.grant.kind != "visitor" or self.grant.sandbox:
+            raise Forbidden(f"This {self.grant.kind} token can't take a seat in a class.")
+        return self.grant.owner
 
     def count_action(self, limit: int | None = None) -> None:
         """Count one action against the rate limit. Passing the `limit` saves reading it."""

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from forkyard.access import grants
 from forkyard.access.grants import Grant
 from forkyard.access.load_test_tenants import LOAD_TEST_PREFIX, limits_for
+from forkyard.classes import classes, seats
+from forkyard.classes.warm_up import pool_targets
 from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.graph.server import Graph
@@ -17,7 +19,6 @@ from forkyard.kit.scenario import Scenario
 from forkyard.kit.workload import ToolCall, Workload
 from forkyard.kit.world import Call, Reader
 from forkyard.runs import lifecycle
-from forkyard.sandbox import classes, seats
 from forkyard.sandboxes import placement, pool
 from forkyard.sandboxes.entering import enter
 from forkyard.sandboxes.opening import create_sandbox
@@ -130,7 +131,7 @@ class Crowd:
         while time.monotonic() < deadline and any(
             pool.spares_on_shard(store, build) < size
             and not placement.is_full(store, build.graph.shard)
-            for build, size in pool.targets(store, [self.template])
+            for build, size in pool_targets(store, [self.template])
         ):
             time.sleep(0.1)
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from forkyard.classes.apply_orders import start_of
 from forkyard.core.caller import Caller
 from forkyard.errors import BadInput
 from forkyard.kit.facts import Survey, changes
 from forkyard.kit.models import dump, parse
 from forkyard.runs import builtin, journal, lifecycle
-from forkyard.runs.classes.obeying import start_of
 from forkyard.runs.entering import with_run
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import Comparison, Diff, Figure, RebuiltSandbox, RunSummary, ToolAnswer

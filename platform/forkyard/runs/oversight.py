@@ -10,6 +10,7 @@ import redis
 from pydantic import Field
 
 from forkyard.access import blocks
+from forkyard.classes.warm_up import pool_targets
 from forkyard.core.services import Services
 from forkyard.errors import Unavailable
 from forkyard.graph.requirements import module_version
@@ -144,7 +145,7 @@ def overview(services: Services, mongodb: EngineHealth) -> Overview:
                 ready=pool.spares_on_shard(store, template),
                 wanted=size,
             )
-            for template, size in pool.targets(store, services.templates())
+            for template, size in pool_targets(store, services.templates())
         ],
         queues=queues,
         workers=workers,

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from forkyard.access import grant_expiry
 from forkyard.bundles import hibernation
+from forkyard.classes.warm_up import pool_targets
 from forkyard.core.services import Services
 from forkyard.graph.errors import GraphFull
 from forkyard.jobs import job_queue
@@ -30,7 +31,7 @@ FILE_SWEEP_SECONDS = 900
 def refill(services: Services) -> None:
     with best_effort_lock(services.store, "refill", wait=False) as mine:
         offered, until = services.templates(), time.monotonic() + ROUND_SECONDS
-        while mine and pool.top_up(services.store, pool.targets(services.store, offered)):
+        while mine and pool.top_up(services.store, pool_targets(services.store, offered)):
             if time.monotonic() > until:
                 break
         else:
@@ -94,7 +95,7 @@ def _reap(services: Services) -> None:
     for sandbox_id in undo_store.expire(store, now):
         usage.recount(store, sandbox_id)
     grant_expiry.expire(store, now)
-    pool.trim(store, pool.targets(store, services.templates()))
+    pool.trim(store, pool_targets(store, services.templates()))
     templates.forget_unused(store)
     unindexed.restore_abandoned(store, now)
 

@@ -8,8 +8,6 @@ from forkyard.access.grants import ACCOUNT_PREFIX, Grant
 from forkyard.errors import Forbidden, OverQuota, Refusal
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox.classes import Class
-from forkyard.sandbox.seats import Seat
 from forkyard.sandboxes import capacity, placement, pool, retention, usage
 from forkyard.sandboxes.branch import Branch
 from forkyard.sandboxes.sandbox import FOREVER
@@ -111,24 +109,6 @@ def create_sandbox(
     if load_test_tenants.is_load_test_tenant(grant.owner):
         new["address"] = grant.owner
     return admit(store, config, template, new, idempotency, reuse, imported)
-
-
-def open_for_seat(store: Store, seat: Seat, classroom: Class, template: Template) -> str:
-    """The seat's one sandbox of this template. It counts toward its class, not an address."""
-    unlimited = dict.fromkeys(("sandboxes_per_visitor", "sandboxes_per_address"), 2**31)
-    config = limits_if_open(store).model_copy(update=unlimited)
-    new = {
-        "id": new_id(),
-        "owner": seat.owner,
-        "address": seat.owner,
-        "seat": seat.id,
-        "classroom": classroom.id,
-        "obeyed": classroom.orders,
-        "blank": classroom.orders > 0,
-    }
-    return admit(store, config, template, new, IdempotencyKey.of(None), reuse=True, imported=None)[
-        0
-    ]
 
 
 def limits_if_open(store: Store) -> Config:

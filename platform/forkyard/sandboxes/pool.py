@@ -1,20 +1,15 @@
 """The warm pool: ready copies on each shard, so that a visitor needn't wait for one."""
 
-import math
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from forkyard.access import controls
 from forkyard.graph.copy_queue import Priority
 from forkyard.graph.errors import GraphBusy, GraphDown
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import classes
-from forkyard.sandboxes import placement, pool, registry
+from forkyard.sandboxes import placement, pool
 from forkyard.storage.store import Store
-from forkyard.worlds import templates
 from forkyard.worlds.log import Entry
 from forkyard.worlds.replay import ReplayFailed, WriteLookup, replay
 from forkyard.worlds.templates import Template
@@ -61,25 +56,6 @@ class PoolTarget(NamedTuple):
     template: Template
     """The build on this pool's shard."""
     size: int
-
-
-def targets(store: Store, offered: Sequence[Template]) -> list[PoolTarget]:
-    """How many copies to have ready: the usual number, and more for classes about to start."""
-    config = controls.limits(store)
-    known = {template.id: template for template in offered}
-    extra = Counter(dict.fromkeys(known, 0))
-    if shortfalls := classes.shortfalls(store):
-        room = max(config.max_awake - registry.count_awake(store), 0)
-        for row in shortfalls:
-            extra[row["template"]] += (more := min(row["short"], room))
-            room -= more
-    wanted = []
-    for template_id, more in extra.items():
-        template = known.get(template_id) or templates.find(store, template_id)
-        builds = template.by_shard().values() if template else ()
-        usual = config.pool_size if template_id in known else 0
-        wanted += [PoolTarget(build, usual + math.ceil(more / len(builds))) for build in builds]
-    return wanted
 
 
 def spares(store: Store, template: Template) -> int:

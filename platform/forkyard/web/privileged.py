@@ -9,7 +9,6 @@ from rest_framework.request import Request
 
 from forkyard.access import controls
 from forkyard.errors import Forbidden
-from forkyard.runs.classes.ordering import Ordering
 from forkyard.runs.desk import Desk
 from forkyard.storage import headroom
 from forkyard.web import callers
@@ -88,10 +87,6 @@ class ClassEndpoint(AuditedEndpoint):
     """The methods that are open to its assistants too."""
     classroom: Classroom
     assisting: bool
-
-    @property
-    def lectern(self) -> Ordering:
-        return Ordering(self.services, self.classroom.id)
 
     def authorise(self, **route: str) -> None:
         self.classroom, role = classrooms.for_staff(self.store.config, self.account, route["id"])

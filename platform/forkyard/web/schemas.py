@@ -8,10 +8,10 @@ from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from forkyard.agents.records import Agent
 from forkyard.bundles.records import Share
+from forkyard.classes.records import ExerciseInfo
 from forkyard.kit.importing import InputFile
 from forkyard.kit.models import Arguments, Data, Text
 from forkyard.kit.tools import ToolKind
-from forkyard.runs.classes.records import ExerciseInfo
 from forkyard.runs.records import Decision, Mode, RunSummary
 from forkyard.runs.transcripts import Question
 from forkyard.sandboxes.records import DatasetInfo, EventRecord, PresetInfo, SandboxRecord

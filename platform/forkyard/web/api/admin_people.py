@@ -11,9 +11,9 @@ from rest_framework.response import Response
 
 from forkyard.access import blocks, grants
 from forkyard.access.blocks import Block, Kind
+from forkyard.classes import seats
 from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.kit.models import Arguments, Data, Text
-from forkyard.sandbox import seats
 from forkyard.storage.store import Store, moment
 from forkyard.web import callers
 from forkyard.web.endpoint import reply

@@ -6,8 +6,16 @@ from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.classes.issue_orders import (
+    list_orders,
+    open_class_sandbox,
+    push_starting_point,
+    reset_class,
+    send_surprise,
+    undo_class_reset,
+)
+from forkyard.classes.records import OrderRecord
 from forkyard.kit.models import Arguments, Text
-from forkyard.runs.classes.records import OrderRecord
 from forkyard.sandboxes.operations import get_sandbox
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.web.endpoint import reply
@@ -62,7 +70,9 @@ class Orders(ClassEndpoint):
     @operation("list_orders", {200: OrderPage}, parameters=PAGED)
     def get(self, request: Request, id: str) -> Response:
         """The class's resets, undos, starting points and surprises."""
-        return self.page(OrderPage, lambda skip, limit: self.lectern.history()[skip : skip + limit])
+        return self.page(
+            OrderPage, lambda skip, limit: list_orders(self.services, id)[skip : skip + limit]
+        )
 
 
 class ResetClass(OrderEndpoint):
@@ -71,7 +81,7 @@ class ResetClass(OrderEndpoint):
     @operation("reset_class", {200: OrderRecord}, body=ClassReset, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Return seats to the starting point, and cancel their runs. Scores stay."""
-        return self.given(self.lectern.reset(self.body(ClassReset).seats, self.key))
+        return self.given(reset_class(self.services, id, self.body(ClassReset).seats, self.key))
 
 
 class UndoClassReset(OrderEndpoint):
@@ -80,7 +90,7 @@ class UndoClassReset(OrderEndpoint):
     @operation("undo_class_reset", {200: OrderRecord}, body=ClassUndo, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Bring back what a reset or a starting point replaced."""
-        return self.given(self.lectern.undo(self.body(ClassUndo).order, self.key))
+        return self.given(undo_class_reset(self.services, id, self.body(ClassUndo).order, self.key))
 
 
 class OwnSandbox(OrderEndpoint):
@@ -90,7 +100,11 @@ class OwnSandbox(OrderEndpoint):
         given, desk = self.body(WhichWorld), self.desk
         world = given.scenario, given.dataset
         return reply(
-            get_sandbox(desk, self.lectern.open_own(desk.grant, world, desk.address, self.key)), 201
+            get_sandbox(
+                desk,
+                open_class_sandbox(self.services, id, desk.grant, world, desk.address, self.key),
+            ),
+            201,
         )
 
 
@@ -100,7 +114,9 @@ class Start(OrderEndpoint):
         """Reset everyone to a copy of a sandbox. Later resets and latecomers get it too."""
         given, grant = self.body(StartingPoint), self.desk.grant
         return self.given(
-            self.lectern.push_start(grant, given.sandbox, given.message or None, self.key)
+            push_starting_point(
+                self.services, id, grant, given.sandbox, given.message or None, self.key
+            )
         )
 
 
@@ -111,5 +127,5 @@ class Surprises(OrderEndpoint):
         given = self.body(Surprise)
         world, message = (given.scenario, given.dataset), given.message or None
         return self.given(
-            self.lectern.surprise(world, given.tool, given.arguments, message, self.key)
+            send_surprise(self.services, id, world, given.tool, given.arguments, message, self.key)
         )

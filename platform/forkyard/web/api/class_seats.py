@@ -6,10 +6,17 @@ from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.classes.records import Board, Watch
+from forkyard.classes.staff_operations import (
+    find_seat,
+    remove_seat,
+    renew_seat_code,
+    stop_watching_seat,
+    watch_seat,
+)
 from forkyard.errors import BadInput
 from forkyard.kit.models import Arguments, NoArguments, Text, dump
 from forkyard.kit.tables import write_csv, write_xlsx
-from forkyard.runs.classes.records import Board, Watch
 from forkyard.settings.layer import board_group
 from forkyard.web.endpoint import as_download, reply
 from forkyard.web.openapi import FILE, operation
@@ -59,16 +66,16 @@ class ClassSeat(SeatEndpoint):
     def patch(self, request: Request, id: str, seat: str) -> Response:
         """Correct a learner's name."""
         name = self.body(SeatName).name
-        learners.rename(self.store.config, self.lectern.seat(seat), name)
+        learners.rename(self.store.config, find_seat(self.services, id, seat), name)
         self.services.dispatcher.notify(board_group(id))
         return self.entry(seat)
 
     @operation("remove_seat", {204: None})
     def delete(self, request: Request, id: str, seat: str) -> Response:
         """Remove the seat with its sandboxes and scores, for good."""
-        found = self.lectern.seat(seat)
+        found = find_seat(self.services, id, seat)
         learners.forget(self.store.config, id, found)
-        self.lectern.remove_seat(found)
+        remove_seat(self.services, id, found)
         return Response(status=204)
 
 
@@ -83,14 +90,14 @@ class SeatMerge(SeatEndpoint):
         that the seat goes by from now on.
         """
         into = self.body(MergeTarget).into
-        merged = merging.merge(self.lectern, seat, into)
+        merged = merging.merge(self.services, id, seat, into)
         self.details = {"into": into}
         return self.entry(merged)
 
     @operation("split_seat", {200: SeatEntry})
     def delete(self, request: Request, id: str, seat: str) -> Response:
         """Undo its merges. Each seat gets back what it brought, and this one a new code."""
-        merging.split(self.lectern, seat)
+        merging.split(self.services, id, seat)
         return self.entry(seat)
 
 
@@ -101,7 +108,7 @@ class SeatKeeping(SeatEndpoint):
     def post(self, request: Request, id: str, seat: str) -> Response:
         """Say that a typed name is a person of their own, such as a guest or a namesake."""
         self.body(NoArguments)
-        merging.keep_apart(self.lectern, seat)
+        merging.keep_apart(self.services, id, seat)
         return self.entry(seat)
 
 
@@ -111,7 +118,7 @@ class SeatConfirmations(ClassEndpoint):
     @operation("confirm_seats", {200: Confirmations}, body=SeatsToConfirm)
     def post(self, request: Request, id: str) -> Response:
         """Merge each typed name that has a sure match with its row of the roster."""
-        done = merging.confirm(self.lectern, self.body(SeatsToConfirm).seats)
+        done = merging.confirm(self.services, id, self.body(SeatsToConfirm).seats)
         self.details = dump(done)
         return reply(done)
 
@@ -133,7 +140,7 @@ class SeatCode(SeatEndpoint):
     def post(self, request: Request, id: str, seat: str) -> Response:
         """Give the seat a new code, and put every device out of it. Its work stays."""
         self.body(NoArguments)
-        self.lectern.recode(seat)
+        renew_seat_code(self.services, id, seat)
         return self.entry(seat)
 
 
@@ -145,12 +152,12 @@ class Watching(ClassEndpoint):
     def post(self, request: Request, id: str, seat: str) -> Response:
         """Open the seat's sandboxes to the caller, read-only, for a while. The learner is told."""
         self.body(NoArguments)
-        return reply(self.lectern.watch(self.desk.grant, seat))
+        return reply(watch_seat(self.services, id, self.desk.grant, seat))
 
     @operation("stop_watching_seat", {204: None})
     def delete(self, request: Request, id: str, seat: str) -> Response:
         """End the look now."""
-        self.lectern.stop_watching(self.desk.grant, seat)
+        stop_watching_seat(self.services, id, self.desk.grant, seat)
         return Response(status=204)
 
 

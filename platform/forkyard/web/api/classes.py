@@ -11,9 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forkyard.access import controls
+from forkyard.classes import seats
+from forkyard.classes.staff_operations import change_class, notify_class, plan_warm_up
 from forkyard.errors import BadInput, Forbidden, NotFound
 from forkyard.kit.models import Arguments, NoArguments, Text
-from forkyard.sandbox import seats
 from forkyard.settings.config import DAY
 from forkyard.web.endpoint import reply
 from forkyard.web.openapi import FILE, IDEMPOTENT, PAGED, operation
@@ -118,7 +119,9 @@ class OneClass(DescribingEndpoint):
         if people := {name: value for name, value in changes.items() if name != "paused"}:
             self.require_instructor()
             classrooms.change(self.store.config, self.classroom, **people)
-        self.lectern.change(**given.model_dump(exclude_none=True, exclude={"roster_only"}))
+        change_class(
+            self.services, id, **given.model_dump(exclude_none=True, exclude={"roster_only"})
+        )
         return self.described()
 
     @operation("delete_class", {204: None})
@@ -168,13 +171,13 @@ class Warming(DescribingEndpoint):
         if not -config.warm_after_seconds < (starts_at - now()).total_seconds() < MAX_SECONDS_AHEAD:
             raise BadInput("The start must be from now to a year ahead.")
         self.details = {"starts_at": starts_at.isoformat(), "expected": expected}
-        self.lectern.warm_up(starts_at, expected)
+        plan_warm_up(self.services, id, starts_at, expected)
         return self.described()
 
     @operation("cancel_warm_up", {200: ClassRecord})
     def delete(self, request: Request, id: str) -> Response:
         """Free the copies that nobody has taken."""
-        self.lectern.warm_up(None, None)
+        plan_warm_up(self.services, id, None, None)
         return self.described()
 
 
@@ -193,5 +196,5 @@ class OneAssistant(ClassEndpoint):
         if account not in self.classroom.assistants:
             raise NotFound("This class has no such assistant.")
         classrooms.dismiss_assistant(self.store, account, self.classroom)
-        self.lectern.tell_everyone()
+        notify_class(self.services, id)
         return Response(status=204)

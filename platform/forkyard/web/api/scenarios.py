@@ -8,11 +8,11 @@ from typing import Any
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.classes.records import ExerciseInfo
 from forkyard.errors import BadInput, NotFound
 from forkyard.kit.models import dump
 from forkyard.kit.oracle import Study
 from forkyard.kit.scenario import Scenario
-from forkyard.runs.classes.records import ExerciseInfo
 from forkyard.runs.records import ToolAnswer
 from forkyard.runs.tool_execution import picture_of, studies
 from forkyard.sandboxes.records import DatasetInfo, PresetInfo

@@ -6,8 +6,17 @@ from pydantic import AfterValidator, Field, StringConstraints
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.classes.learner_operations import (
+    attempt_exercise,
+    get_seat,
+    held_seat,
+    leave_seat,
+    list_exercises,
+    list_my_seats,
+    open_seat,
+)
+from forkyard.classes.records import Attempt, ExerciseProgress, Seated, SeatRecord
 from forkyard.kit.models import NoArguments, dump
-from forkyard.runs.classes.records import Attempt, ExerciseProgress, Seated, SeatRecord
 from forkyard.web.endpoint import Endpoint, reply
 from forkyard.web.openapi import operation
 from forkyard.web.schemas import Code, one_line
@@ -45,7 +54,7 @@ class Seats(Endpoint):
     @operation("list_my_seats", {200: [SeatRecord]})
     def get(self, request: Request) -> Response:
         """The caller's seats, the latest joined first."""
-        return Response(list(map(dump, self.desk.seats())))
+        return Response(list(map(dump, list_my_seats(self.desk))))
 
 
 class RecoverSeat(Endpoint):
@@ -60,12 +69,12 @@ class OneSeat(Endpoint):
     @operation("get_seat", {200: SeatRecord})
     def get(self, request: Request, id: str) -> Response:
         """One of the caller's seats, with its score."""
-        return reply(self.desk.seat(id))
+        return reply(get_seat(self.desk, id))
 
     @operation("leave_seat", {204: None})
     def delete(self, request: Request, id: str) -> Response:
         """Leave the seat, as on a shared computer. Its work stays, and its code leads back."""
-        self.desk.leave_seat(id)
+        leave_seat(self.desk, id)
         return Response(status=204)
 
 
@@ -74,14 +83,14 @@ class SeatSandboxes(Endpoint):
     def post(self, request: Request, id: str) -> Response:
         """The seat with its sandboxes, opening any that has expired."""
         self.body(NoArguments)
-        return reply(self.desk.sit(id))
+        return reply(open_seat(self.desk, id))
 
 
 class SeatLearner(Endpoint):
     @operation("get_seat_learner", {200: Learner})
     def get(self, request: Request, id: str) -> Response:
         """The name that staff see for the seat."""
-        seat = self.desk.standing(id).seat
+        seat = held_seat(self.desk, id).seat
         return reply(Learner(name=learners.in_seat(self.store.config, seat).name))
 
 
@@ -89,7 +98,7 @@ class Exercises(Endpoint):
     @operation("list_exercises", {200: [ExerciseProgress]})
     def get(self, request: Request, id: str) -> Response:
         """The exercises on this sandbox's dataset, with its seat's scores."""
-        return Response(list(map(dump, self.desk.exercises(id))))
+        return Response(list(map(dump, list_exercises(self.desk, id))))
 
 
 class Attempts(Endpoint):
@@ -98,4 +107,4 @@ class Attempts(Endpoint):
     )
     def post(self, request: Request, id: str, exercise: str) -> Response:
         """Grade the sandbox as it stands. The body is the response, if one is asked for."""
-        return reply(self.desk.attempt(id, exercise, self.json))
+        return reply(attempt_exercise(self.desk, id, exercise, self.json))

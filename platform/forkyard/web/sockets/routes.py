@@ -6,11 +6,12 @@ from functools import cached_property
 
 from forkyard.agents.operations import get_activity
 from forkyard.agents.records import Activity
+from forkyard.classes.learner_operations import get_seat_status
+from forkyard.classes.presence import Presence
+from forkyard.classes.records import Board, SeatStatus
 from forkyard.kit.models import dump
 from forkyard.loadtests import reports
 from forkyard.loadtests.records import LoadReport
-from forkyard.runs.classes.presence import Presence
-from forkyard.runs.classes.records import Board, SeatStatus
 from forkyard.runs.desk import Desk
 from forkyard.runs.feed import Feed, Message
 from forkyard.runs.records import UNENDED
@@ -72,7 +73,7 @@ class SeatSocket(NewsSocket):
         return threading.Lock()
 
     def look(self, desk: Desk) -> list[Message]:
-        before, status = self._status, desk.seat_status(self.subject)
+        before, status = self._status, get_seat_status(desk, self.subject)
         with self._turn:
             if self._presence is None:
                 self._presence = Presence(status.class_id, status.id, desk.store.server.now())

@@ -1,4 +1,4 @@
-"""A class as the registry has it: its templates and its state, and nothing about its people."""
+"""A class's record in the registry: its templates and its state, and nothing about people."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -59,7 +59,7 @@ class Class:
     id: str
     name: str
     templates: list[str]
-    """Fixed for its life, so that a starting point fits every seat."""
+    """These never change, so that a starting point fits every seat."""
     paused: bool
     orders: int
     starts_at: int | None = None

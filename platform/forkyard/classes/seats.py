@@ -12,9 +12,9 @@ from typing import Literal
 
 from forkyard.access import controls
 from forkyard.access.grants import SEAT_PREFIX
+from forkyard.classes.classes import Class, NoSuchClass
 from forkyard.errors import Conflict, NotFound
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox.classes import Class, NoSuchClass
 from forkyard.storage.store import Store, hashed, new_id
 
 Role = Literal["learner", "watcher"]
@@ -161,7 +161,7 @@ class Seat:
 
     @property
     def ids(self) -> list[str]:
-        """All that its scores and its learner's names are stored under."""
+        """Its own id and those of merged seats. Scores and names may be stored under any."""
         return [self.id, *self.merged]
 
     @property
@@ -170,8 +170,8 @@ class Seat:
 
 
 @dataclass(frozen=True)
-class Standing:
-    """A seat with its class, and who has a right to it just now."""
+class SeatDetails:
+    """A seat with its class and its present holders."""
 
     seat: Seat
     classroom: Class
@@ -186,7 +186,7 @@ class Standing:
 
 
 def add(store: Store, class_id: str, ids: Sequence[str]) -> None:
-    """Seats for people who are expected: all that are missing, or none."""
+    """Add seats for a roster: all those that are missing, or none if they don't fit."""
     most = controls.limits(store).seats_per_class
     new = [with_new_code(store, seat_id) for seat_id in ids]
     # Everyone on a full roster may also have typed their name, which gives a second seat.
@@ -208,9 +208,9 @@ def take_new(store: Store, class_id: str, owner: str) -> str:
     return str(row["id"])
 
 
-def find(store: Store, seat_id: str) -> Standing | None:
+def find(store: Store, seat_id: str) -> SeatDetails | None:
     """The seat, or the one that it was merged into."""
-    return next(iter(_standings(store.registry.read(_FIND, id=seat_id).rows)), None)
+    return next(iter(_details(store.registry.read(_FIND, id=seat_id).rows)), None)
 
 
 def id_with_code(store: Store, code: str) -> str | None:
@@ -220,12 +220,12 @@ def id_with_code(store: Store, code: str) -> str | None:
     return str(row["id"]) if row else None
 
 
-def held(store: Store, owner: str) -> list[Standing]:
-    """The latest joined first."""
-    return _standings(store.registry.read(_HELD, owner=owner).rows)
+def held(store: Store, owner: str) -> list[SeatDetails]:
+    """The seats that the owner holds as a learner, the latest joined first."""
+    return _details(store.registry.read(_HELD, owner=owner).rows)
 
 
-def held_in(store: Store, class_id: str, owner: str) -> Standing | None:
+def held_in(store: Store, class_id: str, owner: str) -> SeatDetails | None:
     return next((each for each in held(store, owner) if each.seat.classroom == class_id), None)
 
 
@@ -240,12 +240,12 @@ def count(store: Store, class_id: str) -> int:
 
 
 def hold(store: Store, seat_id: str, owner: str) -> bool:
-    """False if there is no such seat."""
+    """Make the owner a holder of the seat. False if there is no such seat."""
     return bool(store.registry.write(_HOLD, id=seat_id, owner=owner, kept=DEVICES_KEPT - 1).rows)
 
 
 def watch(store: Store, seat_id: str, owner: str) -> int:
-    """Gives the time at which the look ends, unless it is renewed."""
+    """Let the owner read the seat's sandboxes for a while. Returns when that ends."""
     ms = store.config.watch_seconds * 1000
     if row := store.registry.write(_WATCH, id=seat_id, owner=owner, ms=ms).first:
         return int(row["until"])
@@ -258,7 +258,7 @@ def release(store: Store, owner: str, role: Role, seat_id: str | None = None) ->
 
 
 def recode(store: Store, seat: Seat, *, sparing: str = "") -> None:
-    """New codes, and everyone out of the seat but the owner that it is `sparing`."""
+    """Give the seat a new code, and sign out every holder except `sparing`."""
     new = [with_new_code(store, seat_id) for seat_id in seat.ids]
     store.registry.write(_RECODE, seats=new, sparing=sparing)
 
@@ -268,7 +268,7 @@ def remove(store: Store, ids: Sequence[str]) -> None:
 
 
 def code_of(store: Store, salt: str) -> str:
-    """What leads back to a seat. It derives from the secret key, and isn't stored."""
+    """The code that leads back to a seat. It is derived from the secret key, and isn't stored."""
     mac = hmac.digest(store.config.secret_key.encode(), f"seat:{salt}".encode(), "sha256")
     return base64.b32encode(mac).decode()[:CODE_LENGTH]
 
@@ -278,8 +278,8 @@ def with_new_code(store: Store, seat_id: str) -> Row:
     return {"id": seat_id, "salt": salt, "code": hashed(code_of(store, salt))}
 
 
-def _standings(rows: list[Row]) -> list[Standing]:
+def _details(rows: list[Row]) -> list[SeatDetails]:
     return [
-        Standing(Seat(**row["seat"]), Class(**row["class"]), list(map(tuple, row["holders"])))
+        SeatDetails(Seat(**row["seat"]), Class(**row["class"]), list(map(tuple, row["holders"])))
         for row in rows
     ]

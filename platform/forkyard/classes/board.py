@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
+from forkyard.classes import classes, orders, presence, results, seats
+from forkyard.classes.orders import Order
+from forkyard.classes.records import Board, BoardSeat, SeatRun, Task, TaskState
+from forkyard.classes.results import Score
+from forkyard.classes.seats import Seat
+from forkyard.classes.tasks import tasks_on, templates_of
 from forkyard.core.services import Services
 from forkyard.graph.statement import Row, Statement
-from forkyard.runs.classes import presence, results, syllabus
-from forkyard.runs.classes.records import Board, BoardSeat, SeatRun, Task, TaskState
-from forkyard.runs.classes.results import Score
-from forkyard.sandbox import classes, orders, seats
-from forkyard.sandbox.orders import Order
-from forkyard.sandbox.seats import Seat
 from forkyard.settings.config import Config
 
 _LATEST_RUNS = Statement(
@@ -26,7 +26,7 @@ _LATEST_RUNS = Statement(
 def read(services: Services, class_id: str, name_of: Callable[[Seat], str]) -> Board:
     store = services.store
     classroom, now = classes.get(store, class_id), store.server.now()
-    tasks = syllabus.tasks_on(services, syllabus.templates_of(services, classroom))
+    tasks = tasks_on(services, templates_of(services, classroom))
     seated = seats.of_class(store, class_id).values()
     scores, here = results.scores(store, class_id, seated), presence.here_since(store, class_id)
     runs = {row["owner"]: row for row in store.journal.read(_LATEST_RUNS, classroom=class_id).rows}

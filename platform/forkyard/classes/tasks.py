@@ -1,15 +1,15 @@
 """What a class works on: its templates, and the tasks that come with them."""
 
+from forkyard.classes.classes import Class
+from forkyard.classes.records import Task
+from forkyard.classes.results import task_id
 from forkyard.core.services import Services
-from forkyard.runs.classes.records import Task
-from forkyard.runs.classes.results import task_id
-from forkyard.sandbox.classes import Class
 from forkyard.worlds import templates
 from forkyard.worlds.templates import Template
 
 
 def templates_of(services: Services, classroom: Class) -> list[Template]:
-    """Less those of scenarios that are no longer installed."""
+    """The class's templates, except those of scenarios that are no longer installed."""
     found = (templates.find(services.store, each) for each in classroom.templates)
     return [template for template in found if template and template.scenario in services.catalog]
 

@@ -1,7 +1,7 @@
 """Orders: what staff tell the sandboxes of a class to do.
 
-Placing one is a single write, however large the class. Each sandbox knows the last that it
-obeyed, and nobody gets into it until it has caught up.
+Placing one is a single write, however large the class. Each sandbox stores the number of the last
+that it applied, and applies the rest when it is next entered.
 """
 
 from collections.abc import Sequence
@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, TypeAdapter
 
+from forkyard.classes.classes import NoSuchClass
 from forkyard.errors import Conflict
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandbox.classes import NoSuchClass
 from forkyard.sandboxes.rewinder import Start
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.packing import pack, unpack
@@ -53,7 +53,7 @@ _EVENTS = Statement(
     "orders.events",
     "MATCH (o:Order {classroom: $classroom}) WHERE o.number = $number RETURN o.events AS events",
 )
-_OBEYED = Statement(
+_APPLIED = Statement(
     "orders.obeyed",
     """
     MATCH (s:Sandbox {id: $id})
@@ -71,10 +71,10 @@ class Order(BaseModel, frozen=True):
     key: str
     seats: list[str] | None = None
     template: str | None = None
-    """Whom it is for. None is all."""
+    """With `seats`, limits the sandboxes that it is for. None means all."""
     undoes: int | None = None
     digest: str | None = None
-    """Of a starting point."""
+    """The digest of a starting point."""
     tool: str | None = None
     arguments: str | None = None
     summary: str | None = None
@@ -89,15 +89,15 @@ class Order(BaseModel, frozen=True):
         return suits and (self.seats is None or seat_id in self.seats)
 
 
-def mark_of(class_id: str, number: int) -> str:
-    """Names an order on the shelf, and in idempotency keys."""
+def key_of(class_id: str, number: int) -> str:
+    """Identifies an order in the undo store, and in idempotency keys."""
     return hashed("order", class_id, str(number))
 
 
 def place(
     store: Store, class_id: str, kind: Kind, idempotency: IdempotencyKey, **about: Any
 ) -> int:
-    """The order's number."""
+    """Store an order, and return its number."""
     new = {
         "classroom": class_id,
         "kind": kind,
@@ -128,7 +128,7 @@ def latest_for(store: Store, class_id: str, seat_id: str) -> Order | None:
 
 
 def in_force(orders: Sequence[Order]) -> list[Order]:
-    """Less the undos, and what they undid."""
+    """The orders without the undos, and without the orders that they undid."""
     undone = {order.undoes for order in orders}
     return [order for order in orders if order.kind != "undo" and order.number not in undone]
 
@@ -161,5 +161,5 @@ def packed(entries: list[Entry]) -> str:
     return pack(_ENTRIES.dump_python(entries, mode="json", by_alias=True))
 
 
-def mark_obeyed(store: Store, sandbox_id: str, number: int, known: Row | None = None) -> None:
-    store.registry.write(_OBEYED, id=sandbox_id, number=number, known=known or {})
+def mark_applied(store: Store, sandbox_id: str, number: int, known: Row | None = None) -> None:
+    store.registry.write(_APPLIED, id=sandbox_id, number=number, known=known or {})

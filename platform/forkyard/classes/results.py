@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from forkyard.classes.classes import NoSuchClass
+from forkyard.classes.seats import Seat
 from forkyard.errors import Conflict
 from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
 from forkyard.kit.exercises import Grade
 from forkyard.runs.records import clipped
-from forkyard.sandbox.classes import NoSuchClass
-from forkyard.sandbox.seats import Seat
 from forkyard.storage.store import Store
 
 FORMAT_VERSION = 1
@@ -79,7 +79,7 @@ def start(store: Store, class_id: str) -> None:
 
 
 def record(store: Store, class_id: str, seat_id: str, task: str, grade: Grade, key: str) -> None:
-    """An attempt with the `key` of an earlier one is that same attempt. The latest has a reason."""
+    """Store an attempt, unless its `key` is a repeat. Only the latest keeps its reason."""
     new = {
         "seat": seat_id,
         "task": task,
@@ -99,12 +99,12 @@ def record(store: Store, class_id: str, seat_id: str, task: str, grade: Grade, k
 
 
 def scores(store: Store, class_id: str, seats: Collection[Seat]) -> dict[str, dict[str, Score]]:
-    """A whole class's, by seat and then task. Both give an empty entry where none was tried."""
+    """A class's scores, by seat and then by task. An untried task gives an empty score."""
     return _table(_graph(store, class_id).read(_SCORES, merged_into=_merged_into(seats)).rows)
 
 
 def scores_of(store: Store, seat: Seat) -> dict[str, Score]:
-    """By task."""
+    """One seat's scores, by task."""
     graph = _graph(store, seat.classroom)
     found = graph.read(_SCORES_OF_SEAT, ids=seat.ids, merged_into=_merged_into([seat]))
     return _table(found.rows)[seat.id]

@@ -1,12 +1,12 @@
-"""Making one seat of two, and undoing that. Each is one statement, so neither is ever half done.
+"""Merges two seats, and splits them again. Each is one statement, so neither is half done.
 
-Whatever moves notes its `first_seat`, which is where it goes back to.
+Every node that moves stores its `first_seat`, which a split returns it to.
 """
 
 from forkyard.access.grants import SEAT_PREFIX
+from forkyard.classes import seats
+from forkyard.classes.seats import Seat
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import seats
-from forkyard.sandbox.seats import Seat
 from forkyard.storage.store import Store
 
 _MERGE = Statement(

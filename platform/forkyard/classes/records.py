@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from forkyard.classes.orders import Kind, Order
 from forkyard.kit.exercises import Exercise, Grade
 from forkyard.kit.models import Data
 from forkyard.runs.records import RunState
-from forkyard.sandbox.orders import Kind, Order
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.storage.store import moment
 from forkyard.worlds.templates import Template

@@ -1,4 +1,4 @@
-"""Who has a page of the class open. It lapses by itself, so it lives in Redis."""
+"""Which seats have a page of the class open. Entries expire by themselves, in Redis."""
 
 import secrets
 import time

@@ -1,14 +1,14 @@
-"""A seat's sandbox carries out its class's orders. Every step is safe to repeat, and to race."""
+"""Applies a class's orders to one sandbox. Each step is safe to repeat, even concurrently."""
 
 import json
 from collections.abc import Sequence
 
+from forkyard.classes import orders
+from forkyard.classes.orders import Order
 from forkyard.core.services import Services
 from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.kit.models import parse
 from forkyard.runs.tool_execution import Invocation, execute
-from forkyard.sandbox import orders
-from forkyard.sandbox.orders import Order
 from forkyard.sandboxes import permissions
 from forkyard.sandboxes.rewinder import Rewinder, Start
 from forkyard.sandboxes.sandbox import Enrolment, Sandbox
@@ -24,8 +24,8 @@ LOCK_SECONDS = 30
 UNDO_MARGIN_MS = 60_000
 
 
-def catch_up(services: Services, sandbox_id: str) -> None:
-    """Take the next step, unless another process has just done so."""
+def apply_next(services: Services, sandbox_id: str) -> None:
+    """Apply the next pending order, unless another process has just done so."""
     store = services.store
     with best_effort_lock(store, f"obey:{sandbox_id}", wait=True, seconds=LOCK_SECONDS):
         sandbox = permissions.as_worker(store, sandbox_id)
@@ -36,13 +36,14 @@ def catch_up(services: Services, sandbox_id: str) -> None:
         if enrolment.blank:
             _set_up(services, sandbox, enrolment, given[: enrolment.last_order])
         elif order := _next_order(store, sandbox, enrolment, given):
-            if _obey(services, sandbox, enrolment, given[: order.number]):
-                orders.mark_obeyed(store, sandbox_id, order.number)
+            if _apply(services, sandbox, enrolment, given[: order.number]):
+                orders.mark_applied(store, sandbox_id, order.number)
         else:
-            orders.mark_obeyed(store, sandbox_id, max(len(given), enrolment.orders))
+            orders.mark_applied(store, sandbox_id, max(len(given), enrolment.orders))
 
 
 def start_of(store: Store, sandbox: Sandbox) -> Start | None:
+    """The starting point that a reset of this sandbox returns to. None means the template."""
     if (enrolment := sandbox.enrolment) is None:
         return None
     given = orders.of_class(store, enrolment.classroom)[: enrolment.last_order]
@@ -61,7 +62,7 @@ def _set_up(
         known = {"digest": start.digest, "digest_revision": len(start.entries)}
     for order in orders.setup_of(given, enrolment.seat, template)[1]:
         _surprise(services, sandbox, order)
-    orders.mark_obeyed(services.store, sandbox.id, enrolment.last_order, known)
+    orders.mark_applied(services.store, sandbox.id, enrolment.last_order, known)
 
 
 def _next_order(
@@ -77,15 +78,15 @@ def _next_order(
     return final[-1] if final else next(iter(due), None)
 
 
-def _obey(
+def _apply(
     services: Services, sandbox: Sandbox, enrolment: Enrolment, so_far: Sequence[Order]
 ) -> bool:
-    """Carry out the last of these orders. False if that takes another step."""
+    """Apply the last of these orders. False if that needs another call."""
     store, order = services.store, so_far[-1]
     rewinder = Rewinder(store, sandbox, services.scenario_of(sandbox).write)
     if order.replaces:
         start = orders.start_after(store, so_far, sandbox.template.id)
-        rewinder.reset(_idempotency_key(order), start, _mark(order))
+        rewinder.reset(_idempotency_key(order), start, _key(order))
     elif order.undoes:
         return _undo(services, rewinder, enrolment.seat, so_far)
     else:
@@ -107,13 +108,13 @@ def _undo(services: Services, rewinder: Rewinder, seat: str, so_far: Sequence[Or
     if (
         replacer
         and orders.start_order(so_far[: replacer.number - 1], template) == start
-        and rewinder.undo_order(_mark(replacer), idempotency)
+        and rewinder.undo_order(_key(replacer), idempotency)
     ):
         return False
     if wanted == orders.setup_of(so_far[:-1], seat, template):
         return True
     # It came later than what was undone, so it has nothing of its own to go back to.
-    rewinder.reset(idempotency, orders.start_after(store, so_far, template), _mark(order))
+    rewinder.reset(idempotency, orders.start_after(store, so_far, template), _key(order))
     return False
 
 
@@ -155,9 +156,9 @@ def _surprise(services: Services, sandbox: Sandbox, order: Order) -> None:
         return
 
 
-def _mark(order: Order) -> str:
-    return orders.mark_of(order.classroom, order.number)
+def _key(order: Order) -> str:
+    return orders.key_of(order.classroom, order.number)
 
 
 def _idempotency_key(order: Order) -> IdempotencyKey:
-    return IdempotencyKey.of(_mark(order), space="order")
+    return IdempotencyKey.of(_key(order), space="order")

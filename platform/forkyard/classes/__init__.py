@@ -1,0 +1,1 @@
+"""Classes, as far as the graph knows them. Their people's names are in `tenants.classes`."""

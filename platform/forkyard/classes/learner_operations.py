@@ -1,0 +1,181 @@
+"""What a learner can do with their seats and with exercises. None of it needs MongoDB."""
+
+import json
+from typing import Any
+
+from forkyard.classes import orders, results, seats
+from forkyard.classes.classes import Class
+from forkyard.classes.records import (
+    Attempt,
+    ExerciseInfo,
+    ExerciseProgress,
+    Notice,
+    Seated,
+    SeatRecord,
+    SeatStatus,
+    WorldRecord,
+)
+from forkyard.classes.results import Score
+from forkyard.classes.seats import NoSuchSeat, Seat, SeatDetails
+from forkyard.classes.tasks import tasks_on, templates_of
+from forkyard.core.caller import Caller
+from forkyard.errors import Conflict
+from forkyard.kit.models import dump, parse
+from forkyard.runs.tool_execution import grade
+from forkyard.sandboxes import permissions, registry
+from forkyard.sandboxes.entering import enter, with_sandbox
+from forkyard.sandboxes.opening import admit, limits_if_open
+from forkyard.sandboxes.operations import get_sandbox
+from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.sandbox import Sandbox
+from forkyard.settings.layer import board_group, seat_group
+from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.store import Store, hashed, is_id, moment, new_id
+from forkyard.worlds.templates import Template
+
+
+def list_my_seats(caller: Caller) -> list[SeatRecord]:
+    return [_seat_record(caller, each) for each in seats.held(caller.store, caller.person)]
+
+
+def get_seat(caller: Caller, seat_id: str) -> SeatRecord:
+    return _seat_record(caller, held_seat(caller, seat_id))
+
+
+def get_seat_status(caller: Caller, seat_id: str) -> SeatStatus:
+    return _status(caller, held_seat(caller, seat_id))
+
+
+def held_seat(caller: Caller, seat_id: str) -> SeatDetails:
+    """The seat, if the caller holds it as a learner."""
+    owner = caller.person
+    found = seats.find(caller.store, seat_id) if is_id(seat_id) else None
+    if found is None or found.role_of(owner) != "learner":
+        raise NoSuchSeat
+    return found
+
+
+def open_seat(caller: Caller, seat_id: str) -> Seated:
+    """The seat with its sandboxes, opening those that are missing or have expired."""
+    details = held_seat(caller, seat_id)
+    seat, opened = details.seat, []
+    owned = registry.of_owner(caller.store, seat.owner)
+    # Merged seats have several of a template. The one that was used last is the one to go to.
+    owned.sort(key=lambda row: row["used_at"])
+    live = {row["template"]: row["id"] for row in owned if row["live"]}
+    caller.count_action()
+    worlds = templates_of(caller.services, details.classroom)
+    for template in worlds:
+        sandbox_id = live.get(template.id)
+        opened.append(sandbox_id or _open_for_seat(caller.store, seat, details.classroom, template))
+    seated = Seated(
+        **dict(_seat_record(caller, details, worlds)),
+        sandboxes=[get_sandbox(caller, each) for each in opened],
+    )
+    if len(live) < len(opened):
+        caller.services.dispatcher.send_refill()
+    return seated
+
+
+def leave_seat(caller: Caller, seat_id: str) -> None:
+    """Give up the seat on this browser or account. The seat and its work stay."""
+    seats.release(caller.store, caller.person, "learner", held_seat(caller, seat_id).seat.id)
+    caller.services.dispatcher.notify(seat_group(seat_id))
+
+
+def list_exercises(caller: Caller, sandbox_id: str) -> list[ExerciseProgress]:
+    sandbox = permissions.authorise(caller.store, caller.grant, sandbox_id, Right.READ, renew=False)
+    scores, listed = _scores(caller, sandbox), []
+    for exercise in caller.services.scenario_of(sandbox).exercises_on(sandbox.template.dataset):
+        score = scores.get(_task(sandbox, exercise.id), Score())
+        listed.append(
+            ExerciseProgress(
+                **dict(ExerciseInfo.of(exercise)),
+                best=score.best if sandbox.enrolment else None,
+                attempts=score.attempts,
+                reason=score.reason,
+            )
+        )
+    return listed
+
+
+def attempt_exercise(caller: Caller, sandbox_id: str, exercise_id: str, response: Any) -> Attempt:
+    """Grade the sandbox as it stands. The same response at the same revision counts once."""
+    sandbox = enter(caller, sandbox_id, Right.GRADE)
+    exercise = caller.services.scenario_of(sandbox).exercise(exercise_id, sandbox.template.dataset)
+    parsed = parse(exercise.response, response)
+    if sandbox.imported:
+        detail = "This sandbox came from a file or a link, so it isn't graded."
+        raise Conflict(detail, code="not_graded")
+    caller.count_action()
+    scenario = caller.services.scenario_of(sandbox)
+    given = with_sandbox(
+        caller,
+        sandbox_id,
+        Right.GRADE,
+        lambda entered: grade(caller.store, entered, exercise, parsed, scenario),
+    )
+    best, task = None, _task(sandbox, exercise.id)
+    if enrolment := sandbox.enrolment:
+        key = hashed(sandbox_id, task, str(given.revision), json.dumps(dump(parsed)))
+        results.record(caller.store, enrolment.classroom, enrolment.seat, task, given, key)
+        caller.services.dispatcher.notify(board_group(enrolment.classroom))
+        best = _scores(caller, sandbox).get(task, Score()).best
+    return Attempt(**dict(given), exercise=exercise.id, best=best)
+
+
+def _scores(caller: Caller, sandbox: Sandbox) -> dict[str, Score]:
+    details = seats.find(caller.store, sandbox.enrolment.seat) if sandbox.enrolment else None
+    return results.scores_of(caller.store, details.seat) if details else {}
+
+
+def _status(caller: Caller, details: SeatDetails) -> SeatStatus:
+    seat, classroom = details.seat, details.classroom
+    order = orders.latest_for(caller.store, classroom.id, seat.id) if classroom.orders else None
+    return SeatStatus(
+        id=seat.id,
+        class_id=classroom.id,
+        class_name=classroom.name,
+        paused=classroom.paused,
+        watched=details.watched,
+        watched_at=moment(seat.watched_at) if seat.watched_at else None,
+        notice=Notice.of(order, classroom.templates) if order else None,
+        merged=len(seat.merged),
+    )
+
+
+def _seat_record(
+    caller: Caller, details: SeatDetails, worlds: list[Template] | None = None
+) -> SeatRecord:
+    seat, worlds = details.seat, worlds or templates_of(caller.services, details.classroom)
+    tasks = tasks_on(caller.services, worlds)
+    scores = results.scores_of(caller.store, seat)
+    return SeatRecord(
+        **dict(_status(caller, details)),
+        code=seats.code_of(caller.store, seat.salt),
+        worlds=list(map(WorldRecord.of, worlds)),
+        score=sum(scores[task.id].best for task in tasks),
+        points=sum(task.points for task in tasks),
+    )
+
+
+def _task(sandbox: Sandbox, exercise_id: str) -> str:
+    return results.task_id(sandbox.template.scenario, sandbox.template.dataset, exercise_id)
+
+
+def _open_for_seat(store: Store, seat: Seat, classroom: Class, template: Template) -> str:
+    """The seat's one sandbox of this template. It counts toward its class, not an address."""
+    unlimited = dict.fromkeys(("sandboxes_per_visitor", "sandboxes_per_address"), 2**31)
+    config = limits_if_open(store).model_copy(update=unlimited)
+    new = {
+        "id": new_id(),
+        "owner": seat.owner,
+        "address": seat.owner,
+        "seat": seat.id,
+        "classroom": classroom.id,
+        "obeyed": classroom.orders,
+        "blank": classroom.orders > 0,
+    }
+    return admit(store, config, template, new, IdempotencyKey.of(None), reuse=True, imported=None)[
+        0
+    ]
