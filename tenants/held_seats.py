@@ -8,10 +8,10 @@ from forkyard.access.grants import ACCOUNT_PREFIX, Grant
 from forkyard.classes import seats
 from forkyard.classes.learner_operations import leave_seat
 from forkyard.classes.seats import SeatDetails
+from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.errors import Conflict, Forbidden
 from forkyard.kit.models import dump
-from forkyard.runs.desk import Desk
 from forkyard.storage.store import Store
 from tenants import accounts, learners, merging
 from tenants.records import HeldSeat
@@ -19,15 +19,15 @@ from tenants.records import HeldSeat
 
 def choose(
     store: Store,
-    caller: Grant | None,
+    grant: Grant | None,
     answer: list[str] | None,
     owner: str | None,
     email: str | None = None,
 ) -> list[str]:
     """The ids of the seats to bring to the owner, who is None if they have no account."""
-    if caller is None or not caller.anonymous or answer == []:
+    if grant is None or not grant.anonymous or answer == []:
         return []
-    held = [each for each in seats.held(store, caller.owner) if not _holds(owner, each)]
+    held = [each for each in seats.held(store, grant.owner) if not _holds(owner, each)]
     if held and email is None and owner and owner.startswith(ACCOUNT_PREFIX):
         account = accounts.find(store.config, owner.removeprefix(ACCOUNT_PREFIX))
         email = account.email if account else None
@@ -57,10 +57,10 @@ def choose(
     return own + [seat.id for seat in claimed]
 
 
-def bring(services: Services, seat_ids: list[str], caller: Grant | None, owner: str) -> None:
+def bring(services: Services, seat_ids: list[str], grant: Grant | None, owner: str) -> None:
     """Where the owner has a seat in the class already, the two become one. Safe to repeat."""
     store = services.store
-    if caller is None:
+    if grant is None:
         return
     for seat_id in seat_ids:
         if (brought := seats.find(store, seat_id)) is None:
@@ -68,19 +68,19 @@ def bring(services: Services, seat_ids: list[str], caller: Grant | None, owner: 
         had = seats.held_in(store, brought.seat.classroom, owner)
         if had and had.seat.id != brought.seat.id:
             if not learners.in_seat(store.config, brought.seat).on_roster:
-                merging.merge_own(services, brought.seat, had.seat, caller.owner)
+                merging.merge_own(services, brought.seat, had.seat, grant.owner)
             elif not learners.in_seat(store.config, had.seat).on_roster:
                 merging.merge_own(services, had.seat, brought.seat, owner)
         seats.hold(store, seat_id, owner)
 
 
-def leave_others(desk: Desk, answer: list[str] | None) -> None:
+def leave_others(caller: Caller, answer: list[str] | None) -> None:
     """A recovery link reaches every seat that its maker holds, so they hold only their own."""
-    if desk.grant.anonymous:
-        own = choose(desk.store, desk.grant, answer, owner=None)
-        for each in seats.held(desk.store, desk.person):
+    if caller.grant.anonymous:
+        own = choose(caller.store, caller.grant, answer, owner=None)
+        for each in seats.held(caller.store, caller.person):
             if each.seat.id not in own:
-                leave_seat(desk, each.seat.id)
+                leave_seat(caller, each.seat.id)
 
 
 def in_other_account(details: SeatDetails, owner: str | None) -> bool:

@@ -11,8 +11,8 @@ from forkyard.classes import seats
 from forkyard.classes.learner_operations import held_seat, open_seat
 from forkyard.classes.records import Seated
 from forkyard.classes.seats import NoSuchSeat, Seat
+from forkyard.core.caller import Caller
 from forkyard.errors import Conflict, Forbidden
-from forkyard.runs.desk import Desk
 from forkyard.settings.layer import board_group
 from forkyard.storage import rates
 from tenants import classrooms, held_seats, learners, merging
@@ -24,46 +24,46 @@ from tenants.records import Joined
 OtherSeat = Literal["leave", "merge", "ask"]
 
 
-def join(desk: Desk, code: str, name: str) -> tuple[Joined, bool]:
+def join(caller: Caller, code: str, name: str) -> tuple[Joined, bool]:
     """The seat, and whether the caller is new to it. Whoever holds one already gets that one."""
-    store, owner = desk.store, desk.person
+    store, owner = caller.store, caller.person
     limit = store.config.wrong_codes_per_minute
-    with rates.failures(store, "wrong codes", desk.address, limit, BadCode):
+    with rates.failures(store, "wrong codes", caller.address, limit, BadCode):
         classroom = classrooms.with_code(store.config, code)
     held = seats.held_in(store, classroom.id, owner)
-    seat = held.seat if held else _new_seat(desk, classroom)
+    seat = held.seat if held else _new_seat(caller, classroom)
     # Also for a seat that is held: the request that made it may have got no further.
     if not (known := learners.in_seat(store.config, seat).name):
         learners.save(store.config, classroom.id, [Learner(seat.id, name)], only_new=True)
-        desk.services.dispatcher.notify(board_group(classroom.id))
-    return Joined(**dict(open_seat(desk, seat.id)), display_name=known or name), held is None
+        caller.services.dispatcher.notify(board_group(classroom.id))
+    return Joined(**dict(open_seat(caller, seat.id)), display_name=known or name), held is None
 
 
-def enter_with_code(desk: Desk, code: str, other_seat: OtherSeat) -> Seated:
-    store, owner = desk.store, desk.person
+def enter_with_code(caller: Caller, code: str, other_seat: OtherSeat) -> Seated:
+    store, owner = caller.store, caller.person
     limit = store.config.wrong_codes_per_minute
-    with rates.failures(store, "wrong codes", desk.address, limit, BadCode):
+    with rates.failures(store, "wrong codes", caller.address, limit, BadCode):
         seat_id = seats.id_with_code(store, classrooms.typed_code(code))
         if seat_id is None or (details := seats.find(store, seat_id)) is None:
             raise BadCode("No seat has this code. Your instructor can read you yours.")
     if other_seat == "merge":
         controls.read(store).require_open()
-        if typed := _typed_seat(desk, details.seat):
-            merging.merge_own(desk.services, typed[0], details.seat, owner)
+        if typed := _typed_seat(caller, details.seat):
+            merging.merge_own(caller.services, typed[0], details.seat, owner)
     elif other_seat == "ask":
         # A code must work without MongoDB. Staff can still merge the two afterwards.
         with suppress(AccountsDown):
-            if typed := _typed_seat(desk, details.seat):
+            if typed := _typed_seat(caller, details.seat):
                 detail = f"This browser has joined the class as {typed[1]}. Say if that was you."
                 raise Conflict(detail, code="other_seat", name=typed[1])
     if not seats.hold(store, seat_id, owner):
         raise NoSuchSeat
-    desk.services.dispatcher.notify(board_group(details.classroom.id))
-    return open_seat(desk, seat_id)
+    caller.services.dispatcher.notify(board_group(details.classroom.id))
+    return open_seat(caller, seat_id)
 
 
-def _new_seat(desk: Desk, classroom: Classroom) -> Seat:
-    store = desk.store
+def _new_seat(caller: Caller, classroom: Classroom) -> Seat:
+    store = caller.store
     if classrooms.code_has_expired(store, classroom):
         raise BadCode(
             "This code has expired. Ask your instructor for a new one.", code="code_expired"
@@ -75,13 +75,17 @@ def _new_seat(desk: Desk, classroom: Classroom) -> Seat:
             "your instructor gave you.",
             code="not_on_roster",
         )
-    return held_seat(desk, seats.take_new(store, classroom.id, desk.person)).seat
+    return held_seat(caller, seats.take_new(store, classroom.id, caller.person)).seat
 
 
-def _typed_seat(desk: Desk, wanted: Seat) -> tuple[Seat, str] | None:
+def _typed_seat(caller: Caller, wanted: Seat) -> tuple[Seat, str] | None:
     """The caller's other seat in the class, with its name, unless it is someone else's by proof."""
-    held = seats.held_in(desk.store, wanted.classroom, desk.person)
-    if held is None or held.seat.id == wanted.id or held_seats.in_other_account(held, desk.person):
+    held = seats.held_in(caller.store, wanted.classroom, caller.person)
+    if (
+        held is None
+        or held.seat.id == wanted.id
+        or held_seats.in_other_account(held, caller.person)
+    ):
         return None
-    learner = learners.in_seat(desk.store.config, held.seat)
+    learner = learners.in_seat(caller.store.config, held.seat)
     return None if learner.on_roster else (held.seat, learner.name)

@@ -12,6 +12,7 @@ from forkyard.bundles.capture import capture
 from forkyard.classes import results, seats
 from forkyard.classes.learner_operations import get_seat
 from forkyard.classes.seats import Seat
+from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.datasets import library
 from forkyard.datasets.library import describe
@@ -19,7 +20,6 @@ from forkyard.errors import Conflict
 from forkyard.jobs import job_queue
 from forkyard.kit.models import dump
 from forkyard.runs import lifecycle
-from forkyard.runs.desk import Desk
 from forkyard.sandboxes import registry
 from forkyard.sandboxes.entering import with_sandbox
 from forkyard.sandboxes.operations import list_sandboxes
@@ -38,25 +38,29 @@ EXPORTS_PER_MINUTE = 5
 _ALL = 10**6
 
 
-def export(desk: Desk, account: Account) -> bytes:
+def export(caller: Caller, account: Account) -> bytes:
     """A zip of `account.json`, a bundle of each sandbox, and each version of a dataset."""
-    store, config = desk.store, desk.store.config
+    store, config = caller.store, caller.store.config
     rates.spend(store, "exports of an account", account.id, EXPORTS_PER_MINUTE)
-    sandboxes = list_sandboxes(desk, 0, _ALL)
+    sandboxes = list_sandboxes(caller, 0, _ALL)
     taught = [each for each in classrooms.listed(store, account, 0, _ALL) if each.role != "admin"]
     datasets = [
-        t for t in desk.services.templates(desk.grant.owner) if describe(t, desk.grant.owner).mine
+        t
+        for t in caller.services.templates(caller.grant.owner)
+        if describe(t, caller.grant.owner).mine
     ]
     about = {
         "version": EXPORT_VERSION,
         "account": dump(AccountRecord.of(account)),
-        "sessions": list(map(dump, sessions.listed(store, desk.grant, account.id, api=False))),
-        "api_tokens": list(map(dump, sessions.listed(store, desk.grant, account.id, api=True))),
+        "sessions": list(map(dump, sessions.listed(store, caller.grant, account.id, api=False))),
+        "api_tokens": list(map(dump, sessions.listed(store, caller.grant, account.id, api=True))),
         "sandboxes": list(map(dump, sandboxes)),
         "classes": list(map(dump, taught)),
-        "datasets": [dump(describe(each, desk.grant.owner)) for each in datasets],
-        "seats": [_about_seat(desk, account, each.seat) for each in seats.held(store, desk.person)],
-        "lessons": lessons.of_owner(store, desk.grant.owner),
+        "datasets": [dump(describe(each, caller.grant.owner)) for each in datasets],
+        "seats": [
+            _about_seat(caller, account, each.seat) for each in seats.held(store, caller.person)
+        ],
+        "lessons": lessons.of_owner(store, caller.grant.owner),
         "audit": list(map(dump, audit.by_actor(config, account.id))),
     }
     content = io.BytesIO()
@@ -64,13 +68,13 @@ def export(desk: Desk, account: Account) -> bytes:
         archive.writestr("account.json", json.dumps(about, indent=2, ensure_ascii=False))
         for each in datasets:
             name = f"datasets/{each.scenario}/{each.dataset}"
-            archive.writestr(name, library.content_of(desk.services, each))
-        for each in library.earlier_versions(desk.services, desk.grant.owner):
+            archive.writestr(name, library.content_of(caller.services, each))
+        for each in library.earlier_versions(caller.services, caller.grant.owner):
             name = f"datasets/{each.scenario}/{each.dataset}.{each.id[:8]}"
-            archive.writestr(name, library.content_of(desk.services, each))
+            archive.writestr(name, library.content_of(caller.services, each))
         for sandbox in sandboxes:
             bundle = with_sandbox(
-                desk,
+                caller,
                 sandbox.id,
                 Right.SHARE,
                 partial(capture, store),
@@ -80,23 +84,23 @@ def export(desk: Desk, account: Account) -> bytes:
     return content.getvalue()
 
 
-def _about_seat(desk: Desk, account: Account, seat: Seat) -> dict[str, Any]:
-    learner = learners.in_seat(desk.store.config, seat)
+def _about_seat(caller: Caller, account: Account, seat: Seat) -> dict[str, Any]:
+    learner = learners.in_seat(caller.store.config, seat)
     # A seat's code can be passed on, so holding the seat doesn't make the roster's row theirs.
     own_row = accounts.normal_email(learner.email) == account.email
-    return dump(get_seat(desk, seat.id)) | {
+    return dump(get_seat(caller, seat.id)) | {
         "name": learner.name,
         "email": learner.email if own_row else "",
         "student_id": learner.student_id if own_row else "",
         "on_roster": learner.on_roster,
         "attempts": [
             attempt | {"at": moment(attempt["at"]).isoformat()}
-            for attempt in results.attempts(desk.store, seat)
+            for attempt in results.attempts(caller.store, seat)
         ],
     }
 
 
-def erase(services: Services, account: Account, caller: Grant) -> None:
+def erase(services: Services, account: Account, grant: Grant) -> None:
     """With its sandboxes, lessons and private datasets. Its seats stay with their classes.
 
     The record and the caller's own session go last, so that the caller can ask again.
@@ -109,7 +113,7 @@ def erase(services: Services, account: Account, caller: Grant) -> None:
         )
     store.server.now()  # With the graph down, nothing is changed.
     accounts.set_role(store.config, account, "member")
-    sessions.revoke_all(store, account.id, sparing=caller)
+    sessions.revoke_all(store, account.id, sparing=grant)
     _erase_belongings(services, account.id)
     password_links.end_all(store, account.email)
     with accounts_database(store.config):

@@ -9,7 +9,7 @@ from support.local import Inline, LocalBox
 
 class TalkingBox(LocalBox):
     def ask(self, question=None, procedure=None, arguments=None):
-        run = start_run(self.desk, self.id, procedure, arguments, mode="model", question=question)
+        run = start_run(self.caller, self.id, procedure, arguments, mode="model", question=question)
         return dump(run)
 
 
@@ -18,12 +18,12 @@ def talking(model):
     """Gives a sandbox the model, and other settings, with no new installation."""
 
     def with_model(box, **settings):
-        store, dispatcher = box.desk.store, Inline()
+        store, dispatcher = box.caller.store, Inline()
         config = store.config.model_copy(update=model.settings | settings)
         services = replace(
-            box.desk.services, store=replace(store, config=config), dispatcher=dispatcher
+            box.caller.services, store=replace(store, config=config), dispatcher=dispatcher
         )
         dispatcher.services = services
-        return TalkingBox(replace(box.desk, services=services), box.id)
+        return TalkingBox(replace(box.caller, services=services), box.id)
 
     return with_model

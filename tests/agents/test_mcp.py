@@ -111,17 +111,17 @@ def test_its_calls_give_rests_answers_and_appear_live_as_steps(site, box):
 def test_its_calls_never_push_out_a_persons_runs(toy):
     box = toy.open()
     own = box.run()["id"]
-    agent = box.held_by(grants.derive(toy.store, box.desk.grant, "agent", box.id))
+    agent = box.held_by(grants.derive(toy.store, box.caller.grant, "agent", box.id))
     for _ in range(130):
         agent.tool("levels")
-    *kept, first = list_runs(box.desk, box.id, 0, 50)
-    assert ([len(get_run(box.desk, each.id).steps) for each in kept], first.id) == (
+    *kept, first = list_runs(box.caller, box.id, 0, 50)
+    assert ([len(get_run(box.caller, each.id).steps) for each in kept], first.id) == (
         [5, 25, 25, 25],
         own,
     )
     assert box.hibernate()
     agent.tool("levels")
-    assert len(get_run(box.desk, kept[0].id).steps) == 5
+    assert len(get_run(box.caller, kept[0].id).steps) == 5
 
 
 def test_a_token_outlives_signing_up_and_ends_when_it_is_disconnected(site, box, email):

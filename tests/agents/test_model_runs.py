@@ -62,9 +62,9 @@ def test_an_incident_in_plain_words_ends_at_a_decision_that_only_a_person_takes(
     run = box.ask("The north tank has burst.")
     assert injected in results_of(model.requests[1])[0]
     assert (run["procedure"], run["arguments"]["tank"]) == ("drill", "north")
-    assert {each.state for each in list_decisions(box.desk, box.id, 0, 9)} == {"proposed"}
+    assert {each.state for each in list_decisions(box.caller, box.id, 0, 9)} == {"proposed"}
     offered = {each["function"]["name"] for each in model.requests[0]["tools"]}
-    scenario = box.desk.services.catalog["toy"]
+    scenario = box.caller.services.catalog["toy"]
     assert offered == {t.name for t in scenario.tools} | {
         f"run_{p.name}" for p in scenario.procedures
     }
@@ -113,7 +113,7 @@ def test_the_script_takes_over_and_the_run_says_why(
     run = box.ask()
     assert_scripted(run, why)
     assert sum(tool == "levels" for tool, _ in tools(run)) <= 4
-    assert KEY not in json.dumps(run) + caplog.text + repr(box.desk.store.config)
+    assert KEY not in json.dumps(run) + caplog.text + repr(box.caller.store.config)
 
 
 def test_a_model_that_stalls_is_given_up_on(toy, talking, model):
@@ -164,13 +164,13 @@ def test_talk_survives_hibernation_and_export_and_holds_no_key(box, model):
     model.will(calls("levels"), "It is 3 \0 \ud83d tanks.")
     run = box.ask("How many tanks?")
     assert box.hibernate()
-    assert dump(get_run(box.desk, run["id"]))["talk"] == run["talk"]
+    assert dump(get_run(box.caller, run["id"]))["talk"] == run["talk"]
     bundle = box.export()
     assert KEY.encode() not in gzip.decompress(bundle)
-    (imported,) = list_runs(box.desk, import_sandbox(box.desk, bundle).id, 0, 9)
+    (imported,) = list_runs(box.caller, import_sandbox(box.caller, bundle).id, 0, 9)
     assert dump(imported)["talk"] == run["talk"]
     with pytest.raises(Conflict, match="a model or an agent"):
-        prove_run(box.desk, run["id"])
+        prove_run(box.caller, run["id"])
 
 
 def test_the_analyst_has_one_tool_whose_query_and_rows_are_steps(box, model):
@@ -185,4 +185,4 @@ def test_the_analyst_has_one_tool_whose_query_and_rows_are_steps(box, model):
     assert "Tank" in model.requests[0]["messages"][0]["content"]
     assert tools(run) == [("console.query", "failed"), ("console.query", "finished")]
     assert (run["steps"][1]["arguments"], numbers(run)) == ({"cypher": count}, [("3", 2)])
-    assert import_sandbox(box.desk, box.export()).digest == box.get()["digest"]
+    assert import_sandbox(box.caller, box.export()).digest == box.get()["digest"]

@@ -16,12 +16,13 @@ import pytest
 from forkyard.bundles import hibernation
 from forkyard.cli import archive
 from forkyard.cli.draft import draft_of
+from forkyard.core.caller import Caller
 from forkyard.errors import BadInput, Conflict, Refusal, SetupFailed
 from forkyard.graph import transfer, write_pause
 from forkyard.graph.statement import Statement
 from forkyard.graph.transfer import SnapshotStream
+from forkyard.history.rewinding import rebuild_sandbox
 from forkyard.runs import upkeep
-from forkyard.runs.desk import Desk
 from forkyard.sandbox import snapshot
 from forkyard.sandboxes import pool
 from forkyard.sandboxes.operations import delete_sandbox
@@ -139,7 +140,7 @@ def test_a_reset_a_wake_and_a_deletion_during_a_backup_lose_nothing(
 
     def take_then_meddle(*arguments):
         taken = take(*arguments)
-        reset.reset(), woken.get(), delete_sandbox(deleted.desk, deleted.id)
+        reset.reset(), woken.get(), delete_sandbox(deleted.caller, deleted.id)
         upkeep.reap(toy.services)
         assert len(toy.graphs("copy")) == 2, "A backup keeps no replaced graph in memory"
         return taken
@@ -149,7 +150,7 @@ def test_a_reset_a_wake_and_a_deletion_during_a_backup_lose_nothing(
     manifest = archive.write(toy.store, path)
     assert archive.load(target, path, manifest) == 3
     services = replace(toy.services, store=target)
-    restored = [LocalBox(Desk(services, box.desk.grant), box.id) for box in boxes]
+    restored = [LocalBox(Caller(services, box.caller.grant), box.id) for box in boxes]
     assert [box.get()["digest"] for box in restored] == expected
     assert [box.tool("pour", POUR)["revision"] for box in restored] == [2, 2, 2]
     with pytest.raises(Conflict, match="has data already"):
@@ -169,9 +170,9 @@ def test_a_backup_ends_beside_resets_that_never_pause(toy, target, tmp_path):
     # Its own graph, and the next one if a reset was under way.
     assert sum(":copy:" in name for name in manifest.graphs) <= 2
     archive.load(target, path, manifest)
-    restored = LocalBox(Desk(replace(toy.services, store=target), box.desk.grant), box.id)
+    restored = LocalBox(Caller(replace(toy.services, store=target), box.caller.grant), box.id)
     restored.tool("pour", POUR)
-    rebuilt = restored.desk.rebuild(box.id)
+    rebuilt = rebuild_sandbox(restored.caller, box.id)
     assert rebuilt.digest_before == rebuilt.digest_after
 
 

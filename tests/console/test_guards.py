@@ -30,7 +30,7 @@ def services(engines):
 
 
 def rows(box, cypher):
-    return query_sandbox(box.desk, box.id, {"cypher": cypher}).data.rows
+    return query_sandbox(box.caller, box.id, {"cypher": cypher}).data.rows
 
 
 def refused(box, cypher):

@@ -11,13 +11,13 @@ from support.api import ok, refusal
 
 
 def ask(box, cypher):
-    return dump(query_sandbox(box.desk, box.id, {"cypher": cypher}))
+    return dump(query_sandbox(box.caller, box.id, {"cypher": cypher}))
 
 
 @pytest.mark.parametrize("scenario", list(Catalog.installed()), ids=lambda each: each.id)
 def test_every_example_gives_rows_and_the_schema_counts_what_queries_find(local, scenario):
     box = local.open(scenario.id)
-    schema = get_sandbox_schema(box.desk, box.id)
+    schema = get_sandbox_schema(box.caller, box.id)
     assert len(schema.examples) >= 4
     for example in schema.examples:
         data = ask(box, example.cypher)["data"]
@@ -31,7 +31,7 @@ def test_every_example_gives_rows_and_the_schema_counts_what_queries_find(local,
     )
     described = {each.name: each.count for each in (*schema.labels, *schema.relationships)}
     assert dict(counted["data"]["rows"]) == described
-    delete_sandbox(box.desk, box.id)
+    delete_sandbox(box.caller, box.id)
 
 
 def test_it_reads_the_callers_own_world_as_it_is_now(box, outsider):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from forkyard.core.caller import Caller
 from forkyard.engines import replica_file
 from forkyard.engines.cluster import SLOTS
 from forkyard.engines.embedded import plan_engines
@@ -9,7 +10,7 @@ from forkyard.engines.ports import LOOPBACK
 from forkyard.engines.redis_server import connect
 from forkyard.errors import SetupFailed
 from forkyard.graph.errors import GraphDown
-from forkyard.runs.desk import Desk
+from forkyard.history.rewinding import rebuild_sandbox
 from forkyard.settings.config import Config
 from support.local import Local, LocalBox, toy_scenario
 from support.stack import Engines, wait_for, wait_for_replica
@@ -34,8 +35,8 @@ def poured(local):
 
 def digests(local, boxes):
     """Computed from the graphs, not remembered by the registry."""
-    moved = (LocalBox(Desk(local.services, box.desk.grant), box.id) for box in boxes)
-    return [box.desk.rebuild(box.id).digest_before for box in moved]
+    moved = (LocalBox(Caller(local.services, box.caller.grant), box.id) for box in boxes)
+    return [rebuild_sandbox(box.caller, box.id).digest_before for box in moved]
 
 
 def is_primary(node):

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from forkyard.bundles.operations import import_sandbox
 from forkyard.core.catalog import Catalog
 from forkyard.errors import Conflict
+from forkyard.history.rewinding import rebuild_sandbox
 from forkyard.runs.tool_execution import make_random_move
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes
 from forkyard.worlds import forks
@@ -43,10 +44,10 @@ class Model:
         self.revision = revision
 
     def move(self, seed):
-        desk, random, known = self.box.desk, Random(seed), len(self.writes)
+        caller, random, known = self.box.caller, Random(seed), len(self.writes)
         for _ in range(3):
             sandbox = self.box.enter()
-            make_random_move(desk.store, desk.services.scenario_of(sandbox), sandbox, random)
+            make_random_move(caller.store, caller.services.scenario_of(sandbox), sandbox, random)
         self.writes = self.writes + self.box.events()[known:]
         return len(self.writes) > known
 
@@ -71,17 +72,17 @@ class Model:
         return self.box.rewind(self.revision - dropped)
 
     def rebuild(self, _):
-        self.box.desk.rebuild(self.box.id)
+        rebuild_sandbox(self.box.caller, self.box.id)
 
     def hibernate(self, _):
         self.box.hibernate()
-        assert list_sandboxes(self.box.desk, 0, 1)[0].hibernating
+        assert list_sandboxes(self.box.caller, 0, 1)[0].hibernating
 
     def export_and_import(self, _):
         old = self.box
-        self.box = type(old)(old.desk, import_sandbox(old.desk, old.export()).id)
+        self.box = type(old)(old.caller, import_sandbox(old.caller, old.export()).id)
         self.undoable = []
-        delete_sandbox(old.desk, old.id)
+        delete_sandbox(old.caller, old.id)
         return True
 
 
@@ -120,4 +121,4 @@ def check_against_model(services, name, acts):
     assert [each.idempotency for each in model.box.events()] == [
         each.idempotency for each in model.writes
     ]
-    delete_sandbox(model.box.desk, model.box.id)
+    delete_sandbox(model.box.caller, model.box.id)

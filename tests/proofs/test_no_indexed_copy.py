@@ -10,6 +10,8 @@ from forkyard.console.operations import query_sandbox
 from forkyard.core.catalog import Catalog
 from forkyard.graph.copier import try_copy
 from forkyard.graph.indexes import Index, ensure_indexes
+from forkyard.history.rewinding import rebuild_sandbox
+from forkyard.history.timeline import call_tool_as_of, diff_sandbox
 from forkyard.runs import startup, upkeep
 from forkyard.runs.tool_execution import make_random_move
 from forkyard.sandboxes.sandbox_forks import MAX_REPLAYED
@@ -23,21 +25,21 @@ def test_through_a_run_the_console_and_every_way_back(local, name):
     scenario, random = local.services.catalog[name], Random(0)
     with watching_copies(local.store) as copied:
         box = local.open(name)
-        desk, run = box.desk, box.run()
+        caller, run = box.caller, box.run()
         assert run["state"] == "finished"
         if decision := run["result"]["decision_id"]:
             box.approve(decision)
-        query_sandbox(desk, box.id, {"cypher": "MATCH (n) RETURN count(n)"})
-        record_run(desk, run["id"])
+        query_sandbox(caller, box.id, {"cypher": "MATCH (n) RETURN count(n)"})
+        record_run(caller, run["id"])
         while log.length(box.enter().graph) <= MAX_REPLAYED.events:
             make_random_move(local.store, scenario, box.enter(), random)
         long_logged = box.enter().graph.name
-        query_sandbox(desk, box.id, {"cypher": "MATCH (n) RETURN count(n)"})
-        desk.call_as_of(box.id, 1, scenario.picture.name, {})
-        desk.diff(box.id, 1)
+        query_sandbox(caller, box.id, {"cypher": "MATCH (n) RETURN count(n)"})
+        call_tool_as_of(caller, box.id, 1, scenario.picture.name, {})
+        diff_sandbox(caller, box.id, 1)
         box.rewind(1)
         assert box.hibernate()
-        desk.rebuild(box.id)
+        rebuild_sandbox(caller, box.id)
         box.reset()
         local.import_(box.export())
     assert long_logged in copied

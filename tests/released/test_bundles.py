@@ -47,12 +47,12 @@ def test_a_released_bundle_replays_to_its_digest_with_its_runs(local, name):
     assert box.get()["digest"] == DIGESTS[name]
     assert [event.at for event in box.events()] == [event["at"] for event in document["events"]]
 
-    (stored,), (listed,) = document["runs"], list_runs(box.desk, box.id, 0, 10)
-    run = dump(get_run(box.desk, listed.id))
+    (stored,), (listed,) = document["runs"], list_runs(box.caller, box.id, 0, 10)
+    run = dump(get_run(box.caller, listed.id))
     assert [step["answer"]["summary"] for step in run["steps"]] == [
         step["answer"]["summary"] for step in stored["steps"]
     ]
-    (decision,) = list_decisions(box.desk, box.id, 0, 10)
+    (decision,) = list_decisions(box.caller, box.id, 0, 10)
     assert (decision.state, decision.receipt.imported) == ("approved", True)
     assert decision.title == stored["decisions"][0]["title"]
-    delete_sandbox(box.desk, box.id)
+    delete_sandbox(box.caller, box.id)

@@ -12,9 +12,10 @@ import pytest
 
 from forkyard.access import grants
 from forkyard.console.operations import query_sandbox
+from forkyard.core.caller import Caller
 from forkyard.graph.indexes import indexes_of
+from forkyard.history.rewinding import rebuild_sandbox
 from forkyard.runs import upkeep
-from forkyard.runs.desk import Desk
 from forkyard.runs.operations import get_run
 from forkyard.worlds import templates
 from support.api import Box, Visitor, ok
@@ -74,16 +75,16 @@ def test_every_scenario_goes_on_with_no_copy_of_an_indexed_graph(released):
         assert indexes_of(template.known_sources[template.graph.name].graph) == []
     with watching_copies(services.store) as copied:
         for kept in facts["sandboxes"]:
-            desk = Desk(services, grants.authenticate(services.store, kept["token"]))
-            box = LocalBox(desk, kept["id"])
+            caller = Caller(services, grants.authenticate(services.store, kept["token"]))
+            box = LocalBox(caller, kept["id"])
             assert box.get()["digest"] == kept["digest"]
-            assert [step.answer.summary for step in get_run(desk, kept["run"]).steps] == kept[
+            assert [step.answer.summary for step in get_run(caller, kept["run"]).steps] == kept[
                 "summaries"
             ]
-            assert query_sandbox(desk, box.id, {"cypher": "MATCH (n) RETURN count(n)"}).data.rows[
+            assert query_sandbox(caller, box.id, {"cypher": "MATCH (n) RETURN count(n)"}).data.rows[
                 0
             ][0]
-            assert desk.rebuild(box.id).digest_after == kept["digest"]
+            assert rebuild_sandbox(caller, box.id).digest_after == kept["digest"]
             box.reset()
             assert box.run()["state"] == "finished"
             upkeep.reap(services)

@@ -12,9 +12,10 @@ from forkyard.access import grants
 from forkyard.bundles import operations, snapshots
 from forkyard.bundles.operations import import_sandbox
 from forkyard.cli import archive
+from forkyard.core.caller import Caller
 from forkyard.datasets import library
+from forkyard.history.rewinding import rebuild_sandbox
 from forkyard.loadtests import reports
-from forkyard.runs.desk import Desk
 from forkyard.runs.operations import get_run
 from support.api import PASSWORD
 from support.local import LocalBox
@@ -37,18 +38,18 @@ def test_a_released_site_opens_whole(path):
         assert reports.report(services.store, facts["load_test"]).state == "cancelled"
         assert len(facts["sandboxes"]) >= 4
         for kept in facts["sandboxes"]:
-            desk = Desk(services, grants.authenticate(services.store, kept["token"]))
-            box = LocalBox(desk, kept["id"])
-            assert desk.rebuild(box.id).digest_after == kept["digest"]
+            caller = Caller(services, grants.authenticate(services.store, kept["token"]))
+            box = LocalBox(caller, kept["id"])
+            assert rebuild_sandbox(caller, box.id).digest_after == kept["digest"]
             shared = snapshots.view(
                 services, operations.shared_bundle(services.store, kept["share"])
             ).run
-            for run in (get_run(desk, kept["run"]), shared):
+            for run in (get_run(caller, kept["run"]), shared):
                 assert [step.answer.summary for step in run.steps] == kept["summaries"]
 
             template = box.enter().template
             with library.source_of(services, template) as dataset:
                 assert services.catalog[template.scenario].blueprint(dataset).world.loads
-            assert import_sandbox(desk, box.export()).digest == kept["digest"]
+            assert import_sandbox(caller, box.export()).digest == kept["digest"]
             box.reset()
             assert box.run()["state"] == "finished"

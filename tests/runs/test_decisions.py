@@ -22,7 +22,7 @@ def proposed(box):
 
 
 def states(box):
-    return {decision.id: decision.state for decision in list_decisions(box.desk, box.id, 0, 50)}
+    return {decision.id: decision.state for decision in list_decisions(box.caller, box.id, 0, 50)}
 
 
 def test_nothing_is_committed_until_a_person_approves(box, proposed):
@@ -56,7 +56,7 @@ def test_of_rival_plans_approved_at_once_one_wins(box, proposed):
 
 def test_a_write_since_the_run_makes_its_plans_stale(box, proposed):
     box.tool("pour", {"tank": "east", "litres": 1})
-    for decide in (partial(approve_decision, box.desk), partial(reject_decision, box.desk)):
+    for decide in (partial(approve_decision, box.caller), partial(reject_decision, box.caller)):
         with pytest.raises(SandboxMoved):
             decide(box.id, proposed[0])
     assert set(states(box).values()) == {"stale"}
@@ -75,13 +75,13 @@ def test_repeating_the_same_incident_leaves_earlier_plans_good(box, proposed):
 
 
 def test_a_decision_is_made_once_either_way(box, proposed):
-    rejection = reject_decision(box.desk, box.id, proposed[0], "Too little")
-    assert reject_decision(box.desk, box.id, proposed[0], "Another reason") == rejection
+    rejection = reject_decision(box.caller, box.id, proposed[0], "Too little")
+    assert reject_decision(box.caller, box.id, proposed[0], "Another reason") == rejection
     with pytest.raises(Conflict, match="already been rejected"):
         box.approve(proposed[0])
     box.approve(proposed[1])
     with pytest.raises(Conflict, match="already been approved"):
-        reject_decision(box.desk, box.id, proposed[1])
+        reject_decision(box.caller, box.id, proposed[1])
 
 
 def test_a_crash_between_the_write_and_the_receipt_is_made_good(box, proposed, monkeypatch):
@@ -101,7 +101,7 @@ def test_a_crash_between_the_write_and_the_receipt_is_made_good(box, proposed, m
 
 
 def test_a_decision_belongs_to_its_own_sandbox(box, proposed):
-    other, _ = open_sandbox(box.desk, "toy")
-    call_tool(box.desk, other.id, "drain", {"tank": "north"})
+    other, _ = open_sandbox(box.caller, "toy")
+    call_tool(box.caller, other.id, "drain", {"tank": "north"})
     with pytest.raises(NotFound):
-        approve_decision(box.desk, other.id, proposed[0])
+        approve_decision(box.caller, other.id, proposed[0])

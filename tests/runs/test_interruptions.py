@@ -15,11 +15,11 @@ from forkyard.bundles.operations import (
     revoke_share,
     share_run,
 )
+from forkyard.core.caller import Caller
 from forkyard.errors import NotFound
 from forkyard.graph.statement import Statement
 from forkyard.proofs.operations import get_proof, prove_run
 from forkyard.runs import journal, upkeep
-from forkyard.runs.desk import Desk
 from forkyard.runs.operations import get_run, list_decisions, list_runs, start_run
 from forkyard.sandboxes import registry
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
@@ -49,83 +49,83 @@ def box(toy):
 
 
 def evidence(box):
-    runs = [get_run(box.desk, run.id) for run in list_runs(box.desk, box.id, 0, 50)]
-    decisions = list_decisions(box.desk, box.id, 0, 50)
+    runs = [get_run(box.caller, run.id) for run in list_runs(box.caller, box.id, 0, 50)]
+    decisions = list_decisions(box.caller, box.id, 0, 50)
     return box.get()["digest"], [run.steps for run in runs], len(decisions)
 
 
-def only_box(desk):
-    (sandbox,) = list_sandboxes(desk, 0, 10)
-    return LocalBox(desk, sandbox.id)
+def only_box(caller):
+    (sandbox,) = list_sandboxes(caller, 0, 10)
+    return LocalBox(caller, sandbox.id)
 
 
 @pytest.mark.parametrize("source", ["file", "link"])
 def test_an_import_is_whole(toy, box, monkeypatch, source):
     content, token = (
         box.export(),
-        share_run(box.desk, list_runs(box.desk, box.id, 0, 1)[0].id).token,
+        share_run(box.caller, list_runs(box.caller, box.id, 0, 1)[0].id).token,
     )
 
-    def import_(desk):
+    def import_(caller):
         if source == "file":
-            return import_sandbox(desk, content, key="once")
-        return copy_shared_run(desk, token, key="once")
+            return import_sandbox(caller, content, key="once")
+        return copy_shared_run(caller, token, key="once")
 
-    import_(undisturbed := toy.desk())
+    import_(undisturbed := toy.caller())
     whole = evidence(only_box(undisturbed))
     assert len(whole[1]) == {"file": 2, "link": 1}[source]
 
     def prepare():
-        desk = toy.desk()
+        caller = toy.caller()
 
         def check():
-            assert import_(desk).id == only_box(desk).id
-            assert evidence(only_box(desk)) == whole
+            assert import_(caller).id == only_box(caller).id
+            assert evidence(only_box(caller)) == whole
 
-        return lambda: import_(desk), check
+        return lambda: import_(caller), check
 
     assert at_every_write(monkeypatch, prepare) >= 6
 
 
 def test_an_open_makes_one_sandbox(toy, monkeypatch):
     def prepare():
-        desk = toy.desk()
+        caller = toy.caller()
 
         def check():
-            assert open_sandbox(desk, "toy", key="once")[0].id == only_box(desk).id
-            assert only_box(desk).tool("levels")["data"]["total"] == 60
+            assert open_sandbox(caller, "toy", key="once")[0].id == only_box(caller).id
+            assert only_box(caller).tool("levels")["data"]["total"] == 60
 
-        return lambda: open_sandbox(desk, "toy", key="once"), check
+        return lambda: open_sandbox(caller, "toy", key="once"), check
 
     assert at_every_write(monkeypatch, prepare) >= 2
 
 
 def test_a_share_makes_one_link_that_works(toy, box, monkeypatch):
-    run_id = list_runs(box.desk, box.id, 0, 1)[0].id
+    run_id = list_runs(box.caller, box.id, 0, 1)[0].id
 
     def prepare():
         key = new_id()
 
         def check():
-            link = share_run(box.desk, run_id, key=key)
-            assert list_shares(box.desk, box.id, 0, 10) == [link]
-            assert copy_shared_run(toy.desk(), link.token).digest == box.get()["digest"]
-            revoke_share(box.desk, box.id, link.id)
+            link = share_run(box.caller, run_id, key=key)
+            assert list_shares(box.caller, box.id, 0, 10) == [link]
+            assert copy_shared_run(toy.caller(), link.token).digest == box.get()["digest"]
+            revoke_share(box.caller, box.id, link.id)
 
-        return lambda: share_run(box.desk, run_id, key=key), check
+        return lambda: share_run(box.caller, run_id, key=key), check
 
     assert at_every_write(monkeypatch, prepare) >= 2
 
 
 def test_a_share_that_is_sent_again_needs_no_world_to_look_at(toy, box):
     brief = toy.configured(undo_depth=1)
-    box = LocalBox(replace(box.desk, services=brief.services), box.id)
-    run_id = list_runs(box.desk, box.id, 0, 1)[0].id
-    link = share_run(box.desk, run_id, key="once")
+    box = LocalBox(replace(box.caller, services=brief.services), box.id)
+    run_id = list_runs(box.caller, box.id, 0, 1)[0].id
+    link = share_run(box.caller, run_id, key="once")
     for _ in range(2):
         box.reset()
         box.tool("drain", {"tank": "north"})
-    assert share_run(box.desk, run_id, key="once") == link
+    assert share_run(box.caller, run_id, key="once") == link
 
 
 def test_a_start_makes_one_run(toy, monkeypatch):
@@ -134,14 +134,14 @@ def test_a_start_makes_one_run(toy, monkeypatch):
         toy.dispatcher.working = False
 
         def check():
-            run_id = start_run(box.desk, box.id, key="once").id
+            run_id = start_run(box.caller, box.id, key="once").id
             toy.dispatcher.working = True
             toy.dispatcher.send_run()
-            assert [(run.id, run.state) for run in list_runs(box.desk, box.id, 0, 9)] == [
+            assert [(run.id, run.state) for run in list_runs(box.caller, box.id, 0, 9)] == [
                 (run_id, "finished")
             ]
 
-        return lambda: start_run(box.desk, box.id, key="once"), check
+        return lambda: start_run(box.caller, box.id, key="once"), check
 
     assert at_every_write(monkeypatch, prepare) >= 1
 
@@ -170,7 +170,7 @@ def test_a_sleeper_keeps_everything_and_the_reaper_clears_its_runs(toy, box, mon
             box.hibernate()
 
         def check():
-            (listed,) = list_sandboxes(box.desk, 0, 1)
+            (listed,) = list_sandboxes(box.caller, 0, 1)
             upkeep.reap(toy.services)
             assert len(journal.of_sandbox(toy.store, box.id)) == (0 if listed.hibernating else 2)
             assert evidence(box) == whole
@@ -189,13 +189,13 @@ def test_a_deletion_leaves_nothing(toy, box, monkeypatch):
 
         def check():
             try:
-                delete_sandbox(copy.desk, copy.id)
+                delete_sandbox(copy.caller, copy.id)
             except NotFound:
                 upkeep.reap(toy.services)
                 upkeep.sweep(toy.services, toy.store.server.now())
             assert toy.store.journal.read(TRACES, id=copy.id).rows == [{"nodes": 0}]
 
-        return lambda: delete_sandbox(copy.desk, copy.id), check
+        return lambda: delete_sandbox(copy.caller, copy.id), check
 
     assert at_every_write(monkeypatch, prepare) >= 3
 
@@ -205,18 +205,18 @@ def test_signing_in_brings_sandboxes_agents_and_lessons(toy, monkeypatch):
 
     def prepare():
         box, account = toy.open(), new_id()
-        agent = connect_agent(box.desk, box.id)
-        lessons.graph_of(store, box.desk.grant.owner).write(lessons.KEEP, lessons=[LESSON])
+        agent = connect_agent(box.caller, box.id)
+        lessons.graph_of(store, box.caller.grant.owner).write(lessons.KEEP, lessons=[LESSON])
         session = grants.for_account(store, account)
 
         def check():
             # The agent is never locked out, even if the sign-in is never sent again.
             assert box.held_by(grants.authenticate(store, agent.token)).get()["id"] == box.id
-            registry.transfer_visitor(store, box.desk.grant, session)
+            registry.transfer_visitor(store, box.caller.grant, session)
             assert box.held_by(session).get()["kept_with"] == "account"
             assert lessons.of_owner(store, session.owner) == [LESSON]
 
-        return lambda: registry.transfer_visitor(store, box.desk.grant, session), check
+        return lambda: registry.transfer_visitor(store, box.caller.grant, session), check
 
     assert at_every_write(monkeypatch, prepare) >= 5
 
@@ -226,16 +226,16 @@ def test_a_claim_brings_the_sandbox_and_its_lessons(toy, monkeypatch):
 
     def prepare():
         opener = Grant(new_id(), "agent", grants.VISITOR_PREFIX + new_id(), root="")
-        sandbox_id = open_sandbox(Desk(toy.services, opener), "toy")[0].id
+        sandbox_id = open_sandbox(Caller(toy.services, opener), "toy")[0].id
         code = claims.make_code(store, grants.for_unclaimed_agent(store, opener.owner, sandbox_id))
         lessons.graph_of(store, opener.owner).write(lessons.KEEP, lessons=[LESSON])
-        desk = Desk(toy.services, grants.for_account(store, new_id()))
+        caller = Caller(toy.services, grants.for_account(store, new_id()))
 
         def check():
-            assert claim_sandbox(desk, code).kept_with == "account"
-            assert lessons.of_owner(store, desk.grant.owner) == [LESSON]
+            assert claim_sandbox(caller, code).kept_with == "account"
+            assert lessons.of_owner(store, caller.grant.owner) == [LESSON]
 
-        return lambda: claim_sandbox(desk, code), check
+        return lambda: claim_sandbox(caller, code), check
 
     assert at_every_write(monkeypatch, prepare) >= 3
 
@@ -248,12 +248,12 @@ def test_a_proof_is_worked_out_once_even_if_its_sandbox_hibernates_meanwhile(toy
         toy.dispatcher.working = False
 
         def check():
-            prove_run(box.desk, run_id)
+            prove_run(box.caller, run_id)
             assert box.hibernate()
             toy.dispatcher.working = True
             toy.dispatcher.send_job()
-            assert get_proof(box.desk, run_id).proof.agrees
+            assert get_proof(box.caller, run_id).proof.agrees
 
-        return lambda: prove_run(box.desk, run_id), check
+        return lambda: prove_run(box.caller, run_id), check
 
     assert at_every_write(monkeypatch, prepare) >= 2

@@ -67,9 +67,9 @@ def test_a_removed_dataset_goes_with_its_last_sandbox(toy):
     box = toy.open("toy", "a")
     library.remove(toy.services, template)
     upkeep.reap(toy.services)
-    assert prove_run(box.desk, box.run()["id"]).proof.agrees
+    assert prove_run(box.caller, box.run()["id"]).proof.agrees
 
-    delete_sandbox(box.desk, box.id)
+    delete_sandbox(box.caller, box.id)
     upkeep.reap(toy.services)
     assert templates.find(toy.store, template.id) is None
     assert sweep_files(toy) == []
@@ -85,10 +85,10 @@ def test_an_instructor_has_a_limit_of_datasets(toy):
 def test_a_proof_is_made_on_request_and_shows_a_disagreement(toy, monkeypatch):
     box = toy.open()
     run = box.run()
-    assert get_proof(box.desk, run["id"]).job is None
+    assert get_proof(box.caller, run["id"]).job is None
 
     monkeypatch.setenv("TOY_ORACLE_ERROR", "1")
-    proof, total = prove_run(box.desk, run["id"]).proof, run["result"]["total"]
+    proof, total = prove_run(box.caller, run["id"]).proof, run["result"]["total"]
     assert not proof.agrees
     assert [(each.graph, each.oracle) for each in proof.figures] == [(total, total + 1)]
     used = {query["statement"] for step in run["steps"] for query in step["answer"]["queries"]}
@@ -96,4 +96,4 @@ def test_a_proof_is_made_on_request_and_shows_a_disagreement(toy, monkeypatch):
 
     copy = toy.import_(box.export())
     with pytest.raises(Conflict, match="came in a bundle"):
-        prove_run(copy.desk, list_runs(copy.desk, copy.id, 0, 1)[0].id)
+        prove_run(copy.caller, list_runs(copy.caller, copy.id, 0, 1)[0].id)

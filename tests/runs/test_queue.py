@@ -29,12 +29,14 @@ class Queue:
         """`a1` is a learner in class `a`. A name with no digit is a visitor."""
         for name in names:
             box = self._seated(name[0]) if name[-1].isdigit() else self.toy.open()
-            self.runs[name] = (box.desk, box.run()["id"])
+            self.runs[name] = (box.caller, box.run()["id"])
             # Within a turn, runs go by the millisecond of their arrival.
             time.sleep(0.002)
 
     def shown(self):
-        places = {name: get_run(desk, run_id).place for name, (desk, run_id) in self.runs.items()}
+        places = {
+            name: get_run(caller, run_id).place for name, (caller, run_id) in self.runs.items()
+        }
         waiting = sorted(filter(places.get, places), key=places.get)
         assert [places[name] for name in waiting] == list(range(1, len(waiting) + 1))
         return waiting
@@ -51,16 +53,16 @@ class Queue:
                 toy.services, self.classes[class_name], class_name, toy.services.templates()[:1]
             )
         seats.add(toy.store, self.classes[class_name], [seat_id])
-        desk = toy.desk()
-        seats.hold(toy.store, seat_id, desk.person)
-        return LocalBox(desk, open_seat(desk, seat_id).sandboxes[0].id)
+        caller = toy.caller()
+        seats.hold(toy.store, seat_id, caller.person)
+        return LocalBox(caller, open_seat(caller, seat_id).sandboxes[0].id)
 
 
 def test_visitors_go_in_order_of_arrival_and_see_their_place(queue):
     queue.add("first", "second", "third")
     assert queue.shown() == ["first", "second", "third"]
-    desk, run_id = queue.runs["first"]
-    cancel_run(desk, run_id)
+    caller, run_id = queue.runs["first"]
+    cancel_run(caller, run_id)
     queue.add("fourth")
     assert queue.shown() == [queue.serve() for _ in range(3)] == ["second", "third", "fourth"]
     assert journal.claim(queue.toy.store) is None
@@ -85,8 +87,8 @@ def test_a_run_that_is_cancelled_as_its_write_step_begins_writes_nothing(toy, mo
     box, calling = toy.open(), entering.in_run_sandbox
 
     def cancel_first(services, run, work):
-        if journal.find(toy.store, run.id).state == "running" and get_run(box.desk, run.id).steps:
-            cancel_run(box.desk, run.id)
+        if journal.find(toy.store, run.id).state == "running" and get_run(box.caller, run.id).steps:
+            cancel_run(box.caller, run.id)
         return calling(services, run, work)
 
     monkeypatch.setattr(entering, "in_run_sandbox", cancel_first)

@@ -8,6 +8,8 @@ import pytest
 from forkyard.bundles.operations import record_run, share_run
 from forkyard.core.caller import Caller
 from forkyard.graph.statement import Statement
+from forkyard.history.rewinding import rebuild_sandbox
+from forkyard.history.timeline import diff_sandbox, list_events
 from forkyard.runs.operations import list_decisions, list_runs
 from forkyard.sandboxes import entering
 from forkyard.sandboxes.entering import with_sandbox
@@ -30,12 +32,12 @@ OPERATIONS = {
     "describe": lambda box: box.get(),
     "read": lambda box: box.tool("levels"),
     "write": lambda box: box.tool("pour", POUR),
-    "events": lambda box: box.desk.events(box.id, 0, 10),
-    "diff": lambda box: box.desk.diff(box.id),
-    "decisions": lambda box: list_decisions(box.desk, box.id, 0, 10),
-    "share": lambda box: share_run(box.desk, box.run_id),
-    "recording": lambda box: record_run(box.desk, box.run_id),
-    "rebuild": lambda box: box.desk.rebuild(box.id),
+    "events": lambda box: list_events(box.caller, box.id, 0, 10),
+    "diff": lambda box: diff_sandbox(box.caller, box.id),
+    "decisions": lambda box: list_decisions(box.caller, box.id, 0, 10),
+    "share": lambda box: share_run(box.caller, box.run_id),
+    "recording": lambda box: record_run(box.caller, box.run_id),
+    "rebuild": lambda box: rebuild_sandbox(box.caller, box.id),
     "reset": lambda box: box.reset(),
 }
 
@@ -75,7 +77,7 @@ def test_exports_beside_real_resets_all_import(toy, box):
             each.result()
     for content in exports:
         copy = toy.import_(content)
-        assert len(list_runs(copy.desk, copy.id, 0, 9)) == 1
+        assert len(list_runs(copy.caller, copy.id, 0, 9)) == 1
 
 
 def test_a_reader_of_a_replaced_graph_that_a_late_write_revived_starts_again(toy, box):
@@ -88,7 +90,7 @@ def test_a_reader_of_a_replaced_graph_that_a_late_write_revived_starts_again(toy
         return sandbox.graph.read(tanks).rows[0]["name"]
 
     found = with_sandbox(
-        Caller(toy.services, box.desk.grant), box.id, Right.READ, first_tank, entered=stale
+        Caller(toy.services, box.caller.grant), box.id, Right.READ, first_tank, entered=stale
     )
     assert found == "east"
 

@@ -40,7 +40,7 @@ def test_an_idle_sandbox_is_gone_at_once_and_reaped_with_all_its_runs(toy):
     let_pass(toy, DAY + 1)
     with pytest.raises(NotFound, match="expired"):
         box.get()
-    assert list_sandboxes(box.desk, 0, 10) == []
+    assert list_sandboxes(box.caller, 0, 10) == []
     upkeep.reap(toy.services)
     assert toy.graphs("copy") == []
     assert toy.store.journal.read(NODES).rows == [{"nodes": 0}]
@@ -61,13 +61,13 @@ def test_use_keeps_a_sandbox_alive_but_not_past_its_total_lifetime(toy):
 def test_listing_sandboxes_does_not_keep_them_alive(toy):
     box = toy.open()
     let_pass(toy, 12 * HOUR)
-    assert len(list_sandboxes(box.desk, 0, 10)) == 1
+    assert len(list_sandboxes(box.caller, 0, 10)) == 1
     let_pass(toy, 12 * HOUR + 1)
-    assert list_sandboxes(box.desk, 0, 10) == []
+    assert list_sandboxes(box.caller, 0, 10) == []
 
 
 def test_a_grant_expires_only_when_it_goes_unused(toy):
-    used, unused = (toy.open().desk.grant for _ in range(2))
+    used, unused = (toy.open().caller.grant for _ in range(2))
     for _ in range(2):
         let_pass(toy, 20 * DAY)
         upkeep.reap(toy.services)
@@ -79,8 +79,8 @@ def test_a_grant_expires_only_when_it_goes_unused(toy):
 def test_only_the_newest_runs_are_kept(toy):
     box = toy.configured(runs_per_sandbox=2).open()
     runs = [box.run()["id"] for _ in range(3)]
-    assert [run.id for run in list_runs(box.desk, box.id, 0, 10)] == runs[:0:-1]
-    assert {decision.run_id for decision in list_decisions(box.desk, box.id, 0, 10)} == set(
+    assert [run.id for run in list_runs(box.caller, box.id, 0, 10)] == runs[:0:-1]
+    assert {decision.run_id for decision in list_decisions(box.caller, box.id, 0, 10)} == set(
         runs[1:]
     )
 
@@ -92,7 +92,7 @@ def test_a_run_whose_message_was_lost_is_sent_again(toy):
     toy.dispatcher.working = True
     let_pass(toy, 5)
     upkeep.reap(toy.services)
-    assert get_run(box.desk, run_id).state == "finished"
+    assert get_run(box.caller, run_id).state == "finished"
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_an_overdue_run_is_failed_by_whoever_looks_first(toy, claimed, seconds, 
     if claimed:
         journal.claim(toy.store)
     let_pass(toy, seconds)
-    run = get_run(box.desk, run_id)
+    run = get_run(box.caller, run_id)
     assert (run.state, run.reason) == ("failed", reason)
 
 

@@ -14,10 +14,10 @@ POUR = {"tank": "north", "litres": 5}
 
 def test_an_agent_can_use_tools_and_propose_but_never_decide(toy):
     box = toy.open()
-    agent = box.held_by(grants.derive(toy.store, box.desk.grant, "agent", box.id))
+    agent = box.held_by(grants.derive(toy.store, box.caller.grant, "agent", box.id))
     agent.tool("pour", POUR)
     decision_id = agent.run()["result"]["decision_id"]
-    for act in (partial(approve_decision, agent.desk), partial(reject_decision, agent.desk)):
+    for act in (partial(approve_decision, agent.caller), partial(reject_decision, agent.caller)):
         with pytest.raises(Forbidden, match="agent token can't approve or reject"):
             act(box.id, decision_id)
     assert box.approve(decision_id)["outcome"] == "approved"
@@ -25,12 +25,12 @@ def test_an_agent_can_use_tools_and_propose_but_never_decide(toy):
 
 def test_an_agent_cannot_climb_to_a_persons_rights(toy):
     box = toy.open()
-    agent = box.held_by(grants.derive(toy.store, box.desk.grant, "agent", box.id))
+    agent = box.held_by(grants.derive(toy.store, box.caller.grant, "agent", box.id))
     for act in (
         agent.reset,
-        lambda: delete_sandbox(agent.desk, box.id),
-        lambda: open_sandbox(agent.desk, "toy"),
-        lambda: recovery.make_code(toy.store, agent.desk.grant, 2**40),
+        lambda: delete_sandbox(agent.caller, box.id),
+        lambda: open_sandbox(agent.caller, "toy"),
+        lambda: recovery.make_code(toy.store, agent.caller.grant, 2**40),
     ):
         with pytest.raises(Forbidden):
             act()
@@ -38,9 +38,9 @@ def test_an_agent_cannot_climb_to_a_persons_rights(toy):
 
 def test_a_share_grant_reaches_nothing_but_its_run(toy):
     box = toy.open()
-    token = share_run(box.desk, box.run()["id"]).token
+    token = share_run(box.caller, box.run()["id"]).token
     reader = box.held_by(grants.authenticate(toy.store, token))
-    assert list_sandboxes(reader.desk, 0, 10) == []
+    assert list_sandboxes(reader.caller, 0, 10) == []
     for act in (reader.get, lambda: reader.tool("levels"), reader.run, reader.reset):
         with pytest.raises(Forbidden):
             act()
@@ -48,11 +48,11 @@ def test_a_share_grant_reaches_nothing_but_its_run(toy):
 
 def test_a_grant_for_one_sandbox_does_not_reach_its_owners_others(toy):
     box = toy.open()
-    other, _ = open_sandbox(box.desk, "toy")
-    agent = box.held_by(grants.derive(toy.store, box.desk.grant, "agent", box.id))
-    assert [sandbox.id for sandbox in list_sandboxes(agent.desk, 0, 10)] == [box.id]
+    other, _ = open_sandbox(box.caller, "toy")
+    agent = box.held_by(grants.derive(toy.store, box.caller.grant, "agent", box.id))
+    assert [sandbox.id for sandbox in list_sandboxes(agent.caller, 0, 10)] == [box.id]
     with pytest.raises(NotFound):
-        get_sandbox(agent.desk, other.id)
+        get_sandbox(agent.caller, other.id)
 
 
 def test_revoking_a_grant_revokes_those_derived_from_it_but_not_the_reverse(toy):

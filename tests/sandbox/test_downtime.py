@@ -47,7 +47,7 @@ def undoable(toy):
     box = toy.open()
     box.tool("drain", {"tank": "north"})
     box.reset()
-    return box, grants.token_for(toy.store, box.desk.grant)
+    return box, grants.token_for(toy.store, box.caller.grant)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_sandboxes_tokens_and_undo_outlast_a_long_outage(toy, back):
         "the reaper comes first": lambda: upkeep.reap(toy.services),
         "a request comes first": lambda: None,
     }[back]()
-    assert grants.authenticate(toy.store, token).id == box.desk.grant.id
+    assert grants.authenticate(toy.store, token).id == box.caller.grant.id
     assert box.get()["undo"]
     upkeep.reap(toy.services)
     assert box.undo()["events"] == 1
@@ -72,7 +72,7 @@ def test_time_while_the_site_is_up_still_counts_on_both_sides_of_an_outage(toy):
     stay_up(toy, 13 * HOUR)
     stay_down(toy, 90 * DAY)
     upkeep.reap(toy.services)
-    (listed,) = list_sandboxes(box.desk, 0, 1)
+    (listed,) = list_sandboxes(box.caller, 0, 1)
     left = listed.expires_at.timestamp() * 1000 - toy.store.server.now()
     assert (round(left / HOUR), listed.undo) == (11, None)
     stay_up(toy, 12 * HOUR)
@@ -91,7 +91,7 @@ def test_a_process_that_dies_while_it_moves_deadlines_moves_each_once(toy, monke
         with pytest.raises(Exception, match="zero"):
             downtime.catch_up(toy.store)
     upkeep.reap(toy.services)
-    (listed,) = list_sandboxes(box.desk, 0, 1)
+    (listed,) = list_sandboxes(box.caller, 0, 1)
     now = toy.store.server.now()
     ends = listed.undo.kept_until, listed.expires_at
     assert [round((each.timestamp() * 1000 - now) / HOUR) for each in ends] == [1, 24]

@@ -44,7 +44,7 @@ def fill(node):
 
 def padded(toy, megabytes, address="stranger"):
     """A sandbox such as format 1 let a stranger import."""
-    box = opened_by(toy.desk(address))
+    box = opened_by(toy.caller(address))
     box.run()
     toy.store.journal.write(PAD, id=box.id, steps=megabytes * 50, words="x" * 9990)
     registry_count = Statement("test.count", "MATCH (s:Sandbox {id: $id}) SET s.world_bytes = $n")
@@ -53,7 +53,7 @@ def padded(toy, megabytes, address="stranger"):
 
 
 def asleep(box):
-    return list_sandboxes(box.desk, 0, 1)[0].hibernating
+    return list_sandboxes(box.caller, 0, 1)[0].hibernating
 
 
 def test_near_its_limit_nothing_more_is_opened_or_woken(toy, fill):
@@ -68,7 +68,7 @@ def test_near_its_limit_nothing_more_is_opened_or_woken(toy, fill):
     upkeep.hibernate_idle(toy.services)
     assert (pool.names(toy.store), asleep(box), asleep(sleeper)) == ([], False, True)
 
-    assert open_sandbox(box.desk, "toy", reuse=True)[0].id == box.id
+    assert open_sandbox(box.caller, "toy", reuse=True)[0].id == box.id
     run = box.run()
     assert box.approve(run["result"]["decision_id"])["revision"] == 2
     assert box.reset()["events"] == 0
@@ -89,7 +89,7 @@ def test_past_its_limit_it_is_still_read_and_its_owners_can_delete(toy, fill, no
     assert box.get()["revision"] == 1
     with pytest.raises(GraphFull):
         box.tool("drain", {"tank": "south"})
-    delete_sandbox(other.desk, other.id)
+    delete_sandbox(other.caller, other.id)
     assert (journal.sandboxes(toy.store), node.memory().limit) == ([], limit)
 
 
@@ -111,11 +111,11 @@ def test_from_past_its_limit_it_frees_itself_and_loses_nothing(toy, node, start)
     wait_for(lambda: upkeep.hibernate_idle(toy.services) or not node.memory().full, "free memory")
     assert (node.memory().limit, asleep(honest)) == (limit, False)
     assert honest.tool("drain", {"tank": "south"})["shape"] == "answered"
-    assert open_sandbox(toy.desk("elsewhere"), "toy")[1]
+    assert open_sandbox(toy.caller("elsewhere"), "toy")[1]
 
     node.command("CONFIG SET", "maxmemory", 0)
     hog = next(filter(asleep, hogs))
-    assert len(get_run(hog.desk, list_runs(hog.desk, hog.id, 0, 1)[0].id).steps) == 4 + 15 * 50
+    assert len(get_run(hog.caller, list_runs(hog.caller, hog.id, 0, 1)[0].id).steps) == 4 + 15 * 50
 
 
 def test_waking_large_sandboxes_in_a_loop_leaves_room_for_others(toy, node):
@@ -133,7 +133,7 @@ def test_waking_large_sandboxes_in_a_loop_leaves_room_for_others(toy, node):
     assert 0 < sum(map(asleep, hogs)) < len(hogs)
     assert all("Your network is using its share" in detail for detail in refusals)
     assert len(journal.sandboxes(toy.store)) == len(toy.graphs("copy"))
-    assert open_sandbox(toy.desk("elsewhere"), "toy")[1]
+    assert open_sandbox(toy.caller("elsewhere"), "toy")[1]
 
 
 @pytest.mark.parametrize(("module", "name"), [(restore, "add_runs"), (registry, "mark_awake")])
@@ -155,7 +155,7 @@ def test_a_wake_that_runs_out_of_memory_leaves_nothing_behind(toy, fill, monkeyp
             box.get()
     assert (journal.sandboxes(toy.store), toy.graphs("copy")) == ([], [])
     fill(0.1)
-    assert [run.id for run in list_runs(box.desk, box.id, 0, 9)] == runs[::-1]
+    assert [run.id for run in list_runs(box.caller, box.id, 0, 9)] == runs[::-1]
 
 
 def test_a_wake_that_was_called_off_cannot_finish_without_its_runs(toy, monkeypatch):
@@ -170,7 +170,7 @@ def test_a_wake_that_was_called_off_cannot_finish_without_its_runs(toy, monkeypa
         return mark_awake(store, sandbox, *arguments)
 
     monkeypatch.setattr(registry, "mark_awake", overtaken)
-    assert len(list_runs(box.desk, box.id, 0, 9)) == len(toy.graphs("copy")) == 1
+    assert len(list_runs(box.caller, box.id, 0, 9)) == len(toy.graphs("copy")) == 1
 
 
 def test_large_replaced_logs_go_last_of_all(toy, fill):
@@ -224,6 +224,6 @@ def test_a_site_with_nothing_to_free_starts_only_if_it_has_been_in_use(toy, fill
     with pytest.raises(GraphFull):
         startup.prepare_even_if_full(toy.services)
     fill(0.1)
-    toy.desk()
+    toy.caller()
     fill(2)
     startup.prepare_even_if_full(toy.services)

@@ -16,7 +16,7 @@ def test_a_write_leaves_one_event_that_says_all_about_it(toy):
     assert (event.seq, event.statement, event.version) == (1, "toy.pour", 1)
     assert event.parameters == POUR | {"note": ""}
     assert event.result == answer["data"] == {"litres": 15}
-    assert event.actor == box.desk.grant.actor
+    assert event.actor == box.caller.grant.actor
     assert before <= event.at <= toy.store.server.now()
     assert answer["revision"] == box.get()["revision"] == 1
 

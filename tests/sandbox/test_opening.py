@@ -39,30 +39,32 @@ def test_many_visitors_at_once_never_share_a_graph(toy):
 
 @pytest.mark.parametrize("options", [{"reuse": True}, {"key": "the same"}])
 def test_opens_at_once_that_mean_one_sandbox_make_one(toy, options):
-    desk = toy.desk()
-    opened = at_once(lambda _: open_sandbox(desk, "toy", **options), 8)
+    caller = toy.caller()
+    opened = at_once(lambda _: open_sandbox(caller, "toy", **options), 8)
     assert len({sandbox.id for sandbox, _ in opened}) == 1
     assert sum(new for _, new in opened) == 1
     assert len(toy.graphs("copy")) == 1 + spares(toy)
 
 
 def test_the_visitors_quota_holds_under_a_race(toy):
-    desk = toy.configured(sandboxes_per_visitor=3).desk()
+    caller = toy.configured(sandboxes_per_visitor=3).caller()
     refusals = [
-        each for each in at_once(lambda _: open_sandbox(desk, "toy"), 10) if type(each) is OverQuota
+        each
+        for each in at_once(lambda _: open_sandbox(caller, "toy"), 10)
+        if type(each) is OverQuota
     ]
     assert [refusal.code for refusal in refusals] == ["visitor_quota"] * 7
-    delete_sandbox(desk, list_sandboxes(desk, 0, 1)[0].id)
-    assert open_sandbox(desk, "toy")[1]
+    delete_sandbox(caller, list_sandboxes(caller, 0, 1)[0].id)
+    assert open_sandbox(caller, "toy")[1]
 
 
 def test_the_address_quota_spans_visitors_and_spares_other_addresses(toy):
     limited = toy.configured(sandboxes_per_address=2)
-    open_sandbox(limited.desk("hall"), "toy")
-    open_sandbox(limited.desk("hall"), "toy")
+    open_sandbox(limited.caller("hall"), "toy")
+    open_sandbox(limited.caller("hall"), "toy")
     with pytest.raises(OverQuota, match="network holds its limit of 2"):
-        open_sandbox(limited.desk("hall"), "toy")
-    assert open_sandbox(limited.desk("elsewhere"), "toy")[1]
+        open_sandbox(limited.caller("hall"), "toy")
+    assert open_sandbox(limited.caller("elsewhere"), "toy")[1]
 
 
 def test_a_full_house_refuses_without_using_up_the_pool(toy):

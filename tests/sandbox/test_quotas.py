@@ -33,11 +33,11 @@ HEAVY = {"tank": "north", "litres": 1, "note": NOTE}
 
 
 def held(box):
-    return usage.stored_bytes(box.desk.store, QuotaScope.of(box.enter())).owner
+    return usage.stored_bytes(box.caller.store, QuotaScope.of(box.enter())).owner
 
 
 def under(box, local):
-    return LocalBox(replace(box.desk, services=local.services), box.id)
+    return LocalBox(replace(box.caller, services=local.services), box.id)
 
 
 def until_refused(act, kind=StorageFull):
@@ -53,7 +53,7 @@ def until_refused(act, kind=StorageFull):
 @pytest.fixture
 def heavy(toy):
     """A bundle that takes a little over 200 kB once it is imported."""
-    box = opened_by(toy.desk("source"))
+    box = opened_by(toy.caller("source"))
     box.run()
     for _ in range(2):
         box.tool("pour", HEAVY)
@@ -69,8 +69,8 @@ def test_a_small_bundle_that_is_padded_to_be_large_is_refused(toy, heavy):
         toy.import_(gzip.compress(json.dumps(document).encode()))
     run["steps"] = run["steps"][:25]
     copy = toy.import_(json.dumps(document).encode())
-    (imported,) = list_runs(copy.desk, copy.id, 0, 1)
-    assert {each.reason for each in get_run(copy.desk, imported.id).steps} == {words}
+    (imported,) = list_runs(copy.caller, copy.id, 0, 1)
+    assert {each.reason for each in get_run(copy.caller, imported.id).steps} == {words}
     assert held(copy) > 25 * 20_000
 
 
@@ -88,7 +88,7 @@ def test_a_reason_of_any_length_is_stored_short(toy):
     box = toy.open()
     run_id = box.run()["id"]
     journal.end(toy.store, [run_id], "failed", "x" * 50_000)
-    assert len(get_run(box.desk, run_id).reason) == LONGEST_TEXT
+    assert len(get_run(box.caller, run_id).reason) == LONGEST_TEXT
     assert box.hibernate()
 
 
@@ -99,9 +99,9 @@ def test_runs_links_and_replaced_logs_count_for_as_long_as_they_are_kept(toy):
     run_id = box.run()["id"]
     played = held(box)
     assert played > empty + 2 * len(NOTE)
-    link = share_run(box.desk, run_id)
+    link = share_run(box.caller, run_id)
     assert held(box) == played + len(toy.store.files.read(toy.store.files.names()[0]))
-    revoke_share(box.desk, box.id, link.id)
+    revoke_share(box.caller, box.id, link.id)
     assert held(box) == played
 
     scope = QuotaScope.of(box.enter())
@@ -116,13 +116,13 @@ def test_runs_links_and_replaced_logs_count_for_as_long_as_they_are_kept(toy):
 
 def test_imports_stop_at_the_owners_quota_and_deleting_makes_room(toy, heavy):
     small = toy.configured(bytes_per_visitor=500_000, bytes_per_account=700_000)
-    desk = small.desk()
-    first = import_sandbox(desk, heavy, key="first")
-    count, refusal = until_refused(lambda: import_sandbox(desk, heavy))
+    caller = small.caller()
+    first = import_sandbox(caller, heavy, key="first")
+    count, refusal = until_refused(lambda: import_sandbox(caller, heavy))
     assert (count, refusal.code, "Delete a sandbox" in refusal.detail) == (1, "storage_quota", True)
-    assert import_sandbox(desk, heavy, key="first").id == first.id
-    delete_sandbox(desk, first.id)
-    import_sandbox(desk, heavy)
+    assert import_sandbox(caller, heavy, key="first").id == first.id
+    delete_sandbox(caller, first.id)
+    import_sandbox(caller, heavy)
     account = member(small)
     assert until_refused(lambda: account.import_(heavy))[0] == 3
 
@@ -131,37 +131,37 @@ def test_new_visitors_share_their_addresss_quota_until_their_sandboxes_are_old(t
     small = toy.configured(bytes_per_address=500_000)
     count, refusal = until_refused(lambda: member(small, address="hall").import_(heavy))
     assert (count, "your network" in refusal.detail) == (2, True)
-    import_sandbox(small.desk("elsewhere"), heavy)
+    import_sandbox(small.caller("elsewhere"), heavy)
     let_pass(small, 31 * DAY)
-    import_sandbox(small.desk("hall"), heavy)
+    import_sandbox(small.caller("hall"), heavy)
 
 
 def test_imports_at_once_cannot_all_pass_one_check(toy, heavy, monkeypatch):
     monkeypatch.setattr(capacity, "LARGE_BYTES", 100_000)
-    desk = toy.configured(bytes_per_visitor=500_000).desk()
+    caller = toy.configured(bytes_per_visitor=500_000).caller()
 
     def attempt(_):
         with suppress(StorageFull):
-            import_sandbox(desk, heavy)
+            import_sandbox(caller, heavy)
 
     with ThreadPoolExecutor(5) as threads:
         list(threads.map(attempt, range(5)))
-    assert len(list_sandboxes(desk, 0, 10)) == 2
+    assert len(list_sandboxes(caller, 0, 10)) == 2
 
 
 def test_at_the_quota_nothing_grows_but_all_can_be_read_reset_and_woken(toy):
     box = toy.open()
     box.tool("pour", HEAVY, key="first")
-    run = start_run(box.desk, box.id, key="first")
+    run = start_run(box.caller, box.id, key="first")
     box = under(box, toy.configured(bytes_per_visitor=held(box) + 250_000))
     assert until_refused(lambda: box.tool("pour", HEAVY))[0] == 2
 
     box = under(box, toy.configured(bytes_per_visitor=100_000))
-    for grow in (box.run, lambda: share_run(box.desk, run.id), lambda: box.rewind(1)):
+    for grow in (box.run, lambda: share_run(box.caller, run.id), lambda: box.rewind(1)):
         with pytest.raises(StorageFull):
             grow()
     assert box.tool("pour", HEAVY, key="first")["revision"] == 1
-    assert start_run(box.desk, box.id, key="first").id == run.id
+    assert start_run(box.caller, box.id, key="first").id == run.id
     assert box.hibernate()
     assert box.export()
     assert (box.reset()["events"], box.undo()["events"]) == (0, 4)
@@ -169,7 +169,7 @@ def test_at_the_quota_nothing_grows_but_all_can_be_read_reset_and_woken(toy):
 
 def test_an_agents_calls_stop_being_kept_at_the_quota(toy):
     box = toy.configured(bytes_per_visitor=20_000).open()
-    token = connect_agent(box.desk, box.id).token
+    token = connect_agent(box.caller, box.id).token
     agent = box.held_by(grants.authenticate(toy.store, token))
     for _ in range(30):
         assert agent.tool("levels")["shape"] == "answered"
@@ -181,12 +181,12 @@ def test_lessons_count_toward_the_address_after_their_sandbox_has_gone(toy):
         toy.open(),
         {"scenario": "toy", "dataset": "d", "kind": "k", "text": "t", "value": 1},
     )
-    lessons.graph_of(toy.store, box.desk.grant.owner).write(lessons.KEEP, lessons=[lesson])
-    delete_sandbox(box.desk, box.id)
+    lessons.graph_of(toy.store, box.caller.grant.owner).write(lessons.KEEP, lessons=[lesson])
+    delete_sandbox(box.caller, box.id)
     small = toy.configured(bytes_per_address=lessons.GRAPH_BYTES)
     with pytest.raises(StorageFull):
         small.open()
-    grants.revoke(toy.store, box.desk.grant)
+    grants.revoke(toy.store, box.caller.grant)
     lessons.delete_unowned(toy.store)
     small.open()
 
@@ -196,10 +196,10 @@ def test_a_learner_at_the_quota_can_still_run_because_old_runs_make_way(toy):
     runs = [box.run()["id"] for _ in range(3)]
     box = under(box, toy.configured(bytes_per_visitor=held(box) - 1))
     runs.append(box.run()["id"])
-    assert [run.id for run in list_runs(box.desk, box.id, 0, 9)] == runs[:0:-1]
+    assert [run.id for run in list_runs(box.caller, box.id, 0, 9)] == runs[:0:-1]
     with pytest.raises(StorageFull):
         under(box, toy.configured(bytes_per_visitor=1)).run()
-    assert len(list_runs(box.desk, box.id, 0, 9)) == 3
+    assert len(list_runs(box.caller, box.id, 0, 9)) == 3
 
 
 def test_greedy_seats_fill_the_classs_quota_and_the_others_go_on(toy):
@@ -216,9 +216,9 @@ def test_a_join_code_and_an_address_together_leave_room_for_others(toy, limit):
     class_id = new_class(small)
     count, refusal = until_refused(lambda: join(small, class_id, "stranger"), Refusal)
     assert (count, refusal.code, "Your class" in refusal.detail) == (15, "full_house", True)
-    count, refusal = until_refused(lambda: open_sandbox(small.desk("stranger"), "toy"), Refusal)
+    count, refusal = until_refused(lambda: open_sandbox(small.caller("stranger"), "toy"), Refusal)
     assert (count, "Your network" in refusal.detail) == (4, True)
-    assert open_sandbox(small.desk("elsewhere"), "toy")[1]
+    assert open_sandbox(small.caller("elsewhere"), "toy")[1]
 
 
 def test_a_class_cannot_wake_past_its_share_and_its_idle_sandboxes_make_way(toy):

@@ -48,15 +48,15 @@ def is_known(local, grant):
         return False
 
 
-def kept(desk):
-    return sorted(each.kept_with or "no" for each in list_sandboxes(desk, 0, 50))
+def kept(caller):
+    return sorted(each.kept_with or "no" for each in list_sandboxes(caller, 0, 50))
 
 
 def test_a_members_sandbox_and_its_link_are_there_years_later(toy):
     account, visitors = new_id(), toy.open()
     box = opened_by(member(toy, account))
     run = box.run()
-    digest, link = box.get()["digest"], share_run(box.desk, run["id"])
+    digest, link = box.get()["digest"], share_run(box.caller, run["id"])
     years_pass(toy)
     assert (registry.existing(toy.store, [box.id, visitors.id]), toy.graphs("copy")) == (
         {box.id},
@@ -65,14 +65,14 @@ def test_a_members_sandbox_and_its_link_are_there_years_later(toy):
     assert shared_bundle(toy.store, link.token).digest == digest
     box = box.held_by(member(toy, account).grant)
     assert (box.get()["digest"], box.get()["kept_with"]) == (digest, "account")
-    assert len(get_run(box.desk, run["id"]).steps) == len(run["steps"])
+    assert len(get_run(box.caller, run["id"]).steps) == len(run["steps"])
 
 
 def test_a_seats_sandbox_lasts_until_the_seat_goes_even_if_that_is_cut_short(toy):
     box = join(toy, new_class(toy))
     box.tool("drain", {"tank": "north"})
     years_pass(toy)
-    back = toy.desk()
+    back = toy.caller()
     seats.hold(toy.store, box.seat_id, back.grant.owner)
     (sandbox,) = back.sit(box.seat_id).sandboxes
     assert (sandbox.id, sandbox.events, sandbox.kept_with) == (box.id, 1, "class")
@@ -84,43 +84,43 @@ def test_a_seats_sandbox_lasts_until_the_seat_goes_even_if_that_is_cut_short(toy
 
 
 def test_a_recovery_link_of_an_account_keeps_the_sandboxes_that_it_takes_in(toy):
-    box, desk = toy.open(), member(toy)
-    code = recovery.make_code(toy.store, desk.grant, 2**40)
-    recovery.redeem(toy.store, code, box.desk.grant)
-    assert kept(desk) == ["account"]
+    box, caller = toy.open(), member(toy)
+    code = recovery.make_code(toy.store, caller.grant, 2**40)
+    recovery.redeem(toy.store, code, box.caller.grant)
+    assert kept(caller) == ["account"]
 
 
 def test_what_joins_beyond_the_quota_is_kept_once_there_is_a_place(toy):
     small = toy.configured(sandboxes_per_visitor=2, sandboxes_per_account=3)
-    desk = member(small)
-    first = [opened_by(desk) for _ in range(2)]
-    visitor = small.desk()
+    caller = member(small)
+    first = [opened_by(caller) for _ in range(2)]
+    visitor = small.caller()
     for _ in range(2):
         visitor.open("toy")
-    registry.transfer_visitor(small.store, visitor.grant, desk.grant)
+    registry.transfer_visitor(small.store, visitor.grant, caller.grant)
     upkeep.reap(small.services)
-    assert kept(desk) == ["account"] * 3 + ["no"]
+    assert kept(caller) == ["account"] * 3 + ["no"]
     with pytest.raises(OverQuota, match="limit of 3"):
-        open_sandbox(desk, "toy")
-    delete_sandbox(desk, first[0].id)
-    assert kept(desk) == ["account"] * 3
+        open_sandbox(caller, "toy")
+    delete_sandbox(caller, first[0].id)
+    assert kept(caller) == ["account"] * 3
 
 
 def test_using_a_sandbox_just_as_it_joins_an_account_does_not_make_it_expire(toy):
     box, account = toy.open(), new_id()
     let_pass(toy, HOUR)
     stale = registry.find(toy.store, box.id)
-    registry.transfer_visitor(toy.store, box.desk.grant, member(toy, account).grant)
+    registry.transfer_visitor(toy.store, box.caller.grant, member(toy, account).grant)
     registry.renew(toy.store, stale)
     years_pass(toy)
     assert kept(member(toy, account)) == ["account"]
 
 
 def test_nothing_opens_for_an_account_whose_sessions_have_just_ended(toy):
-    desk = member(toy)
-    grants.revoke(toy.store, desk.grant)
+    caller = member(toy)
+    grants.revoke(toy.store, caller.grant)
     with pytest.raises(Forbidden, match="session has ended"):
-        open_sandbox(desk, "toy")
+        open_sandbox(caller, "toy")
 
 
 def test_kept_sandboxes_that_lie_unused_leave_the_counts_and_still_wake(toy):
@@ -128,20 +128,20 @@ def test_kept_sandboxes_that_lie_unused_leave_the_counts_and_still_wake(toy):
     opened_by(member(small, account))
     join(small, new_class(small))
     with pytest.raises(Unavailable, match="in use"):
-        open_sandbox(small.desk("elsewhere"), "toy")
+        open_sandbox(small.caller("elsewhere"), "toy")
     years_pass(small)
     small.open()
-    open_sandbox(small.desk("elsewhere"), "toy")
-    desk = member(small, account)
-    assert not get_sandbox(desk, list_sandboxes(desk, 0, 1)[0].id).hibernating
+    open_sandbox(small.caller("elsewhere"), "toy")
+    caller = member(small, account)
+    assert not get_sandbox(caller, list_sandboxes(caller, 0, 1)[0].id).hibernating
 
 
 def test_format_1_is_migrated_with_its_bytes_counted(toy):
-    account, idler, visitors = new_id(), toy.desk().grant, toy.open()
-    desk = member(toy, account)
-    awake, asleep, seated = opened_by(desk), opened_by(desk), join(toy, new_class(toy))
+    account, idler, visitors = new_id(), toy.caller().grant, toy.open()
+    caller = member(toy, account)
+    awake, asleep, seated = opened_by(caller), opened_by(caller), join(toy, new_class(toy))
     for box in (awake, asleep):
-        share_run(desk, box.run()["id"])
+        share_run(caller, box.run()["id"])
     scope = usage.QuotaScope.of(awake.enter())
     asleep.hibernate()
     counted = usage.stored_bytes(toy.store, scope).owner
@@ -150,25 +150,25 @@ def test_format_1_is_migrated_with_its_bytes_counted(toy):
     toy.store.journal.write(Statement("test.old_runs", "MATCH (r:Run) SET r.bytes = null"))
 
     toy.configured(sandboxes_per_visitor=1, sandboxes_per_account=1)
-    assert (kept(desk), seated.get()["kept_with"]) == (["account"] * 2, "class")
+    assert (kept(caller), seated.get()["kept_with"]) == (["account"] * 2, "class")
     assert counted * 0.7 < usage.stored_bytes(toy.store, scope).owner <= counted
     let_pass(toy, 500)
     upkeep.reap(toy.configured(unused_visitor_seconds=400).services)
-    assert (is_known(toy, idler), is_known(toy, visitors.desk.grant)) == (False, True)
+    assert (is_known(toy, idler), is_known(toy, visitors.caller.grant)) == (False, True)
     assert visitors.get()["kept_with"] is None
 
 
 def test_a_visitor_who_opened_nothing_is_forgotten_within_the_hour(toy):
-    idler, busy, gone = toy.desk().grant, toy.desk().grant, toy.open()
+    idler, busy, gone = toy.caller().grant, toy.caller().grant, toy.open()
     device = grants.derive(toy.store, idler, "visitor")
-    delete_sandbox(gone.desk, gone.id)
-    learner = toy.desk().grant
+    delete_sandbox(gone.caller, gone.id)
+    learner = toy.caller().grant
     seats.take_new(toy.store, new_class(toy).class_id, learner.owner)
     for _ in range(2):
         let_pass(toy, HOUR // 2 + 1)
         assert is_known(toy, busy)
         upkeep.reap(toy.services)
-    known = [is_known(toy, each) for each in (idler, device, busy, gone.desk.grant, learner)]
+    known = [is_known(toy, each) for each in (idler, device, busy, gone.caller.grant, learner)]
     assert known == [False, False, True, True, True]
 
 
@@ -178,7 +178,7 @@ def test_an_address_keeps_so_many_visitors_and_never_loses_one_with_a_sandbox(to
         made.append(grants.new_visitor(small.store, address=address))
         let_pass(small, 1)
     box = small.open().held_by(made[0])
-    open_sandbox(box.desk, "toy")
+    open_sandbox(box.caller, "toy")
     upkeep.sweep(small.services, small.store.server.now())
     assert [is_known(small, each) for each in made] == [True, False, False, True, True]
 

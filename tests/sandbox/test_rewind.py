@@ -4,6 +4,8 @@ import pytest
 
 from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.graph.statement import Statement
+from forkyard.history.rewinding import rebuild_sandbox
+from forkyard.history.timeline import call_tool_as_of, compare_runs, diff_sandbox, list_events
 from forkyard.runs import upkeep
 from forkyard.runs.operations import get_run
 from forkyard.sandboxes import swap
@@ -27,17 +29,17 @@ def pour(box, litres, key=None):
 def north(box, revision=None):
     if revision is None:
         return box.tool("levels")["data"]["litres"]["north"]
-    return box.desk.call_as_of(box.id, revision, "levels", {}).data["litres"]["north"]
+    return call_tool_as_of(box.caller, box.id, revision, "levels", {}).data["litres"]["north"]
 
 
 def told(box, *revisions):
-    changes = box.desk.diff(box.id, *revisions).changes
+    changes = diff_sandbox(box.caller, box.id, *revisions).changes
     return [(each.kind, each.subject, each.before, each.after) for each in changes]
 
 
 def test_a_rebuild_makes_the_same_world_log_and_revision_in_a_new_graph(box):
     before, events, graph = box.get(), box.events(), box.enter().graph
-    rebuilt = box.desk.rebuild(box.id)
+    rebuilt = rebuild_sandbox(box.caller, box.id)
     assert rebuilt.digest_before == rebuilt.digest_after == before["digest"]
     assert (rebuilt.revision, rebuilt.events_replayed) == (3, 3)
     assert box.events() == events
@@ -46,14 +48,14 @@ def test_a_rebuild_makes_the_same_world_log_and_revision_in_a_new_graph(box):
 
 
 def test_a_write_that_is_resent_after_a_rebuild_still_counts_once(box):
-    box.desk.rebuild(box.id)
+    rebuild_sandbox(box.caller, box.id)
     assert pour(box, 2, key="pour 2")["data"] == {"litres": 13}
     assert north(box) == 16
 
 
 def test_a_plan_can_still_be_approved_after_a_rebuild(box):
     decision_id = box.run()["result"]["decision_id"]
-    box.desk.rebuild(box.id)
+    rebuild_sandbox(box.caller, box.id)
     assert box.approve(decision_id)["outcome"] == "approved"
 
 
@@ -63,7 +65,7 @@ def test_the_crash_test_fails_when_the_world_was_changed_outside_the_log(toy, bo
         Statement("test.tamper", "MATCH (t:Tank {id: 'east'}) SET t.litres = 0")
     )
     with pytest.raises(Conflict, match="different world") as refused:
-        box.desk.rebuild(box.id)
+        rebuild_sandbox(box.caller, box.id)
     assert refused.value.extra["digest_before"] != refused.value.extra["digest_after"]
     assert box.tool("levels")["data"]["litres"]["east"] == 0
     assert len(toy.graphs("copy")) == 1
@@ -78,7 +80,7 @@ def test_a_write_that_lands_during_a_rebuild_is_in_the_rebuilt_graph(toy, box, m
         return begin(*arguments)
 
     monkeypatch.setattr(swap, "begin", write_first)
-    assert box.desk.rebuild(box.id).events_replayed == 4
+    assert rebuild_sandbox(box.caller, box.id).events_replayed == 4
     assert (north(box), len(toy.graphs("copy"))) == (116, 1)
 
 
@@ -86,20 +88,20 @@ def test_a_run_goes_on_through_a_rebuild(toy, box, gate):
     with ThreadPoolExecutor(1) as threads:
         running = threads.submit(box.run, None, {"trials": [{"wait_for": str(gate)}, {}]})
         wait_for(lambda: toy.graphs("fork"), "the fork")
-        box.desk.rebuild(box.id)
+        rebuild_sandbox(box.caller, box.id)
         gate.touch()
     assert running.result()["result"]["totals"] == [51, 51]
 
 
 def test_a_read_tool_answers_as_of_any_revision_and_leaves_the_present_alone(toy, box):
     assert [north(box, revision) for revision in range(4)] == [10, 11, 13, 16]
-    assert box.desk.call_as_of(box.id, 1, "try_pour", {"litres": 50}).data["total"] == 111
+    assert call_tool_as_of(box.caller, box.id, 1, "try_pour", {"litres": 50}).data["total"] == 111
     assert (box.get()["revision"], north(box), toy.graphs("fork")) == (3, 16, [])
 
 
 def test_the_past_cannot_be_written_nor_the_future_read(box):
     with pytest.raises(BadInput, match="past can't be changed"):
-        box.desk.call_as_of(box.id, 1, "pour", {"tank": "north", "litres": 1})
+        call_tool_as_of(box.caller, box.id, 1, "pour", {"tank": "north", "litres": 1})
     for act in (lambda: north(box, 4), lambda: box.rewind(4)):
         with pytest.raises(NotFound, match="Revision 4 is not in"):
             act()
@@ -124,9 +126,9 @@ def test_a_revision_names_one_world_whatever_happens_later(box):
 def test_undo_brings_back_the_log_its_keys_and_its_runs(box):
     run, events = box.run(), box.events()
     box.reset()
-    assert get_run(box.desk, run["id"]).before_reset
+    assert get_run(box.caller, run["id"]).before_reset
     box.undo()
-    assert (box.events(), get_run(box.desk, run["id"]).event) == (events, 4)
+    assert (box.events(), get_run(box.caller, run["id"]).event) == (events, 4)
     assert pour(box, 1, key="pour 1")["data"] == {"litres": 11}
 
 
@@ -134,7 +136,7 @@ def test_a_rewind_takes_only_later_runs_out_of_the_present(box):
     first = box.run()
     second = box.run(None, {"tank": "east"})
     box.rewind(first["revision"])
-    assert [get_run(box.desk, run["id"]).before_reset for run in (first, second)] == [False, True]
+    assert [get_run(box.caller, run["id"]).before_reset for run in (first, second)] == [False, True]
 
 
 def test_work_done_since_a_reset_survives_its_undo(box):
@@ -210,12 +212,12 @@ def test_a_diff_is_never_empty_when_the_worlds_differ(box):
 
 def test_two_runs_are_compared_figure_by_figure(box):
     first, second = box.run(), box.run(None, {"tank": "east"})
-    (figure,) = box.desk.compare(first["id"], second["id"]).figures
+    (figure,) = compare_runs(box.caller, first["id"], second["id"]).figures
     assert (figure.title, figure.first, figure.second, figure.change) == ("Total", 50, 20, -30)
 
 
 def test_the_timeline_gives_each_event_a_line_and_its_revision(box):
     base = box.rewind(2)["revision"] - 2
-    assert [(each.revision, each.summary) for each in box.desk.events(box.id, 1, 10)] == [
+    assert [(each.revision, each.summary) for each in list_events(box.caller, box.id, 1, 10)] == [
         (base + 2, "Poured 2 litres, making 13.")
     ]

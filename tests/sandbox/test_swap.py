@@ -71,8 +71,8 @@ def test_a_reset_recovers_a_sandbox_whose_graph_was_lost(toy):
 
 def test_a_lost_sandbox_is_listed_with_its_owners_others(toy):
     box = toy.open()
-    other, _ = open_sandbox(box.desk, "toy")
+    other, _ = open_sandbox(box.caller, "toy")
     box.enter().graph.delete()
     with pytest.raises(SandboxLost):
         box.get()
-    assert {each.id for each in list_sandboxes(box.desk, 0, 10)} == {box.id, other.id}
+    assert {each.id for each in list_sandboxes(box.caller, 0, 10)} == {box.id, other.id}

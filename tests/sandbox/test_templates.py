@@ -37,7 +37,7 @@ def test_a_changed_dataset_serves_new_visitors_while_old_sandboxes_keep_theirs(t
     old.reset()
     assert old.tool("levels")["data"]["total"] == 60
     assert upgraded.open().tool("levels")["data"]["total"] == 1
-    delete_sandbox(old.desk, old.id)
+    delete_sandbox(old.caller, old.id)
     reap_thoroughly()
     (new,) = upgraded.services.templates()
     assert set(upgraded.graphs("template")) == {new.graph, new.source(toy.store).graph}

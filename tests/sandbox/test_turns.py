@@ -19,7 +19,7 @@ WRITES = {
 
 
 def waiting(toy, box):
-    prefix = f"{toy.store.config.namespace}:turns:{box.desk.grant.owner}:"
+    prefix = f"{toy.store.config.namespace}:turns:{box.caller.grant.owner}:"
     return toy.store.fair_locks.waiting(prefix)
 
 
@@ -53,7 +53,7 @@ def test_a_write_waits_outside_the_engine_for_a_read_of_its_graph(toy, monkeypat
 
 def test_waiting_too_long_is_refused(toy):
     box = (impatient := toy.configured(turn_wait_seconds=1)).open()
-    with ThreadPoolExecutor(1) as threads, tenant_lock(impatient.store, box.desk.grant.owner):
+    with ThreadPoolExecutor(1) as threads, tenant_lock(impatient.store, box.caller.grant.owner):
         assert isinstance(threads.submit(box.tool, "levels").exception(), TooMuchAtOnce)
     assert box.tool("levels")["shape"] == "answered"
 

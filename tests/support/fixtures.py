@@ -34,7 +34,7 @@ def open_import(local):
 
     yield open_
     for template, box in opened:
-        delete_sandbox(box.desk, box.id)
+        delete_sandbox(box.caller, box.id)
         library.remove(local.services, template)
 
 

@@ -10,12 +10,13 @@ from dataclasses import replace
 from forkyard.access import grants
 from forkyard.bundles import hibernation
 from forkyard.bundles.operations import export_sandbox, import_sandbox
+from forkyard.core.caller import Caller
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
+from forkyard.history.rewinding import reset_sandbox, rewind_sandbox, undo_reset
 from forkyard.kit.models import dump
 from forkyard.kit.world import Call, Fork
 from forkyard.runs import startup
-from forkyard.runs.desk import Desk
 from forkyard.runs.operations import approve_decision, reject_decision, start_run
 from forkyard.runs.tool_calls import call_tool
 from forkyard.sandboxes.entering import enter
@@ -65,16 +66,16 @@ class Local:
         """The same data under other settings."""
         return Local(self.store.config, self.services.catalog, **settings)
 
-    def desk(self, address="local"):
-        return Desk(self.services, grants.new_visitor(self.store), address)
+    def caller(self, address="local"):
+        return Caller(self.services, grants.new_visitor(self.store), address)
 
     def open(self, scenario="toy", dataset=None):
-        desk = self.desk()
-        return LocalBox(desk, open_sandbox(desk, scenario, dataset)[0].id)
+        caller = self.caller()
+        return LocalBox(caller, open_sandbox(caller, scenario, dataset)[0].id)
 
     def import_(self, content):
-        desk = self.desk()
-        return LocalBox(desk, import_sandbox(desk, content).id)
+        caller = self.caller()
+        return LocalBox(caller, import_sandbox(caller, content).id)
 
     def graphs(self, kind):
         return [each.graph for each in self.store.namer.existing() if each.kind == kind]
@@ -88,46 +89,46 @@ class Local:
 class LocalBox:
     """A sandbox. Answers and runs come as the API's JSON."""
 
-    def __init__(self, desk, sandbox_id):
-        self.desk = desk
+    def __init__(self, caller, sandbox_id):
+        self.caller = caller
         self.id = sandbox_id
 
     def held_by(self, grant):
-        return LocalBox(replace(self.desk, grant=grant), self.id)
+        return LocalBox(replace(self.caller, grant=grant), self.id)
 
     def enter(self):
-        return enter(self.desk, self.id, Right.READ)
+        return enter(self.caller, self.id, Right.READ)
 
     def get(self):
-        return dump(get_sandbox(self.desk, self.id))
+        return dump(get_sandbox(self.caller, self.id))
 
     def tool(self, name, arguments=None, key=None):
-        return dump(call_tool(self.desk, self.id, name, arguments or {}, key=key))
+        return dump(call_tool(self.caller, self.id, name, arguments or {}, key=key))
 
     def run(self, procedure=None, arguments=None):
-        return dump(start_run(self.desk, self.id, procedure, arguments))
+        return dump(start_run(self.caller, self.id, procedure, arguments))
 
     def approve(self, decision_id):
-        return dump(approve_decision(self.desk, self.id, decision_id))
+        return dump(approve_decision(self.caller, self.id, decision_id))
 
     def reject(self, decision_id, reason=None):
-        return dump(reject_decision(self.desk, self.id, decision_id, reason))
+        return dump(reject_decision(self.caller, self.id, decision_id, reason))
 
     def events(self):
         return log.events(self.enter().graph)
 
     def undo(self, key=None):
-        return dump(self.desk.undo(self.id, key=key))
+        return dump(undo_reset(self.caller, self.id, key=key))
 
     def rewind(self, revision, key=None):
-        return dump(self.desk.rewind(self.id, revision, key=key))
+        return dump(rewind_sandbox(self.caller, self.id, revision, key=key))
 
     def hibernate(self):
         """As if it had been idle for long enough."""
-        return hibernation.hibernate(self.desk.store, self.id, unused_since=2**47)
+        return hibernation.hibernate(self.caller.store, self.id, unused_since=2**47)
 
     def export(self):
-        return export_sandbox(self.desk, self.id)
+        return export_sandbox(self.caller, self.id)
 
     def reset(self, key=None):
-        return dump(self.desk.reset(self.id, key=key))
+        return dump(reset_sandbox(self.caller, self.id, key=key))

@@ -11,10 +11,10 @@ from pathlib import Path
 from forkyard.access import grants
 from forkyard.bundles.operations import share_run
 from forkyard.cli import archive
+from forkyard.core.caller import Caller
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
 from forkyard.datasets import library
-from forkyard.runs.desk import Desk
 from forkyard.sandboxes.operations import open_sandbox
 from forkyard.storage.store import Store
 from support import airlines, districts, feeds, loads
@@ -37,14 +37,14 @@ def services_of(config):
 
 
 def sources(folder):
-    desk = ROOT / "scenarios/precedent/datasets"
+    cases = ROOT / "scenarios/precedent/datasets"
     district = districts.geojson(districts.houses()), districts.geojson(districts.grid())
     return {
         "transit": (feeds.saved(folder, gtfs=feeds.zipped(feeds.town())), {}),
         "airline": (feeds.saved(folder, flights=airlines.SHUTTLE.encode()), {}),
         "rescue": (districts.saved(folder, buildings=district[0], streets=district[1]), {}),
         "precedent": (
-            {name: desk / f"example-{name}.csv" for name in ("cases", "flights")},
+            {name: cases / f"example-{name}.csv" for name in ("cases", "flights")},
             {"embedder": "hashing"},
         ),
     }
@@ -66,8 +66,8 @@ def played(services, scenario, files, options, asleep):
     library.import_dataset(
         services, services.catalog[scenario], "small", files, options, **imported
     )
-    desk = Desk(services, grants.new_visitor(services.store))
-    box = LocalBox(desk, open_sandbox(desk, scenario, "small")[0].id)
+    caller = Caller(services, grants.new_visitor(services.store))
+    box = LocalBox(caller, open_sandbox(caller, scenario, "small")[0].id)
     run = box.run()
     assert run["state"] == "finished", run["reason"]
     if decision_id := run["result"]["decision_id"]:
@@ -75,8 +75,8 @@ def played(services, scenario, files, options, asleep):
     kept = {"id": box.id, "digest": box.get()["digest"], "run": run["id"]}
     kept |= {"summaries": [step["answer"]["summary"] for step in run["steps"]]}
     kept |= {
-        "share": share_run(desk, run["id"]).token,
-        "token": grants.token_for(services.store, desk.grant),
+        "share": share_run(caller, run["id"]).token,
+        "token": grants.token_for(services.store, caller.grant),
     }
     if asleep:
         assert box.hibernate()

@@ -4,7 +4,7 @@ from forkyard.access import grants
 from forkyard.classes import seats
 from forkyard.classes.learner_operations import open_seat
 from forkyard.classes.staff_operations import create_class
-from forkyard.runs.desk import Desk
+from forkyard.core.caller import Caller
 from forkyard.sandboxes.operations import open_sandbox
 from forkyard.storage.store import new_id
 from support.local import LocalBox
@@ -18,16 +18,16 @@ def new_class(local):
 
 def join(local, class_id, address="local"):
     """A new learner's sandbox, with their `seat_id`."""
-    desk = local.desk(address)
-    seat_id = seats.take_new(local.store, class_id, desk.grant.owner)
-    box = LocalBox(desk, open_seat(desk, seat_id).sandboxes[0].id)
+    caller = local.caller(address)
+    seat_id = seats.take_new(local.store, class_id, caller.grant.owner)
+    box = LocalBox(caller, open_seat(caller, seat_id).sandboxes[0].id)
     box.seat_id = seat_id
     return box
 
 
 def member(local, account=None, address="local"):
-    return Desk(local.services, grants.for_account(local.store, account or new_id()), address)
+    return Caller(local.services, grants.for_account(local.store, account or new_id()), address)
 
 
-def opened_by(desk):
-    return LocalBox(desk, open_sandbox(desk, "toy")[0].id)
+def opened_by(caller):
+    return LocalBox(caller, open_sandbox(caller, "toy")[0].id)

@@ -1,5 +1,6 @@
 """What tells sandboxes apart in a list."""
 
+from forkyard.history.timeline import list_events
 from forkyard.runs import upkeep
 from forkyard.sandboxes.operations import list_sandboxes
 from support.api import ok, refusal
@@ -16,9 +17,9 @@ def test_a_list_says_what_was_last_done_even_in_a_sleeper(toy):
     box = toy.open()
     for litres in (1, 2, 3, 4):
         box.tool("pour", {"tank": "north", "litres": litres})
-    (awake,) = list_sandboxes(box.desk, 0, 10)
-    events = box.desk.events(box.id, 0, 10)
+    (awake,) = list_sandboxes(box.caller, 0, 10)
+    events = list_events(box.caller, box.id, 0, 10)
     assert awake.recent == [each.summary for each in events[-3:]]
     upkeep.hibernate_idle(toy.configured(hibernate_seconds=0).services)
-    (asleep,) = list_sandboxes(box.desk, 0, 10)
+    (asleep,) = list_sandboxes(box.caller, 0, 10)
     assert (asleep.hibernating, asleep.recent) == (True, awake.recent)

@@ -7,11 +7,11 @@ import click
 from forkyard.cli.output import json_option, print_json
 from forkyard.cli.playing import fresh_sandbox, run_to_end
 from forkyard.cli.stack import running
+from forkyard.core.caller import Caller
 from forkyard.core.catalog import Catalog
 from forkyard.errors import Refusal
 from forkyard.kit.models import Arguments, dump, parse, read_json
 from forkyard.runs import builtin
-from forkyard.runs.desk import Desk
 from forkyard.runs.operations import approve_decision, list_decisions
 from forkyard.runs.records import Mode, RunRecord
 from forkyard.runs.transcripts import Question, Talk
@@ -56,26 +56,26 @@ def play(
 
     with (
         running(workers=True) as config,
-        fresh_sandbox(build_services(config), scenario, dataset) as (desk, sandbox_id),
+        fresh_sandbox(build_services(config), scenario, dataset) as (caller, sandbox_id),
     ):
         mode: Mode = "model" if model else "scripted"
         run = run_to_end(
-            desk, sandbox_id, procedure, arguments, narrate=True, mode=mode, question=question
+            caller, sandbox_id, procedure, arguments, narrate=True, mode=mode, question=question
         )
         if run.talk and not as_json:
             _print_talk(run.talk)
         played = dump(run)
         if approve and (decision_id := (run.result or {}).get("decision_id")):
-            played["receipt"] = dump(approve_decision(desk, sandbox_id, decision_id))
+            played["receipt"] = dump(approve_decision(caller, sandbox_id, decision_id))
             if sequel := played["result"].get("follow_up"):
                 run = run_to_end(
-                    desk, sandbox_id, sequel["procedure"], sequel["arguments"], narrate=True
+                    caller, sandbox_id, sequel["procedure"], sequel["arguments"], narrate=True
                 )
                 played["follow_up"] = dump(run)
         if as_json:
             print_json(played)
         elif run.result is not None:
-            _print_outcome(desk, run, run.result)
+            _print_outcome(caller, run, run.result)
     if run.state != "finished":
         raise Refusal(f"The run ended as {run.state}. {run.reason}", code=f"run_{run.state}")
 
@@ -96,10 +96,10 @@ def _print_talk(talk: Talk) -> None:
         click.echo(talk.notice)
 
 
-def _print_outcome(desk: Desk, run: RunRecord, result: dict[str, Any]) -> None:
+def _print_outcome(caller: Caller, run: RunRecord, result: dict[str, Any]) -> None:
     for name, value in result.items():
         if isinstance(value, int | float) and not isinstance(value, bool):
             click.echo(f"{name.replace('_', ' ')}: {value:,}")
-    for decision in list_decisions(desk, run.sandbox_id, 0, desk.store.config.forks_per_run):
+    for decision in list_decisions(caller, run.sandbox_id, 0, caller.store.config.forks_per_run):
         if decision.id == result.get("decision_id"):
             click.echo(f"{decision.state}: {decision.title}. {decision.summary}")

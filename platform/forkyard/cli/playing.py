@@ -7,9 +7,9 @@ from typing import Any
 
 from forkyard.access import grants
 from forkyard.cli.output import report
+from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.errors import Refusal
-from forkyard.runs.desk import Desk
 from forkyard.runs.feed import Feed, Message
 from forkyard.runs.operations import get_run, start_run
 from forkyard.runs.records import Mode, RunRecord
@@ -21,20 +21,20 @@ POLL_SECONDS = 0.05
 @contextmanager
 def fresh_sandbox(
     services: Services, scenario: str, dataset: str | None
-) -> Iterator[tuple[Desk, str]]:
+) -> Iterator[tuple[Caller, str]]:
     """A new visitor and their sandbox, both removed afterwards."""
-    desk = Desk(services, grants.new_visitor(services.store))
-    sandbox, _ = open_sandbox(desk, scenario, dataset)
+    caller = Caller(services, grants.new_visitor(services.store))
+    sandbox, _ = open_sandbox(caller, scenario, dataset)
     try:
-        yield desk, sandbox.id
+        yield caller, sandbox.id
     finally:
         with suppress(Refusal):
-            delete_sandbox(desk, sandbox.id)
-            grants.revoke(services.store, desk.grant)
+            delete_sandbox(caller, sandbox.id)
+            grants.revoke(services.store, caller.grant)
 
 
 def run_to_end(
-    desk: Desk,
+    caller: Caller,
     sandbox_id: str,
     procedure: str | None,
     arguments: Any,
@@ -43,13 +43,15 @@ def run_to_end(
     mode: Mode = "scripted",
     question: str | None = None,
 ) -> RunRecord:
-    feed = Feed(start_run(desk, sandbox_id, procedure, arguments, mode=mode, question=question).id)
+    feed = Feed(
+        start_run(caller, sandbox_id, procedure, arguments, mode=mode, question=question).id
+    )
     while not feed.over:
         time.sleep(POLL_SECONDS)
-        for message in feed.poll(desk):
+        for message in feed.poll(caller):
             if narrate:
                 _narrate(message)
-    return get_run(desk, feed.run_id)
+    return get_run(caller, feed.run_id)
 
 
 def _narrate(message: Message) -> None:

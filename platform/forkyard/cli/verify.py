@@ -89,9 +89,9 @@ def _check_scenario(
         with library.source_of(services, template) as dataset:
             oracle = scenario.oracle(dataset)
             for case in [*_presets(scenario, template), *oracle.random_cases(count, seed)]:
-                with fresh_sandbox(services, scenario.id, name) as (desk, sandbox_id):
+                with fresh_sandbox(services, scenario.id, name) as (caller, sandbox_id):
                     arguments = dict(case.arguments)
-                    run = run_to_end(desk, sandbox_id, case.procedure, arguments, narrate=False)
+                    run = run_to_end(caller, sandbox_id, case.procedure, arguments, narrate=False)
                 where = {"scenario": scenario.id, "dataset": name, "case": case.label}
                 yield where | {"arguments": arguments} | _compare(oracle, case, dump(run))
         for label, figures in tool_execution.trials(

@@ -16,6 +16,8 @@ from forkyard.datasets import library
 from forkyard.errors import Refusal
 from forkyard.graph.errors import GraphDown
 from forkyard.graph.server import GraphServer
+from forkyard.history.rewinding import rebuild_sandbox, reset_sandbox
+from forkyard.history.timeline import diff_sandbox
 from forkyard.kit.models import Data, parse
 from forkyard.kit.oracle import Case, compare
 from forkyard.kit.scenario import Scenario
@@ -127,10 +129,12 @@ def _graph_off(trial: Trial) -> Iterator[str]:
 def _log(trial: Trial) -> Iterator[str]:
     """After all that, its log gives the same world again, and its bundle opens"""
     visit = trial.played
-    visit.desk.rebuild(visit.id)
-    delete_sandbox(visit.desk, import_sandbox(visit.desk, export_sandbox(visit.desk, visit.id)).id)
-    visit.desk.diff(visit.id)
-    if visit.desk.reset(visit.id).digest != visit.sandbox.template.digest:
+    rebuild_sandbox(visit.caller, visit.id)
+    delete_sandbox(
+        visit.caller, import_sandbox(visit.caller, export_sandbox(visit.caller, visit.id)).id
+    )
+    diff_sandbox(visit.caller, visit.id)
+    if reset_sandbox(visit.caller, visit.id).digest != visit.sandbox.template.digest:
         yield "A reset doesn't give the template."
 
 
@@ -175,7 +179,7 @@ def check(services: Services, scenario: Scenario) -> Iterator[Finding]:
         yield Finding(
             check=getdoc(each) or "", outcome="failed" if faults else "passed", faults=faults
         )
-    delete_sandbox(trial.played.desk, trial.played.id)
+    delete_sandbox(trial.played.caller, trial.played.id)
     for member, loss in _OPTIONAL.items():
         if not getattr(scenario, member):
             yield Finding(check=f"It has `{member}`", outcome="missing", faults=[f"So {loss}."])

@@ -8,11 +8,11 @@ from typing import Any
 from django.utils.functional import cached_property
 
 from forkyard.access import grants
+from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.tools import Tool
-from forkyard.runs.desk import Desk
 from forkyard.runs.operations import approve_decision, reject_decision, start_run
 from forkyard.runs.tool_calls import call_tool
 from forkyard.sandboxes.entering import enter
@@ -27,28 +27,28 @@ Json = dict[str, Any]
 class Visit:
     """It is also an exercise's Learner."""
 
-    desk: Desk
+    caller: Caller
     id: str
 
     @property
     def sandbox(self) -> Sandbox:
-        return enter(self.desk, self.id, Right.READ)
+        return enter(self.caller, self.id, Right.READ)
 
     @property
     def digest(self) -> str:
-        return get_sandbox(self.desk, self.id).digest
+        return get_sandbox(self.caller, self.id).digest
 
     def tool(self, name: str, arguments: Json | None = None) -> Json:
-        return dump(call_tool(self.desk, self.id, name, arguments or {}))
+        return dump(call_tool(self.caller, self.id, name, arguments or {}))
 
     def run(self, procedure: str | None = None, arguments: Json | None = None) -> Json:
-        return dump(start_run(self.desk, self.id, procedure, arguments))
+        return dump(start_run(self.caller, self.id, procedure, arguments))
 
     def approve(self, decision_id: str) -> Json:
-        return dump(approve_decision(self.desk, self.id, decision_id))
+        return dump(approve_decision(self.caller, self.id, decision_id))
 
     def reject(self, decision_id: str, reason: str | None = None) -> Json:
-        return dump(reject_decision(self.desk, self.id, decision_id, reason))
+        return dump(reject_decision(self.caller, self.id, decision_id, reason))
 
 
 class Trial:
@@ -56,8 +56,8 @@ class Trial:
         self.services, self.scenario = services, scenario
 
     def open(self, dataset: str | None = None) -> Visit:
-        desk = Desk(self.services, grants.new_visitor(self.services.store))
-        return Visit(desk, open_sandbox(desk, self.scenario.id, dataset)[0].id)
+        caller = Caller(self.services, grants.new_visitor(self.services.store))
+        return Visit(caller, open_sandbox(caller, self.scenario.id, dataset)[0].id)
 
     @contextmanager
     def fresh(self, dataset: str | None = None) -> Iterator[Visit]:
@@ -65,7 +65,7 @@ class Trial:
         try:
             yield visit
         finally:
-            delete_sandbox(visit.desk, visit.id)
+            delete_sandbox(visit.caller, visit.id)
 
     @cached_property
     def played(self) -> Visit:

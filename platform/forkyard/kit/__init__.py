@@ -9,7 +9,6 @@ from forkyard.kit.answers import Answer, NotInGraph, Suggestion, UnknownName, an
 from forkyard.kit.bench import Bench, Figure
 from forkyard.kit.examples import Example
 from forkyard.kit.exercises import Check, Exercise, Learner, exercise
-from forkyard.kit.facts import Fact
 from forkyard.kit.importing import Fetched, Imported, Importer, InputFile, Notes, Progress
 from forkyard.kit.memory import Draft, Finding, Memory, Sentence
 from forkyard.kit.models import Arguments, Data, NoArguments, Text, among, with_example
@@ -29,7 +28,7 @@ from forkyard.kit.questions import Question, Source
 from forkyard.kit.scenario import Dataset, Scenario
 from forkyard.kit.tools import Tool, tool, what_if, write_tool
 from forkyard.kit.workload import ToolCall, Workload
-from forkyard.kit.world import Fork, Lesson, Reader, World
+from forkyard.kit.world import Fact, Fork, Lesson, Reader, World
 from forkyard.worlds.blueprint import Blueprint, Layout, Load
 from forkyard.worlds.log import Write
 

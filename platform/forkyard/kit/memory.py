@@ -14,9 +14,8 @@ from forkyard.errors import BadInput
 from forkyard.graph.indexes import Index
 from forkyard.graph.statement import Row, Statement
 from forkyard.kit.answers import Citation
-from forkyard.kit.facts import Fact
 from forkyard.kit.models import Arguments, Data, Text, dump
-from forkyard.kit.world import Reader, World
+from forkyard.kit.world import Fact, Reader, World
 from forkyard.storage.store import hashed, milliseconds, moment
 from forkyard.worlds.blueprint import Load
 from forkyard.worlds.log import Write

@@ -15,7 +15,6 @@ from forkyard.graph.statement import Statement
 from forkyard.kit.bench import Bench, Figure
 from forkyard.kit.examples import Example
 from forkyard.kit.exercises import Exercise
-from forkyard.kit.facts import Fact
 from forkyard.kit.importing import Importer
 from forkyard.kit.memory import Memory
 from forkyard.kit.oracle import Assumption, Certificate, Oracle, Study, Trials
@@ -23,7 +22,7 @@ from forkyard.kit.procedures import Procedure
 from forkyard.kit.questions import Question
 from forkyard.kit.tools import Tool
 from forkyard.kit.workload import Workload
-from forkyard.kit.world import FORKING, Reader, World
+from forkyard.kit.world import FORKING, Fact, Reader, World
 from forkyard.worlds import lessons
 from forkyard.worlds.blueprint import Blueprint
 from forkyard.worlds.log import Write

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from forkyard.graph.errors import GraphMissing
 from forkyard.graph.names import is_fork
@@ -171,3 +171,10 @@ class Fork(Reader):
 
     def keep_lessons(self, learnt: Sequence[Lesson]) -> None:
         """Nothing is kept of a write tool that is only rehearsed."""
+
+
+class Fact(NamedTuple):
+    """Something that is so in a world: Fact("The north tank", "10 litres")."""
+
+    subject: str
+    state: str

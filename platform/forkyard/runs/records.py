@@ -6,11 +6,9 @@ from typing import Any, Literal
 from pydantic import Field
 
 from forkyard.kit.answers import Answer
-from forkyard.kit.facts import Change
 from forkyard.kit.models import Data
 from forkyard.kit.tools import ToolKind
 from forkyard.runs.transcripts import Talk
-from forkyard.sandboxes.records import SandboxRecord
 
 Mode = Literal["scripted", "model"]
 RunState = Literal["queued", "running", "finished", "failed", "cancelled"]
@@ -24,19 +22,6 @@ LONGEST_TEXT = 2000
 def clipped(text: str) -> str:
     """Shorten a title or a reason for the journal. Either may quote what a caller sent."""
     return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
-
-
-class RebuiltSandbox(SandboxRecord):
-    digest_before: str = Field(description="Of the graph that was thrown away.")
-    digest_after: str = Field(description="Of the graph made from the log.")
-    events_replayed: int
-    replay_ms: int
-
-
-class Diff(Data):
-    from_revision: int | None = Field(description="Null is the template.")
-    to_revision: int
-    changes: list[Change] = Field(description="Empty only if the two worlds are the same.")
 
 
 class ToolAnswer(Answer[dict[str, Any]]):
@@ -107,17 +92,3 @@ class Decision(Data):
     receipt: Receipt | None = None
     imported: bool = False
     requested: bool = Field(False, description="An agent has asked for it to be approved.")
-
-
-class Figure(Data):
-    name: str
-    title: str
-    first: int | float | None
-    second: int | float | None
-    change: int | float | None = Field(description="The second less the first.")
-
-
-class Comparison(Data):
-    first: RunSummary
-    second: RunSummary
-    figures: list[Figure] = Field(description="Every number at the top of their results.")

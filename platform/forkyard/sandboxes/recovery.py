@@ -16,12 +16,12 @@ def make_code(store: Store, grant: Grant, expires_at_seconds: int) -> str:
     return signing.sign(store, "recovery", f"{grant.id}.{expires_at_seconds}")
 
 
-def redeem(store: Store, code: str, caller: Grant | None) -> Grant:
+def redeem(store: Store, code: str, visitor: Grant | None) -> Grant:
     parent = issuer_of(store, code)
-    if caller and (caller.owner, caller.kind) == (parent.owner, parent.kind):
-        return caller
+    if visitor and (visitor.owner, visitor.kind) == (parent.owner, parent.kind):
+        return visitor
     grant = grants.derive(store, parent, parent.kind)
-    registry.transfer_visitor(store, caller, grant)
+    registry.transfer_visitor(store, visitor, grant)
     return grant
 
 

@@ -16,10 +16,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from forkyard.access.grants import Grant
+from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.errors import BadInput, Forbidden, NotFound, Unauthenticated
 from forkyard.kit.models import Arguments, M, dump, parse
-from forkyard.runs.desk import Desk
 from forkyard.storage.store import Store
 from forkyard.web import callers
 from forkyard.web.schemas import Page
@@ -129,13 +129,13 @@ class OpenEndpoint(APIView):
 class Endpoint(OpenEndpoint):
     """A route for holders of a grant."""
 
-    desk: Desk
+    caller: Caller
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         grant = callers.identify(self.store, request, from_anywhere=self.from_anywhere)
         callers.check_csrf(request._request)
-        self.desk = Desk(self.services, grant, self.address)
+        self.caller = Caller(self.services, grant, self.address)
 
 
 def reply(model: BaseModel, status: int = 200, location: str | None = None) -> Response:

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 from rest_framework.request import Request
 
 from forkyard.access import controls
+from forkyard.core.caller import Caller
 from forkyard.errors import Forbidden
-from forkyard.runs.desk import Desk
 from forkyard.storage import headroom
 from forkyard.web import callers
 from forkyard.web.endpoint import Endpoint
@@ -27,7 +27,7 @@ class AccountEndpoint(Endpoint):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self.account = callers.signed_in(self.store, self.desk.grant)
+        self.account = callers.signed_in(self.store, self.caller.grant)
 
 
 class SessionEndpoint(AccountEndpoint):
@@ -35,7 +35,7 @@ class SessionEndpoint(AccountEndpoint):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        if self.desk.grant.secret:
+        if self.caller.grant.secret:
             raise Forbidden("An API token can't do this. Sign in.", code="needs_session")
 
 
@@ -104,8 +104,8 @@ class AdminEndpoint(AuditedEndpoint):
     open_in_maintenance = True
 
     @property
-    def admin_desk(self) -> Desk:
-        return replace(self.desk, grant=replace(self.desk.grant, kind="admin"))
+    def admin_caller(self) -> Caller:
+        return replace(self.caller, grant=replace(self.caller.grant, kind="admin"))
 
     def authorise(self, **route: str) -> None:
         callers.require_admin(self.account)

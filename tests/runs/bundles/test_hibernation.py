@@ -34,9 +34,9 @@ def box(toy):
 
 
 def everything(box):
-    runs = [get_run(box.desk, run.id) for run in list_runs(box.desk, box.id, 0, 50)]
+    runs = [get_run(box.caller, run.id) for run in list_runs(box.caller, box.id, 0, 50)]
     sandbox = box.get() | {"expires_at": None}
-    return sandbox, box.events(), runs, list_decisions(box.desk, box.id, 0, 50)
+    return sandbox, box.events(), runs, list_decisions(box.caller, box.id, 0, 50)
 
 
 @contextmanager
@@ -60,7 +60,7 @@ def crash():
 
 
 def test_an_idle_sandbox_frees_the_engine_and_wakes_just_as_it_was(toy, box):
-    reject_decision(box.desk, box.id, box.decisions[0], "Too little")
+    reject_decision(box.caller, box.id, box.decisions[0], "Too little")
     was = everything(box)
     assert box.hibernate()
     assert (toy.graphs("copy"), toy.store.journal.read(JOURNALLED).rows) == ([], [{"n": 0}])
@@ -72,18 +72,18 @@ def test_an_idle_sandbox_frees_the_engine_and_wakes_just_as_it_was(toy, box):
 
 
 def test_a_runs_own_address_wakes_its_sandbox(box):
-    (run,) = list_runs(box.desk, box.id, 0, 1)
+    (run,) = list_runs(box.caller, box.id, 0, 1)
     box.hibernate()
-    assert len(get_run(box.desk, run.id).steps) == 4
+    assert len(get_run(box.caller, run.id).steps) == 4
 
 
 def test_listing_and_deleting_wake_nothing(toy, box):
     awake = box.get()
     box.hibernate()
-    (listed,) = list_sandboxes(box.desk, 0, 10)
+    (listed,) = list_sandboxes(box.caller, 0, 10)
     assert (listed.hibernating, listed.digest, listed.revision) == (True, awake["digest"], 2)
     assert toy.graphs("copy") == []
-    delete_sandbox(box.desk, box.id)
+    delete_sandbox(box.caller, box.id)
     assert (toy.graphs("copy"), toy.store.files.names()) == ([], [])
 
 
@@ -101,7 +101,7 @@ def test_the_upkeep_hibernates_only_what_is_idle_and_has_no_run_going(toy):
     busy.run()
 
     def asleep(box):
-        return list_sandboxes(box.desk, 0, 1)[0].hibernating
+        return list_sandboxes(box.caller, 0, 1)[0].hibernating
 
     upkeep.hibernate_idle(toy.services)
     assert not asleep(idle)
@@ -144,15 +144,15 @@ def test_a_write_by_a_caller_who_is_already_inside_calls_it_off(toy, box, monkey
 
 def test_a_rejection_that_races_with_it_is_kept(box, monkeypatch):
     with before(
-        monkeypatch, swap, "begin", lambda: reject_decision(box.desk, box.id, box.decisions[0])
+        monkeypatch, swap, "begin", lambda: reject_decision(box.caller, box.id, box.decisions[0])
     ):
         box.hibernate()
-    assert "rejected" in [decision.state for decision in list_decisions(box.desk, box.id, 0, 10)]
+    assert "rejected" in [decision.state for decision in list_decisions(box.caller, box.id, 0, 10)]
 
 
 def test_a_reader_never_finds_the_runs_missing(box, monkeypatch):
     with before(monkeypatch, journal, "of_sandbox", box.hibernate):
-        assert len(list_runs(box.desk, box.id, 0, 10)) == 1
+        assert len(list_runs(box.caller, box.id, 0, 10)) == 1
 
 
 @pytest.mark.parametrize(
@@ -188,7 +188,9 @@ def test_no_write_is_lost_or_doubled_while_it_hibernates_again_and_again(toy, bo
             seen = sum(naps)
             box.tool("pour", POUR)
             wait_for(
-                lambda seen=seen: sum(naps) > seen or list_sandboxes(box.desk, 0, 1)[0].hibernating
+                lambda seen=seen: (
+                    sum(naps) > seen or list_sandboxes(box.caller, 0, 1)[0].hibernating
+                )
             )
 
     with ThreadPoolExecutor(4) as threads:
@@ -215,7 +217,7 @@ def test_it_stays_awake_when_its_bundle_cannot_be_saved(toy, tmp_path):
     box = toy.configured(home=tmp_path).open()
     with pytest.raises(StorageDown):
         box.hibernate()
-    assert not list_sandboxes(box.desk, 0, 1)[0].hibernating
+    assert not list_sandboxes(box.caller, 0, 1)[0].hibernating
 
 
 def test_a_lost_bundle_is_said_so_and_never_replaced_by_an_empty_world(toy, box):
@@ -226,7 +228,7 @@ def test_a_lost_bundle_is_said_so_and_never_replaced_by_an_empty_world(toy, box)
 
 
 def test_only_files_that_nothing_refers_to_are_swept(toy, box):
-    share_run(box.desk, list_runs(box.desk, box.id, 0, 1)[0].id)
+    share_run(box.caller, list_runs(box.caller, box.id, 0, 1)[0].id)
     box.hibernate()
     stray, now = toy.store.files.save("stray", b""), toy.store.server.now()
     assert strays.sweep_files(toy.store, now) == []
@@ -244,7 +246,7 @@ def test_it_hibernates_to_s3_by_a_setting(toy, monkeypatch):
         box.hibernate()
         (stored,) = bucket.objects.all()
         assert stored.key.startswith(f"site/{toy.store.config.namespace}/{box.id}")
-        assert box.desk.store.files.names() == [stored.key.rpartition("/")[2]]
+        assert box.caller.store.files.names() == [stored.key.rpartition("/")[2]]
         assert box.tool("levels")["data"]["total"] == 61
         assert list(bucket.objects.all()) == []
-        assert box.desk.store.files.read("absent.forkyard") is None
+        assert box.caller.store.files.read("absent.forkyard") is None

@@ -11,6 +11,7 @@ from forkyard.bundles.operations import export_sandbox, import_sandbox, record_r
 from forkyard.bundles.texts import UNKNOWN
 from forkyard.errors import BadInput, Conflict, OverQuota, Refusal, SandboxMoved, TooLarge
 from forkyard.graph.statement import Statement
+from forkyard.history.timeline import list_events
 from forkyard.kit.models import dump
 from forkyard.runs.operations import get_run, list_decisions, list_runs
 from forkyard.sandboxes.operations import delete_sandbox
@@ -59,7 +60,7 @@ def test_another_installation_gets_the_same_world_and_the_same_evidence(box, els
     assert (copy.get()["digest"], copy.get()["imported"]) == (box.get()["digest"], True)
     assert [event.at for event in copy.events()] == [event.at for event in box.events()]
     runs = [
-        [get_run(each.desk, run.id) for run in list_runs(each.desk, each.id, 0, 9)]
+        [get_run(each.caller, run.id) for run in list_runs(each.caller, each.id, 0, 9)]
         for each in (box, copy)
     ]
     assert len(runs[1]) == 2
@@ -70,10 +71,10 @@ def test_another_installation_gets_the_same_world_and_the_same_evidence(box, els
 
 def test_approvals_show_as_imported_and_open_plans_must_be_verified_again(toy, box):
     copy = toy.import_(box.export())
-    decisions = list_decisions(copy.desk, copy.id, 0, 10)
+    decisions = list_decisions(copy.caller, copy.id, 0, 10)
     (approved,) = (each for each in decisions if each.state == "approved")
     assert (approved.receipt.imported, approved.receipt.sandbox_id) == (True, copy.id)
-    assert {each.imported for each in copy.desk.events(copy.id, 0, 10)} == {True}
+    assert {each.imported for each in list_events(copy.caller, copy.id, 0, 10)} == {True}
     with pytest.raises(SandboxMoved, match="came in a bundle"):
         copy.approve(decisions[0].id)
     assert not copy.approve(copy.run()["result"]["decision_id"])["imported"]
@@ -85,20 +86,20 @@ def test_a_sandbox_stays_imported_whatever_is_done_to_it(toy, box):
     copy.reset()
     copy.hibernate()
     assert copy.undo()["imported"]
-    assert {run.imported for run in list_runs(copy.desk, copy.id, 0, 10)} == {True}
+    assert {run.imported for run in list_runs(copy.caller, copy.id, 0, 10)} == {True}
 
 
 def test_a_bundle_holds_no_cypher_and_no_token(box):
     text = gzip.decompress(box.export()).decode()
     assert "toy.pour" in text
-    for secret in ("MATCH", "cypher", box.desk.grant.id, box.desk.grant.owner):
+    for secret in ("MATCH", "cypher", box.caller.grant.id, box.caller.grant.owner):
         assert secret not in text
 
 
 def test_evidence_of_a_statement_that_is_unknown_here_says_so(toy, document):
     document["runs"][0]["steps"][0]["answer"]["queries"][0]["text"] = "0" * 32
     copy = toy.import_(json.dumps(document).encode())
-    run = get_run(copy.desk, list_runs(copy.desk, copy.id, 0, 10)[-1].id)
+    run = get_run(copy.caller, list_runs(copy.caller, copy.id, 0, 10)[-1].id)
     assert run.steps[0].answer.queries[0].cypher == UNKNOWN
 
 
@@ -109,15 +110,15 @@ def test_a_file_that_was_unpacked_and_saved_again_reads_the_same(toy, document, 
 
 
 def test_a_repeated_key_imports_once(toy, box):
-    desk, content = toy.desk(), box.export()
-    first, again = (import_sandbox(desk, content, key="once") for _ in range(2))
-    assert (first.id, len(list_runs(desk, again.id, 0, 10))) == (again.id, 2)
+    caller, content = toy.caller(), box.export()
+    first, again = (import_sandbox(caller, content, key="once") for _ in range(2))
+    assert (first.id, len(list_runs(caller, again.id, 0, 10))) == (again.id, 2)
 
 
 def test_an_import_counts_against_the_quota(toy, box):
-    desk = replace(box.desk, services=toy.configured(sandboxes_per_visitor=1).services)
+    caller = replace(box.caller, services=toy.configured(sandboxes_per_visitor=1).services)
     with pytest.raises(OverQuota):
-        import_sandbox(desk, box.export())
+        import_sandbox(caller, box.export())
     assert len(toy.graphs("copy")) == 1
 
 
@@ -144,7 +145,7 @@ def test_another_kind_of_file_is_not_a_bundle(toy, content):
 
 
 def test_a_recording_is_told_apart(toy, box):
-    recording = record_run(box.desk, list_runs(box.desk, box.id, 0, 1)[0].id)
+    recording = record_run(box.caller, list_runs(box.caller, box.id, 0, 1)[0].id)
     assert "can be played but not imported" in refused(toy, dump(recording)).detail
 
 
@@ -201,9 +202,9 @@ def test_oversized_files_are_refused_however_small_they_pack(toy, box):
 
 
 def test_what_could_not_be_imported_is_not_exported(toy, box):
-    desk = replace(box.desk, services=toy.configured(bundle_bytes=500).services)
+    caller = replace(box.caller, services=toy.configured(bundle_bytes=500).services)
     with pytest.raises(Conflict, match="too large to export"):
-        export_sandbox(desk, box.id)
+        export_sandbox(caller, box.id)
 
 
 def places(value):
@@ -231,10 +232,10 @@ def test_whatever_is_edited_the_file_is_refused_or_opens_whole(elsewhere, docume
         try:
             assert copy.hibernate()
             assert copy.get()["digest"] == document["digest"]
-            for run in list_runs(copy.desk, copy.id, 0, 10):
-                json.dumps(dump(get_run(copy.desk, run.id)), allow_nan=False)
-            list_decisions(copy.desk, copy.id, 0, 10)
-            copy.desk.events(copy.id, 0, 10)
+            for run in list_runs(copy.caller, copy.id, 0, 10):
+                json.dumps(dump(get_run(copy.caller, run.id)), allow_nan=False)
+            list_decisions(copy.caller, copy.id, 0, 10)
+            list_events(copy.caller, copy.id, 0, 10)
         except Refusal as refusal:
             pytest.fail(f"It opened, and then: {refusal}")
-        delete_sandbox(copy.desk, copy.id)
+        delete_sandbox(copy.caller, copy.id)

@@ -15,7 +15,7 @@ def oracle():
 def example_air(local):
     box = local.open("airline")
     yield box
-    delete_sandbox(box.desk, box.id)
+    delete_sandbox(box.caller, box.id)
 
 
 @pytest.fixture

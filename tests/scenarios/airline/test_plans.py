@@ -101,7 +101,7 @@ def test_lowering_the_duty_limit_lets_no_plan_through(local):
     for limit in (780, 700, 120):
         box.tool("set_rules", {"duty_limit": limit})
         assert [fault[3] for fault in faults(box)].count(790) == 1
-        assert attempt_exercise(box.desk, box.id, "keep_the_crew_legal", {}).score == 2
+        assert attempt_exercise(box.caller, box.id, "keep_the_crew_legal", {}).score == 2
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from support.precedent import HASHING
 def box(local):
     opened = local.open("precedent", HASHING)
     yield opened
-    delete_sandbox(opened.desk, opened.id)
+    delete_sandbox(opened.caller, opened.id)
 
 
 @pytest.fixture(scope="module")

@@ -6,6 +6,7 @@ import pytest
 
 from forkyard.bundles.operations import record_run
 from forkyard.errors import BadInput, Conflict, Refusal
+from forkyard.history.rewinding import rebuild_sandbox
 from forkyard.runs.operations import list_decisions
 from support.precedent import enter, flight, mismatches, rebooking, recalled, result, unhandled
 
@@ -54,7 +55,7 @@ def test_a_share_shows_every_decision_of_its_run(box):
     first, second, *_ = (each["decision_id"] for each in run["result"]["proposals"])
     box.approve(first)
     box.reject(second, "An example.")
-    assert record_run(box.desk, run["id"]).picture.data["queue"][0]["decisions"] == 2
+    assert record_run(box.caller, run["id"]).picture.data["queue"][0]["decisions"] == 2
 
 
 def test_a_precedent_that_people_keep_overruling_sinks_and_says_why(box):
@@ -195,7 +196,7 @@ def test_an_approved_rebooking_can_be_changed_and_gives_its_seats_back(box, orac
     assert move("T1") == ("T1", [0, 2, 2])
     decisions = box.tool("case", {"case": case})["data"]["decisions"]
     assert [each["replaced"] for each in decisions] == [True, True, True, False, False]
-    rebuilt = box.desk.rebuild(box.id)
+    rebuilt = rebuild_sandbox(box.caller, box.id)
     assert rebuilt.digest_after == rebuilt.digest_before
 
 
@@ -205,7 +206,7 @@ def test_a_meal_or_a_hotel_lapses_with_its_rebooking(box, departs, kind):
     proposals = result(box, "handle", case=case)["proposals"]
     assert [each["action"]["kind"] for each in proposals] == ["rebook", kind]
     box.reject(proposals[0]["decision_id"], "They won't fly that late.")
-    assert "proposed" not in {each.state for each in list_decisions(box.desk, box.id, 0, 50)}
+    assert "proposed" not in {each.state for each in list_decisions(box.caller, box.id, 0, 50)}
     with pytest.raises(Conflict):
         box.approve(proposals[1]["decision_id"])
 

@@ -21,7 +21,7 @@ def test_the_oracle_agrees_through_a_day_of_decisions(box, oracle):
         proposals = run["result"]["proposals"]
         for each in random.sample(proposals, min(3, len(proposals))):
             # A meal or a hotel lapses once its rebooking is rejected.
-            states = {d.id: d.state for d in list_decisions(box.desk, box.id, 0, 200)}
+            states = {d.id: d.state for d in list_decisions(box.caller, box.id, 0, 200)}
             if states[each["decision_id"]] == "stale":
                 assert each["action"]["kind"] in ("meal", "hotel")
             elif random.random() < 0.6:

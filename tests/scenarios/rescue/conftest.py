@@ -14,5 +14,5 @@ def oracle():
 @pytest.fixture
 def kotka(local):
     box = local.open("rescue")
-    yield Exercise(box.desk, box.id)
-    delete_sandbox(box.desk, box.id)
+    yield Exercise(box.caller, box.id)
+    delete_sandbox(box.caller, box.id)

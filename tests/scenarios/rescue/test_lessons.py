@@ -30,16 +30,16 @@ def test_they_are_derived_once_and_outlive_a_rewind_and_a_reset(kotka, local):
 
 def test_they_follow_a_visitor_who_signs_in_and_go_when_nobody_can_ask(local):
     box, store = local.open("rescue"), local.store
-    visitor = Exercise(box.desk, box.id)
+    visitor = Exercise(box.caller, box.id)
     visitor.fall_silent()
     learnt = visitor.do("end_exercise")["lessons"]
     later = grants.new_visitor(store)
-    registry.transfer_visitor(store, box.desk.grant, later)
+    registry.transfer_visitor(store, box.caller.grant, later)
     lessons.delete_unowned(store)
     assert (
-        Exercise(replace(box.desk, grant=later), box.id).do("recall_lessons")["lessons"] == learnt
+        Exercise(replace(box.caller, grant=later), box.id).do("recall_lessons")["lessons"] == learnt
     )
-    assert lessons.of_owner(store, box.desk.grant.owner) == []
+    assert lessons.of_owner(store, box.caller.grant.owner) == []
 
     grants.revoke(store, later)
     lessons.delete_unowned(store)

@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 
 from forkyard.errors import BadInput, SandboxMoved
+from forkyard.history.rewinding import rebuild_sandbox
 from forkyard.runs.operations import list_decisions
 from scenarios.rescue.scenario import scenario
 from scenarios.rescue.wording import NOTICE
@@ -160,7 +161,7 @@ def test_a_resend_is_stored_once_and_a_reused_message_id_loses_nothing(kotka):
     assert kotka.report(lease, live=1) == first | {"resend": True}
     assert (first["seen"], first["arrived"]) == (480, 480)
     assert not kotka.report(lease, live=2)["resend"]
-    kotka.desk.rebuild(kotka.id)
+    rebuild_sandbox(kotka.caller, kotka.id)
     resent = kotka.do("resend")
     assert (resent["stored_before"], resent["stored_after"]) == (2, 2)
     assert [each["resend"] for each in resent["reports"]] == [True]
@@ -178,7 +179,7 @@ def test_silence_waits_for_a_person_even_when_the_lease_runs_out(kotka):
     assert outcome(kotka, "claim", team=SECOND, worksite=SITE) == "AWAITING_PERSON"
     assert kotka.site()["lead"] == FIRST
     assert kotka.approve(offered["reassign"])["result"]["epoch"] == 2
-    states = {each.id: each.state for each in list_decisions(kotka.desk, kotka.id, 0, 10)}
+    states = {each.id: each.state for each in list_decisions(kotka.caller, kotka.id, 0, 10)}
     assert states == {offered["reassign"]: "approved", offered["keep"]: "stale"}
 
 

@@ -23,7 +23,7 @@ def subway(local):
     """A fresh sandbox of New York."""
     box = local.open("transit")
     yield box
-    delete_sandbox(box.desk, box.id)
+    delete_sandbox(box.caller, box.id)
 
 
 @pytest.fixture

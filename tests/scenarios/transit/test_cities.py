@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from forkyard.history.timeline import list_events
 from forkyard.proofs.operations import prove_run
 from scenarios.transit.oracle.closing import closed_by
 from scenarios.transit.oracle.model import Subway
@@ -16,7 +17,7 @@ BART = {"gtfs": DATA / "bart/gtfs.zip", "codes": DATA / "bart/station-codes.csv"
 
 def proved(box, run):
     assert run["state"] == "finished", run["reason"]
-    proof = prove_run(box.desk, run["id"]).proof
+    proof = prove_run(box.caller, run["id"]).proof
     assert [each for each in proof.figures if not each.agrees] == []
     return proof
 
@@ -71,7 +72,7 @@ def test_bart_runs_its_own_preset_and_the_oracle_agrees(open_city):
     assert run["result"]["stranded_riders"] > 0
     assert "(measured demand)" in run["result"]["summary"]
     assert "Yellow-S" in run["steps"][0]["answer"]["summary"]
-    assert "Yellow-S" in box.desk.events(box.id, 0, 1)[0].summary
+    assert "Yellow-S" in list_events(box.caller, box.id, 0, 1)[0].summary
     proved(box, run)
 
 

@@ -12,11 +12,11 @@ from scenarios.transit.scenario import scenario
 def graded(box, name, **response):
     exercise = scenario.exercise(name, "nyc")
     given = grade(
-        box.desk.store,
+        box.caller.store,
         box.enter(),
         exercise,
         parse(exercise.response, response),
-        box.desk.services.catalog["transit"],
+        box.caller.services.catalog["transit"],
     )
     return given.score, " ".join(given.reasons)
 

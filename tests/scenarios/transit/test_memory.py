@@ -7,6 +7,7 @@ import pytest
 
 from forkyard.bundles.operations import import_sandbox
 from forkyard.errors import BadInput
+from forkyard.history.memory import get_memory
 from forkyard.sandboxes.operations import delete_sandbox
 
 THE_L = {"routes": ["L"], "from": "Bedford Av", "to": "8 Av"}
@@ -61,15 +62,17 @@ def test_an_outage_puts_a_wheelchair_user_on_the_m_until_it_is_reported_fixed(su
     fixed = subway.tool("plan_trip", WHEELCHAIR)
     assert routes_of(fixed) == ["L"]
 
-    old, new = [f for f in subway.desk.memory(subway.id).findings if f.kind == "elevator"]
+    old, new = [f for f in get_memory(subway.caller, subway.id).findings if f.kind == "elevator"]
     assert (old.id, old.in_force, old.valid_to) == (outage["id"], False, new.valid_from)
     assert (old.superseded_by, new.supersedes) == ([new.id], [old.id])
     assert (new.author, new.in_force, new.example) == ("Example 'agent' {$x}", True, False)
     assert [each["id"] for each in fixed["cites"]] == [new.id]
 
-    copy = import_sandbox(subway.desk, subway.export())
-    assert subway.desk.memory(copy.id).findings == subway.desk.memory(subway.id).findings
-    delete_sandbox(subway.desk, copy.id)
+    copy = import_sandbox(subway.caller, subway.export())
+    assert (
+        get_memory(subway.caller, copy.id).findings == get_memory(subway.caller, subway.id).findings
+    )
+    delete_sandbox(subway.caller, copy.id)
 
 
 def test_a_finding_counts_only_inside_its_window(subway):
@@ -97,7 +100,7 @@ def test_a_finding_counts_only_inside_its_window(subway):
 
 
 def outages(box):
-    return [each for each in box.desk.memory(box.id).findings if each.kind == "elevator"]
+    return [each for each in get_memory(box.caller, box.id).findings if each.kind == "elevator"]
 
 
 @pytest.mark.parametrize("working", [False, True])

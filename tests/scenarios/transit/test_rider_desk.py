@@ -4,6 +4,7 @@ from itertools import permutations
 
 import networkx as nx
 
+from forkyard.history.memory import get_memory
 from forkyard.kit import Statement
 from forkyard.kit.world import Call, Reader
 from forkyard.runs.operations import reject_decision
@@ -18,7 +19,7 @@ KNOWN = {"L17", "L08", "L06", "L02", "L01", "L29", "M16", "D21", "A32", "D17"}
 
 def state_of(box):
     sandbox = box.enter()
-    return State(Reader(Call(sandbox.template, box.desk.store), sandbox.graph, "sandbox"))
+    return State(Reader(Call(sandbox.template, box.caller.store), sandbox.graph, "sandbox"))
 
 
 def test_only_an_approval_hands_off_and_then_each_affected_rider_is_advised(subway, nyc):
@@ -28,7 +29,7 @@ def test_only_an_approval_hands_off_and_then_each_affected_rider_is_advised(subw
     assert subway.tool("rider_desk")["data"]["state"] == "idle"
     run = subway.run("closure", THE_L)
     best, second, *_ = run["result"]["plans"]
-    reject_decision(subway.desk, subway.id, second["decision_id"])
+    reject_decision(subway.caller, subway.id, second["decision_id"])
     waiting = subway.tool("rider_desk")["data"]
     assert (hand_offs(), waiting["state"], waiting["advisories"]) == (0, "waiting", [])
 
@@ -75,7 +76,7 @@ def test_only_an_approval_hands_off_and_then_each_affected_rider_is_advised(subw
     assert all(after <= before for before, after in zip(*ridden, strict=True))
     assert sum(ridden[1]) < sum(ridden[0])
 
-    steps = subway.desk.memory(subway.id).runs[0].steps
+    steps = get_memory(subway.caller, subway.id).runs[0].steps
     assert [step.number for step in steps if step.cites] == list(range(5, len(run["steps"]) + 1))
 
 

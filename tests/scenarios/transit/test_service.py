@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from forkyard.history.rewinding import rebuild_sandbox
 from forkyard.proofs.operations import prove_run
 from support.feeds import saved, town
 
@@ -25,7 +26,9 @@ def service(box):
 
 def agrees(box, run):
     assert run["state"] == "finished", run["reason"]
-    return [each for each in prove_run(box.desk, run["id"]).proof.figures if not each.agrees] == []
+    return [
+        each for each in prove_run(box.caller, run["id"]).proof.figures if not each.agrees
+    ] == []
 
 
 def test_overlapping_closures_run_the_least_service_and_reopen_one_by_one(box):
@@ -46,7 +49,7 @@ def test_overlapping_closures_run_the_least_service_and_reopen_one_by_one(box):
     assert box.tool("network")["data"] == untouched
     assert box.tool("plan_trip", {"from": "a", "to": "d"})["data"] == trip
     assert "Nothing is closed" in box.run("review", {})["reason"]
-    rebuilt = box.desk.rebuild(box.id)
+    rebuilt = rebuild_sandbox(box.caller, box.id)
     assert rebuilt.digest_before == rebuilt.digest_after
 
 

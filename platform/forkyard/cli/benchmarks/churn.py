@@ -11,11 +11,11 @@ from random import Random
 from forkyard.access import grants
 from forkyard.cli.benchmarks.site import Site
 from forkyard.cli.output import report
+from forkyard.core.caller import Caller
 from forkyard.errors import Refusal
 from forkyard.graph.errors import GraphMissing, StatementFailed
 from forkyard.kit.bench import Figure
 from forkyard.kit.scenario import Scenario
-from forkyard.runs.desk import Desk
 from forkyard.runs.tool_execution import make_random_move
 from forkyard.sandboxes import registry, sandbox_forks
 from forkyard.sandboxes.entering import enter
@@ -33,19 +33,19 @@ LONGEST_LOG = 60
 
 @dataclass(frozen=True)
 class _Visit:
-    desk: Desk
+    caller: Caller
     scenario: Scenario
     id: str
 
     @classmethod
     def open(cls, site: Site, scenario: Scenario) -> "_Visit":
-        desk = Desk(site.services, grants.new_visitor(site.services.store), address=new_id())
-        return cls(desk, scenario, open_sandbox(desk, scenario.id)[0].id)
+        caller = Caller(site.services, grants.new_visitor(site.services.store), address=new_id())
+        return cls(caller, scenario, open_sandbox(caller, scenario.id)[0].id)
 
     def change_and_fork(self, random: Random, forks: int) -> int:
         """Gives the length of its log."""
-        store = self.desk.store
-        sandbox = enter(self.desk, self.id, Right.WRITE)
+        store = self.caller.store
+        sandbox = enter(self.caller, self.id, Right.WRITE)
         if self.scenario.random_move:
             make_random_move(store, self.scenario, sandbox, random)
         length = log.length(sandbox.graph)
@@ -56,8 +56,8 @@ class _Visit:
         return length
 
     def end(self) -> None:
-        delete_sandbox(self.desk, self.id)
-        grants.revoke(self.desk.store, self.desk.grant)
+        delete_sandbox(self.caller, self.id)
+        grants.revoke(self.caller.store, self.caller.grant)
 
 
 def churn(site: Site, graphs: int, awake: int) -> Iterator[Figure]:

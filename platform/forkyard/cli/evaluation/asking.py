@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from forkyard.cli.evaluation.scoring import FORMAT, Cause, mark
 from forkyard.cli.playing import fresh_sandbox, run_to_end
+from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.datasets import library
 from forkyard.errors import Refusal
@@ -18,7 +19,6 @@ from forkyard.kit.questions import Question, QuestionKind
 from forkyard.kit.scenario import Scenario
 from forkyard.llm import budget
 from forkyard.llm.records import ModelFailed
-from forkyard.runs.desk import Desk
 from forkyard.runs.tool_calls import call_tool
 from forkyard.runs.transcripts import Talk
 
@@ -87,18 +87,18 @@ def ask_each(services: Services, questions: Sequence[Asked]) -> Iterator[Result]
 def _ask(services: Services, asked: Asked, oracle: Oracle) -> Result:
     question = asked.question
     expected = question.answer(oracle) if question.answer else None
-    with fresh_sandbox(services, asked.scenario.id, None) as (desk, sandbox_id):
+    with fresh_sandbox(services, asked.scenario.id, None) as (caller, sandbox_id):
         for tool, arguments in question.set_up:
-            answer = call_tool(desk, sandbox_id, tool, dict(arguments))
+            answer = call_tool(caller, sandbox_id, tool, dict(arguments))
             if answer.shape != "answered":
                 raise Spoiled(f"The set-up of {asked.id} failed. {answer.summary}")
-        _check_budget(desk)
+        _check_budget(caller)
         started, text = time.monotonic(), f"{question.text}\n{FORMAT}"
-        run = run_to_end(desk, sandbox_id, None, None, narrate=False, mode="model", question=text)
+        run = run_to_end(caller, sandbox_id, None, None, narrate=False, mode="model", question=text)
         seconds, talk = time.monotonic() - started, run.talk or Talk()
         if talk.notice:
             # Visitors may have spent it since.
-            _check_budget(desk, talk.tokens)
+            _check_budget(caller, talk.tokens)
     if talk.model != services.store.config.model and (talk.model or talk.notice):
         theirs = f"used {talk.model}." if talk.model else f"said: {talk.notice}"
         raise Spoiled(f"The workers of the `serve` in this home {theirs} {_OTHER_WORKERS}")
@@ -117,12 +117,12 @@ def _ask(services: Services, asked: Asked, oracle: Oracle) -> Result:
     )
 
 
-def _check_budget(desk: Desk, spent: int = 0) -> None:
+def _check_budget(caller: Caller, spent: int = 0) -> None:
     """A run with less than its whole share might run out, as if by its own fault."""
-    config = desk.store.config
+    config = caller.store.config
     try:
         # As one who has spent nothing, so that only the site's budget can be short.
-        with budget.allowance(desk.store, f"{desk.grant.owner}:check") as share:
+        with budget.allowance(caller.store, f"{caller.grant.owner}:check") as share:
             left = share.granted
     except ModelFailed:
         left = 0

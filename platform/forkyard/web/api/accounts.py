@@ -62,10 +62,10 @@ class MyPassword(ConfirmedEndpoint):
         account = self.confirm(given)
         new_hash = accounts.checked_hash(given.new_password, account.email, "new_password")
         # Before as well as after: once the password has changed, a repeat is refused.
-        sessions.revoke_other_sessions(self.store, account.id, self.desk.grant)
+        sessions.revoke_other_sessions(self.store, account.id, self.caller.grant)
         if not accounts.replace_hash(self.store.config, account, new_hash):
             raise Conflict("The password was changed meanwhile. Try again.")
-        sessions.revoke_other_sessions(self.store, account.id, self.desk.grant)
+        sessions.revoke_other_sessions(self.store, account.id, self.caller.grant)
         response = Response(status=204)
         device_cookie.remember(self.store.config, request._request, response, account)
         return response
@@ -75,7 +75,7 @@ class MyData(SessionEndpoint):
     @operation("export_account", {200: FILE})
     def get(self, request: Request) -> HttpResponse:
         """A zip of all that is kept about the account, with a bundle of each sandbox."""
-        content = personal_data.export(self.desk, self.account)
+        content = personal_data.export(self.caller, self.account)
         return as_download(HttpResponse(content, content_type="application/zip"), "forkyard.zip")
 
 
@@ -83,9 +83,9 @@ class MyDeletion(ConfirmedEndpoint):
     def handle_exception(self, exc: Exception) -> Response:
         """A session that has outlived its account is what is left of a deletion cut short."""
         gone = isinstance(exc, Forbidden) and exc.code == "account_gone"
-        if gone and self.request.method == "POST" and not self.desk.grant.secret:
+        if gone and self.request.method == "POST" and not self.caller.grant.secret:
             try:
-                personal_data.finish_erasing(self.services, str(self.desk.grant.account))
+                personal_data.finish_erasing(self.services, str(self.caller.grant.account))
             except Refusal as refusal:
                 return super().handle_exception(refusal)
             return signed_out()
@@ -96,7 +96,7 @@ class MyDeletion(ConfirmedEndpoint):
         """Delete the account and its sandboxes, for good."""
         account = self.confirm(self.body(Confirmation))
         controls.read(self.store).require_open()
-        personal_data.erase(self.services, account, self.desk.grant)
+        personal_data.erase(self.services, account, self.caller.grant)
         return signed_out()
 
 
@@ -104,7 +104,7 @@ class GrantsEndpoint(SessionEndpoint):
     api: ClassVar[bool] = False
 
     def listed(self) -> Response:
-        found = sessions.listed(self.store, self.desk.grant, self.account.id, api=self.api)
+        found = sessions.listed(self.store, self.caller.grant, self.account.id, api=self.api)
         return Response(list(map(dump, found)))
 
     def revoked(self, grant_id: str) -> Response:

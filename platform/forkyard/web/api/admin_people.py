@@ -136,7 +136,7 @@ class OneAccount(AdminEndpoint):
     @operation("delete_account", {204: None})
     def delete(self, request: Request, account: str) -> Response:
         """Delete an account and its sandboxes, for good."""
-        personal_data.erase(self.services, self.chosen(account), self.desk.grant)
+        personal_data.erase(self.services, self.chosen(account), self.caller.grant)
         return Response(status=204)
 
 

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from forkyard.access import controls, grants
 from forkyard.access.controls import ADJUSTABLE
 from forkyard.errors import BadInput
+from forkyard.history.rewinding import reset_sandbox
 from forkyard.kit.models import Arguments, Data, NoArguments, Text, dump
 from forkyard.kit.scenario import no_such
 from forkyard.runs import oversight
@@ -60,7 +61,7 @@ class SiteOverview(AdminEndpoint):
             super().initial(request, *args, **kwargs)
         except AccountsDown:
             # This is where an admin looks to see which engine is down.
-            if not admins.was_admin(self.store, self.desk.grant.account):
+            if not admins.was_admin(self.store, self.caller.grant.account):
                 raise
 
     @operation("get_overview", {200: Overview})
@@ -146,7 +147,7 @@ class AnySandbox(AdminEndpoint):
     @operation("delete_any_sandbox", {204: None})
     def delete(self, request: Request, id: str) -> Response:
         """Delete anyone's sandbox."""
-        delete_sandbox(self.admin_desk, id)
+        delete_sandbox(self.admin_caller, id)
         return Response(status=204)
 
 
@@ -155,4 +156,4 @@ class ResetAnySandbox(AdminEndpoint):
     def post(self, request: Request, id: str) -> Response:
         """Reset anyone's sandbox. Its owner can undo that."""
         self.body(NoArguments)
-        return reply(self.admin_desk.reset(id, key=self.key))
+        return reply(reset_sandbox(self.admin_caller, id, key=self.key))

@@ -18,20 +18,20 @@ class Agents(Endpoint):
     @operation("list_agents", {200: AgentPage}, parameters=PAGED)
     def get(self, request: Request, id: str) -> Response:
         """The agents that the caller has connected to the sandbox."""
-        return self.page(AgentPage, partial(list_agents, self.desk, id))
+        return self.page(AgentPage, partial(list_agents, self.caller, id))
 
     @operation("connect_agent", {201: Agent}, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """A token for `/mcp` and this API, for this sandbox alone. Signing out revokes it."""
         self.body(NoArguments)
-        return reply(connect_agent(self.desk, id, self.key), 201)
+        return reply(connect_agent(self.caller, id, self.key), 201)
 
 
 class OneAgent(Endpoint):
     @operation("disconnect_agent", {204: None})
     def delete(self, request: Request, id: str, agent: str) -> Response:
         """Revoke the agent's token."""
-        disconnect_agent(self.desk, id, agent)
+        disconnect_agent(self.caller, id, agent)
         return Response(status=204)
 
 
@@ -39,4 +39,4 @@ class Claims(Endpoint):
     @operation("claim_sandbox", {200: SandboxRecord}, body=Code)
     def post(self, request: Request) -> Response:
         """Take the sandbox that an agent opened, by the code in its link. The agent stays on."""
-        return reply(claim_sandbox(self.desk, self.body(Code).code))
+        return reply(claim_sandbox(self.caller, self.body(Code).code))

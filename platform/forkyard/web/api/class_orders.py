@@ -97,12 +97,14 @@ class OwnSandbox(OrderEndpoint):
     @operation("open_class_sandbox", {201: SandboxRecord}, body=WhichWorld, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Open a sandbox to prepare a starting point in, on the class's version of a dataset."""
-        given, desk = self.body(WhichWorld), self.desk
+        given, caller = self.body(WhichWorld), self.caller
         world = given.scenario, given.dataset
         return reply(
             get_sandbox(
-                desk,
-                open_class_sandbox(self.services, id, desk.grant, world, desk.address, self.key),
+                caller,
+                open_class_sandbox(
+                    self.services, id, caller.grant, world, caller.address, self.key
+                ),
             ),
             201,
         )
@@ -112,7 +114,7 @@ class Start(OrderEndpoint):
     @operation("push_starting_point", {200: OrderRecord}, body=StartingPoint, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Reset everyone to a copy of a sandbox. Later resets and latecomers get it too."""
-        given, grant = self.body(StartingPoint), self.desk.grant
+        given, grant = self.body(StartingPoint), self.caller.grant
         return self.given(
             push_starting_point(
                 self.services, id, grant, given.sandbox, given.message or None, self.key

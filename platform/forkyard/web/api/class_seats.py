@@ -152,12 +152,12 @@ class Watching(ClassEndpoint):
     def post(self, request: Request, id: str, seat: str) -> Response:
         """Open the seat's sandboxes to the caller, read-only, for a while. The learner is told."""
         self.body(NoArguments)
-        return reply(watch_seat(self.services, id, self.desk.grant, seat))
+        return reply(watch_seat(self.services, id, self.caller.grant, seat))
 
     @operation("stop_watching_seat", {204: None})
     def delete(self, request: Request, id: str, seat: str) -> Response:
         """End the look now."""
-        stop_watching_seat(self.services, id, self.desk.grant, seat)
+        stop_watching_seat(self.services, id, self.caller.grant, seat)
         return Response(status=204)
 
 

@@ -79,7 +79,7 @@ class Classes(AuditedEndpoint):
         """Make a class. Each learner gets a sandbox of each of its scenarios."""
         given, services = self.body(NewClass), self.services
         wanted = (World(scenario=w) if isinstance(w, str) else w for w in given.scenarios)
-        owner = self.desk.grant.owner
+        owner = self.caller.grant.owner
         found = (services.template(services.catalog[w.scenario], w.dataset, owner) for w in wanted)
         worlds = list({template.id: template for template in found}.values())
         classroom = classrooms.create(services, self.account, given.name, worlds, self.key)

@@ -13,11 +13,11 @@ class RunQuery(Endpoint):
     @operation("query_sandbox", {200: RowsAnswer}, body=Cypher)
     def post(self, request: Request, id: str) -> Response:
         """Run read-only Cypher on the sandbox, within limits of time, memory, rows and size."""
-        return reply(query_sandbox(self.desk, id, self.json))
+        return reply(query_sandbox(self.caller, id, self.json))
 
 
 class SandboxSchema(Endpoint):
     @operation("get_sandbox_schema", {200: Schema})
     def get(self, request: Request, id: str) -> Response:
         """The sandbox's labels, relationship types and properties, with example queries."""
-        return reply(get_sandbox_schema(self.desk, id))
+        return reply(get_sandbox_schema(self.caller, id))

@@ -60,7 +60,7 @@ class InstructorEndpoint(AuditedEndpoint):
 
     @property
     def owner(self) -> str:
-        return self.desk.grant.owner
+        return self.caller.grant.owner
 
     @property
     def is_admin(self) -> bool:

@@ -27,14 +27,14 @@ class Runs(Endpoint):
     @operation("list_runs", {200: RunPage}, parameters=PAGED)
     def get(self, request: Request, id: str) -> Response:
         """The sandbox's runs, without their steps."""
-        return self.page(RunPage, partial(list_runs, self.desk, id))
+        return self.page(RunPage, partial(list_runs, self.caller, id))
 
     @operation("start_run", {202: RunRecord}, body=StartRun, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Queue a run: with an empty body, the headline run. A visitor has one going at a time."""
         wanted = self.body(StartRun)
         run = start_run(
-            self.desk,
+            self.caller,
             id,
             wanted.procedure,
             wanted.arguments,
@@ -49,7 +49,7 @@ class OneRun(Endpoint):
     @operation("get_run", {200: RunRecord})
     def get(self, request: Request, id: str) -> Response:
         """The run, with its steps so far."""
-        return reply(get_run(self.desk, id))
+        return reply(get_run(self.caller, id))
 
 
 class Cancel(Endpoint):
@@ -57,27 +57,27 @@ class Cancel(Endpoint):
     def post(self, request: Request, id: str) -> Response:
         """Stop the run. What it has written stays. A run that has ended is left as it is."""
         self.body(NoArguments)
-        return reply(cancel_run(self.desk, id))
+        return reply(cancel_run(self.caller, id))
 
 
 class RunProof(Endpoint):
     @operation("get_proof", {200: ProofRecord})
     def get(self, request: Request, id: str) -> Response:
         """The run's figures beside the oracle's, once they have been asked for and worked out."""
-        return reply(get_proof(self.desk, id))
+        return reply(get_proof(self.caller, id))
 
     @operation("prove_run", {202: ProofRecord})
     def post(self, request: Request, id: str) -> Response:
         """Have a worker recompute a finished run from the dataset and the sandbox's log."""
         self.body(NoArguments)
-        return reply(prove_run(self.desk, id), 202, request.path)
+        return reply(prove_run(self.caller, id), 202, request.path)
 
 
 class Decisions(Endpoint):
     @operation("list_decisions", {200: DecisionPage}, parameters=PAGED)
     def get(self, request: Request, id: str) -> Response:
         """What the sandbox's finished runs have proposed."""
-        return self.page(DecisionPage, partial(list_decisions, self.desk, id))
+        return self.page(DecisionPage, partial(list_decisions, self.caller, id))
 
 
 class Approve(Endpoint):
@@ -85,11 +85,11 @@ class Approve(Endpoint):
     def post(self, request: Request, id: str, decision: str) -> Response:
         """Commit the plan. A repeat gives the same receipt; 409 if the sandbox has moved."""
         self.body(NoArguments)
-        return reply(approve_decision(self.desk, id, decision))
+        return reply(approve_decision(self.caller, id, decision))
 
 
 class RejectDecision(Endpoint):
     @operation("reject_decision", {200: Receipt}, body=Reject)
     def post(self, request: Request, id: str, decision: str) -> Response:
         """Turn the plan down. A repeat gives the same receipt; 409 if the sandbox has moved."""
-        return reply(reject_decision(self.desk, id, decision, self.body(Reject).reason))
+        return reply(reject_decision(self.caller, id, decision, self.body(Reject).reason))

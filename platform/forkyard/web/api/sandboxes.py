@@ -8,9 +8,10 @@ from pydantic import StringConstraints
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.history.memory import MemoryRecord, get_memory
+from forkyard.history.timeline import call_tool_as_of
 from forkyard.kit.models import Arguments
 from forkyard.runs.records import ToolAnswer
-from forkyard.runs.remembering import MemoryRecord
 from forkyard.runs.tool_calls import call_tool
 from forkyard.sandboxes.labels import MAX_NAME_LENGTH
 from forkyard.sandboxes.operations import (
@@ -38,7 +39,7 @@ class Sandboxes(Endpoint):
     @operation("list_sandboxes", {200: SandboxPage}, parameters=PAGED)
     def get(self, request: Request) -> Response:
         """The caller's sandboxes. Listing them neither wakes them nor keeps them alive."""
-        return self.page(SandboxPage, partial(list_sandboxes, self.desk))
+        return self.page(SandboxPage, partial(list_sandboxes, self.caller))
 
     @operation(
         "open_sandbox",
@@ -50,7 +51,7 @@ class Sandboxes(Endpoint):
         """Open a private copy of a dataset. 200 where `reuse` found one that exists."""
         wanted = self.body(OpenSandbox)
         sandbox, new = open_sandbox(
-            self.desk, wanted.scenario, wanted.dataset, key=self.key, reuse=wanted.reuse
+            self.caller, wanted.scenario, wanted.dataset, key=self.key, reuse=wanted.reuse
         )
         status = 200 if wanted.reuse and not new else 201
         return reply(sandbox, status, f"{request.path}/{sandbox.id}")
@@ -60,17 +61,17 @@ class OneSandbox(Endpoint):
     @operation("get_sandbox", {200: SandboxRecord})
     def get(self, request: Request, id: str) -> Response:
         """The sandbox. Like any use of it, this restarts its idle clock."""
-        return reply(get_sandbox(self.desk, id))
+        return reply(get_sandbox(self.caller, id))
 
     @operation("rename_sandbox", {200: SandboxRecord}, body=SandboxName)
     def patch(self, request: Request, id: str) -> Response:
         """Give it a name, or take that away with null or a blank."""
-        return reply(rename_sandbox(self.desk, id, self.body(SandboxName).name))
+        return reply(rename_sandbox(self.caller, id, self.body(SandboxName).name))
 
     @operation("delete_sandbox", {204: None})
     def delete(self, request: Request, id: str) -> Response:
         """Delete the sandbox, with its runs and decisions."""
-        delete_sandbox(self.desk, id)
+        delete_sandbox(self.caller, id)
         return Response(status=204)
 
 
@@ -78,7 +79,7 @@ class SandboxMemory(Endpoint):
     @operation("get_memory", {200: MemoryRecord})
     def get(self, request: Request, id: str) -> Response:
         """Every finding with its window, beside the latest incidents and the steps of runs."""
-        return reply(self.desk.memory(id))
+        return reply(get_memory(self.caller, id))
 
 
 class CallTool(Endpoint):
@@ -91,5 +92,5 @@ class CallTool(Endpoint):
     def post(self, request: Request, id: str, tool: str) -> Response:
         """Call a tool. The body is its arguments, as `GET /scenarios` describes them."""
         if (revision := self.revision("revision")) is not None:
-            return reply(self.desk.call_as_of(id, revision, tool, self.json))
-        return reply(call_tool(self.desk, id, tool, self.json, key=self.key))
+            return reply(call_tool_as_of(self.caller, id, revision, tool, self.json))
+        return reply(call_tool(self.caller, id, tool, self.json, key=self.key))

@@ -46,7 +46,7 @@ class JoinClass(Endpoint):
         The seat is a new one, whatever the roster says, until staff confirm who it is.
         """
         given = self.body(Join)
-        joined, new = joining.join(self.desk, given.code, given.display_name)
+        joined, new = joining.join(self.caller, given.code, given.display_name)
         return reply(joined, 201 if new else 200)
 
 
@@ -54,7 +54,7 @@ class Seats(Endpoint):
     @operation("list_my_seats", {200: [SeatRecord]})
     def get(self, request: Request) -> Response:
         """The caller's seats, the latest joined first."""
-        return Response(list(map(dump, list_my_seats(self.desk))))
+        return Response(list(map(dump, list_my_seats(self.caller))))
 
 
 class RecoverSeat(Endpoint):
@@ -62,19 +62,19 @@ class RecoverSeat(Endpoint):
     def post(self, request: Request) -> Response:
         """Go to a seat with its own code: a personal one, or one from another device."""
         given = self.body(SeatCode)
-        return reply(joining.enter_with_code(self.desk, given.code, given.other_seat))
+        return reply(joining.enter_with_code(self.caller, given.code, given.other_seat))
 
 
 class OneSeat(Endpoint):
     @operation("get_seat", {200: SeatRecord})
     def get(self, request: Request, id: str) -> Response:
         """One of the caller's seats, with its score."""
-        return reply(get_seat(self.desk, id))
+        return reply(get_seat(self.caller, id))
 
     @operation("leave_seat", {204: None})
     def delete(self, request: Request, id: str) -> Response:
         """Leave the seat, as on a shared computer. Its work stays, and its code leads back."""
-        leave_seat(self.desk, id)
+        leave_seat(self.caller, id)
         return Response(status=204)
 
 
@@ -83,14 +83,14 @@ class SeatSandboxes(Endpoint):
     def post(self, request: Request, id: str) -> Response:
         """The seat with its sandboxes, opening any that has expired."""
         self.body(NoArguments)
-        return reply(open_seat(self.desk, id))
+        return reply(open_seat(self.caller, id))
 
 
 class SeatLearner(Endpoint):
     @operation("get_seat_learner", {200: Learner})
     def get(self, request: Request, id: str) -> Response:
         """The name that staff see for the seat."""
-        seat = held_seat(self.desk, id).seat
+        seat = held_seat(self.caller, id).seat
         return reply(Learner(name=learners.in_seat(self.store.config, seat).name))
 
 
@@ -98,7 +98,7 @@ class Exercises(Endpoint):
     @operation("list_exercises", {200: [ExerciseProgress]})
     def get(self, request: Request, id: str) -> Response:
         """The exercises on this sandbox's dataset, with its seat's scores."""
-        return Response(list(map(dump, list_exercises(self.desk, id))))
+        return Response(list(map(dump, list_exercises(self.caller, id))))
 
 
 class Attempts(Endpoint):
@@ -107,4 +107,4 @@ class Attempts(Endpoint):
     )
     def post(self, request: Request, id: str, exercise: str) -> Response:
         """Grade the sandbox as it stands. The body is the response, if one is asked for."""
-        return reply(attempt_exercise(self.desk, id, exercise, self.json))
+        return reply(attempt_exercise(self.caller, id, exercise, self.json))

@@ -31,7 +31,7 @@ class Export(Endpoint):
     @operation("export_sandbox", {200: FILE})
     def get(self, request: Request, id: str) -> HttpResponse:
         """The sandbox with its runs, as one versioned file."""
-        response = HttpResponse(export_sandbox(self.desk, id), content_type=FILE_TYPE)
+        response = HttpResponse(export_sandbox(self.caller, id), content_type=FILE_TYPE)
         return as_download(response, f"sandbox-{id[:8]}{SUFFIX}")
 
 
@@ -39,14 +39,14 @@ class Import(Endpoint):
     @operation("import_sandbox", {201: SandboxRecord}, body=FILE, parameters=IDEMPOTENT)
     def post(self, request: Request) -> Response:
         """Open a new sandbox from an exported file, which is the whole body."""
-        return _opened(import_sandbox(self.desk, self.file, key=self.key))
+        return _opened(import_sandbox(self.caller, self.file, key=self.key))
 
 
 class Record(Endpoint):
     @operation("record_run", {200: Recording})
     def get(self, request: Request, id: str) -> HttpResponse:
         """The run as a file that the page `/recording` plays, even with the graph down."""
-        recording = record_run(self.desk, id)
+        recording = record_run(self.caller, id)
         return as_download(reply(recording), f"{recording.scenario}-{id[-8:]}.recording.json")
 
 
@@ -55,21 +55,21 @@ class ShareRun(Endpoint):
     def post(self, request: Request, id: str) -> Response:
         """A revocable link that shows the run, as it stands now, read-only."""
         self.body(NoArguments)
-        return reply(share_run(self.desk, id, key=self.key), 201)
+        return reply(share_run(self.caller, id, key=self.key), 201)
 
 
 class Shares(Endpoint):
     @operation("list_shares", {200: SharePage}, parameters=PAGED)
     def get(self, request: Request, id: str) -> Response:
         """The links to this sandbox's runs."""
-        return self.page(SharePage, partial(list_shares, self.desk, id))
+        return self.page(SharePage, partial(list_shares, self.caller, id))
 
 
 class OneShare(Endpoint):
     @operation("revoke_share", {204: None})
     def delete(self, request: Request, id: str, share: str) -> Response:
         """Revoke a link. Copies that people have opened stay theirs."""
-        revoke_share(self.desk, id, share)
+        revoke_share(self.caller, id, share)
         return Response(status=204)
 
 
@@ -87,7 +87,7 @@ class CopyShared(Endpoint):
     def post(self, request: Request, token: str) -> Response:
         """Open the caller's own copy of what a link shows. It counts as an import."""
         self.body(NoArguments)
-        return _opened(copy_shared_run(self.desk, token, key=self.key))
+        return _opened(copy_shared_run(self.caller, token, key=self.key))
 
 
 def _opened(sandbox: SandboxRecord) -> Response:

@@ -167,10 +167,10 @@ class RecoveryLinks(Endpoint):
     @operation("create_recovery_link", {201: Link}, body=SeatChoice)
     def post(self, request: Request) -> Response:
         """A link that opens the caller's sandboxes on another device. Signing out revokes it."""
-        store, grant, given = self.store, self.desk.grant, self.body(SeatChoice)
+        store, grant, given = self.store, self.caller.grant, self.body(SeatChoice)
         expires_at = now() + timedelta(seconds=store.config.recovery_link_seconds)
         code = recovery.make_code(store, grant, int(expires_at.timestamp()))
-        held_seats.leave_others(self.desk, given.bring_seats)
+        held_seats.leave_others(self.caller, given.bring_seats)
         return reply(Link.to(self.site, "recover", code, expires_at), 201)
 
 
@@ -178,12 +178,12 @@ class Recoveries(IssuingEndpoint):
     @operation("recover", {201: Token}, body=Recovery, public=True)
     def post(self, request: Request) -> Response:
         """Use a recovery link. The sandboxes of an anonymous caller join the recovered ones."""
-        store, given, caller = self.store, self.body(Recovery), self.known_grant
+        store, given, visitor = self.store, self.body(Recovery), self.known_grant
         self.admit()
         owner = recovery.issuer_of(store, given.code).owner
-        seat_ids = held_seats.choose(store, caller, given.bring_seats, owner)
-        held_seats.bring(self.services, seat_ids, caller, owner)
-        return self.hand_out(recovery.redeem(store, given.code, caller))
+        seat_ids = held_seats.choose(store, visitor, given.bring_seats, owner)
+        held_seats.bring(self.services, seat_ids, visitor, owner)
+        return self.hand_out(recovery.redeem(store, given.code, visitor))
 
 
 class CurrentSession(Endpoint):
@@ -192,9 +192,9 @@ class CurrentSession(Endpoint):
     @operation("sign_out", {204: None})
     def delete(self, request: Request) -> Response:
         """Revoke the caller's token, with its recovery links and the devices that used them."""
-        if self.desk.grant.kind == "share":
+        if self.caller.grant.kind == "share":
             raise Forbidden("Only its owner can revoke a share link.")
-        config, grant, response = self.store.config, self.desk.grant, signed_out()
+        config, grant, response = self.store.config, self.caller.grant, signed_out()
         grants.revoke(self.store, grant)
         # A session can outlast the cookie that its sign-in set.
         with suppress(AccountsDown):

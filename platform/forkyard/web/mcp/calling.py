@@ -9,13 +9,13 @@ from django.http import HttpRequest
 
 from forkyard import logs
 from forkyard.access import grants
+from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.errors import Forbidden, NotFound, Refusal, Unauthenticated
 from forkyard.graph.errors import GraphDown, GraphMissing
 from forkyard.kit.grounding import brief, compact
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import no_such
-from forkyard.runs.desk import Desk
 from forkyard.web import callers, tracing
 from forkyard.web.mcp.catalogue import TOKEN, offers
 from forkyard.web.mcp.general import Agent, Stranger
@@ -108,4 +108,4 @@ def _agent(services: Services, connection: Connection, token: str) -> Agent:
     grant = grants.authenticate(services.store, token, connection.address)
     if grant.kind != "agent" or grant.sandbox is None:
         raise Forbidden("That is not an agent's token. “Connect your agent” in a room gives one.")
-    return Agent(Desk(services, grant, connection.address), grant.sandbox)
+    return Agent(Caller(services, grant, connection.address), grant.sandbox)

@@ -115,12 +115,12 @@ def _report_of(result: Any) -> type[BaseModel]:
 def _call(
     scenario: Scenario, tool: Tool[Any, Any], agent: Agent, sent: dict[str, Any]
 ) -> BaseModel:
-    return call_tool(agent.desk, agent.sandbox, tool.name, sent, scenario_id=scenario.id)
+    return call_tool(agent.caller, agent.sandbox, tool.name, sent, scenario_id=scenario.id)
 
 
 def _run(
     scenario: Scenario, procedure: Procedure[Any, Any], agent: Agent, sent: dict[str, Any]
 ) -> BaseModel:
-    desk, sandbox = agent
-    run = start_run(desk, sandbox, procedure.name, sent or None, scenario_id=scenario.id)
-    return general.report(desk, run.id)
+    caller, sandbox = agent
+    run = start_run(caller, sandbox, procedure.name, sent or None, scenario_id=scenario.id)
+    return general.report(caller, run.id)

@@ -11,11 +11,11 @@ from forkyard.agents import claims
 from forkyard.agents.operations import request_approval
 from forkyard.console.operations import get_sandbox_schema, query_sandbox
 from forkyard.console.records import Cypher, Rows, Schema
+from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.kit.answers import Answer
 from forkyard.kit.models import Arguments, Data, NoArguments, Text, dump
 from forkyard.runs import operations as runs
-from forkyard.runs.desk import Desk
 from forkyard.runs.operations import list_decisions, run_progress
 from forkyard.runs.records import UNENDED, Decision, Receipt, RunState, Step
 from forkyard.sandboxes import operations as sandboxes
@@ -36,7 +36,7 @@ class Stranger(NamedTuple):
 
 
 class Agent(NamedTuple):
-    desk: Desk
+    caller: Caller
     sandbox: str
 
 
@@ -51,9 +51,9 @@ class Scenarios(Data):
     scenarios: list[Offered]
 
 
-def list_scenarios(caller: Stranger, _: NoArguments) -> Scenarios:
+def list_scenarios(stranger: Stranger, _: NoArguments) -> Scenarios:
     """The kinds of network that a sandbox can hold, and their datasets."""
-    templates = caller.services.templates()
+    templates = stranger.services.templates()
     return Scenarios(
         scenarios=[
             Offered(
@@ -62,7 +62,7 @@ def list_scenarios(caller: Stranger, _: NoArguments) -> Scenarios:
                 summary=each.summary,
                 datasets=[DatasetInfo.of(t) for t in templates if t.scenario == each.id],
             )
-            for each in caller.services.catalog
+            for each in stranger.services.catalog
         ]
     )
 
@@ -78,16 +78,16 @@ class Opened(Data):
     claim_url: str = Field(description="For your user. The first person to open it gets the room.")
 
 
-def open_sandbox(caller: Stranger, asked: Opening) -> Opened:
+def open_sandbox(stranger: Stranger, asked: Opening) -> Opened:
     """A private copy of a network, with no account. Give the link to a person, who can then watch
     your calls, and approve what you propose.
     """
-    services, address, site = caller
+    services, address, site = stranger
     blocks.check(services.store, address)
     rates.spend(services.store, "new visitors", address, services.store.config.visitors_per_minute)
     opener = Grant(new_id(), "agent", VISITOR_PREFIX + new_id(), root="")
     sandbox, _ = sandboxes.open_sandbox(
-        Desk(services, opener, address), asked.scenario, asked.dataset
+        Caller(services, opener, address), asked.scenario, asked.dataset
     )
     grant = grants.for_unclaimed_agent(services.store, opener.owner, sandbox.id)
     link = f"{site}/claim#{claims.make_code(services.store, grant)}"
@@ -101,10 +101,10 @@ class Standing(Data):
 
 def get_sandbox(agent: Agent, _: NoArguments) -> Standing:
     """Your sandbox's scenario and revision, and the decisions that its runs have proposed."""
-    desk, sandbox = agent
+    caller, sandbox = agent
     return Standing(
-        sandbox=sandboxes.get_sandbox(desk, sandbox),
-        decisions=list_decisions(desk, sandbox, 0, MAX_DECISIONS),
+        sandbox=sandboxes.get_sandbox(caller, sandbox),
+        decisions=list_decisions(caller, sandbox, 0, MAX_DECISIONS),
     )
 
 
@@ -122,14 +122,14 @@ class Report(Data, Generic[T]):
     steps: list[Line]
 
 
-def report(desk: Desk, run_id: str) -> Report[dict[str, Any]]:
+def report(caller: Caller, run_id: str) -> Report[dict[str, Any]]:
     """Once it has ended, or has been waited for long enough."""
     began, (pause, longest) = time.monotonic(), POLL_SECONDS
-    while run_progress(desk, run_id, 2**31, set())[0].state in UNENDED:
-        if (waited := time.monotonic() - began) > desk.store.config.mcp_wait_seconds:
+    while run_progress(caller, run_id, 2**31, set())[0].state in UNENDED:
+        if (waited := time.monotonic() - began) > caller.store.config.mcp_wait_seconds:
             break
         time.sleep(min(max(pause, waited / 10), longest))
-    run = runs.get_run(desk, run_id)
+    run = runs.get_run(caller, run_id)
     lines = [
         Line(
             number=s.number,
@@ -147,7 +147,7 @@ class WhichRun(Arguments):
 
 def get_run(agent: Agent, asked: WhichRun) -> Report[dict[str, Any]]:
     """A run's result and a line for each step. It waits a while for a run that hasn't ended."""
-    return report(agent.desk, asked.run_id)
+    return report(agent.caller, asked.run_id)
 
 
 class WhichStep(WhichRun):
@@ -156,7 +156,7 @@ class WhichStep(WhichRun):
 
 def get_step(agent: Agent, asked: WhichStep) -> Step:
     """One step of a run, with its data and the exact queries behind it."""
-    return runs.get_step(agent.desk, asked.run_id, asked.number)
+    return runs.get_step(agent.caller, asked.run_id, asked.number)
 
 
 class WhichDecision(Arguments):
@@ -181,7 +181,7 @@ def commit_plan(agent: Agent, asked: WhichDecision) -> Committed:
     """The receipt of a decision that a person has approved. Otherwise it joins their approval
     queue, and nothing is committed.
     """
-    decision = request_approval(agent.desk, agent.sandbox, asked.decision_id)
+    decision = request_approval(agent.caller, agent.sandbox, asked.decision_id)
     return Committed(
         state="waiting_for_a_person" if decision.state == "proposed" else decision.state,
         summary=f"{decision.title}: {_FATES[decision.state]}",
@@ -191,9 +191,9 @@ def commit_plan(agent: Agent, asked: WhichDecision) -> Committed:
 
 def get_schema(agent: Agent, _: NoArguments) -> Schema:
     """The labels, relationships and properties of your sandbox's graph, with example queries."""
-    return get_sandbox_schema(agent.desk, agent.sandbox)
+    return get_sandbox_schema(agent.caller, agent.sandbox)
 
 
 def query(agent: Agent, asked: Cypher) -> Answer[Rows]:
     """Run one read-only Cypher query on your sandbox. It may call no procedure."""
-    return query_sandbox(agent.desk, agent.sandbox, dump(asked))
+    return query_sandbox(agent.caller, agent.sandbox, dump(asked))

@@ -15,8 +15,8 @@ from channels.layers import get_channel_layer
 from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
 
+from forkyard.core.caller import Caller
 from forkyard.errors import Refusal
-from forkyard.runs.desk import Desk
 from forkyard.runs.feed import Message
 from forkyard.settings.layer import GROUP_SECONDS
 from forkyard.web import callers, problems
@@ -45,7 +45,7 @@ class NewsSocket(AsyncJsonWebsocketConsumer):
     """The least pause between two looks."""
     over = False
 
-    def look(self, desk: Desk) -> list[Message]:
+    def look(self, caller: Caller) -> list[Message]:
         """What has happened since the last call. It runs in a thread."""
         raise NotImplementedError
 
@@ -88,7 +88,7 @@ class NewsSocket(AsyncJsonWebsocketConsumer):
         # The grant is checked each time, so signing out ends the stream.
         services = current_services()
         return await _in_thread(
-            lambda: self.look(Desk(services, callers.identify(services.store, self.request)))
+            lambda: self.look(Caller(services, callers.identify(services.store, self.request)))
         )
 
     async def _tell(self, messages: list[Message]) -> None:

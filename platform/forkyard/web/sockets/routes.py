@@ -9,10 +9,10 @@ from forkyard.agents.records import Activity
 from forkyard.classes.learner_operations import get_seat_status
 from forkyard.classes.presence import Presence
 from forkyard.classes.records import Board, SeatStatus
+from forkyard.core.caller import Caller
 from forkyard.kit.models import dump
 from forkyard.loadtests import reports
 from forkyard.loadtests.records import LoadReport
-from forkyard.runs.desk import Desk
 from forkyard.runs.feed import Feed, Message
 from forkyard.runs.records import UNENDED
 from forkyard.settings.layer import (
@@ -35,8 +35,8 @@ class RunSocket(NewsSocket):
     def feed(self) -> Feed:
         return Feed(self.subject, whole_number(self.request.GET.get("after"), "after", 0, 0, 10**9))
 
-    def look(self, desk: Desk) -> list[Message]:
-        messages = self.feed.poll(desk)
+    def look(self, caller: Caller) -> list[Message]:
+        messages = self.feed.poll(caller)
         self.over = self.feed.over
         # A long queue asks less often, or its polling would slow the runs that it waits for.
         self.poll_seconds = min(2 + (self.feed.place or 0) / 2, 30)
@@ -51,8 +51,8 @@ class SandboxSocket(NewsSocket):
     rest_seconds = 0.1
     _activity: Activity | None = None
 
-    def look(self, desk: Desk) -> list[Message]:
-        before, now = self._activity, get_activity(desk, self.subject)
+    def look(self, caller: Caller) -> list[Message]:
+        before, now = self._activity, get_activity(caller, self.subject)
         self._activity = now or before
         return [{"type": "activity", "activity": dump(now)}] if now and now != before else []
 
@@ -72,15 +72,15 @@ class SeatSocket(NewsSocket):
         """A look that is under way when the page closes must not put the seat back."""
         return threading.Lock()
 
-    def look(self, desk: Desk) -> list[Message]:
-        before, status = self._status, get_seat_status(desk, self.subject)
+    def look(self, caller: Caller) -> list[Message]:
+        before, status = self._status, get_seat_status(caller, self.subject)
         with self._turn:
             if self._presence is None:
-                self._presence = Presence(status.class_id, status.id, desk.store.server.now())
+                self._presence = Presence(status.class_id, status.id, caller.store.server.now())
             if not self.over:
-                self._presence.renew(desk.store)
+                self._presence.renew(caller.store)
         if before is None:
-            desk.services.dispatcher.notify(board_group(status.class_id))
+            caller.services.dispatcher.notify(board_group(status.class_id))
         self._status = status
         return [] if status == before else [{"type": "seat", "seat": dump(status)}]
 
@@ -100,10 +100,10 @@ class BoardSocket(NewsSocket):
     poll_seconds = 5
     _board: Board | None = None
 
-    def look(self, desk: Desk) -> list[Message]:
-        started, store = time.thread_time(), desk.store
-        classrooms.for_staff(store.config, callers.signed_in(store, desk.grant), self.subject)
-        before, self._board = self._board, grades.named_board(desk.services, self.subject)
+    def look(self, caller: Caller) -> list[Message]:
+        started, store = time.thread_time(), caller.store
+        classrooms.for_staff(store.config, callers.signed_in(store, caller.grant), self.subject)
+        before, self._board = self._board, grades.named_board(caller.services, self.subject)
         poll = [] if self._board == before else [{"type": "board", "board": dump(self._board)}]
         # However large and busy the class, a board takes a small share of the process.
         self.rest_seconds = max(0.2, (time.thread_time() - started) * 10)
@@ -117,9 +117,9 @@ class LoadTestSocket(NewsSocket):
     _after = 0
     _test: LoadReport | None = None
 
-    def look(self, desk: Desk) -> list[Message]:
-        callers.require_admin(callers.signed_in(desk.store, desk.grant))
-        report = reports.report(desk.store, self.subject, self._after)
+    def look(self, caller: Caller) -> list[Message]:
+        callers.require_admin(callers.signed_in(caller.store, caller.grant))
+        report = reports.report(caller.store, self.subject, self._after)
         before, self._test = self._test, report.model_copy(update={"ticks": []})
         self._after = report.ticks[-1].number if report.ticks else self._after
         self.over = report.state not in UNENDED and report.cleaned_up

@@ -1,23 +1,16 @@
-"""What differs between two worlds, in a scenario's own words where it has them."""
+"""Finds what differs between two worlds, in the scenario's own words where it has them."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from forkyard.graph.server import Graph
 from forkyard.kit.models import Data
-from forkyard.kit.world import Call, Reader
+from forkyard.kit.world import Call, Fact, Reader
 from forkyard.worlds.digest import Element, elements
 
 Kind = Literal["added", "removed", "changed"]
-
-
-class Fact(NamedTuple):
-    """Something that is so in a world: Fact("The north tank", "10 litres")."""
-
-    subject: str
-    state: str
 
 
 class Change(Data):
@@ -28,14 +21,14 @@ class Change(Data):
 
 
 @dataclass(frozen=True)
-class Survey:
+class WorldSummary:
     facts: dict[str, str]
     elements: Counter[Element]
 
     @classmethod
     def of(
         cls, call: Call, graph: Graph, facts: Callable[[Reader], Iterable[Fact]] | None
-    ) -> "Survey":
+    ) -> "WorldSummary":
         states: dict[str, list[str]] = {}
         for fact in facts(Reader(call, graph, "sandbox")) if facts else ():
             states.setdefault(fact.subject, []).append(fact.state)
@@ -43,8 +36,8 @@ class Survey:
         return cls(joined, Counter(elements(graph)[0]))
 
 
-def changes(before: Survey, after: Survey) -> list[Change]:
-    """Empty only if the worlds are the same. Where the facts show nothing, it counts elements."""
+def changes(before: WorldSummary, after: WorldSummary) -> list[Change]:
+    """The facts that differ. If none does, it counts the nodes and edges that differ."""
     told = [
         _change(subject, before.facts.get(subject), after.facts.get(subject))
         for subject in {**before.facts, **after.facts}
@@ -54,8 +47,8 @@ def changes(before: Survey, after: Survey) -> list[Change]:
     return told or [_change(kind, old.get(kind), new.get(kind)) for kind in sorted({*old, *new})]
 
 
-def _only_in(survey: Survey, other: Survey) -> dict[str, str]:
-    kinds = Counter(each.kind for each in (survey.elements - other.elements).elements())
+def _only_in(world: WorldSummary, other: WorldSummary) -> dict[str, str]:
+    kinds = Counter(each.kind for each in (world.elements - other.elements).elements())
     return {f"{kind}s": f"{count:,} that the other side lacks" for kind, count in kinds.items()}
 
 

@@ -1,0 +1,1 @@
+"""A sandbox's past: its timeline, diffs, comparisons, memory, and the ways back."""

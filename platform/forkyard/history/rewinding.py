@@ -1,0 +1,70 @@
+"""Going back: reset, rewind, undo and rebuild."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from forkyard.classes.apply_orders import start_of
+from forkyard.core.caller import Caller
+from forkyard.history.records import RebuiltSandbox
+from forkyard.runs import lifecycle
+from forkyard.sandboxes.entering import enter, with_sandbox
+from forkyard.sandboxes.operations import get_sandbox
+from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.records import SandboxRecord
+from forkyard.sandboxes.rewinder import Rewinder
+from forkyard.storage.idempotency import IdempotencyKey
+
+T = TypeVar("T")
+
+
+def reset_sandbox(caller: Caller, sandbox_id: str, *, key: str | None = None) -> SandboxRecord:
+    idempotency = IdempotencyKey.of(key)
+
+    def to_start(rewinder: Rewinder) -> None:
+        rewinder.reset(idempotency, start_of(caller.store, rewinder.sandbox))
+
+    return _replace(caller, sandbox_id, caller.count_action, to_start)[0]
+
+
+def undo_reset(caller: Caller, sandbox_id: str, *, key: str | None = None) -> SandboxRecord:
+    idempotency = IdempotencyKey.of(key, space="undo")
+    return _replace(
+        caller, sandbox_id, caller.count_action, lambda rewinder: rewinder.undo(idempotency)
+    )[0]
+
+
+def rewind_sandbox(
+    caller: Caller, sandbox_id: str, revision: int, *, key: str | None = None
+) -> SandboxRecord:
+    idempotency = IdempotencyKey.of(key, space=f"rewind:{revision}")
+    return _replace(
+        caller, sandbox_id, caller.count_action, lambda each: each.rewind(revision, idempotency)
+    )[0]
+
+
+def rebuild_sandbox(caller: Caller, sandbox_id: str) -> RebuiltSandbox:
+    sandbox, rebuild = _replace(caller, sandbox_id, caller.count_bundle, Rewinder.rebuild)
+    return RebuiltSandbox(**dict(sandbox), **vars(rebuild))
+
+
+def _replace(
+    caller: Caller, sandbox_id: str, spend: Callable[[], None], change: Callable[[Rewinder], T]
+) -> tuple[SandboxRecord, T]:
+    writes = caller.services.scenario_of(enter(caller, sandbox_id, Right.MANAGE)).write
+    spend()
+    outcome = with_sandbox(
+        caller,
+        sandbox_id,
+        Right.MANAGE,
+        lambda sandbox: change(Rewinder(caller.store, sandbox, writes)),
+        locked=True,
+    )
+    base = enter(caller, sandbox_id, Right.READ).base
+    lifecycle.cancel_where(
+        caller.services,
+        lifecycle.REPLACED,
+        lambda run: run.sandbox == sandbox_id and run.base != base,
+    )
+    record = get_sandbox(caller, sandbox_id)
+    caller.services.dispatcher.send_refill()
+    return record, outcome
