@@ -8,10 +8,10 @@ import redis
 from celery import bootsteps
 from celery.worker import state
 
+from forkyard.admin import overview
+from forkyard.admin.overview import WorkerHealth
 from forkyard.engines import signs
 from forkyard.engines.redis_server import connect
-from forkyard.runs import oversight
-from forkyard.runs.oversight import WorkerHealth
 from workers.wiring import current_services
 
 
@@ -58,7 +58,7 @@ def start(consumer: Any) -> None:
                 concurrency=consumer.controller.concurrency,
                 busy=len(state.active_requests),
             )
-            oversight.beat(current_services().store, health)
-            time.sleep(oversight.HEARTBEAT_SECONDS)
+            overview.record_heartbeat(current_services().store, health)
+            time.sleep(overview.HEARTBEAT_SECONDS)
 
     threading.Thread(target=keep_beating, name="heartbeat", daemon=True).start()

@@ -11,6 +11,7 @@ import httpx
 import redis
 
 from forkyard.access import controls
+from forkyard.admin import overview
 from forkyard.core.services import Services
 from forkyard.engines import disk
 from forkyard.errors import Refusal
@@ -18,7 +19,6 @@ from forkyard.graph.errors import GraphDown, GraphMissing, StatementFailed
 from forkyard.graph.node import FULL_SHARE
 from forkyard.graph.requirements import check_node, module_version
 from forkyard.graph.topology import Shard
-from forkyard.runs import oversight
 from forkyard.sandboxes import registry
 from forkyard.storage.store import Store
 from tenants.connection import about_server, check_server
@@ -133,12 +133,12 @@ def _sandboxes(services: Services) -> Iterator[Said]:
 
 def _workers(store: Store) -> Iterator[Said]:
     def slots() -> dict[str, int]:
-        live = oversight.live_workers(store)
-        return {q: sum(w.concurrency for w in live if q in w.queues) for q in oversight.QUEUES}
+        live = overview.live_workers(store)
+        return {q: sum(w.concurrency for w in live if q in w.queues) for q in overview.QUEUES}
 
-    needed = [q for q in oversight.QUEUES if q != "load_tests" or store.config.load_test_workers]
+    needed = [q for q in overview.QUEUES if q != "load_tests" or store.config.load_test_workers]
     # After a restart of Redis, each is heard from again at its next beat.
-    deadline = time.monotonic() + oversight.HEARTBEAT_SECONDS + 1
+    deadline = time.monotonic() + overview.HEARTBEAT_SECONDS + 1
     while not all(slots()[queue] for queue in needed) and time.monotonic() < deadline:
         time.sleep(0.2)
     for queue in needed:

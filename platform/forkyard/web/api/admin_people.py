@@ -75,9 +75,9 @@ def stand_in_if_address(store: Store, text: str) -> str | None:
 
 def _entries(store: Store, found: list[Account]) -> list[AccountEntry]:
     owners = [grants.owner_of(account.id) for account in found]
-    shut_out = blocks.blocked_keys(store, owners)
+    blocked = blocks.blocked_keys(store, owners)
     return [
-        AccountEntry(**dict(AccountRecord.of(account)), owner=owner, blocked=owner in shut_out)
+        AccountEntry(**dict(AccountRecord.of(account)), owner=owner, blocked=owner in blocked)
         for account, owner in zip(found, owners, strict=True)
     ]
 

@@ -9,12 +9,13 @@ from rest_framework.response import Response
 
 from forkyard.access import controls, grants
 from forkyard.access.controls import ADJUSTABLE
+from forkyard.admin import overview, sandbox_search
+from forkyard.admin.overview import Overview
+from forkyard.admin.sandbox_search import SandboxEntry
 from forkyard.errors import BadInput
 from forkyard.history.rewinding import reset_sandbox
 from forkyard.kit.models import Arguments, Data, NoArguments, Text, dump
 from forkyard.kit.scenario import no_such
-from forkyard.runs import oversight
-from forkyard.runs.oversight import Overview, SandboxEntry
 from forkyard.sandboxes.operations import delete_sandbox
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.settings.config import Config
@@ -67,8 +68,8 @@ class SiteOverview(AdminEndpoint):
     @operation("get_overview", {200: Overview})
     def get(self, request: Request) -> Response:
         """Sandboxes, pools, queues, workers and engines, as they are now."""
-        mongodb = oversight.probe("MongoDB", partial(about_server, self.store.config))
-        return reply(oversight.overview(self.services, mongodb))
+        mongodb = overview.probe("MongoDB", partial(about_server, self.store.config))
+        return reply(overview.read(self.services, mongodb))
 
 
 class Quotas(AdminEndpoint):
@@ -129,7 +130,7 @@ class AllSandboxes(AdminEndpoint):
         address = stand_in_if_address(store, text) or "none"
 
         def fetch(skip: int, limit: int) -> list[SandboxEntry]:
-            found = oversight.search(store, text.lower(), owners, address, skip, limit)
+            found = sandbox_search.search(store, text.lower(), owners, address, skip, limit)
             about = {each.id: (each.owner.partition("-")[2], each.class_id or "") for each in found}
             names = directory.names_of(store.config, set[str]().union(*about.values()))
 

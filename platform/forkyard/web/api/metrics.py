@@ -8,8 +8,8 @@ from drf_spectacular.utils import extend_schema
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from rest_framework.request import Request
 
+from forkyard.admin import metrics, overview
 from forkyard.errors import NotFound, Unauthenticated
-from forkyard.runs import metrics, oversight
 from forkyard.web.endpoint import OpenEndpoint
 from tenants.connection import about_server
 
@@ -26,6 +26,6 @@ class Metrics(OpenEndpoint):
         genuine = hmac.compare_digest(token.strip().encode(), config.metrics_token.encode())
         if scheme.lower() != "bearer" or not genuine:
             raise Unauthenticated("Send FORKYARD_METRICS_TOKEN as “Authorization: Bearer”.")
-        mongodb = oversight.probe("MongoDB", partial(about_server, config))
+        mongodb = overview.probe("MongoDB", partial(about_server, config))
         text = metrics.exposition(self.services, mongodb)
         return HttpResponse(text, content_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -1,15 +1,13 @@
-"""What an admin sees of the graph's side of the site: sandboxes, pools, queues and workers."""
+"""The site's health: its sandboxes, pools, queues, workers and engines."""
 
 import json
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
 
 import redis
 from pydantic import Field
 
-from forkyard.access import blocks
 from forkyard.classes.warm_up import pool_targets
 from forkyard.core.services import Services
 from forkyard.errors import Unavailable
@@ -19,46 +17,14 @@ from forkyard.graph.topology import Shard
 from forkyard.kit.models import Data
 from forkyard.runs import journal
 from forkyard.sandboxes import pool, registry
-from forkyard.storage.store import Store, moment
+from forkyard.storage.store import Store
 
 QUEUES = ("runs", "what_ifs", "upkeep", "load_tests")
 HEARTBEAT_SECONDS = 5
 
-_SEARCH = Statement(
-    "oversight.search",
-    """
-    MATCH (s:Sandbox)
-    WITH s WHERE s.expires_at > timestamp() AND (s.owner IN $owners OR s.classroom IN $owners OR
-      s.address = $address OR
-      any(field IN [s.id, s.owner, s.address, s.scenario, s.dataset, s.classroom, s.name]
-          WHERE toLower(field) CONTAINS $text))
-    RETURN s.id AS id, s.name AS name, s.scenario AS scenario, s.dataset AS dataset,
-           s.owner AS owner,
-           CASE WHEN s.seat IS NULL THEN s.address END AS address, s.classroom AS class_id,
-           s.bundle IS NOT NULL AS hibernating, s.created_at AS created_at, s.used_at AS used_at
-    ORDER BY s.used_at DESC, id SKIP $skip LIMIT $limit
-    """,
-)
 _COUNT = Statement(
     "oversight.count", "MATCH (s:Sandbox) WHERE NOT s:Throwaway RETURN count(s) AS sandboxes"
 )
-
-
-class SandboxEntry(Data):
-    id: str
-    scenario: str
-    dataset: str
-    owner: str = Field(description="A visitor, an account or a seat, by its prefix.")
-    email: str | None = Field(None, description="The account's.")
-    address: str | None = Field(description="A stand-in for the network that it was opened from.")
-    class_id: str | None
-    class_name: str | None = None
-    learner: str | None = None
-    name: str | None
-    hibernating: bool
-    blocked: bool
-    created_at: datetime
-    used_at: datetime
 
 
 class EngineHealth(Data):
@@ -103,26 +69,7 @@ class Overview(Data):
     engines: list[EngineHealth]
 
 
-def search(
-    store: Store, text: str, owners: list[str], address: str, skip: int, limit: int
-) -> list[SandboxEntry]:
-    """Those whose ids or names hold the text, or that have one of these owners or that address."""
-    rows = store.registry.read(
-        _SEARCH, text=text, owners=owners, address=address, skip=skip, limit=limit
-    ).rows
-    shut_out = blocks.blocked_keys(
-        store, [row[key] or "none" for row in rows for key in ("owner", "address")]
-    )
-    return [
-        SandboxEntry(
-            **row | {name: moment(row[name]) for name in ("created_at", "used_at")},
-            blocked=bool({row["owner"], row["address"]} & shut_out),
-        )
-        for row in rows
-    ]
-
-
-def overview(services: Services, mongodb: EngineHealth) -> Overview:
+def read(services: Services, mongodb: EngineHealth) -> Overview:
     store, copies, queues, workers = services.store, services.store.copier.queue, [], []
     numbers = {shard.tag: number for number, shard in enumerate(store.server.shards(), start=1)}
     with suppress(redis.RedisError):
@@ -163,7 +110,7 @@ def engines(store: Store, mongodb: EngineHealth) -> list[EngineHealth]:
 
 
 def probe(name: str, ask: Callable[[], tuple[str, int | None]]) -> EngineHealth:
-    """`ask` gives the engine's version and the bytes that it uses."""
+    """Time `ask`, which returns an engine's version and the bytes that it uses."""
     started = time.perf_counter()
     try:
         version, memory = ask()
@@ -173,8 +120,7 @@ def probe(name: str, ask: Callable[[], tuple[str, int | None]]) -> EngineHealth:
     return EngineHealth(name=name, up=True, version=version, ping_ms=ping_ms, memory_bytes=memory)
 
 
-def beat(store: Store, worker: WorkerHealth) -> None:
-    """A worker's sign of life."""
+def record_heartbeat(store: Store, worker: WorkerHealth) -> None:
     lapses_at = time.time() + HEARTBEAT_SECONDS * 3
     with suppress(redis.RedisError):
         store.redis.hset(_key(store), worker.name, json.dumps([lapses_at, worker.model_dump()]))

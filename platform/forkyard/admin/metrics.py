@@ -1,4 +1,4 @@
-"""The site in Prometheus's terms. What an engine that is down would have told is left out."""
+"""The site's metrics for Prometheus. Those of an engine that is down are left out."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,11 +15,11 @@ from prometheus_client.core import (
 )
 from prometheus_client.registry import Collector
 
+from forkyard.admin import overview
+from forkyard.admin.overview import EngineHealth
 from forkyard.core.services import Services
 from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphMissing
-from forkyard.runs import oversight
-from forkyard.runs.oversight import EngineHealth
 from forkyard.storage.meter import BOUNDS, Labels, Series
 
 _METERED = {
@@ -43,7 +43,7 @@ class _Site(Collector):
 
     def collect(self) -> Iterator[Metric]:
         store = self._services.store
-        engines = oversight.engines(store, self._mongodb)
+        engines = overview.engines(store, self._mongodb)
         for name, field, about in (
             ("engine_up", "up", "Whether the engine answers."),
             ("engine_resident_bytes", "memory_bytes", "Memory that the engine's process holds."),
@@ -57,7 +57,7 @@ class _Site(Collector):
             yield from _metered(store.meter.read())
 
     def _of_the_graph(self) -> Iterator[Metric]:
-        site = oversight.overview(self._services, self._mongodb)
+        site = overview.read(self._services, self._mongodb)
         states = {"awake": site.awake, "hibernating": site.sandboxes - site.awake}
         yield _gauge("sandboxes", "Sandboxes.", ["state"], states.items())
         states = {"queued": site.runs_queued, "running": site.runs_running}
@@ -67,7 +67,7 @@ class _Site(Collector):
             yield _gauge(f"pool_{field}", about, ["scenario", "dataset", "shard"], pools)
         queues = ((queue.name, queue.waiting) for queue in site.queues)
         yield _gauge("queue_waiting", "Work that waits in a queue.", ["queue"], queues)
-        workers = ((q, sum(q in each.queues for each in site.workers)) for q in oversight.QUEUES)
+        workers = ((q, sum(q in each.queues for each in site.workers)) for q in overview.QUEUES)
         yield _gauge("workers", "Workers heard from lately.", ["queue"], workers)
 
 
