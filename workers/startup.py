@@ -8,10 +8,9 @@ from forkyard.core.services import Services
 from forkyard.errors import SetupFailed
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.requirements import check_server
-from forkyard.runs import startup
-from forkyard.sandbox import snapshot
 from forkyard.settings.config import Config
 from forkyard.storage.store import Store
+from forkyard.upkeep import graph_snapshot, startup
 from workers.wiring import build_services
 
 MIN_REDIS = 7
@@ -22,7 +21,7 @@ def prepare(config: Config, report: Callable[[str], None], *, beside_serve: bool
     for warning in check_server(services.store.server):
         report(f"Warning: {warning}")
     check_redis(services.store)
-    snapshot.refuse_half_restored(services.store)
+    graph_snapshot.refuse_half_restored(services.store)
     services.store.files.check()
     if beside_serve and _has_every_dataset(services):
         return

@@ -12,9 +12,9 @@ from forkyard import logs
 from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphMissing
 from forkyard.loadtests import console
-from forkyard.runs import upkeep
 from forkyard.runs.worker import run_what_if
 from forkyard.storage.tenant_lock import TooMuchAtOnce
+from forkyard.upkeep import rounds
 from workers.app import app
 from workers.queues import KILL_AFTER_SECONDS
 from workers.wiring import current_services, run_next_job, run_next_run
@@ -61,19 +61,19 @@ def job(*, request_id: str | None = None, **_: Any) -> None:
 @app.task(name="forkyard.refill")
 def refill(*, request_id: str | None = None, **_: Any) -> None:
     with _working("refill", request_id):
-        upkeep.refill(services)
+        rounds.refill(services)
 
 
 @app.task(name="forkyard.hibernate")
 def hibernate(**_: Any) -> None:
     with _working("hibernate", None):
-        upkeep.hibernate_idle(services)
+        rounds.hibernate_idle(services)
 
 
 @app.task(name="forkyard.reap")
 def reap(**_: Any) -> None:
     with _working("reap", None):
-        upkeep.reap(services)
+        rounds.reap(services)
         console.tidy(services)
 
 

@@ -22,11 +22,10 @@ from forkyard.graph import transfer, write_pause
 from forkyard.graph.statement import Statement
 from forkyard.graph.transfer import SnapshotStream
 from forkyard.history.rewinding import rebuild_sandbox
-from forkyard.runs import upkeep
-from forkyard.sandbox import snapshot
 from forkyard.sandboxes import pool
 from forkyard.sandboxes.operations import delete_sandbox
 from forkyard.storage.store import Store
+from forkyard.upkeep import graph_snapshot, rounds
 from support.api import PASSWORD, Box, Visitor, ok, refusal
 from support.local import Local, LocalBox
 from support.people import Lesson, signed_in, store_of
@@ -136,16 +135,16 @@ def test_a_reset_a_wake_and_a_deletion_during_a_backup_lose_nothing(
         box.tool("pour", POUR)
     expected = [box.get()["digest"] for box in boxes]
     assert woken.hibernate()
-    take = snapshot.take
+    take = graph_snapshot.take
 
     def take_then_meddle(*arguments):
         taken = take(*arguments)
         reset.reset(), woken.get(), delete_sandbox(deleted.caller, deleted.id)
-        upkeep.reap(toy.services)
+        rounds.reap(toy.services)
         assert len(toy.graphs("copy")) == 2, "A backup keeps no replaced graph in memory"
         return taken
 
-    monkeypatch.setattr(snapshot, "take", take_then_meddle)
+    monkeypatch.setattr(graph_snapshot, "take", take_then_meddle)
     path = tmp_path / "backup"
     manifest = archive.write(toy.store, path)
     assert archive.load(target, path, manifest) == 3
@@ -178,7 +177,7 @@ def test_a_backup_ends_beside_resets_that_never_pause(toy, target, tmp_path):
 
 def test_writes_to_three_shards_are_saved_as_of_one_moment(tmp_path, monkeypatch):
     count = Statement("test.count", "CREATE (:Count)")
-    start, turns = SnapshotStream.start, iter([0, 0.2, 0.4] * snapshot.ATTEMPTS)
+    start, turns = SnapshotStream.start, iter([0, 0.2, 0.4] * graph_snapshot.ATTEMPTS)
     monkeypatch.setattr(SnapshotStream, "start", lambda s: (time.sleep(next(turns)), start(s)))
     with Engines(shards=3, replicas=0) as engines, ThreadPoolExecutor(1) as threads:
         store = Store.connect(engines.config)
@@ -206,7 +205,7 @@ def test_no_write_lands_between_the_accounts_and_the_graphs(toy, tmp_path, monke
         monkeypatch.setattr(archive.Collections, "dump_accounts", dump_then_write)
         manifest = archive.write(toy.store, tmp_path / "backup")
     assert manifest.sizes.get(graph.name, (0, 0))[0] == len(writes) - 1
-    assert snapshot.size_of(graph) == (len(writes), 0)
+    assert graph_snapshot.size_of(graph) == (len(writes), 0)
 
 
 def test_a_pause_that_is_never_lifted_holds_writers_only_for_a_while(toy, monkeypatch):
@@ -225,7 +224,7 @@ def test_the_serving_engine_copies_and_dumps_nothing(toy, tmp_path):
     with Engines() as engines:
         toy = Local(engines.config, toy.services.catalog, pool_size=1)
         toy.open()
-        upkeep.refill(toy.services)
+        rounds.refill(toy.services)
         Local(engines.config, toy.services.catalog, namespace="neighbour")
         with toy.store.copier.scratch() as fork:
             fork.write(Statement("test.fork", "CREATE ()"))
@@ -251,7 +250,7 @@ def test_a_graph_beyond_the_servers_limit_on_one_value_is_restored(toy, target, 
     finally:
         for key, value in usual.items():
             client.config_set(key, value)
-    assert snapshot.size_of(target.journal) == snapshot.size_of(toy.store.journal)
+    assert graph_snapshot.size_of(target.journal) == graph_snapshot.size_of(toy.store.journal)
 
 
 def test_a_dump_is_marked_with_its_servers_version_not_the_readers(toy, target):
@@ -312,13 +311,13 @@ def test_a_killed_restore_is_not_served_and_starts_afresh(saved, target, monkeyp
     manifest = archive.examine(saved)
     with monkeypatch.context() as killed:
         killed.setattr(archive, "_erase", lambda *_: None)
-        killed.setattr(snapshot, "bring_into_service", sys.exit)
+        killed.setattr(graph_snapshot, "bring_into_service", sys.exit)
         with pytest.raises(SystemExit):
             archive.load(target, saved, manifest)
     with pytest.raises(SetupFailed, match="run `restore` again"):
         startup.prepare(target.config, print)
     assert archive.load(target, saved, manifest) == 1
-    snapshot.refuse_half_restored(target)
+    graph_snapshot.refuse_half_restored(target)
 
 
 def test_a_restore_that_fails_leaves_nothing(saved, target):

@@ -19,9 +19,9 @@ from forkyard.errors import SetupFailed
 from forkyard.graph.node import packed
 from forkyard.graph.server import GraphServer
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import snapshot
 from forkyard.settings.config import Config
 from forkyard.storage.files import Files, StorageDown
+from forkyard.upkeep import graph_snapshot
 from support.api import Visitor
 from support.stack import MANAGE, TOY_ONLY, Engines, Site, wait_for
 
@@ -46,7 +46,7 @@ def test_an_unfinished_write_is_dropped_with_or_without_zeros_and_later_ones_las
             with log_of(tmp_path).open("ab") as file:
                 file.write(tail)
             engines.start("graph")
-            assert snapshot.size_of(graph) == (written, 0)
+            assert graph_snapshot.size_of(graph) == (written, 0)
 
 
 def test_a_file_that_is_cut_anywhere_keeps_exactly_its_whole_writes(tmp_path):

@@ -12,9 +12,9 @@ from forkyard.graph.copier import try_copy
 from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.history.rewinding import rebuild_sandbox
 from forkyard.history.timeline import call_tool_as_of, diff_sandbox
-from forkyard.runs import startup, upkeep
 from forkyard.runs.tool_execution import make_random_move
 from forkyard.sandboxes.sandbox_forks import MAX_REPLAYED
+from forkyard.upkeep import rounds, startup
 from forkyard.worlds import log
 from support.monitor import watching_copies
 from support.stack import wait_for
@@ -49,7 +49,7 @@ def test_through_a_run_the_console_and_every_way_back(local, name):
 def test_through_a_start_the_pool_and_a_backup(toy, tmp_path):
     with watching_copies(toy.store) as copied:
         startup.prepare(toy.services)
-        upkeep.refill(toy.services)
+        rounds.refill(toy.services)
         toy.open().run()
         archive.write(toy.store, tmp_path / "site.zip")
     assert copied

@@ -15,8 +15,8 @@ from forkyard.console.operations import query_sandbox
 from forkyard.core.caller import Caller
 from forkyard.graph.indexes import indexes_of
 from forkyard.history.rewinding import rebuild_sandbox
-from forkyard.runs import upkeep
 from forkyard.runs.operations import get_run
+from forkyard.upkeep import rounds
 from forkyard.worlds import templates
 from support.api import Box, Visitor, ok
 from support.local import LocalBox
@@ -87,5 +87,5 @@ def test_every_scenario_goes_on_with_no_copy_of_an_indexed_graph(released):
             assert rebuild_sandbox(caller, box.id).digest_after == kept["digest"]
             box.reset()
             assert box.run()["state"] == "finished"
-            upkeep.reap(services)
+            rounds.reap(services)
     assert len(copied) >= 8

@@ -8,9 +8,9 @@ from forkyard.bundles.operations import export_sandbox, import_sandbox
 from forkyard.datasets import library, versions
 from forkyard.errors import BadInput, OverQuota
 from forkyard.graph.statement import Statement
-from forkyard.runs import upkeep
 from forkyard.runs.tool_calls import call_tool
 from forkyard.sandboxes.operations import delete_sandbox, open_sandbox
+from forkyard.upkeep import rounds
 from forkyard.worlds import templates
 
 
@@ -46,7 +46,7 @@ def litres_in(caller, content):
 
 
 def earlier(toy, caller):
-    upkeep.reap(toy.services)
+    rounds.reap(toy.services)
     return [each.id for each in library.earlier_versions(toy.services, caller.grant.owner)]
 
 
@@ -96,7 +96,7 @@ def test_at_the_limit_a_replacement_is_refused_and_nothing_is_dropped(toy, calle
 def test_an_owners_versions_go_with_their_account(toy, caller, bring):
     bring(1), bring(2)
     library.disown(toy.services, caller.grant.owner)
-    upkeep.reap(toy.services)
+    rounds.reap(toy.services)
     assert templates.imported(toy.store) == []
 
 

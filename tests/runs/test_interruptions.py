@@ -19,11 +19,12 @@ from forkyard.core.caller import Caller
 from forkyard.errors import NotFound
 from forkyard.graph.statement import Statement
 from forkyard.proofs.operations import get_proof, prove_run
-from forkyard.runs import journal, upkeep
+from forkyard.runs import journal
 from forkyard.runs.operations import get_run, list_decisions, list_runs, start_run
 from forkyard.sandboxes import registry
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
 from forkyard.storage.store import new_id
+from forkyard.upkeep import rounds
 from forkyard.worlds import lessons
 from support.faults import at_every_write
 from support.local import LocalBox
@@ -171,7 +172,7 @@ def test_a_sleeper_keeps_everything_and_the_reaper_clears_its_runs(toy, box, mon
 
         def check():
             (listed,) = list_sandboxes(box.caller, 0, 1)
-            upkeep.reap(toy.services)
+            rounds.reap(toy.services)
             assert len(journal.of_sandbox(toy.store, box.id)) == (0 if listed.hibernating else 2)
             assert evidence(box) == whole
 
@@ -191,8 +192,8 @@ def test_a_deletion_leaves_nothing(toy, box, monkeypatch):
             try:
                 delete_sandbox(copy.caller, copy.id)
             except NotFound:
-                upkeep.reap(toy.services)
-                upkeep.sweep(toy.services, toy.store.server.now())
+                rounds.reap(toy.services)
+                rounds.sweep(toy.services, toy.store.server.now())
             assert toy.store.journal.read(TRACES, id=copy.id).rows == [{"nodes": 0}]
 
         return lambda: delete_sandbox(copy.caller, copy.id), check

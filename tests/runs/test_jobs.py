@@ -7,10 +7,9 @@ from forkyard.datasets.uploads import Upload
 from forkyard.errors import Conflict, OverQuota
 from forkyard.jobs import job_queue
 from forkyard.proofs.operations import get_proof, prove_run
-from forkyard.runs import upkeep
 from forkyard.runs.operations import list_runs
-from forkyard.sandbox import strays
 from forkyard.sandboxes.operations import delete_sandbox
+from forkyard.upkeep import orphans, rounds
 from forkyard.worlds import templates
 from support.uploads import TANKS
 
@@ -26,8 +25,8 @@ def submit(toy, name):
 
 def sweep_files(toy):
     now = toy.store.server.now()
-    strays.sweep_files(toy.store, now)
-    strays.sweep_files(toy.store, now + 2 * HOUR_MS)
+    orphans.delete_files(toy.store, now)
+    orphans.delete_files(toy.store, now + 2 * HOUR_MS)
     return sorted(name.split("-")[0] for name in toy.store.files.names())
 
 
@@ -39,7 +38,7 @@ def test_a_lost_message_is_sent_again_and_a_waiting_upload_keeps_its_files(toy):
     assert sweep_files(toy) == ["upload"] * 3
 
     toy.dispatcher.working = True
-    upkeep.reap(toy.services)
+    rounds.reap(toy.services)
     assert [uploads.status(toy.services, OWNER, each.id).state for each in queued] == [
         "finished"
     ] * 3
@@ -66,11 +65,11 @@ def test_a_removed_dataset_goes_with_its_last_sandbox(toy):
     )
     box = toy.open("toy", "a")
     library.remove(toy.services, template)
-    upkeep.reap(toy.services)
+    rounds.reap(toy.services)
     assert prove_run(box.caller, box.run()["id"]).proof.agrees
 
     delete_sandbox(box.caller, box.id)
-    upkeep.reap(toy.services)
+    rounds.reap(toy.services)
     assert templates.find(toy.store, template.id) is None
     assert sweep_files(toy) == []
 

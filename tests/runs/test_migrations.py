@@ -2,7 +2,7 @@
 
 import pytest
 
-from forkyard.runs import migrations, startup
+from forkyard.upkeep import migrations, startup
 
 
 def test_a_step_that_was_cut_short_runs_again_and_a_finished_one_does_not(toy, monkeypatch):

@@ -6,11 +6,11 @@ from forkyard.access import grants
 from forkyard.errors import NotFound, Unauthenticated
 from forkyard.graph.copy_queue import Priority
 from forkyard.graph.statement import Statement
-from forkyard.runs import journal, upkeep
+from forkyard.runs import journal
 from forkyard.runs.operations import get_run, list_decisions, list_runs
-from forkyard.sandbox import strays
 from forkyard.sandboxes import pool
 from forkyard.sandboxes.operations import list_sandboxes
+from forkyard.upkeep import orphans, rounds
 from forkyard.worlds import forks
 
 NODES = Statement("test.nodes", "MATCH (n) WHERE NOT n:Text RETURN count(n) AS nodes")
@@ -41,7 +41,7 @@ def test_an_idle_sandbox_is_gone_at_once_and_reaped_with_all_its_runs(toy):
     with pytest.raises(NotFound, match="expired"):
         box.get()
     assert list_sandboxes(box.caller, 0, 10) == []
-    upkeep.reap(toy.services)
+    rounds.reap(toy.services)
     assert toy.graphs("copy") == []
     assert toy.store.journal.read(NODES).rows == [{"nodes": 0}]
 
@@ -50,7 +50,7 @@ def test_use_keeps_a_sandbox_alive_but_not_past_its_total_lifetime(toy):
     box = toy.open()
     for _ in range(13):
         let_pass(toy, 12 * HOUR)
-        upkeep.reap(toy.services)
+        rounds.reap(toy.services)
         sandbox = box.get()
     assert sandbox["expires_at"] == sandbox["final_expires_at"]
     let_pass(toy, 12 * HOUR + 1)
@@ -70,7 +70,7 @@ def test_a_grant_expires_only_when_it_goes_unused(toy):
     used, unused = (toy.open().caller.grant for _ in range(2))
     for _ in range(2):
         let_pass(toy, 20 * DAY)
-        upkeep.reap(toy.services)
+        rounds.reap(toy.services)
         assert grants.find(toy.store, used.id).id == used.id
     with pytest.raises(Unauthenticated):
         grants.find(toy.store, unused.id)
@@ -91,7 +91,7 @@ def test_a_run_whose_message_was_lost_is_sent_again(toy):
     run_id = box.run()["id"]
     toy.dispatcher.working = True
     let_pass(toy, 5)
-    upkeep.reap(toy.services)
+    rounds.reap(toy.services)
     assert get_run(box.caller, run_id).state == "finished"
 
 
@@ -117,7 +117,7 @@ def test_an_overdue_run_is_failed_by_whoever_looks_first(toy, claimed, seconds, 
 def test_strays_are_swept_but_only_once_honest_work_would_have_ended(toy):
     store, template = toy.store, toy.services.templates()[0]
     box = toy.open()
-    upkeep.refill(toy.services)
+    rounds.refill(toy.services)
     unregistered = template.copy(store, Priority.VISITOR)
     # As after a worker's death, nothing says that these two are in use.
     silent = replace(store, copier=replace(store.copier, holds=None))
@@ -126,15 +126,15 @@ def test_strays_are_swept_but_only_once_honest_work_would_have_ended(toy):
         forks.of_template(silent, template, "active") as (live, _),
     ):
         now = store.server.now()
-        assert strays.sweep(store, {"active"}, now) == []
-        assert strays.sweep(store, {"active"}, now + 1) == [dead.name]
-        late = strays.sweep(store, {"active"}, now + 10**9)
+        assert orphans.delete_graphs(store, {"active"}, now) == []
+        assert orphans.delete_graphs(store, {"active"}, now + 1) == [dead.name]
+        late = orphans.delete_graphs(store, {"active"}, now + 10**9)
         assert sorted(late) == [unregistered.name, live.name]
     assert box.tool("levels")["data"]["total"] == 60
     assert len(toy.graphs("copy")) == 1 + pool.spares(store, template) == 3
 
 
 def test_the_pool_shrinks_to_a_lowered_size(toy):
-    upkeep.refill(toy.services)
-    upkeep.reap(toy.configured(pool_size=1).services)
+    rounds.refill(toy.services)
+    rounds.reap(toy.configured(pool_size=1).services)
     assert pool.spares(toy.store, toy.services.templates()[0]) == 1

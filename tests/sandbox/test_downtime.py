@@ -5,10 +5,10 @@ import pytest
 from forkyard.access import grants
 from forkyard.errors import NotFound, Unauthenticated
 from forkyard.graph.statement import Statement
-from forkyard.runs import upkeep
 from forkyard.sandboxes.operations import list_sandboxes
 from forkyard.sandboxes.sandbox import REPLACED_LOGS
 from forkyard.storage import downtime
+from forkyard.upkeep import rounds
 
 HOUR = 3_600_000
 DAY = 24 * HOUR
@@ -58,12 +58,12 @@ def test_sandboxes_tokens_and_undo_outlast_a_long_outage(toy, back):
     stay_down(toy, 400 * DAY)
     {
         "the site starts": toy.services.prepare,
-        "the reaper comes first": lambda: upkeep.reap(toy.services),
+        "the reaper comes first": lambda: rounds.reap(toy.services),
         "a request comes first": lambda: None,
     }[back]()
     assert grants.authenticate(toy.store, token).id == box.caller.grant.id
     assert box.get()["undo"]
-    upkeep.reap(toy.services)
+    rounds.reap(toy.services)
     assert box.undo()["events"] == 1
 
 
@@ -71,7 +71,7 @@ def test_time_while_the_site_is_up_still_counts_on_both_sides_of_an_outage(toy):
     box, token = undoable(toy)
     stay_up(toy, 13 * HOUR)
     stay_down(toy, 90 * DAY)
-    upkeep.reap(toy.services)
+    rounds.reap(toy.services)
     (listed,) = list_sandboxes(box.caller, 0, 1)
     left = listed.expires_at.timestamp() * 1000 - toy.store.server.now()
     assert (round(left / HOUR), listed.undo) == (11, None)
@@ -90,7 +90,7 @@ def test_a_process_that_dies_while_it_moves_deadlines_moves_each_once(toy, monke
         killed.setattr(downtime, "_DONE", Statement("test.die", "RETURN 1 / 0"))
         with pytest.raises(Exception, match="zero"):
             downtime.catch_up(toy.store)
-    upkeep.reap(toy.services)
+    rounds.reap(toy.services)
     (listed,) = list_sandboxes(box.caller, 0, 1)
     now = toy.store.server.now()
     ends = listed.undo.kept_until, listed.expires_at

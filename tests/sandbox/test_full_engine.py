@@ -8,13 +8,14 @@ import pytest
 from forkyard.bundles import hibernation, restore
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Statement
-from forkyard.runs import journal, startup, upkeep
+from forkyard.runs import journal
 from forkyard.runs.operations import get_run, list_runs
 from forkyard.sandboxes import pool, registry
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
 from forkyard.sandboxes.permissions import as_worker
 from forkyard.settings.config import MEBIBYTE
 from forkyard.storage import headroom
+from forkyard.upkeep import rounds, startup
 from support.faults import adjustable_memory, let_pass
 from support.seating import opened_by
 from support.stack import wait_for
@@ -64,8 +65,8 @@ def test_near_its_limit_nothing_more_is_opened_or_woken(toy, fill):
     for new in (toy.open, lambda: toy.import_(bundle), sleeper.get):
         with pytest.raises(GraphFull, match="Those that are open still work"):
             new()
-    upkeep.refill(toy.services)
-    upkeep.hibernate_idle(toy.services)
+    rounds.refill(toy.services)
+    rounds.hibernate_idle(toy.services)
     assert (pool.names(toy.store), asleep(box), asleep(sleeper)) == ([], False, True)
 
     assert open_sandbox(box.caller, "toy", reuse=True)[0].id == box.id
@@ -94,7 +95,7 @@ def test_past_its_limit_it_is_still_read_and_its_owners_can_delete(toy, fill, no
 
 
 @pytest.mark.parametrize(
-    "start", [upkeep.reap, upkeep.hibernate_idle, startup.prepare_even_if_full]
+    "start", [rounds.reap, rounds.hibernate_idle, startup.prepare_even_if_full]
 )
 def test_from_past_its_limit_it_frees_itself_and_loses_nothing(toy, node, start):
     honest = toy.open()
@@ -102,13 +103,13 @@ def test_from_past_its_limit_it_frees_itself_and_loses_nothing(toy, node, start)
     limit = int(node.memory().used / 0.6)
     # Together they pass the limit, and are in the journal, which only a write can shrink.
     hogs = [padded(toy, 15) for _ in range(limit // (25 * MEBIBYTE) + 2)]
-    upkeep.refill(toy.services)
+    rounds.refill(toy.services)
     node.command("CONFIG SET", "maxmemory", limit)
     with pytest.raises(GraphFull):
         honest.tool("drain", {"tank": "south"})
 
     start(toy.services)
-    wait_for(lambda: upkeep.hibernate_idle(toy.services) or not node.memory().full, "free memory")
+    wait_for(lambda: rounds.hibernate_idle(toy.services) or not node.memory().full, "free memory")
     assert (node.memory().limit, asleep(honest)) == (limit, False)
     assert honest.tool("drain", {"tank": "south"})["shape"] == "answered"
     assert open_sandbox(toy.caller("elsewhere"), "toy")[1]
@@ -183,7 +184,7 @@ def test_large_replaced_logs_go_last_of_all(toy, fill):
         box.reset()
     fill(2)
     for _ in range(2):
-        upkeep.hibernate_idle(toy.services)
+        rounds.hibernate_idle(toy.services)
     fill(0.1)
     shelved = toy.store.journal.read(
         Statement("test.shelf", "MATCH (k:Shelf) RETURN k.sandbox AS id")
@@ -201,7 +202,7 @@ def test_the_reaper_puts_back_a_limit_that_a_killed_process_raised(toy, fill, no
     assert headroom.is_exhausted(toy.store)
     later = time.time() + headroom.HOLD_SECONDS + 1
     monkeypatch.setattr(time, "time", lambda: later)
-    upkeep.reap(toy.services)
+    rounds.reap(toy.services)
     assert node.memory().limit == limit
 
 

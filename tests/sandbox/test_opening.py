@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from forkyard.errors import OverQuota, Refusal, Unavailable
-from forkyard.runs import upkeep
 from forkyard.sandboxes import pool
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
 from forkyard.settings.config import Config
+from forkyard.upkeep import rounds
 
 
 def at_once(work, times):
@@ -25,14 +25,14 @@ def spares(toy):
 
 
 def test_a_visitor_gets_a_copy_that_was_waiting_in_the_pool(toy):
-    upkeep.refill(toy.services)
+    rounds.refill(toy.services)
     waiting = toy.graphs("copy")
     assert toy.open().enter().graph in waiting
     assert (len(waiting), spares(toy), len(toy.graphs("copy"))) == (2, 1, 2)
 
 
 def test_many_visitors_at_once_never_share_a_graph(toy):
-    upkeep.refill(toy.services)
+    rounds.refill(toy.services)
     boxes = at_once(lambda _: toy.open(), 20)
     assert len({box.enter().graph.name for box in boxes}) == 20
 
@@ -70,7 +70,7 @@ def test_the_address_quota_spans_visitors_and_spares_other_addresses(toy):
 def test_a_full_house_refuses_without_using_up_the_pool(toy):
     limited = toy.configured(max_sandboxes=1)
     limited.open()
-    upkeep.refill(toy.services)
+    rounds.refill(toy.services)
     with pytest.raises(Unavailable, match="in use") as refused:
         limited.open()
     assert (refused.value.code, refused.value.retry_after, spares(toy)) == ("full_house", 30, 2)

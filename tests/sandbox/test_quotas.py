@@ -15,13 +15,14 @@ from forkyard.bundles import texts
 from forkyard.bundles.operations import import_sandbox, revoke_share, share_run
 from forkyard.errors import Refusal, TooLarge, Unavailable
 from forkyard.graph.statement import Statement
-from forkyard.runs import journal, upkeep
+from forkyard.runs import journal
 from forkyard.runs.operations import get_run, list_runs, start_run
 from forkyard.runs.records import LONGEST_TEXT
 from forkyard.sandboxes import capacity, usage
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
 from forkyard.sandboxes.usage import QuotaScope, StorageFull
 from forkyard.storage.store import hashed
+from forkyard.upkeep import rounds
 from forkyard.worlds import lessons
 from support.faults import let_pass
 from support.local import LocalBox
@@ -110,7 +111,7 @@ def test_runs_links_and_replaced_logs_count_for_as_long_as_they_are_kept(toy):
     box.reset()
     shelved = held(box)
     toy.store.journal.write(Statement("test.lapse", "MATCH (k:Shelf) SET k.until = 0"))
-    upkeep.reap(toy.services)
+    rounds.reap(toy.services)
     assert empty < held(box) < shelved - len(NOTE) / 2
 
 
@@ -231,7 +232,7 @@ def test_a_class_cannot_wake_past_its_share_and_its_idle_sandboxes_make_way(toy)
     with pytest.raises(Unavailable, match="Your class is using its share"):
         sleeper.get()
     let_pass(small, 61)
-    upkeep.hibernate_idle(small.services)
+    rounds.hibernate_idle(small.services)
     assert not sleeper.get()["hibernating"]
 
 

@@ -7,11 +7,11 @@ from forkyard.bundles.operations import share_run, shared_bundle
 from forkyard.classes import seats
 from forkyard.errors import Forbidden, OverQuota, Unauthenticated, Unavailable
 from forkyard.graph.statement import Statement
-from forkyard.runs import upkeep
 from forkyard.runs.operations import get_run
 from forkyard.sandboxes import recovery, registry, usage
 from forkyard.sandboxes.operations import delete_sandbox, get_sandbox, list_sandboxes, open_sandbox
 from forkyard.storage.store import new_id
+from forkyard.upkeep import rounds
 from support.faults import let_pass
 from support.seating import join, member, new_class, opened_by
 
@@ -37,8 +37,8 @@ def years_pass(local):
     local.store.registry.write(
         Statement("test.alive", "MERGE (c:Clock) SET c.alive_at = timestamp()")
     )
-    upkeep.hibernate_idle(local.services)
-    upkeep.reap(local.services)
+    rounds.hibernate_idle(local.services)
+    rounds.reap(local.services)
 
 
 def is_known(local, grant):
@@ -76,10 +76,10 @@ def test_a_seats_sandbox_lasts_until_the_seat_goes_even_if_that_is_cut_short(toy
     seats.hold(toy.store, box.seat_id, back.grant.owner)
     (sandbox,) = back.sit(box.seat_id).sandboxes
     assert (sandbox.id, sandbox.events, sandbox.kept_with) == (box.id, 1, "class")
-    upkeep.sweep(toy.services, toy.store.server.now())
+    rounds.sweep(toy.services, toy.store.server.now())
     assert registry.existing(toy.store, [box.id])
     seats.remove(toy.store, [box.seat_id])
-    upkeep.sweep(toy.services, toy.store.server.now())
+    rounds.sweep(toy.services, toy.store.server.now())
     assert (registry.existing(toy.store, [box.id]), toy.graphs("copy")) == (set(), [])
 
 
@@ -98,7 +98,7 @@ def test_what_joins_beyond_the_quota_is_kept_once_there_is_a_place(toy):
     for _ in range(2):
         visitor.open("toy")
     registry.transfer_visitor(small.store, visitor.grant, caller.grant)
-    upkeep.reap(small.services)
+    rounds.reap(small.services)
     assert kept(caller) == ["account"] * 3 + ["no"]
     with pytest.raises(OverQuota, match="limit of 3"):
         open_sandbox(caller, "toy")
@@ -153,7 +153,7 @@ def test_format_1_is_migrated_with_its_bytes_counted(toy):
     assert (kept(caller), seated.get()["kept_with"]) == (["account"] * 2, "class")
     assert counted * 0.7 < usage.stored_bytes(toy.store, scope).owner <= counted
     let_pass(toy, 500)
-    upkeep.reap(toy.configured(unused_visitor_seconds=400).services)
+    rounds.reap(toy.configured(unused_visitor_seconds=400).services)
     assert (is_known(toy, idler), is_known(toy, visitors.caller.grant)) == (False, True)
     assert visitors.get()["kept_with"] is None
 
@@ -167,7 +167,7 @@ def test_a_visitor_who_opened_nothing_is_forgotten_within_the_hour(toy):
     for _ in range(2):
         let_pass(toy, HOUR // 2 + 1)
         assert is_known(toy, busy)
-        upkeep.reap(toy.services)
+        rounds.reap(toy.services)
     known = [is_known(toy, each) for each in (idler, device, busy, gone.caller.grant, learner)]
     assert known == [False, False, True, True, True]
 
@@ -179,7 +179,7 @@ def test_an_address_keeps_so_many_visitors_and_never_loses_one_with_a_sandbox(to
         let_pass(small, 1)
     box = small.open().held_by(made[0])
     open_sandbox(box.caller, "toy")
-    upkeep.sweep(small.services, small.store.server.now())
+    rounds.sweep(small.services, small.store.server.now())
     assert [is_known(small, each) for each in made] == [True, False, False, True, True]
 
 

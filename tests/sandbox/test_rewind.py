@@ -6,9 +6,9 @@ from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.graph.statement import Statement
 from forkyard.history.rewinding import rebuild_sandbox
 from forkyard.history.timeline import call_tool_as_of, compare_runs, diff_sandbox, list_events
-from forkyard.runs import upkeep
 from forkyard.runs.operations import get_run
 from forkyard.sandboxes import swap
+from forkyard.upkeep import rounds
 from forkyard.worlds.digest import digest
 from support.stack import wait_for
 
@@ -178,7 +178,7 @@ def test_what_was_replaced_is_kept_only_for_the_stated_time(toy):
     wait_for(lambda: box.get()["undo"] is None, "the undo to lapse")
     with pytest.raises(Conflict, match="kept for 1 s"):
         box.undo()
-    upkeep.reap(toy.services)
+    rounds.reap(toy.services)
     assert (
         toy.store.journal.read(Statement("test.shelf", "MATCH (k:Shelf) RETURN k.base")).rows == []
     )

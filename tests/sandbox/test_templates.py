@@ -5,9 +5,8 @@ import pytest
 
 from forkyard.errors import SetupFailed
 from forkyard.graph.statement import Statement
-from forkyard.runs import startup, upkeep
-from forkyard.sandbox import strays
 from forkyard.sandboxes.operations import delete_sandbox
+from forkyard.upkeep import orphans, rounds, startup
 from support.local import Local
 
 
@@ -20,7 +19,7 @@ def test_preparing_again_reuses_the_template(toy):
 
 def test_a_changed_dataset_serves_new_visitors_while_old_sandboxes_keep_theirs(toy, tmp_path):
     old = toy.open()
-    upkeep.refill(toy.services)
+    rounds.refill(toy.services)
     (tmp_path / "tanks.json").write_text(json.dumps({"north": 1}))
     scenario = toy.services.catalog["toy"]
     changed = replace(
@@ -29,8 +28,8 @@ def test_a_changed_dataset_serves_new_visitors_while_old_sandboxes_keep_theirs(t
     upgraded = Local(toy.store.config, [changed])
 
     def reap_thoroughly():
-        upkeep.reap(upgraded.services)
-        strays.sweep(toy.store, set(), toy.store.server.now() + 10**9)
+        rounds.reap(upgraded.services)
+        orphans.delete_graphs(toy.store, set(), toy.store.server.now() + 10**9)
 
     old.hibernate()
     reap_thoroughly()

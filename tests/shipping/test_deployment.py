@@ -22,8 +22,8 @@ from forkyard.engines.ports import free_port
 from forkyard.engines.redis_server import answers_ping
 from forkyard.graph.server import GraphServer
 from forkyard.graph.statement import Statement
-from forkyard.sandbox import snapshot
 from forkyard.settings.config import Config, load_config
+from forkyard.upkeep import graph_snapshot
 from support import loads
 from support.api import ENDED, PASSWORD
 from support.installing import succeed
@@ -183,7 +183,7 @@ def test_the_watchdog_follows_falkordb_through_a_hang_and_a_power_cut(services, 
                 file.write(bytes(4096))
             wait_for(lambda: not server.is_running(), "it to be killed")
             wait_for(lambda: answers_ping(url), "it to start again")
-            assert snapshot.size_of(graph) == (1, 0)
+            assert graph_snapshot.size_of(graph) == (1, 0)
             assert "which has hung" in log.read_text()
             family = psutil.Process(container.pid).children(recursive=True)
             assert any("watchdog" in each.cmdline() for each in family)

@@ -16,13 +16,13 @@ from forkyard.core.services import Services
 from forkyard.history.rewinding import reset_sandbox, rewind_sandbox, undo_reset
 from forkyard.kit.models import dump
 from forkyard.kit.world import Call, Fork
-from forkyard.runs import startup
 from forkyard.runs.operations import approve_decision, reject_decision, start_run
 from forkyard.runs.tool_calls import call_tool
 from forkyard.sandboxes.entering import enter
 from forkyard.sandboxes.operations import get_sandbox, open_sandbox
 from forkyard.sandboxes.permissions import Right
 from forkyard.storage.store import Store
+from forkyard.upkeep import startup
 from forkyard.worlds import log
 from support.stack import PLUGINS
 from workers.inline import InlineDispatcher

@@ -1,8 +1,8 @@
 """What tells sandboxes apart in a list."""
 
 from forkyard.history.timeline import list_events
-from forkyard.runs import upkeep
 from forkyard.sandboxes.operations import list_sandboxes
+from forkyard.upkeep import rounds
 from support.api import ok, refusal
 
 
@@ -20,6 +20,6 @@ def test_a_list_says_what_was_last_done_even_in_a_sleeper(toy):
     (awake,) = list_sandboxes(box.caller, 0, 10)
     events = list_events(box.caller, box.id, 0, 10)
     assert awake.recent == [each.summary for each in events[-3:]]
-    upkeep.hibernate_idle(toy.configured(hibernate_seconds=0).services)
+    rounds.hibernate_idle(toy.configured(hibernate_seconds=0).services)
     (asleep,) = list_sandboxes(box.caller, 0, 10)
     assert (asleep.hibernating, asleep.recent) == (True, awake.recent)

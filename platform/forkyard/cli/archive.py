@@ -19,10 +19,10 @@ from forkyard.errors import Conflict, Refusal, SetupFailed
 from forkyard.graph import transfer
 from forkyard.graph.errors import GraphFull, StatementFailed
 from forkyard.graph.server import Graph, GraphServer
-from forkyard.sandbox import snapshot
 from forkyard.storage import file_holds
 from forkyard.storage.files import SUFFIX
 from forkyard.storage.store import Store, moment
+from forkyard.upkeep import graph_snapshot
 from tenants.backup import Collections
 
 __all__ = ["examine", "load", "write"]
@@ -63,7 +63,7 @@ def _fill(archive: zipfile.ZipFile, store: Store, new_file: Callable[[], IO[byte
         documents = collections.dump_accounts(accounts)
 
     with file_holds.holding_files(store) as check_hold:
-        taken = snapshot.take(store, new_file, dump_accounts)
+        taken = graph_snapshot.take(store, new_file, dump_accounts)
         for name in store.files.names():
             if (content := store.files.read(name)) is not None:
                 archive.writestr(f"bundles/{len(bundles)}", content, zipfile.ZIP_STORED)
@@ -97,12 +97,12 @@ def _add_graphs(
         source_version = transfer.snapshot_version(file)
         with _scratch_server(store, file) as server:
             file.close()
-            pooled.update(snapshot.pooled(store, server))
-            for graph in snapshot.lasting_graphs(store, server):
+            pooled.update(graph_snapshot.pooled(store, server))
+            for graph in graph_snapshot.lasting_graphs(store, server):
                 if graph.name not in pooled:
                     with archive.open(f"graphs/{len(sizes)}", "w", force_zip64=True) as entry:
                         transfer.dump(graph.shard.primary, graph.name, entry, source_version)
-                    sizes[graph.name] = snapshot.size_of(graph)
+                    sizes[graph.name] = graph_snapshot.size_of(graph)
     return sizes
 
 
@@ -122,12 +122,12 @@ def _restored_graphs(
         graph = server.graph(name)
         try:
             with archive.open(entry) as file:
-                snapshot.put(graph, manifest.dumped_as.get(name, name), file, entry.file_size)
+                graph_snapshot.put(graph, manifest.dumped_as.get(name, name), file, entry.file_size)
         except StatementFailed as error:
             raise Refusal(
                 f"FalkorDB refused {name}: {error}. It must be no older than the backup's."
             ) from error
-        if name in manifest.sizes and snapshot.size_of(graph) != manifest.sizes[name]:
+        if name in manifest.sizes and graph_snapshot.size_of(graph) != manifest.sizes[name]:
             raise Refusal(f"{name} came back with other nodes or edges than it was saved with.")
         yield graph
 
@@ -135,9 +135,9 @@ def _restored_graphs(
 def load(store: Store, path: Path, manifest: Manifest) -> int:
     """Gives the number of sandboxes. If it fails, the installation is empty again."""
     collections = Collections(store.config)
-    if snapshot.restore_mark(store).exists():
+    if graph_snapshot.restore_mark(store).exists():
         _erase(store, collections)
-    if snapshot.own_graphs(store) or store.files.names() or not collections.is_empty():
+    if graph_snapshot.own_graphs(store) or store.files.names() or not collections.is_empty():
         raise Conflict(
             f"{store.config.home} has data already, or its servers do. Restore into an empty "
             "home: set FORKYARD_HOME to a new folder.",
@@ -145,7 +145,7 @@ def load(store: Store, path: Path, manifest: Manifest) -> int:
         )
     with (
         _undone_on_failure(store, collections),
-        snapshot.marked_as_restoring(store),
+        graph_snapshot.marked_as_restoring(store),
         zipfile.ZipFile(path) as archive,
     ):
         with archive.open(DOCUMENTS) as file:
@@ -153,7 +153,7 @@ def load(store: Store, path: Path, manifest: Manifest) -> int:
         for entry, name in manifest.bundle_entries.items():
             store.files.save(name.removesuffix(SUFFIX), archive.read(entry))
         list(_restored_graphs(store.server, archive, manifest))
-        sandboxes = snapshot.bring_into_service(store)
+        sandboxes = graph_snapshot.bring_into_service(store)
         Home(store.config.home).replace_secret("secret_key", manifest.secret_key)
     return sandboxes
 
@@ -174,10 +174,10 @@ def _undone_on_failure(store: Store, collections: Collections) -> Iterator[None]
 
 
 def _erase(store: Store, collections: Collections) -> None:
-    mark = snapshot.restore_mark(store)
+    mark = graph_snapshot.restore_mark(store)
     for name in store.files.names():
         store.files.delete(name)
-    for graph in snapshot.own_graphs(store):
+    for graph in graph_snapshot.own_graphs(store):
         if graph != mark:
             graph.delete()
     collections.erase()

@@ -10,9 +10,9 @@ from forkyard.cli.stack import layout_options, running
 from forkyard.engines.claim import only_serve
 from forkyard.engines.home import Home
 from forkyard.errors import BadInput, Conflict
-from forkyard.sandbox import snapshot
 from forkyard.settings.config import load_config
 from forkyard.storage.store import Store
+from forkyard.upkeep import graph_snapshot
 
 
 @click.command()
@@ -30,7 +30,7 @@ def backup(file: Path, force: bool, as_json: bool) -> None:
         store = Store.connect(config)
         if not store.registry.exists():
             raise BadInput(f"{config.home} holds no data to back up. Check FORKYARD_HOME.")
-        snapshot.refuse_half_restored(store)
+        graph_snapshot.refuse_half_restored(store)
         report("Writing the backup")
         manifest = archive.write(store, file)
     size = file.stat().st_size

@@ -10,12 +10,12 @@ from forkyard.bundles import hibernation, restore
 from forkyard.bundles.operations import share_run
 from forkyard.errors import Unavailable
 from forkyard.graph.statement import Statement
-from forkyard.runs import journal, upkeep
+from forkyard.runs import journal
 from forkyard.runs.operations import get_run, list_decisions, list_runs, reject_decision
-from forkyard.sandbox import strays
 from forkyard.sandboxes import registry, swap
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes
 from forkyard.storage.files import StorageDown
+from forkyard.upkeep import orphans, rounds
 from forkyard.worlds import log
 from support.stack import wait_for
 
@@ -103,9 +103,9 @@ def test_the_upkeep_hibernates_only_what_is_idle_and_has_no_run_going(toy):
     def asleep(box):
         return list_sandboxes(box.caller, 0, 1)[0].hibernating
 
-    upkeep.hibernate_idle(toy.services)
+    rounds.hibernate_idle(toy.services)
     assert not asleep(idle)
-    wait_for(lambda: upkeep.hibernate_idle(sleepy.services) or asleep(idle), "hibernation")
+    wait_for(lambda: rounds.hibernate_idle(sleepy.services) or asleep(idle), "hibernation")
     assert not busy.hibernate()
 
 
@@ -231,8 +231,8 @@ def test_only_files_that_nothing_refers_to_are_swept(toy, box):
     share_run(box.caller, list_runs(box.caller, box.id, 0, 1)[0].id)
     box.hibernate()
     stray, now = toy.store.files.save("stray", b""), toy.store.server.now()
-    assert strays.sweep_files(toy.store, now) == []
-    assert strays.sweep_files(toy.store, now + 10**9) == [stray]
+    assert orphans.delete_files(toy.store, now) == []
+    assert orphans.delete_files(toy.store, now + 10**9) == [stray]
     assert len(toy.store.files.names()) == 2
 
 

@@ -1,4 +1,4 @@
-"""Background work: the pool, hibernation and the reaper. Each is safe to run twice at once."""
+"""The periodic rounds: refilling the pool, hibernation and reaping. Each can run twice at once."""
 
 import logging
 import time
@@ -10,14 +10,15 @@ from forkyard.classes.warm_up import pool_targets
 from forkyard.core.services import Services
 from forkyard.graph.errors import GraphFull
 from forkyard.jobs import job_queue
-from forkyard.runs import freeing, journal, lifecycle
+from forkyard.runs import journal, lifecycle
 from forkyard.runs.records import UNENDED
-from forkyard.sandbox import strays
 from forkyard.sandboxes import capacity, labels, pool, registry, retention, undo_store, usage
 from forkyard.storage import downtime, headroom
 from forkyard.storage.files import StorageDown
 from forkyard.storage.locks import best_effort_lock
 from forkyard.storage.store import Store
+from forkyard.upkeep import orphans
+from forkyard.upkeep.memory import free_memory
 from forkyard.worlds import lessons, templates, unindexed
 
 logger = logging.getLogger(__name__)
@@ -36,7 +37,7 @@ def refill(services: Services) -> None:
                 break
         else:
             return
-    # In rounds, so that the lock can't lapse and other upkeep gets its turn.
+    # Go on in a new task, so that the lock can't expire and other upkeep can run.
     services.dispatcher.send_refill()
 
 
@@ -51,7 +52,7 @@ def hibernate_idle(services: Services) -> None:
             hibernation.hibernate_if_possible(store, sandbox_id, unused_since)
             if time.monotonic() > until:
                 break
-    freeing.free_memory(store)
+    free_memory(store)
 
 
 def reap(services: Services) -> None:
@@ -60,23 +61,23 @@ def reap(services: Services) -> None:
     except GraphFull:
         logger.error("FalkorDB is at its maxmemory and takes no writes. Freeing memory")
         with suppress(GraphFull):
-            freeing.free_memory(services.store)
+            free_memory(services.store)
         with suppress(GraphFull), headroom.extra_memory(services.store):
             _reap(services)
     headroom.restore_limits(services.store)
 
 
 def sweep(services: Services, now: int) -> None:
-    """The part of reaping that reads too much to be done in every round."""
+    """The part of reaping that reads too much to do in every round."""
     store = services.store
     lifecycle.delete_sandboxes(services, retention.without_seat(store))
-    _erase_orphans(store, journal.sandboxes_with_traces(store))
+    _erase_runs_of_deleted(store, journal.sandboxes_with_traces(store))
     grant_expiry.limit_per_address(store)
     lessons.delete_unowned(store)
-    strays.sweep_files(store, now)
+    orphans.delete_files(store, now)
 
 
-def _erase_orphans(store: Store, journalled: list[str]) -> None:
+def _erase_runs_of_deleted(store: Store, journalled: list[str]) -> None:
     for sandbox_id in set(journalled) - registry.existing(store, journalled):
         journal.erase(store, sandbox_id)
 
@@ -89,7 +90,7 @@ def _reap(services: Services) -> None:
     for sandbox_id in registry.expired(store, now):
         registry.remove(store, sandbox_id)
         journal.erase(store, sandbox_id)
-    _erase_orphans(store, journalled := journal.sandboxes(store))
+    _erase_runs_of_deleted(store, journalled := journal.sandboxes(store))
     with suppress(StorageDown):
         hibernation.clear_leftovers(store, journalled)
     for sandbox_id in undo_store.expire(store, now):
@@ -113,7 +114,7 @@ def _reap(services: Services) -> None:
     if job_queue.fail_overdue(store, now) and not services.dispatcher.waiting("runs"):
         services.dispatcher.send_job()
 
-    for name in strays.sweep(store, {run.id for run in runs if run.state in UNENDED}, now):
-        logger.info("Reaped the stray graph %s", name)
+    for name in orphans.delete_graphs(store, {run.id for run in runs if run.state in UNENDED}, now):
+        logger.info("Reaped the orphaned graph %s", name)
     if store.redis.set(f"{store.config.namespace}:files_swept", 1, ex=FILE_SWEEP_SECONDS, nx=True):
         sweep(services, now)

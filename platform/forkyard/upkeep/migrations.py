@@ -10,9 +10,9 @@ from collections.abc import Callable
 from forkyard.access import grant_expiry
 from forkyard.core.catalog import Catalog
 from forkyard.graph.statement import Statement
-from forkyard.runs.first_count import count_stored_bytes
 from forkyard.sandboxes import retention
 from forkyard.storage.store import Store
+from forkyard.upkeep.byte_counts import count_stored_bytes
 from forkyard.worlds import lessons, templates
 
 logger = logging.getLogger(__name__)

@@ -1,4 +1,4 @@
-"""What nothing refers to: forks of killed workers, and copies and files never registered."""
+"""Deletes what nothing refers to: killed workers' forks, and unregistered copies and files."""
 
 from collections.abc import Iterable, Set
 
@@ -15,7 +15,7 @@ FILE_GRACE_SECONDS = 3600
 REPLAY_SECONDS = 120
 
 _GRAPHS = Statement(
-    "strays.graphs",
+    "orphans.graphs",
     """
     MATCH (s:Awake) RETURN collect(s.graph) + collect(s.next_graph) AS names
     UNION ALL MATCH (p:Spare) RETURN collect(p.graph) AS names
@@ -23,7 +23,7 @@ _GRAPHS = Statement(
     """,
 )
 _FILES = Statement(
-    "strays.files",
+    "orphans.files",
     """
     MATCH (s:Sandbox) RETURN collect(s.bundle) + collect(s.next_bundle) AS names
     UNION ALL MATCH (g:Grant) RETURN collect(g.bundle) AS names
@@ -32,8 +32,8 @@ _FILES = Statement(
 )
 
 
-def sweep(store: Store, active_runs: Set[str], now: int) -> list[str]:
-    """Delete graphs that have been strays for longer than honest work could take."""
+def delete_graphs(store: Store, active_runs: Set[str], now: int) -> list[str]:
+    """Delete graphs that have been orphans for longer than any real work could take."""
     found = {each.graph.name: each for each in store.namer.existing()}
     forks = [name for name, each in found.items() if each.kind == "fork"]
     ages = _ages(store, _GRAPHS, found.keys() - ForkHolds(store.redis).held(forks), now)
@@ -44,7 +44,7 @@ def sweep(store: Store, active_runs: Set[str], now: int) -> list[str]:
     return overdue
 
 
-def sweep_files(store: Store, now: int) -> list[str]:
+def delete_files(store: Store, now: int) -> list[str]:
     datasets = {each.origin.file for each in templates.imported(store) if each.origin}
     ages = _ages(store, _FILES, set(store.files.names()) - datasets, now)
     overdue = [name for name, age in ages.items() if age > FILE_GRACE_SECONDS]
@@ -66,11 +66,11 @@ def _ages(store: Store, references: Statement, names: Iterable[str], now: int) -
     return {name: (now - at) / 1000 for name, at in since.items()}
 
 
-def _grace_seconds(store: Store, stray: Named, active_runs: Set[str]) -> int:
-    if stray.kind == "template":
+def _grace_seconds(store: Store, orphan: Named, active_runs: Set[str]) -> int:
+    if orphan.kind == "template":
         return TEMPLATE_BUILD_SECONDS
-    if stray.holder and stray.holder not in active_runs:
+    if orphan.holder and orphan.holder not in active_runs:
         return 0
-    if stray.kind == "fork":
+    if orphan.kind == "fork":
         return store.config.lease_seconds
     return max(store.config.run_seconds, REPLAY_SECONDS) + store.config.copy_wait_seconds

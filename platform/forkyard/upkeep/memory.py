@@ -39,10 +39,10 @@ _HEAVIEST = Statement(
 
 
 def free_memory(store: Store) -> bool:
-    """Hibernate the largest sandboxes, in use or not. Says whether to call it again.
+    """Hibernate the largest sandboxes, even those in use. Returns whether anything was freed.
 
-    Until the engine is nearly out of memory, only those of an address or a class whose logs and
-    runs take a large part of it.
+    Until the engine is nearly out of memory, it takes only those of an address or a class whose
+    logs and runs fill a large part of it.
     """
     if not _shards_over(store, FULL_SHARE):
         return False

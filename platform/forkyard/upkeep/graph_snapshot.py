@@ -1,4 +1,4 @@
-"""An installation's graphs as of one moment, taken while it serves, and putting them back."""
+"""Takes a snapshot of an installation's graphs at one moment while it serves, and restores one."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -31,7 +31,7 @@ _EDGES = Statement("snapshot.edges", "MATCH ()-[e]->() RETURN count(e) AS count"
 _MARK = Statement("snapshot.mark", "MERGE (:Restoring)")
 
 
-class Taken(NamedTuple):
+class Snapshot(NamedTuple):
     at: int
     """By the server's clock, in milliseconds."""
     files: list[IO[bytes]]
@@ -40,7 +40,7 @@ class Taken(NamedTuple):
 
 def take(
     store: Store, new_file: Callable[[], IO[bytes]], dump_accounts: Callable[[], None]
-) -> Taken:
+) -> Snapshot:
     """Writes are paused while the accounts are dumped and every primary forks.
 
     Work that spans two stores, or two shards, stops at its next write. So together they hold what
@@ -68,7 +68,7 @@ def take(
                 list(threads.map(transfer.SnapshotStream.save, streams, files))
                 for file in files:
                     file.flush()
-                return Taken(at, files)
+                return Snapshot(at, files)
         time.sleep(BETWEEN_PAUSES_SECONDS * 1.5)
     raise Unavailable(
         "The shards did not all start their snapshots within one pause in the writes. Check that "
@@ -87,7 +87,7 @@ def _wait_for_rewrites(primaries: list[Node]) -> None:
 
 
 def pooled(store: Store, snapshot: GraphServer) -> list[str]:
-    """The pool's graphs, if this snapshot has the registry."""
+    """The names of the pool's graphs, if this snapshot has the registry."""
     with suppress(GraphMissing):
         return pool.names(replace(store, registry=snapshot.graph(store.registry.name)))
     return []
@@ -123,7 +123,7 @@ def put(graph: Graph, dumped_as: str, file: IO[bytes], size: int) -> None:
 
 
 def bring_into_service(store: Store) -> int:
-    """After all is restored. Gives the number of sandboxes."""
+    """Finish a restore. Returns the number of sandboxes."""
     store.registry.write(_FORGET_POOL)
     for row in store.registry.read(_AWAKE).rows:
         # Format 1 took the registry first, so a later reset may have sealed a graph that it names.

@@ -9,8 +9,10 @@ from forkyard.core.services import Services, describe_dataset
 from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphFull
 from forkyard.kit.scenario import Dataset
-from forkyard.runs import freeing, journal, migrations
+from forkyard.runs import journal
 from forkyard.storage import downtime, headroom
+from forkyard.upkeep import migrations
+from forkyard.upkeep.memory import free_memory
 from forkyard.worlds import templates
 
 logger = logging.getLogger(__name__)
@@ -27,7 +29,7 @@ def prepare_even_if_full(services: Services) -> None:
             store.prepare()
             journal.prepare(store)
             downtime.catch_up(store)
-        while freeing.free_memory(store):
+        while free_memory(store):
             pass
         # If that wasn't enough, it starts all the same, for the reaper and for an admin.
         for _ in range(PREPARE_ATTEMPTS):

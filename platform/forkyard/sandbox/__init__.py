@@ -1,1 +1,0 @@
-"""Templates, the registry, the warm pool and the event log."""
