@@ -13,9 +13,9 @@ from dataclasses import replace
 
 import pytest
 
+from forkyard.backups import archive
+from forkyard.backups.atomic_file import draft_of
 from forkyard.bundles import hibernation
-from forkyard.cli import archive
-from forkyard.cli.draft import draft_of
 from forkyard.core.caller import Caller
 from forkyard.errors import BadInput, Conflict, Refusal, SetupFailed
 from forkyard.graph import transfer, write_pause

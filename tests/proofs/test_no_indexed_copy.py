@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
+from forkyard.backups import archive
 from forkyard.bundles.operations import record_run
-from forkyard.cli import archive
 from forkyard.console.operations import query_sandbox
 from forkyard.core.catalog import Catalog
 from forkyard.graph.copier import try_copy

@@ -9,9 +9,9 @@ import json
 import pytest
 
 from forkyard.access import grants
+from forkyard.backups import archive
 from forkyard.bundles import operations, snapshots
 from forkyard.bundles.operations import import_sandbox
-from forkyard.cli import archive
 from forkyard.core.caller import Caller
 from forkyard.datasets import library
 from forkyard.history.rewinding import rebuild_sandbox

@@ -9,8 +9,8 @@ import tempfile
 from pathlib import Path
 
 from forkyard.access import grants
+from forkyard.backups import archive
 from forkyard.bundles.operations import share_run
-from forkyard.cli import archive
 from forkyard.core.caller import Caller
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services

@@ -15,10 +15,10 @@ from typing import ClassVar
 import httpx
 import psutil
 
-from forkyard.cli.output import report
 from forkyard.engines.embedded import environment, plan_engines
 from forkyard.engines.service import stop_together
 from forkyard.settings.config import PREFIX, Config
+from forkyard.terminal import report
 from tenants.provision import ensure_user
 
 ROOT = Path(__file__).parents[2]

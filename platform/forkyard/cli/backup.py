@@ -4,14 +4,15 @@ from pathlib import Path
 
 import click
 
-from forkyard.cli import archive
-from forkyard.cli.output import json_option, print_json, report, warn
+from forkyard.backups import archive
+from forkyard.cli.output import json_option, print_json
 from forkyard.cli.stack import layout_options, running
 from forkyard.engines.claim import only_serve
 from forkyard.engines.home import Home
 from forkyard.errors import BadInput, Conflict
 from forkyard.settings.config import load_config
 from forkyard.storage.store import Store
+from forkyard.terminal import report, warn
 from forkyard.upkeep import graph_snapshot
 
 

@@ -25,13 +25,14 @@ from forkyard.cli.benchmarks import (
 )
 from forkyard.cli.benchmarks.lent import LentSite
 from forkyard.cli.benchmarks.site import Site, served
-from forkyard.cli.output import json_option, print_json, report
+from forkyard.cli.output import json_option, print_json
 from forkyard.cli.stack import stop_on_signals
 from forkyard.core.catalog import Catalog
 from forkyard.engines.process import cores
 from forkyard.errors import Refusal
 from forkyard.kit.bench import Figure
 from forkyard.kit.scenario import Scenario
+from forkyard.terminal import report
 
 PARTS = (
     *("run", "open", "log", "mcp", "hold", "class"),

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from forkyard.cli.output import report
 from forkyard.engines.frontend import Frontend
 from forkyard.settings.config import load_config
+from forkyard.terminal import report
 
 ROOT = Path(__file__).resolve().parents[3]
 

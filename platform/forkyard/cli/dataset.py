@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from forkyard.cli.importing import file_options, given_options, model_options
-from forkyard.cli.output import json_option, print_json, report
+from forkyard.cli.output import json_option, print_json
 from forkyard.cli.stack import running
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
@@ -20,6 +20,7 @@ from forkyard.errors import BadInput, NotFound
 from forkyard.kit.importing import Source
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import Scenario, no_such
+from forkyard.terminal import report
 from forkyard.worlds.templates import Template
 from workers.wiring import build_services
 

@@ -9,7 +9,7 @@ import click
 
 from forkyard.cli.evaluation.asking import Asked, Result, ask_each, sample
 from forkyard.cli.evaluation.totals import totals
-from forkyard.cli.output import json_option, print_json, report
+from forkyard.cli.output import json_option, print_json
 from forkyard.cli.stack import running
 from forkyard.core.catalog import Catalog
 from forkyard.errors import BadInput, Refusal
@@ -17,6 +17,7 @@ from forkyard.kit.models import dump
 from forkyard.kit.questions import QuestionKind
 from forkyard.kit.scenario import no_such
 from forkyard.settings.config import PREFIX, load_config
+from forkyard.terminal import report
 from workers.wiring import build_services
 
 _COLUMNS = "asked", "passed", "correct", "grounded", "tokens", "seconds"

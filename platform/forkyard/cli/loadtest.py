@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import click
 
-from forkyard.cli.output import json_option, print_json, report
+from forkyard.cli.output import json_option, print_json
 from forkyard.cli.stack import running
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
@@ -16,6 +16,7 @@ from forkyard.kit.models import dump, parse
 from forkyard.loadtests import console, reports
 from forkyard.loadtests.records import LoadPlan, LoadReport, Profile, Tick
 from forkyard.runs.records import UNENDED
+from forkyard.terminal import report
 from workers.wiring import build_services
 
 POLL_SECONDS = 0.5

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from forkyard.cli.output import report
 from forkyard.errors import Unavailable
 from forkyard.settings.config import Config
+from forkyard.terminal import report
 from tenants import first_admin, mail
 
 

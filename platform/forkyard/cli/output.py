@@ -1,34 +1,18 @@
-"""Results go to standard output; progress and refusals go to standard error."""
+"""A command's results, which go to standard output, and its failure."""
 
 import json
-from contextlib import suppress
 from typing import Any
 
 import click
-from rich.console import Console
+
+from forkyard.terminal import report
 
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object on standard output."
 )
 
 
-class _Progress(Console):
-    def on_broken_pipe(self) -> None:
-        self.quiet = True
-
-
-_progress = _Progress(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 _json_printed = False
-
-
-def report(line: str, style: str = "dim") -> None:
-    # A closed terminal must not interrupt a shutdown.
-    with suppress(OSError):
-        _progress.print(line, style=style)
-
-
-def warn(line: str) -> None:
-    report(f"Warning: {line}", "yellow")
 
 
 def print_json(result: dict[str, Any]) -> None:

@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from forkyard.access import grants
-from forkyard.cli.output import report
 from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.errors import Refusal
@@ -14,6 +13,7 @@ from forkyard.runs.feed import Feed, Message
 from forkyard.runs.operations import get_run, start_run
 from forkyard.runs.records import Mode, RunRecord
 from forkyard.sandboxes.operations import delete_sandbox, open_sandbox
+from forkyard.terminal import report
 
 POLL_SECONDS = 0.05
 

@@ -9,8 +9,9 @@ from pathlib import Path
 import click
 
 from forkyard import starter
-from forkyard.cli.output import json_option, print_json, report
+from forkyard.cli.output import json_option, print_json
 from forkyard.errors import BadInput, Conflict, Refusal
+from forkyard.terminal import report
 from workers.wiring import HOOKS
 
 _NAME = re.compile(r"[a-z][a-z0-9]{1,19}")

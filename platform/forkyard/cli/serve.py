@@ -8,7 +8,7 @@ from contextlib import suppress
 import click
 
 from forkyard.cli.checkout import build_site
-from forkyard.cli.output import json_option, json_printed, print_json, report, warn
+from forkyard.cli.output import json_option, json_printed, print_json
 from forkyard.cli.stack import layout_options, started, stop_on_signals
 from forkyard.engines import apps, ports
 from forkyard.engines.claim import Notice, only_serve, own_or_borrow
@@ -18,6 +18,7 @@ from forkyard.engines.service import Service
 from forkyard.engines.supervisor import Supervisor
 from forkyard.errors import BadInput
 from forkyard.settings.config import PREFIX, Config, load_config
+from forkyard.terminal import report, warn
 
 
 @click.command()

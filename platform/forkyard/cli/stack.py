@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 import click
 
-from forkyard.cli.output import report, warn
 from forkyard.engines import apps
 from forkyard.engines.claim import own_or_borrow
 from forkyard.engines.embedded import environment, plan_engines
@@ -21,6 +20,7 @@ from forkyard.engines.service import Service
 from forkyard.engines.supervisor import Supervisor
 from forkyard.errors import SetupFailed, Unavailable
 from forkyard.settings.config import MAX_SHARDS, PREFIX, Config, load_config
+from forkyard.terminal import report, warn
 from tenants.provision import ensure_user
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -10,11 +10,11 @@ from contextlib import suppress
 import click
 
 from forkyard.cli import checkout
-from forkyard.cli.output import report, warn
 from forkyard.cli.stack import stop_on_signals
 from forkyard.engines import install
 from forkyard.errors import SetupFailed
 from forkyard.settings.config import load_config
+from forkyard.terminal import report, warn
 
 # The headless shell is the same engine without the window, whose tabs cost more than the pages.
 _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")

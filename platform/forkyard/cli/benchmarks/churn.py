@@ -10,7 +10,6 @@ from random import Random
 
 from forkyard.access import grants
 from forkyard.cli.benchmarks.site import Site
-from forkyard.cli.output import report
 from forkyard.core.caller import Caller
 from forkyard.errors import Refusal
 from forkyard.graph.errors import GraphMissing, StatementFailed
@@ -22,6 +21,7 @@ from forkyard.sandboxes.entering import enter
 from forkyard.sandboxes.operations import delete_sandbox, open_sandbox
 from forkyard.sandboxes.permissions import Right
 from forkyard.storage.store import new_id
+from forkyard.terminal import report
 from forkyard.worlds import log
 
 SETTINGS = {"hibernate_seconds": 86_400}

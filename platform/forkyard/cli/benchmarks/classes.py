@@ -18,9 +18,9 @@ import httpx
 from forkyard.access import grants
 from forkyard.cli.benchmarks.figures import percentile, timed
 from forkyard.cli.benchmarks.site import Site
-from forkyard.cli.output import report
 from forkyard.errors import Refusal, SetupFailed
 from forkyard.kit.bench import Figure
+from forkyard.terminal import report
 from tenants import accounts
 
 T = TypeVar("T")

@@ -10,11 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from forkyard.cli.benchmarks.site import COMMAND, Site, environment
-from forkyard.cli.output import report
 from forkyard.datasets import library
 from forkyard.errors import Refusal
 from forkyard.kit.bench import ImportCost, Json
 from forkyard.kit.world import Call, Reader
+from forkyard.terminal import report
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from pathlib import Path
 from statistics import median
 
 from forkyard.cli.benchmarks.figures import timed
-from forkyard.cli.output import report
 from forkyard.engines import install
 from forkyard.engines.home import Home
 from forkyard.engines.redis_server import redis_service
@@ -17,6 +16,7 @@ from forkyard.graph.copier import try_copy
 from forkyard.graph.server import GraphServer
 from forkyard.kit.scenario import Scenario
 from forkyard.settings.config import Config
+from forkyard.terminal import report
 
 COPIES = 20
 

@@ -9,9 +9,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import IO
 
-from forkyard.cli.draft import draft_of
-from forkyard.cli.manifest import DOCUMENTS, FORMAT_VERSION, MANIFEST, Manifest, examine
-from forkyard.cli.output import report
+from forkyard.backups.atomic_file import draft_of
+from forkyard.backups.manifest import DOCUMENTS, FORMAT_VERSION, MANIFEST, Manifest, examine
 from forkyard.engines import install
 from forkyard.engines.home import Home
 from forkyard.engines.scratch_server import scratch_falkordb
@@ -22,6 +21,7 @@ from forkyard.graph.server import Graph, GraphServer
 from forkyard.storage import file_holds
 from forkyard.storage.files import SUFFIX
 from forkyard.storage.store import Store, moment
+from forkyard.terminal import report
 from forkyard.upkeep import graph_snapshot
 from tenants.backup import Collections
 
