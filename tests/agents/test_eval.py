@@ -9,10 +9,10 @@ import pytest
 from click.testing import CliRunner
 
 from forkyard.cli import evaluate as command
-from forkyard.cli.evaluation.asking import Asked, sample
-from forkyard.cli.evaluation.scoring import mark
 from forkyard.core.catalog import Catalog
 from forkyard.errors import Refusal
+from forkyard.evaluation.asking import Asked, sample
+from forkyard.evaluation.scoring import mark
 from forkyard.kit import Question, Source
 from forkyard.kit.grounding import stated
 from forkyard.runs.records import RunSummary

@@ -7,12 +7,12 @@ from typing import Any, get_args
 
 import click
 
-from forkyard.cli.evaluation.asking import Asked, Result, ask_each, sample
-from forkyard.cli.evaluation.totals import totals
 from forkyard.cli.output import json_option, print_json
 from forkyard.cli.stack import running
 from forkyard.core.catalog import Catalog
 from forkyard.errors import BadInput, Refusal
+from forkyard.evaluation.asking import Asked, Result, ask_each, sample
+from forkyard.evaluation.totals import totals
 from forkyard.kit.models import dump
 from forkyard.kit.questions import QuestionKind
 from forkyard.kit.scenario import no_such

@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from forkyard.cli.output import json_option, print_json
-from forkyard.cli.playing import fresh_sandbox, run_to_end
 from forkyard.cli.stack import running
 from forkyard.core.caller import Caller
 from forkyard.core.catalog import Catalog
@@ -13,6 +12,7 @@ from forkyard.errors import Refusal
 from forkyard.kit.models import Arguments, dump, parse, read_json
 from forkyard.runs import builtin
 from forkyard.runs.operations import approve_decision, list_decisions
+from forkyard.runs.playing import fresh_sandbox, run_to_end
 from forkyard.runs.records import Mode, RunRecord
 from forkyard.runs.transcripts import Question, Talk
 from workers.wiring import build_services

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from forkyard.cli.output import json_option, print_json
-from forkyard.cli.playing import fresh_sandbox, run_to_end
 from forkyard.cli.stack import running
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
@@ -16,6 +15,7 @@ from forkyard.kit.models import dump
 from forkyard.kit.oracle import Case, Compared, Oracle, compare
 from forkyard.kit.scenario import Scenario
 from forkyard.runs import tool_execution
+from forkyard.runs.playing import fresh_sandbox, run_to_end
 from forkyard.sandboxes.records import DatasetInfo
 from forkyard.terminal import report
 from forkyard.worlds.templates import Template

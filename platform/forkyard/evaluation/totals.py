@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from forkyard.cli.evaluation.asking import Result
+from forkyard.evaluation.asking import Result
 
 
 def totals(results: Sequence[Result]) -> dict[str, Any]:

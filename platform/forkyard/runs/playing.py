@@ -1,4 +1,4 @@
-"""One run from the command line, through the same desk and workers as the site's."""
+"""Plays one run in a fresh sandbox, for the commands that need one. The site's workers run it."""
 
 import time
 from collections.abc import Iterator

@@ -7,18 +7,18 @@ from itertools import groupby, zip_longest
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from forkyard.cli.evaluation.scoring import FORMAT, Cause, mark
-from forkyard.cli.playing import fresh_sandbox, run_to_end
 from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.datasets import library
 from forkyard.errors import Refusal
+from forkyard.evaluation.scoring import FORMAT, Cause, mark
 from forkyard.kit.models import Data
 from forkyard.kit.oracle import Oracle
 from forkyard.kit.questions import Question, QuestionKind
 from forkyard.kit.scenario import Scenario
 from forkyard.llm import budget
 from forkyard.llm.records import ModelFailed
+from forkyard.runs.playing import fresh_sandbox, run_to_end
 from forkyard.runs.tool_calls import call_tool
 from forkyard.runs.transcripts import Talk
 
