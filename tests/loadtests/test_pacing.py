@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forkyard.cli.benchmarks.figures import percentile
+from forkyard.benchmarks.figures import percentile
 from forkyard.loadtests.pacing import Pacer, RequestFailed
 from forkyard.loadtests.tally import Tally
 

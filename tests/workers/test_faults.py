@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from forkyard.cli.benchmarks import faults
-from forkyard.cli.benchmarks.drill import Drill
+from forkyard.benchmarks import faults
+from forkyard.benchmarks.drill import Drill
 from forkyard.core.services import Services
 from forkyard.graph.statement import Statement
 from forkyard.sandboxes import pool

@@ -12,7 +12,7 @@ import httpx
 from rich.console import Console
 from rich.table import Table
 
-from forkyard.cli.benchmarks import (
+from forkyard.benchmarks import (
     agents,
     churn,
     classes,
@@ -23,8 +23,8 @@ from forkyard.cli.benchmarks import (
     restoring,
     running,
 )
-from forkyard.cli.benchmarks.lent import LentSite
-from forkyard.cli.benchmarks.site import Site, served
+from forkyard.benchmarks.scenario_site import ScenarioSite
+from forkyard.benchmarks.site import Site, served
 from forkyard.cli.output import json_option, print_json
 from forkyard.cli.stack import stop_on_signals
 from forkyard.core.catalog import Catalog
@@ -155,7 +155,7 @@ def _measure(
         yield from restoring.backup_and_restore(home.with_name("restore"), scenario, scaled(10_000))
     if "scenario" in parts and scenario.benchmarks:
         with served(home.with_name("scenario"), scenario, pool_size=1) as site:
-            yield from scenario.benchmarks(LentSite(site, data, scaled))
+            yield from scenario.benchmarks(ScenarioSite(site, data, scaled))
 
 
 def _table(title: str, figures: list[Figure]) -> Table:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from forkyard.cli.benchmarks.site import Site
+from forkyard.benchmarks.site import Site
 from forkyard.errors import Refusal
 from forkyard.kit.bench import Figure
 from forkyard.loadtests import console, reports

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from statistics import median
 from typing import Any
 
-from forkyard.cli.benchmarks.figures import timed
-from forkyard.cli.benchmarks.opening import MEGABYTE
-from forkyard.cli.benchmarks.site import Site
+from forkyard.benchmarks.figures import timed
+from forkyard.benchmarks.opening import MEGABYTE
+from forkyard.benchmarks.site import Site
 from forkyard.kit.bench import Figure
 from forkyard.kit.oracle import Case
 

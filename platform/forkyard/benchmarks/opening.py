@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
-from forkyard.cli.benchmarks.figures import percentile, timed
-from forkyard.cli.benchmarks.site import Site
-from forkyard.cli.benchmarks.stock import stock_copy_ms
+from forkyard.benchmarks.copy_baseline import stock_copy_ms
+from forkyard.benchmarks.figures import percentile, timed
+from forkyard.benchmarks.site import Site
 from forkyard.kit.bench import Figure
 
 ARRIVALS_PER_SECOND = 5

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from forkyard.cli.benchmarks.figures import timed
+from forkyard.benchmarks.figures import timed
 from forkyard.engines import install
 from forkyard.engines.home import Home
 from forkyard.engines.redis_server import redis_service

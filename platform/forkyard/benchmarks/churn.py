@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from random import Random
 
 from forkyard.access import grants
-from forkyard.cli.benchmarks.site import Site
+from forkyard.benchmarks.site import Site
 from forkyard.core.caller import Caller
 from forkyard.errors import Refusal
 from forkyard.graph.errors import GraphMissing, StatementFailed

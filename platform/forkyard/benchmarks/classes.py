@@ -16,8 +16,8 @@ from typing import Any, TypeVar
 import httpx
 
 from forkyard.access import grants
-from forkyard.cli.benchmarks.figures import percentile, timed
-from forkyard.cli.benchmarks.site import Site
+from forkyard.benchmarks.figures import percentile, timed
+from forkyard.benchmarks.site import Site
 from forkyard.errors import Refusal, SetupFailed
 from forkyard.kit.bench import Figure
 from forkyard.terminal import report

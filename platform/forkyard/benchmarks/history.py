@@ -5,10 +5,10 @@ from random import Random
 from statistics import median
 
 from forkyard.access.grants import WORKER
+from forkyard.benchmarks.figures import timed
+from forkyard.benchmarks.opening import MEGABYTE, arrivals
+from forkyard.benchmarks.site import Site
 from forkyard.bundles.hibernation import hibernate
-from forkyard.cli.benchmarks.figures import timed
-from forkyard.cli.benchmarks.opening import MEGABYTE, arrivals
-from forkyard.cli.benchmarks.site import Site
 from forkyard.core.caller import Caller
 from forkyard.errors import Refusal
 from forkyard.graph.statement import Statement

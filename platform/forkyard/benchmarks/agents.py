@@ -5,8 +5,8 @@ from functools import partial
 from statistics import median
 from typing import Any
 
-from forkyard.cli.benchmarks.figures import timed
-from forkyard.cli.benchmarks.site import Site
+from forkyard.benchmarks.figures import timed
+from forkyard.benchmarks.site import Site
 from forkyard.errors import Refusal
 from forkyard.kit.bench import Figure
 from forkyard.kit.models import dump

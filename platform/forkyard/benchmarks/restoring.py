@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from forkyard.cli.benchmarks.figures import timed
-from forkyard.cli.benchmarks.site import COMMAND, Site, environment, served
+from forkyard.benchmarks.figures import timed
+from forkyard.benchmarks.site import COMMAND, Site, environment, served
 from forkyard.errors import Refusal
 from forkyard.graph.statement import Statement
 from forkyard.kit.bench import Figure

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from forkyard.cli.benchmarks.site import COMMAND, Site, environment
+from forkyard.benchmarks.site import COMMAND, Site, environment
 from forkyard.datasets import library
 from forkyard.errors import Refusal
 from forkyard.kit.bench import ImportCost, Json
@@ -18,7 +18,7 @@ from forkyard.terminal import report
 
 
 @dataclass(frozen=True)
-class LentSite:
+class ScenarioSite:
     _site: Site
     data: Path | None
     _scaled: Callable[[int], int]

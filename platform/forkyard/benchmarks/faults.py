@@ -9,8 +9,8 @@ from functools import partial
 import httpx
 import psutil
 
-from forkyard.cli.benchmarks.drill import PATIENCE_SECONDS, Drill, Fault, forks
-from forkyard.cli.benchmarks.site import Site
+from forkyard.benchmarks.drill import PATIENCE_SECONDS, Drill, Fault, forks
+from forkyard.benchmarks.site import Site
 from forkyard.core.services import Services
 from forkyard.errors import Refusal
 from forkyard.kit.bench import Figure
