@@ -11,7 +11,7 @@ from forkyard.engines.home import Home
 from forkyard.errors import SetupFailed
 from forkyard.settings.config import Config
 from support.stack import Engines
-from tenants import accounts
+from tenants.accounts import accounts
 
 NAMES = ["graph", "mongo", "redis"]
 

@@ -15,7 +15,7 @@ from support.people import Lesson, signed_in
 from support.routes import api_routes, figures, play_all
 from support.stack import PLUGINS, Engines, Site, wait_for
 from support.uploads import upload
-from tenants import accounts
+from tenants.accounts import accounts
 
 # With no token to look up, these read their bodies first. The last two give only
 # settings and code.

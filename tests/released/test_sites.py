@@ -21,7 +21,8 @@ from support.api import PASSWORD
 from support.local import LocalBox
 from support.released_site import FOLDER, SETTINGS, services_of
 from support.stack import Engines
-from tenants import accounts, grades
+from tenants.accounts import accounts
+from tenants.classes import grades
 
 
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.zip")), ids=lambda path: path.stem)

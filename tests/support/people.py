@@ -10,7 +10,7 @@ from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from forkyard.access import grants
 from forkyard.storage.store import Store
 from support.api import PASSWORD, Box, Visitor, ok
-from tenants import accounts
+from tenants.accounts import accounts
 
 store_of = cache(Store.connect)
 

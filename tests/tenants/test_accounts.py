@@ -9,7 +9,7 @@ from forkyard.access import grants
 from forkyard.sandboxes import registry
 from support.api import PASSWORD, Visitor, mailed_code, ok, refusal
 from support.people import store_of
-from tenants import accounts, password_links
+from tenants.accounts import accounts, password_links
 
 NEW = "another example passphrase"
 

@@ -13,7 +13,8 @@ from forkyard.storage import downtime
 from forkyard.storage.store import hashed, milliseconds
 from support.api import PASSWORD, Visitor, ok
 from support.people import Lesson, signed_in
-from tenants import classrooms, password_links
+from tenants.accounts import password_links
+from tenants.classes import classrooms
 from tenants.connection import now
 
 OUTAGE = Statement("tests.outage", "CREATE (:Outage {start: $start, end: $end, pending: false})")

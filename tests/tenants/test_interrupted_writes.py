@@ -15,8 +15,11 @@ from forkyard.graph.server import Graph
 from forkyard.sandboxes import registry
 from support.api import PASSWORD, Visitor, ok, refusal
 from support.people import Lesson, signed_in
-from tenants import accounts, first_admin, learners, mail, password_links
-from tenants.accounts import Account
+from tenants import mail
+from tenants.accounts import accounts, password_links
+from tenants.accounts.accounts import Account
+from tenants.admin import first_admin
+from tenants.classes import learners
 
 ROSTER = b"Name,Email\nAda Lovelace,ada@example.org\nSamuel Lee,sam@example.org\n"
 NEW = "another example passphrase"

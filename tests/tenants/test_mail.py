@@ -11,7 +11,8 @@ import pytest
 from forkyard.settings.config import Config
 from support.api import ok, refusal
 from support.people import Lesson, signed_in
-from tenants import mail, personal_links
+from tenants import mail
+from tenants.classes import personal_links
 
 
 class Conversation(socketserver.StreamRequestHandler):

@@ -7,7 +7,7 @@ from openpyxl import Workbook
 
 from forkyard.errors import BadInput
 from forkyard.kit.tables import write_csv, write_xlsx
-from tenants.roster_file import Person, read_roster
+from tenants.classes.roster_file import Person, read_roster
 
 ADA = ("Ada Müller", "ada@example.org", "1001")
 

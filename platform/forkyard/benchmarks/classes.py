@@ -21,7 +21,7 @@ from forkyard.benchmarks.site import Site
 from forkyard.errors import Refusal, SetupFailed
 from forkyard.kit.bench import Figure
 from forkyard.terminal import report
-from tenants import accounts
+from tenants.accounts import accounts
 
 T = TypeVar("T")
 

@@ -10,8 +10,9 @@ from forkyard.cli.stack import running
 from forkyard.errors import BadInput
 from forkyard.kit.models import dump, parse
 from forkyard.storage.store import Store
-from tenants import accounts, first_admin
-from tenants.records import AccountRecord, Credentials
+from tenants.accounts import accounts
+from tenants.accounts.records import AccountRecord, Credentials
+from tenants.admin import first_admin
 
 PASSWORD_VARIABLE = "FORKYARD_ADMIN_PASSWORD"
 

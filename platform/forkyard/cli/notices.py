@@ -5,7 +5,8 @@ from contextlib import suppress
 from forkyard.errors import Unavailable
 from forkyard.settings.config import Config
 from forkyard.terminal import report
-from tenants import first_admin, mail
+from tenants import mail
+from tenants.admin import first_admin
 
 
 def first_admin_link(config: Config, url: str) -> str | None:

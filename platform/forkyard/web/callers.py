@@ -11,8 +11,8 @@ from forkyard.access import grants
 from forkyard.access.grants import Grant
 from forkyard.errors import Forbidden, Unauthenticated
 from forkyard.storage.store import Store, hashed
-from tenants import accounts
-from tenants.accounts import Account
+from tenants.accounts import accounts
+from tenants.accounts.accounts import Account
 
 COOKIE = "forkyard"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 
 from forkyard.settings.config import Config
 from forkyard.storage.store import hashed, new_id
-from tenants.accounts import Account
+from tenants.accounts.accounts import Account
 
 COOKIE = "forkyard_device"
 # A shared computer is known to its latest few users.

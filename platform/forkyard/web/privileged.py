@@ -13,10 +13,12 @@ from forkyard.errors import Forbidden
 from forkyard.storage import headroom
 from forkyard.web import callers
 from forkyard.web.endpoint import Endpoint
-from tenants import admins, audit, classrooms
-from tenants.accounts import Account
-from tenants.audit import AuditEntry
-from tenants.classrooms import Classroom
+from tenants.accounts import admins
+from tenants.accounts.accounts import Account
+from tenants.admin import audit
+from tenants.admin.audit import AuditEntry
+from tenants.classes import classrooms
+from tenants.classes.classrooms import Classroom
 from tenants.connection import AccountsDown
 
 logger = logging.getLogger(__name__)

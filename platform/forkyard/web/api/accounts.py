@@ -15,9 +15,10 @@ from forkyard.web.endpoint import as_download, reply
 from forkyard.web.openapi import FILE, IDEMPOTENT, operation
 from forkyard.web.privileged import AccountEndpoint, SessionEndpoint
 from forkyard.web.schemas import Name
-from tenants import accounts, guessing, personal_data, sessions
-from tenants.accounts import Account, WrongCredentials
-from tenants.records import AccountRecord, NewApiToken, Password, SessionRecord
+from tenants.accounts import accounts, guessing, sessions
+from tenants.accounts.accounts import Account, WrongCredentials
+from tenants.accounts.records import AccountRecord, NewApiToken, Password, SessionRecord
+from tenants.privacy import personal_data
 
 
 class Confirmation(Arguments):

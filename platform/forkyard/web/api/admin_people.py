@@ -20,9 +20,12 @@ from forkyard.web.endpoint import reply
 from forkyard.web.openapi import PAGED, SEARCHED, operation
 from forkyard.web.privileged import AdminEndpoint
 from forkyard.web.schemas import Message, Page
-from tenants import accounts, admins, audit, password_links, personal_data
-from tenants.accounts import Account, Role
-from tenants.records import AccountEntry, AccountRecord, AuditRecord, EmailAddress, Invited
+from tenants.accounts import accounts, admins, password_links
+from tenants.accounts.accounts import Account, Role
+from tenants.accounts.records import AccountEntry, AccountRecord, EmailAddress, Invited
+from tenants.admin import audit
+from tenants.admin.audit import AuditRecord
+from tenants.privacy import personal_data
 
 
 class RoleChange(Arguments):

@@ -24,7 +24,8 @@ from forkyard.web.endpoint import reply
 from forkyard.web.openapi import IDEMPOTENT, SEARCHED, operation
 from forkyard.web.privileged import AdminEndpoint
 from forkyard.web.schemas import Message, Page
-from tenants import admins, directory
+from tenants.accounts import admins
+from tenants.admin import directory
 from tenants.connection import AccountsDown, about_server
 
 LARGEST_QUOTA = 10**9

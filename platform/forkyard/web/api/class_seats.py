@@ -22,8 +22,8 @@ from forkyard.web.endpoint import as_download, reply
 from forkyard.web.openapi import FILE, operation
 from forkyard.web.privileged import ClassEndpoint
 from forkyard.web.schemas import Name
-from tenants import grades, learners, merging, personal_links, roster, seat_list
-from tenants.records import Confirmations, MailReport, RosterReport, SeatEntry
+from tenants.classes import grades, learners, merging, personal_links, roster, seat_list
+from tenants.classes.records import Confirmations, MailReport, RosterReport, SeatEntry
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _PREVIEW = OpenApiParameter("preview", bool, description="Report what it would do, and stop.")

@@ -20,9 +20,10 @@ from forkyard.web.endpoint import reply
 from forkyard.web.openapi import FILE, IDEMPOTENT, PAGED, operation
 from forkyard.web.privileged import AuditedEndpoint, ClassEndpoint
 from forkyard.web.schemas import Code, Name, Page
-from tenants import classrooms
+from tenants.accounts.records import Link
+from tenants.classes import classrooms
+from tenants.classes.records import ClassRecord, ClassSummary
 from tenants.connection import now
-from tenants.records import ClassRecord, ClassSummary, Link
 
 MAX_WORLDS = 8
 MAX_SECONDS_AHEAD = 366 * DAY

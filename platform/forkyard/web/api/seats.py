@@ -20,9 +20,9 @@ from forkyard.kit.models import NoArguments, dump
 from forkyard.web.endpoint import Endpoint, reply
 from forkyard.web.openapi import operation
 from forkyard.web.schemas import Code, one_line
-from tenants import joining, learners
-from tenants.joining import OtherSeat
-from tenants.records import Joined, Learner
+from tenants.classes import joining, learners
+from tenants.classes.joining import OtherSeat
+from tenants.classes.records import Joined, Learner
 
 
 class Join(Code):

@@ -19,10 +19,12 @@ from forkyard.web.api.visitors import IssuingEndpoint
 from forkyard.web.endpoint import Endpoint, reply
 from forkyard.web.openapi import operation
 from forkyard.web.schemas import Code, SeatChoice, Token
-from tenants import accounts, admins, first_admin, guessing, held_seats, password_links, sessions
-from tenants.accounts import Account
+from tenants.accounts import accounts, admins, guessing, password_links, sessions
+from tenants.accounts.accounts import Account
+from tenants.accounts.records import Credentials, EmailAddress, Link, Password
+from tenants.admin import first_admin
+from tenants.classes import held_seats
 from tenants.connection import AccountsDown, now
-from tenants.records import Credentials, EmailAddress, Link, Password
 
 LinkCode = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4096)]
 

@@ -26,7 +26,7 @@ from forkyard.settings.layer import (
 from forkyard.web import callers
 from forkyard.web.endpoint import whole_number
 from forkyard.web.sockets.base import NewsSocket
-from tenants import classrooms, grades
+from tenants.classes import classrooms, grades
 from workers.wiring import current_services
 
 

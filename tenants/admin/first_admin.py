@@ -8,8 +8,9 @@ from mongoengine import Document, QuerySet, StringField
 from forkyard.errors import NotFound
 from forkyard.settings.config import Config
 from forkyard.storage.store import Store, hashed
-from tenants import accounts, audit, sessions
-from tenants.accounts import Account
+from tenants.accounts import accounts, sessions
+from tenants.accounts.accounts import Account
+from tenants.admin import audit
 from tenants.connection import accounts_database, stored_as
 
 

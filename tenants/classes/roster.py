@@ -14,10 +14,10 @@ from forkyard.classes.seats import ClassFull
 from forkyard.core.services import Services
 from forkyard.settings.layer import board_group
 from forkyard.storage.store import hashed
-from tenants import learners, matching
-from tenants.learners import Learner, name_key
-from tenants.records import RosterProblem, RosterReport, RosterRow
-from tenants.roster_file import Person, read_roster
+from tenants.classes import learners, matching
+from tenants.classes.learners import Learner, name_key
+from tenants.classes.records import RosterProblem, RosterReport, RosterRow
+from tenants.classes.roster_file import Person, read_roster
 
 Action = Literal["add", "update", "none"]
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 from forkyard.classes import seats
 from forkyard.classes.seats import NoSuchSeat, Seat
 from forkyard.storage.store import Store, hashed, moment
-from tenants import learners, matching
-from tenants.learners import Learner
-from tenants.records import SeatEntry, SeatMatch
+from tenants.classes import learners, matching
+from tenants.classes.learners import Learner
+from tenants.classes.records import SeatEntry, SeatMatch
 
 
 def entries(store: Store, class_id: str) -> list[SeatEntry]:

@@ -28,10 +28,13 @@ from forkyard.settings.config import Config
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store, hashed
 from forkyard.worlds.templates import Template
-from tenants import accounts, deadlines, learners
-from tenants.accounts import Account
+from tenants import deadlines
+from tenants.accounts import accounts
+from tenants.accounts.accounts import Account
+from tenants.accounts.records import Link
+from tenants.classes import learners
+from tenants.classes.records import ClassRecord, ClassSummary, StaffMember, StaffRole
 from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as
-from tenants.records import ClassRecord, ClassSummary, Link, StaffMember, StaffRole
 
 # Read off a projector, so with nothing that looks like something else.
 _CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"

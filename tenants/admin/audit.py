@@ -4,16 +4,17 @@ It names accounts and seats by id alone, so deleting one leaves nothing personal
 """
 
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from mongoengine import DateTimeField, DictField, Document, IntField, Q, StringField
+from pydantic import Field
 
 from forkyard.access import grants
+from forkyard.kit.models import Data
 from forkyard.settings.config import Config
-from tenants import directory
+from tenants.admin import directory
 from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as
-from tenants.records import AuditRecord
 
 OPERATOR = "operator"
 LONGEST_TARGET = 200
@@ -33,6 +34,20 @@ class AuditEntry(Document):  # type: ignore[misc]
     status = IntField()
 
     meta = stored_as("audit", "-at", "actor", {"fields": ["expires_at"], "expireAfterSeconds": 0})
+
+
+class AuditRecord(Data):
+    id: str
+    at: datetime
+    actor: str = Field(description="An account's id, or `operator` for the command line.")
+    email: str | None = Field(description="The actor's, while the account exists.")
+    action: str = Field(description="The operation's id in the API.")
+    target: str
+    names: list[str] = Field(
+        description="Of the accounts, classes and seats in it that still exist."
+    )
+    details: dict[str, Any]
+    status: int | None = Field(description="Its HTTP status. Null if it never answered.")
 
 
 def begin(config: Config, actor: str, action: str, target: str) -> AuditEntry:

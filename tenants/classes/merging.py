@@ -14,8 +14,8 @@ from forkyard.sandboxes.entering import enter
 from forkyard.sandboxes.permissions import Right
 from forkyard.settings.layer import board_group, seat_group
 from forkyard.worlds import lessons
-from tenants import learners, seat_list
-from tenants.records import Confirmations
+from tenants.classes import learners, seat_list
+from tenants.classes.records import Confirmations
 
 
 class SeatChanged(Conflict):

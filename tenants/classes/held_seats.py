@@ -13,8 +13,9 @@ from forkyard.core.services import Services
 from forkyard.errors import Conflict, Forbidden
 from forkyard.kit.models import dump
 from forkyard.storage.store import Store
-from tenants import accounts, learners, merging
-from tenants.records import HeldSeat
+from tenants.accounts import accounts
+from tenants.classes import learners, merging
+from tenants.classes.records import HeldSeat
 
 
 def choose(

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from tenants.learners import Learner, name_key
-from tenants.records import Likeness
+from tenants.classes.learners import Learner, name_key
+from tenants.classes.records import Likeness
 
 MAX_MATCHES = 5
 SHORTEST_TELLING_WORD = 3

@@ -1,72 +1,14 @@
-"""People, their classes and the audit log, as callers see them."""
+"""Classes, their seats and their rosters, as callers see them."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field
 
 from forkyard.classes.records import ClassState, Seated
-from forkyard.kit.models import Arguments, Data
-from tenants.accounts import Account, Role
+from forkyard.kit.models import Data
 
 StaffRole = Literal["assistant", "instructor", "admin"]
-Password = Annotated[str, StringConstraints(min_length=1, max_length=1024)]
-
-
-class EmailAddress(Arguments):
-    email: Annotated[str, StringConstraints(min_length=1, max_length=254)]
-
-
-class Credentials(EmailAddress):
-    password: Password
-
-
-class Link(Data):
-    url: str
-    code: str
-    expires_at: datetime
-
-    @classmethod
-    def to(cls, site: str, page: str, code: str, expires_at: datetime) -> "Link":
-        # A fragment never reaches a server's log or a Referer header.
-        return cls(url=f"{site}/{page}#{code}", code=code, expires_at=expires_at)
-
-
-class AccountRecord(Data):
-    id: str
-    email: str
-    role: Role
-    invited: bool = Field(description="Its owner has yet to choose a password.")
-    created_at: datetime
-
-    @classmethod
-    def of(cls, account: Account) -> "AccountRecord":
-        return cls(**{name: getattr(account, name) for name in cls.model_fields})
-
-
-class AccountEntry(AccountRecord):
-    owner: str = Field(description="How sandboxes and blocks name it.")
-    blocked: bool
-
-
-class Invited(Data):
-    account: AccountRecord
-    link: Link
-    mail: Literal["sent", "refused", "printed"] = Field(
-        description="It is printed on the console of a site that has no mail server."
-    )
-
-
-class SessionRecord(Data):
-    id: str
-    name: str = Field(description="A session's kind of browser, or an API token's name.")
-    created_at: datetime
-    used_at: datetime = Field(description="To within ten minutes.")
-    current: bool
-
-
-class NewApiToken(SessionRecord):
-    token: str = Field(description="Shown only now.")
 
 
 class StaffMember(Data):
@@ -168,17 +110,3 @@ class RosterReport(Data):
     columns: dict[str, str] = Field(description="The file's heading for each field that it has.")
     rows: list[RosterRow]
     problems: list[RosterProblem] = Field(description="Rows that are left out, and why.")
-
-
-class AuditRecord(Data):
-    id: str
-    at: datetime
-    actor: str = Field(description="An account's id, or `operator` for the command line.")
-    email: str | None = Field(description="The actor's, while the account exists.")
-    action: str = Field(description="The operation's id in the API.")
-    target: str
-    names: list[str] = Field(
-        description="Of the accounts, classes and seats in it that still exist."
-    )
-    details: dict[str, Any]
-    status: int | None = Field(description="Its HTTP status. Null if it never answered.")

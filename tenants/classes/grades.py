@@ -7,8 +7,8 @@ from forkyard.classes import board
 from forkyard.classes.records import Board
 from forkyard.core.services import Services
 from forkyard.kit.tables.writing import Value
-from tenants import learners, matching, seat_list
-from tenants.records import SeatEntry
+from tenants.classes import learners, matching, seat_list
+from tenants.classes.records import SeatEntry
 
 
 def named_board(services: Services, class_id: str) -> Board:

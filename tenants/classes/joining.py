@@ -15,11 +15,11 @@ from forkyard.core.caller import Caller
 from forkyard.errors import Conflict, Forbidden
 from forkyard.settings.layer import board_group
 from forkyard.storage import rates
-from tenants import classrooms, held_seats, learners, merging
-from tenants.classrooms import BadCode, Classroom
+from tenants.classes import classrooms, held_seats, learners, merging
+from tenants.classes.classrooms import BadCode, Classroom
+from tenants.classes.learners import Learner
+from tenants.classes.records import Joined
 from tenants.connection import AccountsDown
-from tenants.learners import Learner
-from tenants.records import Joined
 
 OtherSeat = Literal["leave", "merge", "ask"]
 

@@ -10,7 +10,7 @@ from django.core.validators import validate_email
 
 from forkyard.errors import BadInput
 from forkyard.kit.tables import Row, Sheet, is_error, read_table
-from tenants.roster_columns import Layout, bare_layout, folded, headed_layout, layout_under
+from tenants.classes.roster_columns import Layout, bare_layout, folded, headed_layout, layout_under
 
 LONGEST_NAME = 80
 LONGEST_EMAIL = 254

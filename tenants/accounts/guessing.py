@@ -8,8 +8,8 @@ from contextlib import ExitStack
 
 from forkyard.storage import rates
 from forkyard.storage.store import Store, hashed
-from tenants import accounts
-from tenants.accounts import Account, WrongCredentials
+from tenants.accounts import accounts
+from tenants.accounts.accounts import Account, WrongCredentials
 
 # One count for all of an account's tokens, since a stolen session could make any number of them.
 SIGNED_IN = "signed in"

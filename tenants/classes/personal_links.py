@@ -9,9 +9,10 @@ from forkyard.classes import seats
 from forkyard.errors import BadInput
 from forkyard.storage import rates
 from forkyard.storage.store import Store
-from tenants import learners, mail, seat_list
-from tenants.classrooms import Classroom
-from tenants.records import MailReport, SeatEntry
+from tenants import mail
+from tenants.classes import learners, seat_list
+from tenants.classes.classrooms import Classroom
+from tenants.classes.records import MailReport, SeatEntry
 
 # Well within what a proxy waits for an answer.
 ROUND_SECONDS = 15

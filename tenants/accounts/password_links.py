@@ -18,10 +18,11 @@ from forkyard.errors import Conflict, NotFound, Unavailable
 from forkyard.settings.config import Config
 from forkyard.storage import rates
 from forkyard.storage.store import Store, hashed
-from tenants import accounts, deadlines, mail, sessions
-from tenants.accounts import Account
+from tenants import deadlines, mail
+from tenants.accounts import accounts, sessions
+from tenants.accounts.accounts import Account
+from tenants.accounts.records import AccountRecord, Invited, Link
 from tenants.connection import accounts_database, now, stored_as
-from tenants.records import AccountRecord, Invited, Link
 
 _SALT = "password link"
 _UNASKED = "If you didn't ask for this, ignore it: nothing has changed."

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from mongoengine import Q
 
 from forkyard.settings.config import Config
-from tenants import accounts
-from tenants.classrooms import Classroom
+from tenants.accounts import accounts
+from tenants.classes.classrooms import Classroom
+from tenants.classes.learners import StoredLearner
 from tenants.connection import accounts_database
-from tenants.learners import StoredLearner
 
 MAX_MATCHES = 200
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 import redis
 
 from forkyard.storage.store import Store
-from tenants.accounts import Account
+from tenants.accounts.accounts import Account
 
 
 def note(store: Store, account: Account) -> None:

@@ -28,10 +28,12 @@ from forkyard.storage import rates
 from forkyard.storage.files import SUFFIX
 from forkyard.storage.store import moment
 from forkyard.worlds import lessons
-from tenants import accounts, audit, classrooms, learners, password_links, sessions
-from tenants.accounts import Account
+from tenants.accounts import accounts, password_links, sessions
+from tenants.accounts.accounts import Account
+from tenants.accounts.records import AccountRecord
+from tenants.admin import audit
+from tenants.classes import classrooms, learners
 from tenants.connection import accounts_database
-from tenants.records import AccountRecord
 
 EXPORT_VERSION = 1
 EXPORTS_PER_MINUTE = 5

@@ -4,7 +4,7 @@ from forkyard.access import grants
 from forkyard.access.grants import Grant
 from forkyard.errors import Conflict, NotFound
 from forkyard.storage.store import Store, moment
-from tenants.records import NewApiToken, SessionRecord
+from tenants.accounts.records import NewApiToken, SessionRecord
 
 # In each, the first that a User-Agent names is the true one.
 _BROWSERS = {

@@ -1,0 +1,1 @@
+"""Accounts, with their passwords, sessions and API tokens."""

@@ -1,0 +1,1 @@
+"""The audit log, the names behind ids, and making the first admin."""

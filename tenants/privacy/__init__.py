@@ -1,0 +1,1 @@
+"""Exporting and deleting everything that is kept about a person."""
