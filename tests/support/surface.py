@@ -17,7 +17,7 @@ _AT_MOST = "maximum", "exclusiveMaximum", "maxLength", "maxItems"
 
 
 def openapi():
-    from forkyard.web.answering import django_app
+    from forkyard.web.common.wsgi_bridge import django_app
 
     django_app()
     from drf_spectacular.generators import SchemaGenerator
@@ -28,7 +28,7 @@ def openapi():
 def tools():
     """As MCP offers them, which takes in every scenario's tools and procedures."""
     from forkyard.core.catalog import Catalog
-    from forkyard.web.answering import django_app
+    from forkyard.web.common.wsgi_bridge import django_app
 
     django_app()
     from forkyard.web.mcp.catalogue import offers

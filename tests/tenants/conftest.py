@@ -34,7 +34,7 @@ def in_process(toy, monkeypatch):
     served = InProcess(toy.configured(mongo_url=own, pool_size=0))
     for module in ("endpoint", "tracing"):
         monkeypatch.setattr(
-            f"forkyard.web.{module}.current_services", lambda: served.local.services
+            f"forkyard.web.common.{module}.current_services", lambda: served.local.services
         )
     monkeypatch.setattr(api, "_client", api._NoCookies(transport=served.transport()))
     monkeypatch.setattr(PBKDF2PasswordHasher, "iterations", 1000)

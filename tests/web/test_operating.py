@@ -8,7 +8,7 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from forkyard.web.lanes import ALLOWANCE_SECONDS, Debts
+from forkyard.web.common.request_scheduler import ALLOWANCE_SECONDS, Debts
 from support.api import ok, refusal
 from support.stack import PLUGINS, manage, wait_for
 

@@ -29,12 +29,12 @@ if _config.public_url.startswith("https://"):
 
 INSTALLED_APPS = ["rest_framework", "drf_spectacular", "drf_spectacular_sidecar"]
 MIDDLEWARE = [
-    "forkyard.web.tracing.traced",
+    "forkyard.web.common.tracing.traced",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "forkyard.web.middleware.own_origin_only",
+    "forkyard.web.common.middleware.own_origin_only",
 ]
 ROOT_URLCONF = "forkyard.web.urls"
 TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
@@ -58,10 +58,10 @@ CHANNEL_LAYERS = {
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_PERMISSION_CLASSES": [],
-    "DEFAULT_PARSER_CLASSES": ["forkyard.web.parsing.JsonParser"],
+    "DEFAULT_PARSER_CLASSES": ["forkyard.web.common.parsing.JsonParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "forkyard.web.problems.api_exception_handler",
+    "EXCEPTION_HANDLER": "forkyard.web.common.problems.api_exception_handler",
     "UNAUTHENTICATED_USER": None,
     "URL_FORMAT_OVERRIDE": None,
 }
@@ -80,7 +80,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
-    "POSTPROCESSING_HOOKS": ["forkyard.web.openapi.add_components"],
+    "POSTPROCESSING_HOOKS": ["forkyard.web.common.openapi.add_components"],
 }
 
 LOGGING = logs.configuration(_config.log_level)

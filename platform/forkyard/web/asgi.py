@@ -8,16 +8,16 @@ from typing import Any
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.urls import path, re_path
 
-from forkyard.web.answering import load_everything
+from forkyard.web.common.wsgi_bridge import load_everything
 
 
 def build() -> Any:
     load_everything()
 
     # These read Django's settings as they load.
-    from forkyard.web.lanes import Lanes
+    from forkyard.web.common.middleware import BodyLimit, PlainHead
+    from forkyard.web.common.request_scheduler import Lanes
     from forkyard.web.mcp.mount import PATHS, McpMount
-    from forkyard.web.middleware import BodyLimit, PlainHead
     from forkyard.web.sockets.base import no_such_socket
     from forkyard.web.sockets.routes import SOCKETS
     from workers.wiring import current_services

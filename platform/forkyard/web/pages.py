@@ -11,8 +11,8 @@ from django.views.decorators.csrf import csrf_exempt, ensure_csrf_cookie
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from forkyard.web.middleware import POLICY
-from forkyard.web.problems import problem
+from forkyard.web.common.middleware import POLICY
+from forkyard.web.common.problems import problem
 
 SITE = Path(__file__).with_name("site")
 SWAGGER_FILES = Path(drf_spectacular_sidecar.__file__).with_name("static")

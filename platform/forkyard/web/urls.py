@@ -2,7 +2,7 @@
 
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
-from forkyard.web import pages, problems
+from forkyard.web import pages
 from forkyard.web.api import (
     accounts,
     admin_load_tests,
@@ -26,6 +26,7 @@ from forkyard.web.api import (
     signing_in,
     visitors,
 )
+from forkyard.web.common import problems
 
 _account = [
     path("password", accounts.MyPassword.as_view()),

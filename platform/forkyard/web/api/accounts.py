@@ -9,12 +9,12 @@ from rest_framework.response import Response
 from forkyard.access import controls
 from forkyard.errors import BadInput, Conflict, Forbidden, Refusal
 from forkyard.kit.models import Arguments, dump
-from forkyard.web import device_cookie
 from forkyard.web.api.signing_in import signed_out
-from forkyard.web.endpoint import as_download, reply
-from forkyard.web.openapi import FILE, IDEMPOTENT, operation
-from forkyard.web.privileged import AccountEndpoint, SessionEndpoint
-from forkyard.web.schemas import Name
+from forkyard.web.common import device_cookie
+from forkyard.web.common.endpoint import as_download, reply
+from forkyard.web.common.openapi import FILE, IDEMPOTENT, operation
+from forkyard.web.common.privileged import AccountEndpoint, SessionEndpoint
+from forkyard.web.common.schemas import Name
 from tenants.accounts import accounts, guessing, sessions
 from tenants.accounts.accounts import Account, WrongCredentials
 from tenants.accounts.records import AccountRecord, NewApiToken, Password, SessionRecord

@@ -9,10 +9,10 @@ from rest_framework.response import Response
 from forkyard.kit.models import NoArguments, dump
 from forkyard.loadtests import console, reports
 from forkyard.loadtests.records import LoadComparison, LoadPlan, LoadReport, LoadTest
-from forkyard.web.endpoint import as_download, reply
-from forkyard.web.openapi import FILE, IDEMPOTENT, PAGED, operation
-from forkyard.web.privileged import AdminEndpoint
-from forkyard.web.schemas import Page
+from forkyard.web.common.endpoint import as_download, reply
+from forkyard.web.common.openapi import FILE, IDEMPOTENT, PAGED, operation
+from forkyard.web.common.privileged import AdminEndpoint
+from forkyard.web.common.schemas import Page
 
 
 class LoadTestPage(Page[LoadTest]):

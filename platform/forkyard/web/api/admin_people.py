@@ -15,11 +15,11 @@ from forkyard.classes import seats
 from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.kit.models import Arguments, Data, Text
 from forkyard.storage.store import Store, moment
-from forkyard.web import callers
-from forkyard.web.endpoint import reply
-from forkyard.web.openapi import PAGED, SEARCHED, operation
-from forkyard.web.privileged import AdminEndpoint
-from forkyard.web.schemas import Message, Page
+from forkyard.web.common import callers
+from forkyard.web.common.endpoint import reply
+from forkyard.web.common.openapi import PAGED, SEARCHED, operation
+from forkyard.web.common.privileged import AdminEndpoint
+from forkyard.web.common.schemas import Message, Page
 from tenants.accounts import accounts, admins, password_links
 from tenants.accounts.accounts import Account, Role
 from tenants.accounts.records import AccountEntry, AccountRecord, EmailAddress, Invited

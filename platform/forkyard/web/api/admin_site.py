@@ -20,10 +20,10 @@ from forkyard.sandboxes.operations import delete_sandbox
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.settings.config import Config
 from forkyard.web.api.admin_people import stand_in_if_address
-from forkyard.web.endpoint import reply
-from forkyard.web.openapi import IDEMPOTENT, SEARCHED, operation
-from forkyard.web.privileged import AdminEndpoint
-from forkyard.web.schemas import Message, Page
+from forkyard.web.common.endpoint import reply
+from forkyard.web.common.openapi import IDEMPOTENT, SEARCHED, operation
+from forkyard.web.common.privileged import AdminEndpoint
+from forkyard.web.common.schemas import Message, Page
 from tenants.accounts import admins
 from tenants.admin import directory
 from tenants.connection import AccountsDown, about_server

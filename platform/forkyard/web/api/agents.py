@@ -9,9 +9,9 @@ from forkyard.agents.operations import claim_sandbox, connect_agent, disconnect_
 from forkyard.agents.records import Agent
 from forkyard.kit.models import NoArguments
 from forkyard.sandboxes.records import SandboxRecord
-from forkyard.web.endpoint import Endpoint, reply
-from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
-from forkyard.web.schemas import AgentPage, Code
+from forkyard.web.common.endpoint import Endpoint, reply
+from forkyard.web.common.openapi import IDEMPOTENT, PAGED, operation
+from forkyard.web.common.schemas import AgentPage, Code
 
 
 class Agents(Endpoint):

@@ -18,10 +18,10 @@ from forkyard.classes.records import OrderRecord
 from forkyard.kit.models import Arguments, Text
 from forkyard.sandboxes.operations import get_sandbox
 from forkyard.sandboxes.records import SandboxRecord
-from forkyard.web.endpoint import reply
-from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
-from forkyard.web.privileged import ClassEndpoint
-from forkyard.web.schemas import Message, Page
+from forkyard.web.common.endpoint import reply
+from forkyard.web.common.openapi import IDEMPOTENT, PAGED, operation
+from forkyard.web.common.privileged import ClassEndpoint
+from forkyard.web.common.schemas import Message, Page
 
 
 class ClassReset(Arguments):

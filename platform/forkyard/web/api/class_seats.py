@@ -18,10 +18,10 @@ from forkyard.errors import BadInput
 from forkyard.kit.models import Arguments, NoArguments, Text, dump
 from forkyard.kit.tables import write_csv, write_xlsx
 from forkyard.settings.layer import board_group
-from forkyard.web.endpoint import as_download, reply
-from forkyard.web.openapi import FILE, operation
-from forkyard.web.privileged import ClassEndpoint
-from forkyard.web.schemas import Name
+from forkyard.web.common.endpoint import as_download, reply
+from forkyard.web.common.openapi import FILE, operation
+from forkyard.web.common.privileged import ClassEndpoint
+from forkyard.web.common.schemas import Name
 from tenants.classes import grades, learners, merging, personal_links, roster, seat_list
 from tenants.classes.records import Confirmations, MailReport, RosterReport, SeatEntry
 

@@ -16,10 +16,10 @@ from forkyard.classes.staff_operations import change_class, notify_class, plan_w
 from forkyard.errors import BadInput, Forbidden, NotFound
 from forkyard.kit.models import Arguments, NoArguments, Text
 from forkyard.settings.config import DAY
-from forkyard.web.endpoint import reply
-from forkyard.web.openapi import FILE, IDEMPOTENT, PAGED, operation
-from forkyard.web.privileged import AuditedEndpoint, ClassEndpoint
-from forkyard.web.schemas import Code, Name, Page
+from forkyard.web.common.endpoint import reply
+from forkyard.web.common.openapi import FILE, IDEMPOTENT, PAGED, operation
+from forkyard.web.common.privileged import AuditedEndpoint, ClassEndpoint
+from forkyard.web.common.schemas import Code, Name, Page
 from tenants.accounts.records import Link
 from tenants.classes import classrooms
 from tenants.classes.records import ClassRecord, ClassSummary

@@ -5,8 +5,8 @@ from rest_framework.response import Response
 
 from forkyard.console.operations import get_sandbox_schema, query_sandbox
 from forkyard.console.records import Cypher, RowsAnswer, Schema
-from forkyard.web.endpoint import Endpoint, reply
-from forkyard.web.openapi import operation
+from forkyard.web.common.endpoint import Endpoint, reply
+from forkyard.web.common.openapi import operation
 
 
 class RunQuery(Endpoint):

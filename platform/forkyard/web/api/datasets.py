@@ -13,12 +13,12 @@ from forkyard.datasets.versions import VersionRecord
 from forkyard.errors import BadInput, Forbidden
 from forkyard.kit.models import Arguments, parse, read_json
 from forkyard.storage import rates
-from forkyard.web import callers
 from forkyard.web.api.admin_people import emails_by_owner
-from forkyard.web.endpoint import reply
-from forkyard.web.openapi import FILE, IDEMPOTENT, PAGED, Form, operation
-from forkyard.web.privileged import AuditedEndpoint
-from forkyard.web.schemas import Page
+from forkyard.web.common import callers
+from forkyard.web.common.endpoint import reply
+from forkyard.web.common.openapi import FILE, IDEMPOTENT, PAGED, Form, operation
+from forkyard.web.common.privileged import AuditedEndpoint
+from forkyard.web.common.schemas import Page
 from forkyard.worlds.templates import Template
 
 UPLOADS_PER_MINUTE = 10

@@ -8,9 +8,9 @@ from rest_framework.response import Response
 from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphFull
 from forkyard.storage import headroom
-from forkyard.web.endpoint import OpenEndpoint, reply
-from forkyard.web.openapi import operation
-from forkyard.web.schemas import Health
+from forkyard.web.common.endpoint import OpenEndpoint, reply
+from forkyard.web.common.openapi import operation
+from forkyard.web.common.schemas import Health
 
 
 class Alive(OpenEndpoint):

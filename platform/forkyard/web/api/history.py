@@ -11,9 +11,9 @@ from forkyard.history.rewinding import rebuild_sandbox, reset_sandbox, rewind_sa
 from forkyard.history.timeline import compare_runs, diff_sandbox, list_events
 from forkyard.kit.models import NoArguments
 from forkyard.sandboxes.records import SandboxRecord
-from forkyard.web.endpoint import Endpoint, reply
-from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
-from forkyard.web.schemas import EventPage, Rewind
+from forkyard.web.common.endpoint import Endpoint, reply
+from forkyard.web.common.openapi import IDEMPOTENT, PAGED, operation
+from forkyard.web.common.schemas import EventPage, Rewind
 
 _RANGE = [
     OpenApiParameter("from", int, description="A revision; the template by default."),

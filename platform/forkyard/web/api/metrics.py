@@ -10,7 +10,7 @@ from rest_framework.request import Request
 
 from forkyard.admin import metrics, overview
 from forkyard.errors import NotFound, Unauthenticated
-from forkyard.web.endpoint import OpenEndpoint
+from forkyard.web.common.endpoint import OpenEndpoint
 from tenants.connection import about_server
 
 

@@ -6,8 +6,8 @@ from rest_framework.response import Response
 
 from forkyard.access import controls
 from forkyard.kit.models import Data
-from forkyard.web.endpoint import OpenEndpoint, reply
-from forkyard.web.openapi import operation
+from forkyard.web.common.endpoint import OpenEndpoint, reply
+from forkyard.web.common.openapi import operation
 
 
 class Retention(Data):

@@ -18,9 +18,9 @@ from forkyard.runs.operations import (
     start_run,
 )
 from forkyard.runs.records import Receipt, RunRecord
-from forkyard.web.endpoint import Endpoint, reply
-from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
-from forkyard.web.schemas import DecisionPage, Reject, RunPage, StartRun
+from forkyard.web.common.endpoint import Endpoint, reply
+from forkyard.web.common.openapi import IDEMPOTENT, PAGED, operation
+from forkyard.web.common.schemas import DecisionPage, Reject, RunPage, StartRun
 
 
 class Runs(Endpoint):

@@ -22,9 +22,9 @@ from forkyard.sandboxes.operations import (
     rename_sandbox,
 )
 from forkyard.sandboxes.records import SandboxRecord
-from forkyard.web.endpoint import Endpoint, reply
-from forkyard.web.openapi import IDEMPOTENT, PAGED, operation
-from forkyard.web.schemas import OpenSandbox, SandboxPage
+from forkyard.web.common.endpoint import Endpoint, reply
+from forkyard.web.common.openapi import IDEMPOTENT, PAGED, operation
+from forkyard.web.common.schemas import OpenSandbox, SandboxPage
 
 _AS_OF = OpenApiParameter("revision", int, description="Ask a read tool or a what-if as of then.")
 

@@ -17,9 +17,15 @@ from forkyard.runs.records import ToolAnswer
 from forkyard.runs.tool_execution import picture_of, studies
 from forkyard.sandboxes.records import DatasetInfo, PresetInfo
 from forkyard.storage import rates
-from forkyard.web.endpoint import OpenEndpoint, reply
-from forkyard.web.openapi import Mode, operation
-from forkyard.web.schemas import ImporterInfo, ProcedureInfo, ScenarioInfo, StatementInfo, ToolInfo
+from forkyard.web.common.endpoint import OpenEndpoint, reply
+from forkyard.web.common.openapi import Mode, operation
+from forkyard.web.common.schemas import (
+    ImporterInfo,
+    ProcedureInfo,
+    ScenarioInfo,
+    StatementInfo,
+    ToolInfo,
+)
 from forkyard.worlds.templates import Template
 
 

@@ -17,9 +17,9 @@ from forkyard.classes.learner_operations import (
 )
 from forkyard.classes.records import Attempt, ExerciseProgress, Seated, SeatRecord
 from forkyard.kit.models import NoArguments, dump
-from forkyard.web.endpoint import Endpoint, reply
-from forkyard.web.openapi import operation
-from forkyard.web.schemas import Code, one_line
+from forkyard.web.common.endpoint import Endpoint, reply
+from forkyard.web.common.openapi import operation
+from forkyard.web.common.schemas import Code, one_line
 from tenants.classes import joining, learners
 from tenants.classes.joining import OtherSeat
 from tenants.classes.records import Joined, Learner

@@ -22,9 +22,9 @@ from forkyard.kit.models import NoArguments
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.storage import rates
 from forkyard.storage.files import SUFFIX
-from forkyard.web.endpoint import Endpoint, OpenEndpoint, as_download, reply
-from forkyard.web.openapi import FILE, FILE_TYPE, IDEMPOTENT, PAGED, operation
-from forkyard.web.schemas import SharePage
+from forkyard.web.common.endpoint import Endpoint, OpenEndpoint, as_download, reply
+from forkyard.web.common.openapi import FILE, FILE_TYPE, IDEMPOTENT, PAGED, operation
+from forkyard.web.common.schemas import SharePage
 
 
 class Export(Endpoint):

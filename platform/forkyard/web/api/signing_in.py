@@ -14,11 +14,11 @@ from forkyard.errors import Forbidden
 from forkyard.kit.models import Data
 from forkyard.sandboxes import recovery, registry
 from forkyard.storage import headroom, rates
-from forkyard.web import callers, device_cookie
 from forkyard.web.api.visitors import IssuingEndpoint
-from forkyard.web.endpoint import Endpoint, reply
-from forkyard.web.openapi import operation
-from forkyard.web.schemas import Code, SeatChoice, Token
+from forkyard.web.common import callers, device_cookie
+from forkyard.web.common.endpoint import Endpoint, reply
+from forkyard.web.common.openapi import operation
+from forkyard.web.common.schemas import Code, SeatChoice, Token
 from tenants.accounts import accounts, admins, guessing, password_links, sessions
 from tenants.accounts.accounts import Account
 from tenants.accounts.records import Credentials, EmailAddress, Link, Password

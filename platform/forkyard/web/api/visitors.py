@@ -10,10 +10,10 @@ from forkyard.kit.models import NoArguments
 from forkyard.sandboxes import retention
 from forkyard.storage import rates
 from forkyard.storage.store import hashed
-from forkyard.web import callers
-from forkyard.web.endpoint import OpenEndpoint, reply
-from forkyard.web.openapi import IDEMPOTENT, operation
-from forkyard.web.schemas import Me, Token
+from forkyard.web.common import callers
+from forkyard.web.common.endpoint import OpenEndpoint, reply
+from forkyard.web.common.openapi import IDEMPOTENT, operation
+from forkyard.web.common.schemas import Me, Token
 
 MIN_KEY_LENGTH = 16
 

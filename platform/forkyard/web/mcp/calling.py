@@ -16,7 +16,7 @@ from forkyard.graph.errors import GraphDown, GraphMissing
 from forkyard.kit.grounding import brief, compact
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import no_such
-from forkyard.web import callers, tracing
+from forkyard.web.common import callers, tracing
 from forkyard.web.mcp.catalogue import TOKEN, offers
 from forkyard.web.mcp.general import Agent, Stranger
 from workers.wiring import current_services

@@ -10,11 +10,11 @@ from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
 
 from forkyard.errors import Refusal
-from forkyard.web import callers, problems
-from forkyard.web.answering import Scope
-from forkyard.web.lanes import Lanes
+from forkyard.web.common import callers, problems
+from forkyard.web.common.middleware import send_response
+from forkyard.web.common.request_scheduler import Lanes
+from forkyard.web.common.wsgi_bridge import Scope
 from forkyard.web.mcp.calling import CONNECTION, Connection
-from forkyard.web.middleware import send_response
 from workers.wiring import current_services
 
 PATHS = "/mcp", "/mcp/"

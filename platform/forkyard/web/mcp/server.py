@@ -10,7 +10,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from forkyard.errors import Refusal
-from forkyard.web.lanes import Lanes
+from forkyard.web.common.request_scheduler import Lanes
 from forkyard.web.mcp.calling import CONNECTION, Connection, Outcome, perform
 from forkyard.web.mcp.catalogue import Offer, offers, takes_turns
 from workers.wiring import current_services

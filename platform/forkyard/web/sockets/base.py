@@ -19,8 +19,8 @@ from forkyard.core.caller import Caller
 from forkyard.errors import Refusal
 from forkyard.runs.feed import Message
 from forkyard.settings.layer import GROUP_SECONDS
-from forkyard.web import callers, problems
-from forkyard.web.middleware import send_response
+from forkyard.web.common import callers, problems
+from forkyard.web.common.middleware import send_response
 from workers.wiring import current_services
 
 logger = logging.getLogger(__name__)

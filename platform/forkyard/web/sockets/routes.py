@@ -23,8 +23,8 @@ from forkyard.settings.layer import (
     sandbox_group,
     seat_group,
 )
-from forkyard.web import callers
-from forkyard.web.endpoint import whole_number
+from forkyard.web.common import callers
+from forkyard.web.common.endpoint import whole_number
 from forkyard.web.sockets.base import NewsSocket
 from tenants.classes import classrooms, grades
 from workers.wiring import current_services

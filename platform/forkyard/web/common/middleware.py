@@ -9,7 +9,7 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 
 from forkyard.errors import BadInput, TooLarge
-from forkyard.web.problems import bad_request, refused
+from forkyard.web.common.problems import bad_request, refused
 
 View = Callable[[HttpRequest], HttpResponse]
 

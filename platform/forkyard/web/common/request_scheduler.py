@@ -19,10 +19,10 @@ from django.http.cookie import parse_cookie
 from forkyard.engines.process import cores
 from forkyard.errors import Refusal, Unavailable
 from forkyard.storage.tenant_lock import TooMuchAtOnce
-from forkyard.web.answering import Answered, Scope, answer, load_everything
-from forkyard.web.callers import COOKIE
-from forkyard.web.middleware import send_response
-from forkyard.web.problems import refused
+from forkyard.web.common.callers import COOKIE
+from forkyard.web.common.middleware import send_response
+from forkyard.web.common.problems import refused
+from forkyard.web.common.wsgi_bridge import Answered, Scope, answer, load_everything
 
 T = TypeVar("T")
 

@@ -21,8 +21,8 @@ from forkyard.core.services import Services
 from forkyard.errors import BadInput, Forbidden, NotFound, Unauthenticated
 from forkyard.kit.models import Arguments, M, dump, parse
 from forkyard.storage.store import Store
-from forkyard.web import callers
-from forkyard.web.schemas import Page
+from forkyard.web.common import callers
+from forkyard.web.common.schemas import Page
 from workers.wiring import current_services
 
 T = TypeVar("T")

@@ -6,8 +6,8 @@ import time
 from django.http import HttpRequest, HttpResponse
 
 from forkyard import logs
-from forkyard.web.middleware import View
-from forkyard.web.problems import Problem
+from forkyard.web.common.middleware import View
+from forkyard.web.common.problems import Problem
 from workers.wiring import current_services
 
 logger = logging.getLogger(__name__)

@@ -11,8 +11,8 @@ from forkyard.access import controls
 from forkyard.core.caller import Caller
 from forkyard.errors import Forbidden
 from forkyard.storage import headroom
-from forkyard.web import callers
-from forkyard.web.endpoint import Endpoint
+from forkyard.web.common import callers
+from forkyard.web.common.endpoint import Endpoint
 from tenants.accounts import admins
 from tenants.accounts.accounts import Account
 from tenants.admin import audit

@@ -10,9 +10,9 @@ from pydantic.json_schema import models_json_schema
 from forkyard.core.catalog import Catalog
 from forkyard.kit.answers import UnknownNameData
 from forkyard.kit.scenario import Scenario
-from forkyard.web import problems
-from forkyard.web.callers import COOKIE
-from forkyard.web.schemas import Problem
+from forkyard.web.common import problems
+from forkyard.web.common.callers import COOKIE
+from forkyard.web.common.schemas import Problem
 
 F = TypeVar("F", bound=Callable[..., Any])
 Mode = Literal["validation", "serialization"]
