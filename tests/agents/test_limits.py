@@ -19,7 +19,7 @@ def test_a_sandbox_takes_its_limit_of_agents_and_no_more(toy):
 
 def test_a_claim_waits_until_its_person_has_room(toy):
     full = toy.configured(sandboxes_per_visitor=1)
-    own, stranger = full.open(), general.Stranger(full.services, "local", "http://localhost")
+    own, stranger = full.open(), general.Anonymous(full.services, "local", "http://localhost")
     opened = general.open_sandbox(stranger, general.Opening(scenario="toy"))
     code = opened.claim_url.partition("#")[2]
     with pytest.raises(OverQuota, match="limit of 1 sandboxes"):

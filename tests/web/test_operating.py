@@ -8,7 +8,7 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from forkyard.web.common.request_scheduler import ALLOWANCE_SECONDS, Debts
+from forkyard.web.common.request_scheduler import ALLOWANCE_SECONDS, CpuUsage
 from support.api import ok, refusal
 from support.stack import PLUGINS, manage, wait_for
 
@@ -81,7 +81,7 @@ def test_no_token_is_logged(site, visitor, box):
 
 
 def test_only_a_caller_who_takes_more_than_a_share_is_in_debt():
-    debts = Debts()
+    debts = CpuUsage()
     debts.charge("light", ALLOWANCE_SECONDS / 2)
     debts.charge("heavy", ALLOWANCE_SECONDS * 100)
     assert [debts.over_allowance(each) for each in ("light", "heavy", "new")] == [

@@ -58,8 +58,8 @@ CHANNEL_LAYERS = {
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_PERMISSION_CLASSES": [],
-    "DEFAULT_PARSER_CLASSES": ["forkyard.web.common.parsing.JsonParser"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["forkyard.web.common.json_bodies.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["forkyard.web.common.json_bodies.JsonRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "forkyard.web.common.problems.api_exception_handler",
     "UNAUTHENTICATED_USER": None,

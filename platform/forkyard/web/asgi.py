@@ -15,8 +15,8 @@ def build() -> Any:
     load_everything()
 
     # These read Django's settings as they load.
-    from forkyard.web.common.middleware import BodyLimit, PlainHead
-    from forkyard.web.common.request_scheduler import Lanes
+    from forkyard.web.common.middleware import BodyLimit, SafeHeaders
+    from forkyard.web.common.request_scheduler import RequestScheduler
     from forkyard.web.mcp.mount import PATHS, McpMount
     from forkyard.web.sockets.base import no_such_socket
     from forkyard.web.sockets.routes import SOCKETS
@@ -28,13 +28,13 @@ def build() -> Any:
         "/api/v1/classes/*/roster": config.roster_bytes,
         "/api/v1/imports": config.upload_bytes,
     }
-    # The console has lanes of its own, so that no write waits behind a query.
-    lanes, console = (Lanes(config.turn_wait_seconds) for _ in range(2))
-    mcp = McpMount(lanes, console)
+    # The console has a scheduler of its own, so that no write waits behind a query.
+    scheduler, console = (RequestScheduler(config.turn_wait_seconds) for _ in range(2))
+    mcp = McpMount(scheduler, console)
 
     async def route(scope: dict[str, Any], receive: Any, send: Any) -> None:
         asks_console = fnmatchcase(scope["path"], "/api/v1/sandboxes/*/query")
-        app = mcp if scope["path"] in PATHS else console if asks_console else lanes
+        app = mcp if scope["path"] in PATHS else console if asks_console else scheduler
         await app(scope, receive, send)
 
     http = BodyLimit(route, config.body_bytes, uploads)
@@ -42,7 +42,9 @@ def build() -> Any:
         *(path(route, socket.as_asgi()) for route, socket in SOCKETS.items()),  # type: ignore[arg-type]
         re_path("", no_such_socket),  # type: ignore[arg-type]
     ]
-    return ProtocolTypeRouter({"http": PlainHead(http), "websocket": PlainHead(URLRouter(sockets))})
+    return ProtocolTypeRouter(
+        {"http": SafeHeaders(http), "websocket": SafeHeaders(URLRouter(sockets))}
+    )
 
 
 application = build()

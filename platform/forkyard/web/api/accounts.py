@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from forkyard.access import controls
 from forkyard.errors import BadInput, Conflict, Forbidden, Refusal
-from forkyard.kit.models import Arguments, dump
+from forkyard.kit.models import Arguments
 from forkyard.web.api.signing_in import signed_out
 from forkyard.web.common import device_cookie
 from forkyard.web.common.endpoint import as_download, reply
@@ -106,7 +106,7 @@ class GrantsEndpoint(SessionEndpoint):
 
     def listed(self) -> Response:
         found = sessions.listed(self.store, self.caller.grant, self.account.id, api=self.api)
-        return Response(list(map(dump, found)))
+        return Response(found)
 
     def revoked(self, grant_id: str) -> Response:
         sessions.revoke(self.store, self.account.id, grant_id, api=self.api)

@@ -69,9 +69,9 @@ def emails_by_owner(store: Store, owners: list[str]) -> dict[str, str]:
     return {grants.owner_of(account_id): email for account_id, email in emails.items()}
 
 
-def stand_in_if_address(store: Store, text: str) -> str | None:
+def hash_if_address(store: Store, text: str) -> str | None:
     try:
-        return callers.stand_in_for(store, str(ipaddress.ip_address(text)))
+        return callers.hash_address(store, str(ipaddress.ip_address(text)))
     except ValueError:
         return None
 
@@ -156,7 +156,7 @@ class Blocks(AdminEndpoint):
     def post(self, request: Request) -> Response:
         """Shut out a visitor, an account or an address. Their sandboxes stay until they expire."""
         given = self.body(NewBlock)
-        key = stand_in_if_address(self.store, given.target) or given.target
+        key = hash_if_address(self.store, given.target) or given.target
         kind = self._kind_of(key)
         self.details = {"key": key, "reason": given.reason}
         return reply(

@@ -14,12 +14,12 @@ from forkyard.admin.overview import Overview
 from forkyard.admin.sandbox_search import SandboxEntry
 from forkyard.errors import BadInput
 from forkyard.history.rewinding import reset_sandbox
-from forkyard.kit.models import Arguments, Data, NoArguments, Text, dump
+from forkyard.kit.models import Arguments, Data, NoArguments, Text
 from forkyard.kit.scenario import no_such
 from forkyard.sandboxes.operations import delete_sandbox
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.settings.config import Config
-from forkyard.web.api.admin_people import stand_in_if_address
+from forkyard.web.api.admin_people import hash_if_address
 from forkyard.web.common.endpoint import reply
 from forkyard.web.common.openapi import IDEMPOTENT, SEARCHED, operation
 from forkyard.web.common.privileged import AdminEndpoint
@@ -88,7 +88,7 @@ class Quotas(AdminEndpoint):
             )
             for name in ADJUSTABLE
         )
-        return Response(list(map(dump, quotas)))
+        return Response(list(quotas))
 
     @operation("change_quotas", {200: [Quota]}, body=QuotaChanges)
     def patch(self, request: Request) -> Response:
@@ -128,7 +128,7 @@ class AllSandboxes(AdminEndpoint):
         store, text = self.store, self.search
         ids = directory.ids_named(store.config, text) if text else []
         owners = [*ids, *map(grants.owner_of, ids), *(grants.SEAT_PREFIX + each for each in ids)]
-        address = stand_in_if_address(store, text) or "none"
+        address = hash_if_address(store, text) or "none"
 
         def fetch(skip: int, limit: int) -> list[SandboxEntry]:
             found = sandbox_search.search(store, text.lower(), owners, address, skip, limit)

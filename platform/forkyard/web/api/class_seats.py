@@ -53,7 +53,7 @@ class ClassSeats(ClassEndpoint):
     @operation("list_seats", {200: [SeatEntry]})
     def get(self, request: Request, id: str) -> Response:
         """Every seat, by name, with the code that leads back to it."""
-        return Response(list(map(dump, seat_list.entries(self.store, id))))
+        return Response(seat_list.entries(self.store, id))
 
 
 class SeatEndpoint(ClassEndpoint):
@@ -138,7 +138,7 @@ class SeatCode(SeatEndpoint):
 
     @operation("renew_seat_code", {200: SeatEntry})
     def post(self, request: Request, id: str, seat: str) -> Response:
-        """Give the seat a new code, and put every device out of it. Its work stays."""
+        """Give the seat a new code, and sign out every device. Its work stays."""
         self.body(NoArguments)
         renew_seat_code(self.services, id, seat)
         return self.entry(seat)

@@ -1,4 +1,4 @@
-"""Probes for whatever watches the site."""
+"""Liveness and readiness probes."""
 
 import redis
 from pydantic import Field

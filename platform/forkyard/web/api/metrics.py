@@ -1,4 +1,4 @@
-"""Prometheus's way in."""
+"""The route that Prometheus scrapes."""
 
 import hmac
 from functools import partial

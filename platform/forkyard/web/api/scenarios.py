@@ -10,7 +10,6 @@ from rest_framework.response import Response
 
 from forkyard.classes.records import ExerciseInfo
 from forkyard.errors import BadInput, NotFound
-from forkyard.kit.models import dump
 from forkyard.kit.oracle import Study
 from forkyard.kit.scenario import Scenario
 from forkyard.runs.records import ToolAnswer
@@ -34,7 +33,7 @@ class Scenarios(OpenEndpoint):
     def get(self, request: Request) -> Response:
         """Every scenario, with its datasets, tools, procedures and exercises."""
         templates, most = self.services.templates(self.known_owner), self.store.config.upload_bytes
-        return Response([dump(_describe(each, templates, most)) for each in self.services.catalog])
+        return Response([_describe(each, templates, most) for each in self.services.catalog])
 
 
 class Statements(OpenEndpoint):
@@ -46,7 +45,7 @@ class Statements(OpenEndpoint):
         listed = (
             StatementInfo(name=s.name, version=s.version, cypher=s.cypher) for s in statements
         )
-        return Response(list(map(dump, listed)))
+        return Response(list(listed))
 
 
 class OfDataset(OpenEndpoint):
@@ -69,7 +68,7 @@ class Studies(OfDataset):
     @operation("list_studies", {200: [Study]}, public=True)
     def get(self, request: Request, scenario: str, dataset: str) -> Response:
         """Tables that set the scenario's model against reality, or against the best possible."""
-        return Response(list(map(dump, studies(self.store, *self.untouched(scenario, dataset)))))
+        return Response(studies(self.store, *self.untouched(scenario, dataset)))
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from forkyard.classes.learner_operations import (
     open_seat,
 )
 from forkyard.classes.records import Attempt, ExerciseProgress, Seated, SeatRecord
-from forkyard.kit.models import NoArguments, dump
+from forkyard.kit.models import NoArguments
 from forkyard.web.common.endpoint import Endpoint, reply
 from forkyard.web.common.openapi import operation
 from forkyard.web.common.schemas import Code, one_line
@@ -54,7 +54,7 @@ class Seats(Endpoint):
     @operation("list_my_seats", {200: [SeatRecord]})
     def get(self, request: Request) -> Response:
         """The caller's seats, the latest joined first."""
-        return Response(list(map(dump, list_my_seats(self.caller))))
+        return Response(list_my_seats(self.caller))
 
 
 class RecoverSeat(Endpoint):
@@ -98,7 +98,7 @@ class Exercises(Endpoint):
     @operation("list_exercises", {200: [ExerciseProgress]})
     def get(self, request: Request, id: str) -> Response:
         """The exercises on this sandbox's dataset, with its seat's scores."""
-        return Response(list(map(dump, list_exercises(self.caller, id))))
+        return Response(list_exercises(self.caller, id))
 
 
 class Attempts(Endpoint):

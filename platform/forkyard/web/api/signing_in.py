@@ -15,9 +15,10 @@ from forkyard.kit.models import Data
 from forkyard.sandboxes import recovery, registry
 from forkyard.storage import headroom, rates
 from forkyard.web.api.visitors import IssuingEndpoint
-from forkyard.web.common import callers, device_cookie
+from forkyard.web.common import device_cookie
 from forkyard.web.common.endpoint import Endpoint, reply
 from forkyard.web.common.openapi import operation
+from forkyard.web.common.request_token import COOKIE
 from forkyard.web.common.schemas import Code, SeatChoice, Token
 from tenants.accounts import accounts, admins, guessing, password_links, sessions
 from tenants.accounts.accounts import Account
@@ -52,7 +53,7 @@ class Mailed(Data):
 
 def signed_out() -> Response:
     response = Response(status=204)
-    response.delete_cookie(callers.COOKIE, samesite="Lax")
+    response.delete_cookie(COOKIE, samesite="Lax")
     return response
 
 

@@ -27,7 +27,7 @@ class IssuingEndpoint(OpenEndpoint):
         """The grant's token, in the body for scripts and in a cookie for browsers."""
         token = grants.token_for(self.services.store, grant)
         response = reply(Token(token=token), status)
-        callers.remember(self.services.store, self.request._request, response, token)
+        callers.set_token_cookie(self.services.store, self.request._request, response, token)
         return response
 
 

@@ -1,4 +1,4 @@
-"""Who is asking: a bearer token, or a browser's cookie with proof that our own page sent it."""
+"""Who is asking: the grant of a request's token, with the checks of origin and CSRF."""
 
 import ipaddress
 from urllib.parse import urlsplit
@@ -11,31 +11,19 @@ from forkyard.access import grants
 from forkyard.access.grants import Grant
 from forkyard.errors import Forbidden, Unauthenticated
 from forkyard.storage.store import Store, hashed
+from forkyard.web.common.request_token import COOKIE, RequestToken
 from tenants.accounts import accounts
 from tenants.accounts.accounts import Account
 
-COOKIE = "forkyard"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
-
-
-def uses_bearer(request: HttpRequest) -> bool:
-    # Another scheme, such as a proxy's Basic, is not ours, and leaves the cookie in force.
-    return request.headers.get("Authorization", "").lower().startswith("bearer ")
-
-
-def bearer_of(request: HttpRequest) -> str | None:
-    return (
-        request.headers["Authorization"].partition(" ")[2].strip() if uses_bearer(request) else None
-    )
 
 
 def identify(store: Store, request: HttpRequest, *, from_anywhere: bool = False) -> Grant:
     """`from_anywhere` lets a blocked address in, so that an admin behind it can lift the block."""
     address = "" if from_anywhere else address_of(store, request)
-    if (token := bearer_of(request)) is not None:
-        return grants.authenticate(store, token, address)
-    if token := request.COOKIES.get(COOKIE, ""):
-        return grants.authenticate(store, token, address)
+    token = RequestToken.of(request)
+    if token.value or token.is_bearer:
+        return grants.authenticate(store, token.value, address)
     raise Unauthenticated(
         "Send a token as “Authorization: Bearer”. POST /api/v1/visitors gives one."
     )
@@ -63,19 +51,21 @@ def check_origin(request: HttpRequest) -> None:
         foreign = origin is not None and urlsplit(origin).netloc != request.get_host()
     except ValueError:
         foreign = True
-    if foreign and not uses_bearer(request):
+    if foreign and not RequestToken.of(request).is_bearer:
         raise Forbidden("This request came from another site's page.", code="foreign_origin")
 
 
 def check_csrf(request: HttpRequest) -> None:
-    if request.method in SAFE_METHODS or uses_bearer(request):
+    if request.method in SAFE_METHODS or RequestToken.of(request).is_bearer:
         return
     check = CSRFCheck(lambda _: HttpResponse())
     if reason := check.process_view(request, None, (), {}):  # type: ignore[arg-type]
         raise Forbidden(f"The CSRF check failed: {reason}", code="csrf_failed")
 
 
-def remember(store: Store, request: HttpRequest, response: HttpResponse, token: str) -> None:
+def set_token_cookie(
+    store: Store, request: HttpRequest, response: HttpResponse, token: str
+) -> None:
     get_token(request)
     response.set_cookie(
         COOKIE,
@@ -88,21 +78,21 @@ def remember(store: Store, request: HttpRequest, response: HttpResponse, token: 
 
 
 def address_of(store: Store, request: HttpRequest) -> str:
-    """A stand-in for the caller's network address, which itself is never stored."""
+    """A hash of the caller's network address. The address itself is never stored."""
     address = str(request.META.get("REMOTE_ADDR", ""))
     forwarded = request.headers.get("X-Forwarded-For", "").split(",")
     # Each proxy appends the address that it saw. The caller may have made up the rest.
     if 0 < store.config.trusted_proxies <= len(forwarded):
         address = forwarded[-store.config.trusted_proxies].strip() or address
-    return stand_in_for(store, address)
+    return hash_address(store, address)
 
 
-def stand_in_for(store: Store, address: str) -> str:
+def hash_address(store: Store, address: str) -> str:
     return hashed(store.config.secret_key, _network(address))
 
 
 def site_of(store: Store, request: HttpRequest) -> str:
-    """Where links lead."""
+    """The site's URL, for links."""
     return (store.config.public_url or request.build_absolute_uri("/")).rstrip("/")
 
 

@@ -19,7 +19,7 @@ from forkyard.access.grants import Grant
 from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.errors import BadInput, Forbidden, NotFound, Unauthenticated
-from forkyard.kit.models import Arguments, M, dump, parse
+from forkyard.kit.models import Arguments, M, parse
 from forkyard.storage.store import Store
 from forkyard.web.common import callers
 from forkyard.web.common.schemas import Page
@@ -139,7 +139,7 @@ class Endpoint(OpenEndpoint):
 
 
 def reply(model: BaseModel, status: int = 200, location: str | None = None) -> Response:
-    return Response(dump(model), status, headers={"Location": location} if location else None)
+    return Response(model, status, headers={"Location": location} if location else None)
 
 
 def as_download(response: HttpResponse, name: str) -> HttpResponse:

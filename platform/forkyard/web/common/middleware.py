@@ -36,8 +36,8 @@ def own_origin_only(get_response: View) -> View:
     return middleware
 
 
-class PlainHead:
-    """Django parses a request's head before any view can refuse it, and fails on an odd one."""
+class SafeHeaders:
+    """Refuses or cleans what would make Django fail while it parses a request, before any view."""
 
     def __init__(self, app: Any) -> None:
         self._app = app
@@ -64,7 +64,7 @@ def _bare_type(content_type: bytes) -> bytes:
 
 
 class BodyLimit:
-    """Django would spool a body of any size to disk before a view could refuse it."""
+    """Refuses a large body. Django would spool one of any size to disk before a view saw it."""
 
     # A client that is still sending when the socket closes never sees the refusal.
     DRAINED_BYTES = 64 * 1024 * 1024

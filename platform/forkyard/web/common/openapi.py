@@ -11,7 +11,7 @@ from forkyard.core.catalog import Catalog
 from forkyard.kit.answers import UnknownNameData
 from forkyard.kit.scenario import Scenario
 from forkyard.web.common import problems
-from forkyard.web.common.callers import COOKIE
+from forkyard.web.common.request_token import COOKIE
 from forkyard.web.common.schemas import Problem
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -1,42 +1,44 @@
-"""Where a request is worked on: in a thread, or in the slow lane.
+"""Decides where a request is worked on: in a thread, or in a process of low priority.
 
-Threads share one interpreter, so a request that computes for seconds slows all the others. A
-caller who takes more than a share of it is answered by a process of low priority instead.
+Threads share one interpreter, so a request that computes for seconds slows all the others. A caller
+who has taken too much processor time is queued, and answered by another process.
 """
 
 import asyncio
 import os
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
 from functools import partial
 from multiprocessing import get_context
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from django.http.cookie import parse_cookie
-
 from forkyard.engines.process import cores
 from forkyard.errors import Refusal, Unavailable
 from forkyard.storage.tenant_lock import TooMuchAtOnce
-from forkyard.web.common.callers import COOKIE
 from forkyard.web.common.middleware import send_response
 from forkyard.web.common.problems import refused
-from forkyard.web.common.wsgi_bridge import Answered, Scope, answer, load_everything
+from forkyard.web.common.request_token import TOKEN_KEY, RequestToken
+from forkyard.web.common.wsgi_bridge import PlainResponse, Scope, call_django, load_everything
 
 T = TypeVar("T")
 
-# They are made as needed. Most of a crowd's would only wait, for a copy or for their turn.
+# Threads are made as needed. In a crowd, most only wait for a copy or for a tenant lock.
 MAX_THREADS = 2000
+# A caller's further tool calls are queued, so that a burst can't take threads before it is charged.
+MAX_CALLS_AT_ONCE = 2
 ALLOWANCE_SECONDS = 1
 MAX_OWED_SECONDS = 5
-FORGIVEN_A_SECOND = 0.25
-DEBTS_KEPT = 10_000
+FORGIVEN_PER_SECOND = 0.25
+CALLERS_KEPT = 10_000
 NICENESS = 10
 
 
-class Debts:
-    """The processor time that each caller has taken, which is forgiven little by little."""
+class CpuUsage:
+    """The processor time that each caller has taken. It is forgiven at a steady rate."""
 
     def __init__(self) -> None:
         self._cleared_at: dict[str, float] = {}
@@ -46,27 +48,29 @@ class Debts:
 
     def charge(self, caller: str, seconds: float) -> None:
         now, owed = time.monotonic(), min(self._owed(caller) + seconds, MAX_OWED_SECONDS)
-        if len(self._cleared_at) >= DEBTS_KEPT:
+        if len(self._cleared_at) >= CALLERS_KEPT:
             self._cleared_at = {each: at for each, at in self._cleared_at.items() if at > now}
-        self._cleared_at[caller] = now + owed / FORGIVEN_A_SECOND
+        self._cleared_at[caller] = now + owed / FORGIVEN_PER_SECOND
 
     def _owed(self, caller: str) -> float:
-        return max(self._cleared_at.get(caller, 0) - time.monotonic(), 0) * FORGIVEN_A_SECOND
+        return max(self._cleared_at.get(caller, 0) - time.monotonic(), 0) * FORGIVEN_PER_SECOND
 
 
-class SlowLane:
-    """Its processes start when they are first wanted. Nobody waits for that."""
+class LowPriorityPool:
+    """Its processes start when first needed. Until they are ready, requests stay in threads."""
 
     def __init__(self) -> None:
         self._started: tuple[ProcessPoolExecutor, Future[None]] | None = None
 
-    def is_open(self) -> bool:
+    def is_ready(self) -> bool:
         if self._started is None:
-            processes = ProcessPoolExecutor(max(cores() // 2, 1), get_context("spawn"), _start)
+            processes = ProcessPoolExecutor(
+                max(cores() // 2, 1), get_context("spawn"), _start_process
+            )
             self._started = processes, processes.submit(time.sleep, 0)
         return self._started[1].done()
 
-    async def do(self, work: Callable[[], T]) -> T:
+    async def run(self, work: Callable[[], T]) -> T:
         started = self._started
         assert started is not None
         try:
@@ -78,62 +82,78 @@ class SlowLane:
             raise Unavailable(detail, code="interrupted", retry_after=1) from None
 
 
-def _start() -> None:
+def _start_process() -> None:
     load_everything()
     os.nice(NICENESS)
 
 
-class Lanes:
-    """It expects the whole body in one message, as `BodyLimit` gives it."""
+@dataclass
+class _InProgress:
+    count: int = 0
+    queue: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class RequestScheduler:
+    """An ASGI application. It expects the whole body in one message, as `BodyLimit` sends it."""
 
     def __init__(self, wait_seconds: int) -> None:
         self._wait_seconds = wait_seconds
         self._threads = ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="request")
-        self._slow_lane = SlowLane()
-        self._debts = Debts()
-        self._lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._pool = LowPriorityPool()
+        self._usage = CpuUsage()
+        self._callers: WeakValueDictionary[str, _InProgress] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
         try:
-            status, headers, content = await self._answer(scope, (await receive())["body"])
+            status, headers, content = await self._respond(scope, (await receive())["body"])
         except Refusal as refusal:
             await send_response(send, refused(refusal))
         else:
             await send({"type": "http.response.start", "status": status, "headers": headers})
             await send({"type": "http.response.body", "body": content})
 
-    async def _answer(self, scope: Scope, body: bytes) -> Answered:
-        caller = _token_of(scope) if scope["path"].startswith("/api/v1/sandboxes/") else ""
-        return await self.do(
-            caller, partial(answer, scope, body), in_line="/tools/" in scope["path"]
-        )
+    async def _respond(self, scope: Scope, body: bytes) -> PlainResponse:
+        sent = {name: value.decode("latin-1") for name, value in scope["headers"]}
+        token = RequestToken.parse(sent.get(b"authorization", ""), sent.get(b"cookie", ""))
+        work, path = partial(call_django, scope | {TOKEN_KEY: token}, body), scope["path"]
+        charged_to = token.value if path.startswith("/api/v1/sandboxes/") else ""
+        return await self.run(charged_to, work, is_tool_call="/tools/" in path)
 
-    async def do(self, caller: str, work: Callable[[], T], *, in_line: bool) -> T:
-        """The work may go to another process. That of no caller goes to a thread at once."""
-        if not caller:
+    async def run(self, token: str, work: Callable[[], T], *, is_tool_call: bool = False) -> T:
+        """Do the work, which must be picklable. Without a token, it goes straight to a thread."""
+        if not token:
             return (await self._in_thread(work))[0]
-        if not (in_line or self._debts.over_allowance(caller)):
-            return await self._charged(caller, work)
-        # Tool calls take turns anyway. Waiting here takes no thread, and lets each pick its lane.
-        line = self._lines.setdefault(caller, asyncio.Lock())
+        caller = self._callers.setdefault(token, _InProgress())
+        is_burst = is_tool_call and caller.count >= MAX_CALLS_AT_ONCE
+        caller.count += 1
+        try:
+            if not (is_burst or self._usage.over_allowance(token)):
+                return await self._charged(token, work)
+            async with self._queued(caller.queue):
+                return await self._charged(token, work)
+        finally:
+            caller.count -= 1
+
+    @asynccontextmanager
+    async def _queued(self, queue: asyncio.Lock) -> AsyncIterator[None]:
         try:
             async with asyncio.timeout(self._wait_seconds):
-                await line.acquire()
+                await queue.acquire()
         except TimeoutError:
             raise TooMuchAtOnce(self._wait_seconds) from None
         try:
-            return await self._charged(caller, work)
+            yield
         finally:
-            line.release()
+            queue.release()
 
-    async def _charged(self, caller: str, work: Callable[[], T]) -> T:
-        if self._debts.over_allowance(caller) and self._slow_lane.is_open():
-            # By the clock: a starved process uses little, yet its caller is as demanding as ever.
-            started, done = time.monotonic(), await self._slow_lane.do(work)
+    async def _charged(self, token: str, work: Callable[[], T]) -> T:
+        if self._usage.over_allowance(token) and self._pool.is_ready():
+            # Wall time, since a starved process gets little CPU however much its caller asks for.
+            started, done = time.monotonic(), await self._pool.run(work)
             seconds = time.monotonic() - started
         else:
             done, seconds = await self._in_thread(work)
-        self._debts.charge(caller, seconds)
+        self._usage.charge(token, seconds)
         return done
 
     async def _in_thread(self, work: Callable[[], T]) -> tuple[T, float]:
@@ -142,11 +162,3 @@ class Lanes:
             return work(), time.thread_time() - started
 
         return await asyncio.wrap_future(self._threads.submit(timed))
-
-
-def _token_of(scope: Scope) -> str:
-    headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
-    scheme, _, token = headers.get(b"authorization", "").partition(" ")
-    if scheme.lower() == "bearer":
-        return str(token.strip())
-    return parse_cookie(headers.get(b"cookie", "")).get(COOKIE, "")

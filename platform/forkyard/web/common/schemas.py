@@ -1,4 +1,4 @@
-"""Bodies of requests and responses, beside those in `forkyard.runs.records`."""
+"""Bodies of requests and responses, beside those in each feature's `records`."""
 
 import re
 import unicodedata

@@ -1,7 +1,7 @@
-"""Answers an ASGI server's request with Django's synchronous handler, in one plain call.
+"""Passes an ASGI request to Django's WSGI handler, in one plain function call.
 
-Every view is synchronous. Django's ASGI handler starts a thread for each request and crosses
-between it and the event loop several times, which costs more than most views do.
+The request scheduler needs a plain call, to time it and to send it to another process. It is also
+cheaper than the libraries' bridges: see docs/benchmarks.md.
 """
 
 import os
@@ -14,12 +14,13 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
+from forkyard.web.common.request_token import TOKEN_KEY
 from workers.wiring import current_services
 
 Scope = dict[str, Any]
 
 
-class Answered(NamedTuple):
+class PlainResponse(NamedTuple):
     status: int
     headers: list[tuple[bytes, bytes]]
     content: bytes
@@ -32,13 +33,13 @@ def django_app() -> WSGIHandler:
 
 
 def load_everything() -> None:
-    """The views and the scenarios, so that the first visitor doesn't wait for them."""
+    """Import the views and the scenarios now, so that the first visitor doesn't wait for them."""
     django_app()
     get_resolver().url_patterns  # noqa: B018
     current_services()
 
 
-def answer(scope: Scope, body: bytes) -> Answered:
+def call_django(scope: Scope, body: bytes) -> PlainResponse:
     headers = list[tuple[bytes, bytes]]()
     # In WSGI, X_Forwarded_For would pass for the header that a proxy vouches for.
     scope = scope | {"headers": [each for each in scope["headers"] if b"_" not in each[0]]}
@@ -46,6 +47,7 @@ def answer(scope: Scope, body: bytes) -> Answered:
     translator.scope = scope
     environ = translator.build_environ(scope | {"query_string": b""}, BytesIO(body))
     environ["QUERY_STRING"] = scope["query_string"].decode("latin-1")
+    environ[TOKEN_KEY] = scope[TOKEN_KEY]
 
     def start(_status: str, named: list[tuple[str, str]], *_: Any) -> Any:
         headers.extend((name.encode(), value.strip().encode("latin-1")) for name, value in named)
@@ -55,4 +57,4 @@ def answer(scope: Scope, body: bytes) -> Answered:
         content = b"".join(response)
     finally:
         response.close()
-    return Answered(response.status_code, headers, content)
+    return PlainResponse(response.status_code, headers, content)

@@ -17,8 +17,9 @@ from forkyard.kit.grounding import brief, compact
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import no_such
 from forkyard.web.common import callers, tracing
+from forkyard.web.common.request_token import RequestToken
 from forkyard.web.mcp.catalogue import TOKEN, offers
-from forkyard.web.mcp.general import Agent, Stranger
+from forkyard.web.mcp.general import Agent, Anonymous
 from workers.wiring import current_services
 
 logger = logging.getLogger(__name__)
@@ -37,9 +38,9 @@ class Connection(NamedTuple):
 
     @classmethod
     def of(cls, services: Services, request: HttpRequest) -> "Connection":
-        scenario = request.GET.get("scenario")
+        scenario, token = request.GET.get("scenario"), RequestToken.of(request)
         return cls(
-            callers.bearer_of(request) or "",
+            token.value if token.is_bearer else "",
             services.catalog[scenario].id if scenario else None,
             callers.address_of(services.store, request),
             callers.site_of(services.store, request),
@@ -98,7 +99,7 @@ def _act(
         raise NotFound(no_such("tool", name, list(offered)), code="unknown_tool")
     offer, arguments = offered[name], {key: value for key, value in sent.items() if key != TOKEN}
     if offer.public:
-        return dump(offer.act(Stranger(services, connection.address, connection.site), arguments))
+        return dump(offer.act(Anonymous(services, connection.address, connection.site), arguments))
     return dump(offer.act(_agent(services, connection, connection.token_for(sent)), arguments))
 
 

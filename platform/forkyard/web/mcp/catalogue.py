@@ -16,7 +16,7 @@ from forkyard.kit.tools import Tool, read_signature
 from forkyard.runs.operations import start_run
 from forkyard.runs.tool_calls import call_tool
 from forkyard.web.mcp import general
-from forkyard.web.mcp.general import Agent, Stranger
+from forkyard.web.mcp.general import Agent, Anonymous
 
 TOKEN = "agent_token"
 _TOKEN_SCHEMA = {"type": "string", "description": "From open_sandbox, if the connection has none."}
@@ -60,7 +60,7 @@ def offers(catalog: Catalog, only: str | None) -> Mapping[str, Offer]:
     return found
 
 
-def takes_turns(name: str) -> bool:
+def is_scheduled(name: str) -> bool:
     return not (name == "get_run" or "_run_" in f"_{name}")
 
 
@@ -73,7 +73,7 @@ def _general(function: Callable[[Any, Any], BaseModel], title: str, read_only: b
         takes,
         lambda: gives,
         lambda caller, arguments: function(caller, parse(takes, arguments)),
-        public=Stranger in get_type_hints(function).values(),
+        public=Anonymous in get_type_hints(function).values(),
     )
 
 

@@ -29,7 +29,7 @@ MAX_DECISIONS = 50
 POLL_SECONDS = 0.1, 1
 
 
-class Stranger(NamedTuple):
+class Anonymous(NamedTuple):
     services: Services
     address: str
     site: str
@@ -51,9 +51,9 @@ class Scenarios(Data):
     scenarios: list[Offered]
 
 
-def list_scenarios(stranger: Stranger, _: NoArguments) -> Scenarios:
+def list_scenarios(caller: Anonymous, _: NoArguments) -> Scenarios:
     """The kinds of network that a sandbox can hold, and their datasets."""
-    templates = stranger.services.templates()
+    templates = caller.services.templates()
     return Scenarios(
         scenarios=[
             Offered(
@@ -62,7 +62,7 @@ def list_scenarios(stranger: Stranger, _: NoArguments) -> Scenarios:
                 summary=each.summary,
                 datasets=[DatasetInfo.of(t) for t in templates if t.scenario == each.id],
             )
-            for each in stranger.services.catalog
+            for each in caller.services.catalog
         ]
     )
 
@@ -78,11 +78,11 @@ class Opened(Data):
     claim_url: str = Field(description="For your user. The first person to open it gets the room.")
 
 
-def open_sandbox(stranger: Stranger, asked: Opening) -> Opened:
+def open_sandbox(caller: Anonymous, asked: Opening) -> Opened:
     """A private copy of a network, with no account. Give the link to a person, who can then watch
     your calls, and approve what you propose.
     """
-    services, address, site = stranger
+    services, address, site = caller
     blocks.check(services.store, address)
     rates.spend(services.store, "new visitors", address, services.store.config.visitors_per_minute)
     opener = Grant(new_id(), "agent", VISITOR_PREFIX + new_id(), root="")
@@ -169,7 +169,7 @@ class Committed(Data):
     receipt: Receipt | None
 
 
-_FATES = {
+_SUMMARIES = {
     "proposed": "Nothing is committed. It is in a person's approval queue. Ask again later.",
     "approved": "A person approved it, and it is committed.",
     "rejected": "A person rejected it.",
@@ -184,7 +184,7 @@ def commit_plan(agent: Agent, asked: WhichDecision) -> Committed:
     decision = request_approval(agent.caller, agent.sandbox, asked.decision_id)
     return Committed(
         state="waiting_for_a_person" if decision.state == "proposed" else decision.state,
-        summary=f"{decision.title}: {_FATES[decision.state]}",
+        summary=f"{decision.title}: {_SUMMARIES[decision.state]}",
         receipt=decision.receipt,
     )
 

@@ -12,7 +12,7 @@ from django.core.handlers.asgi import ASGIRequest
 from forkyard.errors import Refusal
 from forkyard.web.common import callers, problems
 from forkyard.web.common.middleware import send_response
-from forkyard.web.common.request_scheduler import Lanes
+from forkyard.web.common.request_scheduler import RequestScheduler
 from forkyard.web.common.wsgi_bridge import Scope
 from forkyard.web.mcp.calling import CONNECTION, Connection
 from workers.wiring import current_services
@@ -21,8 +21,8 @@ PATHS = "/mcp", "/mcp/"
 
 
 class McpMount:
-    def __init__(self, lanes: Lanes, console: Lanes) -> None:
-        self._lanes = lanes, console
+    def __init__(self, scheduler: RequestScheduler, console: RequestScheduler) -> None:
+        self._schedulers = scheduler, console
         self._manager: asyncio.Future[Any] | None = None
         self._serving: asyncio.Task[None] | None = None
 
@@ -51,7 +51,7 @@ class McpMount:
         try:
             # The SDK takes most of a second to load, which other requests shouldn't wait for.
             server = await asyncio.to_thread(import_module, "forkyard.web.mcp.server")
-            manager = server.manager(*self._lanes)
+            manager = server.manager(*self._schedulers)
             async with manager.run():
                 ready.set_result(manager)
                 await asyncio.Event().wait()

@@ -10,9 +10,9 @@ from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from forkyard.errors import Refusal
-from forkyard.web.common.request_scheduler import Lanes
+from forkyard.web.common.request_scheduler import RequestScheduler
 from forkyard.web.mcp.calling import CONNECTION, Connection, Outcome, perform
-from forkyard.web.mcp.catalogue import Offer, offers, takes_turns
+from forkyard.web.mcp.catalogue import Offer, is_scheduled, offers
 from workers.wiring import current_services
 
 INSTRUCTIONS = """\
@@ -22,21 +22,21 @@ to your user. The run_ tools test plans on forks, and propose them as decisions.
 approve one: commit_plan asks them to. Quote the tools' numbers, and work out none of your own."""
 
 
-def manager(lanes: Lanes, console: Lanes) -> StreamableHTTPSessionManager:
+def manager(scheduler: RequestScheduler, console: RequestScheduler) -> StreamableHTTPSessionManager:
     async def list_tools(context: ServerRequestContext[Any], _: Any) -> types.ListToolsResult:
         listed = partial(_listed, _connection(context).scenario)
-        return types.ListToolsResult(tools=await lanes.do("", listed, in_line=False))
+        return types.ListToolsResult(tools=await scheduler.run("", listed))
 
     async def call_tool(
         context: ServerRequestContext[Any], asked: types.CallToolRequestParams
     ) -> types.CallToolResult:
         connection, arguments = _connection(context), asked.arguments or {}
-        # A call that waits for a run would hold a lane that it doesn't use.
-        caller = connection.token_for(arguments) if takes_turns(asked.name) else ""
+        # A call that waits for a run uses no CPU, and must not hold up the caller's others.
+        caller = connection.token_for(arguments) if is_scheduled(asked.name) else ""
         work = partial(perform, connection, asked.name, arguments)
         try:
-            outcome = await (console if asked.name == "query" else lanes).do(
-                caller, work, in_line=True
+            outcome = await (console if asked.name == "query" else scheduler).run(
+                caller, work, is_tool_call=True
             )
         except Refusal as refusal:
             outcome = Outcome.of(refusal)

@@ -1,1 +1,1 @@
-"""WebSockets. The graph is the truth; the channel layer only says when to look."""
+"""WebSockets. Each reads its state from the graph. The channel layer only says when to read it."""

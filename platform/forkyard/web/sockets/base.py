@@ -1,4 +1,4 @@
-"""What every socket does: look for news when woken, or now and then, and pass it on."""
+"""The base of every socket: it polls when notified, or now and then, and sends what is new."""
 
 import asyncio
 import logging
@@ -33,28 +33,27 @@ CLOSE_CODE_BASE = 4000
 _LAYER_FAULTS = (redis.RedisError, OSError)
 
 # Few enough that a whole class, woken at once, leaves room for requests.
-_lookers = ThreadPoolExecutor(8, thread_name_prefix="socket")
+_pollers = ThreadPoolExecutor(8, thread_name_prefix="socket")
 
 
-class NewsSocket(AsyncJsonWebsocketConsumer):
+class PollingSocket(AsyncJsonWebsocketConsumer):
     # Channels would close the socket with Redis. This consumer listens by itself, and polls on.
     channel_layer_alias = "none"
 
     poll_seconds: float = 2
-    rest_seconds: float = 0
-    """The least pause between two looks."""
+    min_pause_seconds: float = 0
     over = False
 
-    def look(self, caller: Caller) -> list[Message]:
-        """What has happened since the last call. It runs in a thread."""
+    def poll(self, caller: Caller) -> list[Message]:
+        """The messages for what has happened since the last call. It runs in a thread."""
         raise NotImplementedError
 
     def groups_to_join(self) -> list[str]:
-        """Asked after the first look."""
+        """The channel groups that notify it. This is asked after the first poll."""
         raise NotImplementedError
 
     def leave(self) -> None:
-        """Tidy up, in a thread."""
+        """Clean up after the socket closes. It runs in a thread."""
 
     @property
     def subject(self) -> str:
@@ -67,31 +66,33 @@ class NewsSocket(AsyncJsonWebsocketConsumer):
         try:
             self.request.get_host()
             callers.check_origin(self.request)
-            first = await self._news()
+            first = await self._poll_in_thread()
         except DisallowedHost as error:
             await deny(self.base_send, problems.bad_request(self.request, error))
         except Refusal as refusal:
             await deny(self.base_send, problems.refused(refusal))
         else:
             await self.accept()
-            self._tasks = [asyncio.create_task(job) for job in (self._listen(), self._tell(first))]
+            self._tasks = [
+                asyncio.create_task(job) for job in (self._listen(), self._send_messages(first))
+            ]
 
     async def receive(self, *_: Any, **__: Any) -> None:
-        """The client has nothing to say."""
+        """Messages from the client are ignored."""
 
     async def disconnect(self, code: int) -> None:
         for task in self._tasks:
             task.cancel()
         await _in_thread(self.leave)
 
-    async def _news(self) -> list[Message]:
+    async def _poll_in_thread(self) -> list[Message]:
         # The grant is checked each time, so signing out ends the stream.
         services = current_services()
         return await _in_thread(
-            lambda: self.look(Caller(services, callers.identify(services.store, self.request)))
+            lambda: self.poll(Caller(services, callers.identify(services.store, self.request)))
         )
 
-    async def _tell(self, messages: list[Message]) -> None:
+    async def _send_messages(self, messages: list[Message]) -> None:
         spoke_at = time.monotonic()
         try:
             while True:
@@ -102,11 +103,11 @@ class NewsSocket(AsyncJsonWebsocketConsumer):
                     spoke_at = time.monotonic()
                 if self.over:
                     break
-                await asyncio.sleep(self.rest_seconds)
+                await asyncio.sleep(self.min_pause_seconds)
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._woken.wait(), self.poll_seconds)
                 self._woken.clear()
-                messages = await self._news()
+                messages = await self._poll_in_thread()
         except Refusal as refusal:
             await self.close(CLOSE_CODE_BASE + refusal.status, refusal.code)
         except OSError:
@@ -128,7 +129,7 @@ class NewsSocket(AsyncJsonWebsocketConsumer):
                     join_again_at = time.monotonic() + GROUP_SECONDS / 2
                     with suppress(TimeoutError):
                         while True:
-                            # The first look covers whatever happened before the groups were joined.
+                            # The first poll covers whatever happened before the groups were joined.
                             self._woken.set()
                             waiting = join_again_at - time.monotonic()
                             await asyncio.wait_for(layer.receive(channel), waiting)
@@ -141,7 +142,7 @@ class NewsSocket(AsyncJsonWebsocketConsumer):
 
 
 async def _in_thread(work: Callable[[], T]) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_lookers, work)
+    return await asyncio.get_running_loop().run_in_executor(_pollers, work)
 
 
 async def deny(send: Any, response: Any) -> None:

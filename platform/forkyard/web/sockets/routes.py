@@ -25,17 +25,17 @@ from forkyard.settings.layer import (
 )
 from forkyard.web.common import callers
 from forkyard.web.common.endpoint import whole_number
-from forkyard.web.sockets.base import NewsSocket
+from forkyard.web.sockets.base import PollingSocket
 from tenants.classes import classrooms, grades
 from workers.wiring import current_services
 
 
-class RunSocket(NewsSocket):
+class RunSocket(PollingSocket):
     @cached_property
     def feed(self) -> Feed:
         return Feed(self.subject, whole_number(self.request.GET.get("after"), "after", 0, 0, 10**9))
 
-    def look(self, caller: Caller) -> list[Message]:
+    def poll(self, caller: Caller) -> list[Message]:
         messages = self.feed.poll(caller)
         self.over = self.feed.over
         # A long queue asks less often, or its polling would slow the runs that it waits for.
@@ -46,12 +46,12 @@ class RunSocket(NewsSocket):
         return [run_group(self.subject)]
 
 
-class SandboxSocket(NewsSocket):
+class SandboxSocket(PollingSocket):
     poll_seconds = 10
-    rest_seconds = 0.1
+    min_pause_seconds = 0.1
     _activity: Activity | None = None
 
-    def look(self, caller: Caller) -> list[Message]:
+    def poll(self, caller: Caller) -> list[Message]:
         before, now = self._activity, get_activity(caller, self.subject)
         self._activity = now or before
         return [{"type": "activity", "activity": dump(now)}] if now and now != before else []
@@ -60,21 +60,21 @@ class SandboxSocket(NewsSocket):
         return [sandbox_group(self.subject)]
 
 
-class SeatSocket(NewsSocket):
-    """While it is open, the seat is here."""
+class SeatSocket(PollingSocket):
+    """While it is open, the board shows the seat as present."""
 
     poll_seconds = 15
     _status: SeatStatus | None = None
     _presence: Presence | None = None
 
     @cached_property
-    def _turn(self) -> threading.Lock:
-        """A look that is under way when the page closes must not put the seat back."""
+    def _lock(self) -> threading.Lock:
+        """Keeps a poll that is under way when the page closes from marking the seat present."""
         return threading.Lock()
 
-    def look(self, caller: Caller) -> list[Message]:
+    def poll(self, caller: Caller) -> list[Message]:
         before, status = self._status, get_seat_status(caller, self.subject)
-        with self._turn:
+        with self._lock:
             if self._presence is None:
                 self._presence = Presence(status.class_id, status.id, caller.store.server.now())
             if not self.over:
@@ -89,35 +89,35 @@ class SeatSocket(NewsSocket):
         return [seat_group(self.subject), learners_group(self._status.class_id)]
 
     def leave(self) -> None:
-        with self._turn:
+        with self._lock:
             self.over = True
         if presence := self._presence:
             presence.end(current_services().store)
             current_services().dispatcher.notify(board_group(presence.class_id))
 
 
-class BoardSocket(NewsSocket):
+class BoardSocket(PollingSocket):
     poll_seconds = 5
     _board: Board | None = None
 
-    def look(self, caller: Caller) -> list[Message]:
+    def poll(self, caller: Caller) -> list[Message]:
         started, store = time.thread_time(), caller.store
         classrooms.for_staff(store.config, callers.signed_in(store, caller.grant), self.subject)
         before, self._board = self._board, grades.named_board(caller.services, self.subject)
         poll = [] if self._board == before else [{"type": "board", "board": dump(self._board)}]
         # However large and busy the class, a board takes a small share of the process.
-        self.rest_seconds = max(0.2, (time.thread_time() - started) * 10)
+        self.min_pause_seconds = max(0.2, (time.thread_time() - started) * 10)
         return poll
 
     def groups_to_join(self) -> list[str]:
         return [board_group(self.subject)]
 
 
-class LoadTestSocket(NewsSocket):
+class LoadTestSocket(PollingSocket):
     _after = 0
     _test: LoadReport | None = None
 
-    def look(self, caller: Caller) -> list[Message]:
+    def poll(self, caller: Caller) -> list[Message]:
         callers.require_admin(callers.signed_in(caller.store, caller.grant))
         report = reports.report(caller.store, self.subject, self._after)
         before, self._test = self._test, report.model_copy(update={"ticks": []})
@@ -129,7 +129,7 @@ class LoadTestSocket(NewsSocket):
         return [load_test_group(self.subject)]
 
 
-SOCKETS: dict[str, type[NewsSocket]] = {
+SOCKETS: dict[str, type[PollingSocket]] = {
     "ws/runs/<id>": RunSocket,
     "ws/sandboxes/<id>": SandboxSocket,
     "ws/seats/<id>": SeatSocket,
