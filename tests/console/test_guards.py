@@ -93,7 +93,7 @@ def test_the_database_itself_lets_the_reader_read_one_graph_and_no_more(services
         with pytest.raises(StatementFailed, match="only on read-only queries"):
             inside.run("CREATE (:Tank)")
         assert inside.run("RETURN 1").rows
-        with closing(BoundedConnection(inside.engine.socket, lambda: None, 4096)) as connection:
+        with closing(BoundedConnection(inside.server.socket, lambda: None, 4096)) as connection:
             connection.ask("AUTH", isolated_engine.READER, "")
             for words in (
                 ("GRAPH.QUERY", graph.name, "RETURN 1"),

@@ -1,5 +1,6 @@
 """No stream of resets makes a healthy sandbox look lost."""
 
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -54,7 +55,9 @@ def test_it_succeeds_though_a_reset_lands_whenever_one_can(box, monkeypatch, nam
             resetting.clear()
         return sandbox
 
-    monkeypatch.setattr(entering, "enter", enter_and_be_overtaken)
+    for module in list(sys.modules.values()):
+        if module.__name__.startswith("forkyard.") and vars(module).get("enter") is enter:
+            monkeypatch.setattr(module, "enter", enter_and_be_overtaken)
     assert OPERATIONS[name](box) is not None
     assert len(resets) >= 2
 

@@ -62,7 +62,7 @@ def test_other_weights_are_refused(monkeypatch):
 
 def test_the_bundled_desks_are_what_their_seed_gives():
     hashed, embedded = (Desk.read(example.FILES[name]) for name in ("hashing", "sentence"))
-    assert hashed == example.caller("hashing")
+    assert hashed == example.desk("hashing")
     assert (embedded.resolved, embedded.open) == (hashed.resolved, hashed.open)
     for case, stored in list(zip(embedded.resolved, embedded.vectors, strict=True))[:16]:
         # Another processor may round a value the other way.

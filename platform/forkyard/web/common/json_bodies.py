@@ -25,4 +25,4 @@ class JsonParser(BaseParser):
 class JsonRenderer(JSONRenderer):
     def render(self, data: Any, *_: Any, **__: Any) -> bytes:
         """Serialise pydantic models, and lists of them, straight to bytes."""
-        return b"" if data is None else to_json(data)
+        return b"" if data is None else to_json(data, by_alias=True)

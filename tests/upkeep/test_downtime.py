@@ -8,7 +8,7 @@ from forkyard.graph.statement import Statement
 from forkyard.sandboxes.operations import list_sandboxes
 from forkyard.sandboxes.sandbox import REPLACED_LOGS
 from forkyard.storage import downtime
-from forkyard.upkeep import rounds
+from forkyard.upkeep import rounds, startup
 
 HOUR = 3_600_000
 DAY = 24 * HOUR
@@ -57,7 +57,7 @@ def test_sandboxes_tokens_and_undo_outlast_a_long_outage(toy, back):
     box, token = undoable(toy)
     stay_down(toy, 400 * DAY)
     {
-        "the site starts": toy.services.prepare,
+        "the site starts": lambda: startup.prepare(toy.services),
         "the reaper comes first": lambda: rounds.reap(toy.services),
         "a request comes first": lambda: None,
     }[back]()

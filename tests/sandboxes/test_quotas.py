@@ -125,12 +125,12 @@ def test_imports_stop_at_the_owners_quota_and_deleting_makes_room(toy, heavy):
     delete_sandbox(caller, first.id)
     import_sandbox(caller, heavy)
     account = member(small)
-    assert until_refused(lambda: account.import_(heavy))[0] == 3
+    assert until_refused(lambda: import_sandbox(account, heavy))[0] == 3
 
 
 def test_new_visitors_share_their_addresss_quota_until_their_sandboxes_are_old(toy, heavy):
     small = toy.configured(bytes_per_address=500_000)
-    count, refusal = until_refused(lambda: member(small, address="hall").import_(heavy))
+    count, refusal = until_refused(lambda: import_sandbox(member(small, address="hall"), heavy))
     assert (count, "your network" in refusal.detail) == (2, True)
     import_sandbox(small.caller("elsewhere"), heavy)
     let_pass(small, 31 * DAY)

@@ -40,7 +40,7 @@ def exported(caller):
 
 def litres_in(caller, content):
     box = import_sandbox(caller, content)
-    total = call_tool(caller, box.id, "levels", {}).data["total"]
+    total = call_tool(caller, box.id, "levels", {}).data.total
     delete_sandbox(caller, box.id)
     return total
 
@@ -82,7 +82,7 @@ def test_removing_a_dataset_takes_its_versions_but_not_from_a_sandbox(toy, calle
     third = bring(3)
     assert earlier(toy, caller) == []
     assert {each.id for each in templates.imported(toy.store)} == {first.id, third.id}
-    assert call_tool(caller, box.id, "levels", {}).data["total"] == 1
+    assert call_tool(caller, box.id, "levels", {}).data.total == 1
 
 
 def test_at_the_limit_a_replacement_is_refused_and_nothing_is_dropped(toy, caller, bring):

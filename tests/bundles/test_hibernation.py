@@ -137,7 +137,7 @@ def test_a_write_by_a_caller_who_is_already_inside_calls_it_off(toy, box, monkey
     graph, (first, _) = box.enter().graph, box.events()
     late = log.Entry(first.statement, 1, first.parameters, None, first.idempotency.nth(1), "late")
     write = toy.services.catalog["toy"].write(first.statement, 1)
-    with before(monkeypatch, log, "seal", lambda: log.replay(graph, write, late, 3)):
+    with before(monkeypatch, log, "freeze", lambda: log.replay(graph, write, late, 3)):
         assert not box.hibernate()
     assert (len(box.events()), toy.store.files.names()) == (3, [])
 
@@ -166,7 +166,8 @@ def test_a_crash_at_any_point_of_hibernating_loses_nothing(box, monkeypatch, mod
 
 
 @pytest.mark.parametrize(
-    ("module", "name"), [(hibernation, "rebuilt"), (restore, "add_runs"), (registry, "mark_awake")]
+    ("module", "name"),
+    [(hibernation, "take_and_replay"), (restore, "add_runs"), (registry, "mark_awake")],
 )
 def test_a_crash_at_any_point_of_waking_loses_nothing(box, monkeypatch, module, name):
     was = everything(box)
@@ -177,19 +178,19 @@ def test_a_crash_at_any_point_of_waking_loses_nothing(box, monkeypatch, module, 
 
 
 def test_no_write_is_lost_or_doubled_while_it_hibernates_again_and_again(toy, box):
-    naps, done = [], threading.Event()
+    hibernated, done = [], threading.Event()
 
     def keep_hibernating():
         while not done.is_set():
-            naps.append(box.hibernate())
+            hibernated.append(box.hibernate())
 
     def keep_writing(_):
         for _ in range(5):
-            seen = sum(naps)
+            seen = sum(hibernated)
             box.tool("pour", POUR)
             wait_for(
                 lambda seen=seen: (
-                    sum(naps) > seen or list_sandboxes(box.caller, 0, 1)[0].hibernating
+                    sum(hibernated) > seen or list_sandboxes(box.caller, 0, 1)[0].hibernating
                 )
             )
 
@@ -200,7 +201,7 @@ def test_no_write_is_lost_or_doubled_while_it_hibernates_again_and_again(toy, bo
         finally:
             done.set()
         hibernating.result()
-    assert sum(naps) >= 4
+    assert sum(hibernated) >= 4
     assert box.tool("levels")["data"]["litres"]["north"] == 15
     assert len(everything(box)[2][0].steps) == 4
 

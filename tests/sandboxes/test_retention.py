@@ -5,6 +5,7 @@ import pytest
 from forkyard.access import grants
 from forkyard.bundles.operations import share_run, shared_bundle
 from forkyard.classes import seats
+from forkyard.classes.learner_operations import open_seat
 from forkyard.errors import Forbidden, OverQuota, Unauthenticated, Unavailable
 from forkyard.graph.statement import Statement
 from forkyard.runs.operations import get_run
@@ -74,7 +75,7 @@ def test_a_seats_sandbox_lasts_until_the_seat_goes_even_if_that_is_cut_short(toy
     years_pass(toy)
     back = toy.caller()
     seats.hold(toy.store, box.seat_id, back.grant.owner)
-    (sandbox,) = back.sit(box.seat_id).sandboxes
+    (sandbox,) = open_seat(back, box.seat_id).sandboxes
     assert (sandbox.id, sandbox.events, sandbox.kept_with) == (box.id, 1, "class")
     rounds.sweep(toy.services, toy.store.server.now())
     assert registry.existing(toy.store, [box.id])
@@ -96,7 +97,7 @@ def test_what_joins_beyond_the_quota_is_kept_once_there_is_a_place(toy):
     first = [opened_by(caller) for _ in range(2)]
     visitor = small.caller()
     for _ in range(2):
-        visitor.open("toy")
+        open_sandbox(visitor, "toy")
     registry.transfer_visitor(small.store, visitor.grant, caller.grant)
     rounds.reap(small.services)
     assert kept(caller) == ["account"] * 3 + ["no"]
@@ -163,7 +164,7 @@ def test_a_visitor_who_opened_nothing_is_forgotten_within_the_hour(toy):
     device = grants.derive(toy.store, idler, "visitor")
     delete_sandbox(gone.caller, gone.id)
     learner = toy.caller().grant
-    seats.take_new(toy.store, new_class(toy).class_id, learner.owner)
+    seats.take_new(toy.store, new_class(toy), learner.owner)
     for _ in range(2):
         let_pass(toy, HOUR // 2 + 1)
         assert is_known(toy, busy)

@@ -29,7 +29,7 @@ def pour(box, litres, key=None):
 def north(box, revision=None):
     if revision is None:
         return box.tool("levels")["data"]["litres"]["north"]
-    return call_tool_as_of(box.caller, box.id, revision, "levels", {}).data["litres"]["north"]
+    return call_tool_as_of(box.caller, box.id, revision, "levels", {}).data.litres["north"]
 
 
 def told(box, *revisions):
@@ -95,7 +95,7 @@ def test_a_run_goes_on_through_a_rebuild(toy, box, gate):
 
 def test_a_read_tool_answers_as_of_any_revision_and_leaves_the_present_alone(toy, box):
     assert [north(box, revision) for revision in range(4)] == [10, 11, 13, 16]
-    assert call_tool_as_of(box.caller, box.id, 1, "try_pour", {"litres": 50}).data["total"] == 111
+    assert call_tool_as_of(box.caller, box.id, 1, "try_pour", {"litres": 50}).data.total == 111
     assert (box.get()["revision"], north(box), toy.graphs("fork")) == (3, 16, [])
 
 
