@@ -8,9 +8,10 @@ import pytest
 from forkyard.contract import check
 from forkyard.core.catalog import Catalog
 from forkyard.kit import Answer, Check, NoArguments, Reader, tool
-from forkyard.starter import queries, tools
 from forkyard.starter import scenario as starter
-from forkyard.starter.models import Supply
+from forkyard.starter.models.depots import Supply
+from forkyard.starter.queries import depots as queries
+from forkyard.starter.tools import depots as tools
 from support.local import Local
 
 

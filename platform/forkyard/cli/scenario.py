@@ -12,7 +12,6 @@ from forkyard import starter
 from forkyard.cli.output import json_option, print_json
 from forkyard.errors import BadInput, Conflict, Refusal
 from forkyard.terminal import report
-from workers.wiring import HOOKS
 
 _NAME = re.compile(r"[a-z][a-z0-9]{1,19}")
 _PROJECT = """\
@@ -61,15 +60,15 @@ def new(name: str, into: Path | None, as_json: bool) -> None:
         raise Conflict(f"A scenario named {name} is installed already.", code="name_taken")
     folder, files = into or Path(name), {"pyproject.toml": _PROJECT, "README.md": _README}
     files = {path: text.format(name=name) for path, text in files.items()}
-    for source in Path(starter.__file__).parent.iterdir():
-        if source.suffix in (".py", ".json"):
-            text = source.read_text("utf-8").replace('"starter', f'"{name}')
-            files[f"forkyard_{name}/{source.name}"] = text
+    package = Path(starter.__file__).parent
+    for source in (*package.rglob("*.py"), *package.rglob("*.json")):
+        text = source.read_text("utf-8").replace('"starter', f'"{name}')
+        files[f"forkyard_{name}/{source.relative_to(package)}"] = text
     try:
         if folder.exists() and any(folder.iterdir()):
             raise Conflict(f"{folder} isn't empty. Name another folder with --into.")
-        (folder / f"forkyard_{name}").mkdir(parents=True)
         for path, text in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_text(text, "utf-8")
     except OSError as error:
         raise BadInput(f"{folder} can't be written: {error.strerror}.") from None
@@ -91,6 +90,7 @@ def check(name: str, as_json: bool) -> None:
     from forkyard.kit.models import dump
     from forkyard.storage.store import Store
     from workers.inline import InlineDispatcher
+    from workers.wiring import HOOKS
 
     chosen, findings = Catalog.installed()[name], []
     with tempfile.TemporaryDirectory(prefix="forkyard-check-") as home:

@@ -10,7 +10,7 @@ from typing import Literal
 
 from forkyard.bundles.operations import export_sandbox, import_sandbox
 from forkyard.contract import lint
-from forkyard.contract.trial import Trial
+from forkyard.contract.subject import Subject
 from forkyard.core.services import Services
 from forkyard.datasets import library
 from forkyard.errors import Refusal
@@ -44,16 +44,16 @@ class Finding(Data):
     faults: list[str]
 
 
-def _writes(trial: Trial) -> Iterator[str]:
+def _writes(subject: Subject) -> Iterator[str]:
     """Each write can be replayed, and finds its nodes by an index"""
-    graph = trial.services.template(trial.scenario, None).graph
-    for write in trial.scenario.writes:
+    graph = subject.services.template(subject.scenario, None).graph
+    for write in subject.scenario.writes:
         yield from (f"{write.name} {fault}." for fault in lint.faults(write, graph))
 
 
-def _headline(trial: Trial) -> Iterator[str]:
+def _headline(subject: Subject) -> Iterator[str]:
     """The headline run finishes, and quotes only Cypher from `queries`"""
-    run, known = trial.headline, {each.cypher for each in trial.scenario.statements}
+    run, known = subject.headline, {each.cypher for each in subject.scenario.statements}
     if run["state"] != "finished":
         yield f"It ended as {run['state']}. {run['reason']}"
     quoted = (q for step in run["steps"] if step["answer"] for q in step["answer"]["queries"])
@@ -61,11 +61,11 @@ def _headline(trial: Trial) -> Iterator[str]:
         yield f"{name} is not a constant of its `queries`, so bundles lose its text."
 
 
-def _oracle(trial: Trial) -> Iterator[str]:
+def _oracle(subject: Subject) -> Iterator[str]:
     """Its oracle, if it has one, agrees with that run"""
-    run, make = trial.headline, trial.scenario.oracle
+    run, make = subject.headline, subject.scenario.oracle
     if make and run["state"] == "finished":
-        with library.source_of(trial.services, trial.played.sandbox.template) as dataset:
+        with library.source_of(subject.services, subject.played.sandbox.template) as dataset:
             figures = compare(make(dataset), Case("", run["procedure"], run["arguments"]), run)
         if not figures:
             yield "It compares no figure."
@@ -74,17 +74,17 @@ def _oracle(trial: Trial) -> Iterator[str]:
                 yield f"{each.figure} is {each.graph!r:.80}, and by the oracle {each.oracle!r:.80}."
 
 
-def _decision(trial: Trial) -> Iterator[str]:
+def _decision(subject: Subject) -> Iterator[str]:
     """That run ends at a decision, which only a person's approval commits"""
-    run, visit = trial.headline, trial.played
+    run, visit = subject.headline, subject.played
     if not (decision_id := (run["result"] or {}).get("decision_id")):
         yield "Give its result a `decision_id`, from `run.propose`."
         return
     proposed = {
-        (d["write"], d["version"]) for d in decisions.of_run(trial.services.store, run["id"])
+        (d["write"], d["version"]) for d in decisions.of_run(subject.services.store, run["id"])
     }
     for name, version in sorted(proposed):
-        if not trial.scenario.write(name, version).for_approval:
+        if not subject.scenario.write(name, version).for_approval:
             yield f"Give {name} `for_approval=True`."
     before = visit.digest
     visit.approve(decision_id)
@@ -92,11 +92,11 @@ def _decision(trial: Trial) -> Iterator[str]:
         yield "Approving it changed nothing."
 
 
-def _tools(trial: Trial) -> Iterator[str]:
+def _tools(subject: Subject) -> Iterator[str]:
     """Each tool answers from the graph, with its data in its schema's shape"""
-    for tool in trial.scenario.tools:
+    for tool in subject.scenario.tools:
         try:
-            answer = trial.played.tool(tool.name, trial.arguments_for(tool))
+            answer = subject.played.tool(tool.name, subject.arguments_for(tool))
             if answer["shape"] in ("unknown_name", "not_in_graph"):
                 raise Refusal(answer["summary"])
         except Refusal as refusal:
@@ -107,28 +107,28 @@ def _tools(trial: Trial) -> Iterator[str]:
             yield f"{tool.name} ran no statement."
 
 
-def _graph_off(trial: Trial) -> Iterator[str]:
+def _graph_off(subject: Subject) -> Iterator[str]:
     """With the graph out of reach, no tool answers from memory"""
-    template, store = trial.played.sandbox.template, trial.services.store
+    template, store = subject.played.sandbox.template, subject.services.store
     with socket.socket() as silent:
         # Bound and not listening, so it refuses every connection.
         silent.bind(("127.0.0.1", 0))
         down = GraphServer(f"redis://127.0.0.1:{silent.getsockname()[1]}", 1)
         shared = {name: down.graph(name) for name in template.shared}
         gone = replace(template, graph=down.graph("template"), shared=shared)
-        sandbox = replace(trial.played.sandbox, template=gone, live_graph=down.graph("sandbox"))
-        call = replace(call_for(store, trial.scenario, sandbox), lessons=down.graph("lessons"))
-        for tool in trial.scenario.tools:
+        sandbox = replace(subject.played.sandbox, template=gone, live_graph=down.graph("sandbox"))
+        call = replace(call_for(store, subject.scenario, sandbox), lessons=down.graph("lessons"))
+        for tool in subject.scenario.tools:
             if tool.kind == "read":
-                sent = parse(tool.arguments, trial.arguments_for(tool))
+                sent = parse(tool.arguments, subject.arguments_for(tool))
                 with suppress(GraphDown):
                     execute_read(call, sandbox.graph, "sandbox", tool, sent, 0)
                     yield f"{tool.name} answered. Keep no answer between calls."
 
 
-def _log(trial: Trial) -> Iterator[str]:
+def _log(subject: Subject) -> Iterator[str]:
     """After all that, its log gives the same world again, and its bundle opens"""
-    visit = trial.played
+    visit = subject.played
     rebuild_sandbox(visit.caller, visit.id)
     delete_sandbox(
         visit.caller, import_sandbox(visit.caller, export_sandbox(visit.caller, visit.id)).id
@@ -138,39 +138,39 @@ def _log(trial: Trial) -> Iterator[str]:
         yield "A reset doesn't give the template."
 
 
-def _exercises(trial: Trial) -> Iterator[str]:
+def _exercises(subject: Subject) -> Iterator[str]:
     """Each exercise scores nothing on a fresh sandbox, and passes after its solution"""
     store, loaded = (
-        trial.services.store,
-        {(t.scenario, t.dataset) for t in trial.services.templates()},
+        subject.services.store,
+        {(t.scenario, t.dataset) for t in subject.services.templates()},
     )
     for dataset in (
-        d.name for d in trial.scenario.datasets if (trial.scenario.id, d.name) in loaded
+        d.name for d in subject.scenario.datasets if (subject.scenario.id, d.name) in loaded
     ):
-        with trial.fresh(dataset) as untouched:
-            for exercise in trial.scenario.exercises_on(dataset):
-                with trial.fresh(dataset) as solved:
+        with subject.fresh(dataset) as untouched:
+            for exercise in subject.scenario.exercises_on(dataset):
+                with subject.fresh(dataset) as solved:
                     response = parse(exercise.response, exercise.solution(solved) or {})
-                    after = grade(store, solved.sandbox, exercise, response, trial.scenario)
-                before = grade(store, untouched.sandbox, exercise, response, trial.scenario)
+                    after = grade(store, solved.sandbox, exercise, response, subject.scenario)
+                before = grade(store, untouched.sandbox, exercise, response, subject.scenario)
                 if before.score or not all(before.reasons):
                     yield f"{exercise.id} gives points, or no reason, on a fresh {dataset}."
                 if not after.passed:
                     yield f"{exercise.id} fails after its solution. {' '.join(after.reasons)}"
 
 
-_CHECKS: list[Callable[[Trial], Iterable[str]]] = [
+_CHECKS: list[Callable[[Subject], Iterable[str]]] = [
     *(_writes, _headline, _oracle, _decision, _tools, _graph_off, _log, _exercises)
 ]
 
 
 def check(services: Services, scenario: Scenario) -> Iterator[Finding]:
-    """The yard must do its work at once, and have the scenario's datasets loaded."""
-    trial = Trial(services, scenario)
+    """Run every check. The services must use the inline dispatcher, and have the datasets loaded."""
+    subject = Subject(services, scenario)
     for each in _CHECKS:
         faults: list[str] = []
         try:
-            faults.extend(each(trial))
+            faults.extend(each(subject))
         except Refusal as refusal:
             faults.append(refusal.detail)
         except Exception as error:
@@ -179,7 +179,7 @@ def check(services: Services, scenario: Scenario) -> Iterator[Finding]:
         yield Finding(
             check=getdoc(each) or "", outcome="failed" if faults else "passed", faults=faults
         )
-    delete_sandbox(trial.played.caller, trial.played.id)
+    delete_sandbox(subject.played.caller, subject.played.id)
     for member, loss in _OPTIONAL.items():
         if not getattr(scenario, member):
             yield Finding(check=f"It has `{member}`", outcome="missing", faults=[f"So {loss}."])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from forkyard.kit import Check, Learner, NoArguments, Reader, exercise
 
-from .tools import supply
+from .tools.depots import supply
 
 
 def _lose_the_south(learner: Learner) -> None:

@@ -2,9 +2,9 @@
 
 from forkyard.kit import Preset, Run, procedure
 
-from .models import Outcome, Plan, WhichDepot
-from .queries import TAKE_OVER
-from .tools import close_depot, supply, try_take_over
+from ..models.depots import Outcome, Plan, WhichDepot
+from ..queries.depots import TAKE_OVER
+from ..tools.depots import close_depot, supply, try_take_over
 
 
 @procedure("Lose a depot", [Preset("north", "Close the North depot", {"depot": "North"})])

@@ -1,8 +1,8 @@
-"""All the Cypher. Once a Write has been used, add a new version of it in place of editing it."""
+"""Once a Write has been used, don't edit it. Add another with the next `version`."""
 
 from forkyard.kit import Example, Statement, Write
 
-from .models import Plan, WhichDepot
+from ..models.depots import Plan, WhichDepot
 
 LOAD_DEPOTS = Statement(
     "starter.load_depots",

@@ -1,4 +1,4 @@
-"""A scenario under check, and a sandbox of it in a visitor's hands."""
+"""The scenario that is being checked, and the sandboxes that the checks open."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,7 +25,7 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True)
 class Visit:
-    """It is also an exercise's Learner."""
+    """A visitor's sandbox. It also serves as the `Learner` of an exercise's solution."""
 
     caller: Caller
     id: str
@@ -51,7 +51,7 @@ class Visit:
         return dump(reject_decision(self.caller, self.id, decision_id, reason))
 
 
-class Trial:
+class Subject:
     def __init__(self, services: Services, scenario: Scenario) -> None:
         self.services, self.scenario = services, scenario
 

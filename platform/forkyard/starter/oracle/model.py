@@ -1,25 +1,26 @@
 """The same figures by plain arithmetic, with none of the tools' code, for `verify`."""
 
-import json
 from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
 from forkyard.kit import Case, Dataset, Happened
 
+from ..schema.dataset import Network
+
 
 class Arithmetic:
     def __init__(self, dataset: Dataset) -> None:
-        self.world = json.loads(dataset.path.read_text("utf-8"))
+        self.world = Network.read(dataset.path)
 
     def random_cases(self, count: int, seed: int) -> Sequence[Case]:
-        names = Random(seed).choices(sorted(self.world["depots"]), k=count)
+        names = Random(seed).choices(sorted(self.world.depots), k=count)
         return [Case(f"Close {name}", "outage", {"depot": name}) for name in names]
 
     def expected(self, case: Case, run: Mapping[str, Any]) -> Mapping[str, Any]:
-        capacity, ordered = dict(self.world["depots"]), dict.fromkeys(self.world["depots"], 0)
-        for shop in self.world["shops"]:
-            ordered[shop["depot"]] += shop["pallets"]
+        capacity, ordered = dict(self.world.depots), dict.fromkeys(self.world.depots, 0)
+        for shop in self.world.shops:
+            ordered[shop.depot] += shop.pallets
         for statement, sent in case.history or [Happened("starter.close", case.arguments)]:
             if statement == "starter.close":
                 capacity[sent["depot"]] = 0

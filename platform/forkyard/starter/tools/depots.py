@@ -1,4 +1,4 @@
-"""What people, agents and models can call. A docstring is its tool's description."""
+"""The tools. Each docstring is the description that people and models read."""
 
 from forkyard.kit import (
     Answer,
@@ -13,8 +13,8 @@ from forkyard.kit import (
 )
 from forkyard.kit.names import find
 
-from . import queries
-from .models import Depot, Plan, Supply, WhichDepot
+from ..models.depots import Depot, Plan, Supply, WhichDepot
+from ..queries import depots as queries
 
 
 @tool("Supply")

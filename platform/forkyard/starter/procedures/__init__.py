@@ -1,0 +1,1 @@
+"""Runs: each calls tools in order, and ends at a decision."""

@@ -1,0 +1,1 @@
+"""The format of a dataset's file. It is all that the oracle shares with the rest."""
