@@ -1,4 +1,4 @@
-"""A call over MCP beside the same over REST: one agent's token, one plain HTTP client, by turns."""
+"""Times a call over MCP against the same call over REST, with one token and one HTTP client."""
 
 from collections.abc import Iterator
 from functools import partial

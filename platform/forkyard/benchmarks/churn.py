@@ -28,7 +28,7 @@ SETTINGS = {"hibernate_seconds": 86_400}
 CLIENTS = 4
 FORKS_PER_OPEN = 4
 # Each client also keeps working in one sandbox of each scenario, so that long logs are forked.
-LONGEST_LOG = 60
+MAX_LOG_EVENTS = 60
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class _Visit:
         return cls(caller, scenario, open_sandbox(caller, scenario.id)[0].id)
 
     def change_and_fork(self, random: Random, forks: int) -> int:
-        """Gives the length of its log."""
+        """Make a random change, and fork the sandbox. Returns the length of its log."""
         store = self.caller.store
         sandbox = enter(self.caller, self.id, Right.WRITE)
         if self.scenario.random_move:
@@ -69,17 +69,17 @@ def churn(site: Site, graphs: int, awake: int) -> Iterator[Figure]:
     def client(number: int) -> Counter[str]:
         random, done = Random(number), Counter[str]()
         lasting = [_Visit.open(site, scenario) for scenario in scenarios]
-        for turn in range(rounds):
+        for index in range(rounds):
             if stopping.is_set():
                 break
-            if number == 0 and turn % 250 == 0:
-                report(f"{turn / rounds:.0%} done")
-            place = (number + turn) % len(scenarios)
+            if number == 0 and index % 250 == 0:
+                report(f"{index / rounds:.0%} done")
+            place = (number + index) % len(scenarios)
             try:
                 visit = _Visit.open(site, scenarios[place])
                 done["opens"] += 1
                 visit.change_and_fork(random, FORKS_PER_OPEN - 1)
-                if lasting[place].change_and_fork(random, 1) > LONGEST_LOG:
+                if lasting[place].change_and_fork(random, 1) > MAX_LOG_EVENTS:
                     visit, lasting[place] = lasting[place], visit
                 done["forks"] += FORKS_PER_OPEN
                 visit.end()

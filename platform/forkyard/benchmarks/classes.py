@@ -28,7 +28,7 @@ T = TypeVar("T")
 JOINS_PER_SECOND = 20
 BOARD_SAMPLES = 10
 PASSER_BY_SECONDS = 3
-PATIENCE_SECONDS = 600
+TIMEOUT_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Learner:
     token: str
     seat: str
     sandbox: str
-    """Its path."""
+    """The sandbox's path in the API."""
     first_digest: str
 
 
@@ -56,12 +56,12 @@ class Lesson:
         with ExitStack() as self.pages:
             yield Figure(f"Warm up {self.size} copies", timed(self._warm_up)[0], "ms")
             self.board = self.pages.enter_context(self.site.listen(self.token, self.path))
-            for part in (self._join, self._follow, self._rush, self._reset):
+            for part in (self._join, self._follow, self._run_together, self._reset):
                 yield from part()
         yield Figure("A class's page with MongoDB frozen", self._without_mongo(), "ms", under=2000)
 
     def _warm_up(self) -> None:
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         state = self._staff("PUT", "/warm-up", {"expected": self.size})
         while state["warm_up"]["ready"] < self.size:
             if time.monotonic() > deadline:
@@ -74,10 +74,13 @@ class Lesson:
         """Each is new to the site, and keeps their seat's socket open from then on."""
         site, start = self.site, time.perf_counter() + 0.2
 
-        def arrive(turn: int) -> float:
-            due = start + turn / JOINS_PER_SECOND
+        def arrive(index: int) -> float:
+            due = start + index / JOINS_PER_SECOND
             time.sleep(max(due - time.perf_counter(), 0))
-            token, body = site.new_visitor(), {"code": self.code, "display_name": f"Example {turn}"}
+            token, body = (
+                site.new_visitor(),
+                {"code": self.code, "display_name": f"Example {index}"},
+            )
             seat = site.request(token, "POST", "/classes/join", body)
             waited = (time.perf_counter() - due) * 1000
             self.pages.enter_context(site.listen(token, f"/seats/{seat['id']}"))
@@ -88,7 +91,7 @@ class Lesson:
             return waited
 
         with ThreadPoolExecutor(self.size) as threads:
-            joins = [threads.submit(arrive, turn) for turn in range(self.size)]
+            joins = [threads.submit(arrive, index) for index in range(self.size)]
         waits = _successes(joins)
         name = f"{self.size} join, {JOINS_PER_SECOND} a second"
         yield Figure(f"{name}, failures", self.size - len(waits), "", under=1)
@@ -106,13 +109,13 @@ class Lesson:
         def check(learner: Learner) -> None:
             path = f"{learner.sandbox}/exercises/{task.id}/attempts"
             self.site.request(learner.token, "POST", path)
-            while not _shows_attempt(json.loads(self.board.recv(PATIENCE_SECONDS)), learner):
+            while not _shows_attempt(json.loads(self.board.recv(TIMEOUT_SECONDS)), learner):
                 pass
 
         lags = [timed(partial(check, each))[0] for each in self.learners[:BOARD_SAMPLES]]
         yield Figure("A check shows on the board, slowest", max(lags), "ms", under=1000)
 
-    def _rush(self) -> Iterator[Figure]:
+    def _run_together(self) -> Iterator[Figure]:
         site, over = self.site, threading.Event()
         quiet = [self._pass_by() for _ in range(BOARD_SAMPLES)]
         site.settle()
@@ -133,7 +136,7 @@ class Lesson:
             together.wait()
             passing = threads.submit(keep_passing_by)
             try:
-                outsider_ms = self._cut_in()
+                outsider_ms = self._outsider_run_ms()
                 heard = _successes(runs)
             finally:
                 over.set()
@@ -156,9 +159,9 @@ class Lesson:
         token = self.site.new_visitor()
         return token, self.site.open(token)
 
-    def _cut_in(self) -> float:
-        """Once every learner's run is in the queue."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
+    def _outsider_run_ms(self) -> float:
+        """Time an outsider's run, started once every learner's is in the queue."""
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         while not all(seat["run"] for seat in self._staff("GET", "/board")["seats"]):
             if time.monotonic() > deadline:
                 raise Refusal("Some learners' runs never reached the queue.")

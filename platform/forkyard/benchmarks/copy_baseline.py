@@ -21,7 +21,7 @@ from forkyard.terminal import report
 COPIES = 20
 
 
-def stock_copy_ms(config: Config, scenario: Scenario) -> float:
+def plain_copy_ms(config: Config, scenario: Scenario) -> float:
     """The median of copies of the scenario's template, made one after another."""
     with tempfile.TemporaryDirectory(prefix="forkyard-stock-") as folder:
         module = install.falkordb_module(config, report)

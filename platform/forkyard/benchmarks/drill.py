@@ -1,4 +1,4 @@
-"""A fire drill: visitors write and run while parts of the site are killed under them."""
+"""Visitors write and start runs while parts of the site are killed, and nothing may be lost."""
 
 import asyncio
 import json
@@ -26,7 +26,7 @@ Fault = Callable[[], object]
 
 WRITERS = 4
 PAUSE_SECONDS = 0.2
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 
 
 @dataclass
@@ -37,17 +37,17 @@ class Drill:
     """From each fault until the site had passed a whole check again."""
     verdict: Verdict = field(default_factory=Verdict)
     resent: int = 0
-    """Requests that had to be sent again."""
+    """How many requests had to be sent again."""
     runs: list[str] = field(default_factory=list)
-    """How each ended."""
+    """The state that each run ended in."""
     runs_unended: int = 0
     forks_left: int = 0
 
-    def hold(self, faults: Mapping[str, Fault]) -> None:
-        """Each fault is called in a thread, once the site has got over the one before."""
-        asyncio.run(self._hold(faults))
+    def run(self, faults: Mapping[str, Fault]) -> None:
+        """Cause each fault, in a thread, once the site has recovered from the one before."""
+        asyncio.run(self._run_all(faults))
 
-    async def _hold(self, faults: Mapping[str, Fault]) -> None:
+    async def _run_all(self, faults: Mapping[str, Fault]) -> None:
         crowd, stop = Crowd(self.services, new_id(), self.scenario), asyncio.Event()
         runner, prober, *writers = (crowd.enrol() for _ in range(WRITERS + 2))
 
@@ -62,9 +62,9 @@ class Drill:
                 load.create_task(keep_up(partial(self._write, site, tenant)))
             for name, fault in faults.items():
                 await asyncio.to_thread(fault)
-                struck = time.monotonic()
+                failed_at = time.monotonic()
                 await self._check_site(site, prober)
-                self.recovery_seconds[name] = time.monotonic() - struck
+                self.recovery_seconds[name] = time.monotonic() - failed_at
             stop.set()
         checker.check(crowd, self.verdict)
         self._count_leftovers()
@@ -72,12 +72,12 @@ class Drill:
     async def _check_site(self, site: SiteClients, tenant: Tenant) -> None:
         """A new sandbox, a write, a route that needs MongoDB, and a run up to its first what-if."""
         ask, body = partial(site.ask, tenant), json.dumps({"scenario": self.scenario.id})
-        opened = await self._insist(partial(ask, "POST", "/sandboxes", body, new_id()))
+        opened = await self._retry(partial(ask, "POST", "/sandboxes", body, new_id()))
         sandbox = f"/sandboxes/{json.loads(opened)['id']}"
         await self._write(site, tenant)
         with suppress(Refused):
             wrong = json.dumps({"code": "AAAAAAAA", "display_name": "Drill"})
-            await self._insist(partial(ask, "POST", "/classes/join", wrong))
+            await self._retry(partial(ask, "POST", "/classes/join", wrong))
 
         def has_forked(run: dict[str, Any]) -> bool:
             return any(step["kind"] == "what_if" and step["answer"] for step in run["steps"])
@@ -88,11 +88,11 @@ class Drill:
         else:
             raise Refusal(f"Three runs ended as {run['state']}. {run['reason']}")
         with suppress(Refused):
-            await self._insist(partial(ask, "DELETE", sandbox))
+            await self._retry(partial(ask, "DELETE", sandbox))
 
     async def _write(self, site: SiteClients, tenant: Tenant) -> None:
-        tenant, call = await self._insist(partial(site.next_change, tenant))
-        await self._insist(partial(site.change, tenant, call, new_id()))
+        tenant, call = await self._retry(partial(site.next_change, tenant))
+        await self._retry(partial(site.change, tenant, call, new_id()))
 
     async def _run(
         self,
@@ -102,20 +102,20 @@ class Drill:
         enough: Callable[[dict[str, Any]], bool] = lambda _: False,
     ) -> dict[str, Any]:
         ask, sandbox = partial(site.ask, tenant), sandbox or f"/sandboxes/{tenant.sandbox}"
-        started = await self._insist(partial(ask, "POST", f"{sandbox}/runs", None, new_id()))
+        started = await self._retry(partial(ask, "POST", f"{sandbox}/runs", None, new_id()))
         run: dict[str, Any] = json.loads(started)
-        async with asyncio.timeout(self.services.store.config.run_seconds + PATIENCE_SECONDS):
+        async with asyncio.timeout(self.services.store.config.run_seconds + TIMEOUT_SECONDS):
             while run["state"] in UNENDED:
                 if enough(run):
                     return run
                 await asyncio.sleep(PAUSE_SECONDS * 2)
-                run = json.loads(await self._insist(partial(ask, "GET", f"/runs/{run['id']}")))
+                run = json.loads(await self._retry(partial(ask, "GET", f"/runs/{run['id']}")))
         self.runs.append(run["state"])
         return run
 
-    async def _insist(self, request: Callable[[], Awaitable[T]]) -> T:
+    async def _retry(self, request: Callable[[], Awaitable[T]]) -> T:
         """Send it, with the same key, until the site answers with anything but 503."""
-        async with asyncio.timeout(PATIENCE_SECONDS):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             while True:
                 try:
                     return await request()

@@ -9,7 +9,8 @@ from functools import partial
 import httpx
 import psutil
 
-from forkyard.benchmarks.drill import PATIENCE_SECONDS, Drill, Fault, forks
+from forkyard.benchmarks.drill import TIMEOUT_SECONDS, Drill, Fault, forks
+from forkyard.benchmarks.figures import MEGABYTE
 from forkyard.benchmarks.site import Site
 from forkyard.core.services import Services
 from forkyard.errors import Refusal
@@ -20,7 +21,6 @@ from forkyard.storage.store import new_id
 RECOVERY_SECONDS = 15
 RESTART_SECONDS = 25
 NO_FAULT = "nothing"
-MEGABYTE = 1_000_000
 
 
 def kills(services: Services, pid_of: Callable[[str], int]) -> dict[str, Fault]:
@@ -108,7 +108,7 @@ def failing_over(site: Site) -> Iterator[Figure]:
 def _drilled(site: Site, faults: dict[str, Fault]) -> Iterator[Figure]:
     site.settle()
     drill = Drill(site.services, site.scenario)
-    drill.hold({NO_FAULT: lambda: None} | faults)
+    drill.run({NO_FAULT: lambda: None} | faults)
     for name, seconds in drill.recovery_seconds.items():
         most = None if name == NO_FAULT else RECOVERY_SECONDS
         yield Figure(f"Passing the check after losing {name}", seconds, "s", under=most)
@@ -127,13 +127,13 @@ def soak(site: Site, count: int) -> Iterator[Figure]:
     crowd = Crowd(site.services, new_id(), site.scenario)
     tokens = [crowd.newcomer().token for _ in range(2)]
 
-    def open_and_delete(turn: int) -> None:
-        token = tokens[turn % len(tokens)]
+    def open_and_delete(index: int) -> None:
+        token = tokens[index % len(tokens)]
         site.request(token, "DELETE", site.open(token))
 
-    def after(turns: int) -> dict[str, float]:
+    def after(opens: int) -> dict[str, float]:
         with ThreadPoolExecutor(len(tokens)) as threads:
-            list(threads.map(open_and_delete, range(turns)))
+            list(threads.map(open_and_delete, range(opens)))
         site.settle()
         parts = {"FalkorDB": "graph", "Redis": "redis", "Web": "web", "Upkeep": "upkeep"}
         sizes = {
@@ -151,8 +151,8 @@ def soak(site: Site, count: int) -> Iterator[Figure]:
 
 
 def _wait_until(condition: Callable[[], bool], what: str) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while not condition():
         if time.monotonic() > deadline:
-            raise Refusal(f"Waited {PATIENCE_SECONDS} s for {what}.")
+            raise Refusal(f"Waited {TIMEOUT_SECONDS} s for {what}.")
         time.sleep(0.005)

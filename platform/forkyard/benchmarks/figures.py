@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
+MEGABYTE = 1_000_000
 
 
 def percentile(samples: Sequence[float], rank: int) -> float:
@@ -14,7 +15,7 @@ def percentile(samples: Sequence[float], rank: int) -> float:
 
 
 def timed(work: Callable[[], T]) -> tuple[float, T]:
-    """Milliseconds, and what the work gave."""
+    """Returns the milliseconds that the work took, and its result."""
     started = time.perf_counter()
     result = work()
     return (time.perf_counter() - started) * 1000, result

@@ -5,8 +5,8 @@ from random import Random
 from statistics import median
 
 from forkyard.access.grants import WORKER
-from forkyard.benchmarks.figures import timed
-from forkyard.benchmarks.opening import MEGABYTE, arrivals
+from forkyard.benchmarks.figures import MEGABYTE, timed
+from forkyard.benchmarks.opening import arrivals
 from forkyard.benchmarks.site import Site
 from forkyard.bundles.hibernation import hibernate
 from forkyard.core.caller import Caller
@@ -71,7 +71,7 @@ def replays(site: Site, scaled: Scaled) -> Iterator[Figure]:
 
 
 def holding(site: Site, scaled: Scaled) -> Iterator[Figure]:
-    """The sleepers are clones of one that played the headline run: a record and a file each."""
+    """Fill the site with clones of one sandbox that played the headline run and hibernated."""
     store, timed_opens = site.services.store, scaled(TIMED_OPENS)
     empty_ms = median(arrivals(site, timed_opens))
 
@@ -83,16 +83,16 @@ def holding(site: Site, scaled: Scaled) -> Iterator[Figure]:
     content = stored and store.files.read(stored["sandbox"]["bundle"])
     assert content
     awake, total = scaled(300), scaled(10_000)
-    sleepers = [new_id() for _ in range(total - awake - 1)]
+    hibernating = [new_id() for _ in range(total - awake - 1)]
     site.settle()
     before = site.memory()["used_memory"]
-    for start in range(0, len(sleepers), 500):
+    for start in range(0, len(hibernating), 500):
         clones = [
             {"id": each, "owner": each, "address": each, "bundle": store.files.save(each, content)}
-            for each in sleepers[start : start + 500]
+            for each in hibernating[start : start + 500]
         ]
         store.registry.write(_CLONE, id=_id(path), clones=clones)
-    record_bytes = (site.memory()["used_memory"] - before) / len(sleepers)
+    record_bytes = (site.memory()["used_memory"] - before) / len(hibernating)
     yield Figure("Engine memory of a hibernating sandbox", record_bytes / 1000, "kB")
     while registry.count_awake(store) < awake:
         site.open(site.new_visitor())

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
-from forkyard.benchmarks.copy_baseline import stock_copy_ms
-from forkyard.benchmarks.figures import percentile, timed
+from forkyard.benchmarks.copy_baseline import plain_copy_ms
+from forkyard.benchmarks.figures import MEGABYTE, percentile, timed
 from forkyard.benchmarks.site import Site
 from forkyard.kit.bench import Figure
 
 ARRIVALS_PER_SECOND = 5
-MEGABYTE = 1_000_000
 
 
 def arrivals(site: Site, count: int) -> list[float]:
@@ -21,11 +20,11 @@ def arrivals(site: Site, count: int) -> list[float]:
     site.settle()
     start = time.perf_counter() + 0.2
 
-    def arrive(turn: int) -> float:
+    def arrive(index: int) -> float:
         # Timed from when the visitor was due, so that a stall counts against all whom it delays.
-        due = start + turn / ARRIVALS_PER_SECOND
+        due = start + index / ARRIVALS_PER_SECOND
         time.sleep(max(due - time.perf_counter(), 0))
-        site.open(tokens[turn])
+        site.open(tokens[index])
         return (time.perf_counter() - due) * 1000
 
     with ThreadPoolExecutor(50) as threads:
@@ -36,7 +35,7 @@ def arrivals(site: Site, count: int) -> list[float]:
 
 def steady_arrivals(site: Site, seconds: int) -> Iterator[Figure]:
     site.settle()
-    stock_ms = stock_copy_ms(site.services.store.config, site.scenario)
+    stock_ms = plain_copy_ms(site.services.store.config, site.scenario)
     before = site.memory()
     waits = arrivals(site, ARRIVALS_PER_SECOND * seconds)
     after = site.memory()
@@ -51,8 +50,8 @@ def steady_arrivals(site: Site, seconds: int) -> Iterator[Figure]:
         )
 
 
-def crowd(site: Site, size: int) -> Iterator[Figure]:
-    """For a site with no pool."""
+def all_at_once(site: Site, size: int) -> Iterator[Figure]:
+    """Visitors open sandboxes at the same moment, on a site with no pool."""
     tokens = [site.new_visitor() for _ in range(size)]
     together = threading.Barrier(size)
 

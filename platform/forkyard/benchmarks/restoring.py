@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from forkyard.benchmarks.figures import timed
+from forkyard.benchmarks.figures import MEGABYTE, timed
 from forkyard.benchmarks.site import COMMAND, Site, environment, served
 from forkyard.errors import Refusal
 from forkyard.graph.statement import Statement
@@ -15,7 +15,6 @@ from forkyard.kit.bench import Figure
 from forkyard.kit.scenario import Scenario
 from forkyard.storage.store import new_id
 
-MEGABYTE = 1_000_000
 BATCH = 50
 RESET_SECONDS = 0.5
 # Hibernation would move the runs out of the journal.

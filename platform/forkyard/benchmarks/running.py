@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from statistics import median
 from typing import Any
 
-from forkyard.benchmarks.figures import timed
-from forkyard.benchmarks.opening import MEGABYTE
+from forkyard.benchmarks.figures import MEGABYTE, timed
 from forkyard.benchmarks.site import Site
 from forkyard.kit.bench import Figure
 from forkyard.kit.oracle import Case

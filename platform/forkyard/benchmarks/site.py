@@ -1,4 +1,4 @@
-"""A real `serve` in a throwaway home, and a visitor who uses it over HTTP."""
+"""Runs a real `serve` in a temporary home, and uses it over HTTP as a visitor would."""
 
 import json
 import os
@@ -45,7 +45,7 @@ class Site:
         return str(self.request("", "POST", "/visitors")["token"])
 
     def open(self, token: str, dataset: str | None = None) -> str:
-        """The new sandbox's path."""
+        """Open a sandbox, and return its path in the API."""
         sandbox = self.request(
             token, "POST", "/sandboxes", {"scenario": self.scenario.id, "dataset": dataset}
         )
@@ -90,7 +90,7 @@ class Site:
             time.sleep(0.2)
 
     def pid(self, name: str) -> int:
-        """As it is now, after any restart."""
+        """The present id of one of the site's processes, after any restart."""
         notice = Notice(Home(self.services.store.config.home)).read()
         assert notice is not None
         return int(notice["children"][name])
