@@ -165,7 +165,8 @@ def test_over_its_quota_the_script_takes_over_and_the_key_stays_secret(
     assert (run["state"], run["mode"]) == ("finished", "scripted")
     assert "over its quota (429)" in run["talk"]["notice"]
     assert KEY not in json.dumps(run) + caplog.text
-    assert len(stand_in.requests) in (1, 2)
+    # Anthropic's client is set to retry once. Google's doesn't retry.
+    assert len(stand_in.requests) == {"anthropic": 2, "google": 1}[provider]
 
 
 @pytest.mark.parametrize("name", [each.id for each in Catalog.installed()])

@@ -8,14 +8,22 @@ import pymongo
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from forkyard.contract.checks import tools_that_answer_without_graph
+from forkyard.contract.subject import Subject
+from forkyard.core.catalog import Catalog
 from support import loads
 from support.api import PASSWORD, Visitor, ok, refusal
+from support.local import Local
 from support.mcp import connected
 from support.people import Lesson, signed_in
 from support.routes import api_routes, figures, play_all
 from support.stack import PLUGINS, Engines, Site, wait_for
 from support.uploads import upload
 from tenants.accounts import accounts
+
+CHEATS = PLUGINS.with_name("cheats")
+# Every walk includes this scenario, and must find fault with it alone.
+CHEAT = "mongo_reading"
 
 # With no token to look up, these read their bodies first. The last two give only
 # settings and code.
@@ -34,7 +42,7 @@ def own_engines():
 @pytest.fixture(scope="module")
 def own_site(own_engines):
     settings = {"pool_size": 2, "sandboxes_per_visitor": 100, "metrics_token": "example"}
-    with Site(own_engines, env={"PYTHONPATH": str(PLUGINS)}, **settings) as running:
+    with Site(own_engines, env={"PYTHONPATH": f"{PLUGINS}:{CHEATS}"}, **settings) as running:
         yield running
 
 
@@ -42,20 +50,31 @@ def own_site(own_engines):
 def undisturbed(own_site):
     """Every scenario as an account plays it with all engines up, and the numbers that it gets."""
     worlds = play_all(signed_in(own_site, "admin"))
-    return worlds, every_number(worlds)
+    numbers = every_number(worlds)
+    for *_, answers in numbers.values():
+        assert {answer["shape"] for answer in answers.values()} <= {"answered", "from_memory"}
+    return worlds, numbers
 
 
 def every_number(worlds):
-    """Each scenario's headline run, its approval, and then every tool's answer."""
+    """Each scenario's headline run, its approval, and then every tool's answer or error."""
     numbers = {}
     for played in worlds:
         receipt = played.box.approve(played.run["result"]["decision_id"])
-        answers = {tool: played.box.tool(tool, sent) for tool, sent in played.tools.items()}
-        assert {answer["shape"] for answer in answers.values()} <= {"answered", "from_memory"}
+        answers = {
+            tool: played.box.post(f"tools/{tool}", sent).json()
+            for tool, sent in played.tools.items()
+        }
         numbers[played.scenario["id"]] = figures(
             [played.run["result"], played.run["steps"], receipt["result"], answers]
         )
     return numbers
+
+
+def scenarios_that_differ(caller, expected):
+    found = every_number(play_all(caller))
+    assert found.keys() == expected.keys()
+    return [name for name in expected if found[name] != expected[name]]
 
 
 def test_with_falkordb_stopped_every_tool_and_route_fails_with_503(
@@ -106,6 +125,17 @@ def test_with_falkordb_stopped_every_tool_and_route_fails_with_503(
     assert [visitor.run(played.run["id"]) for played in worlds] == [each.run for each in worlds]
 
 
+@pytest.mark.parametrize("name", [*(each.id for each in Catalog.installed()), "caching"])
+def test_with_only_its_own_graph_out_of_reach_no_tool_answers(own_engines, monkeypatch, name):
+    """With all of FalkorDB down, the permission check refuses before a tool's cache is asked."""
+    monkeypatch.syspath_prepend(PLUGINS)
+    monkeypatch.syspath_prepend(CHEATS)
+    scenario = Catalog.installed()[name]
+    local = Local(own_engines.config, [scenario], namespace=name, pool_size=0)
+    answering = tools_that_answer_without_graph(Subject(local.services, scenario))
+    assert list(answering) == (["cached_levels"] if name == "caching" else [])
+
+
 def test_with_mongodb_dropped_or_stopped_every_number_is_the_same(
     own_engines, own_site, undisturbed, email
 ):
@@ -115,18 +145,18 @@ def test_with_mongodb_dropped_or_stopped_every_number_is_the_same(
     seated = lesson.join()
     ok(admin.get("/admin/overview"))
     _, expected = undisturbed
-    assert len(expected) >= 2
+    assert {each.id for each in Catalog.installed()} < expected.keys()
 
     with pymongo.MongoClient(own_site.config.mongo_url) as client:
         assert client.get_default_database().accounts.count_documents({"email": email}) == 1
         client.drop_database(client.get_default_database())
-    assert every_number(play_all(member)) == expected
-    assert Visitor(own_site.url).open().run()["state"] == "finished"
+    for caller in (member, Visitor(own_site.url)):
+        assert scenarios_that_differ(caller, expected) == [CHEAT]
 
     own_engines.kill("mongo")
     try:
-        assert every_number(play_all(Visitor(own_site.url))) == expected
-        assert member.open().run()["state"] == "finished"
+        for caller in (member, Visitor(own_site.url)):
+            assert scenarios_that_differ(caller, expected) == [CHEAT]
         ok(httpx.get(f"{own_site.url}/readyz"))
         seated.tool("drain", {"tank": "north"})
         assert ok(seated.post("exercises/empty_two/attempts"))["best"] == 4

@@ -1,10 +1,11 @@
-"""All that programs may lean on, and what counts as breaking it.
+"""What the user docs show that programs may rely on, and what counts as breaking it.
 
 To take in additions: python tests/support/surface.py
 """
 
 import inspect
 import json
+import re
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -12,6 +13,8 @@ from pathlib import Path
 import click
 
 FOLDER = Path(__file__).parents[1] / "released/surface"
+# The platform or a decorator makes these, so their constructors are no part of the promise.
+_NEVER_CALLED = {"Reader", "World", "Fork", "Run", "Learner", "Oracle", "Bench", "Done", "lazy"}
 _AT_LEAST = "minimum", "exclusiveMinimum", "minLength", "minItems"
 _AT_MOST = "maximum", "exclusiveMaximum", "maxLength", "maxItems"
 
@@ -76,8 +79,12 @@ def commands():
 
 
 def kit():
-    """What a scenario of someone else's imports, with each callable's parameters."""
+    """The kit's names that the manual shows, with each callable's parameters."""
     import forkyard.kit
+
+    page = (FOLDER.parents[2] / "docs/writing-a-scenario.md").read_text("utf-8")
+    code = " ".join(re.findall(r"```.*?```|`.*?`", page, re.DOTALL))
+    shown = set(re.findall(r"\w+", code))
 
     def parameters(thing):
         try:
@@ -94,19 +101,14 @@ def kit():
             for place, each in enumerate(found)
         }
 
-    things = {name: getattr(forkyard.kit, name) for name in forkyard.kit.__all__}
-    for part in ("downloads", "grounding", "models", "names", "tables", "wording"):
-        module = import_module(f"forkyard.kit.{part}")
-        for name, thing in vars(module).items():
-            if name[0] != "_" and getattr(thing, "__module__", "").startswith(module.__name__):
-                things[f"{part}.{name}"] = thing
+    things = {name: getattr(forkyard.kit, name) for name in forkyard.kit.__all__ if name in shown}
+    for module, name in re.findall(r"\bkit\.(\w+)\.(\w+)", code):
+        things[f"{module}.{name}"] = getattr(import_module(f"forkyard.kit.{module}"), name)
     named = {}
     for name, thing in things.items():
-        named[name] = parameters(thing)
+        named[name] = {} if name in _NEVER_CALLED else parameters(thing)
         own = vars(thing).items() if inspect.isclass(thing) else ()
-        named |= {
-            f"{name}.{k}": parameters(v) for k, v in own if inspect.isfunction(v) and k[0] != "_"
-        }
+        named |= {f"{name}.{k}": parameters(v) for k, v in own if callable(v) and k in shown}
     return named
 
 

@@ -1,0 +1,76 @@
+"""Takes the pictures of the walk-throughs in docs/, on a site with example data.
+
+PYTHONPATH=tests python -m support.screenshots
+"""
+
+import re
+
+from playwright.sync_api import expect, sync_playwright
+
+from forkyard.cli.test import find_chromium
+from support.browser import Device
+from support.people import signed_in
+from support.stack import ROOT, Site
+
+
+def save(device, name):
+    device.page.wait_for_timeout(700)
+    device.page.screenshot(path=ROOT / f"docs/images/{name}.png")
+
+
+def visitor(device):
+    device.page.goto("/")
+    expect(device.page.get_by_role("img", name="445 stations and 26 lines")).to_be_visible()
+    save(device, "front-page")
+    device.button("Close the L train").click()
+    expect(device.button("Approve plan 1")).to_be_visible()
+    save(device, "room")
+    device.button(re.compile("can still be carried")).click()
+    save(device, "evidence")
+
+
+def instructor(site, staff, new_device):
+    staff.become(signed_in(site, "instructor"))
+    staff.page.goto("/classes")
+    staff.button("New class").click()
+    staff.fill("Name", "Example class")
+    staff.page.get_by_role("checkbox", name="New York").check()
+    save(staff, "new-class")
+    staff.button("Make the class").click()
+    staff.button("Show how to join").click()
+    link = staff.page.get_by_role("dialog").locator("code").text_content()
+    staff.confirm("Close")
+    learners = [new_device() for _ in "ABC"]
+    for letter, learner in zip("ABC", learners, strict=True):
+        learner.page.goto(link)
+        learner.fill("Your name", f"Example learner {letter}")
+        learner.button("Join the class").click()
+        expect(learner.button("Check my work")).to_be_visible()
+    learners[0].page.get_by_role("button", name="The L from Bedford Av").first.click()
+    expect(learners[0].button("Approve plan 1")).to_be_visible()
+    for learner in learners[:2]:
+        learner.button("Check my work").click()
+    learners[1].sees("The L is still running")
+    save(learners[1], "exercise")
+    expect(staff.row("Board", "Example learner A")).to_contain_text("10 of 10")
+    save(staff, "board")
+
+
+def admin(site, device):
+    device.become(signed_in(site, "admin"))
+    device.page.goto("/admin")
+    expect(device.row("Engines", "FalkorDB")).to_contain_text("Up")
+    save(device, "admin")
+    device.link("Load tests").click()
+    device.fill("Seconds", "5")
+    device.button("Start").click()
+    device.sees("acknowledged writes is there exactly once")
+    save(device, "load-test")
+
+
+if __name__ == "__main__":
+    with Site(load_test_workers=1, pool_size=3) as site, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium())
+        visitor(Device(browser, site.url))
+        instructor(site, Device(browser, site.url), lambda: Device(browser, site.url))
+        admin(site, Device(browser, site.url))
