@@ -19,7 +19,7 @@ def request_id() -> str | None:
 
 
 def accepted_id(offered: str) -> str:
-    """A proxy's or a caller's own id if it is plain enough, or else a new one."""
+    """The request id that a proxy or a caller sent, if it is well formed, or else a new one."""
     return offered if _WELL_FORMED.fullmatch(offered) else secrets.token_hex(8)
 
 
@@ -33,7 +33,7 @@ def on_behalf_of(request: str | None) -> Iterator[None]:
 
 
 def fields(**values: Any) -> dict[str, Any]:
-    """For a logging call's `extra`."""
+    """Wrap values for a logging call's `extra`."""
     return {"fields": values}
 
 
@@ -59,7 +59,7 @@ def without_path(record: logging.LogRecord) -> bool:
 
 
 def configuration(level: str) -> dict[str, Any]:
-    """For `dictConfig`. Libraries only ever warn: their lesser lines name addresses and paths."""
+    """The `dictConfig`. Libraries log only warnings: their other lines name addresses and paths."""
     return {
         "version": 1,
         "disable_existing_loggers": False,

@@ -6,8 +6,8 @@ import pytest
 
 from forkyard.core.services import Services
 from forkyard.errors import Forbidden
+from forkyard.graph.raw_connection import RawConnection
 from forkyard.graph.statement import Statement
-from forkyard.graph.wire import Wire
 from forkyard.loadtests import console, reports
 from forkyard.loadtests.checker import Verdict
 from forkyard.loadtests.crowd import Crowd, disperse
@@ -40,7 +40,7 @@ def faults(report):
 
 
 def tamper_with_fifth_write(monkeypatch, tamper):
-    real, writes = Wire.ask, []
+    real, writes = RawConnection.ask, []
 
     async def ask(wire, command):
         if b"GRAPH.QUERY" in command:
@@ -49,7 +49,7 @@ def tamper_with_fifth_write(monkeypatch, tamper):
                 return await tamper(lambda sent: real(wire, sent), command)
         return await real(wire, command)
 
-    monkeypatch.setattr(Wire, "ask", ask)
+    monkeypatch.setattr(RawConnection, "ask", ask)
 
 
 def test_a_sound_platform_passes_with_every_write_checked(toy, services):

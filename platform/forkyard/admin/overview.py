@@ -143,7 +143,7 @@ def _key(store: Store) -> str:
 
 def _about_shard(store: Store, number: int, shard: Shard) -> EngineHealth:
     name = f"FalkorDB shard {number}" if shard.tag else "FalkorDB"
-    health = probe(name, lambda: (store.server.on(shard, module_version), None))
+    health = probe(name, lambda: (store.server.on_shard(shard, module_version), None))
     if not health.up:
         return health
     memory = shard.primary.memory()

@@ -1,1 +1,1 @@
-"""The only door to FalkorDB: connections, statements, the copy queue and forks."""
+"""The only user of FalkorDB's client: connections, statements, the copy queue and forks."""

@@ -30,12 +30,12 @@ class TooDeep(Exception):
 class Table(NamedTuple):
     columns: list[str]
     rows: list[list[Any]]
-    """In the compact format."""
+    """The values are in FalkorDB's compact format."""
     engine_ms: float | None
     """None if the reply was too long, and these are its first rows."""
 
 
-class _Watched(io.RawIOBase):
+class _WatchedSocket(io.RawIOBase):
     def __init__(self, connection: socket.socket, watch: Callable[[], None]) -> None:
         self._connection, self._watch = connection, watch
 
@@ -57,12 +57,12 @@ class _Watched(io.RawIOBase):
 
 
 class BoundedConnection:
-    """`watch` is called all through a wait, and raises to end it."""
+    """Calls `watch` again and again while it waits, and `watch` raises to end the wait."""
 
-    def __init__(self, path: Path, watch: Callable[[], None], most_bytes: int) -> None:
-        self._watch, self._most_bytes, self._left = watch, most_bytes, 0
+    def __init__(self, path: Path, watch: Callable[[], None], max_bytes: int) -> None:
+        self._watch, self._max_bytes, self._bytes_left = watch, max_bytes, 0
         self._socket = socket.socket(socket.AF_UNIX)
-        self._replies = io.BufferedReader(_Watched(self._socket, watch))
+        self._replies = io.BufferedReader(_WatchedSocket(self._socket, watch))
         try:
             # The file is there a moment before the server listens.
             while self._socket.connect_ex(str(path)):
@@ -81,7 +81,7 @@ class BoundedConnection:
         return self._read(0)
 
     def table(self, graph: str, cypher: str) -> Table:
-        """After a reply that was too long, the connection is of no more use."""
+        """Run a query. After a reply that was too long, the connection can't be used again."""
         self._send(("GRAPH.RO_QUERY", graph, cypher, "--compact"))
         if int(self._line()[1:]) == 1:
             self._read(0)
@@ -96,7 +96,7 @@ class BoundedConnection:
         return Table(columns, rows, float(timing.split()[-2]))
 
     def _send(self, words: tuple[str | bytes, ...]) -> None:
-        self._left = self._most_bytes
+        self._bytes_left = self._max_bytes
         unsent = memoryview(hiredis.pack_command(words))  # type: ignore[arg-type]
         while unsent:
             try:
@@ -123,15 +123,15 @@ class BoundedConnection:
         return [self._read(depth + 1) for _ in range(length)]
 
     def _line(self) -> bytes:
-        line = self._replies.readline(self._left + 1)
+        line = self._replies.readline(self._bytes_left + 1)
         self._spend(len(line))
         if line[:1] == b"-":
             raise StatementFailed(_text(line[1:]))
         return line
 
     def _spend(self, count: int) -> None:
-        self._left -= count
-        if self._left < 0:
+        self._bytes_left -= count
+        if self._bytes_left < 0:
             raise TooLong
 
 

@@ -1,11 +1,10 @@
-"""GRAPH.COPY through the queue, and throwaway graphs that are always deleted."""
+"""GRAPH.COPY through the copy queue, and temporary graphs that are always deleted."""
 
 import random
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
-from functools import partial
 
 from forkyard.graph.copy_queue import CopyQueue, Priority
 from forkyard.graph.errors import GraphBusy, GraphDown, StatementFailed
@@ -33,7 +32,7 @@ class Copier:
         """A GRAPH.COPY of a graph that has no index. The copy is given `indexes`."""
         if indexes_of(source):
             raise StatementFailed(f"{source.name} has an index, so a copy could crash FalkorDB.")
-        copy = self._copy(source, priority, partial(self.namer.beside, source, kind, holder))
+        copy = self._copy(source, priority, kind, holder)
         try:
             if indexes:
                 ensure_indexes(copy, indexes)
@@ -45,7 +44,7 @@ class Copier:
 
     @contextmanager
     def scratch(self, holder: str = "", beside: Graph | None = None) -> Iterator[Graph]:
-        """An empty throwaway graph, which needs no turn in the queue."""
+        """An empty temporary graph. It is no copy, so it skips the copy queue."""
         namer = self.namer
         named = namer.beside(beside, "fork", holder) if beside else namer.fresh("fork", holder)
         with self.deleted_after(named) as graph:
@@ -61,10 +60,10 @@ class Copier:
             with suppress(GraphDown):
                 graph.delete()
 
-    def _copy(self, source: Graph, priority: Priority, named: Callable[[], Graph]) -> Graph:
+    def _copy(self, source: Graph, priority: Priority, kind: Kind, holder: str) -> Graph:
         deadline = time.monotonic() + self.wait_seconds
         with self.queue.slot(priority, deadline, source.shard.tag):
-            while not try_copy(source, target := named()):
+            while not try_copy(source, target := self.namer.beside(source, kind, holder)):
                 if time.monotonic() > deadline:
                     raise GraphBusy("The graph database is too busy to make a copy.")
                 time.sleep(random.uniform(0.005, 0.05))

@@ -13,7 +13,7 @@ EVERY_NAMESPACE = "forkyard-shared"
 
 
 class Priority(IntEnum):
-    """Lower goes first."""
+    """A lower number is served first."""
 
     VISITOR = 0
     WHAT_IF = 1

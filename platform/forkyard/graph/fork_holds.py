@@ -1,4 +1,4 @@
-"""Which forks have a living user. Each says so every second, so a killed one's are soon known."""
+"""Marks the forks that are in use. A mark expires soon after its process is killed."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -18,5 +18,5 @@ class ForkHolds:
         return periodic.running(lambda: self._client.set(f"{name}:held", 1, ex=HOLD_SECONDS))
 
     def held(self, names: Sequence[str]) -> set[str]:
-        signs = self._client.mget([f"{name}:held" for name in names]) if names else []
-        return {name for name, sign in zip(names, signs, strict=True) if sign}
+        marks = self._client.mget([f"{name}:held" for name in names]) if names else []
+        return {name for name, mark in zip(names, marks, strict=True) if mark}

@@ -1,4 +1,4 @@
-"""Copies made by RESTORE, which needs no forked process and no turn in the queue for copies.
+"""Copies made by RESTORE, which needs no forked process, and so skips the copy queue.
 
 RESTORE builds indexes under the server's lock, so it is safe for any graph. It holds up every
 tenant meanwhile, for about 30 ms a megabyte, so it suits small ones.
@@ -21,13 +21,13 @@ class Image(NamedTuple):
 
     @classmethod
     def of(cls, graph: Graph) -> "Image":
-        """Nobody else may be using the graph: DUMP beside a query can crash FalkorDB."""
+        """Dump a graph that nobody else is using: DUMP beside a query can crash FalkorDB."""
         if (content := graph.dump()) is None:
             raise GraphMissing(graph.name)
         return cls(graph.name, content)
 
     def restore_as(self, target: Graph) -> None:
-        """The dumped graph must be gone, and `target` must be in its slot."""
+        """Restore it as `target`, which must be in the same slot. The dumped graph must be gone."""
         _atomically(target, self._restore, ("RENAME", self.name, target.name))
 
     @property
@@ -47,4 +47,4 @@ def _atomically(target: Graph, *commands: tuple[str | bytes, ...]) -> None:
                 transaction.execute_command(*words)  # type: ignore[no-untyped-call]
             transaction.execute()
 
-    target.server.at(target.name, send)
+    target.server.on_node_of(target.name, send)

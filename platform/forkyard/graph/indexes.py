@@ -59,7 +59,7 @@ class VectorIndex(Index):
 
 
 def ensure_indexes(graph: Graph, indexes: Iterable[Index]) -> None:
-    """Create those that are missing, and wait until all can be used."""
+    """Create the indexes that are missing, and wait until all can be used."""
     for index in indexes:
         try:
             graph.write(index.statement)

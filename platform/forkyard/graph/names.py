@@ -9,7 +9,7 @@ from forkyard.graph.server import Graph, GraphServer
 Kind = Literal["template", "copy", "fork"]
 
 
-class Named(NamedTuple):
+class NamedGraph(NamedTuple):
     graph: Graph
     kind: str
     holder: str
@@ -26,22 +26,19 @@ class Namer:
     def fresh(self, kind: Kind, holder: str = "", tag: str = "") -> Graph:
         """A handle on a graph that doesn't exist yet.
 
-        A fork's holder is the run that needs it. In a cluster, the hash tag picks its shard.
+        A fork's `holder` is the run that needs it. In a cluster, the hash tag picks its shard.
         """
         return self.fixed(f"{kind}:{tag and f'{{{tag}}}'}{secrets.token_hex(12)}:{holder}")
 
     def beside(self, graph: Graph, kind: Kind, holder: str = "") -> Graph:
+        """Like `fresh`, on the same shard as `graph`."""
         return self.fresh(kind, holder, self.server.topology.tag_beside(graph.name))
 
-    def existing(self) -> list[Named]:
-        """This installation's graphs, but for the fixed ones."""
+    def existing(self) -> list[NamedGraph]:
+        """This installation's graphs, except those with fixed names."""
         found = []
         for name in self.server.names():
             match name.split(":"):
                 case [self.namespace, kind, _, holder]:
-                    found.append(Named(self.server.graph(name), kind, holder))
+                    found.append(NamedGraph(self.server.graph(name), kind, holder))
         return found
-
-
-def is_fork(graph: Graph) -> bool:
-    return graph.name.split(":")[1:2] == ["fork"]

@@ -25,7 +25,7 @@ MAX_CONNECTIONS = 128
 COPY_CHECK_SECONDS = 1
 MAX_COPY_SECONDS = 300
 PROBE_SECONDS = 2
-# The rest is for the sandboxes that are there: their writes, forks and wakes.
+# New sandboxes stop at this share of memory. The rest is for existing ones to write, fork and wake.
 FULL_SHARE = 0.8
 # The last two are for a write whose graph was deleted while it waited. Nothing was committed.
 _MISSING = (
@@ -48,7 +48,7 @@ class Memory(NamedTuple):
     used: int
     resident: int
     limit: int
-    """0 if there is none."""
+    """It is 0 if there is no limit."""
 
     @property
     def full(self) -> bool:
@@ -65,7 +65,7 @@ class Node:
 
     @cached_property
     def options(self) -> dict[str, Any]:
-        """Those of `host`, `port`, `path`, `username`, `password` and `db` that its URL gives."""
+        """The `host`, `port`, `path`, `username`, `password` and `db`, where the URL has them."""
         return dict(parse_url(self.url))  # type: ignore[no-untyped-call]
 
     @property
@@ -80,7 +80,7 @@ class Node:
 
     @cached_property
     def probe(self) -> redis.Redis:
-        """For questions that another node could answer too."""
+        """A client with a short timeout, for questions that another node could answer too."""
         return self._connect(PROBE_SECONDS)
 
     @cached_property
@@ -92,7 +92,7 @@ class Node:
             return self.client.execute_command(*words)  # type: ignore[no-untyped-call]
 
     def ask(self, *words: str, replicated: bool = False) -> Any:
-        """The reply as it comes. Most commands go this way, so it skips the client's trimmings."""
+        """Send a command and return its raw reply, skipping the client library's slow parsing."""
         with self.connection(self.client) as connection:
             connection.send_packed_command([packed(*words)])  # type: ignore[no-untyped-call]
             reply = connection.read_response()
@@ -101,7 +101,7 @@ class Node:
             return reply
 
     def copy(self, source: str, target: str, *, replicated: bool = False) -> bool:
-        """False if a live server will give no answer: it can lose track of a copy's child."""
+        """Run GRAPH.COPY. Returns False if the server lost track of the copy, and won't answer."""
         with self.translated("GRAPH.COPY"), self.connection(self.client) as connection:
             connection.send_packed_command([packed("GRAPH.COPY", source, target)])  # type: ignore[no-untyped-call]
             answered = False
@@ -151,11 +151,12 @@ class Node:
             pool.release(connection)
 
     def memory(self) -> Memory:
-        about = self.command("INFO", "memory")
-        return Memory(about["used_memory"], about["used_memory_rss"], about["maxmemory"])
+        info = self.command("INFO", "memory")
+        return Memory(info["used_memory"], info["used_memory_rss"], info["maxmemory"])
 
     @contextmanager
     def translated(self, doing: str) -> Iterator[None]:
+        """Turn the client library's errors into ours."""
         try:
             yield
         except MovedError as error:
@@ -165,10 +166,10 @@ class Node:
         except redis.OutOfMemoryError as error:
             raise GraphFull from error
         except redis.ResponseError as error:
-            raise self._meaning(str(error), doing) from error
+            raise self._translate(str(error), doing) from error
 
-    def _meaning(self, message: str, doing: str) -> Exception:
-        if any(sign in message for sign in _MISSING):
+    def _translate(self, message: str, doing: str) -> Exception:
+        if any(text in message for text in _MISSING):
             return GraphMissing(doing)
         if message.startswith("Query timed out"):
             detail = f"A statement passed its time limit of {self.query_seconds} s."

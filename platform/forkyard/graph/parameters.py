@@ -62,6 +62,6 @@ def _literal(value: Any, name: str, depth: int) -> str:
 
 
 def _is_integer_list(value: Any) -> bool:
-    """Long ones are common, and can be checked and written without a call for each number."""
+    """Long lists of integers are common, and need no call for each number."""
     integers = type(value) is list and set(map(type, value)) == {int}
     return integers and min(value) in _INT64 and max(value) in _INT64

@@ -20,7 +20,7 @@ _WAIT_MS = 250
 
 
 class Replicas:
-    """Those of one primary. Any that a failover could promote must confirm."""
+    """The replicas of one primary. Each one that a failover could promote must confirm."""
 
     def __init__(self) -> None:
         self._primary_id = ""
@@ -67,7 +67,7 @@ def _ask(connection: AbstractConnection, *commands: tuple[object, ...]) -> list[
 
 
 def _has_ended(node: Sequence[str]) -> bool:
-    """Whether most primaries have lost it, and its machine says that nothing is listening.
+    """Whether the cluster has marked a replica as failed, and its port refuses connections.
 
     A replica that starts again can't be promoted until it has been sent everything. One that is
     only silent can come back with old data and be promoted, so it is still waited for.

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 
 def is_fork(name: str) -> bool:
-    """A fork is thrown away, so neither a failover nor a backup has to keep it."""
+    """Whether the graph is temporary, so that neither a failover nor a backup has to keep it."""
     return ":fork:" in name
 
 
@@ -42,29 +42,29 @@ class GraphServer:
         return self.topology.shards()
 
     def command(self, *words: str) -> Any:
-        """A command that names no graph, for the first shard that answers."""
+        """Send a command that names no graph to the first shard that answers."""
         *others, last = self.shards()
         for shard in others:
             with suppress(GraphDown):
-                return self.on(shard, lambda node: node.command(*words))
-        return self.on(last, lambda node: node.command(*words))
+                return self.on_shard(shard, lambda node: node.command(*words))
+        return self.on_shard(last, lambda node: node.command(*words))
 
-    def on(self, shard: Shard, work: Callable[[Node], T]) -> T:
+    def on_shard(self, shard: Shard, work: Callable[[Node], T]) -> T:
         try:
             return work(shard.primary)
         except GraphDown:
-            self.topology.doubt(shard.primary)
+            self.topology.mark_failed(shard.primary)
             raise
 
-    def at(self, name: str, work: Callable[[Node], T]) -> T:
-        """Work on the node that has a graph. Only what surely didn't run is sent again."""
+    def on_node_of(self, name: str, work: Callable[[Node], T]) -> T:
+        """Call `work` with a graph's node. It is retried only if the graph had moved."""
         try:
-            return self.on(self.topology.shard_of(name), work)
+            return self.on_shard(self.topology.shard_of(name), work)
         except Moved:
-            return self.on(self.topology.shard_of(name), work)
+            return self.on_shard(self.topology.shard_of(name), work)
 
-    def write_at(self, name: str, work: Callable[[Node], T]) -> T:
-        """Like `at`, once no backup is pausing the writes of that graph's installation."""
+    def write_on_node_of(self, name: str, work: Callable[[Node], T]) -> T:
+        """Like `on_node_of`, but first wait for any backup that has paused writes."""
 
         def after_any_pause(node: Node) -> T:
             key = node, name.partition(":")[0]
@@ -72,19 +72,23 @@ class GraphServer:
                 (self._pauses.get(key) or self._pauses.setdefault(key, PauseCheck(*key))).wait()
             return work(node)
 
-        return self.at(name, after_any_pause)
+        return self.on_node_of(name, after_any_pause)
 
     def is_replicated(self, name: str) -> bool:
         """Whether a reply about this graph waits for its shard's replicas."""
         return self.topology.clustered and not is_fork(name)
 
     def copy(self, source: str, target: str) -> bool:
-        """False if a live server gave no answer."""
+        """Returns False if the server lost track of the copy."""
         replicated = self.is_replicated(target)
-        return self.write_at(target, lambda node: node.copy(source, target, replicated=replicated))
+        return self.write_on_node_of(
+            target, lambda node: node.copy(source, target, replicated=replicated)
+        )
 
     def names(self) -> list[str]:
-        listed = (self.on(each, lambda node: node.command("GRAPH.LIST")) for each in self.shards())
+        listed = (
+            self.on_shard(each, lambda node: node.command("GRAPH.LIST")) for each in self.shards()
+        )
         return [name for names in listed for name in names]
 
     def now(self) -> int:
@@ -92,7 +96,7 @@ class GraphServer:
         seconds, microseconds = self.command("TIME")
         return int(seconds) * 1000 + int(microseconds) // 1000
 
-    def words(
+    def command_for(
         self, graph: str, statement: Statement, parameters: Mapping[str, Any], *, read_only: bool
     ) -> tuple[str, ...]:
         """The command that runs a statement."""
@@ -104,7 +108,7 @@ class GraphServer:
         self, graph: str, statement: Statement, parameters: Mapping[str, Any], *, read_only: bool
     ) -> Result:
         started = time.perf_counter()
-        words = self.words(graph, statement, parameters, read_only=read_only)
+        words = self.command_for(graph, statement, parameters, read_only=read_only)
 
         def send(node: Node) -> Result:
             with node.translated(f"{statement.name} on {graph}"):
@@ -113,7 +117,7 @@ class GraphServer:
                 rows, engine_ms = read_reply(reply, ClientGraph(node.client, graph))
             return Result(rows, engine_ms, total_ms=(time.perf_counter() - started) * 1000)
 
-        return self.at(graph, send) if read_only else self.write_at(graph, send)
+        return self.on_node_of(graph, send) if read_only else self.write_on_node_of(graph, send)
 
     def explain(self, graph: str, statement: Statement, parameters: Mapping[str, Any]) -> list[str]:
         check_parameters(parameters)
@@ -123,7 +127,7 @@ class GraphServer:
                 client = ClientGraph(node.client, graph)
                 return list(client.explain(statement.cypher, dict(parameters)).plan)
 
-        return self.at(graph, send)
+        return self.on_node_of(graph, send)
 
 
 @dataclass(frozen=True)
@@ -148,13 +152,17 @@ class Graph:
 
     def delete(self) -> None:
         with suppress(GraphMissing):
-            self.server.write_at(self.name, lambda node: node.command("GRAPH.DELETE", self.name))
+            self.server.write_on_node_of(
+                self.name, lambda node: node.command("GRAPH.DELETE", self.name)
+            )
 
     def exists(self) -> bool:
-        return bool(self.server.at(self.name, lambda node: node.command("EXISTS", self.name)))
+        return bool(
+            self.server.on_node_of(self.name, lambda node: node.command("EXISTS", self.name))
+        )
 
     def dump(self) -> bytes | None:
-        """The engine's own encoding, which holds the name: restore it under no other.
+        """The graph in the engine's encoding. It holds the name, so restore it under no other.
 
         A query that runs on the graph meanwhile can crash FalkorDB, if the graph was just written.
         """
@@ -164,4 +172,4 @@ class Graph:
                 dumped: Any = node.binary.dump(self.name)
             return bytes(dumped) if dumped else None
 
-        return self.server.at(self.name, send)
+        return self.server.on_node_of(self.name, send)

@@ -1,4 +1,4 @@
-"""Named Cypher constants, and what running one gives."""
+"""Named Cypher constants, and the result of running one."""
 
 from dataclasses import dataclass
 from inspect import cleandoc

@@ -25,7 +25,7 @@ MAP_SECONDS = 3
 @dataclass(frozen=True)
 class Shard:
     tag: str
-    """A hash tag that leads here. It names the shard, and outlasts a failover."""
+    """A hash tag that maps to this shard. It identifies the shard, even after a failover."""
     primary: Node
     replicas: tuple[Node, ...] = ()
 
@@ -60,8 +60,8 @@ class Topology:
         """The tag that a graph needs to be a copy of this one."""
         return tag_in_cluster(name) if self.clustered else ""
 
-    def doubt(self, node: Node) -> None:
-        """It failed or sent us on, so ask the others who has its graphs."""
+    def mark_failed(self, node: Node) -> None:
+        """After a node has failed or redirected a command, read the map again from another."""
         self._ask_last(node)
         self._read_again_at = 0
 
@@ -87,7 +87,7 @@ class Topology:
         self._nodes = others | {node.url: node}
 
     def _ask(self, node: Node) -> _Map:
-        # With no other node to turn to, a busy one is waited for.
+        # With no other node to ask, a busy one is waited for.
         client = node.probe if len(self._nodes) > 1 else node.client
         with node.translated("CLUSTER SLOTS"):
             if not client.info("cluster").get("cluster_enabled"):

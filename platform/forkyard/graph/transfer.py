@@ -22,7 +22,7 @@ _CRC64_POLYNOMIAL = 0x95AC9329AC4BC9B5
 
 
 class SnapshotStream:
-    """The server's own snapshot, as a replica would get it. It is of the moment of `start`."""
+    """The server's snapshot at the moment of `start`, as a replica would receive it."""
 
     def __init__(self, node: Node, stream: IO[bytes]) -> None:
         self._node = node
@@ -54,15 +54,15 @@ def snapshot_stream(node: Node) -> Iterator[SnapshotStream]:
 
 
 def snapshot_version(file: IO[bytes]) -> int:
-    """That of Redis's file format, which a snapshot starts with: REDIS0012."""
+    """The version of Redis's file format, which starts a snapshot, as in REDIS0012."""
     file.seek(0)
     return int(file.read(9)[5:])
 
 
 def dump(node: Node, name: str, file: IO[bytes], version: int) -> None:
-    """Marked as in that version of Redis's format, since a server refuses any newer than its own.
+    """Write a graph's dump, marked with this version of Redis's format.
 
-    All versions since Redis 5 frame a module's value alike.
+    A server refuses a version newer than its own. Since Redis 5, all frame a module's value alike.
     """
     with node.translated("DUMP"), _raw(node) as stream:
         size = int(_send(stream, "DUMP", name)[1:])
@@ -79,7 +79,7 @@ def restore(node: Node, name: str, file: IO[bytes], size: int) -> None:
 
 
 def wait_for_replicas(node: Node, name: str) -> None:
-    """Until they have all that the node has. `name` is any of its graphs."""
+    """Wait until the replicas have all that the node has. `name` is any of its graphs."""
     with node.translated("WAIT"), node.connection(node.binary) as connection:
         connection.send_packed_command([packed("GRAPH.RO_QUERY", name, "RETURN 1")])  # type: ignore[no-untyped-call]
         connection.read_response()
@@ -88,7 +88,7 @@ def wait_for_replicas(node: Node, name: str) -> None:
 
 @contextmanager
 def _room_for(node: Node, size: int) -> Iterator[None]:
-    """A server takes no value over 512 MB unless it is told to."""
+    """Raise the server's size limits for the block: by default it takes no value over 512 MB."""
     needed, limits = size + _MIN_LIMIT, {}
     if size > _MIN_LIMIT:
         with suppress(redis.ResponseError):
@@ -102,7 +102,7 @@ def _room_for(node: Node, size: int) -> Iterator[None]:
 
 @contextmanager
 def _configured(node: Node, settings: dict[str, int]) -> Iterator[bool]:
-    """Sets them for a while. False if the server doesn't let us."""
+    """Change server settings for the block. Yields False if the server doesn't allow it."""
     before: dict[Any, Any] = {}
     with node.translated("CONFIG"), suppress(redis.ResponseError):
         for key, value in settings.items():
@@ -119,7 +119,9 @@ def _configured(node: Node, settings: dict[str, int]) -> Iterator[bool]:
 
 @contextmanager
 def _raw(node: Node) -> Iterator[IO[bytes]]:
-    """The client's parser would keep a whole reply in memory, and can't read a snapshot."""
+    """A bare stream, since the client would keep a whole reply in memory, and can't read a
+    snapshot.
+    """
     with node.translated("connect"), node.connection(node.binary) as connection:
         try:
             socket = connection._get_socket()
@@ -132,7 +134,7 @@ def _raw(node: Node) -> Iterator[IO[bytes]]:
 
 
 def _send(stream: IO[bytes], *words: str) -> bytes:
-    """Gives the first line of the reply."""
+    """Send a command, and return the first line of its reply."""
     try:
         stream.write(packed(*words))
         stream.flush()
@@ -168,7 +170,7 @@ def _received(read: Callable[[], bytes]) -> bytes:
 
 
 def _with_version(footer: bytes, version: int) -> bytes:
-    """A dump ends in its version and a CRC-64. That is linear, so only the change is summed."""
+    """Change the version in a dump's footer. Its CRC-64 is linear, so only the change is summed."""
     change = int.from_bytes(footer[:2], "little") ^ version
     for _ in range(16):
         change = change >> 1 ^ (_CRC64_POLYNOMIAL if change & 1 else 0)

@@ -21,7 +21,7 @@ BETWEEN_PAUSES_SECONDS = 1
 
 @dataclass
 class PauseCheck:
-    """A writer's view of one node."""
+    """Makes writers wait while one node is paused."""
 
     node: Node
     namespace: str
@@ -50,7 +50,7 @@ class PauseCheck:
 
 @contextmanager
 def writes_paused(primaries: Sequence[Node], namespace: str) -> Iterator[Callable[[], float]]:
-    """Gives the seconds that are left before writers stop waiting."""
+    """Pause writes for the block. Yields a function that gives the seconds that the pause has left."""
     ends_at = time.monotonic() + MAX_PAUSE_SECONDS
     with ExitStack() as stack:
         for node in primaries:

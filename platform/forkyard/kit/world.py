@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from forkyard.graph.errors import GraphMissing
-from forkyard.graph.names import is_fork
-from forkyard.graph.server import Graph
+from forkyard.graph.server import Graph, is_fork
 from forkyard.graph.statement import Result, Row, Statement
 from forkyard.kit.answers import Query
 from forkyard.kit.models import Data, dump
@@ -51,7 +50,7 @@ class Call:
     def fork(self, graph: Graph) -> AbstractContextManager[Forked]:
         if graph in (self.template.graph, *self.template.shared.values()):
             return forks.of_template(self.store, self.template, self.run_id, graph)
-        if is_fork(graph):
+        if is_fork(graph.name):
             return forks.of_fork(self.store, graph, self.run_id)
         if self.fork_sandbox is None:
             raise TypeError(f"To fork {graph.name}, give the call `fork_sandbox`.")

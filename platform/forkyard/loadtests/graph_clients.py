@@ -6,8 +6,8 @@ from typing import Any
 
 from forkyard.graph.errors import GraphDown, StatementFailed
 from forkyard.graph.node import Node, packed
+from forkyard.graph.raw_connection import RawConnection
 from forkyard.graph.server import Graph
-from forkyard.graph.wire import Wire
 from forkyard.loadtests.crowd import Crowd, Tenant
 from forkyard.loadtests.pacing import Client, RequestFailed
 
@@ -19,12 +19,12 @@ class GraphClients:
         self._crowd = crowd
         self._server = crowd.store.server
         self.graphs = {tenant: crowd.graph_of(tenant) for tenant in tenants}
-        self._wires: dict[tuple[object, Node], Wire] = {}
+        self._connections: dict[tuple[object, Node], RawConnection] = {}
         self._rows: Any = None
 
     def read_words(self, graph: Graph) -> tuple[str, ...]:
         work = self._crowd.workload
-        return self._server.words(graph.name, work.read, work.read_parameters, read_only=True)
+        return self._server.command_for(graph.name, work.read, work.read_parameters, read_only=True)
 
     def reader(self, number: int) -> Client:
         commands = [(graph, packed(*self.read_words(graph))) for graph in self.graphs.values()]
@@ -45,7 +45,7 @@ class GraphClients:
         async def write() -> None:
             tenant, graph = next(rounds)
             sent, parameters = self._crowd.marked_write(tenant)
-            words = self._server.words(graph.name, statement, parameters, read_only=False)
+            words = self._server.command_for(graph.name, statement, parameters, read_only=False)
             _, rows, _ = await self._ask(write, graph, packed(*words))
             if not rows:
                 raise RequestFailed("A write logged nothing")
@@ -54,17 +54,17 @@ class GraphClients:
         return write
 
     def close(self) -> None:
-        for wire in self._wires.values():
-            wire.close()
+        for connection in self._connections.values():
+            connection.close()
 
     async def _ask(self, client: object, graph: Graph, command: bytes) -> Any:
         node = graph.shard.primary
         try:
-            if (wire := self._wires.get((client, node))) is None:
-                wire = self._wires[client, node] = await Wire.to(node)
-            return await wire.ask(command)
+            if (connection := self._connections.get((client, node))) is None:
+                connection = self._connections[client, node] = await RawConnection.open(node)
+            return await connection.ask(command)
         except (GraphDown, StatementFailed):
-            self._server.topology.doubt(node)
-            if broken := self._wires.pop((client, node), None):
+            self._server.topology.mark_failed(node)
+            if broken := self._connections.pop((client, node), None):
                 broken.close()
             raise

@@ -27,7 +27,7 @@ def place(store: Store, template: Template) -> Template | None:
 
 
 def is_full(store: Store, shard: Shard) -> bool:
-    return store.server.on(shard, Node.memory).full
+    return store.server.on_shard(shard, Node.memory).full
 
 
 def _next_number(store: Store, template: Template) -> int:

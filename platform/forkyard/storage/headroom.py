@@ -50,7 +50,7 @@ def memory_by_shard(store: Store) -> list[tuple[Shard, Memory]]:
         raised = _raised(store)
     for shard in store.server.shards():
         with suppress(GraphDown):
-            memory = store.server.on(shard, Node.memory)
+            memory = store.server.on_shard(shard, Node.memory)
             if memory.limit:
                 found.append((shard, memory._replace(limit=_true_limit(raised, shard, memory))))
     return found
@@ -70,7 +70,7 @@ def restore_limits(store: Store) -> None:
             return
         raised = _raised(store)
         for shard in store.server.shards():
-            memory = store.server.on(shard, Node.memory)
+            memory = store.server.on_shard(shard, Node.memory)
             if (limit := _true_limit(raised, shard, memory)) != memory.limit:
                 _set_limit(shard, limit)
         store.redis.delete(_key(store, "limits"))

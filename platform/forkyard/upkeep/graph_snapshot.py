@@ -119,7 +119,7 @@ def put(graph: Graph, dumped_as: str, file: IO[bytes], size: int) -> None:
         if graph.server.is_replicated(graph.name):
             transfer.wait_for_replicas(node, graph.name)
 
-    graph.server.on(graph.shard, send)
+    graph.server.on_shard(graph.shard, send)
 
 
 def bring_into_service(store: Store) -> int:

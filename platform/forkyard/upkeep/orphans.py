@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Set
 
 from forkyard.graph.fork_holds import ForkHolds
-from forkyard.graph.names import Named
+from forkyard.graph.names import NamedGraph
 from forkyard.graph.statement import Statement
 from forkyard.storage import file_holds
 from forkyard.storage.store import Store
@@ -66,7 +66,7 @@ def _ages(store: Store, references: Statement, names: Iterable[str], now: int) -
     return {name: (now - at) / 1000 for name, at in since.items()}
 
 
-def _grace_seconds(store: Store, orphan: Named, active_runs: Set[str]) -> int:
+def _grace_seconds(store: Store, orphan: NamedGraph, active_runs: Set[str]) -> int:
     if orphan.kind == "template":
         return TEMPLATE_BUILD_SECONDS
     if orphan.holder and orphan.holder not in active_runs:

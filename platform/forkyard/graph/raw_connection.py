@@ -13,8 +13,8 @@ from forkyard.graph.errors import GraphDown, StatementFailed
 from forkyard.graph.node import Node, packed
 
 
-class Wire(asyncio.Protocol):
-    """One command at a time."""
+class RawConnection(asyncio.Protocol):
+    """Carries one command at a time."""
 
     def __init__(self) -> None:
         self._reader = hiredis.Reader()
@@ -22,22 +22,24 @@ class Wire(asyncio.Protocol):
         self._reply: asyncio.Future[Any] | None = None
 
     @classmethod
-    async def to(cls, node: Node) -> "Wire":
+    async def open(cls, node: Node) -> "RawConnection":
         loop, options = asyncio.get_running_loop(), node.options
         try:
             if "path" in options:
-                _, wire = await loop.create_unix_connection(cls, options["path"])
+                _, connection = await loop.create_unix_connection(cls, options["path"])
             else:
                 host, port = options["host"], options.get("port", 6379)
                 secure = node.url.startswith("rediss:")
-                _, wire = await loop.create_connection(cls, host, port, ssl=secure or None)
+                _, connection = await loop.create_connection(cls, host, port, ssl=secure or None)
         except OSError as error:
             raise GraphDown from error
         if "password" in options:
-            await wire.ask(packed("AUTH", options.get("username", "default"), options["password"]))
+            await connection.ask(
+                packed("AUTH", options.get("username", "default"), options["password"])
+            )
         if options.get("db"):
-            await wire.ask(packed("SELECT", str(options["db"])))
-        return wire
+            await connection.ask(packed("SELECT", str(options["db"])))
+        return connection
 
     def ask(self, command: bytes) -> asyncio.Future[Any]:
         if self._transport.is_closing():
