@@ -10,7 +10,7 @@ from celery.worker import state
 
 from forkyard.admin import overview
 from forkyard.admin.overview import WorkerHealth
-from forkyard.engines import signs
+from forkyard.engines import liveness
 from forkyard.engines.redis_server import connect
 from workers.wiring import current_services
 
@@ -25,7 +25,7 @@ class LoopCheck(bootsteps.StartStopStep):
 
     def start(self, parent: Any) -> None:
         """Celery calls this, and `stop`, each time that it connects and loses its connection."""
-        self._timer = parent.timer.call_repeatedly(signs.BEAT_SECONDS, signs.beat)
+        self._timer = parent.timer.call_repeatedly(liveness.BEAT_SECONDS, liveness.beat)
         if not self._watching:
             self._watching = True
             threading.Thread(target=self._stand_in, name="loop-check", daemon=True).start()
@@ -43,9 +43,9 @@ class LoopCheck(bootsteps.StartStopStep):
             try:
                 client.ping()
                 if self._timer is None:
-                    signs.beat()
+                    liveness.beat()
             except redis.RedisError:
-                signs.beat()
+                liveness.beat()
             time.sleep(1)
 
 

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from forkyard.engines import hangs, stall, stuck_forks
+from forkyard.engines import hangs, process_activity, stuck_forks
 from forkyard.engines.hangs import HangWatch
+from forkyard.engines.liveness import MONGO_PING, REDIS_PING, Ping
 from forkyard.engines.ports import LOOPBACK
-from forkyard.engines.signs import MONGO_PING, REDIS_PING, Ping
 from forkyard.engines.stuck_forks import StuckForks
 from forkyard.graph import node
 from forkyard.graph.server import GraphServer
@@ -92,7 +92,7 @@ def test_a_machines_sleep_is_not_counted(monkeypatch):
     watch, clock = HangWatch("the toy", print, never_answers), time.monotonic
     with running(DEADLOCKED) as process:
         assert survives(process, lambda: watch(process.pid), looks=5)
-        monkeypatch.setattr(stall.time, "monotonic", lambda: clock() + 3600)
+        monkeypatch.setattr(process_activity.time, "monotonic", lambda: clock() + 3600)
         assert survives(process, lambda: watch(process.pid), looks=2)
 
 

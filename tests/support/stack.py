@@ -144,7 +144,7 @@ class Engines:
         while not self._left.wait(0.2):
             for service in self._services.values():
                 if process := service.process:
-                    service.tend(process.pid)
+                    service.while_running(process.pid)
 
     @staticmethod
     def _is_ready(service):

@@ -29,7 +29,7 @@ def plain_copy_ms(config: Config, scenario: Scenario) -> float:
         url, service = redis_service(
             "graph", "FalkorDB", directives, config, Home(Path(folder)), report
         )
-        service.tend = StuckForks(report)
+        service.while_running = StuckForks(report)
         supervisor = Supervisor(report)
         try:
             supervisor.start(service)

@@ -7,8 +7,8 @@ import click
 from forkyard.backups import archive
 from forkyard.cli.output import json_option, print_json
 from forkyard.cli.stack import layout_options, running
-from forkyard.engines.claim import only_serve
 from forkyard.engines.home import Home
+from forkyard.engines.home_locks import serve_lock
 from forkyard.errors import BadInput, Conflict
 from forkyard.settings.config import load_config
 from forkyard.storage.store import Store
@@ -52,7 +52,7 @@ def restore(file: Path, as_json: bool) -> None:
     if manifest.namespace != wanted.namespace:
         raise BadInput(f"Set FORKYARD_NAMESPACE to the backup's, which is {manifest.namespace}.")
     home = Home(wanted.home)
-    with only_serve(home), running(workers=False, prepared=False) as config:
+    with serve_lock(home), running(workers=False, prepared=False) as config:
         report(f"Restoring the backup of {manifest.made_at:%Y-%m-%d %H:%M} UTC")
         sandboxes = archive.load(Store.connect(config), file, manifest)
     if wanted.secret_key not in ("", manifest.secret_key):

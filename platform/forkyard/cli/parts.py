@@ -13,9 +13,9 @@ from forkyard.cli.checkout import build_site
 from forkyard.cli.output import json_option, print_json
 from forkyard.engines import apps, hangs, outside_watch, ports
 from forkyard.engines.embedded import environment
+from forkyard.engines.liveness import FOLDER_VARIABLE
 from forkyard.engines.process import raise_open_file_limit
 from forkyard.engines.service import Service
-from forkyard.engines.signs import FOLDER_VARIABLE
 from forkyard.errors import SetupFailed
 from forkyard.settings.config import PREFIX, Config, load_config
 from forkyard.terminal import report

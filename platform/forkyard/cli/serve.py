@@ -11,9 +11,9 @@ from forkyard.cli.checkout import build_site
 from forkyard.cli.output import json_option, json_printed, print_json
 from forkyard.cli.stack import layout_options, started, stop_on_signals
 from forkyard.engines import apps, ports
-from forkyard.engines.claim import Notice, only_serve, own_or_borrow
 from forkyard.engines.disk import DiskWatch
 from forkyard.engines.home import Home
+from forkyard.engines.home_locks import ServeInfo, own_or_borrow, serve_lock
 from forkyard.engines.service import Service
 from forkyard.engines.supervisor import Supervisor
 from forkyard.errors import BadInput
@@ -46,7 +46,7 @@ def serve(host: str, port: int, as_json: bool) -> None:
     config = load_config()
     home = Home(config.home)
     try:
-        with stop_on_signals(), only_serve(home):
+        with stop_on_signals(), serve_lock(home):
             port = port or ports.free_port(host)
             ports.require_free(host, port)
             build_site()
@@ -61,21 +61,21 @@ def serve(host: str, port: int, as_json: bool) -> None:
 def _serve(config: Config, home: Home, host: str, port: int, as_json: bool) -> None:
     url = apps.address(host, port)
     os.environ["FORKYARD_SITE_URL"] = config.site_url or url
-    notice = Notice(home)
+    info = ServeInfo(home)
     ready = threading.Event()
 
-    def post_notice() -> None:
+    def write_info() -> None:
         if ready.is_set():
             settings = {k: v for k, v in os.environ.items() if k.startswith((PREFIX, "DJANGO_"))}
-            # On a full disk, a restart matters more than the notice of it.
+            # On a full disk, a restart matters more than the record of it.
             with suppress(OSError):
-                notice.post(url, settings, supervisor.pids)
+                info.write(url, settings, supervisor.pids)
 
     def services(config: Config, env: dict[str, str]) -> list[Service]:
         report("Starting the workers and the web server")
         return apps.site(config, env, host, port)
 
-    supervisor = Supervisor(report, changed=post_notice)
+    supervisor = Supervisor(report, changed=write_info)
     with started(config, supervisor, services) as running:
         # Imported late, so that the children boot meanwhile.
         from forkyard.cli.notices import MailConsole, first_admin_link
@@ -83,7 +83,7 @@ def _serve(config: Config, home: Home, host: str, port: int, as_json: bool) -> N
         mail = MailConsole(running)
         watch_disks = DiskWatch([home.path, home.logs, *home.path.glob("data/*")], warn)
         ready.set()
-        post_notice()
+        write_info()
         try:
             report(f"Data and logs are in {home.path}. Ctrl-C stops everything.")
             admin_url = first_admin_link(running, url)
@@ -99,5 +99,5 @@ def _serve(config: Config, home: Home, host: str, port: int, as_json: bool) -> N
                 time.sleep(0.2)
         finally:
             ready.clear()
-            notice.remove()
+            info.remove()
             report("Stopping")

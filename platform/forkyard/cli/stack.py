@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 import click
 
 from forkyard.engines import apps
-from forkyard.engines.claim import own_or_borrow
 from forkyard.engines.embedded import environment, plan_engines
 from forkyard.engines.home import Home
+from forkyard.engines.home_locks import own_or_borrow
 from forkyard.engines.ports import LOOPBACK, free_port
 from forkyard.engines.process import raise_open_file_limit
 from forkyard.engines.service import Service

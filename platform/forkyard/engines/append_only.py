@@ -23,7 +23,7 @@ def manifest_in(folder: Path) -> Path:
 
 
 def drop_unfinished_write(folder: Path, report: Callable[[str], None]) -> None:
-    """While the server is stopped. Damage anywhere but at the end is left as it is."""
+    """Call this while the server is stopped. Damage anywhere but at the end is left as it is."""
     manifest = manifest_in(folder)
     with suppress(FileNotFoundError):
         # Only the newest part is appended to.
@@ -50,7 +50,7 @@ def _before_zeros(content: mmap.mmap) -> int:
 
 
 def _end_of_whole_writes(content: mmap.mmap, end: int) -> int | None:
-    """None if what follows them is anything but the start of one more."""
+    """Where the last whole write ends, or None if what follows is not the start of another."""
     whole = at = words_left = 0
     first_word, in_transaction = b"", False
     while header := _HEADER.match(content, at, end):

@@ -12,10 +12,10 @@ import psutil
 
 from forkyard.engines.hangs import HangWatch
 from forkyard.engines.home import Home
+from forkyard.engines.liveness import FOLDER_VARIABLE, HeartbeatCheck
 from forkyard.engines.ports import LOOPBACK
 from forkyard.engines.process import cores
 from forkyard.engines.service import Service
-from forkyard.engines.signs import FOLDER_VARIABLE, Beats
 from forkyard.settings.config import Config
 
 # -P keeps the folder that the command was typed in off the import path.
@@ -23,7 +23,7 @@ _PYTHON = [sys.executable, "-P", "-m"]
 _EVERY_INTERFACE = {"0.0.0.0": LOOPBACK, "::": "::1"}
 STOP_SECONDS = 3
 QUEUES = "runs", "what-ifs", "upkeep", "load-tests"
-# Celery replaces a process of their pools, and the other processes go on with their work.
+# In these workers, Celery replaces a killed child, and the other children go on working.
 WITH_A_POOL = "runs", "what-ifs"
 
 
@@ -32,7 +32,7 @@ def workers(config: Config, env: Mapping[str, str]) -> list[Service]:
 
 
 def watched(service: Service, home: Home, report: Callable[[str], None]) -> Service:
-    """Has its processes beat, and restarts it if one of them hangs."""
+    """Make a service's processes send heartbeats, and restart it if one of them hangs."""
     folder, usual_start = home.folder(f"run/{service.name}-alive"), service.before_start
 
     def before_start() -> None:
@@ -45,7 +45,7 @@ def watched(service: Service, home: Home, report: Callable[[str], None]) -> Serv
     service.hang_watch = HangWatch(
         service.title,
         report,
-        Beats(folder),
+        HeartbeatCheck(folder),
         watches_children=True,
         replaces_children=service.name in WITH_A_POOL,
     )
@@ -82,12 +82,8 @@ def worker(config: Config, env: Mapping[str, str], name: str) -> Service:
 def site(config: Config, env: Mapping[str, str], host: str, port: int) -> list[Service]:
     """The web server, and all the workers."""
     env = {**env, "FORKYARD_SITE_URL": config.site_url or address(host, port)}
-    testers = [worker(config, env, "load-tests")]
-    return [
-        web(config, env, host, port),
-        *workers(config, env),
-        *testers[: config.load_test_workers],
-    ]
+    testers = [worker(config, env, "load-tests")] if config.load_test_workers else []
+    return [web(config, env, host, port), *workers(config, env), *testers]
 
 
 def web(config: Config, env: Mapping[str, str], host: str, port: int) -> Service:
@@ -95,7 +91,7 @@ def web(config: Config, env: Mapping[str, str], host: str, port: int) -> Service
         *_PYTHON,
         *["uvicorn", "forkyard.web.asgi:application", "--host", host, "--port", str(port)],
         *["--lifespan", "off", "--no-proxy-headers", "--no-access-log", "--ws-max-size", "4096"],
-        *["--loop", "forkyard.engines.signs:beating_loop"],
+        *["--loop", "forkyard.engines.liveness:heartbeat_loop"],
         # At the level of info, each socket is logged with its visitor's address.
         *["--log-level", "warning"],
         *["--workers", str(config.web_workers), "--timeout-worker-healthcheck", "60"],
@@ -117,7 +113,7 @@ def web(config: Config, env: Mapping[str, str], host: str, port: int) -> Service
 
 
 def address(host: str, port: int) -> str:
-    """Where a browser on this machine finds the site."""
+    """The URL at which a browser on this machine finds the site."""
     return f"http://{_in_url(_EVERY_INTERFACE.get(host, host))}:{port}"
 
 

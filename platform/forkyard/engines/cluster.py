@@ -1,4 +1,4 @@
-"""A local FalkorDB Cluster: its shape, which a home keeps for life, and bringing it together."""
+"""A local FalkorDB Cluster: its layout, which is fixed for a home, and joining its nodes."""
 
 import json
 import re
@@ -46,7 +46,7 @@ class Member(NamedTuple):
 
 
 def layout_of(config: Config, home: Home) -> Layout:
-    """The home's own. A new home takes the one in the settings."""
+    """The layout that the home was made with. A new home takes the one in the settings."""
     file = home.path / "data/cluster/layout.json"
     if file.exists():
         stored = json.loads(file.read_bytes())
@@ -69,7 +69,7 @@ def layout_of(config: Config, home: Home) -> Layout:
 
 
 def readdress(members: Sequence[Member]) -> None:
-    """Ports are picked at each start, and a node remembers its peers by their old ones."""
+    """Write the new ports into each node's list of peers, since ports are picked at each start."""
     files = {each: file for each in members if (file := each.folder / "nodes.conf").exists()}
     addresses = {
         own[1]: f"{LOOPBACK}:{member.port}@{member.bus_port}"
@@ -84,8 +84,8 @@ def readdress(members: Sequence[Member]) -> None:
 
 
 @dataclass
-class Forming:
-    """A check of readiness. Each call takes whatever step the cluster lacks."""
+class ReadinessCheck:
+    """Says whether the cluster is ready. Each call also takes the next step in forming it."""
 
     members: Sequence[Member]
     layout: Layout

@@ -25,7 +25,7 @@ def advice(folder: Path) -> str:
 
 @dataclass
 class DiskWatch:
-    """Says so once each time a disk fills. The logs may be on that disk, and say nothing."""
+    """Reports once each time a disk fills. The logs can't, since they may be on that disk."""
 
     folders: Iterable[Path]
     report: Callable[[str], None]

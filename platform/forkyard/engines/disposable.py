@@ -34,7 +34,7 @@ class Disposable:
         return 0
 
     def confine(self, more_bytes: int, seconds: int) -> None:
-        """The kernel's own limits from here on, in case whoever watches it is held up."""
+        """Set the kernel's limits on memory and time, in case the watching process is held up."""
         mapped = self._process.memory_info().vms + more_bytes * MAPPED_PER_USED
         used = self._process.cpu_times()
         limits = {
@@ -42,15 +42,15 @@ class Disposable:
             resource.RLIMIT_CPU: int(used.user + used.system) + seconds + 2,
             resource.RLIMIT_CORE: 0,
         }
-        for kind, most in limits.items():
+        for kind, limit in limits.items():
             # It is refused if the site itself runs under a lower one.
             with suppress(psutil.AccessDenied):
-                self._process.rlimit(kind, (most, most))
+                self._process.rlimit(kind, (limit, limit))
 
 
 @contextmanager
-def disposable_falkordb(config: Config, most_rows: int) -> Iterator[Disposable]:
-    """Empty, with no port and no secrets. Only this user can enter the folder of its socket."""
+def disposable_falkordb(config: Config, max_rows: int) -> Iterator[Disposable]:
+    """Start an empty FalkorDB with no port and no secrets. Only this user can reach its socket."""
     module = install.falkordb_module(config, lambda _: None)
     program = install.redis_server(config, lambda _: None)
     with tempfile.TemporaryDirectory(prefix="forkyard-") as folder, tempfile.TemporaryFile() as log:
@@ -69,7 +69,7 @@ def disposable_falkordb(config: Config, most_rows: int) -> Iterator[Disposable]:
             "OMP_THREAD_COUNT": 1,
             "NODE_CREATION_BUFFER": 128,
             "CMD_INFO": "no",
-            "RESULTSET_SIZE": most_rows,
+            "RESULTSET_SIZE": max_rows,
             "IMPORT_FOLDER": f"{folder}/",
         }
         command = [

@@ -8,10 +8,10 @@ from forkyard.engines import falkordb, install
 from forkyard.engines.hangs import HangWatch
 from forkyard.engines.home import Home
 from forkyard.engines.install import Report
+from forkyard.engines.liveness import MONGO_PING, Ping
 from forkyard.engines.ports import LOOPBACK, free_port
 from forkyard.engines.redis_server import Directives, redis_service
 from forkyard.engines.service import Service
-from forkyard.engines.signs import MONGO_PING, Ping
 from forkyard.errors import SetupFailed
 from forkyard.settings.config import PREFIX, Config
 

@@ -19,7 +19,7 @@ NODE_TIMEOUT_MS = 5000
 
 
 def plan(config: Config, home: Home, report: Report) -> tuple[str, list[Service]]:
-    """The URL and the services. The one named `graph` is ready once all of them are."""
+    """The URL and the services. The service named `graph` is ready only once all nodes are."""
     layout = cluster.layout_of(config, home)
     memory = config.graph_megabytes * MEBIBYTE or psutil.virtual_memory().total // 2
     limit = ("maxmemory", memory // layout.nodes)
@@ -46,23 +46,23 @@ def plan(config: Config, home: Home, report: Report) -> tuple[str, list[Service]
         services.append(service)
     cluster.readdress(members)
     for member, service in zip(members, services, strict=True):
-        _look_after(service, ReplicaFile(member, members))
-    services[0].is_ready = cluster.Forming(members, layout, services[0].is_ready)
+        _guard_replica_file(service, ReplicaFile(member, members))
+    services[0].is_ready = cluster.ReadinessCheck(members, layout, services[0].is_ready)
     return ",".join(member.url for member in members), services
 
 
-def _look_after(service: Service, file: ReplicaFile) -> None:
-    usual_start, usual_tending = service.before_start, service.tend
+def _guard_replica_file(service: Service, file: ReplicaFile) -> None:
+    usual_start, usual_check = service.before_start, service.while_running
 
     def before_start() -> None:
         usual_start()
         file.drop_if_incomplete()
 
-    def tend(pid: int) -> None:
-        usual_tending(pid)
+    def while_running(pid: int) -> None:
+        usual_check(pid)
         file.complete_if_promoted()
 
-    service.before_start, service.tend = before_start, tend
+    service.before_start, service.while_running = before_start, while_running
 
 
 def _node(
@@ -74,7 +74,7 @@ def _node(
         "NODE_CREATION_BUFFER": 128,
         # It would keep each graph's recent queries, with their parameters.
         "CMD_INFO": "no",
-        # Any other value cuts rows off without a word.
+        # Any other value silently cuts rows off.
         "RESULTSET_SIZE": -1,
         "TIMEOUT_DEFAULT": config.query_seconds * 1000,
         "TIMEOUT_MAX": max(config.query_seconds, 600) * 1000,
@@ -107,13 +107,13 @@ def _node(
     ]
     url, service = redis_service(name, title, directives, config, home, report)
 
-    def tidy_up() -> None:
+    def clean_up() -> None:
         for unfinished in (*copies.iterdir(), *folder.glob("temp-*")):
             unfinished.unlink(missing_ok=True)
         append_only.drop_unfinished_write(folder, report)
 
-    service.before_start, service.data = tidy_up, folder
+    service.before_start, service.data = clean_up, folder
     service.advice = {append_only.DAMAGED: append_only.advice(folder, Path(service.command[0]))}
-    service.tend = StuckForks(report)
+    service.while_running = StuckForks(report)
     service.start_seconds = 1800
     return url, service

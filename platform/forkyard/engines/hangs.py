@@ -1,6 +1,6 @@
-"""Kills a process that has stopped answering and is getting nowhere, so that it is restarted.
+"""Kills a process that has stopped answering and makes no progress, so that it is restarted.
 
-`python -m forkyard.engines.hangs` watches its parent, for a part that runs without `serve`.
+`python -m forkyard.engines.hangs` watches its parent, for a process that runs without `serve`.
 """
 
 import os
@@ -15,10 +15,10 @@ from pathlib import Path
 
 import psutil
 
-from forkyard.engines.signs import FOLDER_VARIABLE, Beats
-from forkyard.engines.stall import Stall, children_of
+from forkyard.engines.liveness import FOLDER_VARIABLE, HeartbeatCheck
+from forkyard.engines.process_activity import Activity, children_of
 
-LOOK_SECONDS = 1
+CHECK_SECONDS = 1
 # Twice the time that a cluster takes to replace a primary.
 HUNG_SECONDS = 10
 # Less than this could be a background thread's doing.
@@ -28,31 +28,31 @@ _STATEMENT_THREADS = "thread-pool"
 
 @dataclass
 class HangWatch:
-    """Call it with the program's process id, every `LOOK_SECONDS`."""
+    """Call it with the program's process id, every `CHECK_SECONDS`."""
 
     title: str
     report: Callable[[str], None]
     answers: Callable[[int], bool | None]
-    """None if there is no telling. Such a process has hung only if it is stopped."""
+    """It gives None if it can't tell. Such a process counts as hung only if it is stopped."""
     statement_seconds: float = 0
     """For FalkorDB: how long a statement may compute. A write keeps the server silent meanwhile."""
     watches_children: bool = False
     replaces_children: bool = False
     """Whether the program itself replaces a child that is killed."""
-    _stalls: dict[psutil.Process, Stall] = field(default_factory=dict)
+    _activities: dict[psutil.Process, Activity] = field(default_factory=dict)
 
     def __call__(self, pid: int) -> None:
         with suppress(psutil.Error, OSError):
             main = psutil.Process(pid)
             family = [main, *children_of(pid)] if self.watches_children else [main]
-            self._stalls = {
-                each: self._stalls.get(each) or Stall(each.pid, PROGRESS_BYTES)
+            self._activities = {
+                each: self._activities.get(each) or Activity(each.pid, PROGRESS_BYTES)
                 for each in family
                 if self._is_silent(each)
             }
-            for process, stall in self._stalls.items():
-                stall.look()
-                if how := self._how_it_hangs(stall):
+            for process, activity in self._activities.items():
+                activity.sample()
+                if how := self._how_it_hangs(activity):
                     alone = process != main and self.replaces_children
                     what = f"a process of {self.title}" if alone else self.title
                     self.report(f"Killing {what}, which has hung: {how}")
@@ -60,7 +60,7 @@ class HangWatch:
                         with suppress(psutil.NoSuchProcess):
                             if each.pid != os.getpid():
                                 each.kill()
-                    self._stalls = {}
+                    self._activities = {}
                     return
 
     def _is_silent(self, process: psutil.Process) -> bool:
@@ -68,10 +68,10 @@ class HangWatch:
             return self.answers(process.pid) is False or process.status() == psutil.STATUS_STOPPED
         return False
 
-    def _how_it_hangs(self, stall: Stall) -> str:
-        if stall.idle_seconds >= HUNG_SECONDS:
-            return "it was stopped" if stall.stopped else "it neither answers nor works"
-        for thread, seconds in stall.spun.items():
+    def _how_it_hangs(self, activity: Activity) -> str:
+        if activity.idle_seconds >= HUNG_SECONDS:
+            return "it was stopped" if activity.stopped else "it neither answers nor works"
+        for thread, seconds in activity.cpu_by_thread.items():
             allowed = self.statement_seconds if thread.name.startswith(_STATEMENT_THREADS) else 0
             if seconds >= allowed + HUNG_SECONDS:
                 return "it computes without end"
@@ -86,13 +86,13 @@ def _watch_parent(parent: int, title: str, replaces_children: bool) -> None:
     watch = HangWatch(
         title,
         lambda line: print(line, file=sys.stderr, flush=True),
-        Beats(folder),
+        HeartbeatCheck(folder),
         watches_children=True,
         replaces_children=replaces_children,
     )
     while os.getppid() == parent:
         watch(parent)
-        time.sleep(LOOK_SECONDS)
+        time.sleep(CHECK_SECONDS)
     shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -71,7 +71,7 @@ def install_once(
     fetch: Callable[[Path], None],
     report: Report,
 ) -> Path:
-    """The folder that `fetch` filled for this recipe. Only a finished one counts."""
+    """The folder that `fetch` filled for this recipe. An unfinished install is done again."""
     # Packages have their own path written into them, so a moved cache needs a new install,
     # and one can't be staged elsewhere and renamed.
     digest = hashlib.sha256(repr((recipe, platform.machine(), str(config.cache))).encode())

@@ -1,4 +1,4 @@
-"""What `serve` does for its own engines, for one that something else starts and restarts."""
+"""The `watchdog` command: the checks that `serve` makes of its engines, for an outside one."""
 
 import time
 from collections.abc import Callable
@@ -9,16 +9,15 @@ import psutil
 
 from forkyard.engines import append_only
 from forkyard.engines.disk import DiskWatch
-from forkyard.engines.hangs import LOOK_SECONDS, HangWatch
+from forkyard.engines.hangs import CHECK_SECONDS, HangWatch
+from forkyard.engines.install import Report
+from forkyard.engines.liveness import MONGO_PING, REDIS_PING, Ping
 from forkyard.engines.ports import LOOPBACK
-from forkyard.engines.signs import MONGO_PING, REDIS_PING, Ping
 from forkyard.engines.stuck_forks import StuckForks
 from forkyard.errors import BadInput, SetupFailed
 
 POLL_SECONDS = 0.2
 _PINGS = {"redis-server": (6379, REDIS_PING), "mongod": (27017, MONGO_PING)}
-
-Report = Callable[[str], None]
 
 
 def watch(pid: int | None, data: Path | None, statement_seconds: int, report: Report) -> None:
@@ -46,10 +45,10 @@ def _watch_until_gone(
             raise BadInput(f"Process {pid} is {name}, not redis-server or mongod.")
         hangs = HangWatch(f"{name} {pid}", report, _Pings(server), statement_seconds)
         end_stuck_forks = StuckForks(report)
-        next_look = 0.0
+        next_check = 0.0
         while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
-            if time.monotonic() >= next_look:
-                next_look = time.monotonic() + LOOK_SECONDS
+            if time.monotonic() >= next_check:
+                next_check = time.monotonic() + CHECK_SECONDS
                 hangs(pid)
                 watch_disk()
             end_stuck_forks(pid)
@@ -57,7 +56,7 @@ def _watch_until_gone(
 
 
 class _Pings:
-    """A server that has only just started has no port to ping yet."""
+    """Pings a server once it listens. One that has only just started has no port yet."""
 
     def __init__(self, server: psutil.Process) -> None:
         self._server = server
@@ -82,7 +81,7 @@ class _Pings:
 
 
 def _servers() -> list[int]:
-    """Without their forked children."""
+    """The process ids of the running servers, without their forked children."""
     found = {
         each.pid: each.info["ppid"]
         for each in psutil.process_iter(["name", "ppid", "status"])

@@ -10,12 +10,12 @@ LOOPBACK = "127.0.0.1"
 
 # Below the range that systems hand to outgoing connections, one of which could otherwise take a
 # server's port while it restarts.
-_QUIET_PORTS = range(15_000, 32_000)
+_PORT_RANGE = range(15_000, 32_000)
 _handed_out: set[int] = set()
 
 
 def free_port(host: str = LOOPBACK) -> int:
-    for port in random.SystemRandom().sample(_QUIET_PORTS, 200):
+    for port in random.SystemRandom().sample(_PORT_RANGE, 200):
         if port not in _handed_out and _can_listen(host, port):
             _handed_out.add(port)
             return port

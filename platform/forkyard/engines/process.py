@@ -9,10 +9,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import IO
 
-# The tether leads the child's process group and reads a pipe from this process. However this
+# The guard leads the child's process group and reads a pipe from this process. However this
 # process ends, kill -9 included, the pipe closes and the whole group is killed. PR_SET_PDEATHSIG
 # would miss grandchildren, such as Celery's pool.
-_TETHER = ["/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0", "forkyard-tether"]
+_GUARD = ["/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0", "forkyard-guard"]
 
 
 class Process:
@@ -23,8 +23,8 @@ class Process:
         env: Mapping[str, str] | None = None,
         stdin: IO[bytes] | None = None,
     ) -> None:
-        self._tether = subprocess.Popen(
-            _TETHER, stdin=subprocess.PIPE, stdout=output, stderr=output, process_group=0
+        self._guard = subprocess.Popen(
+            _GUARD, stdin=subprocess.PIPE, stdout=output, stderr=output, process_group=0
         )
         try:
             self._child = subprocess.Popen(
@@ -33,10 +33,10 @@ class Process:
                 stdin=stdin or subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
-                process_group=self._tether.pid,
+                process_group=self._guard.pid,
             )
         except OSError:
-            self._tether.communicate()
+            self._guard.communicate()
             raise
         self.pid = self._child.pid
 
@@ -53,17 +53,17 @@ class Process:
 
     def kill(self) -> int:
         """Kill whatever is left of the group, and return the child's exit status."""
-        if self._tether.returncode is None:
-            # Until the tether is reaped, nothing else can take the group's id.
+        if self._guard.returncode is None:
+            # Until the guard is reaped, nothing else can take the group's id.
             with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._tether.pid, signal.SIGKILL)
-            self._tether.communicate()
+                os.killpg(self._guard.pid, signal.SIGKILL)
+            self._guard.communicate()
         self._child.kill()
         return self._child.wait()
 
 
 def raise_open_file_limit(wanted: int = 65_536) -> None:
-    """Children inherit it. The usual 1,024 is less than a lecture hall's connections."""
+    """Raise it for this process and its children. A large class needs more than the usual 1,024."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
     if 0 <= soft < allowed:

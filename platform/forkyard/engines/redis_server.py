@@ -11,9 +11,9 @@ from forkyard.engines import install
 from forkyard.engines.hangs import HangWatch
 from forkyard.engines.home import Home
 from forkyard.engines.install import Report
+from forkyard.engines.liveness import REDIS_PING, Ping
 from forkyard.engines.ports import LOOPBACK, free_port
 from forkyard.engines.service import Service
-from forkyard.engines.signs import REDIS_PING, Ping
 from forkyard.settings.config import Config
 
 Directives = Sequence[tuple[object, ...]]

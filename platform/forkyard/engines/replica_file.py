@@ -27,7 +27,7 @@ class ReplicaFile:
     _rewrites_before: int | None = None
 
     def drop_if_incomplete(self) -> None:
-        """Before a start. An empty replica is sent everything, and till then can't be promoted."""
+        """Call this before a start. An empty replica gets a full sync before it can be promoted."""
         self._rewrites_before = None
         if not self._is_replica():
             if not self._mark.exists():
@@ -37,7 +37,7 @@ class ReplicaFile:
             shutil.rmtree(self.member.folder / "appendonlydir")
 
     def complete_if_promoted(self) -> None:
-        """Again and again, while the node runs."""
+        """Rewrite the file once the node is a primary. Call this regularly while the node runs."""
         if self._is_replica():
             self._rewrites_before = None
             if not self._mark.exists():

@@ -1,4 +1,4 @@
-"""A FalkorDB of a backup's own, so that a snapshot is read apart from the server that serves."""
+"""A temporary FalkorDB, in which a backup reads a snapshot without disturbing the real one."""
 
 import os
 import secrets
@@ -21,7 +21,9 @@ from forkyard.settings.config import Config
 def scratch_falkordb(
     config: Config, report: Report, snapshot: IO[bytes] | None = None
 ) -> Iterator[str]:
-    """Gives its URL, once it has loaded the snapshot. It writes no file, and ends with us."""
+    """Yields its URL once it has loaded the snapshot. It writes no file, and ends with this
+    process.
+    """
     port, password = free_port(), secrets.token_hex(32)
     module = install.falkordb_module(config, report)
     settings = ("NODE_CREATION_BUFFER", 128, "CMD_INFO", "no", "OMP_THREAD_COUNT", 1)

@@ -28,16 +28,16 @@ class Service:
     env: Mapping[str, str] | None = field(default=None, repr=False)
     stdin: str = field(default="", repr=False)
     before_start: Callable[[], None] = lambda: None
-    tend: Callable[[int], None] = lambda _pid: None
-    """Called again and again while the program runs."""
+    while_running: Callable[[int], None] = lambda _pid: None
+    """It is called regularly with the program's process id."""
     start_seconds: float = 120
     stop_seconds: float = 10
     essential: bool = True
     hang_watch: HangWatch | None = None
     data: Path | None = None
-    """The folder that it can't run without writing to."""
+    """The folder that the program must be able to write to."""
     advice: Mapping[str, str] = field(default_factory=dict)
-    """What to tell the operator, by words in the log of a program that won't start."""
+    """What to tell the operator, keyed by a phrase in the log of a program that won't start."""
     process: Process | None = field(default=None, init=False)
     _log_start: int = field(default=0, init=False)
 
@@ -53,8 +53,9 @@ class Service:
             raise SetupFailed(f"Could not start {self.title}: {error}") from error
 
     def full_folder(self) -> Path | None:
-        """After it has ended. A write that didn't fit may have been undone, leaving some room."""
+        """The folder whose disk was full when the program ended, if there is one."""
         folder = self.data or self.log.parent
+        # A write that didn't fit may have been undone, leaving some room, so read the log too.
         said_so = self.data is not None and disk.NO_SPACE in self.log_tail()
         return folder if said_so or disk.is_full(folder) else None
 
@@ -79,7 +80,7 @@ class Service:
         except OSError:
             return ""
 
-    def last_words(self) -> str:
+    def likely_cause(self) -> str:
         """The line of the log that most likely says why the program ended."""
         lines = [line.strip() for line in self.log_tail().splitlines() if line.strip()]
         # MongoDB logs a long shutdown after the cause, which it marks Error or Fatal.

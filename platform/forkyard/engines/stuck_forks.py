@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 import psutil
 
-from forkyard.engines.stall import Stall, children_of
+from forkyard.engines.process_activity import Activity, children_of
 
 UNTITLED_SPIN_SECONDS = 0.1
 SPIN_SECONDS = 5
@@ -24,24 +24,24 @@ SENDING_IDLE_SECONDS = 120
 @dataclass
 class StuckForks:
     report: Callable[[str], None]
-    _stalls: dict[psutil.Process, Stall] = field(default_factory=dict)
+    _activities: dict[psutil.Process, Activity] = field(default_factory=dict)
 
     def __call__(self, server_pid: int) -> None:
         with suppress(psutil.Error, OSError):
-            self._stalls = {
-                child: self._stalls.get(child) or Stall(child.pid, progress_bytes=1)
+            self._activities = {
+                child: self._activities.get(child) or Activity(child.pid, progress_bytes=1)
                 for child in children_of(server_pid)
             }
-            for child, stall in self._stalls.items():
-                stall.look()
-                if child.status() != psutil.STATUS_ZOMBIE and _has_hung(child, stall):
+            for child, activity in self._activities.items():
+                activity.sample()
+                if child.status() != psutil.STATUS_ZOMBIE and _has_hung(child, activity):
                     child.kill()
                     self.report("Ended a forked child of FalkorDB that had hung")
 
 
-def _has_hung(child: psutil.Process, stall: Stall) -> bool:
+def _has_hung(child: psutil.Process, activity: Activity) -> bool:
     title = " ".join(child.cmdline())
-    sending = title.startswith("redis-rdb-to-slaves") and not stall.stopped
-    most_idle = SENDING_IDLE_SECONDS if sending else IDLE_SECONDS
-    most_spun = UNTITLED_SPIN_SECONDS if "redis-server" in title else SPIN_SECONDS
-    return stall.idle_seconds > most_idle or sum(stall.spun.values()) > most_spun
+    sending = title.startswith("redis-rdb-to-slaves") and not activity.stopped
+    max_idle = SENDING_IDLE_SECONDS if sending else IDLE_SECONDS
+    max_cpu = UNTITLED_SPIN_SECONDS if "redis-server" in title else SPIN_SECONDS
+    return activity.idle_seconds > max_idle or sum(activity.cpu_by_thread.values()) > max_cpu

@@ -8,14 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from forkyard.engines import disk
-from forkyard.engines.hangs import LOOK_SECONDS, HangWatch
+from forkyard.engines.hangs import CHECK_SECONDS, HangWatch
 from forkyard.engines.service import Service, describe_exit, stop_together
 from forkyard.errors import SetupFailed
 
 FIRST_START_ATTEMPTS = 3
 RESTART_ATTEMPTS = 8
 FIRST_PAUSE_SECONDS = 0.2
-LONGEST_PAUSE_SECONDS = 10
+MAX_PAUSE_SECONDS = 10
 STEADY_SECONDS = 30
 POLL_SECONDS = 0.05
 
@@ -42,7 +42,7 @@ class Supervisor:
             self._ready[service.name] = threading.Event()
             self._in_thread(self._watch, service)
             if service.hang_watch:
-                # Apart, since a check of readiness waits for a program that hangs.
+                # It needs its own thread, since a readiness check blocks on a program that hangs.
                 self._in_thread(self._watch_for_hangs, service, service.hang_watch)
 
     def _in_thread(self, work: Callable[..., None], *arguments: object) -> None:
@@ -82,7 +82,7 @@ class Supervisor:
                 self._failure = self._failure or error
 
     def _watch_for_hangs(self, service: Service, watch: HangWatch) -> None:
-        while not self._stopping.wait(LOOK_SECONDS):
+        while not self._stopping.wait(CHECK_SECONDS):
             if process := service.process:
                 watch(process.pid)
 
@@ -90,19 +90,19 @@ class Supervisor:
         ready = self._ready[service.name]
         attempts_left = FIRST_START_ATTEMPTS
         pause = FIRST_PAUSE_SECONDS
-        patience = service.start_seconds
+        start_seconds = service.start_seconds
         while True:
             started = time.monotonic()
             service.start()
             self._changed()
-            status = self._wait_for_exit(service, ready, started + patience)
+            status = self._wait_for_exit(service, ready, started + start_seconds)
             if status is None:
                 return
             service.kill()
             attempts_left -= 1
             if ready.is_set():
                 # It has worked before. If it stays up unready, it is waiting for another server.
-                attempts_left, patience = RESTART_ATTEMPTS, math.inf
+                attempts_left, start_seconds = RESTART_ATTEMPTS, math.inf
             ready.clear()
             if folder := service.full_folder():
                 if not self._wait_for_room(service, folder):
@@ -115,16 +115,16 @@ class Supervisor:
             self._report(f"Restarting {service.title}, which ended with {describe_exit(status)}")
             if self._stopping.wait(pause):
                 return
-            pause = min(pause * 2, LONGEST_PAUSE_SECONDS)
+            pause = min(pause * 2, MAX_PAUSE_SECONDS)
 
     def _wait_for_room(self, service: Service, folder: Path) -> bool:
-        """False if the supervisor stops first."""
+        """Wait until the disk has room again. Returns False if the supervisor stops first."""
         stopped = f"{service.title} has stopped. {disk.advice(folder)}"
         if service.name not in self._has_worked:
             raise SetupFailed(stopped)
         self._report(f"{stopped} It starts again once there is room.")
         while disk.is_full(folder):
-            if self._stopping.wait(LOOK_SECONDS):
+            if self._stopping.wait(CHECK_SECONDS):
                 return False
         return True
 
@@ -137,7 +137,7 @@ class Supervisor:
         while not self._stopping.wait(POLL_SECONDS * (4 if ready.is_set() else 1)):
             if (status := process.status()) is not None:
                 return status
-            service.tend(process.pid)
+            service.while_running(process.pid)
             if ready.is_set():
                 with suppress(OSError):
                     service.trim_log()
@@ -154,5 +154,5 @@ def _gave_up(service: Service, what_happened: str) -> SetupFailed:
     advice = "".join(f"{text} " for sign, text in service.advice.items() if sign in said)
     return SetupFailed(
         f"Gave up on {service.title}, which {what_happened}. {advice}"
-        f"From its log, {service.log}: {service.last_words() or '(empty)'}"
+        f"From its log, {service.log}: {service.likely_cause() or '(empty)'}"
     )

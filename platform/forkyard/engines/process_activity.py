@@ -1,6 +1,6 @@
 """Tells a process that is stuck from one that is slow, by what the kernel has counted for it.
 
-A process gets somewhere when it reads, writes or takes memory. If it doesn't, it is either idle or
+A process makes progress when it reads, writes or takes memory. If it doesn't, it is either idle or
 spinning. Time spent waiting for a processor or for the disk counts as neither.
 """
 
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import psutil
 
-# A longer gap between two looks means that the watcher was held up too, as in a machine's sleep.
+# A longer gap between two samples means that the watcher was held up too, as in a machine's sleep.
 MAX_GAP_SECONDS = 2
 IDLE_SHARE = 0.1
 _TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
@@ -40,34 +40,33 @@ class _Stat(NamedTuple):
         return cls(name, fields[0], faults, ticks / _TICKS_A_SECOND, int(fields[21]))
 
 
-class Stall:
-    """What a process has done since it last moved `progress_bytes`. Call `look` again and again."""
+class Activity:
+    """What a process has done since it last moved `progress_bytes`. Call `sample` regularly."""
 
     def __init__(self, pid: int, progress_bytes: int) -> None:
         self.idle_seconds = 0.0
         self.stopped = False
-        self.spun: dict[Thread, float] = {}
-        """Each thread's processor seconds."""
+        self.cpu_by_thread: dict[Thread, float] = {}
         self._folder = Path(f"/proc/{pid}")
         self._progress_bytes = progress_bytes
         self._counts: tuple[int, ...] = ()
         self._cpu_before: dict[Thread, float] = {}
-        self._looked_at = 0.0
+        self._sampled_at = 0.0
 
-    def look(self) -> None:
+    def sample(self) -> None:
         now, counts, threads = time.monotonic(), self._count(), self._threads()
-        gap, self._looked_at = min(now - self._looked_at, MAX_GAP_SECONDS), now
+        gap, self._sampled_at = min(now - self._sampled_at, MAX_GAP_SECONDS), now
         states = {stat.state for stat in threads.values()}
         self.stopped = "T" in states
         moved = sum(abs(new - old) for new, old in zip(counts, self._counts, strict=False))
         if not self._counts or moved >= self._progress_bytes:
-            self._counts, self.idle_seconds, self.spun = counts, 0, {}
+            self._counts, self.idle_seconds, self.cpu_by_thread = counts, 0, {}
             self._cpu_before = {thread: stat.cpu_seconds for thread, stat in threads.items()}
             return
-        used_before = sum(self.spun.values())
+        used_before = sum(self.cpu_by_thread.values())
         for thread, stat in threads.items():
-            self.spun[thread] = stat.cpu_seconds - self._cpu_before.get(thread, 0)
-        used = sum(self.spun.values()) - used_before
+            self.cpu_by_thread[thread] = stat.cpu_seconds - self._cpu_before.get(thread, 0)
+        used = sum(self.cpu_by_thread.values()) - used_before
         if not states & {"R", "D"} and used < gap * IDLE_SHARE:
             self.idle_seconds += gap
 

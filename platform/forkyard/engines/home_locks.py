@@ -14,20 +14,20 @@ from filelock import FileLock, Timeout
 from forkyard.engines.home import Home, write_private
 from forkyard.errors import SetupFailed
 
-NOTICE_FORMAT = 1
+SERVE_INFO_FORMAT = 1
 
 
-class Notice:
+class ServeInfo:
     """run/serve.json, where a `serve` that is ready tells other commands how to reach it."""
 
     def __init__(self, home: Home) -> None:
         self._file = home.run / "serve.json"
         self._writing = threading.Lock()
 
-    def post(self, url: str, env: dict[str, str], children: Callable[[], dict[str, int]]) -> None:
+    def write(self, url: str, env: dict[str, str], children: Callable[[], dict[str, int]]) -> None:
         with self._writing:
             facts = {"pid": os.getpid(), "url": url, "env": env, "children": children()}
-            write_private(self._file, json.dumps({"format": NOTICE_FORMAT, **facts}))
+            write_private(self._file, json.dumps({"format": SERVE_INFO_FORMAT, **facts}))
 
     def read(self) -> dict[str, Any] | None:
         try:
@@ -41,10 +41,10 @@ class Notice:
 
 
 @contextmanager
-def only_serve(home: Home) -> Iterator[None]:
+def serve_lock(home: Home) -> Iterator[None]:
     lock = FileLock(home.run / "serve.lock")
-    if not _try(lock):
-        other = Notice(home).read()
+    if not _try_acquire(lock):
+        other = ServeInfo(home).read()
         where = f" at {other['url']} (process {other['pid']})" if other else ""
         raise SetupFailed(
             f"Forkyard is already serving {home.path}{where}. "
@@ -62,10 +62,10 @@ def own_or_borrow(
 ) -> Iterator[dict[str, str] | None]:
     """Yields a running `serve`'s variables, or None once this process owns the engines."""
     lock = FileLock(home.run / "engines.lock")
-    notice = Notice(home)
+    info = ServeInfo(home)
     waiting = False
-    while not _try(lock):
-        if may_borrow and (serve := notice.read()):
+    while not _try_acquire(lock):
+        if may_borrow and (serve := info.read()):
             yield serve["env"]
             return
         if not waiting:
@@ -73,14 +73,14 @@ def own_or_borrow(
             waiting = True
         time.sleep(0.1)
     try:
-        notice.remove()
+        info.remove()
         yield None
     finally:
-        notice.remove()
+        info.remove()
         lock.release()
 
 
-def _try(lock: FileLock) -> bool:
+def _try_acquire(lock: FileLock) -> bool:
     try:
         lock.acquire(timeout=0)
     except Timeout:

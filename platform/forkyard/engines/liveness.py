@@ -1,4 +1,4 @@
-"""Signs that a process still answers. None of these checks waits for it."""
+"""Checks that a process still answers: pings and heartbeats. None of them blocks."""
 
 import asyncio
 import os
@@ -20,7 +20,7 @@ MONGO_PING = struct.pack("<5IB", 21 + len(_PING_DOCUMENT), 1, 0, 2013, 0, 0) + _
 
 
 class Ping:
-    """Any reply will do, even a demand for the password, or word that the data is still loading."""
+    """Pings a server. Any reply counts, even an error that asks for a password or says LOADING."""
 
     def __init__(self, host: str, port: int, request: bytes) -> None:
         self._address = host, port
@@ -56,15 +56,15 @@ class Ping:
     __del__ = close
 
 
-class Beats:
-    """Each process that calls `beat` keeps touching a file with its id for a name."""
+class HeartbeatCheck:
+    """Reads the files that `beat` touches. Each is named after its process's id."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._seen: dict[int, int] = {}
 
     def __call__(self, pid: int) -> bool | None:
-        """Whether it has beaten since the last look. None if it never has."""
+        """Whether the process has sent a heartbeat since the last call. None if it never has."""
         try:
             touched = (self._folder / str(pid)).stat().st_mtime_ns
         except OSError:
@@ -79,8 +79,8 @@ def beat() -> None:
             Path(folder, str(os.getpid())).touch()
 
 
-def beating_loop() -> asyncio.AbstractEventLoop:
-    """uvicorn's usual event loop, which beats for as long as it turns."""
+def heartbeat_loop() -> asyncio.AbstractEventLoop:
+    """uvicorn's usual event loop, which sends heartbeats for as long as it isn't blocked."""
     loop = auto_loop_factory()()
 
     def keep_beating() -> None:
