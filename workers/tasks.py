@@ -11,7 +11,7 @@ import redis
 from forkyard import logs
 from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphMissing
-from forkyard.loadtests import console
+from forkyard.loadtests import operations as load_tests
 from forkyard.runs.worker import run_what_if
 from forkyard.storage.tenant_lock import TooMuchAtOnce
 from forkyard.upkeep import rounds
@@ -74,7 +74,7 @@ def hibernate(**_: Any) -> None:
 def reap(**_: Any) -> None:
     with _working("reap", None):
         rounds.reap(services)
-        console.tidy(services)
+        load_tests.clean_up(services)
 
 
 @app.task(name="forkyard.load_test", time_limit=LOAD_TEST_SECONDS)

@@ -16,7 +16,7 @@ from forkyard.errors import BadInput, OverQuota, SetupFailed, Unavailable
 from forkyard.graph.bounded_connection import BoundedConnection
 from forkyard.graph.errors import StatementFailed
 from forkyard.graph.server import Graph
-from forkyard.loadtests.noise import WORST_QUERIES
+from forkyard.loadtests.noisy_tenant import WORST_QUERIES
 from support.local import Local, toy_scenario
 
 ENDLESS = WORST_QUERIES[-1][0]

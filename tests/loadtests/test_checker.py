@@ -8,12 +8,12 @@ from forkyard.core.services import Services
 from forkyard.errors import Forbidden
 from forkyard.graph.raw_connection import RawConnection
 from forkyard.graph.statement import Statement
-from forkyard.loadtests import console, reports
+from forkyard.loadtests import operations, reports
 from forkyard.loadtests.checker import Verdict
-from forkyard.loadtests.crowd import Crowd, disperse
 from forkyard.loadtests.records import LoadPlan
 from forkyard.loadtests.runner import run_next
 from forkyard.loadtests.site_clients import site_of
+from forkyard.loadtests.tenant_group import TenantGroup, delete_tenants
 from forkyard.sandboxes import pool
 from forkyard.storage.store import Store, new_id
 from support.loads import SMALL, leftovers
@@ -29,7 +29,7 @@ def services(toy):
 
 
 def load_test(services, **plan):
-    started = console.start(services, LoadPlan(**SMALL | {"rate": 100} | plan))
+    started = operations.start(services, LoadPlan(**SMALL | {"rate": 100} | plan))
     run_next(services)
     return reports.report(services.store, started.id)
 
@@ -95,8 +95,8 @@ def test_a_refused_write_is_an_error_and_not_a_lost_write(services, monkeypatch)
 
 def test_a_door_that_lets_a_neighbour_in_is_caught(site, toy):
     services = Services(Store.connect(site.config), toy.services.catalog, Inline(), HOOKS)
-    crowd, verdict = Crowd(services, new_id(), services.catalog["toy"]), Verdict()
-    first, second = crowd.enrol(), crowd.enrol()
+    group, verdict = TenantGroup(services, new_id(), services.catalog["toy"]), Verdict()
+    first, second = group.add_with_sandbox(), group.add_with_sandbox()
     mix_up = Statement(
         "test.mix_up",
         """
@@ -108,14 +108,14 @@ def test_a_door_that_lets_a_neighbour_in_is_caught(site, toy):
         mix_up, grant=second.grant.id, sandbox=second.sandbox, owner=first.grant.owner
     )
 
-    async def pry():
-        async with site_of(crowd) as clients:
-            await clients.pry([first, second], verdict)
+    async def check_isolation():
+        async with site_of(group) as clients:
+            await clients.check_isolation([first, second], verdict)
 
     try:
-        asyncio.run(pry())
+        asyncio.run(check_isolation())
     finally:
-        disperse(services, crowd.test_id)
+        delete_tenants(services, group.test_id)
     assert verdict.findings == [
         "Tenant 1 can read tenant 2's log.",
         "Tenant 2 can read tenant 1's log.",
@@ -132,22 +132,22 @@ def test_another_installation_is_not_loaded(site, toy):
 def test_tenants_are_exempt_from_quotas_and_take_no_visitors_room(toy):
     tight = toy.configured(pool_size=0, max_awake=1, max_sandboxes=1, events_per_sandbox=2)
     assert faults(load_test(tight.services)) == {}
-    crowd = Crowd(tight.services, new_id(), tight.services.catalog["toy"])
-    crowd.enrol(), crowd.enrol()
+    group = TenantGroup(tight.services, new_id(), tight.services.catalog["toy"])
+    group.add_with_sandbox(), group.add_with_sandbox()
     assert tight.open().get()["revision"] == 0
 
 
 def test_an_open_that_was_under_way_at_the_clean_up_leaves_nothing(toy, services):
-    crowd = Crowd(services, new_id(), services.catalog["toy"])
-    tenant = crowd.newcomer()
-    disperse(services, crowd.test_id)
+    group = TenantGroup(services, new_id(), services.catalog["toy"])
+    tenant = group.add_tenant()
+    delete_tenants(services, group.test_id)
     with pytest.raises(Forbidden, match="has ended"):
-        crowd.open_for(tenant)
-    assert toy.graphs("copy") == leftovers(services.store.config, crowd.test_id) == []
+        group.open_for(tenant)
+    assert toy.graphs("copy") == leftovers(services.store.config, group.test_id) == []
 
 
 def test_only_the_newest_reports_are_kept(toy):
     services, ids = toy.configured(load_tests_kept=2).services, []
     for _ in range(3):
-        ids.append(console.cancel(services, console.start(services, LoadPlan()).id).id)
+        ids.append(operations.cancel(services, operations.start(services, LoadPlan()).id).id)
     assert [each.id for each in reports.listed(services.store, 0, 10)] == ids[:0:-1]

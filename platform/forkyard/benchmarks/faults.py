@@ -15,7 +15,7 @@ from forkyard.benchmarks.site import Site
 from forkyard.core.services import Services
 from forkyard.errors import Refusal
 from forkyard.kit.bench import Figure
-from forkyard.loadtests.crowd import Crowd
+from forkyard.loadtests.tenant_group import TenantGroup
 from forkyard.storage.store import new_id
 
 RECOVERY_SECONDS = 15
@@ -124,8 +124,8 @@ def _drilled(site: Site, faults: dict[str, Fault]) -> Iterator[Figure]:
 
 def soak(site: Site, count: int) -> Iterator[Figure]:
     """Growth is counted from after the first tenth, by when caches and pools have filled."""
-    crowd = Crowd(site.services, new_id(), site.scenario)
-    tokens = [crowd.newcomer().token for _ in range(2)]
+    group = TenantGroup(site.services, new_id(), site.scenario)
+    tokens = [group.add_tenant().token for _ in range(2)]
 
     def open_and_delete(index: int) -> None:
         token = tokens[index % len(tokens)]

@@ -7,7 +7,7 @@ from typing import Any
 from forkyard.benchmarks.site import Site
 from forkyard.errors import Refusal
 from forkyard.kit.bench import Figure
-from forkyard.loadtests import console, reports
+from forkyard.loadtests import operations, reports
 from forkyard.loadtests.outcome import ARTICLE, MAX_SLOWDOWN, MIN_SHARE
 from forkyard.loadtests.records import LoadPlan, LoadReport
 from forkyard.runs.records import UNENDED
@@ -20,14 +20,14 @@ def profiles(site: Site, scaled: Callable[[int], int]) -> Iterator[Figure]:
 
     def run(**plan: Any) -> dict[str, float]:
         site.settle()
-        report = console.start(site.services, LoadPlan(**plan, seconds=scaled(20)))
+        report = operations.start(site.services, LoadPlan(**plan, seconds=scaled(20)))
         while report.state in UNENDED:
             time.sleep(1)
             report = reports.report(site.services.store, report.id)
         if report.state != "finished":
             raise Refusal(f"A load test ended as {report.state}. {report.reason}")
         done.append(report)
-        return console.figures_of(report)
+        return operations.figures_of(report)
 
     few = run(profile="graph")
     yield from _rates("graph", few, MIN_SHARE["graph"], ARTICLE)

@@ -13,7 +13,7 @@ from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
 from forkyard.errors import BadInput, Refusal, Unavailable
 from forkyard.kit.models import dump, parse
-from forkyard.loadtests import console, reports
+from forkyard.loadtests import operations, reports
 from forkyard.loadtests.records import LoadPlan, LoadReport, Profile, Tick
 from forkyard.runs.records import UNENDED
 from forkyard.terminal import report
@@ -48,11 +48,11 @@ def loadtest(csv_file: Path | None, as_json: bool, **chosen: Any) -> None:
 
     with running(workers=True, site=True) as config:
         services = build_services(config)
-        test_id = console.start(services, plan).id
+        test_id = operations.start(services, plan).id
         try:
             result = _follow(services, test_id)
         except KeyboardInterrupt:
-            console.cancel(services, test_id)
+            operations.cancel(services, test_id)
             _follow(services, test_id)
             raise
     if as_json:
@@ -60,7 +60,7 @@ def loadtest(csv_file: Path | None, as_json: bool, **chosen: Any) -> None:
     else:
         _print(result)
     if csv_file:
-        csv_file.write_bytes(console.as_csv(result))
+        csv_file.write_bytes(operations.as_csv(result))
     if result.state != "finished":
         raise Refusal(f"The test ended as {result.state}. {result.reason}", code="load_test_failed")
     if not result.passed:
@@ -96,7 +96,7 @@ def _print(result: LoadReport) -> None:
     verdicts = {
         each.name: f"  ({'met' if each.met else 'MISSED'}: {each.goal})" for each in result.targets
     }
-    for name, value in console.figures_of(result).items():
+    for name, value in operations.figures_of(result).items():
         click.echo(f"{name}: {value:,}{verdicts.get(name, '')}")
     for finding in result.findings:
         click.echo(finding)

@@ -1,1 +1,1 @@
-"""Load tests on throwaway tenants: how fast they are served, and whether they are kept apart."""
+"""Load tests on temporary tenants: how fast they are served, and whether they are kept apart."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from forkyard.loadtests.crowd import Crowd, Tenant
+from forkyard.loadtests.tenant_group import Tenant, TenantGroup
 from forkyard.worlds import log
 
 FINDINGS_KEPT = 10
@@ -26,20 +26,20 @@ class Verdict:
             self.findings.append(finding)
 
 
-def check(crowd: Crowd, verdict: Verdict) -> None:
-    """Call it once nothing is being written."""
+def check(group: TenantGroup, verdict: Verdict) -> None:
+    """Add what is found to the verdict. Nothing may be written meanwhile."""
     senders = {
         trace: tenant
-        for tenant in crowd.tenants
+        for tenant in group.tenants
         for sent in tenant.writes
         for trace in (sent.key, sent.marker)
         if trace
     }
-    for tenant in crowd.tenants:
+    for tenant in group.tenants:
         if tenant.sandbox:
-            graph = crowd.graph_of(tenant)
+            graph = group.graph_of(tenant)
             in_log = Counter(log.keys(graph))
-            in_world = Counter(row["marker"] for row in graph.read(crowd.workload.markers).rows)
+            in_world = Counter(row["marker"] for row in graph.read(group.workload.markers).rows)
             for trace in in_log.keys() | in_world.keys():
                 if (sender := senders.get(trace, tenant)) is not tenant:
                     verdict.leak(

@@ -8,22 +8,22 @@ from forkyard.graph.errors import GraphDown, StatementFailed
 from forkyard.graph.node import Node, packed
 from forkyard.graph.raw_connection import RawConnection
 from forkyard.graph.server import Graph
-from forkyard.loadtests.crowd import Crowd, Tenant
 from forkyard.loadtests.pacing import Client, RequestFailed
+from forkyard.loadtests.tenant_group import Tenant, TenantGroup
 
 
 class GraphClients:
     """Each client has its own connections, and goes round all the tenants."""
 
-    def __init__(self, crowd: Crowd, tenants: Sequence[Tenant]) -> None:
-        self._crowd = crowd
-        self._server = crowd.store.server
-        self.graphs = {tenant: crowd.graph_of(tenant) for tenant in tenants}
+    def __init__(self, group: TenantGroup, tenants: Sequence[Tenant]) -> None:
+        self._group = group
+        self._server = group.store.server
+        self.graphs = {tenant: group.graph_of(tenant) for tenant in tenants}
         self._connections: dict[tuple[object, Node], RawConnection] = {}
         self._rows: Any = None
 
     def read_words(self, graph: Graph) -> tuple[str, ...]:
-        work = self._crowd.workload
+        work = self._group.workload
         return self._server.command_for(graph.name, work.read, work.read_parameters, read_only=True)
 
     def reader(self, number: int) -> Client:
@@ -40,11 +40,11 @@ class GraphClients:
 
     def writer(self, number: int) -> Client:
         rounds = itertools.islice(itertools.cycle(self.graphs.items()), number, None)
-        statement = self._crowd.workload.write.statement
+        statement = self._group.workload.write.statement
 
         async def write() -> None:
             tenant, graph = next(rounds)
-            sent, parameters = self._crowd.marked_write(tenant)
+            sent, parameters = self._group.marked_write(tenant)
             words = self._server.command_for(graph.name, statement, parameters, read_only=False)
             _, rows, _ = await self._ask(write, graph, packed(*words))
             if not rows:

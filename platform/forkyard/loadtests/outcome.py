@@ -1,10 +1,10 @@
-"""From what was measured and checked to a report's figures and targets."""
+"""Works out a report's figures and targets from what was measured and checked."""
 
 import platform
 from collections.abc import Iterator
 
 from forkyard.engines.process import cores
-from forkyard.loadtests.profiles import Measured, Trial
+from forkyard.loadtests.profiles import Measured, Measurement
 from forkyard.loadtests.records import USUAL_TENANTS, LoadPlan, Outcome, Phase, Target
 
 MIN_SHARE = {"graph": 0.7, "http": 0.5}
@@ -13,12 +13,16 @@ MAX_SLOWDOWN = 3
 ARTICLE = {"reads_per_s": 7195, "writes_per_s": 719}
 
 
-def outcome_of(trial: Trial, measured: Measured) -> Outcome:
-    verdict, errors, latency = trial.verdict, trial.pacer.errors, measured.latency.latency
+def outcome_of(measurement: Measurement, measured: Measured) -> Outcome:
+    verdict, errors, latency = (
+        measurement.verdict,
+        measurement.pacer.errors,
+        measured.latency.latency,
+    )
     reads, writes = measured.rates.per_s.get("read", 0), measured.rates.per_s.get("write", 0)
     baseline, quiet = measured.baseline_per_s, measured.quiet
     faults = errors.total() + verdict.leaks + verdict.lost_writes + verdict.doubled_writes
-    shards = len(trial.crowd.store.server.shards())
+    shards = len(measurement.group.store.server.shards())
     outcome = Outcome(
         passed=not faults,
         reads_per_s=reads,
@@ -38,14 +42,14 @@ def outcome_of(trial: Trial, measured: Measured) -> Outcome:
             *verdict.findings,
             *(f"{n:,} times: {what}" for what, n in errors.most_common(10)),
         ],
-        phases=trial.pacer.phases,
+        phases=measurement.pacer.phases,
         machine=f"{cores()} cores, {platform.machine()}, {shards} shard{'s' * (shards > 1)}",
     )
-    return outcome.model_copy(update={"targets": list(_targets(trial.plan, outcome))})
+    return outcome.model_copy(update={"targets": list(_targets(measurement.plan, outcome))})
 
 
 def _slowdown(quiet: Phase, noisy: Phase) -> float:
-    """Of all requests, or of reads alone if that is worse: slow writes could hide the reads'."""
+    """The rise in p95 of all requests, or of reads if that is worse: slow writes could hide it."""
     pairs = [(quiet.latency, noisy.latency), (quiet.by_kind.get("read"), noisy.by_kind.get("read"))]
     return round(
         max(after.p95_ms / before.p95_ms for before, after in pairs if before and after), 2

@@ -27,11 +27,11 @@ class RequestFailed(Exception):
 
 
 class Pacer:
-    def __init__(self, tell: Callable[[Tick], None]) -> None:
-        """`tell` is called in a thread, once a second."""
+    def __init__(self, on_tick: Callable[[Tick], None]) -> None:
+        """`on_tick` is called in a thread, once a second."""
         self.phases: list[Phase] = []
         self.errors: Counter[str] = Counter()
-        self._tell = tell
+        self._on_tick = on_tick
         self._ticks = 0
         self._began: float | None = None
         self._tally = Tally()
@@ -63,10 +63,10 @@ class Pacer:
                     await self._time(kind, client, min(due, now))
 
         jobs = []
-        for kind, group in clients.items():
+        for kind, of_kind in clients.items():
             count = math.ceil(rates[kind] * seconds)
-            shared = iter([start + seconds * turn / count for turn in range(count)])
-            jobs += [keep_to(shared, kind, each) for each in group]
+            shared = iter([start + seconds * number / count for number in range(count)])
+            jobs += [keep_to(shared, kind, each) for each in of_kind]
         return await self._phase(name, jobs, seconds, paced=True)
 
     async def at_once(self, name: str, kind: Kind, clients: Sequence[Client], limit: int) -> Phase:
@@ -125,7 +125,7 @@ class Pacer:
 
     async def _tick(self, phase: str, tally: Tally, now: float, *, alone: bool) -> None:
         seconds = now - tally.started
-        # The sliver at a phase's end would only be noise on a chart.
+        # A fraction of a second at a phase's end would only be noise on a chart.
         if seconds < TICK_SECONDS / 2 and not alone:
             return
         self._ticks += 1
@@ -139,4 +139,4 @@ class Pacer:
             errors=tally.errors.total(),
             latency=tally.latency(),
         )
-        await asyncio.to_thread(self._tell, tick)
+        await asyncio.to_thread(self._on_tick, tick)

@@ -47,7 +47,7 @@ class LoadPlan(Arguments):
         return self
 
     def filled(self, scenario: str) -> "LoadPlan":
-        """With every default spelt out."""
+        """The plan with every default filled in."""
         tenants = self.tenants or (BURST_TENANTS if self.profile == "burst" else USUAL_TENANTS)
         usual_sockets = HTTP_SOCKETS if self.profile == "http" else 0
         sockets = usual_sockets if self.sockets is None else self.sockets

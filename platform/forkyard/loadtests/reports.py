@@ -1,4 +1,4 @@
-"""Load tests in the graph. Like a run, each holds a lease, and whoever finds it late fails it."""
+"""Load tests in the graph. Each has a lease, and a reader who finds it expired fails the test."""
 
 from contextlib import suppress
 
@@ -35,7 +35,7 @@ _LIST = Statement(
     "load_tests.list",
     """
     MATCH (t:LoadTest)
-    WHERE coalesce($id, t.id) = t.id AND NOT ($untidy_only AND t.cleaned_up)
+    WHERE coalesce($id, t.id) = t.id AND NOT ($unclean_only AND t.cleaned_up)
     RETURN properties(t) AS test, timestamp() AS now
     ORDER BY t.created_at DESC SKIP $skip LIMIT $limit
     """,
@@ -88,7 +88,7 @@ _FORGET = Statement(
 
 def create(store: Store, plan: LoadPlan, key: str | None) -> str:
     """Queue a test, unless its key is a repeat. One runs at a time, clean-up included."""
-    untidy(store)
+    not_cleaned_up(store)
     idempotency = IdempotencyKey.of(key, plan.model_dump_json(), space="load test")
     new = {"id": new_id(), "format": FORMAT_VERSION, "plan": plan.model_dump_json()}
     new |= {"key": idempotency.key, "request": idempotency.request, "request_id": logs.request_id()}
@@ -104,12 +104,12 @@ def create(store: Store, plan: LoadPlan, key: str | None) -> str:
 
 
 def listed(store: Store, skip: int, limit: int) -> list[LoadTest]:
-    """Newest first."""
+    """A page of tests, newest first."""
     return [_record(row["test"]) for row in _rows(store, skip=skip, limit=limit)]
 
 
 def report(store: Store, test_id: str, after: int = 0) -> LoadReport:
-    """With its ticks after a number."""
+    """A test, with the ticks whose number is above `after`."""
     rows = _rows(store, test_id=test_id) if is_id(test_id) else []
     if not rows:
         raise NotFound("There is no such load test.")
@@ -119,22 +119,22 @@ def report(store: Store, test_id: str, after: int = 0) -> LoadReport:
     )
 
 
-def untidy(store: Store) -> list[tuple[LoadTest, bool]]:
-    """The tests whose tenants may still exist, and whether each has been left by its worker."""
+def not_cleaned_up(store: Store) -> list[tuple[LoadTest, bool]]:
+    """The tests whose tenants may still exist, and whether the lease of each has run out."""
     return [
         (_record(row["test"]), row["now"] > row["test"]["lease_until"])
-        for row in _rows(store, untidy_only=True)
+        for row in _rows(store, unclean_only=True)
     ]
 
 
 def claim(store: Store) -> tuple[LoadTest, str | None] | None:
-    """The queued test, and the id of the request that asked for it."""
+    """Take the queued test. Returns it with the id of the request that asked for it."""
     row = _graph(store).write(_CLAIM, lease_ms=store.config.lease_seconds * 1000).first
     return (_record(row["test"]), row["test"].get("request_id")) if row else None
 
 
 def renew(store: Store, test_id: str, doing: str | None = None) -> bool:
-    """False once the test has ended. Its worker keeps the lease while it cleans up."""
+    """Renew the lease, which also covers the clean-up. Returns False once the test has ended."""
     lease_ms = store.config.lease_seconds * 1000
     row = _graph(store).write(_RENEW, id=test_id, lease_ms=lease_ms, doing=doing).first
     return row is not None and row["state"] == "running"
@@ -147,7 +147,7 @@ def add_tick(store: Store, test_id: str, tick: Tick) -> None:
 def end(
     store: Store, test_id: str, state: RunState, reason: str | None, outcome: Outcome | None = None
 ) -> None:
-    """The first ending stands."""
+    """End a test, unless it has ended already."""
     packed = outcome and pack(dump(outcome))
     _graph(store).write(_END, id=test_id, state=state, reason=reason, outcome=packed)
 
@@ -160,13 +160,13 @@ def _rows(
     store: Store,
     *,
     test_id: str | None = None,
-    untidy_only: bool = False,
+    unclean_only: bool = False,
     skip: int = 0,
     limit: int = 2**31,
 ) -> list[Row]:
     def read() -> list[Row]:
         with suppress(GraphMissing):
-            wanted = {"id": test_id, "untidy_only": untidy_only, "skip": skip, "limit": limit}
+            wanted = {"id": test_id, "unclean_only": unclean_only, "skip": skip, "limit": limit}
             return _graph(store).read(_LIST, **wanted).rows
         return []
 

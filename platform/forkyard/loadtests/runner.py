@@ -11,11 +11,11 @@ from forkyard import logs, periodic
 from forkyard.core.services import Services
 from forkyard.errors import Refusal, Unavailable
 from forkyard.loadtests import checker, reports
-from forkyard.loadtests.crowd import Crowd, disperse
 from forkyard.loadtests.outcome import outcome_of
 from forkyard.loadtests.pacing import Pacer, RequestFailed
-from forkyard.loadtests.profiles import Trial
+from forkyard.loadtests.profiles import Measurement
 from forkyard.loadtests.records import LoadTest, Outcome, Tick
+from forkyard.loadtests.tenant_group import TenantGroup, delete_tenants
 from forkyard.runs.lease import Abandoned, leased
 from forkyard.settings.layer import load_test_group
 
@@ -45,7 +45,7 @@ def run_next(services: Services) -> None:
         # If this fails, the reaper does it.
         with suppress(Unavailable):
             reports.renew(store, test.id, "Cleaning up")
-            disperse(services, test.id)
+            delete_tenants(services, test.id)
             reports.mark_cleaned(store, test.id)
         reports.end(store, test.id, "finished" if outcome else "failed", reason, outcome)
         services.dispatcher.notify(load_test_group(test.id))
@@ -64,20 +64,20 @@ async def _until_cancelled(
 async def _measure(services: Services, test: LoadTest) -> Outcome:
     store = services.store
 
-    def say(doing: str) -> None:
+    def report_progress(doing: str) -> None:
         with suppress(Unavailable):
             if not reports.renew(store, test.id, doing):
                 raise Abandoned
         services.dispatcher.notify(load_test_group(test.id))
 
-    def tell(tick: Tick) -> None:
+    def on_tick(tick: Tick) -> None:
         with suppress(Unavailable):
             reports.add_tick(store, test.id, tick)
         services.dispatcher.notify(load_test_group(test.id))
 
-    crowd = Crowd(services, test.id, services.catalog[str(test.plan.scenario)])
-    trial = Trial(test.plan, crowd, Pacer(tell), say)
-    measured = await trial.measure()
-    await asyncio.to_thread(say, "Checking every tenant")
-    await asyncio.to_thread(checker.check, crowd, trial.verdict)
-    return outcome_of(trial, measured)
+    group = TenantGroup(services, test.id, services.catalog[str(test.plan.scenario)])
+    measurement = Measurement(test.plan, group, Pacer(on_tick), report_progress)
+    measured = await measurement.measure()
+    await asyncio.to_thread(report_progress, "Checking every tenant")
+    await asyncio.to_thread(checker.check, group, measurement.verdict)
+    return outcome_of(measurement, measured)

@@ -12,8 +12,8 @@ import aiohttp
 from forkyard.errors import Refusal, SetupFailed
 from forkyard.kit.workload import ToolCall
 from forkyard.loadtests.checker import Verdict
-from forkyard.loadtests.crowd import Crowd, Sent, Tenant
 from forkyard.loadtests.pacing import Client, RequestFailed
+from forkyard.loadtests.tenant_group import SentWrite, Tenant, TenantGroup
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import new_id
 
@@ -33,24 +33,24 @@ class Refused(RequestFailed):
 
 
 @asynccontextmanager
-async def site_of(crowd: Crowd) -> AsyncIterator["SiteClients"]:
-    """The address comes from the operator's settings alone, and must know this site's tokens."""
-    config = crowd.store.config
+async def site_of(group: TenantGroup) -> AsyncIterator["SiteClients"]:
+    """Connect to the site in the operator's settings, and check that it is this installation."""
+    config = group.store.config
     if not config.site_url:
         raise SetupFailed("Set FORKYARD_SITE_URL to where the workers can reach this site.")
     async with aiohttp.ClientSession(
         config.site_url.rstrip("/"),
-        # It goes round the proxy, so it says what the proxy would.
+        # These requests bypass the proxy, so they carry the headers that it would add.
         headers={"Host": config.own_host, "X-Forwarded-Proto": "https"}
         | {"Content-Type": "application/json"},
         connector=aiohttp.TCPConnector(limit=0),
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=aiohttp.ClientTimeout(total=None),
     ) as session:
-        site = SiteClients(crowd, session)
+        site = SiteClients(group, session)
         try:
             async with asyncio.timeout(30):
-                known = json.loads(await site.ask(crowd.tenants[0], "GET", "/me"))["visitor"]
+                known = json.loads(await site.ask(group.tenants[0], "GET", "/me"))["visitor"]
         except (RequestFailed, TimeoutError, ValueError, LookupError, TypeError) as error:
             raise Refusal(f"The site at FORKYARD_SITE_URL doesn't answer: {error!r}") from error
         if known is not True:
@@ -59,8 +59,8 @@ async def site_of(crowd: Crowd) -> AsyncIterator["SiteClients"]:
 
 
 class SiteClients:
-    def __init__(self, crowd: Crowd, session: aiohttp.ClientSession) -> None:
-        self.crowd = crowd
+    def __init__(self, group: TenantGroup, session: aiohttp.ClientSession) -> None:
+        self.group = group
         self._session = session
         self._successors: dict[Tenant, Tenant] = {}
 
@@ -79,24 +79,24 @@ class SiteClients:
             raise RequestFailed(f"{call.tool.name} gave {shape}")
 
     async def change(self, tenant: Tenant, call: ToolCall, key: str | None = None) -> None:
-        """With `key`, it may be the repeat of the tenant's last write."""
+        """Call a write tool, and record the write. A `key` may repeat the tenant's last write."""
         key = key or new_id()
         event_key = IdempotencyKey.of(key).nth(0).key
         if not tenant.writes or (sent := tenant.writes[-1]).key != event_key:
-            tenant.writes.append(sent := Sent(event_key, marker=None))
+            tenant.writes.append(sent := SentWrite(event_key, marker=None))
         await self.call(tenant, call, key)
         sent.acknowledged = True
 
     async def next_change(self, tenant: Tenant) -> tuple[Tenant, ToolCall]:
-        """A tenant who has made every change that there is hands over to a new one."""
+        """The tenant's next change. One who has made them all is replaced by a new tenant."""
         while (call := next(tenant.changes, None)) is None:
             if tenant not in self._successors:
-                self._successors[tenant] = await asyncio.to_thread(self.crowd.enrol)
+                self._successors[tenant] = await asyncio.to_thread(self.group.add_with_sandbox)
             tenant = self._successors[tenant]
         return tenant, call
 
     async def open(self, tenant: Tenant) -> None:
-        body = json.dumps({"scenario": self.crowd.scenario.id})
+        body = json.dumps({"scenario": self.group.scenario.id})
         tenant.sandbox = json.loads(await self.ask(tenant, "POST", "/sandboxes", body))["id"]
 
     async def empty_view(self) -> None:
@@ -104,7 +104,7 @@ class SiteClients:
 
     def reader(self, tenants: Sequence[Tenant], number: int) -> Client:
         rounds = itertools.islice(itertools.cycle(tenants), number, None)
-        return lambda: self.call(next(rounds), self.crowd.workload.glance)
+        return lambda: self.call(next(rounds), self.group.workload.glance)
 
     def writer(self, tenants: Sequence[Tenant], number: int) -> Client:
         rounds = itertools.islice(itertools.cycle(tenants), number, None)
@@ -114,7 +114,7 @@ class SiteClients:
 
         return write
 
-    async def pry(self, tenants: Sequence[Tenant], verdict: Verdict) -> None:
+    async def check_isolation(self, tenants: Sequence[Tenant], verdict: Verdict) -> None:
         """Each tenant looks for markers in its own timeline, and asks for its neighbours'."""
         planted = {tenant.writes[0].marker: tenant for tenant in tenants if tenant.writes}
         for place, tenant in enumerate(tenants):
@@ -135,9 +135,9 @@ class SiteClients:
 
     @asynccontextmanager
     async def idle_sockets(self, count: int) -> AsyncIterator[list[asyncio.Task[None]]]:
-        """Learners' pages, left open. A task that is done is a socket that the site closed."""
-        tenants = self.crowd.tenants[: min(count, SEATS)]
-        seats = [(each, await asyncio.to_thread(self.crowd.seat, each)) for each in tenants]
+        """Keep learners' sockets open. Each has a task, which ends if the site closes it."""
+        tenants = self.group.tenants[: min(count, SEATS)]
+        seats = [(each, await asyncio.to_thread(self.group.seat, each)) for each in tenants]
         tasks: list[asyncio.Task[None]] = []
 
         async def listen(socket: aiohttp.ClientWebSocketResponse) -> None:

@@ -8,7 +8,7 @@ from hdrh.histogram import HdrHistogram
 
 from forkyard.loadtests.records import Kind, Latency, Phase
 
-LONGEST_MICROSECONDS = 3600 * 10**6
+MAX_MICROSECONDS = 3600 * 10**6
 
 
 class Tally:
@@ -19,8 +19,8 @@ class Tally:
         self._histograms: dict[Kind, HdrHistogram] = defaultdict(_histogram)
 
     def record(self, kind: Kind, seconds: float, error: str | None = None) -> None:
-        """A failure's time counts too: the person waited for it."""
-        self._histograms[kind].record_value(min(int(seconds * 10**6), LONGEST_MICROSECONDS))
+        """Record a request. A failed one's latency counts too, since someone waited for it."""
+        self._histograms[kind].record_value(min(int(seconds * 10**6), MAX_MICROSECONDS))
         if error:
             self.errors[error] += 1
         else:
@@ -51,7 +51,7 @@ class Tally:
 
 
 def _histogram() -> HdrHistogram:
-    return HdrHistogram(1, LONGEST_MICROSECONDS, 3)
+    return HdrHistogram(1, MAX_MICROSECONDS, 3)
 
 
 def _latency(parts: Iterable[HdrHistogram]) -> Latency:

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forkyard.kit.models import NoArguments, dump
-from forkyard.loadtests import console, reports
+from forkyard.loadtests import operations, reports
 from forkyard.loadtests.records import LoadComparison, LoadPlan, LoadReport, LoadTest
 from forkyard.web.common.endpoint import as_download, reply
 from forkyard.web.common.openapi import FILE, IDEMPOTENT, PAGED, operation
@@ -30,7 +30,7 @@ class LoadTests(AdminEndpoint):
         """Queue a load test of this site. One runs at a time."""
         plan = self.body(LoadPlan)
         self.details = dump(plan)
-        report = console.start(self.services, plan, self.key)
+        report = operations.start(self.services, plan, self.key)
         return reply(report, 202, f"{request.path}/{report.id}")
 
 
@@ -46,7 +46,7 @@ class CancelLoadTest(AdminEndpoint):
     def post(self, request: Request, test: str) -> Response:
         """Stop the test. Its tenants are deleted a moment later."""
         self.body(NoArguments)
-        return reply(console.cancel(self.services, test))
+        return reply(operations.cancel(self.services, test))
 
 
 class CompareLoadTests(AdminEndpoint):
@@ -54,7 +54,7 @@ class CompareLoadTests(AdminEndpoint):
     def get(self, request: Request, test: str, second: str) -> Response:
         """Two reports, figure by figure."""
         return reply(
-            console.compare(*(reports.report(self.store, each) for each in (test, second)))
+            operations.compare(*(reports.report(self.store, each) for each in (test, second)))
         )
 
 
@@ -71,6 +71,6 @@ class LoadTestCsv(AdminEndpoint):
     @operation("export_load_test_csv", {200: FILE})
     def get(self, request: Request, test: str) -> HttpResponse:
         """A row for each second, and a last one for the whole test."""
-        content = console.as_csv(reports.report(self.store, test))
+        content = operations.as_csv(reports.report(self.store, test))
         response = HttpResponse(content, content_type="text/csv; charset=utf-8")
         return as_download(response, f"load-test-{test}.csv")

@@ -1,4 +1,4 @@
-"""A test's throwaway tenants, and the record of every write sent to them."""
+"""A load test's temporary tenants, and the record of every write sent to them."""
 
 import itertools
 import secrets
@@ -27,7 +27,7 @@ from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import new_id
 from forkyard.worlds import log
 
-SETTLE_SECONDS = 15
+POOL_WAIT_SECONDS = 15
 
 _SANDBOXES = Statement(
     "load_tests.sandboxes",
@@ -39,11 +39,11 @@ _REVOKE = Statement(
 
 
 @dataclass(slots=True)
-class Sent:
+class SentWrite:
     """One write. Whether or not it was answered, no other tenant may show it."""
 
     key: str
-    """Its event's."""
+    """The idempotency key of the write's event."""
     marker: str | None
     acknowledged: bool = False
 
@@ -55,19 +55,15 @@ class Tenant:
     token: str
     changes: Iterator[ToolCall]
     sandbox: str = ""
-    """Empty until it has one."""
-    writes: list[Sent] = field(default_factory=list)
+    """The sandbox's id, which is empty until the tenant has one."""
+    writes: list[SentWrite] = field(default_factory=list)
 
 
-class Crowd:
+class TenantGroup:
     def __init__(self, services: Services, test_id: str, scenario: Scenario) -> None:
         assert scenario.workload is not None
-        self.services, self.store, self.test_id, self.scenario = (
-            services,
-            services.store,
-            test_id,
-            scenario,
-        )
+        self.services, self.store = services, services.store
+        self.test_id, self.scenario = test_id, scenario
         self.template = services.template(scenario, None)
         reader = Reader(Call(self.template, self.store), self.template.graph, "template")
         self.workload: Workload = scenario.workload(reader)
@@ -75,35 +71,35 @@ class Crowd:
         self._limits = limits_for(LOAD_TEST_PREFIX, self.store.config)
         self._numbers = itertools.count(1)
 
-    def newcomer(self) -> Tenant:
-        """With a token, and no sandbox yet."""
+    def add_tenant(self) -> Tenant:
+        """Add a tenant who has a token, and no sandbox yet."""
         number = next(self._numbers)
         grant = grants.for_load_test_tenant(self.store, f"{_prefix(self.test_id)}{number}")
         token = grants.token_for(self.store, grant)
         self.tenants.append(tenant := Tenant(number, grant, token, iter(self.workload.changes)))
         return tenant
 
-    def enrol(self) -> Tenant:
-        """With a sandbox that holds its marker."""
-        tenant = self.newcomer()
+    def add_with_sandbox(self) -> Tenant:
+        """Add a tenant with a sandbox, and write a marker into it."""
+        tenant = self.add_tenant()
         tenant.sandbox = self.open_for(tenant)
-        self.plant(tenant)
+        self.write_marker(tenant)
         return tenant
 
     def open_for(self, tenant: Tenant) -> str:
         return create_sandbox(self.store, tenant.grant, self.template, address="load test")[0]
 
-    def plant(self, tenant: Tenant) -> None:
+    def write_marker(self, tenant: Tenant) -> None:
         sent, parameters = self.marked_write(tenant)
         written = self.graph_of(tenant).write(self.workload.write.statement, **parameters)
         sent.acknowledged = bool(written.rows)
         if not written.rows:
             raise ValueError(f"The workload's write, {self.workload.write.name}, logs nothing.")
 
-    def marked_write(self, tenant: Tenant) -> tuple[Sent, Row]:
-        """A write with a marker of its own, noted as sent. Gives its statement's parameters."""
+    def marked_write(self, tenant: Tenant) -> tuple[SentWrite, Row]:
+        """Record a write with a new marker as sent, and return it with its parameters."""
         marker = secrets.token_hex(16)
-        tenant.writes.append(sent := Sent(key=marker, marker=marker))
+        tenant.writes.append(sent := SentWrite(key=marker, marker=marker))
         parameters = log.envelope_parameters(
             self.workload.write,
             self.workload.marked(marker),
@@ -114,19 +110,19 @@ class Crowd:
         return sent, parameters
 
     def graph_of(self, tenant: Tenant) -> Graph:
-        """Through the door, as that tenant."""
+        """The tenant's graph, reached through the usual permission check."""
         return enter(Caller(self.services, tenant.grant), tenant.sandbox, Right.READ).graph
 
     def seat(self, tenant: Tenant) -> str:
-        """A seat in a class of the test's own, for a socket to listen to."""
+        """Give the tenant a seat in the test's own class, for a socket to follow."""
         classes.create(self.store, self.test_id, "Load test", [self.template.id])
         seats.add(self.store, self.test_id, [seat_id := new_id()])
         seats.hold(self.store, seat_id, tenant.grant.owner)
         return seat_id
 
-    def settle(self) -> None:
-        """Give the pool time to make up for what was taken, so that its copies aren't measured."""
-        store, deadline = self.store, time.monotonic() + SETTLE_SECONDS
+    def wait_for_pool(self) -> None:
+        """Wait for the pool to refill, so that its copies aren't part of the measurement."""
+        store, deadline = self.store, time.monotonic() + POOL_WAIT_SECONDS
         self.services.dispatcher.send_refill()
         while time.monotonic() < deadline and any(
             pool.spares_on_shard(store, build) < size
@@ -136,7 +132,7 @@ class Crowd:
             time.sleep(0.1)
 
 
-def disperse(services: Services, test_id: str) -> None:
+def delete_tenants(services: Services, test_id: str) -> None:
     """Delete all that a test made. Safe to repeat."""
     store, prefix = services.store, _prefix(test_id)
     # Tokens go first, so that a request still on its way can't open another sandbox.

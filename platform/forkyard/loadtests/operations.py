@@ -1,11 +1,10 @@
-"""What an admin can do with load tests. Whoever calls this has checked that they are one."""
+"""Starting, cancelling and comparing load tests. The caller checks that an admin is asking."""
 
 from forkyard.access import controls
 from forkyard.core.services import Services
 from forkyard.errors import BadInput
 from forkyard.kit.tables.writing import Value, write_csv
 from forkyard.loadtests import reports
-from forkyard.loadtests.crowd import disperse
 from forkyard.loadtests.records import (
     Latency,
     LoadComparison,
@@ -15,6 +14,7 @@ from forkyard.loadtests.records import (
     Outcome,
     Tick,
 )
+from forkyard.loadtests.tenant_group import delete_tenants
 from forkyard.runs.records import UNENDED
 from forkyard.settings.layer import load_test_group
 
@@ -31,21 +31,20 @@ def start(services: Services, plan: LoadPlan, key: str | None = None) -> LoadRep
 
 
 def cancel(services: Services, test_id: str) -> LoadReport:
-    """One that has ended is left as it is."""
-    reports.end(
-        services.store, reports.report(services.store, test_id).id, "cancelled", "It was cancelled."
-    )
+    """Cancel a test. One that has ended is left as it is."""
+    test = reports.report(services.store, test_id)
+    reports.end(services.store, test.id, "cancelled", "It was cancelled.")
     services.dispatcher.notify(load_test_group(test_id))
     return reports.report(services.store, test_id)
 
 
-def tidy(services: Services) -> None:
+def clean_up(services: Services) -> None:
     """For the reaper: clean up after a lost worker, and send a lost message again."""
-    for test, left in reports.untidy(services.store):
+    for test, abandoned in reports.not_cleaned_up(services.store):
         if test.state == "queued" and not services.dispatcher.waiting("load_tests"):
             services.dispatcher.send_load_test()
-        elif left and test.state not in UNENDED:
-            disperse(services, test.id)
+        elif abandoned and test.state not in UNENDED:
+            delete_tenants(services, test.id)
             reports.mark_cleaned(services.store, test.id)
             services.dispatcher.notify(load_test_group(test.id))
 

@@ -9,9 +9,9 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from functools import partial
 
-from forkyard.loadtests.crowd import Tenant
 from forkyard.loadtests.pacing import Client, RequestFailed
 from forkyard.loadtests.site_clients import Refused, SiteClients
+from forkyard.loadtests.tenant_group import Tenant
 from forkyard.runs.records import UNENDED
 
 EACH_AT_ONCE = 2
@@ -27,22 +27,22 @@ WORST_QUERIES = [_WIDEST, _HUNGRIEST, _ENDLESS]
 
 
 @dataclass
-class Noise:
+class NoisyTenant:
     site: SiteClients
     tenant: Tenant
     calls: int = 0
     errors: Counter[str] = field(default_factory=Counter)
-    _for_runs: str = ""
+    _run_sandbox: str = ""
 
     async def prepare(self) -> None:
-        for call in self.site.crowd.workload.burden:
+        for call in self.site.group.workload.burden:
             await self.site.change(self.tenant, call)
         # A run would end at once in a sandbox that is written to meanwhile.
-        self._for_runs = await asyncio.to_thread(self.site.crowd.open_for, self.tenant)
+        self._run_sandbox = await asyncio.to_thread(self.site.group.open_for, self.tenant)
 
     @asynccontextmanager
-    async def made(self) -> AsyncIterator[None]:
-        """Heavy reads, writes to the same graph, digests, queries and runs, without a pause."""
+    async def running(self) -> AsyncIterator[None]:
+        """Send heavy reads, writes, digests, queries and runs without a pause, during the block."""
         site, tenant, stop = self.site, self.tenant, asyncio.Event()
 
         async def keep_up(client: Client) -> None:
@@ -57,7 +57,7 @@ class Noise:
                     await asyncio.sleep(POLL_SECONDS)
 
         clients: list[Client] = [
-            *(partial(site.call, tenant, each) for each in site.crowd.workload.heavy),
+            *(partial(site.call, tenant, each) for each in site.group.workload.heavy),
             site.writer([tenant], 0),
             partial(site.ask, tenant, "GET", f"/sandboxes/{tenant.sandbox}"),
         ]
@@ -93,15 +93,14 @@ class Noise:
         async def read_schema() -> None:
             await ask("GET", f"{path}/schema")
 
-        return [query, read_schema] if self.site.crowd.store.config.console_at_once else []
+        return [query, read_schema] if self.site.group.store.config.console_at_once else []
 
     async def _run(self) -> None:
         ask = partial(self.site.ask, self.tenant)
-        await ask("POST", f"/sandboxes/{self._for_runs}/runs")
+        path = f"/sandboxes/{self._run_sandbox}/runs"
+        await ask("POST", path)
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            (run,) = json.loads(await ask("GET", f"/sandboxes/{self._for_runs}/runs?limit=1"))[
-                "results"
-            ]
+            (run,) = json.loads(await ask("GET", f"{path}?limit=1"))["results"]
             if run["state"] not in UNENDED:
                 return

@@ -27,7 +27,7 @@ async def reads_per_second(
     share = math.ceil(clients / len(commands))
 
     async def measure(node: Node, command: Sequence[str]) -> float:
-        with _guest(node, graph=command[1]) as credentials:
+        with _read_only_user(node, graph=command[1]) as credentials:
             start = [program, *_address(node), *credentials, "--csv", "-c", str(share), "-n"]
             # It stops after a number of requests, so a trial finds how many fill the time.
             trial = await _run([*start, str(TRIAL_REQUESTS), *command], 0)
@@ -52,8 +52,8 @@ def _address(node: Node) -> list[str]:
 
 
 @contextmanager
-def _guest(node: Node, graph: str) -> Iterator[list[str]]:
-    """Anyone on the machine can read a command line, so it names a user who can read one graph."""
+def _read_only_user(node: Node, graph: str) -> Iterator[list[str]]:
+    """Make a user who can only read one graph, since anyone on the machine can see a command line."""
     if "password" not in node.options:
         yield []
         return
