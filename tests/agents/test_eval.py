@@ -11,8 +11,8 @@ from click.testing import CliRunner
 from forkyard.cli import evaluate as command
 from forkyard.core.catalog import Catalog
 from forkyard.errors import Refusal
-from forkyard.evaluation.asking import Asked, sample
-from forkyard.evaluation.scoring import mark
+from forkyard.evaluation.asking import ScenarioQuestion, sample
+from forkyard.evaluation.scoring import score
 from forkyard.kit import Question, Source
 from forkyard.kit.grounding import stated
 from forkyard.runs.records import RunSummary
@@ -22,7 +22,9 @@ from support.model_server import Reply, calls, prompt_of, results_of
 from support.stack import manage
 
 CATALOG = Catalog.installed()
-ALL = [Asked(scenario, question) for scenario in CATALOG for question in scenario.questions]
+ALL = [
+    ScenarioQuestion(scenario, question) for scenario in CATALOG for question in scenario.questions
+]
 # Each takes seconds. Empty this after a change to one of them.
 SLOW = {"transit.flooded-tube", "transit.track-fire", "transit.stranded"}
 SLOW |= {"airline.snow", "airline.repair"}
@@ -66,7 +68,7 @@ def said(text, invented=(), notice=None, **run):
     ],
 )
 def test_a_reply_must_commit_to_one_figure_and_invent_none(run, correct, grounded, cause):
-    assert mark(LOOKUP, 1250, run)[:3] == (correct, grounded, cause)
+    assert score(LOOKUP, 1250, run)[:3] == (correct, grounded, cause)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +86,7 @@ def test_a_reply_must_commit_to_one_figure_and_invent_none(run, correct, grounde
     ],
 )
 def test_names_times_incidents_and_questions_with_no_answer(question, expected, run, cause):
-    assert mark(question, expected, run).cause == cause
+    assert score(question, expected, run).cause == cause
 
 
 def test_a_limit_spreads_over_every_scenario_and_kind():

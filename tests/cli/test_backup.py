@@ -15,6 +15,7 @@ import pytest
 
 from forkyard.backups import archive
 from forkyard.backups.atomic_file import draft_of
+from forkyard.backups.manifest import read_manifest
 from forkyard.bundles import hibernation
 from forkyard.core.caller import Caller
 from forkyard.errors import BadInput, Conflict, Refusal, SetupFailed
@@ -308,7 +309,7 @@ def test_a_draft_is_copied_where_it_cannot_be_linked(tmp_path, monkeypatch):
 
 
 def test_a_killed_restore_is_not_served_and_starts_afresh(saved, target, monkeypatch):
-    manifest = archive.examine(saved)
+    manifest = read_manifest(saved)
     with monkeypatch.context() as killed:
         killed.setattr(archive, "_erase", lambda *_: None)
         killed.setattr(graph_snapshot, "bring_into_service", sys.exit)
@@ -321,7 +322,7 @@ def test_a_killed_restore_is_not_served_and_starts_afresh(saved, target, monkeyp
 
 
 def test_a_restore_that_fails_leaves_nothing(saved, target):
-    manifest = archive.examine(saved)
+    manifest = read_manifest(saved)
     broken = rewritten(saved, **{f"graphs/{len(manifest.graphs) - 1}": b"not a graph"})
     with pytest.raises(Refusal, match="FalkorDB refused"):
         archive.load(target, broken, manifest)
@@ -339,7 +340,7 @@ def test_a_restore_that_fails_leaves_nothing(saved, target):
 )
 def test_a_wrong_manifest_is_refused(saved, manifest, said):
     with pytest.raises(BadInput, match=said):
-        archive.examine(rewritten(saved, manifest=manifest))
+        read_manifest(rewritten(saved, manifest=manifest))
 
 
 def test_a_damaged_file_is_refused(saved):
@@ -349,7 +350,7 @@ def test_a_damaged_file_is_refused(saved):
     for damaged in (content[:-100], flipped, b"", b"Name\nA roster\n"):
         saved.write_bytes(damaged)
         with pytest.raises(BadInput, match="damaged, or is no backup"):
-            archive.examine(saved)
+            read_manifest(saved)
 
 
 def test_a_backup_replaces_no_file_unasked(saved):

@@ -10,6 +10,7 @@ import pytest
 
 from forkyard.access import grants
 from forkyard.backups import archive
+from forkyard.backups.manifest import read_manifest
 from forkyard.bundles import operations, snapshots
 from forkyard.bundles.operations import import_sandbox
 from forkyard.core.caller import Caller
@@ -27,7 +28,7 @@ from tenants.classes import grades
 
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.zip")), ids=lambda path: path.stem)
 def test_a_released_site_opens_whole(path):
-    manifest, facts = archive.examine(path), json.loads(path.with_suffix(".json").read_text())
+    manifest, facts = read_manifest(path), json.loads(path.with_suffix(".json").read_text())
     with Engines(**SETTINGS, secret_key=manifest.secret_key) as engines:
         services = services_of(engines.config)
         archive.load(services.store, path, manifest)

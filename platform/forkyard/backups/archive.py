@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from forkyard.backups.atomic_file import draft_of
-from forkyard.backups.manifest import DOCUMENTS, FORMAT_VERSION, MANIFEST, Manifest, examine
+from forkyard.backups.manifest import DOCUMENTS, FORMAT_VERSION, MANIFEST, Manifest, read_manifest
 from forkyard.engines import install
 from forkyard.engines.home import Home
 from forkyard.engines.scratch_server import scratch_falkordb
@@ -25,11 +25,9 @@ from forkyard.terminal import report
 from forkyard.upkeep import graph_snapshot
 from tenants.backup import Collections
 
-__all__ = ["examine", "load", "write"]
-
 
 def write(store: Store, path: Path) -> Manifest:
-    """The file appears only once every graph in it has been restored on trial."""
+    """Write a backup. The file appears only once every graph in it has passed a trial restore."""
     install.falkordb_module(store.config, report)
     try:
         with draft_of(path) as draft, ExitStack() as scratch:
@@ -39,7 +37,7 @@ def write(store: Store, path: Path) -> Manifest:
 
             with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
                 _fill(archive, store, new_file)
-            manifest = examine(path, draft)
+            manifest = read_manifest(path, draft)
             with zipfile.ZipFile(draft) as archive, _scratch_server(store) as server:
                 for graph in _restored_graphs(server, archive, manifest):
                     graph.delete()
@@ -91,7 +89,7 @@ def _fill(archive: zipfile.ZipFile, store: Store, new_file: Callable[[], IO[byte
 def _add_graphs(
     archive: zipfile.ZipFile, store: Store, snapshots: list[IO[bytes]]
 ) -> dict[str, tuple[int, int]]:
-    """A snapshot also has forks, the pool and other installations, which are left out."""
+    """Add the graphs in the snapshots, except forks, the pool and other installations' graphs."""
     sizes, pooled = dict[str, tuple[int, int]](), set[str]()
     for file in snapshots:
         source_version = transfer.snapshot_version(file)
@@ -133,7 +131,9 @@ def _restored_graphs(
 
 
 def load(store: Store, path: Path, manifest: Manifest) -> int:
-    """Gives the number of sandboxes. If it fails, the installation is empty again."""
+    """Restore a backup, and return its number of sandboxes. A failure leaves the installation
+    empty.
+    """
     collections = Collections(store.config)
     if graph_snapshot.restore_mark(store).exists():
         _erase(store, collections)

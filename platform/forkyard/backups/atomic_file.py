@@ -11,7 +11,7 @@ from typing import IO
 
 @contextmanager
 def draft_of(path: Path) -> Iterator[IO[bytes]]:
-    """The draft has no name until it is finished, so not even kill -9 leaves one behind."""
+    """Yield a file that is named `path` only once it is finished, so kill -9 leaves nothing behind."""
     folder = os.open(path.parent, os.O_RDONLY)
     try:
         with _unnamed(path.parent) as draft:
@@ -26,7 +26,7 @@ def draft_of(path: Path) -> Iterator[IO[bytes]]:
 
 def _unnamed(folder: Path) -> IO[bytes]:
     try:
-        # The standard library's own kind can never be given a name.
+        # A TemporaryFile can never be linked to a name, but this can.
         return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o600), "w+b")
     except OSError:
         return tempfile.TemporaryFile(dir=folder)

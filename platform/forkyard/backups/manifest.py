@@ -30,9 +30,9 @@ class Manifest(BaseModel):
     """Tokens, links and seats' codes are signed with it."""
     graphs: list[str]
     dumped_as: dict[str, str] = {}
-    """The name inside a graph's dump, where that is of a fork."""
+    """For format 1, the fork's name that is inside each graph's dump."""
     sizes: dict[str, tuple[int, int]] = {}
-    """Each graph's nodes and edges."""
+    """Each graph's numbers of nodes and edges."""
     bundles: list[str]
     documents: int
 
@@ -54,8 +54,8 @@ class _Format(BaseModel):
     format: int
 
 
-def examine(path: Path, draft: IO[bytes] | None = None) -> Manifest:
-    """Reads the whole file, so that a damaged one is refused before anything is restored."""
+def read_manifest(path: Path, draft: IO[bytes] | None = None) -> Manifest:
+    """Check the whole file too, so that a damaged one is refused before anything is restored."""
     try:
         with zipfile.ZipFile(draft or path) as archive:
             text = archive.read(MANIFEST)

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from forkyard.backups import archive
+from forkyard.backups.manifest import read_manifest
 from forkyard.cli.output import json_option, print_json
 from forkyard.cli.stack import layout_options, running
 from forkyard.engines.home import Home
@@ -48,7 +49,7 @@ def backup(file: Path, force: bool, as_json: bool) -> None:
 @json_option
 def restore(file: Path, as_json: bool) -> None:
     """Load a backup into an empty home, or into outside servers that hold none of its data."""
-    manifest, wanted = archive.examine(file), load_config()
+    manifest, wanted = read_manifest(file), load_config()
     if manifest.namespace != wanted.namespace:
         raise BadInput(f"Set FORKYARD_NAMESPACE to the backup's, which is {manifest.namespace}.")
     home = Home(wanted.home)

@@ -11,8 +11,8 @@ from forkyard.cli.output import json_option, print_json
 from forkyard.cli.stack import running
 from forkyard.core.catalog import Catalog
 from forkyard.errors import BadInput, Refusal
-from forkyard.evaluation.asking import Asked, Result, ask_each, sample
-from forkyard.evaluation.totals import totals
+from forkyard.evaluation.asking import ScenarioQuestion, ask_each, sample
+from forkyard.evaluation.scoring import Result, totals
 from forkyard.kit.models import dump
 from forkyard.kit.questions import QuestionKind
 from forkyard.kit.scenario import no_such
@@ -101,10 +101,14 @@ def evaluate(
         raise refusal
 
 
-def _chosen(scenario: str | None, kinds: Sequence[str], ids: Sequence[str]) -> list[Asked]:
+def _chosen(
+    scenario: str | None, kinds: Sequence[str], ids: Sequence[str]
+) -> list[ScenarioQuestion]:
     catalog = Catalog.installed()
     scenarios = [catalog[scenario]] if scenario else catalog
-    questions = [Asked(each, question) for each in scenarios for question in each.questions]
+    questions = [
+        ScenarioQuestion(each, question) for each in scenarios for question in each.questions
+    ]
     known = [asked.id for asked in questions]
     for name in ids:
         if name not in known:
@@ -119,7 +123,7 @@ def _chosen(scenario: str | None, kinds: Sequence[str], ids: Sequence[str]) -> l
     return chosen
 
 
-def _print_questions(questions: Sequence[Asked], as_json: bool) -> None:
+def _print_questions(questions: Sequence[ScenarioQuestion], as_json: bool) -> None:
     rows = [{"id": q.id, "kind": q.question.kind, "question": q.question.text} for q in questions]
     if as_json:
         print_json({"questions": rows})

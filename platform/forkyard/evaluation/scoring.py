@@ -1,11 +1,15 @@
-"""Whether one reply is correct, and whether it is grounded. docs/agents.md gives the rules."""
+"""Scores a reply as correct and as grounded, and adds scores up. docs/agents.md has the rules."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
+from forkyard.evaluation.scoring import FORMAT, Cause, score
 from forkyard.kit.grounding import stated
-from forkyard.kit.questions import Question
+from forkyard.kit.models import Data
+from forkyard.kit.questions import Question, QuestionKind
 from forkyard.runs.records import RunSummary
 from forkyard.runs.transcripts import Talk
 
@@ -29,7 +33,7 @@ _ANSWER = re.compile(r"\banswer[*_ ]*:[*_\s]*.*", re.IGNORECASE)
 _UNKNOWN = re.compile(r"\bunknown\b", re.IGNORECASE)
 
 
-class Mark(NamedTuple):
+class Score(NamedTuple):
     correct: bool
     grounded: bool
     cause: Cause | None
@@ -37,7 +41,7 @@ class Mark(NamedTuple):
     unverified: list[str]
 
 
-def mark(question: Question[Any], expected: int | str | None, run: RunSummary) -> Mark:
+def score(question: Question[Any], expected: int | str | None, run: RunSummary) -> Score:
     talk = run.talk or Talk()
     # To repeat the question's own numbers neither answers it nor invents any.
     given = _values(question.text)
@@ -49,9 +53,9 @@ def mark(question: Question[Any], expected: int | str | None, run: RunSummary) -
     ]
     unverified = [part.text for part in numbers if part.step is None]
     if run.mode != "model":
-        return Mark(False, False, "script_took_over", unverified)
+        return Score(False, False, "script_took_over", unverified)
     if run.state != "finished" or talk.notice:
-        return Mark(False, False, "run_failed", unverified)
+        return Score(False, False, "run_failed", unverified)
 
     reply = talk.remarks[-1].text if talk.remarks else ""
     # On one line, where no figure passes for the number of a list's item.
@@ -67,7 +71,7 @@ def mark(question: Question[Any], expected: int | str | None, run: RunSummary) -
         fault = _fault_of(claimed, declined, expected)
     # Saying nothing invents nothing, and earns nothing.
     grounded = not unverified and (bool(numbers) or (expected is None and declined))
-    return Mark(
+    return Score(
         not fault, grounded, fault or (None if grounded else "unverified_number"), unverified
     )
 
@@ -82,3 +86,40 @@ def _fault_of(claimed: set[Decimal | str], declined: bool, expected: int | str) 
 
 def _values(text: str) -> set[Decimal | str]:
     return {each.value for each in stated(text)}
+
+
+class Result(Data):
+    id: str
+    scenario: str
+    kind: QuestionKind
+    question: str
+    expected: int | str | None
+    reply: str
+    tools: list[str]
+    correct: bool
+    grounded: bool
+    cause: Cause | None
+    reason: str | None
+    unverified: list[str]
+    tokens: int
+    seconds: float
+
+
+def totals(results: Sequence[Result]) -> dict[str, Any]:
+    def by(field: str) -> dict[str, Any]:
+        names = dict.fromkeys(getattr(each, field) for each in results)
+        return {name: _total([r for r in results if getattr(r, field) == name]) for name in names}
+
+    return {"overall": _total(results), "scenarios": by("scenario"), "kinds": by("kind")}
+
+
+def _total(results: Sequence[Result]) -> dict[str, Any]:
+    return {
+        "asked": len(results),
+        "passed": sum(each.cause is None for each in results),
+        "correct": sum(each.correct for each in results),
+        "grounded": sum(each.grounded for each in results),
+        "tokens": sum(each.tokens for each in results),
+        "seconds": round(sum(each.seconds for each in results), 1),
+        "failures": dict(Counter(each.cause for each in results if each.cause).most_common()),
+    }
