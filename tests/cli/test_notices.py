@@ -2,7 +2,7 @@
 
 import socket
 
-from forkyard.cli.notices import first_admin_link
+from forkyard.cli.operator_messages import first_admin_link
 from forkyard.settings.config import Config
 
 

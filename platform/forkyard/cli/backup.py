@@ -7,7 +7,7 @@ import click
 from forkyard.backups import archive
 from forkyard.backups.manifest import read_manifest
 from forkyard.cli.output import json_option, print_json
-from forkyard.cli.stack import layout_options, running
+from forkyard.cli.runtime import layout_options, running
 from forkyard.engines.home import Home
 from forkyard.engines.home_locks import serve_lock
 from forkyard.errors import BadInput, Conflict
@@ -39,7 +39,7 @@ def backup(file: Path, force: bool, as_json: bool) -> None:
     if as_json:
         print_json({"file": str(file), "bytes": size, **manifest.counts})
     else:
-        click.echo(f"Wrote {file}: {_told(manifest.counts)}, {size / 1e6:,.1f} MB.")
+        click.echo(f"Wrote {file}: {_describe_counts(manifest.counts)}, {size / 1e6:,.1f} MB.")
     report("It holds the secret key and people's details. Keep it private.")
 
 
@@ -62,8 +62,8 @@ def restore(file: Path, as_json: bool) -> None:
     if as_json:
         print_json({"home": str(home.path), **counts})
     else:
-        click.echo(f"Restored {_told(counts)} into {home.path}.")
+        click.echo(f"Restored {_describe_counts(counts)} into {home.path}.")
 
 
-def _told(counts: dict[str, int]) -> str:
+def _describe_counts(counts: dict[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items())

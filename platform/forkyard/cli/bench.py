@@ -12,7 +12,7 @@ from rich.table import Table
 from forkyard.benchmarks import page
 from forkyard.benchmarks.parts import PARTS, WHOLE_SITE, measure
 from forkyard.cli.output import json_option, print_json
-from forkyard.cli.stack import stop_on_signals
+from forkyard.cli.runtime import stop_on_signals
 from forkyard.core.catalog import Catalog
 from forkyard.engines.process import cores
 from forkyard.errors import BadInput

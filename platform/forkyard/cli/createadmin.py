@@ -6,7 +6,7 @@ import sys
 import click
 
 from forkyard.cli.output import json_option, print_json
-from forkyard.cli.stack import running
+from forkyard.cli.runtime import running
 from forkyard.errors import BadInput
 from forkyard.kit.models import dump, parse
 from forkyard.storage.store import Store

@@ -9,9 +9,9 @@ from typing import Any
 
 import click
 
-from forkyard.cli.importing import file_options, given_options, model_options
+from forkyard.cli.importer_options import file_options, given_options, model_options
 from forkyard.cli.output import json_option, print_json
-from forkyard.cli.stack import running
+from forkyard.cli.runtime import running
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
 from forkyard.datasets import library, versions

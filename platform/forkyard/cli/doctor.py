@@ -5,9 +5,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from forkyard.cli.checkup import examine
 from forkyard.cli.output import json_option, print_json
-from forkyard.cli.stack import running
+from forkyard.cli.runtime import running
+from forkyard.diagnostics import run_checks
 from forkyard.errors import Refusal
 from forkyard.settings.config import load_config
 from workers.wiring import build_services
@@ -21,7 +21,7 @@ def doctor(as_json: bool) -> None:
     """Check each engine, its limits and the workers. A failed check fails it; a warning doesn't."""
     # On an outside Redis, workers of its own would hide that the real ones are missing.
     with running(workers=not load_config().redis_url, prepared=False) as config:
-        findings = list(examine(build_services(config)))
+        findings = list(run_checks(build_services(config).store))
     failed = [each for each in findings if each.state == "failed"]
     if as_json:
         print_json({"ok": not failed, "checks": [each._asdict() for each in findings]})

@@ -8,7 +8,7 @@ from typing import Any, get_args
 import click
 
 from forkyard.cli.output import json_option, print_json
-from forkyard.cli.stack import running
+from forkyard.cli.runtime import running
 from forkyard.core.catalog import Catalog
 from forkyard.errors import BadInput, Refusal
 from forkyard.evaluation.asking import ScenarioQuestion, ask_each, sample

@@ -8,7 +8,7 @@ from typing import Any, get_args
 import click
 
 from forkyard.cli.output import json_option, print_json
-from forkyard.cli.stack import running
+from forkyard.cli.runtime import running
 from forkyard.core.catalog import Catalog
 from forkyard.core.services import Services
 from forkyard.errors import BadInput, Refusal, Unavailable
@@ -20,7 +20,7 @@ from forkyard.terminal import report
 from workers.wiring import build_services
 
 POLL_SECONDS = 0.5
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 
 
 @click.command()
@@ -35,7 +35,7 @@ PATIENCE_SECONDS = 60
 @click.option("--csv", "csv_file", type=click.Path(dir_okay=False, path_type=Path), help="Save it.")
 @json_option
 def loadtest(csv_file: Path | None, as_json: bool, **chosen: Any) -> None:
-    """Load this site with throwaway tenants, and check that they were kept apart.
+    """Load this site with temporary tenants, and check that they were kept apart.
 
     It fails on an error, a leak, or a write lost or doubled. A missed target is no failure.
     """
@@ -69,7 +69,7 @@ def loadtest(csv_file: Path | None, as_json: bool, **chosen: Any) -> None:
 
 def _follow(services: Services, test_id: str) -> LoadReport:
     doing, seen, answered = None, 0, time.monotonic()
-    while time.monotonic() < answered + PATIENCE_SECONDS:
+    while time.monotonic() < answered + TIMEOUT_SECONDS:
         with suppress(Unavailable):
             latest = reports.report(services.store, test_id, seen)
             answered = time.monotonic() if latest.state in UNENDED else answered

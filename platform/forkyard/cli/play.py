@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from forkyard.cli.output import json_option, print_json
-from forkyard.cli.stack import running
+from forkyard.cli.runtime import running
 from forkyard.core.caller import Caller
 from forkyard.core.catalog import Catalog
 from forkyard.errors import Refusal
@@ -18,7 +18,7 @@ from forkyard.runs.transcripts import Question, Talk
 from workers.wiring import build_services
 
 
-class _Asked(Arguments):
+class _Question(Arguments):
     ask: Question
 
 
@@ -49,7 +49,7 @@ def play(
     chosen = (
         builtin.procedure_of(known, procedure) if ask and procedure else known.procedure(procedure)
     )
-    question = None if ask is None else parse(_Asked, {"ask": ask}).ask
+    question = None if ask is None else parse(_Question, {"ask": ask}).ask
     arguments = None if text is None else read_json(text, "--args")
     if text is not None:
         parse(chosen.arguments, arguments)
@@ -67,9 +67,9 @@ def play(
         played = dump(run)
         if approve and (decision_id := (run.result or {}).get("decision_id")):
             played["receipt"] = dump(approve_decision(caller, sandbox_id, decision_id))
-            if sequel := played["result"].get("follow_up"):
+            if follow_up := played["result"].get("follow_up"):
                 run = run_to_end(
-                    caller, sandbox_id, sequel["procedure"], sequel["arguments"], narrate=True
+                    caller, sandbox_id, follow_up["procedure"], follow_up["arguments"], narrate=True
                 )
                 played["follow_up"] = dump(run)
         if as_json:
@@ -84,14 +84,9 @@ def _print_talk(talk: Talk) -> None:
     for remark in talk.remarks:
         marks = (f" [{part.step or 'unverified'}]" * part.number for part in remark.parts)
         said = "".join(part.text + mark for part, mark in zip(remark.parts, marks, strict=True))
+        line = f"{remark.speaker}: {said}" if remark.speaker else said
         # A model's text must not steer the terminal.
-        click.echo(
-            "".join(
-                c
-                for c in f"{remark.speaker}: " * bool(remark.speaker) + said
-                if c.isprintable() or c == "\n"
-            )
-        )
+        click.echo("".join(c for c in line if c.isprintable() or c == "\n"))
     if talk.notice:
         click.echo(talk.notice)
 

@@ -84,7 +84,7 @@ def new(name: str, into: Path | None, as_json: bool) -> None:
 def check(name: str, as_json: bool) -> None:
     """Test an installed scenario against the contract, on engines of its own."""
     from forkyard import contract
-    from forkyard.cli.stack import running
+    from forkyard.cli.runtime import running
     from forkyard.core.catalog import Catalog
     from forkyard.core.services import Services
     from forkyard.kit.models import dump

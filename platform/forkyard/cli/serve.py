@@ -9,7 +9,7 @@ import click
 
 from forkyard.cli.checkout import build_site
 from forkyard.cli.output import json_option, json_printed, print_json
-from forkyard.cli.stack import layout_options, started, stop_on_signals
+from forkyard.cli.runtime import layout_options, started, stop_on_signals
 from forkyard.engines import apps, ports
 from forkyard.engines.disk import DiskWatch
 from forkyard.engines.home import Home
@@ -78,7 +78,7 @@ def _serve(config: Config, home: Home, host: str, port: int, as_json: bool) -> N
     supervisor = Supervisor(report, changed=write_info)
     with started(config, supervisor, services) as running:
         # Imported late, so that the children boot meanwhile.
-        from forkyard.cli.notices import MailConsole, first_admin_link
+        from forkyard.cli.operator_messages import MailConsole, first_admin_link
 
         mail = MailConsole(running)
         watch_disks = DiskWatch([home.path, home.logs, *home.path.glob("data/*")], warn)

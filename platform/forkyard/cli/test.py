@@ -10,7 +10,7 @@ from contextlib import suppress
 import click
 
 from forkyard.cli import checkout
-from forkyard.cli.stack import stop_on_signals
+from forkyard.cli.runtime import stop_on_signals
 from forkyard.engines import install
 from forkyard.errors import SetupFailed
 from forkyard.settings.config import load_config

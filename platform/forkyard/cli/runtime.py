@@ -1,4 +1,4 @@
-"""Brings up what a command needs, and takes it down again."""
+"""Starts the engines and workers that a command needs, and stops them again."""
 
 import os
 import signal
@@ -29,13 +29,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 _MUST_AGREE = ("GRAPH_URL", "REDIS_URL", "NAMESPACE")
 
 
-def _as_setting(name: str, least: int, most: int, explained: str) -> Callable[[F], F]:
+def _as_setting(name: str, minimum: int, maximum: int, help_text: str) -> Callable[[F], F]:
     def export(_context: click.Context, _option: click.Parameter, value: int | None) -> None:
         if value is not None:
             os.environ[PREFIX + name.upper()] = str(value)
 
-    kind = click.IntRange(least, most)
-    return click.option(f"--{name}", type=kind, callback=export, expose_value=False, help=explained)
+    kind = click.IntRange(minimum, maximum)
+    return click.option(f"--{name}", type=kind, callback=export, expose_value=False, help=help_text)
 
 
 def layout_options(command: F) -> F:
@@ -45,7 +45,7 @@ def layout_options(command: F) -> F:
 
 @contextmanager
 def running(*, workers: bool, site: bool = False, prepared: bool = True) -> Iterator[Config]:
-    """Engines, and perhaps workers or a whole site: those of this home's `serve`, or its own.
+    """Use this home's running `serve`, or else start engines, with workers or a site if asked.
 
     Unless `prepared`, the engines are not checked, and nothing is loaded into them.
     """
@@ -61,7 +61,7 @@ def running(*, workers: bool, site: bool = False, prepared: bool = True) -> Iter
         own_or_borrow(Home(config.home), report, may_borrow=True) as borrowed,
     ):
         if borrowed is not None:
-            with _exported(_agreed(borrowed)):
+            with _exported(_merge_settings(borrowed)):
                 config = load_config()
                 if prepared:
                     _prepare(config, beside_serve=True)
@@ -139,8 +139,8 @@ def _check_mongodb(config: Config) -> None:
         warn("MongoDB doesn't answer. Sandboxes work without it; accounts will once it is back.")
 
 
-def _agreed(borrowed: dict[str, str]) -> dict[str, str]:
-    """The settings of the running `serve`, under those that this command was given."""
+def _merge_settings(borrowed: dict[str, str]) -> dict[str, str]:
+    """The settings of the running `serve`, overridden by those that this command was given."""
     own = {name: value for name, value in os.environ.items() if value and name.startswith(PREFIX)}
     for name in (PREFIX + setting for setting in _MUST_AGREE):
         if own.get(name, borrowed[name]) != borrowed[name]:

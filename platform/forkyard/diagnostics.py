@@ -1,9 +1,9 @@
-"""What `doctor` looks at. No check stops the others."""
+"""The checks that `doctor` makes. One that fails doesn't stop the others."""
 
 import resource
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -12,7 +12,6 @@ import redis
 
 from forkyard.access import controls
 from forkyard.admin import overview
-from forkyard.core.services import Services
 from forkyard.engines import disk
 from forkyard.errors import Refusal
 from forkyard.graph.errors import GraphDown, GraphMissing, StatementFailed
@@ -25,7 +24,7 @@ from tenants.connection import about_server, check_server
 from workers.startup import check_redis
 
 State = Literal["ok", "warning", "failed"]
-Said = tuple[State, str]
+CheckResult = tuple[State, str]
 
 MIN_FREE_BYTES = 10**9
 MIN_OPEN_FILES = 4096
@@ -39,23 +38,22 @@ class Finding(NamedTuple):
     detail: str
 
 
-def examine(services: Services) -> Iterator[Finding]:
-    store = services.store
-    checks: dict[str, Callable[[], Iterator[Said]]] = {
-        "FalkorDB": lambda: _falkordb(store),
-        "MongoDB": lambda: _mongodb(store),
-        "Redis": lambda: _redis(store),
-        "Storage": lambda: _storage(store),
-        "Sandboxes": lambda: _sandboxes(services),
-        "Workers": lambda: _workers(store),
-        "Web": lambda: _web(store),
-        "Machine": lambda: _machine(store),
+def run_checks(store: Store) -> Iterator[Finding]:
+    checks = {
+        "FalkorDB": _falkordb,
+        "MongoDB": _mongodb,
+        "Redis": _redis,
+        "Storage": _storage,
+        "Sandboxes": _sandboxes,
+        "Workers": _workers,
+        "Web": _web,
+        "Machine": _machine,
     }
     for name, check in checks.items():
-        yield from (Finding(name, *said) for said in _guarded(check()))
+        yield from (Finding(name, *result) for result in _guarded(check(store)))
 
 
-def _guarded(check: Iterator[Said], prefix: str = "") -> Iterator[Said]:
+def _guarded(check: Iterator[CheckResult], prefix: str = "") -> Iterator[CheckResult]:
     try:
         for state, detail in check:
             yield state, prefix + detail
@@ -64,12 +62,12 @@ def _guarded(check: Iterator[Said], prefix: str = "") -> Iterator[Said]:
         yield "failed", f"{prefix}{error}{'' if cause[2:-1] in str(error) else cause}"[:400]
 
 
-def _falkordb(store: Store) -> Iterator[Said]:
+def _falkordb(store: Store) -> Iterator[CheckResult]:
     for number, shard in enumerate(store.server.shards(), start=1):
         yield from _guarded(_shard(shard), f"Shard {number}: " if shard.tag else "")
 
 
-def _shard(shard: Shard) -> Iterator[Said]:
+def _shard(shard: Shard) -> Iterator[CheckResult]:
     node = shard.primary
     warnings, memory = check_node(node), node.memory()
     yield "ok", f"{module_version(node)} at {node.address}, with settings that suit."
@@ -97,12 +95,12 @@ def _shard(shard: Shard) -> Iterator[Said]:
             yield ("ok", f"Replicas: {linked}.") if linked else ("warning", "It has no replica.")
 
 
-def _mongodb(store: Store) -> Iterator[Said]:
+def _mongodb(store: Store) -> Iterator[CheckResult]:
     check_server(store.config)
     yield "ok", f"{about_server(store.config)[0]} answers."
 
 
-def _redis(store: Store) -> Iterator[Said]:
+def _redis(store: Store) -> Iterator[CheckResult]:
     about = store.redis.info()
     yield "ok", f"{about['redis_version']} answers."
     # Whether it is the same server as FalkorDB can't be told while that is down.
@@ -114,30 +112,27 @@ def _redis(store: Store) -> Iterator[Said]:
         yield "warning", f"It is near its limit of {about['maxclients']:,} clients."
 
 
-def _storage(store: Store) -> Iterator[Said]:
+def _storage(store: Store) -> Iterator[CheckResult]:
     store.files.check()
     yield "ok", "Bundles can be stored."
 
 
-def _sandboxes(services: Services) -> Iterator[Said]:
+def _sandboxes(store: Store) -> Iterator[CheckResult]:
     try:
-        awake, most = (
-            registry.count_awake(services.store),
-            controls.limits(services.store).max_awake,
-        )
+        awake, limit = registry.count_awake(store), controls.limits(store).max_awake
     except GraphMissing:
         yield "ok", "None yet: the first `serve` loads the datasets."
         return
-    yield "warning" if awake > most * NEARLY else "ok", f"{awake:,} of {most:,} are awake."
+    yield "warning" if awake > limit * NEARLY else "ok", f"{awake:,} of {limit:,} are awake."
 
 
-def _workers(store: Store) -> Iterator[Said]:
+def _workers(store: Store) -> Iterator[CheckResult]:
     def slots() -> dict[str, int]:
         live = overview.live_workers(store)
         return {q: sum(w.concurrency for w in live if q in w.queues) for q in overview.QUEUES}
 
     needed = [q for q in overview.QUEUES if q != "load_tests" or store.config.load_test_workers]
-    # After a restart of Redis, each is heard from again at its next beat.
+    # After a restart of Redis, each is heard from again at its next heartbeat.
     deadline = time.monotonic() + overview.HEARTBEAT_SECONDS + 1
     while not all(slots()[queue] for queue in needed) and time.monotonic() < deadline:
         time.sleep(0.2)
@@ -148,7 +143,7 @@ def _workers(store: Store) -> Iterator[Said]:
             yield "warning" if queue == "load_tests" else "failed", f"{queue}: no worker is alive."
 
 
-def _web(store: Store) -> Iterator[Said]:
+def _web(store: Store) -> Iterator[CheckResult]:
     if url := store.config.site_url:
         headers = {"Host": store.config.own_host}
         ready = httpx.get(f"{url.rstrip('/')}/readyz", headers=headers, trust_env=False)
@@ -157,15 +152,13 @@ def _web(store: Store) -> Iterator[Said]:
         yield "warning", "No `serve` runs in this home, so no site was checked."
 
 
-def _machine(store: Store) -> Iterator[Said]:
+def _machine(store: Store) -> Iterator[CheckResult]:
     free = shutil.disk_usage(store.config.home).free
     if disk.is_full(store.config.home):
         yield "failed", disk.advice(store.config.home)
     else:
-        yield (
-            "ok" if free > MIN_FREE_BYTES else "warning",
-            f"{free / 1e9:,.1f} GB of disk is free.",
-        )
+        state: State = "ok" if free > MIN_FREE_BYTES else "warning"
+        yield state, f"{free / 1e9:,.1f} GB of disk is free."
     _, files = resource.getrlimit(resource.RLIMIT_NOFILE)
     if 0 <= files < MIN_OPEN_FILES:
         yield "warning", f"A process may open only {files:,} files, too few for a large class."

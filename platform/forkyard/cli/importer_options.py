@@ -21,17 +21,17 @@ def file_options(files: Iterable[InputFile]) -> Iterator[click.Option]:
 
 
 def model_options(model: type[BaseModel]) -> Iterator[click.Option]:
-    """An option that is left out is None, or empty, so that the model's default holds."""
+    """An option for each field. One that is left out is None or empty, so the default holds."""
     for name, field in model.model_json_schema()["properties"].items():
         form, default = field.get("anyOf", [field])[0], field.get("default")
-        explained = field.get("description", "")
+        help_text = field.get("description", "")
         if form["type"] == "array":
-            explained += " Repeat it, or separate with commas."
+            help_text += " Repeat it, or separate with commas."
             default = ",".join(default)
         if default:
-            explained += f" The default is {default}."
+            help_text += f" The default is {default}."
         if form["type"] == "boolean":
-            yield click.Option([_flag(name)], is_flag=True, default=None, help=explained)
+            yield click.Option([_flag(name)], is_flag=True, default=None, help=help_text)
             continue
         yield click.Option(
             [_flag(name)],
@@ -39,7 +39,7 @@ def model_options(model: type[BaseModel]) -> Iterator[click.Option]:
             multiple=form["type"] == "array",
             metavar="DATE" if form.get("format") == "date" else None,
             callback=_iso_date if form.get("format") == "date" else None,
-            help=explained,
+            help=help_text,
         )
 
 

@@ -1,4 +1,4 @@
-"""The parts of `serve` as commands of their own, for outside servers and a process manager."""
+"""The processes of `serve` as commands of their own, for outside servers and a process manager."""
 
 import os
 import subprocess
@@ -27,9 +27,9 @@ _SHARED = "graph_url", "redis_url", "mongo_url", "secret_key"
 @json_option
 def prepare(as_json: bool) -> None:
     """Check the outside servers, and load the datasets. Run it before each new version starts."""
-    config = _outside()
+    config = _outside_config()
     # These read the settings as they load.
-    from forkyard.cli.notices import first_admin_link
+    from forkyard.cli.operator_messages import first_admin_link
     from workers.startup import prepare as load
 
     load(config, report)
@@ -43,16 +43,16 @@ def prepare(as_json: bool) -> None:
 @click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
 def web(host: str, port: int) -> None:
     """Run the web server alone, against outside servers."""
-    config = _outside()
+    config = _outside_config()
     build_site()
-    _become(apps.web(config, os.environ, host, port))
+    _exec(apps.web(config, os.environ, host, port))
 
 
 @click.command()
 @click.argument("queue", type=click.Choice(apps.QUEUES))
 def worker(queue: str) -> None:
     """Run the workers of one queue, against outside servers. Run one for upkeep, and no more."""
-    _become(apps.worker(_outside(), os.environ, queue))
+    _exec(apps.worker(_outside_config(), os.environ, queue))
 
 
 @click.command()
@@ -72,7 +72,7 @@ def watchdog(pid: int | None, data: Path | None) -> None:
     outside_watch.watch(pid, data, load_config().query_seconds, report)
 
 
-def _outside() -> Config:
+def _outside_config() -> Config:
     config = load_config()
     if unset := [PREFIX + name.upper() for name in _SHARED if not getattr(config, name)]:
         raise SetupFailed(f"Set {', '.join(unset)}, the same for every part. Or use `serve`.")
@@ -80,12 +80,12 @@ def _outside() -> Config:
     return config
 
 
-def _become(service: Service) -> NoReturn:
-    """So signals reach it, and its log is this command's output."""
+def _exec(service: Service) -> NoReturn:
+    """Replace this process with the service, so that it gets the signals and the terminal."""
     raise_open_file_limit()
     env = {**(service.env or {}), "PYTHONUNBUFFERED": "1"}
     env[FOLDER_VARIABLE] = tempfile.mkdtemp(prefix="forkyard-alive-")
-    # It kills the part if that hangs, so that the process manager restarts it.
+    # This child kills the service if it hangs, so that the process manager restarts it.
     about = [str(os.getpid()), service.title, str(service.name in apps.WITH_A_POOL)]
     subprocess.Popen([sys.executable, "-P", "-m", hangs.__name__, *about], env=env)
     os.execve(service.command[0], list(service.command), env)
