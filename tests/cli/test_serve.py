@@ -27,7 +27,7 @@ from support.stack import (
 SMALL = {"pool_size": 0, "run_workers": 1, "what_if_workers": 1, **TOY_ONLY}
 COMMAND = """
 import json, os, psutil, redis
-from forkyard.cli.stack import running
+from forkyard.cli.runtime import running
 with running(workers=False) as config:
     assert os.environ["FORKYARD_GRAPH_URL"] == config.graph_url
     print(json.dumps({

@@ -11,7 +11,7 @@ from typing import IO
 
 @contextmanager
 def draft_of(path: Path) -> Iterator[IO[bytes]]:
-    """Yield a file that is named `path` only once it is finished, so kill -9 leaves nothing behind."""
+    """Yield a file that gets its name only once it is finished, so kill -9 leaves no draft."""
     folder = os.open(path.parent, os.O_RDONLY)
     try:
         with _unnamed(path.parent) as draft:

@@ -11,8 +11,7 @@ from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.datasets import library
 from forkyard.errors import Refusal
-from forkyard.evaluation.scoring import FORMAT, score
-from forkyard.graph.statement import Result
+from forkyard.evaluation.scoring import FORMAT, Result, score
 from forkyard.kit.oracle import Oracle
 from forkyard.kit.questions import Question
 from forkyard.kit.scenario import Scenario
@@ -41,7 +40,7 @@ class EvalAborted(Refusal):
 
 
 def sample(questions: Sequence[ScenarioQuestion], limit: int | None) -> list[ScenarioQuestion]:
-    """Choose `limit` questions, spread evenly over scenarios and kinds, and always the same ones."""
+    """Choose `limit` questions, evenly over scenarios and kinds, and always the same ones."""
     spread = [
         each
         for own in _grouped(questions, "scenario.id")

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
-from forkyard.evaluation.scoring import FORMAT, Cause, score
 from forkyard.kit.grounding import stated
 from forkyard.kit.models import Data
 from forkyard.kit.questions import Question, QuestionKind

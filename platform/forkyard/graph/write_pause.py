@@ -50,7 +50,7 @@ class PauseCheck:
 
 @contextmanager
 def writes_paused(primaries: Sequence[Node], namespace: str) -> Iterator[Callable[[], float]]:
-    """Pause writes for the block. Yields a function that gives the seconds that the pause has left."""
+    """Pause writes for the block. Yields a function that gives the pause's remaining seconds."""
     ends_at = time.monotonic() + MAX_PAUSE_SECONDS
     with ExitStack() as stack:
         for node in primaries:

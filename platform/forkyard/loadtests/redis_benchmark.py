@@ -53,7 +53,7 @@ def _address(node: Node) -> list[str]:
 
 @contextmanager
 def _read_only_user(node: Node, graph: str) -> Iterator[list[str]]:
-    """Make a user who can only read one graph, since anyone on the machine can see a command line."""
+    """Make a user who can only read one graph, since a command line is visible to others."""
     if "password" not in node.options:
         yield []
         return
