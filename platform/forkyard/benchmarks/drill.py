@@ -14,9 +14,9 @@ from forkyard.errors import Refusal, Unavailable
 from forkyard.kit.scenario import Scenario
 from forkyard.loadtests import checker
 from forkyard.loadtests.checker import Verdict
-from forkyard.loadtests.crowd import Crowd, Tenant
 from forkyard.loadtests.pacing import RequestFailed
 from forkyard.loadtests.site_clients import Refused, SiteClients, site_of
+from forkyard.loadtests.tenant_group import Tenant, TenantGroup
 from forkyard.runs import journal
 from forkyard.runs.records import UNENDED
 from forkyard.storage.store import new_id
@@ -48,15 +48,15 @@ class Drill:
         asyncio.run(self._run_all(faults))
 
     async def _run_all(self, faults: Mapping[str, Fault]) -> None:
-        crowd, stop = Crowd(self.services, new_id(), self.scenario), asyncio.Event()
-        runner, prober, *writers = (crowd.enrol() for _ in range(WRITERS + 2))
+        group, stop = TenantGroup(self.services, new_id(), self.scenario), asyncio.Event()
+        runner, prober, *writers = (group.add_with_sandbox() for _ in range(WRITERS + 2))
 
         async def keep_up(work: Callable[[], Awaitable[object]]) -> None:
             while not stop.is_set():
                 await work()
                 await asyncio.sleep(PAUSE_SECONDS)
 
-        async with site_of(crowd) as site, asyncio.TaskGroup() as load:
+        async with site_of(group) as site, asyncio.TaskGroup() as load:
             load.create_task(keep_up(partial(self._run, site, runner)))
             for tenant in writers:
                 load.create_task(keep_up(partial(self._write, site, tenant)))
@@ -66,7 +66,7 @@ class Drill:
                 await self._check_site(site, prober)
                 self.recovery_seconds[name] = time.monotonic() - failed_at
             stop.set()
-        checker.check(crowd, self.verdict)
+        checker.check(group, self.verdict)
         self._count_leftovers()
 
     async def _check_site(self, site: SiteClients, tenant: Tenant) -> None:

@@ -15,8 +15,8 @@ import httpx
 from websockets.sync.client import ClientConnection, connect
 
 from forkyard.core.services import Services
-from forkyard.engines.claim import Notice
 from forkyard.engines.home import Home
+from forkyard.engines.home_locks import ServeInfo
 from forkyard.errors import Refusal, SetupFailed
 from forkyard.kit.scenario import Scenario
 from forkyard.sandboxes import pool
@@ -91,9 +91,9 @@ class Site:
 
     def pid(self, name: str) -> int:
         """The present id of one of the site's processes, after any restart."""
-        notice = Notice(Home(self.services.store.config.home)).read()
-        assert notice is not None
-        return int(notice["children"][name])
+        info = ServeInfo(Home(self.services.store.config.home)).read()
+        assert info is not None
+        return int(info["children"][name])
 
     def memory(self) -> dict[str, int]:
         return dict(self.services.store.server.command("INFO", "memory"))
@@ -126,9 +126,9 @@ def served(home: Path, scenario: Scenario, **settings: int | str) -> Iterator[Si
             url, ready_ms = line.split()[-1], (time.perf_counter() - started) * 1000
             limits = httpx.Limits(max_connections=None)
             with httpx.Client(base_url=url, timeout=120, trust_env=False, limits=limits) as http:
-                notice = json.loads((home / "run/serve.json").read_text())
-                services = build_services(_config_of(notice["env"]))
-                yield Site(url, services, scenario, ready_ms, http, notice["children"])
+                info = json.loads((home / "run/serve.json").read_text())
+                services = build_services(_config_of(info["env"]))
+                yield Site(url, services, scenario, ready_ms, http, info["children"])
         finally:
             process.terminate()
 
