@@ -37,11 +37,7 @@ def now() -> datetime:
 
 class AccountsDown(Unavailable):
     code = "accounts_down"
-
-    def __init__(self) -> None:
-        super().__init__(
-            "Accounts and class lists are unavailable just now. Sandboxes and seats still work."
-        )
+    detail = "Accounts and class lists are unavailable just now. Sandboxes and seats still work."
 
 
 @contextmanager

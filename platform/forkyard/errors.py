@@ -8,15 +8,18 @@ class Refusal(Exception):
 
     status: ClassVar[int] = 400
     code: str = "refused"
+    detail: str = ""
+    retry_after: int | None = None
 
     def __init__(
-        self, detail: str, *, code: str | None = None, retry_after: int | None = None, **extra: Any
+        self, detail: str = "", *, code: str = "", retry_after: int | None = None, **extra: Any
     ) -> None:
-        super().__init__(detail)
-        self.detail = detail
+        """What is left out comes from the class."""
+        self.detail = detail or self.detail
         self.code = code or self.code
-        self.retry_after = retry_after
+        self.retry_after = self.retry_after if retry_after is None else retry_after
         self.extra = extra
+        super().__init__(self.detail)
 
 
 class BadInput(Refusal):
@@ -60,11 +63,7 @@ class OverQuota(Refusal):
 class Unavailable(Refusal):
     status = 503
     code = "unavailable"
-
-    def __init__(
-        self, detail: str, *, code: str | None = None, retry_after: int = 5, **extra: Any
-    ) -> None:
-        super().__init__(detail, code=code, retry_after=retry_after, **extra)
+    retry_after = 5
 
 
 class SetupFailed(Refusal):

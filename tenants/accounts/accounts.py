@@ -41,8 +41,8 @@ class Account(Document):  # type: ignore[misc]
 
 
 class WrongCredentials(Unauthenticated):
-    def __init__(self) -> None:
-        super().__init__("The email address or the password is wrong.", code="wrong_credentials")
+    code = "wrong_credentials"
+    detail = "The email address or the password is wrong."
 
 
 def normal_email(email: str) -> str:

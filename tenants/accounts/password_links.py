@@ -46,9 +46,8 @@ class CheckedLink:
 
 
 class BadLink(NotFound):
-    def __init__(self) -> None:
-        detail = "This link is incomplete, expired, used or replaced. Ask for a new one."
-        super().__init__(detail, code="bad_link")
+    code = "bad_link"
+    detail = "This link is incomplete, expired, used or replaced. Ask for a new one."
 
 
 def offer(store: Store, site: str, email: str, *, signing_up: bool) -> None:

@@ -24,9 +24,8 @@ class SetupCode(Document):  # type: ignore[misc]
 
 
 class BadSetupLink(NotFound):
-    def __init__(self) -> None:
-        detail = "This link has been used or replaced. `./run createadmin` also makes an admin."
-        super().__init__(detail, code="bad_link")
+    code = "bad_link"
+    detail = "This link has been used or replaced. `./run createadmin` also makes an admin."
 
 
 def offer(config: Config) -> str | None:

@@ -19,9 +19,8 @@ from tenants.classes.records import Confirmations
 
 
 class SeatChanged(Conflict):
-    def __init__(self) -> None:
-        detail = "One of these seats has just been merged or removed. Look at the list again."
-        super().__init__(detail, code="seat_changed")
+    code = "seat_changed"
+    detail = "One of these seats has just been merged or removed. Look at the list again."
 
 
 def merge(services: Services, class_id: str, seat_id: str, into_id: str) -> str:

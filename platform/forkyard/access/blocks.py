@@ -29,8 +29,8 @@ _LIFT = Statement("blocks.lift", "MATCH (b:Block {key: $key}) DELETE b RETURN 1"
 
 
 class Blocked(Forbidden):
-    def __init__(self) -> None:
-        super().__init__("An admin of this site has blocked you, or your network.", code="blocked")
+    code = "blocked"
+    detail = "An admin of this site has blocked you, or your network."
 
 
 @dataclass(frozen=True)

@@ -50,8 +50,7 @@ _REMOVE = Statement(
 
 
 class NoSuchClass(NotFound):
-    def __init__(self) -> None:
-        super().__init__("There is no such class.")
+    detail = "There is no such class."
 
 
 @dataclass(frozen=True)

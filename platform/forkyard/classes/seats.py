@@ -137,8 +137,7 @@ _REMOVE = Statement(
 
 
 class NoSuchSeat(NotFound):
-    def __init__(self) -> None:
-        super().__init__("There is no such seat. It may have been removed from its class.")
+    detail = "There is no such seat. It may have been removed from its class."
 
 
 class ClassFull(Conflict):

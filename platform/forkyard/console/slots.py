@@ -13,9 +13,9 @@ POLL_SECONDS = 0.02
 
 
 class ConsoleBusy(OverQuota):
-    def __init__(self) -> None:
-        detail = "Other queries kept this one waiting for too long. Send it again in a moment."
-        super().__init__(detail, code="console_busy", retry_after=5)
+    code = "console_busy"
+    detail = "Other queries kept this one waiting for too long. Send it again in a moment."
+    retry_after = 5
 
 
 @contextmanager

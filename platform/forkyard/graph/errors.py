@@ -5,33 +5,23 @@ from forkyard.errors import Unavailable
 
 class GraphDown(Unavailable):
     code = "graph_down"
-
-    def __init__(self) -> None:
-        super().__init__("The graph database is not answering, and every number comes from it.")
+    detail = "The graph database is not answering, and every number comes from it."
 
 
 class ReplicaDown(GraphDown):
     """The primary may have made the write, but a failover could still lose it."""
 
     code = "replica_down"
-
-    def __init__(self) -> None:
-        Unavailable.__init__(
-            self,
-            "A replica of the graph database is not answering, so nothing can be confirmed. "
-            "Send the request again.",
-        )
+    detail = (
+        "A replica of the graph database is not answering, so nothing can be confirmed. "
+        "Send the request again."
+    )
 
 
 class GraphDiskFull(GraphDown):
     code = "disk_full"
-
-    def __init__(self) -> None:
-        Unavailable.__init__(
-            self,
-            "The graph database can't write to its disk. The site's operator must free some space.",
-            retry_after=30,
-        )
+    detail = "The graph database can't write to its disk. The site's operator must free some space."
+    retry_after = 30
 
 
 class GraphBusy(Unavailable):
@@ -40,9 +30,8 @@ class GraphBusy(Unavailable):
 
 class GraphFull(GraphBusy):
     code = "graph_full"
-
-    def __init__(self, detail: str = "The graph database is out of memory.") -> None:
-        super().__init__(detail, retry_after=30)
+    detail = "The graph database is out of memory."
+    retry_after = 30
 
 
 class GraphMissing(Exception):

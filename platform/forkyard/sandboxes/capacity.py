@@ -45,9 +45,9 @@ _LARGEST = Statement(
 
 
 class SiteFull(Unavailable):
-    def __init__(self) -> None:
-        detail = "Every sandbox that this site has room for is in use. Try again shortly."
-        super().__init__(detail, code="full_house", retry_after=30)
+    code = "full_house"
+    detail = "Every sandbox that this site has room for is in use. Try again shortly."
+    retry_after = 30
 
 
 class ShareTaken(Unavailable):
@@ -56,10 +56,7 @@ class ShareTaken(Unavailable):
 
 
 class NoMemory(GraphFull):
-    def __init__(self) -> None:
-        super().__init__(
-            "The graph database has no memory for another sandbox. Those that are open still work."
-        )
+    detail = "The graph database has no memory for another sandbox. Those that are open still work."
 
 
 def count_always_allowed(config: Config, scope: QuotaScope) -> int:

@@ -21,14 +21,14 @@ _SIGNS_OF_AN_EMPTY_GRAPH = (BadInput, NotFound, LookupError, StatementFailed, Ty
 
 
 class SandboxLost(Unavailable):
-    def __init__(self) -> None:
-        super().__init__("This sandbox's graph can't be reached. Reset it.", code="sandbox_lost")
+    code = "sandbox_lost"
+    detail = "This sandbox's graph can't be reached. Reset it."
 
 
 class SandboxBusy(Unavailable):
-    def __init__(self) -> None:
-        detail = "This sandbox kept being replaced while it was in use. Try again."
-        super().__init__(detail, code="sandbox_busy", retry_after=1)
+    code = "sandbox_busy"
+    detail = "This sandbox kept being replaced while it was in use. Try again."
+    retry_after = 1
 
 
 def enter(caller: Caller, sandbox_id: str, right: Right) -> Sandbox:

@@ -43,9 +43,8 @@ _CHANGES = {Right.WRITE, Right.APPROVE, Right.GRADE, Right.MANAGE}
 
 
 class Paused(Conflict):
-    def __init__(self) -> None:
-        detail = "Your instructor has paused the class. You can look, but not change anything."
-        super().__init__(detail, code="class_paused")
+    code = "class_paused"
+    detail = "Your instructor has paused the class. You can look, but not change anything."
 
 
 def authorise(

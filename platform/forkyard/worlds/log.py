@@ -176,8 +176,7 @@ class LogSize(NamedTuple):
 class Frozen(SandboxMoved):
     """The graph is being replaced. Enter the sandbox again, and retry on its new graph."""
 
-    def __init__(self) -> None:
-        super().__init__("The sandbox's graph has been replaced.")
+    detail = "The sandbox's graph has been replaced."
 
 
 def start_log(graph: Graph) -> None:
