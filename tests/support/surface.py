@@ -34,14 +34,14 @@ def tools():
     from forkyard.web.common.wsgi_bridge import django_app
 
     django_app()
-    from forkyard.web.mcp.catalogue import offers
+    from forkyard.web.mcp.catalogue import mcp_tools
 
     return {
         name: {
             "takes": each.input_schema,
             "gives": each.gives().model_json_schema(mode="serialization"),
         }
-        for name, each in offers(Catalog.installed(), None).items()
+        for name, each in mcp_tools(Catalog.installed(), None).items()
     }
 
 

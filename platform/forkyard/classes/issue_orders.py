@@ -10,7 +10,6 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from forkyard.access.grants import Grant
 from forkyard.classes import apply_orders, classes, orders, seats
 from forkyard.classes.orders import Kind, Order
 from forkyard.classes.records import Notice, OrderRecord
@@ -26,8 +25,9 @@ from forkyard.runs.tool_execution import rehearse
 from forkyard.sandboxes import undo_store
 from forkyard.sandboxes.entering import with_sandbox
 from forkyard.sandboxes.opening import create_sandbox
+from forkyard.sandboxes.operations import get_sandbox
 from forkyard.sandboxes.permissions import Right
-from forkyard.sandboxes.records import event_record
+from forkyard.sandboxes.records import SandboxRecord, event_record
 from forkyard.sandboxes.sandbox import Sandbox, revision_and_digest
 from forkyard.storage import downtime
 from forkyard.storage.idempotency import IdempotencyKey
@@ -103,34 +103,25 @@ def undo_class_reset(
 
 
 def open_class_sandbox(
-    services: Services,
-    class_id: str,
-    grant: Grant,
-    world: tuple[str | None, str | None],
-    address: str,
-    key: str | None,
-) -> str:
-    """Open the caller's own sandbox on the class's version of a dataset. Returns its id."""
-    return create_sandbox(
-        services.store, grant, _world(services, class_id, *world), address=address, key=key
-    )[0]
+    caller: Caller, class_id: str, world: tuple[str | None, str | None], key: str | None
+) -> SandboxRecord:
+    """Open the caller's own sandbox on the class's version of a dataset."""
+    store, template = caller.store, _world(caller.services, class_id, *world)
+    sandbox_id, _ = create_sandbox(store, caller.grant, template, address=caller.address, key=key)
+    return get_sandbox(caller, sandbox_id)
 
 
 def push_starting_point(
-    services: Services,
-    class_id: str,
-    grant: Grant,
-    sandbox_id: str,
-    message: str | None,
-    key: str | None,
+    caller: Caller, class_id: str, sandbox_id: str, message: str | None, key: str | None
 ) -> OrderRecord:
     """Reset everyone to a copy of this sandbox, and have their own resets return to it."""
+    services = caller.services
 
     def read(sandbox: Sandbox) -> tuple[Sandbox, str, list[Event]]:
         revision, digest = revision_and_digest(services.store, sandbox)
         return sandbox, digest, log.events(sandbox.graph, limit=revision - sandbox.base)
 
-    sandbox, digest, events = with_sandbox(Caller(services, grant), sandbox_id, Right.SHARE, read)
+    sandbox, digest, events = with_sandbox(caller, sandbox_id, Right.SHARE, read)
     template = _world(services, class_id, sandbox.template.scenario, sandbox.template.dataset)
     if template.id != sandbox.template.id:
         raise Conflict(

@@ -82,7 +82,7 @@ class MyData(SessionEndpoint):
 
 class MyDeletion(ConfirmedEndpoint):
     def handle_exception(self, exc: Exception) -> Response:
-        """A session that has outlived its account is what is left of a deletion cut short."""
+        """Finish a deletion that was cut short, if the session has outlived its account."""
         gone = isinstance(exc, Forbidden) and exc.code == "account_gone"
         if gone and self.request.method == "POST" and not self.caller.grant.secret:
             try:

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from forkyard.kit.models import NoArguments, dump
+from forkyard.kit.models import dump
 from forkyard.loadtests import operations, reports
 from forkyard.loadtests.records import LoadComparison, LoadPlan, LoadReport, LoadTest
 from forkyard.web.common.endpoint import as_download, reply
@@ -45,7 +45,6 @@ class CancelLoadTest(AdminEndpoint):
     @operation("cancel_load_test", {200: LoadReport})
     def post(self, request: Request, test: str) -> Response:
         """Stop the test. Its tenants are deleted a moment later."""
-        self.body(NoArguments)
         return reply(operations.cancel(self.services, test))
 
 
@@ -53,9 +52,8 @@ class CompareLoadTests(AdminEndpoint):
     @operation("compare_load_tests", {200: LoadComparison})
     def get(self, request: Request, test: str, second: str) -> Response:
         """Two reports, figure by figure."""
-        return reply(
-            operations.compare(*(reports.report(self.store, each) for each in (test, second)))
-        )
+        both = (reports.report(self.store, each) for each in (test, second))
+        return reply(operations.compare(*both))
 
 
 class LoadTestJson(AdminEndpoint):

@@ -147,10 +147,8 @@ class Blocks(AdminEndpoint):
     @operation("list_blocks", {200: BlockPage}, parameters=PAGED)
     def get(self, request: Request) -> Response:
         """Who is shut out."""
-        store = self.store
-        return self.page(
-            BlockPage, lambda *span: _block_records(store, blocks.listed(store, *span))
-        )
+        listed = partial(blocks.listed, self.store)
+        return self.page(BlockPage, lambda *span: _block_records(self.store, listed(*span)))
 
     @operation("block", {201: BlockRecord}, body=NewBlock)
     def post(self, request: Request) -> Response:
@@ -159,9 +157,8 @@ class Blocks(AdminEndpoint):
         key = hash_if_address(self.store, given.target) or given.target
         kind = self._kind_of(key)
         self.details = {"key": key, "reason": given.reason}
-        return reply(
-            _block_records(self.store, [blocks.add(self.store, key, kind, given.reason)])[0], 201
-        )
+        block = blocks.add(self.store, key, kind, given.reason)
+        return reply(_block_records(self.store, [block])[0], 201)
 
     def _kind_of(self, key: str) -> Kind:
         if re.fullmatch("[0-9a-f]{32}", key):

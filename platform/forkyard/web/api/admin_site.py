@@ -14,7 +14,7 @@ from forkyard.admin.overview import Overview
 from forkyard.admin.sandbox_search import SandboxEntry
 from forkyard.errors import BadInput
 from forkyard.history.rewinding import reset_sandbox
-from forkyard.kit.models import Arguments, Data, NoArguments, Text
+from forkyard.kit.models import Arguments, Data, Text
 from forkyard.kit.scenario import no_such
 from forkyard.sandboxes.operations import delete_sandbox
 from forkyard.sandboxes.records import SandboxRecord
@@ -28,7 +28,7 @@ from tenants.accounts import admins
 from tenants.admin import directory
 from tenants.connection import AccountsDown, about_server
 
-LARGEST_QUOTA = 10**9
+MAX_QUOTA = 10**9
 
 
 class Quota(Data):
@@ -40,7 +40,7 @@ class Quota(Data):
 
 
 class QuotaChanges(Arguments):
-    quotas: dict[Text, Annotated[int, Field(le=LARGEST_QUOTA)] | None] = Field(
+    quotas: dict[Text, Annotated[int, Field(le=MAX_QUOTA)] | None] = Field(
         description="By name. Null returns one to its default."
     )
 
@@ -53,7 +53,7 @@ class SandboxEntryPage(Page[SandboxEntry]):
     """The most recently used first."""
 
 
-def _least(name: str) -> int:
+def _minimum(name: str) -> int:
     return int(Config.model_fields[name].metadata[0].ge)
 
 
@@ -78,17 +78,17 @@ class Quotas(AdminEndpoint):
     def get(self, request: Request) -> Response:
         """The limits that can change while the site runs."""
         limits = controls.limits(self.store)
-        quotas = (
+        quotas = [
             Quota(
                 name=name,
                 description=str(Config.model_fields[name].description),
                 value=getattr(limits, name),
                 default=getattr(self.store.config, name),
-                least=_least(name),
+                least=_minimum(name),
             )
             for name in ADJUSTABLE
-        )
-        return Response(list(quotas))
+        ]
+        return Response(quotas)
 
     @operation("change_quotas", {200: [Quota]}, body=QuotaChanges)
     def patch(self, request: Request) -> Response:
@@ -97,8 +97,8 @@ class Quotas(AdminEndpoint):
         for name, value in changes.items():
             if name not in ADJUSTABLE:
                 raise BadInput(no_such("quota", name, list(ADJUSTABLE)))
-            if value is not None and value < _least(name):
-                raise BadInput(f"{name} must be at least {_least(name)}.")
+            if value is not None and value < _minimum(name):
+                raise BadInput(f"{name} must be at least {_minimum(name)}.")
         self.details = dict(changes)
         controls.override(self.store, changes)
         self.services.dispatcher.send_refill()
@@ -157,5 +157,4 @@ class ResetAnySandbox(AdminEndpoint):
     @operation("reset_any_sandbox", {200: SandboxRecord}, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Reset anyone's sandbox. Its owner can undo that."""
-        self.body(NoArguments)
         return reply(reset_sandbox(self.admin_caller, id, key=self.key))

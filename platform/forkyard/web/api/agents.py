@@ -7,7 +7,6 @@ from rest_framework.response import Response
 
 from forkyard.agents.operations import claim_sandbox, connect_agent, disconnect_agent, list_agents
 from forkyard.agents.records import Agent
-from forkyard.kit.models import NoArguments
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.web.common.endpoint import Endpoint, reply
 from forkyard.web.common.openapi import IDEMPOTENT, PAGED, operation
@@ -23,7 +22,6 @@ class Agents(Endpoint):
     @operation("connect_agent", {201: Agent}, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """A token for `/mcp` and this API, for this sandbox alone. Signing out revokes it."""
-        self.body(NoArguments)
         return reply(connect_agent(self.caller, id, self.key), 201)
 
 

@@ -16,7 +16,6 @@ from forkyard.classes.issue_orders import (
 )
 from forkyard.classes.records import OrderRecord
 from forkyard.kit.models import Arguments, Text
-from forkyard.sandboxes.operations import get_sandbox
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.web.common.endpoint import reply
 from forkyard.web.common.openapi import IDEMPOTENT, PAGED, operation
@@ -59,7 +58,7 @@ class OrderPage(Page[OrderRecord]):
 
 
 class OrderEndpoint(ClassEndpoint):
-    def given(self, order: OrderRecord) -> Response:
+    def issued(self, order: OrderRecord) -> Response:
         self.details = {"order": order.number, "seats": len(order.seats) if order.seats else "all"}
         return reply(order)
 
@@ -81,7 +80,7 @@ class ResetClass(OrderEndpoint):
     @operation("reset_class", {200: OrderRecord}, body=ClassReset, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Return seats to the starting point, and cancel their runs. Scores stay."""
-        return self.given(reset_class(self.services, id, self.body(ClassReset).seats, self.key))
+        return self.issued(reset_class(self.services, id, self.body(ClassReset).seats, self.key))
 
 
 class UndoClassReset(OrderEndpoint):
@@ -90,36 +89,27 @@ class UndoClassReset(OrderEndpoint):
     @operation("undo_class_reset", {200: OrderRecord}, body=ClassUndo, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Bring back what a reset or a starting point replaced."""
-        return self.given(undo_class_reset(self.services, id, self.body(ClassUndo).order, self.key))
+        return self.issued(
+            undo_class_reset(self.services, id, self.body(ClassUndo).order, self.key)
+        )
 
 
 class OwnSandbox(OrderEndpoint):
     @operation("open_class_sandbox", {201: SandboxRecord}, body=WhichWorld, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Open a sandbox to prepare a starting point in, on the class's version of a dataset."""
-        given, caller = self.body(WhichWorld), self.caller
+        given = self.body(WhichWorld)
         world = given.scenario, given.dataset
-        return reply(
-            get_sandbox(
-                caller,
-                open_class_sandbox(
-                    self.services, id, caller.grant, world, caller.address, self.key
-                ),
-            ),
-            201,
-        )
+        return reply(open_class_sandbox(self.caller, id, world, self.key), 201)
 
 
 class Start(OrderEndpoint):
     @operation("push_starting_point", {200: OrderRecord}, body=StartingPoint, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Reset everyone to a copy of a sandbox. Later resets and latecomers get it too."""
-        given, grant = self.body(StartingPoint), self.caller.grant
-        return self.given(
-            push_starting_point(
-                self.services, id, grant, given.sandbox, given.message or None, self.key
-            )
-        )
+        given = self.body(StartingPoint)
+        order = push_starting_point(self.caller, id, given.sandbox, given.message or None, self.key)
+        return self.issued(order)
 
 
 class Surprises(OrderEndpoint):
@@ -128,6 +118,6 @@ class Surprises(OrderEndpoint):
         """Call a write tool in everyone's sandbox, on top of their work."""
         given = self.body(Surprise)
         world, message = (given.scenario, given.dataset), given.message or None
-        return self.given(
+        return self.issued(
             send_surprise(self.services, id, world, given.tool, given.arguments, message, self.key)
         )

@@ -6,16 +6,10 @@ from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.classes import staff_operations
 from forkyard.classes.records import Board, Watch
-from forkyard.classes.staff_operations import (
-    find_seat,
-    remove_seat,
-    renew_seat_code,
-    stop_watching_seat,
-    watch_seat,
-)
 from forkyard.errors import BadInput
-from forkyard.kit.models import Arguments, NoArguments, Text, dump
+from forkyard.kit.models import Arguments, Text, dump
 from forkyard.kit.tables import write_csv, write_xlsx
 from forkyard.settings.layer import board_group
 from forkyard.web.common.endpoint import as_download, reply
@@ -66,16 +60,18 @@ class ClassSeat(SeatEndpoint):
     def patch(self, request: Request, id: str, seat: str) -> Response:
         """Correct a learner's name."""
         name = self.body(SeatName).name
-        learners.rename(self.store.config, find_seat(self.services, id, seat), name)
+        learners.rename(
+            self.store.config, staff_operations.find_seat(self.services, id, seat), name
+        )
         self.services.dispatcher.notify(board_group(id))
         return self.entry(seat)
 
     @operation("remove_seat", {204: None})
     def delete(self, request: Request, id: str, seat: str) -> Response:
         """Remove the seat with its sandboxes and scores, for good."""
-        found = find_seat(self.services, id, seat)
+        found = staff_operations.find_seat(self.services, id, seat)
         learners.forget(self.store.config, id, found)
-        remove_seat(self.services, id, found)
+        staff_operations.remove_seat(self.services, id, found)
         return Response(status=204)
 
 
@@ -101,13 +97,12 @@ class SeatMerge(SeatEndpoint):
         return self.entry(seat)
 
 
-class SeatKeeping(SeatEndpoint):
+class KeepSeatApart(SeatEndpoint):
     for_assistants = ("POST",)
 
     @operation("keep_seat_apart", {200: SeatEntry})
     def post(self, request: Request, id: str, seat: str) -> Response:
         """Say that a typed name is a person of their own, such as a guest or a namesake."""
-        self.body(NoArguments)
         merging.keep_apart(self.services, id, seat)
         return self.entry(seat)
 
@@ -139,25 +134,23 @@ class SeatCode(SeatEndpoint):
     @operation("renew_seat_code", {200: SeatEntry})
     def post(self, request: Request, id: str, seat: str) -> Response:
         """Give the seat a new code, and sign out every device. Its work stays."""
-        self.body(NoArguments)
-        renew_seat_code(self.services, id, seat)
+        staff_operations.renew_seat_code(self.services, id, seat)
         return self.entry(seat)
 
 
-class Watching(ClassEndpoint):
+class WatchSeat(ClassEndpoint):
     for_assistants = ("POST", "DELETE")
     open_in_maintenance = True
 
     @operation("watch_seat", {200: Watch})
     def post(self, request: Request, id: str, seat: str) -> Response:
         """Open the seat's sandboxes to the caller, read-only, for a while. The learner is told."""
-        self.body(NoArguments)
-        return reply(watch_seat(self.services, id, self.caller.grant, seat))
+        return reply(staff_operations.watch_seat(self.services, id, self.caller.grant, seat))
 
     @operation("stop_watching_seat", {204: None})
     def delete(self, request: Request, id: str, seat: str) -> Response:
         """End the look now."""
-        stop_watching_seat(self.services, id, self.caller.grant, seat)
+        staff_operations.stop_watching_seat(self.services, id, self.caller.grant, seat)
         return Response(status=204)
 
 
@@ -199,9 +192,8 @@ class GradesCsv(GradesEndpoint):
     @operation("export_grades_csv", {200: FILE})
     def get(self, request: Request, id: str) -> HttpResponse:
         """A row for every seat, with its best score at each task."""
-        return self.download(
-            write_csv(grades.sheet(self.services, id)), "text/csv; charset=utf-8", "csv"
-        )
+        content = write_csv(grades.sheet(self.services, id))
+        return self.download(content, "text/csv; charset=utf-8", "csv")
 
 
 class GradesXlsx(GradesEndpoint):

@@ -14,7 +14,7 @@ from forkyard.access import controls
 from forkyard.classes import seats
 from forkyard.classes.staff_operations import change_class, notify_class, plan_warm_up
 from forkyard.errors import BadInput, Forbidden, NotFound
-from forkyard.kit.models import Arguments, NoArguments, Text
+from forkyard.kit.models import Arguments, Text
 from forkyard.settings.config import DAY
 from forkyard.web.common.endpoint import reply
 from forkyard.web.common.openapi import FILE, IDEMPOTENT, PAGED, operation
@@ -120,9 +120,8 @@ class OneClass(DescribingEndpoint):
         if people := {name: value for name, value in changes.items() if name != "paused"}:
             self.require_instructor()
             classrooms.change(self.store.config, self.classroom, **people)
-        change_class(
-            self.services, id, **given.model_dump(exclude_none=True, exclude={"roster_only"})
-        )
+        in_graph = given.model_dump(exclude_none=True, exclude={"roster_only"})
+        change_class(self.services, id, **in_graph)
         return self.described()
 
     @operation("delete_class", {204: None})
@@ -158,7 +157,7 @@ class JoinQr(ClassEndpoint):
         return HttpResponse(picture.getvalue(), content_type="image/svg+xml")
 
 
-class Warming(DescribingEndpoint):
+class WarmUp(DescribingEndpoint):
     @operation("plan_warm_up", {200: ClassRecord}, body=WarmUpPlan)
     def put(self, request: Request, id: str) -> Response:
         """Have copies ready by a start time, so that nobody waits for one."""
@@ -186,7 +185,6 @@ class Invitations(ClassEndpoint):
     @operation("invite_assistant", {201: Link})
     def post(self, request: Request, id: str) -> Response:
         """A link that makes one signed-in person an assistant. An earlier one stops working."""
-        self.body(NoArguments)
         return reply(classrooms.invite_assistant(self.store.config, self.classroom, self.site), 201)
 
 

@@ -32,7 +32,7 @@ class Ready(OpenEndpoint):
         if any(scenario.id not in loaded for scenario in self.services.catalog):
             raise Unavailable("The datasets are still loading.", code="starting")
         try:
-            self.services.store.redis.ping()
+            self.store.redis.ping()
         except redis.RedisError as error:
             raise Unavailable("Redis is not answering.", code="redis_down") from error
         if headroom.is_exhausted(self.store):

@@ -9,7 +9,6 @@ from rest_framework.response import Response
 from forkyard.history.records import Comparison, Diff, RebuiltSandbox
 from forkyard.history.rewinding import rebuild_sandbox, reset_sandbox, rewind_sandbox, undo_reset
 from forkyard.history.timeline import compare_runs, diff_sandbox, list_events
-from forkyard.kit.models import NoArguments
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.web.common.endpoint import Endpoint, reply
 from forkyard.web.common.openapi import IDEMPOTENT, PAGED, operation
@@ -46,7 +45,6 @@ class Reset(Endpoint):
     @operation("reset_sandbox", {200: SandboxRecord}, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Return the sandbox to its dataset, under the same id. A run in flight is cancelled."""
-        self.body(NoArguments)
         return reply(reset_sandbox(self.caller, id, key=self.key))
 
 
@@ -54,11 +52,10 @@ class UndoReset(Endpoint):
     @operation("undo_reset", {200: SandboxRecord}, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Bring back what the latest reset or rewind replaced. Work done since is kept too."""
-        self.body(NoArguments)
         return reply(undo_reset(self.caller, id, key=self.key))
 
 
-class ContinueFrom(Endpoint):
+class RewindSandbox(Endpoint):
     @operation("rewind_sandbox", {200: SandboxRecord}, body=Rewind, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Make an earlier revision the present. `undo-reset` undoes this too."""
@@ -69,5 +66,4 @@ class Rebuild(Endpoint):
     @operation("rebuild_sandbox", {200: RebuiltSandbox})
     def post(self, request: Request, id: str) -> Response:
         """The crash test: replay the log on a fresh copy, compare digests, and swap it in."""
-        self.body(NoArguments)
         return reply(rebuild_sandbox(self.caller, id))

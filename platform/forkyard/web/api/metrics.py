@@ -1,4 +1,4 @@
-"""The route that Prometheus scrapes."""
+"""The route that Prometheus scrapes. It needs no grant, so it answers when the engines don't."""
 
 import hmac
 from functools import partial
@@ -15,8 +15,6 @@ from tenants.connection import about_server
 
 
 class Metrics(OpenEndpoint):
-    """It needs no grant, so it still answers when the engines don't."""
-
     @extend_schema(exclude=True)
     def get(self, request: Request) -> HttpResponse:
         config = self.store.config

@@ -5,18 +5,9 @@ from functools import partial
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from forkyard.kit.models import NoArguments
 from forkyard.proofs.operations import get_proof, prove_run
 from forkyard.proofs.records import ProofRecord
-from forkyard.runs.operations import (
-    approve_decision,
-    cancel_run,
-    get_run,
-    list_decisions,
-    list_runs,
-    reject_decision,
-    start_run,
-)
+from forkyard.runs import operations as runs
 from forkyard.runs.records import Receipt, RunRecord
 from forkyard.web.common.endpoint import Endpoint, reply
 from forkyard.web.common.openapi import IDEMPOTENT, PAGED, operation
@@ -27,13 +18,13 @@ class Runs(Endpoint):
     @operation("list_runs", {200: RunPage}, parameters=PAGED)
     def get(self, request: Request, id: str) -> Response:
         """The sandbox's runs, without their steps."""
-        return self.page(RunPage, partial(list_runs, self.caller, id))
+        return self.page(RunPage, partial(runs.list_runs, self.caller, id))
 
     @operation("start_run", {202: RunRecord}, body=StartRun, parameters=IDEMPOTENT)
     def post(self, request: Request, id: str) -> Response:
         """Queue a run: with an empty body, the headline run. A visitor has one going at a time."""
         wanted = self.body(StartRun)
-        run = start_run(
+        run = runs.start_run(
             self.caller,
             id,
             wanted.procedure,
@@ -49,15 +40,14 @@ class OneRun(Endpoint):
     @operation("get_run", {200: RunRecord})
     def get(self, request: Request, id: str) -> Response:
         """The run, with its steps so far."""
-        return reply(get_run(self.caller, id))
+        return reply(runs.get_run(self.caller, id))
 
 
 class Cancel(Endpoint):
     @operation("cancel_run", {200: RunRecord})
     def post(self, request: Request, id: str) -> Response:
         """Stop the run. What it has written stays. A run that has ended is left as it is."""
-        self.body(NoArguments)
-        return reply(cancel_run(self.caller, id))
+        return reply(runs.cancel_run(self.caller, id))
 
 
 class RunProof(Endpoint):
@@ -69,7 +59,6 @@ class RunProof(Endpoint):
     @operation("prove_run", {202: ProofRecord})
     def post(self, request: Request, id: str) -> Response:
         """Have a worker recompute a finished run from the dataset and the sandbox's log."""
-        self.body(NoArguments)
         return reply(prove_run(self.caller, id), 202, request.path)
 
 
@@ -77,19 +66,18 @@ class Decisions(Endpoint):
     @operation("list_decisions", {200: DecisionPage}, parameters=PAGED)
     def get(self, request: Request, id: str) -> Response:
         """What the sandbox's finished runs have proposed."""
-        return self.page(DecisionPage, partial(list_decisions, self.caller, id))
+        return self.page(DecisionPage, partial(runs.list_decisions, self.caller, id))
 
 
 class Approve(Endpoint):
     @operation("approve_decision", {200: Receipt})
     def post(self, request: Request, id: str, decision: str) -> Response:
         """Commit the plan. A repeat gives the same receipt; 409 if the sandbox has moved."""
-        self.body(NoArguments)
-        return reply(approve_decision(self.caller, id, decision))
+        return reply(runs.approve_decision(self.caller, id, decision))
 
 
 class RejectDecision(Endpoint):
     @operation("reject_decision", {200: Receipt}, body=Reject)
     def post(self, request: Request, id: str, decision: str) -> Response:
         """Turn the plan down. A repeat gives the same receipt; 409 if the sandbox has moved."""
-        return reply(reject_decision(self.caller, id, decision, self.body(Reject).reason))
+        return reply(runs.reject_decision(self.caller, id, decision, self.body(Reject).reason))

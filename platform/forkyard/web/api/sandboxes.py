@@ -13,14 +13,8 @@ from forkyard.history.timeline import call_tool_as_of
 from forkyard.kit.models import Arguments
 from forkyard.runs.records import ToolAnswer
 from forkyard.runs.tool_calls import call_tool
+from forkyard.sandboxes import operations as sandboxes
 from forkyard.sandboxes.labels import MAX_NAME_LENGTH
-from forkyard.sandboxes.operations import (
-    delete_sandbox,
-    get_sandbox,
-    list_sandboxes,
-    open_sandbox,
-    rename_sandbox,
-)
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.web.common.endpoint import Endpoint, reply
 from forkyard.web.common.openapi import IDEMPOTENT, PAGED, operation
@@ -39,7 +33,7 @@ class Sandboxes(Endpoint):
     @operation("list_sandboxes", {200: SandboxPage}, parameters=PAGED)
     def get(self, request: Request) -> Response:
         """The caller's sandboxes. Listing them neither wakes them nor keeps them alive."""
-        return self.page(SandboxPage, partial(list_sandboxes, self.caller))
+        return self.page(SandboxPage, partial(sandboxes.list_sandboxes, self.caller))
 
     @operation(
         "open_sandbox",
@@ -50,7 +44,7 @@ class Sandboxes(Endpoint):
     def post(self, request: Request) -> Response:
         """Open a private copy of a dataset. 200 where `reuse` found one that exists."""
         wanted = self.body(OpenSandbox)
-        sandbox, new = open_sandbox(
+        sandbox, new = sandboxes.open_sandbox(
             self.caller, wanted.scenario, wanted.dataset, key=self.key, reuse=wanted.reuse
         )
         status = 200 if wanted.reuse and not new else 201
@@ -61,17 +55,17 @@ class OneSandbox(Endpoint):
     @operation("get_sandbox", {200: SandboxRecord})
     def get(self, request: Request, id: str) -> Response:
         """The sandbox. Like any use of it, this restarts its idle clock."""
-        return reply(get_sandbox(self.caller, id))
+        return reply(sandboxes.get_sandbox(self.caller, id))
 
     @operation("rename_sandbox", {200: SandboxRecord}, body=SandboxName)
     def patch(self, request: Request, id: str) -> Response:
         """Give it a name, or take that away with null or a blank."""
-        return reply(rename_sandbox(self.caller, id, self.body(SandboxName).name))
+        return reply(sandboxes.rename_sandbox(self.caller, id, self.body(SandboxName).name))
 
     @operation("delete_sandbox", {204: None})
     def delete(self, request: Request, id: str) -> Response:
         """Delete the sandbox, with its runs and decisions."""
-        delete_sandbox(self.caller, id)
+        sandboxes.delete_sandbox(self.caller, id)
         return Response(status=204)
 
 

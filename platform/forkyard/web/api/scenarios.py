@@ -1,4 +1,4 @@
-"""The catalogue."""
+"""The installed scenarios, with their statements, pictures and studies."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -42,14 +42,11 @@ class Statements(OpenEndpoint):
         """All the Cypher that the scenario can run."""
         with _unknown_as_not_found():
             statements = self.services.catalog[scenario].statements
-        listed = (
-            StatementInfo(name=s.name, version=s.version, cypher=s.cypher) for s in statements
-        )
-        return Response(list(listed))
+        return Response([StatementInfo(**vars(each)) for each in statements])
 
 
-class OfDataset(OpenEndpoint):
-    def untouched(self, scenario: str, dataset: str) -> tuple[Scenario, Template]:
+class DatasetEndpoint(OpenEndpoint):
+    def find_dataset(self, scenario: str, dataset: str) -> tuple[Scenario, Template]:
         with _unknown_as_not_found():
             chosen = self.services.catalog[scenario]
             template = self.services.template(chosen, dataset, self.known_owner)
@@ -57,18 +54,18 @@ class OfDataset(OpenEndpoint):
         return chosen, template
 
 
-class Picture(OfDataset):
+class Picture(DatasetEndpoint):
     @operation("get_picture", {200: ToolAnswer}, public=True)
     def get(self, request: Request, scenario: str, dataset: str) -> Response:
         """What the scenario's picture tool answers for an untouched copy of the dataset."""
-        return reply(picture_of(self.store, *self.untouched(scenario, dataset)))
+        return reply(picture_of(self.store, *self.find_dataset(scenario, dataset)))
 
 
-class Studies(OfDataset):
+class Studies(DatasetEndpoint):
     @operation("list_studies", {200: [Study]}, public=True)
     def get(self, request: Request, scenario: str, dataset: str) -> Response:
         """Tables that set the scenario's model against reality, or against the best possible."""
-        return Response(studies(self.store, *self.untouched(scenario, dataset)))
+        return Response(studies(self.store, *self.find_dataset(scenario, dataset)))
 
 
 @contextmanager

@@ -6,17 +6,8 @@ from pydantic import AfterValidator, Field, StringConstraints
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from forkyard.classes.learner_operations import (
-    attempt_exercise,
-    get_seat,
-    held_seat,
-    leave_seat,
-    list_exercises,
-    list_my_seats,
-    open_seat,
-)
+from forkyard.classes import learner_operations
 from forkyard.classes.records import Attempt, ExerciseProgress, Seated, SeatRecord
-from forkyard.kit.models import NoArguments
 from forkyard.web.common.endpoint import Endpoint, reply
 from forkyard.web.common.openapi import operation
 from forkyard.web.common.schemas import Code, one_line
@@ -54,7 +45,7 @@ class Seats(Endpoint):
     @operation("list_my_seats", {200: [SeatRecord]})
     def get(self, request: Request) -> Response:
         """The caller's seats, the latest joined first."""
-        return Response(list_my_seats(self.caller))
+        return Response(learner_operations.list_my_seats(self.caller))
 
 
 class RecoverSeat(Endpoint):
@@ -69,12 +60,12 @@ class OneSeat(Endpoint):
     @operation("get_seat", {200: SeatRecord})
     def get(self, request: Request, id: str) -> Response:
         """One of the caller's seats, with its score."""
-        return reply(get_seat(self.caller, id))
+        return reply(learner_operations.get_seat(self.caller, id))
 
     @operation("leave_seat", {204: None})
     def delete(self, request: Request, id: str) -> Response:
         """Leave the seat, as on a shared computer. Its work stays, and its code leads back."""
-        leave_seat(self.caller, id)
+        learner_operations.leave_seat(self.caller, id)
         return Response(status=204)
 
 
@@ -82,15 +73,14 @@ class SeatSandboxes(Endpoint):
     @operation("open_seat", {200: Seated})
     def post(self, request: Request, id: str) -> Response:
         """The seat with its sandboxes, opening any that has expired."""
-        self.body(NoArguments)
-        return reply(open_seat(self.caller, id))
+        return reply(learner_operations.open_seat(self.caller, id))
 
 
 class SeatLearner(Endpoint):
     @operation("get_seat_learner", {200: Learner})
     def get(self, request: Request, id: str) -> Response:
         """The name that staff see for the seat."""
-        seat = held_seat(self.caller, id).seat
+        seat = learner_operations.held_seat(self.caller, id).seat
         return reply(Learner(name=learners.in_seat(self.store.config, seat).name))
 
 
@@ -98,7 +88,7 @@ class Exercises(Endpoint):
     @operation("list_exercises", {200: [ExerciseProgress]})
     def get(self, request: Request, id: str) -> Response:
         """The exercises on this sandbox's dataset, with its seat's scores."""
-        return Response(list_exercises(self.caller, id))
+        return Response(learner_operations.list_exercises(self.caller, id))
 
 
 class Attempts(Endpoint):
@@ -107,4 +97,4 @@ class Attempts(Endpoint):
     )
     def post(self, request: Request, id: str, exercise: str) -> Response:
         """Grade the sandbox as it stands. The body is the response, if one is asked for."""
-        return reply(attempt_exercise(self.caller, id, exercise, self.json))
+        return reply(learner_operations.attempt_exercise(self.caller, id, exercise, self.json))

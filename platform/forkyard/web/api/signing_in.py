@@ -1,4 +1,4 @@
-"""Ways into an account, and out. None of them tells whether an address has one."""
+"""Signing up, in and out. No route tells whether an address has an account."""
 
 from contextlib import AbstractContextManager, nullcontext, suppress
 from datetime import timedelta
@@ -60,31 +60,30 @@ def signed_out() -> Response:
 class PasswordEndpoint(IssuingEndpoint):
     from_anywhere = True
 
-    def spend(self) -> None:
-        """It also asks the graph, so that a link is never used up for want of a session."""
-        rates.spend(
-            self.store, "password checks", self.address, self.store.config.passwords_per_minute
-        )
+    def count_attempt(self) -> None:
+        """Apply the rate limit. Check the graph too, so that no link is used up while it is down."""
+        limit = self.store.config.passwords_per_minute
+        rates.spend(self.store, "password checks", self.address, limit)
         self.store.server.now()
 
     def mail_link(self, *, signing_up: bool) -> Response:
         email = self.body(EmailAddress).email
-        self.spend()
+        self.count_attempt()
         blocks.check(self.store, self.address)
         password_links.offer(self.store, self.site, email, signing_up=signing_up)
         return reply(Mailed(), 202)
 
     @property
     def replaced_grant(self) -> Grant | None:
-        """An API token that a script sent along is not a session to be replaced."""
+        """The grant that signing in replaces. An API token is never replaced."""
         return None if self.known_grant and self.known_grant.secret else self.known_grant
 
     def seats_to_bring(self, given: SeatChoice, email: str, account: Account | None) -> list[str]:
-        """Ask before anything is changed, so that a link still works for the answer."""
+        """Call this before changing anything, so that the link still works if it must ask."""
         owner = grants.owner_of(account.id) if account else None
         return held_seats.choose(self.store, self.replaced_grant, given.bring_seats, owner, email)
 
-    def room_for(self, account: Account | None) -> AbstractContextManager[None]:
+    def memory_for(self, account: Account | None) -> AbstractContextManager[None]:
         """An admin gets in even while the engine is out of memory."""
         is_admin = account is not None and account.role == "admin"
         return headroom.extra_memory(self.store) if is_admin else nullcontext()
@@ -93,14 +92,14 @@ class PasswordEndpoint(IssuingEndpoint):
         owner, before = grants.owner_of(account.id), self.replaced_grant
         blocks.check(self.store, owner)
         label = sessions.device_label(self.request.headers.get("User-Agent", ""))
-        with self.room_for(account):
+        with self.memory_for(account):
             held_seats.bring(self.services, seat_ids, before, owner)
             grant = grants.for_account(self.store, account.id, label)
             registry.transfer_visitor(self.store, before, grant)
         admins.note(self.store, account)
         if account.unfinished_link:
             accounts.finish_link(self.store.config, account)
-        response = self.hand_out(grant)
+        response = self.token_response(grant)
         device_cookie.remember(self.store.config, self.request._request, response, account)
         return response
 
@@ -124,10 +123,10 @@ class Passwords(PasswordEndpoint):
     def post(self, request: Request) -> Response:
         """Use a mailed link, and sign in. The account's other sessions and API tokens end."""
         given = self.body(NewPassword)
-        self.spend()
+        self.count_attempt()
         link = password_links.check(self.store, given.code, given.password)
         seat_ids = self.seats_to_bring(given, link.email, link.account)
-        with self.room_for(link.account):
+        with self.memory_for(link.account):
             account = password_links.redeem(self.store, link, given.password)
         return self.signed_in(account, seat_ids)
 
@@ -137,7 +136,7 @@ class FirstAdmins(PasswordEndpoint):
     def post(self, request: Request) -> Response:
         """Use the link that `serve` prints while the site has no admin, and sign in."""
         given = self.body(FirstAdmin)
-        self.spend()
+        self.count_attempt()
         config, email = self.store.config, accounts.checked_email(given.email)
         first_admin.check(config, given.code, email, given.password)
         seat_ids = self.seats_to_bring(given, email, accounts.with_email(config, email))
@@ -153,12 +152,12 @@ class Sessions(PasswordEndpoint):
         email = accounts.normal_email(given.email)
         # Strangers on the same network can use up its allowance, so a known device has its own.
         if (device := self._known_device(email)) is None:
-            self.spend()
+            self.count_attempt()
         account = guessing.authenticate(self.store, email, given.password, self.address, device)
         return self.signed_in(account, self.seats_to_bring(given, email, account))
 
     def _known_device(self, email: str) -> str | None:
-        """One that has signed in to this account before, or holds a token of it now."""
+        """The device's mark, if it has signed in to this account before or holds its token."""
         config, grant = self.store.config, self.known_grant
         if (account := accounts.with_email(config, email)) is None:
             return None
@@ -182,11 +181,11 @@ class Recoveries(IssuingEndpoint):
     def post(self, request: Request) -> Response:
         """Use a recovery link. The sandboxes of an anonymous caller join the recovered ones."""
         store, given, visitor = self.store, self.body(Recovery), self.known_grant
-        self.admit()
+        self.check_new_visitor()
         owner = recovery.issuer_of(store, given.code).owner
         seat_ids = held_seats.choose(store, visitor, given.bring_seats, owner)
         held_seats.bring(self.services, seat_ids, visitor, owner)
-        return self.hand_out(recovery.redeem(store, given.code, visitor))
+        return self.token_response(recovery.redeem(store, given.code, visitor))
 
 
 class CurrentSession(Endpoint):

@@ -6,7 +6,6 @@ from rest_framework.response import Response
 from forkyard.access import blocks, controls, grants
 from forkyard.access.grants import Grant
 from forkyard.errors import BadInput
-from forkyard.kit.models import NoArguments
 from forkyard.sandboxes import retention
 from forkyard.storage import rates
 from forkyard.storage.store import hashed
@@ -19,15 +18,15 @@ MIN_KEY_LENGTH = 16
 
 
 class IssuingEndpoint(OpenEndpoint):
-    def admit(self) -> None:
+    def check_new_visitor(self) -> None:
         blocks.check(self.store, self.address)
         rates.spend(self.store, "new visitors", self.address, self.store.config.visitors_per_minute)
 
-    def hand_out(self, grant: Grant, status: int = 201) -> Response:
+    def token_response(self, grant: Grant, status: int = 201) -> Response:
         """The grant's token, in the body for scripts and in a cookie for browsers."""
-        token = grants.token_for(self.services.store, grant)
+        token = grants.token_for(self.store, grant)
         response = reply(Token(token=token), status)
-        callers.set_token_cookie(self.services.store, self.request._request, response, token)
+        callers.set_token_cookie(self.store, self.request._request, response, token)
         return response
 
 
@@ -35,19 +34,17 @@ class Visitors(IssuingEndpoint):
     @operation("create_visitor", {200: Token, 201: Token}, parameters=IDEMPOTENT, public=True)
     def post(self, request: Request) -> Response:
         """A token for a new visitor. A browser that is one already stays that visitor."""
-        store = self.services.store
-        self.body(NoArguments)
         from_a_page = "Origin" in request.headers or "X-CSRFToken" in request.headers
         if from_a_page and self.known_grant:
-            return self.hand_out(self.known_grant, 200)
+            return self.token_response(self.known_grant, 200)
         if self.key and len(self.key) < MIN_KEY_LENGTH:
             raise BadInput(
                 f"Whoever repeats this Idempotency-Key becomes this visitor, so it needs "
                 f"at least {MIN_KEY_LENGTH} random characters."
             )
-        self.admit()
+        self.check_new_visitor()
         key = self.key and hashed(self.address, self.key)
-        return self.hand_out(grants.new_visitor(store, key, self.address))
+        return self.token_response(grants.new_visitor(self.store, key, self.address))
 
 
 class WhoAmI(OpenEndpoint):

@@ -9,6 +9,7 @@ from pydantic.json_schema import models_json_schema
 
 from forkyard.core.catalog import Catalog
 from forkyard.kit.answers import UnknownNameData
+from forkyard.kit.models import NoArguments
 from forkyard.kit.scenario import Scenario
 from forkyard.web.common import problems
 from forkyard.web.common.request_token import COOKIE
@@ -51,7 +52,10 @@ def operation(
     parameters: list[OpenApiParameter] | None = None,
     public: bool = False,
 ) -> Callable[[F], F]:
-    """Describe a view's method. Its docstring is the description."""
+    """Describe a view's method. Its docstring is the description.
+
+    A POST that declares no `body` refuses one that has fields.
+    """
     described: dict[Any, Any] = {
         (status, _media_type(model)): _schema(model, "serialization")
         for status, model in responses.items()
@@ -67,10 +71,21 @@ def operation(
     )
 
     def decorate(method: F) -> F:
+        if method.__name__ == "post" and body is None:
+            method = _refusing_a_body(method)
         vars(method)["operation_id"] = name
         return describe(method)
 
     return decorate
+
+
+def _refusing_a_body(method: Callable[..., Any]) -> Any:
+    @wraps(method)
+    def post(view: Any, *args: Any, **kwargs: Any) -> Any:
+        view.body(NoArguments)
+        return method(view, *args, **kwargs)
+
+    return post
 
 
 def add_components(result: dict[str, Any], **_: Any) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from forkyard.web.common import callers, problems
 from forkyard.web.common.middleware import send_response
 from forkyard.web.common.request_scheduler import RequestScheduler
 from forkyard.web.common.wsgi_bridge import Scope
-from forkyard.web.mcp.calling import CONNECTION, Connection
+from forkyard.web.mcp.tool_calls import CONNECTION, Connection
 from workers.wiring import current_services
 
 PATHS = "/mcp", "/mcp/"

@@ -1,4 +1,4 @@
-"""The catalogue, in the SDK's terms."""
+"""Connects our tools to the MCP SDK's server."""
 
 from functools import cache, partial
 from importlib.metadata import version
@@ -11,8 +11,8 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from forkyard.errors import Refusal
 from forkyard.web.common.request_scheduler import RequestScheduler
-from forkyard.web.mcp.calling import CONNECTION, Connection, Outcome, perform
-from forkyard.web.mcp.catalogue import Offer, is_scheduled, offers
+from forkyard.web.mcp.catalogue import McpTool, is_scheduled, mcp_tools
+from forkyard.web.mcp.tool_calls import CONNECTION, Connection, Outcome, perform
 from workers.wiring import current_services
 
 INSTRUCTIONS = """\
@@ -31,7 +31,7 @@ def manager(scheduler: RequestScheduler, console: RequestScheduler) -> Streamabl
         context: ServerRequestContext[Any], asked: types.CallToolRequestParams
     ) -> types.CallToolResult:
         connection, arguments = _connection(context), asked.arguments or {}
-        # A call that waits for a run uses no CPU, and must not hold up the caller's others.
+        # A call that waits for a run uses no CPU, and must not hold up the caller's other calls.
         caller = connection.token_for(arguments) if is_scheduled(asked.name) else ""
         work = partial(perform, connection, asked.name, arguments)
         try:
@@ -68,17 +68,17 @@ def _connection(context: ServerRequestContext[Any]) -> Connection:
 @cache
 def _listed(scenario: str | None) -> list[types.Tool]:
     return [
-        _tool(name, each) for name, each in offers(current_services().catalog, scenario).items()
+        _tool(name, each) for name, each in mcp_tools(current_services().catalog, scenario).items()
     ]
 
 
-def _tool(name: str, offer: Offer) -> types.Tool:
-    hints = types.ToolAnnotations(read_only_hint=offer.read_only, open_world_hint=False)
+def _tool(name: str, tool: McpTool) -> types.Tool:
+    hints = types.ToolAnnotations(read_only_hint=tool.read_only, open_world_hint=False)
     return types.Tool(
         name=name,
-        title=offer.title,
-        description=offer.description,
-        input_schema=offer.input_schema,
-        output_schema=offer.gives().model_json_schema(mode="serialization"),
+        title=tool.title,
+        description=tool.description,
+        input_schema=tool.input_schema,
+        output_schema=tool.output_model().model_json_schema(mode="serialization"),
         annotations=hints,
     )

@@ -18,8 +18,8 @@ from forkyard.kit.models import dump
 from forkyard.kit.scenario import no_such
 from forkyard.web.common import callers, tracing
 from forkyard.web.common.request_token import RequestToken
-from forkyard.web.mcp.catalogue import TOKEN, offers
-from forkyard.web.mcp.general import Agent, Anonymous
+from forkyard.web.mcp.catalogue import TOKEN, mcp_tools
+from forkyard.web.mcp.general_tools import Agent, Anonymous
 from workers.wiring import current_services
 
 logger = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ TEXT_CHARACTERS = 20_000
 class Connection(NamedTuple):
     token: str
     scenario: str | None
-    """The one that it is narrowed to."""
+    """The scenario that the connection is limited to, if any."""
     address: str
     site: str
     request_id: str
@@ -53,7 +53,7 @@ class Connection(NamedTuple):
 
 class Outcome(NamedTuple):
     text: str
-    """For clients that give a model only this. Its long lists are cut, and it has no Cypher."""
+    """The answer for clients that show a model only text: no Cypher, and long lists cut."""
     data: dict[str, Any] | None
     refused: bool = False
 
@@ -67,14 +67,14 @@ def perform(connection: Connection, name: str, arguments: Mapping[str, Any]) -> 
     started, refusal = time.perf_counter(), None
     with logs.on_behalf_of(connection.request_id):
         try:
-            data = _act(current_services(), connection, name, arguments)
+            data = _call(current_services(), connection, name, arguments)
         except Refusal as error:
             refusal = error
         except GraphMissing:
             refusal = GraphDown()
         except Exception:
             logger.exception("A call over MCP failed")
-            refusal = _Broken("Something went wrong here. The server's log has more.")
+            refusal = _ServerError("Something went wrong here. The server's log has more.")
         status, code = (refusal.status, refusal.code) if refusal else (200, None)
         tracing.record("mcp", "POST", status, code, time.perf_counter() - started)
     if refusal:
@@ -86,21 +86,21 @@ def perform(connection: Connection, name: str, arguments: Mapping[str, Any]) -> 
     )
 
 
-class _Broken(Refusal):
+class _ServerError(Refusal):
     status = 500
     code = "server_error"
 
 
-def _act(
+def _call(
     services: Services, connection: Connection, name: str, sent: Mapping[str, Any]
 ) -> dict[str, Any]:
-    offered = offers(services.catalog, connection.scenario)
-    if name not in offered:
-        raise NotFound(no_such("tool", name, list(offered)), code="unknown_tool")
-    offer, arguments = offered[name], {key: value for key, value in sent.items() if key != TOKEN}
-    if offer.public:
-        return dump(offer.act(Anonymous(services, connection.address, connection.site), arguments))
-    return dump(offer.act(_agent(services, connection, connection.token_for(sent)), arguments))
+    available = mcp_tools(services.catalog, connection.scenario)
+    if name not in available:
+        raise NotFound(no_such("tool", name, list(available)), code="unknown_tool")
+    tool, arguments = available[name], {key: value for key, value in sent.items() if key != TOKEN}
+    if tool.public:
+        return dump(tool.call(Anonymous(services, connection.address, connection.site), arguments))
+    return dump(tool.call(_agent(services, connection, connection.token_for(sent)), arguments))
 
 
 def _agent(services: Services, connection: Connection, token: str) -> Agent:

@@ -123,7 +123,7 @@ class Report(Data, Generic[T]):
 
 
 def report(caller: Caller, run_id: str) -> Report[dict[str, Any]]:
-    """Once it has ended, or has been waited for long enough."""
+    """Report on a run once it has ended, or after `mcp_wait_seconds`."""
     began, (pause, longest) = time.monotonic(), POLL_SECONDS
     while run_progress(caller, run_id, 2**31, set())[0].state in UNENDED:
         if (waited := time.monotonic() - began) > caller.store.config.mcp_wait_seconds:
