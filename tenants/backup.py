@@ -1,4 +1,4 @@
-"""All of an installation's collections, out of MongoDB and into an empty one."""
+"""Dumps an installation's MongoDB collections, and restores them into an empty database."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,7 +28,7 @@ class Collections:
             return not any(database[name].find_one() for name in database.list_collection_names())
 
     def dump_accounts(self, file: IO[bytes]) -> int:
-        """All but the audit log, which is long and only grows. Gives the number of documents."""
+        """Dump all but the audit log, which is long. Returns the number of documents."""
         return self._dump(file, {"name": {"$ne": AUDIT_LOG}})
 
     def dump_audit_log(self, file: IO[bytes]) -> int:

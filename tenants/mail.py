@@ -28,7 +28,7 @@ def log_of(config: Config) -> Path:
 
 
 def send(config: Config, to: str, subject: str, body: str) -> None:
-    """In the background: how long mail takes, or whether it fails, must tell a caller nothing."""
+    """Send in the background, so that neither a delay nor a failure tells the caller anything."""
     _senders.submit(_deliver, config, to, subject, body)
 
 

@@ -29,13 +29,13 @@ def _freeze_imports(**_: Any) -> None:
 
 
 @signals.worker_process_init.connect
-def _give_way(**_: Any) -> None:
+def _lower_priority(**_: Any) -> None:
     # Runs and what-ifs keep every core busy. Requests are short, and someone waits for each.
     os.nice(10)
 
 
 @signals.worker_ready.connect
-def _say_ready(sender: Any, **_: Any) -> None:
+def _announce_ready(sender: Any, **_: Any) -> None:
     heartbeat.start(sender)
     if ready_file := os.environ.get("FORKYARD_READY_FILE"):
         Path(ready_file).touch()

@@ -1,4 +1,4 @@
-"""Each worker says now and then that it is alive, for the admin's console and the hang watch."""
+"""Workers' heartbeats: in Redis for the admin's overview, and in a file for the hang watch."""
 
 import threading
 import time
@@ -16,7 +16,7 @@ from workers.wiring import current_services
 
 
 class LoopCheck(bootsteps.StartStopStep):
-    """Beats while the worker's event loop turns, and while it has cause to wait for Redis."""
+    """Sends heartbeats while the worker's event loop runs, or while it is waiting for Redis."""
 
     def __init__(self, parent: Any, **options: Any) -> None:
         super().__init__(parent, **options)
@@ -28,7 +28,9 @@ class LoopCheck(bootsteps.StartStopStep):
         self._timer = parent.timer.call_repeatedly(liveness.BEAT_SECONDS, liveness.beat)
         if not self._watching:
             self._watching = True
-            threading.Thread(target=self._stand_in, name="loop-check", daemon=True).start()
+            threading.Thread(
+                target=self._beat_while_disconnected, name="loop-check", daemon=True
+            ).start()
 
     def stop(self, parent: Any) -> None:
         if self._timer:
@@ -37,7 +39,7 @@ class LoopCheck(bootsteps.StartStopStep):
 
     shutdown = stop
 
-    def _stand_in(self) -> None:
+    def _beat_while_disconnected(self) -> None:
         client = connect(current_services().store.config.redis_url)
         while True:
             try:

@@ -38,7 +38,7 @@ def celery_for(config: Config) -> Celery:
             "global_keyprefix": f"{config.namespace}:celery:",
             "socket_connect_timeout": 1,
             # Leases make up for lost messages, so Redis need not track them. If it did, an
-            # acknowledgement that met a dead Redis would leave the worker deaf for good.
+            # acknowledgement that met a dead Redis would stop the worker from taking messages.
             "ack_emulation": False,
         },
         beat_scheduler="celery.beat:Scheduler",

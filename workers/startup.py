@@ -1,4 +1,4 @@
-"""What must hold before the first visitor: fit servers, and a template of each dataset."""
+"""Start-up: checks the servers, and loads a template of each dataset."""
 
 from collections.abc import Callable
 

@@ -29,7 +29,7 @@ services = current_services()
 
 @contextmanager
 def _working(task: str, request_id: str | None) -> Iterator[None]:
-    """Leases and the next round make up for work that an engine's absence cuts short."""
+    """Time a task. If an engine is down, only log it: a lease or the next round redoes the work."""
     started = time.perf_counter()
     with logs.on_behalf_of(request_id):
         try:

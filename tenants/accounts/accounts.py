@@ -1,4 +1,4 @@
-"""Accounts: an address, a password's hash and a role. What one may reach is a grant."""
+"""Accounts: an email address, a password hash and a role. Access to sandboxes is by grants."""
 
 import unicodedata
 from collections.abc import Callable, Iterable
@@ -32,7 +32,7 @@ class Account(Document):  # type: ignore[misc]
 
     @property
     def invited(self) -> bool:
-        """Its owner has yet to choose a password."""
+        """Whether its owner has yet to choose a password."""
         return not is_password_usable(self.password_hash)
 
     @property
@@ -79,7 +79,7 @@ def emails_of(config: Config, ids: Iterable[str]) -> dict[str, str]:
 
 
 def search(config: Config, text: str, skip: int, limit: int) -> list[Account]:
-    """By part of an address, or by id or role."""
+    """Find accounts by part of an address, or by id or role."""
     text = normal_email(text)
     with accounts_database(config):
         found = Account.objects(Q(email__contains=text) | Q(id=text) | Q(role=text))
@@ -87,7 +87,7 @@ def search(config: Config, text: str, skip: int, limit: int) -> list[Account]:
 
 
 def create(config: Config, email: str, **fields: str) -> Account | None:
-    """None if the address has an account already."""
+    """Create an account. Returns None if the address has one already."""
     with accounts_database(config):
         Account.ensure_indexes()
         try:
@@ -98,14 +98,14 @@ def create(config: Config, email: str, **fields: str) -> Account | None:
 
 
 def replace_hash(config: Config, account: Account, new_hash: str, **fields: str) -> bool:
-    """False if the password has changed since the account was read."""
+    """Set the password's hash. Returns False if it has changed since the account was read."""
     with accounts_database(config):
         unchanged = {"password_hash": account.password_hash}
         return bool(account.modify(unchanged, password_hash=new_hash, **fields))
 
 
 def is_resuming(account: Account, link: str, password: str) -> bool:
-    """A request that set this password with this link was cut short, and has come again."""
+    """Whether this repeats a request that set the password and was then cut short."""
     return account.unfinished_link == link and check_password(password, account.password_hash)
 
 
@@ -135,7 +135,7 @@ def has_admin(config: Config, *, besides: Account | None = None) -> bool:
 
 
 def set_role(config: Config, account: Account, role: Role) -> None:
-    """Checked again afterwards, so that two admins who demote each other can't both succeed."""
+    """Change the role. It checks twice, so two admins who demote each other can't both succeed."""
     before = account.role
     demotes = before == "admin" and role != "admin"
     last = Conflict("This is the only admin. Make another first.", code="last_admin")

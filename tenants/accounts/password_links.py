@@ -25,7 +25,7 @@ from tenants.accounts.records import AccountRecord, Invited, Link
 from tenants.connection import accounts_database, now, stored_as
 
 _SALT = "password link"
-_UNASKED = "If you didn't ask for this, ignore it: nothing has changed."
+_IGNORE_THIS = "If you didn't ask for this, ignore it: nothing has changed."
 
 
 class LinkCutoff(Document):  # type: ignore[misc]
@@ -42,7 +42,7 @@ class CheckedLink:
     email: str
     account: Account | None
     resumed: bool
-    """It has set the password already, in a request that was cut short."""
+    """Whether the link has set the password already, in a request that was cut short."""
 
 
 class BadLink(NotFound):
@@ -50,7 +50,7 @@ class BadLink(NotFound):
     detail = "This link is incomplete, expired, used or replaced. Ask for a new one."
 
 
-def offer(store: Store, site: str, email: str, *, signing_up: bool) -> None:
+def send_link(store: Store, site: str, email: str, *, signing_up: bool) -> None:
     config, email = store.config, accounts.checked_email(email)
     rates.spend(store, "mails to one address", email, config.mails_per_minute)
     account = accounts.with_email(config, email)
@@ -63,11 +63,11 @@ def offer(store: Store, site: str, email: str, *, signing_up: bool) -> None:
     else:
         subject = "This address has no Forkyard account"
         lead = "There is no password to reset. To make an account instead, open:"
-    mail.send(config, email, subject, f"{_text(lead, link)} {_UNASKED}")
+    mail.send(config, email, subject, f"{_text(lead, link)} {_IGNORE_THIS}")
 
 
 def invite(config: Config, site: str, account: Account) -> Invited:
-    """In place of any earlier link, which was signed with the unusable hash that this replaces."""
+    """Mail an invitation. A new unusable hash makes every earlier link stop working."""
     if not account.invited or not accounts.replace_hash(config, account, make_password(None)):
         raise Conflict("This address has an account. Change its role.", code="email_taken")
     link = link_for(config, site, account.email, account, config.invitation_seconds)
@@ -82,7 +82,7 @@ def invite(config: Config, site: str, account: Account) -> Invited:
 
 
 def check(store: Store, code: str, password: str) -> CheckedLink:
-    """It uses nothing up."""
+    """Check a link without using it up."""
     config = store.config
     try:
         email, stamp, expires, *issued = signing.loads(code, key=config.secret_key, salt=_SALT)
@@ -126,8 +126,8 @@ def redeem(store: Store, link: CheckedLink, password: str) -> Account:
     raise BadLink
 
 
-def end_all(store: Store, email: str) -> None:
-    """For an address whose account is being deleted."""
+def revoke_all(store: Store, email: str) -> None:
+    """End every link that was sent to an address, when its account is deleted."""
     with accounts_database(store.config):
         LinkCutoff(id=_key(store.config, email), at=now()).save()
         lifetime = timedelta(seconds=store.config.password_link_seconds)

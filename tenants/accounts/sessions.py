@@ -26,7 +26,7 @@ _SYSTEMS = {
 
 
 def device_label(user_agent: str) -> str:
-    """Enough to tell one's own devices apart. The header itself is not kept."""
+    """A name such as "Firefox on Linux". The header itself is not stored."""
     browser, system = (
         next((name for mark, name in known.items() if mark in user_agent), None)
         for known in (_BROWSERS, _SYSTEMS)
@@ -35,7 +35,7 @@ def device_label(user_agent: str) -> str:
 
 
 def listed(store: Store, caller: Grant, account_id: str, *, api: bool) -> list[SessionRecord]:
-    """Its API tokens, or its sessions."""
+    """The account's API tokens, or its sessions."""
     return [_record(each, caller) for each in _of_kind(store, account_id, api)]
 
 

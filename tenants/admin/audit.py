@@ -1,4 +1,4 @@
-"""The audit log. An entry is written before its act, so no act can go without one.
+"""The audit log. An entry is written before its action, so no action can go without one.
 
 It names accounts and seats by id alone, so deleting one leaves nothing personal here.
 """
@@ -17,7 +17,7 @@ from tenants.admin import directory
 from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as
 
 OPERATOR = "operator"
-LONGEST_TARGET = 200
+MAX_TARGET_LENGTH = 200
 _ID = re.compile(r"\b[0-9a-f]{24}\b")
 _IDS_IN_DETAILS = "account", "class"
 _WORDS_IN_DETAILS = "class_name", "dataset", "message", "reason"
@@ -53,7 +53,7 @@ class AuditRecord(Data):
 def begin(config: Config, actor: str, action: str, target: str) -> AuditEntry:
     expires_at = now() + timedelta(seconds=config.audit_seconds)
     entry = AuditEntry(
-        actor=actor, action=action, target=target[:LONGEST_TARGET], expires_at=expires_at
+        actor=actor, action=action, target=target[:MAX_TARGET_LENGTH], expires_at=expires_at
     )
     with accounts_database(config):
         AuditEntry.ensure_indexes()
@@ -67,7 +67,7 @@ def finish(config: Config, entry: AuditEntry, status: int, details: dict[str, An
 
 
 def search(config: Config, text: str, skip: int, limit: int) -> list[AuditRecord]:
-    """Newest first, by part of an act or a target, or of the name of anyone or any class in it."""
+    """Entries, newest first, by part of an action, a target, or a person's or class's name."""
     wanted = Q()
     if text:
         ids = [text, *directory.ids_named(config, text)]
@@ -82,7 +82,7 @@ def search(config: Config, text: str, skip: int, limit: int) -> list[AuditRecord
 
 
 def by_actor(config: Config, account_id: str) -> list[AuditRecord]:
-    """For the account's export, so without other people's names."""
+    """An account's own entries, for its export. Other people's names are left out."""
     own = _records(config, Q(actor=account_id), 0, None)
     return [each.model_copy(update={"names": []}) for each in own]
 
@@ -94,15 +94,13 @@ def _records(config: Config, wanted: Q, skip: int, limit: int | None) -> list[Au
     about = {entry.id: _ID.findall(f"{entry.target} {entry.details}") for entry in entries}
     ids = {entry.actor for entry in entries}.union(*about.values())
     names = directory.names_of(config, ids)
+    stored = "at", "actor", "action", "target", "details", "status"
     return [
         AuditRecord(
             id=str(entry.id),
             email=names.get(entry.actor),
             names=[names[each] for each in dict.fromkeys(about[entry.id]) if each in names],
-            **{
-                name: entry[name]
-                for name in ("at", "actor", "action", "target", "details", "status")
-            },
+            **{name: entry[name] for name in stored},
         )
         for entry in entries
     ]

@@ -14,14 +14,14 @@ MAX_MATCHES = 200
 
 
 def names_of(config: Config, ids: Collection[str]) -> dict[str, str]:
-    """Of those that still exist."""
+    """The name of each of these ids that still exists."""
     with accounts_database(config):
         named = [*Classroom.objects(id__in=list(ids)), *StoredLearner.objects(id__in=list(ids))]
     return accounts.emails_of(config, ids) | {each.id: each.name for each in named}
 
 
 def ids_named(config: Config, text: str) -> list[str]:
-    """By part of an account's address, a class's name, or a learner's name or address."""
+    """The ids whose account's address, class's name, or learner's name or address has the text."""
     with accounts_database(config):
         classes = Classroom.objects(name__icontains=text)
         learners = StoredLearner.objects(Q(name__icontains=text) | Q(email__icontains=text))

@@ -28,8 +28,8 @@ class BadSetupLink(NotFound):
     detail = "This link has been used or replaced. `./run createadmin` also makes an admin."
 
 
-def offer(config: Config) -> str | None:
-    """A code in place of any earlier one, unless the site has an admin."""
+def new_setup_code(config: Config) -> str | None:
+    """Make a code that replaces any earlier one. Returns None if the site has an admin."""
     code = secrets.token_urlsafe(24)
     with accounts_database(config):
         SetupCode.objects.delete()

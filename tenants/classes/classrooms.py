@@ -36,7 +36,7 @@ from tenants.classes import learners
 from tenants.classes.records import ClassRecord, ClassSummary, StaffMember, StaffRole
 from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as
 
-# Read off a projector, so with nothing that looks like something else.
+# Codes are read off a projector, so they have no look-alike characters.
 _CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 CODE_LENGTH = 8
 MAX_ASSISTANTS = 50
@@ -112,17 +112,15 @@ def create(
                 id=class_id, request=idempotency.request, name=name, instructor=account.id
             )
             new.join_expires_at = now() + timedelta(seconds=config.join_code_seconds)
-            try:
+            with suppress(NotUniqueError):
                 new.save(force_insert=True)
-            except NotUniqueError:
-                continue
     idempotency.check_same(classroom.request)
     found: Classroom = classroom
     return found
 
 
 def for_staff(config: Config, account: Account, class_id: str) -> tuple[Classroom, StaffRole]:
-    """Anyone else can't tell that the class exists."""
+    """The class, and the account's role in it. Anyone else gets the 404 of no such class."""
     with accounts_database(config):
         classroom = Classroom.objects(id=class_id).first()
     if classroom is None or (role := classroom.role_of(account)) is None:
@@ -139,7 +137,7 @@ def with_code(config: Config, code: str) -> Classroom:
 
 
 def listed(store: Store, account: Account, skip: int, limit: int) -> list[ClassSummary]:
-    """Those that it is on the staff of, newest first: for an admin, all."""
+    """The classes that the account teaches or assists in, newest first. An admin gets all."""
     wanted = Q(assistants=account.id)
     if account.teaches:
         wanted = Q() if account.role == "admin" else wanted | Q(instructor=account.id)
@@ -154,11 +152,8 @@ def taught_by(config: Config, account: Account) -> list[Classroom]:
 
 
 def describe(services: Services, classroom: Classroom, account: Account, site: str) -> ClassRecord:
-    config, expires_at = (
-        services.store.config,
-        deadlines.extended(services.store, *classroom.join_period),
-    )
-    assistants = accounts.emails_of(config, classroom.assistants)
+    expires_at = deadlines.extended(services.store, *classroom.join_period)
+    assistants = accounts.emails_of(services.store.config, classroom.assistants)
     return ClassRecord(
         **dict(_summary(services.store, classroom, account)),
         **dict(class_state(services, classroom.id)),
@@ -198,7 +193,7 @@ def end_code(config: Config, classroom: Classroom) -> None:
 
 
 def invite_assistant(config: Config, classroom: Classroom, site: str) -> Link:
-    """In place of any earlier one. By a link, since an address would tell if it has an account."""
+    """Make a link that replaces any earlier one. Inviting by address would reveal accounts."""
     code, issued_at = secrets.token_urlsafe(24), now()
     expires_at = issued_at + timedelta(seconds=config.invitation_seconds)
     with accounts_database(config):
@@ -215,7 +210,7 @@ def invite_assistant(config: Config, classroom: Classroom, site: str) -> Link:
 
 
 def accept_invitation(store: Store, account: Account, code: str) -> Classroom:
-    """It is marked as this account's first, so that a repeat can finish the job."""
+    """Add the account as an assistant. The link is marked first, so a repeat can finish this."""
     refused = NotFound(
         "This invitation is incomplete, has expired, has been used or was replaced.",
         code="bad_link",
@@ -243,7 +238,7 @@ def accept_invitation(store: Store, account: Account, code: str) -> Classroom:
 
 
 def dismiss_assistant(store: Store, account_id: str, classroom: Classroom | None = None) -> None:
-    """From one class, or from all."""
+    """Remove an assistant from one class, or from all."""
     # Before as well as after: once they are off the list, a repeat finds nobody to dismiss.
     seats.release(store, grants.owner_of(account_id), "watcher")
     with accounts_database(store.config):
@@ -256,8 +251,8 @@ def dismiss_assistant(store: Store, account_id: str, classroom: Classroom | None
     seats.release(store, grants.owner_of(account_id), "watcher")
 
 
-def dissolve(services: Services, classroom: Classroom) -> None:
-    """The record goes last, so that a deletion that is cut short can be asked for again."""
+def delete(services: Services, classroom: Classroom) -> None:
+    """Delete the class. Its record goes last, so a deletion that is cut short can be repeated."""
     delete_class(services, classroom.id)
     learners.forget(services.store.config, classroom.id)
     with accounts_database(services.store.config):

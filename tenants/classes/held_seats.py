@@ -59,7 +59,7 @@ def choose(
 
 
 def bring(services: Services, seat_ids: list[str], grant: Grant | None, owner: str) -> None:
-    """Where the owner has a seat in the class already, the two become one. Safe to repeat."""
+    """Give the owner these seats, merging any with one that they have there. Safe to repeat."""
     store = services.store
     if grant is None:
         return
@@ -76,7 +76,7 @@ def bring(services: Services, seat_ids: list[str], grant: Grant | None, owner: s
 
 
 def leave_others(caller: Caller, answer: list[str] | None) -> None:
-    """A recovery link reaches every seat that its maker holds, so they hold only their own."""
+    """Leave the seats that aren't the caller's own, since a recovery link reaches them all."""
     if caller.grant.anonymous:
         own = choose(caller.store, caller.grant, answer, owner=None)
         for each in seats.held(caller.store, caller.person):

@@ -79,7 +79,7 @@ def _new_seat(caller: Caller, classroom: Classroom) -> Seat:
 
 
 def _typed_seat(caller: Caller, wanted: Seat) -> tuple[Seat, str] | None:
-    """The caller's other seat in the class, with its name, unless it is someone else's by proof."""
+    """The caller's other seat in the class and its name, unless it is provably someone else's."""
     held = seats.held_in(caller.store, wanted.classroom, caller.person)
     if (
         held is None

@@ -36,13 +36,13 @@ class StoredLearner(Document):  # type: ignore[misc]
 @dataclass(frozen=True)
 class Learner:
     id: str
-    """That of the seat that the record was made with."""
+    """The id of the seat that the record was made for."""
     name: str
     email: str = ""
     student_id: str = ""
     on_roster: bool = False
     former_names: list[str] = field(default_factory=list)
-    """What staff renamed it from. A roster that still says so means this learner."""
+    """The names that staff changed. A roster that still has one means this learner."""
     mailed_code: str = ""
     """A hash of the code that was last mailed, and of where it went."""
     kept_apart_from: list[str] | None = None
@@ -58,7 +58,7 @@ def name_key(name: str) -> str:
 
 
 def of_seat(seat: Seat, records: Mapping[str, Learner]) -> Learner:
-    """The name is empty if a join or an import was cut short, and not sent again."""
+    """The seat's learner. The name is empty if a join or an import was cut short."""
     own = [records[each] for each in seat.ids if each in records]
     return min(own, key=lambda each: not each.on_roster, default=Learner(seat.id, ""))
 
@@ -99,7 +99,7 @@ def note_mailed(config: Config, learner: Learner, mailed_code: str) -> None:
 
 
 def forget(config: Config, class_id: str, seat: Seat | None = None) -> None:
-    """One, or all."""
+    """Delete the names of one seat, or of the whole class."""
     with accounts_database(config):
         StoredLearner.objects(classroom=class_id, **({"id__in": seat.ids} if seat else {})).delete()
 

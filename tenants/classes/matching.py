@@ -1,4 +1,4 @@
-"""Which learners a typed name may mean. This is for staff's eyes, and ties nobody to anything."""
+"""Suggests to staff which learners a typed name may mean. It merges nothing."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -7,7 +7,7 @@ from tenants.classes.learners import Learner, name_key
 from tenants.classes.records import Likeness
 
 MAX_MATCHES = 5
-SHORTEST_TELLING_WORD = 3
+MIN_DISTINCTIVE_LENGTH = 3
 
 
 class Index:
@@ -51,26 +51,28 @@ class Index:
         yield "short_name", {each for each in begun if _shortens(words, self._people[each])}
         if by_part:
             # Bob Smith for Robert Smith. A word that several people have says little.
-            telling = (self._words[word] for word in words if len(word) >= SHORTEST_TELLING_WORD)
-            yield "part_of_name", set().union(*(each for each in telling if len(each) == 1))
+            distinctive = (
+                self._words[word] for word in words if len(word) >= MIN_DISTINCTIVE_LENGTH
+            )
+            yield "part_of_name", set().union(*(each for each in distinctive if len(each) == 1))
 
 
 def is_close(typed: Learner, likeness: Likeness) -> bool:
-    """Close enough to confirm among many others. A first name alone is not."""
+    """Whether a match is close enough to confirm in bulk. A first name alone is not."""
     if likeness == "short_name":
         words = _words_of(typed.name)
-        return len(words) > 1 and max(map(len, words)) >= SHORTEST_TELLING_WORD
+        return len(words) > 1 and max(map(len, words)) >= MIN_DISTINCTIVE_LENGTH
     return likeness != "part_of_name"
 
 
 def _words_of(name: str) -> list[str]:
-    """Of an address, those before the @."""
+    """The words of a name. For an email address, only those before the @ count."""
     local, at, _ = name.rpartition("@")
     return name_key((local if at else name).replace(".", " ")).split()
 
 
 def _shortens(words: list[str], person: Learner) -> bool:
-    """Each of the words begins a different word of one of their names."""
+    """Whether each of the words begins a different word of one of the person's names."""
     for name in (person.name, *person.former_names):
         left = _words_of(name)
         for word in sorted(words, key=len, reverse=True):

@@ -9,9 +9,9 @@ from forkyard.classes.staff_operations import find_seat, find_seat_or_successor
 from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.errors import BadInput, Conflict
-from forkyard.sandboxes import permissions, registry
+from forkyard.sandboxes import registry
 from forkyard.sandboxes.entering import enter
-from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.permissions import Right, authorise
 from forkyard.settings.layer import board_group, seat_group
 from forkyard.worlds import lessons
 from tenants.classes import learners, seat_list
@@ -24,7 +24,7 @@ class SeatChanged(Conflict):
 
 
 def merge(services: Services, class_id: str, seat_id: str, into_id: str) -> str:
-    """The id of the seat that both are from now on. Safe to repeat."""
+    """Merge two seats, and return the id of the one that remains. Safe to repeat."""
     if seat_id == into_id:
         raise BadInput("Choose another seat to merge this one with.")
     seat, into = (find_seat_or_successor(services, class_id, each) for each in (seat_id, into_id))
@@ -43,16 +43,16 @@ def merge(services: Services, class_id: str, seat_id: str, into_id: str) -> str:
 
 
 def merge_own(services: Services, typed: Seat, into: Seat, owner: str) -> None:
-    """The owner holds the one and has proof of the other, and says that both are theirs.
+    """Merge a typed seat that the owner holds into one that they have proved is theirs.
 
-    Whoever else can get into the typed seat has shown no such proof, so they are put out first.
+    Whoever else can get into the typed seat has shown no such proof, so they are signed out first.
     """
     seats.recode(services.store, typed, sparing=owner)
     _merge(services, *_gone_and_kept(typed, into))
 
 
 def confirm(services: Services, class_id: str, seat_ids: list[str] | None) -> Confirmations:
-    """Those of these seats, or of all, that have a sure match. A repeat does what is left."""
+    """Merge each of these seats, or of all, that has a sure match. A repeat does what is left."""
     store = services.store
     listed, known = seat_list.entries(store, class_id), seats.of_class(store, class_id)
     pairs = [
@@ -76,7 +76,7 @@ def split(services: Services, class_id: str, seat_id: str) -> None:
 
 
 def keep_apart(services: Services, class_id: str, seat_id: str) -> None:
-    """From the seats that it matches now. A row that is imported later is still suggested."""
+    """Reject the seat's present matches. A row that is imported later is still suggested."""
     store = services.store
     person = learners.in_seat(store.config, find_seat(services, class_id, seat_id))
     matched = [match.seat for match in seat_list.entry(store, class_id, seat_id).matches]
@@ -85,7 +85,7 @@ def keep_apart(services: Services, class_id: str, seat_id: str) -> None:
 
 
 def _gone_and_kept(seat: Seat, into: Seat) -> tuple[Seat, Seat]:
-    """Where nobody has been in the row's seat, the learner's goes on, and they notice nothing."""
+    """Choose which seat remains. If only one was ever used, that one does."""
     return (into, seat) if seat.joined_at and not into.joined_at else (seat, into)
 
 
@@ -108,15 +108,11 @@ def _merge(services: Services, gone: Seat, kept: Seat) -> str:
 
 
 def _carry_out_orders(services: Services, seat: Seat, concerned: list[str]) -> None:
-    """Before its sandboxes change seats, or they would obey resets that were meant for others."""
-    given = orders.of_class(services.store, seat.classroom)
+    """Apply pending orders before sandboxes change seats, or they would get another's resets."""
+    store = services.store
+    given = orders.of_class(store, seat.classroom)
     if not any(order.seats and set(order.seats) & set(concerned) for order in given):
         return
-    for row in registry.of_owner(services.store, seat.owner):
-        if (
-            row["live"]
-            and permissions.authorise(
-                services.store, WORKER, row["id"], Right.READ
-            ).has_pending_orders
-        ):
+    for row in registry.of_owner(store, seat.owner):
+        if row["live"] and authorise(store, WORKER, row["id"], Right.READ).has_pending_orders:
             enter(Caller(services, WORKER), row["id"], Right.READ)

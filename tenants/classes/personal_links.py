@@ -18,10 +18,8 @@ from tenants.classes.records import MailReport, SeatEntry
 ROUND_SECONDS = 15
 
 
-def mail_out(
-    store: Store, site: str, classroom: Classroom, seat_ids: list[str] | None
-) -> MailReport:
-    """To these seats, or to all that haven't been sent their present code."""
+def send(store: Store, site: str, classroom: Classroom, seat_ids: list[str] | None) -> MailReport:
+    """Mail these seats, or all that haven't been sent their present code."""
     config, listed = store.config, seat_list.entries(store, classroom.id)
     if seat_ids is None:
         wanted = [each for each in listed if each.on_roster and not each.mailed]
@@ -32,13 +30,13 @@ def mail_out(
     due = [each for each in wanted if each.email]
     seated, records = seats.of_class(store, classroom.id), learners.of_class(config, classroom.id)
     sent, refused, until = 0, [], time.monotonic() + ROUND_SECONDS
-    with mail.sender(config) as send:
+    with mail.sender(config) as send_now:
         for entry in due:
             if sent and time.monotonic() > until:
                 break
             if entry.mailed:
                 rates.spend(store, "mails to one address", entry.email, config.mails_per_minute)
-            if not send(
+            if not send_now(
                 entry.email, f"Your seat in {classroom.name}", _text(site, classroom, entry)
             ):
                 refused.append(entry.email)

@@ -21,8 +21,8 @@ from tenants.classes.roster_file import Person, read_roster
 
 Action = Literal["add", "update", "none"]
 
-# The surest sign of being the same person comes first.
-_SIGNS: list[Callable[[Person | Learner], str]] = [
+# The surest way to recognise a person comes first.
+_MATCH_KEYS: list[Callable[[Person | Learner], str]] = [
     lambda each: each.student_id.casefold(),
     lambda each: each.email.casefold(),
     lambda each: name_key(each.name),
@@ -100,12 +100,12 @@ def _plan(
 
 
 def _seat_id(class_id: str, person: Person) -> str:
-    """Two imports at once make the same ids, and so no second seat."""
-    return hashed(class_id, *(sign(person) for sign in _SIGNS))[:24]
+    """An id derived from the person, so that two imports at once make no second seat."""
+    return hashed(class_id, *(key_of(person) for key_of in _MATCH_KEYS))[:24]
 
 
 def _keeps_name(class_id: str, person: Person, old: Learner) -> bool:
-    """The file has no name for them, or one that has been corrected since."""
+    """Whether the file has no name for them, or one that staff have corrected since."""
     if not person.named or person.name in old.former_names:
         return True
     key = name_key(person.name)
@@ -118,23 +118,23 @@ def _match(class_id: str, people: Sequence[Person], rows: Sequence[Learner]) -> 
     matches: dict[int, Learner] = {}
 
     def pair(
-        sign: Callable[[Person], str],
-        signs: Callable[[Learner], Iterable[str]],
+        key_of: Callable[[Person], str],
+        keys_of: Callable[[Learner], Iterable[str]],
         surer: Sequence[Callable[[Person | Learner], str]],
     ) -> None:
         taken, having = {each.id for each in matches.values()}, defaultdict(list)
         for row in rows:
-            for each in filter(None, signs(row)):
+            for each in filter(None, keys_of(row)):
                 having[each].append(row)
         for index, person in enumerate(people):
-            for row in having[sign(person)] if index not in matches else ():
+            for row in having[key_of(person)] if index not in matches else ():
                 # Namesakes with different ids are different people.
                 if row.id not in taken and not any(each(person) and each(row) for each in surer):
                     matches[index] = row
                     taken.add(row.id)
                     break
 
-    by_id, by_email, by_name = _SIGNS
+    by_id, by_email, by_name = _MATCH_KEYS
     pair(by_id, lambda row: [by_id(row)], [])
     pair(by_email, lambda row: [by_email(row)], [by_id])
     # A seat's id tells what its row first said, whatever it has been renamed to.

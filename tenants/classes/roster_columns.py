@@ -33,7 +33,7 @@ _SPELLINGS = {
         numéro d'identification, matricule, matrícula, número de id, studentnummer, nr albumu,
         学号, 学籍番号, 학번, id, user id, username, sis login id, login id, login, netid""",
 }
-_DEEPEST_HEADER = 50
+_MAX_HEADER_ROW = 50
 _PLAIN_NAME = re.compile(r"[^\d@:=_<>]+")
 
 
@@ -74,8 +74,8 @@ class Layout:
 def headed_layout(sheet: Sheet) -> Layout | None:
     """The layout of the row near the top that names most fields; a title may name one too."""
     best: Layout | None = None
-    for index, row in enumerate(sheet.rows[:_DEEPEST_HEADER]):
-        layout = layout_under(row, sheet.rows[index + 1 : index + _DEEPEST_HEADER])
+    for index, row in enumerate(sheet.rows[:_MAX_HEADER_ROW]):
+        layout = layout_under(row, sheet.rows[index + 1 : index + _MAX_HEADER_ROW])
         # "Students" right above "Name" is a title.
         under_title = best and best.header == sheet.rows[index - 1] and _named(best) == 1
         if layout and (not best or under_title or _named(layout) > _named(best)):
@@ -114,7 +114,7 @@ def layout_under(header: Row, below: list[Row]) -> Layout | None:
 
 def bare_layout(sheet: Sheet) -> Layout | None:
     """The layout of a list without a header, where its cells leave no doubt."""
-    rows = sheet.rows[:_DEEPEST_HEADER]
+    rows = sheet.rows[:_MAX_HEADER_ROW]
     if all("@" in cell for row in rows for cell in row.cells):
         return Layout(email=(0,))
     width = max(len(row.cells) for row in rows)

@@ -12,10 +12,10 @@ from forkyard.errors import BadInput
 from forkyard.kit.tables import Row, Sheet, is_error, read_table
 from tenants.classes.roster_columns import Layout, bare_layout, folded, headed_layout, layout_under
 
-LONGEST_NAME = 80
-LONGEST_EMAIL = 254
-LONGEST_ID = 64
-_LONGEST_QUOTE = 120
+MAX_NAME_LENGTH = 80
+MAX_EMAIL_LENGTH = 254
+MAX_ID_LENGTH = 64
+_MAX_QUOTE_LENGTH = 120
 _MAX_PROBLEMS = 2_000
 
 _NAMED_ADDRESS = re.compile(r"([^<>@]*)[<(]\s*([^<>()\s]*@[^<>()\s]*)\s*[>)][,;]?")
@@ -65,7 +65,7 @@ class _LeftOut(Exception):
     """Why a row is no person."""
 
 
-def read_roster(content: bytes, most_people: int) -> RosterFile:
+def read_roster(content: bytes, max_people: int) -> RosterFile:
     try:
         sheets = read_table(content)
     except BadInput as refusal:
@@ -77,13 +77,13 @@ def read_roster(content: bytes, most_people: int) -> RosterFile:
     for row, row_layout in _entries(sheet, layout):
         try:
             person = _person(row, row_layout, sheet.guessed_encoding)
-            _remember(person, known)
+            _check_duplicate(person, known)
             people.append(person)
         except _LeftOut as reason:
             problems.append(RowProblem(row.number, _quote(row), str(reason)))
-        if len(people) > most_people:
+        if len(people) > max_people:
             raise _unusable(
-                f"The file lists more than {most_people:,} people, which is the limit. "
+                f"The file lists more than {max_people:,} people, which is the limit. "
                 "Split it between classes."
             )
         if len(problems) > _MAX_PROBLEMS:
@@ -145,10 +145,10 @@ def _entries(sheet: Sheet, layout: Layout) -> Iterator[tuple[Row, Layout]]:
         elif (again := layout_under(row, [])) and len(again.titles()) > 1:
             layout = layout_under(row, sheet.rows[index + 1 : index + 50]) or again
             continue
-        yield _mended(row, layout), layout
+        yield _rejoin_split_name(row, layout), layout
 
 
-def _mended(row: Row, layout: Layout) -> Row:
+def _rejoin_split_name(row: Row, layout: Layout) -> Row:
     """Joins a name such as Lovelace, Ada that was typed without quotes, and so split in two."""
     if not layout.header or len(layout.name) != 1:
         return row
@@ -167,8 +167,8 @@ def _person(row: Row, layout: Layout, guessed_encoding: str) -> Person:
     name, written, student_id = (
         _value(row, columns, notes) for columns in (layout.name, layout.email, layout.student_id)
     )
-    if max(len(name), len(written)) > LONGEST_NAME + LONGEST_EMAIL + 5:
-        raise _LeftOut(f"A cell is too long: a name may have {LONGEST_NAME} characters.")
+    if max(len(name), len(written)) > MAX_NAME_LENGTH + MAX_EMAIL_LENGTH + 5:
+        raise _LeftOut(f"A cell is too long: a name may have {MAX_NAME_LENGTH} characters.")
     name, address_in_name = _split_address(name)
     name_in_address, address = _split_address(written)
     # Among addresses with no header, a cell without one is a name; under Email, it is a mistake.
@@ -190,7 +190,10 @@ def _person(row: Row, layout: Layout, guessed_encoding: str) -> Person:
     if not name:
         name = _stand_in(email, student_id)
         notes.append(f"No name was given, so the {'email address' if email else 'id'} stands in.")
-    for what, value, longest in (("name", name, LONGEST_NAME), ("id", student_id, LONGEST_ID)):
+    for what, value, longest in (
+        ("name", name, MAX_NAME_LENGTH),
+        ("id", student_id, MAX_ID_LENGTH),
+    ):
         if len(value) > longest:
             raise _LeftOut(f"The {what} is too long. Shorten it to {longest} characters.")
     if "\ufffd" in name or re.search(r"\w\?\w|\?\?|[ÃÂ][\x80-\xbf]", name):
@@ -201,12 +204,12 @@ def _person(row: Row, layout: Layout, guessed_encoding: str) -> Person:
 
 
 def _stand_in(email: str, student_id: str) -> str:
-    return (email.rpartition("@")[0] or student_id)[:LONGEST_NAME]
+    return (email.rpartition("@")[0] or student_id)[:MAX_NAME_LENGTH]
 
 
 def _is_labelled_total(row: Row, layout: Layout) -> bool:
-    """The row starts with a word such as Sum, which is not just one part of a name."""
-    first_cell = next(cell for cell in row.cells if cell)[:_LONGEST_QUOTE]
+    """Whether the row starts with a word such as Sum, which is not just one part of a name."""
+    first_cell = next(cell for cell in row.cells if cell)[:_MAX_QUOTE_LENGTH]
     parts = sum(any(map(str.isalpha, row.at(column))) for column in layout.name)
     return parts < 2 and _SUMMARY.fullmatch(first_cell) is not None
 
@@ -243,11 +246,11 @@ def _email(text: str) -> str:
         validate_email(address)
     except ValidationError:
         return ""
-    return address if len(address) <= LONGEST_EMAIL else ""
+    return address if len(address) <= MAX_EMAIL_LENGTH else ""
 
 
-def _remember(person: Person, known: dict[tuple[str, str], Person]) -> None:
-    """Leaves out whoever can't be told from someone above."""
+def _check_duplicate(person: Person, known: dict[tuple[str, str], Person]) -> None:
+    """Refuse a person who can't be told from someone above. Otherwise add them to `known`."""
     name = ("name", person.name.casefold().replace("\u2019", "'"))
     marks = (("email address", person.email), ("id", person.student_id.casefold()))
     keys = [key for key in marks if key[1]]
@@ -281,5 +284,5 @@ def _name_words(person: Person) -> str:
 
 
 def _quote(row: Row) -> str:
-    text = _clean(", ".join(cell for cell in row.cells if cell)[: 2 * _LONGEST_QUOTE])
-    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
+    text = _clean(", ".join(cell for cell in row.cells if cell)[: 2 * _MAX_QUOTE_LENGTH])
+    return text if len(text) <= _MAX_QUOTE_LENGTH else text[: _MAX_QUOTE_LENGTH - 1] + "…"

@@ -13,7 +13,7 @@ from tenants.classes.records import SeatEntry, SeatMatch
 
 
 def entries(store: Store, class_id: str) -> list[SeatEntry]:
-    """By name."""
+    """The class's seats, sorted by name."""
     stored = seats.of_class(store, class_id, merged_too=True)
     records = learners.of_class(store.config, class_id)
     seated = {key: seat for key, seat in stored.items() if seat.merged_into is None}

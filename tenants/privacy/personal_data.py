@@ -3,12 +3,11 @@
 import io
 import json
 import zipfile
-from functools import partial
 from typing import Any
 
 from forkyard.access import blocks, grants
 from forkyard.access.grants import Grant
-from forkyard.bundles.capture import capture
+from forkyard.bundles.operations import bundle_of
 from forkyard.classes import results, seats
 from forkyard.classes.learner_operations import get_seat
 from forkyard.classes.seats import Seat
@@ -21,9 +20,7 @@ from forkyard.jobs import job_queue
 from forkyard.kit.models import dump
 from forkyard.runs import lifecycle
 from forkyard.sandboxes import registry
-from forkyard.sandboxes.entering import with_sandbox
 from forkyard.sandboxes.operations import list_sandboxes
-from forkyard.sandboxes.permissions import Right
 from forkyard.storage import rates
 from forkyard.storage.files import SUFFIX
 from forkyard.storage.store import moment
@@ -42,15 +39,11 @@ _ALL = 10**6
 
 def export(caller: Caller, account: Account) -> bytes:
     """A zip of `account.json`, a bundle of each sandbox, and each version of a dataset."""
-    store, config = caller.store, caller.store.config
+    store, services, owner = caller.store, caller.services, caller.grant.owner
     rates.spend(store, "exports of an account", account.id, EXPORTS_PER_MINUTE)
     sandboxes = list_sandboxes(caller, 0, _ALL)
     taught = [each for each in classrooms.listed(store, account, 0, _ALL) if each.role != "admin"]
-    datasets = [
-        t
-        for t in caller.services.templates(caller.grant.owner)
-        if describe(t, caller.grant.owner).mine
-    ]
+    datasets = [each for each in services.templates(owner) if describe(each, owner).mine]
     about = {
         "version": EXPORT_VERSION,
         "account": dump(AccountRecord.of(account)),
@@ -58,31 +51,24 @@ def export(caller: Caller, account: Account) -> bytes:
         "api_tokens": list(map(dump, sessions.listed(store, caller.grant, account.id, api=True))),
         "sandboxes": list(map(dump, sandboxes)),
         "classes": list(map(dump, taught)),
-        "datasets": [dump(describe(each, caller.grant.owner)) for each in datasets],
+        "datasets": [dump(describe(each, owner)) for each in datasets],
         "seats": [
             _about_seat(caller, account, each.seat) for each in seats.held(store, caller.person)
         ],
-        "lessons": lessons.of_owner(store, caller.grant.owner),
-        "audit": list(map(dump, audit.by_actor(config, account.id))),
+        "lessons": lessons.of_owner(store, owner),
+        "audit": list(map(dump, audit.by_actor(store.config, account.id))),
     }
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("account.json", json.dumps(about, indent=2, ensure_ascii=False))
         for each in datasets:
             name = f"datasets/{each.scenario}/{each.dataset}"
-            archive.writestr(name, library.content_of(caller.services, each))
-        for each in library.earlier_versions(caller.services, caller.grant.owner):
+            archive.writestr(name, library.content_of(services, each))
+        for each in library.earlier_versions(services, owner):
             name = f"datasets/{each.scenario}/{each.dataset}.{each.id[:8]}"
-            archive.writestr(name, library.content_of(caller.services, each))
+            archive.writestr(name, library.content_of(services, each))
         for sandbox in sandboxes:
-            bundle = with_sandbox(
-                caller,
-                sandbox.id,
-                Right.SHARE,
-                partial(capture, store),
-                reads_journal=True,
-            )
-            archive.writestr(f"sandboxes/{sandbox.id}{SUFFIX}", bundle.encode())
+            archive.writestr(f"sandboxes/{sandbox.id}{SUFFIX}", bundle_of(caller, sandbox.id))
     return content.getvalue()
 
 
@@ -103,7 +89,7 @@ def _about_seat(caller: Caller, account: Account, seat: Seat) -> dict[str, Any]:
 
 
 def erase(services: Services, account: Account, grant: Grant) -> None:
-    """With its sandboxes, lessons and private datasets. Its seats stay with their classes.
+    """Delete an account with its sandboxes, lessons and private datasets. Its seats stay.
 
     The record and the caller's own session go last, so that the caller can ask again.
     """
@@ -117,14 +103,14 @@ def erase(services: Services, account: Account, grant: Grant) -> None:
     accounts.set_role(store.config, account, "member")
     sessions.revoke_all(store, account.id, sparing=grant)
     _erase_belongings(services, account.id)
-    password_links.end_all(store, account.email)
+    password_links.revoke_all(store, account.email)
     with accounts_database(store.config):
         account.delete()
     sessions.revoke_all(store, account.id)
 
 
 def finish_erasing(services: Services, account_id: str) -> None:
-    """What is left of an account whose record has gone."""
+    """Delete what is left of an account whose record has gone."""
     _erase_belongings(services, account_id)
     sessions.revoke_all(services.store, account_id)
 

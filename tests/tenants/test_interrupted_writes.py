@@ -268,7 +268,7 @@ def reset_a_password(site):
 def make_the_first_admin(site):
     accounts.has_admin(site.config)
     Account.objects(role="admin").delete()
-    body = {"code": first_admin.offer(site.config), "email": an_address(), "password": NEW}
+    body = {"code": first_admin.new_setup_code(site.config), "email": an_address(), "password": NEW}
     person = yield from coming_in(site, "/first-admin", body)
     assert ok(person.get("/account"))["role"] == "admin"
     refusal(person.post("/first-admin", body), 404)

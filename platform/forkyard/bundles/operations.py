@@ -29,15 +29,18 @@ def export_sandbox(caller: Caller, sandbox_id: str) -> bytes:
     """The sandbox with its runs, as a file that an import here would accept."""
     enter(caller, sandbox_id, Right.SHARE)
     caller.count_bundle()
-    content = with_sandbox(
-        caller, sandbox_id, Right.SHARE, partial(capture, caller.store), reads_journal=True
-    ).encode()
+    content = bundle_of(caller, sandbox_id)
     try:
         check_size(content, caller.store.config.bundle_bytes)
     except TooLarge as refusal:
         detail = f"This sandbox and its runs are too large to export. {refusal.detail}"
         raise Conflict(detail, code=refusal.code) from None
     return content
+
+
+def bundle_of(caller: Caller, sandbox_id: str) -> bytes:
+    read = partial(capture, caller.store)
+    return with_sandbox(caller, sandbox_id, Right.SHARE, read, reads_journal=True).encode()
 
 
 def import_sandbox(caller: Caller, content: bytes, *, key: str | None = None) -> SandboxRecord:

@@ -21,7 +21,7 @@ def _setup_code(config: Config) -> str | None:
     # A new MongoDB makes its first collection here, which on a busy machine outlasts one try.
     for _ in range(3):
         with suppress(Unavailable):
-            return first_admin.offer(config)
+            return first_admin.new_setup_code(config)
     report("MongoDB isn't answering. If this site has no admin yet, run `createadmin` once it is.")
     return None
 

@@ -15,7 +15,7 @@ from forkyard.web.common.endpoint import as_download, reply
 from forkyard.web.common.openapi import FILE, IDEMPOTENT, operation
 from forkyard.web.common.privileged import AccountEndpoint, SessionEndpoint
 from forkyard.web.common.schemas import Name
-from tenants.accounts import accounts, guessing, sessions
+from tenants.accounts import accounts, password_attempts, sessions
 from tenants.accounts.accounts import Account, WrongCredentials
 from tenants.accounts.records import AccountRecord, NewApiToken, Password, SessionRecord
 from tenants.privacy import personal_data
@@ -45,9 +45,11 @@ class MyAccount(AccountEndpoint):
 class ConfirmedEndpoint(SessionEndpoint):
     def confirm(self, given: Confirmation) -> Account:
         mark = device_cookie.known_to(self.store.config, self.request._request, self.account)
-        email, device = self.account.email, mark or guessing.SIGNED_IN
+        email, device = self.account.email, mark or password_attempts.SIGNED_IN
         try:
-            return guessing.authenticate(self.store, email, given.password, self.address, device)
+            return password_attempts.authenticate(
+                self.store, email, given.password, self.address, device
+            )
         except WrongCredentials:
             # Not 401, which would say that the session has ended.
             detail = "That is not your current password."

@@ -20,7 +20,7 @@ from forkyard.web.common.endpoint import reply
 from forkyard.web.common.openapi import PAGED, SEARCHED, operation
 from forkyard.web.common.privileged import AdminEndpoint
 from forkyard.web.common.schemas import Message, Page
-from tenants.accounts import accounts, admins, password_links
+from tenants.accounts import accounts, admin_cache, password_links
 from tenants.accounts.accounts import Account, Role
 from tenants.accounts.records import AccountEntry, AccountRecord, EmailAddress, Invited
 from tenants.admin import audit
@@ -132,7 +132,7 @@ class OneAccount(AdminEndpoint):
         if role == "admin" and blocks.blocked_keys(self.store, [owner]):
             raise Conflict("This account is blocked. Lift the block first.", code="admin_block")
         accounts.set_role(self.store.config, chosen, role)
-        admins.note(self.store, chosen)
+        admin_cache.update(self.store, chosen)
         seats.release(self.store, owner, "watcher")
         return reply(_entries(self.store, [chosen])[0])
 

@@ -24,7 +24,7 @@ from forkyard.web.common.endpoint import reply
 from forkyard.web.common.openapi import IDEMPOTENT, SEARCHED, operation
 from forkyard.web.common.privileged import AdminEndpoint
 from forkyard.web.common.schemas import Message, Page
-from tenants.accounts import admins
+from tenants.accounts import admin_cache
 from tenants.admin import directory
 from tenants.connection import AccountsDown, about_server
 
@@ -63,7 +63,7 @@ class SiteOverview(AdminEndpoint):
             super().initial(request, *args, **kwargs)
         except AccountsDown:
             # This is where an admin looks to see which engine is down.
-            if not admins.was_admin(self.store, self.caller.grant.account):
+            if not admin_cache.was_admin(self.store, self.caller.grant.account):
                 raise
 
     @operation("get_overview", {200: Overview})

@@ -123,7 +123,7 @@ class PersonalLinks(ClassEndpoint):
     def post(self, request: Request, id: str) -> Response:
         """Mail people on the roster the links to their seats. Repeat while some are `remaining`."""
         chosen = self.body(SeatsToMail).seats
-        report = personal_links.mail_out(self.store, self.site, self.classroom, chosen)
+        report = personal_links.send(self.store, self.site, self.classroom, chosen)
         self.details = {"sent": report.sent}
         return reply(report)
 

@@ -128,7 +128,7 @@ class OneClass(DescribingEndpoint):
     def delete(self, request: Request, id: str) -> Response:
         """Delete the class with its seats, their sandboxes and their scores, for good."""
         self.details["class_name"] = self.classroom.name
-        classrooms.dissolve(self.services, self.classroom)
+        classrooms.delete(self.services, self.classroom)
         return Response(status=204)
 
 

@@ -20,7 +20,7 @@ from forkyard.web.common.endpoint import Endpoint, reply
 from forkyard.web.common.openapi import operation
 from forkyard.web.common.request_token import COOKIE
 from forkyard.web.common.schemas import Code, SeatChoice, Token
-from tenants.accounts import accounts, admins, guessing, password_links, sessions
+from tenants.accounts import accounts, admin_cache, password_attempts, password_links, sessions
 from tenants.accounts.accounts import Account
 from tenants.accounts.records import Credentials, EmailAddress, Link, Password
 from tenants.admin import first_admin
@@ -70,7 +70,7 @@ class PasswordEndpoint(IssuingEndpoint):
         email = self.body(EmailAddress).email
         self.count_attempt()
         blocks.check(self.store, self.address)
-        password_links.offer(self.store, self.site, email, signing_up=signing_up)
+        password_links.send_link(self.store, self.site, email, signing_up=signing_up)
         return reply(Mailed(), 202)
 
     @property
@@ -96,7 +96,7 @@ class PasswordEndpoint(IssuingEndpoint):
             held_seats.bring(self.services, seat_ids, before, owner)
             grant = grants.for_account(self.store, account.id, label)
             registry.transfer_visitor(self.store, before, grant)
-        admins.note(self.store, account)
+        admin_cache.update(self.store, account)
         if account.unfinished_link:
             accounts.finish_link(self.store.config, account)
         response = self.token_response(grant)
@@ -153,7 +153,9 @@ class Sessions(PasswordEndpoint):
         # Strangers on the same network can use up its allowance, so a known device has its own.
         if (device := self._known_device(email)) is None:
             self.count_attempt()
-        account = guessing.authenticate(self.store, email, given.password, self.address, device)
+        account = password_attempts.authenticate(
+            self.store, email, given.password, self.address, device
+        )
         return self.signed_in(account, self.seats_to_bring(given, email, account))
 
     def _known_device(self, email: str) -> str | None:
@@ -162,7 +164,9 @@ class Sessions(PasswordEndpoint):
         if (account := accounts.with_email(config, email)) is None:
             return None
         mark = device_cookie.known_to(config, self.request._request, account)
-        return mark or (guessing.SIGNED_IN if grant and grant.account == account.id else None)
+        return mark or (
+            password_attempts.SIGNED_IN if grant and grant.account == account.id else None
+        )
 
 
 class RecoveryLinks(Endpoint):

@@ -13,7 +13,7 @@ from forkyard.errors import Forbidden
 from forkyard.storage import headroom
 from forkyard.web.common import callers
 from forkyard.web.common.endpoint import Endpoint
-from tenants.accounts import admins
+from tenants.accounts import admin_cache
 from tenants.accounts.accounts import Account
 from tenants.admin import audit
 from tenants.admin.audit import AuditEntry
@@ -111,7 +111,7 @@ class AdminEndpoint(AuditedEndpoint):
 
     def authorise(self, **route: str) -> None:
         callers.require_admin(self.account)
-        admins.note(self.store, self.account)
+        admin_cache.update(self.store, self.account)
         if self.request.method not in callers.SAFE_METHODS:
             # An admin must be able to act on an engine that is out of memory.
             self._cleanup.enter_context(headroom.extra_memory(self.store))

@@ -1,4 +1,4 @@
-"""Who was lately seen to be an admin, for the one page that must work while MongoDB is down."""
+"""Remembers who is an admin, for the one page that must work while MongoDB is down."""
 
 from contextlib import suppress
 
@@ -8,7 +8,7 @@ from forkyard.storage.store import Store
 from tenants.accounts.accounts import Account
 
 
-def note(store: Store, account: Account) -> None:
+def update(store: Store, account: Account) -> None:
     """Call it whenever an account's role has been read or changed."""
     with suppress(redis.RedisError):
         if account.role == "admin":
