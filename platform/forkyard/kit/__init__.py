@@ -7,7 +7,6 @@ from forkyard.graph.indexes import Index, VectorIndex
 from forkyard.graph.statement import Row, Statement
 from forkyard.kit.answers import Answer, NotInGraph, Suggestion, UnknownName, answered, suggest
 from forkyard.kit.bench import Bench, Figure
-from forkyard.kit.examples import Example
 from forkyard.kit.exercises import Check, Exercise, Learner, exercise
 from forkyard.kit.importing import Fetched, Imported, Importer, InputFile, Notes, Progress
 from forkyard.kit.memory import Draft, Finding, Memory, Sentence
@@ -25,7 +24,7 @@ from forkyard.kit.oracle import (
 )
 from forkyard.kit.procedures import Done, Preset, Procedure, Run, procedure
 from forkyard.kit.questions import Question, Source
-from forkyard.kit.scenario import Dataset, Scenario
+from forkyard.kit.scenario import Dataset, Example, Scenario
 from forkyard.kit.tools import Tool, tool, what_if, write_tool
 from forkyard.kit.workload import ToolCall, Workload
 from forkyard.kit.world import Fact, Fork, Lesson, Reader, World

@@ -1,4 +1,4 @@
-"""A scenario's own part of `bench`: the figures that it gives, and the site that it is lent."""
+"""A scenario's own part of `bench`: the figures that it reports, and the site that it uses."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -21,7 +21,7 @@ class Figure:
 
     @property
     def met(self) -> bool | None:
-        """None for a baseline, which has no target."""
+        """Whether it meets its target. None for a baseline, which has no target."""
         if self.under is not None:
             return self.value < self.under
         return None if self.at_least is None else self.value >= self.at_least
@@ -66,6 +66,6 @@ class Bench(Protocol):
         """The same, but gives each whole answer, with its queries and their timings."""
 
     def template(self, dataset: str) -> Reader:
-        """To read and to fork in this process, for work that needs no visitor."""
+        """A reader of the dataset's template in this process, for work that needs no visitor."""
 
     def file_of(self, dataset: str) -> AbstractContextManager[Path]: ...

@@ -54,7 +54,7 @@ class Exercise(Generic[A]):
     hint: str
     points: int
     datasets: Sequence[str]
-    """Those that it makes sense on; all, if empty."""
+    """The datasets that it is set on. Empty means all."""
     response: type[A]
     function: Callable[[Reader, A], Iterable[Check]]
     solution: Solution

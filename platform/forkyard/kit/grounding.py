@@ -29,13 +29,13 @@ _TOKEN = re.compile(
         (?:\ ?{_SCALE})* )""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
-_LONGEST_AMOUNT = 24
+_MAX_AMOUNT_LENGTH = 24
 _LIST_LENGTHS = 60, 25, 12, 6, 3, 1
-_LONGEST_TEXT = 600
+_MAX_TEXT_LENGTH = 600
 
 
 @dataclass(frozen=True)
-class Stated:
+class StatedNumber:
     """A number in a text, or a name with a number in it."""
 
     start: int
@@ -43,7 +43,7 @@ class Stated:
     value: Decimal | str
 
 
-def stated(text: str) -> Iterator[Stated]:
+def stated(text: str) -> Iterator[StatedNumber]:
     for match in _TOKEN.finditer(text):
         token = match[0].casefold()
         # "No one" and "the one that" count nothing.
@@ -52,9 +52,9 @@ def stated(text: str) -> Iterator[Stated]:
         value: Decimal | str = token
         if match["time"]:
             value = Decimal(int(token[:-3]) * 60 + int(token[-2:]))
-        elif match["amount"] and len(token) <= _LONGEST_AMOUNT:
+        elif match["amount"] and len(token) <= _MAX_AMOUNT_LENGTH:
             value = _amount(token)
-        yield Stated(match.start(), match.end(), value)
+        yield StatedNumber(match.start(), match.end(), value)
 
 
 def _amount(token: str) -> Decimal:
@@ -66,13 +66,13 @@ def _amount(token: str) -> Decimal:
     return value
 
 
-class Holdings:
+class KnownNumbers:
     """Every number in some JSON: its values, those in its texts, and the lengths of its lists."""
 
     def __init__(self, facts: Any) -> None:
         self._values = set(_values(facts))
 
-    def __contains__(self, number: Stated) -> bool:
+    def __contains__(self, number: StatedNumber) -> bool:
         """A fraction may be rounded, and a fall may lose its sign. Nothing else may change."""
         value = number.value
         if value in self._values or isinstance(value, str):
@@ -101,14 +101,14 @@ def _values(facts: Any) -> Iterator[Decimal | str]:
 
 def unheld(text: str, facts: Any) -> list[str]:
     """The numbers in a text that these facts don't hold."""
-    holdings = Holdings(facts)
-    return [text[each.start : each.end] for each in stated(text) if each not in holdings]
+    known = KnownNumbers(facts)
+    return [text[each.start : each.end] for each in stated(text) if each not in known]
 
 
 def brief(facts: Any, characters: int) -> Any:
     """JSON with its lists cut until it fits, as a model is shown it."""
-    for longest in _LIST_LENGTHS:
-        if len(compact(short := _cut(facts, longest))) <= characters:
+    for max_items in _LIST_LENGTHS:
+        if len(compact(short := _cut(facts, max_items))) <= characters:
             return short
     return compact(short)[:characters]
 
@@ -117,16 +117,18 @@ def compact(facts: Any) -> str:
     return json.dumps(facts, ensure_ascii=False, separators=(",", ":"))
 
 
-def _cut(facts: Any, longest: int) -> Any:
+def _cut(facts: Any, max_items: int) -> Any:
     if isinstance(facts, str):
         return (
-            facts if len(facts) <= _LONGEST_TEXT else facts[:_LONGEST_TEXT].rsplit(" ", 1)[0] + "…"
+            facts
+            if len(facts) <= _MAX_TEXT_LENGTH
+            else facts[:_MAX_TEXT_LENGTH].rsplit(" ", 1)[0] + "…"
         )
     if isinstance(facts, Mapping):
-        return {name: _cut(each, longest) for name, each in facts.items()}
+        return {name: _cut(each, max_items) for name, each in facts.items()}
     if isinstance(facts, list):
-        kept = [_cut(each, longest) for each in facts[:longest]]
-        return kept if len(facts) <= longest else [*kept, f"… {len(facts)} in all"]
+        kept = [_cut(each, max_items) for each in facts[:max_items]]
+        return kept if len(facts) <= max_items else [*kept, f"… {len(facts)} in all"]
     return facts
 
 

@@ -48,7 +48,7 @@ class Imported:
     figures: Mapping[str, int | str]
     notes: Sequence[Note]
     presets: Sequence[Preset]
-    """For the scenario's first procedure, in this dataset's names."""
+    """Presets for the scenario's first procedure, which use this dataset's names."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Fetched:
     files: Mapping[str, Path]
     options: Mapping[str, Any]
     name: str | None = None
-    """Of the dataset, unless the operator gives one. By default, SOURCE-measured."""
+    """The dataset's name, unless the operator gives one. By default, SOURCE-measured."""
 
 
 Source = Callable[[Path, str | None, Progress], Fetched]

@@ -157,7 +157,7 @@ class Memory:
         )
 
     def examples(self, drafts: Sequence[Draft]) -> Load:
-        """For a blueprint. Each has a start, and a topic of its own. They are shown as examples."""
+        """Load example findings in a blueprint. Each needs a start, and a topic of its own."""
         rows = [dump(draft) | {"id": f"example-{n}"} for n, draft in enumerate(drafts, 1)]
         return Load(self._load, rows)
 
@@ -167,7 +167,7 @@ class Memory:
         return next(each for each in self.findings(world) if each.id == written["finding"])
 
     def findings(self, world: Reader) -> list[Finding]:
-        """All of them, closed ones too, oldest first."""
+        """Every finding, closed ones too, oldest first."""
         rows = world.read(self._read)
         found = (_finding(row, rows) for row in rows)
         return [
@@ -179,14 +179,10 @@ class Memory:
         return [each for each in self.findings(world) if each.in_force and each.kind == kind]
 
     def facts(self, world: Reader) -> Iterator[Fact]:
-        """For a scenario's diff."""
+        """The findings as facts, for a scenario's diff."""
         for each in self.findings(world):
-            yield Fact(
-                f"The finding “{each.text}”",
-                ("superseded in part" if each.gaps else "superseded")
-                if each.superseded_by
-                else "remembered",
-            )
+            ended = "superseded in part" if each.gaps else "superseded"
+            yield Fact(f"The finding “{each.text}”", ended if each.superseded_by else "remembered")
 
 
 def _holds(start: int, end: int | None, at: int) -> bool:

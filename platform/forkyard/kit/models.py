@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
 from forkyard.errors import BadInput
 from forkyard.graph.parameters import check_parameters
-from forkyard.kit.faults import in_words
+from forkyard.kit.validation_errors import in_words
 
 M = TypeVar("M", bound=BaseModel)
 

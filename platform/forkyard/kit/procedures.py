@@ -37,7 +37,7 @@ class Run(Protocol):
 
     @property
     def has_model(self) -> bool:
-        """Only a procedure that `consults`, and only in a run whose mode is model."""
+        """Whether a model takes part: the procedure `consults`, and the run's mode is model."""
 
     def consult(
         self, task: str, briefs: Sequence[Mapping[str, Any]], reply: type[R]
@@ -69,7 +69,7 @@ class Preset:
     id: str
     title: str
     arguments: Mapping[str, Any]
-    """As a caller would send them."""
+    """They are JSON, as a caller would send them."""
     description: str = ""
 
 
@@ -86,31 +86,18 @@ class Procedure(Generic[A, R]):
     """What a model does in it, if it has a part for one."""
 
 
-class _Declare:
-    def __init__(self, title: str, presets: Sequence[Preset], consults: str) -> None:
-        self._title = title
-        self._presets = presets
-        self._consults = consults
-
-    def __call__(self, function: Callable[[Run, A], R]) -> Procedure[A, R]:
-        description, arguments, result = read_signature(function)
-        if not (isinstance(result, type) and issubclass(result, BaseModel)):
-            raise TypeError(f"Annotate {function.__name__} as returning a Data model.")
-        for preset in self._presets:
-            parse(arguments, dict(preset.arguments))
-        declared: Procedure[Any, Any] = Procedure(
-            function.__name__,
-            self._title,
-            description,
-            arguments,
-            result,
-            self._presets,
-            function,
-            self._consults,
-        )
-        return declared
-
-
-def procedure(title: str, presets: Sequence[Preset] = (), *, consults: str = "") -> _Declare:
+def procedure(
+    title: str, presets: Sequence[Preset] = (), *, consults: str = ""
+) -> Callable[[Callable[[Run, A], R]], Procedure[A, R]]:
     """Declare `(run: Run, arguments) -> Result`. Without arguments, it runs its first preset."""
-    return _Declare(title, presets, consults)
+
+    def declare(function: Callable[[Run, A], R]) -> Procedure[Any, Any]:
+        name, (description, arguments, result) = function.__name__, read_signature(function)
+        if not (isinstance(result, type) and issubclass(result, BaseModel)):
+            raise TypeError(f"Annotate {name} as returning a Data model.")
+        for preset in presets:
+            parse(arguments, dict(preset.arguments))
+        declared: Any = result
+        return Procedure(name, title, description, arguments, declared, presets, function, consults)
+
+    return declare

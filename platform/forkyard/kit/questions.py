@@ -17,7 +17,7 @@ class Source(NamedTuple):
     """One call that shows a model the answer. A test follows it, to prove the question fair."""
 
     tool: str
-    """As a model is offered it: a procedure's name follows `run_`."""
+    """The tool's name as a model is offered it: a procedure's starts with `run_`."""
     arguments: Mapping[str, Any]
     path: str
     """Such as `data.teams.id=XSA11.heard`. `summary` is the first number in the summary."""
@@ -25,7 +25,7 @@ class Source(NamedTuple):
 
 @dataclass(frozen=True)
 class Question(Generic[OracleT]):
-    """About the default dataset. With only an id and a text, the graph can't answer it."""
+    """A question about the default dataset. One with no `answer` is meant to be unanswerable."""
 
     id: str
     text: str
@@ -41,7 +41,7 @@ class Question(Generic[OracleT]):
 
     @property
     def procedure(self) -> str | None:
-        """The one that an incident needs."""
+        """The procedure that the model must run, if the question is an incident."""
         tool = self.source.tool if self.source else ""
         return tool.removeprefix(_PROCEDURE) if tool.startswith(_PROCEDURE) else None
 

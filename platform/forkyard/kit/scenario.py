@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
+from inspect import cleandoc
 from pathlib import Path
 from random import Random
 from types import ModuleType
@@ -13,7 +14,6 @@ from typing import Any
 from forkyard.errors import BadInput, NotFound
 from forkyard.graph.statement import Statement
 from forkyard.kit.bench import Bench, Figure
-from forkyard.kit.examples import Example
 from forkyard.kit.exercises import Exercise
 from forkyard.kit.importing import Importer
 from forkyard.kit.memory import Memory
@@ -42,7 +42,18 @@ class Dataset:
     )
     """Its former blueprints, by their templates' ids, for the bundles that were made on them."""
     needs: Callable[[], object] | None = field(default=None, compare=False)
-    """Fetches what it can't work without, at each start. If that is Unavailable, so is it."""
+    """Fetches what the dataset needs, at each start. Unavailable keeps the dataset unloaded."""
+
+
+@dataclass(frozen=True)
+class Example:
+    """A query that the console offers. It has no parameters, and gives rows on any dataset."""
+
+    title: str
+    cypher: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cypher", cleandoc(self.cypher))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +75,6 @@ class Scenario:
     """The first preset of the first one is the headline run."""
     exercises: Sequence[Exercise[Any]] = ()
     examples: Sequence[Example] = ()
-    """Queries that the console offers."""
     oracle: Callable[[Dataset], Oracle] | None = None
     trials: Trials | None = None
     questions: Sequence[Question[Any]] = ()
@@ -82,7 +92,7 @@ class Scenario:
     random_move: Callable[[World, Random], object] | None = None
     """Makes one change as a visitor might, for the property test and `bench`."""
     workload: Callable[[Reader], Workload] | None = None
-    """For load tests. It is given the template."""
+    """What load tests do. It is given the template."""
     benchmarks: Callable[[Bench], Iterable[Figure]] | None = None
     """Its own targets: the part of `bench` named scenario."""
     sandbox_megabytes: float = 2

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 def clock(minutes: int) -> str:
-    """Past midnight the hours go on, as on an operations desk: 25:30."""
+    """Past midnight the hours go on, as in a timetable: 25:30."""
     return f"{'-' * (minutes < 0)}{abs(minutes) // 60:02}:{abs(minutes) % 60:02}"
 
 

@@ -20,7 +20,7 @@ class ToolCall(NamedTuple):
 class Workload:
     read: Statement
     read_parameters: Mapping[str, Any]
-    """Of a light read, whose rows `write` leaves as they are."""
+    """The parameters of `read`, a light read whose rows `write` doesn't change."""
     write: Write[Any]
     marked: Callable[[str], BaseModel]
     """Parameters with which `write` puts a given text, its marker, into the world."""

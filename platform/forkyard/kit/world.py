@@ -43,7 +43,7 @@ class Call:
     """Called after each statement. It raises to stop work that nobody waits for."""
     queries: list[Query] = field(default_factory=list)
     lessons: Graph | None = None
-    """Those of the sandbox's owner. A template and the past have none."""
+    """The graph of the sandbox owner's lessons. A template and the past have none."""
     fork_sandbox: Callable[[str], AbstractContextManager[Forked]] | None = None
     """Forks the sandbox that is being read, for the run with the given id."""
 
@@ -95,7 +95,7 @@ class Reader:
 
     @contextmanager
     def fork(self) -> Iterator["Fork"]:
-        """A throwaway copy of this graph. Prefer `scratch` where an empty one will do."""
+        """A temporary copy of this graph. Prefer `scratch` where an empty one will do."""
         started = time.perf_counter()
         with self._call.fork(self._graph) as (graph, command):
             elapsed_ms = (time.perf_counter() - started) * 1000
@@ -104,7 +104,7 @@ class Reader:
 
     @contextmanager
     def scratch(self) -> Iterator["Fork"]:
-        """An empty throwaway graph, for an algorithm that wants its input in another shape."""
+        """An empty temporary graph, for an algorithm that wants its input in another shape."""
         with self._call.store.copier.scratch(self._call.run_id, self._graph) as graph:
             yield Fork(self._call, graph, "scratch")
 
@@ -147,7 +147,7 @@ class World(Reader):
         return appended.event.result if appended.event else None
 
     def keep_lessons(self, learnt: Sequence[Lesson]) -> None:
-        """Not logged: they outlive the sandbox. One that is known already is kept once."""
+        """Store lessons outside the log, so that they outlive the sandbox. Repeats are ignored."""
         if learnt and (graph := self._call.lessons):
             rows = [dump(each) | {"scenario": self._call.template.scenario} for each in learnt]
             Fork(self._call, graph, "lessons").change(lessons.KEEP, lessons=rows)
@@ -155,7 +155,7 @@ class World(Reader):
 
 @dataclass(frozen=True)
 class Fork(Reader):
-    """A throwaway graph, to change freely."""
+    """A temporary graph, to change freely."""
 
     def change(self, statement: Statement, /, **parameters: Any) -> list[Row]:
         return self._keep(statement, parameters, self._graph.write(statement, **parameters))
@@ -177,3 +177,7 @@ class Fact(NamedTuple):
 
     subject: str
     state: str
+
+
+def template_reader(store: Store, template: Template) -> Reader:
+    return Reader(Call(template, store), template.graph, "template")

@@ -14,7 +14,7 @@ from forkyard.console.tool import QUERY, BuiltinTool
 from forkyard.core.services import Services
 from forkyard.errors import Refusal
 from forkyard.kit.answers import Answer
-from forkyard.kit.grounding import Holdings, brief
+from forkyard.kit.grounding import KnownNumbers, brief
 from forkyard.kit.models import dump, parse
 from forkyard.kit.procedures import Procedure, R
 from forkyard.kit.tools import Tool
@@ -189,5 +189,5 @@ class _Adviser:
         return [None if isinstance(each, ModelFailed) else each for each in replies]
 
     def say(self, text: str, sources: Mapping[int, Any], speaker: str) -> None:
-        held = [Source(step, Holdings(facts)) for step, facts in sources.items()]
+        held = [Source(step, KnownNumbers(facts)) for step, facts in sources.items()]
         self._transcript.say(text, self._driver.steps, held, speaker)

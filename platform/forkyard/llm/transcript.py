@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from forkyard.core.services import Services
-from forkyard.kit.grounding import Holdings, Stated, stated
+from forkyard.kit.grounding import KnownNumbers, StatedNumber, stated
 from forkyard.kit.models import dump
 from forkyard.runs import journal
 from forkyard.runs.journal import StoredRun
@@ -20,7 +20,7 @@ _UNFIT = re.compile("[\0\ud800-\udfff]")
 
 class Source(NamedTuple):
     step: int
-    holdings: Holdings
+    numbers: KnownNumbers
 
 
 class Transcript:
@@ -35,8 +35,8 @@ class Transcript:
 
     def add_source(self, step: int, summary: str, shown: Any) -> None:
         """Record what the model was shown of a step. Only that counts as a number's source."""
-        self._summaries.insert(0, Source(step, Holdings(summary)))
-        self._data.insert(0, Source(step, Holdings(shown)))
+        self._summaries.insert(0, Source(step, KnownNumbers(summary)))
+        self._data.insert(0, Source(step, KnownNumbers(shown)))
 
     def stream(self, more: str, after_step: int) -> None:
         self._streaming, self._after_step = (self._streaming + more)[:LONGEST_REMARK], after_step
@@ -75,8 +75,8 @@ class Transcript:
 
 
 def _parts(text: str, sources: Sequence[Source]) -> Iterator[Part]:
-    def step_of(number: Stated) -> int | None:
-        return next((source.step for source in sources if number in source.holdings), None)
+    def step_of(number: StatedNumber) -> int | None:
+        return next((source.step for source in sources if number in source.numbers), None)
 
     done = 0
     for number in stated(text):

@@ -17,7 +17,7 @@ from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.workload import ToolCall, Workload
-from forkyard.kit.world import Call, Reader
+from forkyard.kit.world import template_reader
 from forkyard.runs import lifecycle
 from forkyard.sandboxes import placement, pool
 from forkyard.sandboxes.entering import enter
@@ -65,8 +65,7 @@ class TenantGroup:
         self.services, self.store = services, services.store
         self.test_id, self.scenario = test_id, scenario
         self.template = services.template(scenario, None)
-        reader = Reader(Call(self.template, self.store), self.template.graph, "template")
-        self.workload: Workload = scenario.workload(reader)
+        self.workload: Workload = scenario.workload(template_reader(self.store, self.template))
         self.tenants: list[Tenant] = []
         self._limits = limits_for(LOAD_TEST_PREFIX, self.store.config)
         self._numbers = itertools.count(1)

@@ -1,7 +1,7 @@
 """Executes a scenario's tools and exercises on a graph, and adds the evidence to their answers."""
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,7 +18,7 @@ from forkyard.kit.exercises import Exercise, Grade
 from forkyard.kit.oracle import Study, Trial
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.tools import Tool
-from forkyard.kit.world import Call, Reader, World
+from forkyard.kit.world import Call, Reader, World, template_reader
 from forkyard.sandboxes import sandbox_forks
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey
@@ -200,21 +200,16 @@ def picture_of(
 
 
 def studies(store: Store, scenario: Scenario, template: Template) -> list[Study]:
-    reader = Reader(Call(template, store), template.graph, "template")
-    return list(scenario.studies(reader)) if scenario.studies else []
+    return list(scenario.studies(template_reader(store, template))) if scenario.studies else []
 
 
 def trials(
     store: Store, scenario: Scenario, template: Template, seed: int, count: int | None
-) -> Iterable[Trial]:
-    def reader() -> Reader:
-        # A call keeps every query as evidence, so each trial has its own.
-        return Reader(Call(template, store), template.graph, "template")
-
-    if (own := scenario.trials) is None:
-        return ()
-    numbers = range(own.count if count is None else count)
-    return (own.run(reader(), f"{seed}-{number + 1}") for number in numbers)
+) -> Iterator[Trial]:
+    if own := scenario.trials:
+        for number in range(own.count if count is None else count):
+            # A reader keeps every query as evidence, so each trial has its own.
+            yield own.run(template_reader(store, template), f"{seed}-{number + 1}")
 
 
 def _answer(tool: Tool[Any, Any], graph: Reader, arguments: BaseModel) -> Answer[Any]:

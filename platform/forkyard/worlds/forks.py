@@ -1,4 +1,4 @@
-"""Forks: throwaway copies of a template, or of another fork.
+"""Forks: temporary copies of a template, or of another fork.
 
 A small graph's fork is restored from an image (a dump) that this process caches. An image gives no
 answer without FalkorDB. A fork's `holder` is the id of the run that uses it.

@@ -45,7 +45,7 @@ def _rows(lines: list[str], separator: str) -> list[Row]:
     try:
         for cells in reader:
             if reader.line_num - start > 1:
-                # A stray quote would swallow the rows below it without a word.
+                # An unclosed quote would silently swallow the rows below it.
                 spanned = lines[start : reader.line_num]
                 list(csv.reader(spanned, delimiter=separator, skipinitialspace=True, strict=True))
             if row := row_of(number, [unguarded(cell) for cell in cells]):

@@ -16,8 +16,8 @@ Value = str | int | float | None
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_SHEET_NAME = re.compile(r"[\\/?*:\[\]\s]+")
-_LONGEST_SHEET_NAME = 31
-_NARROWEST, _WIDEST = 8, 60
+_MAX_SHEET_NAME_LENGTH = 31
+_MIN_WIDTH, _MAX_WIDTH = 8, 60
 
 
 def write_csv(rows: Sequence[Sequence[Value]]) -> bytes:
@@ -48,9 +48,9 @@ def write_xlsx(rows: Sequence[Sequence[Value]], title: str) -> bytes:
                 cell = sheet.cell(number, column, _finite(value))
             if number == 1:
                 cell.font = Font(name="Calibri", size=11, bold=True)
-            widths[column] = max(widths.get(column, _NARROWEST), len(str(value)) + 2)
+            widths[column] = max(widths.get(column, _MIN_WIDTH), len(str(value)) + 2)
     for column, width in widths.items():
-        sheet.column_dimensions[get_column_letter(column)].width = min(width, _WIDEST)
+        sheet.column_dimensions[get_column_letter(column)].width = min(width, _MAX_WIDTH)
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
@@ -63,6 +63,6 @@ def _finite(number: int | float | None) -> int | float | None:
 def _sheet_name(title: str) -> str:
     name = _NOT_IN_SHEET_NAME.sub(" ", _NOT_XML.sub(" ", title)).strip(" '")
     # Excel counts UTF-16 units, and keeps the name History for itself.
-    name = name.encode("utf-16-le")[: 2 * _LONGEST_SHEET_NAME].decode("utf-16-le", "ignore")
+    name = name.encode("utf-16-le")[: 2 * _MAX_SHEET_NAME_LENGTH].decode("utf-16-le", "ignore")
     name = name.strip(" '") or "Sheet"
     return f"{name} sheet" if name.casefold() == "history" else name

@@ -1,4 +1,4 @@
-"""A validator's findings, in words that a form can show."""
+"""Pydantic's validation errors, in words that a form can show."""
 
 from pydantic_core import ErrorDetails
 
