@@ -39,7 +39,7 @@ def tools():
     return {
         name: {
             "takes": each.input_schema,
-            "gives": each.gives().model_json_schema(mode="serialization"),
+            "gives": each.output_model().model_json_schema(mode="serialization"),
         }
         for name, each in mcp_tools(Catalog.installed(), None).items()
     }

@@ -61,7 +61,7 @@ class PasswordEndpoint(IssuingEndpoint):
     from_anywhere = True
 
     def count_attempt(self) -> None:
-        """Apply the rate limit. Check the graph too, so that no link is used up while it is down."""
+        """Apply the rate limit. Check the graph too, so no link is used up while it is down."""
         limit = self.store.config.passwords_per_minute
         rates.spend(self.store, "password checks", self.address, limit)
         self.store.server.now()

@@ -1,6 +1,7 @@
 """The OpenAPI description. Bodies come from the pydantic models that the views really use."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import wraps
 from typing import Any, Literal, TypeVar
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
