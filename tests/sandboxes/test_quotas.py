@@ -17,7 +17,7 @@ from forkyard.errors import Refusal, TooLarge, Unavailable
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal
 from forkyard.runs.operations import get_run, list_runs, start_run
-from forkyard.runs.records import LONGEST_TEXT
+from forkyard.runs.records import MAX_TEXT_LENGTH
 from forkyard.sandboxes import capacity, usage
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
 from forkyard.sandboxes.usage import QuotaScope, StorageFull
@@ -89,7 +89,7 @@ def test_a_reason_of_any_length_is_stored_short(toy):
     box = toy.open()
     run_id = box.run()["id"]
     journal.end(toy.store, [run_id], "failed", "x" * 50_000)
-    assert len(get_run(box.caller, run_id).reason) == LONGEST_TEXT
+    assert len(get_run(box.caller, run_id).reason) == MAX_TEXT_LENGTH
     assert box.hibernate()
 
 

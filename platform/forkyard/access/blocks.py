@@ -56,9 +56,8 @@ def check(store: Store, key: str) -> None:
 
 
 def listed(store: Store, skip: int, limit: int) -> list[Block]:
-    return [
-        Block(**row["block"]) for row in store.registry.read(_LIST, skip=skip, limit=limit).rows
-    ]
+    rows = store.registry.read(_LIST, skip=skip, limit=limit).rows
+    return [Block(**row["block"]) for row in rows]
 
 
 def lift(store: Store, key: str) -> bool:

@@ -70,7 +70,7 @@ def expire(store: Store, now: int) -> None:
 
 
 def limit_per_address(store: Store) -> None:
-    """Delete an address's oldest empty-handed visitors, down to `visitors_per_address`."""
+    """Delete an address's oldest visitors who hold nothing, down to `visitors_per_address`."""
     for row in store.registry.read(_OVER_LIMIT, most=store.config.visitors_per_address).rows:
         store.registry.write(_DELETE_SURPLUS, **row)
 

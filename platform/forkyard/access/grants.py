@@ -229,10 +229,6 @@ def revoke_share(store: Store, grant: Grant) -> None:
     store.registry.write(_UNSHARE, id=grant.id)
 
 
-def shares_of(store: Store, sandbox: str) -> list[Grant]:
-    return of_sandbox(store, sandbox, "share")
-
-
 def of_sandbox(store: Store, sandbox: str, kind: Kind) -> list[Grant]:
     found = store.registry.read(_OF_SANDBOX, sandbox=sandbox, kind=kind)
     return [_grant(row["grant"]) for row in found.rows]
@@ -301,9 +297,8 @@ def _secret_matches(secret: str | None, stored: Mapping[str, Any]) -> bool:
 def _revoke_oldest_devices(store: Store, new: Grant) -> None:
     """Keep the owner within `devices_per_owner`. Sessions and recovered devices count apart."""
     which = {"owner": new.owner, "roots": new.root == new.id}
-    if surplus := store.registry.read(_SURPLUS, **which, kept=store.config.devices_per_owner).rows:
-        for row in surplus:
-            revoke(store, _grant(row["grant"]))
+    for row in store.registry.read(_SURPLUS, **which, kept=store.config.devices_per_owner).rows:
+        revoke(store, _grant(row["grant"]))
 
 
 def _issue(

@@ -47,7 +47,7 @@ _SEARCH = Statement(
 def search(
     store: Store, text: str, owners: list[str], address: str, skip: int, limit: int
 ) -> list[SandboxEntry]:
-    """Those whose ids or names hold the text, or that have one of these owners or that address."""
+    """Sandboxes whose ids or names hold the text, or with one of these owners or that address."""
     rows = store.registry.read(
         _SEARCH, text=text, owners=owners, address=address, skip=skip, limit=limit
     ).rows

@@ -1,7 +1,5 @@
 """What a person can do with agents, and how an agent asks them for approval."""
 
-from functools import partial
-
 from forkyard.access import grants
 from forkyard.access.grants import Grant
 from forkyard.agents import claims
@@ -11,29 +9,27 @@ from forkyard.errors import Conflict, NotFound
 from forkyard.graph.errors import GraphMissing
 from forkyard.runs import decisions, journal
 from forkyard.runs.records import Decision
-from forkyard.sandboxes import permissions
 from forkyard.sandboxes.entering import with_sandbox
 from forkyard.sandboxes.operations import get_sandbox
-from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.permissions import Right, authorise
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.settings.layer import sandbox_group
-from forkyard.storage.store import moment
+from forkyard.storage.store import Store, moment
 
 
 def connect_agent(caller: Caller, sandbox_id: str, key: str | None = None) -> Agent:
-    store, connected = caller.store, list_agents(caller, sandbox_id, 0, 2**31)
+    store, connected = caller.store, _agent_grants(caller, sandbox_id)
     caller.count_action()
     if len(connected) >= store.config.agents_per_sandbox:
         detail = f"This sandbox has its limit of {len(connected)} agents. Disconnect one first."
         raise Conflict(detail, code="too_many_agents")
-    return _agent(caller, grants.derive(store, caller.grant, "agent", sandbox_id, key))
+    return _agent(caller.store, grants.derive(store, caller.grant, "agent", sandbox_id, key))
 
 
 def list_agents(caller: Caller, sandbox_id: str, skip: int, limit: int) -> list[Agent]:
-    return list(
-        map(partial(_agent, caller), _agent_grants(caller, sandbox_id)[skip : skip + limit])
-    )
+    connected = _agent_grants(caller, sandbox_id)
+    return [_agent(caller.store, grant) for grant in connected[skip : skip + limit]]
 
 
 def disconnect_agent(caller: Caller, sandbox_id: str, agent_id: str) -> None:
@@ -51,9 +47,8 @@ def claim_sandbox(caller: Caller, code: str) -> SandboxRecord:
 def request_approval(caller: Caller, sandbox_id: str, decision_id: str) -> Decision:
     def ask(sandbox: Sandbox) -> Decision:
         caller.count_action()
-        return decisions.request(
-            caller.store, caller.services.scenario_of(sandbox), sandbox, decision_id
-        )
+        scenario = caller.services.scenario_of(sandbox)
+        return decisions.request(caller.store, scenario, sandbox, decision_id)
 
     decision = with_sandbox(caller, sandbox_id, Right.WRITE, ask, reads_journal=True)
     caller.services.dispatcher.notify(sandbox_group(sandbox_id))
@@ -66,7 +61,7 @@ def get_activity(caller: Caller, sandbox_id: str) -> Activity | None:
     This neither wakes nor renews it.
     """
     store = caller.store
-    sandbox = permissions.authorise(caller.store, caller.grant, sandbox_id, Right.READ, renew=False)
+    sandbox = authorise(store, caller.grant, sandbox_id, Right.READ, renew=False)
     latest = next(iter(journal.of_sandbox(store, sandbox_id, 0, 1)), None)
     try:
         return Activity(
@@ -81,12 +76,12 @@ def get_activity(caller: Caller, sandbox_id: str) -> Activity | None:
 
 
 def _agent_grants(caller: Caller, sandbox_id: str) -> list[Grant]:
-    permissions.authorise(caller.store, caller.grant, sandbox_id, Right.SHARE)
+    authorise(caller.store, caller.grant, sandbox_id, Right.SHARE)
     # A seat may have several holders, and none gets another's token.
     connected = grants.of_sandbox(caller.store, sandbox_id, "agent")
     return [grant for grant in connected if grant.owner == caller.grant.owner]
 
 
-def _agent(caller: Caller, grant: Grant) -> Agent:
-    token = grants.token_for(caller.store, grant)
+def _agent(store: Store, grant: Grant) -> Agent:
+    token = grants.token_for(store, grant)
     return Agent(id=grant.id, created_at=moment(grant.created_at), token=token)

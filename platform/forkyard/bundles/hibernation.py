@@ -91,10 +91,8 @@ def wake(services: Services, sandbox_id: str) -> None:
 
 def wake_lock(store: Store, sandbox_id: str, wait_seconds: int) -> AbstractContextManager[None]:
     """Avoids duplicate work only. It is safe for two processes to wake one sandbox."""
-    prefix, deadline = (
-        f"{store.config.namespace}:wake:{sandbox_id}:",
-        time.monotonic() + wait_seconds,
-    )
+    prefix = f"{store.config.namespace}:wake:{sandbox_id}:"
+    deadline = time.monotonic() + wait_seconds
     return store.fair_locks.hold(prefix, 0, deadline, GraphBusy("This sandbox is still waking."))
 
 
@@ -120,9 +118,8 @@ def install(
 
 def clear_leftovers(store: Store, sandbox_ids: list[str]) -> None:
     """Take out runs that a killed process left in the journal of sandboxes that are hibernating."""
-    for sandbox_id in restore.with_leftover_runs(
-        store, registry.hibernation_counts(store, sandbox_ids)
-    ):
+    counts = registry.hibernation_counts(store, sandbox_ids)
+    for sandbox_id in restore.with_leftover_runs(store, counts):
         with suppress(GraphBusy, NotFound, *_UNREADABLE), wake_lock(store, sandbox_id, 0):
             sandbox = as_worker(store, sandbox_id)
             if sandbox.bundle:
@@ -144,9 +141,8 @@ def _wake(services: Services, sandbox: Sandbox) -> None:
             capacity.require_memory(store, QuotaScope.of(sandbox), size)
         if (template := placement.place(store, sandbox.template)) is None:
             raise capacity.NoMemory
-        install(
-            store, sandbox, bundle, take_and_replay(store, template, writes, bundle.entries), runs
-        )
+        graph = take_and_replay(store, template, writes, bundle.entries)
+        install(store, sandbox, bundle, graph, runs)
 
 
 def _cancel_waking(store: Store, sandbox: Sandbox, bundle: Bundle) -> None:

@@ -27,9 +27,10 @@ from forkyard.kit.answers import UnknownNameData
 from forkyard.kit.models import dump, parse
 from forkyard.kit.scenario import Scenario
 from forkyard.runs import builtin, journal
-from forkyard.sandboxes import capacity, permissions, placement, registry
+from forkyard.sandboxes import capacity, placement, registry
 from forkyard.sandboxes.branch import Branch
 from forkyard.sandboxes.opening import ImportedStart, create_sandbox
+from forkyard.sandboxes.permissions import as_worker
 from forkyard.sandboxes.pool import take_and_replay
 from forkyard.sandboxes.records import IMPORTED
 from forkyard.storage import file_holds, headroom
@@ -120,7 +121,7 @@ def _verified(store: Store, scenario: Scenario, template: Template, bundle: Bund
 def _wake_or_remove(
     store: Store, sandbox_id: str, bundle: Bundle, graph: Graph, runs: list[RunRows]
 ) -> None:
-    sandbox = permissions.as_worker(store, sandbox_id)
+    sandbox = as_worker(store, sandbox_id)
     try:
         hibernation.install(store, sandbox, bundle, graph, runs)
     except Refusal:
@@ -141,15 +142,12 @@ def template_of(services: Services, bundle: Bundle, owner: str | None = None) ->
 
 def _earlier(services: Services, bundle: Bundle) -> Template | None:
     """Build a bundled dataset's earlier template, if the bundle was made on one."""
-    datasets = (
-        services.catalog[bundle.scenario].datasets if bundle.scenario in services.catalog else ()
-    )
-    for dataset in datasets:
+    if bundle.scenario not in services.catalog:
+        return None
+    for dataset in services.catalog[bundle.scenario].datasets:
         if dataset.name == bundle.dataset and (make := dataset.earlier.get(bundle.template)):
-            names = bundle.scenario, dataset.name
-            return templates.ensure(
-                services.store, *names, make(dataset), describe_dataset(dataset)
-            )
+            blueprint, about = make(dataset), describe_dataset(dataset)
+            return templates.ensure(services.store, bundle.scenario, dataset.name, blueprint, about)
     return None
 
 

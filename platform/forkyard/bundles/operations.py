@@ -15,10 +15,10 @@ from forkyard.core.caller import Caller
 from forkyard.errors import Conflict, Forbidden, NotFound, TooLarge, Unauthenticated
 from forkyard.runs.entering import with_run
 from forkyard.runs.journal import sandbox_id_of
-from forkyard.sandboxes import permissions, usage
+from forkyard.sandboxes import usage
 from forkyard.sandboxes.entering import enter, with_sandbox
 from forkyard.sandboxes.operations import get_sandbox
-from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.permissions import Right, authorise
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.storage import file_holds
 from forkyard.storage.store import Store, hashed, moment
@@ -58,9 +58,9 @@ def share_run(caller: Caller, run_id: str, *, key: str | None = None) -> Share:
     store, sandbox_id = caller.store, sandbox_id_of(run_id)
     key = key and hashed("share", run_id, key)
     sandbox = with_run(caller, run_id, Right.SHARE, lambda sandbox, _: sandbox)
-    for earlier in grants.shares_of(store, sandbox_id):
+    for earlier in grants.of_sandbox(store, sandbox_id, "share"):
         if earlier.key == key:
-            return _share_record(caller, earlier)
+            return _share_record(store, earlier)
     if not sandbox.template.is_open_to(caller.grant.owner):
         detail = "This dataset is private to your class, so only its owner can share a run."
         raise Forbidden(detail, code="private_dataset")
@@ -76,18 +76,18 @@ def share_run(caller: Caller, run_id: str, *, key: str | None = None) -> Share:
             raise
     if grant.bundle != name:
         file_holds.release(store, files=[name])
-    return _share_record(caller, grant)
+    return _share_record(store, grant)
 
 
 def list_shares(caller: Caller, sandbox_id: str, skip: int, limit: int) -> list[Share]:
-    permissions.authorise(caller.store, caller.grant, sandbox_id, Right.SHARE)
-    found = grants.shares_of(caller.store, sandbox_id)[skip : skip + limit]
-    return [_share_record(caller, each) for each in found]
+    authorise(caller.store, caller.grant, sandbox_id, Right.SHARE)
+    found = grants.of_sandbox(caller.store, sandbox_id, "share")[skip : skip + limit]
+    return [_share_record(caller.store, each) for each in found]
 
 
 def revoke_share(caller: Caller, sandbox_id: str, share_id: str) -> None:
-    permissions.authorise(caller.store, caller.grant, sandbox_id, Right.SHARE)
-    for share in grants.shares_of(caller.store, sandbox_id):
+    authorise(caller.store, caller.grant, sandbox_id, Right.SHARE)
+    for share in grants.of_sandbox(caller.store, sandbox_id, "share"):
         if share.id == share_id and share.bundle:
             grants.revoke_share(caller.store, share)
             file_holds.release(caller.store, files=[share.bundle])
@@ -114,11 +114,11 @@ def _snapshot(caller: Caller, run_id: str, right: Right) -> Bundle:
     return with_run(caller, run_id, right, partial(snapshots.snapshot, caller.services))
 
 
-def _share_record(caller: Caller, grant: Grant) -> Share:
+def _share_record(store: Store, grant: Grant) -> Share:
     return Share(
         id=grant.id,
         run_id=grant.run or "",
-        token=grants.token_for(caller.store, grant),
+        token=grants.token_for(store, grant),
         created_at=moment(grant.created_at),
     )
 
@@ -128,7 +128,7 @@ def shared_bundle(store: Store, token: str) -> Bundle:
     with suppress(Unauthenticated, NotFound):
         grant = grants.authenticate(store, token)
         if grant.sandbox and grant.bundle:
-            permissions.authorise(store, grant, grant.sandbox, Right.SEE_SHARED, renew=False)
+            authorise(store, grant, grant.sandbox, Right.SEE_SHARED, renew=False)
             if content := store.files.read(grant.bundle):
                 return decode_own(content)
     raise NotFound(

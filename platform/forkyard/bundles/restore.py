@@ -115,9 +115,9 @@ def remove_runs(
     )
 
 
-def with_leftover_runs(store: Store, hibernation_count: Mapping[str, int]) -> list[str]:
+def with_leftover_runs(store: Store, hibernation_counts: Mapping[str, int]) -> list[str]:
     """Those of these hibernating sandboxes whose runs may still be in the journal."""
-    moves = [[sandbox_id, count * 2 - 1] for sandbox_id, count in hibernation_count.items()]
+    moves = [[sandbox_id, count * 2 - 1] for sandbox_id, count in hibernation_counts.items()]
     return [row["id"] for row in store.journal.read(_OTHER_LAST_MOVE, moves=moves).rows]
 
 

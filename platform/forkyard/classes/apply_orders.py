@@ -9,7 +9,7 @@ from forkyard.core.services import Services
 from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.kit.models import parse
 from forkyard.runs.tool_execution import Invocation, execute
-from forkyard.sandboxes import permissions
+from forkyard.sandboxes.permissions import as_worker
 from forkyard.sandboxes.rewinder import Rewinder, Start
 from forkyard.sandboxes.sandbox import Enrolment, Sandbox
 from forkyard.storage import downtime
@@ -28,7 +28,7 @@ def apply_next(services: Services, sandbox_id: str) -> None:
     """Apply the next pending order, unless another process has just done so."""
     store = services.store
     with best_effort_lock(store, f"obey:{sandbox_id}", wait=True, seconds=LOCK_SECONDS):
-        sandbox = permissions.as_worker(store, sandbox_id)
+        sandbox = as_worker(store, sandbox_id)
         enrolment = sandbox.enrolment
         if enrolment is None or sandbox.bundle or not sandbox.has_pending_orders:
             return
@@ -141,14 +141,8 @@ def _surprise(services: Services, sandbox: Sandbox, order: Order) -> None:
     try:
         tool = scenario.tool(order.tool)
         arguments = parse(tool.arguments, json.loads(order.arguments))
-        execute(
-            services.store,
-            scenario,
-            sandbox,
-            tool,
-            arguments,
-            Invocation(ACTOR, _idempotency_key(order)),
-        )
+        invocation = Invocation(ACTOR, _idempotency_key(order))
+        execute(services.store, scenario, sandbox, tool, arguments, invocation)
     except log.Frozen:
         raise
     except (BadInput, Conflict, NotFound):

@@ -60,19 +60,12 @@ def read(services: Services, class_id: str, name_of: Callable[[Seat], str]) -> B
 
 
 def _state(task: Task, score: Score) -> TaskState:
-    passed = score.best >= task.points
-    return TaskState(
-        state="passed"
-        if passed
-        else "partial"
-        if score.best
-        else "failing"
-        if score.attempts
-        else "untried",
-        score=score.best,
-        attempts=score.attempts,
-        reason=None if passed else score.reason,
-    )
+    about = {"score": score.best, "attempts": score.attempts}
+    if score.best >= task.points:
+        return TaskState(state="passed", reason=None, **about)
+    if score.best:
+        return TaskState(state="partial", reason=score.reason, **about)
+    return TaskState(state="failing" if score.attempts else "untried", reason=score.reason, **about)
 
 
 def _why_stuck(

@@ -31,7 +31,7 @@ from forkyard.sandboxes.records import SandboxRecord, event_record
 from forkyard.sandboxes.sandbox import Sandbox, revision_and_digest
 from forkyard.storage import downtime
 from forkyard.storage.idempotency import IdempotencyKey
-from forkyard.storage.store import moment
+from forkyard.storage.store import Store, moment
 from forkyard.worlds import log
 from forkyard.worlds.log import Entry, Event
 from forkyard.worlds.templates import Template
@@ -49,7 +49,7 @@ _WHY_CANCELLED = {
 
 def list_orders(services: Services, class_id: str) -> list[OrderRecord]:
     """The class's orders, newest first."""
-    return _records(services, class_id, orders.of_class(services.store, class_id))
+    return _records(services.store, class_id, orders.of_class(services.store, class_id))
 
 
 def reset_class(
@@ -59,31 +59,20 @@ def reset_class(
     chosen = None if seat_ids is None else sorted(set(seat_ids))
     if chosen and (unknown := set(chosen) - seats.of_class(services.store, class_id).keys()):
         raise BadInput(f"This class has no seat {min(unknown)[:40]}.", code="unknown_seat")
-    return _issue(
-        services,
-        class_id,
-        "reset",
-        IdempotencyKey.of(key, "reset", json.dumps(chosen)),
-        seats=chosen,
-    )
+    idempotency = IdempotencyKey.of(key, "reset", json.dumps(chosen))
+    return _issue(services, class_id, "reset", idempotency, seats=chosen)
 
 
 def undo_class_reset(
     services: Services, class_id: str, number: int | None, key: str | None
 ) -> OrderRecord:
     """Undo the reset or starting point with this number, or the latest."""
-    idempotency, given = (
-        IdempotencyKey.of(key, "undo", str(number)),
-        orders.of_class(services.store, class_id),
-    )
+    idempotency = IdempotencyKey.of(key, "undo", str(number))
+    given = orders.of_class(services.store, class_id)
     if any(order.key == idempotency.key for order in given):
         return _issue(services, class_id, "undo", idempotency)
-    open_ones = (
-        o.number
-        for o in _records(services, class_id, given)
-        if o.undo_until and number in (None, o.number)
-    )
-    if (chosen := next(open_ones, None)) is None:
+    undoable = (o.number for o in _records(services.store, class_id, given, number) if o.undo_until)
+    if (chosen := next(undoable, None)) is None:
         raise Conflict(
             "There is no such reset to undo. One can be undone once, and for "
             f"{services.store.config.undo_seconds:,} s.",
@@ -91,15 +80,8 @@ def undo_class_reset(
         )
     undo_store.hold(services.store, orders.key_of(class_id, chosen))
     undone = given[chosen - 1]
-    return _issue(
-        services,
-        class_id,
-        "undo",
-        idempotency,
-        undoes=chosen,
-        seats=undone.seats,
-        template=undone.template,
-    )
+    scope = {"seats": undone.seats, "template": undone.template}
+    return _issue(services, class_id, "undo", idempotency, undoes=chosen, **scope)
 
 
 def open_class_sandbox(
@@ -156,18 +138,15 @@ def send_surprise(
     key: str | None,
 ) -> OrderRecord:
     """Call a write tool in every sandbox of the class. It is tried on a fork first."""
+    store = services.store
     template = _world(services, class_id, *world)
     scenario = services.catalog[template.scenario]
     writers = {tool.name: tool for tool in scenario.tools if tool.kind == "write"}
     if (tool := writers.get(tool_name)) is None:
         raise BadInput(no_such("write tool", tool_name, list(writers)), code="unknown_tool")
     parsed = parse(tool.arguments, arguments)
-    start = orders.start_after(
-        services.store, orders.of_class(services.store, class_id), template.id
-    )
-    answer = rehearse(
-        services.store, scenario, template, start.entries if start else [], tool, parsed
-    )
+    start = orders.start_after(store, orders.of_class(store, class_id), template.id)
+    answer = rehearse(store, scenario, template, start.entries if start else [], tool, parsed)
     if answer.shape in ("unknown_name", "not_in_graph"):
         raise BadInput(answer.summary, code=answer.shape, data=answer.data)
     sent = json.dumps(dump(parsed), sort_keys=True)
@@ -185,18 +164,18 @@ def send_surprise(
 
 
 def _records(
-    services: Services, class_id: str, given: Sequence[Order], only: int | None = None
+    store: Store, class_id: str, given: Sequence[Order], only: int | None = None
 ) -> list[OrderRecord]:
-    undone, window = {order.undoes for order in given}, services.store.config.undo_seconds * 1000
-    earliest = downtime.uptime_start(services.store, services.store.server.now(), window)
-    worlds = classes.get(services.store, class_id).templates
+    undone, window = {order.undoes for order in given}, store.config.undo_seconds * 1000
+    earliest = downtime.uptime_start(store, store.server.now(), window)
+    worlds = classes.get(store, class_id).templates
     return [
         OrderRecord(
             **dict(Notice.of(order, worlds)),
             seats=order.seats,
             undoes=order.undoes,
             undone=order.number in undone,
-            undo_until=moment(downtime.extended(services.store, order.at, order.at + window))
+            undo_until=moment(downtime.extended(store, order.at, order.at + window))
             if order.replaces and order.number not in undone and earliest < order.at
             else None,
         )
@@ -212,7 +191,7 @@ def _issue(
     notify_class(services, class_id)
     given = orders.of_class(services.store, class_id)
     _cancel_runs(services, class_id, given[number - 1])
-    return _records(services, class_id, given, only=number)[0]
+    return _records(services.store, class_id, given, only=number)[0]
 
 
 def _cancel_runs(services: Services, class_id: str, order: Order) -> None:

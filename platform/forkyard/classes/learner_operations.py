@@ -1,6 +1,7 @@
 """What a learner can do with their seats and with exercises. None of it needs MongoDB."""
 
 import json
+from functools import partial
 from typing import Any
 
 from forkyard.classes import orders, results, seats
@@ -22,11 +23,11 @@ from forkyard.core.caller import Caller
 from forkyard.errors import Conflict
 from forkyard.kit.models import dump, parse
 from forkyard.runs.tool_execution import grade
-from forkyard.sandboxes import permissions, registry
+from forkyard.sandboxes import registry
 from forkyard.sandboxes.entering import enter, with_sandbox
 from forkyard.sandboxes.opening import admit, limits_if_open
 from forkyard.sandboxes.operations import get_sandbox
-from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.permissions import Right, authorise
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.settings.layer import board_group, seat_group
 from forkyard.storage.idempotency import IdempotencyKey
@@ -43,7 +44,7 @@ def get_seat(caller: Caller, seat_id: str) -> SeatRecord:
 
 
 def get_seat_status(caller: Caller, seat_id: str) -> SeatStatus:
-    return _status(caller, held_seat(caller, seat_id))
+    return _status(caller.store, held_seat(caller, seat_id))
 
 
 def held_seat(caller: Caller, seat_id: str) -> SeatDetails:
@@ -84,8 +85,8 @@ def leave_seat(caller: Caller, seat_id: str) -> None:
 
 
 def list_exercises(caller: Caller, sandbox_id: str) -> list[ExerciseProgress]:
-    sandbox = permissions.authorise(caller.store, caller.grant, sandbox_id, Right.READ, renew=False)
-    scores, listed = _scores(caller, sandbox), []
+    sandbox = authorise(caller.store, caller.grant, sandbox_id, Right.READ, renew=False)
+    scores, listed = _scores(caller.store, sandbox), []
     for exercise in caller.services.scenario_of(sandbox).exercises_on(sandbox.template.dataset):
         score = scores.get(_task(sandbox, exercise.id), Score())
         listed.append(
@@ -102,36 +103,32 @@ def list_exercises(caller: Caller, sandbox_id: str) -> list[ExerciseProgress]:
 def attempt_exercise(caller: Caller, sandbox_id: str, exercise_id: str, response: Any) -> Attempt:
     """Grade the sandbox as it stands. The same response at the same revision counts once."""
     sandbox = enter(caller, sandbox_id, Right.GRADE)
-    exercise = caller.services.scenario_of(sandbox).exercise(exercise_id, sandbox.template.dataset)
+    scenario = caller.services.scenario_of(sandbox)
+    exercise = scenario.exercise(exercise_id, sandbox.template.dataset)
     parsed = parse(exercise.response, response)
     if sandbox.imported:
         detail = "This sandbox came from a file or a link, so it isn't graded."
         raise Conflict(detail, code="not_graded")
     caller.count_action()
-    scenario = caller.services.scenario_of(sandbox)
-    given = with_sandbox(
-        caller,
-        sandbox_id,
-        Right.GRADE,
-        lambda entered: grade(caller.store, entered, exercise, parsed, scenario),
-    )
+    work = partial(grade, caller.store, exercise=exercise, response=parsed, scenario=scenario)
+    given = with_sandbox(caller, sandbox_id, Right.GRADE, work)
     best, task = None, _task(sandbox, exercise.id)
     if enrolment := sandbox.enrolment:
         key = hashed(sandbox_id, task, str(given.revision), json.dumps(dump(parsed)))
         results.record(caller.store, enrolment.classroom, enrolment.seat, task, given, key)
         caller.services.dispatcher.notify(board_group(enrolment.classroom))
-        best = _scores(caller, sandbox).get(task, Score()).best
+        best = _scores(caller.store, sandbox).get(task, Score()).best
     return Attempt(**dict(given), exercise=exercise.id, best=best)
 
 
-def _scores(caller: Caller, sandbox: Sandbox) -> dict[str, Score]:
-    details = seats.find(caller.store, sandbox.enrolment.seat) if sandbox.enrolment else None
-    return results.scores_of(caller.store, details.seat) if details else {}
+def _scores(store: Store, sandbox: Sandbox) -> dict[str, Score]:
+    details = seats.find(store, sandbox.enrolment.seat) if sandbox.enrolment else None
+    return results.scores_of(store, details.seat) if details else {}
 
 
-def _status(caller: Caller, details: SeatDetails) -> SeatStatus:
+def _status(store: Store, details: SeatDetails) -> SeatStatus:
     seat, classroom = details.seat, details.classroom
-    order = orders.latest_for(caller.store, classroom.id, seat.id) if classroom.orders else None
+    order = orders.latest_for(store, classroom.id, seat.id) if classroom.orders else None
     return SeatStatus(
         id=seat.id,
         class_id=classroom.id,
@@ -151,7 +148,7 @@ def _seat_record(
     tasks = tasks_on(caller.services, worlds)
     scores = results.scores_of(caller.store, seat)
     return SeatRecord(
-        **dict(_status(caller, details)),
+        **dict(_status(caller.store, details)),
         code=seats.code_of(caller.store, seat.salt),
         worlds=list(map(WorldRecord.of, worlds)),
         score=sum(scores[task.id].best for task in tasks),
@@ -176,6 +173,5 @@ def _open_for_seat(store: Store, seat: Seat, classroom: Class, template: Templat
         "obeyed": classroom.orders,
         "blank": classroom.orders > 0,
     }
-    return admit(store, config, template, new, IdempotencyKey.of(None), reuse=True, imported=None)[
-        0
-    ]
+    idempotency = IdempotencyKey.of(None)
+    return admit(store, config, template, new, idempotency, reuse=True, imported=None)[0]

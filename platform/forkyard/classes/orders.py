@@ -118,7 +118,7 @@ def place(
 
 
 def of_class(store: Store, class_id: str) -> list[Order]:
-    """Oldest first, so that an order's index is its number less one."""
+    """The class's orders, oldest first, so that an order's index is its number less one."""
     return [Order(**row["order"]) for row in store.registry.read(_LIST, classroom=class_id).rows]
 
 

@@ -14,7 +14,7 @@ from forkyard.errors import Conflict
 from forkyard.runs import lifecycle
 from forkyard.sandboxes import pool, registry
 from forkyard.settings.layer import board_group, learners_group, seat_group
-from forkyard.storage.store import is_id, milliseconds, moment
+from forkyard.storage.store import Store, is_id, milliseconds, moment
 from forkyard.worlds.templates import Template
 
 
@@ -30,10 +30,8 @@ def create_class(services: Services, class_id: str, name: str, worlds: Sequence[
 
 
 def class_state(services: Services, class_id: str) -> ClassState:
-    classroom, given = (
-        classes.get(services.store, class_id),
-        orders.of_class(services.store, class_id),
-    )
+    store = services.store
+    classroom, given = classes.get(store, class_id), orders.of_class(store, class_id)
     worlds = templates_of(services, classroom)
     starts = (orders.start_order(given, world.id) for world in worlds)
     return ClassState(
@@ -46,8 +44,8 @@ def class_state(services: Services, class_id: str) -> ClassState:
             for world, start in zip(worlds, starts, strict=True)
         ],
         paused=classroom.paused,
-        warm_up=_warm_up(services, class_id, classroom, worlds),
-        undo_seconds=services.store.config.undo_seconds,
+        warm_up=_warm_up(services.store, classroom, worlds),
+        undo_seconds=store.config.undo_seconds,
     )
 
 
@@ -128,14 +126,12 @@ def _delete_work(services: Services, seat: Seat) -> None:
     results.forget(services.store, seat)
 
 
-def _warm_up(
-    services: Services, class_id: str, classroom: Class, worlds: Sequence[Template]
-) -> WarmUp | None:
+def _warm_up(store: Store, classroom: Class, worlds: Sequence[Template]) -> WarmUp | None:
     if classroom.starts_at is None or classroom.expected is None:
         return None
-    config, owned = services.store.config, classes.sandboxes(services.store, class_id)
+    config, owned = store.config, classes.sandboxes(store, classroom.id)
     awake = [row["template"] for row in owned if row["awake"]]
-    ready = (pool.spares(services.store, world) + awake.count(world.id) for world in worlds)
+    ready = (pool.spares(store, world) + awake.count(world.id) for world in worlds)
     return WarmUp(
         starts_at=moment(classroom.starts_at),
         expected=classroom.expected,

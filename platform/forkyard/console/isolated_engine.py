@@ -58,11 +58,11 @@ class IsolatedEngine:
         seconds, megabytes = self.config.console_seconds, self.config.console_megabytes
         self.server.confine(megabytes * MEBIBYTE, seconds)
         deadline = time.monotonic() + seconds
-        most_bytes = self.server.resident_bytes() + megabytes * MEBIBYTE
+        max_bytes = self.server.resident_bytes() + megabytes * MEBIBYTE
         smaller = "Match fewer rows before sorting or collecting, and build smaller lists and text."
 
         def watch() -> None:
-            if self.server.resident_bytes() > most_bytes:
+            if self.server.resident_bytes() > max_bytes:
                 detail = f"The query needed more than {megabytes:,} MB of memory. {smaller}"
                 raise BadInput(detail, code="query_too_heavy")
             if time.monotonic() > deadline:

@@ -28,7 +28,7 @@ _CAUSES = {
 
 
 def check_plan(plan: list[str] | str) -> None:
-    """The plan of a change to an index is one string."""
+    """Refuse a plan with an unsafe operator. The plan of a change to an index is one string."""
     lines = [plan] if isinstance(plan, str) else plan
     operators = [line.partition("|")[0].strip() for line in lines]
     if unsafe := [each for each in operators if each not in SAFE]:

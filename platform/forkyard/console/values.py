@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import Any
 
 _EPOCH = datetime(1970, 1, 1)  # noqa: DTZ001
-# Beyond this, a browser would round an integer without a word.
+# Beyond this, a browser would silently round an integer.
 _EXACT = 2**53
 
 

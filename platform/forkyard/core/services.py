@@ -15,7 +15,7 @@ from forkyard.worlds.templates import Template
 
 
 class Dispatcher(Protocol):
-    """Sends messages to other processes. Any may be lost or repeated, so the graph has the state."""
+    """Sends messages to other processes. Any may be lost or repeated: the graph has the state."""
 
     def send_run(self) -> None:
         """Have a worker take whichever run is first in the queue by then."""

@@ -21,9 +21,7 @@ from forkyard.settings.config import Config
 def scratch_falkordb(
     config: Config, report: Report, snapshot: IO[bytes] | None = None
 ) -> Iterator[str]:
-    """Yields its URL once it has loaded the snapshot. It writes no file, and ends with this
-    process.
-    """
+    """Yields its URL once the snapshot is loaded. It writes no file, and ends with this process."""
     port, password = free_port(), secrets.token_hex(32)
     module = install.falkordb_module(config, report)
     settings = ("NODE_CREATION_BUFFER", 128, "CMD_INFO", "no", "OMP_THREAD_COUNT", 1)

@@ -119,9 +119,7 @@ def _configured(node: Node, settings: dict[str, int]) -> Iterator[bool]:
 
 @contextmanager
 def _raw(node: Node) -> Iterator[IO[bytes]]:
-    """A bare stream, since the client would keep a whole reply in memory, and can't read a
-    snapshot.
-    """
+    """A bare stream. The client would keep a whole reply in memory, and can't read a snapshot."""
     with node.translated("connect"), node.connection(node.binary) as connection:
         try:
             socket = connection._get_socket()

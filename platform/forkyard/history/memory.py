@@ -14,7 +14,7 @@ from forkyard.sandboxes.entering import with_sandbox
 from forkyard.sandboxes.permissions import Right
 from forkyard.sandboxes.records import event_record
 from forkyard.sandboxes.sandbox import Sandbox
-from forkyard.storage.store import moment
+from forkyard.storage.store import Store, moment
 from forkyard.worlds import log
 
 EVENTS_SHOWN = 200
@@ -78,7 +78,7 @@ def _recall(caller: Caller, sandbox: Sandbox) -> MemoryRecord:
                 title=builtin.procedure_of(scenario, run.procedure).title,
                 started_at=run.started_at,
                 ended_at=run.ended_at,
-                steps=_steps_of(caller, run.id),
+                steps=_steps_of(store, run.id),
             )
             for run in runs
             if run.started_at and not run.before_reset
@@ -86,7 +86,7 @@ def _recall(caller: Caller, sandbox: Sandbox) -> MemoryRecord:
     )
 
 
-def _steps_of(caller: Caller, run_id: str) -> list[RememberedStep]:
+def _steps_of(store: Store, run_id: str) -> list[RememberedStep]:
     return [
         RememberedStep(
             number=step.number,
@@ -94,6 +94,6 @@ def _steps_of(caller: Caller, run_id: str) -> list[RememberedStep]:
             summary=step.answer.summary,
             cites=[each.id for each in step.answer.cites],
         )
-        for step in steps.read(caller.store, run_id, 0)
+        for step in steps.read(store, run_id, 0)
         if step.answer
     ]

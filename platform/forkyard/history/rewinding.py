@@ -1,6 +1,7 @@
 """Going back: reset, rewind, undo and rebuild."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from forkyard.classes.apply_orders import start_of
@@ -12,6 +13,7 @@ from forkyard.sandboxes.operations import get_sandbox
 from forkyard.sandboxes.permissions import Right
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.sandboxes.rewinder import Rewinder
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey
 
 T = TypeVar("T")
@@ -27,19 +29,16 @@ def reset_sandbox(caller: Caller, sandbox_id: str, *, key: str | None = None) ->
 
 
 def undo_reset(caller: Caller, sandbox_id: str, *, key: str | None = None) -> SandboxRecord:
-    idempotency = IdempotencyKey.of(key, space="undo")
-    return _replace(
-        caller, sandbox_id, caller.count_action, lambda rewinder: rewinder.undo(idempotency)
-    )[0]
+    undo = partial(Rewinder.undo, idempotency=IdempotencyKey.of(key, space="undo"))
+    return _replace(caller, sandbox_id, caller.count_action, undo)[0]
 
 
 def rewind_sandbox(
     caller: Caller, sandbox_id: str, revision: int, *, key: str | None = None
 ) -> SandboxRecord:
     idempotency = IdempotencyKey.of(key, space=f"rewind:{revision}")
-    return _replace(
-        caller, sandbox_id, caller.count_action, lambda each: each.rewind(revision, idempotency)
-    )[0]
+    rewind = partial(Rewinder.rewind, revision=revision, idempotency=idempotency)
+    return _replace(caller, sandbox_id, caller.count_action, rewind)[0]
 
 
 def rebuild_sandbox(caller: Caller, sandbox_id: str) -> RebuiltSandbox:
@@ -48,17 +47,18 @@ def rebuild_sandbox(caller: Caller, sandbox_id: str) -> RebuiltSandbox:
 
 
 def _replace(
-    caller: Caller, sandbox_id: str, spend: Callable[[], None], change: Callable[[Rewinder], T]
+    caller: Caller,
+    sandbox_id: str,
+    count_request: Callable[[], None],
+    change: Callable[[Rewinder], T],
 ) -> tuple[SandboxRecord, T]:
     writes = caller.services.scenario_of(enter(caller, sandbox_id, Right.MANAGE)).write
-    spend()
-    outcome = with_sandbox(
-        caller,
-        sandbox_id,
-        Right.MANAGE,
-        lambda sandbox: change(Rewinder(caller.store, sandbox, writes)),
-        locked=True,
-    )
+    count_request()
+
+    def work(sandbox: Sandbox) -> T:
+        return change(Rewinder(caller.store, sandbox, writes))
+
+    outcome = with_sandbox(caller, sandbox_id, Right.MANAGE, work, locked=True)
     base = enter(caller, sandbox_id, Right.READ).base
     lifecycle.cancel_where(
         caller.services,

@@ -58,14 +58,12 @@ def diff_sandbox(
 
     def compare(sandbox: Sandbox) -> Diff:
         caller.count_action()
-        scenario = caller.services.scenario_of(sandbox)
-        call = call_for(caller.store, scenario, sandbox)
+        store, scenario = caller.store, caller.services.scenario_of(sandbox)
+        call = call_for(store, scenario, sandbox)
 
         def then(revision: int | None) -> WorldSummary:
-            events = (
-                [] if revision is None else undo_store.events_at(caller.store, sandbox, revision)[1]
-            )
-            with past_world(caller.store, sandbox.template, scenario.write, events) as graph:
+            events = [] if revision is None else undo_store.events_at(store, sandbox, revision)[1]
+            with past_world(store, sandbox.template, scenario.write, events) as graph:
                 return WorldSummary.of(call, graph, scenario.facts)
 
         def now(revision: int) -> tuple[int, WorldSummary]:
@@ -82,9 +80,8 @@ def compare_runs(caller: Caller, first_id: str, second_id: str) -> Comparison:
     """Two runs side by side. They may be in different sandboxes."""
 
     def describe(sandbox: Sandbox, run: StoredRun) -> tuple[RunSummary, dict[str, str]]:
-        fields = builtin.procedure_of(
-            caller.services.scenario_of(sandbox), run.procedure
-        ).result.model_fields
+        scenario = caller.services.scenario_of(sandbox)
+        fields = builtin.procedure_of(scenario, run.procedure).result.model_fields
         titles = {field.alias or name: field.title or "" for name, field in fields.items()}
         return journal.summarise(caller.store, run, sandbox.branch), titles
 

@@ -42,5 +42,5 @@ def analyst(dataset: DatasetInfo, schema: Any) -> str:
 
 
 def task(procedure: Procedure[Any, Any], arguments: Mapping[str, Any]) -> str:
-    """For a run that was given a procedure, and no question."""
+    """The prompt for a run that was given a procedure, and no question."""
     return f"Call run_{procedure.name} with {compact(arguments)}, and explain what it found."

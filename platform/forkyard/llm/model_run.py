@@ -39,12 +39,8 @@ class ModelRun:
     def __init__(
         self, services: Services, run: StoredRun, driver: Driver, checkpoint: Callable[[], None]
     ) -> None:
-        self._services, self._run, self._driver, self._checkpoint = (
-            services,
-            run,
-            driver,
-            checkpoint,
-        )
+        self._services, self._run = services, run
+        self._driver, self._checkpoint = driver, checkpoint
         self._scenario, self._transcript = driver.scenario, Transcript(services, run)
         self._result: BaseModel | None = None
 

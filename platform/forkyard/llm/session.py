@@ -47,7 +47,7 @@ class Session:
         on_text: Callable[[str], None],
         on_pause: Callable[[], None],
     ) -> None:
-        """Raises ModelFailed. `on_pause` is called at the end of each of the model's turns."""
+        """Let the model answer with tools. `on_pause` follows each reply. Raises ModelFailed."""
 
         async def listen(_: Any, events: AsyncIterable[AgentStreamEvent]) -> None:
             async for event in events:
@@ -156,10 +156,9 @@ async def _in_thread(work: Callable[..., T], *arguments: Any) -> T:
 
 
 def _text_of(event: AgentStreamEvent) -> str:
-    if isinstance(event, messages.PartStartEvent) and isinstance(event.part, messages.TextPart):
-        return event.part.content
-    if isinstance(event, messages.PartDeltaEvent) and isinstance(
-        event.delta, messages.TextPartDelta
-    ):
-        return event.delta.content_delta
+    match event:
+        case messages.PartStartEvent(part=messages.TextPart(content=text)):
+            return text
+        case messages.PartDeltaEvent(delta=messages.TextPartDelta(content_delta=text)):
+            return text
     return ""

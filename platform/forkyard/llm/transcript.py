@@ -14,7 +14,7 @@ from forkyard.runs.transcripts import Part, Remark, Talk
 from forkyard.storage.packing import pack, unpack
 
 STREAM_SECONDS = 0.15
-LONGEST_REMARK = 8000
+MAX_REMARK_LENGTH = 8000
 _UNFIT = re.compile("[\0\ud800-\udfff]")
 
 
@@ -39,7 +39,7 @@ class Transcript:
         self._data.insert(0, Source(step, KnownNumbers(shown)))
 
     def stream(self, more: str, after_step: int) -> None:
-        self._streaming, self._after_step = (self._streaming + more)[:LONGEST_REMARK], after_step
+        self._streaming, self._after_step = (self._streaming + more)[:MAX_REMARK_LENGTH], after_step
         # The last word may be half a number.
         whole, _, _ = self._streaming.rpartition(" ")
         if whole.strip() and time.monotonic() - self._stored_at > STREAM_SECONDS:
@@ -51,7 +51,7 @@ class Transcript:
 
     def say(self, text: str, after_step: int, sources: Sequence[Source], speaker: str = "") -> None:
         if text.strip():
-            said = self._remark(text[:LONGEST_REMARK], after_step, sources, speaker)
+            said = self._remark(text[:MAX_REMARK_LENGTH], after_step, sources, speaker)
             self.update(remarks=[*self.talk.remarks, said])
 
     def notice(self, text: str) -> None:

@@ -33,10 +33,8 @@ def get_proof(caller: Caller, run_id: str) -> ProofRecord:
     job = with_run(
         caller, run_id, Right.READ, lambda *_: job_queue.find(caller.store, _job_id(run_id))
     )
-    finished = job is not None and job.state == "finished"
-    return ProofRecord(
-        job=job and JobRecord.of(job), proof=Proof(**job.outcome) if job and finished else None
-    )
+    proof = Proof(**job.outcome) if job and job.state == "finished" else None
+    return ProofRecord(job=job and JobRecord.of(job), proof=proof)
 
 
 def prove_run(caller: Caller, run_id: str) -> ProofRecord:

@@ -42,9 +42,7 @@ def check_scenario(
 
 
 def _presets(scenario: Scenario, template: Template) -> list[Case]:
-    """The presets as cases. An imported dataset has its own, since the scenario's name other
-    things.
-    """
+    """The presets as cases. An imported dataset has its own, in place of the scenario's."""
     if template.origin is None:
         return [
             Case(p.title, of.name, p.arguments) for of in scenario.procedures for p in of.presets

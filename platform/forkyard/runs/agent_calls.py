@@ -63,11 +63,9 @@ def recorded(
     call: Callable[[Sandbox], T],
 ) -> Callable[[Sandbox], T]:
     """Wrap a call so that its answer or refusal is stored, if the caller is an agent."""
-    return (
-        partial(_call_and_record, services, tool, arguments, call)
-        if grant.kind == "agent"
-        else call
-    )
+    if grant.kind != "agent":
+        return call
+    return partial(_call_and_record, services, tool, arguments, call)
 
 
 def _call_and_record(

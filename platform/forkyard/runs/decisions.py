@@ -168,7 +168,7 @@ def reject(
     stored = _find(store, sandbox, decision_id)
     if scenario.write(stored["write"], stored["version"]).if_rejected:
         if stored["state"] in _UNDECIDED and not (reason or "").strip():
-            raise BadInput("reason: say why. The desk remembers it.", code="reason_needed")
+            raise BadInput("reason: say why. It is remembered.", code="reason_needed")
         stored = _decide(store, scenario, sandbox, stored, "rejecting", actor, reason=reason)
     elif stored["state"] == "proposed":
         revision = sandbox.revision()
@@ -267,12 +267,10 @@ def _receipt_for(sandbox: Sandbox, stored: Row, event: log.Event) -> Receipt:
 
 
 def _find(store: Store, sandbox: Sandbox, decision_id: str) -> Row:
-    found = (
-        is_id(decision_id) and store.journal.read(_FIND, id=decision_id, sandbox=sandbox.id).rows
-    )
-    if not found:
+    row = is_id(decision_id) and store.journal.read(_FIND, id=decision_id, sandbox=sandbox.id).first
+    if not row:
         raise NotFound("There is no such decision in this sandbox.")
-    return dict(found[0]["decision"])
+    return dict(row["decision"])
 
 
 def _change_state(

@@ -25,7 +25,7 @@ from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.worlds.log import P, Write
 
 POLL_SECONDS = 0.025
-SLOWEST_POLL_SECONDS = 0.4
+MAX_POLL_SECONDS = 0.4
 WHAT_IF_ATTEMPTS = 2
 _NO_ANSWER = "unknown_name", "not_in_graph"
 
@@ -197,4 +197,4 @@ class Driver:
                 resend_at = time.monotonic() + lease_seconds / 2
             # A long wait means busy workers, and asking often would slow them.
             waited = time.monotonic() - began
-            time.sleep(min(max(POLL_SECONDS, waited / 25), SLOWEST_POLL_SECONDS))
+            time.sleep(min(max(POLL_SECONDS, waited / 25), MAX_POLL_SECONDS))

@@ -16,7 +16,6 @@ from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned
 from forkyard.runs.lifecycle import Replaced, fail_if_overdue, write_lock
 from forkyard.runs.tool_execution import Invocation, execute
-from forkyard.sandboxes import permissions
 from forkyard.sandboxes.entering import with_sandbox
 from forkyard.sandboxes.permissions import NoSuchSandbox, Right
 from forkyard.sandboxes.sandbox import Sandbox
@@ -36,7 +35,7 @@ def in_run_sandbox(services: Services, run: StoredRun, work: Callable[[Sandbox],
 
     try:
         return with_sandbox(Caller(services, WORKER), run.sandbox, Right.WRITE, if_same)
-    except permissions.NoSuchSandbox:
+    except NoSuchSandbox:
         raise Replaced from None
 
 

@@ -1,4 +1,4 @@
-"""Turns a run's state in the journal into messages for one listener, who so misses nothing."""
+"""Turns a run's state in the journal into messages, so that a listener misses nothing."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,7 +19,7 @@ class Feed:
     """Steps up to this number are known to the listener already."""
     over: bool = False
     place: int | None = None
-    """In the queue, while the run waits."""
+    """The run's place in the queue, while it waits."""
     _run_started: bool = False
     _talk: Talk | None = None
     _started: set[int] = field(default_factory=set)

@@ -1,10 +1,13 @@
 """What a caller can do with runs, and with the decisions that they propose."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel
 
 from forkyard.core.caller import Caller
+from forkyard.core.services import Services
 from forkyard.errors import Conflict, NotFound
 from forkyard.kit.models import NoArguments, dump, parse
 from forkyard.runs import builtin, decisions, journal, lifecycle, steps
@@ -20,6 +23,7 @@ from forkyard.sandboxes.records import DatasetInfo
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.settings.layer import sandbox_group
 from forkyard.storage.idempotency import IdempotencyKey, key_for_request
+from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import tenant_lock
 
 NO_MODEL = "This site has no language model."
@@ -41,11 +45,11 @@ def start_run(
     A question goes to the model. If a procedure is named too, it takes over when the model fails.
     """
     sandbox = of_scenario(enter(caller, sandbox_id, Right.WRITE), scenario_id)
-    name, parsed = _choose_procedure(caller, sandbox, procedure_name, arguments, question)
+    name, parsed = _choose_procedure(caller.services, sandbox, procedure_name, arguments, question)
     talk = Talk(question=question) if question or mode == "model" else None
     caller.count_action()
     idempotency = key_for_request(key, name, dump(parsed) | ({"": dump(talk)} if talk else {}))
-    _make_room_for_run(caller, sandbox, idempotency)
+    _make_room_for_run(caller.store, sandbox, idempotency)
     run_id = with_sandbox(
         caller,
         sandbox_id,
@@ -87,12 +91,9 @@ def get_step(caller: Caller, run_id: str, number: int) -> Step:
 
 def list_runs(caller: Caller, sandbox_id: str, skip: int, limit: int) -> list[RunSummary]:
     def read(sandbox: Sandbox) -> list[RunSummary]:
-        return [
-            journal.summarise(
-                caller.store, lifecycle.fail_if_overdue(caller.services, run), sandbox.branch
-            )
-            for run in journal.of_sandbox(caller.store, sandbox_id, skip, limit)
-        ]
+        stored = journal.of_sandbox(caller.store, sandbox_id, skip, limit)
+        runs = (lifecycle.fail_if_overdue(caller.services, run) for run in stored)
+        return [journal.summarise(caller.store, run, sandbox.branch) for run in runs]
 
     return with_sandbox(caller, sandbox_id, Right.READ, read, reads_journal=True)
 
@@ -111,38 +112,29 @@ def list_decisions(caller: Caller, sandbox_id: str, skip: int, limit: int) -> li
 
 
 def approve_decision(caller: Caller, sandbox_id: str, decision_id: str) -> Receipt:
-    def commit(sandbox: Sandbox) -> Receipt:
-        scenario = caller.services.scenario_of(sandbox)
-        with tenant_lock(caller.store, sandbox.owner):
-            actor = caller.grant.actor
-            return decisions.approve(caller.store, scenario, sandbox, decision_id, actor)
-
-    return _notified(
-        caller, with_sandbox(caller, sandbox_id, Right.APPROVE, commit, reads_journal=True)
-    )
+    return _decide(caller, sandbox_id, partial(decisions.approve, decision_id=decision_id))
 
 
 def reject_decision(
     caller: Caller, sandbox_id: str, decision_id: str, reason: str | None = None
 ) -> Receipt:
-    def refuse(sandbox: Sandbox) -> Receipt:
-        scenario, actor = caller.services.scenario_of(sandbox), caller.grant.actor
+    reject = partial(decisions.reject, decision_id=decision_id, reason=reason)
+    return _decide(caller, sandbox_id, reject)
+
+
+def _decide(caller: Caller, sandbox_id: str, decide: Callable[..., Receipt]) -> Receipt:
+    def under_lock(sandbox: Sandbox) -> Receipt:
+        scenario = caller.services.scenario_of(sandbox)
         with tenant_lock(caller.store, sandbox.owner):
-            return decisions.reject(caller.store, scenario, sandbox, decision_id, actor, reason)
+            return decide(caller.store, scenario, sandbox, actor=caller.grant.actor)
 
-    return _notified(
-        caller, with_sandbox(caller, sandbox_id, Right.APPROVE, refuse, reads_journal=True)
-    )
-
-
-def _notified(caller: Caller, receipt: Receipt) -> Receipt:
-    """Notify the sandbox's sockets, since a decision may have made other requests stale."""
-    caller.services.dispatcher.notify(sandbox_group(receipt.sandbox_id))
+    receipt = with_sandbox(caller, sandbox_id, Right.APPROVE, under_lock, reads_journal=True)
+    # A decision may have made other requests for approval stale.
+    caller.services.dispatcher.notify(sandbox_group(sandbox_id))
     return receipt
 
 
-def _make_room_for_run(caller: Caller, sandbox: Sandbox, idempotency: IdempotencyKey) -> None:
-    store = caller.store
+def _make_room_for_run(store: Store, sandbox: Sandbox, idempotency: IdempotencyKey) -> None:
     try:
         usage.require_room(store, usage.QuotaScope.of(sandbox))
     except usage.StorageFull as refusal:
@@ -155,13 +147,13 @@ def _make_room_for_run(caller: Caller, sandbox: Sandbox, idempotency: Idempotenc
 
 
 def _choose_procedure(
-    caller: Caller, sandbox: Sandbox, name: str | None, arguments: Any, question: str | None
+    services: Services, sandbox: Sandbox, name: str | None, arguments: Any, question: str | None
 ) -> tuple[str, BaseModel]:
     if question and arguments is None and name in (None, builtin.ASK.name, builtin.ANALYST.name):
-        if not caller.store.config.model:
+        if not services.store.config.model:
             raise Conflict(f"{NO_MODEL} Choose a procedure, which is scripted.", code="no_model")
         return name or builtin.ASK.name, NoArguments()
-    scenario = caller.services.scenario_of(sandbox)
+    scenario = services.scenario_of(sandbox)
     procedure = scenario.procedure(name)
     if arguments is None:
         theirs = DatasetInfo.of(sandbox.template).presets

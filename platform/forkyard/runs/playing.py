@@ -43,15 +43,14 @@ def run_to_end(
     mode: Mode = "scripted",
     question: str | None = None,
 ) -> RunRecord:
-    feed = Feed(
-        start_run(caller, sandbox_id, procedure, arguments, mode=mode, question=question).id
-    )
+    run = start_run(caller, sandbox_id, procedure, arguments, mode=mode, question=question)
+    feed = Feed(run.id)
     while not feed.over:
         time.sleep(POLL_SECONDS)
         for message in feed.poll(caller):
             if narrate:
                 _narrate(message)
-    return get_run(caller, feed.run_id)
+    return get_run(caller, run.id)
 
 
 def _narrate(message: Message) -> None:

@@ -16,12 +16,12 @@ StepState = Literal["queued", "running", "finished", "failed", "stopped"]
 DecisionState = Literal["proposed", "approved", "rejected", "stale"]
 
 UNENDED = ("queued", "running")
-LONGEST_TEXT = 2000
+MAX_TEXT_LENGTH = 2000
 
 
 def clipped(text: str) -> str:
     """Shorten a title or a reason for the journal. Either may quote what a caller sent."""
-    return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
+    return text if len(text) <= MAX_TEXT_LENGTH else text[: MAX_TEXT_LENGTH - 1] + "…"
 
 
 class ToolAnswer(Answer[dict[str, Any]]):

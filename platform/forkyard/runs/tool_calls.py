@@ -15,6 +15,7 @@ from forkyard.sandboxes.entering import enter, with_sandbox
 from forkyard.sandboxes.permissions import Right
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey, key_for_request
+from forkyard.storage.store import Store
 from forkyard.worlds import log
 
 # A guess at what a tool logs besides its arguments. It only sets how often bytes are counted.
@@ -40,7 +41,7 @@ def call_tool(
 
     def ask(sandbox: Sandbox) -> Answer[Any]:
         if tool.kind == "write":
-            _charge_for_write(caller, sandbox, parsed, invocation.idempotency)
+            _charge_for_write(caller.store, sandbox, parsed, invocation.idempotency)
         return execute(caller.store, scenario, sandbox, tool, parsed, invocation)
 
     return with_sandbox(
@@ -53,11 +54,11 @@ def call_tool(
 
 
 def _charge_for_write(
-    caller: Caller, sandbox: Sandbox, arguments: BaseModel, idempotency: IdempotencyKey
+    store: Store, sandbox: Sandbox, arguments: BaseModel, idempotency: IdempotencyKey
 ) -> None:
     size = WRITE_BYTES + usage.log_bytes(1, len(arguments.model_dump_json()))
     try:
-        usage.charge(caller.store, sandbox, size)
+        usage.charge(store, sandbox, size)
     except usage.StorageFull:
         if log.find(sandbox.graph, idempotency.nth(0)) is None:
             raise

@@ -72,17 +72,13 @@ def execute(
                 lambda at: execute_read(new_call(), sandbox.graph, "sandbox", tool, arguments, at),
             )
         call, written = new_call(), list[int]()
-        world = _writable_world(store, scenario, sandbox, call, invocation, written, decides=False)
+        world = _writable_world(scenario, sandbox, call, invocation, written, decides=False)
         answer = _answer(tool, world, arguments)
         return _stamp(answer, call, sandbox.base + max(written) if written else sandbox.revision())
 
 
 def grade(
-    store: Store,
-    sandbox: Sandbox,
-    exercise: Exercise[Any],
-    response: BaseModel,
-    scenario: Scenario,
+    store: Store, sandbox: Sandbox, exercise: Exercise[Any], response: BaseModel, scenario: Scenario
 ) -> Grade:
     def read(revision: int) -> Grade:
         call = call_for(store, scenario, sandbox)
@@ -96,17 +92,13 @@ def grade(
 def make_random_move(store: Store, scenario: Scenario, sandbox: Sandbox, random: Random) -> None:
     if scenario.random_move is None:
         raise BadInput(f"{scenario.id} declares no random_move.")
-    call, invocation = (
-        call_for(store, scenario, sandbox),
-        Invocation("random", IdempotencyKey.of(None)),
-    )
-    scenario.random_move(
-        _writable_world(store, scenario, sandbox, call, invocation, [], decides=True), random
-    )
+    call = call_for(store, scenario, sandbox)
+    invocation = Invocation("random", IdempotencyKey.of(None))
+    world = _writable_world(scenario, sandbox, call, invocation, [], decides=True)
+    scenario.random_move(world, random)
 
 
 def _writable_world(
-    store: Store,
     scenario: Scenario,
     sandbox: Sandbox,
     call: Call,
@@ -129,7 +121,7 @@ def _writable_world(
             if keyed
             else IdempotencyKey.of(None),
             actor=invocation.actor,
-            config=limits_for(sandbox.owner, store.config),
+            config=limits_for(sandbox.owner, call.store.config),
         )
         written.append(appended.seq)
         return appended

@@ -6,9 +6,9 @@ from pydantic import Field, StringConstraints
 
 from forkyard.kit.models import Data
 
-LONGEST_QUESTION = 2000
+MAX_QUESTION_LENGTH = 2000
 Question = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_QUESTION)
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUESTION_LENGTH)
 ]
 
 

@@ -6,7 +6,7 @@ from forkyard.core.services import Services
 from forkyard.errors import NotFound
 from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.graph.statement import Statement
-from forkyard.sandboxes import permissions
+from forkyard.sandboxes.permissions import as_worker
 from forkyard.sandboxes.records import event_record
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.store import Store
@@ -38,7 +38,7 @@ def recent(services: Services, sandbox: Sandbox, revision: int) -> list[str]:
 def store_recent(services: Services, sandbox_id: str) -> None:
     """Store the latest events' summaries before hibernation, since a list wakes nothing."""
     with suppress(NotFound, GraphMissing, GraphFull):
-        sandbox = permissions.as_worker(services.store, sandbox_id)
+        sandbox = as_worker(services.store, sandbox_id)
         if (revision := sandbox.revision()) > sandbox.base:
             said = recent(services, sandbox, revision)
             services.store.registry.write(_KEEP, id=sandbox_id, recent=said, revision=revision)

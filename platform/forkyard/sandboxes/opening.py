@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from forkyard.access import controls, load_test_tenants
+from forkyard.access import controls
 from forkyard.access.grants import ACCOUNT_PREFIX, Grant
+from forkyard.access.load_test_tenants import is_load_test_tenant, limits_for
 from forkyard.errors import Forbidden, OverQuota, Refusal
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Row, Statement
@@ -22,9 +23,9 @@ _OPEN = Statement(
     "sandboxes.open",
     """
     CALL db.meta.stats() YIELD labels
-    WITH labels, coalesce(labels.Throwaway, 0) AS throwaways
-    WITH timestamp() AS now, coalesce(labels.Awake, 0) - throwaways AS awake,
-      coalesce(labels.Sandbox, 0) - coalesce(labels.Dormant, 0) - throwaways AS total
+    WITH labels, coalesce(labels.Throwaway, 0) AS load_tests
+    WITH timestamp() AS now, coalesce(labels.Awake, 0) - load_tests AS awake,
+      coalesce(labels.Sandbox, 0) - coalesce(labels.Dormant, 0) - load_tests AS total
     OPTIONAL MATCH (mine:Sandbox {owner: $new.owner}) WHERE mine.expires_at + 0 > now
     WITH now, total, awake, mine ORDER BY mine.created_at DESC
     WITH now, total, awake, collect(mine) AS held
@@ -63,7 +64,7 @@ _OPEN = Statement(
                          expires_at: now + $idle_ms, ends_at: now + $total_ms})
       SET s += $new
       FOREACH (__ IN CASE WHEN $bundle IS NULL THEN [1] ELSE [] END | SET s:Awake)
-      FOREACH (__ IN CASE WHEN $throwaway THEN [1] ELSE [] END | SET s:Throwaway))
+      FOREACH (__ IN CASE WHEN $for_load_test THEN [1] ELSE [] END | SET s:Throwaway))
     FOREACH (g IN CASE WHEN verdict = 'opened' THEN grants ELSE [] END | REMOVE g:Unused)
     FOREACH (taken IN CASE WHEN verdict = 'opened' AND $graph IS NULL AND spare IS NOT NULL
                            THEN [spare] ELSE [] END | DELETE taken)
@@ -105,8 +106,8 @@ def create_sandbox(
         key, template.scenario, template.dataset, imported.digest if imported else ""
     )
     new = {"id": sandbox_id or new_id(), "owner": grant.owner, "address": address}
-    config = load_test_tenants.limits_for(grant.owner, limits_if_open(store))
-    if load_test_tenants.is_load_test_tenant(grant.owner):
+    config = limits_for(grant.owner, limits_if_open(store))
+    if is_load_test_tenant(grant.owner):
         new["address"] = grant.owner
     return admit(store, config, template, new, idempotency, reuse, imported)
 
@@ -187,13 +188,13 @@ def _lack_of_room(store: Store, scope: QuotaScope, size: int) -> Refusal | None:
 
 
 def _quotas(config: Config, scope: QuotaScope) -> Row:
-    throwaway = load_test_tenants.is_load_test_tenant(scope.owner)
+    for_load_test = is_load_test_tenant(scope.owner)
     return {
         "address": "none" if scope.classroom else scope.address,
         "classroom": scope.classroom or "none",
-        "throwaway": throwaway,
+        "for_load_test": for_load_test,
         # Nothing would ever delete a sandbox that opened just after its account had gone.
-        "needs_grant": throwaway or scope.owner.startswith(ACCOUNT_PREFIX),
+        "needs_grant": for_load_test or scope.owner.startswith(ACCOUNT_PREFIX),
         "awake": config.max_awake,
         "per_owner": retention.sandbox_limit(config, scope.owner),
         "per_address": config.sandboxes_per_address,
@@ -211,11 +212,7 @@ def _refusal(config: Config, scope: QuotaScope, verdict: str) -> Refusal:
     if verdict == "share_taken":
         return capacity.ShareTaken(scope)
     if verdict == "owner_gone":
-        ended = (
-            "tenant's load test"
-            if load_test_tenants.is_load_test_tenant(scope.owner)
-            else "session"
-        )
+        ended = "tenant's load test" if is_load_test_tenant(scope.owner) else "session"
         return Forbidden(f"This {ended} has ended.")
     if verdict == "address_quota":
         detail = f"Your network holds its limit of {config.sandboxes_per_address:,} sandboxes."

@@ -6,18 +6,19 @@ from functools import partial
 from forkyard.core.caller import Caller
 from forkyard.errors import NotFound
 from forkyard.graph.errors import GraphFull, GraphMissing
-from forkyard.sandboxes import labels, permissions, registry, retention
+from forkyard.sandboxes import labels, registry, retention
 from forkyard.sandboxes.capacity import ShareTaken, SiteFull
 from forkyard.sandboxes.entering import SandboxLost, with_sandbox
 from forkyard.sandboxes.opening import create_sandbox
-from forkyard.sandboxes.permissions import Right
+from forkyard.sandboxes.permissions import Right, authorise
 from forkyard.sandboxes.records import SandboxRecord, sandbox_record
 from forkyard.sandboxes.sandbox import Sandbox, revision_and_digest
+from forkyard.storage.store import Store
 from forkyard.worlds import lessons
 
 
 def get_sandbox(caller: Caller, sandbox_id: str) -> SandboxRecord:
-    return with_sandbox(caller, sandbox_id, Right.READ, partial(_describe, caller))
+    return with_sandbox(caller, sandbox_id, Right.READ, partial(_describe, caller.store))
 
 
 def open_sandbox(
@@ -29,16 +30,15 @@ def open_sandbox(
     reuse: bool = False,
 ) -> tuple[SandboxRecord, bool]:
     """Open a copy of a dataset. Returns the sandbox, and whether it is new."""
-    template = caller.services.template(
-        caller.services.catalog[scenario], dataset, caller.grant.owner
-    )
+    services = caller.services
+    template = services.template(services.catalog[scenario], dataset, caller.grant.owner)
     caller.count_action()
     sandbox_id, new = create_sandbox(
         caller.store, caller.grant, template, address=caller.address, key=key, reuse=reuse
     )
     record = get_sandbox(caller, sandbox_id)
     if new:
-        caller.services.dispatcher.send_refill()
+        services.dispatcher.send_refill()
     return record, new
 
 
@@ -47,27 +47,21 @@ def list_sandboxes(caller: Caller, skip: int, limit: int) -> list[SandboxRecord]
     records = []
     for sandbox_id in registry.owned(caller.store, caller.grant, skip, limit):
         with suppress(NotFound):
-            sandbox = permissions.authorise(
-                caller.store, caller.grant, sandbox_id, Right.READ, renew=False
-            )
+            sandbox = authorise(caller.store, caller.grant, sandbox_id, Right.READ, renew=False)
             records.append(_listed(caller, sandbox))
     return records
 
 
 def rename_sandbox(caller: Caller, sandbox_id: str, name: str | None) -> SandboxRecord:
     """Rename a sandbox without waking it."""
-    permissions.authorise(caller.store, caller.grant, sandbox_id, Right.MANAGE)
+    authorise(caller.store, caller.grant, sandbox_id, Right.MANAGE)
     caller.count_action()
     labels.set_name(caller.store, sandbox_id, name)
-    return _listed(
-        caller, permissions.authorise(caller.store, caller.grant, sandbox_id, Right.READ)
-    )
+    return _listed(caller, authorise(caller.store, caller.grant, sandbox_id, Right.READ))
 
 
 def delete_sandbox(caller: Caller, sandbox_id: str) -> None:
-    sandbox = permissions.authorise(
-        caller.store, caller.grant, sandbox_id, Right.DELETE, renew=False
-    )
+    sandbox = authorise(caller.store, caller.grant, sandbox_id, Right.DELETE, renew=False)
     caller.services.hooks.delete_sandboxes(caller.services, [sandbox_id])
     with suppress(GraphFull):
         lessons.count_bytes(caller.store, sandbox.owner, sandbox.address)
@@ -77,7 +71,7 @@ def delete_sandbox(caller: Caller, sandbox_id: str) -> None:
 def _listed(caller: Caller, sandbox: Sandbox) -> SandboxRecord:
     with suppress(GraphMissing):
         if not sandbox.has_pending_orders:
-            record = _describe(caller, sandbox)
+            record = _describe(caller.store, sandbox)
             recent = labels.recent(caller.services, sandbox, record.revision)
             return record.model_copy(update={"recent": recent})
     try:
@@ -89,5 +83,5 @@ def _listed(caller: Caller, sandbox: Sandbox) -> SandboxRecord:
         )
 
 
-def _describe(caller: Caller, sandbox: Sandbox) -> SandboxRecord:
-    return sandbox_record(caller.store, sandbox, *revision_and_digest(caller.store, sandbox))
+def _describe(store: Store, sandbox: Sandbox) -> SandboxRecord:
+    return sandbox_record(store, sandbox, *revision_and_digest(store, sandbox))

@@ -8,7 +8,7 @@ from forkyard.graph.copy_queue import Priority
 from forkyard.graph.errors import GraphBusy, GraphDown
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
-from forkyard.sandboxes import placement, pool
+from forkyard.sandboxes import placement
 from forkyard.storage.store import Store
 from forkyard.worlds.log import Entry
 from forkyard.worlds.replay import ReplayFailed, WriteLookup, replay
@@ -120,7 +120,7 @@ def take_and_replay(
     store: Store, template: Template, writes: WriteLookup, entries: Sequence[Entry]
 ) -> Graph:
     """A new graph with this log. Register it or delete it, or the reaper deletes it."""
-    graph = pool.take(store, template)
+    graph = take(store, template)
     try:
         replay(graph, writes, entries)
     except (ReplayFailed, GraphBusy):

@@ -165,11 +165,8 @@ def count_awake(store: Store) -> int:
 
 def mark_awake(store: Store, sandbox: Sandbox, graph: Graph, size: int) -> bool:
     """Record that the sandbox is awake. False if another process woke it or cancelled that."""
-    return bool(
-        store.registry.write(
-            _WAKE, **_hibernation_state(sandbox), graph=graph.name, bytes=size
-        ).rows
-    )
+    woken = store.registry.write(_WAKE, **_hibernation_state(sandbox), graph=graph.name, bytes=size)
+    return bool(woken.rows)
 
 
 def bump_hibernation_count(store: Store, sandbox: Sandbox) -> bool:
@@ -182,9 +179,8 @@ def correct_size(store: Store, sandbox: Sandbox, size: int) -> None:
 
 
 def hibernation_counts(store: Store, ids: list[str]) -> dict[str, int]:
-    return {
-        row["id"]: row["naps"] for row in store.registry.read(_HIBERNATION_COUNTS, ids=ids).rows
-    }
+    rows = store.registry.read(_HIBERNATION_COUNTS, ids=ids).rows
+    return {row["id"]: row["naps"] for row in rows}
 
 
 def graph_name(store: Store, sandbox_id: str) -> str | None:

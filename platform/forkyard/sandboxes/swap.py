@@ -48,7 +48,7 @@ _END = Statement(
 class Swap(BaseModel, frozen=True):
     graph: str | None = None
     bundle: str | None = None
-    """What takes the old graph's place: one of the two."""
+    """Either this or `graph` takes the old graph's place."""
     length: int
     """The number of events in it."""
     digest: str | None = None
@@ -81,7 +81,7 @@ def begin(
 
 
 def finish(store: Store, sandbox: Sandbox, swap: Swap) -> bool:
-    """Complete the swap. False if it was cancelled. Several processes may safely do this at once."""
+    """Complete the swap. False if it was cancelled. Several processes may do this at once."""
     try:
         with tenant_lock(store, sandbox.owner):
             length = log.freeze(sandbox.graph, only_at=None if swap.reason else swap.length)

@@ -39,8 +39,8 @@ _JOURNAL = Statement(
     "usage.journal",
     """
     CALL { MATCH (r:Run {sandbox: $id}) RETURN sum(r.bytes) AS runs }
-    CALL { MATCH (k:Shelf {sandbox: $id}) RETURN sum(coalesce(k.bytes, size(k.events))) AS shelf }
-    RETURN toInteger(runs) AS runs, toInteger(shelf) AS shelf
+    CALL { MATCH (k:Shelf {sandbox: $id}) RETURN sum(coalesce(k.bytes, size(k.events))) AS undo }
+    RETURN toInteger(runs) AS runs, toInteger(undo) AS undo
     """,
 )
 # The runs of a sandbox that has hibernated since they were counted are no longer all there.
@@ -48,7 +48,7 @@ _STORE = Statement(
     "usage.store",
     """
     MATCH (s:Sandbox {id: $id})
-    SET s.shelf_bytes = $shelf,
+    SET s.shelf_bytes = $undo,
         s.world_bytes = CASE WHEN s.graph = $graph THEN $world ELSE s.world_bytes END
     """,
 )
@@ -178,9 +178,7 @@ def recount(store: Store, sandbox_id: str) -> None:
         if row["graph"] and (log := store.server.graph(row["graph"]).read(_LOG).first):
             graph, world = row["graph"], journal["runs"] + log_bytes(log["events"], log["bytes"])
     with suppress(GraphFull):
-        store.registry.write(
-            _STORE, id=sandbox_id, graph=graph, world=world, shelf=journal["shelf"]
-        )
+        store.registry.write(_STORE, id=sandbox_id, graph=graph, world=world, undo=journal["undo"])
         lessons.count_bytes(store, row["owner"], row["address"])
 
 

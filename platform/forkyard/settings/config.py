@@ -204,7 +204,7 @@ class Config(BaseSettings):
     reap_seconds: int = _limit(5, "Pause between the reaper's rounds.")
 
     console_at_once: int = _limit(2, "Console queries at once on the site; 0 turns it off.", 0)
-    console_wait_seconds: int = _limit(15, "How long a console query may wait for its turn.")
+    console_wait_seconds: int = _limit(15, "How long a console query may wait for a slot.")
     console_seconds: int = _limit(5, "Time limit of a console query.")
     console_megabytes: int = _limit(256, "Memory of a console query, besides its graph.", 16)
     console_rows: int = _limit(1000, "Rows of a console query; the rest are cut.")
@@ -212,7 +212,7 @@ class Config(BaseSettings):
     console_characters: int = _limit(10_000, "Length of a console query.")
 
     query_seconds: int = _limit(20, "Time limit of one statement.")
-    copy_wait_seconds: int = _limit(60, "How long a copy may wait for its turn.")
+    copy_wait_seconds: int = _limit(60, "How long a copy may wait in the copy queue.")
     turn_wait_seconds: int = _limit(60, "How long a tool call may wait for its visitor's others.")
     body_bytes: int = _limit(256 * 1024, "Size of a request body.")
     bundle_bytes: int = _limit(16 * MEBIBYTE, "Size of a bundle; four times this once unpacked.")

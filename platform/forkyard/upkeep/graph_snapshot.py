@@ -33,7 +33,7 @@ _MARK = Statement("snapshot.mark", "MERGE (:Restoring)")
 
 class Snapshot(NamedTuple):
     at: int
-    """By the server's clock, in milliseconds."""
+    """The moment of the snapshot, in milliseconds by the server's clock."""
     files: list[IO[bytes]]
     """A snapshot of each shard, the registry's first."""
 
@@ -104,13 +104,13 @@ def lasting_graphs(store: Store, snapshot: GraphServer) -> list[Graph]:
 
 
 def size_of(graph: Graph) -> tuple[int, int]:
-    """Its nodes and its edges."""
+    """The graph's numbers of nodes and edges."""
     nodes, edges = (int(graph.read(each).rows[0]["count"]) for each in (_NODES, _EDGES))
     return nodes, edges
 
 
 def put(graph: Graph, dumped_as: str, file: IO[bytes], size: int) -> None:
-    """A dump holds its graph's name, and must be restored under that one."""
+    """Restore a graph. A dump holds a name, so it is restored under that one and then renamed."""
 
     def send(node: Node) -> None:
         transfer.restore(node, dumped_as, file, size)
@@ -126,7 +126,7 @@ def bring_into_service(store: Store) -> int:
     """Finish a restore. Returns the number of sandboxes."""
     store.registry.write(_FORGET_POOL)
     for row in store.registry.read(_AWAKE).rows:
-        # Format 1 took the registry first, so a later reset may have sealed a graph that it names.
+        # Format 1 took the registry first, so a later reset may have frozen a graph that it names.
         if row["settled"] and (graph := store.server.graph(row["graph"])).exists():
             log.unfreeze(graph)
     return int(store.registry.read(_COUNT).rows[0]["sandboxes"])

@@ -46,8 +46,8 @@ def free_memory(store: Store) -> bool:
     """
     if not _shards_over(store, FULL_SHARE):
         return False
-    with best_effort_lock(store, "free_memory", wait=False) as mine:
-        if not mine:
+    with best_effort_lock(store, "free_memory", wait=False) as locked:
+        if not locked:
             return False
         with suppress(StorageDown):
             hibernation.clear_leftovers(store, journal.sandboxes(store))

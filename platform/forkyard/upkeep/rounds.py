@@ -30,9 +30,9 @@ FILE_SWEEP_SECONDS = 900
 
 
 def refill(services: Services) -> None:
-    with best_effort_lock(services.store, "refill", wait=False) as mine:
+    with best_effort_lock(services.store, "refill", wait=False) as locked:
         offered, until = services.templates(), time.monotonic() + ROUND_SECONDS
-        while mine and pool.top_up(services.store, pool_targets(services.store, offered)):
+        while locked and pool.top_up(services.store, pool_targets(services.store, offered)):
             if time.monotonic() > until:
                 break
         else:
@@ -46,8 +46,8 @@ def hibernate_idle(services: Services) -> None:
     if capacity.is_crowded(store):
         seconds = min(seconds, CROWDED_IDLE_SECONDS)
     unused_since, until = store.server.now() - seconds * 1000, time.monotonic() + ROUND_SECONDS
-    with best_effort_lock(store, "hibernate", wait=False) as mine:
-        for sandbox_id in registry.idle(store, unused_since) if mine else []:
+    with best_effort_lock(store, "hibernate", wait=False) as locked:
+        for sandbox_id in registry.idle(store, unused_since) if locked else []:
             labels.store_recent(services, sandbox_id)
             hibernation.hibernate_if_possible(store, sandbox_id, unused_since)
             if time.monotonic() > until:

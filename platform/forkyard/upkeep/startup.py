@@ -40,19 +40,20 @@ def prepare_even_if_full(services: Services) -> None:
 
 def prepare(services: Services) -> None:
     """Make the fixed graphs, migrate their data, and load bundled datasets. Safe to repeat."""
-    services.store.prepare()
-    journal.prepare(services.store)
-    downtime.catch_up(services.store)
-    migrations.apply(services.store, services.catalog)
-    templates.ensure_sources(services.store)
+    store = services.store
+    store.prepare()
+    journal.prepare(store)
+    downtime.catch_up(store)
+    migrations.apply(store, services.catalog)
+    templates.ensure_sources(store)
     for scenario in services.catalog:
-        texts.remember(services.store, (statement.cypher for statement in scenario.statements))
+        texts.remember(store, (statement.cypher for statement in scenario.statements))
         for dataset in filter(_is_available, scenario.datasets):
             blueprint = scenario.blueprint(dataset)
             templates.publish(
-                services.store, scenario.id, dataset.name, blueprint, describe_dataset(dataset)
+                store, scenario.id, dataset.name, blueprint, describe_dataset(dataset)
             )
-    downtime.catch_up(services.store)
+    downtime.catch_up(store)
 
 
 def _is_available(dataset: Dataset) -> bool:

@@ -101,10 +101,10 @@ def owners(store: Store) -> list[str]:
 
 def delete_unowned(store: Store) -> None:
     """Delete the lessons of visitors with no token left, and of seats that are gone."""
-    passing = [
+    candidates = [
         [owner, owner.removeprefix(SEAT_PREFIX)]
         for owner in owners(store)
         if not owner.startswith(ACCOUNT_PREFIX)
     ]
-    for row in store.registry.read(_UNOWNED, owners=passing).rows:
+    for row in store.registry.read(_UNOWNED, owners=candidates).rows:
         erase(store, row["owner"])

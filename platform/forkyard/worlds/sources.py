@@ -53,11 +53,11 @@ def ensure(store: Store, template_id: str, graph: Graph, known: Mapping[str, Sou
         if source := _usable(graph, from_stored(store, row["sources"])):
             return source
         with unindexed.without_indexes(store, graph, graph.name) as indexes:
-            twin = store.copier.copy(graph, Priority.VISITOR, kind="template")
-        size = len(Image.of(twin).content)
-        stored = [graph.name, twin.name, unindexed.encode(indexes), size]
+            copy = store.copier.copy(graph, Priority.VISITOR, kind="template")
+        size = len(Image.of(copy).content)
+        stored = [graph.name, copy.name, unindexed.encode(indexes), size]
         store.registry.write(_ADD, id=template_id, source=stored)
-        return Source(twin, tuple(indexes), size)
+        return Source(copy, tuple(indexes), size)
 
 
 def _usable(graph: Graph, known: Mapping[str, Source]) -> Source | None:

@@ -190,18 +190,18 @@ def ensure(
     store: Store, scenario: str, dataset: str, blueprint: Blueprint, about: Mapping[str, Any]
 ) -> Template:
     """Build the template on every shard that lacks it. Unless published or used, it is dropped."""
-    template_id, tags = identify(scenario, dataset, blueprint), store.server.shards()
+    template_id, shards = identify(scenario, dataset, blueprint), store.server.shards()
     while True:
         # Of two processes that build at once the first wins, and the reaper collects the other's.
         if (row := store.registry.read(_FIND, id=template_id).first) is None:
-            graphs = _build(store, blueprint, tags[0].tag)
+            graphs = _build(store, blueprint, shards[0].tag)
             made = {"graphs": graphs, "shared": list(blueprint.shared), "scenario": scenario}
             made |= {"dataset": dataset, "digest": digest(store.server.graph(graphs[0]))[0]}
             made |= {"about": json.dumps(about)}
             store.registry.write(_REGISTER, id=template_id, template=made)
             continue
         template = Template.from_properties(store, row["template"])
-        if not (lacking := {shard.tag for shard in tags} - template.by_shard().keys()):
+        if not (lacking := {shard.tag for shard in shards} - template.by_shard().keys()):
             _ensure_sources(store, template)
             return template
         built = _build(store, blueprint, min(lacking))
@@ -239,16 +239,12 @@ def update_origin(
 
 def imported(store: Store) -> list[Template]:
     """Every imported template, including replaced and removed ones."""
-    rows = store.registry.read(_IMPORTED).rows
-    return [Template.from_properties(store, row["template"]) for row in rows]
+    return _read(store, _IMPORTED)
 
 
 def replaced(store: Store) -> list[Template]:
     """Earlier versions of imported datasets, which stay until they are deleted."""
-    return [
-        Template.from_properties(store, row["template"])
-        for row in store.registry.read(_REPLACED).rows
-    ]
+    return _read(store, _REPLACED)
 
 
 def keep_replaced(store: Store) -> None:
@@ -262,14 +258,12 @@ def users(store: Store, template_id: str) -> dict[str, int]:
 
 
 def current_templates(store: Store) -> list[Template]:
-    rows = store.registry.read(_CURRENT).rows
-    return [Template.from_properties(store, row["template"]) for row in rows]
+    return _read(store, _CURRENT)
 
 
 def find(store: Store, template_id: str) -> Template | None:
     """A template by its id, even one that has been replaced."""
-    row = store.registry.read(_FIND, id=template_id).first
-    return Template.from_properties(store, row["template"]) if row else None
+    return next(iter(_read(store, _FIND, id=template_id)), None)
 
 
 def forget_unused(store: Store) -> None:
@@ -279,8 +273,13 @@ def forget_unused(store: Store) -> None:
 
 def ensure_sources(store: Store) -> None:
     """Make missing sources. Format 1 has none, and a restore may have put them on other shards."""
-    for row in store.registry.read(_ALL).rows:
-        _ensure_sources(store, Template.from_properties(store, row["template"]))
+    for template in _read(store, _ALL):
+        _ensure_sources(store, template)
+
+
+def _read(store: Store, statement: Statement, **parameters: str) -> list[Template]:
+    rows = store.registry.read(statement, **parameters).rows
+    return [Template.from_properties(store, row["template"]) for row in rows]
 
 
 def _ensure_sources(store: Store, template: Template) -> None:

@@ -50,7 +50,7 @@ class OpenEndpoint(APIView):
     content_negotiation_class = AlwaysJson
     metadata_class = None
     from_anywhere = False
-    """Open even to a blocked address."""
+    """Whether even a blocked address may use it."""
 
     @property
     def services(self) -> Services:

@@ -50,11 +50,11 @@ class AuditedEndpoint(AccountEndpoint):
     audits_reads: ClassVar[bool] = False
     open_in_maintenance: ClassVar[bool] = False
     details: dict[str, Any]
-    """For the entry. Ids and settings, never a person's name or address."""
+    """What the audit entry records: ids and settings, never a person's name or address."""
     _entry: AuditEntry | None = None
 
     def authorise(self, **route: str) -> None:
-        """Refuse a caller who may not."""
+        """Refuse a caller who may not use this view."""
 
     def audit_action(self) -> str | None:
         """What the audit log calls this request."""

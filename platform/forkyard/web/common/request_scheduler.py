@@ -26,7 +26,7 @@ from forkyard.web.common.wsgi_bridge import PlainResponse, Scope, call_django, l
 
 T = TypeVar("T")
 
-# Threads are made as needed. In a crowd, most only wait for a copy or for a tenant lock.
+# Threads are made as needed. Under load, most only wait for a copy or for a tenant lock.
 MAX_THREADS = 2000
 # A caller's further tool calls are queued, so that a burst can't take threads before it is charged.
 MAX_CALLS_AT_ONCE = 2

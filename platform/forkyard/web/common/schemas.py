@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 
 def one_line(text: str) -> str:
-    """Without what would break a line, or turn the text around it backwards."""
+    """The text without characters that would break a line, or reverse the text around them."""
     kept = "".join(c for c in " ".join(text.split()) if not _UNSEEN.match(c))
     if not kept.strip("\u200c\u200d "):
         raise ValueError("it needs a visible character")

@@ -104,10 +104,10 @@ class BoardSocket(PollingSocket):
         started, store = time.thread_time(), caller.store
         classrooms.for_staff(store.config, callers.signed_in(store, caller.grant), self.subject)
         before, self._board = self._board, grades.named_board(caller.services, self.subject)
-        poll = [] if self._board == before else [{"type": "board", "board": dump(self._board)}]
+        messages = [] if self._board == before else [{"type": "board", "board": dump(self._board)}]
         # However large and busy the class, a board takes a small share of the process.
         self.min_pause_seconds = max(0.2, (time.thread_time() - started) * 10)
-        return poll
+        return messages
 
     def groups_to_join(self) -> list[str]:
         return [board_group(self.subject)]
