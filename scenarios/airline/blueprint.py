@@ -1,20 +1,19 @@
-"""How a dataset becomes a template, and a shared graph of what was really flown."""
+"""Turns a dataset into a template, and a shared graph of what was really flown."""
 
-from collections import defaultdict
 from itertools import pairwise
 from typing import Any
 
 from forkyard import kit
 from forkyard.kit import Blueprint, Index, Layout, Load
-from scenarios.airline.datasets.schema import Dataset, Flight, Standby
 from scenarios.airline.queries import load
 from scenarios.airline.queries.reads import FLOWN
+from scenarios.airline.schema.dataset import Dataset, Flight, Standby, rosters
 
 
 def blueprint(source: kit.Dataset) -> Blueprint:
     dataset = Dataset.read(source.path)
     rules = dataset.rules
-    rotations, duties = (_days(dataset.flights, key) for key in ("tail", "crew"))
+    rotations, duties = (rosters(dataset.flights, key) for key in ("tail", "crew"))
     airline = dataset.model_dump(include={"title", "clock", "generated"})
     airline |= rules.model_dump() | dataset.weights.model_dump()
     airline |= {"id": 1, "version": 0, "flown_turns": len(dataset.turns)}
@@ -38,14 +37,6 @@ def blueprint(source: kit.Dataset) -> Blueprint:
         Layout([Index("Flight", "id"), Index("Airline", "id")], loads),
         {FLOWN: Layout(loads=[Load(load.FLOWN, turns)])} if turns else {},
     )
-
-
-def _days(flights: list[Flight], key: str) -> dict[str, list[Flight]]:
-    days = defaultdict(list)
-    for flight in sorted(flights, key=lambda each: (each.departs, each.id)):
-        if flight.status == "scheduled":
-            days[getattr(flight, key)].append(flight)
-    return days
 
 
 def _resources(days: dict[str, list[Flight]], standby: list[Standby]) -> list[dict[str, Any]]:

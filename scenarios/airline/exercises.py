@@ -9,14 +9,14 @@ from forkyard.kit import Arguments, Check, Exercise, Learner, NoArguments, Reade
 from forkyard.kit.wording import listing, minutes_of
 from scenarios.airline.analysis.cascade import measure
 from scenarios.airline.analysis.day import Day
-from scenarios.airline.analysis.invariants import broken, run_checks
-from scenarios.airline.models import Disruption, Probe, Radius, WhichFlight
-from scenarios.airline.procedures import PRESETS
+from scenarios.airline.analysis.invariants import failed_checks, run_checks
+from scenarios.airline.models.requests import Disruption, Probe, Radius, WhichFlight
+from scenarios.airline.procedures.containment import PRESETS
 from scenarios.airline.queries import reads
-from scenarios.airline.tools.tracing import blast_radius, fragile_hand_offs, why_late
+from scenarios.airline.tools.delays import blast_radius, fragile_hand_offs, why_late
 
 EXAMPLE_AIR = ["example-air"]
-FOG, _, TIRED_CREW = (dict(preset.arguments) for preset in PRESETS)
+FOG, _, CREW_LIMIT = (dict(preset.arguments) for preset in PRESETS)
 TRACED = "ZZ169"
 SMALL_DELAY = 45
 DUTY_LIMIT = 780
@@ -25,7 +25,7 @@ MAX_ACTIONS = 8
 PERCENT_SAVED = 20
 
 
-def _only(day: Day, preset: dict[str, Any], points: int, what: str) -> Check:
+def _only_disruption(day: Day, preset: dict[str, Any], points: int, what: str) -> Check:
     asked = Disruption(**preset)
     starts = minutes_of(asked.start) if asked.start else day.flight(asked.target).departs
     wanted = asked.kind, asked.target, starts, starts + asked.minutes
@@ -35,12 +35,12 @@ def _only(day: Day, preset: dict[str, Any], points: int, what: str) -> Check:
     return Check(len(found) == 1, points, "Something else is disrupted too. Lift it, or reset.")
 
 
-def _lawful(day: Day, points: int) -> Check:
+def _passes_checks(day: Day, points: int) -> Check:
     if day.rules.duty_limit > DUTY_LIMIT:
         return Check(False, points, f"Put the duty limit back to {DUTY_LIMIT} minutes.")
     if day.rules.max_delay > MAX_DELAY:
         return Check(False, points, f"Put the delay limit back to {MAX_DELAY} minutes.")
-    failed = broken(run_checks(day.world))
+    failed = failed_checks(run_checks(day.world))
     return Check(not failed, points, f"The day still fails {listing(failed)}.")
 
 
@@ -58,7 +58,7 @@ def fog_the_hub(world: Reader, _: NoArguments) -> Iterator[Check]:
     """Close ORD from 06:00 to 08:00, and nothing else. Watch how long after the fog has lifted
     flights are still late.
     """
-    yield _only(Day(world), FOG, 10, PRESETS[0].title)
+    yield _only_disruption(Day(world), FOG, 10, PRESETS[0].title)
 
 
 class Tracing(Arguments):
@@ -88,7 +88,7 @@ def trace_a_delay(world: Reader, response: Tracing) -> Iterator[Check]:
     to where it starts.
     """
     day = Day(world)
-    fog = _only(day, FOG, 1, PRESETS[0].title)
+    fog = _only_disruption(day, FOG, 1, PRESETS[0].title)
     if fog.met and world.read(reads.PLANS):
         fog = Check(False, 1, "A plan has changed the chain. Reset, and bring in the fog again.")
     yield fog
@@ -129,7 +129,7 @@ def find_the_weak_link(world: Reader, _: NoArguments) -> Iterator[Check]:
 
 
 def _relieve(learner: Learner) -> None:
-    plans = learner.run("contain", TIRED_CREW)["result"]["plans"]
+    plans = learner.run("contain", CREW_LIMIT)["result"]["plans"]
     learner.approve(next(p["decision_id"] for p in plans if not p["after"]["cancellations"]))
 
 
@@ -144,10 +144,10 @@ def keep_the_crew_legal(world: Reader, _: NoArguments) -> Iterator[Check]:
     nothing.
     """
     day = Day(world)
-    yield (ready := _only(day, TIRED_CREW, 2, PRESETS[2].title))
+    yield (ready := _only_disruption(day, CREW_LIMIT, 2, PRESETS[2].title))
     if ready.met:
-        yield (lawful := _lawful(day, 5))
-        if lawful.met:
+        yield (passing := _passes_checks(day, 5))
+        if passing.met:
             cancelled = measure(world, day.weights).cancellations
             yield Check(not cancelled, 3, "You have cancelled flights. Reset, and keep them all.")
 
@@ -168,11 +168,11 @@ def contain_the_fog(world: Reader, _: NoArguments) -> Iterator[Check]:
     eight actions in all.
     """
     day = Day(world)
-    yield (ready := _only(day, FOG, 1, PRESETS[0].title))
+    yield (ready := _only_disruption(day, FOG, 1, PRESETS[0].title))
     if not ready.met:
         return
-    yield (lawful := _lawful(day, 3))
-    if lawful.met:
+    yield (passing := _passes_checks(day, 3))
+    if passing.met:
         plans = world.read(reads.PLANS)
         saved, actions = (sum(plan[key] for plan in plans) for key in ("minutes_saved", "actions"))
         percent = 100 * saved // max(1, saved + measure(world, day.weights).delay_minutes)

@@ -1,36 +1,29 @@
 """The airline scenario, as the platform finds it."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from forkyard.kit import Bench, Dataset, Figure, Scenario
+from forkyard.kit import Bench, Figure, Scenario
 from scenarios.airline import queries
 from scenarios.airline.blueprint import blueprint
-from scenarios.airline.datasets.importer import IMPORTER
+from scenarios.airline.checks.proof import assumptions, certificates, studies
+from scenarios.airline.checks.questions import QUESTIONS
+from scenarios.airline.checks.random_moves import random_move
+from scenarios.airline.checks.workload import workload
+from scenarios.airline.datasets import EXAMPLE_AIR
 from scenarios.airline.exercises import EXERCISES
-from scenarios.airline.history import facts, random_move, workload
+from scenarios.airline.facts import facts
+from scenarios.airline.importer.importer import IMPORTER
 from scenarios.airline.oracle import AirlineOracle
-from scenarios.airline.procedures import contain, review
-from scenarios.airline.proof import assumptions, certificates, studies
+from scenarios.airline.procedures.containment import contain, review
 from scenarios.airline.queries.examples import EXAMPLES
-from scenarios.airline.questions import QUESTIONS
-from scenarios.airline.tools.disrupting import disrupt, lift, note, set_rules
-from scenarios.airline.tools.planning import check, find_plans, try_plan
-from scenarios.airline.tools.tracing import blast_radius, fragile_hand_offs, schedule, why_late
-
-EXAMPLE_AIR = Dataset(
-    name="example-air",
-    title="Example Air",
-    path=Path(__file__).parent / "datasets" / "example-air.json.gz",
-    description="One day of a made-up airline, with hubs at Chicago, Denver and Atlanta.",
-    credit="Airports are from airportsdata (MIT licence).",
-    notice="Flights, crews and passengers are synthetic. Only the airports are real.",
-)
+from scenarios.airline.tools.changes import disrupt, lift, note, set_rules
+from scenarios.airline.tools.delays import blast_radius, fragile_hand_offs, schedule, why_late
+from scenarios.airline.tools.plans import check, find_plans, try_plan
 
 
 def _benchmarks(bench: Bench) -> Iterator[Figure]:
     # Imported here because HiGHS is slow to load.
-    from scenarios.airline.benchmarks import figures
+    from scenarios.airline.checks.benchmarks import figures
 
     return figures(bench)
 

@@ -3,9 +3,9 @@
 import gzip
 from pathlib import Path
 
-from scenarios.airline.datasets.build import import_day
-from scenarios.airline.datasets.options import Options
-from scenarios.airline.datasets.schema import Dataset
+from scenarios.airline.importer.build import import_day
+from scenarios.airline.importer.options import Options
+from scenarios.airline.schema.dataset import Dataset
 from support.stack import ROOT
 
 BTS = ROOT.parent / "shared/data/flights/bts-2015-01-01-to-02.csv.gz"
@@ -29,7 +29,7 @@ class Built:
     """An import, with no engine."""
 
     def __init__(self, path: Path, **options):
-        self.imported = import_day(path, Options(**options), lambda *_: None)
+        self.imported = import_day({"flights": path}, Options(**options), lambda *_: None)
         self.dataset = Dataset.model_validate_json(gzip.decompress(self.imported.content))
         self.figures = self.imported.figures
         self.notes = " ".join(note.text for note in self.imported.notes)

@@ -1,1 +1,1 @@
-"""The work behind the tools."""
+"""Computations on what the tools read from the graph, including the search for plans."""

@@ -1,16 +1,10 @@
-"""Runs the statements that settle delay on a fork."""
+"""Runs the statements that propagate delay on a fork."""
 
 from collections.abc import Mapping
 
 from forkyard.kit import Fork, Reader, Statement
-from scenarios.airline.models import Figures, Late, Weights
+from scenarios.airline.models.world import Figures, Late, Weights
 from scenarios.airline.queries import cascade, reads
-
-
-def propagate(fork: Fork) -> None:
-    """Back to the schedule, then forward from the disruptions until nothing changes."""
-    fork.change(cascade.RESET)
-    to_fixpoint(fork, fork.change(cascade.HOLD)[0]["changed"], cascade.RELAX)
 
 
 def to_fixpoint(fork: Fork, changed: int, step: Statement) -> None:
@@ -20,9 +14,10 @@ def to_fixpoint(fork: Fork, changed: int, step: Statement) -> None:
         wave += 1
 
 
-def settle(fork: Fork, before: Mapping[str, Late]) -> list[Late]:
-    """Propagate, and give each flight whose delay or cause differs from what it was."""
-    propagate(fork)
+def propagate(fork: Fork, before: Mapping[str, Late]) -> list[Late]:
+    """Reset to the schedule, spread the delay, and return the flights that differ from `before`."""
+    fork.change(cascade.RESET)
+    to_fixpoint(fork, fork.change(cascade.HOLD)[0]["changed"], cascade.RELAX)
     after = {row["flight"]: Late(**row) for row in fork.read(cascade.CAUSES)}
     recovered = [Late(flight=flight, delay=0) for flight in before if flight not in after]
     return [*recovered, *(late for late in after.values() if before.get(late.flight) != late)]

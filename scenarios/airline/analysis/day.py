@@ -1,12 +1,20 @@
-"""The airline as a graph has it. Each part is read once, when first needed."""
+"""The airline's day, read from a graph. Each part is read once, when first needed."""
 
 from collections import defaultdict
 from typing import Any
 
 from forkyard.kit import Reader, lazy
 from forkyard.kit.names import find
-from scenarios.airline.models import Airport, Flight, Late, Resource, Rules, Weights, Window
-from scenarios.airline.models.world import Via
+from scenarios.airline.models.world import (
+    Airport,
+    Flight,
+    Late,
+    Resource,
+    Rules,
+    Via,
+    Weights,
+    Window,
+)
 from scenarios.airline.queries import reads
 
 VIAS: tuple[Via, Via] = ("aircraft", "crew")
@@ -72,7 +80,7 @@ class Day:
         return {row["id"]: dict(row) for row in self.world.read(reads.CREWS)}
 
     def rostered(self, crew: str) -> int:
-        """Minutes of duty, as published."""
+        """Return a crew's minutes of duty, as published."""
         return int(self._crews[crew]["rostered"])
 
     def resources(self, via: Via) -> dict[str, Resource]:

@@ -1,4 +1,4 @@
-"""Turns a plan's actions into who flies what. Whether that is allowed is for the checks to say."""
+"""Turns a plan's actions into who flies what. The checks decide whether that is allowed."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,9 +8,10 @@ from forkyard.kit import BadInput
 from forkyard.kit.names import find
 from forkyard.kit.wording import counted, listing
 from scenarios.airline.analysis.day import VIAS, Day, Owner, in_order, owner_of
-from scenarios.airline.geography import block_minutes
-from scenarios.airline.models import Action, Adoption, Flight, Link, Weights
-from scenarios.airline.models.world import Via
+from scenarios.airline.analysis.geography import block_minutes
+from scenarios.airline.models.requests import Action
+from scenarios.airline.models.world import Flight, Via, Weights
+from scenarios.airline.models.writes import Adoption, Link
 
 _NOUNS = {
     "cancel": ("cancellation", ""),
@@ -19,19 +20,19 @@ _NOUNS = {
     "swap": ("tail swap", ""),
     "reserve": ("reserve crew", ""),
 }
-SPELT_OUT = 2
+MAX_ACTIONS_IN_TITLE = 2
 
 
 def title_of(actions: Sequence[Action]) -> str:
     kinds = Counter[str](action.kind for action in actions)
     tally = [counted(kinds[kind], *nouns) for kind, nouns in _NOUNS.items() if kinds[kind]]
-    spelt = listing(list(map(str, actions[:SPELT_OUT])))
-    title = spelt if len(actions) <= SPELT_OUT and len(spelt) < 100 else listing(tally)
+    spelt = listing(list(map(str, actions[:MAX_ACTIONS_IN_TITLE])))
+    title = spelt if len(actions) <= MAX_ACTIONS_IN_TITLE and len(spelt) < 100 else listing(tally)
     return title[:1].upper() + title[1:] or "Do nothing"
 
 
 def price_of(actions: Sequence[Action], weights: Weights) -> int:
-    """Cancellations are counted in the graph."""
+    """Price the actions, except cancellations, which the graph counts."""
     return sum(getattr(weights, action.kind) for action in actions if action.kind != "cancel")
 
 
@@ -44,7 +45,7 @@ def ferry_minutes(day: Day, origin: str, destination: str) -> int | None:
     return block_minutes((a.latitude, a.longitude), (b.latitude, b.longitude))
 
 
-class Draft:
+class PlanDraft:
     def __init__(self, day: Day, actions: Sequence[Action]) -> None:
         self.day = day
         self.changed: dict[Owner, list[Flight]] = {}
@@ -57,7 +58,7 @@ class Draft:
         return self.changed[owner] if owner in self.changed else self.day.legs.get(owner, [])
 
     def _make(self, action: Action) -> Action:
-        """Gives the action, with its names as the graph spells them."""
+        """Apply an action, and return it with its names as the graph spells them."""
         flight, using = self._flying(action.flight, "flight"), action.using
         if action.kind == "cancel":
             self._cancel(flight)
@@ -79,7 +80,7 @@ class Draft:
         return self._owners.get((via, flight.id)) or owner_of(flight, via)
 
     def _split(self, flight: Flight, via: Via) -> tuple[Owner, list[Flight], list[Flight]]:
-        """Who flies it, what they fly before it, and what from it on."""
+        """Return a flight's aircraft or crew, its legs before the flight, and the rest."""
         if (name := self._owner(flight, via)) is None:
             raise BadInput(f"{flight.id} is a ferry, flown by a crew outside the roster.")
         legs = self.legs((via, name))
@@ -122,7 +123,7 @@ class Draft:
         return before[-1].destination if before else self.day.resources(via)[name].starts_at
 
     def _ferry(self, flight: Flight) -> None:
-        """As late as will do. The flight's crew takes it, if they are stuck in the same place."""
+        """Add a ferry at the latest time. The flight's crew flies it if they are at its origin."""
         day, origin = self.day, self._place(flight, "aircraft")
         if origin == flight.origin:
             raise BadInput(f"The aircraft of {flight.id} is at {origin} already, with no ferry.")
@@ -167,7 +168,7 @@ class Draft:
         return leg.model_copy(update={"status": status, **owners})
 
     def _links(self, via: Via) -> list[Link]:
-        """Each flight that follows another than it did."""
+        """List the flights whose previous flight has changed."""
         owners = [owner for owner in self.changed if owner[0] == via]
         old = _predecessors([self.day.legs.get(owner, []) for owner in owners])
         new = _predecessors([self.changed[owner] for owner in owners])

@@ -1,11 +1,10 @@
-"""Runs the four checks, and words their rows."""
+"""Runs the four checks, and describes their faults."""
 
 from collections.abc import Iterator
 
 from forkyard.kit import Reader, Row, Statement
 from forkyard.kit.wording import listing
-from scenarios.airline.models import Checked, Fault
-from scenarios.airline.models.answers import Invariant
+from scenarios.airline.models.answers import Checked, Fault, Invariant
 from scenarios.airline.queries import checks
 
 INVARIANTS: dict[Invariant, tuple[str, Statement]] = {
@@ -28,7 +27,7 @@ def run_checks(world: Reader) -> list[Checked]:
 
 
 def with_excused(world: Reader) -> Iterator[tuple[Checked, Checked]]:
-    """Each check, and the same with the faults that it excused."""
+    """Yield each check twice: with the faults that fail it, and with those that it excused."""
     for name, (title, statement) in INVARIANTS.items():
         rows = world.read(statement)
         if name == "tail_continuity":
@@ -45,13 +44,13 @@ def with_excused(world: Reader) -> Iterator[tuple[Checked, Checked]]:
 
 
 def published_gaps(world: Reader, flights: list[str]) -> set[tuple[str, str, str]]:
-    """Each of these whose aircraft or crew was published out of place, and where that was."""
+    """Find which of these flights were published with an aircraft or crew elsewhere, and where."""
     rows = world.template().read(checks.PUBLISHED_GAPS, flights=flights) if flights else []
     return {(row["subject"], row["of"], row["found"]) for row in rows}
 
 
-def excuses(results: list[Checked]) -> str:
-    """A sentence to add to a summary, or nothing."""
+def excused_summary(results: list[Checked]) -> str:
+    """Return a sentence that counts the excused faults, or "" if there are none."""
     counts = [f"{each.title.lower()} ({each.excused:,})" for each in results if each.excused]
     return f" Excused, as no worse than with no disruption: {listing(counts)}." if counts else ""
 
@@ -62,5 +61,5 @@ def _fault(invariant: str, row: Row) -> Fault:
     )
 
 
-def broken(results: list[Checked]) -> list[str]:
+def failed_checks(results: list[Checked]) -> list[str]:
     return [f"{each.title.lower()} ({len(each.faults):,})" for each in results if each.faults]

@@ -1,15 +1,14 @@
 """Example Air: a made-up day on real airports. Run this module to write the bundled file."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from random import Random
 
-from scenarios.airline.datasets import places, staffing
-from scenarios.airline.datasets.schema import Dataset, Flight, Rules
-from scenarios.airline.geography import block_minutes
+from scenarios.airline.analysis.geography import block_minutes
+from scenarios.airline.datasets import EXAMPLE_AIR
+from scenarios.airline.importer import places, staffing
+from scenarios.airline.schema.dataset import Dataset, Flight, Rules
 
 SEED = 1
-PATH = Path(__file__).with_name("example-air.json.gz")
 FLEET = {"ORD": 52, "DEN": 28, "ATL": 28}
 SPOKES = {
     "ORD": "MSP DTW STL MCI CLE IND CMH PIT BUF OMA DSM BNA CVG GRR LGA DCA PHL",
@@ -20,13 +19,13 @@ LAST_ARRIVAL = 22 * 60 + 45
 # Minutes on the ground beyond the minimum turn.
 HUB_SLACK = (5, 10, 15, 20, 25, 30, 40, 55, 70)
 SPOKE_SLACK = (0, 5, 5, 10, 15, 20)
-SLEEPS_AWAY = 0.45
-TRUNK = 0.12
+SHARE_STARTING_AWAY = 0.45
+SHARE_HUB_TO_HUB = 0.12
 
 
-def generate(seed: int = SEED, copies: int = 1) -> Dataset:
+def generate(copies: int = 1) -> Dataset:
     """`copies` multiplies the fleet, for benchmarks."""
-    random, rules, hubs = Random(seed), Rules(), list(FLEET)
+    random, rules, hubs = Random(SEED), Rules(), list(FLEET)
     flights: list[Flight] = []
     homes = [hub for hub, size in FLEET.items() for _ in range(size * copies)]
     for number, hub in enumerate(homes, 101):
@@ -51,12 +50,16 @@ def generate(seed: int = SEED, copies: int = 1) -> Dataset:
 
 
 def _day(hub: str, rules: Rules, random: Random) -> Iterator[tuple[str, str, int, int]]:
-    """Out and back from the hub all day, from the hub or from a night away."""
+    """Fly one aircraft out and back from its hub all day. It may start at a spoke."""
     spokes, trunks = SPOKES[hub].split(), [other for other in FLEET if other != hub]
-    here = random.choice(spokes) if random.random() < SLEEPS_AWAY else hub
+    here = random.choice(spokes) if random.random() < SHARE_STARTING_AWAY else hub
     now = random.randrange(5 * 60 + 30, 8 * 60 + 15, 5)
     while True:
-        there = random.choice(trunks if random.random() < TRUNK else spokes) if here == hub else hub
+        there = (
+            random.choice(trunks if random.random() < SHARE_HUB_TO_HUB else spokes)
+            if here == hub
+            else hub
+        )
         arrives = now + _block(here, there)
         if arrives > LAST_ARRIVAL:
             return
@@ -71,4 +74,4 @@ def _block(*codes: str) -> int:
 
 
 if __name__ == "__main__":
-    PATH.write_bytes(generate().packed())
+    EXAMPLE_AIR.path.write_bytes(generate().packed())

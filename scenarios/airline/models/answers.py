@@ -5,9 +5,9 @@ from typing import Literal
 from pydantic import Field
 
 from forkyard.kit import Data
-from scenarios.airline.models.changes import Adoption
 from scenarios.airline.models.requests import Action
 from scenarios.airline.models.world import Figures, Late, Rules, Weights, Window
+from scenarios.airline.models.writes import Adoption
 
 Invariant = Literal["duty_limit", "minimum_turn", "tail_continuity", "final_status"]
 

@@ -7,8 +7,8 @@ from random import Random
 from typing import Any
 
 from forkyard.kit import Case, Happened
-from scenarios.airline.datasets.schema import Dataset
 from scenarios.airline.oracle.model import Closed, Published, World
+from scenarios.airline.schema.dataset import Dataset
 
 Json = Mapping[str, Any]
 
@@ -18,7 +18,7 @@ class AirlineOracle:
         self.fresh = Published(Dataset.read(path)).world
 
     def random_cases(self, count: int, seed: int) -> Sequence[Case]:
-        """A flight, an aircraft and an airport in turn, each at a time when it moves."""
+        """Cycle through a flight, an aircraft and an airport, each at a time when it moves."""
         random, cases = Random(seed), []
         for number in range(count):
             leg = random.choice([leg for leg in self.fresh.flying if leg.departs >= 0])
@@ -49,7 +49,7 @@ class AirlineOracle:
         return Closed(number, kind, target, starts, starts + asked["minutes"])
 
     def replayed(self, history: Sequence[Happened]) -> World:
-        """From the causes in the log. The delays that the log also holds are ignored."""
+        """Rebuild the day from the causes in the log, ignoring the delays that it also holds."""
         world = self.fresh
         for seq, (statement, sent) in enumerate(history, 1):
             if statement == "airline.disrupt":

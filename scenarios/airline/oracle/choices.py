@@ -16,7 +16,7 @@ class Choice:
     actions: list[Action]
     pool: Pool | None
     rosters: Rosters
-    """Of the aircraft and crews that it changes, as it leaves them."""
+    """The new rosters of the aircraft and crews that it changes."""
 
 
 def free_standby(world: World) -> dict[Pool, list[str]]:
@@ -30,7 +30,7 @@ def free_standby(world: World) -> dict[Pool, list[str]]:
 
 def choices(world: World) -> list[Choice]:
     found = []
-    for actions, pool in _ideas(world):
+    for actions, pool in _candidates(world):
         changed = _changed_rosters(world, world.after(actions))
         if not any(map(world.is_new, world.static_faults(changed))):
             found.append(Choice(actions, pool, changed))
@@ -38,7 +38,7 @@ def choices(world: World) -> list[Choice]:
 
 
 def _changed_rosters(world: World, after: World) -> Rosters:
-    """Only the owners of a changed leg can differ, and a day has hundreds of others."""
+    """Compare only the owners of changed legs, since a day has hundreds of others."""
     edited = [leg for id_, leg in after.legs.items() if leg is not world.legs.get(id_)]
     versions = [*edited, *(world.legs[leg.id] for leg in edited if leg.id in world.legs)]
     owners = {(via, n) for leg in versions for via, key in KEYS.items() if (n := getattr(leg, key))}
@@ -55,7 +55,7 @@ def _ids(legs: list[Leg]) -> list[str]:
     return [leg.id for leg in legs]
 
 
-def _ideas(world: World) -> Iterator[tuple[list[Action], Pool | None]]:
+def _candidates(world: World) -> Iterator[tuple[list[Action], Pool | None]]:
     def act(kind: str, leg: Leg, using: str = "") -> Action:
         return {"kind": kind, "flight": leg.id} | ({"using": using} if using else {})
 

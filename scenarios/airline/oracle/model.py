@@ -1,4 +1,4 @@
-"""The airline in plain Python: one pass in order of departure, where the graph relaxes."""
+"""The airline in plain Python, with delay computed in one pass in order of departure."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import atan2, cos, hypot, radians, sin
 from typing import Any, NamedTuple, Self
 
-from scenarios.airline.datasets.schema import Dataset
+from scenarios.airline.schema.dataset import Dataset
 
 KEYS = {"aircraft": "tail", "crew": "crew"}
 
@@ -36,7 +36,7 @@ class Closed(NamedTuple):
 
 Rosters = dict[tuple[str, str], list[Leg]]
 Fault = tuple[str, str, str, int | str]
-"""The invariant, its subject, what of it, and what was found."""
+"""The invariant, the flight or crew, which part of it is at fault, and what was found."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class World:
 
     @cached_property
     def lateness(self) -> dict[str, tuple[int, str | None, str | None]]:
-        """Each late flight's delay, the flight that it waits for, and by what."""
+        """Each late flight's delay, the flight that it waits for, and the kind of hand-off."""
         late: dict[str, tuple[int, str | None, str | None]] = {}
         last: dict[tuple[str, str], Leg] = {}
         for leg in self.flying:
@@ -154,7 +154,7 @@ class World:
         return int(fault[3]) < known if isinstance(known, int) else fault[3] != known
 
     def faults(self) -> list[Fault]:
-        """Less those that were published, and are no worse."""
+        """List the faults, except those that were published and are no worse now."""
         found = [fault for fault in self.static_faults(self.rosters) if self.is_new(fault)]
         for via, crew in self.rosters:
             if via == "crew" and self.duty(crew) > self.longest_duty(crew):
@@ -205,9 +205,9 @@ class World:
             other = self.legs[action["using"]]
             sides = (leg, other.tail), (other, leg.tail)
             return [x._replace(tail=tail) for at, tail in sides for x in self._from("aircraft", at)]
-        origin = self._stands("aircraft", leg)
+        origin = self._position_before("aircraft", leg)
         lands = leg.departs - max(map(self.minimum, KEYS))
-        crew = leg.crew if leg.crew and self._stands("crew", leg) == origin else None
+        crew = leg.crew if leg.crew and self._position_before("crew", leg) == origin else None
         number = min(n for n in range(1, len(self.legs) + 2) if f"FERRY{n}" not in self.legs)
         times = lands - self.flying_time(origin, leg.origin), lands
         return [
@@ -218,7 +218,7 @@ class World:
         roster = self.rosters[via, getattr(leg, KEYS[via])]
         return roster[roster.index(leg) :]
 
-    def _stands(self, via: str, leg: Leg) -> str:
+    def _position_before(self, via: str, leg: Leg) -> str:
         key = via, getattr(leg, KEYS[via])
         at = self.rosters[key].index(leg)
         return self.rosters[key][at - 1].destination if at else self.published.starts[key]

@@ -1,8 +1,9 @@
-"""The cheapest plan that passes the checks, proved by HiGHS.
+"""Finds the cheapest plan that passes the checks, proved by HiGHS.
 
-There is a whole variable for each choice. All else is a truth that follows from those, chiefly
-"this flight is at least t minutes late", for each delay t that it could have. Delays are exact,
-not lower bounds: otherwise the model would hold flights for their connections, which no plan can.
+Each choice has a binary variable. Every other term is a truth, 0 or 1, that follows from those,
+chiefly "this flight is at least t minutes late" for each delay t that it could have. Delays are
+exact, not lower bounds: otherwise the model would hold flights for their connections, which no plan
+can.
 """
 
 from bisect import bisect_left
@@ -38,7 +39,7 @@ class Lateness:
 
 
 def optimum(world: World) -> Optimum | None:
-    """None if no plan made of these moves passes."""
+    """Return the best plan, or None if no plan made of these moves passes."""
     return _Model(world).solve()
 
 
@@ -61,13 +62,13 @@ class _Model:
             replaced = {key: world.rosters.get(key, []) for key in choice.rosters}
             self._count(replaced, 0, total([], [taken]))
             self._count(choice.rosters, number, taken)
-        self._share_out()
+        self._limit_resources()
         for key in sorted(self.legs, key=lambda key: (self.legs[key].departs, key)):
             self._settle(key)
         self._charge()
 
     def _count(self, rosters: Rosters, number: int, truth: Sum) -> None:
-        """Add to each fact of these rosters. No two taken choices share one, so sums are truths."""
+        """Add `truth` to each term of these rosters. Taken choices share none, so sums are 0/1."""
         world = self.world
         grounded = {each.target for each in world.closed if each.kind == "aircraft"}
 
@@ -88,7 +89,7 @@ class _Model:
                 duty = legs[-1].arrives - legs[0].departs + world.settings["duty_overhead"]
                 add(self.duty_room[keys[-1]], world.longest_duty(name) - duty)
 
-    def _share_out(self) -> None:
+    def _limit_resources(self) -> None:
         stock = free_standby(self.world)
         by_owner, by_pool = defaultdict(list), defaultdict(list)
         for choice, taken in zip(self.choices, self.taken, strict=True):

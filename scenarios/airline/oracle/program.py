@@ -1,7 +1,8 @@
-"""A mixed-integer program, written as sums of truths and solved by HiGHS."""
+"""A mixed-integer program over sums that are 0 or 1, solved by HiGHS."""
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import accumulate
 
 import highspy
 
@@ -25,16 +26,16 @@ class Program:
     def __init__(self) -> None:
         self._whole = [False]
         self._costs: Sum = defaultdict(int)
-        self._rows: list[tuple[Sum, float]] = [({0: -1}, -highspy.kHighsInf)]
-        self._limits = [-1.0]
+        self._rows: list[tuple[Sum, float]] = []
+        """Each sum with its lower bound. Every upper bound is 0."""
 
     def variable(self, *, whole: bool = False) -> Sum:
-        """From 0 to 1."""
+        """Add a variable that ranges from 0 to 1."""
         self._whole.append(whole)
         return {len(self._whole) - 1: 1}
 
     def named(self, value: Sum) -> Sum:
-        """A long sum as one variable, which keeps the rows that use it short."""
+        """Replace a long sum with one variable, which keeps the rows that use it short."""
         if len(value) <= 2:
             return value
         self.equal(name := self.variable(), value)
@@ -42,11 +43,9 @@ class Program:
 
     def at_most(self, small: Sum, large: Sum) -> None:
         self._rows.append((total([small], [large]), -highspy.kHighsInf))
-        self._limits.append(0)
 
     def equal(self, a: Sum, b: Sum) -> None:
         self._rows.append((total([a], [b]), 0))
-        self._limits.append(0)
 
     def either(self, *truths: Sum) -> Sum:
         open_ = [each for each in truths if each != FALSE]
@@ -70,15 +69,13 @@ class Program:
         model, count = highspy.HighsLp(), len(self._whole)
         model.num_col_, model.num_row_ = count, len(self._rows)
         model.col_cost_ = [self._costs[variable] for variable in range(count)]
-        model.col_lower_, model.col_upper_ = [0.0] * count, [1.0] * count
-        model.row_lower_, model.row_upper_ = [low for _, low in self._rows], self._limits
+        model.col_lower_, model.col_upper_ = [1.0] + [0.0] * (count - 1), [1.0] * count
+        model.row_lower_, model.row_upper_ = [low for _, low in self._rows], [0.0] * len(self._rows)
         kinds = highspy.HighsVarType
         model.integrality_ = [
             kinds.kInteger if whole else kinds.kContinuous for whole in self._whole
         ]
-        starts = [0]
-        for row, _ in self._rows:
-            starts.append(starts[-1] + len(row))
+        starts = list(accumulate((len(row) for row, _ in self._rows), initial=0))
         matrix = model.a_matrix_
         matrix.format_, matrix.start_ = highspy.MatrixFormat.kRowwise, starts
         matrix.index_ = [variable for row, _ in self._rows for variable in row]

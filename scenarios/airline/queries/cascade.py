@@ -1,4 +1,4 @@
-"""Delay, relaxed to a fixpoint on a fork."""
+"""Statements that propagate delay to a fixpoint on a fork."""
 
 from forkyard.kit import Statement
 

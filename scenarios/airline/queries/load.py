@@ -1,4 +1,4 @@
-"""Building a template."""
+"""Statements that build a template."""
 
 from forkyard.kit import Statement
 

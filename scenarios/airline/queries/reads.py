@@ -1,4 +1,4 @@
-"""Reading a sandbox or a fork."""
+"""Statements that read a sandbox or a fork."""
 
 from forkyard.kit import Statement
 from scenarios.airline.queries.cascade import ABSORBED

@@ -5,8 +5,14 @@
 
 from forkyard.kit import Row, Write
 from forkyard.kit.wording import counted
-from scenarios.airline.models import Adoption, Disrupting, Lifting, Noting, Ruling
+from scenarios.airline.models.requests import Noting
 from scenarios.airline.models.world import describe
+from scenarios.airline.models.writes import (
+    Adoption,
+    DisruptParameters,
+    LiftParameters,
+    RuleParameters,
+)
 
 _GUARD = """
     MATCH (airline:Airline {id: 1}) WHERE airline.version = $version
@@ -32,13 +38,13 @@ _DELAYS = """
     }"""
 
 
-def _disrupted(change: Disrupting, _: Row) -> str:
+def _disrupted(change: DisruptParameters, _: Row) -> str:
     return describe(change.kind, change.target, change.starts, change.ends)
 
 
 DISRUPT = Write(
     "airline.disrupt",
-    Disrupting,
+    DisruptParameters,
     f"""{_GUARD}
     CREATE (airline)-[:SUFFERS]->(:Disruption {{id: seq, kind: $kind, target: $target,
                                                starts: $starts, ends: $ends}})
@@ -50,7 +56,7 @@ DISRUPT = Write(
 
 LIFT = Write(
     "airline.lift",
-    Lifting,
+    LiftParameters,
     f"""
     MATCH (airline:Airline {{id: 1}})-[:SUFFERS]->(d)
     WHERE airline.version = $version AND coalesce($disruption, d.id) = d.id
@@ -64,7 +70,7 @@ LIFT = Write(
 
 SET_RULES = Write(
     "airline.set_rules",
-    Ruling,
+    RuleParameters,
     """
     MATCH (airline:Airline {id: 1})
     WHERE any(key IN keys($values) WHERE airline[key] <> $values[key])

@@ -1,8 +1,8 @@
 import pytest
 
 from forkyard.sandboxes.operations import delete_sandbox
+from scenarios.airline.datasets import EXAMPLE_AIR
 from scenarios.airline.oracle import AirlineOracle
-from scenarios.airline.scenario import EXAMPLE_AIR
 from support.airlines import BTS, SHUTTLE, Built
 
 

@@ -83,7 +83,7 @@ def test_repeating_a_disruption_changes_nothing_and_lifting_it_restores_the_day(
 
 
 def test_a_day_takes_only_so_many_disruptions(shuttle, monkeypatch):
-    monkeypatch.setattr("scenarios.airline.tools.disrupting.MAX_DISRUPTIONS", 1)
+    monkeypatch.setattr("scenarios.airline.tools.changes.MAX_DISRUPTIONS", 1)
     shuttle.tool("disrupt", hold("A1", 5))
     with pytest.raises(BadInput, match="Lift one first"):
         shuttle.tool("disrupt", hold("A1", 6))

@@ -12,16 +12,17 @@ from forkyard.kit import Case, Happened, Statement
 from forkyard.kit.models import dump
 from forkyard.kit.oracle import compare
 from forkyard.kit.world import Call, Reader
-from scenarios.airline.analysis.cascade import measure, settle
+from scenarios.airline.analysis.cascade import measure, propagate
 from scenarios.airline.analysis.day import Day
 from scenarios.airline.analysis.invariants import run_checks
-from scenarios.airline.datasets.schema import Dataset
-from scenarios.airline.datasets.synthetic import PATH, generate
+from scenarios.airline.checks.proof import RECORDED
+from scenarios.airline.datasets import EXAMPLE_AIR
+from scenarios.airline.datasets.synthetic import generate
 from scenarios.airline.oracle import faults_in
 from scenarios.airline.oracle.choices import choices
 from scenarios.airline.oracle.optimum import optimum
-from scenarios.airline.procedures import PRESETS
-from scenarios.airline.proof import RECORDED
+from scenarios.airline.procedures.containment import PRESETS
+from scenarios.airline.schema.dataset import Dataset
 from support.airlines import act, hold
 
 REPLACE_DISRUPTIONS = Statement(
@@ -41,7 +42,7 @@ def disagreements(oracle, case, run):
 
 
 def test_the_bundled_file_is_the_seeded_one_and_is_valid_before_any_disruption(oracle, example_air):
-    dataset = Dataset.read(PATH)
+    dataset = Dataset.read(EXAMPLE_AIR.path)
     assert dataset.model_dump(exclude={"airports"}) == generate().model_dump(exclude={"airports"})
     assert len(dataset.flights) >= 600
     assert all(airport.latitude and airport.longitude for airport in dataset.airports)
@@ -65,7 +66,7 @@ def test_graph_and_oracle_agree_on_250_seeded_disruptions_a_seed(local, oracle, 
             world = replace(world, settings={**world.settings, "max_delay": 300})
             fork.change(REPLACE_DISRUPTIONS, rows=[each._asdict() for each in world.closed])
             late = {
-                each.flight: (each.delay, each.waits_for, each.via) for each in settle(fork, {})
+                each.flight: (each.delay, each.waits_for, each.via) for each in propagate(fork, {})
             }
             assert late == world.lateness, disruption
             assert dump(measure(fork, weights)) == world.figures(), disruption

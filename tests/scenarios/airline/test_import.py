@@ -10,7 +10,7 @@ import pytest
 from openpyxl import Workbook
 
 from forkyard.errors import BadInput
-from scenarios.airline.datasets.timing import instants
+from scenarios.airline.importer.timing import instants
 from support.airlines import HEADER, SHUTTLE, delays, hold
 
 BTS_HEADER = (

@@ -6,6 +6,7 @@ from forkyard.classes.learner_operations import attempt_exercise
 from forkyard.errors import BadInput, NotFound, SandboxMoved
 from scenarios.airline.oracle import faults_in
 from support.airlines import HEADER, SHUTTLE, act, delays, hold
+from support.rehearsals import rehearsed_and_committed
 
 
 def tried(box, *actions):
@@ -157,3 +158,9 @@ def test_where_no_plan_passes_the_run_says_so_and_proposes_none(open_airline):
     result = box.run("review", {})["result"]
     assert [plan["verified"] for plan in result["plans"]] == [False, False]
     assert (result["decision_id"], "No plan" in result["summary"]) == (None, True)
+
+
+def test_a_fork_rehearses_the_write_that_approval_commits(shuttle):
+    run = shuttle.run("contain", hold("A1", 100))
+    rehearsed, committed = rehearsed_and_committed(shuttle, run)
+    assert rehearsed == [committed]

@@ -9,8 +9,8 @@ from forkyard.datasets import library
 from forkyard.kit import Case
 from forkyard.kit.oracle import compare
 from forkyard.runs.tool_execution import studies
+from scenarios.airline.checks.proof import RECORDED
 from scenarios.airline.oracle import AirlineOracle
-from scenarios.airline.proof import RECORDED
 from scenarios.airline.scenario import scenario
 
 FIGURES = "flights", "cancelled", "diverted", "tails"

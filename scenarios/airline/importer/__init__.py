@@ -1,0 +1,1 @@
+"""Turns a file of flights into a dataset."""

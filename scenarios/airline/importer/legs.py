@@ -1,0 +1,116 @@
+"""Reads a day's rows as flights, by carrier."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+from forkyard.kit import BadInput, Notes
+from forkyard.kit.wording import counted, listing
+from scenarios.airline.importer import cells
+from scenarios.airline.importer.table import Record
+from scenarios.airline.importer.timing import Timed, time_flight
+
+MAX_FLIGHTS = 40_000
+MAX_NAME_CHARS = 30
+MAX_PASSENGERS = 1000
+# What older BTS files have for a tail that wasn't reported.
+NO_TAIL = {"UNKNOW", "UNKNOWN", "000000", "0"}
+
+
+@dataclass(frozen=True)
+class Leg:
+    record: Record
+    name: str
+    tail: str
+    crew: str
+    origin: str
+    destination: str
+    timed: Timed
+    passengers: int | None
+    cancelled: bool
+    diverted: bool
+
+
+def _name(text: str) -> str:
+    text = " ".join(text.split())
+    if len(text) > MAX_NAME_CHARS or not text.isprintable():
+        raise ValueError(f"a name has at most {MAX_NAME_CHARS} characters, all printable")
+    return text
+
+
+def _required_name(text: str) -> str:
+    if not text:
+        raise ValueError("it is blank")
+    return _name(text)
+
+
+def read_leg(record: Record, day: date, *, day_first: bool, utc: bool) -> Leg:
+    name = record.read("flight", _required_name)
+    if (number := name.partition(".")[0]).isascii() and number.isdecimal():
+        name = record.read("carrier", _name).upper() + str(int(number))
+    origin, destination = (
+        record.read(end, _required_name).upper() for end in ("origin", "destination")
+    )
+    if origin == destination:
+        raise record.fault("destination", f"the flight leaves from {origin} too")
+    passengers, tail = record.optional("passengers"), record.read("tail", _name).upper()
+    if not 0 <= (passengers or 0) <= MAX_PASSENGERS:
+        raise record.fault("passengers", f"it is not from 0 to {MAX_PASSENGERS:,}")
+    return Leg(
+        record,
+        name,
+        "" if tail in NO_TAIL else tail,
+        record.read("crew", _name).upper(),
+        origin,
+        destination,
+        time_flight(record, day, day_first=day_first, utc=utc),
+        passengers,
+        record.read("cancelled", cells.flag),
+        record.read("diverted", cells.flag),
+    )
+
+
+def choose_carrier(records: list[Record], wanted: str | None) -> str:
+    carriers = sorted({record["carrier"].upper() for record in records})
+    if len(carriers) == 1 and (wanted is None or not carriers[0]):
+        return carriers[0]
+    if wanted is None or wanted.upper() not in carriers:
+        problem = f"no flights of {wanted}" if wanted else "several carriers"
+        choices = listing([each[:40] for each in carriers if each], 40)
+        raise BadInput(f"That day has {problem}. Choose a carrier from {choices}.")
+    return wanted.upper()
+
+
+def read_legs(
+    records: list[Record], carrier: str, day: date, notes: Notes, *, day_first: bool, utc: bool
+) -> dict[str, list[Leg]]:
+    """Refuse a bad row of the chosen carrier, and skip a bad row of any other."""
+    legs: dict[str, dict[object, Leg]] = defaultdict(dict)
+    left_out = Counter[str]()
+    for record in records:
+        own = (code := record["carrier"].upper()) == carrier
+        if not (own or record["arrival_delay"]):
+            continue
+        try:
+            leg = read_leg(record, day, day_first=day_first, utc=utc)
+            record.optional("arrival_delay"), record.optional("late_aircraft")
+        except BadInput:
+            if own:
+                raise
+            left_out["unreadable"] += 1
+            continue
+        key = leg.name, leg.origin, leg.destination, leg.timed.departs, leg.tail, leg.crew
+        left_out["repeated"] += own and key in legs[code]
+        legs[code].setdefault(key, leg)
+    if len(legs[carrier]) > MAX_FLIGHTS:
+        raise BadInput(f"That is {len(legs[carrier]):,} flights. The limit is {MAX_FLIGHTS:,}.")
+    if left_out["repeated"]:
+        notes.skipped(f"{counted(left_out['repeated'], 'row')} that repeat an earlier one.")
+    if left_out["unreadable"]:
+        rows = counted(left_out["unreadable"], "unreadable row")
+        notes.skipped(f"{rows} of other carriers, in the comparison with reality.")
+    return {code: sorted(found.values(), key=_order) for code, found in sorted(legs.items())}
+
+
+def _order(leg: Leg) -> tuple[int, str, str, str]:
+    return leg.timed.departs, leg.name, leg.origin, leg.tail

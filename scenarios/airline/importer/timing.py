@@ -1,0 +1,76 @@
+"""Converts a row's local times to minutes since 1970 in UTC, whatever the machine's zone."""
+
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from scenarios.airline.importer import cells, places
+from scenarios.airline.importer.cells import Moment
+from scenarios.airline.importer.table import Record
+
+DAY = 1440
+# Over this, an arrival is more likely before its departure by mistake than on the next day.
+MAX_FLIGHT_MINUTES = 20 * 60
+
+
+class Timed(NamedTuple):
+    departs: int
+    arrives: int
+    oddities: list[str]
+
+
+@lru_cache(maxsize=2**16)
+def instants(day: date, minutes: int, zone: tzinfo) -> tuple[int, ...]:
+    """Convert a local time. It has two answers in the hour that a clock change repeats or skips."""
+    wall = datetime.combine(day, time(), zone) + timedelta(minutes=minutes)
+    return tuple(dict.fromkeys(int(wall.replace(fold=fold).timestamp()) // 60 for fold in (0, 1)))
+
+
+def _changes(day: date, zone: tzinfo) -> bool:
+    return instants(day, DAY, zone)[0] - instants(day, 0, zone)[0] != DAY
+
+
+def _zone(moment: Moment, airport: str, utc: bool) -> tzinfo | None:
+    if moment.offset is not None:
+        return timezone(timedelta(minutes=moment.offset))
+    return UTC if utc else places.zone_at(airport)
+
+
+def time_flight(record: Record, day: date, *, day_first: bool, utc: bool) -> Timed:
+    read = partial(cells.moment, day_first=day_first)
+    out, back = record.read("departure", read), record.read("arrival", read)
+    here = _zone(out, record["origin"].upper(), utc)
+    there = _zone(back, record["destination"].upper(), utc)
+    day, elapsed = out.day or day, record.optional("elapsed")
+    elapsed = elapsed if elapsed and 0 < elapsed <= MAX_FLIGHT_MINUTES else None
+    oddities = ["midnight"] * (DAY in (out.minutes, back.minutes))
+
+    # Past the date line, a flight may land on the day before it left.
+    days = [back.day] if back.day else [day + timedelta(days=n) for n in (-1, 0, 1, 2)]
+    if here is None or there is None:
+        unknown = "origin" if here is None else "destination"
+        if elapsed is None or (known := here or there) is None:
+            raise record.fault(unknown, f"“{record[unknown][:20]}” is not a known airport's code")
+        departs = instants(day, out.minutes, known)[0]
+        if here is None:
+            options = (instants(each, back.minutes, known)[0] - elapsed for each in days)
+            departs = min(options, key=lambda at: abs(at - departs))
+        return Timed(departs, departs + elapsed, [*oddities, "unknown_airport"])
+
+    ways = [
+        (lands - leaves, leaves, each)
+        for leaves in instants(day, out.minutes, here)
+        for each in days
+        for lands in instants(each, back.minutes, there)
+        if 0 < lands - leaves <= MAX_FLIGHT_MINUTES
+    ]
+    if elapsed and not any(way[0] == elapsed for way in ways):
+        ways = [(elapsed, instants(day, out.minutes, here)[0], day)]
+        oddities.append("elapsed")
+    if not ways:
+        problem = f"it is not within {MAX_FLIGHT_MINUTES // 60} hours after the departure"
+        raise record.fault("arrival", f"{problem}. Times are {'UTC' if utc else 'local'}")
+    minutes, departs, landing = next(way for way in ways if elapsed in (None, way[0]))
+    oddities += ["overnight"] * (landing > day or back.minutes > DAY)
+    oddities += ["clock_change"] * (_changes(day, here) or _changes(landing, there))
+    return Timed(departs, departs + minutes, oddities)
