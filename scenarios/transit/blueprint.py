@@ -1,36 +1,29 @@
-"""How a dataset becomes a template and a shared demand graph."""
+"""Turns a dataset into a template and a shared demand graph."""
 
 from collections import defaultdict
 from typing import Any
 
 from forkyard import kit
 from forkyard.kit import Blueprint, Index, Layout, Load
-from scenarios.transit import costs
-from scenarios.transit.datasets.schema import Dataset
-from scenarios.transit.examples import example_loads
-from scenarios.transit.memory import MEMORY
+from scenarios.transit.analysis import costs
+from scenarios.transit.analysis.memory import MEMORY
+from scenarios.transit.datasets.examples import example_loads
 from scenarios.transit.queries import load
 from scenarios.transit.queries.reads import DEMAND
+from scenarios.transit.schema.dataset import Dataset
 
 
 def blueprint(source: kit.Dataset) -> Blueprint:
     dataset = Dataset.read(source.path)
-    network = _network(dataset)
-    world = Layout(
-        MEMORY.indexes,
-        [
-            *network.world.loads,
-            _access(dataset),
-            Load(load.ACCESS_NOTE, [dataset.access]),
-            *example_loads(dataset),
-        ],
-    )
-    return Blueprint(world, network.shared)
-
-
-def network_alone(source: kit.Dataset) -> Blueprint:
-    """With no memory, riders or access. Bundles made on it still open, so it must not change."""
-    return _network(Dataset.read(source.path))
+    loads = [
+        *_facts(dataset),
+        *_stations_and_links(dataset),
+        *_platform_layer(dataset),
+        _access(dataset),
+        Load(load.ACCESS_NOTE, [dataset.access]),
+        *example_loads(dataset),
+    ]
+    return Blueprint(Layout(MEMORY.indexes, loads), {DEMAND: _demand(dataset)})
 
 
 def _access(dataset: Dataset) -> Load:
@@ -45,18 +38,6 @@ def _access(dataset: Dataset) -> Load:
         if p.step_free or not (p.boards and p.alights)
     ]
     return Load(load.ACCESS, rows)
-
-
-def _network(dataset: Dataset) -> Blueprint:
-    loads = [0] * (len(dataset.network.segments) + len(dataset.network.walks))
-    for _, _, riders, via in dataset.demand.flows:
-        for link in via:
-            loads[link] += riders
-    world = Layout(
-        [Index("Station", "id")],
-        [*_facts(dataset), *_stations_and_links(dataset, loads), *_platform_layer(dataset)],
-    )
-    return Blueprint(world, {DEMAND: _demand(dataset)})
 
 
 def _facts(dataset: Dataset) -> list[Load]:
@@ -77,8 +58,12 @@ def _numbered(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [row | {"position": position} for position, row in enumerate(rows)]
 
 
-def _stations_and_links(dataset: Dataset, loads: list[int]) -> list[Load]:
+def _stations_and_links(dataset: Dataset) -> list[Load]:
     network, assumed = dataset.network, dataset.assumptions
+    loads = [0] * (len(network.segments) + len(network.walks))
+    for _, _, riders, via in dataset.demand.flows:
+        for link in via:
+            loads[link] += riders
     train = {route.id: route.cars * route.riders_per_car for route in network.routes}
     routes_at = defaultdict(list)
     for platform in network.platforms:
@@ -124,14 +109,11 @@ def _platform_layer(dataset: Dataset) -> list[Load]:
         {
             "station": p.station,
             "route": p.route,
-            "board": costs.board_weight(
-                p.station, p.route, costs.boarding_seconds(assumed, p.trains)
-            )
-            if p.boards
-            else costs.BARRED,
+            "board": costs.board_weight(p.station, p.route, wait) if p.boards else costs.BARRED,
             "alight": costs.alight_weight(p.station, p.route) if p.alights else costs.BARRED,
         }
         for p in network.platforms
+        for wait in [costs.boarding_seconds(assumed, p.trains)]
     ]
     rides = [
         segment.model_dump(include={"id", "route", "start", "end"})

@@ -16,15 +16,14 @@ from forkyard.kit import (
     UnknownName,
     exercise,
 )
-from scenarios.transit.analysis.detours import follow
+from forkyard.kit.wording import counted
+from scenarios.transit.analysis.detours import measure_detours
 from scenarios.transit.analysis.names import find_route
 from scenarios.transit.analysis.state import State
 from scenarios.transit.analysis.stretch import resolve
 from scenarios.transit.analysis.weak_points import hops, most_stranded_by_one_hop, stranded_by
-from scenarios.transit.analysis.wording import counted
-from scenarios.transit.models import Stretch
-from scenarios.transit.procedures import PRESETS
-from scenarios.transit.queries import reads
+from scenarios.transit.models.requests import Stretch
+from scenarios.transit.procedures.closure import PRESETS
 from scenarios.transit.tools.impact import who_is_hit
 
 NYC = ["nyc"]
@@ -38,8 +37,7 @@ def _the_l(state: State) -> set[int]:
     return {segment for segment, _, _ in resolve(state, Stretch(**THE_L)).segments}
 
 
-def _shut(state: State) -> set[int]:
-    """A stretch with fewer trains is not closed."""
+def _fully_closed(state: State) -> set[int]:
     return {segment for segment in state.closed if not state.links[segment].percent}
 
 
@@ -64,7 +62,7 @@ def close_the_l(world: Reader, _: NoArguments) -> Iterator[Check]:
     harm spreads.
     """
     state = State(world)
-    wanted, closed = _the_l(state), _shut(state)
+    wanted, closed = _the_l(state), _fully_closed(state)
     if not wanted & closed:
         yield Check(False, 3, "The L is still running all the way from Bedford Av to 8 Av.")
         return
@@ -122,7 +120,7 @@ def trace_the_ripple(world: Reader, reading: Reading) -> Iterator[Check]:
     if len(state.closures) != 1:
         yield Check(False, 10, _not_one_closure(state))
         return
-    crowded = [over for over in follow(state)[0].overloaded if over.kind == "segment"]
+    crowded = [over for over in measure_detours(state)[0].overloaded if over.kind == "segment"]
     if not crowded:
         yield Check(False, 10, "Your closure overloads no route. Reset, and try a busier stretch.")
         return
@@ -148,7 +146,7 @@ def trace_the_ripple(world: Reader, reading: Reading) -> Iterator[Check]:
         for over in (crowded[0], max(crowded, key=lambda over: over.added))
     }
     try:
-        route = find_route(reading.route, world.read(reads.ROUTES))
+        route = find_route(reading.route, state.routes)
     except UnknownName:
         yield Check(False, 3, f"“{reading.route}” names no one route. Give its letter or number.")
         return
@@ -182,16 +180,13 @@ def fifteen_buses(world: Reader, _: NoArguments) -> Iterator[Check]:
     half of the riders who had none.
     """
     state = State(world)
-    if _shut(state) != _the_l(state):
+    if _fully_closed(state) != _the_l(state):
         closed = counted(len(state.closed), "segment")
         reason = f"Close the L from Bedford Av to 8 Av, and nothing else. You have {closed} closed."
         yield Check(False, 2, reason)
         return
     yield Check(True, 2, "")
-    before, buses = (
-        stranded_by(state, sorted(_shut(state))),
-        sum(leg.buses for leg in state.shuttles),
-    )
+    before, buses = stranded_by(state, sorted(_fully_closed(state))), state.buses
     if not buses:
         yield Check(False, 8, f"No shuttle is approved, so {before:,} riders an hour have no path.")
         return
@@ -200,7 +195,7 @@ def fifteen_buses(world: Reader, _: NoArguments) -> Iterator[Check]:
         4,
         f"Your shuttles take {buses} buses an hour, {buses - BUS_BUDGET} over the budget.",
     )
-    served = before - sum(flow.riders for flow in state.stranded)
+    served = before - state.stranded_riders
     yield Check(
         2 * served >= before,
         4,
@@ -235,7 +230,7 @@ def bend_without_breaking(world: Reader, _: NoArguments) -> Iterator[Check]:
     if state.shuttles:
         yield Check(False, 10, "You have approved a shuttle. Rewind to before the approval.")
         return
-    displaced = sum(flow.riders for flow in state.displaced)
+    displaced = state.displaced_riders
     yield Check(
         displaced >= MANY_RIDERS,
         3,
@@ -243,13 +238,13 @@ def bend_without_breaking(world: Reader, _: NoArguments) -> Iterator[Check]:
     )
     if displaced < MANY_RIDERS:
         return
-    stranded = sum(flow.riders for flow in state.stranded)
+    stranded = state.stranded_riders
     yield Check(
         not stranded, 3, f"{stranded:,} of your {displaced:,} displaced riders have no path at all."
     )
     if stranded:
         return
-    detours = follow(state)[0]
+    detours = measure_detours(state)[0]
     yield Check(
         detours.overflow <= LITTLE_OVERFLOW,
         4,
@@ -274,7 +269,7 @@ def weakest_link(world: Reader, _: NoArguments) -> Iterator[Check]:
     Shuttles don't count.
     """
     state = State(world)
-    closed = len(hops([state.links[segment] for segment in _shut(state)]))
+    closed = len(hops([state.links[segment] for segment in _fully_closed(state)]))
     yield Check(
         closed == 1,
         1,
@@ -282,9 +277,9 @@ def weakest_link(world: Reader, _: NoArguments) -> Iterator[Check]:
     )
     if closed != 1:
         return
-    stranded = stranded_by(state, sorted(_shut(state)))
+    stranded = stranded_by(state, sorted(_fully_closed(state)))
     if not stranded:
-        displaced = sum(flow.riders for flow in state.displaced)
+        displaced = state.displaced_riders
         reason = f"Your hop displaces {displaced:,} riders an hour, and leaves none without a path."
         yield Check(False, 9, reason)
         return

@@ -1,42 +1,28 @@
 """The transit scenario, as the platform finds it."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from forkyard.kit import Bench, Dataset, Figure, Oracle, Scenario
 from scenarios.transit import queries
-from scenarios.transit.advising import advise_riders
-from scenarios.transit.blueprint import blueprint, network_alone
-from scenarios.transit.datasets.importer import IMPORTER
+from scenarios.transit.analysis.memory import MEMORY
+from scenarios.transit.blueprint import blueprint
+from scenarios.transit.checks.proof import assumptions, certificates
+from scenarios.transit.checks.questions import QUESTIONS
+from scenarios.transit.checks.random_moves import random_move
+from scenarios.transit.checks.workload import workload
+from scenarios.transit.datasets import NYC
 from scenarios.transit.exercises import EXERCISES
-from scenarios.transit.history import facts, random_move
-from scenarios.transit.memory import MEMORY
-from scenarios.transit.procedures import closure, review
-from scenarios.transit.proof import assumptions, certificates
+from scenarios.transit.facts import facts
+from scenarios.transit.importer.importer import IMPORTER
+from scenarios.transit.procedures.advisories import advise_riders
+from scenarios.transit.procedures.closure import closure, review
 from scenarios.transit.queries.examples import EXAMPLES
-from scenarios.transit.questions import QUESTIONS
-from scenarios.transit.tools.closing import close_stretch, reopen
+from scenarios.transit.tools.closures import close_stretch, reopen
+from scenarios.transit.tools.findings import recall, remember_bridge, remember_note, report_elevator
 from scenarios.transit.tools.impact import headroom, what_it_carries, where_they_go, who_is_hit
 from scenarios.transit.tools.picture import departures, network
-from scenarios.transit.tools.remembering import (
-    recall,
-    remember_bridge,
-    remember_note,
-    report_elevator,
-)
 from scenarios.transit.tools.riders import plan_trip, rider_desk
 from scenarios.transit.tools.shuttles import find_shuttles, try_plan
-from scenarios.transit.workload import workload
-
-NYC = Dataset(
-    name="nyc",
-    title="New York City subway",
-    path=Path(__file__).parent / "datasets" / "nyc.json.gz",
-    description="The weekday timetable from 08:00 to 08:59.",
-    credit="Derived from the timetable of the Metropolitan Transportation Authority (MTA).",
-    notice="Demand is modelled from the timetable, not measured.",
-    earlier={"2898ec38c9bbcd48064a06e162f69a82": network_alone},
-)
 
 
 def _oracle(dataset: Dataset) -> Oracle:
@@ -47,7 +33,7 @@ def _oracle(dataset: Dataset) -> Oracle:
 
 
 def _benchmarks(bench: Bench) -> Iterator[Figure]:
-    from scenarios.transit.benchmarks import figures
+    from scenarios.transit.checks.benchmarks import figures
 
     return figures(bench)
 

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from forkyard.kit import downloads
-from scenarios.transit.datasets import mta
+from scenarios.transit.importer import mta
 from support.api import ok
 from support.feeds import saved, town, zipped
 from support.stack import manage

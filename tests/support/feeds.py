@@ -9,8 +9,8 @@ import io
 import zipfile
 
 from forkyard.kit.models import parse
-from scenarios.transit.datasets.importer import IMPORTER
-from scenarios.transit.datasets.schema import Dataset
+from scenarios.transit.importer.importer import IMPORTER
+from scenarios.transit.schema.dataset import Dataset
 
 PLACES = {"a": (0, 0), "b": (0, 0.01), "c": (0, 0.02), "d": (0, 0.03), "e": (-0.01, 0.01)}
 RUNS = [("X", "abcd", 15), ("X", "dcba", 15), ("Y", "be", 30), ("Y", "eb", 30)]

@@ -1,1 +1,1 @@
-"""The reasoning behind the tools, over what they read from the graph."""
+"""Computations on what the tools read from the graph."""

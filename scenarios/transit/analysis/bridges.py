@@ -1,7 +1,6 @@
-"""Chooses which shuttle plans deserve a fork.
+"""Chooses which shuttle plans to test on forks.
 
-What one bridge gains is worked out exactly here, and what a second adds is estimated. Only the
-forks give overflow, and only their figures are shown.
+One bridge's gain is exact here, and a second's is estimated. Only the forks' figures are shown.
 """
 
 from collections import Counter, defaultdict
@@ -9,15 +8,15 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from scenarios.transit.analysis.capacity import Carried, spare_capacity
+from scenarios.transit.analysis.capacity import SolvedFlow, spare_capacity
+from scenarios.transit.analysis.costs import meters_between
 from scenarios.transit.analysis.reach import Arc, Reach
 from scenarios.transit.analysis.residual import Residual
 from scenarios.transit.analysis.state import State
-from scenarios.transit.costs import meters_between
-from scenarios.transit.models import MAX_BUSES, LegRequest, PlanRequest
+from scenarios.transit.models.requests import MAX_BUSES, LegRequest, PlanRequest
 
-SHUTTLE_PLANS = 6
-TWO_LEG_PLANS = 2
+MAX_SHUTTLE_PLANS = 6
+MAX_TWO_LEG_PLANS = 2
 
 Island = frozenset[str]
 
@@ -32,7 +31,7 @@ class Bridge(NamedTuple):
         return (self.start, self.end), (self.end, self.start)
 
 
-class Sized(NamedTuple):
+class SizedBridge(NamedTuple):
     bridge: Bridge
     buses: int
     gain: int
@@ -43,8 +42,8 @@ class Sized(NamedTuple):
         return LegRequest(from_=self.bridge.start, to=self.bridge.end, buses=self.buses)
 
 
-class Outlook:
-    """What a bridge would add to the network as it stands, or with others built."""
+class GainEstimator:
+    """Computes what a bus bridge would add to the network."""
 
     def __init__(
         self,
@@ -62,7 +61,7 @@ class Outlook:
         self._waiting_at: dict[Island, Counter[str]] = {}
 
     @classmethod
-    def now(cls, state: State, carried: list[Carried]) -> "Outlook":
+    def now(cls, state: State, carried: list[SolvedFlow]) -> "GainEstimator":
         # Any one station can stand for its island.
         islands = {key: state.reach.island(key) for key in state.stations}
         stand_ins = {island: key for key, island in islands.items()}
@@ -70,7 +69,7 @@ class Outlook:
         for origin, destination, riders, _ in state.stranded:
             stranded[stand_ins[islands[origin]], stand_ins[islands[destination]]] += riders
         spare = spare_capacity(state)
-        # More than the largest shuttle can carry, however it is rounded up.
+        # This exceeds what the largest shuttle can carry, however it is rounded up.
         most = (state.assumed.max_buses + 2) * state.assumed.bus_capacity
         return cls(
             state,
@@ -79,14 +78,16 @@ class Outlook:
             [Residual.of(each, spare, most) for each in carried],
         )
 
-    def after(self, built: Sized) -> "Outlook":
+    def after(self, built: SizedBridge) -> "GainEstimator":
         residuals, places = self._residuals, self._state.bus_places(built.buses)
         for arc in built.bridge.arcs:
             residuals = [each.after(*arc, places) for each in residuals]
-        return Outlook(self._state, [*self._arcs, *built.bridge.arcs], self._stranded, residuals)
+        return GainEstimator(
+            self._state, [*self._arcs, *built.bridge.arcs], self._stranded, residuals
+        )
 
-    def size(self, bridge: Bridge) -> Sized:
-        """Enough buses for the riders who need it in its busier direction."""
+    def size(self, bridge: Bridge) -> SizedBridge:
+        """Give a bridge enough buses for the riders in its busier direction."""
         served = [self._serves(*arc) for arc in bridge.arcs]
         moved = [[each.gain(*arc) for each in self._residuals] for arc in bridge.arcs]
         assumed = self._state.assumed
@@ -94,10 +95,12 @@ class Outlook:
         planned = min(max(needed, assumed.min_buses), assumed.max_buses)
         buses = min(-(-planned * 100 // self._state.bridge_percent), MAX_BUSES)
         places = self._state.bus_places(buses)
-        return Sized(bridge, buses, sum(served) + sum(min(n, places) for way in moved for n in way))
+        return SizedBridge(
+            bridge, buses, sum(served) + sum(min(n, places) for way in moved for n in way)
+        )
 
     def _serves(self, start: str, end: str) -> int:
-        """Stranded riders who can get to `start`, and on from `end` to where they are going."""
+        """Count the stranded riders who can reach `start`, and their destination from `end`."""
         island = self._reach.island(start)
         if island not in self._waiting_at:
             self._waiting_at[island] = Counter()
@@ -108,28 +111,28 @@ class Outlook:
         return sum(waiting[key] for key in self._reach.onward(end).intersection(waiting))
 
 
-def possible_bridges(state: State, carried: list[Carried]) -> list[Bridge]:
-    """Every short hop from a station that is cut off, or apart from the main network."""
-    troubled = {key for each in carried for key in each.figures.cut_off_stations}
+def possible_bridges(state: State, carried: list[SolvedFlow]) -> list[Bridge]:
+    """List the short bridges from stations that are cut off or outside the main network."""
+    isolated = {key for each in carried for key in each.figures.cut_off_stations}
     if state.stranded:
-        troubled |= state.stations.keys() - state.mainland
+        isolated |= state.stations.keys() - state.main_network
     running = {frozenset((leg.from_, leg.to)) for leg in state.shuttles}
     bridges = (
         Bridge(meters_between(state.stations[start], other), start, end)
-        for start in sorted(troubled)
+        for start in sorted(isolated)
         for end, other in state.stations.items()
-        if (end not in troubled or start < end) and frozenset((start, end)) not in running
+        if (end not in isolated or start < end) and frozenset((start, end)) not in running
     )
     return [bridge for bridge in bridges if bridge.meters <= state.assumed.max_bridge_meters]
 
 
-def shortlist(now: Outlook, bridges: Sequence[Bridge]) -> list[PlanRequest]:
-    """The bridges that gain most for each bus, those that gain most, and pairs built on each."""
+def shortlist(now: GainEstimator, bridges: Sequence[Bridge]) -> list[PlanRequest]:
+    """Pick the bridges that gain most per bus, those that gain most, and pairs built on them."""
     helpful = [sized for sized in map(now.size, sorted(bridges)) if sized.gain]
-    thrifty = sorted(helpful, key=lambda sized: -Fraction(sized.gain, sized.buses))
-    strong = sorted(helpful, key=lambda sized: (-sized.gain, sized.buses))
+    by_gain_per_bus = sorted(helpful, key=lambda sized: -Fraction(sized.gain, sized.buses))
+    by_gain = sorted(helpful, key=lambda sized: (-sized.gain, sized.buses))
     pairs: dict[frozenset[Bridge], PlanRequest] = {}
-    for first in _in_turn(strong, thrifty)[:TWO_LEG_PLANS]:
+    for first in _interleave(by_gain, by_gain_per_bus)[:MAX_TWO_LEG_PLANS]:
         others = [
             b for b in bridges if b != first.bridge and frozenset((first.bridge, b)) not in pairs
         ]
@@ -139,21 +142,21 @@ def shortlist(now: Outlook, bridges: Sequence[Bridge]) -> list[PlanRequest]:
             pairs[frozenset((first.bridge, second.bridge))] = PlanRequest(
                 legs=[first.leg, second.leg]
             )
-    singles = _in_turn(thrifty, strong)[: SHUTTLE_PLANS - len(pairs)]
+    singles = _interleave(by_gain_per_bus, by_gain)[: MAX_SHUTTLE_PLANS - len(pairs)]
     return [*(PlanRequest(legs=[sized.leg]) for sized in singles), *pairs.values()]
 
 
-def _in_turn(first: list[Sized], second: list[Sized]) -> list[Sized]:
-    """From each ranking in turn, so that the forks compare different ideas.
+def _interleave(first: list[SizedBridge], second: list[SizedBridge]) -> list[SizedBridge]:
+    """Alternate between two rankings, so that the forks compare different ideas.
 
-    Bridges with equal figures do the same job. The jobs worth half the best or more take turns.
+    Bridges with equal figures are alike, so repeats go later. Those under half the best go last.
     """
     merged = list(dict.fromkeys(each for pair in zip(first, second, strict=True) for each in pair))
     best = max((sized.gain for sized in merged), default=0)
     seen: Counter[tuple[int, int]] = Counter()
-    turn = {}
-    for place, sized in enumerate(merged):
-        minor = place > 1 and 2 * sized.gain < best
-        turn[sized] = len(merged) if minor else seen[sized.gain, sized.buses]
+    priority = {}
+    for position, sized in enumerate(merged):
+        minor = position > 1 and 2 * sized.gain < best
+        priority[sized] = len(merged) if minor else seen[sized.gain, sized.buses]
         seen[sized.gain, sized.buses] += 1
-    return sorted(merged, key=turn.__getitem__)
+    return sorted(merged, key=priority.__getitem__)

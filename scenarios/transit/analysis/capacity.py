@@ -7,21 +7,22 @@ from typing import get_args
 from scenarios.transit.analysis import maxflow
 from scenarios.transit.analysis.reach import Arc, search
 from scenarios.transit.analysis.state import State
-from scenarios.transit.models import Capacity, Direction, DirectionFlow
+from scenarios.transit.models.answers import Capacity, DirectionFlow
+from scenarios.transit.models.network import Direction
 
 
 @dataclass(frozen=True)
-class Carried:
+class SolvedFlow:
     figures: DirectionFlow
     flows: dict[Arc, int]
     held: dict[str, int]
-    """The riders who can't get out of each station on the source's side of the cut."""
+    """The riders who can't leave each station on the source's side of the cut."""
     lacked: dict[str, int]
-    """Those who can't get in to each on the sink's side."""
+    """The riders who can't reach each station on the sink's side."""
 
 
-def carry(state: State) -> list[Carried]:
-    """One max flow for each direction that has displaced riders."""
+def max_flows(state: State) -> list[SolvedFlow]:
+    """Solve one max flow for each direction that has displaced riders."""
     balances = {way: defaultdict[str, int](int) for way in get_args(Direction)}
     riders = dict.fromkeys(balances, 0)
     way_of = {segment: state.links[segment].closed for segment in state.closed}
@@ -48,7 +49,9 @@ def _solve(
 
     # algo.maxFlow pushes everything out of the source, and is slow to take back what finds no way
     # on. So where more riders set out on the main network than arrive there, it starts at the sink.
-    backward = [way for way in balances if sum(balances[way][key] for key in state.mainland) > 0]
+    backward = [
+        way for way in balances if sum(balances[way][key] for key in state.main_network) > 0
+    ]
     solved = {}
     if forward := [way for way in balances if way not in backward]:
         with state.graph.scratch() as scratch:
@@ -64,7 +67,7 @@ def _solve(
     return solved
 
 
-def totals(state: State, carried: list[Carried]) -> Capacity:
+def totals(state: State, carried: list[SolvedFlow]) -> Capacity:
     directions = [each.figures for each in carried]
     return Capacity(
         demand=state.demand,
@@ -96,14 +99,14 @@ def spare_capacity(state: State) -> dict[Arc, int]:
 
 def _describe(
     state: State, way: Direction, riders: int, balance: Counter[str], solved: maxflow.MaxFlow
-) -> Carried:
+) -> SolvedFlow:
     held = {key: n - solved.flows.get((_source(way), key), 0) for key, n in (+balance).items()}
     lacked = {key: n - solved.flows.get((key, _sink(way)), 0) for key, n in (-balance).items()}
     holding, lacking = (
         side & state.stations.keys() for side in (solved.source_side, solved.sink_side)
     )
-    pockets = _pockets(state, holding) + _pockets(state, lacking)
-    minor = [pocket for pocket in pockets if 2 * len(pocket) <= len(state.stations)]
+    components = _components(state, holding) + _components(state, lacking)
+    minor = [component for component in components if 2 * len(component) <= len(state.stations)]
     ends = [
         station
         for closure in state.closures
@@ -123,10 +126,10 @@ def _describe(
             for link in state.usable_links
             if link.start in solved.source_side and link.end not in solved.source_side
         ],
-        cut_off_stations=sorted(key for pocket in minor for key in pocket),
+        cut_off_stations=sorted(key for component in minor for key in component),
         check=solved.check,
     )
-    return Carried(
+    return SolvedFlow(
         figures,
         solved.flows,
         {key: held.get(key, 0) for key in holding},
@@ -134,8 +137,8 @@ def _describe(
     )
 
 
-def _pockets(state: State, side: set[str]) -> list[frozenset[str]]:
-    """The connected groups of stations on one side of the cut."""
+def _components(state: State, side: set[str]) -> list[frozenset[str]]:
+    """Split the stations on one side of the cut into connected groups."""
     groups, left = [], set(side)
     while left:
         groups.append(frozenset(search([min(left)], state.joined, within=side)))

@@ -10,15 +10,16 @@ from forkyard.kit import Statement
 from scenarios.transit.analysis.paths import Rerouted, reroute
 from scenarios.transit.analysis.state import State
 from scenarios.transit.analysis.timing import Timing
-from scenarios.transit.models import Detours, LinkRiders, Overload, Room, StationRiders, Steering
+from scenarios.transit.models.answers import Detours, LinkRiders, Overload, Room, StationRiders
+from scenarios.transit.models.network import Steering
 from scenarios.transit.queries.paths import FASTEST_PATHS
 
 GAINS_SHOWN = 150
 TIGHTEST_SHOWN = 5
 
 
-def tally(riders_at: Iterable[tuple[str, int]]) -> list[StationRiders]:
-    """Riders by station, most first."""
+def riders_by_station(riders_at: Iterable[tuple[str, int]]) -> list[StationRiders]:
+    """Total the riders of each station, largest first."""
     totals: Counter[str] = Counter()
     for station, riders in riders_at:
         totals[station] += riders
@@ -29,7 +30,7 @@ def tally(riders_at: Iterable[tuple[str, int]]) -> list[StationRiders]:
 def tightest(
     state: State, loads: Mapping[int, int], riders: int, *, usual: bool = False
 ) -> list[Room]:
-    """The segments that fill first as all demand grows in step."""
+    """Find the segments that fill first as all demand grows in step."""
     links = (state.links[key] for key, load in loads.items() if load)
     rooms = [
         (Fraction(capacity, loads[link.id]) - 1, link, link.route, capacity)
@@ -56,8 +57,8 @@ def loads_of(state: State, rerouted: Rerouted) -> dict[int, int]:
     return {k.id: state.staying[k.id] + rerouted.riders_on[k.id] for k in state.open_links}
 
 
-def travelling(state: State) -> int:
-    return int(state.facts["city"]["riders"]) - sum(flow.riders for flow in state.stranded)
+def riders_with_a_path(state: State) -> int:
+    return int(state.facts["city"]["riders"]) - state.stranded_riders
 
 
 def _added_minutes(state: State, rerouted: Rerouted) -> int:
@@ -70,10 +71,10 @@ def _added_minutes(state: State, rerouted: Rerouted) -> int:
     return (now - timing.usual_seconds(f for f in state.displaced if f[:2] not in stuck)) // 60
 
 
-def follow(
+def measure_detours(
     state: State, paths: Statement = FASTEST_PATHS, *, in_full: bool = False
 ) -> tuple[Detours, Steering]:
-    """`in_full` adds the rider-minutes and the headroom."""
+    """Reroute the displaced riders. `in_full` adds the rider-minutes and the headroom."""
     rerouted = reroute(state, paths)
     loads = loads_of(state, rerouted)
     overloaded = [
@@ -88,21 +89,22 @@ def follow(
             added=added,
         )
         for link in state.open_links
-        # What a link is usually over its capacity by is not the closure's doing.
+        # Overload that a link has at baseline isn't counted.
         if (added := loads[link.id] - link.capacity_now - max(link.load - link.capacity, 0)) > 0
     ]
-    rooms = tightest(state, loads, travelling(state)) if in_full else []
+    rooms = tightest(state, loads, riders_with_a_path(state)) if in_full else []
     gained = Counter({link.id: loads[link.id] - link.load for link in state.open_links})
-    stranded = sum(flow.riders for flow in state.stranded)
     detours = Detours(
         demand=state.demand,
-        rerouted_riders=sum(flow.riders for flow in state.displaced) - stranded,
-        stranded_riders=stranded,
+        rerouted_riders=state.displaced_riders - state.stranded_riders,
+        stranded_riders=state.stranded_riders,
         overflow=sum(over.added for over in overloaded),
         overloaded=sorted(overloaded, key=lambda over: -Fraction(over.load, over.capacity or 1)),
         gains=[LinkRiders(link=k, riders=n) for k, n in (+gained).most_common(GAINS_SHOWN)],
-        stranded_origins=tally((flow.origin, flow.riders) for flow in state.stranded),
-        stranded_destinations=tally((flow.destination, flow.riders) for flow in state.stranded),
+        stranded_origins=riders_by_station((flow.origin, flow.riders) for flow in state.stranded),
+        stranded_destinations=riders_by_station(
+            (flow.destination, flow.riders) for flow in state.stranded
+        ),
         paths_checked=rerouted.paths_checked,
         added_rider_minutes=_added_minutes(state, rerouted) if in_full else None,
         headroom_percent=rooms[0].percent if rooms else None,

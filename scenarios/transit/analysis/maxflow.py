@@ -1,4 +1,4 @@
-"""algo.maxFlow, with a certificate. It sometimes stops short, so no answer is taken on trust."""
+"""Runs algo.maxFlow and checks each answer, because it sometimes stops short."""
 
 import json
 from collections import defaultdict
@@ -8,13 +8,13 @@ from itertools import pairwise
 
 from forkyard.kit import Fork, Row
 from scenarios.transit.analysis.reach import Arc, neighbours, search, trace
-from scenarios.transit.models import Fault, FlowCheck
+from scenarios.transit.models.answers import Fault, FlowCheck
 from scenarios.transit.queries import flow as queries
 
 
 @dataclass(frozen=True)
 class MaxFlow:
-    """The two sides are the same for every maximum flow, so they don't depend on the solver."""
+    """A maximum flow. Every one has the same two sides, so they don't depend on the solver."""
 
     value: int
     flows: dict[Arc, int]
@@ -46,7 +46,7 @@ def load(scratch: Fork, capacities: Mapping[Arc, int]) -> None:
 
 
 def solve(scratch: Fork, capacities: Mapping[Arc, int], source: str, sink: str) -> MaxFlow:
-    """Ask the engine, which was loaded with these positive capacities, and certify what it says."""
+    """Solve and certify a flow on a scratch graph that was loaded with these capacities."""
     rows = scratch.read(queries.MAX_FLOW, source=source, sink=sink)
     row: Row = rows[0] if rows else {"value": 0, "arcs": "[]", "flows": []}
     arcs = list(capacities)

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator
 
 from forkyard.kit import Row, Suggestion, UnknownName, lazy, suggest
 from scenarios.transit.analysis.state import State
-from scenarios.transit.models import Station
 from scenarios.transit.queries import reads
 
 MAX_SUGGESTIONS = 8
@@ -75,17 +74,13 @@ def find_route(name: str, routes: list[Row]) -> str:
     raise UnknownName(name, suggestions[:MAX_SUGGESTIONS], argument="routes")
 
 
-class Gazetteer:
+class StationFinder:
     def __init__(self, state: State) -> None:
         self._state = state
 
-    @property
-    def _stations(self) -> dict[str, Station]:
-        return self._state.stations
-
     def find(self, name: str, argument: str, *scopes: Collection[str], where: str = "") -> str:
-        """The one station meant, looked for in each scope in turn. `where` names the scopes."""
-        scopes = scopes or (self._stations,)
+        """Find one station, trying each scope in order. `where` names the scopes in errors."""
+        scopes = scopes or (self._state.stations,)
         if any(name in scope for scope in scopes):
             return name
         elsewhere: list[str] = []
@@ -98,14 +93,14 @@ class Gazetteer:
                     raise UnknownName(name, self._offer(found), argument=argument)
             if exact:
                 elsewhere = elsewhere or matches
-        near = suggest(name, self._offer(sorted(scopes[0]), routes=False))
-        suggestions = self._offer([suggestion.value for suggestion in near])
+        known = [Suggestion(value=k, label=self._state.stations[k].name) for k in sorted(scopes[0])]
+        suggestions = self._offer([near.value for near in suggest(name, known)])
         summary = f"“{name}” is not on the {where}." if elsewhere else ""
         raise UnknownName(name, suggestions, argument=argument, summary=summary)
 
     def _matches(self, name: str) -> Iterator[tuple[list[str], bool]]:
-        """The stations that match, from the strictest reading of the name to the loosest."""
-        if name in self._stations:
+        """Yield the matching stations and whether they match exactly, strictest reading first."""
+        if name in self._state.stations:
             yield [name], True
             return
         if by_id := [
@@ -123,23 +118,17 @@ class Gazetteer:
         # Broadway is a station, so on the L it doesn't stand for Broadway Junction.
         if not whole:
             words = set(wanted.split())
-            yield (
-                [
-                    key
-                    for key, (_, parts) in self._spellings.items()
-                    if words <= {word for part in parts for word in part.split()}
-                ],
-                False,
-            )
+            joined = {key: " ".join(parts) for key, (_, parts) in self._spellings.items()}
+            yield [key for key, text in joined.items() if words.issubset(text.split())], False
 
     def _on_lines(self, name: str, lines: str) -> Iterator[tuple[list[str], bool]]:
-        """As in “8 Av (L)”: the station of that name at which the L stops."""
+        """Match a name such as “8 Av (L)”: the station of that name at which the L stops."""
         wanted = set(_words(lines))
         for matches, _ in self._matches(name):
             yield [key for key in matches if wanted <= self._signs(key)], False
 
     def _signs(self, key: str) -> set[str]:
-        routes = self._stations[key].routes
+        routes = self._state.stations[key].routes
         return {word for route in routes for word in _words(f"{route} {self._state.sign(route)}")}
 
     @lazy
@@ -151,15 +140,14 @@ class Gazetteer:
         """Each station's whole names, and their parts: Grand Central-42 St has two."""
         spellings = {}
         for row in sorted(self._rows, key=lambda row: row["id"]):
-            names = {*row["names"], self._stations[row["id"]].name, self._state.label(row["id"])}
+            names = {
+                *row["names"],
+                self._state.stations[row["id"]].name,
+                self._state.label(row["id"]),
+            }
             parts = {part for name in row["names"] for part in re.split(r"[-/()]", name)}
             spellings[row["id"]] = set(map(_key, names)), set(map(_key, parts))
         return spellings
 
-    def _offer(self, keys: list[str], *, routes: bool = True) -> list[Suggestion]:
-        if routes:
-            return [
-                Suggestion(value=key, label=self._state.label(key))
-                for key in keys[:MAX_SUGGESTIONS]
-            ]
-        return [Suggestion(value=key, label=self._stations[key].name) for key in keys]
+    def _offer(self, keys: list[str]) -> list[Suggestion]:
+        return [Suggestion(value=k, label=self._state.label(k)) for k in keys[:MAX_SUGGESTIONS]]

@@ -1,7 +1,7 @@
-"""Displaced riders' fastest paths, from algo.SPpaths or, on a fork, from an index.
+"""Finds displaced riders' fastest paths, with algo.SPpaths or, on a fork, with an index.
 
-Every part of a fastest path is a fastest path, and weights never tie. So one answer also settles
-the trips that start and end along it, and the engine is asked for the longest trips first.
+Every part of a fastest path is a fastest path, and weights never tie. So one answer also covers the
+trips that start and end along it, and the longest trips are asked for first.
 """
 
 import json
@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from forkyard.kit import Row, Statement
+from scenarios.transit.analysis.reach import Pair
 from scenarios.transit.analysis.state import Link, State
+from scenarios.transit.queries.paths import FASTEST_PATHS
 
-# About 25 ms of algo.SPpaths. A write that waits behind a long read holds up every tenant, and
-# small batches also ask for fewer paths that an earlier answer would have settled.
+# A batch takes about 25 ms. A write that waits behind a long read holds up every tenant, and small
+# batches also ask for fewer paths that an earlier answer would have covered.
 BATCH_PAIRS = 128
-
-Pair = tuple[str, str]
 
 
 class WrongPath(Exception):
@@ -27,13 +27,13 @@ class WrongPath(Exception):
 @dataclass(frozen=True)
 class Rerouted:
     riders_on: dict[int, int]
-    """For every open link."""
+    """The rerouted riders on each open link."""
     paths_checked: int
     boardings: dict[int, int]
     """The riders who get aboard for each link."""
 
 
-def reroute(state: State, paths: Statement) -> Rerouted:
+def reroute(state: State, paths: Statement = FASTEST_PATHS) -> Rerouted:
     """Put every displaced flow that has a way through on its fastest path."""
     open_links = {link.id: link for link in state.open_links}
     barred = {station for station, _ in state.barred}
@@ -62,7 +62,7 @@ def reroute(state: State, paths: Statement) -> Rerouted:
 
 
 def checked_path(row: Row, open_links: dict[int, Link]) -> list[Link]:
-    """The path's links, provided that they are open, join its ends, and weigh what was said."""
+    """Return a path's links, after checking that they are open, connect, and match its weight."""
     path, here = [], row["origin"]
     for number in json.loads(row["links"]):
         link = open_links.get(number)
@@ -77,7 +77,7 @@ def checked_path(row: Row, open_links: dict[int, Link]) -> list[Link]:
 
 
 def _only_routes(links: list[Link]) -> dict[str, str]:
-    """Stations that one route alone serves, with no walk or bus: there, station is platform."""
+    """Map each station that only one route serves, with no walk or bus, to that route."""
     routes = defaultdict(set)
     for link in links:
         routes[link.start].add(link.route)
@@ -86,7 +86,7 @@ def _only_routes(links: list[Link]) -> dict[str, str]:
 
 
 def _next_batch(waiting: Iterable[Pair], areas: Mapping[Pair, Hashable]) -> list[Pair]:
-    """The longest trips, less those that a longer one between the same areas may well settle."""
+    """Pick the longest trip between each pair of areas. Its path may cover the shorter ones."""
     longest: dict[Hashable, Pair] = {}
     for pair in waiting:
         longest.setdefault(areas[pair], pair)
@@ -109,7 +109,7 @@ def _settle(
     riders_on: dict[int, int],
     boardings: dict[int, int],
 ) -> None:
-    """Put on the path every waiting flow that starts and ends along it."""
+    """Assign to the path every waiting flow that starts and ends along it."""
     # Riding through a station of several routes says nothing about which to board there.
     place_of, aboard = {}, None
     for place, link in enumerate(path):

@@ -1,9 +1,11 @@
-"""Which places lead to which, over directed arcs."""
+"""Reachability over directed arcs."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 
 Arc = tuple[str, str]
+Pair = tuple[str, str]
+"""An origin and a destination."""
 
 
 def neighbours(arcs: Iterable[Arc]) -> dict[str, list[str]]:
@@ -16,7 +18,7 @@ def neighbours(arcs: Iterable[Arc]) -> dict[str, list[str]]:
 def search(
     starts: Iterable[str], onward: Mapping[str, Iterable[str]], within: Container[str] | None = None
 ) -> dict[str, str | None]:
-    """Every place that can be reached, nearest first, with the place that leads to it."""
+    """Search breadth first, and map each place reached to the one before it."""
     before: dict[str, str | None] = dict.fromkeys(starts)
     queue = list(before)
     for here in queue:
@@ -28,7 +30,7 @@ def search(
 
 
 def trace(before: Mapping[str, str | None], end: str) -> list[str]:
-    """The way that `search` found to `end`."""
+    """Return the path that `search` found to `end`."""
     way = [end]
     while (previous := before[way[-1]]) is not None:
         way.append(previous)
@@ -36,7 +38,7 @@ def trace(before: Mapping[str, str | None], end: str) -> list[str]:
 
 
 class Reach:
-    """An island is a set of places that all lead to one another. One search serves all of it."""
+    """Caches searches by island, a set of places that can all reach one another."""
 
     def __init__(self, arcs: Iterable[Arc]) -> None:
         listed = list(arcs)

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from itertools import pairwise
 
-from scenarios.transit.analysis.capacity import Carried
+from scenarios.transit.analysis.capacity import SolvedFlow
 from scenarios.transit.analysis.reach import Arc, trace
 
 
@@ -24,21 +24,21 @@ class Side:
         self._known: dict[str, int] = {}
 
     def at(self, station: str) -> int:
-        """The most unmet riders that this station could pass."""
+        """Return the most unmet riders who could pass through this station."""
         if station not in self._known:
-            self._known[station] = self._draw(station, self._most, {}, {})
+            self._known[station] = self._augment(station, self._most, {}, {})
         return self._known[station]
 
     def after(self, station: str, riders: int) -> "Side":
-        """What is left once this many have passed."""
+        """Return this side as it is once these riders have passed through the station."""
         used: dict[Arc, int] = {}
         met: dict[str, int] = {}
-        self._draw(station, riders, used, met)
+        self._augment(station, riders, used, met)
         room = {arc: n - used.get(arc, 0) for arc, n in self.room.items()}
         return Side(room, {key: n - met.get(key, 0) for key, n in self.unmet.items()}, self._most)
 
-    def _draw(self, station: str, most: int, used: dict[Arc, int], met: dict[str, int]) -> int:
-        """Augmenting paths, as many from each search as its tree has room for."""
+    def _augment(self, station: str, most: int, used: dict[Arc, int], met: dict[str, int]) -> int:
+        """Push up to `most` riders along augmenting paths, taking several from each search."""
         drawn, before = 0, -1
         while station in self.unmet and before < drawn < most:
             before, came_from, queue = drawn, dict[str, str | None]({station: None}), [station]
@@ -53,23 +53,22 @@ class Side:
                     if (drawn := drawn + more) == most:
                         break
                 for there in self._beside[here]:
-                    if there not in came_from and self.room[here, there] > used.get(
-                        (here, there), 0
-                    ):
+                    arc = here, there
+                    if there not in came_from and self.room[arc] > used.get(arc, 0):
                         came_from[there] = here
                         queue.append(there)
         return drawn
 
 
 class Residual:
-    """One direction's flow."""
+    """The residual network of one direction's flow."""
 
     def __init__(self, holding: Side, lacking: Side) -> None:
         self._holding, self._lacking = holding, lacking
 
     @classmethod
-    def of(cls, carried: Carried, spare: Mapping[Arc, int], most: int) -> "Residual":
-        """Gains are exact up to `most`."""
+    def of(cls, carried: SolvedFlow, spare: Mapping[Arc, int], most: int) -> "Residual":
+        """Build it from a solved flow. Its gains are exact up to `most`."""
         flows, arcs = carried.flows, sorted({*spare, *((b, a) for a, b in spare)})
         room = {
             (a, b): spare.get((a, b), 0) - flows.get((a, b), 0) + flows.get((b, a), 0)

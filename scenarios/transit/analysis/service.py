@@ -7,17 +7,18 @@ which a rider pays once: on the segment that enters the reduced stretch, or on b
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from scenarios.transit import costs
+from scenarios.transit.analysis import costs
 from scenarios.transit.analysis.state import State
 from scenarios.transit.analysis.timing import PlatformKey, Timing
-from scenarios.transit.models import FULL_SERVICE, Direction
+from scenarios.transit.models.network import Direction
+from scenarios.transit.models.requests import FULL_SERVICE
 from scenarios.transit.queries.writes import Changes, SegmentChange
 
 
 def changes(
     state: State, closures: Iterable[tuple[Iterable[int], int]], new: Mapping[int, Direction]
 ) -> Changes:
-    """From the sandbox as it is to these closures: each one's segments and its service.
+    """List what must change for these closures, each a list of segments and a service level.
 
     A segment keeps the direction that it has, or else takes it from `new`.
     """

@@ -1,4 +1,4 @@
-"""One call's reading of a sandbox. Each part is read when first needed, and at most once."""
+"""A sandbox as one tool call sees it. Each part is read once, when first needed."""
 
 import json
 from collections import Counter
@@ -8,20 +8,13 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from forkyard.kit import Finding, Reader, Row, lazy
-from scenarios.transit import memory
+from scenarios.transit.analysis import memory
 from scenarios.transit.analysis.reach import Arc, Reach, neighbours
-from scenarios.transit.datasets.schema import Assumptions
-from scenarios.transit.models import (
-    FULL_SERVICE,
-    Closure,
-    DemandLabel,
-    Direction,
-    Leg,
-    LinkKind,
-    Station,
-    Weights,
-)
+from scenarios.transit.models.answers import Weights
+from scenarios.transit.models.network import Closure, Direction, Leg, LinkKind, Station
+from scenarios.transit.models.requests import FULL_SERVICE
 from scenarios.transit.queries import reads
+from scenarios.transit.schema.dataset import Assumptions, DemandLabel, Flow
 
 _KINDS: dict[str, LinkKind] = {"RUNS": "segment", "WALK": "walk", "BUS": "bus"}
 
@@ -36,7 +29,7 @@ class Link(NamedTuple):
     route: str | None
     trains: int | None
     closed: Direction | None
-    """Set where its service is reduced, too."""
+    """The segment's direction, if it is closed or its service is reduced."""
     service: int | None = None
     """The percentage that still runs, where it is reduced."""
 
@@ -51,14 +44,6 @@ class Link(NamedTuple):
     @property
     def kind(self) -> LinkKind:
         return _KINDS[self.type]
-
-
-class Flow(NamedTuple):
-    origin: str
-    destination: str
-    riders: int
-    via: list[int]
-    """The links of the baseline path."""
 
 
 class State:
@@ -102,7 +87,7 @@ class State:
         return self.graph.read(reads.ROUTES)
 
     def sign(self, route: str) -> str:
-        """What to call a route: its label, or its id where others share the label."""
+        """Return a route's label, or its id where others share the label."""
         return self._signs.get(route, route)
 
     @lazy
@@ -118,14 +103,13 @@ class State:
 
     @lazy
     def links(self) -> dict[int, Link]:
-        links = sorted(
-            map(Link._make, map(itemgetter(*Link._fields), self.graph.read(reads.LINKS)))
-        )
+        rows = map(itemgetter(*Link._fields), self.graph.read(reads.LINKS))
+        links = sorted(map(Link._make, rows))
         return {link.id: link for link in links}
 
     @lazy
     def usable_links(self) -> list[Link]:
-        """Those that riders may be assigned to, closures aside."""
+        """The links that riders may be assigned to when nothing is closed."""
         least = self.assumed.min_trains
         return [link for link in self.links.values() if link.trains is None or link.trains >= least]
 
@@ -139,12 +123,12 @@ class State:
 
     @lazy
     def barred(self) -> dict[tuple[str, str | None], list[str]]:
-        """By station and route, what riders may not do there: it `boards` or `alights` nobody."""
+        """Which of `boards` and `alights` is forbidden, by station and route."""
         rows = self.graph.read(reads.BARRED)
         return {(row["station"], row["route"]): row["barred"] for row in rows}
 
     def arcs(self, links: Iterable[Link]) -> list[Arc]:
-        """What leads where. A barred platform is a place of its own, with one way in or out."""
+        """Turn links into arcs. A barred platform becomes a separate place, with one-way access."""
         if not self.barred:
             return [(link.start, link.end) for link in links]
         place = {key: f"\n{key}" for key in self.barred}
@@ -158,13 +142,13 @@ class State:
         return arcs
 
     @lazy
-    def mainland(self) -> frozenset[str]:
-        """The largest set of stations that all lead to one another."""
+    def main_network(self) -> frozenset[str]:
+        """The largest set of stations that can all reach one another."""
         return max(map(self.reach.island, self.stations), key=len)
 
     @lazy
     def joined(self) -> dict[str, list[str]]:
-        """The stations that an open link joins to each, whichever way it runs."""
+        """Each station's neighbours over open links, in either direction."""
         arcs = {(link.start, link.end) for link in self.open_links}
         return neighbours(arcs | {(end, start) for start, end in arcs})
 
@@ -195,6 +179,18 @@ class State:
     @lazy
     def shuttles(self) -> list[Leg]:
         return [Leg(**row) for row in self.graph.read(reads.BUS_LINKS)[::2]]
+
+    @property
+    def buses(self) -> int:
+        return sum(leg.buses for leg in self.shuttles)
+
+    @property
+    def displaced_riders(self) -> int:
+        return sum(flow.riders for flow in self.displaced)
+
+    @property
+    def stranded_riders(self) -> int:
+        return sum(flow.riders for flow in self.stranded)
 
     @lazy
     def displaced(self) -> list[Flow]:

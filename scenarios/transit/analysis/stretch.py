@@ -3,24 +3,25 @@
 from itertools import pairwise
 
 from forkyard.kit import BadInput, NotInGraph, Row
-from scenarios.transit.analysis.names import Gazetteer, find_route
+from scenarios.transit.analysis.names import StationFinder, find_route
 from scenarios.transit.analysis.reach import Arc, neighbours, search, trace
 from scenarios.transit.analysis.state import State
-from scenarios.transit.analysis.wording import listing
-from scenarios.transit.models import Direction, Stretch
+from scenarios.transit.models.network import Direction
+from scenarios.transit.models.requests import Stretch
+from scenarios.transit.models.wording import listing
 from scenarios.transit.queries import reads
-from scenarios.transit.queries.writes import Closing
+from scenarios.transit.queries.writes import CloseParameters
 
 
-def resolve(state: State, stretch: Stretch) -> Closing:
-    known = state.routes
-    routes = sorted({find_route(name, known) for name in stretch.routes})
+def resolve(state: State, stretch: Stretch) -> CloseParameters:
+    routes = sorted({find_route(name, state.routes) for name in stretch.routes})
     tracks = state.graph.read(reads.TRACKS, routes=routes)
     stops = {track["stations"][end] for track in tracks for end in (0, -1)}
     passed = {station for track in tracks for station in track["stations"]}
-    gazetteer, where = Gazetteer(state), listing(list(map(state.sign, routes)), "or")
-    start = gazetteer.find(stretch.from_, "from", stops, passed, where=where)
-    end = gazetteer.find(stretch.to, "to", stops, passed, where=where)
+    signs = list(map(state.sign, routes))
+    finder, where = StationFinder(state), listing(signs, "or")
+    start = finder.find(stretch.from_, "from", stops, passed, where=where)
+    end = finder.find(stretch.to, "to", stops, passed, where=where)
     if start == end:
         name = state.stations[start].name
         raise BadInput(f"A stretch needs two stations, and both ends are {name}.")
@@ -44,8 +45,7 @@ def resolve(state: State, stretch: Stretch) -> Closing:
         (track["id"], track["stations"][0], "peak" if track["id"] in peak else "reverse")
         for track in up + down
     }
-    signs = list(map(state.sign, routes))
-    return Closing(
+    return CloseParameters(
         signs=signs if signs != routes else [],
         routes=routes,
         start=start,
@@ -56,7 +56,7 @@ def resolve(state: State, stretch: Stretch) -> Closing:
 
 
 def _way(tracks: list[Row], route: str, start: str, end: str) -> list[Arc]:
-    """The hops from station to station along one route's tracks, through a junction if need be."""
+    """Find the hops between two stations on one route's tracks, through a junction if need be."""
     hops = {hop for t in tracks if t["route"] == route for hop in pairwise(t["stations"])}
     before = search([start], neighbours(sorted(hops | {(b, a) for a, b in hops})))
     return list(pairwise(trace(before, end))) if end in before else []

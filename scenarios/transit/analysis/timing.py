@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
-from scenarios.transit.analysis.state import Flow, Link, State
-from scenarios.transit.costs import SECOND
+from scenarios.transit.analysis.state import Link, State
 from scenarios.transit.queries import reads
+from scenarios.transit.queries.paths import SECOND
+from scenarios.transit.schema.dataset import Flow
 
 PlatformKey = tuple[str, str]
 
@@ -34,12 +35,12 @@ class Timing:
         }
 
     def boarding(self, link: Link) -> int:
-        """Seconds to get aboard for this link now. Those of a walk or a bus are in the link."""
+        """Return the seconds to board for this link now. A walk's or a bus's are in the link."""
         platform = self.platforms.get((link.start, link.route or ""))
         return platform.wait + platform.delay if platform else 0
 
     def usual_seconds(self, flows: Iterable[Flow]) -> int:
-        """Of all their riders together, with nothing closed."""
+        """Total the travel time of all these flows' riders, with nothing closed."""
         route_of = {key: link.route for key, link in self._links.items()}.__getitem__
         wait = {
             k.id: self.platforms[k.start, k.route].wait if k.route else 0

@@ -1,4 +1,4 @@
-"""Exact routes for single riders. A barred move is no edge of the search, so none slips in."""
+"""Exact routes for single riders. The search leaves out the moves that a rider can't make."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -6,16 +6,17 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from forkyard.kit import Finding, Fork
-from scenarios.transit import costs, memory
+from scenarios.transit.analysis import costs, memory
+from scenarios.transit.analysis.reach import Pair
 from scenarios.transit.analysis.state import Link, State
 from scenarios.transit.analysis.timing import PlatformKey, Timing
 from scenarios.transit.models.riders import Itinerary, Ride
 from scenarios.transit.queries import reads, trips
+from scenarios.transit.queries.paths import SECOND
 
-# What riding one overloaded segment is taken to be worth, when riders are steered.
+# The penalty for riding an overloaded segment, when riders are steered.
 CROWDING_SECONDS = 300
 
-Pair = tuple[str, str]
 Place = str | PlatformKey
 When = Literal["usual", "now", "steered"]
 
@@ -43,12 +44,12 @@ class Planner:
             crowding = CROWDING_SECONDS if link and link.id in self.crowded else 0
             arc = [self._number[start], self._number[end], trips.KINDS.index(kind), weight]
             arcs.append([*arc, delay, crowding] if delay or crowding else arc)
-        scratch.change(trips.BUILD, places=len(places), arcs=arcs, second=costs.SECOND)
+        scratch.change(trips.BUILD, places=len(places), arcs=arcs, second=SECOND)
 
     def routes(
         self, pairs: Collection[Pair], when: When, *, step_free: bool, outages: bool = True
     ) -> dict[Pair, list[Move]]:
-        """The fastest of each pair that has any. The usual one knows of no closure or outage."""
+        """Find each connected pair's fastest route. "usual" ignores closures and outages."""
         kinds = {"OPEN", "CLOSED", "LIFT_OUT"} if when == "usual" else {"OPEN", "BUS"}
         if not step_free:
             kinds |= {"STAIRS", "LIFT_OUT"} | ({"BUS_STAIRS"} if "BUS" in kinds else set())
@@ -67,7 +68,7 @@ class Planner:
             for row in rows
         }
 
-    def leaned_on(self, *routes: Sequence[Move]) -> list[Finding]:
+    def elevator_reports(self, *routes: Sequence[Move]) -> list[Finding]:
         """The elevator reports for platforms where these routes board or leave."""
         used = (end for route in routes for move in route if not move.link for end in move[:2])
         return [
@@ -88,7 +89,7 @@ class Planner:
                     links=[link.id for link in on],
                 )
             )
-        seconds = sum(m.weight // costs.SECOND + (0 if usual else m.delay) for m in route)
+        seconds = sum(m.weight // SECOND + (0 if usual else m.delay) for m in route)
         text = ", then ".join(map(self._words, rides))
         return Itinerary(rides=rides, minutes=round(seconds / 60), text=text)
 
@@ -112,7 +113,7 @@ class Planner:
 
     def _rides(self) -> Iterator[Move]:
         timing = self._timing
-        level = {station for (station, _), each in timing.platforms.items() if each.step_free}
+        accessible = {station for (station, _), each in timing.platforms.items() if each.step_free}
         for link in self._state.usable_links:
             weight = costs.link_weight(link.id, timing.seconds[link.id])
             if link.route:
@@ -121,7 +122,7 @@ class Planner:
                 yield Move(*ends, kind, weight, timing.delay[link.id], link)
                 continue
             kinds = ("BUS", "BUS_STAIRS") if link.kind == "bus" else ("OPEN", "STAIRS")
-            kind = kinds[not level.issuperset((link.start, link.end))]
+            kind = kinds[not accessible.issuperset((link.start, link.end))]
             yield Move(link.start, link.end, kind, weight, 0, link)
 
 

@@ -1,4 +1,4 @@
-"""How many riders the trains and walks alone would leave with no path, were some links closed."""
+"""Counts the riders whom a closure would strand, if there were no shuttles."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -19,14 +19,14 @@ def hops(links: Collection[Link]) -> dict[Hop, list[Link]]:
 
 
 def stranded_by(state: State, closed: list[int]) -> int:
-    """With these segments closed and no others, and no shuttles."""
+    """Count the riders with no path when only these segments are closed."""
     reach = _reach_without(state, closed)
     flows = state.flows_over(closed)
     return sum(flow.riders for flow in flows if flow.destination not in reach.onward(flow.origin))
 
 
 def most_stranded_by_one_hop(state: State) -> int:
-    """A hop strands at most its own riders, so the search goes from the busiest and stops early."""
+    """Search from the busiest hop, and stop early: a hop strands at most its own riders."""
     most = 0
     for hop in sorted(hops(state.usable_links).values(), key=_riders, reverse=True):
         if _riders(hop) <= most:

@@ -1,1 +1,14 @@
-"""The dataset format, the bundled datasets and the builder that makes them."""
+"""The bundled dataset."""
+
+from pathlib import Path
+
+from forkyard.kit import Dataset
+
+NYC = Dataset(
+    name="nyc",
+    title="New York City subway",
+    path=Path(__file__).with_name("nyc.json.gz"),
+    description="The weekday timetable from 08:00 to 08:59.",
+    credit="Derived from the timetable of the Metropolitan Transportation Authority (MTA).",
+    notice="Demand is modelled from the timetable, not measured.",
+)

@@ -1,10 +1,18 @@
 """The network, and what is closed or added on it."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from forkyard.kit import Data
-from scenarios.transit.models.requests import Stretch
-from scenarios.transit.models.terms import FULL_SERVICE, DemandLabel, LinkId, RouteId, StationId
+from scenarios.transit.models.requests import FULL_SERVICE, Stretch
+from scenarios.transit.schema.dataset import DemandLabel
+
+StationId = str
+RouteId = str
+LinkId = int
+Direction = Literal["peak", "reverse"]
+LinkKind = Literal["segment", "walk", "bus"]
 
 
 class Station(Data):

@@ -1,29 +1,29 @@
 """What the transit tools and procedures take."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from forkyard.kit import Arguments, Text, with_example
-from scenarios.transit.models.terms import (
-    FULL_SERVICE,
-    MAX_BUSES,
-    MAX_LEGS,
-    MAX_ROUTES,
-    MAX_STRETCHES,
-    STATIONS,
-)
+from forkyard.kit import Arguments, Text, among, with_example
+
+STATIONS = among("stations")
+
+MAX_ROUTES = 40
+MAX_LEGS = 2
+MAX_BUSES = 120
+MAX_STRETCHES = 10
+FULL_SERVICE = 100
+
+StationName = Annotated[
+    Text, Field(description="A station's id, a GTFS stop id or a name.", json_schema_extra=STATIONS)
+]
 
 
 class Stretch(Arguments):
     """A stretch of one or more routes, closed in both directions."""
 
     routes: list[Text] = Field(min_length=1, max_length=MAX_ROUTES, description="Such as L or 4.")
-    from_: Text = Field(
-        alias="from",
-        description="A station's id, a GTFS stop id or a name.",
-        json_schema_extra=STATIONS,
-    )
+    from_: StationName = Field(alias="from")
     to: Text = Field(description="The station at the other end.", json_schema_extra=STATIONS)
 
 
@@ -65,11 +65,7 @@ class Reopening(Arguments):
 class LegRequest(Arguments):
     """A shuttle that runs both ways between two stations."""
 
-    from_: Text = Field(
-        alias="from",
-        description="A station's id, a GTFS stop id or a name.",
-        json_schema_extra=STATIONS,
-    )
+    from_: StationName = Field(alias="from")
     to: Text = Field(json_schema_extra=STATIONS)
     buses: int = Field(ge=1, le=MAX_BUSES, description="Departures an hour each way.")
 
@@ -95,6 +91,4 @@ class Search(Arguments):
 class AtStation(Arguments):
     model_config = with_example(station="Bedford Av")
 
-    station: Text = Field(
-        description="A station's id, a GTFS stop id or a name.", json_schema_extra=STATIONS
-    )
+    station: StationName

@@ -5,9 +5,8 @@ from typing import Literal
 from pydantic import AwareDatetime, Field
 
 from forkyard.kit import Arguments, Data, Finding, Sentence, Text, with_example
-from scenarios.transit.models.terms import STATIONS, LinkId, LinkKind, RouteId, StationId
-
-_STATION = "A station's id, a GTFS stop id or a name."
+from scenarios.transit.models.network import LinkId, LinkKind, RouteId, StationId
+from scenarios.transit.models.requests import STATIONS, StationName
 
 
 class Report(Arguments):
@@ -30,7 +29,7 @@ class _Bridge(Arguments):
 class _Elevator(Arguments):
     model_config = with_example(station="Myrtle-Wyckoff Avs", route="L", working=True)
 
-    station: Text = Field(description=_STATION, json_schema_extra=STATIONS)
+    station: StationName
     route: Text | None = Field(None, description="Whose platform it serves. By default, all.")
     working: bool
 
@@ -38,7 +37,7 @@ class _Elevator(Arguments):
 class _Note(Arguments):
     model_config = with_example(station="Bedford Av", text="Narrow stairs.")
 
-    station: Text = Field(description=_STATION, json_schema_extra=STATIONS)
+    station: StationName
     text: Sentence
     topic: Text | None = Field(None, description="It supersedes the station's note on this topic.")
 
@@ -65,7 +64,7 @@ class Findings(Data):
 class TripRequest(Arguments):
     model_config = with_example(**{"from": "Myrtle-Wyckoff Avs", "to": "L02", "step_free": True})
 
-    from_: Text = Field(alias="from", description=_STATION, json_schema_extra=STATIONS)
+    from_: StationName = Field(alias="from")
     to: Text = Field(json_schema_extra=STATIONS)
     step_free: bool = Field(False, description="Board, change and leave only where it is known.")
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from forkyard.kit import Case
-from scenarios.transit.datasets.schema import Dataset
-from scenarios.transit.oracle.history import Situation
-from scenarios.transit.oracle.model import Shuttle
+from scenarios.transit.oracle.model import Shuttle, Subway
+from scenarios.transit.oracle.situation import Situation
+from scenarios.transit.schema.dataset import Dataset
 
 MAX_STOPS = 8
 
@@ -20,7 +20,7 @@ class TransitOracle:
         self.dataset = Dataset.read(path)
 
     def random_cases(self, count: int, seed: int) -> Sequence[Case]:
-        """Stretches of one route, or, half the time, of every route that serves both ends."""
+        """Pick stretches of one route or, half the time, of every route that serves both ends."""
         chance = random.Random(seed)
         network = self.dataset.network
         names = {station.id: station.name for station in network.stations}
@@ -39,30 +39,28 @@ class TransitOracle:
         return cases
 
     def expected(self, case: Case, run: Json) -> Json:
+        if case.history is None:
+            return self.figures([case.arguments, *case.arguments.get("also", [])], [], run)
         situation = Situation(self.dataset)
-        if case.history is not None:
-            situation.replay(case.history)
-        else:
-            for number, stretch in enumerate([case.arguments, *case.arguments.get("also", [])]):
-                situation.close(number, stretch)
+        situation.replay(case.history)
         return self._figures(situation, run)
+
+    def closing(self, stretch: Json) -> Subway:
+        """The network with only this stretch closed."""
+        return Situation(self.dataset, [stretch]).subway()
 
     def figures(self, stretches: Sequence[Json], approved: Sequence[Json], run: Json) -> Json:
         """The figures after these closures and approved legs."""
-        situation = Situation(self.dataset)
-        for number, stretch in enumerate(stretches):
-            situation.close(number, stretch)
+        situation = Situation(self.dataset, stretches)
         situation.shuttles = _shuttles(approved, _bridge_percent(run))
         return self._figures(situation, run)
 
     def gains(self, stretch: Json, plans: Sequence[Json], percent: int) -> list[int]:
         """Stranded riders served plus max flow gained, by each of these plans of one leg."""
-        situation = Situation(self.dataset)
-        situation.close(0, stretch)
-        return situation.subway().gains(_shuttles([plan["legs"][0] for plan in plans], percent))
+        return self.closing(stretch).gains(_shuttles([plan["legs"][0] for plan in plans], percent))
 
     def _figures(self, situation: Situation, run: Json) -> Json:
-        """`run` gives only its plans' legs, and the remembered share that it was told."""
+        """Compute the figures. Only the plans' legs and the bridge percentage come from `run`."""
         subway, closed = situation.subway(), situation.closed
         before = subway.detours() | subway.capacity()
         figures = {"closed_segments": len(closed), "closed": sorted(closed)} | subway.hit() | before
@@ -72,15 +70,15 @@ class TransitOracle:
             added = _shuttles(plan["legs"], _bridge_percent(run))
             fork = subway.with_shuttles([*situation.shuttles, *added])
             after = fork.detours() | fork.capacity() if plan["legs"] else before
+            served = before["stranded_riders"] - after["stranded_riders"]
+            flow_gained = after["max_flow"] - before["max_flow"]
             score = (
-                (before["stranded_riders"] - after["stranded_riders"]) * weights.stranded_served
-                + (after["max_flow"] - before["max_flow"]) * weights.flow_gained
+                served * weights.stranded_served
+                + flow_gained * weights.flow_gained
                 + (before["overflow"] - after["overflow"]) * weights.overflow_added
                 - sum(leg["buses"] for leg in plan["legs"]) * weights.bus
             )
-            gain = before["stranded_riders"] - after["stranded_riders"]
-            gain += after["max_flow"] - before["max_flow"]
-            figures |= _plan_figures(plan, after, score, gain)
+            figures |= _plan_figures(plan, after, score, served + flow_gained)
         return figures
 
     def observed(self, run: Json) -> Json:
@@ -114,7 +112,7 @@ class TransitOracle:
 
 def _bridge_percent(run: Json) -> int:
     searches = (step for step in run.get("steps", []) if step["tool"] == "find_shuttles")
-    return next((step["answer"]["data"].get("bridge_percent", 100) for step in searches), 100)
+    return next((step["answer"]["data"]["bridge_percent"] for step in searches), 100)
 
 
 def _shuttles(legs: Sequence[Json], percent: int) -> list[Shuttle]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
-from scenarios.transit.datasets.schema import Dataset, Flow
+from scenarios.transit.schema.dataset import Dataset, Flow
 
 Node = str | tuple[str, str]
 
@@ -28,9 +28,9 @@ class Shuttle(NamedTuple):
     end: str
     buses: int
     percent: int = 100
-    """Of its places that it fills."""
+    """The share of its places that it fills."""
     places: int | None = None
-    """Where an approval has settled them."""
+    """Its capacity, where an approval has fixed that."""
 
 
 class Link(NamedTuple):
@@ -59,18 +59,18 @@ class Subway:
         self._dataset, self._closed, self._reduced = dataset, closed, reduced or {}
         self._assumed = dataset.assumptions
         self._stations = {station.id: station for station in dataset.network.stations}
-        self._lay(shuttles)
+        self._set_shuttles(shuttles)
         self._displaced = [f for f in dataset.demand.flows if not closed.keys().isdisjoint(f.via)]
         self._baseline = _loads(dataset.demand.flows)
         self._staying = self._baseline - _loads(self._displaced)
 
     def with_shuttles(self, shuttles: Sequence[Shuttle]) -> "Subway":
-        """These in place of its own."""
+        """Return a copy that has these shuttles in place of its own."""
         fork = copy.copy(self)
-        fork._lay(shuttles)
+        fork._set_shuttles(shuttles)
         return fork
 
-    def _lay(self, shuttles: Sequence[Shuttle]) -> None:
+    def _set_shuttles(self, shuttles: Sequence[Shuttle]) -> None:
         self._usable = self._links(shuttles)
         self._open = {key: link for key, link in self._usable.items() if key not in self._closed}
         for key in self._reduced.keys() & self._usable.keys():
@@ -145,9 +145,9 @@ class Subway:
         }
 
     def reroute(self, flows: Sequence[Flow]) -> list[Flow]:
-        """Those that have a path, each on its fastest.
+        """Put each flow on its fastest path, leaving out those that have none.
 
-        Each comes from a full search out of its origin or back from its destination, whichever
+        Each path comes from a full search out of its origin or back from its destination, whichever
         more of the flows share.
         """
         layer = self._platform_layer()
@@ -189,14 +189,13 @@ class Subway:
                 link = self._usable[key]
                 seconds = link.seconds + delays.get(key, 0)
                 if link.route and link.route != aboard:
-                    seconds += waits[link.start, link.route] + delays.get(
-                        (link.start, link.route), 0
-                    )
+                    platform = link.start, link.route
+                    seconds += waits[platform] + delays.get(platform, 0)
                 total, aboard = total + flow.riders * seconds, link.route
         return total
 
     def _delays(self) -> dict[object, int]:
-        """Longer waits: by segment where a reduced stretch is entered, by platform inside it."""
+        """Compute the added waits: by segment on entering a reduced stretch, by platform inside."""
         segments, longest = self._dataset.network.segments, self._assumed.max_boarding_seconds
         thin = [segments[key] for key in self._reduced if key in self._usable]
         delays: dict[object, int] = {}
@@ -242,7 +241,7 @@ class Subway:
         return int(min(assumed.boarding_seconds + half_headway, assumed.max_boarding_seconds))
 
     def _meters(self, start: str, end: str) -> int:
-        """From the chord between the two points, on a globe of 6,371 km."""
+        """Measure the distance from the chord between two points, on a globe of 6,371 km."""
         points = []
         for station in self._stations[start], self._stations[end]:
             lat, lon = math.radians(station.lat), math.radians(station.lon)
@@ -292,11 +291,11 @@ class Subway:
         held, lacking = nx.descendants(residual, SOURCE), nx.ancestors(residual, SINK)
         tracks: nx.Graph[str] = nx.Graph([(link.start, link.end) for link in self._open.values()])
         tracks.add_nodes_from(self._stations)
-        pockets = [
-            pocket
+        components = [
+            component
             for side in (held, lacking)
-            for pocket in nx.connected_components(tracks.subgraph(side))
-            if len(pocket) <= len(self._stations) / 2
+            for component in nx.connected_components(tracks.subgraph(side))
+            if len(component) <= len(self._stations) / 2
         ]
         return {
             "required_flow": (+balance).total(),
@@ -304,7 +303,9 @@ class Subway:
             "min_cut": sorted(
                 key for key, k in self._usable.items() if k.start in held and k.end not in held
             ),
-            "cut_off_stations": sorted(station for pocket in pockets for station in pocket),
+            "cut_off_stations": sorted(
+                station for component in components for station in component
+            ),
         }
 
 

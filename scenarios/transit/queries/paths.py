@@ -2,6 +2,10 @@
 
 from forkyard.kit import Statement
 
+# A weight is its seconds times SECOND, plus a tie-break of at most 2^24. Tie-breaks add up to a
+# second only over 1,024 edges, and sums stay exact in a double for trips of up to six days.
+SECOND = 2**34
+
 
 def _paths(name: str, procedure: str) -> Statement:
     # No maxLen or maxCost: either one makes algo.SPpaths enumerate paths, with no time limit.

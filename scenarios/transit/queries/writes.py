@@ -1,28 +1,25 @@
-"""The ways in which a sandbox changes. Logs hold these, so a change needs a new version.
+"""The writes that change a sandbox. Logs hold these, so a change needs a new version.
 
 A bundle may name any parameters, so the models bound them and the guards check them.
 """
 
+from dataclasses import replace
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from forkyard.kit import Arguments, Row, Text, Write
-from scenarios.transit.analysis.wording import counted, listing
-from scenarios.transit.costs import SECOND
-from scenarios.transit.models import (
-    FULL_SERVICE,
-    MAX_LEGS,
-    MAX_ROUTES,
-    BusLink,
-    Direction,
-    Steering,
-)
+from forkyard.kit.wording import counted
+from scenarios.transit.models.answers import BusLink
+from scenarios.transit.models.network import Direction, Steering
+from scenarios.transit.models.requests import FULL_SERVICE, MAX_LEGS, MAX_ROUTES
+from scenarios.transit.models.wording import listing
+from scenarios.transit.queries.paths import SECOND
 
 MAX_SEGMENTS = 20_000
 
 
-class Closing(Arguments):
+class CloseParameters(Arguments):
     routes: list[Text] = Field(min_length=1, max_length=MAX_ROUTES)
     start: Text
     end: Text
@@ -51,7 +48,7 @@ class SegmentChange(Arguments):
     service: Annotated[int, Field(ge=1, lt=FULL_SERVICE)] | None
     delay: Seconds
     weight: Annotated[int, Field(ge=1, lt=2**50)] | None
-    """Of its ride. None if riders can't take it."""
+    """The weight of its ride, or None if riders can't take it."""
 
 
 class Changes(Arguments):
@@ -62,14 +59,14 @@ class Changes(Arguments):
     """Each platform's station and route, and how much longer boarding takes there."""
 
 
-class Disrupting(Closing, Changes):
+class DisruptParameters(CloseParameters, Changes):
     service: Percent
 
 
-class Restoring(Changes):
+class ReopenParameters(Changes):
     closures: list[int] = Field(min_length=1, max_length=MAX_SEGMENTS)
     withdrawn: list[Text] | None = Field(max_length=MAX_SEGMENTS)
-    """Once nothing is closed: the stations whose shuttles end. The advice ends too."""
+    """The stations whose shuttles end, set once nothing is closed. The advice ends too."""
 
 
 class Adoption(Arguments):
@@ -84,12 +81,12 @@ class Adoption(Arguments):
         return self
 
 
-def _closed(closing: Closing, result: Row) -> str:
+def _closed(closing: CloseParameters, result: Row) -> str:
     routes = listing(closing.signs or closing.routes)
     return f"Closed the {routes} between {result['first']} and {result['last']}"
 
 
-def _disrupted(change: Disrupting, result: Row) -> str:
+def _disrupted(change: DisruptParameters, result: Row) -> str:
     if not change.service:
         return _closed(change, result)
     ends = f"between {result['first']} and {result['last']}"
@@ -97,7 +94,7 @@ def _disrupted(change: Disrupting, result: Row) -> str:
     return f"Cut the {routes} {ends} to {change.service}% of its trains"
 
 
-def _reopened(change: Restoring, result: Row) -> str:
+def _reopened(change: ReopenParameters, result: Row) -> str:
     stretches = counted(result["reopened"], "stretch", "stretches")
     return f"Reopened {stretches}{', and withdrew the shuttles' if change.withdrawn else ''}"
 
@@ -112,7 +109,7 @@ def _adopted(_: Adoption, result: Row) -> str:
 # algo.SPpaths can't filter by property, so a closed segment loses its edge in the platform layer.
 CLOSE = Write(
     "transit.close",
-    Closing,
+    CloseParameters,
     """
     MATCH (first:Station {id: $start})
     WITH seq, first
@@ -156,7 +153,7 @@ _CHANGE = f"""
 # Where service is reduced, a change to one stretch moves the waits on its neighbours.
 DISRUPT = Write(
     "transit.disrupt",
-    Disrupting,
+    DisruptParameters,
     """
     MATCH (a:Station {id: $start})
     WITH seq, a.name AS first
@@ -173,7 +170,7 @@ DISRUPT = Write(
 
 REOPEN = Write(
     "transit.reopen",
-    Restoring,
+    ReopenParameters,
     """
     CREATE (:Reopening {id: seq, closures: $closures})
     WITH seq, size($closures) AS reopened"""
@@ -207,24 +204,20 @@ _ADOPT = """
     RETURN {plan: seq, legs: legs, buses: buses, bridges: bridges} AS result
     """
 
-# For forks and load tests: a plan that no rider hears of.
-ADOPT_PLAN = Write(
-    "transit.adopt_plan",
-    Adoption,
-    _ADOPT.replace("<plan>", "").replace("<then>", ""),
-    says=_adopted,
-    for_approval=True,
-)
-
 _HAND_OFF = """
     CREATE (plan)-[:HANDED_OFF]->(:Desk {plan: seq})"""
 
-# No tool makes this write. Runs only propose it, so an approval alone writes HANDED_OFF.
-APPROVE_PLAN = Write(
+# No tool makes this write. Forks rehearse it and runs propose it, so riders hear only of approvals.
+ADOPT_PLAN = Write(
     "transit.adopt_plan",
     Adoption,
     _ADOPT.replace("<plan>", "plan").replace("<then>", _HAND_OFF),
     version=2,
     says=_adopted,
     for_approval=True,
+)
+
+# Nothing runs version 1, but exported runs name its Cypher by hash in their forks' evidence.
+_ADOPT_PLAN_V1 = replace(
+    ADOPT_PLAN, cypher=_ADOPT.replace("<plan>", "").replace("<then>", ""), version=1
 )

@@ -1,17 +1,30 @@
-"""The three questions of a control room: who is stuck, where they go, and whether they fit."""
+"""Tools that measure who is displaced, where they go, and whether they fit."""
 
 from collections import Counter
 from itertools import accumulate
 
 from forkyard.kit import Answer, NoArguments, Reader, answered, tool
-from scenarios.transit.analysis.capacity import carry, totals
-from scenarios.transit.analysis.detours import follow, loads_of, tally, tightest, travelling
+from forkyard.kit.wording import counted
+from scenarios.transit.analysis.capacity import max_flows, totals
+from scenarios.transit.analysis.detours import (
+    loads_of,
+    measure_detours,
+    riders_by_station,
+    riders_with_a_path,
+    tightest,
+)
 from scenarios.transit.analysis.paths import reroute
 from scenarios.transit.analysis.reach import neighbours, search
 from scenarios.transit.analysis.state import State
-from scenarios.transit.analysis.wording import counted, listing
-from scenarios.transit.models import Boarding, Capacity, Detours, Headroom, Hit, UpstreamBand
-from scenarios.transit.queries.paths import FASTEST_PATHS
+from scenarios.transit.models.answers import (
+    Boarding,
+    Capacity,
+    Detours,
+    Headroom,
+    Hit,
+    UpstreamBand,
+)
+from scenarios.transit.models.wording import listing
 
 
 @tool("Who is hit")
@@ -29,7 +42,7 @@ def who_is_hit(world: Reader, _: NoArguments) -> Answer[Hit]:
 
     boarding = [
         Boarding(station=at.station, riders=at.riders, stops_upstream=stops[at.station])
-        for at in tally((flow.origin, flow.riders) for flow in state.displaced)
+        for at in riders_by_station((flow.origin, flow.riders) for flow in state.displaced)
     ]
     riders: Counter[int] = Counter()
     for at in boarding:
@@ -53,14 +66,14 @@ def who_is_hit(world: Reader, _: NoArguments) -> Answer[Hit]:
         f"{data.displaced_riders:,} riders an hour lose their usual trip, and "
         f"{data.boarding_at_closed:,} of them board at a closed station ({data.demand} demand)."
     )
-    return answered(_nobody(state) or summary, data)
+    return answered(_no_impact_summary(state) or summary, data)
 
 
 @tool("Where they go")
 def where_they_go(world: Reader, _: NoArguments) -> Answer[Detours]:
     """Displaced riders' fastest open paths: what they overload, and who has no path at all."""
     state = State(world)
-    data, _steering = follow(state, in_full=True)
+    data, _steering = measure_detours(state, in_full=True)
     crowding = "overload nothing"
     if data.overloaded:
         worst = max(data.overloaded, key=lambda over: over.added)
@@ -75,14 +88,14 @@ def where_they_go(world: Reader, _: NoArguments) -> Answer[Detours]:
         f"{data.stranded_riders:,} have no path ({data.demand} demand). "
         f"The detours add {data.added_rider_minutes:,} rider-minutes an hour."
     )
-    return answered(_nobody(state) or summary, data)
+    return answered(_no_impact_summary(state) or summary, data)
 
 
 @tool("What the network can still carry")
 def what_it_carries(world: Reader, _: NoArguments) -> Answer[Capacity]:
     """The certified max flow of displaced riders each way, its min cut, and who is cut off."""
     state = State(world)
-    data = totals(state, carry(state))
+    data = totals(state, max_flows(state))
     cut_off = listing([state.name(key) for key in data.cut_off_stations])
     repairs = [
         f"algo.maxFlow said {each.check.engine_flow:,} for the {each.direction} direction, "
@@ -95,7 +108,7 @@ def what_it_carries(world: Reader, _: NoArguments) -> Answer[Capacity]:
         f"who need it ({data.demand} demand){cut_off and f', with {cut_off} cut off'}; "
         f"{'; '.join(repairs) or 'the max flow is certified'}."
     )
-    return answered(_nobody(state) or summary, data)
+    return answered(_no_impact_summary(state) or summary, data)
 
 
 @tool("Headroom")
@@ -105,7 +118,7 @@ def headroom(world: Reader, _: NoArguments) -> Answer[Headroom]:
     usual = {link.id: link.load for link in state.links.values()}
     data = Headroom(
         demand=state.demand,
-        now=tightest(state, loads_of(state, reroute(state, FASTEST_PATHS)), travelling(state)),
+        now=tightest(state, loads_of(state, reroute(state)), riders_with_a_path(state)),
         usual=tightest(state, usual, state.facts["city"]["riders"], usual=True),
     )
     if not data.now:
@@ -121,7 +134,7 @@ def headroom(world: Reader, _: NoArguments) -> Answer[Headroom]:
     return answered(f"{summary} ({data.demand} demand).", data)
 
 
-def _nobody(state: State) -> str:
+def _no_impact_summary(state: State) -> str:
     if not state.closed:
         return "Nothing is closed, so nobody is displaced."
     if not state.displaced:

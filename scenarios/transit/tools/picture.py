@@ -1,21 +1,19 @@
-"""The map, and one station on it."""
+"""Tools that read the map, and one station on it."""
 
 from forkyard.kit import Answer, NoArguments, Reader, answered, tool
-from scenarios.transit.analysis.names import Gazetteer
+from forkyard.kit.wording import counted
+from scenarios.transit.analysis.names import StationFinder
 from scenarios.transit.analysis.state import State
-from scenarios.transit.analysis.wording import counted
-from scenarios.transit.models import (
-    FULL_SERVICE,
-    AtStation,
+from scenarios.transit.models.network import (
     Departures,
     Network,
     Preset,
     Route,
     Segment,
     Steering,
-    Stretch,
     Walk,
 )
+from scenarios.transit.models.requests import FULL_SERVICE, AtStation, Stretch
 from scenarios.transit.queries import reads
 
 
@@ -69,7 +67,7 @@ def departures(world: Reader, at: AtStation) -> Answer[Departures]:
     """The segments that start at a station: their trains, usual load, and whether they are shut."""
     station = at.station
     if not (rows := world.read(reads.DEPARTURES, station=station)):
-        station = Gazetteer(State(world)).find(at.station, "station")
+        station = StationFinder(State(world)).find(at.station, "station")
         rows = world.read(reads.DEPARTURES, station=station)
     segments = [
         Segment(**row | {"from": station, "closed": not percent, "service": percent})

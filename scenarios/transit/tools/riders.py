@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from forkyard.kit import Answer, BadInput, Finding, NoArguments, Reader, Row, answered, tool
-from scenarios.transit.analysis.names import Gazetteer
+from forkyard.kit.wording import counted
+from scenarios.transit.analysis.names import StationFinder
 from scenarios.transit.analysis.state import State
 from scenarios.transit.analysis.trips import Planner, planning
-from scenarios.transit.analysis.wording import counted, listing
 from scenarios.transit.models.riders import Advisory, Itinerary, RiderDesk, Trip, TripRequest
+from scenarios.transit.models.wording import listing
 from scenarios.transit.queries import reads
 
 
@@ -15,8 +16,8 @@ from scenarios.transit.queries import reads
 def plan_trip(world: Reader, request: TripRequest) -> Answer[Trip]:
     """The fastest route as things stand, step-free if asked, and clear of remembered outages."""
     state = State(world)
-    gazetteer, step_free = Gazetteer(state), request.step_free
-    pair = gazetteer.find(request.from_, "from"), gazetteer.find(request.to, "to")
+    finder, step_free = StationFinder(state), request.step_free
+    pair = finder.find(request.from_, "from"), finder.find(request.to, "to")
     first, last = map(state.name, pair)
     if pair[0] == pair[1]:
         raise BadInput(f"A trip needs two stations, and both ends are {first}.")
@@ -25,7 +26,7 @@ def plan_trip(world: Reader, request: TripRequest) -> Answer[Trip]:
         cited = []
         if step_free and planner.elevators:
             blocked = planner.routes([pair], "steered", step_free=True, outages=False)
-            cited = planner.leaned_on(route or (), *blocked.values())
+            cited = planner.elevator_reports(route or (), *blocked.values())
         itinerary = planner.itinerary(route) if route else None
     access = world.read(reads.DESK)[0]["access"]
     data = Trip(from_=pair[0], to=pair[1], step_free=step_free, itinerary=itinerary, access=access)
@@ -78,7 +79,7 @@ def _advise(
     blocked = planner.routes(hit, "steered", step_free=True, outages=False) if step_free else {}
     for pair in hit:
         route = steered.get(pair, [])
-        cited = planner.leaned_on(route, blocked.get(pair, ())) if step_free else []
+        cited = planner.elevator_reports(route, blocked.get(pair, ())) if step_free else []
         before = planner.itinerary(usual[pair], usual=True)
         after = planner.itinerary(route) if route else None
         spared = (move.link for move in fastest.get(pair, ()) if move.link and move not in route)

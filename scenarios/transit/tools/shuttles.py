@@ -1,41 +1,31 @@
-"""Remedies: which shuttle bridges to test, and the test."""
+"""Tools that suggest shuttle plans and test them on forks."""
 
 from forkyard.kit import Answer, BadInput, Fork, Reader, answered, tool, what_if
-from scenarios.transit import costs
-from scenarios.transit.analysis.bridges import Outlook, possible_bridges, shortlist
-from scenarios.transit.analysis.capacity import carry, totals
-from scenarios.transit.analysis.detours import follow
-from scenarios.transit.analysis.names import Gazetteer
+from forkyard.kit.wording import counted
+from scenarios.transit.analysis import costs
+from scenarios.transit.analysis.bridges import GainEstimator, possible_bridges, shortlist
+from scenarios.transit.analysis.capacity import max_flows, totals
+from scenarios.transit.analysis.detours import measure_detours
+from scenarios.transit.analysis.names import StationFinder
 from scenarios.transit.analysis.state import State
-from scenarios.transit.analysis.wording import counted
-from scenarios.transit.models import (
-    BusLink,
-    Figures,
-    Leg,
-    LegRequest,
-    PlanRequest,
-    Search,
-    ShuttleOptions,
-    Steering,
-    Trial,
-)
+from scenarios.transit.models.answers import BusLink, Figures, ShuttleOptions, Trial
+from scenarios.transit.models.network import Leg, Steering
+from scenarios.transit.models.requests import LegRequest, PlanRequest, Search
 from scenarios.transit.queries import reads
 from scenarios.transit.queries.paths import INDEX_MOVES, INDEXED_PATHS
 from scenarios.transit.queries.writes import ADOPT_PLAN, Adoption
-
-STEERING_TITLE = "Steer riders, with no new buses"
 
 
 @tool("Find shuttle bridges")
 def find_shuttles(world: Reader, search: Search) -> Answer[ShuttleOptions]:
     """Plans worth testing: short bus bridges of one leg and two, or steering alone."""
     state = State(world)
-    carried = carry(state)
+    carried = max_flows(state)
     copes = not state.stranded and not any(each.figures.shortfall for each in carried)
     bridges = [] if copes else possible_bridges(state, carried)
     plans = []
     if bridges:
-        now = Outlook.now(state, carried)
+        now = GainEstimator.now(state, carried)
         every = (PlanRequest(legs=[now.size(bridge).leg]) for bridge in sorted(bridges))
         plans = list(every) if search.every else shortlist(now, bridges)
     cited = [state.last_bridge] if plans and state.last_bridge else []
@@ -44,14 +34,16 @@ def find_shuttles(world: Reader, search: Search) -> Answer[ShuttleOptions]:
         summary = "The open network copes, so the plan is to steer riders and add no buses."
     elif plans:
         found = counted(len(bridges), "possible bridge")
-        summary = f"{counted(len(plans), 'plan')} to test, from {found} {within}.{_sizing(state)}"
+        summary = (
+            f"{counted(len(plans), 'plan')} to test, from {found} {within}.{_sizing_note(state)}"
+        )
     else:
         summary = (
             f"The network falls short, but no bridge {within} helps: steering is all that is left."
         )
     data = ShuttleOptions(
         copes=copes,
-        buses=sum(leg.buses for leg in state.shuttles),
+        buses=state.buses,
         bridges_considered=len(bridges),
         plans=plans or [PlanRequest()],
         weights=state.weights,
@@ -60,7 +52,7 @@ def find_shuttles(world: Reader, search: Search) -> Answer[ShuttleOptions]:
     return answered(summary, data, cited)
 
 
-def _sizing(state: State) -> str:
+def _sizing_note(state: State) -> str:
     if state.last_bridge is None:
         return ""
     change = round(10_000 / state.bridge_percent) - 100
@@ -74,15 +66,15 @@ def try_plan(fork: Fork, plan: PlanRequest) -> Answer[Trial]:
     """Add a plan's shuttles to a fork, then reroute displaced riders and redo the max flow."""
     # State reads lazily, so its links, first needed below the write, include the new ones.
     state = State(fork)
-    gazetteer = Gazetteer(state)
-    legs = [_leg(state, gazetteer, request) for request in plan.legs]
+    finder = StationFinder(state)
+    legs = [_leg(state, finder, request) for request in plan.legs]
     links = bus_links(state, legs)
     unsteered = Steering(alert_stations=[], avoid=[], prefer=[])
     fork.write(ADOPT_PLAN, Adoption(links=links, steering=unsteered))
     fork.change(INDEX_MOVES)
 
-    detours, steering = follow(state, INDEXED_PATHS)
-    capacity = totals(state, carry(state))
+    detours, steering = measure_detours(state, INDEXED_PATHS)
+    capacity = totals(state, max_flows(state))
     data = Trial(
         demand=state.demand,
         title=_title(state, legs),
@@ -94,7 +86,7 @@ def try_plan(fork: Fork, plan: PlanRequest) -> Answer[Trial]:
             max_flow=capacity.max_flow,
             shortfall=capacity.shortfall,
             overflow=detours.overflow,
-            buses=sum(leg.buses for leg in state.shuttles),
+            buses=state.buses,
         ),
         overloaded=detours.overloaded,
         cut_off_stations=capacity.cut_off_stations,
@@ -108,9 +100,9 @@ def try_plan(fork: Fork, plan: PlanRequest) -> Answer[Trial]:
     return answered(summary, data, [state.last_bridge] if legs and state.last_bridge else [])
 
 
-def _leg(state: State, gazetteer: Gazetteer, request: LegRequest) -> Leg:
-    start = state.stations[gazetteer.find(request.from_, "from")]
-    end = state.stations[gazetteer.find(request.to, "to")]
+def _leg(state: State, finder: StationFinder, request: LegRequest) -> Leg:
+    start = state.stations[finder.find(request.from_, "from")]
+    end = state.stations[finder.find(request.to, "to")]
     if start is end:
         raise BadInput(f"A shuttle needs two stations, and both ends are {start.name}.")
     meters, most = costs.meters_between(start, end), state.assumed.max_bridge_meters
@@ -144,7 +136,7 @@ def bus_links(state: State, legs: list[Leg]) -> list[BusLink]:
 
 def _title(state: State, legs: list[Leg]) -> str:
     if not legs:
-        return STEERING_TITLE
+        return "Steer riders, with no new buses"
     bridges = (f"{state.name(leg.from_)} ↔ {state.name(leg.to)}" for leg in legs)
     buses = counted(sum(leg.buses for leg in legs), "bus", "buses")
     return f"{' and '.join(bridges)}, {buses} an hour"

@@ -3,8 +3,8 @@ from functools import partial
 import pytest
 
 from forkyard.sandboxes.operations import delete_sandbox
+from scenarios.transit.datasets import NYC
 from scenarios.transit.oracle import TransitOracle
-from scenarios.transit.scenario import NYC
 from support.feeds import Built, saved, town
 
 

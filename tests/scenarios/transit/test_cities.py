@@ -6,8 +6,8 @@ import pytest
 
 from forkyard.history.timeline import list_events
 from forkyard.proofs.operations import prove_run
-from scenarios.transit.oracle.closing import closed_by
 from scenarios.transit.oracle.model import Subway
+from scenarios.transit.oracle.situation import closed_by
 from support.feeds import Built, saved, town
 
 DATA = Path(__file__).parents[4] / "shared" / "data"

@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 
 from forkyard.kit import BadInput, Case
-from scenarios.transit.oracle.closing import closed_by
 from scenarios.transit.oracle.model import Shuttle, Subway
-from scenarios.transit.procedures import PRESETS
+from scenarios.transit.oracle.situation import closed_by
+from scenarios.transit.procedures.closure import PRESETS
+from support.rehearsals import rehearsed_and_committed
 
 THE_L, LEXINGTON, CRANBERRY = (dict(preset.arguments) for preset in PRESETS)
 
@@ -173,3 +174,9 @@ def test_the_manual_gives_the_headline_figures(headline):
     manual = (Path(__file__).parents[3] / "docs" / "transit.md").read_text(encoding="utf-8")
     row = "| {displaced_riders:,} | {boarding_at_closed:,} | {stranded_riders:,} | {max_flow:,} of"
     assert row.format(**headline[1]["result"]) in manual
+
+
+def test_a_fork_rehearses_the_write_that_approval_commits(subway):
+    run = subway.run("closure", {"routes": ["7"], "from": "701", "to": "702"})
+    rehearsed, committed = rehearsed_and_committed(subway, run)
+    assert rehearsed == [committed]

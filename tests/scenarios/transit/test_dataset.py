@@ -8,11 +8,12 @@ import pytest
 from click.testing import CliRunner
 from pydantic import ValidationError
 
-from scenarios.transit import costs
-from scenarios.transit.datasets.build.__main__ import main
-from scenarios.transit.datasets.schema import Dataset
+from scenarios.transit.analysis import costs
+from scenarios.transit.datasets import NYC
+from scenarios.transit.datasets.build import main
 from scenarios.transit.oracle.model import Subway
-from scenarios.transit.scenario import NYC, scenario
+from scenarios.transit.scenario import scenario
+from scenarios.transit.schema.dataset import Dataset
 
 MTA = Path(__file__).parents[4] / "shared" / "data" / "nyc"
 needs_mta = pytest.mark.skipif(

@@ -8,7 +8,7 @@ from openpyxl import Workbook
 
 from forkyard.errors import BadInput
 from forkyard.kit import Notes
-from scenarios.transit.datasets.demand import rounding
+from scenarios.transit.importer import rounding
 
 RIDERS = {("a", "b"): 1200, ("a", "c"): 30, ("b", "a"): 5, ("c", "b"): 7}
 MATRIX = [["", "a", "b", "c"], ["a", 0, 1200, 30], ["b", 5, None, 0], ["c", 0, 7, 0]]

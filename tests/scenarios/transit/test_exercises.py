@@ -3,9 +3,9 @@
 from forkyard.kit.models import parse
 from forkyard.runs.tool_execution import grade
 from scenarios.transit.exercises import THE_L
-from scenarios.transit.oracle.closing import closed_by
 from scenarios.transit.oracle.model import Subway
-from scenarios.transit.procedures import PRESETS
+from scenarios.transit.oracle.situation import closed_by
+from scenarios.transit.procedures.closure import PRESETS
 from scenarios.transit.scenario import scenario
 
 

@@ -8,9 +8,10 @@ from forkyard.history.memory import get_memory
 from forkyard.kit import Statement
 from forkyard.kit.world import Call, Reader
 from forkyard.runs.operations import reject_decision
-from scenarios.transit import costs
+from scenarios.transit.analysis import costs
 from scenarios.transit.analysis.state import State
 from scenarios.transit.analysis.trips import planning
+from scenarios.transit.queries.paths import SECOND
 
 THE_L = {"routes": ["L"], "from": "Bedford Av", "to": "8 Av"}
 HAND_OFFS = Statement("test.hand_offs", "MATCH ()-[h:HANDED_OFF]->() RETURN count(h) AS n")
@@ -106,9 +107,7 @@ def test_step_free_routes_are_the_fastest_that_use_only_known_platforms(subway, 
     pairs = list(permutations(stations, 2))
     with planning(state_of(subway)) as planner:
         found = planner.routes(pairs, "now", step_free=True)
-    seconds = {
-        pair: sum(move.weight for move in route) // costs.SECOND for pair, route in found.items()
-    }
+    seconds = {pair: sum(move.weight for move in route) // SECOND for pair, route in found.items()}
     assert seconds == {pair: nx.dijkstra_path_length(allowed, *pair) for pair in pairs}
     unknown = subway.tool("plan_trip", {"from": "L08", "to": "L10", "step_free": True})
     assert unknown["data"]["itinerary"] is None

@@ -12,9 +12,9 @@ from itertools import pairwise
 import pytest
 
 from forkyard import kit
-from scenarios.transit.datasets import schema
 from scenarios.transit.oracle import TransitOracle
 from scenarios.transit.scenario import scenario
+from scenarios.transit.schema import dataset as schema
 from support.local import Local
 
 PLACES = {"a": (0.01, -0.03), "b": (0.01, 0.0), "c": (0.01, 0.03), "d": (0.0, 0.0)}

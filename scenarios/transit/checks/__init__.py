@@ -1,0 +1,1 @@
+"""What proofs, `eval`, `bench` and load tests need from this scenario."""

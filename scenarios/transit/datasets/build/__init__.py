@@ -1,1 +1,0 @@
-"""Derives a dataset from a timetable: the bundled one, or any city's."""

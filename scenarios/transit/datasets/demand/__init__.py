@@ -1,1 +1,0 @@
-"""Riders between stations: measured, fitted to counts, or modelled from the timetable."""

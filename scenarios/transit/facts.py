@@ -1,0 +1,28 @@
+"""Describes a sandbox as facts, which diffs compare."""
+
+from collections.abc import Iterator
+
+from forkyard.kit import Fact, Reader
+from forkyard.kit.wording import counted
+from scenarios.transit.analysis.memory import MEMORY
+from scenarios.transit.analysis.state import State
+from scenarios.transit.models.wording import listing
+from scenarios.transit.queries import reads
+
+
+def facts(world: Reader) -> Iterator[Fact]:
+    state = State(world)
+    for closure in state.closures:
+        ends = " and ".join(sorted(state.name(closure[end]) for end in ("start", "end")))
+        segments = counted(len(closure["segments"]), "segment")
+        routes = listing(list(map(state.sign, closure["routes"])))
+        how = f"{closure['service']}% of its trains" if closure["service"] else "closed"
+        yield Fact(f"The {routes} between {ends}", f"{how}, {segments}")
+    for leg in state.shuttles:
+        ends = " and ".join(sorted(map(state.name, (leg.from_, leg.to))))
+        yield Fact(f"A shuttle between {ends}", f"{counted(leg.buses, 'bus', 'buses')} an hour")
+    for row in world.read(reads.STEERING):
+        alerts = counted(len(row["alert_stations"]), "station")
+        avoided = counted(len(row["avoid"]), "segment")
+        yield Fact("Advice to riders", f"alerts at {alerts}, steering them off {avoided}")
+    yield from MEMORY.facts(world)

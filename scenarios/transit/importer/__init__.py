@@ -1,0 +1,1 @@
+"""Turns a city's GTFS feed and demand files into a dataset."""

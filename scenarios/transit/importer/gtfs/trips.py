@@ -1,0 +1,192 @@
+"""The trips that depart in one hour of one day, from stop times and frequencies."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from forkyard.kit import Notes
+from forkyard.kit.wording import counted
+from scenarios.transit.analysis.costs import meters_between
+from scenarios.transit.importer.gtfs.feed import BadFeed, Feed, Table
+from scenarios.transit.importer.gtfs.places import Places
+
+DAY = 86_400
+MAX_DAYS_LONG = 7
+MAX_CALLS = 2_000_000
+
+_CLOCK = re.compile(r"(\d{1,3}):([0-5]?\d)(?::([0-5]?\d))?", re.ASCII)
+_ALLOWED = {"": True, "0": True, "1": False, "2": True, "3": True}
+
+
+class Call(NamedTuple):
+    stop: str
+    departure: int
+    """Seconds since the chosen day began."""
+    boards: bool
+    alights: bool
+    step_free: bool
+
+
+class Trip(NamedTuple):
+    route: str
+    direction: str
+    calls: list[Call]
+
+
+class Planned(NamedTuple):
+    route: str
+    direction: str
+    days_ago: Sequence[int]
+    """The days on which the trip starts, counted back from the chosen day."""
+
+
+# Sequence, row, stop, departure, boards, alights. Millions are held, so they are plain tuples.
+_StopTime = tuple[int, int, str, int | None, bool, bool]
+
+
+class TripReader:
+    def __init__(self, feed: Feed, places: Places, notes: Notes) -> None:
+        self._feed, self._places, self._notes = feed, places, notes
+        self._clocks: dict[str, int | None] = {"": None}
+        self._tally: Counter[str] = Counter()
+
+    def in_hour(
+        self, planned: Mapping[str, Planned | None], hour: int, read: Callable[[float], None]
+    ) -> list[Trip]:
+        """`planned` has every trip of the feed, with None for those that are not wanted."""
+        optional = "departure_time arrival_time stop_id pickup_type drop_off_type"
+        table = self._feed.table("stop_times.txt", "trip_id stop_sequence", optional, read)
+        stop_times, starts = self._stop_times(table, planned), self._frequencies(planned)
+        trips, total = [], 0
+        for key in sorted(stop_times):
+            plan, calls = planned[key], self._calls(table, stop_times.pop(key))
+            if plan is None or len(calls) < 2:
+                self._tally["short"] += 1
+                continue
+            for shift in _shifts(plan, calls, starts.get(key), hour):
+                moved = [call._replace(departure=call.departure + shift) for call in calls]
+                trips.append(Trip(plan.route, plan.direction, moved))
+                if (total := total + len(calls)) > MAX_CALLS:
+                    detail = f"The hour's trips make over {MAX_CALLS:,} calls. Choose fewer modes."
+                    raise BadFeed(detail, code="too_large")
+        self._report()
+        return trips
+
+    def _stop_times(
+        self, table: Table, planned: Mapping[str, Planned | None]
+    ) -> dict[str, list[_StopTime]]:
+        """Checks every row, and keeps those of wanted trips."""
+        kept = defaultdict(list)
+        clocks, ids = self._clocks, {key: key for key in self._places.parent}
+        for trip, sequence, departure, arrival, stop, pickup, drop_off in table:
+            if trip not in planned:
+                raise table.not_a("trip_id", trip, "in trips.txt")
+            if stop not in ids:
+                if stop or not self._feed.has_zones:
+                    raise table.not_a("stop_id", stop, "a stop in stops.txt")
+                self._tally["zones"] += 1
+                continue
+            if arrival not in clocks:
+                self._clock(table, "arrival_time", arrival)
+            if departure not in clocks:
+                self._clock(table, "departure_time", departure)
+            if pickup not in _ALLOWED:
+                raise table.not_a("pickup_type", pickup, "0, 1, 2 or 3")
+            if drop_off not in _ALLOWED:
+                raise table.not_a("drop_off_type", drop_off, "0, 1, 2 or 3")
+            order = table.whole("stop_sequence", sequence)
+            if planned[trip]:
+                time = clocks[departure or arrival]
+                kept[trip].append(
+                    (order, table.row, ids[stop], time, _ALLOWED[pickup], _ALLOWED[drop_off])
+                )
+        return kept
+
+    def _clock(self, table: Table, column: str, text: str) -> int:
+        if not (found := _CLOCK.fullmatch(text)):
+            raise table.not_a(column, text, "a time, as HH:MM:SS")
+        hours, minutes, seconds = map(int, found.groups("0"))
+        self._clocks[text] = time = hours * 3600 + minutes * 60 + seconds
+        return time
+
+    def _frequencies(self, planned: Mapping[str, Planned | None]) -> dict[str, list[range]]:
+        table = self._feed.table("frequencies.txt", "trip_id start_time end_time headway_secs")
+        starts = defaultdict(list)
+        for trip, start, end, headway in table:
+            if trip not in planned:
+                raise table.not_a("trip_id", trip, "in trips.txt")
+            first = self._clock(table, "start_time", start)
+            last = self._clock(table, "end_time", end)
+            every = table.whole("headway_secs", headway, 1)
+            starts[trip].append(range(first, last + DAY * (last < first), every))
+        return starts
+
+    def _calls(self, table: Table, rows: list[_StopTime]) -> list[Call]:
+        rows.sort()
+        for before, after in pairwise(rows):
+            if before[0] == after[0]:
+                raise table.fault("stop_sequence", f"the trip has {after[0]} twice", after[1])
+        places = self._places
+        calls = [
+            Call(places.parent[stop], time, boards, alights, stop in places.step_free)
+            for (_, _, stop, _, boards, alights), time in zip(
+                rows, self._times(table, rows), strict=True
+            )
+            if boards or alights
+        ]
+        self._tally["passed"] += len(rows) - len(calls)
+        return calls
+
+    def _times(self, table: Table, rows: list[_StopTime]) -> list[int]:
+        """Fill in blank times by distance, and add a day to times that wrap at midnight."""
+        times: list[int] = []
+        for place, (_, row, _, time, _, _) in enumerate(rows):
+            if time is None:
+                if place in (0, len(rows) - 1):
+                    problem = "a trip's first and last stops need a time"
+                    raise table.fault("departure_time", problem, row)
+                continue
+            if times and time < times[-1]:
+                if not DAY // 2 < times[-1] - time <= DAY:
+                    problem = "the time is earlier than at the stop before"
+                    raise table.fault("departure_time", problem, row)
+                time += DAY
+            if place > len(times):
+                times += self._between(rows[len(times) - 1 : place + 1], times[-1], time)
+            times.append(time)
+        return times
+
+    def _between(self, rows: list[_StopTime], start: int, end: int) -> list[int]:
+        stops = [self._places.stops[self._places.parent[row[2]]] for row in rows]
+        *along, whole = accumulate(1 + meters_between(a, b) for a, b in pairwise(stops))
+        self._tally["blank"] += len(along)
+        return [start + (end - start) * meters // whole for meters in along]
+
+    def _report(self) -> None:
+        notes, tally = self._notes, self._tally
+        if count := tally["blank"]:
+            notes.assumed(f"Filled in {counted(count, 'blank stop time')}, by distance.")
+        if count := tally["passed"]:
+            notes.skipped(f"{counted(count, 'call')} at which nobody may board or leave.")
+        if count := tally["short"]:
+            notes.skipped(f"{counted(count, 'trip')} with fewer than two stops.")
+        if count := tally["zones"]:
+            notes.skipped(f"{counted(count, 'call')} at an on-demand zone, not a stop.")
+
+
+def _shifts(
+    plan: Planned, calls: list[Call], starts: list[range] | None, hour: int
+) -> Iterator[int]:
+    """Yield the offset to a trip's times for each run that departs from some stop in the hour."""
+    first, last = calls[0].departure, calls[-2].departure
+    for ago in plan.days_ago:
+        earliest, latest = hour * 3600 + ago * DAY - (last - first), (hour + 1) * 3600 + ago * DAY
+        for period in starts or [range(first, first + 1)]:
+            for start in period[max(0, (earliest - period.start) // period.step) :]:
+                if start >= latest:
+                    break
+                shift = start - first - ago * DAY
+                if any((call.departure + shift) // 3600 == hour for call in calls[:-1]):
+                    yield shift

@@ -1,0 +1,1 @@
+"""The procedures: scripts that call the tools in order."""
