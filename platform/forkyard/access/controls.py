@@ -34,7 +34,6 @@ class UnderMaintenance(Unavailable):
 class Controls:
     config: Config
     """The settings, with the admin's limits in place of the operator's."""
-    overrides: Mapping[str, int]
     maintenance: str | None
     """The admin's message, which may be empty. None while the site is open."""
 
@@ -48,7 +47,7 @@ def read(store: Store) -> Controls:
     stored = row["controls"] if row else {}
     overrides = {name: stored[name] for name in ADJUSTABLE if name in stored}
     config = store.config.model_copy(update=overrides) if overrides else store.config
-    return Controls(config, overrides, stored.get("maintenance"))
+    return Controls(config, stored.get("maintenance"))
 
 
 def limits(store: Store) -> Config:
