@@ -58,7 +58,7 @@ class Topology:
 
     def tag_beside(self, name: str) -> str:
         """The tag that a graph needs to be a copy of this one."""
-        return tag_in_cluster(name) if self.clustered else ""
+        return tag_of_slot(key_slot(name.encode())) if self.clustered else ""
 
     def mark_failed(self, node: Node) -> None:
         """After a node has failed or redirected a command, read the map again from another."""
@@ -110,10 +110,6 @@ class Topology:
         netloc = f"{credentials}{at}{f'[{host}]' if ':' in host else host}:{port}"
         url = parts._replace(netloc=netloc).geturl()
         return self._nodes.setdefault(url, Node(url, asked.query_seconds))
-
-
-def tag_in_cluster(name: str) -> str:
-    return tag_of_slot(key_slot(name.encode()))
 
 
 @cache
