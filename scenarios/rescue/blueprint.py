@@ -6,10 +6,10 @@ from typing import Any
 
 from forkyard import kit
 from forkyard.kit import Blueprint, Index, Layout, Load
-from scenarios.rescue.datasets.schema import District, Outline
 from scenarios.rescue.models.world import AMBER_MINUTES, FIRST_MINUTE, LEASE_MINUTES, RED_MINUTES
 from scenarios.rescue.queries import load
 from scenarios.rescue.queries.streets import STREETS
+from scenarios.rescue.schema.dataset import District, Outline
 
 _INDEXED = "Exercise", "Team", "Worksite", "Observation"
 _STORED = "id", "sector", "x", "y", "use", "floors", "collapse", "triage"

@@ -9,8 +9,8 @@ from forkyard.kit import Arguments, Check, Exercise, Learner, NoArguments, Reade
 from forkyard.kit.wording import listing
 from scenarios.rescue.analysis import travel
 from scenarios.rescue.analysis.scene import Scene
+from scenarios.rescue.models.wording import REASONS
 from scenarios.rescue.queries import grading, record
-from scenarios.rescue.wording import REASONS
 
 Json = dict[str, Any]
 

@@ -1,45 +1,37 @@
 """The rescue scenario, as the platform finds it."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from forkyard.kit import Dataset, Procedure, Scenario, Tool, Trials
+from forkyard.kit import Procedure, Scenario, Tool, Trials
 from scenarios.rescue import queries
-from scenarios.rescue.benchmarks import figures
 from scenarios.rescue.blueprint import blueprint
-from scenarios.rescue.datasets.credit import OSM_CREDIT
-from scenarios.rescue.datasets.importer import IMPORTER
+from scenarios.rescue.checks.benchmarks import figures
+from scenarios.rescue.checks.proof import assumptions, certificates, studies
+from scenarios.rescue.checks.questions import QUESTIONS
+from scenarios.rescue.checks.random_moves import random_move
+from scenarios.rescue.checks.trials import whole_day
+from scenarios.rescue.checks.workload import workload
+from scenarios.rescue.datasets import KOTKA
 from scenarios.rescue.exercises import EXERCISES
-from scenarios.rescue.history import facts, random_move, workload
+from scenarios.rescue.facts import facts
+from scenarios.rescue.importer.importer import IMPORTER
+from scenarios.rescue.models.wording import NOTICE
 from scenarios.rescue.oracle import RescueOracle
 from scenarios.rescue.procedures.deciding import review
 from scenarios.rescue.procedures.drills import drill
 from scenarios.rescue.procedures.story import late_message, late_sync
 from scenarios.rescue.procedures.swarm import swarm
-from scenarios.rescue.proof import assumptions, certificates, studies
 from scenarios.rescue.queries.examples import EXAMPLES
-from scenarios.rescue.questions import QUESTIONS
+from scenarios.rescue.tools.clock import advance, play, radio, tick
 from scenarios.rescue.tools.dispatching import choose_worksites, find_relief, survey
 from scenarios.rescue.tools.explaining import known_at, why
 from scenarios.rescue.tools.leasing import claim, claim_together, join_exercise, release, renew
 from scenarios.rescue.tools.lessons import end_exercise, recall_lessons
-from scenarios.rescue.tools.looking import board, district
+from scenarios.rescue.tools.overview import board, district
 from scenarios.rescue.tools.policies import compare_policies
 from scenarios.rescue.tools.reporting import report, resend, sync
 from scenarios.rescue.tools.storm import storm
-from scenarios.rescue.tools.timing import advance, play, radio, tick
-from scenarios.rescue.trials import whole_day
-from scenarios.rescue.wording import NOTICE
-
-KOTKA = Dataset(
-    name="kotka",
-    title="Kotka, Finland",
-    path=Path(__file__).parent / "datasets" / "kotka.json.gz",
-    description="A district of real buildings and streets, after a fictional earthquake.",
-    credit=OSM_CREDIT,
-    notice=NOTICE,
-)
 
 _TOOLS: list[Tool[Any, Any]] = [
     *(district, board, why, known_at, choose_worksites, survey, find_relief, compare_policies),

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from scenarios.rescue.wording import NOTICE
+from scenarios.rescue.models.wording import NOTICE
 
 
 def open_tab(device, name):

@@ -12,8 +12,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 import osmium
 
 from forkyard.kit import Imported
-from scenarios.rescue.datasets.importer import IMPORTER
-from scenarios.rescue.datasets.schema import District
+from scenarios.rescue.importer.importer import IMPORTER
+from scenarios.rescue.schema.dataset import District
 
 BLOCK = 100
 # Metres in a degree at 45° on WGS 84, from a table.

@@ -6,10 +6,10 @@ from random import Random
 from typing import Any
 
 from forkyard.kit import Case, Happened
-from scenarios.rescue.datasets.schema import District
 from scenarios.rescue.oracle.model import Json, Model
 from scenarios.rescue.oracle.roads import Roads
 from scenarios.rescue.oracle.steps import FIGURES, Moment
+from scenarios.rescue.schema.dataset import District
 
 
 class RescueOracle:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from heapq import heappop, heappush
 
-from scenarios.rescue.datasets.schema import District
+from scenarios.rescue.schema.dataset import District
 
 
 class Roads:

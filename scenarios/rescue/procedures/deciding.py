@@ -12,9 +12,9 @@ from scenarios.rescue.models.changes import Keeping, Reassigning, SettlingWithCo
 from scenarios.rescue.models.requests import Relief, Speed
 from scenarios.rescue.models.world import Alert, Board, Count
 from scenarios.rescue.queries.decisions import KEEP, REASSIGN, SETTLE
+from scenarios.rescue.tools.clock import play, tick
 from scenarios.rescue.tools.dispatching import find_relief, say_offer
-from scenarios.rescue.tools.looking import board
-from scenarios.rescue.tools.timing import play, tick
+from scenarios.rescue.tools.overview import board
 
 
 @contextmanager

@@ -19,12 +19,12 @@ from scenarios.rescue.models.requests import (
 )
 from scenarios.rescue.models.world import RED_MINUTES
 from scenarios.rescue.procedures.deciding import Conclusion, paused
+from scenarios.rescue.tools.clock import advance, radio
 from scenarios.rescue.tools.explaining import why
 from scenarios.rescue.tools.leasing import claim, release
-from scenarios.rescue.tools.looking import board
+from scenarios.rescue.tools.overview import board
 from scenarios.rescue.tools.reporting import report
 from scenarios.rescue.tools.storm import storm
-from scenarios.rescue.tools.timing import advance, radio
 
 PRESETS = [
     Preset(kind, title, {"kind": kind}, description)

@@ -5,8 +5,6 @@ from typing import Any
 from forkyard.kit import BadInput, Run, procedure
 from forkyard.kit.models import dump
 from forkyard.kit.wording import clock, counted
-from scenarios.rescue.datasets.story import STORY_WORKSITE
-from scenarios.rescue.datasets.story import late_message as preset_for
 from scenarios.rescue.models.answers import Asked, Claimed, FollowUp, Told
 from scenarios.rescue.models.requests import (
     Advance,
@@ -22,12 +20,14 @@ from scenarios.rescue.models.requests import (
 )
 from scenarios.rescue.models.world import LAST_MINUTE, Lease, Status
 from scenarios.rescue.procedures.deciding import Conclusion, paused
+from scenarios.rescue.schema.story import STORY_WORKSITE
+from scenarios.rescue.schema.story import late_message as preset_for
+from scenarios.rescue.tools.clock import advance, radio
 from scenarios.rescue.tools.explaining import why
 from scenarios.rescue.tools.leasing import claim
-from scenarios.rescue.tools.looking import board
+from scenarios.rescue.tools.overview import board
 from scenarios.rescue.tools.policies import compare_policies
 from scenarios.rescue.tools.reporting import report, sync
-from scenarios.rescue.tools.timing import advance, radio
 
 # From 08:00, these make 10:30, 12:40, 13:40 and 14:10.
 UNTIL_SEEN, UNTIL_ASKED, UNTIL_CLOSED, UNTIL_SYNCED = 150, 130, 60, 90

@@ -11,6 +11,7 @@ from scenarios.rescue.models.requests import (
     Release,
     Renewal,
 )
+from scenarios.rescue.models.wording import explained
 from scenarios.rescue.queries.fragments import (
     EARLIER,
     EXERCISE,
@@ -19,7 +20,6 @@ from scenarios.rescue.queries.fragments import (
     granting,
     valid_lease,
 )
-from scenarios.rescue.wording import explained
 
 
 def say_claim(claim: Claim, result: Row) -> str:

@@ -4,8 +4,8 @@ from forkyard.kit import Row, Statement, Write
 from forkyard.kit.wording import counted
 from scenarios.rescue.models.changes import Reporting
 from scenarios.rescue.models.requests import Report
+from scenarios.rescue.models.wording import explained
 from scenarios.rescue.queries.fragments import EXERCISE, HEARD, WAITING
-from scenarios.rescue.wording import explained
 
 FENCE = """
          CASE WHEN l IS NULL THEN 'UNKNOWN_LEASE'

@@ -7,9 +7,9 @@ from forkyard.kit.wording import clock, counted
 from scenarios.rescue.analysis.scene import SHOWN_REPORTS, Scene, is_valid, observation
 from scenarios.rescue.models.answers import Hop, Known, KnownTeam, KnownWorksite, Why
 from scenarios.rescue.models.requests import WhichMinute, WhichReport
+from scenarios.rescue.models.wording import REASONS, explained
 from scenarios.rescue.models.world import AMBER_MINUTES, RED_MINUTES, Lease, Observation, Welfare
 from scenarios.rescue.queries import reads, record
-from scenarios.rescue.wording import REASONS, explained
 
 
 @tool("Why was it refused?")

@@ -6,9 +6,9 @@ from forkyard.kit import Answer, Lesson, NoArguments, Reader, World, answered, t
 from forkyard.kit.wording import clock, counted, listing
 from scenarios.rescue.analysis.timekeeping import catch_up
 from scenarios.rescue.models.answers import Lessons
+from scenarios.rescue.models.wording import REASONS
 from scenarios.rescue.queries import reads, record
 from scenarios.rescue.queries.clock import CLOCK, END
-from scenarios.rescue.wording import REASONS
 
 MAX_OF_A_KIND = 3
 _WAIT_ENDED = {

@@ -9,11 +9,11 @@ from scenarios.rescue.analysis.sending import named
 from scenarios.rescue.models.answers import Policies, Policy, PolicyOutcome
 from scenarios.rescue.models.changes import Reassigning, Reporting
 from scenarios.rescue.models.requests import Relief, Sequel
+from scenarios.rescue.models.wording import POLICY_NAMES
 from scenarios.rescue.queries import reads
 from scenarios.rescue.queries.decisions import REASSIGN
 from scenarios.rescue.queries.reports import OVERWRITE, REJECT, REPORT
 from scenarios.rescue.tools.dispatching import find_relief
-from scenarios.rescue.wording import POLICY_NAMES
 
 
 @tool("Compare write policies")

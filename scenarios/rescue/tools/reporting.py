@@ -11,7 +11,7 @@ from scenarios.rescue.models.answers import Resent, Synced, Verdict
 from scenarios.rescue.models.requests import Report, Sync
 from scenarios.rescue.queries import reads
 from scenarios.rescue.queries.reports import say_report
-from scenarios.rescue.tools.timing import set_radio
+from scenarios.rescue.tools.clock import set_radio
 
 
 @write_tool("Send a report")

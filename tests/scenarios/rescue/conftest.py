@@ -1,8 +1,8 @@
 import pytest
 
 from forkyard.sandboxes.operations import delete_sandbox
+from scenarios.rescue.datasets import KOTKA
 from scenarios.rescue.oracle import RescueOracle
-from scenarios.rescue.scenario import KOTKA
 from support.rescue import Exercise
 
 

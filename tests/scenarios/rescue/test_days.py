@@ -9,6 +9,7 @@ from forkyard.kit.world import Call, Reader
 from forkyard.runs import tool_execution
 from scenarios.rescue.analysis.scene import Scene
 from scenarios.rescue.analysis.sending import identified
+from scenarios.rescue.checks.trials import make
 from scenarios.rescue.models.requests import Report, WhichMinute
 from scenarios.rescue.oracle import judge
 from scenarios.rescue.oracle.days import Day
@@ -16,7 +17,6 @@ from scenarios.rescue.oracle.model import Model
 from scenarios.rescue.queries.reports import OVERWRITE, REJECT
 from scenarios.rescue.scenario import scenario
 from scenarios.rescue.tools.explaining import known_at
-from scenarios.rescue.trials import make
 
 DAYS = 3
 

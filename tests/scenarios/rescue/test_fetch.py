@@ -11,7 +11,7 @@ import pytest
 from forkyard.cli.dataset import fetch
 from forkyard.errors import BadInput, Refusal
 from forkyard.kit import downloads
-from scenarios.rescue.datasets.importer import IMPORTER
+from scenarios.rescue.importer.importer import IMPORTER
 from support.api import ok
 from support.districts import elements, grid, houses, overpass, with_geometry
 from support.stack import manage

@@ -12,9 +12,9 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scenarios.rescue.datasets.__main__ import BUNDLED
-from scenarios.rescue.datasets.schema import District
-from scenarios.rescue.datasets.tags import floors_of
+from scenarios.rescue.datasets import KOTKA
+from scenarios.rescue.importer.tags import floors_of
+from scenarios.rescue.schema.dataset import District
 from support.districts import build, building, grid, houses, square, street
 
 
@@ -56,7 +56,7 @@ def town():
 
 @pytest.fixture(scope="module", params=["town", "kotka"])
 def district(request, town):
-    return town if request.param == "town" else District.read(BUNDLED)
+    return town if request.param == "town" else District.read(KOTKA.path)
 
 
 def test_a_district_with_room_has_six_sectors_of_eight_worksites(district):
@@ -175,5 +175,5 @@ def test_floors_come_from_the_map_where_it_has_them(tags, floors):
 def test_the_scenario_loads_nothing_heavy_until_an_import():
     program = "import sys, scenarios.rescue.scenario; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert "scenarios.rescue.datasets.importer" in loaded
+    assert "scenarios.rescue.importer.importer" in loaded
     assert not {"shapely", "osmium", "networkx", "numpy"} & set(loaded)

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forkyard.errors import BadInput
-from scenarios.rescue.datasets import limits
+from scenarios.rescue.importer import limits
 from support.districts import (
     build,
     building,

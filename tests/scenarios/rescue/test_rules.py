@@ -7,8 +7,8 @@ import pytest
 from forkyard.errors import BadInput, SandboxMoved
 from forkyard.history.rewinding import rebuild_sandbox
 from forkyard.runs.operations import list_decisions
+from scenarios.rescue.models.wording import NOTICE
 from scenarios.rescue.scenario import scenario
-from scenarios.rescue.wording import NOTICE
 from support.rescue import FIRST, SECOND, SITE, THIRD
 
 

@@ -1,6 +1,11 @@
 """What every page and tool says of itself, and the names of reasons and policies."""
 
 NOTICE = "An exercise: fictional damage, counts only, no names. Not for operational use."
+OSM_CREDIT = (
+    "Buildings and streets © OpenStreetMap contributors, under the Open Database License "
+    "(ODbL): openstreetmap.org/copyright."
+)
+POLICY_NAMES = {"overwrite": "Overwrite", "reject": "Reject", "fence_and_keep": "Fence and keep"}
 
 REASONS = {
     "UNKNOWN_LEASE": "the team holds no such lease on this worksite",
@@ -13,6 +18,3 @@ REASONS = {
 def explained(code: str) -> str:
     """A reason's code, with its plain words."""
     return f"{code}: {REASONS[code]}"
-
-
-POLICY_NAMES = {"overwrite": "Overwrite", "reject": "Reject", "fence_and_keep": "Fence and keep"}

@@ -6,10 +6,10 @@ from typing import Any
 
 from forkyard.kit import Bench, Figure
 from scenarios.rescue.models.requests import MAX_QUEUED
+from scenarios.rescue.models.wording import POLICY_NAMES
 from scenarios.rescue.oracle import RescueOracle
 from scenarios.rescue.oracle.judge import MEASURES, benchmark
 from scenarios.rescue.queries.reports import REPORT
-from scenarios.rescue.wording import POLICY_NAMES
 
 BUNDLED = "kotka"
 DAYS = 2000

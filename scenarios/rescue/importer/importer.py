@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from forkyard.kit import Fetched, Imported, Importer, InputFile, Progress
-from scenarios.rescue.datasets.options import Options
+from scenarios.rescue.importer.options import Options
 
 FILES = [
     InputFile(
@@ -24,19 +24,19 @@ FILES = [
 
 # These are imported when first used, because Shapely, osmium, NetworkX and httpx are slow to load.
 def _build(files: Mapping[str, Path], options: Options, progress: Progress) -> Imported:
-    from scenarios.rescue.datasets.build import import_district
+    from scenarios.rescue.importer.build import import_district
 
     return import_district(files, options, progress)
 
 
 def _fetch_area(bbox: str, folder: Path, mirror: str | None, progress: Progress) -> Fetched:
-    from scenarios.rescue.datasets.overpass import fetch_area
+    from scenarios.rescue.importer.overpass import fetch_area
 
     return fetch_area(bbox, folder, mirror, progress)
 
 
 def _fetch_lajpat_nagar(folder: Path, mirror: str | None, progress: Progress) -> Fetched:
-    from scenarios.rescue.datasets.overpass import LAJPAT_NAGAR, fetch
+    from scenarios.rescue.importer.overpass import LAJPAT_NAGAR, fetch
 
     return fetch(LAJPAT_NAGAR, folder, mirror, progress)
 

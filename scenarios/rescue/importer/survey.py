@@ -6,8 +6,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from forkyard.kit import BadInput
-from scenarios.rescue.datasets import limits
-from scenarios.rescue.datasets.tags import Tags, floors_of, use_of
+from scenarios.rescue.importer import limits
+from scenarios.rescue.importer.tags import Tags, floors_of, use_of
+
+# How errors name the two files, and what they advise.
+BUILDINGS_FILE, STREETS_FILE = "The buildings file", "The streets file"
+FORMATS = "Give GeoJSON, or an OpenStreetMap extract in PBF, XML or Overpass JSON."
+CONVERT = "Convert it, such as with ogr2ogr -t_srs EPSG:4326 map.geojson FILE."
 
 Position = tuple[float, float]
 """Longitude, latitude."""

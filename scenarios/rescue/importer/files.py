@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from forkyard.kit import BadInput
-from scenarios.rescue.datasets import limits
-from scenarios.rescue.datasets.formats import CONVERT, FORMATS
-from scenarios.rescue.datasets.geojson import TYPES, read_geojson
-from scenarios.rescue.datasets.osm import check_remark, read_elements
-from scenarios.rescue.datasets.osm_formats import pbf_elements, xml_elements
-from scenarios.rescue.datasets.survey import Survey
-from scenarios.rescue.datasets.unpacking import unpacked
+from scenarios.rescue.importer import limits
+from scenarios.rescue.importer.geojson import TYPES, read_geojson
+from scenarios.rescue.importer.osm import check_remark, read_elements
+from scenarios.rescue.importer.osm_formats import pbf_elements, xml_elements
+from scenarios.rescue.importer.survey import CONVERT, FORMATS, Survey
+from scenarios.rescue.importer.unpacking import unpacked
 
 _OTHER_FORMATS = {
     b"\x00\x00\x27\x0a": "a shapefile",

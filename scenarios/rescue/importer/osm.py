@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import shapely
 
 from forkyard.kit import BadInput
-from scenarios.rescue.datasets import limits
-from scenarios.rescue.datasets.survey import Line, Position, Survey, on_earth
-from scenarios.rescue.datasets.tags import Tags, is_building, is_street
+from scenarios.rescue.importer import limits
+from scenarios.rescue.importer.survey import Line, Position, Survey, on_earth
+from scenarios.rescue.importer.tags import Tags, is_building, is_street
 
 Element = dict[str, Any]
 """As Overpass writes it in JSON."""

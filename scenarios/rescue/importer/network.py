@@ -10,8 +10,8 @@ import networkx as nx
 import shapely
 
 from forkyard.kit import Notes
-from scenarios.rescue.datasets.ground import Point, course_of, whole
-from scenarios.rescue.datasets.schema import Street
+from scenarios.rescue.importer.ground import Point, course_of, whole
+from scenarios.rescue.schema.dataset import Street
 
 Graph: TypeAlias = "nx.Graph[Point]"
 

@@ -11,8 +11,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from forkyard.kit import BadInput
-from scenarios.rescue.datasets import limits
-from scenarios.rescue.datasets.formats import CONVERT, FORMATS
+from scenarios.rescue.importer import limits
+from scenarios.rescue.importer.survey import CONVERT, FORMATS
 
 _SUFFIXES = {".geojson", ".geojsonl", ".geojsons", ".ndjson", ".json", ".osm", ".pbf", ".xml"}
 _DAMAGED = OSError, EOFError, ValueError, RuntimeError

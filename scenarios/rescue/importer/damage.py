@@ -8,11 +8,11 @@ from typing import NamedTuple
 import shapely
 
 from forkyard.kit import Notes
-from scenarios.rescue.datasets.ground import Building, Ground, Point
-from scenarios.rescue.datasets.network import Network
-from scenarios.rescue.datasets.schema import Team, Triage
-from scenarios.rescue.datasets.sectors import LETTERS, WORKSITES_A_SECTOR, Area
-from scenarios.rescue.datasets.story import STORY_RELIEF, STORY_TEAM, story_worksite
+from scenarios.rescue.importer.ground import Building, Ground, Point
+from scenarios.rescue.importer.network import Network
+from scenarios.rescue.importer.sectors import LETTERS, WORKSITES_A_SECTOR, Area
+from scenarios.rescue.schema.dataset import Team, Triage
+from scenarios.rescue.schema.story import STORY_RELIEF, STORY_TEAM, story_worksite
 
 TEAMS = 40
 BASES = ("Base 1", "Base 2", "Base 3", "Base 4")

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from forkyard.kit import BadInput
-from scenarios.rescue.datasets.survey import Line, Survey, on_earth
-from scenarios.rescue.datasets.tags import (
+from scenarios.rescue.importer.survey import Line, Survey, on_earth
+from scenarios.rescue.importer.tags import (
     Tags,
     is_building,
     is_osm_building,

@@ -6,11 +6,11 @@ from typing import Any
 from forkyard import kit
 from forkyard.kit import Assumption, Certificate, Reader, Study
 from forkyard.kit.wording import counted
+from scenarios.rescue.checks.trials import cast_of
+from scenarios.rescue.models.wording import NOTICE, POLICY_NAMES
 from scenarios.rescue.models.world import AMBER_MINUTES, LEASE_MINUTES, RED_MINUTES
 from scenarios.rescue.oracle.judge import MEASURES, POLICIES, benchmark
 from scenarios.rescue.queries.fragments import METRES_A_MINUTE
-from scenarios.rescue.trials import cast_of
-from scenarios.rescue.wording import NOTICE, POLICY_NAMES
 
 STUDIED_DAYS = 20
 

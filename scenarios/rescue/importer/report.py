@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from forkyard.kit import Notes
-from scenarios.rescue.datasets.schema import District
-from scenarios.rescue.datasets.survey import Faults, Survey
+from scenarios.rescue.importer.survey import Faults, Survey
+from scenarios.rescue.schema.dataset import District
 
 
 @dataclass

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import shapely
 
-from scenarios.rescue.datasets.ground import Building, Ground, Point
+from scenarios.rescue.importer.ground import Building, Ground, Point
 
 LETTERS = "ABCDEF"
 WORKSITES_A_SECTOR = 8

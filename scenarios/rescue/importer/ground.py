@@ -10,15 +10,21 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from forkyard.kit import BadInput, Notes
-from scenarios.rescue.datasets.formats import BUILDINGS_FILE
-from scenarios.rescue.datasets.limits import (
+from scenarios.rescue.importer.limits import (
     MAX_BUILDING_HECTARES,
     MAX_KM,
     MAX_LATITUDE,
     MAX_POINTS_TO_MEND,
 )
-from scenarios.rescue.datasets.schema import Outline
-from scenarios.rescue.datasets.survey import Faults, Footprint, Line, Position, corners_in
+from scenarios.rescue.importer.survey import (
+    BUILDINGS_FILE,
+    Faults,
+    Footprint,
+    Line,
+    Position,
+    corners_in,
+)
+from scenarios.rescue.schema.dataset import Outline
 
 Point = tuple[int, int]
 

@@ -11,11 +11,10 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
 
 from forkyard.kit import BadInput
-from scenarios.rescue.datasets import limits
-from scenarios.rescue.datasets.formats import CONVERT
-from scenarios.rescue.datasets.osm import Element, check_remark, is_outline_relation
-from scenarios.rescue.datasets.survey import Survey
-from scenarios.rescue.datasets.tags import is_building, is_street
+from scenarios.rescue.importer import limits
+from scenarios.rescue.importer.osm import Element, check_remark, is_outline_relation
+from scenarios.rescue.importer.survey import CONVERT, Survey
+from scenarios.rescue.importer.tags import is_building, is_street
 
 
 def pbf_elements(content: bytes, survey: Survey) -> Iterator[Element]:

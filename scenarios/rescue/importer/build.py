@@ -6,21 +6,20 @@ from pathlib import Path
 from random import Random
 
 from forkyard.kit import BadInput, Imported, Notes, Progress
-from scenarios.rescue.datasets import damage
-from scenarios.rescue.datasets.credit import OSM_CREDIT, OWN_CREDIT
-from scenarios.rescue.datasets.files import read_file
-from scenarios.rescue.datasets.formats import BUILDINGS_FILE, STREETS_FILE
-from scenarios.rescue.datasets.ground import Ground, course_of, lay_out, no_buildings, outline_of
-from scenarios.rescue.datasets.network import Network
-from scenarios.rescue.datasets.options import Options
-from scenarios.rescue.datasets.report import Report
-from scenarios.rescue.datasets.schema import Base, District, Sector, Worksite
-from scenarios.rescue.datasets.sectors import choose_areas
-from scenarios.rescue.datasets.story import late_message
-from scenarios.rescue.datasets.survey import Survey
-from scenarios.rescue.wording import NOTICE
+from scenarios.rescue.importer import damage
+from scenarios.rescue.importer.files import read_file
+from scenarios.rescue.importer.ground import Ground, course_of, lay_out, no_buildings, outline_of
+from scenarios.rescue.importer.network import Network
+from scenarios.rescue.importer.options import Options
+from scenarios.rescue.importer.report import Report
+from scenarios.rescue.importer.sectors import choose_areas
+from scenarios.rescue.importer.survey import BUILDINGS_FILE, STREETS_FILE, Survey
+from scenarios.rescue.models.wording import NOTICE, OSM_CREDIT
+from scenarios.rescue.schema.dataset import Base, District, Sector, Worksite
+from scenarios.rescue.schema.story import late_message
 
 UNTITLED = "Imported district"
+OWN_CREDIT = "Buildings and streets are from imported files."
 
 
 def import_district(files: Mapping[str, Path], options: Options, progress: Progress) -> Imported:

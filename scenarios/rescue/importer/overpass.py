@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from forkyard.kit import BadInput, Fetched, Progress
 from forkyard.kit.downloads import DownloadFailed, download
-from scenarios.rescue.datasets import limits
-from scenarios.rescue.datasets.osm import check_remark
+from scenarios.rescue.importer import limits
+from scenarios.rescue.importer.osm import check_remark
 
 SERVER = "https://overpass-api.de"
 BUSY_SECONDS = 30

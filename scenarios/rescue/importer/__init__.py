@@ -1,0 +1,1 @@
+"""Turns people's maps into a district."""
