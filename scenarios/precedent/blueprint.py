@@ -2,8 +2,8 @@
 
 from forkyard.kit import Blueprint, Dataset, Index, Layout, Load, VectorIndex
 from forkyard.kit.models import dump
-from scenarios.precedent.datasets.schema import DIMENSIONS, Desk
 from scenarios.precedent.queries import load
+from scenarios.precedent.schema.dataset import DIMENSIONS, Desk
 
 INDEXES = [
     *(Index(label, "id") for label in ("Desk", "Case", "Flight")),

@@ -6,11 +6,11 @@ from typing import Any
 from pydantic import Field
 
 from forkyard.kit import Arguments, Check, Exercise, Learner, NoArguments, Reader, exercise
-from scenarios.precedent.advice.forecast import slip
-from scenarios.precedent.advice.search import Search
-from scenarios.precedent.datasets.schema import Disruption, Label
-from scenarios.precedent.embedding import summary
+from scenarios.precedent.analysis.embedding import summary
+from scenarios.precedent.analysis.forecast import slip
+from scenarios.precedent.analysis.search import Search
 from scenarios.precedent.queries import grading, reads
+from scenarios.precedent.schema.dataset import Disruption, Label
 
 Json = dict[str, Any]
 

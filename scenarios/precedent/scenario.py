@@ -1,44 +1,24 @@
 """The precedent scenario, as the platform finds it."""
 
-from pathlib import Path
-
-from forkyard.kit import Dataset, Scenario
+from forkyard.kit import Scenario
 from scenarios.precedent import queries
-from scenarios.precedent.benchmarks import figures
 from scenarios.precedent.blueprint import blueprint
-from scenarios.precedent.datasets.importer import IMPORTER
-from scenarios.precedent.embedding import sentence
+from scenarios.precedent.checks.benchmarks import figures
+from scenarios.precedent.checks.proof import assumptions, certificates, studies
+from scenarios.precedent.checks.questions import QUESTIONS
+from scenarios.precedent.checks.random_moves import random_move
+from scenarios.precedent.checks.workload import workload
+from scenarios.precedent.datasets import EXAMPLE_DESK, HASHING_DESK
 from scenarios.precedent.exercises import EXERCISES
-from scenarios.precedent.history import facts, random_move, workload
+from scenarios.precedent.facts import facts
+from scenarios.precedent.importer.importer import IMPORTER
 from scenarios.precedent.oracle import PrecedentOracle
-from scenarios.precedent.procedures import amend, close, handle
-from scenarios.precedent.proof import assumptions, certificates, studies
+from scenarios.precedent.procedures.handling import amend, close, handle
 from scenarios.precedent.queries.examples import EXAMPLES
-from scenarios.precedent.questions import QUESTIONS
-from scenarios.precedent.tools.keeping import close_case, open_case
+from scenarios.precedent.tools.lifecycle import close_case, open_case
 from scenarios.precedent.tools.proposing import check_action, propose
 from scenarios.precedent.tools.reading import case, compare_cases, desk
 from scenarios.precedent.tools.recalling import recall, what_changed
-
-_FOLDER = Path(__file__).parent / "datasets"
-_SYNTHETIC = "Cases, passengers and flights are synthetic, and outcomes come from a simulator."
-
-EXAMPLE_DESK = Dataset(
-    name="example-desk",
-    title="Example desk",
-    path=_FOLDER / "example-desk.json.gz",
-    description="A made-up hub's history of disruptions, searched with a sentence model.",
-    credit="Its vectors are from all-MiniLM-L6-v2 (Apache 2.0 licence).",
-    notice=_SYNTHETIC,
-    needs=sentence.fetch,
-)
-HASHING_DESK = Dataset(
-    name="example-desk-hashing",
-    title="Example desk, by hashing",
-    path=_FOLDER / "example-desk-hashing.json.gz",
-    description="The same history, searched by its words. It needs no download.",
-    notice=_SYNTHETIC,
-)
 
 scenario = Scenario(
     id="precedent",

@@ -3,9 +3,9 @@
 from pathlib import Path
 from random import Random
 
-from scenarios.precedent import notes
-from scenarios.precedent.datasets.schema import Desk, EmbedderName, Flight, OpenCase, ResolvedCase
-from scenarios.precedent.embedding import summary, vector
+from scenarios.precedent.analysis import wording
+from scenarios.precedent.analysis.embedding import summary, vector
+from scenarios.precedent.schema.dataset import Desk, EmbedderName, Flight, OpenCase, ResolvedCase
 from scenarios.precedent.simulation import cases, outcomes, rule
 from scenarios.precedent.simulation.situations import situations
 
@@ -33,7 +33,7 @@ def history(count: int = RESOLVED) -> list[ResolvedCase]:
                 connecting=connecting,
                 priority=sum(party.size for party in case.parties if party.need),
                 outcome=outcome.model_copy(
-                    update={"note": notes.compose(case, connecting, outcome)}
+                    update={"note": wording.outcome_note(case, connecting, outcome)}
                 ),
             )
         )

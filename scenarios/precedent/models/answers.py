@@ -5,8 +5,8 @@ from typing import Any
 from pydantic import Field
 
 from forkyard.kit import Data
-from scenarios.precedent.datasets.schema import Action, EmbedderName
 from scenarios.precedent.models.world import CaseFile, Chip, Coverage, Decided, Resolved
+from scenarios.precedent.schema.dataset import Action, EmbedderName
 
 
 class Precedent(Resolved):

@@ -3,7 +3,8 @@
 from pydantic import Field
 
 from forkyard.kit import Arguments, Text
-from scenarios.precedent.datasets.schema import (
+from scenarios.precedent.models.requests import MAX_CITED
+from scenarios.precedent.schema.dataset import (
     MAX_PARTIES,
     Action,
     EmbedderName,
@@ -12,7 +13,6 @@ from scenarios.precedent.datasets.schema import (
     Prose,
     Vector,
 )
-from scenarios.precedent.models.requests import MAX_CITED
 
 
 class Item(Arguments):

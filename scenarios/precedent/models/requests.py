@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from forkyard.kit import Arguments, with_example
-from scenarios.precedent.datasets.schema import (
+from scenarios.precedent.schema.dataset import (
     MAX_PARTIES,
     Action,
     Delay,

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from forkyard.kit import Data
-from scenarios.precedent.datasets.schema import Action, EmbedderName, Kind, Need, Outcome
+from scenarios.precedent.schema.dataset import Action, EmbedderName, Kind, Need, Outcome
 
 Lack = Literal["travel", "hotel", "priority"]
 Verdict = Literal["approved", "edited", "rejected"]

@@ -6,9 +6,9 @@ from random import Random
 from typing import Any
 
 from forkyard.kit import Case, Happened
-from scenarios.precedent.datasets.schema import Desk
 from scenarios.precedent.oracle.model import Json, Model
 from scenarios.precedent.oracle.steps import FIGURES
+from scenarios.precedent.schema.dataset import Desk
 
 
 class PrecedentOracle:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy
 
-from scenarios.precedent.datasets.schema import DIMENSIONS, NEXT_MORNING, TRANSFER_MINUTES, Desk
+from scenarios.precedent.schema.dataset import DIMENSIONS, NEXT_MORNING, TRANSFER_MINUTES, Desk
 
 Json = Mapping[str, Any]
 

@@ -3,7 +3,7 @@
 Free seats, holds and coverage are never stored. Each is worked out from the approved decisions.
 """
 
-from scenarios.precedent.datasets.schema import NEXT_MORNING, TRANSFER_MINUTES
+from scenarios.precedent.schema.dataset import NEXT_MORNING, TRANSFER_MINUTES
 
 READY = f"c.due + c.delay + {TRANSFER_MINUTES}"
 TAKEN = "[(f)<-[:REBOOKED]-(rebooked:Party) | rebooked.size]"

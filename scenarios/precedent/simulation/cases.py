@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple, get_args
 
-from scenarios.precedent.datasets.schema import TRANSFER_MINUTES, Flight, Need, OpenCase, Party
+from scenarios.precedent.schema.dataset import TRANSFER_MINUTES, Flight, Need, OpenCase, Party
 from scenarios.precedent.simulation.situations import Situation, Wording, situations
 
 DESTINATIONS = "BOS", "DEN", "LAX", "MIA", "MSP", "SEA"

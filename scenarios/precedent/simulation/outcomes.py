@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple, get_args
 
-from scenarios.precedent.datasets.schema import (
+from scenarios.precedent.schema.dataset import (
     NEXT_MORNING,
     TRANSFER_MINUTES,
     Action,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from scenarios.precedent.datasets.schema import Action, Flight, OpenCase
+from scenarios.precedent.schema.dataset import Action, Flight, OpenCase
 from scenarios.precedent.simulation.outcomes import Luck, journeys, seated
 
 IMAGINED_DAYS = 9

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scenarios.precedent.datasets.schema import (
+from scenarios.precedent.schema.dataset import (
     NEXT_MORNING,
     TRANSFER_MINUTES,
     Action,

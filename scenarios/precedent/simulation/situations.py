@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from scenarios.precedent.datasets.schema import Disruption
+from scenarios.precedent.schema.dataset import Disruption
 
 Wording = Literal["usual", "tuning", "held_out"]
 

@@ -3,11 +3,11 @@
 from forkyard.kit import Answer, BadInput, Reader, answered, tool
 from forkyard.kit.models import dump
 from forkyard.kit.wording import counted
-from scenarios.precedent.advice import files, titles
-from scenarios.precedent.advice.forecast import CONSULTED, Forecast
-from scenarios.precedent.advice.planner import Planner
-from scenarios.precedent.advice.search import Search
-from scenarios.precedent.embedding import summary
+from scenarios.precedent.analysis import cases, wording
+from scenarios.precedent.analysis.embedding import summary
+from scenarios.precedent.analysis.forecast import CONSULTED, Forecast
+from scenarios.precedent.analysis.planner import Planner
+from scenarios.precedent.analysis.search import Search
 from scenarios.precedent.models.answers import Advised, Checked
 from scenarios.precedent.models.changes import Deciding, Item
 from scenarios.precedent.models.requests import Amendment, Checking, WhichCase
@@ -34,10 +34,10 @@ def propose(world: Reader, asked: WhichCase) -> Answer[Advised]:
     """Rebookings, holds, hotels, meals and priority handling for what a case still lacks, within
     the free seats. Each cites the precedents that it leans on. None that was rejected comes again.
     """
-    file = files.file_of(world, files.find_case(world, asked.case))
+    file = cases.file_of(world, cases.find_case(world, asked.case))
     if file.resolved:
         raise BadInput(f"{file.case.id} is closed, so there is nothing to propose.")
-    found = Search(world, summary(files.disruption_of(file.case)), CONSULTED).precedents()
+    found = Search(world, summary(cases.disruption_of(file.case)), CONSULTED).precedents()
     advised = Planner(file, Forecast(file.case.delay, found)).advise()
     source = "Like cases suggest" if found else "With no like case, a guess is"
     left = advised.unhandled_after
@@ -52,12 +52,12 @@ def propose(world: Reader, asked: WhichCase) -> Answer[Advised]:
 @tool("Check an action")
 def check_action(world: Reader, asked: Checking) -> Answer[Checked]:
     """Whether a case can take an action now, by the very guards that its approval must pass."""
-    file = files.file_of(world, files.find_case(world, asked.case))
+    file = cases.file_of(world, cases.find_case(world, asked.case))
     parties = file.coverage.parties
     checked = Checked(
         case=file.case.id,
-        title=titles.title(file, asked.action),
-        passengers=titles.passengers(file, asked.action),
+        title=wording.title(file, asked.action),
+        passengers=wording.passengers(file, asked.action),
         moves_again=asked.action.kind == "rebook"
         and any(p.number == asked.action.party and "rebook" in p.given for p in parties),
     )

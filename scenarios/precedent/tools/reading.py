@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from forkyard.kit import Answer, NoArguments, Reader, answered, tool
 from forkyard.kit.wording import counted, listing
-from scenarios.precedent.advice import files
-from scenarios.precedent.datasets.schema import TRANSFER_MINUTES
+from scenarios.precedent.analysis import cases
 from scenarios.precedent.models.answers import SideBySide
 from scenarios.precedent.models.requests import Pair, WhichCase
 from scenarios.precedent.models.world import CaseFile, Picture, Queued, Resolved
 from scenarios.precedent.queries import reads
+from scenarios.precedent.schema.dataset import TRANSFER_MINUTES
 
 MAX_QUEUED, MAX_CLOSED = 100, 20
 
@@ -26,9 +26,9 @@ def desk(world: Reader, _: NoArguments) -> Answer[Picture]:
         open=about["cases"] - sum(causes.values()),
         resolved=sum(causes.values()),
         queue=[Queued(**row["case"], **row) for row in world.read(reads.QUEUE, most=MAX_QUEUED)],
-        closed=[Resolved(**files.resolved(row["case"])) for row in closed],
+        closed=[Resolved(**cases.resolved(row["case"])) for row in closed],
         causes=causes,
-        flights=files.flights(world, None),
+        flights=cases.flights(world, None),
         transfer=TRANSFER_MINUTES,
     )
     return answered(
@@ -39,7 +39,7 @@ def desk(world: Reader, _: NoArguments) -> Answer[Picture]:
 @tool("Read a case")
 def case(world: Reader, asked: WhichCase) -> Answer[CaseFile]:
     """Its passengers, their coverage as of now, their onward flights, and every decision."""
-    file = files.file_of(world, files.find_case(world, asked.case))
+    file = cases.file_of(world, cases.find_case(world, asked.case))
     return answered(say_case(file), file)
 
 
@@ -54,7 +54,7 @@ def say_case(file: CaseFile) -> str:
 @tool("Compare two cases")
 def compare_cases(world: Reader, asked: Pair) -> Answer[SideBySide]:
     """Two cases side by side, and how they differ."""
-    first, second = (files.file_of(world, files.find_case(world, v, name)) for name, v in asked)
+    first, second = (cases.file_of(world, cases.find_case(world, v, name)) for name, v in asked)
     ours, theirs = dict(_traits(first)), dict(_traits(second))
     differences = [
         f"{name}: {ours.get(name, 'not known')}, against {theirs.get(name, 'not known')}"

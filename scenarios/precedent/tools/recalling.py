@@ -2,10 +2,10 @@
 
 from forkyard.kit import Answer, NotInGraph, Reader, answered, tool
 from forkyard.kit.wording import counted, listing
-from scenarios.precedent.advice import files
-from scenarios.precedent.advice.forecast import CONSULTED
-from scenarios.precedent.advice.search import NOW, Search
-from scenarios.precedent.embedding import summary
+from scenarios.precedent.analysis import cases
+from scenarios.precedent.analysis.embedding import summary
+from scenarios.precedent.analysis.forecast import CONSULTED
+from scenarios.precedent.analysis.search import NOW, Search
 from scenarios.precedent.models.answers import Changed, Precedent, Recalled
 from scenarios.precedent.models.requests import Question, Since
 from scenarios.precedent.models.world import Heading
@@ -25,7 +25,7 @@ def recall(world: Reader, asked: Question) -> Answer[Recalled]:
     question = asked.words
     if question is None:
         question = summary(
-            asked.disruption or files.disruption_of(Heading(**files.find_case(world, asked.case)))
+            asked.disruption or cases.disruption_of(Heading(**cases.find_case(world, asked.case)))
         )
     search = Search(world, question, asked.most)
     found, sent = search.precedents(), search.parameters()
@@ -53,8 +53,8 @@ def recall(world: Reader, asked: Question) -> Answer[Recalled]:
 @tool("What moved")
 def what_changed(world: Reader, asked: Since) -> Answer[Changed]:
     """A case's precedents as they ranked before a decision or a close, and as they rank now."""
-    case = Heading(**files.find_case(world, asked.case))
-    search = Search(world, summary(files.disruption_of(case)), CONSULTED)
+    case = Heading(**cases.find_case(world, asked.case))
+    search = Search(world, summary(cases.disruption_of(case)), CONSULTED)
     number = asked.decision or world.read(LATEST)[0]["number"]
     closed = world.read(reads.CLOSED, since=number or NOW, most=MAX_CLOSED_SINCE)
     decisions = world.read(reads.DECIDED_SINCE, since=number or NOW, most=MAX_SINCE)
@@ -64,8 +64,8 @@ def what_changed(world: Reader, asked: Since) -> Answer[Changed]:
         decision=number,
         before=search.precedents(number or NOW, len(closed)),
         after=search.precedents(),
-        decisions=list(map(files.decided, decisions)),
-        closed=[files.chip(row["case"]) for row in closed],
+        decisions=list(map(cases.decided, decisions)),
+        closed=[cases.chip(row["case"]) for row in closed],
     )
     return answered(_say(changed.before, changed.after), changed)
 

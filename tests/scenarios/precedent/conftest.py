@@ -1,8 +1,8 @@
 import pytest
 
 from forkyard.sandboxes.operations import delete_sandbox
+from scenarios.precedent.datasets import HASHING_DESK
 from scenarios.precedent.oracle import PrecedentOracle
-from scenarios.precedent.scenario import HASHING_DESK
 from support.precedent import HASHING
 
 

@@ -4,7 +4,6 @@ import csv
 import io
 from datetime import datetime, time, timedelta
 from functools import partial
-from pathlib import Path
 
 import huggingface_hub
 import pytest
@@ -12,16 +11,17 @@ from openpyxl import Workbook
 
 from forkyard.errors import BadInput, Unavailable
 from forkyard.sandboxes.operations import open_sandbox
-from scenarios.precedent.datasets import cells, history, importer, phrases
-from scenarios.precedent.datasets.options import Options
-from scenarios.precedent.datasets.schema import Desk
-from scenarios.precedent.embedding import sentence
+from scenarios.precedent.analysis import sentence_model
+from scenarios.precedent.datasets import HASHING_DESK
+from scenarios.precedent.importer import cells, history, importer, phrases
+from scenarios.precedent.importer.options import Options
+from scenarios.precedent.schema.dataset import Desk
 from support.api import ok
 from support.people import signed_in
 from support.uploads import ended, imported, upload
 
 EXAMPLES = {
-    name: Path(importer.__file__).with_name(f"example-{name}.csv") for name in ("cases", "flights")
+    name: HASHING_DESK.path.with_name(f"example-{name}.csv") for name in ("cases", "flights")
 }
 CASES, FLIGHTS = (path.read_text() for path in EXAMPLES.values())
 LEAST = "flight,cause,delay,outcome\nZZ1,fog,90,worked\n"
@@ -232,7 +232,7 @@ def test_with_no_download_the_default_embedder_points_to_hashing(build, monkeypa
 
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_: None)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
-    monkeypatch.setattr(sentence, "_model", sentence._model.__wrapped__)
+    monkeypatch.setattr(sentence_model, "_model", sentence_model._model.__wrapped__)
     with pytest.raises(Unavailable, match=r"could not be downloaded.*--embedder hashing"):
         build(LEAST, embedder=Options().embedder)
 

@@ -6,9 +6,9 @@ import pytest
 
 from forkyard.kit.world import Call, Reader
 from forkyard.runs.operations import list_decisions
-from scenarios.precedent.benchmarks import DESKS
-from scenarios.precedent.proof import studies
-from scenarios.precedent.studies import retrieval, tables
+from scenarios.precedent.checks import memory_study, retrieval_study
+from scenarios.precedent.checks.benchmarks import DESKS
+from scenarios.precedent.checks.proof import studies
 from support.precedent import enter, mismatches
 
 
@@ -54,16 +54,18 @@ def test_the_recorded_studies_are_what_is_measured(local):
 
     searched, saved = (study.rows for study in studies(None))
     # The index is approximate, and another processor may round an embedding the other way.
-    measured = tables.searches({name: desk(dataset) for name, dataset in DESKS.items()})
+    measured = retrieval_study.searches({name: desk(dataset) for name, dataset in DESKS.items()})
     assert measured == [pytest.approx(row, abs=0.02) for row in searched]
-    assert tables.savings(desk("example-desk")) == [pytest.approx(row, abs=2) for row in saved]
-    assert all(tables.overlap(desk(dataset), 32) >= 0.98 for dataset in DESKS.values())
+    assert memory_study.savings(desk("example-desk")) == [
+        pytest.approx(row, abs=2) for row in saved
+    ]
+    assert all(retrieval_study.overlap(desk(dataset), 32) >= 0.98 for dataset in DESKS.values())
 
 
 def test_the_scores_of_a_search_worked_by_hand():
-    history = retrieval.queries("worked", "usual", 32)
+    history = retrieval_study.queries("worked", "usual", 32)
     asked = history[0]
     history[16] = history[16].model_copy(update={"delay": asked.delay + 31})
     # Relevant are 0, twice, and 16. Only 16 is found, in second place.
-    scores = retrieval.score(lambda _: [1, 16, 2], history, [asked])
+    scores = retrieval_study.score(lambda _: [1, 16, 2], history, [asked])
     assert scores == pytest.approx((1 / 2, 1 / 2, 0.6309 / 2.6309), abs=1e-4)

@@ -6,12 +6,13 @@ import pytest
 from forkyard.kit import Unavailable
 from forkyard.kit.world import Reader
 from forkyard.runs.tool_execution import call_for
+from scenarios.precedent.analysis import sentence_model
+from scenarios.precedent.analysis.embedding import summary, vector
 from scenarios.precedent.datasets import example
-from scenarios.precedent.datasets.schema import Desk
-from scenarios.precedent.embedding import sentence, summary, vector
 from scenarios.precedent.models.changes import Resolving
 from scenarios.precedent.queries.writes import CLOSE
 from scenarios.precedent.scenario import scenario
+from scenarios.precedent.schema.dataset import Desk
 from support.local import Local
 from support.precedent import FOG, HASHING, enter, recalled
 
@@ -55,9 +56,9 @@ def test_vectors_of_two_kinds_never_mix(local, box):
 
 
 def test_other_weights_are_refused(monkeypatch):
-    monkeypatch.setitem(sentence.FILES, "tokenizer.json", "0" * 64)
+    monkeypatch.setitem(sentence_model.FILES, "tokenizer.json", "0" * 64)
     with pytest.raises(Unavailable, match="is not the one that is expected"):
-        sentence._model.__wrapped__()
+        sentence_model._model.__wrapped__()
 
 
 def test_the_bundled_desks_are_what_their_seed_gives():
@@ -83,4 +84,4 @@ def test_a_site_that_cannot_download_the_model_offers_the_hashing_desk(
     assert box.get()["dataset"] == HASHING
     assert box.run()["result"]["precedents"]
     with pytest.raises(Unavailable, match=r"could not be downloaded .* needs no download"):
-        sentence.fetch()
+        sentence_model.fetch()

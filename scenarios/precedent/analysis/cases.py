@@ -3,7 +3,6 @@
 from typing import Any
 
 from forkyard.kit import NotInGraph, Reader, Row, Suggestion, UnknownName
-from scenarios.precedent.datasets.schema import Action, Disruption, Outcome, Tried
 from scenarios.precedent.models.world import (
     CaseFile,
     Chip,
@@ -16,6 +15,7 @@ from scenarios.precedent.models.world import (
     went,
 )
 from scenarios.precedent.queries import reads
+from scenarios.precedent.schema.dataset import Action, Disruption, Outcome, Tried
 
 MAX_CITING = 20
 MAX_FLIGHTS = 200

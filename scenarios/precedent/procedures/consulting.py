@@ -6,10 +6,10 @@ from pydantic import Field
 
 from forkyard.kit import Data, Done, Run
 from forkyard.kit.models import dump
-from scenarios.precedent.datasets.schema import NEXT_MORNING, TRANSFER_MINUTES, Action
 from scenarios.precedent.models.answers import Advice, Precedent, Recalled
 from scenarios.precedent.models.requests import MAX_CITED, Checking
 from scenarios.precedent.models.world import CaseFile, Chip
+from scenarios.precedent.schema.dataset import NEXT_MORNING, TRANSFER_MINUTES, Action
 from scenarios.precedent.tools.proposing import check_action
 
 MAX_SUGGESTED = 30

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 from math import sqrt
-from statistics import stdev
-from typing import Literal, NamedTuple
+from statistics import fmean, stdev
+from typing import Literal
 
 from forkyard.kit import Fork, Reader
-from scenarios.precedent.datasets.schema import Action, Flight
 from scenarios.precedent.models.answers import Advice
 from scenarios.precedent.models.requests import Closing, NewCase, WhichCase
-from scenarios.precedent.procedures import deciding
+from scenarios.precedent.procedures.handling import deciding
 from scenarios.precedent.queries.writes import APPROVE, OPEN, REJECT
+from scenarios.precedent.schema.dataset import Action
 from scenarios.precedent.simulation import reviewer, rule
 from scenarios.precedent.simulation.cases import Incident, incident
 from scenarios.precedent.simulation.outcomes import play, seated
-from scenarios.precedent.simulation.situations import Wording, situations
-from scenarios.precedent.tools.keeping import close_case
+from scenarios.precedent.simulation.situations import situations
+from scenarios.precedent.tools.lifecycle import close_case
 from scenarios.precedent.tools.proposing import propose
 
 CASES = 200
@@ -23,38 +23,42 @@ DOUBTED = "It would fail on most days like this."
 
 Learning = Literal["nothing", "outcomes", "verdicts"]
 """What the desk keeps of each new case. With its verdicts, it keeps its outcome too."""
+WAYS: dict[str, Learning] = {
+    "Recall": "nothing",
+    "Recall, and each case closed into memory": "outcomes",
+    "Recall, closed cases and feedback": "verdicts",
+}
 
 
-class Saving(NamedTuple):
-    percent: float
-    margin: float
-    """Either side, at 95%, from the differences case by case."""
+def savings(desk: Reader, count: int = CASES) -> list[list[str | float]]:
+    """Return a row for each way to handle a case: its mean hours, the percent saved against the
+    rule, and the 95% margin of that, from the differences case by case.
+    """
+    cases = [_new_case(number) for number in range(count)]
+    ruled = [_hours(new, rule.plan(*new)) for new in cases]
+    hours = {"No memory: the fixed rule": ruled}
+    hours |= {name: by_memory(desk, cases, way) for name, way in WAYS.items()}
+    rows = list[list[str | float]]()
+    for name, each in hours.items():
+        saved = [before - after for before, after in zip(ruled, each, strict=True)]
+        margin = 1.96 * stdev(saved) * sqrt(len(saved))
+        figures = fmean(each), 100 * sum(saved) / sum(ruled), 100 * margin / sum(ruled)
+        rows.append([name, *(round(figure, 1) for figure in figures)])
+    return rows
 
 
-def new_cases(seed: str, reworded: Wording, count: int = CASES) -> list[Incident]:
-    """Each situation comes in the history's wording and in another, by turns."""
-    turn = len(situations())
-    return [
-        _apart(incident(seed, n, reworded if n // turn % 2 else "usual"), n) for n in range(count)
-    ]
-
-
-def _apart(new: Incident, number: int) -> Incident:
-    """Each is a day of its own. On one desk, cases with a destination in common share its seats."""
-    flights = [
-        Flight(**dict(each) | {"destination": f"{each.destination}-{number}"})
-        for each in new.flights
-    ]
-    return Incident(new.case, flights)
+def _new_case(number: int) -> Incident:
+    """Each situation comes alternately in the history's wording and in a held-out one."""
+    reworded = number // len(situations()) % 2
+    case, flights = incident("held-out", number, "held_out" if reworded else "usual")
+    # Cases with a destination in common would share its seats, so each gets its own.
+    own = [f.model_copy(update={"destination": f"{f.destination}-{number}"}) for f in flights]
+    return Incident(case, own)
 
 
 def _hours(new: Incident, actions: Sequence[Action]) -> float:
     outcome = play(new.case, seated(new.case, new.flights, actions), actions)
     return (outcome.stranded_minutes or 0) / 60
-
-
-def by_rule(cases: Sequence[Incident]) -> list[float]:
-    return [_hours(new, rule.plan(*new)) for new in cases]
 
 
 def by_memory(template: Reader, cases: Sequence[Incident], learning: Learning) -> list[float]:
@@ -88,9 +92,3 @@ def _carry_out(fork: Fork, name: str, advice: Sequence[Advice]) -> None:
         approved = fork.write(APPROVE, deciding(name, advice))
         assert approved is not None
     close_case(fork, Closing(case=name, gap_reason="No seat was left."))
-
-
-def saving(baseline: Sequence[float], hours: Sequence[float]) -> Saving:
-    saved = [before - after for before, after in zip(baseline, hours, strict=True)]
-    margin = 1.96 * stdev(saved) * sqrt(len(saved))
-    return Saving(100 * sum(saved) / sum(baseline), 100 * margin / sum(baseline))

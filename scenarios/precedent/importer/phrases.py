@@ -5,7 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from forkyard.kit.wording import quoted
-from scenarios.precedent.datasets.schema import LARGEST_PARTY, MAX_PARTIES, Kind, Need, Party
+from scenarios.precedent.schema.dataset import LARGEST_PARTY, MAX_PARTIES, Kind, Need, Party
 
 _SCORES = {
     5: "worked|success|successful|succeeded|good",

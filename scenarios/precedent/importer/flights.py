@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from forkyard.kit.wording import clock, quoted
-from scenarios.precedent.advice.files import MAX_FLIGHTS as MAX_FOR_A_CASE
-from scenarios.precedent.datasets import cells, phrases
-from scenarios.precedent.datasets.history import Waiting
-from scenarios.precedent.datasets.options import MAX_FLIGHTS
-from scenarios.precedent.datasets.report import Report
-from scenarios.precedent.datasets.schema import LAST_MINUTE, Flight, OpenCase, Party
-from scenarios.precedent.datasets.table import Form, Record
+from scenarios.precedent.analysis.cases import MAX_FLIGHTS as MAX_FOR_A_CASE
+from scenarios.precedent.importer import cells, phrases
+from scenarios.precedent.importer.history import Waiting
+from scenarios.precedent.importer.options import MAX_FLIGHTS
+from scenarios.precedent.importer.report import Report
+from scenarios.precedent.importer.table import Form, Record
+from scenarios.precedent.schema.dataset import LAST_MINUTE, Flight, OpenCase, Party
 
 FLIGHTS = Form(
     {

@@ -7,11 +7,12 @@ from functools import partial
 from typing import NamedTuple
 
 from forkyard.kit.wording import counted, quoted
-from scenarios.precedent import notes
-from scenarios.precedent.datasets import cells, phrases
-from scenarios.precedent.datasets.options import MAX_OPEN, MAX_RESOLVED
-from scenarios.precedent.datasets.report import Report
-from scenarios.precedent.datasets.schema import (
+from scenarios.precedent.analysis import wording
+from scenarios.precedent.importer import cells, phrases
+from scenarios.precedent.importer.options import MAX_OPEN, MAX_RESOLVED
+from scenarios.precedent.importer.report import Report
+from scenarios.precedent.importer.table import Form, Record
+from scenarios.precedent.schema.dataset import (
     MAX_PASSENGERS,
     Disruption,
     OpenCase,
@@ -19,7 +20,6 @@ from scenarios.precedent.datasets.schema import (
     ResolvedCase,
     Tried,
 )
-from scenarios.precedent.datasets.table import Form, Record
 
 CASES = Form(
     {
@@ -188,7 +188,7 @@ def _delay(record: Record, column: str) -> int:
 def _note(record: Record, facts: Disruption, connecting: int, outcome: Outcome) -> str:
     """Only what the row says: nothing that was assumed, and the actions in its own words."""
     if record["due"] and record["connecting"]:
-        note = notes.compose(facts, connecting, outcome)
+        note = wording.outcome_note(facts, connecting, outcome)
     else:
         note = (
             f"{facts.flight} was announced {counted(facts.delay, 'minute')} late ({facts.cause})."

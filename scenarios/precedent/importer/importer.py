@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from forkyard.kit import Imported, Importer, InputFile, Progress
-from scenarios.precedent.datasets.options import Options
+from scenarios.precedent.importer.options import Options
 
 FILES = [
     InputFile(
@@ -24,7 +24,7 @@ FILES = [
 
 
 def _build(files: Mapping[str, Path], options: Options, progress: Progress) -> Imported:
-    from scenarios.precedent.datasets.build import import_desk
+    from scenarios.precedent.importer.build import import_desk
 
     return import_desk(files, options, progress)
 

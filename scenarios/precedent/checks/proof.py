@@ -7,9 +7,9 @@ from typing import Any
 
 from forkyard import kit
 from forkyard.kit import Assumption, Certificate, Reader, Study
-from scenarios.precedent.datasets.schema import TRANSFER_MINUTES, Desk
+from scenarios.precedent.schema.dataset import TRANSFER_MINUTES, Desk
 
-RECORDED = Path(__file__).with_name("studies") / "recorded.toml"
+RECORDED = Path(__file__).with_name("recorded.toml")
 
 
 def certificates(run: Mapping[str, Any]) -> Iterator[Certificate]:

@@ -6,14 +6,15 @@ from random import Random
 
 from forkyard.kit import BadInput, Imported, Progress, Unavailable
 from forkyard.kit.wording import counted
-from scenarios.precedent.datasets.history import CASES, History
-from scenarios.precedent.datasets.onward import FLIGHTS, connect
-from scenarios.precedent.datasets.options import Options
-from scenarios.precedent.datasets.report import Report
-from scenarios.precedent.datasets.schema import Desk, EmbedderName, ResolvedCase
-from scenarios.precedent.datasets.table import Book
-from scenarios.precedent.embedding import sentence, summary, vector
-from scenarios.precedent.procedures import NEXT
+from scenarios.precedent.analysis import sentence_model
+from scenarios.precedent.analysis.embedding import summary, vector
+from scenarios.precedent.importer.flights import FLIGHTS, connect
+from scenarios.precedent.importer.history import CASES, History
+from scenarios.precedent.importer.options import Options
+from scenarios.precedent.importer.report import Report
+from scenarios.precedent.importer.table import Book
+from scenarios.precedent.procedures.handling import NEXT
+from scenarios.precedent.schema.dataset import Desk, EmbedderName, ResolvedCase
 from scenarios.precedent.simulation import cases
 from scenarios.precedent.simulation.situations import situations
 
@@ -95,7 +96,7 @@ def _vectors(
 
 def _try_the_model() -> None:
     try:
-        sentence.embed("ready")
+        sentence_model.embed("ready")
     except Unavailable as error:
         advice = "Import with --embedder hashing, or choose hashing in the upload."
         raise Unavailable(f"{error.detail} {advice}", code=error.code) from error

@@ -9,11 +9,11 @@ from tempfile import TemporaryDirectory
 
 from forkyard.kit import Bench, Figure
 from forkyard.kit.wording import clock
+from scenarios.precedent.analysis.embedding import summary, vector
+from scenarios.precedent.checks import memory_study, retrieval_study
 from scenarios.precedent.datasets.example import RESOLVED, history
-from scenarios.precedent.embedding import summary, vector
 from scenarios.precedent.models.requests import Question
 from scenarios.precedent.queries.recall import EXACT
-from scenarios.precedent.studies import memory, retrieval, tables
 from scenarios.precedent.tools.recalling import recall
 
 DESKS = {"Sentence model": "example-desk", "Hashing": "example-desk-hashing"}
@@ -31,18 +31,18 @@ def figures(bench: Bench) -> Iterator[Figure]:
     yield from _speed(bench, LARGE, large, under=100)
 
     bench.say("Searching with held-out queries")
-    count = bench.scaled(retrieval.QUERIES)
+    count = bench.scaled(retrieval_study.QUERIES)
     desks = {name: bench.template(dataset) for name, dataset in DESKS.items()}
-    for name, worded, *scores in tables.searches(desks, count):
+    for name, worded, *scores in retrieval_study.searches(desks, count):
         for measure, score in zip(("recall at 5", "MRR", "nDCG"), scores, strict=True):
             yield Figure(f"{name}, {worded}: {measure}", 100 * float(score), "%")
     for name, dataset in (DESKS | {"Ten times the cases": LARGE}).items():
-        overlap = tables.overlap(bench.template(dataset), count)
+        overlap = retrieval_study.overlap(bench.template(dataset), count)
         yield Figure(f"{name}: overlap with an exact scan", 100 * overlap, "%", at_least=98)
 
     bench.say("Handling new cases, with and without memory")
-    ruled, *remembering = tables.savings(
-        bench.template(BUNDLED), max(2, bench.scaled(memory.CASES))
+    ruled, *remembering = memory_study.savings(
+        bench.template(BUNDLED), max(2, bench.scaled(memory_study.CASES))
     )
     yield Figure(f"{ruled[0]}: passenger-hours a case", float(ruled[1]), "h")
     for name, _, percent, margin in remembering:
@@ -52,7 +52,7 @@ def figures(bench: Bench) -> Iterator[Figure]:
 def _speed(bench: Bench, dataset: str, cases: int, under: int) -> Iterator[Figure]:
     """The whole tool in this process, with the model loaded and no vector kept from before."""
     tool, scan = [], []
-    for case in retrieval.queries("timing", "held_out", 1 + max(2, bench.scaled(TIMED))):
+    for case in retrieval_study.queries("timing", "held_out", 1 + max(2, bench.scaled(TIMED))):
         desk = bench.template(dataset)
         vector.cache_clear()
         started = time.perf_counter()

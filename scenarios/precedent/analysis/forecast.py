@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from math import exp
 from typing import NamedTuple
 
-from scenarios.precedent.datasets.schema import Kind
 from scenarios.precedent.models.answers import Precedent
 from scenarios.precedent.models.requests import MAX_CITED
 from scenarios.precedent.models.world import Chip
+from scenarios.precedent.schema.dataset import Kind
 
 CONSULTED = 8
 # Set on cases kept for tuning.

@@ -14,9 +14,15 @@ from forkyard.kit import (
     write_tool,
 )
 from forkyard.kit.wording import counted
-from scenarios.precedent import notes
-from scenarios.precedent.advice import files, titles
-from scenarios.precedent.datasets.schema import (
+from scenarios.precedent.analysis import cases, wording
+from scenarios.precedent.analysis.embedding import summary, vector
+from scenarios.precedent.models.answers import Closed
+from scenarios.precedent.models.changes import Resolving
+from scenarios.precedent.models.requests import Closing, NewCase, Stated
+from scenarios.precedent.models.world import CaseFile, Resolved
+from scenarios.precedent.queries import reads
+from scenarios.precedent.queries.writes import CLOSE, OPEN
+from scenarios.precedent.schema.dataset import (
     MAX_PASSENGERS,
     Action,
     Flight,
@@ -26,13 +32,6 @@ from scenarios.precedent.datasets.schema import (
     Party,
     Tried,
 )
-from scenarios.precedent.embedding import summary, vector
-from scenarios.precedent.models.answers import Closed
-from scenarios.precedent.models.changes import Resolving
-from scenarios.precedent.models.requests import Closing, NewCase, Stated
-from scenarios.precedent.models.world import CaseFile, Resolved
-from scenarios.precedent.queries import reads
-from scenarios.precedent.queries.writes import CLOSE, OPEN
 from scenarios.precedent.simulation.outcomes import play
 from scenarios.precedent.tools.reading import say_case
 
@@ -45,7 +44,7 @@ def open_case(world: World, asked: NewCase) -> Answer[CaseFile]:
     _check(world, asked)
     opened = world.write(OPEN, asked)
     assert opened is not None
-    file = files.file_of(world, files.find_case(world, opened["case"]))
+    file = cases.file_of(world, cases.find_case(world, opened["case"]))
     return answered(say_case(file), file)
 
 
@@ -67,7 +66,7 @@ def _check(world: Reader, case: NewCase) -> None:
                 f"flights: the desk has another flight {name}. Give this one its own id."
             )
     for name in sorted(booked - new.keys() - known.keys()):
-        every = [flight.id for flight in files.flights(world, None)]
+        every = [flight.id for flight in cases.flights(world, None)]
         options = suggest(name, (Suggestion(value=each, label=each) for each in every))
         raise UnknownName(name, options, argument="parties")
 
@@ -78,12 +77,12 @@ def close_case(world: World, asked: Closing) -> Answer[Closed]:
 
     With no outcome stated, a simulator gives one. Unhandled passengers need a `gap_reason`.
     """
-    file = files.file_of(world, files.find_case(world, asked.case))
+    file = cases.file_of(world, cases.find_case(world, asked.case))
     written = None if file.resolved else world.write(CLOSE, _resolving(world, file, asked))
-    case = files.find_case(world, file.case.id)
+    case = cases.find_case(world, file.case.id)
     if case["status"] == "open":
         raise BadInput(f"{file.case.id} changed while it was being closed. Try again.")
-    closed = Resolved(**files.resolved(case))
+    closed = Resolved(**cases.resolved(case))
     did = "is closed" if written else "was closed already"
     source = ", by simulation" * closed.outcome.simulated
     return answered(
@@ -98,7 +97,7 @@ def _resolving(world: Reader, file: CaseFile, asked: Closing) -> Resolving:
         raise BadInput(f"gap_reason: {file.case.id} has {lacking} unhandled. Say why it may close.")
     if unhandled and asked.outcome and asked.outcome.score > BEST_WITH_A_GAP:
         raise BadInput(f"score: with a passenger unhandled, {BEST_WITH_A_GAP} of 5 is the most.")
-    disruption = files.disruption_of(file.case)
+    disruption = cases.disruption_of(file.case)
     taken = [
         each.action for each in file.decisions if each.verdict != "rejected" and not each.replaced
     ]
@@ -108,7 +107,7 @@ def _resolving(world: Reader, file: CaseFile, asked: Closing) -> Resolving:
     # A stated score doesn't say who made which flight, so the note leaves that out.
     known = outcome if outcome.simulated else outcome.model_copy(update={"tried": []})
     gap = f" It was closed with {unhandled} unhandled." * bool(unhandled)
-    note = outcome.note or notes.compose(disruption, file.case.connecting, known) + gap
+    note = outcome.note or wording.outcome_note(disruption, file.case.connecting, known) + gap
     embedder = world.read(reads.DESK)[0]["desk"]["embedder"]
     return Resolving(
         case=file.case.id,
@@ -122,7 +121,7 @@ def _resolving(world: Reader, file: CaseFile, asked: Closing) -> Resolving:
 
 def _simulated(file: CaseFile, taken: Sequence[Action]) -> Outcome:
     parties = [Party(size=p.size, booked=p.booked, need=p.need) for p in file.coverage.parties]
-    case = OpenCase(**dict(files.disruption_of(file.case)), parties=parties)
+    case = OpenCase(**dict(cases.disruption_of(file.case)), parties=parties)
     flights = {each.id: Flight(**each.model_dump(exclude={"held"})) for each in file.flights}
     # A flight that is held for another case waits for these passengers too.
     boarding = {party.flight for party in file.coverage.parties}
@@ -137,7 +136,7 @@ def _simulated(file: CaseFile, taken: Sequence[Action]) -> Outcome:
 def _stated(file: CaseFile, taken: Sequence[Action], stated: Stated) -> Outcome:
     helped: dict[Kind, int] = {}
     for action in taken:
-        helped[action.kind] = helped.get(action.kind, 0) + titles.passengers(file, action)
+        helped[action.kind] = helped.get(action.kind, 0) + wording.passengers(file, action)
     tried = [
         Tried.by_score(kind, min(n, MAX_PASSENGERS), stated.score) for kind, n in helped.items()
     ]

@@ -4,9 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from forkyard.kit import Preset, Run, procedure
 from forkyard.kit.wording import counted
-from scenarios.precedent.advice.forecast import CONSULTED
-from scenarios.precedent.consulting import by_model
-from scenarios.precedent.datasets.schema import Action
+from scenarios.precedent.analysis.forecast import CONSULTED
 from scenarios.precedent.models.answers import Advice, Amended, FollowUp, Handling, Learnt, Proposal
 from scenarios.precedent.models.changes import Deciding, Item
 from scenarios.precedent.models.requests import (
@@ -18,8 +16,10 @@ from scenarios.precedent.models.requests import (
     WhichCase,
 )
 from scenarios.precedent.models.world import Covered
+from scenarios.precedent.procedures.consulting import by_model
 from scenarios.precedent.queries.writes import APPROVE, REBOOK_AGAIN
-from scenarios.precedent.tools.keeping import close_case
+from scenarios.precedent.schema.dataset import Action
+from scenarios.precedent.tools.lifecycle import close_case
 from scenarios.precedent.tools.proposing import as_decision, check_action, propose
 from scenarios.precedent.tools.reading import case
 from scenarios.precedent.tools.recalling import recall, what_changed

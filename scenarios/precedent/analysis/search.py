@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from forkyard.kit import Reader, Row, lazy
-from scenarios.precedent.advice.files import resolved
-from scenarios.precedent.embedding import EMBEDDERS, vector
+from scenarios.precedent.analysis.cases import resolved
+from scenarios.precedent.analysis.embedding import EMBEDDERS, vector
 from scenarios.precedent.models.answers import Precedent
 from scenarios.precedent.queries import reads, recall
 

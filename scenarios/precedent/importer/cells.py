@@ -10,7 +10,7 @@ from time import strptime
 from typing import NamedTuple
 
 from forkyard.kit.wording import quoted
-from scenarios.precedent.datasets.schema import LAST_MINUTE, LONGEST_DELAY, MAX_PASSENGERS
+from scenarios.precedent.schema.dataset import LAST_MINUTE, LONGEST_DELAY, MAX_PASSENGERS
 
 A_DAY = 24 * 60
 _DAY_ZERO = date(1899, 12, 30)

@@ -7,17 +7,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from forkyard.kit.wording import counted
-from scenarios.precedent.advice import titles
-from scenarios.precedent.advice.forecast import Forecast
-from scenarios.precedent.datasets.schema import (
+from scenarios.precedent.analysis import wording
+from scenarios.precedent.analysis.forecast import Forecast
+from scenarios.precedent.models.answers import Advice, Advised, Precedent
+from scenarios.precedent.models.world import CaseFile, Covered, Onward
+from scenarios.precedent.schema.dataset import (
     LONGEST_HOLD,
     NEXT_MORNING,
     TRANSFER_MINUTES,
     Action,
     Kind,
 )
-from scenarios.precedent.models.answers import Advice, Advised, Precedent
-from scenarios.precedent.models.world import CaseFile, Covered, Onward
 
 MEAL_AFTER = 120
 HOLD_STEP = 5
@@ -177,9 +177,9 @@ class Planner:
     ) -> Advice:
         return Advice(
             action=action,
-            title=titles.title(self._file, action),
+            title=wording.title(self._file, action),
             why=why,
-            passengers=titles.passengers(self._file, action),
+            passengers=wording.passengers(self._file, action),
             chance=chance,
             cites=self._forecast.chips(leant_on),
         )

@@ -1,15 +1,16 @@
 """Does a search find cases with the same thing behind them? The simulator knows which those are."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import log2
 from statistics import fmean
 from typing import NamedTuple
 
 from forkyard.kit import Reader
-from scenarios.precedent.advice.search import Search
-from scenarios.precedent.datasets.schema import Disruption
-from scenarios.precedent.embedding import summary
+from scenarios.precedent.analysis.embedding import summary
+from scenarios.precedent.analysis.search import Search
+from scenarios.precedent.datasets.example import history
 from scenarios.precedent.queries.recall import EXACT
+from scenarios.precedent.schema.dataset import Disruption
 from scenarios.precedent.simulation.cases import incident
 from scenarios.precedent.simulation.situations import Wording, situation_of
 
@@ -17,6 +18,8 @@ TOP = 5
 QUERIES = 96
 """Of each wording."""
 LIKE_DELAY = 30
+SEED = "held-out"
+WORDINGS: dict[str, Wording] = {"usual": "usual", "reworded": "held_out"}
 
 Finder = Callable[[Disruption], Sequence[int]]
 """Gives places in the history, best first."""
@@ -28,7 +31,7 @@ class Scores(NamedTuple):
     ndcg: float
 
 
-def queries(seed: str, wording: Wording, count: int = QUERIES) -> list[Disruption]:
+def queries(seed: str, wording: Wording, count: int) -> list[Disruption]:
     return [incident(f"{seed}-{wording}", number, wording).case for number in range(count)]
 
 
@@ -40,29 +43,29 @@ def by_index(world: Reader) -> Finder:
     return find
 
 
-def by_fields(history: Sequence[Disruption]) -> Finder:
+def by_fields(past: Sequence[Disruption]) -> Finder:
     """The plain structured match: the same cause, then the nearest delay, then the nearest hour."""
 
     def find(case: Disruption) -> list[int]:
         def distance(place: int) -> tuple[bool, int, int]:
-            old = history[place]
+            old = past[place]
             return old.cause != case.cause, abs(old.delay - case.delay), abs(old.due - case.due)
 
-        return sorted(range(len(history)), key=distance)[:TOP]
+        return sorted(range(len(past)), key=distance)[:TOP]
 
     return find
 
 
-def score(find: Finder, history: Sequence[Disruption], asked: Sequence[Disruption]) -> Scores:
+def score(find: Finder, past: Sequence[Disruption], asked: Sequence[Disruption]) -> Scores:
     """A case is relevant if its situation is the same, and counts double if its delay is close.
 
     Recall is out of five, or of fewer where fewer are relevant.
     """
-    behind, scores = list(map(situation_of, history)), []
+    behind, scores = list(map(situation_of, past)), []
     for case in asked:
         gains = [
             (situation == situation_of(case)) * (1 + (abs(old.delay - case.delay) <= LIKE_DELAY))
-            for old, situation in zip(history, behind, strict=True)
+            for old, situation in zip(past, behind, strict=True)
         ]
         found, best = [gains[place] for place in find(case)], sorted(gains, reverse=True)[:TOP]
         first = next((1 / rank for rank, gain in enumerate(found, 1) if gain), 0)
@@ -76,8 +79,21 @@ def _dcg(gains: Sequence[int]) -> float:
     return sum(gain / log2(rank + 1) for rank, gain in enumerate(gains, 1))
 
 
-def overlap(world: Reader, asked: Sequence[Disruption]) -> float:
+def searches(desks: Mapping[str, Reader], count: int = QUERIES) -> list[list[str | float]]:
+    """Return a row for each way to search and each wording: recall at 5, MRR and nDCG."""
+    past = history()
+    finders = {name: by_index(desk) for name, desk in desks.items()}
+    return [
+        [name, worded, *(round(each, 3) for each in score(find, past, asked))]
+        for worded, wording in WORDINGS.items()
+        for asked in [queries(SEED, wording, count)]
+        for name, find in (finders | {"Structured match": by_fields(past)}).items()
+    ]
+
+
+def overlap(world: Reader, count: int = QUERIES) -> float:
     """The share of an exact scan's top five that the index finds. A tie for fifth will do."""
+    asked = [case for each in WORDINGS.values() for case in queries(SEED, each, count)]
     shares = []
     for case in asked:
         search = Search(world, summary(case), TOP)

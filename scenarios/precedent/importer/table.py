@@ -11,7 +11,7 @@ from forkyard.kit import BadInput, Notes
 from forkyard.kit.tables import Row, Sheet, fault, is_error, read_table
 from forkyard.kit.tables.sheet import MAX_BYTES
 from forkyard.kit.wording import listing, quoted
-from scenarios.precedent.datasets.report import Report
+from scenarios.precedent.importer.report import Report
 
 T = TypeVar("T")
 

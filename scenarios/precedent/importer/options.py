@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from forkyard.kit import Arguments, Text
-from scenarios.precedent.datasets.schema import EmbedderName
+from scenarios.precedent.schema.dataset import EmbedderName
 
 # Every visitor gets a copy of the vectors, and each copy builds its index again.
 MAX_RESOLVED = 5_000

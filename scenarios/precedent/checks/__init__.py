@@ -1,0 +1,1 @@
+"""What `eval`, `bench`, load tests and the proof page use."""

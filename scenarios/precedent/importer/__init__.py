@@ -1,0 +1,1 @@
+"""Turns a desk's own tables into a dataset."""

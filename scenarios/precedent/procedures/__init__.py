@@ -1,0 +1,1 @@
+"""The runs that handle, amend and close a case."""

@@ -1,1 +1,0 @@
-"""How well the desk recalls, and whether that helps. Each is a simulation."""
