@@ -4,16 +4,16 @@ from typing import get_args
 
 from forkyard.kit import Answer, BadInput, Fork, Reader, answered, tool
 from forkyard.kit.models import dump
+from scenarios.rescue.analysis import travel
 from scenarios.rescue.analysis.scene import Scene
 from scenarios.rescue.analysis.sending import named
 from scenarios.rescue.models.answers import Policies, Policy, PolicyOutcome
 from scenarios.rescue.models.changes import Reassigning, Reporting
-from scenarios.rescue.models.requests import Relief, Sequel
+from scenarios.rescue.models.requests import Sequel
 from scenarios.rescue.models.wording import POLICY_NAMES
 from scenarios.rescue.queries import reads
 from scenarios.rescue.queries.decisions import REASSIGN
 from scenarios.rescue.queries.reports import OVERWRITE, REJECT, REPORT
-from scenarios.rescue.tools.dispatching import find_relief
 
 
 @tool("Compare write policies")
@@ -41,15 +41,15 @@ def _takeover(scene: Scene, relief: str, worksite: str) -> Reassigning | None:
         return None
     if team not in scene.available:
         raise BadInput(f"{team.id} can't take over: it holds a lease, or has no radio.")
-    offers = find_relief(scene.world, Relief(team=team.id)).data.offers
-    for offer in offers:
-        if offer.worksite == worksite:
+    for waiting in scene.queue:
+        if waiting.worksite == worksite:
+            (metres,) = travel.metres(scene.world, [(team.at, worksite)]).values()
             return Reassigning(
-                reassignment=offer.reassignment,
+                reassignment=waiting.id,
                 worksite=worksite,
                 relief=team.id,
                 origin=team.at,
-                metres=offer.metres or 0,
+                metres=metres,
             )
     raise BadInput(f"{worksite} doesn't wait for a reassignment, so no team can take it over.")
 

@@ -96,3 +96,19 @@ def test_the_story_goes_on_from_the_minute_of_the_reassignment(kotka):
     kotka.approve(kotka.proposals()["reassign"])
     told = kotka.run(**asked["follow_up"])["result"]
     assert (asked["decided"], told["decided"], told["synced"]) == (760, 880, 970)
+
+
+def test_a_fork_rehearses_the_very_reassignment_that_approval_commits(kotka):
+    # With two worksites waiting, the relief for the second is not the first one's.
+    kotka.claim(FIRST, "A-1")
+    late = kotka.claim(SECOND, "F-8") | {"message": "late", "live": 1}
+    kotka.do("radio", team=FIRST, working=False)
+    kotka.fall_silent(SECOND)
+    offer = kotka.do("find_relief")["offers"][1]
+    answer = kotka.tool("compare_policies", {"reports": [late], "relief": offer["relief"]})
+    rehearsed = [q["parameters"] for q in answer["queries"] if q["statement"] == "rescue.reassign"]
+
+    proposals = kotka.run("review")["result"]["proposals"]
+    (chosen,) = (p for p in proposals if (p["kind"], p["worksite"]) == ("reassign", "F-8"))
+    kotka.approve(chosen["decision_id"])
+    assert rehearsed == [kotka.events()[-1].parameters] * 3
