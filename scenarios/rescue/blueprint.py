@@ -80,7 +80,7 @@ def _points(outline: Outline) -> list[tuple[int, int]]:
 
 
 def _path(outline: Outline) -> str:
-    """In steps, which are shorter than positions."""
+    """Return SVG path data, in relative steps because they are shorter than positions."""
     points = _points(outline)
     steps = " ".join(f"{x - a} {y - b}" for (a, b), (x, y) in pairwise(points))
     return f"M{points[0][0]} {points[0][1]}{steps and 'l'}{steps.replace(' -', '-')}"

@@ -8,7 +8,7 @@ from pydantic import Field
 from forkyard.kit import Arguments, Check, Exercise, Learner, NoArguments, Reader, exercise
 from forkyard.kit.wording import listing
 from scenarios.rescue.analysis import travel
-from scenarios.rescue.analysis.scene import Scene
+from scenarios.rescue.analysis.state import ExerciseState, valid_leads
 from scenarios.rescue.models.wording import REASONS
 from scenarios.rescue.queries import grading, record
 
@@ -18,18 +18,18 @@ LATE_MINUTES = 90
 
 
 def _lease(learner: Learner, team: str, worksite: str, **terms: Any) -> Json:
-    """What a report must show to be written under it."""
+    """Claim a worksite, and return the fields that a report under that lease must carry."""
     won = learner.tool("claim", {"team": team, "worksite": worksite, **terms})["data"]
     return {name: won[name] for name in ("team", "worksite", "lease", "epoch")}
 
 
-def _cast(learner: Learner) -> tuple[list[str], list[Json]]:
+def _teams_and_worksites(learner: Learner) -> tuple[list[str], list[Json]]:
     now = learner.tool("board")["data"]
     return [team["id"] for team in now["teams"]], now["worksites"]
 
 
 def _lead_the_most_urgent(learner: Learner) -> None:
-    teams, worksites = _cast(learner)
+    teams, worksites = _teams_and_worksites(learner)
     lease = _lease(learner, teams[0], min(worksites, key=lambda each: each["triage"])["id"])
     learner.tool("report", lease | {"message": "first", "status": "SEARCH"})
 
@@ -41,13 +41,9 @@ def _lead_the_most_urgent(learner: Learner) -> None:
 )
 def lead_a_search(world: Reader, _: NoArguments) -> Iterator[Check]:
     """Take the lead of a worksite of the most urgent triage, and set its status to SEARCH."""
-    scene = Scene(world)
-    urgent = min(each.triage for each in scene.worksites.values())
-    led = [
-        scene.worksites[lease.worksite]
-        for team in scene.teams.values()
-        if (lease := team.lease) and not team.free and lease.role == "lead"
-    ]
+    state = ExerciseState(world)
+    urgent = min(each.triage for each in state.worksites.values())
+    led = [state.worksites[name] for name in valid_leads(state.teams.values())]
     led = [each for each in led if each.triage == urgent]
     yield Check(bool(led), 5, f"No team leads a worksite of triage {urgent}.")
     searched = any(each.status == "SEARCH" for each in led)
@@ -85,7 +81,7 @@ def hear_the_late_message(world: Reader, response: Unknown) -> Iterator[Check]:
 
 
 def _sync_in_time(learner: Learner) -> None:
-    teams, worksites = _cast(learner)
+    teams, worksites = _teams_and_worksites(learner)
     lease = _lease(learner, teams[0], worksites[0]["id"])
     seen = learner.tool("board")["data"]["clock"]["minute"]
     learner.tool("radio", {"team": lease["team"], "working": False})
@@ -110,7 +106,7 @@ def late_and_still_in_charge(world: Reader, _: NoArguments) -> Iterator[Check]:
 
 
 def _meet_every_refusal(learner: Learner) -> None:
-    teams, (first, *_) = _cast(learner)
+    teams, (first, *_) = _teams_and_worksites(learner)
     lead = _lease(learner, teams[0], first["id"], minutes=5)
     helper = _lease(learner, teams[1], first["id"], role="support")
 
@@ -138,7 +134,7 @@ def meet_every_refusal(world: Reader, _: NoArguments) -> Iterator[Check]:
 
 
 def _cover(learner: Learner) -> None:
-    teams, worksites = _cast(learner)
+    teams, worksites = _teams_and_worksites(learner)
     for _ in range(sum(each["triage"] == "A" for each in worksites)):
         choices = learner.tool("choose_worksites", {"teams": teams})["data"]["choices"]
         nearest = min(choices, key=lambda each: each["metres"])
@@ -155,19 +151,15 @@ def cover_the_worst(world: Reader, _: NoArguments) -> Iterator[Check]:
     """Give every worksite of triage A a lead, with no claim lost, and each from the base that is
     nearest to it along the streets.
     """
-    scene = Scene(world)
-    urgent = [each.id for each in scene.worksites.values() if each.triage == "A"]
-    leads = {
-        lease.worksite: lease
-        for team in scene.teams.values()
-        if (lease := team.lease) and not team.free and lease.role == "lead"
-    }
+    state = ExerciseState(world)
+    urgent = [each.id for each in state.worksites.values() if each.triage == "A"]
+    leads = valid_leads(state.teams.values())
     bare = [each for each in urgent if each not in leads]
     yield Check(not bare, 4, f"With no lead: {listing(bare)}.")
     if bare:
         return
     yield Check(not world.read(record.CONTESTED), 2, "A claim was lost. Reset, and plan ahead.")
-    bases = {team.base for team in scene.teams.values()}
+    bases = {team.base for team in state.teams.values()}
     metres = travel.metres(world, ((base, each) for base in sorted(bases) for each in urgent))
     far = [each for each in urgent if leads[each].metres > min(metres[b, each] for b in bases)]
     yield Check(not far, 4, f"A nearer base could have served {listing(far)}.")

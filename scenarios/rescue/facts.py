@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from forkyard.kit import Fact, Reader
 from forkyard.kit.wording import clock, counted
-from scenarios.rescue.analysis.scene import Scene
+from scenarios.rescue.analysis.state import ExerciseState
 
 
 def facts(world: Reader) -> Iterator[Fact]:
-    now = Scene(world).board
+    now = ExerciseState(world).board
     playing = f", playing at {now.clock.speed} times" * bool(now.clock.speed)
     yield Fact("The clock", clock(now.clock.minute) + playing + ", ended" * now.clock.ended)
     for site in now.worksites:

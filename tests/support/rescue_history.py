@@ -14,7 +14,7 @@ from typing import NamedTuple
 from forkyard.errors import Unavailable
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.worlds import log
-from scenarios.rescue.analysis.sending import identified
+from scenarios.rescue.analysis.reports import with_id
 from scenarios.rescue.models.changes import Claiming, Ticking
 from scenarios.rescue.models.requests import Release, Report
 from scenarios.rescue.queries import reads
@@ -93,7 +93,7 @@ class Clients:
                 if late and "lease" in told and number % 2 == 0:
                     wait_for(lambda told=told: self.minute > told["expires"], "the lease's end")
                 said = {"message": f"{team}-{next(messages)}", "live": random.randrange(999)}
-                sent = identified(Report(team=team, worksite=worksite, **shown, **said))
+                sent = with_id(Report(team=team, worksite=worksite, **shown, **said))
                 for _ in range(1 + (random.random() < 0.2)):
                     self._ask("report", sent)
             if random.random() < 0.5:

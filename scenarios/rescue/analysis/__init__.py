@@ -1,1 +1,1 @@
-"""What several tools work out."""
+"""Computations that several tools share."""

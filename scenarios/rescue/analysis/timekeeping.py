@@ -6,8 +6,7 @@ from scenarios.rescue.models.world import LAST_MINUTE, Clock
 from scenarios.rescue.queries.clock import CLOCK, TICK
 
 REAL_MINUTE_MS = 60_000
-LONGEST_TICK = 30
-"""In minutes of the exercise, when nothing else falls due."""
+MAX_TICK_MINUTES = 30
 
 
 def clock_of(world: Reader) -> Clock:
@@ -23,7 +22,7 @@ def clock_of(world: Reader) -> Clock:
 
 
 def catch_up(world: World) -> Row | None:
-    """Log the time that has played, before a write that goes by it. Gives what fell due."""
+    """Log the time that has played, before a write that depends on it. Return what fell due."""
     now = world.read(CLOCK)[0]
     if (due := _next_due(now)) is None:
         return None
@@ -40,7 +39,7 @@ def _next_due(now: Row) -> int | None:
     minute: int = now["minute"]
     if not now["speed"] or minute >= LAST_MINUTE:
         return None
-    latest = minute - minute % LONGEST_TICK + LONGEST_TICK
+    latest = minute - minute % MAX_TICK_MINUTES + MAX_TICK_MINUTES
     return min([latest, *(due for due in now["due"] if due > minute)])
 
 

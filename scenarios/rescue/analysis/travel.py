@@ -1,4 +1,4 @@
-"""Ways between bases and worksites, along the streets."""
+"""Distances and routes between bases and worksites, along the streets."""
 
 from collections.abc import Iterable
 
@@ -17,7 +17,7 @@ def metres(world: Reader, trips: Iterable[Trip]) -> dict[Trip, int]:
 
 
 def ways(world: Reader, trips: Iterable[Trip]) -> dict[Trip, list[int]]:
-    """As x, y, x, y. Empty between two places at one junction."""
+    """Return each trip's points as x, y, x, y. Two places at one junction have none."""
     found: dict[Trip, list[int]] = {trip: [] for trip in trips}
     if found:
         rows = world.shared(streets.STREETS).read(streets.ROUTES, trips=list(map(list, found)))

@@ -17,8 +17,6 @@ REPEATS = 5
 # A seeded day has about 200 reports.
 TIMED, STORED = 200, (400, 4000)
 
-Call = tuple[str, dict[str, Any]]
-
 
 def figures(bench: Bench) -> Iterator[Figure]:
     with bench.file_of(BUNDLED) as path:
@@ -49,8 +47,8 @@ def figures(bench: Bench) -> Iterator[Figure]:
 
 
 def _report_times(bench: Bench, leads: Sequence[tuple[str, str]], stored: int) -> list[float]:
-    """All on one worksite from one team, which is the worst case. Every other one is stale."""
-    calls: list[Call] = [("claim", {"team": team, "worksite": site}) for team, site in leads]
+    """Time reports from one team on one worksite, which is the worst case. Half are stale."""
+    calls: list[tuple[str, Any]] = [("claim", {"team": t, "worksite": site}) for t, site in leads]
     team, worksite = leads[0]
     reports = [
         {"message": f"m{n}", "worksite": worksite, "lease": 1, "epoch": n % 2, "live": n % 3}

@@ -1,4 +1,4 @@
-"""What the proof page says beside the figures."""
+"""The certificates, assumptions and studies of the proof page."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from forkyard import kit
 from forkyard.kit import Assumption, Certificate, Reader, Study
 from forkyard.kit.wording import counted
-from scenarios.rescue.checks.trials import cast_of
+from scenarios.rescue.checks.trials import triage_and_bases
 from scenarios.rescue.models.wording import NOTICE, POLICY_NAMES
 from scenarios.rescue.models.world import AMBER_MINUTES, LEASE_MINUTES, RED_MINUTES
 from scenarios.rescue.oracle.judge import MEASURES, POLICIES, benchmark
@@ -47,7 +47,7 @@ def assumptions(_: kit.Dataset) -> list[Assumption]:
 
 
 def studies(template: Reader) -> Iterator[Study]:
-    reports, faults = benchmark(*cast_of(template), map(str, range(STUDIED_DAYS)))
+    reports, faults = benchmark(*triage_and_bases(template), map(str, range(STUDIED_DAYS)))
     yield Study(
         title="Three write policies on the same days",
         method=f"{STUDIED_DAYS} seeded days of failing radios, late syncs and resends, with "

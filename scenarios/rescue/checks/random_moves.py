@@ -4,7 +4,7 @@ from random import Random
 from typing import get_args
 
 from forkyard.kit import World
-from scenarios.rescue.analysis.scene import Scene
+from scenarios.rescue.analysis.state import ExerciseState
 from scenarios.rescue.models.requests import Advance, Claim, Radio, Release, Report, Speed
 from scenarios.rescue.models.world import LAST_MINUTE, Status
 from scenarios.rescue.tools.clock import advance, play, radio
@@ -15,11 +15,11 @@ BUSIEST_TEAMS = 6
 
 
 def random_move(world: World, random: Random) -> None:
-    """Mostly a report, as in a long log; else a claim, a release, a radio or the clock."""
-    chance, scene = random.random(), Scene(world)
-    team = random.choice(list(scene.teams.values())[:BUSIEST_TEAMS])
-    worksite = random.choice(list(scene.worksites)[:BUSIEST_TEAMS])
-    if chance < 0.15 and scene.clock.minute < LAST_MINUTE:
+    """Mostly send a report, as in a long log. Otherwise change a lease, a radio or the clock."""
+    chance, state = random.random(), ExerciseState(world)
+    team = random.choice(list(state.teams.values())[:BUSIEST_TEAMS])
+    worksite = random.choice(list(state.worksites)[:BUSIEST_TEAMS])
+    if chance < 0.15 and state.clock.minute < LAST_MINUTE:
         # Playing writes the server's time into the graph, which a replay must give again.
         play(world, Speed(speed=1))
         advance(world, Advance(minutes=random.randint(1, 130)))
@@ -33,7 +33,7 @@ def random_move(world: World, random: Random) -> None:
         held = team.lease
         said = Report(
             team=team.id,
-            message=f"example-{scene.stored}",
+            message=f"example-{state.stored}",
             worksite=held.worksite if held else worksite,
             lease=held and held.id,
             epoch=held and held.epoch,

@@ -1,11 +1,10 @@
 """A whole seeded day through the real statements, beside the reference model."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from forkyard.kit import Compared, Fork, Reader, Row, Trial, Write
-from scenarios.rescue.analysis.scene import Scene
-from scenarios.rescue.analysis.sending import identified
+from scenarios.rescue.analysis.reports import with_id
+from scenarios.rescue.analysis.state import ExerciseState
 from scenarios.rescue.models.answers import Standing
 from scenarios.rescue.models.requests import Report
 from scenarios.rescue.oracle.days import Day, Move
@@ -18,37 +17,32 @@ _USED: list[Write[Any]] = [TICK, RADIO, CLAIM, RENEW, RELEASE, REASSIGN, KEEP, S
 WRITES = {write.name: write for write in _USED}
 
 
-def cast_of(world: Reader) -> tuple[dict[str, str], dict[str, str]]:
-    """Each worksite's triage, and each team's base."""
-    scene = Scene(world)
-    triage = {each.id: each.triage for each in scene.worksites.values()}
-    return triage, {each.id: each.base for each in scene.teams.values()}
+def triage_and_bases(world: Reader) -> tuple[dict[str, str], dict[str, str]]:
+    state = ExerciseState(world)
+    triage = {each.id: each.triage for each in state.worksites.values()}
+    return triage, {each.id: each.base for each in state.teams.values()}
 
 
 def whole_day(template: Reader, seed: str) -> Trial:
-    day = Day(*cast_of(template), seed)
+    day = Day(*triage_and_bases(template), seed)
     with template.fork() as fork:
-        figures = list(_decisions(fork, day))
-        standing = Standing.of(Scene(fork).board).model_dump()
-    figures += [
-        _compared(name, standing[name], each) for name, each in day.model.standing().items()
+        results = [
+            (f"{number}: {move.statement}", apply_move(fork, move), move.result)
+            for number, move in enumerate(day.moves, 1)
+        ]
+        standing = Standing.of(ExerciseState(fork).board).model_dump()
+    results += [(name, standing[name], each) for name, each in day.model.standing().items()]
+    figures = [
+        Compared(figure=name, graph=graph, oracle=oracle, agrees=graph == oracle)
+        for name, graph, oracle in results
     ]
     return Trial(f"Day {seed}", figures)
 
 
-def make(fork: Fork, move: Move) -> Row | None:
-    """The write's result, in the model's form."""
+def apply_move(fork: Fork, move: Move) -> Row | None:
+    """Make the move's write, and return its result in the model's form."""
     write = WRITES[move.statement]
-    sent = identified(Report(**move.sent)) if write is REPORT else write.parameters(**move.sent)
+    sent = with_id(Report(**move.sent)) if write is REPORT else write.parameters(**move.sent)
     if (result := fork.write(write, sent)) is None:
         return None
     return {k: sorted(v) if isinstance(v, list) else v for k, v in result.items() if v is not None}
-
-
-def _decisions(fork: Fork, day: Day) -> Iterator[Compared]:
-    for number, move in enumerate(day.moves, 1):
-        yield _compared(f"{number}: {move.statement}", make(fork, move), move.result)
-
-
-def _compared(name: str, graph: Any, oracle: Any) -> Compared:
-    return Compared(figure=name, graph=graph, oracle=oracle, agrees=graph == oracle)

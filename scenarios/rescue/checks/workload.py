@@ -1,8 +1,8 @@
 """What a load test reads and writes."""
 
 from forkyard.kit import NoArguments, Reader, ToolCall, Workload
-from scenarios.rescue.analysis.scene import Scene
-from scenarios.rescue.analysis.sending import identified
+from scenarios.rescue.analysis.reports import with_id
+from scenarios.rescue.analysis.state import ExerciseState
 from scenarios.rescue.models.requests import Choosers, Report, Sequel, WhichMinute, WhichReport
 from scenarios.rescue.queries import reads
 from scenarios.rescue.queries.reports import REPORT
@@ -16,8 +16,8 @@ LOAD_TEST_REPORTS = 1000
 
 
 def workload(world: Reader) -> Workload:
-    scene = Scene(world)
-    team, worksite = next(iter(scene.teams)), next(iter(scene.worksites))
+    state = ExerciseState(world)
+    team, worksite = next(iter(state.teams)), next(iter(state.worksites))
 
     def saying(message: str) -> Report:
         return Report(team=team, worksite=worksite, message=message)
@@ -26,14 +26,14 @@ def workload(world: Reader) -> Workload:
         read=reads.WORKSITE,
         read_parameters={"id": worksite},
         write=REPORT,
-        marked=lambda marker: identified(saying(marker)),
+        marked=lambda marker: with_id(saying(marker)),
         markers=reads.MESSAGES,
         glance=ToolCall(why, WhichReport()),
         changes=[ToolCall(report, saying(f"example-{n}")) for n in range(LOAD_TEST_REPORTS)],
         heavy=[
             ToolCall(district, NoArguments()),
             ToolCall(known_at, WhichMinute()),
-            ToolCall(choose_worksites, Choosers(teams=list(scene.teams))),
+            ToolCall(choose_worksites, Choosers(teams=list(state.teams))),
             ToolCall(compare_policies, Sequel(reports=[saying("example")])),
         ],
     )

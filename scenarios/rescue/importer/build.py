@@ -8,22 +8,31 @@ from random import Random
 from forkyard.kit import BadInput, Imported, Notes, Progress
 from scenarios.rescue.importer import damage
 from scenarios.rescue.importer.files import read_file
-from scenarios.rescue.importer.ground import Ground, course_of, lay_out, no_buildings, outline_of
+from scenarios.rescue.importer.map_data import BUILDINGS_FILE, STREETS_FILE, MapData
 from scenarios.rescue.importer.network import Network
 from scenarios.rescue.importer.options import Options
+from scenarios.rescue.importer.projection import (
+    FlatMap,
+    flatten,
+    no_buildings,
+    outline_of,
+    simplified,
+)
 from scenarios.rescue.importer.report import Report
 from scenarios.rescue.importer.sectors import choose_areas
-from scenarios.rescue.importer.survey import BUILDINGS_FILE, STREETS_FILE, Survey
 from scenarios.rescue.models.wording import NOTICE, OSM_CREDIT
 from scenarios.rescue.schema.dataset import Base, District, Sector, Worksite
-from scenarios.rescue.schema.story import late_message
+from scenarios.rescue.schema.story import story_preset
 
 UNTITLED = "Imported district"
 OWN_CREDIT = "Buildings and streets are from imported files."
 
 
 def import_district(files: Mapping[str, Path], options: Options, progress: Progress) -> Imported:
-    district, report = build_district(files, options, progress)
+    report = Report()
+    flat_map = _read_map(files, report, progress)
+    progress("Placing the damage", 0.7)
+    district = _district(flat_map, options, report.notes)
     credit = [OSM_CREDIT if report.from_osm else None, options.credit]
     return Imported(
         content=district.packed(),
@@ -33,30 +42,21 @@ def import_district(files: Mapping[str, Path], options: Options, progress: Progr
         notice=NOTICE,
         figures=report.figures(district),
         notes=report.all_notes(),
-        presets=[late_message([site.id for site in district.worksites])],
+        presets=[story_preset([site.id for site in district.worksites])],
     )
 
 
-def build_district(
-    files: Mapping[str, Path], options: Options, progress: Progress
-) -> tuple[District, Report]:
-    report = Report()
-    ground = _read_ground(files, report, progress)
-    progress("Placing the damage", 0.7)
-    return _exercise(ground, options, report.notes), report
-
-
-def _read_ground(files: Mapping[str, Path], report: Report, progress: Progress) -> Ground:
+def _read_map(files: Mapping[str, Path], report: Report, progress: Progress) -> FlatMap:
     apart = "streets" in files
     progress("Reading the buildings", 0)
-    buildings = streets = Survey(BUILDINGS_FILE, report.faults, True, wants_streets=not apart)
+    buildings = streets = MapData(BUILDINGS_FILE, report.faults, True, wants_streets=not apart)
     read_file(files["buildings"], buildings)
     if not buildings.footprints:
         raise no_buildings(report.faults)
     report.add(buildings)
     if apart:
         progress("Reading the streets", 0.3)
-        streets = Survey(STREETS_FILE, report.faults, False, wants_streets=True)
+        streets = MapData(STREETS_FILE, report.faults, False, wants_streets=True)
         read_file(files["streets"], streets)
         if not streets.streets:
             raise BadInput(
@@ -64,37 +64,37 @@ def _read_ground(files: Mapping[str, Path], report: Report, progress: Progress) 
             )
         report.add(streets)
     progress("Laying out the district", 0.4)
-    ground = lay_out(buildings.footprints, streets.streets, report.faults, report.notes)
-    if apart and not ground.roads:
+    flat_map = flatten(buildings.footprints, streets.streets, report.faults, report.notes)
+    if apart and not flat_map.roads:
         raise BadInput(f"{STREETS_FILE} has none near the buildings. Are both files of one place?")
-    return ground
+    return flat_map
 
 
-def _exercise(ground: Ground, options: Options, notes: Notes) -> District:
+def _district(flat_map: FlatMap, options: Options, notes: Notes) -> District:
     random = Random(options.seed)
     notes.assumed(f"Damage, sectors, triage, bases and teams are made up (seed {options.seed}).")
-    network = Network.along(ground.roads, notes) if ground.roads else None
-    areas = choose_areas(ground, damage.candidates(ground, network), random)
+    network = Network.along(flat_map.roads, notes) if flat_map.roads else None
+    areas = choose_areas(flat_map, damage.candidates(flat_map, network), random)
     sites = [site for area in areas for site in damage.choose_sites(area, random)]
     centres = [site.building.centre for site in sites]
     bases = damage.base_places(areas, network)
     if network is None:
         notes.assumed("There are no streets, so teams travel on straight links between places.")
         network = Network.between(centres + bases)
-    if far := [m for m in network.distances(centres) if m > damage.NEAR_A_STREET]:
+    if far := [m for m in network.distances(centres) if m > damage.MAX_STREET_DISTANCE]:
         notes.assumed(
-            f"Worksites over {damage.NEAR_A_STREET} m from a connected street: {len(far)}, up to "
-            f"{math.ceil(max(far)):,} m. Travel ends at the street."
+            f"Worksites over {damage.MAX_STREET_DISTANCE} m from a connected street: {len(far)}, "
+            f"up to {math.ceil(max(far)):,} m. Travel ends at the street."
         )
     streets, junctions = network.contracted(centres + bases)
-    floors, triage = damage.floors(sites, random, notes), damage.deal_triage(sites, random)
+    floors, triage = damage.floors(sites, random, notes), damage.assign_triage(sites, random)
     return District(
         title=options.title or UNTITLED,
-        width=ground.width,
-        height=ground.height,
-        buildings=[outline_of(each.shape) for each in ground.buildings],
-        damaged=damage.damaged(ground, areas, sites, random),
-        roads=list(map(course_of, ground.roads)),
+        width=flat_map.width,
+        height=flat_map.height,
+        buildings=[outline_of(each.shape) for each in flat_map.buildings],
+        damaged=damage.damaged(flat_map, areas, sites, random),
+        roads=list(map(simplified, flat_map.roads)),
         streets=streets,
         sectors=[Sector(area.letter, outline_of(area.shape)) for area in areas],
         worksites=[

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import shapely
 
 from forkyard.kit import Notes
-from scenarios.rescue.importer.ground import Building, Ground, Point
 from scenarios.rescue.importer.network import Network
+from scenarios.rescue.importer.projection import Building, FlatMap, Point
 from scenarios.rescue.importer.sectors import LETTERS, WORKSITES_A_SECTOR, Area
 from scenarios.rescue.schema.dataset import Team, Triage
 from scenarios.rescue.schema.story import STORY_RELIEF, STORY_TEAM, story_worksite
@@ -19,9 +19,9 @@ BASES = ("Base 1", "Base 2", "Base 3", "Base 4")
 COLLAPSES = ("pancake", "lean-to", "inclined", "debris heap", "overturned")
 TRIAGE_OF_48: dict[Triage, int] = {"A": 6, "B": 10, "C": 16, "D": 16}
 DAMAGED_SHARE = 0.3
-NEAR_A_STREET = 150
+MAX_STREET_DISTANCE = 150
 MIN_WORKSITE_AREA = 60
-APART = 60
+SPACING = 60
 """Metres between worksites, where there is room, so that a map can label them."""
 
 
@@ -31,13 +31,13 @@ class Site(NamedTuple):
     building: Building
 
 
-def candidates(ground: Ground, network: Network | None) -> list[Building]:
-    """Buildings that a team can drive to, if there are enough of them. One for each spot."""
-    every = list({each.centre: each for each in ground.buildings}.values())
+def candidates(flat_map: FlatMap, network: Network | None) -> list[Building]:
+    """Return the buildings near a street, or all if those are too few. No two share a centre."""
+    every = list({each.centre: each for each in flat_map.buildings}.values())
     if network is None:
         return every
     away = network.distances([each.centre for each in every])
-    near = [each for each, metres in zip(every, away, strict=True) if metres <= NEAR_A_STREET]
+    near = [each for each, metres in zip(every, away, strict=True) if metres <= MAX_STREET_DISTANCE]
     return near if len(near) >= len(LETTERS) * WORKSITES_A_SECTOR else every
 
 
@@ -46,9 +46,9 @@ def choose_sites(area: Area, random: Random) -> list[Site]:
     chosen: list[Building] = []
 
     def merit(each: Building) -> tuple[bool, bool, float]:
-        room = min((math.dist(each.centre, other.centre) for other in chosen), default=APART)
+        room = min((math.dist(each.centre, other.centre) for other in chosen), default=SPACING)
         lived_in = each.use != "outbuilding" and each.shape.area >= MIN_WORKSITE_AREA
-        return area.shape.contains(each.shape), lived_in, min(room, APART)
+        return area.shape.contains(each.shape), lived_in, min(room, SPACING)
 
     while left and len(chosen) < WORKSITES_A_SECTOR:
         chosen.append(max(left, key=merit))
@@ -57,15 +57,15 @@ def choose_sites(area: Area, random: Random) -> list[Site]:
     return [Site(f"{area.letter}-{n}", area.letter, each) for n, each in enumerate(chosen, 1)]
 
 
-def deal_triage(sites: Sequence[Site], random: Random) -> list[Triage]:
-    """One of each first, and then in proportion."""
+def assign_triage(sites: Sequence[Site], random: Random) -> list[Triage]:
+    """Give out each triage level once, and then in proportion. The story's worksite gets C."""
     order = sorted((n / share, each) for each, share in TRIAGE_OF_48.items() for n in range(share))
-    deck = [each for _, each in order[: len(sites)]]
-    deck.remove("C" if "C" in deck else deck[-1])
-    random.shuffle(deck)
+    levels = [each for _, each in order[: len(sites)]]
+    levels.remove("C" if "C" in levels else levels[-1])
+    random.shuffle(levels)
     ids = [site.id for site in sites]
-    deck.insert(ids.index(story_worksite(ids)), "C")
-    return deck
+    levels.insert(ids.index(story_worksite(ids)), "C")
+    return levels
 
 
 def floors(sites: Sequence[Site], random: Random, notes: Notes) -> list[int]:
@@ -79,20 +79,20 @@ def floors(sites: Sequence[Site], random: Random, notes: Notes) -> list[int]:
 
 
 def damaged(
-    ground: Ground, areas: Sequence[Area], sites: Sequence[Site], random: Random
+    flat_map: FlatMap, areas: Sequence[Area], sites: Sequence[Site], random: Random
 ) -> list[int]:
     worksites = {id(site.building) for site in sites}
-    xs, ys = zip(*(each.centre for each in ground.buildings), strict=True)
+    xs, ys = zip(*(each.centre for each in flat_map.buildings), strict=True)
     inside = shapely.contains_xy(shapely.union_all([area.shape for area in areas]), xs, ys)
     return [
         at
-        for at, each in enumerate(ground.buildings)
+        for at, each in enumerate(flat_map.buildings)
         if id(each) in worksites or (inside[at] and random.random() < DAMAGED_SHARE)
     ]
 
 
 def base_places(areas: Sequence[Area], network: Network | None) -> list[Point]:
-    """North, east, south and west of the damage, on the nearest street."""
+    """Place bases north, east, south and west of the damage, on the nearest street."""
     west, north, east, south = map(round, shapely.total_bounds([area.shape for area in areas]))
     x, y = (west + east) // 2, (north + south) // 2
     places = [(x, north), (east, y), (x, south), (west, y)]

@@ -8,9 +8,9 @@ from typing import Any
 from forkyard.kit import BadInput
 from scenarios.rescue.importer import limits
 from scenarios.rescue.importer.geojson import TYPES, read_geojson
+from scenarios.rescue.importer.map_data import CONVERT, FORMATS, MapData
 from scenarios.rescue.importer.osm import check_remark, read_elements
 from scenarios.rescue.importer.osm_formats import pbf_elements, xml_elements
-from scenarios.rescue.importer.survey import CONVERT, FORMATS, Survey
 from scenarios.rescue.importer.unpacking import unpacked
 
 _OTHER_FORMATS = {
@@ -24,48 +24,48 @@ _BETWEEN = re.compile(r"[\s\x00\x1a\x1e\ufeff]*")
 _WEB_PAGE = re.compile(r"<(!doctype\s+)?html\b", re.IGNORECASE)
 
 
-def read_file(path: Path, survey: Survey) -> None:
-    content = unpacked(path, survey.name)
+def read_file(path: Path, data: MapData) -> None:
+    content = unpacked(path, data.name)
     if content[4:15] == b"\x0a\x09OSMHeader":
-        return read_elements(pbf_elements(content, survey), survey)
+        return read_elements(pbf_elements(content, data), data)
     for start, kind in _OTHER_FORMATS.items():
         if content.startswith(start):
-            raise BadInput(f"{survey.name} is {kind}. {CONVERT}")
+            raise BadInput(f"{data.name} is {kind}. {CONVERT}")
     # Nothing outside ASCII is used, so a name in another encoding may be garbled.
     text = content.decode(json.detect_encoding(content), errors="replace")
     del content
     text = text[_skip(text, 0) :]
     if not text:
-        raise BadInput(f"{survey.name} is empty.")
+        raise BadInput(f"{data.name} is empty.")
     if text.startswith("<"):
-        return _read_xml(text, survey)
+        return _read_xml(text, data)
     if text.startswith(("{", "[")):
-        return _read_json(text, survey)
-    raise BadInput(f"{survey.name} is in a format that can't be read. {FORMATS}")
+        return _read_json(text, data)
+    raise BadInput(f"{data.name} is in a format that can't be read. {FORMATS}")
 
 
-def _read_xml(text: str, survey: Survey) -> None:
+def _read_xml(text: str, data: MapData) -> None:
     if _WEB_PAGE.search(text, 0, 500):
-        raise BadInput(f"{survey.name} is a web page, not a map. Download it again.")
-    survey.check(text.count("<"), limits.MAX_VALUES, "XML tags")
-    read_elements(xml_elements(text, survey.name), survey)
+        raise BadInput(f"{data.name} is a web page, not a map. Download it again.")
+    data.check(text.count("<"), limits.MAX_VALUES, "XML tags")
+    read_elements(xml_elements(text, data.name), data)
 
 
-def _read_json(text: str, survey: Survey) -> None:
-    survey.check(sum(map(text.count, ",[{")), limits.MAX_VALUES, "values")
-    documents = _documents(text, survey.name)
+def _read_json(text: str, data: MapData) -> None:
+    data.check(sum(map(text.count, ",[{")), limits.MAX_VALUES, "values")
+    documents = _documents(text, data.name)
     objects = [each for each in documents if isinstance(each, dict)]
     if any(each.get("type") in TYPES for each in objects):
-        return read_geojson(documents, survey)
+        return read_geojson(documents, data)
     if not objects or not all(isinstance(each.get("elements"), list) for each in objects):
-        raise BadInput(f"{survey.name} is JSON, but not GeoJSON. {FORMATS} {CONVERT}")
+        raise BadInput(f"{data.name} is JSON, but not GeoJSON. {FORMATS} {CONVERT}")
     for each in objects:
-        check_remark(each.get("remark"), survey.name)
-    return read_elements((element for each in objects for element in each["elements"]), survey)
+        check_remark(each.get("remark"), data.name)
+    return read_elements((element for each in objects for element in each["elements"]), data)
 
 
 def _documents(text: str, name: str) -> list[Any]:
-    """One, or one after another. A list stands for its items."""
+    """Parse one or more JSON documents. A list is replaced by its items."""
     decoder, at = json.JSONDecoder(strict=False), 0
     documents: list[Any] = []
     try:

@@ -30,9 +30,9 @@ def _build(files: Mapping[str, Path], options: Options, progress: Progress) -> I
 
 
 def _fetch_area(bbox: str, folder: Path, mirror: str | None, progress: Progress) -> Fetched:
-    from scenarios.rescue.importer.overpass import fetch_area
+    from scenarios.rescue.importer.overpass import fetch, parse_area
 
-    return fetch_area(bbox, folder, mirror, progress)
+    return fetch(parse_area(bbox), folder, mirror, progress)
 
 
 def _fetch_lajpat_nagar(folder: Path, mirror: str | None, progress: Progress) -> Fetched:

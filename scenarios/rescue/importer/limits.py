@@ -1,20 +1,18 @@
-"""The most that an import takes. docs/datasets.md states each."""
+"""The limits of an import. docs/datasets.md states each."""
 
 MAX_BYTES = 128 * 2**20
-"""Of a file, packed or unpacked."""
+"""This applies to a file both packed and unpacked."""
 MAX_PBF_BYTES = 32 * 2**20
 MAX_VALUES = 12_000_000
-"""Of JSON, or tags of XML: a parser takes far more memory for each than its bytes."""
+"""JSON values or XML tags are counted, because each takes far more memory than its bytes."""
 MAX_BUILDINGS = 100_000
 MAX_STREETS = 50_000
 MAX_POINTS = 2_000_000
 MAX_POINTS_IN_A_RING = 5_000
-MAX_POINTS_TO_MEND = 300
-"""Of an outline that crosses itself: the work grows with the square."""
+MAX_POINTS_TO_REPAIR = 300
+"""Repairing an outline that crosses itself takes time in the square of its points."""
 MAX_BUILDING_HECTARES = 50
-"""More is a boundary."""
-MAX_KM = 30
-"""From side to side."""
+"""A larger outline is a boundary, not a building."""
+MAX_SIDE_KM = 30
 MAX_LATITUDE = 85
-MAX_BOX_KM2 = 25
-"""Of a download."""
+MAX_DOWNLOAD_KM2 = 25

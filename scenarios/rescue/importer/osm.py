@@ -1,6 +1,6 @@
 """Buildings and streets from OpenStreetMap's ways and relations, in any order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -8,11 +8,11 @@ import shapely
 
 from forkyard.kit import BadInput
 from scenarios.rescue.importer import limits
-from scenarios.rescue.importer.survey import Line, Position, Survey, on_earth
+from scenarios.rescue.importer.map_data import Line, MapData, Position, on_earth
 from scenarios.rescue.importer.tags import Tags, is_building, is_street
 
 Element = dict[str, Any]
-"""As Overpass writes it in JSON."""
+"""A node, way or relation, as Overpass writes it in JSON."""
 Trace = list[Position | None]
 """None stands for a node that the extract lacks."""
 
@@ -31,24 +31,24 @@ class _Extract(NamedTuple):
         return [self.nodes.get(node) for node in way.get("nodes", ())]
 
 
-def read_elements(elements: Iterable[Element], survey: Survey) -> None:
-    survey.from_osm = True
+def read_elements(elements: Iterable[Element], data: MapData) -> None:
+    data.from_osm = True
     try:
-        extract = _gather(elements, survey)
+        extract = _gather(elements, data)
         outlines = set()
-        if survey.wants_buildings:
+        if data.wants_buildings:
             for relation in extract.relations.values():
-                outlines |= _read_relation(relation, extract, survey)
+                outlines |= _read_relation(relation, extract, data)
         for number, way in extract.ways.items():
             tags = way.get("tags") or {}
-            if survey.wants_buildings and is_building(tags) and number not in outlines:
-                _read_building(extract.trace(way), tags, survey)
-            if survey.wants_streets and is_street(tags):
+            if data.wants_buildings and is_building(tags) and number not in outlines:
+                _read_building(extract.trace(way), tags, data)
+            if data.wants_streets and is_street(tags):
                 trace = extract.trace(way)
-                survey.add_street(_runs(trace), _CUT_STREETS if None in trace else None)
+                data.add_street(_runs(trace), _CUT_STREETS if None in trace else None)
     except (AttributeError, KeyError, TypeError, ValueError, OverflowError):
         raise BadInput(
-            f"{survey.name} has a node, way or relation that is not as OpenStreetMap writes it."
+            f"{data.name} has a node, way or relation that is not as OpenStreetMap writes it."
         ) from None
 
 
@@ -58,13 +58,13 @@ def check_remark(remark: object, name: str) -> None:
         raise BadInput(f"{name} is incomplete. Overpass said: {said[:300]!r}.")
 
 
-def _gather(elements: Iterable[Element], survey: Survey) -> _Extract:
+def _gather(elements: Iterable[Element], data: MapData) -> _Extract:
     extract = _Extract({}, {}, {})
     for element in elements:
         kind, number = element["type"], element["id"]
         if kind == "node":
             extract.nodes[number] = _position(element) or extract.nodes.get(number)
-            survey.check(len(extract.nodes), limits.MAX_POINTS, "points")
+            data.check(len(extract.nodes), limits.MAX_POINTS, "points")
         elif kind == "way":
             # Overpass may send a way again, without its tags, as the member of a relation.
             extract.ways[number] = element | extract.ways.get(number, {})
@@ -79,26 +79,26 @@ def is_outline_relation(tags: Tags) -> bool:
     return tags.get("type") == "multipolygon" and is_building(tags)
 
 
-def _position(node: Element | None) -> Position | None:
+def _position(node: Any) -> Position | None:
     try:
-        position = float((node or {})["lon"]), float((node or {})["lat"])
+        position = float(node["lon"]), float(node["lat"])
     except (KeyError, TypeError, ValueError):
         return None
     return position if on_earth(*position) else None
 
 
-def _read_building(trace: Trace, tags: Tags, survey: Survey) -> None:
+def _read_building(trace: Trace, tags: Tags, data: MapData) -> None:
     ring = [position for position in trace if position]
     if len(ring) == len(trace) > 0:
         flaw = None if ring[0] == ring[-1] else "outlines that were not closed"
-        survey.add_building([ring], tags, flaw)
+        data.add_building([ring], tags, flaw)
     elif len(set(ring)) >= 3:
-        survey.add_building([ring], tags, _CUT_BUILDINGS)
+        data.add_building([ring], tags, _CUT_BUILDINGS)
     else:
-        survey.faults.dropped[_CUT_BUILDINGS] += 1
+        data.faults.dropped[_CUT_BUILDINGS] += 1
 
 
-def _read_relation(relation: Element, extract: _Extract, survey: Survey) -> set[int]:
+def _read_relation(relation: Element, extract: _Extract, data: MapData) -> set[int]:
     """Returns the ways that it has made a building of."""
     members = [each for each in relation.get("members", ()) if each["type"] == "way"]
     outer = {each["ref"]: each for each in members if each.get("role") != "inner"}
@@ -106,21 +106,17 @@ def _read_relation(relation: Element, extract: _Extract, survey: Survey) -> set[
         extract.trace(each if "geometry" in each else extract.ways.get(number, {}))
         for number, each in outer.items()
     ]
-    survey.check(sum(map(len, traces)), limits.MAX_POINTS, "points")
+    data.check(sum(map(len, traces)), limits.MAX_POINTS, "points")
     lines = shapely.MultiLineString([run for trace in traces for run in _runs(trace)])
-    rings = [ring for ring in _joined(lines) if len(set(ring)) >= 3]
+    joined = (list(line.coords) for line in shapely.get_parts(shapely.line_merge(lines)))
+    rings = [ring for ring in joined if len(set(ring)) >= 3]
     if not rings:
-        survey.faults.dropped[_CUT_BUILDINGS] += 1
+        data.faults.dropped[_CUT_BUILDINGS] += 1
         return set()
     whole = all(traces) and all(map(all, traces)) and all(ring[0] == ring[-1] for ring in rings)
-    survey.add_building(rings, relation["tags"], None if whole else _CUT_BUILDINGS)
-    survey.courtyards += sum(each.get("role") == "inner" for each in members)
+    data.add_building(rings, relation["tags"], None if whole else _CUT_BUILDINGS)
+    data.courtyards += sum(each.get("role") == "inner" for each in members)
     return set(outer)
-
-
-def _joined(lines: shapely.MultiLineString) -> Iterator[Line]:
-    for line in shapely.get_parts(shapely.line_merge(lines)):
-        yield [(x, y) for x, y in line.coords]
 
 
 def _runs(trace: Trace) -> list[Line]:

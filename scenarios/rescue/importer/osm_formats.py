@@ -12,50 +12,50 @@ from defusedxml.ElementTree import iterparse
 
 from forkyard.kit import BadInput
 from scenarios.rescue.importer import limits
+from scenarios.rescue.importer.map_data import CONVERT, MapData
 from scenarios.rescue.importer.osm import Element, check_remark, is_outline_relation
-from scenarios.rescue.importer.survey import CONVERT, Survey
 from scenarios.rescue.importer.tags import is_building, is_street
 
 
-def pbf_elements(content: bytes, survey: Survey) -> Iterator[Element]:
-    """Only buildings and streets, with their positions: osmium keeps the nodes."""
+def pbf_elements(content: bytes, data: MapData) -> Iterator[Element]:
+    """Yield only buildings and streets, with their positions. Osmium stores the nodes."""
     if len(content) > limits.MAX_PBF_BYTES:
         raise BadInput(
-            f"{survey.name} is over {limits.MAX_PBF_BYTES >> 20} MB, the limit for PBF. "
+            f"{data.name} is over {limits.MAX_PBF_BYTES >> 20} MB, the limit for PBF. "
             "Cut out a district, such as with osmium extract."
         )
     try:
-        yield from _pbf_elements(osmium.io.FileBuffer(content, "pbf"), survey)
+        yield from _pbf_elements(osmium.io.FileBuffer(content, "pbf"), data)
     except (RuntimeError, UnicodeError, IndexError) as error:
-        raise BadInput(f"{survey.name} is damaged ({error}). Download it again.") from None
+        raise BadInput(f"{data.name} is damaged ({error}). Download it again.") from None
 
 
-def _pbf_elements(file: osmium.io.FileBuffer, survey: Survey) -> Iterator[Element]:
+def _pbf_elements(file: osmium.io.FileBuffer, data: MapData) -> Iterator[Element]:
     outlines: set[int] = set()
     each: Any
     relations = osmium.FileProcessor(file, osmium.osm.RELATION)
     for each in relations.with_filter(osmium.filter.KeyFilter("building")):
-        if survey.wants_buildings and is_outline_relation(tags := dict(each.tags)):
+        if data.wants_buildings and is_outline_relation(tags := dict(each.tags)):
             members = [
                 {"type": "way", "ref": member.ref, "role": member.role}
                 for member in each.members
                 if member.type == "w"
             ]
             outlines.update(member["ref"] for member in members)
-            survey.check(len(outlines), limits.MAX_BUILDINGS, "buildings")
+            data.check(len(outlines), limits.MAX_BUILDINGS, "buildings")
             yield {"type": "relation", "id": each.id, "tags": tags, "members": members}
     buildings = streets = points = 0
     ways = osmium.FileProcessor(file, osmium.osm.NODE | osmium.osm.WAY).with_locations()
     for each in ways.with_filter(osmium.filter.EntityFilter(osmium.osm.WAY)):
         tags = dict(each.tags)
-        building = survey.wants_buildings and is_building(tags)
-        street = survey.wants_streets and is_street(tags)
+        building = data.wants_buildings and is_building(tags)
+        street = data.wants_streets and is_street(tags)
         if building or street or each.id in outlines:
             buildings, streets = buildings + building, streets + street
             points += len(each.nodes)
-            survey.check(buildings, limits.MAX_BUILDINGS, "buildings")
-            survey.check(streets, limits.MAX_STREETS, "streets")
-            survey.check(points, limits.MAX_POINTS, "points")
+            data.check(buildings, limits.MAX_BUILDINGS, "buildings")
+            data.check(streets, limits.MAX_STREETS, "streets")
+            data.check(points, limits.MAX_POINTS, "points")
             geometry = [
                 {"lon": node.lon, "lat": node.lat} if node.location.valid() else None
                 for node in each.nodes

@@ -13,9 +13,9 @@ from scenarios.rescue.importer.osm import check_remark
 
 SERVER = "https://overpass-api.de"
 BUSY_SECONDS = 30
-"""The pause that its operators ask for."""
+"""Overpass's operators ask for this pause after a refusal."""
 QUERY_SECONDS = 100
-"""Less than a download waits, so that Overpass can say why it gave up."""
+"""This is less than a download waits, so that Overpass can say why it gave up."""
 KM_A_DEGREE = 111.2
 
 _ORDER = "WEST,SOUTH,EAST,NORTH in degrees, longitude first, such as 85.30,27.70,85.32,27.71"
@@ -33,10 +33,6 @@ class Area(NamedTuple):
 LAJPAT_NAGAR = Area("lajpat-nagar", "Lajpat Nagar, New Delhi", 77.233, 28.561, 77.251, 28.577)
 
 
-def fetch_area(bbox: str, folder: Path, mirror: str | None, progress: Progress) -> Fetched:
-    return fetch(_area(bbox), folder, mirror, progress)
-
-
 def fetch(area: Area, folder: Path, mirror: str | None, progress: Progress) -> Fetched:
     server = (mirror or SERVER).removesuffix("/interpreter").removesuffix("/api")
     url, path = f"{server}/api/interpreter", folder / f"{area.name}.json"
@@ -52,7 +48,7 @@ def fetch(area: Area, folder: Path, mirror: str | None, progress: Progress) -> F
     return Fetched({"buildings": path}, {"title": area.title}, area.name)
 
 
-def _area(bbox: str) -> Area:
+def parse_area(bbox: str) -> Area:
     typed = bbox.replace("\N{MINUS SIGN}", "-").strip("[]() \n")
     try:
         west, south, east, north = map(float, re.split(r"\s*[,;]\s*|\s+", typed))
@@ -67,10 +63,10 @@ def _area(bbox: str) -> Area:
     longitude, latitude = (west + east) / 2, (south + north) / 2
     width = (east - west) * KM_A_DEGREE * math.cos(math.radians(latitude))
     height = (north - south) * KM_A_DEGREE
-    if width * height > limits.MAX_BOX_KM2 or max(width, height) > limits.MAX_KM:
+    if width * height > limits.MAX_DOWNLOAD_KM2 or max(width, height) > limits.MAX_SIDE_KM:
         raise BadInput(
-            f"--bbox is {width:,.1f} by {height:,.1f} km. The limit is {limits.MAX_BOX_KM2} km², "
-            f"and {limits.MAX_KM} km a side. For more, import an extract."
+            f"--bbox is {width:,.1f} by {height:,.1f} km. The limit is {limits.MAX_DOWNLOAD_KM2} "
+            f"km², and {limits.MAX_SIDE_KM} km a side. For more, import an extract."
         )
     title = f"The district at {_degrees(latitude, 'NS')}, {_degrees(longitude, 'EW')}"
     return Area("osm", title, west, south, east, north)

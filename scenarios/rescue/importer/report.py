@@ -1,9 +1,9 @@
-"""What an import says of a district."""
+"""The figures and notes that an import reports."""
 
 from dataclasses import dataclass, field
 
 from forkyard.kit import Notes
-from scenarios.rescue.importer.survey import Faults, Survey
+from scenarios.rescue.importer.map_data import Faults, MapData
 from scenarios.rescue.schema.dataset import District
 
 
@@ -13,17 +13,17 @@ class Report:
     notes: Notes = field(default_factory=Notes)
     from_osm: bool = False
 
-    def add(self, survey: Survey) -> None:
-        self.from_osm |= survey.from_osm
-        if survey.others:
+    def add(self, data: MapData) -> None:
+        self.from_osm |= data.from_osm
+        if data.others:
             self.notes.skipped(
-                f"{survey.name} has features that are neither a building's outline nor a street: "
-                f"{survey.others:,}."
+                f"{data.name} has features that are neither a building's outline nor a street: "
+                f"{data.others:,}."
             )
-        if survey.repeats:
-            self.notes.skipped(f"{survey.name} has shapes that repeat another: {survey.repeats:,}.")
-        if survey.courtyards:
-            self.notes.assumed(f"Courtyards drawn as part of the building: {survey.courtyards:,}.")
+        if data.repeats:
+            self.notes.skipped(f"{data.name} has shapes that repeat another: {data.repeats:,}.")
+        if data.courtyards:
+            self.notes.assumed(f"Courtyards drawn as part of the building: {data.courtyards:,}.")
 
     def figures(self, district: District) -> dict[str, int]:
         return {

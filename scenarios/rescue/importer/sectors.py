@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import shapely
 
-from scenarios.rescue.importer.ground import Building, Ground, Point
+from scenarios.rescue.importer.projection import Building, FlatMap, Point
 
 LETTERS = "ABCDEF"
 WORKSITES_A_SECTOR = 8
@@ -25,12 +25,12 @@ class Area(NamedTuple):
     letter: str
     shape: shapely.Polygon
     candidates: list[Building]
-    """Those that could be its worksites."""
+    """The buildings that could be its worksites."""
 
 
-def choose_areas(ground: Ground, candidates: Sequence[Building], random: Random) -> list[Area]:
+def choose_areas(flat_map: FlatMap, candidates: Sequence[Building], random: Random) -> list[Area]:
     count = min(len(LETTERS), max(1, len(candidates) // WORKSITES_A_SECTOR))
-    cells = _cells(list(candidates), (0, 0, ground.width, ground.height), count)
+    cells = _cells(list(candidates), (0, 0, flat_map.width, flat_map.height), count)
     areas = []
     for letter, (members, box) in zip(LETTERS, cells, strict=False):
         tried = random.sample(members, min(CENTRES_TRIED, len(members)))
@@ -44,7 +44,7 @@ def choose_areas(ground: Ground, candidates: Sequence[Building], random: Random)
 
 
 def _cells(members: list[Building], box: Box, count: int) -> list[tuple[list[Building], Box]]:
-    """Boxes with equal shares of the buildings, by cutting across the longer side."""
+    """Split a box into boxes with equal shares of the buildings, across its longer side."""
     if count == 1:
         return [(members, box)]
     xs, ys = zip(*(each.centre for each in members), strict=True)

@@ -60,7 +60,7 @@ def is_osm_street(tags: Tags) -> bool:
 
 
 def is_something_else(tags: Tags) -> bool:
-    """For a shape that is not tagged as what it is taken for."""
+    """Whether an untagged polygon or line is marked as neither a building nor a street."""
     return (
         _text(tags, "building") in _NO
         or _text(tags, "amenity") == "parking"

@@ -1,4 +1,4 @@
-"""The content of a file that may be packed, within the limit."""
+"""Reads a file that may be compressed, up to the size limit."""
 
 import bz2
 import gzip
@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from forkyard.kit import BadInput
 from scenarios.rescue.importer import limits
-from scenarios.rescue.importer.survey import CONVERT, FORMATS
+from scenarios.rescue.importer.map_data import CONVERT, FORMATS
 
 _SUFFIXES = {".geojson", ".geojsonl", ".geojsons", ".ndjson", ".json", ".osm", ".pbf", ".xml"}
 _DAMAGED = OSError, EOFError, ValueError, RuntimeError

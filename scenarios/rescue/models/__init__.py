@@ -1,1 +1,1 @@
-"""The shapes of what goes into the tools, the log and the room."""
+"""The arguments and answers of tools, and the parameters of logged writes."""

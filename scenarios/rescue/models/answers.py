@@ -1,4 +1,4 @@
-"""What tools and procedures give."""
+"""The answers of tools and procedures."""
 
 from typing import Any, Literal
 

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from forkyard.kit import Arguments, Text
-from scenarios.rescue.models.requests import FASTEST, Claim, Report
+from scenarios.rescue.models.requests import MAX_SPEED, Claim, Report
 from scenarios.rescue.models.world import MAX_ALIVE, Minute, Name, Number
 
 
@@ -13,7 +13,7 @@ class Ticking(Arguments):
 
 
 class Playing(Arguments):
-    speed: int = Field(ge=0, le=FASTEST)
+    speed: int = Field(ge=0, le=MAX_SPEED)
 
 
 class Claiming(Claim):

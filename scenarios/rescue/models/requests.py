@@ -1,4 +1,4 @@
-"""What tools and procedures take."""
+"""The arguments of tools and procedures."""
 
 from typing import Literal
 
@@ -19,9 +19,9 @@ from scenarios.rescue.models.world import (
 
 MAX_QUEUED = 200
 MAX_TEAMS = 40
-FASTEST = 600
-STORM = 120
-SWARM = 8
+MAX_SPEED = 600
+STORM_WRITES = 120
+SWARM_TEAMS = 8
 MAX_AGENTS = 20
 AGENT_PREFIX = "AGENT"
 
@@ -33,7 +33,7 @@ class Advance(Arguments):
 
 
 class Speed(Arguments):
-    speed: int = Field(0, ge=0, le=FASTEST, description="Minutes in a real one; 0 pauses.")
+    speed: int = Field(0, ge=0, le=MAX_SPEED, description="Minutes in a real one; 0 pauses.")
 
 
 class Radio(Arguments):
@@ -130,7 +130,7 @@ class Relief(Arguments):
 
 class Storm(Arguments):
     seed: Number = Field(1, description="The same seed sends the same messages again.")
-    writes: int = Field(STORM, ge=1, le=500)
+    writes: int = Field(STORM_WRITES, ge=1, le=500)
 
 
 class Drill(Arguments):

@@ -1,4 +1,4 @@
-"""What every page and tool says of itself, and the names of reasons and policies."""
+"""Text that several modules share: the notice, the map's credit, reasons and policies."""
 
 NOTICE = "An exercise: fictional damage, counts only, no names. Not for operational use."
 OSM_CREDIT = (
@@ -16,5 +16,4 @@ REASONS = {
 
 
 def explained(code: str) -> str:
-    """A reason's code, with its plain words."""
     return f"{code}: {REASONS[code]}"

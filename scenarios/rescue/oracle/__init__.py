@@ -8,7 +8,7 @@ from typing import Any
 from forkyard.kit import Case, Happened
 from scenarios.rescue.oracle.model import Json, Model
 from scenarios.rescue.oracle.roads import Roads
-from scenarios.rescue.oracle.steps import FIGURES, Moment
+from scenarios.rescue.oracle.steps import FIGURES, StepContext
 from scenarios.rescue.schema.dataset import District
 
 
@@ -20,7 +20,7 @@ class RescueOracle:
         self.roads = Roads(district)
 
     def random_cases(self, count: int, seed: int) -> Sequence[Case]:
-        """The story with another cast, a swarm, and a late sync with no lease, in turn."""
+        """Alternate between the story with other teams, a swarm, and a late sync with no lease."""
         random, cases = Random(seed), []
         for number in range(count):
             teams = random.sample(list(self.bases), random.randint(2, len(self.bases)))
@@ -50,7 +50,7 @@ class RescueOracle:
                 result = self._apply(model, write := next(left))
                 claims += [result] * (write.statement == "rescue.claim")
             if step["tool"] in FIGURES:
-                now = Moment(model, self.roads, claims, step)
+                now = StepContext(model, self.roads, claims, step)
                 figures[_name(step)] = FIGURES[step["tool"]][0](now)
             if step["number"] == run["result"]["sources"]["standing"]:
                 figures |= model.standing()
@@ -72,7 +72,7 @@ class RescueOracle:
         return Model(self.triage, self.bases)
 
     def _apply(self, model: Model, write: Happened) -> Any:
-        """The log also holds each way's length. The oracle measures its own."""
+        """Apply a logged write, with the oracle's own distance in place of the logged one."""
         sent = dict(write.parameters)
         if "metres" in sent:
             origin = model.teams[sent.get("relief") or sent["team"]].at
@@ -81,7 +81,7 @@ class RescueOracle:
 
 
 def _writes(run: Json) -> Iterator[Happened]:
-    """What a run asked of a fresh sandbox, whether or not that changed it."""
+    """Yield the writes that a run sent to a fresh sandbox, whether or not they changed it."""
     for step in run["steps"]:
         for query in step["answer"]["queries"]:
             if "_event" in query["parameters"]:

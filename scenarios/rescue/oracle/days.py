@@ -12,7 +12,7 @@ PLACES = "north", "east", "south", "west"
 
 # Each is the chance for one team in one step.
 CLAIMS, REPORTS, RADIO_FAILS, RENEWS, LEAVES = 0.06, 0.09, 0.01, 0.01, 0.006
-# And these are shares.
+# Each of these is a share of the claims, reports or decisions that it applies to.
 SUPPORTING, SHORT_LEASES, CLOSING, FINDING, GARBLED = 0.15, 0.3, 0.15, 0.25, 0.02
 RESENT, RESENT_AFTER_SYNC, REASSIGNED, RETRIAGED = 0.02, 0.25, 0.85, 0.5
 
@@ -21,7 +21,7 @@ class Move(NamedTuple):
     statement: str
     sent: dict[str, Any]
     result: Result
-    """The reference model's."""
+    """The reference model's result."""
     after: int
     """How many writes were logged before it."""
 
@@ -37,7 +37,7 @@ class _Tablet:
 
 
 class Day:
-    """Twelve hours, in steps of ten minutes. At the end, every tablet syncs."""
+    """A day of twelve hours, in steps of ten minutes. At the end, every tablet syncs."""
 
     def __init__(self, triage: Mapping[str, str], bases: Mapping[str, str], seed: str) -> None:
         self.model, self.moves = Model(triage, bases), list[Move]()
@@ -137,7 +137,7 @@ class Day:
         tablet.dark_until, tablet.outbox = None, []
 
     def _ready(self, kind: str, number: int) -> bool:
-        """A person takes up to an hour over each."""
+        """A person takes up to an hour over each decision."""
         minute = self.model.minute
         if (kind, number) not in self._due:
             self._due[kind, number] = minute + self._random.randrange(0, 61, STEP)

@@ -18,7 +18,7 @@ DOUBLED = "A resent report was counted twice"
 MEASURES = USURPED, LOST, UNHEARD, DOUBLED
 
 
-class _Ledger:
+class _TrueLeads:
     """Who leads each worksite, and until when."""
 
     def __init__(self) -> None:
@@ -44,16 +44,16 @@ class _Ledger:
 
 def judge(moves: Sequence[Move], system: Model) -> Counter[str]:
     """Word of survivors reaches somebody if the lead's own is stored, or an alert holds it."""
-    ledger, faults, alive = _Ledger(), Counter[str](), dict[tuple[object, ...], bool]()
+    true_leads, faults, alive = _TrueLeads(), Counter[str](), dict[tuple[object, ...], bool]()
     for move in moves:
-        ledger.enter(move)
+        true_leads.enter(move)
         # Ids are places in the log, and each policy logs different writes.
         system.seq = move.after
         if move.statement != "rescue.report":
             system.apply(move.statement, move.sent)
             continue
         site = system.worksites[worksite := move.sent["worksite"]]
-        before, leads = (site.status, site.live), ledger.in_charge(move.sent["team"], worksite)
+        before, leads = (site.status, site.live), true_leads.in_charge(move.sent["team"], worksite)
         system.apply(move.statement, move.sent)
         faults[USURPED] += not leads and (site.status, site.live) != before
         if move.sent["live"]:
@@ -69,7 +69,7 @@ def judge(moves: Sequence[Move], system: Model) -> Counter[str]:
 def benchmark(
     triage: Mapping[str, str], bases: Mapping[str, str], seeds: Iterable[str]
 ) -> tuple[int, dict[Policy, Counter[str]]]:
-    """The number of reports sent, and each policy's faults."""
+    """Return the number of reports sent, and each policy's faults."""
     reports, faults = 0, {policy: Counter[str]() for policy in POLICIES}
     for seed in seeds:
         moves = Day(triage, bases, seed).moves

@@ -88,7 +88,7 @@ class Model:
         self.refused = Counter[str]()
 
     def apply(self, statement: str, sent: Json) -> Result:
-        """None where nothing would be logged."""
+        """Return the write's result, or None where nothing would be logged."""
         rule: Callable[[Json], Result] = getattr(self, f"_{statement.removeprefix('rescue.')}")
         self.seq += 1
         if (result := rule(sent)) is None:
@@ -127,9 +127,8 @@ class Model:
         agents = sum(name.startswith("AGENT") for name in self.teams)
         if self.ended or agents >= 20:
             return None
-        self.teams[name := f"AGENT{agents + 1}"] = Team(
-            len(self.teams), sent["base"], heard=self.minute
-        )
+        name = f"AGENT{agents + 1}"
+        self.teams[name] = Team(len(self.teams), sent["base"], heard=self.minute)
         return {"team": name, "base": sent["base"], "minute": self.minute}
 
     def _play(self, sent: Json) -> Result:
@@ -165,9 +164,8 @@ class Model:
         if self.ended:
             outcome = "ENDED"
         elif team.lease and self.valid(team.lease):
-            outcome = (
-                "HELD" if (team.lease.worksite, team.lease.role) == (worksite, role) else "BUSY"
-            )
+            same = (team.lease.worksite, team.lease.role) == (worksite, role)
+            outcome = "HELD" if same else "BUSY"
         elif role == "support":
             outcome = "GRANTED" if led else "NO_LEAD"
         elif worksite in self.queue:
@@ -195,7 +193,7 @@ class Model:
         team.lease, team.at, self.leases[lease.id] = lease, worksite, lease
         return lease
 
-    def _own(self, sent: Json) -> tuple[Lease | None, str | None]:
+    def _own_lease(self, sent: Json) -> tuple[Lease | None, str | None]:
         self._hear(sent["team"])
         named = sent.get("lease")
         lease = self.teams[sent["team"]].lease if named is None else self.leases.get(named)
@@ -204,16 +202,15 @@ class Model:
         return lease, None if lease.active else "STALE_EPOCH"
 
     def _renew(self, sent: Json) -> Result:
-        lease, fault = self._own(sent)
-        if lease and not fault:
-            if self.valid(lease):
-                lease.expires = max(lease.expires, self.minute + sent["minutes"])
-            else:
-                fault = "LEASE_EXPIRED"
+        lease, fault = self._own_lease(sent)
+        if lease and self.valid(lease):
+            lease.expires = max(lease.expires, self.minute + sent["minutes"])
+        elif not fault:
+            fault = "LEASE_EXPIRED"
         return _changed(lease, fault or "RENEWED")
 
     def _release(self, sent: Json) -> Result:
-        lease, fault = self._own(sent)
+        lease, fault = self._own_lease(sent)
         if lease and not fault:
             lease.active = False
             if lease.role == "lead":
@@ -239,7 +236,7 @@ class Model:
             if key in self.stored:
                 return None
             self._hear(sent["team"])
-            verdict |= self._weigh(site, sent, fence)
+            verdict |= self._flag(site, sent, fence)
         elif self.policy == "reject" and fence:
             return None
         self.stored[key].append(verdict)
@@ -250,8 +247,8 @@ class Model:
                 site.live, site.has_fact = sent["live"], True
         return verdict
 
-    def _weigh(self, site: Worksite, sent: Json, fence: str | None) -> dict[str, Any]:
-        """What fence-and-keep does besides fencing."""
+    def _flag(self, site: Worksite, sent: Json, fence: str | None) -> dict[str, Any]:
+        """Record a conflict, a refusal and an alert, which only fence-and-keep does."""
         status, live, alert = sent.get("status"), sent.get("live"), site.alert
         if fence:
             recounted = None not in (live, site.live) and live != site.live

@@ -14,10 +14,10 @@ VERDICT = "fence", "conflict", "escalated", "seen", "arrived"
 
 
 @dataclass(frozen=True)
-class Moment:
+class StepContext:
     model: Model
     roads: Roads
-    claims: Sequence[Json]
+    claims: list[Json]
     """The model's result for every claim so far."""
     step: Json
 
@@ -33,32 +33,29 @@ class Moment:
         return self.roads.metres(self.model.teams[team].at, worksite)
 
 
-def _same(name: str, ids: Sequence[str]) -> str:
-    """The id, for a name as it was typed."""
+def _id_of(name: str, ids: Sequence[str]) -> str:
     return next((each for each in ids if each == "".join(name.split()).upper()), name)
 
 
-def _claims(now: Moment) -> list[Json]:
-    return list(now.claims[-len(now.sent("rescue.claim")) :])
+def _claims(now: StepContext) -> list[Json]:
+    return now.claims[-len(now.sent("rescue.claim")) :]
 
 
-def _verdicts(now: Moment) -> list[Json]:
+def _verdicts(now: StepContext) -> list[Json]:
     return [now.model.stored[identity(each)][0] for each in now.sent("rescue.report")]
 
 
-def _storm(now: Moment) -> Json:
-    sent = {
-        identity(each): now.model.stored[identity(each)][0] for each in now.sent("rescue.report")
-    }
-    fences = Counter(verdict["fence"] for verdict in sent.values())
+def _storm(now: StepContext) -> Json:
+    sent = dict.fromkeys(map(identity, now.sent("rescue.report")))
+    fences = Counter(now.model.stored[each][0]["fence"] for each in sent)
     return {"got_through": fences.pop(None, 0), "kept": len(sent), "refused": dict(fences)}
 
 
-def _choices(now: Moment) -> Sequence[Json]:
+def _choices(now: StepContext) -> Sequence[Json]:
     model, named = now.model, now.step["arguments"]["teams"]
     teams = [each for each in now.available() if not each.startswith("AGENT")][-8:]
     if named is not None:
-        ids = dict.fromkeys(_same(name, list(model.teams)) for name in named)
+        ids = dict.fromkeys(_id_of(name, list(model.teams)) for name in named)
         teams = [each for each in ids if not model.valid(model.teams[each].lease)]
     vacant = [
         (site.triage, name)
@@ -72,9 +69,9 @@ def _choices(now: Moment) -> Sequence[Json]:
     return choices
 
 
-def _offers(now: Moment) -> list[list[Any]]:
+def _offers(now: StepContext) -> list[list[Any]]:
     free, offers = now.available(), []
-    wanted = _same(now.step["arguments"]["team"] or "", free)
+    wanted = _id_of(now.step["arguments"]["team"] or "", free)
     for worksite in now.model.standing()["queue"]:
         ways = [(now.way(team, worksite), team) for team in ([wanted] if wanted in free else free)]
         metres, relief = min(ways, default=(None, None))
@@ -84,7 +81,7 @@ def _offers(now: Moment) -> list[list[Any]]:
     return offers
 
 
-def _policies(now: Moment) -> Sequence[Json]:
+def _policies(now: StepContext) -> Sequence[Json]:
     outcomes, reports = [], now.sent("rescue.report")
     for policy in POLICIES:
         model = deepcopy(now.model)
@@ -111,12 +108,12 @@ def _policies(now: Moment) -> Sequence[Json]:
     return outcomes
 
 
-def _holder(now: Moment) -> str | None:
+def _holder(now: StepContext) -> str | None:
     lead = now.model.worksites[now.step["answer"]["data"]["report"]["worksite"]].lead
     return lead.team if lead and now.model.valid(lead) else None
 
 
-def _told(claim: Json) -> Json:
+def _claim_result(claim: Json) -> Json:
     return {k: v for k, v in claim.items() if v is not None and k not in ("team", "worksite")}
 
 
@@ -124,10 +121,10 @@ def _pick(data: Json, *names: str) -> Json:
     return {name: data[name] for name in names}
 
 
-FIGURES: dict[str, tuple[Callable[[Moment], Any], Callable[[Json], Any]]] = {
+FIGURES: dict[str, tuple[Callable[[StepContext], Any], Callable[[Json], Any]]] = {
     "advance": (lambda now: now.model.minute, lambda data: data["clock"]["minute"]),
-    "claim": (_claims, lambda data: [_told(data)]),
-    "claim_together": (_claims, lambda data: list(map(_told, data["claims"]))),
+    "claim": (_claims, lambda data: [_claim_result(data)]),
+    "claim_together": (_claims, lambda data: list(map(_claim_result, data["claims"]))),
     "report": (_verdicts, lambda data: [_pick(data, *VERDICT)]),
     "sync": (_verdicts, lambda data: [_pick(each, *VERDICT) for each in data["reports"]]),
     "storm": (_storm, lambda data: _pick(data, "got_through", "kept", "refused")),

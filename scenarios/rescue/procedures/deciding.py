@@ -1,16 +1,17 @@
-"""How every run begins and ends: the clock held still, and what waits put before a person."""
+"""What every run does: it pauses the clock, and ends by proposing decisions on what waits."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
-from forkyard.kit import BadInput, Data, Done, NoArguments, Run, procedure
+from forkyard.kit import BadInput, Data, Done, NoArguments, Run, Write, procedure
 from forkyard.kit.models import dump
 from forkyard.kit.wording import clock, counted
 from scenarios.rescue.models.answers import Offer, Offers, Outcome, Proposal, Standing
-from scenarios.rescue.models.changes import Keeping, Reassigning, SettlingWithCount
+from scenarios.rescue.models.changes import Keeping, Reassigning, Settling, SettlingWithCount
 from scenarios.rescue.models.requests import Relief, Speed
-from scenarios.rescue.models.world import Alert, Board, Count
+from scenarios.rescue.models.world import Alert, Count
 from scenarios.rescue.queries.decisions import KEEP, REASSIGN, SETTLE
 from scenarios.rescue.tools.clock import play, tick
 from scenarios.rescue.tools.dispatching import find_relief, say_offer
@@ -19,7 +20,7 @@ from scenarios.rescue.tools.overview import board
 
 @contextmanager
 def paused(run: Run, *, after_the_end: bool = False) -> Iterator[int]:
-    """Gives the minute. A tick between two steps would make them disagree."""
+    """Pause the clock, and yield its minute. A tick between two steps would make them disagree."""
     now = run.call(tick, title="Read the clock").data.clock
     if now.ended and not after_the_end:
         raise BadInput("This exercise has ended. Reset the sandbox for a new one.")
@@ -46,11 +47,11 @@ def review(run: Run, _: NoArguments) -> Outcome:
     with paused(run, after_the_end=True):
         end = Conclusion(run)
         if end.proposals:
-            _take_counsel(run, end)
+            _ask_model(run, end)
     return Outcome(**end.outcome(end.seen.summary))
 
 
-def _take_counsel(run: Run, end: "Conclusion") -> None:
+def _ask_model(run: Run, end: "Conclusion") -> None:
     alerts, offers = list(map(dump, end.seen.data.alerts)), list(map(dump, end.offers))
     titles = [each.title for each in end.proposals]
     (counsel,) = run.consult(
@@ -64,19 +65,21 @@ def _take_counsel(run: Run, end: "Conclusion") -> None:
 
 
 class Conclusion:
-    """The board at a run's end, and a decision to be made on all that waits there."""
+    """Reads the board at a run's end, and proposes decisions on every alert and silent lead."""
 
     def __init__(self, run: Run, relief: str | None = None) -> None:
-        self.seen = run.call(board)
-        self.offers: list[Offer] = []
-        self.proposals = list(_on_alerts(run, self.seen))
+        self._run, self.seen = run, run.call(board)
+        self.offers, self.proposals = list[Offer](), list[Proposal]()
+        for alert in self.seen.data.alerts:
+            self._on_alert(alert)
         if self.seen.data.queue and not self.seen.data.clock.ended:
             found = run.call(find_relief, Relief(team=relief))
             self.offers = found.data.offers
-            self.proposals += _on_silence(run, found)
+            for offer in self.offers:
+                self._on_silence(offer, found)
 
     def outcome(self, summary: str, about: str = "", **sources: int) -> dict[str, Any]:
-        """The fields of an Outcome. It recommends the first proposal `about` a worksite, if any."""
+        """Return an Outcome's fields. Proposals for the worksite `about` are ranked first."""
         ranked = sorted(self.proposals, key=lambda each: each.worksite != about)
         return {
             "summary": summary,
@@ -86,40 +89,45 @@ class Conclusion:
             "sources": {"standing": self.seen.number, **sources},
         }
 
-
-def _on_alerts(run: Run, seen: Done[Board]) -> Iterator[Proposal]:
-    for alert in seen.data.alerts:
+    def _on_alert(self, alert: Alert) -> None:
         worksite, on_record = alert.worksite, alert.on_record.live if alert.on_record else None
+        propose = partial(self._propose, self.seen, _say_alert(alert), alert.id, SETTLE)
+        settling = partial(
+            SettlingWithCount,
+            alert=alert.id,
+            worksite=worksite,
+            reports=alert.reports,
+            on_record=on_record,
+        )
         # The count on record comes first, so that the recommended choice changes no count.
         counts = list(dict.fromkeys(filter(None, [on_record, alert.live])))
-        choices: list[tuple[Any, int, str]] = [
-            (
-                "retriage",
-                live,
-                f"Re-triage {worksite} for rescue" + f", with {live} alive" * (len(counts) > 1),
-            )
-            for live in counts
-        ]
-        choices.append(("dismiss", alert.live, f"Dismiss the alert at {worksite}"))
-        for kind, live, title in choices:
-            change = SettlingWithCount(
-                alert=alert.id,
-                worksite=worksite,
-                reports=alert.reports,
-                reopen=kind == "retriage",
-                on_record=on_record,
-                live=live,
-            )
-            yield Proposal(
-                decision_id=run.propose(
-                    SETTLE, change, title=title, summary=_say_alert(alert), evidence=seen
-                ),
-                kind=kind,
-                subject=alert.id,
-                worksite=worksite,
-                title=title,
-                live=live if change.reopen else None,
-            )
+        for live in counts:
+            title = f"Re-triage {worksite} for rescue" + f", with {live} alive" * (len(counts) > 1)
+            propose(settling(reopen=True, live=live), title, kind="retriage", live=live)
+        title = f"Dismiss the alert at {worksite}"
+        propose(settling(reopen=False, live=alert.live), title, kind="dismiss")
+
+    def _on_silence(self, offer: Offer, found: Done[Offers]) -> None:
+        propose = partial(self._propose, found, say_offer(offer), offer.reassignment)
+        if offer.relief:
+            move = Reassigning.model_validate(offer.model_dump(include={*Reassigning.model_fields}))
+            propose(REASSIGN, move, f"Reassign {offer.worksite} to {offer.relief}", kind="reassign")
+        stay = Keeping(reassignment=offer.reassignment, worksite=offer.worksite)
+        propose(KEEP, stay, f"Leave {offer.worksite} with {offer.silent}", kind="keep")
+
+    def _propose(
+        self,
+        evidence: Done[Any],
+        summary: str,
+        subject: int,
+        write: Write[Any],
+        change: Keeping | Settling,
+        title: str,
+        **shown: Any,
+    ) -> None:
+        decision = self._run.propose(write, change, title=title, summary=summary, evidence=evidence)
+        shown |= {"subject": subject, "worksite": change.worksite, "title": title}
+        self.proposals.append(Proposal(decision_id=decision, **shown))
 
 
 def _say_alert(alert: Alert) -> str:
@@ -131,24 +139,3 @@ def _say_alert(alert: Alert) -> str:
     if alert.on_record and alert.on_record != alert.reported:
         said += f" The count on record is {alert.on_record.live}{source(alert.on_record)}."
     return said
-
-
-def _on_silence(run: Run, found: Done[Offers]) -> Iterator[Proposal]:
-    for offer in found.data.offers:
-        stay = Keeping(reassignment=offer.reassignment, worksite=offer.worksite)
-        choices: list[tuple[Any, Any, Keeping, str]] = []
-        if offer.relief:
-            move = Reassigning.model_validate(offer.model_dump(include={*Reassigning.model_fields}))
-            title = f"Reassign {offer.worksite} to {offer.relief}"
-            choices.append(("reassign", REASSIGN, move, title))
-        choices.append(("keep", KEEP, stay, f"Leave {offer.worksite} with {offer.silent}"))
-        for kind, write, change, title in choices:
-            yield Proposal(
-                decision_id=run.propose(
-                    write, change, title=title, summary=say_offer(offer), evidence=found
-                ),
-                kind=kind,
-                subject=offer.reassignment,
-                worksite=offer.worksite,
-                title=title,
-            )

@@ -1,10 +1,10 @@
-"""Attacks on the rules, in the visitor's own sandbox. Each sets its stage with free teams."""
+"""Drills that try to break a rule, with free teams of the visitor's own sandbox."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from forkyard.kit import BadInput, Done, Preset, Run, procedure
-from scenarios.rescue.analysis.scene import unclaimed
+from scenarios.rescue.analysis.state import unclaimed
 from scenarios.rescue.models.answers import Claimed, Drilled, Verdict, Weathered
 from scenarios.rescue.models.requests import (
     Advance,
@@ -38,15 +38,15 @@ PRESETS = [
 ]
 
 
-class _Found(NamedTuple):
+class _Result(NamedTuple):
     held: bool
     step: Done[Any]
     verdicts: tuple[Verdict, ...] = ()
     storm: Weathered | None = None
 
 
-class _Stage:
-    """Takes teams and worksites from the end of their lists, which leaves the story its own."""
+class _Setup:
+    """Takes teams and worksites from the end of their lists, since the story uses the first."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
@@ -55,7 +55,7 @@ class _Stage:
         self._teams = [team.id for team in now.teams if team.free and team.radio]
         self._worksites = [each.id for each in unclaimed(now.worksites, now.teams, now.queue)]
 
-    def cast(self, teams: int, worksites: int = 1) -> list[str]:
+    def pick_free(self, teams: int, worksites: int = 1) -> list[str]:
         if len(self._teams) < teams or len(self._worksites) < worksites:
             raise BadInput("Too few teams or worksites are free for this drill. Release, or reset.")
         return self._teams[-teams:] + self._worksites[-worksites:]
@@ -64,7 +64,7 @@ class _Stage:
         return self.run.call(claim, Claim(team=team, worksite=worksite, **terms)).data
 
     def hand_over(self, first: str, second: str, worksite: str) -> Claimed:
-        """Gives the first team's lease, which is now stale."""
+        """Pass a worksite from one team to another, and return the first team's stale lease."""
         old = self.claim(first, worksite)
         self.run.call(release, Release(team=first))
         self.claim(second, worksite)
@@ -76,48 +76,50 @@ class _Stage:
         return self.run.call(report, Report.model_validate(sent))
 
 
-def _stale(stage: _Stage) -> _Found:
-    first, second, worksite = stage.cast(2)
-    sent = stage.report(first, stage.hand_over(first, second, worksite), status="CLOSED")
-    holder = stage.run.call(why, WhichReport(report=sent.data.id)).data.holder
-    return _Found(sent.data.fence == "STALE_EPOCH" and holder == second, sent, (sent.data,))
+def _stale(setup: _Setup) -> _Result:
+    first, second, worksite = setup.pick_free(2)
+    sent = setup.report(first, setup.hand_over(first, second, worksite), status="CLOSED")
+    holder = setup.run.call(why, WhichReport(report=sent.data.id)).data.holder
+    return _Result(sent.data.fence == "STALE_EPOCH" and holder == second, sent, (sent.data,))
 
 
-def _intruder(stage: _Stage) -> _Found:
-    intruder, lead, worksite = stage.cast(2)
-    sent = stage.report(intruder, stage.claim(lead, worksite), status="RESCUE", live=1)
-    stage.run.call(why, WhichReport(report=sent.data.id))
-    return _Found(sent.data.fence == "UNKNOWN_LEASE" and sent.data.escalated, sent, (sent.data,))
+def _intruder(setup: _Setup) -> _Result:
+    intruder, lead, worksite = setup.pick_free(2)
+    sent = setup.report(intruder, setup.claim(lead, worksite), status="RESCUE", live=1)
+    setup.run.call(why, WhichReport(report=sent.data.id))
+    return _Result(sent.data.fence == "UNKNOWN_LEASE" and sent.data.escalated, sent, (sent.data,))
 
 
-def _replay(stage: _Stage) -> _Found:
-    lead, worksite = stage.cast(1)
-    lease = stage.claim(lead, worksite)
-    first, again = (stage.report(lead, lease, status="SEARCH") for _ in range(2))
-    once = stage.run.call(board).data.tally.reports == stage.reports + 1
-    return _Found(once and again.data.resend, again, (first.data, again.data))
+def _replay(setup: _Setup) -> _Result:
+    lead, worksite = setup.pick_free(1)
+    lease = setup.claim(lead, worksite)
+    first, again = (setup.report(lead, lease, status="SEARCH") for _ in range(2))
+    once = setup.run.call(board).data.tally.reports == setup.reports + 1
+    return _Result(once and again.data.resend, again, (first.data, again.data))
 
 
-def _silence(stage: _Stage) -> _Found:
-    other, lead, worksite = stage.cast(2)
-    stage.claim(lead, worksite)
-    stage.run.call(radio, Radio(team=lead, working=False))
-    stage.run.call(advance, Advance(minutes=RED_MINUTES))
-    tried = stage.run.call(claim, Claim(team=other, worksite=worksite))
-    return _Found((tried.data.outcome, tried.data.holder) == ("AWAITING_PERSON", lead), tried)
+def _silence(setup: _Setup) -> _Result:
+    other, lead, worksite = setup.pick_free(2)
+    setup.claim(lead, worksite)
+    setup.run.call(radio, Radio(team=lead, working=False))
+    setup.run.call(advance, Advance(minutes=RED_MINUTES))
+    tried = setup.run.call(claim, Claim(team=other, worksite=worksite))
+    return _Result((tried.data.outcome, tried.data.holder) == ("AWAITING_PERSON", lead), tried)
 
 
-def _storm(stage: _Stage) -> _Found:
-    first, second, helper, lapsed, worksite, other = stage.cast(4, 2)
-    stage.hand_over(first, second, worksite)
-    stage.claim(helper, worksite, role="support")
-    stage.claim(lapsed, other, minutes=1)
-    stage.run.call(advance, Advance(minutes=1))
-    sent = stage.run.call(storm, Storm(seed=stage.reports + 1))
-    return _Found(not (sent.data.got_through or sent.data.worksites_changed), sent, storm=sent.data)
+def _storm(setup: _Setup) -> _Result:
+    first, second, helper, lapsed, worksite, other = setup.pick_free(4, 2)
+    setup.hand_over(first, second, worksite)
+    setup.claim(helper, worksite, role="support")
+    setup.claim(lapsed, other, minutes=1)
+    setup.run.call(advance, Advance(minutes=1))
+    sent = setup.run.call(storm, Storm(seed=setup.reports + 1))
+    return _Result(
+        not (sent.data.got_through or sent.data.worksites_changed), sent, storm=sent.data
+    )
 
 
-_DRILLS: dict[DrillKind, Callable[[_Stage], _Found]] = {
+_DRILLS: dict[DrillKind, Callable[[_Setup], _Result]] = {
     "stale": _stale,
     "intruder": _intruder,
     "replay": _replay,
@@ -130,7 +132,7 @@ _DRILLS: dict[DrillKind, Callable[[_Stage], _Found]] = {
 def drill(run: Run, asked: Drill) -> Drilled:
     """Attack one rule through the real statements, and say whether it held."""
     with paused(run):
-        found = _DRILLS[asked.kind](_Stage(run))
+        found = _DRILLS[asked.kind](_Setup(run))
         summary = f"The rule {'held' if found.held else 'did not hold'}. {found.step.summary}"
         outcome = Conclusion(run).outcome(summary, held=found.step.number)
     return Drilled(

@@ -5,6 +5,7 @@ from typing import Any
 from forkyard.kit import BadInput, Run, procedure
 from forkyard.kit.models import dump
 from forkyard.kit.wording import clock, counted
+from scenarios.rescue.analysis.state import valid_leads
 from scenarios.rescue.models.answers import Asked, Claimed, FollowUp, Told
 from scenarios.rescue.models.requests import (
     Advance,
@@ -20,8 +21,7 @@ from scenarios.rescue.models.requests import (
 )
 from scenarios.rescue.models.world import LAST_MINUTE, Lease, Status
 from scenarios.rescue.procedures.deciding import Conclusion, paused
-from scenarios.rescue.schema.story import STORY_WORKSITE
-from scenarios.rescue.schema.story import late_message as preset_for
+from scenarios.rescue.schema.story import STORY_WORKSITE, story_preset
 from scenarios.rescue.tools.clock import advance, radio
 from scenarios.rescue.tools.explaining import why
 from scenarios.rescue.tools.leasing import claim
@@ -31,17 +31,17 @@ from scenarios.rescue.tools.reporting import report, sync
 
 # From 08:00, these make 10:30, 12:40, 13:40 and 14:10.
 UNTIL_SEEN, UNTIL_ASKED, UNTIL_CLOSED, UNTIL_SYNCED = 150, 130, 60, 90
-AFRESH = "Reset the sandbox to play the story from its start."
+RESET_ADVICE = "Reset the sandbox to play the story from its start."
 
 
-@procedure("The late message", [preset_for([STORY_WORKSITE])])
+@procedure("The late message", [story_preset([STORY_WORKSITE])])
 def late_message(run: Run, story: Story) -> Asked:
     """A team finds survivors, and its radio fails before it can say so. Two hours on, a person
     must decide whether to reassign its worksite.
     """
     with paused(run) as minute:
         if minute + UNTIL_SEEN + UNTIL_ASKED + UNTIL_SYNCED > LAST_MINUTE:
-            raise BadInput(f"Too little of the exercise is left. {AFRESH}")
+            raise BadInput(f"Too little of the exercise is left. {RESET_ADVICE}")
         held = _start_the_search(run, story)
         seen = run.call(advance, Advance(minutes=UNTIL_SEEN)).data.clock.minute
         dark = run.call(radio, Radio(team=held.team, working=False), title="The radio fails")
@@ -80,8 +80,8 @@ def late_message(run: Run, story: Story) -> Asked:
 def _start_the_search(run: Run, story: Story) -> Claimed:
     claimed = run.call(claim, Claim(team=story.team, worksite=story.worksite))
     if claimed.data.outcome != "GRANTED":
-        raise BadInput(f"{claimed.summary} {AFRESH}")
-    # A sync, because the team's radio may have been off.
+        raise BadInput(f"{claimed.summary} {RESET_ADVICE}")
+    # Sync instead of reporting, because the team's radio may have been off.
     searching = Sync(team=claimed.data.team, reports=[_message(claimed.data, "SEARCH")])
     run.call(sync, searching, title="Start the search")
     return claimed.data
@@ -105,13 +105,12 @@ def late_sync(run: Run, asked: LateSync) -> Told:
     """
     late, decided = asked.report, asked.decided
     with paused(run) as minute:
-        leases = [team.lease for team in run.call(board).data.teams if team.lease and not team.free]
-        for lease in leases:
-            if (lease.worksite, lease.role) == (late.worksite, "lead") and lease.team != late.team:
-                # The clock may have moved on between the question and the reassignment.
-                decided = max(decided, lease.granted)
-                minute = _move_to(run, minute, decided + UNTIL_CLOSED)
-                run.call(report, _closing(lease), title=f"{lease.team} finds nobody")
+        lease = valid_leads(run.call(board).data.teams).get(late.worksite)
+        if lease and lease.team != late.team:
+            # The clock may have moved on between the question and the reassignment.
+            decided = max(decided, lease.granted)
+            minute = _move_to(run, minute, decided + UNTIL_CLOSED)
+            run.call(report, _closing(lease), title=f"{lease.team} finds nobody")
         _move_to(run, minute, decided + UNTIL_SYNCED)
         compared = run.call(compare_policies, Sequel(reports=[late]))
         queued = Message(**late.model_dump(exclude={"team"}))

@@ -1,4 +1,4 @@
-"""Teams that choose at the same moment, with no word between them."""
+"""The swarm: teams choose worksites at the same moment, without talking to each other."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,7 +12,7 @@ from scenarios.rescue.procedures.deciding import Conclusion, paused
 from scenarios.rescue.tools.dispatching import choose_worksites, survey
 from scenarios.rescue.tools.leasing import claim_together
 
-EIGHT = Preset("swarm", "The swarm", {}, "Eight teams claim worksites at the same moment.")
+PRESET = Preset("swarm", "The swarm", {}, "Eight teams claim worksites at the same moment.")
 
 
 TASK = """\
@@ -27,7 +27,7 @@ class Pick(Data):
     why: str
 
 
-@procedure("The swarm", [EIGHT], consults="Each team has a model of its own")
+@procedure("The swarm", [PRESET], consults="Each team has a model of its own")
 def swarm(run: Run, asked: Choosers) -> Swarmed:
     """Teams choose from the same memory and claim together. Losers choose again."""
     rounds: list[Race] = []
@@ -55,7 +55,7 @@ def swarm(run: Run, asked: Choosers) -> Swarmed:
 
 
 def _ask_each_team(run: Run, teams: list[str], rounds: list[Race]) -> Iterator[tuple[str, str]]:
-    """A team knows the shared memory and its own defeats. One that picks no option is scripted."""
+    """Yield each team's valid pick by a model, which is told its options and its lost claims."""
     seen = run.call(survey, Choosers(teams=teams))
     claims = [claim for race in rounds for claim in race.claims]
     briefs: list[dict[str, Any]] = [

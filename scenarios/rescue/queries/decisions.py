@@ -1,4 +1,4 @@
-"""What only a person's approval writes. Each goes stale by its own subject, not by the clock."""
+"""Writes that only an approval commits. Each goes stale when its own subject changes."""
 
 from forkyard.kit import Statement, Write
 from scenarios.rescue.models.changes import Keeping, Reassigning, Settling, SettlingWithCount

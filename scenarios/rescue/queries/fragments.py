@@ -1,4 +1,4 @@
-"""Clauses that several statements share. A released write is sealed with those that it uses."""
+"""Clauses that several statements share. One that a released write uses must not change."""
 
 METRES_A_MINUTE = 60
 
@@ -17,7 +17,7 @@ WAITING = "[(t)-[:AWAITS]->(q:Reassignment) WHERE q.state = 'PENDING' | q]"
 
 
 def granting(team: str, role: str, minutes: str, when: str) -> str:
-    """A lease for `team` on `w`. A lead's raises the epoch, and fences the `earlier` leases."""
+    """Grant `team` a lease on `w`. A lead's raises the epoch, and fences the `earlier` leases."""
     return f"""
     FOREACH (_ IN CASE WHEN {when} THEN [1] ELSE [] END |
       CREATE ({team})-[:HOLDS]->(new:Lease {{
@@ -38,7 +38,7 @@ EARLIER = "[(w)<-[:ON]-(old:Lease) WHERE old.epoch = w.epoch | old]"
 
 
 def valid_lease(team: str) -> str:
-    """The one that the team holds now, or null."""
+    """An expression for the team's valid lease, or null."""
     return (
         f"[({team})-[:HOLDS]->(own:Lease) "
         "WHERE own.state = 'ACTIVE' AND own.expires > minute | own][0]"

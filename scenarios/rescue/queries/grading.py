@@ -1,4 +1,4 @@
-"""What the exercises look for in a learner's record."""
+"""The reads that grade the exercises."""
 
 from forkyard.kit import Statement
 

@@ -1,4 +1,4 @@
-"""The sandbox as it stands."""
+"""Reads of the sandbox's present state."""
 
 from forkyard.kit import Statement
 

@@ -1,4 +1,4 @@
-"""The sandbox's own record of its past, for the rewind and for lessons."""
+"""Reads of the sandbox's past, for `known_at` and for lessons."""
 
 from forkyard.kit import Statement
 from scenarios.rescue.queries.reads import SHOWN

@@ -95,7 +95,7 @@ VERDICT = Statement(
 
 
 def _policy(name: str, guard: str) -> Statement:
-    """For forks alone. It stores what passes its guard, as often as it is sent."""
+    """Build a policy's statement, for forks only. It stores a report as often as it is sent."""
     return Statement(
         f"rescue.report_{name}",
         f"""

@@ -13,13 +13,13 @@ Outline = list[int]
 
 
 class Street(NamedTuple):
-    """Two-way, between two junctions, which are numbered from 0."""
+    """A two-way street between two junctions, which are numbered from 0."""
 
     start: int
     end: int
     metres: int
     points: Outline
-    """From start to end, both included."""
+    """They run from start to end, both included."""
 
 
 class Sector(NamedTuple):

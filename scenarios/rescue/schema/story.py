@@ -1,4 +1,4 @@
-"""Who and where the late message is about, in any district."""
+"""The teams and the worksite of "The late message", in any district."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ def story_worksite(worksites: Sequence[str]) -> str:
     return STORY_WORKSITE if STORY_WORKSITE in worksites else worksites[0]
 
 
-def late_message(worksites: Sequence[str]) -> Preset:
+def story_preset(worksites: Sequence[str]) -> Preset:
     worksite = story_worksite(worksites)
     return Preset(
         "late-message",

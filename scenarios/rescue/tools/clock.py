@@ -2,7 +2,7 @@
 
 from forkyard.kit import Answer, BadInput, NoArguments, Row, World, answered, write_tool
 from forkyard.kit.wording import clock, counted
-from scenarios.rescue.analysis.scene import Scene
+from scenarios.rescue.analysis.state import ExerciseState
 from scenarios.rescue.analysis.timekeeping import catch_up, clock_of
 from scenarios.rescue.models.answers import Heard, Ticked
 from scenarios.rescue.models.changes import Playing, Ticking
@@ -49,7 +49,7 @@ def _ticked(world: World, *ticks: Row | None) -> Answer[Ticked]:
 @write_tool("Fail or mend a radio")
 def radio(world: World, asked: Radio) -> Answer[Heard]:
     """Without a radio, a team turns amber after 60 minutes and red after 120."""
-    team = Scene(world).team_id(asked.team)
+    team = ExerciseState(world).team_id(asked.team)
     catch_up(world)
     heard = set_radio(world, team, working=asked.working)
     if not asked.working:

@@ -3,12 +3,12 @@
 from forkyard.kit import Answer, Reader, answered, tool
 from forkyard.kit.wording import counted, listing
 from scenarios.rescue.analysis import travel
-from scenarios.rescue.analysis.scene import Scene, unclaimed
+from scenarios.rescue.analysis.state import ExerciseState, unclaimed
 from scenarios.rescue.models.answers import Choice, Choices, Offer, Offers, Option, Survey
-from scenarios.rescue.models.requests import AGENT_PREFIX, SWARM, Choosers, Relief
+from scenarios.rescue.models.requests import AGENT_PREFIX, SWARM_TEAMS, Choosers, Relief
 from scenarios.rescue.models.world import Team, Worksite
 
-SURVEYED = 12
+MAX_SURVEYED = 12
 
 
 @tool("Choose worksites")
@@ -16,8 +16,8 @@ def choose_worksites(world: Reader, asked: Choosers) -> Answer[Choices]:
     """What each free team would choose, not knowing the others' choices: of the most urgent
     worksites with no lead, the nearest along the streets.
     """
-    scene = Scene(world)
-    teams, vacant = _choosers(scene, asked), _vacant(scene)
+    state = ExerciseState(world)
+    teams, vacant = _choosers(state, asked), _vacant(state)
     if not (teams and vacant):
         lacking = "No team is free." if vacant else "Every worksite is closed or has a lead."
         return answered(lacking, Choices(choices=[]))
@@ -36,11 +36,9 @@ def choose_worksites(world: Reader, asked: Choosers) -> Answer[Choices]:
 @tool("Survey the worksites")
 def survey(world: Reader, asked: Choosers) -> Answer[Survey]:
     """For each free team, the twelve most urgent worksites with no lead, and how far each is."""
-    scene = Scene(world)
-    teams, urgent = (
-        _choosers(scene, asked),
-        sorted(_vacant(scene), key=lambda w: w.triage)[:SURVEYED],
-    )
+    state = ExerciseState(world)
+    teams = _choosers(state, asked)
+    urgent = sorted(_vacant(state), key=lambda w: w.triage)[:MAX_SURVEYED]
     metres = travel.metres(world, ((team.at, each.id) for team in teams for each in urgent))
     options = {
         team.id: [
@@ -55,27 +53,29 @@ def survey(world: Reader, asked: Choosers) -> Answer[Survey]:
     return answered(summary, Survey(options=options))
 
 
-def _choosers(scene: Scene, asked: Choosers) -> list[Team]:
+def _choosers(state: ExerciseState, asked: Choosers) -> list[Team]:
     if asked.teams is None:
-        # From the end of the list, which leaves the story its teams. An agent's team is its own.
-        return [each for each in scene.available if not each.id.startswith(AGENT_PREFIX)][-SWARM:]
-    ids = dict.fromkeys(scene.team_id(name, "teams") for name in asked.teams)
-    return [scene.teams[each] for each in ids if scene.teams[each].free]
+        # The story uses the first teams, so take the last. Agents move their own teams.
+        return [each for each in state.available if not each.id.startswith(AGENT_PREFIX)][
+            -SWARM_TEAMS:
+        ]
+    ids = dict.fromkeys(state.team_id(name, "teams") for name in asked.teams)
+    return [state.teams[each] for each in ids if state.teams[each].free]
 
 
-def _vacant(scene: Scene) -> list[Worksite]:
-    return unclaimed(list(scene.worksites.values()), list(scene.teams.values()), scene.queue)
+def _vacant(state: ExerciseState) -> list[Worksite]:
+    return unclaimed(state.worksites.values(), state.teams.values(), state.queue)
 
 
 @tool("Find relief")
 def find_relief(world: Reader, asked: Relief) -> Answer[Offers]:
     """For each silent lead's worksite, the nearest free team. Only a person can send it."""
-    scene = Scene(world)
-    wanted = asked.team and scene.team_id(asked.team)
-    free = {team.id: team.at for team in scene.available}
-    metres = travel.metres(world, ((at, q.worksite) for q in scene.queue for at in free.values()))
+    state = ExerciseState(world)
+    wanted = asked.team and state.team_id(asked.team)
+    free = {team.id: team.at for team in state.available}
+    metres = travel.metres(world, ((at, q.worksite) for q in state.queue for at in free.values()))
     offers = []
-    for waiting in scene.queue:
+    for waiting in state.queue:
         ranked = ((team != wanted, metres[at, waiting.worksite], team) for team, at in free.items())
         _, way, relief = min(ranked, default=(False, None, None))
         offers.append(
@@ -83,7 +83,7 @@ def find_relief(world: Reader, asked: Relief) -> Answer[Offers]:
                 reassignment=waiting.id,
                 worksite=waiting.worksite,
                 silent=waiting.team,
-                silent_minutes=scene.clock.minute - waiting.silent_since,
+                silent_minutes=state.clock.minute - waiting.silent_since,
                 relief=relief,
                 origin=free.pop(relief) if relief else None,
                 metres=way,

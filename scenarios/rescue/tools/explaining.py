@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from forkyard.kit import Answer, BadInput, NotInGraph, Reader, Row, answered, tool
 from forkyard.kit.wording import clock, counted
-from scenarios.rescue.analysis.scene import SHOWN_REPORTS, Scene, is_valid, observation
+from scenarios.rescue.analysis.state import MAX_SHOWN_REPORTS, ExerciseState, is_valid, observation
 from scenarios.rescue.models.answers import Hop, Known, KnownTeam, KnownWorksite, Why
 from scenarios.rescue.models.requests import WhichMinute, WhichReport
 from scenarios.rescue.models.wording import REASONS, explained
@@ -21,7 +21,7 @@ def why(world: Reader, asked: WhichReport) -> Answer[Why]:
     rows = world.read(reads.REPORT, id=latest[0]["id"])
     if not rows:
         raise NotInGraph(f"No report has the id “{asked.report}”.")
-    report, minute = observation(rows[0]), Scene(world).clock.minute
+    report, minute = observation(rows[0]), ExerciseState(world).clock.minute
     (walk,) = world.read(reads.WHY, id=report.id)
     current = Lease(**walk["current"]) if walk["current"] else None
     holder = walk["holder"] if is_valid(current, minute) else None
@@ -63,18 +63,18 @@ def _lease_hop(lease: Lease, via: str | None) -> Hop:
 @tool("What was known at a minute")
 def known_at(world: Reader, asked: WhichMinute) -> Answer[Known]:
     """The memory as it stood at the end of a minute, beside what was seen and had not arrived."""
-    scene = Scene(world)
-    now = scene.clock.minute
+    state = ExerciseState(world)
+    now = state.clock.minute
     minute = now if asked.minute is None else asked.minute
     if minute > now:
         raise BadInput(f"minute: it is only {clock(now)}, which is minute {now}.")
     leases = world.read(record.LEASES_BY, minute=minute)
-    unarrived = world.read(record.UNARRIVED, minute=minute, most=SHOWN_REPORTS)
+    unarrived = world.read(record.UNARRIVED, minute=minute, most=MAX_SHOWN_REPORTS)
     known = Known(
         minute=minute,
-        worksites=list(_worksites(scene, minute, leases)),
+        worksites=list(_worksites(state, minute, leases)),
         teams=list(_teams(world, minute, leases)),
-        reports=scene.reports(minute),
+        reports=state.reports(minute),
         unarrived=list(map(observation, unarrived)),
         unarrived_count=world.read(record.UNARRIVED_COUNT, minute=minute)[0]["reports"],
     )
@@ -86,11 +86,11 @@ def known_at(world: Reader, asked: WhichMinute) -> Answer[Known]:
     )
 
 
-def _worksites(scene: Scene, minute: int, leases: list[Row]) -> Iterator[KnownWorksite]:
-    changed = {row["worksite"]: row for row in scene.world.read(record.CHANGES, minute=minute)}
-    alerted = {row["worksite"] for row in scene.world.read(record.ALERTED, minute=minute)}
+def _worksites(state: ExerciseState, minute: int, leases: list[Row]) -> Iterator[KnownWorksite]:
+    changed = {row["worksite"]: row for row in state.world.read(record.CHANGES, minute=minute)}
+    alerted = {row["worksite"] for row in state.world.read(record.ALERTED, minute=minute)}
     led = {row["worksite"]: row for row in leases if row["role"] == "lead"}
-    for worksite in scene.worksites:
+    for worksite in state.worksites:
         change, lease = changed.get(worksite, {}), led.get(worksite, {})
         yield KnownWorksite(
             id=worksite,

@@ -7,7 +7,7 @@ from forkyard.kit import Answer, BadInput, World, Write, answered, write_tool
 from forkyard.kit.names import find
 from forkyard.kit.wording import counted
 from scenarios.rescue.analysis import travel
-from scenarios.rescue.analysis.scene import Scene
+from scenarios.rescue.analysis.state import ExerciseState
 from scenarios.rescue.analysis.timekeeping import catch_up
 from scenarios.rescue.models.answers import Claimed, Joined, LeaseChange, Race
 from scenarios.rescue.models.changes import Claiming
@@ -22,7 +22,7 @@ def join_exercise(world: World, asked: Joining) -> Answer[Joined]:
     """Become a rescue team, fenced like any other. Claim a worksite next, and send each report
     with the lease and the epoch that the claim gave.
     """
-    bases = list(dict.fromkeys(team.base for team in Scene(world).teams.values()))
+    bases = list(dict.fromkeys(team.base for team in ExerciseState(world).teams.values()))
     base = find(asked.base or bases[0], bases, "base", "base")
     catch_up(world)
     if (result := world.write(JOIN, Joining(base=base))) is None:
@@ -50,9 +50,9 @@ def claim_together(world: World, asked: Claims) -> Answer[Race]:
 
 
 def _claim_all(world: World, claims: Sequence[Claim]) -> list[Claimed]:
-    scene = Scene(world)
-    ids = [(scene.team_id(each.team), scene.worksite_id(each.worksite)) for each in claims]
-    at = {team.id: team.at for team in scene.teams.values()}
+    state = ExerciseState(world)
+    ids = [(state.team_id(each.team), state.worksite_id(each.worksite)) for each in claims]
+    at = {team.id: team.at for team in state.teams.values()}
     metres = travel.metres(world, ((at[team], worksite) for team, worksite in ids))
     catch_up(world)
     outcomes = []
@@ -78,7 +78,7 @@ def release(world: World, asked: Release) -> Answer[LeaseChange]:
 
 
 def _change(world: World, write: Write[Change], asked: Change) -> Answer[LeaseChange]:
-    asked = asked.model_copy(update={"team": Scene(world).team_id(asked.team)})
+    asked = asked.model_copy(update={"team": ExerciseState(world).team_id(asked.team)})
     catch_up(world)
     result = world.write(write, asked) or {}
     return answered(say_change(asked, result), LeaseChange(team=asked.team, **result))

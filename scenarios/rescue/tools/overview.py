@@ -1,9 +1,9 @@
-"""The exercise as it stands."""
+"""The board and the district's map."""
 
 from forkyard.kit import Answer, NoArguments, Reader, answered, tool
 from forkyard.kit.wording import clock, counted
 from scenarios.rescue.analysis import travel
-from scenarios.rescue.analysis.scene import Scene
+from scenarios.rescue.analysis.state import ExerciseState
 from scenarios.rescue.models.world import Board, Map, Picture, Route, Shape
 from scenarios.rescue.queries import streets
 
@@ -11,17 +11,17 @@ from scenarios.rescue.queries import streets
 @tool("The board")
 def board(world: Reader, _: NoArguments) -> Answer[Board]:
     """The clock, every worksite and team, what waits for a person, and the latest reports."""
-    now = Scene(world).board
+    now = ExerciseState(world).board
     return answered(_summary(now), now)
 
 
 @tool("The district")
 def district(world: Reader, _: NoArguments) -> Answer[Picture]:
     """The board, with the map and each working team's way along the streets."""
-    scene = Scene(world)
-    ways = travel.ways(world, scene.trips.values())
-    routes = [Route(team=team, points=ways[trip]) for team, trip in scene.trips.items()]
-    picture = Picture(**dict(scene.board), map=_map(world), routes=routes)
+    state = ExerciseState(world)
+    ways = travel.ways(world, state.trips.values())
+    routes = [Route(team=team, points=ways[trip]) for team, trip in state.trips.items()]
+    picture = Picture(**dict(state.board), map=_map(world), routes=routes)
     return answered(_summary(picture), picture)
 
 

@@ -5,8 +5,8 @@ from typing import get_args
 from forkyard.kit import Answer, BadInput, Fork, Reader, answered, tool
 from forkyard.kit.models import dump
 from scenarios.rescue.analysis import travel
-from scenarios.rescue.analysis.scene import Scene
-from scenarios.rescue.analysis.sending import named
+from scenarios.rescue.analysis.reports import resolve_names
+from scenarios.rescue.analysis.state import ExerciseState
 from scenarios.rescue.models.answers import Policies, Policy, PolicyOutcome
 from scenarios.rescue.models.changes import Reassigning, Reporting
 from scenarios.rescue.models.requests import Sequel
@@ -21,11 +21,11 @@ def compare_policies(world: Reader, asked: Sequel) -> Answer[Policies]:
     """Send reports to three forks: where the last writer wins, where a stale writer is rejected,
     and where it is fenced and its report kept. Says what became of the last report.
     """
-    scene = Scene(world)
-    reports = [named(scene, each) for each in asked.reports]
+    state = ExerciseState(world)
+    reports = [resolve_names(state, each) for each in asked.reports]
     if not reports:
         return answered("There is no report to compare.", Policies(policies=[]))
-    takeover = _takeover(scene, asked.relief, reports[-1].worksite) if asked.relief else None
+    takeover = _takeover(state, asked.relief, reports[-1].worksite) if asked.relief else None
     outcomes = []
     for policy in get_args(Policy):
         with world.fork() as fork:
@@ -35,15 +35,15 @@ def compare_policies(world: Reader, asked: Sequel) -> Answer[Policies]:
     return answered(" ".join(map(_say, outcomes)), Policies(policies=outcomes))
 
 
-def _takeover(scene: Scene, relief: str, worksite: str) -> Reassigning | None:
-    team = scene.teams[scene.team_id(relief, "relief")]
-    if scene.worksites[worksite].lead == team.id:
+def _takeover(state: ExerciseState, relief: str, worksite: str) -> Reassigning | None:
+    team = state.teams[state.team_id(relief, "relief")]
+    if state.worksites[worksite].lead == team.id:
         return None
-    if team not in scene.available:
+    if team not in state.available:
         raise BadInput(f"{team.id} can't take over: it holds a lease, or has no radio.")
-    for waiting in scene.queue:
+    for waiting in state.queue:
         if waiting.worksite == worksite:
-            (metres,) = travel.metres(scene.world, [(team.at, worksite)]).values()
+            (metres,) = travel.metres(state.world, [(team.at, worksite)]).values()
             return Reassigning(
                 reassignment=waiting.id,
                 worksite=worksite,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from forkyard.kit import Answer, NoArguments, World, answered, write_tool
 from forkyard.kit.wording import counted
-from scenarios.rescue.analysis.scene import Scene
-from scenarios.rescue.analysis.sending import identified, named, send
+from scenarios.rescue.analysis.reports import resolve_names, send, with_id
+from scenarios.rescue.analysis.state import ExerciseState
 from scenarios.rescue.analysis.timekeeping import catch_up
 from scenarios.rescue.models.answers import Resent, Synced, Verdict
 from scenarios.rescue.models.requests import Report, Sync
@@ -19,7 +19,7 @@ def report(world: World, asked: Report) -> Answer[Verdict]:
     """It is always kept. Its status counts only from the current lead, and new word of survivors
     goes to a person. A resend is stored once.
     """
-    sent = named(Scene(world), asked)
+    sent = resolve_names(ExerciseState(world), asked)
     catch_up(world)
     verdict = send(world, sent)
     return answered(_say(sent, verdict), verdict)
@@ -28,9 +28,9 @@ def report(world: World, asked: Report) -> Answer[Verdict]:
 @write_tool("Sync a tablet")
 def sync(world: World, asked: Sync) -> Answer[Synced]:
     """The team is in contact again, and sends the reports that it queued, oldest first."""
-    scene = Scene(world)
-    team = scene.team_id(asked.team)
-    queued = [named(scene, Report(**dict(each), team=team)) for each in asked.reports]
+    state = ExerciseState(world)
+    team = state.team_id(asked.team)
+    queued = [resolve_names(state, Report(**dict(each), team=team)) for each in asked.reports]
     catch_up(world)
     heard = set_radio(world, team, working=True)
     verdicts = [send(world, each) for each in queued]
@@ -41,13 +41,13 @@ def sync(world: World, asked: Sync) -> Answer[Synced]:
 @write_tool("Resend the last reports")
 def resend(world: World, _: NoArguments) -> Answer[Resent]:
     """Every device sends its last report again, as after a crash. None is counted twice."""
-    before = Scene(world).stored
+    before = ExerciseState(world).stored
     verdicts = []
     for row in world.read(reads.LAST_REPORTS):
         kept = {name: row["report"].get(name) for name in Report.model_fields}
         again = Report(**kept | {"seen": row["report"].get("device_minute")})
-        verdicts.append(send(world, identified(again)))
-    after = Scene(world).stored
+        verdicts.append(send(world, with_id(again)))
+    after = ExerciseState(world).stored
     return answered(
         f"{counted(len(verdicts), 'device')} resent: "
         f"{counted(before, 'report')} stored before, and {after:,} after.",

@@ -9,8 +9,8 @@ from typing import Any, get_args
 
 from forkyard.kit import Answer, BadInput, World, answered, write_tool
 from forkyard.kit.wording import counted
-from scenarios.rescue.analysis.scene import Scene, is_valid
-from scenarios.rescue.analysis.sending import identified, send
+from scenarios.rescue.analysis.reports import send, with_id
+from scenarios.rescue.analysis.state import ExerciseState, is_valid
 from scenarios.rescue.analysis.timekeeping import catch_up
 from scenarios.rescue.models.answers import Weathered
 from scenarios.rescue.models.requests import Report, Storm
@@ -25,12 +25,12 @@ RESENT_SHARE = 0.1
 def storm(world: World, asked: Storm) -> Answer[Weathered]:
     """Try to change worksites with forged, stale, expired and supporting leases, and resends."""
     catch_up(world)
-    before = Scene(world)
+    before = ExerciseState(world)
     reports = list(islice(_hostile(before, asked.seed), asked.writes))
     started = time.perf_counter()
-    verdicts = [send(world, identified(each)) for each in reports]
+    verdicts = [send(world, with_id(each)) for each in reports]
     total_ms = (time.perf_counter() - started) * 1000
-    after, new = Scene(world).worksites, [each for each in verdicts if not each.resend]
+    after, new = ExerciseState(world).worksites, [each for each in verdicts if not each.resend]
     timings = sorted(world.engine_ms(REPORT.name))
     weathered = Weathered(
         writes=len(verdicts),
@@ -49,36 +49,36 @@ def storm(world: World, asked: Storm) -> Answer[Weathered]:
     )
 
 
-def _hostile(scene: Scene, seed: int) -> Iterator[Report]:
+def _hostile(state: ExerciseState, seed: int) -> Iterator[Report]:
     random, sent = Random(seed), list[Report]()
     # A message from a silent team would end its silence.
-    teams = [team.id for team in scene.teams.values() if team.radio]
+    teams = [team.id for team in state.teams.values() if team.radio]
     if not teams:
         raise BadInput("No team has a radio to send with.")
-    leases = [Lease(**row["lease"]) for row in scene.world.read(reads.LEASES)]
+    leases = [Lease(**row["lease"]) for row in state.world.read(reads.LEASES)]
     leases = [each for each in leases if each.team in teams]
     while True:
         if sent and random.random() < RESENT_SHARE:
             yield random.choice(sent)
             continue
-        claim = _pretence(random, scene, teams, leases)
-        now = scene.worksites[claim["worksite"]].status
+        claim = _false_authority(random, state, teams, leases)
+        now = state.worksites[claim["worksite"]].status
         status = random.choice([each for each in get_args(Status) if each != now])
         sent.append(Report(**claim, message=f"storm-{seed}-{len(sent) + 1}", status=status))
         yield sent[-1]
 
 
-def _pretence(
-    random: Random, scene: Scene, teams: list[str], leases: list[Lease]
+def _false_authority(
+    random: Random, state: ExerciseState, teams: list[str], leases: list[Lease]
 ) -> dict[str, Any]:
-    """A claim to authority that isn't so."""
+    """Return a team, worksite, lease and epoch that must not pass the fence."""
     team, chance = random.choice(teams), random.random()
     if not leases or chance < 0.15:
-        worksite = random.choice(list(scene.worksites.values()))
+        worksite = random.choice(list(state.worksites.values()))
         return {"team": team, "worksite": worksite.id, "lease": 0, "epoch": worksite.epoch}
     lease = random.choice(leases)
     shown = {"worksite": lease.worksite, "lease": lease.id, "epoch": lease.epoch}
     if chance < 0.3 and team != lease.team:
         return shown | {"team": team}
-    leads = lease.role == "lead" and is_valid(lease, scene.clock.minute)
+    leads = lease.role == "lead" and is_valid(lease, state.clock.minute)
     return shown | {"team": lease.team, "epoch": lease.epoch + leads * random.choice((-1, 1))}

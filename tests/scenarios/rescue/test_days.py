@@ -7,9 +7,9 @@ import pytest
 from forkyard.kit.models import dump
 from forkyard.kit.world import Call, Reader
 from forkyard.runs import tool_execution
-from scenarios.rescue.analysis.scene import Scene
-from scenarios.rescue.analysis.sending import identified
-from scenarios.rescue.checks.trials import make
+from scenarios.rescue.analysis.reports import with_id
+from scenarios.rescue.analysis.state import ExerciseState
+from scenarios.rescue.checks.trials import apply_move
 from scenarios.rescue.models.requests import Report, WhichMinute
 from scenarios.rescue.oracle import judge
 from scenarios.rescue.oracle.days import Day
@@ -54,17 +54,17 @@ def test_each_other_policy_is_the_same_in_cypher(fork, oracle, small_day, policy
     for move in small_day.moves:
         sent = move.sent | {key: leases.get(move.sent[key]) for key in {"lease"} & set(move.sent)}
         if move.statement == "rescue.report":
-            stored = fork.change(statement, **dump(identified(Report(**sent))))
+            stored = fork.change(statement, **dump(with_id(Report(**sent))))
             assert len(stored) == (model.apply(move.statement, sent) is not None)
             model.seq -= len(stored)
             continue
         if "reassignment" in sent:
             sent["reassignment"] = model.queue[sent["worksite"]].id
-        result = make(fork, move._replace(sent=sent))
+        result = apply_move(fork, move._replace(sent=sent))
         assert result == model.apply(move.statement, sent)
         if result and "lease" in result:
             leases[move.result["lease"]] = result["lease"]
-    sites = Scene(fork).worksites.values()
+    sites = ExerciseState(fork).worksites.values()
     assert [(s.status, s.live) for s in sites] == [
         (s.status, s.live) for s in model.worksites.values()
     ]
@@ -82,12 +82,12 @@ def test_the_rewind_shows_each_minute_as_the_board_did_then(fork, small_day):
     then = {}
     for move in small_day.moves:
         if move.statement == "rescue.tick" and move.sent["to"] % 30 == 0:
-            now = Scene(fork).board
+            now = ExerciseState(fork).board
             alerts = {each.worksite for each in now.alerts}
             then[now.clock.minute] = shown(
                 now.worksites, now.teams, lambda w, alerts=alerts: w.id in alerts, now.reports
             )
-        make(fork, move)
+        apply_move(fork, move)
     assert len(then) == 24
     for minute, expected in then.items():
         known = known_at(fork, WhichMinute(minute=minute)).data
@@ -107,7 +107,7 @@ def test_only_fence_and_keep_has_no_fault(oracle):
     ("part", "broken", "fault"),
     [
         ("_fence", lambda *_: None, judge.USURPED),
-        ("_weigh", lambda *_: {}, judge.UNHEARD),
+        ("_flag", lambda *_: {}, judge.UNHEARD),
     ],
 )
 def test_the_judge_finds_a_fault_put_into_ours(oracle, part, broken, fault):

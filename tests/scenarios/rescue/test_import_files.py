@@ -274,7 +274,7 @@ def test_a_streets_file_that_does_not_fit_is_refused(streets, cause):
         ("MAX_VALUES", 100, "gzip", "over 100 values"),
         ("MAX_VALUES", 100, "XML", "over 100 XML tags"),
         *(
-            (f"MOST_{what.upper()}", most, form, f"over {most} {what}")
+            (f"MAX_{what.upper()}", most, form, f"over {most} {what}")
             for what, most in (("buildings", 15), ("streets", 5), ("points", 50))
             for form in ("gzip", "XML", "PBF")
         ),
@@ -296,8 +296,24 @@ JSON = st.recursive(
 )
 
 
-@given(JSON, st.sampled_from(["type", "coordinates", "geometry", "properties"]))
-def test_a_garbled_feature_never_costs_the_rest(value, key):
-    garbled = building(square(40, 40))
-    (garbled["geometry"] if key in ("type", "coordinates") else garbled)[key] = value
-    assert build([*HOUSES[:2], garbled]).imported.figures["buildings"] in (2, 3)
+def garbled(part, **changes):
+    house = building(square(40, 40))
+    (house if part == "feature" else house["geometry"]).update(changes)
+    figures = build([*HOUSES[:2], house]).imported.figures
+    return figures["buildings"], figures["bad_geometry"]
+
+
+@given(JSON.filter(lambda value: value != "Polygon"))
+def test_a_shape_of_a_garbled_type_is_left_out_and_counted(value):
+    assert garbled("geometry", type=value) == (2, 1)
+
+
+@given(JSON)
+def test_a_garbled_geometry_is_left_out_and_counted(value):
+    assert garbled("feature", geometry=value) == (2, 1)
+
+
+# An outline needs six numbers, and has no area without them.
+@given(JSON.filter(lambda value: json.dumps(value).count(",") < 5))
+def test_garbled_coordinates_are_left_out_and_counted(value):
+    assert garbled("geometry", coordinates=value) == (2, 1)

@@ -1,4 +1,4 @@
-"""What a file holds, in degrees, whatever its format."""
+"""The buildings and streets of a file, in degrees, whatever its format."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -26,7 +26,7 @@ class Footprint(NamedTuple):
     use: str
     floors: int | None
     flaw: str | None
-    """What the reader has put right."""
+    """The fault that was repaired while reading it, if any."""
 
 
 @dataclass
@@ -38,9 +38,9 @@ class Faults:
 
 
 @dataclass
-class Survey:
+class MapData:
     name: str
-    """The file, as errors call it."""
+    """How errors name the file."""
     faults: Faults
     wants_buildings: bool
     wants_streets: bool

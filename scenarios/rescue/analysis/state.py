@@ -1,5 +1,6 @@
-"""The exercise as a graph has it. Each part is read once, when first needed."""
+"""The state of the exercise in a graph. Each part is read once, when first needed."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from forkyard.kit import Reader, Row, lazy
@@ -18,7 +19,7 @@ from scenarios.rescue.models.world import (
 )
 from scenarios.rescue.queries import reads
 
-SHOWN_REPORTS = 50
+MAX_SHOWN_REPORTS = 50
 
 
 def is_valid(lease: Lease | None, minute: int) -> bool:
@@ -29,7 +30,7 @@ def observation(row: Row) -> Observation:
     return Observation(**row["report"], conflicts_with=row["conflicts_with"])
 
 
-class Scene:
+class ExerciseState:
     def __init__(self, world: Reader) -> None:
         self.world = world
 
@@ -66,7 +67,7 @@ class Scene:
 
     @lazy
     def trips(self) -> dict[str, tuple[str, str]]:
-        """From where to where, for each team that holds a valid lease."""
+        """The origin and the worksite of each team that holds a valid lease."""
         return {
             row["team"]["id"]: (row["lease"]["origin"], row["lease"]["worksite"])
             for row in self._team_rows
@@ -75,7 +76,7 @@ class Scene:
 
     @lazy
     def available(self) -> list[Team]:
-        """Free, and in contact."""
+        """The teams that are free and have a working radio."""
         return [team for team in self.teams.values() if team.free and team.radio]
 
     @lazy
@@ -83,7 +84,7 @@ class Scene:
         return [Reassignment(**row["waiting"]) for row in self.world.read(reads.QUEUE)]
 
     def reports(self, minute: int) -> list[Observation]:
-        rows = self.world.read(reads.REPORTS, minute=minute, most=SHOWN_REPORTS)
+        rows = self.world.read(reads.REPORTS, minute=minute, most=MAX_SHOWN_REPORTS)
         return list(map(observation, rows))
 
     @lazy
@@ -111,10 +112,15 @@ class Scene:
         )
 
 
+def valid_leads(teams: Iterable[Team]) -> dict[str, Lease]:
+    """Return the valid lead lease of each worksite that has one."""
+    leases = (team.lease for team in teams if team.lease and not team.free)
+    return {lease.worksite: lease for lease in leases if lease.role == "lead"}
+
+
 def unclaimed(
-    worksites: list[Worksite], teams: list[Team], queue: list[Reassignment]
+    worksites: Iterable[Worksite], teams: Iterable[Team], queue: list[Reassignment]
 ) -> list[Worksite]:
-    """Those that are not closed, and that a claim would win."""
-    taken = {t.lease.worksite for t in teams if t.lease and t.lease.role == "lead" and not t.free}
-    taken |= {waiting.worksite for waiting in queue}
+    """Return the worksites that are not closed, and that a claim would win."""
+    taken = valid_leads(teams).keys() | {waiting.worksite for waiting in queue}
     return [each for each in worksites if each.id not in taken and each.status != "CLOSED"]

@@ -1,4 +1,4 @@
-"""Lays a survey flat, in metres east and south of its corner, and mends its outlines."""
+"""Projects a map to metres east and south of its corner, and repairs its outlines."""
 
 import math
 from collections.abc import Sequence
@@ -12,11 +12,11 @@ from shapely.geometry.base import BaseGeometry
 from forkyard.kit import BadInput, Notes
 from scenarios.rescue.importer.limits import (
     MAX_BUILDING_HECTARES,
-    MAX_KM,
     MAX_LATITUDE,
-    MAX_POINTS_TO_MEND,
+    MAX_POINTS_TO_REPAIR,
+    MAX_SIDE_KM,
 )
-from scenarios.rescue.importer.survey import (
+from scenarios.rescue.importer.map_data import (
     BUILDINGS_FILE,
     Faults,
     Footprint,
@@ -32,10 +32,10 @@ STREET_MARGIN = 300
 """Streets are kept this far beyond the buildings."""
 BORDER = 30
 TOLERANCE = 0.7
-"""Metres by which a simplified line may stray."""
+"""A simplified line stays within this many metres of the original."""
 MIN_AREA = 0.01
-MAX_STRAYS = 0.05
-"""A few shapes far from the rest are slips. More are a file that covers too much."""
+MAX_OUTLIER_SHARE = 0.05
+"""A few shapes far from the rest are mistakes. More mean that the file covers too much."""
 
 
 class Building(NamedTuple):
@@ -46,16 +46,16 @@ class Building(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ground:
+class FlatMap:
     width: int
     height: int
     buildings: list[Building]
     roads: list[list[Point]]
-    """Both are sorted, so that the order of a file changes nothing."""
+    """Buildings and roads are sorted, so that the order of a file changes nothing."""
 
 
 class Projection:
-    """Equirectangular, around a point. The antimeridian is nothing special."""
+    """An equirectangular projection around a point. It works across the antimeridian."""
 
     def __init__(self, longitude: float, latitude: float) -> None:
         self._longitude, self._latitude = longitude, latitude
@@ -66,24 +66,24 @@ class Projection:
 
     def __call__(self, line: Line) -> Line:
         return [
-            (_turn(x - self._longitude) * self._east, (self._latitude - y) * self._north)
+            (_wrap_degrees(x - self._longitude) * self._east, (self._latitude - y) * self._north)
             for x, y in line
         ]
 
 
-def lay_out(
+def flatten(
     footprints: Sequence[Footprint], streets: Sequence[Line], faults: Faults, notes: Notes
-) -> Ground:
+) -> FlatMap:
     project = Projection(*_middle(footprints))
     shapes = [
         (shape, each)
         for each in _near(footprints, project, faults)
-        for shape in _mended(each, faults)
+        for shape in _repaired(each, faults)
     ]
     if not shapes:
         raise no_buildings(faults)
     west, north, east, south = shapely.total_bounds([shape for shape, _ in shapes])
-    if max(east - west, south - north) > MAX_KM * 1000:
+    if max(east - west, south - north) > MAX_SIDE_KM * 1000:
         raise _too_wide()
     around = shapely.box(west, north, east, south).buffer(STREET_MARGIN, join_style="mitre")
     lines = _clipped([shapely.LineString(project(line)) for line in streets], around, notes)
@@ -94,10 +94,10 @@ def lay_out(
         Building(_centre(shape), shape, each.use, each.floors)
         for shape, (_, each) in zip(shapely.normalize(moved), shapes, strict=True)
     ]
-    roads = [whole(line) for line in shapely.transform(lines, lambda points: points - corner)]
+    roads = [rounded(line) for line in shapely.transform(lines, lambda points: points - corner)]
     if short := sum(len(road) < 2 for road in roads):
         notes.skipped(f"Streets too short to draw in whole metres: {short:,}.")
-    return Ground(
+    return FlatMap(
         width=round(east - west) + 2 * BORDER,
         height=round(south - north) + 2 * BORDER,
         buildings=sorted(buildings, key=lambda each: (each.centre, each.shape.area)),
@@ -113,35 +113,35 @@ def no_buildings(faults: Faults) -> BadInput:
     )
 
 
-def whole(line: BaseGeometry) -> list[Point]:
+def rounded(line: BaseGeometry) -> list[Point]:
     points = [(round(x), round(y)) for x, y in shapely.get_coordinates(line).tolist()]
     return [point for at, point in enumerate(points) if at == 0 or point != points[at - 1]]
 
 
 def outline_of(shape: shapely.Polygon) -> Outline:
     """The first corner is not repeated. What is too small for whole metres becomes a square."""
-    corners = whole(shape.simplify(TOLERANCE))[:-1]
+    corners = rounded(shape.simplify(TOLERANCE))[:-1]
     if len(set(corners)) < 3:
         x, y = _centre(shape)
         corners = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)]
     return [number for corner in corners for number in corner]
 
 
-def course_of(points: Sequence[Point]) -> Outline:
-    return [n for point in whole(shapely.LineString(points).simplify(TOLERANCE)) for n in point]
+def simplified(points: Sequence[Point]) -> Outline:
+    return [n for point in rounded(shapely.LineString(points).simplify(TOLERANCE)) for n in point]
 
 
-def _turn(degrees: float) -> float:
+def _wrap_degrees(degrees: float) -> float:
     return (degrees + 180) % 360 - 180
 
 
 def _centre(shape: shapely.Polygon) -> Point:
     centre = shape.centroid
-    return whole(centre if shape.contains(centre) else shape.point_on_surface())[0]
+    return rounded(centre if shape.contains(centre) else shape.point_on_surface())[0]
 
 
 def _middle(footprints: Sequence[Footprint]) -> Position:
-    """A median, so that a stray does not move it."""
+    """Take the median position, so that an outlier does not move it."""
     corners = [min(each.rings[0]) for each in footprints]
     latitude = median_low(y for _, y in corners)
     if abs(latitude) > MAX_LATITUDE:
@@ -149,30 +149,30 @@ def _middle(footprints: Sequence[Footprint]) -> Position:
             f"{BUILDINGS_FILE} lies at latitude {latitude:.1f}, beyond the limit of "
             f"{MAX_LATITUDE}. Are longitude and latitude swapped? Longitude comes first."
         )
-    return median_low(_turn(x) for x, _ in corners), latitude
+    return median_low(_wrap_degrees(x) for x, _ in corners), latitude
 
 
 def _near(footprints: Sequence[Footprint], project: Projection, faults: Faults) -> list[Footprint]:
     flat = (each._replace(rings=list(map(project, each.rings))) for each in footprints)
-    reach = MAX_KM * 1000
+    reach = MAX_SIDE_KM * 1000
     near = [
         each
         for each in flat
         if all(abs(x) <= reach and abs(y) <= reach for ring in each.rings for x, y in ring)
     ]
-    if strays := len(footprints) - len(near):
-        if strays > max(1, MAX_STRAYS * len(footprints)) or strays >= len(near):
+    if outliers := len(footprints) - len(near):
+        if outliers > max(1, MAX_OUTLIER_SHARE * len(footprints)) or outliers >= len(near):
             raise _too_wide()
-        faults.dropped[f"buildings over {MAX_KM} km from the rest"] += strays
+        faults.dropped[f"buildings over {MAX_SIDE_KM} km from the rest"] += outliers
     return near
 
 
 def _too_wide() -> BadInput:
-    return BadInput(f"{BUILDINGS_FILE} spans over {MAX_KM} km. Cut out one district.")
+    return BadInput(f"{BUILDINGS_FILE} spans over {MAX_SIDE_KM} km. Cut out one district.")
 
 
-def _mended(footprint: Footprint, faults: Faults) -> list[shapely.Polygon]:
-    """A building for each part that stands apart."""
+def _repaired(footprint: Footprint, faults: Faults) -> list[shapely.Polygon]:
+    """Return a valid polygon for each separate part of the footprint."""
     shapes, flaw = [], footprint.flaw
     for ring in footprint.rings:
         shape = shapely.Polygon(ring if len(set(ring)) >= 3 else None)
@@ -180,12 +180,12 @@ def _mended(footprint: Footprint, faults: Faults) -> list[shapely.Polygon]:
             faults.dropped[f"outlines of over {MAX_BUILDING_HECTARES} hectares"] += 1
             return []
         if not shape.is_valid:
-            if corners_in(ring) > MAX_POINTS_TO_MEND:
+            if corners_in(ring) > MAX_POINTS_TO_REPAIR:
                 faults.dropped["long outlines that cross themselves"] += 1
                 return []
             flaw = flaw or "outlines that cross themselves"
-            mended = shapely.make_valid(shape, method="structure", keep_collapsed=False)
-            shape = max(shapely.get_parts(mended), key=shapely.area, default=shapely.Polygon())
+            valid = shapely.make_valid(shape, method="structure", keep_collapsed=False)
+            shape = max(shapely.get_parts(valid), key=shapely.area, default=shapely.Polygon())
         if shape.area >= MIN_AREA:
             shapes.append(shape)
         else:
