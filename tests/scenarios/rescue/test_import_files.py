@@ -317,3 +317,15 @@ def test_a_garbled_geometry_is_left_out_and_counted(value):
 @given(JSON.filter(lambda value: json.dumps(value).count(",") < 5))
 def test_garbled_coordinates_are_left_out_and_counted(value):
     assert garbled("geometry", coordinates=value) == (2, 1)
+
+
+@given(JSON.filter(lambda value: not isinstance(value, dict)))
+def test_a_building_with_garbled_properties_is_kept(value):
+    assert garbled("feature", properties=value) == (3, 0)
+
+
+@given(st.dictionaries(st.sampled_from(["type", "id"]), JSON.filter(bool), min_size=1))
+def test_among_tagged_buildings_a_shape_with_other_tags_is_reported_as_none(tags):
+    built = build([*HOUSES[:2], building(square(40, 40)) | {"properties": tags}])
+    assert built.imported.figures["buildings"] == 2
+    assert "neither a building's outline nor a street: 1." in built.report
