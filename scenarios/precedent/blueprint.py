@@ -20,9 +20,7 @@ def blueprint(source: Dataset) -> Blueprint:
         for number, (case, vector) in enumerate(zip(desk.resolved, desk.vectors, strict=True), 1)
     ]
     waiting = [
-        dump(case)
-        | {"number": number, "connecting": sum(party.size for party in case.parties)}
-        | {"priority": sum(party.size for party in case.parties if party.need)}
+        dump(case) | {"number": number, "connecting": case.connecting, "priority": case.priority}
         for number, case in enumerate(desk.open, len(resolved) + 1)
     ]
     about = {"id": 1, "title": desk.title, "embedder": desk.embedder}

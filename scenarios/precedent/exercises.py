@@ -24,7 +24,7 @@ def _handle(learner: Learner, case: str) -> Json:
     return handled
 
 
-def _again(learner: Learner) -> str:
+def _enter_again(learner: Learner) -> str:
     """Enter the first case's disruption once more, with one of its passengers."""
     file = learner.tool("case", {"case": FIRST_OPEN})["data"]
     missing = next(party for party in file["coverage"]["parties"] if party["misses"])
@@ -41,7 +41,7 @@ class Nearest(Arguments):
 
 
 def _read_the_nearest(learner: Learner) -> Json:
-    first = learner.tool("recall", {"case": _again(learner)})["data"]["precedents"][0]
+    first = learner.tool("recall", {"case": _enter_again(learner)})["data"]["precedents"][0]
     return {"case": first["id"], "minutes": first["outcome"]["final_delay"] - first["delay"]}
 
 
@@ -123,7 +123,7 @@ def know_better(world: Reader, _: NoArguments) -> Iterator[Check]:
 
 def _close_and_cite(learner: Learner) -> None:
     _handle_and_close(learner)
-    learner.approve(_handle(learner, _again(learner))["decision_id"])
+    learner.approve(_handle(learner, _enter_again(learner))["decision_id"])
 
 
 @exercise(
@@ -139,7 +139,7 @@ def teach_the_desk(world: Reader, _: NoArguments) -> Iterator[Check]:
 
 
 def _overrule_twice(learner: Learner) -> Json:
-    for case in (FIRST_OPEN, _again(learner)):
+    for case in (FIRST_OPEN, _enter_again(learner)):
         learner.reject(_handle(learner, case)["decision_id"], "That day was nothing like this one.")
     found = learner.tool("recall", {"case": FIRST_OPEN, "most": 20})["data"]["precedents"]
     return {"case": max(found, key=lambda each: each["rejected"])["id"]}

@@ -1,4 +1,4 @@
-"""Cases, as the graph has them."""
+"""Reads cases from the graph."""
 
 from typing import Any
 
@@ -15,14 +15,14 @@ from scenarios.precedent.models.world import (
     went,
 )
 from scenarios.precedent.queries import reads
-from scenarios.precedent.schema.dataset import Action, Disruption, Outcome, Tried
+from scenarios.precedent.schema.dataset import Action, Outcome, Tried
 
 MAX_CITING = 20
-MAX_FLIGHTS = 200
+MAX_SHOWN_FLIGHTS = 200
 
 
 def find_case(world: Reader, name: str | None, argument: str = "case") -> Row:
-    """By its id, its own reference or its flight. With no name, the first that is or was open."""
+    """Find a case by id, reference or flight. With no name, take the first open or last closed."""
     if name is None:
         rows = world.read(reads.QUEUE, most=1) or world.read(reads.CLOSED, since=1, most=1)
         if not rows:
@@ -38,19 +38,15 @@ def find_case(world: Reader, name: str | None, argument: str = "case") -> Row:
     return dict(rows[0]["case"])
 
 
-def disruption_of(case: Heading) -> Disruption:
-    return Disruption(**case.model_dump(include={*Disruption.model_fields}))
-
-
 def resolved(case: Row) -> dict[str, Any]:
-    """The fields of a Resolved."""
+    """Return the fields of a `Resolved`."""
     tried = [Tried(kind=kind, passengers=n, worked=worked) for kind, n, worked in case["tried"]]
     outcome = Outcome(**{name: case[name] for name in Outcome.model_fields} | {"tried": tried})
     return {**case, "outcome": outcome, "went": went(outcome.score), "own": case["closed"] > 0}
 
 
 def chip(case: Row) -> Chip:
-    return Chip(id=case["id"], flight=case["flight"], score=case["score"], went=went(case["score"]))
+    return Chip(**case, went=went(case["score"]))
 
 
 def decided(row: Row) -> Decided:
@@ -68,11 +64,12 @@ def decided(row: Row) -> Decided:
 
 
 def flights(world: Reader, destinations: list[str] | None) -> list[Onward]:
-    rows = world.read(reads.FLIGHTS, destinations=destinations, most=MAX_FLIGHTS)
+    rows = world.read(reads.FLIGHTS, destinations=destinations, most=MAX_SHOWN_FLIGHTS)
     return [Onward(**row) for row in rows]
 
 
-def file_of(world: Reader, case: Row) -> CaseFile:
+def read_case(world: Reader, name: str | None, argument: str = "case") -> CaseFile:
+    case = find_case(world, name, argument)
     parties = [
         Covered(**row | {"given": sorted(row["given"])})
         for row in world.read(reads.COVERAGE, id=case["id"])

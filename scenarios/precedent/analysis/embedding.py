@@ -1,4 +1,4 @@
-"""From a disruption to a vector. A desk keeps to the embedder that it was made with."""
+"""Turns a disruption into a vector. A desk always uses the embedder that it was made with."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from scenarios.precedent.analysis import sentence_model
+from scenarios.precedent.models.world import Heading
 from scenarios.precedent.schema.dataset import DIMENSIONS, Disruption, EmbedderName
 
 PIECE = 4
@@ -21,7 +22,7 @@ def _hashed_words(text: str) -> list[float]:
     """Hash words and their pieces into the dimensions. It needs no download."""
     values = [0.0] * DIMENSIONS
     for word in sorted(set(re.findall(r"\w+", text.casefold())) - set(_COMMON.split())):
-        # Pieces let "diverted" meet "diversion". Together they weigh as much as the word.
+        # Pieces let "diverted" match "diversion". Together they weigh as much as the word.
         marked = f"<{word}>"
         pieces = [marked[n : n + PIECE] for n in range(max(1, len(marked) - PIECE + 1))]
         for feature, weight in ((word, 1.0), *((each, len(pieces) ** -0.5) for each in pieces)):
@@ -33,7 +34,7 @@ def _hashed_words(text: str) -> list[float]:
 class Embedder(NamedTuple):
     embed: Callable[[str], Sequence[float]]
     floor: int
-    """In thousandths: the least similarity that counts, set on the queries kept for tuning."""
+    """The least similarity that counts, in thousandths. Set on the queries kept for tuning."""
 
 
 EMBEDDERS: dict[EmbedderName, Embedder] = {
@@ -42,15 +43,15 @@ EMBEDDERS: dict[EmbedderName, Embedder] = {
 }
 
 
-def summary(case: Disruption) -> str:
-    """Words and no figures: to an embedder, 95 is no nearer to 100 than to 15."""
+def summary(case: Disruption | Heading) -> str:
+    """Describe a case without figures: to an embedder, 95 is no nearer to 100 than to 15."""
     length = next((word for longest, word in _DELAYS if case.delay <= longest), "very long")
     return f"{case.cause.capitalize()}, {length} delay. {case.report}".strip()
 
 
 @lru_cache(maxsize=256)
 def vector(embedder: EmbedderName, text: str) -> tuple[int, ...]:
-    """Scaled to whole numbers, which a cosine doesn't notice. All zero if the text has no word."""
+    """Embed a text, and scale it to whole numbers. A text with no word may give all zeros."""
     values = EMBEDDERS[embedder].embed(text)
     scale = 127 / (max(map(abs, values)) or 1)
     return tuple(round(value * scale) for value in values)

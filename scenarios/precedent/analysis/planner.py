@@ -10,9 +10,11 @@ from forkyard.kit.wording import counted
 from scenarios.precedent.analysis import wording
 from scenarios.precedent.analysis.forecast import Forecast
 from scenarios.precedent.models.answers import Advice, Advised, Precedent
+from scenarios.precedent.models.requests import MAX_CITED
 from scenarios.precedent.models.world import CaseFile, Covered, Onward
 from scenarios.precedent.schema.dataset import (
-    LONGEST_HOLD,
+    A_DAY,
+    MAX_HOLD,
     NEXT_MORNING,
     TRANSFER_MINUTES,
     Action,
@@ -22,13 +24,12 @@ from scenarios.precedent.schema.dataset import (
 MEAL_AFTER = 120
 HOLD_STEP = 5
 STANDBY_CHANCE = 0.3
-"""That those who missed a flight get on each later one that day. Set on cases kept for tuning."""
-A_DAY = 24 * 60
+"""The chance of a standby seat on each later flight that day. Set on cases kept for tuning."""
 
 
-class _Way(NamedTuple):
+class _Option(NamedTuple):
     minutes: float
-    """That each passenger is expected to lose."""
+    """The minutes that each passenger is expected to lose."""
     chance: float
     flight: Onward
 
@@ -48,13 +49,16 @@ class Planner:
         parties, advice = self._file.coverage.parties, list[Advice]()
         leaving = {party.number: party.departs for party in parties}
         unmoved = [party for party in parties if "rebook" not in party.given]
-        for booked in sorted({each.booked for each in unmoved}, key=self._order):
-            advice += self._travel([each for each in unmoved if each.booked == booked], leaving)
+        for flight in self._file.flights:
+            if booked := [each for each in unmoved if each.booked == flight.id]:
+                advice += self._travel(booked, leaving)
         unhandled = 0
         for party in parties:
-            needed, kind_to_have = self._care(party, leaving[party.number])
-            actions = [Action(kind=kind, party=party.number) for kind in needed + kind_to_have]
-            advice += [self._caring(each, party) for each in actions if each not in self._refused]
+            needed, optional = self._care(party, leaving[party.number])
+            actions = [Action(kind=kind, party=party.number) for kind in needed + optional]
+            advice += [
+                self._care_advice(each, party) for each in actions if each not in self._refused
+            ]
             refused = any(each in self._refused for each in actions[: len(needed)])
             unhandled += party.size * (refused or leaving[party.number] < self._ready)
         return Advised(
@@ -64,54 +68,50 @@ class Planner:
             unhandled_after=unhandled,
         )
 
-    def _order(self, flight: str) -> tuple[int, str]:
-        return self._flights[flight].departs, flight
-
     def _travel(self, parties: Sequence[Covered], leaving: dict[int, int]) -> Iterator[Advice]:
-        """For the parties of one flight: hold it for them all, or let each take its best way."""
+        """Either hold a flight for all its parties, or give each party its best option."""
         booked, seats = self._flights[parties[0].booked], dict(self._seats)
-        ways = {}
+        options = {}
         for party in sorted(parties, key=lambda each: (not each.need, -each.size)):
-            ways[party.number] = way = self._best_way(party, seats)
-            seats[way.flight.id] -= party.size * (way.flight is not booked)
-        stranded = any(self._leaves(way.flight) < self._ready for way in ways.values())
-        apart = sum(ways[party.number].minutes * party.size for party in parties)
+            options[party.number] = option = self._best_option(party, seats)
+            seats[option.flight.id] -= party.size * (option.flight is not booked)
+        stranded = any(option.flight.leaves < self._ready for option in options.values())
+        apart = sum(options[party.number].minutes * party.size for party in parties)
         holds = self._holds(booked, sum(party.size for party in parties))
         cost, minutes, chance = min(holds, default=(0.0, 0, 0.0))
         if minutes and (stranded or cost < apart):
             leaving.update({party.number: booked.departs + minutes for party in parties})
             hold = Action(kind="hold", flight=booked.id, minutes=minutes)
-            yield self._moving(hold, booked.departs + minutes, chance)
+            yield self._travel_advice(hold, booked.departs + minutes, chance)
             return
         self._seats = seats
-        for number, way in sorted(ways.items()):
-            if way.flight is not booked:
-                leaving[number] = self._leaves(way.flight)
-                rebook = Action(kind="rebook", party=number, flight=way.flight.id)
-                yield self._moving(rebook, leaving[number], way.chance)
+        for number, option in sorted(options.items()):
+            if option.flight is not booked:
+                leaving[number] = option.flight.leaves
+                rebook = Action(kind="rebook", party=number, flight=option.flight.id)
+                yield self._travel_advice(rebook, leaving[number], option.chance)
 
-    def _leaves(self, flight: Onward) -> int:
-        return flight.departs + flight.held
-
-    def _best_way(self, party: Covered, seats: dict[str, int]) -> _Way:
+    def _best_option(self, party: Covered, seats: dict[str, int]) -> _Option:
         booked = self._flights[party.booked]
 
         def open_to_them(flight: Onward) -> bool:
             rebooking = Action(kind="rebook", party=party.number, flight=flight.id)
             fits = seats[flight.id] >= party.size and rebooking not in self._refused
-            return self._leaves(flight) >= self._ready and (flight is booked or fits)
+            return flight.leaves >= self._ready and (flight is booked or fits)
 
         flights = list(filter(open_to_them, self._to(booked.destination))) or [booked]
-        ways = [_Way(*self._expect(booked, self._leaves(each)), each) for each in flights]
-        return min(ways, key=lambda way: (round(way.minutes, 6), way.flight is not booked))
+        options = [_Option(*self._expect(booked, each.leaves), each) for each in flights]
+        return min(
+            options, key=lambda option: (round(option.minutes, 6), option.flight is not booked)
+        )
 
     def _holds(self, flight: Onward, passengers: int) -> Iterator[tuple[float, int, float]]:
-        """Each length that covers the announced delay: its cost, its minutes and its chance."""
+        """Yield the cost, minutes and chance of each hold that covers the announced delay."""
         if any(each.kind == "hold" and each.flight == flight.id for each in self._refused):
             return
-        granted = self._forecast.holds_work
-        unheld, anyway = self._expect(flight, self._leaves(flight))
-        for minutes in range(HOLD_STEP, LONGEST_HOLD + 1, HOLD_STEP):
+        granted = self._forecast.hold_chance
+        unheld, anyway = self._expect(flight, flight.leaves)
+        for minutes in range(HOLD_STEP, MAX_HOLD + 1, HOLD_STEP):
             if minutes > flight.held and flight.departs + minutes >= self._ready:
                 own, chance = self._expect(flight, flight.departs + minutes)
                 cost = granted * (own * passengers + self._wait(flight, minutes) * flight.aboard)
@@ -127,7 +127,7 @@ class Planner:
         return [flight for flight in self._file.flights if flight.destination == destination]
 
     def _expect(self, booked: Onward, leaves: int) -> tuple[float, float]:
-        """Minutes lost, and the chance of making it, for a passenger who aims to leave then."""
+        """Return the expected minutes lost, and the chance of boarding, for a departure time."""
         minutes = chance = 0.0
         for day in self._forecast.days:
             made = (ready := self._landing + day.delay) <= leaves
@@ -145,8 +145,8 @@ class Planner:
         return away
 
     def _care(self, party: Covered, leaves: int) -> tuple[list[Kind], list[Kind]]:
-        """What coverage needs, and what is only kind."""
-        moved = leaves != self._leaves(self._flights[party.booked])
+        """Return the care that coverage requires, and the care that is optional."""
+        moved = leaves != self._flights[party.booked].leaves
         overnight = moved and leaves >= NEXT_MORNING > self._ready
         wanted: dict[Kind, bool] = {"priority": party.need is not None, "hotel": overnight}
         needed = [kind for kind, is_so in wanted.items() if is_so and kind not in party.given]
@@ -154,32 +154,31 @@ class Planner:
         hungry = moved and not overnight and wait >= MEAL_AFTER and "meal" not in party.given
         return needed, ["meal"] if hungry else []
 
-    def _moving(self, action: Action, leaves: int, chance: float) -> Advice:
+    def _travel_advice(self, action: Action, leaves: int, chance: float) -> Advice:
         forecast, allowed = self._forecast, leaves - self._landing
-        leant_on = forecast.within(allowed)
+        relied_on = forecast.within(allowed)
         why = f"It allows for a delay of {counted(allowed, 'minute')}."
         if known := sum(each.outcome.final_delay is not None for each in forecast.precedents):
-            why += f" That would have been enough in {len(leant_on)} of {known} like cases."
-        if not leant_on:
-            leant_on = forecast.tried(action.kind)
-        return self._advice(action, why, round(100 * chance), leant_on)
+            why += f" That would have been enough in {len(relied_on)} of {known} like cases."
+        return self._advice(action, why, round(100 * chance), relied_on)
 
-    def _caring(self, action: Action, party: Covered) -> Advice:
+    def _care_advice(self, action: Action, party: Covered) -> Advice:
         why = {
             "priority": f"The booking says: {party.need}.",
             "hotel": "Their flight is tomorrow.",
             "meal": "They are likely to wait two hours or more.",
         }[action.kind]
-        return self._advice(action, why, None, self._forecast.tried(action.kind))
+        return self._advice(action, why, None, [])
 
     def _advice(
-        self, action: Action, why: str, chance: int | None, leant_on: Sequence[Precedent]
+        self, action: Action, why: str, chance: int | None, relied_on: Sequence[Precedent]
     ) -> Advice:
+        relied_on = relied_on or self._forecast.tried(action.kind) or self._forecast.precedents
         return Advice(
             action=action,
             title=wording.title(self._file, action),
             why=why,
             passengers=wording.passengers(self._file, action),
             chance=chance,
-            cites=self._forecast.chips(leant_on),
+            cites=[each.chip() for each in relied_on[:MAX_CITED]],
         )

@@ -1,4 +1,4 @@
-"""One question to the vector index."""
+"""Searches the vector index for precedents."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +10,7 @@ from scenarios.precedent.models.answers import Precedent
 from scenarios.precedent.queries import reads, recall
 
 NOW = 2**62
+"""An event number that is after every event."""
 
 
 @dataclass
@@ -32,7 +33,7 @@ class Search:
         }
 
     def precedents(self, before: int = NOW, closed_since: int = 0) -> list[Precedent]:
-        """With `before`, as they ranked until that event."""
+        """Return the precedents as they rank now, or as they ranked before the event `before`."""
         sent = self.parameters(before, closed_since)
         rows = self.world.read(recall.RECALL, **sent) if any(sent["vector"]) else []
         overruled = [row["case"]["id"] for row in rows if row["edited"] + row["rejected"]]

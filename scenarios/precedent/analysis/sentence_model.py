@@ -15,13 +15,13 @@ FILES = {
     "onnx/model.onnx": "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
 }
 MAX_TOKENS = 256
-INSTEAD = "A desk with the hashing embedder needs no download."
+HASHING_ADVICE = "A desk with the hashing embedder needs no download."
 
 _loading = threading.Lock()
 
 
 def fetch() -> list[Path]:
-    """From the Hugging Face cache, or else from the hub."""
+    """Return the model's files from the Hugging Face cache, or else download them."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     paths = []
@@ -30,7 +30,7 @@ def fetch() -> list[Path]:
         try:
             paths.append(Path(cached if isinstance(cached, str) else hf_hub_download(MODEL, name)))
         except Exception as error:  # The hub's client has no one base for its errors.
-            detail = f"{MODEL} could not be downloaded ({type(error).__name__}). {INSTEAD}"
+            detail = f"{MODEL} could not be downloaded ({type(error).__name__}). {HASHING_ADVICE}"
             raise Unavailable(detail, code="model_unavailable", retry_after=60) from error
     return paths
 
@@ -44,7 +44,9 @@ def _model() -> tuple[Any, Any]:
     for path, wanted in zip(paths, FILES.values(), strict=True):
         with path.open("rb") as file:
             if hashlib.file_digest(file, "sha256").hexdigest() != wanted:
-                detail = f"The {path.name} of {MODEL} is not the one that is expected. {INSTEAD}"
+                detail = (
+                    f"The {path.name} of {MODEL} is not the one that is expected. {HASHING_ADVICE}"
+                )
                 raise Unavailable(detail, code="model_unavailable", retry_after=60)
     tokenizer = Tokenizer.from_file(str(vocabulary))
     tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MAX_TOKENS)
@@ -56,7 +58,7 @@ def _model() -> tuple[Any, Any]:
 
 
 def embed(text: str) -> list[float]:
-    """The mean of its tokens' vectors."""
+    """Return the mean of the vectors of the text's tokens."""
     import numpy
 
     with _loading:

@@ -1,7 +1,7 @@
 """Titles of actions, and notes on outcomes."""
 
 from forkyard.kit.wording import clock, counted
-from scenarios.precedent.models.world import CaseFile
+from scenarios.precedent.models.world import CaseFile, Heading
 from scenarios.precedent.schema.dataset import Action, Disruption, Outcome, Tried
 
 _DID = {
@@ -32,7 +32,7 @@ def title(file: CaseFile, action: Action) -> str:
     return f"{_FOR[action.kind]} for {party}"
 
 
-def outcome_note(case: Disruption, connecting: int, outcome: Outcome) -> str:
+def outcome_note(case: Disruption | Heading, connecting: int, outcome: Outcome) -> str:
     landed = ""
     if (final := outcome.final_delay) is not None:
         moved = "held at" if final == case.delay else "grew to" if final > case.delay else "fell to"

@@ -1,4 +1,4 @@
-"""The desk's own targets: how fast and how well it recalls, and whether that helps."""
+"""Benchmarks of how fast and how well the desk recalls, and of whether that helps."""
 
 import csv
 import time
@@ -50,7 +50,7 @@ def figures(bench: Bench) -> Iterator[Figure]:
 
 
 def _speed(bench: Bench, dataset: str, cases: int, under: int) -> Iterator[Figure]:
-    """The whole tool in this process, with the model loaded and no vector kept from before."""
+    """Time the whole tool in this process, with the model loaded and no vector cached."""
     tool, scan = [], []
     for case in retrieval_study.queries("timing", "held_out", 1 + max(2, bench.scaled(TIMED))):
         desk = bench.template(dataset)

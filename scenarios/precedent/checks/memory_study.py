@@ -8,7 +8,7 @@ from typing import Literal
 from forkyard.kit import Fork, Reader
 from scenarios.precedent.models.answers import Advice
 from scenarios.precedent.models.requests import Closing, NewCase, WhichCase
-from scenarios.precedent.procedures.handling import deciding
+from scenarios.precedent.procedures.handling import decision_on
 from scenarios.precedent.queries.writes import APPROVE, OPEN, REJECT
 from scenarios.precedent.schema.dataset import Action
 from scenarios.precedent.simulation import reviewer, rule
@@ -82,13 +82,13 @@ def by_memory(template: Reader, cases: Sequence[Incident], learning: Learning) -
 def _review(fork: Fork, name: str, new: Incident, advice: list[Advice]) -> list[Advice]:
     doubted = reviewer.doubted(*new, [each.action for each in advice])
     if rejected := [each for each in advice if each.action in doubted]:
-        fork.write(REJECT, deciding(name, rejected).model_copy(update={"reason": DOUBTED}))
+        fork.write(REJECT, decision_on(name, rejected, reason=DOUBTED))
         return propose(fork, WhichCase(case=name)).data.advice
     return advice
 
 
 def _carry_out(fork: Fork, name: str, advice: Sequence[Advice]) -> None:
     if advice:
-        approved = fork.write(APPROVE, deciding(name, advice))
+        approved = fork.write(APPROVE, decision_on(name, advice))
         assert approved is not None
     close_case(fork, Closing(case=name, gap_reason="No seat was left."))

@@ -1,4 +1,4 @@
-"""What the proof page says beside the figures."""
+"""The certificates, assumptions and studies of the proof page."""
 
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -38,6 +38,6 @@ def assumptions(source: kit.Dataset) -> list[Assumption]:
 
 
 def studies(_: Reader) -> Iterator[Study]:
-    """They take too long for a request, and need the simulator's truth, which no desk has."""
+    """Read recorded results, since the studies are slow and need the simulator's hidden truth."""
     for study in tomllib.loads(RECORDED.read_text("utf-8"))["study"]:
         yield Study(**study, recorded=True)

@@ -27,20 +27,14 @@ _NEW: dict[str, Any] = {
 _OPENED = [("open_case", _NEW)]
 
 
-def _opened(oracle: PrecedentOracle) -> tuple[Model, str]:
+def _opened(oracle: PrecedentOracle) -> Model:
     model = Model(oracle.desk)
     model.apply("precedent.open", _NEW)
-    return model, list(model.parties)[-1]
+    return model
 
 
-def _new_unhandled(oracle: PrecedentOracle) -> int:
-    model, case = _opened(oracle)
-    return model.unhandled(case)
-
-
-def _new_connecting(oracle: PrecedentOracle) -> int:
-    model, case = _opened(oracle)
-    return sum(party.size for party in model.parties[case])
+def _new_id(oracle: PrecedentOracle) -> str:
+    return list(_opened(oracle).parties)[-1]
 
 
 QUESTIONS: list[Question[PrecedentOracle]] = [
@@ -71,21 +65,21 @@ QUESTIONS: list[Question[PrecedentOracle]] = [
     Question(
         "new-case",
         "What is the id of the open case about ZZ4900?",
-        lambda oracle: _opened(oracle)[1],
+        _new_id,
         Source("desk", {}, "data.queue.flight=ZZ4900.id"),
         _OPENED,
     ),
     Question(
         "new-unhandled",
         "How many passengers from ZZ4900 are unhandled?",
-        _new_unhandled,
+        lambda oracle: _opened(oracle).unhandled(_new_id(oracle)),
         Source("desk", {}, "data.queue.flight=ZZ4900.unhandled"),
         _OPENED,
     ),
     Question(
         "new-connecting",
         "How many passengers on ZZ4900 have an onward flight?",
-        _new_connecting,
+        lambda oracle: sum(party.size for party in _opened(oracle).parties[_new_id(oracle)]),
         Source("desk", {}, "data.queue.flight=ZZ4900.connecting"),
         _OPENED,
     ),

@@ -6,7 +6,7 @@ from forkyard.kit import World
 from scenarios.precedent.analysis import cases
 from scenarios.precedent.checks.workload import example_case
 from scenarios.precedent.models.requests import Closing, WhichCase
-from scenarios.precedent.procedures.handling import deciding
+from scenarios.precedent.procedures.handling import decision_on
 from scenarios.precedent.queries import reads
 from scenarios.precedent.queries.writes import APPROVE, REJECT
 from scenarios.precedent.schema.dataset import Party
@@ -17,7 +17,7 @@ _REPORTS = "Fog at the origin.", "Waiting for a spare part.", "The crew is out o
 
 
 def random_move(world: World, random: Random) -> None:
-    """A new case, a verdict on something proposed for an open one, or a close."""
+    """Open a case, approve or reject a proposed action, or close a case."""
     chance, queue = random.random(), world.read(reads.QUEUE, most=5)
     if chance < 0.35 or not queue:
         flights = cases.flights(world, None)[:12]
@@ -30,6 +30,6 @@ def random_move(world: World, random: Random) -> None:
     if not advice:
         close_case(world, Closing(case=name, gap_reason="An example."))
     elif chance < 0.7:
-        world.write(APPROVE, deciding(name, advice[:1]))
+        world.write(APPROVE, decision_on(name, advice[:1]))
     else:
-        world.write(REJECT, deciding(name, advice[:1]).model_copy(update={"reason": "An example."}))
+        world.write(REJECT, decision_on(name, advice[:1], reason="An example."))

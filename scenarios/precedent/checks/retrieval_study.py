@@ -16,13 +16,13 @@ from scenarios.precedent.simulation.situations import Wording, situation_of
 
 TOP = 5
 QUERIES = 96
-"""Of each wording."""
+"""This many queries are asked in each wording."""
 LIKE_DELAY = 30
 SEED = "held-out"
 WORDINGS: dict[str, Wording] = {"usual": "usual", "reworded": "held_out"}
 
 Finder = Callable[[Disruption], Sequence[int]]
-"""Gives places in the history, best first."""
+"""A finder returns indexes into the history, best first."""
 
 
 class Scores(NamedTuple):
@@ -92,7 +92,7 @@ def searches(desks: Mapping[str, Reader], count: int = QUERIES) -> list[list[str
 
 
 def overlap(world: Reader, count: int = QUERIES) -> float:
-    """The share of an exact scan's top five that the index finds. A tie for fifth will do."""
+    """Return the share of an exact scan's top five that the index finds. A tie for fifth counts."""
     asked = [case for each in WORDINGS.values() for case in queries(SEED, each, count)]
     shares = []
     for case in asked:

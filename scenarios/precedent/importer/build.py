@@ -1,4 +1,4 @@
-"""From a desk's own files to a dataset."""
+"""Builds a dataset from a desk's own files."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,15 +12,15 @@ from scenarios.precedent.importer.flights import FLIGHTS, connect
 from scenarios.precedent.importer.history import CASES, History
 from scenarios.precedent.importer.options import Options
 from scenarios.precedent.importer.report import Report
-from scenarios.precedent.importer.table import Book
-from scenarios.precedent.procedures.handling import NEXT
+from scenarios.precedent.importer.table import TableFile
+from scenarios.precedent.procedures.handling import NEXT_CASE
 from scenarios.precedent.schema.dataset import Desk, EmbedderName, ResolvedCase
 from scenarios.precedent.simulation import cases
 from scenarios.precedent.simulation.situations import situations
 
 PRACTICE = "Practice (made up)"
 # No real flight goes to these, so no real passenger is offered a made-up seat.
-NOWHERE = "MADE-UP-A", "MADE-UP-B", "MADE-UP-C"
+MADE_UP_AIRPORTS = "MADE-UP-A", "MADE-UP-B", "MADE-UP-C"
 EMBEDDING_FROM = 0.1
 PROGRESS_CASES = 25
 _SEARCHED = {"sentence": "with a sentence model", "hashing": "by their words"}
@@ -29,15 +29,15 @@ _SEARCHED = {"sentence": "with a sentence model", "hashing": "by their words"}
 def import_desk(files: Mapping[str, Path], options: Options, progress: Progress) -> Imported:
     progress("Reading the cases", 0)
     report = Report()
-    books = {name: Book(path, name, report) for name, path in files.items()}
-    history = History(books["cases"].records(CASES), report)
+    tables = {name: TableFile(path, name, report) for name, path in files.items()}
+    history = History(tables["cases"].records(CASES), report)
     resolved = history.resolved
     if not (resolved or history.waiting):
         raise BadInput("cases has no case that is open or has an outcome.", code="bad_table")
-    onward = books.get("flights", books["cases"]).records(FLIGHTS, needed="flights" in books)
+    onward = tables.get("flights", tables["cases"]).records(FLIGHTS, needed="flights" in tables)
     waiting, flights = connect(history.waiting, onward, report)
-    for book in books.values():
-        book.tell_unread(report.notes)
+    for table in tables.values():
+        table.report_unread()
     figures = {"cases": len(resolved) + len(waiting), "resolved": len(resolved)}
     figures |= {"open": len(waiting), "flights": len(flights)}
     notice = "A case that is closed here with no stated outcome gets a simulated one."
@@ -67,13 +67,15 @@ def import_desk(files: Mapping[str, Path], options: Options, progress: Progress)
         notice=notice,
         figures={**figures, "embedder": desk.embedder},
         notes=report.finished(),
-        presets=[NEXT],
+        presets=[NEXT_CASE],
     )
 
 
 def _practice(like: ResolvedCase, taken: set[str]) -> cases.Incident:
     random = Random("practice")
-    flights = [each for each in cases.timetable(random, NOWHERE, 90_001) if each.id not in taken]
+    flights = [
+        each for each in cases.timetable(random, MADE_UP_AIRPORTS, 90_001) if each.id not in taken
+    ]
     case = cases.disruption(random, situations()[0], "usual", flights)
     facts = like.model_dump(include={"cause", "report", "delay"})
     return cases.Incident(case.model_copy(update=facts | {"reference": PRACTICE}), flights)
@@ -84,7 +86,11 @@ def _vectors(
 ) -> list[list[int]]:
     if embedder == "sentence":
         progress("Loading the sentence model", EMBEDDING_FROM / 2)
-        _try_the_model()
+        try:
+            sentence_model.embed("ready")
+        except Unavailable as error:
+            advice = "Import with --embedder hashing, or choose hashing in the upload."
+            raise Unavailable(f"{error.detail} {advice}", code=error.code) from error
     vectors = []
     for done, case in enumerate(resolved):
         if done % PROGRESS_CASES == 0:
@@ -92,11 +98,3 @@ def _vectors(
             progress(f"Embedding {counted(len(resolved), 'case')}", share)
         vectors.append(list(vector(embedder, summary(case))))
     return vectors
-
-
-def _try_the_model() -> None:
-    try:
-        sentence_model.embed("ready")
-    except Unavailable as error:
-        advice = "Import with --embedder hashing, or choose hashing in the upload."
-        raise Unavailable(f"{error.detail} {advice}", code=error.code) from error

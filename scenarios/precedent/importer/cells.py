@@ -10,11 +10,10 @@ from time import strptime
 from typing import NamedTuple
 
 from forkyard.kit.wording import quoted
-from scenarios.precedent.schema.dataset import LAST_MINUTE, LONGEST_DELAY, MAX_PASSENGERS
+from scenarios.precedent.schema.dataset import A_DAY, LAST_MINUTE, MAX_DELAY, MAX_PASSENGERS
 
-A_DAY = 24 * 60
 _DAY_ZERO = date(1899, 12, 30)
-"""From which a spreadsheet counts."""
+"""A spreadsheet counts its days from this date."""
 _WHOLE = re.compile(r"\+?(\d{1,6}|[1-9]\d{0,2}[,. ']\d{3})(?:[.,]0{1,2})?")
 _NUMBER = r"\d{1,6}(?:[.,]\d+)?"
 _SPAN = re.compile(r"(?:(\d) days?, |1900-01-0(\d) )?(\d{1,3}):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?")
@@ -32,7 +31,7 @@ _PLAIN_DATES = "%Y %m %d", "%Y%m%d", "%d %b %Y", "%d %b %y", "%d %B %Y", "%b %d 
 class Moment(NamedTuple):
     minutes: int
     day: str = ""
-    """As it was written, if it was."""
+    """The date as it was written, or empty."""
     zoned: bool = False
 
 
@@ -51,7 +50,7 @@ def people(text: str) -> int:
 
 
 def duration(text: str, in_hours: bool = False) -> int:
-    """In minutes. `in_hours` is the unit of a bare number."""
+    """Parse a delay into minutes. With `in_hours`, a bare number is hours."""
     plain = text.lower().removeprefix("+")
     if in_hours and re.fullmatch(_NUMBER, plain):
         plain += "h"
@@ -66,8 +65,8 @@ def duration(text: str, in_hours: bool = False) -> int:
         minutes = round(60 * float((units[1] or "0").replace(",", "."))) + int(units[2] or 0)
     if minutes is None:
         raise ValueError(f"{quoted(text)} is not a delay, such as 95, 1:35 or 1h 35m")
-    if minutes > LONGEST_DELAY:
-        raise ValueError(f"{quoted(text)} is over the limit of {LONGEST_DELAY // 60} hours")
+    if minutes > MAX_DELAY:
+        raise ValueError(f"{quoted(text)} is over the limit of {MAX_DELAY // 60} hours")
     return minutes
 
 

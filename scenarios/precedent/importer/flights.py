@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from forkyard.kit.wording import clock, quoted
-from scenarios.precedent.analysis.cases import MAX_FLIGHTS as MAX_FOR_A_CASE
+from scenarios.precedent.analysis.cases import MAX_SHOWN_FLIGHTS
 from scenarios.precedent.importer import cells, phrases
-from scenarios.precedent.importer.history import Waiting
+from scenarios.precedent.importer.history import OpenRow
 from scenarios.precedent.importer.options import MAX_FLIGHTS
 from scenarios.precedent.importer.report import Report
-from scenarios.precedent.importer.table import Form, Record
-from scenarios.precedent.schema.dataset import LAST_MINUTE, Flight, OpenCase, Party
+from scenarios.precedent.importer.table import Record, TableSpec
+from scenarios.precedent.schema.dataset import A_DAY, LAST_MINUTE, Flight, OpenCase, Party
 
-FLIGHTS = Form(
+FLIGHTS = TableSpec(
     {
         "flight": "flight flightnumber flightno flightnum flightid flt fltno onwardflight id",
         "destination": "destination dest to destinationairport",
@@ -29,7 +29,7 @@ Numbered = dict[str, list[Flight]]
 
 
 def connect(
-    waiting: Sequence[Waiting], records: Sequence[Record], report: Report
+    waiting: Sequence[OpenRow], records: Sequence[Record], report: Report
 ) -> tuple[list[OpenCase], list[Flight]]:
     if len(records) > MAX_FLIGHTS:
         raise records[MAX_FLIGHTS].fault("flight", f"a desk takes {MAX_FLIGHTS:,} flights")
@@ -43,8 +43,8 @@ def connect(
     for case, record in waiting:
         due = next(dues) if case.parties else case.due
         booked = [_booked(party, due, numbered, record) for party in case.parties]
-        if sum(serving[each] for each in {f.destination for f in booked}) > MAX_FOR_A_CASE:
-            problem = f"over {MAX_FOR_A_CASE} flights go to its destinations. Keep the earliest"
+        if sum(serving[each] for each in {f.destination for f in booked}) > MAX_SHOWN_FLIGHTS:
+            problem = f"over {MAX_SHOWN_FLIGHTS} flights go to its destinations. Keep the earliest"
             raise record.fault("parties", problem)
         parties = [
             party.model_copy(update={"booked": flight.id})
@@ -55,7 +55,7 @@ def connect(
 
 
 def _on_one_clock(times: Sequence[tuple[Record, str]], report: Report) -> list[int]:
-    """Minutes from the first day's midnight. A time with no date is on that day."""
+    """Return minutes from the first day's midnight. A time with no date is on that day."""
     moments = [record.read(column, cells.moment) for record, column in times]
     written = [each.day or record["date"] for each, (record, _) in zip(moments, times, strict=True)]
     later, minutes = _days_later(set(written) - {""}) | {"": 0}, []
@@ -63,7 +63,7 @@ def _on_one_clock(times: Sequence[tuple[Record, str]], report: Report) -> list[i
         if day not in later:
             problem = f"{quoted(day)} is not a date, such as 2026-03-14"
             raise record.fault(column if moment.day else "date", problem)
-        minutes.append(moment.minutes + cells.A_DAY * later[day])
+        minutes.append(moment.minutes + A_DAY * later[day])
         if minutes[-1] > LAST_MINUTE:
             problem = f"flights, and open cases with parties, must fall within {LAST_MINUTE // 60}"
             raise record.fault(column, f"{problem} hours of the start of their first day")
@@ -72,7 +72,7 @@ def _on_one_clock(times: Sequence[tuple[Record, str]], report: Report) -> list[i
 
 
 def _days_later(texts: set[str]) -> dict[str, int]:
-    """Day first or month first: only one of them keeps different dates within days."""
+    """Count each date's days after the first, in the day and month order that spans fewest."""
     readings = []
     for day_first in (True, False):
         days = {text: day for text in texts if (day := cells.day_of(text, day_first))}

@@ -11,9 +11,11 @@ from scenarios.precedent.analysis import wording
 from scenarios.precedent.importer import cells, phrases
 from scenarios.precedent.importer.options import MAX_OPEN, MAX_RESOLVED
 from scenarios.precedent.importer.report import Report
-from scenarios.precedent.importer.table import Form, Record
+from scenarios.precedent.importer.table import Record, TableSpec
 from scenarios.precedent.schema.dataset import (
+    MAX_LABEL,
     MAX_PASSENGERS,
+    MAX_PROSE,
     Disruption,
     OpenCase,
     Outcome,
@@ -21,7 +23,7 @@ from scenarios.precedent.schema.dataset import (
     Tried,
 )
 
-CASES = Form(
+CASES = TableSpec(
     {
         "flight": "flight flightnumber flightno flightnum flightid flt fltno inboundflight inbound",
         "cause": "cause delaycause causeofdelay reason delayreason disruptiontype category type",
@@ -49,11 +51,10 @@ CASES = Form(
     },
     required=("flight", "cause", "delay", "outcome"),
 )
-LONGEST_LABEL, LONGEST_PROSE = 60, 1000
 _IN_HOURS = re.compile(r"(?<![a-z:])(h|hrs)(?![a-z:])|hours(?!.*min)", re.IGNORECASE)
 
 
-class Waiting(NamedTuple):
+class OpenRow(NamedTuple):
     """An open case whose parties name their flights as the file does."""
 
     case: OpenCase
@@ -63,11 +64,11 @@ class Waiting(NamedTuple):
 class History:
     def __init__(self, records: Sequence[Record], report: Report) -> None:
         self.resolved: list[ResolvedCase] = []
-        self.waiting: list[Waiting] = []
+        self.waiting: list[OpenRow] = []
         self._report, self._causes = report, dict[str, str]()
         seen = set()
         for record in records:
-            # With no reference, two like rows may be two days' cases.
+            # With no reference, two equal rows may be cases of different days.
             if (content := frozenset(record.values.items())) in seen and record["reference"]:
                 report.add("repeated", record.place)
             else:
@@ -78,12 +79,12 @@ class History:
                 raise record.fault("outcome", f"a desk takes {limit}. Keep the latest")
 
     def _take(self, record: Record) -> None:
-        told = partial(self._report.add, where=record.place)
+        mention = partial(self._report.add, where=record.place)
         score, is_open = record.read("outcome", phrases.score), None
         if record["status"]:
             is_open = record.read("status", phrases.is_open)
         if score is None and is_open is False:
-            told("no_outcome")
+            mention("no_outcome")
             return
         parties = record.read("parties", phrases.parties)
         booked = sum(party.size for party in parties)
@@ -91,25 +92,22 @@ class History:
         priority = record.optional("priority", cells.people)
         connecting = record.optional("connecting", cells.people)
         if score is None or is_open:
-            told("no_parties", when=not parties)
-            told(
-                "by_parties", when=connecting not in (None, booked) or priority not in (None, needy)
-            )
-            told(
-                "still_open",
-                when=score or any(record[c] for c in ("actions", "final_delay", "note")),
-            )
+            mention("no_parties", when=not parties)
+            differs = connecting not in (None, booked) or priority not in (None, needy)
+            mention("by_parties", when=differs)
+            ended = score or any(record[each] for each in ("actions", "final_delay", "note"))
+            mention("still_open", when=ended)
             facts = self._facts(record, booked, "parties")
             case = OpenCase(**dict(facts), reference=self._reference(record), parties=parties)
-            self.waiting.append(Waiting(case, record))
+            self.waiting.append(OpenRow(case, record))
             return
-        told("no_connecting", when=connecting is None and not parties)
+        mention("no_connecting", when=connecting is None and not parties)
         priority = needy if priority is None else priority
         connecting = max(booked, priority) if connecting is None else connecting
         facts = self._facts(record, connecting, "connecting")
         outcome = Outcome(score=score, final_delay=self._final_delay(record))
-        told("worded", when=not record["outcome"][0].isdigit())
-        told("composed", when=not record["note"])
+        mention("worded", when=not record["outcome"][0].isdigit())
+        mention("composed", when=not record["note"])
         note = self._prose(record, record["note"] or _note(record, facts, connecting, outcome))
         tried = list(self._tried(record, score, connecting or facts.passengers, priority))
         self.resolved.append(
@@ -142,14 +140,13 @@ class History:
         )
 
     def _reference(self, record: Record) -> str | None:
-        self._report.add(
-            "like_an_id", record.place, re.fullmatch(r"D-[1-9]\d*", record["reference"])
-        )
+        like_an_id = re.fullmatch(r"D-[1-9]\d*", record["reference"])
+        self._report.add("like_an_id", record.place, like_an_id)
         return record.optional("reference", _label)
 
     def _prose(self, record: Record, text: str) -> str:
-        self._report.add("cut", record.place, len(text) > LONGEST_PROSE)
-        return text[:LONGEST_PROSE].strip()
+        self._report.add("cut", record.place, len(text) > MAX_PROSE)
+        return text[:MAX_PROSE].strip()
 
     def _final_delay(self, record: Record) -> int | None:
         if not record["final_delay"]:
@@ -175,8 +172,8 @@ class History:
 
 
 def _label(text: str) -> str:
-    if not 1 <= len(text) <= LONGEST_LABEL:
-        raise ValueError(f"{quoted(text)} is not text of 1 to {LONGEST_LABEL} characters")
+    if not 1 <= len(text) <= MAX_LABEL:
+        raise ValueError(f"{quoted(text)} is not text of 1 to {MAX_LABEL} characters")
     return " ".join(text.split())
 
 
@@ -186,11 +183,10 @@ def _delay(record: Record, column: str) -> int:
 
 
 def _note(record: Record, facts: Disruption, connecting: int, outcome: Outcome) -> str:
-    """Only what the row says: nothing that was assumed, and the actions in its own words."""
+    """Compose a note from the row alone, with nothing assumed and its own words for actions."""
     if record["due"] and record["connecting"]:
         note = wording.outcome_note(facts, connecting, outcome)
     else:
-        note = (
-            f"{facts.flight} was announced {counted(facts.delay, 'minute')} late ({facts.cause})."
-        )
+        late = counted(facts.delay, "minute")
+        note = f"{facts.flight} was announced {late} late ({facts.cause})."
     return f"{note} Actions: {record['actions'].rstrip('.')}." if record["actions"] else note

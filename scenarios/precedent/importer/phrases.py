@@ -5,7 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from forkyard.kit.wording import quoted
-from scenarios.precedent.schema.dataset import LARGEST_PARTY, MAX_PARTIES, Kind, Need, Party
+from scenarios.precedent.schema.dataset import MAX_PARTIES, MAX_PARTY_SIZE, Kind, Need, Party
 
 _SCORES = {
     5: "worked|success|successful|succeeded|good",
@@ -40,7 +40,7 @@ class Actions(NamedTuple):
 
 
 def score(text: str) -> int | None:
-    """None for a case that is open."""
+    """Parse a score from 1 to 5. An open case has none."""
     plain = text.lower().rstrip(".")
     if not text or _OPEN.fullmatch(plain):
         return None
@@ -94,8 +94,8 @@ def parties(text: str) -> list[Party]:
 def _party(text: str) -> Party:
     if not (match := _PARTY.fullmatch(text.lower())):
         raise ValueError(f"{quoted(text)} is not a party, such as 2 ZZ201 or 1 ZZ205 wheelchair")
-    if not 1 <= int(match[1]) <= LARGEST_PARTY:
-        raise ValueError(f"{quoted(text)} is not a party of 1 to {LARGEST_PARTY}. Split a group")
+    if not 1 <= int(match[1]) <= MAX_PARTY_SIZE:
+        raise ValueError(f"{quoted(text)} is not a party of 1 to {MAX_PARTY_SIZE}. Split a group")
     said = match[3].strip("() ")
     need = next((need for need, words in _NEEDS.items() if re.fullmatch(words, said)), None)
     if said and not need:

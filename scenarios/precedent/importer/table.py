@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from forkyard.kit import BadInput, Notes
+from forkyard.kit import BadInput
 from forkyard.kit.tables import Row, Sheet, fault, is_error, read_table
 from forkyard.kit.tables.sheet import MAX_BYTES
 from forkyard.kit.wording import listing, quoted
@@ -19,12 +19,12 @@ TITLE_ROWS = 20
 _BLANKS = {"-", "--", "\u2013", "\u2014", "n/a", "na", "nan", "null", "\\n"}
 _UNIT = re.compile(r"\(.*?\)|\[.*?\]|\b(in )?(min|mins|minutes|h|hrs|hours|local|utc)\W*$")
 _TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|sum|average", re.IGNORECASE)
-_UNSEEN = re.compile("[\x00-\x08\u200b\ufeff\xad]")
+_INVISIBLE = re.compile("[\x00-\x08\u200b\ufeff\xad]")
 
 
-class Form(NamedTuple):
+class TableSpec(NamedTuple):
     spellings: Mapping[str, str]
-    """Of each column, without case or punctuation. Where a file has two, the earlier wins."""
+    """Each column's headers, without case or punctuation. If a file has two, the earlier wins."""
     required: Sequence[str]
 
 
@@ -57,8 +57,8 @@ class Record:
         return fault(self.source, self.number, self.headers.get(column, column), problem)
 
 
-class Book:
-    """A file. Its sheets may hold tables of different forms."""
+class TableFile:
+    """A CSV or xlsx file, whose sheets may hold different tables."""
 
     def __init__(self, path: Path, name: str, report: Report) -> None:
         self._name, self._report = name, report
@@ -71,28 +71,29 @@ class Book:
         if encoding := self._sheets[0].guessed_encoding:
             report.notes.assumed(f"{name} is not UTF-8, and was read as {encoding}.")
 
-    def records(self, form: Form, *, needed: bool = True) -> list[Record]:
-        found, lacking, unread = list[Record](), list(form.required), len(self._unread)
+    def records(self, spec: TableSpec, *, needed: bool = True) -> list[Record]:
+        found, lacking, unread = list[Record](), list(spec.required), len(self._unread)
         for sheet in list(self._unread):
             for at, row in enumerate(sheet.rows[:TITLE_ROWS]):
-                columns = _columns(row, form)
-                missing = [each for each in form.required if each not in columns]
+                columns = _columns(row, spec)
+                missing = [each for each in spec.required if each not in columns]
                 lacking = min(lacking, missing, key=len)
                 if not missing:
                     self._unread.remove(sheet)
-                    found += self._below(sheet, at, columns, form)
+                    found += self._records_below(sheet, at, columns, spec)
                     break
         if needed and len(self._unread) == unread:
             detail = f"{self._name} has no column for {listing(lacking)}."
-            raise BadInput(f"{detail} It needs {listing(form.required)}.", code="bad_table")
+            raise BadInput(f"{detail} It needs {listing(spec.required)}.", code="bad_table")
         return found
 
-    def tell_unread(self, notes: Notes) -> None:
+    def report_unread(self) -> None:
         if titles := [quoted(sheet.title) for sheet in self._unread]:
-            notes.skipped(f"Sheets of {self._name} that lack a needed column: {listing(titles)}.")
+            unread = f"Sheets of {self._name} that lack a needed column: {listing(titles)}."
+            self._report.notes.skipped(unread)
 
-    def _below(
-        self, sheet: Sheet, at: int, columns: dict[str, int], form: Form
+    def _records_below(
+        self, sheet: Sheet, at: int, columns: dict[str, int], spec: TableSpec
     ) -> Iterator[Record]:
         header, title = sheet.rows[at], sheet.title if len(self._sheets) > 1 else ""
         source = f"{self._name}, sheet {title}" if title else self._name
@@ -108,10 +109,10 @@ class Book:
             texts = {column: _clean(row.at(n)) for column, n in columns.items()}
             values = {column: text for column, text in texts.items() if text.lower() not in _BLANKS}
             record = Record(source, title, row.number, values, headers)
-            if row.cells == header.cells or _is_furniture(row, record, form):
+            if row.cells == header.cells or _is_decoration(row, record, spec):
                 self._report.add("no_record", f"{self._name} {record.place}")
                 continue
-            # A workbook's cells can't slip, so there it is a remark in the margin.
+            # In a CSV file, extra cells mean a misplaced comma. In a workbook they are remarks.
             if len(row.cells) > len(header.cells) and not sheet.title:
                 problem = "the row has more cells than the header. Put text with commas in quotes"
                 raise fault(source, row.number, str(len(header.cells) + 1), problem)
@@ -120,17 +121,17 @@ class Book:
             yield record
 
 
-def _is_furniture(row: Row, record: Record, form: Form) -> bool:
-    """A heading, a row of units or a total."""
+def _is_decoration(row: Row, record: Record, spec: TableSpec) -> bool:
+    """Whether the row is a heading, a row of units or a total."""
     filled = list(filter(None, row.cells))
     units = (cell in _BLANKS or _UNIT.fullmatch(cell) for cell in map(str.lower, filled))
     if len(filled) == 1 or all(units):
         return True
-    return bool(_TOTAL.fullmatch(filled[0])) and not all(record[each] for each in form.required[:3])
+    return bool(_TOTAL.fullmatch(filled[0])) and not all(record[each] for each in spec.required[:3])
 
 
 def _clean(text: str) -> str:
-    lines = unicodedata.normalize("NFC", _UNSEEN.sub("", text)).splitlines()
+    lines = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).splitlines()
     return "\n".join(" ".join(line.split()) for line in lines).strip()
 
 
@@ -141,10 +142,10 @@ def _key(header: str, known: set[str]) -> str:
     return whole if whole in known else bare
 
 
-def _columns(header: Row, form: Form) -> dict[str, int]:
-    known = set(" ".join(form.spellings.values()).split())
+def _columns(header: Row, spec: TableSpec) -> dict[str, int]:
+    known = set(" ".join(spec.spellings.values()).split())
     keys, columns = [_key(cell, known) for cell in header.cells], dict[str, int]()
-    for column, spellings in form.spellings.items():
+    for column, spellings in spec.spellings.items():
         places = (keys.index(each) for each in spellings.split() if each in keys)
         if free := [at for at in places if at not in columns.values()]:
             columns[column] = free[0]

@@ -1,1 +1,1 @@
-"""What goes into the tools, and what comes out."""
+"""The arguments and answers of tools, and the parameters of logged writes."""

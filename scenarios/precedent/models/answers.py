@@ -1,4 +1,4 @@
-"""What tools and procedures give."""
+"""The answers of tools and procedures."""
 
 from typing import Any
 
@@ -19,6 +19,9 @@ class Precedent(Resolved):
     reasons: list[str] = Field(description="The latest three given for overruling it.")
     standing: int = Field(description="What those decisions add to its similarity, or take away.")
     rank: int = Field(description="Similarity and standing. The highest comes first.")
+
+    def chip(self) -> Chip:
+        return Chip(**dict(self), score=self.outcome.score)
 
 
 class Recalled(Data):

@@ -23,7 +23,7 @@ class Item(Arguments):
     after: Action | None = Field(
         None,
         description="Of a meal or a hotel: the proposed move that calls for it.",
-        # The writes' first versions logged no such field, and must be logged again as they were.
+        # Version 1 of the writes logged no such field, and a replay must log the same.
         exclude_if=lambda action: action is None,
     )
 

@@ -1,4 +1,4 @@
-"""What tools and procedures take."""
+"""The arguments of tools and procedures."""
 
 from typing import Self
 

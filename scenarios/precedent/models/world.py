@@ -52,6 +52,10 @@ class Onward(Data):
     aboard: int
     held: int = Field(description="Minutes.")
 
+    @property
+    def leaves(self) -> int:
+        return self.departs + self.held
+
 
 class Covered(Data):
     """A party, and what has been approved for it."""

@@ -16,7 +16,7 @@ class PrecedentOracle:
         self.desk = Desk.read(path)
 
     def random_cases(self, count: int, seed: int) -> Sequence[Case]:
-        """An open case handled, closed as it stands, and given a meal, in turn."""
+        """Alternate between handling an open case, closing it as it stands, and adding a meal."""
         random, desk, cases = Random(seed), self.desk, []
         for number in range(count if desk.open else 0):
             place = random.randrange(len(desk.open))

@@ -11,7 +11,7 @@ from scenarios.precedent.schema.dataset import DIMENSIONS, NEXT_MORNING, TRANSFE
 Json = Mapping[str, Any]
 
 WORTH = {"approved": 15, "edited": -60, "rejected": -120}
-UNJUDGED = 2
+NEUTRAL_CASES = 2
 
 
 @dataclass
@@ -31,7 +31,6 @@ class Verdict(NamedTuple):
 
 @dataclass
 class Remembered:
-    id: str
     closed: int
     verdicts: list[Verdict] = field(default_factory=list)
 
@@ -40,16 +39,14 @@ class Remembered:
         for each in self.verdicts:
             if each.event < before:
                 worst[each.on] = min(each.worth, worst.get(each.on, each.worth))
-        return int(sum(worst.values()) / (len(worst) + UNJUDGED))
+        return int(sum(worst.values()) / (len(worst) + NEUTRAL_CASES))
 
 
 class Model:
     def __init__(self, desk: Desk) -> None:
         self.events = 0
         self.flights = {each.id: each.model_dump() | {"held": 0} for each in desk.flights}
-        self.remembered = {
-            f"D-{n + 1}": Remembered(f"D-{n + 1}", 0) for n in range(len(desk.vectors))
-        }
+        self.remembered = {f"D-{n + 1}": Remembered(0) for n in range(len(desk.vectors))}
         self._vectors = numpy.array(desk.vectors, dtype=float).reshape(-1, DIMENSIONS)
         self.parties: dict[str, list[Booking]] = {name: [] for name in self.remembered}
         self._ready: dict[str, int] = {}
@@ -63,7 +60,7 @@ class Model:
                 self.flights.setdefault(flight["id"], {**flight, "held": 0})
             self._open(sent)
         elif statement == "precedent.close":
-            self.remembered[sent["case"]] = Remembered(sent["case"], self.events)
+            self.remembered[sent["case"]] = Remembered(self.events)
             self._vectors = numpy.vstack([self._vectors, sent["vector"]])
         else:
             for item in sent["items"]:
@@ -114,7 +111,7 @@ class Model:
         )
 
     def lacks(self, case: str) -> list[list[str]]:
-        """For each party."""
+        """Return what each party of the case lacks."""
         found = []
         for party in self.parties[case]:
             flight, ready = self.flights[party.flight], self._ready[case]
@@ -124,9 +121,7 @@ class Model:
                 "hotel": party.flight != party.booked and ready < NEXT_MORNING <= leaves,
                 "priority": party.need is not None,
             }
-            found.append(
-                [need for need, is_so in needs.items() if is_so and need not in party.given]
-            )
+            found.append([need for need in needs if needs[need] and need not in party.given])
         return found
 
     def unhandled(self, case: str) -> int:
@@ -134,6 +129,6 @@ class Model:
         return sum(party.size for party, lacks in pairs if lacks)
 
     def similarities(self, vector: Sequence[int]) -> dict[str, float]:
-        """Of every resolved case, in thousandths."""
+        """Return the similarity of every resolved case to a vector, in thousandths."""
         lengths = numpy.linalg.norm(self._vectors, axis=1) * numpy.linalg.norm(vector)
         return dict(zip(self.remembered, 1000 * (self._vectors @ vector) / lengths, strict=True))

@@ -55,7 +55,7 @@ def _file_shown(data: Json) -> Json:
 
 
 def _advised(model: Model, step: Json) -> Json:
-    """The actions are the run's choice. Each is taken in turn, if it fits."""
+    """Take the actions that the run chose, one after another, and count those that fit."""
     data, trial, fitting = step["answer"]["data"], deepcopy(model), 0
     for each in data["advice"]:
         if trial.fits(data["case"], each["action"]):

@@ -8,7 +8,7 @@ from forkyard.kit import Data, Done, Run
 from forkyard.kit.models import dump
 from scenarios.precedent.models.answers import Advice, Precedent, Recalled
 from scenarios.precedent.models.requests import MAX_CITED, Checking
-from scenarios.precedent.models.world import CaseFile, Chip
+from scenarios.precedent.models.world import CaseFile
 from scenarios.precedent.schema.dataset import NEXT_MORNING, TRANSFER_MINUTES, Action
 from scenarios.precedent.tools.proposing import check_action
 
@@ -32,7 +32,7 @@ class Suggestions(Data):
 
 
 def by_model(run: Run, read: Done[CaseFile], recalled: Done[Recalled]) -> list[Advice]:
-    """Empty if there is no model, or nothing that it proposed will do."""
+    """Return the model's valid proposals. There are none without a model."""
     file, known = read.data, {each.id: each for each in recalled.data.precedents}
     if not (run.has_model and file.coverage.parties):
         return []
@@ -51,7 +51,7 @@ def by_model(run: Run, read: Done[CaseFile], recalled: Done[Recalled]) -> list[A
             taken.append(each.action)
             sources = {read.number: case, recalled.number: precedents}
             run.say(each.why, sources, speaker=checked.data.title)
-            chips = [Chip(**dict(p), score=p.outcome.score) for p in cited]
+            chips = [precedent.chip() for precedent in cited]
             why = "The model proposed it, and it fits."
             advice.append(
                 Advice(**dict(checked.data), action=each.action, why=why, chance=None, cites=chips)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from forkyard.kit import Preset, Run, procedure
 from forkyard.kit.wording import counted
-from scenarios.precedent.analysis.forecast import CONSULTED
+from scenarios.precedent.analysis.forecast import MAX_CONSULTED
 from scenarios.precedent.models.answers import Advice, Amended, FollowUp, Handling, Learnt, Proposal
 from scenarios.precedent.models.changes import Deciding, Item
 from scenarios.precedent.models.requests import (
@@ -24,7 +24,7 @@ from scenarios.precedent.tools.proposing import as_decision, check_action, propo
 from scenarios.precedent.tools.reading import case
 from scenarios.precedent.tools.recalling import recall, what_changed
 
-NEXT = Preset(
+NEXT_CASE = Preset(
     "next-case",
     "Handle the next case",
     {},
@@ -32,37 +32,41 @@ NEXT = Preset(
 )
 
 
-def deciding(
-    case_id: str, advice: Sequence[Advice], moves: Mapping[int | None, Action] | None = None
+_LAPSING = "meal", "hotel"
+Moves = Mapping[int | None, Action]
+
+
+def decision_on(
+    case_id: str, advice: Sequence[Advice], moves: Moves | None = None, reason: str = ""
 ) -> Deciding:
     items = [
         Item(
             action=each.action,
             title=each.title,
             cites=[chip.id for chip in each.cites],
-            after=moves.get(each.action.party)
-            if moves and each.action.kind in ("meal", "hotel")
-            else None,
+            after=(moves or {}).get(each.action.party) if each.action.kind in _LAPSING else None,
         )
         for each in advice
     ]
-    return Deciding(case=case_id, items=items)
+    return Deciding(case=case_id, items=items, reason=reason)
 
 
-def _moves(parties: Sequence[Covered], advice: Sequence[Advice]) -> dict[int | None, Action]:
-    """By party: the rebooking or the hold that is proposed for it."""
+def _moves(parties: Sequence[Covered], advice: Sequence[Advice]) -> Moves:
+    """Return the rebooking or the hold that is proposed for each party."""
     actions = [each.action for each in advice]
     held = {each.flight: each for each in actions if each.kind == "hold"}
     rebooked = {each.party: each for each in actions if each.kind == "rebook"}
     return {each.number: held[each.flight] for each in parties if each.flight in held} | rebooked
 
 
-@procedure("Handle a case", [NEXT], consults="A model proposes the actions, and cites precedents")
+@procedure(
+    "Handle a case", [NEXT_CASE], consults="A model proposes the actions, and cites precedents"
+)
 def handle(run: Run, asked: WhichCase) -> Handling:
     """Recall a case's precedents, and put each action that they suggest before a person."""
     read = run.call(case, asked)
     name = read.data.case.id
-    recalled = run.call(recall, Question(case=name, most=CONSULTED, or_none=True))
+    recalled = run.call(recall, Question(case=name, most=MAX_CONSULTED, or_none=True))
     advised = run.call(propose, WhichCase(case=name))
     advice, said, complete = advised.data.advice, advised.summary, not advised.data.unhandled_after
     if suggested := by_model(run, read, recalled):
@@ -73,7 +77,7 @@ def handle(run: Run, asked: WhichCase) -> Handling:
     moves = _moves(read.data.coverage.parties, advice)
 
     def put(chosen: Sequence[Advice], title: str, summary: str) -> str:
-        change = deciding(name, chosen, moves)
+        change = decision_on(name, chosen, moves)
         return run.propose(APPROVE, change, title=title, summary=summary, evidence=advised)
 
     return Handling(

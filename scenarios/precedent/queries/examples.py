@@ -1,4 +1,4 @@
-"""What the console offers."""
+"""The console's example queries."""
 
 from forkyard.kit import Example
 

@@ -1,4 +1,4 @@
-"""Clauses that several statements share. A released write is sealed with those that it uses.
+"""Clauses that several statements share. One that a released write uses must not change.
 
 Free seats, holds and coverage are never stored. Each is worked out from the approved decisions.
 """
@@ -52,4 +52,4 @@ def resolving(outcome: str, vector: str) -> str:
 SHOWN = """c {.id, .reference, .status, .flight, .cause, .report, .due, .delay, .passengers,
               .connecting, .priority, .closed, .gap_reason, .score, .note, .simulated,
               .final_delay, .stranded_minutes, .tried}"""
-"""All of a case but its vector."""
+"""These are all the properties of a case that answers show, so not its vector."""

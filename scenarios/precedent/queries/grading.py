@@ -1,4 +1,4 @@
-"""What exercises look for."""
+"""The reads that grade the exercises."""
 
 from forkyard.kit import Statement
 

@@ -1,4 +1,4 @@
-"""The desk as it stands."""
+"""Reads of the desk's present state."""
 
 from forkyard.kit import Statement
 from scenarios.precedent.queries.fragments import (

@@ -6,8 +6,8 @@ from scenarios.precedent.queries.fragments import SHOWN
 CANDIDATES = 40
 # In thousandths of similarity. A case counts once, by the worst verdict given on it.
 APPROVED, EDITED, REJECTED = 15, -60, -120
-DOUBT = 2
-"""Cases with no verdict that every precedent starts with, so that one verdict isn't everything."""
+NEUTRAL_CASES = 2
+"""Every precedent starts with this many neutral cases, so that one verdict can't dominate."""
 
 RECALL = Statement(
     "precedent.recall",
@@ -25,7 +25,7 @@ RECALL = Statement(
          size([v IN verdicts WHERE v = 1]) AS edited, size([v IN verdicts WHERE v = 2]) AS rejected
     WITH c, similarity, approved, edited, rejected,
          ({APPROVED} * approved + {EDITED} * edited + {REJECTED} * rejected)
-           / (approved + edited + rejected + {DOUBT}) AS standing
+           / (approved + edited + rejected + {NEUTRAL_CASES}) AS standing
     RETURN {SHOWN} AS case, similarity, approved, edited, rejected, standing,
            similarity + standing AS rank
     ORDER BY rank DESC, c.number DESC LIMIT $most

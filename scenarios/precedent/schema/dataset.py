@@ -9,31 +9,33 @@ from pydantic import BaseModel, Field, StringConstraints, model_validator
 from forkyard.kit import Arguments
 
 TRANSFER_MINUTES = 35
-"""From landing to the next departure, for a passenger who needs no help or is given it."""
+"""The least time from landing to the next departure, for a passenger who lacks no help."""
+A_DAY = 24 * 60
 NEXT_MORNING = 28 * 60
 LAST_MINUTE = 72 * 60
-LONGEST_DELAY = 48 * 60
-LONGEST_HOLD = 60
-LARGEST_PARTY = 9
+MAX_DELAY = 48 * 60
+MAX_HOLD = 60
+MAX_PARTY_SIZE = 9
 MAX_PARTIES = 40
 MAX_PASSENGERS = 900
+MAX_LABEL, MAX_PROSE = 60, 1000
 DIMENSIONS = 384
 
 Code = Annotated[
     str,
     StringConstraints(strip_whitespace=True, to_upper=True, pattern=r"^\s*[A-Za-z0-9-]{2,12}\s*$"),
 ]
-"""Of a flight or an airport."""
-Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
-Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)]
+"""The code of a flight or an airport."""
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_LABEL)]
+Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_PROSE)]
 Minute = Annotated[int, Field(ge=0, le=LAST_MINUTE)]
-Delay = Annotated[int, Field(ge=0, le=LONGEST_DELAY)]
+Delay = Annotated[int, Field(ge=0, le=MAX_DELAY)]
 People = Annotated[int, Field(ge=0, le=MAX_PASSENGERS)]
 Vector = Annotated[
     list[Annotated[int, Field(ge=-127, le=127)]],
     Field(min_length=DIMENSIONS, max_length=DIMENSIONS),
 ]
-"""Whole numbers, so that a template and a log are the same on every machine."""
+"""Its values are whole numbers, so that a template and a log are the same on every machine."""
 Kind = Literal["rebook", "hold", "hotel", "meal", "priority"]
 Need = Literal["unaccompanied minor", "reduced mobility", "medical"]
 EmbedderName = Literal["sentence", "hashing"]
@@ -52,7 +54,7 @@ class Flight(Arguments):
 class Party(Arguments):
     """Passengers on one booking, who stay together."""
 
-    size: int = Field(ge=1, le=LARGEST_PARTY)
+    size: int = Field(ge=1, le=MAX_PARTY_SIZE)
     booked: Code = Field(description="Their onward flight.")
     need: Need | None = Field(None, description="Why they should have priority handling.")
 
@@ -72,7 +74,7 @@ class Action(Arguments):
     kind: Kind
     party: int | None = Field(None, ge=1, le=MAX_PARTIES, description="For all but a hold.")
     flight: Code | None = Field(None, description="To rebook on, or to hold.")
-    minutes: int | None = Field(None, ge=1, le=LONGEST_HOLD, description="Of a hold.")
+    minutes: int | None = Field(None, ge=1, le=MAX_HOLD, description="Of a hold.")
 
     @model_validator(mode="after")
     def _has_its_own_fields(self) -> Self:
@@ -93,7 +95,7 @@ class Tried(Arguments):
 
     @classmethod
     def by_score(cls, kind: Kind, passengers: int, score: int) -> "Tried":
-        """Where only the whole case's score is known: 1 is for none of them, and 5 for all."""
+        """Estimate from the case's score: at 1 it worked for no passenger, and at 5 for all."""
         return cls(kind=kind, passengers=passengers, worked=round(passengers * (score - 1) / 4))
 
 
@@ -110,6 +112,14 @@ class OpenCase(Disruption):
     reference: Label | None = Field(None, description="The desk's own name for the case.")
     parties: list[Party] = Field([], max_length=MAX_PARTIES, description="Numbered from 1.")
 
+    @property
+    def connecting(self) -> int:
+        return sum(party.size for party in self.parties)
+
+    @property
+    def priority(self) -> int:
+        return sum(party.size for party in self.parties if party.need)
+
 
 class ResolvedCase(Disruption):
     reference: Label | None = None
@@ -124,7 +134,7 @@ class Desk(BaseModel):
     embedder: EmbedderName
     resolved: list[ResolvedCase]
     vectors: list[list[int]]
-    """One for each resolved case, made by `embedder`."""
+    """There is one for each resolved case, made by `embedder`."""
     open: list[OpenCase]
     flights: list[Flight]
 

@@ -17,7 +17,7 @@ class Incident(NamedTuple):
 
 
 def timetable(random: Random, destinations: Sequence[str], first_number: int) -> list[Flight]:
-    """Flights every two to four hours, nearly full, and two roomier ones the next morning."""
+    """Make nearly full flights every two to four hours, and two roomier ones the next morning."""
     times = []
     for destination in destinations:
         departs = random.randrange(8 * 60, 10 * 60, 5)
@@ -70,7 +70,7 @@ def disruption(
 
 
 def incident(seed: str, number: int, wording: Wording) -> Incident:
-    """Numbers go round the situations in turn. No two share a flight."""
+    """Successive numbers cycle through the situations. No two incidents share a flight."""
     random = Random(f"{seed}-{number}")
     flights = timetable(random, random.sample(DESTINATIONS, 3), 10_000 + 100 * number)
     situation = situations()[number % len(situations())]

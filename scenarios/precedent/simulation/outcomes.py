@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple, get_args
 
 from scenarios.precedent.schema.dataset import (
+    A_DAY,
     NEXT_MORNING,
     TRANSFER_MINUTES,
     Action,
@@ -19,19 +20,18 @@ from scenarios.precedent.schema.dataset import (
 from scenarios.precedent.simulation.situations import situation_of
 
 UNHELPED_MINUTES = 25
-"""More for the transfer, for those who need priority handling and get none."""
+"""A transfer takes this much longer for those who need priority handling and get none."""
 QUEUE_MINUTES = 45
 SOLD_OUT_SHARE = 0.6
-"""Of the day's flights, by the time that someone who missed theirs reaches the desk."""
+"""This share of the day's flights is full when someone who missed theirs reaches the desk."""
 HUNGRY_MINUTES = 180
-A_DAY = 24 * 60
 
 
 @dataclass(frozen=True)
 class Luck:
     case: OpenCase
     draw: int = 0
-    """0 is what happens. Others are what might have."""
+    """Draw 0 is what happens, and other draws are what might have happened."""
 
     def _random(self, about: str) -> Random:
         case = self.case
@@ -61,7 +61,7 @@ class Journey(NamedTuple):
 def journeys(
     luck: Luck, flights: Mapping[str, Flight], actions: Sequence[Action]
 ) -> tuple[list[Journey], dict[str, int]]:
-    """Each party's, and how long each held flight waited. `flights` has the seats that are left."""
+    """Return each party's journey and each held flight's wait. `flights` has the seats left."""
     case, seats = luck.case, {name: flight.seats for name, flight in flights.items()}
     lands = case.due + luck.final_delay()
     asked = {each.flight: each.minutes or 0 for each in actions if each.kind == "hold"}
@@ -105,7 +105,7 @@ def _standby(
 def play(
     case: OpenCase, flights: Mapping[str, Flight], actions: Sequence[Action], draw: int = 0
 ) -> Outcome:
-    """With no note. Stranded minutes include those of everyone aboard a held flight."""
+    """Simulate an outcome with no note. Stranded minutes count everyone aboard a held flight."""
     luck = Luck(case, draw)
     found, waited = journeys(luck, flights, actions)
     own = sum(each.late * each.party.size for each in found)
@@ -138,7 +138,7 @@ def _worked(kind: Kind, journey: Journey) -> bool:
 def seated(
     case: OpenCase, flights: Sequence[Flight], actions: Sequence[Action]
 ) -> dict[str, Flight]:
-    """The flights, less the seats that these actions take."""
+    """Return the flights without the seats that these actions take."""
     left = {flight.id: flight for flight in flights}
     for action in actions:
         if action.kind == "rebook" and action.flight and action.party:

@@ -12,7 +12,7 @@ from scenarios.precedent.schema.dataset import (
 
 # Of margins from 0 to 180 and holds from 0 to 45, these did best on 2,000 cases kept for tuning.
 MARGIN = 60
-LONGEST_HOLD = 45
+MAX_HOLD = 45
 MEAL_AFTER = 120
 
 
@@ -20,7 +20,7 @@ def plan(
     case: OpenCase,
     flights: Sequence[Flight],
     margin: int = MARGIN,
-    longest_hold: int = LONGEST_HOLD,
+    max_hold: int = MAX_HOLD,
 ) -> list[Action]:
     """Expect the announced delay and a margin. Hold a connection briefly where that costs less than
     it saves; else rebook on the first flight with seats, those in need first.
@@ -39,7 +39,7 @@ def plan(
         first = min(later, key=lambda each: each.departs, default=None)
         waiting = sum(each.size for each in case.parties if each.booked == booked.id)
         saved = waiting * (first.departs - ready if first else 24 * 60)
-        if short <= longest_hold and short * booked.aboard < saved:
+        if short <= max_hold and short * booked.aboard < saved:
             held.add(booked.id)
             actions.append(Action(kind="hold", flight=booked.id, minutes=short))
         elif first:

@@ -33,7 +33,7 @@ def situation_of(case: Disruption) -> Situation:
 
 @lru_cache(maxsize=1000)
 def _closest(cause: str, report: str) -> Situation:
-    """For a report in a visitor's own words, that whose wording is closest, within its cause."""
+    """Return the situation of that cause whose wording is closest to the report."""
     said = _words(report)
 
     def closeness(situation: Situation) -> tuple[bool, float]:

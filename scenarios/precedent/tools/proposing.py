@@ -5,7 +5,7 @@ from forkyard.kit.models import dump
 from forkyard.kit.wording import counted
 from scenarios.precedent.analysis import cases, wording
 from scenarios.precedent.analysis.embedding import summary
-from scenarios.precedent.analysis.forecast import CONSULTED, Forecast
+from scenarios.precedent.analysis.forecast import MAX_CONSULTED, Forecast
 from scenarios.precedent.analysis.planner import Planner
 from scenarios.precedent.analysis.search import Search
 from scenarios.precedent.models.answers import Advised, Checked
@@ -34,10 +34,10 @@ def propose(world: Reader, asked: WhichCase) -> Answer[Advised]:
     """Rebookings, holds, hotels, meals and priority handling for what a case still lacks, within
     the free seats. Each cites the precedents that it leans on. None that was rejected comes again.
     """
-    file = cases.file_of(world, cases.find_case(world, asked.case))
+    file = cases.read_case(world, asked.case)
     if file.resolved:
         raise BadInput(f"{file.case.id} is closed, so there is nothing to propose.")
-    found = Search(world, summary(cases.disruption_of(file.case)), CONSULTED).precedents()
+    found = Search(world, summary(file.case), MAX_CONSULTED).precedents()
     advised = Planner(file, Forecast(file.case.delay, found)).advise()
     source = "Like cases suggest" if found else "With no like case, a guess is"
     left = advised.unhandled_after
@@ -52,7 +52,7 @@ def propose(world: Reader, asked: WhichCase) -> Answer[Advised]:
 @tool("Check an action")
 def check_action(world: Reader, asked: Checking) -> Answer[Checked]:
     """Whether a case can take an action now, by the very guards that its approval must pass."""
-    file = cases.file_of(world, cases.find_case(world, asked.case))
+    file = cases.read_case(world, asked.case)
     parties = file.coverage.parties
     checked = Checked(
         case=file.case.id,
@@ -71,7 +71,7 @@ def check_action(world: Reader, asked: Checking) -> Answer[Checked]:
 
 
 def as_decision(asked: Amendment, checked: Checked) -> Deciding:
-    """An edit overrules what the proposal leant on. An action beside them all cites nothing."""
+    """An edit counts against the proposal's precedents. An added action cites none."""
     edited = asked.instead_of if asked.instead_of != asked.action else None
     cites = asked.leans_on if asked.instead_of else []
     item = Item(action=asked.action, title=checked.title, cites=cites, instead_of=edited)

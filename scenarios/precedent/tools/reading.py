@@ -39,7 +39,7 @@ def desk(world: Reader, _: NoArguments) -> Answer[Picture]:
 @tool("Read a case")
 def case(world: Reader, asked: WhichCase) -> Answer[CaseFile]:
     """Its passengers, their coverage as of now, their onward flights, and every decision."""
-    file = cases.file_of(world, cases.find_case(world, asked.case))
+    file = cases.read_case(world, asked.case)
     return answered(say_case(file), file)
 
 
@@ -54,7 +54,7 @@ def say_case(file: CaseFile) -> str:
 @tool("Compare two cases")
 def compare_cases(world: Reader, asked: Pair) -> Answer[SideBySide]:
     """Two cases side by side, and how they differ."""
-    first, second = (cases.file_of(world, cases.find_case(world, v, name)) for name, v in asked)
+    first, second = (cases.read_case(world, v, name) for name, v in asked)
     ours, theirs = dict(_traits(first)), dict(_traits(second))
     differences = [
         f"{name}: {ours.get(name, 'not known')}, against {theirs.get(name, 'not known')}"

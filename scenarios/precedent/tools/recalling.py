@@ -1,10 +1,10 @@
-"""What the desk remembers, and how a decision changed that."""
+"""Tools that recall precedents, and show how a decision changed their ranking."""
 
 from forkyard.kit import Answer, NotInGraph, Reader, answered, tool
 from forkyard.kit.wording import counted, listing
 from scenarios.precedent.analysis import cases
 from scenarios.precedent.analysis.embedding import summary
-from scenarios.precedent.analysis.forecast import CONSULTED
+from scenarios.precedent.analysis.forecast import MAX_CONSULTED
 from scenarios.precedent.analysis.search import NOW, Search
 from scenarios.precedent.models.answers import Changed, Precedent, Recalled
 from scenarios.precedent.models.requests import Question, Since
@@ -24,9 +24,7 @@ def recall(world: Reader, asked: Question) -> Answer[Recalled]:
     """
     question = asked.words
     if question is None:
-        question = summary(
-            asked.disruption or cases.disruption_of(Heading(**cases.find_case(world, asked.case)))
-        )
+        question = summary(asked.disruption or Heading(**cases.find_case(world, asked.case)))
     search = Search(world, question, asked.most)
     found, sent = search.precedents(), search.parameters()
     if not (found or asked.or_none):
@@ -54,7 +52,7 @@ def recall(world: Reader, asked: Question) -> Answer[Recalled]:
 def what_changed(world: Reader, asked: Since) -> Answer[Changed]:
     """A case's precedents as they ranked before a decision or a close, and as they rank now."""
     case = Heading(**cases.find_case(world, asked.case))
-    search = Search(world, summary(cases.disruption_of(case)), CONSULTED)
+    search = Search(world, summary(case), MAX_CONSULTED)
     number = asked.decision or world.read(LATEST)[0]["number"]
     closed = world.read(reads.CLOSED, since=number or NOW, most=MAX_CLOSED_SINCE)
     decisions = world.read(reads.DECIDED_SINCE, since=number or NOW, most=MAX_SINCE)

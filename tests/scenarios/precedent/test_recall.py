@@ -8,7 +8,7 @@ from forkyard.kit.world import Reader
 from forkyard.runs.tool_execution import call_for
 from scenarios.precedent.analysis import sentence_model
 from scenarios.precedent.analysis.embedding import summary, vector
-from scenarios.precedent.datasets import example
+from scenarios.precedent.datasets import EXAMPLE_DESK, HASHING_DESK, example
 from scenarios.precedent.models.changes import Resolving
 from scenarios.precedent.queries.writes import CLOSE
 from scenarios.precedent.scenario import scenario
@@ -62,7 +62,7 @@ def test_other_weights_are_refused(monkeypatch):
 
 
 def test_the_bundled_desks_are_what_their_seed_gives():
-    hashed, embedded = (Desk.read(example.FILES[name]) for name in ("hashing", "sentence"))
+    hashed, embedded = (Desk.read(each.path) for each in (HASHING_DESK, EXAMPLE_DESK))
     assert hashed == example.desk("hashing")
     assert (embedded.resolved, embedded.open) == (hashed.resolved, hashed.open)
     for case, stored in list(zip(embedded.resolved, embedded.vectors, strict=True))[:16]:
