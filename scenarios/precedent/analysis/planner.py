@@ -94,12 +94,12 @@ class Planner:
     def _best_option(self, party: Covered, seats: dict[str, int]) -> _Option:
         booked = self._flights[party.booked]
 
-        def open_to_them(flight: Onward) -> bool:
+        def can_board(flight: Onward) -> bool:
             rebooking = Action(kind="rebook", party=party.number, flight=flight.id)
             fits = seats[flight.id] >= party.size and rebooking not in self._refused
             return flight.leaves >= self._ready and (flight is booked or fits)
 
-        flights = list(filter(open_to_them, self._to(booked.destination))) or [booked]
+        flights = list(filter(can_board, self._to(booked.destination))) or [booked]
         options = [_Option(*self._expect(booked, each.leaves), each) for each in flights]
         return min(
             options, key=lambda option: (round(option.minutes, 6), option.flight is not booked)

@@ -58,7 +58,6 @@ def _model() -> tuple[Any, Any]:
 
 
 def embed(text: str) -> list[float]:
-    """Return the mean of the vectors of the text's tokens."""
     import numpy
 
     with _loading:

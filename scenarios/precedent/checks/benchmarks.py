@@ -31,7 +31,7 @@ def figures(bench: Bench) -> Iterator[Figure]:
     yield from _speed(bench, LARGE, large, under=100)
 
     bench.say("Searching with held-out queries")
-    count = bench.scaled(retrieval_study.QUERIES)
+    count = bench.scaled(retrieval_study.QUERIES_A_WORDING)
     desks = {name: bench.template(dataset) for name, dataset in DESKS.items()}
     for name, worded, *scores in retrieval_study.searches(desks, count):
         for measure, score in zip(("recall at 5", "MRR", "nDCG"), scores, strict=True):
@@ -41,9 +41,8 @@ def figures(bench: Bench) -> Iterator[Figure]:
         yield Figure(f"{name}: overlap with an exact scan", 100 * overlap, "%", at_least=98)
 
     bench.say("Handling new cases, with and without memory")
-    ruled, *remembering = memory_study.savings(
-        bench.template(BUNDLED), max(2, bench.scaled(memory_study.CASES))
-    )
+    count = max(2, bench.scaled(memory_study.CASES))
+    ruled, *remembering = memory_study.savings(bench.template(BUNDLED), count)
     yield Figure(f"{ruled[0]}: passenger-hours a case", float(ruled[1]), "h")
     for name, _, percent, margin in remembering:
         yield Figure(f"{name}: hours saved (±{margin})", float(percent), "%", at_least=20)

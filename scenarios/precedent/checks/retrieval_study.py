@@ -15,8 +15,7 @@ from scenarios.precedent.simulation.cases import incident
 from scenarios.precedent.simulation.situations import Wording, situation_of
 
 TOP = 5
-QUERIES = 96
-"""This many queries are asked in each wording."""
+QUERIES_A_WORDING = 96
 LIKE_DELAY = 30
 SEED = "held-out"
 WORDINGS: dict[str, Wording] = {"usual": "usual", "reworded": "held_out"}
@@ -79,7 +78,9 @@ def _dcg(gains: Sequence[int]) -> float:
     return sum(gain / log2(rank + 1) for rank, gain in enumerate(gains, 1))
 
 
-def searches(desks: Mapping[str, Reader], count: int = QUERIES) -> list[list[str | float]]:
+def searches(
+    desks: Mapping[str, Reader], count: int = QUERIES_A_WORDING
+) -> list[list[str | float]]:
     """Return a row for each way to search and each wording: recall at 5, MRR and nDCG."""
     past = history()
     finders = {name: by_index(desk) for name, desk in desks.items()}
@@ -91,7 +92,7 @@ def searches(desks: Mapping[str, Reader], count: int = QUERIES) -> list[list[str
     ]
 
 
-def overlap(world: Reader, count: int = QUERIES) -> float:
+def overlap(world: Reader, count: int = QUERIES_A_WORDING) -> float:
     """Return the share of an exact scan's top five that the index finds. A tie for fifth counts."""
     asked = [case for each in WORDINGS.values() for case in queries(SEED, each, count)]
     shares = []

@@ -18,9 +18,8 @@ def history(count: int = RESOLVED) -> list[ResolvedCase]:
     resolved = []
     for number in range(count):
         (case, flights), habits = cases.incident("history", number, "usual"), Random(number)
-        actions = rule.plan(
-            case, flights, habits.randrange(0, 151, 15), habits.randrange(0, 61, 15)
-        )
+        margin, max_hold = habits.randrange(0, 151, 15), habits.randrange(0, 61, 15)
+        actions = rule.plan(case, flights, margin, max_hold)
         outcome = outcomes.play(case, outcomes.seated(case, flights, actions), actions)
         note = wording.outcome_note(case, case.connecting, outcome)
         resolved.append(

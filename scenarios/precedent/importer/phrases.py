@@ -40,7 +40,7 @@ class Actions(NamedTuple):
 
 
 def score(text: str) -> int | None:
-    """Parse a score from 1 to 5. An open case has none."""
+    """Return None for an open case."""
     plain = text.lower().rstrip(".")
     if not text or _OPEN.fullmatch(plain):
         return None

@@ -109,7 +109,7 @@ class TableFile:
             texts = {column: _clean(row.at(n)) for column, n in columns.items()}
             values = {column: text for column, text in texts.items() if text.lower() not in _BLANKS}
             record = Record(source, title, row.number, values, headers)
-            if row.cells == header.cells or _is_decoration(row, record, spec):
+            if row.cells == header.cells or _is_heading_or_total(row, record, spec):
                 self._report.add("no_record", f"{self._name} {record.place}")
                 continue
             # In a CSV file, extra cells mean a misplaced comma. In a workbook they are remarks.
@@ -121,8 +121,7 @@ class TableFile:
             yield record
 
 
-def _is_decoration(row: Row, record: Record, spec: TableSpec) -> bool:
-    """Whether the row is a heading, a row of units or a total."""
+def _is_heading_or_total(row: Row, record: Record, spec: TableSpec) -> bool:
     filled = list(filter(None, row.cells))
     units = (cell in _BLANKS or _UNIT.fullmatch(cell) for cell in map(str.lower, filled))
     if len(filled) == 1 or all(units):

@@ -111,7 +111,6 @@ class Model:
         )
 
     def lacks(self, case: str) -> list[list[str]]:
-        """Return what each party of the case lacks."""
         found = []
         for party in self.parties[case]:
             flight, ready = self.flights[party.flight], self._ready[case]

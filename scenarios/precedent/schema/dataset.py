@@ -134,7 +134,7 @@ class Desk(BaseModel):
     embedder: EmbedderName
     resolved: list[ResolvedCase]
     vectors: list[list[int]]
-    """There is one for each resolved case, made by `embedder`."""
+    """`embedder` made one vector for each resolved case."""
     open: list[OpenCase]
     flights: list[Flight]
 

@@ -138,7 +138,7 @@ def _worked(kind: Kind, journey: Journey) -> bool:
 def seated(
     case: OpenCase, flights: Sequence[Flight], actions: Sequence[Action]
 ) -> dict[str, Flight]:
-    """Return the flights without the seats that these actions take."""
+    """Return the flights, minus the seats that these actions take."""
     left = {flight.id: flight for flight in flights}
     for action in actions:
         if action.kind == "rebook" and action.flight and action.party:

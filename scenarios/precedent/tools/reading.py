@@ -31,9 +31,8 @@ def desk(world: Reader, _: NoArguments) -> Answer[Picture]:
         flights=cases.flights(world, None),
         transfer=TRANSFER_MINUTES,
     )
-    return answered(
-        f"{counted(picture.open, 'open case')}, {picture.resolved:,} resolved.", picture
-    )
+    summary = f"{counted(picture.open, 'open case')}, {picture.resolved:,} resolved."
+    return answered(summary, picture)
 
 
 @tool("Read a case")

@@ -29,10 +29,7 @@ def send(world: World, report: Reporting) -> Verdict:
     result = written or world.read(VERDICT, id=report.id)[0]
     fenced, changes = result.get("fence") is not None, report.status is not None
     return Verdict(
-        id=report.id,
-        message=report.message,
-        team=report.team,
-        worksite=report.worksite,
+        **report.model_dump(include={"id", "message", "team", "worksite"}),
         resend=written is None,
         applied=changes and not fenced,
         rejected=changes and fenced,

@@ -76,7 +76,6 @@ class ExerciseState:
 
     @lazy
     def available(self) -> list[Team]:
-        """The teams that are free and have a working radio."""
         return [team for team in self.teams.values() if team.free and team.radio]
 
     @lazy
@@ -113,7 +112,6 @@ class ExerciseState:
 
 
 def valid_leads(teams: Iterable[Team]) -> dict[str, Lease]:
-    """Return the valid lead lease of each worksite that has one."""
     leases = (team.lease for team in teams if team.lease and not team.free)
     return {lease.worksite: lease for lease in leases if lease.role == "lead"}
 

@@ -12,13 +12,8 @@ MAX_TICK_MINUTES = 30
 def clock_of(world: Reader) -> Clock:
     now = world.read(CLOCK)[0]
     due = _next_due(now)
-    return Clock(
-        minute=now["minute"],
-        speed=now["speed"],
-        next_due=due,
-        due_in_ms=None if due is None else max(0, _ms_until(now, due)),
-        ended=now["ended"],
-    )
+    due_in_ms = None if due is None else max(0, _ms_until(now, due))
+    return Clock(**now, next_due=due, due_in_ms=due_in_ms)
 
 
 def catch_up(world: World) -> Row | None:

@@ -24,14 +24,14 @@ def certificates(run: Mapping[str, Any]) -> Iterator[Certificate]:
                 outcome="certified",
                 detail=f"Each was read before and after {counted(data['writes'], 'write')}.",
             )
-        elif step["tool"] == "compare_policies":
-            for ours in data["policies"][-1:]:
-                if ours["kept"] and not ours["stale_took_control"]:
-                    yield Certificate(
-                        claim=f"{where}: the report is kept, and no stale team takes control",
-                        outcome="certified",
-                        detail="Both were read back from the fork that ran the real statement.",
-                    )
+        elif step["tool"] == "compare_policies" and data["policies"]:
+            ours = data["policies"][-1]
+            if ours["kept"] and not ours["stale_took_control"]:
+                yield Certificate(
+                    claim=f"{where}: the report is kept, and no stale team takes control",
+                    outcome="certified",
+                    detail="Both were read back from the fork that ran the real statement.",
+                )
 
 
 def assumptions(_: kit.Dataset) -> list[Assumption]:

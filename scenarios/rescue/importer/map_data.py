@@ -22,7 +22,7 @@ K = TypeVar("K")
 
 class Footprint(NamedTuple):
     rings: list[Line]
-    """The outside of each part."""
+    """The outer ring of each part."""
     use: str
     floors: int | None
     flaw: str | None

@@ -99,7 +99,7 @@ def _read_building(trace: Trace, tags: Tags, data: MapData) -> None:
 
 
 def _read_relation(relation: Element, extract: _Extract, data: MapData) -> set[int]:
-    """Returns the ways that it has made a building of."""
+    """Add the relation's building, and return the ids of the ways that it used."""
     members = [each for each in relation.get("members", ()) if each["type"] == "way"]
     outer = {each["ref"]: each for each in members if each.get("role") != "inner"}
     traces = [

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from statistics import median_low
 from typing import NamedTuple
 
@@ -115,7 +116,7 @@ def no_buildings(faults: Faults) -> BadInput:
 
 def rounded(line: BaseGeometry) -> list[Point]:
     points = [(round(x), round(y)) for x, y in shapely.get_coordinates(line).tolist()]
-    return [point for at, point in enumerate(points) if at == 0 or point != points[at - 1]]
+    return [point for point, _ in groupby(points)]
 
 
 def outline_of(shape: shapely.Polygon) -> Outline:

@@ -25,7 +25,6 @@ class Area(NamedTuple):
     letter: str
     shape: shapely.Polygon
     candidates: list[Building]
-    """The buildings that could be its worksites."""
 
 
 def choose_areas(flat_map: FlatMap, candidates: Sequence[Building], random: Random) -> list[Area]:

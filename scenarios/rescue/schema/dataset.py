@@ -19,7 +19,7 @@ class Street(NamedTuple):
     end: int
     metres: int
     points: Outline
-    """They run from start to end, both included."""
+    """The points run from start to end, both included."""
 
 
 class Sector(NamedTuple):

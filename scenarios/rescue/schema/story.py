@@ -8,7 +8,7 @@ STORY_WORKSITE, STORY_TEAM, STORY_RELIEF = "C-5", "XSA11", "XCF10"
 
 
 def story_worksite(worksites: Sequence[str]) -> str:
-    """It is triage C in every district, so that word of survivors there is news."""
+    """This worksite is triage C in every district, so that a re-triage changes it."""
     return STORY_WORKSITE if STORY_WORKSITE in worksites else worksites[0]
 
 

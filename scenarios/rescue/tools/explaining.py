@@ -105,12 +105,8 @@ def _worksites(state: ExerciseState, minute: int, leases: list[Row]) -> Iterator
 def _teams(world: Reader, minute: int, leases: list[Row]) -> Iterator[KnownTeam]:
     at = {row["team"]: row["worksite"] for row in leases}
     for row in world.read(record.SILENT, minute=minute):
-        yield KnownTeam(
-            id=row["id"],
-            welfare=_welfare(minute - row["heard"]),
-            heard=row["heard"],
-            at=at.get(row["id"], row["base"]),
-        )
+        welfare = _welfare(minute - row["heard"])
+        yield KnownTeam(**row, welfare=welfare, at=at.get(row["id"], row["base"]))
 
 
 def _welfare(silent: int) -> Welfare:

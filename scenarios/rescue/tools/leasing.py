@@ -58,9 +58,8 @@ def _claim_all(world: World, claims: Sequence[Claim]) -> list[Claimed]:
     outcomes = []
     for asked, (team, worksite) in zip(claims, ids, strict=True):
         named = {"team": team, "worksite": worksite}
-        result = world.write(
-            CLAIM, Claiming(**dict(asked) | named, metres=metres[at[team], worksite])
-        )
+        claiming = Claiming(**dict(asked) | named, metres=metres[at[team], worksite])
+        result = world.write(CLAIM, claiming)
         outcomes.append(Claimed.model_validate(named | (result or {})))
     return outcomes
 

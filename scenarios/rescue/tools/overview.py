@@ -4,7 +4,7 @@ from forkyard.kit import Answer, NoArguments, Reader, answered, tool
 from forkyard.kit.wording import clock, counted
 from scenarios.rescue.analysis import travel
 from scenarios.rescue.analysis.state import ExerciseState
-from scenarios.rescue.models.world import Board, Map, Picture, Route, Shape
+from scenarios.rescue.models.world import Board, Map, Picture, Route
 from scenarios.rescue.queries import streets
 
 
@@ -36,18 +36,8 @@ def _summary(now: Board) -> str:
 
 def _map(world: Reader) -> Map:
     size, *layers = world.shared(streets.STREETS).read(streets.LAYERS)
-    paths = {layer["kind"]: layer["path"] for layer in layers}
-
-    def shapes(kind: str) -> list[Shape]:
-        return [Shape(**layer) for layer in layers if layer["kind"] == kind]
-
-    return Map(
-        width=size["x"],
-        height=size["y"],
-        buildings=paths["buildings"],
-        damaged=paths["damaged"],
-        streets=paths["streets"],
-        sectors=shapes("sectors"),
-        worksites=shapes("worksites"),
-        bases=shapes("bases"),
-    )
+    fields = {"width": size["x"], "height": size["y"]}
+    fields |= {layer["kind"]: layer["path"] for layer in layers}
+    for kind in ("sectors", "worksites", "bases"):
+        fields[kind] = [layer for layer in layers if layer["kind"] == kind]
+    return Map(**fields)
