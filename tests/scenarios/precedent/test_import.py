@@ -3,14 +3,12 @@
 import csv
 import io
 from datetime import datetime, time, timedelta
-from functools import partial
 
 import huggingface_hub
 import pytest
 from openpyxl import Workbook
 
 from forkyard.errors import BadInput, Unavailable
-from forkyard.sandboxes.operations import open_sandbox
 from scenarios.precedent.analysis import sentence_model
 from scenarios.precedent.datasets import HASHING_DESK
 from scenarios.precedent.importer import cells, history, importer, phrases
@@ -77,7 +75,7 @@ def test_the_example_becomes_a_desk_and_its_report_says_what_was_assumed(build):
         "ZZ4103, due at 16:20 with 9 connecting, was announced 120 minutes late (technical), "
         "and the delay grew to 310. Actions: rebook; hotel; priority."
     )
-    assert [tuple(dict(party).values()) for party in partial(open_sandbox, desk)[0].parties] == [
+    assert [tuple(dict(party).values()) for party in desk.open[0].parties] == [
         (2, "ZZ201", None),
         (1, "ZZ201", "reduced mobility"),
         (3, "ZZ202", None),
@@ -134,7 +132,7 @@ def test_what_is_left_out_is_reported(build):
         "3;ZZ3;FOG;2;2;;open;;A1\n"
         "3;ZZ3;FOG;2;2;;open;;A1\n"
     )
-    (case,), (waiting,) = desk.resolved, partial(open_sandbox, desk)
+    (case,), (waiting,) = desk.resolved, desk.open
     assert (case.delay, case.outcome.note, case.outcome.tried) == (90, "x" * 1000, [])
     assert (waiting.reference, waiting.cause) == ("3", "Fog")
     for words in ("used: “gate”", "earlier one: row 5", "teach: row 3", "priority: “taxi”"):
@@ -154,8 +152,8 @@ def test_dates_put_cases_and_flights_on_one_clock(build, today, tomorrow):
     )
     assert [(each.id, each.departs) for each in desk.flights] == [("ZZ9", 360), ("ZZ9-2", 1800)]
     assert (
-        partial(open_sandbox, desk)[0].due,
-        partial(open_sandbox, desk)[0].parties[0].booked,
+        desk.open[0].due,
+        desk.open[0].parties[0].booked,
     ) == (1470, "ZZ9-2")
 
 
