@@ -5,7 +5,7 @@ import pytest
 from forkyard.kit import Case, Happened
 from forkyard.kit.oracle import compare
 from scenarios.rescue.procedures.drills import PRESETS
-from support.rescue import FIRST, SECOND, SITE
+from support.rescue import FIRST, SECOND, SITE, THIRD
 
 
 def mismatches(oracle, run, history=None):
@@ -99,13 +99,14 @@ def test_the_story_goes_on_from_the_minute_of_the_reassignment(kotka):
 
 
 def test_a_fork_rehearses_the_very_reassignment_that_approval_commits(kotka):
-    # With two worksites waiting, the relief for the second is not the first one's.
+    # Two worksites wait, and only one free team stands at the second.
+    kotka.claim(THIRD, "F-8")
+    kotka.do("release", team=THIRD)
     kotka.claim(FIRST, "A-1")
     late = kotka.claim(SECOND, "F-8") | {"message": "late", "live": 1}
     kotka.do("radio", team=FIRST, working=False)
     kotka.fall_silent(SECOND)
-    offer = kotka.do("find_relief")["offers"][1]
-    answer = kotka.tool("compare_policies", {"reports": [late], "relief": offer["relief"]})
+    answer = kotka.tool("compare_policies", {"reports": [late], "relief": THIRD})
     rehearsed = [q["parameters"] for q in answer["queries"] if q["statement"] == "rescue.reassign"]
 
     proposals = kotka.run("review")["result"]["proposals"]
