@@ -12,6 +12,7 @@ from forkyard.bundles.texts import UNKNOWN
 from forkyard.errors import BadInput, Conflict, OverQuota, Refusal, SandboxMoved, TooLarge
 from forkyard.graph.statement import Statement
 from forkyard.history.timeline import list_events
+from forkyard.kit import Layout
 from forkyard.kit.models import dump
 from forkyard.runs.operations import get_run, list_decisions, list_runs
 from forkyard.sandboxes.operations import delete_sandbox
@@ -239,3 +240,22 @@ def test_whatever_is_edited_the_file_is_refused_or_opens_whole(elsewhere, docume
         except Refusal as refusal:
             pytest.fail(f"It opened, and then: {refusal}")
         delete_sandbox(copy.caller, copy.id)
+
+
+def test_a_bundle_made_on_a_datasets_earlier_blueprint_opens_if_that_is_listed(toy, box):
+    scenario, made_on = toy.services.catalog["toy"], box.get()["version"]
+
+    def later_release(name, earlier):
+        def blueprint(dataset):
+            return replace(scenario.blueprint(dataset), shared={"more": Layout([], [])})
+
+        datasets = [replace(scenario.datasets[0], earlier=earlier)]
+        changed = replace(scenario, blueprint=blueprint, datasets=datasets)
+        return Local(toy.store.config, [changed], namespace=f"{toy.store.config.namespace}_{name}")
+
+    with pytest.raises(BadInput, match="This site has another version"):
+        later_release("b", {}).import_(box.export())
+    site = later_release("c", {made_on: scenario.blueprint})
+    imported = site.import_(box.export()).get()
+    assert (imported["version"], imported["digest"]) == (made_on, box.get()["digest"])
+    assert site.open().get()["version"] != made_on

@@ -173,7 +173,7 @@ _CHECKS: list[Callable[[Subject], Iterable[str]]] = [
 
 
 def check(services: Services, scenario: Scenario) -> Iterator[Finding]:
-    """Run every check. The services must use the inline dispatcher, and have the datasets loaded."""
+    """Run every check. The services need the inline dispatcher, and the datasets loaded."""
     subject = Subject(services, scenario)
     for each in _CHECKS:
         faults: list[str] = []
