@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from forkyard.kit.models import Arguments, Data
+from forkyard.kit.models import Arguments, Data, copied
 from tenants.accounts.accounts import Account, Role
 
 Password = Annotated[str, StringConstraints(min_length=1, max_length=1024)]
@@ -39,7 +39,7 @@ class AccountRecord(Data):
 
     @classmethod
     def of(cls, account: Account) -> "AccountRecord":
-        return cls(**{name: getattr(account, name) for name in cls.model_fields})
+        return copied(cls, account)
 
 
 class AccountEntry(AccountRecord):

@@ -185,16 +185,9 @@ def test_a_tool_that_tries_to_commit_a_decisions_write_is_refused(local):
         """It takes a person's place."""
         world.write(KEEP, KEEP.parameters(reassignment=1, worksite="A-1"))
 
-    scenario, sandbox = local.services.catalog["rescue"], local.open("rescue").enter()
+    sandbox, invocation = local.open("rescue").enter(), Invocation("x", IdempotencyKey.of(None))
     with pytest.raises(Forbidden, match="Only a person's decision"):
-        execute(
-            local.store,
-            scenario,
-            sandbox,
-            decide,
-            NoArguments(),
-            Invocation("x", IdempotencyKey.of(None)),
-        )
+        execute(local.services, sandbox, decide, NoArguments(), invocation)
 
 
 def test_the_sites_own_guards_stand_before_it(site):

@@ -47,7 +47,7 @@ class Model:
         caller, random, known = self.box.caller, Random(seed), len(self.writes)
         for _ in range(3):
             sandbox = self.box.enter()
-            make_random_move(caller.store, caller.services.scenario_of(sandbox), sandbox, random)
+            make_random_move(caller.services, sandbox, random)
         self.writes = self.writes + self.box.events()[known:]
         return len(self.writes) > known
 

@@ -32,7 +32,7 @@ def test_through_a_run_the_console_and_every_way_back(local, name):
         query_sandbox(caller, box.id, {"cypher": "MATCH (n) RETURN count(n)"})
         record_run(caller, run["id"])
         while log.length(box.enter().graph) <= MAX_REPLAYED.events:
-            make_random_move(local.store, scenario, box.enter(), random)
+            make_random_move(local.services, box.enter(), random)
         long_logged = box.enter().graph.name
         query_sandbox(caller, box.id, {"cypher": "MATCH (n) RETURN count(n)"})
         call_tool_as_of(caller, box.id, 1, scenario.picture.name, {})

@@ -3,10 +3,15 @@
 import json
 from pathlib import Path
 
-from forkyard.contract.lint import fingerprint_of
 from forkyard.core.catalog import Catalog
+from forkyard.worlds.digest import fingerprint
 
 LISTED = json.loads(Path(__file__).with_name("writes.json").read_text())
+
+
+def fingerprint_of(write):
+    """Changes with the write's Cypher, layout aside. A released version's must stay the same."""
+    return fingerprint(write.cypher.split())[:16]
 
 
 def installed():

@@ -63,7 +63,7 @@ def test_a_fork_is_its_sandbox_however_it_was_made(local, name, monkeypatch):
     monkeypatch.setattr(sandbox_forks, "MAX_REPLAYED", LogSize(2, 2**30))
     for _ in range(7):
         check_fork(local, box)
-        make_random_move(local.store, scenario, box.enter(), random)
+        make_random_move(local.services, box.enter(), random)
     assert forks.cached_image(box.enter().graph)
 
 
@@ -97,7 +97,7 @@ def test_without_redis_a_sandbox_keeps_its_indexes_and_its_whole_log_is_replayed
 
 def test_a_fork_of_a_fork_has_its_changes_and_each_goes_its_own_way(toy):
     sandbox = toy.open().enter()
-    call = call_for(toy.store, toy.services.scenario_of(sandbox), sandbox)
+    call = call_for(toy.services, sandbox)
     count = Statement("test.count", "MATCH (n:Spoilt) RETURN count(n) AS n")
     with Reader(call, sandbox.graph, "sandbox").fork() as parent:
         parent.change(SPOIL)

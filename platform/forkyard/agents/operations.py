@@ -47,8 +47,7 @@ def claim_sandbox(caller: Caller, code: str) -> SandboxRecord:
 def request_approval(caller: Caller, sandbox_id: str, decision_id: str) -> Decision:
     def ask(sandbox: Sandbox) -> Decision:
         caller.count_action()
-        scenario = caller.services.scenario_of(sandbox)
-        return decisions.request(caller.store, scenario, sandbox, decision_id)
+        return decisions.request(caller.services, sandbox, decision_id)
 
     decision = with_sandbox(caller, sandbox_id, Right.WRITE, ask, reads_journal=True)
     caller.services.dispatcher.notify(sandbox_group(sandbox_id))
@@ -69,7 +68,7 @@ def get_activity(caller: Caller, sandbox_id: str) -> Activity | None:
             run_id=latest and latest.id,
             run_state=latest and latest.state,
             calls=latest.properties.get("calls", 0) if latest else 0,
-            queue=decisions.queue(store, caller.services.scenario_of(sandbox), sandbox),
+            queue=decisions.queue(caller.services, sandbox),
         )
     except GraphMissing:
         return None

@@ -47,7 +47,7 @@ class _Visit:
         store = self.caller.store
         sandbox = enter(self.caller, self.id, Right.WRITE)
         if self.scenario.random_move:
-            make_random_move(store, self.scenario, sandbox, random)
+            make_random_move(self.caller.services, sandbox, random)
         length = log.length(sandbox.graph)
         for _ in range(forks):
             with sandbox_forks.fork(store, sandbox, self.scenario.write) as (fork, _):

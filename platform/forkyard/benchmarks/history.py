@@ -42,7 +42,7 @@ def replays(site: Site, scaled: Scaled) -> Iterator[Figure]:
     def grow_to(events: int) -> None:
         sandbox = enter(Caller(site.services, WORKER), _id(path), Right.WRITE)
         while log.length(sandbox.graph) < events:
-            make_random_move(site.services.store, site.scenario, sandbox, random)
+            make_random_move(site.services, sandbox, random)
 
     def wake_ms() -> float:
         _hibernate(site, path)

@@ -1,17 +1,30 @@
 """Opening sandboxes: at a steady rate, and all at once."""
 
+import secrets
+import tempfile
 import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from statistics import median
 
-from forkyard.benchmarks.copy_baseline import plain_copy_ms
 from forkyard.benchmarks.figures import MEGABYTE, percentile, timed
 from forkyard.benchmarks.site import Site
+from forkyard.engines import install
+from forkyard.engines.home import Home
+from forkyard.engines.redis_server import redis_service
+from forkyard.engines.stuck_forks import StuckForks
+from forkyard.engines.supervisor import Supervisor
+from forkyard.graph.copier import try_copy
+from forkyard.graph.server import GraphServer
 from forkyard.kit.bench import Figure
+from forkyard.kit.scenario import Scenario
+from forkyard.settings.config import Config
+from forkyard.terminal import report
 
 ARRIVALS_PER_SECOND = 5
+BASELINE_COPIES = 20
 
 
 def arrivals(site: Site, count: int) -> list[float]:
@@ -35,7 +48,7 @@ def arrivals(site: Site, count: int) -> list[float]:
 
 def steady_arrivals(site: Site, seconds: int) -> Iterator[Figure]:
     site.settle()
-    stock_ms = plain_copy_ms(site.services.store.config, site.scenario)
+    stock_ms = _plain_copy_ms(site.services.store.config, site.scenario)
     before = site.memory()
     waits = arrivals(site, ARRIVALS_PER_SECOND * seconds)
     after = site.memory()
@@ -64,3 +77,28 @@ def all_at_once(site: Site, size: int) -> Iterator[Figure]:
     waits = [each.result() for each in opens if not each.exception()]
     yield Figure(f"{size} at once with no pool, failures", size - len(waits), "", under=1)
     yield Figure(f"{size} at once with no pool, longest wait", max(waits, default=0), "ms")
+
+
+def _plain_copy_ms(config: Config, scenario: Scenario) -> float:
+    """The baseline: the median GRAPH.COPY of the template, on a FalkorDB with default settings."""
+    with tempfile.TemporaryDirectory(prefix="forkyard-stock-") as folder:
+        module = install.falkordb_module(config, report)
+        directives = [("dir", folder), ("loadmodule", module)]
+        url, service = redis_service(
+            "graph", "FalkorDB", directives, config, Home(Path(folder)), report
+        )
+        service.while_running = StuckForks(report)
+        supervisor = Supervisor(report)
+        try:
+            supervisor.start(service)
+            supervisor.wait_until_ready()
+            template = GraphServer(url, config.query_seconds).graph("template")
+            scenario.blueprint(scenario.datasets[0]).world.build(template)
+
+            def copy() -> None:
+                while not try_copy(template, template.server.graph(secrets.token_hex(8))):
+                    time.sleep(0.005)
+
+            return median(timed(copy)[0] for _ in range(BASELINE_COPIES))
+        finally:
+            supervisor.stop()

@@ -74,7 +74,7 @@ def view(services: Services, bundle: Bundle) -> RunView:
         title=scenario.title,
         dataset=DatasetInfo.of(template),
         picture=ToolAnswer.model_validate(
-            dump(picture_of(store, scenario, template, bundle.entries, bundle.revision))
+            dump(picture_of(services, template, bundle.entries, bundle.revision))
         ),
         run=RunRecord(**dict(summary), steps=[steps.record(step) for step in rows.steps]),
         decisions=[decisions.record(each, bundle.revision) for each in rows.decisions],

@@ -142,7 +142,7 @@ def _surprise(services: Services, sandbox: Sandbox, order: Order) -> None:
         tool = scenario.tool(order.tool)
         arguments = parse(tool.arguments, json.loads(order.arguments))
         invocation = Invocation(ACTOR, _idempotency_key(order))
-        execute(services.store, scenario, sandbox, tool, arguments, invocation)
+        execute(services, sandbox, tool, arguments, invocation)
     except log.Frozen:
         raise
     except (BadInput, Conflict, NotFound):

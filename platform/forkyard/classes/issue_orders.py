@@ -146,7 +146,7 @@ def send_surprise(
         raise BadInput(no_such("write tool", tool_name, list(writers)), code="unknown_tool")
     parsed = parse(tool.arguments, arguments)
     start = orders.start_after(store, orders.of_class(store, class_id), template.id)
-    answer = rehearse(store, scenario, template, start.entries if start else [], tool, parsed)
+    answer = rehearse(services, template, start.entries if start else [], tool, parsed)
     if answer.shape in ("unknown_name", "not_in_graph"):
         raise BadInput(answer.summary, code=answer.shape, data=answer.data)
     sent = json.dumps(dump(parsed), sort_keys=True)

@@ -110,7 +110,7 @@ def attempt_exercise(caller: Caller, sandbox_id: str, exercise_id: str, response
         detail = "This sandbox came from a file or a link, so it isn't graded."
         raise Conflict(detail, code="not_graded")
     caller.count_action()
-    work = partial(grade, caller.store, exercise=exercise, response=parsed, scenario=scenario)
+    work = partial(grade, caller.services, exercise=exercise, response=parsed)
     given = with_sandbox(caller, sandbox_id, Right.GRADE, work)
     best, task = None, _task(sandbox, exercise.id)
     if enrolment := sandbox.enrolment:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from forkyard.classes.orders import Kind, Order
 from forkyard.kit.exercises import Exercise, Grade
-from forkyard.kit.models import Data
+from forkyard.kit.models import Data, copied
 from forkyard.runs.records import RunState
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.storage.store import moment
@@ -36,15 +36,7 @@ class ExerciseInfo(Data):
 
     @classmethod
     def of(cls, exercise: Exercise[Any]) -> "ExerciseInfo":
-        return cls(
-            id=exercise.id,
-            title=exercise.title,
-            brief=exercise.brief,
-            hint=exercise.hint,
-            points=exercise.points,
-            datasets=list(exercise.datasets),
-            input_schema=exercise.response_schema,
-        )
+        return copied(cls, exercise, input_schema=exercise.response_schema)
 
 
 class ExerciseProgress(ExerciseInfo):
@@ -70,13 +62,11 @@ class Notice(Data):
 
     @classmethod
     def of(cls, order: Order, templates: list[str]) -> "Notice":
-        return cls(
+        return copied(
+            cls,
+            order,
             world=templates.index(order.template) if order.template else None,
-            number=order.number,
-            kind=order.kind,
             at=moment(order.at),
-            summary=order.summary,
-            message=order.message,
         )
 
 

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from forkyard.cli.output import json_option, print_json
 from forkyard.cli.runtime import running
-from forkyard.diagnostics import run_checks
+from forkyard.diagnostics.checks import run_checks
 from forkyard.errors import Refusal
 from forkyard.settings.config import load_config
 from workers.wiring import build_services

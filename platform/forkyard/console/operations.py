@@ -18,7 +18,7 @@ from forkyard.sandboxes.permissions import Right
 def query_sandbox(caller: Caller, sandbox_id: str, arguments: Any) -> Answer[Rows]:
     entered = enter(caller, sandbox_id, Right.READ)
     asked = parse(Cypher, arguments)
-    read = partial(run_query, caller.store, caller.services.scenario_of(entered), asked=asked)
+    read = partial(run_query, caller.services, asked=asked)
     ask = agent_calls.recorded(caller.services, caller.grant, QUERY, asked, read)
     caller.count_action(entered.actions_per_minute)
     return with_sandbox(caller, sandbox_id, Right.READ, ask, entered=entered)
@@ -26,6 +26,6 @@ def query_sandbox(caller: Caller, sandbox_id: str, arguments: Any) -> Answer[Row
 
 def get_sandbox_schema(caller: Caller, sandbox_id: str) -> Schema:
     entered = enter(caller, sandbox_id, Right.READ)
-    read = partial(describe_schema, caller.store, caller.services.scenario_of(entered))
+    read = partial(describe_schema, caller.services)
     caller.count_action(entered.actions_per_minute)
     return with_sandbox(caller, sandbox_id, Right.READ, read, entered=entered)

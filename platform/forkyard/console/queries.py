@@ -12,6 +12,7 @@ from forkyard.console.isolated_engine import isolated_engine
 from forkyard.console.records import Cypher, Rows, RowsAnswer
 from forkyard.console.slots import slot_for
 from forkyard.console.values import Names
+from forkyard.core.services import Services
 from forkyard.errors import BadInput, SetupFailed, Unavailable
 from forkyard.graph.bounded_connection import Table, TooDeep, TooLong
 from forkyard.graph.errors import StatementFailed
@@ -19,11 +20,9 @@ from forkyard.graph.images import Image
 from forkyard.graph.parameters import check_parameters
 from forkyard.graph.server import Graph
 from forkyard.kit.answers import Answer, Query
-from forkyard.kit.scenario import Scenario
 from forkyard.sandboxes import sandbox_forks
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.settings.config import Config
-from forkyard.storage.store import Store
 from forkyard.worlds.forks import Forked
 
 logger = logging.getLogger(__name__)
@@ -33,13 +32,13 @@ DUMPS_KEPT = 32
 _SYNTAX = re.compile(r"errMsg: (.*?) line: (\d+), column: (\d+), offset: \d+ errCtx: (.*) errCtx")
 
 
-def run_query(store: Store, scenario: Scenario, sandbox: Sandbox, asked: Cypher) -> Answer[Rows]:
+def run_query(services: Services, sandbox: Sandbox, asked: Cypher) -> Answer[Rows]:
     """Run a query on a copy of the sandbox. Don't hold the tenant lock, or writes will wait."""
-    config, cypher = store.config, asked.cypher.strip()
+    config, cypher = services.store.config, asked.cypher.strip()
     _check_text(config, cypher)
-    with slot_for(store, sandbox.owner):
+    with slot_for(services.store, sandbox.owner):
         started = time.perf_counter()
-        table, names, seq = _run(store, scenario, sandbox, cypher)
+        table, names, seq = _run(services, sandbox, cypher)
     rows = _rows(config, table, names)
     total_ms = round((time.perf_counter() - started) * 1000, 2)
     evidence = Query(
@@ -87,10 +86,9 @@ def _dump(sandbox: _AtRevision) -> Image:
         return Image.of(fork)
 
 
-def _run(
-    store: Store, scenario: Scenario, sandbox: Sandbox, cypher: str
-) -> tuple[Table, Names, int]:
-    fork = partial(sandbox_forks.fork, store, sandbox, scenario.write)
+def _run(services: Services, sandbox: Sandbox, cypher: str) -> tuple[Table, Names, int]:
+    store = services.store
+    fork = partial(sandbox_forks.fork, store, sandbox, services.scenario_of(sandbox).write)
     name, dumped = _dump(_AtRevision(sandbox.graph, sandbox.revision(), fork))
     try:
         with isolated_engine(store.config, name, dumped) as (engine, names):

@@ -11,11 +11,10 @@ from forkyard.console.records import (
     RelationshipInfo,
     Schema,
 )
+from forkyard.core.services import Services
 from forkyard.graph.statement import Row, Statement
-from forkyard.kit.scenario import Scenario
 from forkyard.runs.tool_execution import read_at_one_revision
 from forkyard.sandboxes.sandbox import Sandbox
-from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import tenant_lock
 
 _WORLD = "MATCH (n) WHERE NOT n:_Event AND NOT n:_Log"
@@ -49,8 +48,8 @@ _RELATIONSHIP_KEYS = Statement(
 )
 
 
-def describe_schema(store: Store, scenario: Scenario, sandbox: Sandbox) -> Schema:
-    config = store.config
+def describe_schema(services: Services, sandbox: Sandbox) -> Schema:
+    config = services.store.config
 
     def read(revision: int) -> Schema:
         labels, node_keys, joins, relationship_keys = (
@@ -67,7 +66,10 @@ def describe_schema(store: Store, scenario: Scenario, sandbox: Sandbox) -> Schem
                 _relationship(name, joins, relationship_keys)
                 for name in sorted({row["name"] for row in joins})
             ],
-            examples=[ExampleInfo(title=e.title, cypher=e.cypher) for e in scenario.examples],
+            examples=[
+                ExampleInfo(title=e.title, cypher=e.cypher)
+                for e in services.scenario_of(sandbox).examples
+            ],
             limits=ConsoleLimits(
                 seconds=config.console_seconds,
                 rows=config.console_rows,
@@ -75,7 +77,7 @@ def describe_schema(store: Store, scenario: Scenario, sandbox: Sandbox) -> Schem
             ),
         )
 
-    with tenant_lock(store, sandbox.owner):
+    with tenant_lock(services.store, sandbox.owner):
         return read_at_one_revision(sandbox, read)
 
 

@@ -115,7 +115,7 @@ def _graph_off(subject: Subject) -> Iterator[str]:
 
 def tools_that_answer_without_graph(subject: Subject) -> Iterator[str]:
     """Call each read tool, and then call it again with its graphs out of reach."""
-    template, store = subject.played.sandbox.template, subject.services.store
+    template = subject.played.sandbox.template
     with socket.socket() as silent:
         # Bound and not listening, so it refuses every connection.
         silent.bind(("127.0.0.1", 0))
@@ -123,7 +123,7 @@ def tools_that_answer_without_graph(subject: Subject) -> Iterator[str]:
         shared = {name: down.graph(name) for name in template.shared}
         gone = replace(template, graph=down.graph("template"), shared=shared)
         sandbox = replace(subject.played.sandbox, template=gone, live_graph=down.graph("sandbox"))
-        call = replace(call_for(store, subject.scenario, sandbox), lessons=down.graph("lessons"))
+        call = replace(call_for(subject.services, sandbox), lessons=down.graph("lessons"))
         for tool in subject.scenario.tools:
             if tool.kind == "read":
                 sent = parse(tool.arguments, subject.arguments_for(tool))
@@ -136,31 +136,24 @@ def tools_that_answer_without_graph(subject: Subject) -> Iterator[str]:
 
 def _log(subject: Subject) -> Iterator[str]:
     """After all that, its log gives the same world again, and its bundle opens"""
-    visit = subject.played
-    rebuild_sandbox(visit.caller, visit.id)
-    delete_sandbox(
-        visit.caller, import_sandbox(visit.caller, export_sandbox(visit.caller, visit.id)).id
-    )
-    diff_sandbox(visit.caller, visit.id)
-    if reset_sandbox(visit.caller, visit.id).digest != visit.sandbox.template.digest:
+    visit, caller = subject.played, subject.played.caller
+    rebuild_sandbox(caller, visit.id)
+    delete_sandbox(caller, import_sandbox(caller, export_sandbox(caller, visit.id)).id)
+    diff_sandbox(caller, visit.id)
+    if reset_sandbox(caller, visit.id).digest != visit.sandbox.template.digest:
         yield "A reset doesn't give the template."
 
 
 def _exercises(subject: Subject) -> Iterator[str]:
     """Each exercise scores nothing on a fresh sandbox, and passes after its solution"""
-    store, loaded = (
-        subject.services.store,
-        {(t.scenario, t.dataset) for t in subject.services.templates()},
-    )
-    for dataset in (
-        d.name for d in subject.scenario.datasets if (subject.scenario.id, d.name) in loaded
-    ):
+    loaded = {t.dataset for t in subject.services.templates() if t.scenario == subject.scenario.id}
+    for dataset in (each.name for each in subject.scenario.datasets if each.name in loaded):
         with subject.fresh(dataset) as untouched:
             for exercise in subject.scenario.exercises_on(dataset):
                 with subject.fresh(dataset) as solved:
                     response = parse(exercise.response, exercise.solution(solved) or {})
-                    after = grade(store, solved.sandbox, exercise, response, subject.scenario)
-                before = grade(store, untouched.sandbox, exercise, response, subject.scenario)
+                    after = grade(subject.services, solved.sandbox, exercise, response)
+                before = grade(subject.services, untouched.sandbox, exercise, response)
                 if before.score or not all(before.reasons):
                     yield f"{exercise.id} gives points, or no reason, on a fresh {dataset}."
                 if not after.passed:

@@ -4,7 +4,6 @@ import re
 from typing import Any
 
 from forkyard.graph.server import Graph
-from forkyard.worlds.digest import fingerprint
 from forkyard.worlds.log import Write
 
 _COMMENTS_AND_STRINGS = re.compile(
@@ -35,8 +34,3 @@ def faults(write: Write[Any], template: Graph) -> list[str]:
     plan = template.explain(write.statement, dict.fromkeys(declared, "") | _ENVELOPE)
     scanned = (scan[2] for line in plan if (scan := _SCANS.search(line)))
     return [*found, *(f"scans for {node}: anchor it on an indexed key" for node in scanned)]
-
-
-def fingerprint_of(write: Write[Any]) -> str:
-    """Changes with the write's Cypher, layout aside. A released version's must stay the same."""
-    return fingerprint(write.cypher.split())[:16]

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from forkyard.core.caller import Caller
 from forkyard.kit.memory import Finding
-from forkyard.kit.models import Data
+from forkyard.kit.models import Data, copied
 from forkyard.kit.world import Call, Reader
 from forkyard.runs import builtin, journal, steps
 from forkyard.sandboxes.entering import with_sandbox
@@ -68,16 +68,15 @@ def _recall(caller: Caller, sandbox: Sandbox) -> MemoryRecord:
         now=moment(store.server.now()),
         findings=memory.findings(world) if memory else [],
         incidents=[
-            Incident(number=each.number, at=each.at, summary=each.summary)
+            copied(Incident, each)
             for each in records
             if not (memory and each.statement == memory.write.name)
         ],
         runs=[
-            RememberedRun(
-                id=run.id,
+            copied(
+                RememberedRun,
+                run,
                 title=builtin.procedure_of(scenario, run.procedure).title,
-                started_at=run.started_at,
-                ended_at=run.ended_at,
                 steps=_steps_of(store, run.id),
             )
             for run in runs

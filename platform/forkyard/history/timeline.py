@@ -44,9 +44,7 @@ def call_tool_as_of(
 
     def ask(sandbox: Sandbox) -> Answer[Any]:
         _, events = undo_store.events_at(caller.store, sandbox, revision)
-        return execute_in_past(
-            caller.store, scenario, sandbox.template, events, tool, parsed, revision
-        )
+        return execute_in_past(caller.services, sandbox.template, events, tool, parsed, revision)
 
     return with_sandbox(caller, sandbox_id, Right.READ, ask, locked=True)
 
@@ -59,7 +57,7 @@ def diff_sandbox(
     def compare(sandbox: Sandbox) -> Diff:
         caller.count_action()
         store, scenario = caller.store, caller.services.scenario_of(sandbox)
-        call = call_for(store, scenario, sandbox)
+        call = call_for(caller.services, sandbox)
 
         def then(revision: int | None) -> WorldSummary:
             events = [] if revision is None else undo_store.events_at(store, sandbox, revision)[1]

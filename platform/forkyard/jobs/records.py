@@ -5,7 +5,7 @@ from datetime import datetime
 from pydantic import Field
 
 from forkyard.jobs.job_queue import Job, JobState
-from forkyard.kit.models import Data
+from forkyard.kit.models import Data, copied
 from forkyard.storage.store import moment
 
 
@@ -27,11 +27,9 @@ class JobRecord(Data):
 
     @staticmethod
     def of(job: Job) -> "JobRecord":
-        return JobRecord(
-            id=job.id,
-            state=job.state,
-            stage=job.stage,
-            percent=job.percent,
+        return copied(
+            JobRecord,
+            job,
             created_at=moment(job.created_at),
             failure=Failure(**job.outcome) if job.state == "failed" else None,
         )

@@ -1,7 +1,9 @@
 """Base models for what goes into a tool, and what comes out."""
 
+import gzip
 import json
-from typing import Annotated, Any, NoReturn, TypeVar
+from pathlib import Path
+from typing import Annotated, Any, NoReturn, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
@@ -82,3 +84,20 @@ def parse(model: type[M], value: Any) -> M:
 
 def dump(model: BaseModel) -> dict[str, Any]:
     return model.model_dump(mode="json", by_alias=True)
+
+
+class PackedModel(BaseModel):
+    """A model that is stored as gzipped JSON, such as a dataset's file."""
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        return cls.model_validate_json(gzip.decompress(path.read_bytes()))
+
+    def packed(self) -> bytes:
+        return gzip.compress(self.model_dump_json().encode(), mtime=0)
+
+
+def copied(model: type[M], source: object, **others: Any) -> M:
+    """A model whose fields are the source's attributes of the same names, except for `others`."""
+    same = {name: getattr(source, name) for name in model.model_fields if name not in others}
+    return model(**same, **others)

@@ -16,6 +16,13 @@ class Happened(NamedTuple):
     statement: str
     parameters: Mapping[str, Any]
 
+    @staticmethod
+    def in_run(run: Mapping[str, Any]) -> list["Happened"]:
+        """The writes that a run sent, whether or not they changed the sandbox."""
+        queries = (query for step in run["steps"] for query in step["answer"]["queries"])
+        sent = (query for query in queries if "_event" in query["parameters"])
+        return [Happened(query["statement"], query["parameters"]) for query in sent]
+
 
 @dataclass(frozen=True)
 class Case:

@@ -99,11 +99,11 @@ class ModelRun:
         return result
 
     def _let_model_lead(self, session: "Session", script: Procedure[Any, Any] | None) -> None:
-        store, scenario, transcript = self._services.store, self._scenario, self._transcript
+        scenario, transcript = self._scenario, self._transcript
         within = partial(in_run_sandbox, self._services, self._run)
         dataset = within(lambda sandbox: DatasetInfo.of(sandbox.template))
         if self._run.procedure == builtin.ANALYST.name:
-            schema = dump(within(partial(describe_schema, store, scenario)))
+            schema = dump(within(partial(describe_schema, self._services)))
             told = instructions.analyst(dataset, schema)
             offers = [_offer("query", QUERY, self._query)]
         else:
@@ -129,7 +129,7 @@ class ModelRun:
         asked = parse(Cypher, arguments)
 
         def query(_: object) -> Answer[Any]:
-            read = partial(run_query, self._services.store, self._driver.scenario, asked=asked)
+            read = partial(run_query, self._services, asked=asked)
             return in_run_sandbox(self._services, self._run, read)
 
         return self._shown(*self._driver.step(QUERY, asked, "", query))

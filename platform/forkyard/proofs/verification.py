@@ -34,9 +34,7 @@ def check_scenario(
                     run = run_to_end(caller, sandbox_id, case.procedure, arguments, narrate=False)
                 where = {"scenario": scenario.id, "dataset": name, "case": case.label}
                 yield where | {"arguments": arguments} | _compare(oracle, case, dump(run))
-        for label, figures in tool_execution.trials(
-            services.store, scenario, template, seed, trials
-        ):
+        for label, figures in tool_execution.trials(services, template, seed, trials):
             where = {"scenario": scenario.id, "dataset": name, "case": label}
             yield where | {"arguments": {}} | _outcome(figures)
 

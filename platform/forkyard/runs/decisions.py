@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from forkyard.core.services import Services
 from forkyard.errors import BadInput, Conflict, NotFound, SandboxMoved
 from forkyard.graph.statement import Row, Statement
 from forkyard.kit.models import dump, parse
@@ -96,36 +97,33 @@ def propose(
     return decision_id
 
 
-def of_sandbox(
-    store: Store, scenario: Scenario, sandbox: Sandbox, skip: int, limit: int
-) -> list[Decision]:
-    found = store.journal.read(_OF_SANDBOX, sandbox=sandbox.id, skip=skip, limit=limit)
-    return _records(store, scenario, sandbox, [row["decision"] for row in found.rows])
+def of_sandbox(services: Services, sandbox: Sandbox, skip: int, limit: int) -> list[Decision]:
+    found = services.store.journal.read(_OF_SANDBOX, sandbox=sandbox.id, skip=skip, limit=limit)
+    return _records(services, sandbox, [row["decision"] for row in found.rows])
 
 
-def queue(store: Store, scenario: Scenario, sandbox: Sandbox) -> list[Decision]:
+def queue(services: Services, sandbox: Sandbox) -> list[Decision]:
     """The open decisions that an agent has asked a person to approve."""
-    found = store.journal.read(_REQUESTED, sandbox=sandbox.id)
-    asked = _records(store, scenario, sandbox, [row["decision"] for row in found.rows])
+    found = services.store.journal.read(_REQUESTED, sandbox=sandbox.id)
+    asked = _records(services, sandbox, [row["decision"] for row in found.rows])
     return [each for each in asked if each.state == "proposed"]
 
 
-def request(store: Store, scenario: Scenario, sandbox: Sandbox, decision_id: str) -> Decision:
+def request(services: Services, sandbox: Sandbox, decision_id: str) -> Decision:
     """Add an open decision to the approval queue. Nothing is committed."""
-    (decision,) = _records(store, scenario, sandbox, [_find(store, sandbox, decision_id)])
+    (decision,) = _records(services, sandbox, [_find(services.store, sandbox, decision_id)])
     if decision.state != "proposed":
         return decision
-    store.journal.write(_REQUEST, run=decision.run_id, id=decision_id)
+    services.store.journal.write(_REQUEST, run=decision.run_id, id=decision_id)
     return decision.model_copy(update={"requested": True})
 
 
-def _records(
-    store: Store, scenario: Scenario, sandbox: Sandbox, found: list[Row]
-) -> list[Decision]:
+def _records(services: Services, sandbox: Sandbox, found: list[Row]) -> list[Decision]:
     revision = sandbox.revision()
-    stored = [_with_recovered_receipt(store, sandbox, each) for each in found]
+    stored = [_with_recovered_receipt(services.store, sandbox, each) for each in found]
     return [
-        record(each, _revision_to_judge_by(scenario, sandbox, each, revision)) for each in stored
+        record(each, _revision_to_judge_by(services.scenario_of(sandbox), sandbox, each, revision))
+        for each in stored
     ]
 
 
@@ -149,27 +147,25 @@ def of_run(store: Store, run_id: str) -> list[Row]:
     return [row["decision"] for row in store.journal.read(_OF_RUN, run=run_id).rows]
 
 
-def approve(
-    store: Store, scenario: Scenario, sandbox: Sandbox, decision_id: str, actor: str
-) -> Receipt:
+def approve(services: Services, sandbox: Sandbox, decision_id: str, actor: str) -> Receipt:
     """Commit the decision's write. However often it is called, there is one event and receipt."""
-    stored = _find(store, sandbox, decision_id)
-    return _receipt(_decide(store, scenario, sandbox, stored, "approving", actor), "approved")
+    stored = _find(services.store, sandbox, decision_id)
+    return _receipt(_decide(services, sandbox, stored, "approving", actor), "approved")
 
 
 def reject(
-    store: Store,
-    scenario: Scenario,
+    services: Services,
     sandbox: Sandbox,
     decision_id: str,
     actor: str,
     reason: str | None,
 ) -> Receipt:
+    store, scenario = services.store, services.scenario_of(sandbox)
     stored = _find(store, sandbox, decision_id)
     if scenario.write(stored["write"], stored["version"]).if_rejected:
         if stored["state"] in _UNDECIDED and not (reason or "").strip():
             raise BadInput("reason: say why. It is remembered.", code="reason_needed")
-        stored = _decide(store, scenario, sandbox, stored, "rejecting", actor, reason=reason)
+        stored = _decide(services, sandbox, stored, "rejecting", actor, reason=reason)
     elif stored["state"] == "proposed":
         revision = sandbox.revision()
         if _revision_to_judge_by(scenario, sandbox, stored, revision) != stored["revision"]:
@@ -189,21 +185,21 @@ def reject(
 
 
 def _decide(
-    store: Store,
-    scenario: Scenario,
+    services: Services,
     sandbox: Sandbox,
     stored: Row,
     doing: str,
     actor: str,
     **said: Any,
 ) -> Row:
+    store = services.store
     # The journal and the sandbox are two graphs. `doing` keeps the other verdict out meanwhile,
     # and after a crash the event is found by its key, and the receipt made from it.
     stored = _change_state(store, stored, ["proposed"], doing)
     if stored["state"] != doing:
         return stored
     try:
-        receipt = _commit(store, scenario, sandbox, stored, actor, said)
+        receipt = _commit(services, sandbox, stored, actor, said)
     except log.Frozen:
         raise
     except (Conflict, BadInput):
@@ -212,9 +208,8 @@ def _decide(
     return _change_state(store, stored, ["proposed", doing], _DONE[doing], receipt)
 
 
-def _commit(
-    store: Store, scenario: Scenario, sandbox: Sandbox, stored: Row, actor: str, said: Row
-) -> Receipt:
+def _commit(services: Services, sandbox: Sandbox, stored: Row, actor: str, said: Row) -> Receipt:
+    scenario = services.scenario_of(sandbox)
     if stored.get("imported"):
         raise SandboxMoved("This plan came in a bundle, and wasn't verified here. Run it again.")
     write = scenario.write(stored["write"], stored["version"])
@@ -227,7 +222,7 @@ def _commit(
         parse(write.parameters, unpack(stored["parameters"]) | said),
         idempotency=_idempotency_key(stored),
         actor=actor,
-        config=store.config,
+        config=services.store.config,
         after=None if guarded else stored["revision"] - sandbox.base,
     ).event
     if event is None and guarded:

@@ -47,14 +47,14 @@ def call_in_sandbox(
     invocation: Invocation,
 ) -> Answer[Any]:
     def call(sandbox: Sandbox) -> Answer[Any]:
-        store, scenario = services.store, services.scenario_of(sandbox)
         if tool.kind != "write":
-            return execute(store, scenario, sandbox, tool, arguments, invocation)
+            return execute(services, sandbox, tool, arguments, invocation)
         # `cancel` takes this lock too, so nothing is written once it has answered.
-        with tenant_lock(store, sandbox.owner), write_lock(services, run):
-            if (latest := journal.find(store, run.id)) is None or latest.state != "running":
+        with tenant_lock(services.store, sandbox.owner), write_lock(services, run):
+            latest = journal.find(services.store, run.id)
+            if latest is None or latest.state != "running":
                 raise Abandoned
-            return execute(store, scenario, sandbox, tool, arguments, invocation)
+            return execute(services, sandbox, tool, arguments, invocation)
 
     return in_run_sandbox(services, run, call)
 

@@ -24,7 +24,6 @@ from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.settings.layer import sandbox_group
 from forkyard.storage.idempotency import IdempotencyKey, key_for_request
 from forkyard.storage.store import Store
-from forkyard.storage.tenant_lock import tenant_lock
 
 NO_MODEL = "This site has no language model."
 
@@ -104,10 +103,7 @@ def cancel_run(caller: Caller, run_id: str) -> RunRecord:
 
 
 def list_decisions(caller: Caller, sandbox_id: str, skip: int, limit: int) -> list[Decision]:
-    def listed(sandbox: Sandbox) -> list[Decision]:
-        scenario = caller.services.scenario_of(sandbox)
-        return decisions.of_sandbox(caller.store, scenario, sandbox, skip, limit)
-
+    listed = partial(decisions.of_sandbox, caller.services, skip=skip, limit=limit)
     return with_sandbox(caller, sandbox_id, Right.READ, listed, reads_journal=True)
 
 
@@ -123,12 +119,8 @@ def reject_decision(
 
 
 def _decide(caller: Caller, sandbox_id: str, decide: Callable[..., Receipt]) -> Receipt:
-    def under_lock(sandbox: Sandbox) -> Receipt:
-        scenario = caller.services.scenario_of(sandbox)
-        with tenant_lock(caller.store, sandbox.owner):
-            return decide(caller.store, scenario, sandbox, actor=caller.grant.actor)
-
-    receipt = with_sandbox(caller, sandbox_id, Right.APPROVE, under_lock, reads_journal=True)
+    work = partial(decide, caller.services, actor=caller.grant.actor)
+    receipt = with_sandbox(caller, sandbox_id, Right.APPROVE, work, locked=True, reads_journal=True)
     # A decision may have made other requests for approval stale.
     caller.services.dispatcher.notify(sandbox_group(sandbox_id))
     return receipt

@@ -42,7 +42,7 @@ def call_tool(
     def ask(sandbox: Sandbox) -> Answer[Any]:
         if tool.kind == "write":
             _charge_for_write(caller.store, sandbox, parsed, invocation.idempotency)
-        return execute(caller.store, scenario, sandbox, tool, parsed, invocation)
+        return execute(caller.services, sandbox, tool, parsed, invocation)
 
     return with_sandbox(
         caller,

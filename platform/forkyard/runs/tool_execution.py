@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from forkyard.access.load_test_tenants import limits_for
+from forkyard.core.services import Services
 from forkyard.errors import BadInput, Forbidden, SandboxMoved
 from forkyard.graph.server import Graph
 from forkyard.kit.answers import Answer, NoAnswer
@@ -22,7 +23,6 @@ from forkyard.kit.world import Call, Reader, World, template_reader
 from forkyard.sandboxes import sandbox_forks
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey
-from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import tenant_lock
 from forkyard.worlds import lessons, log
 from forkyard.worlds.replay import past_world
@@ -43,56 +43,58 @@ class Invocation:
     checkpoint: Callable[[], None] = lambda: None
 
 
-def call_for(store: Store, scenario: Scenario, sandbox: Sandbox) -> Call:
-    fork = partial(sandbox_forks.fork, store, sandbox, scenario.write)
-    return Call(sandbox.template, store, fork_sandbox=fork)
+def call_for(services: Services, sandbox: Sandbox) -> Call:
+    fork = partial(sandbox_forks.fork, services.store, sandbox, services.scenario_of(sandbox).write)
+    return Call(sandbox.template, services.store, fork_sandbox=fork)
 
 
 def execute(
-    store: Store,
-    scenario: Scenario,
+    services: Services,
     sandbox: Sandbox,
     tool: Tool[Any, Any],
     arguments: BaseModel,
     invocation: Invocation,
 ) -> Answer[Any]:
     def new_call() -> Call:
-        own = lessons.graph_of(store, sandbox.owner)
-        call = call_for(store, scenario, sandbox)
+        own = lessons.graph_of(services.store, sandbox.owner)
+        call = call_for(services, sandbox)
         return replace(
             call, run_id=invocation.run_id, checkpoint=invocation.checkpoint, lessons=own
         )
 
     # A run's what-ifs skip the lock and run in parallel, since each has a fork of its own.
     on_own_fork = tool.kind == "what_if" and invocation.run_id
-    with nullcontext() if on_own_fork else tenant_lock(store, sandbox.owner):
+    with nullcontext() if on_own_fork else tenant_lock(services.store, sandbox.owner):
         if tool.kind != "write":
             return read_at_one_revision(
                 sandbox,
                 lambda at: execute_read(new_call(), sandbox.graph, "sandbox", tool, arguments, at),
             )
         call, written = new_call(), list[int]()
-        world = _writable_world(scenario, sandbox, call, invocation, written, decides=False)
+        world = _writable_world(
+            services.scenario_of(sandbox), sandbox, call, invocation, written, decides=False
+        )
         answer = _answer(tool, world, arguments)
         return _stamp(answer, call, sandbox.base + max(written) if written else sandbox.revision())
 
 
 def grade(
-    store: Store, sandbox: Sandbox, exercise: Exercise[Any], response: BaseModel, scenario: Scenario
+    services: Services, sandbox: Sandbox, exercise: Exercise[Any], response: BaseModel
 ) -> Grade:
     def read(revision: int) -> Grade:
-        call = call_for(store, scenario, sandbox)
+        call = call_for(services, sandbox)
         given = exercise.grade(Reader(call, sandbox.graph, "sandbox"), response)
         return given.model_copy(update={"queries": call.queries, "revision": revision})
 
-    with tenant_lock(store, sandbox.owner):
+    with tenant_lock(services.store, sandbox.owner):
         return read_at_one_revision(sandbox, read)
 
 
-def make_random_move(store: Store, scenario: Scenario, sandbox: Sandbox, random: Random) -> None:
+def make_random_move(services: Services, sandbox: Sandbox, random: Random) -> None:
+    scenario = services.scenario_of(sandbox)
     if scenario.random_move is None:
         raise BadInput(f"{scenario.id} declares no random_move.")
-    call = call_for(store, scenario, sandbox)
+    call = call_for(services, sandbox)
     invocation = Invocation("random", IdempotencyKey.of(None))
     world = _writable_world(scenario, sandbox, call, invocation, [], decides=True)
     scenario.random_move(world, random)
@@ -113,13 +115,12 @@ def _writable_world(
     def append(write: log.Write[Any], parameters: BaseModel, keyed: bool) -> log.Appended:
         if write.for_approval and not decides:
             raise Forbidden(f"Only a person's decision commits {write.name}.")
+        key = invocation.idempotency.nth(next(positions)) if keyed else IdempotencyKey.of(None)
         appended = log.append(
             sandbox.graph,
             scenario.write(write.name, write.version),
             parameters,
-            idempotency=invocation.idempotency.nth(next(positions))
-            if keyed
-            else IdempotencyKey.of(None),
+            idempotency=key,
             actor=invocation.actor,
             config=limits_for(sandbox.owner, call.store.config),
         )
@@ -149,8 +150,7 @@ def execute_read(
 
 
 def execute_in_past(
-    store: Store,
-    scenario: Scenario,
+    services: Services,
     template: Template,
     entries: Sequence[log.Entry],
     tool: Tool[Any, Any],
@@ -158,14 +158,15 @@ def execute_in_past(
     revision: int,
 ) -> Answer[Any]:
     """The tool's answer in the world that these events make."""
-    with past_world(store, template, scenario.write, entries) as graph:
+    with past_world(
+        services.store, template, services.catalog[template.scenario].write, entries
+    ) as graph:
         role = "past" if entries else "template"
-        return execute_read(Call(template, store), graph, role, tool, arguments, revision)
+        return execute_read(Call(template, services.store), graph, role, tool, arguments, revision)
 
 
 def rehearse(
-    store: Store,
-    scenario: Scenario,
+    services: Services,
     template: Template,
     entries: Sequence[log.Entry],
     tool: Tool[Any, Any],
@@ -173,35 +174,39 @@ def rehearse(
 ) -> Answer[Any]:
     """What a write tool would answer in the world that these events make. Nothing is kept."""
     with (
-        past_world(store, template, scenario.write, entries) as graph,
-        Reader(Call(template, store), graph, "past").fork() as fork,
+        past_world(
+            services.store, template, services.catalog[template.scenario].write, entries
+        ) as graph,
+        Reader(Call(template, services.store), graph, "past").fork() as fork,
     ):
         return _answer(tool, fork, arguments)
 
 
 def picture_of(
-    store: Store,
-    scenario: Scenario,
+    services: Services,
     template: Template,
     entries: Sequence[log.Entry] = (),
     revision: int = 0,
 ) -> Answer[Any]:
     """The scenario's picture of a template, after these events."""
-    tool = scenario.picture
-    return execute_in_past(store, scenario, template, entries, tool, tool.arguments(), revision)
+    tool = services.catalog[template.scenario].picture
+    return execute_in_past(services, template, entries, tool, tool.arguments(), revision)
 
 
-def studies(store: Store, scenario: Scenario, template: Template) -> list[Study]:
-    return list(scenario.studies(template_reader(store, template))) if scenario.studies else []
+def studies(services: Services, template: Template) -> list[Study]:
+    scenario = services.catalog[template.scenario]
+    return (
+        list(scenario.studies(template_reader(services.store, template)))
+        if scenario.studies
+        else []
+    )
 
 
-def trials(
-    store: Store, scenario: Scenario, template: Template, seed: int, count: int | None
-) -> Iterator[Trial]:
-    if own := scenario.trials:
+def trials(services: Services, template: Template, seed: int, count: int | None) -> Iterator[Trial]:
+    if own := services.catalog[template.scenario].trials:
         for number in range(own.count if count is None else count):
             # A reader keeps every query as evidence, so each trial has its own.
-            yield own.run(template_reader(store, template), f"{seed}-{number + 1}")
+            yield own.run(template_reader(services.store, template), f"{seed}-{number + 1}")
 
 
 def _answer(tool: Tool[Any, Any], graph: Reader, arguments: BaseModel) -> Answer[Any]:

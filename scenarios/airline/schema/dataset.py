@@ -1,12 +1,12 @@
 """The dataset's file. Times are whole minutes from midnight, on one clock for all airports."""
 
-import gzip
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
+
+from forkyard.kit.models import PackedModel
 
 
 class Record(BaseModel):
@@ -85,7 +85,7 @@ class Weights(Record):
     ferry: int = 200
 
 
-class Dataset(Record):
+class Dataset(Record, PackedModel):
     format: Literal[1] = 1
     title: str
     clock: str
@@ -101,10 +101,3 @@ class Dataset(Record):
     weights: Weights = Weights()
     day: str = ""
     turns: list[Turn] = []
-
-    @classmethod
-    def read(cls, path: Path) -> "Dataset":
-        return cls.model_validate_json(gzip.decompress(path.read_bytes()))
-
-    def packed(self) -> bytes:
-        return gzip.compress(self.model_dump_json().encode(), mtime=0)

@@ -1,6 +1,6 @@
 """An independent check of the desk's tools. It shares only the dataset's schema with them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -32,7 +32,7 @@ class PrecedentOracle:
         return cases
 
     def expected(self, case: Case, run: Json) -> Json:
-        history = list(_writes(run) if case.history is None else case.history)
+        history = list(Happened.in_run(run) if case.history is None else case.history)
         # A revision also counts resets and rewinds, which the log doesn't.
         ahead = run["revision"] - len(history)
         model, figures = Model(self.desk), dict[str, Any]()
@@ -47,13 +47,6 @@ class PrecedentOracle:
         for step in run["steps"]:
             figures |= _named(step, FIGURES[step["tool"]][1](step["answer"]["data"]))
         return figures
-
-
-def _writes(run: Json) -> Iterator[Happened]:
-    for step in run["steps"]:
-        for query in step["answer"]["queries"]:
-            if "_event" in query["parameters"]:
-                yield Happened(query["statement"], query["parameters"])
 
 
 def _named(step: Json, figures: Json) -> Json:

@@ -1,12 +1,11 @@
 """A desk, as its file holds it. Times are minutes from the midnight that starts the case's day."""
 
-import gzip
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
 from forkyard.kit import Arguments
+from forkyard.kit.models import PackedModel
 
 TRANSFER_MINUTES = 35
 """The least time from landing to the next departure, for a passenger who lacks no help."""
@@ -128,7 +127,7 @@ class ResolvedCase(Disruption):
     outcome: Outcome
 
 
-class Desk(BaseModel):
+class Desk(PackedModel):
     format: Literal[1] = 1
     title: str
     embedder: EmbedderName
@@ -137,10 +136,3 @@ class Desk(BaseModel):
     """`embedder` made one vector for each resolved case."""
     open: list[OpenCase]
     flights: list[Flight]
-
-    @classmethod
-    def read(cls, path: Path) -> "Desk":
-        return cls.model_validate_json(gzip.decompress(path.read_bytes()))
-
-    def packed(self) -> bytes:
-        return gzip.compress(self.model_dump_json().encode(), mtime=0)

@@ -1,6 +1,6 @@
 """An independent check of the rescue tools. It shares only the dataset's schema with them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -38,7 +38,7 @@ class RescueOracle:
         return cases
 
     def expected(self, case: Case, run: Json) -> Json:
-        history = list(_writes(run) if case.history is None else case.history)
+        history = list(Happened.in_run(run) if case.history is None else case.history)
         whole = self._model()
         for each in history:
             self._apply(whole, each)
@@ -78,14 +78,6 @@ class RescueOracle:
             origin = model.teams[sent.get("relief") or sent["team"]].at
             sent["metres"] = self.roads.metres(origin, sent["worksite"])
         return model.apply(write.statement, sent)
-
-
-def _writes(run: Json) -> Iterator[Happened]:
-    """Yield the writes that a run sent to a fresh sandbox, whether or not they changed it."""
-    for step in run["steps"]:
-        for query in step["answer"]["queries"]:
-            if "_event" in query["parameters"]:
-                yield Happened(query["statement"], query["parameters"])
 
 
 def _name(step: Json) -> str:

@@ -1,10 +1,8 @@
 """A district, as its file holds it. Positions are whole metres east and south of its corner."""
 
-import gzip
-from pathlib import Path
 from typing import Literal, NamedTuple
 
-from pydantic import BaseModel
+from forkyard.kit.models import PackedModel
 
 Triage = Literal["A", "B", "C", "D"]
 """A is the most urgent."""
@@ -52,7 +50,7 @@ class Team(NamedTuple):
     base: str
 
 
-class District(BaseModel):
+class District(PackedModel):
     format: Literal[1] = 1
     title: str
     width: int
@@ -68,10 +66,3 @@ class District(BaseModel):
     worksites: list[Worksite]
     bases: list[Base]
     teams: list[Team]
-
-    @classmethod
-    def read(cls, path: Path) -> "District":
-        return cls.model_validate_json(gzip.decompress(path.read_bytes()))
-
-    def packed(self) -> bytes:
-        return gzip.compress(self.model_dump_json().encode(), mtime=0)

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
+from forkyard.kit.models import PackedModel
+
 DemandLabel = Literal["modelled", "fitted", "measured"]
 
 
@@ -153,7 +155,7 @@ class Examples(Record):
     step_free_trips: list[tuple[str, str]]
 
 
-class Dataset(Record):
+class Dataset(Record, PackedModel):
     format: Literal[1]
     title: str
     credit: str
@@ -166,10 +168,6 @@ class Dataset(Record):
     access: str = ""
     """Where the step-free platforms come from, and how complete they are."""
     examples: Examples | None = None
-
-    @classmethod
-    def read(cls, path: Path) -> "Dataset":
-        return cls.model_validate_json(gzip.decompress(path.read_bytes()))
 
     def packed(self) -> bytes:
         return gzip.compress(self.model_dump_json(exclude_defaults=True).encode(), 6, mtime=0)

@@ -23,7 +23,7 @@ def test_a_day_of_wn_loads_runs_and_gives_the_recorded_correlations(local, open_
     with library.source_of(local.services, template) as dataset:
         oracle = AirlineOracle(dataset.path)
 
-    (study,) = studies(local.store, scenario, template)
+    (study,) = studies(local.services, template)
     recorded = tomllib.loads(RECORDED.read_text())["study"][day]
     assert (study.title, study.rows, study.recorded) == (recorded["title"], recorded["rows"], False)
     turns = [turn for turn in oracle.fresh.published.dataset.turns if turn.carrier == "WN"]

@@ -49,7 +49,7 @@ def test_the_sentence_model_is_the_default_and_needs_no_word_in_common(local):
 def test_vectors_of_two_kinds_never_mix(local, box):
     case, sandbox = enter(box), box.enter()
     closing = {"case": case, "decisions": 0, "outcome": {"score": 3}, "gap_reason": ""}
-    with Reader(call_for(local.store, scenario, sandbox), sandbox.graph, "sandbox").fork() as fork:
+    with Reader(call_for(local.services, sandbox), sandbox.graph, "sandbox").fork() as fork:
         for embedder, written in (("sentence", False), ("hashing", True)):
             sent = Resolving(**closing, embedder=embedder, vector=vector(embedder, FOG))
             assert bool(fork.write(CLOSE, sent)) == written

@@ -15,7 +15,6 @@ from scenarios.rescue.oracle import judge
 from scenarios.rescue.oracle.days import Day
 from scenarios.rescue.oracle.model import Model
 from scenarios.rescue.queries.reports import OVERWRITE, REJECT
-from scenarios.rescue.scenario import scenario
 from scenarios.rescue.tools.explaining import known_at
 
 DAYS = 3
@@ -34,9 +33,7 @@ def small_day(oracle):
 
 
 def test_the_statements_make_every_decision_as_the_model_does(local, kotka):
-    trials = tool_execution.trials(
-        local.store, scenario, kotka.enter().template, seed=1, count=DAYS
-    )
+    trials = tool_execution.trials(local.services, kotka.enter().template, seed=1, count=DAYS)
     figures = [figure for trial in trials for figure in trial.figures]
     assert [each for each in figures if not each.agrees] == []
     told = [each.graph for each in figures if isinstance(each.graph, dict)]

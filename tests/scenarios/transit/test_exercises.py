@@ -11,13 +11,7 @@ from scenarios.transit.scenario import scenario
 
 def graded(box, name, **response):
     exercise = scenario.exercise(name, "nyc")
-    given = grade(
-        box.caller.store,
-        box.enter(),
-        exercise,
-        parse(exercise.response, response),
-        box.caller.services.catalog["transit"],
-    )
+    given = grade(box.caller.services, box.enter(), exercise, parse(exercise.response, response))
     return given.score, " ".join(given.reasons)
 
 

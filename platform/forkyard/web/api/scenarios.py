@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from forkyard.classes.records import ExerciseInfo
 from forkyard.errors import BadInput, NotFound
+from forkyard.kit.models import copied
 from forkyard.kit.oracle import Study
 from forkyard.kit.scenario import Scenario
 from forkyard.runs.records import ToolAnswer
@@ -46,26 +47,26 @@ class Statements(OpenEndpoint):
 
 
 class DatasetEndpoint(OpenEndpoint):
-    def find_dataset(self, scenario: str, dataset: str) -> tuple[Scenario, Template]:
+    def find_dataset(self, scenario: str, dataset: str) -> Template:
+        services = self.services
         with _unknown_as_not_found():
-            chosen = self.services.catalog[scenario]
-            template = self.services.template(chosen, dataset, self.known_owner)
+            template = services.template(services.catalog[scenario], dataset, self.known_owner)
         rates.spend(self.store, "pictures", self.address, self.store.config.visitors_per_minute)
-        return chosen, template
+        return template
 
 
 class Picture(DatasetEndpoint):
     @operation("get_picture", {200: ToolAnswer}, public=True)
     def get(self, request: Request, scenario: str, dataset: str) -> Response:
         """What the scenario's picture tool answers for an untouched copy of the dataset."""
-        return reply(picture_of(self.store, *self.find_dataset(scenario, dataset)))
+        return reply(picture_of(self.services, self.find_dataset(scenario, dataset)))
 
 
 class Studies(DatasetEndpoint):
     @operation("list_studies", {200: [Study]}, public=True)
     def get(self, request: Request, scenario: str, dataset: str) -> Response:
         """Tables that set the scenario's model against reality, or against the best possible."""
-        return Response(studies(self.store, *self.find_dataset(scenario, dataset)))
+        return Response(studies(self.services, self.find_dataset(scenario, dataset)))
 
 
 @contextmanager
@@ -85,31 +86,26 @@ def _describe(scenario: Scenario, templates: list[Template], upload_bytes: int) 
     own = [template for template in templates if template.scenario == scenario.id]
     places = {dataset.name: place for place, dataset in enumerate(scenario.datasets)}
     own.sort(key=lambda template: places.get(template.dataset, len(places)))
-    return ScenarioInfo(
-        id=scenario.id,
-        title=scenario.title,
-        summary=scenario.summary,
+    return copied(
+        ScenarioInfo,
+        scenario,
         picture=scenario.picture.name,
         datasets=list(map(DatasetInfo.of, own)),
         tools=[
-            ToolInfo(
-                name=tool.name,
-                title=tool.title,
-                description=tool.description,
-                kind=tool.kind,
+            copied(
+                ToolInfo,
+                tool,
                 input_schema=_json_schema(tool.arguments.model_json_schema, "validation"),
                 output_schema=_json_schema(tool.data.model_json_schema, "serialization"),
             )
             for tool in scenario.tools
         ],
         procedures=[
-            ProcedureInfo(
-                name=procedure.name,
-                title=procedure.title,
-                description=procedure.description,
+            copied(
+                ProcedureInfo,
+                procedure,
                 input_schema=_json_schema(procedure.arguments.model_json_schema, "validation"),
                 output_schema=_json_schema(procedure.result.model_json_schema, "serialization"),
-                consults=procedure.consults,
                 presets=[PresetInfo(**vars(preset)) for preset in procedure.presets],
             )
             for procedure in scenario.procedures

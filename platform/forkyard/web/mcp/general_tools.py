@@ -14,7 +14,7 @@ from forkyard.console.records import Cypher, Rows, Schema
 from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.kit.answers import Answer
-from forkyard.kit.models import Arguments, Data, NoArguments, Text, dump
+from forkyard.kit.models import Arguments, Data, NoArguments, Text, copied, dump
 from forkyard.runs import operations as runs
 from forkyard.runs.operations import list_decisions, run_progress
 from forkyard.runs.records import UNENDED, Decision, Receipt, RunState, Step
@@ -56,10 +56,9 @@ def list_scenarios(caller: Anonymous, _: NoArguments) -> Scenarios:
     templates = caller.services.templates()
     return Scenarios(
         scenarios=[
-            Offered(
-                id=each.id,
-                title=each.title,
-                summary=each.summary,
+            copied(
+                Offered,
+                each,
                 datasets=[DatasetInfo.of(t) for t in templates if t.scenario == each.id],
             )
             for each in caller.services.catalog
