@@ -31,8 +31,12 @@ SLOW_FOLDERS = tuple(
     for name in ("browser", "cli", "loadtests", "proofs", "scenarios", "web", "workers")
 )
 
+# For --quick: the cheapest files that reach every layer, on real engines, and the graph-off proof.
+QUICK = ()
+
 
 def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Run only the files in QUICK.")
     parser.addoption("--no-skips", action="store_true", help="Fail the run if any test is skipped.")
 
 
@@ -43,6 +47,12 @@ def pytest_configure(config):
     home = os.environ["FORKYARD_HOME"] = tempfile.mkdtemp(prefix="forkyard-test-")
     config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
     os.environ["DJANGO_SETTINGS_MODULE"] = "forkyard.settings.django"
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.getoption("--quick") and collection_path.name.startswith("test_"):
+        return collection_path.relative_to(config.rootpath / "tests").as_posix() not in QUICK
+    return None
 
 
 def pytest_collection_modifyitems(items):

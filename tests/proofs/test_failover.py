@@ -76,7 +76,7 @@ def test_nothing_is_acknowledged_while_a_replica_is_silent(cluster, local, monke
                 repeat(ADDED)
         with pytest.raises(ReplicaDown):
             box.tool("pour", POUR, key="once")
-        fork = local.store.namer.on_shard_of(graph, "fork")
+        fork = local.store.namer.beside(graph, "fork")
         fork.write(ADD, number=1)
         fork.delete()
         # It could still wake, and be promoted without these writes.

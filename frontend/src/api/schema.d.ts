@@ -770,7 +770,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Give the seat a new code, and put every device out of it. Its work stays. */
+        /** @description Give the seat a new code, and sign out every device. Its work stays. */
         post: operations["renew_seat_code"];
         delete?: never;
         options?: never;

@@ -6,7 +6,6 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from forkyard.access.grants import Grant
 from forkyard.bundles import hibernation, restore, texts
 from forkyard.bundles.format import (
     UNPACKED_FACTOR,
@@ -19,6 +18,7 @@ from forkyard.bundles.format import (
 )
 from forkyard.bundles.restore import RunRows
 from forkyard.console.tool import tool_of
+from forkyard.core.caller import Caller
 from forkyard.core.services import Services, describe_dataset
 from forkyard.datasets import library
 from forkyard.errors import BadInput, Forbidden, Refusal, TooLarge
@@ -41,13 +41,12 @@ from forkyard.worlds.replay import ReplayFailed
 from forkyard.worlds.templates import Template
 
 
-def import_bundle(
-    services: Services, grant: Grant, bundle: Bundle, *, address: str, key: str | None
-) -> str:
+def import_bundle(caller: Caller, bundle: Bundle, key: str | None) -> str:
     """Returns the new sandbox's id. Everything is checked first, so a refusal changes nothing.
 
     The sandbox is created hibernating, so after a crash it is either absent or wakes whole.
     """
+    services, grant = caller.services, caller.grant
     store, template = services.store, template_of(services, bundle, grant.owner)
     if not template.is_open_to(grant.owner):
         detail = f"The dataset “{bundle.dataset}” is private: only its owner can open a copy."
@@ -64,7 +63,7 @@ def import_bundle(
     with hibernation.wake_lock(store, sandbox_id, 0), capacity.loading(store, size):
         try:
             opened, new = create_sandbox(
-                store, grant, template, address=address, key=key, imported=start,
+                store, grant, template, address=caller.address, key=key, imported=start,
                 sandbox_id=sandbox_id,
             )  # fmt: skip
             if new:

@@ -102,9 +102,7 @@ def copy_shared_run(caller: Caller, token: str, *, key: str | None = None) -> Sa
 
 
 def _open_from(caller: Caller, bundle: Bundle, key: str | None) -> SandboxRecord:
-    sandbox_id = import_bundle(
-        caller.services, caller.grant, bundle, address=caller.address, key=key
-    )
+    sandbox_id = import_bundle(caller, bundle, key)
     caller.services.dispatcher.send_refill()
     return get_sandbox(caller, sandbox_id)
 

@@ -28,8 +28,9 @@ _SIDE_BY_SIDE = ("--numprocesses=3", "--dist=loadfile", "--no-loadscope-reorder"
     default=None,
     help="Run the frontend's unit tests too. By default they run unless pytest gets arguments.",
 )
+@click.option("--quick", is_flag=True, help="Some tests of every layer, in under three minutes.")
 @click.argument("pytest_arguments", nargs=-1, type=click.UNPROCESSED)
-def test(frontend: bool | None, pytest_arguments: tuple[str, ...]) -> None:
+def test(frontend: bool | None, quick: bool, pytest_arguments: tuple[str, ...]) -> None:
     """Run the test suite, on engines of its own. Other arguments go to pytest."""
     if not checkout.is_checkout():
         raise SetupFailed("The tests are not installed. Run `./run test` in a checkout.")
@@ -44,7 +45,7 @@ def test(frontend: bool | None, pytest_arguments: tuple[str, ...]) -> None:
 
     whole = set(pytest_arguments) <= {"--no-skips"}
     arguments = (*_SIDE_BY_SIDE, *pytest_arguments) if whole else pytest_arguments
-    suites = {"Python": [sys.executable, "-m", "pytest", *arguments]}
+    suites = {"Python": [sys.executable, "-m", "pytest", *arguments, *["--quick"] * quick]}
     if whole if frontend is None else frontend:
         suites = {"frontend": site.npm_command("test"), **suites}
     failed = [name for name, command in suites.items() if not _passes(command, env)]

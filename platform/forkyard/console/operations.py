@@ -19,7 +19,7 @@ def query_sandbox(caller: Caller, sandbox_id: str, arguments: Any) -> Answer[Row
     entered = enter(caller, sandbox_id, Right.READ)
     asked = parse(Cypher, arguments)
     read = partial(run_query, caller.services, asked=asked)
-    ask = agent_calls.recorded(caller.services, caller.grant, QUERY, asked, read)
+    ask = agent_calls.recorded(caller, QUERY, asked, read)
     caller.count_action(entered.actions_per_minute)
     return with_sandbox(caller, sandbox_id, Right.READ, ask, entered=entered)
 

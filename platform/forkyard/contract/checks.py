@@ -23,7 +23,7 @@ from forkyard.kit.oracle import Case, compare
 from forkyard.kit.scenario import Scenario
 from forkyard.runs import decisions
 from forkyard.runs.tool_execution import call_for, execute_read, grade
-from forkyard.sandboxes.operations import delete_sandbox
+from forkyard.sandboxes.operations import delete_sandbox, get_sandbox
 
 logger = logging.getLogger(__name__)
 
@@ -86,9 +86,9 @@ def _decision(subject: Subject) -> Iterator[str]:
     for name, version in sorted(proposed):
         if not subject.scenario.write(name, version).for_approval:
             yield f"Give {name} `for_approval=True`."
-    before = visit.digest
+    before = get_sandbox(visit.caller, visit.id).digest
     visit.approve(decision_id)
-    if visit.digest == before:
+    if get_sandbox(visit.caller, visit.id).digest == before:
         yield "Approving it changed nothing."
 
 

@@ -14,9 +14,10 @@ from forkyard.kit.models import dump
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.tools import Tool
 from forkyard.runs.operations import approve_decision, reject_decision, start_run
+from forkyard.runs.playing import fresh_sandbox
 from forkyard.runs.tool_calls import call_tool
 from forkyard.sandboxes.entering import enter
-from forkyard.sandboxes.operations import delete_sandbox, get_sandbox, open_sandbox
+from forkyard.sandboxes.operations import open_sandbox
 from forkyard.sandboxes.permissions import Right
 from forkyard.sandboxes.sandbox import Sandbox
 
@@ -33,10 +34,6 @@ class Visit:
     @property
     def sandbox(self) -> Sandbox:
         return enter(self.caller, self.id, Right.READ)
-
-    @property
-    def digest(self) -> str:
-        return get_sandbox(self.caller, self.id).digest
 
     def tool(self, name: str, arguments: Json | None = None) -> Json:
         return dump(call_tool(self.caller, self.id, name, arguments or {}))
@@ -55,22 +52,16 @@ class Subject:
     def __init__(self, services: Services, scenario: Scenario) -> None:
         self.services, self.scenario = services, scenario
 
-    def open(self, dataset: str | None = None) -> Visit:
-        caller = Caller(self.services, grants.new_visitor(self.services.store))
-        return Visit(caller, open_sandbox(caller, self.scenario.id, dataset)[0].id)
-
     @contextmanager
     def fresh(self, dataset: str | None = None) -> Iterator[Visit]:
-        visit = self.open(dataset)
-        try:
-            yield visit
-        finally:
-            delete_sandbox(visit.caller, visit.id)
+        with fresh_sandbox(self.services, self.scenario.id, dataset) as (caller, sandbox_id):
+            yield Visit(caller, sandbox_id)
 
     @cached_property
     def played(self) -> Visit:
         """The one sandbox that the checks use in turn, from its headline run on."""
-        return self.open()
+        caller = Caller(self.services, grants.new_visitor(self.services.store))
+        return Visit(caller, open_sandbox(caller, self.scenario.id)[0].id)
 
     @cached_property
     def headline(self) -> Json:

@@ -12,8 +12,7 @@ from forkyard.datasets import library
 from forkyard.datasets.library import DatasetRecord
 from forkyard.errors import Conflict, NotFound
 from forkyard.jobs import job_queue
-from forkyard.jobs.job_queue import Job
-from forkyard.jobs.records import JobRecord
+from forkyard.jobs.job_queue import Job, JobRecord
 from forkyard.kit.importing import Progress
 from forkyard.kit.models import Arguments, Text, dump
 from forkyard.storage import file_holds

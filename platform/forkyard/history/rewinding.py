@@ -8,6 +8,7 @@ from forkyard.classes.apply_orders import start_of
 from forkyard.core.caller import Caller
 from forkyard.history.records import RebuiltSandbox
 from forkyard.runs import lifecycle
+from forkyard.runs.lifecycle import REPLACED
 from forkyard.sandboxes.entering import enter, with_sandbox
 from forkyard.sandboxes.operations import get_sandbox
 from forkyard.sandboxes.permissions import Right
@@ -61,9 +62,7 @@ def _replace(
     outcome = with_sandbox(caller, sandbox_id, Right.MANAGE, work, locked=True)
     base = enter(caller, sandbox_id, Right.READ).base
     lifecycle.cancel_where(
-        caller.services,
-        lifecycle.REPLACED,
-        lambda run: run.sandbox == sandbox_id and run.base != base,
+        caller.services, REPLACED, lambda run: run.sandbox == sandbox_id and run.base != base
     )
     record = get_sandbox(caller, sandbox_id)
     caller.services.dispatcher.send_refill()

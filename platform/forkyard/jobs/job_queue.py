@@ -3,12 +3,16 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal
+
+from pydantic import Field
 
 from forkyard.errors import OverQuota
 from forkyard.graph.statement import Statement
+from forkyard.kit.models import Data, copied
 from forkyard.storage import file_holds
-from forkyard.storage.store import Store
+from forkyard.storage.store import Store, moment
 
 JobState = Literal["queued", "running", "finished", "failed"]
 
@@ -104,6 +108,32 @@ class Job:
             percent=100 if stored["state"] == "finished" else stored.get("percent", 0),
             task=json.loads(stored["task"]),
             outcome=json.loads(stored.get("outcome", "{}")),
+        )
+
+
+class Failure(Data):
+    code: str
+    detail: str
+    file: str | None = None
+    row: int | None = None
+    column: str | None = None
+
+
+class JobRecord(Data):
+    id: str
+    state: JobState
+    stage: str = Field(description="What is being done, while it runs.")
+    percent: int
+    created_at: datetime
+    failure: Failure | None
+
+    @staticmethod
+    def of(job: Job) -> "JobRecord":
+        return copied(
+            JobRecord,
+            job,
+            created_at=moment(job.created_at),
+            failure=Failure(**job.outcome) if job.state == "failed" else None,
         )
 
 

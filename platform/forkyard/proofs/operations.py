@@ -10,8 +10,7 @@ from forkyard.core.services import Services
 from forkyard.datasets import library
 from forkyard.errors import Conflict, NotFound
 from forkyard.jobs import job_queue
-from forkyard.jobs.job_queue import Job
-from forkyard.jobs.records import JobRecord
+from forkyard.jobs.job_queue import Job, JobRecord
 from forkyard.kit.importing import Progress
 from forkyard.kit.models import dump
 from forkyard.kit.oracle import Case, Happened, compare

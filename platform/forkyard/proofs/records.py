@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from forkyard.jobs.records import JobRecord
+from forkyard.jobs.job_queue import JobRecord
 from forkyard.kit.models import Data
 from forkyard.kit.oracle import Assumption, Certificate, Compared
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from forkyard.access.grants import Grant
+from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.errors import BadInput
 from forkyard.graph.errors import GraphFull
@@ -56,16 +56,15 @@ _CONSTANT: dict[str, Any] = {
 
 
 def recorded(
-    services: Services,
-    grant: Grant,
+    caller: Caller,
     tool: ToolLike,
     arguments: BaseModel,
     call: Callable[[Sandbox], T],
 ) -> Callable[[Sandbox], T]:
     """Wrap a call so that its answer or refusal is stored, if the caller is an agent."""
-    if grant.kind != "agent":
+    if caller.grant.kind != "agent":
         return call
-    return partial(_call_and_record, services, tool, arguments, call)
+    return partial(_call_and_record, caller.services, tool, arguments, call)
 
 
 def _call_and_record(

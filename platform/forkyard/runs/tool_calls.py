@@ -48,7 +48,7 @@ def call_tool(
         caller,
         sandbox_id,
         Right.READ if tool.kind == "read" else Right.WRITE,
-        agent_calls.recorded(caller.services, caller.grant, tool, parsed, ask),
+        agent_calls.recorded(caller, tool, parsed, ask),
         entered=entered if tool.kind == "read" else None,
     )
 

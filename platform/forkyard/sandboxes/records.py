@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from forkyard.kit.models import Data, parse
+from forkyard.kit.models import Data, copied, parse
 from forkyard.kit.scenario import Scenario
 from forkyard.sandboxes.branch import Reason, ReplacedLog
 from forkyard.sandboxes.sandbox import FOREVER, Sandbox
@@ -131,9 +131,9 @@ def event_record(scenario: Scenario, base: int, event: log.Event) -> EventRecord
 
 
 def sandbox_record(store: Store, sandbox: Sandbox, revision: int, digest: str) -> SandboxRecord:
-    return SandboxRecord(
-        id=sandbox.id,
-        name=sandbox.name,
+    return copied(
+        SandboxRecord,
+        sandbox,
         scenario=sandbox.template.scenario,
         dataset=sandbox.template.dataset,
         version=sandbox.template.id,
@@ -147,10 +147,8 @@ def sandbox_record(store: Store, sandbox: Sandbox, revision: int, digest: str) -
         kept_with=("class" if sandbox.enrolment else "account") if sandbox.lasting else None,
         events=revision - sandbox.base,
         hibernating=sandbox.bundle is not None,
-        imported=sandbox.imported,
         seat_id=sandbox.enrolment.seat if sandbox.enrolment else None,
         class_id=sandbox.enrolment.classroom if sandbox.enrolment else None,
-        watching=sandbox.watching,
         undo_seconds=store.config.undo_seconds,
         undo=_kept_record(sandbox.undoable) if sandbox.undoable else None,
         kept=[_kept_record(each) for each in sandbox.kept],

@@ -4,7 +4,7 @@ from forkyard.kit import Scenario
 
 from . import queries
 from .blueprint import blueprint
-from .datasets.bundled import EXAMPLE
+from .datasets import EXAMPLE
 from .exercises import do_without
 from .facts import facts
 from .oracle.model import Arithmetic

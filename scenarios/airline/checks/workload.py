@@ -2,14 +2,7 @@
 
 from forkyard.kit import NoArguments, Reader, ToolCall, Workload
 from scenarios.airline.analysis.day import Day
-from scenarios.airline.models.requests import (
-    Disruption,
-    Noting,
-    PlanRequest,
-    Probe,
-    Search,
-    WhichFlight,
-)
+from scenarios.airline.models import requests
 from scenarios.airline.queries import reads
 from scenarios.airline.queries.writes import NOTE
 from scenarios.airline.tools.changes import disrupt, note
@@ -29,18 +22,21 @@ def workload(world: Reader) -> Workload:
         read=reads.FLIGHT,
         read_parameters={"id": flight},
         write=NOTE,
-        marked=lambda marker: Noting(text=marker),
+        marked=lambda marker: requests.Noting(text=marker),
         markers=reads.NOTES,
-        glance=ToolCall(why_late, WhichFlight(flight=flight)),
-        changes=[ToolCall(note, Noting(text=f"Example note {n}")) for n in range(LOAD_TEST_NOTES)],
+        glance=ToolCall(why_late, requests.WhichFlight(flight=flight)),
+        changes=[
+            ToolCall(note, requests.Noting(text=f"Example note {n}"))
+            for n in range(LOAD_TEST_NOTES)
+        ],
         burden=[
-            ToolCall(disrupt, Disruption(kind="airport", target=code, minutes=120))
+            ToolCall(disrupt, requests.Disruption(kind="airport", target=code, minutes=120))
             for code in busiest
         ],
         heavy=[
-            ToolCall(find_plans, Search()),
-            ToolCall(fragile_hand_offs, Probe(minutes=180)),
+            ToolCall(find_plans, requests.Search()),
+            ToolCall(fragile_hand_offs, requests.Probe(minutes=180)),
             ToolCall(check, NoArguments()),
-            ToolCall(try_plan, PlanRequest()),
+            ToolCall(try_plan, requests.PlanRequest()),
         ],
     )

@@ -3,15 +3,8 @@
 from forkyard.kit import Done, Preset, Run, procedure
 from forkyard.kit.wording import counted
 from scenarios.airline.analysis.draft import title_of
+from scenarios.airline.models import requests
 from scenarios.airline.models.answers import Containment, Idea, Plan, Trial
-from scenarios.airline.models.requests import (
-    Disruption,
-    Incident,
-    PlanRequest,
-    Radius,
-    Search,
-    WhichFlight,
-)
 from scenarios.airline.queries.writes import ADOPT
 from scenarios.airline.tools.changes import disrupt
 from scenarios.airline.tools.delays import blast_radius, why_late
@@ -41,31 +34,31 @@ OWN = "Your plan"
 
 
 @procedure("Contain a disruption", PRESETS)
-def contain(run: Run, incident: Incident) -> Containment:
+def contain(run: Run, incident: requests.Incident) -> Containment:
     """Disrupt the day, trace the cascade, test plans on forks, and propose each that passes."""
-    first = Disruption(**incident.model_dump(exclude={"also"}))
+    first = requests.Disruption(**incident.model_dump(exclude={"also"}))
     for disruption in (first, *incident.also):
         run.call(disrupt, disruption)
     return _assess(run, [])
 
 
 @procedure("Review the day")
-def review(run: Run, plan: PlanRequest) -> Containment:
+def review(run: Run, plan: requests.PlanRequest) -> Containment:
     """Measure the day as it stands, and test your own plan beside the suggested ones."""
     return _assess(run, [Idea(label=OWN, actions=plan.actions)] if plan.actions else [])
 
 
 def _assess(run: Run, own: list[Idea]) -> Containment:
-    blast = run.call(blast_radius, Radius())
+    blast = run.call(blast_radius, requests.Radius())
     if blast.data.flights:
-        run.call(why_late, WhichFlight())
+        run.call(why_late, requests.WhichFlight())
     checked = run.call(check)
-    found = run.call(find_plans, Search())
+    found = run.call(find_plans, requests.Search())
     suggested = [idea for idea in found.data.plans if not own or idea.actions != own[0].actions]
     ideas = [*own, *suggested, Idea(label="Accept the delays", actions=[])]
     trials = run.what_ifs(
         try_plan,
-        [PlanRequest(actions=idea.actions) for idea in ideas],
+        [requests.PlanRequest(actions=idea.actions) for idea in ideas],
         title=lambda plan: f"Test: {title_of(plan.actions)}",
     )
     ranked = sorted(

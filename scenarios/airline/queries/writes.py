@@ -5,14 +5,9 @@
 
 from forkyard.kit import Row, Write
 from forkyard.kit.wording import counted
+from scenarios.airline.models import writes
 from scenarios.airline.models.requests import Noting
 from scenarios.airline.models.world import describe
-from scenarios.airline.models.writes import (
-    Adoption,
-    DisruptParameters,
-    LiftParameters,
-    RuleParameters,
-)
 
 _GUARD = """
     MATCH (airline:Airline {id: 1}) WHERE airline.version = $version
@@ -38,13 +33,13 @@ _DELAYS = """
     }"""
 
 
-def _disrupted(change: DisruptParameters, _: Row) -> str:
+def _disrupted(change: writes.DisruptParameters, _: Row) -> str:
     return describe(change.kind, change.target, change.starts, change.ends)
 
 
 DISRUPT = Write(
     "airline.disrupt",
-    DisruptParameters,
+    writes.DisruptParameters,
     f"""{_GUARD}
     CREATE (airline)-[:SUFFERS]->(:Disruption {{id: seq, kind: $kind, target: $target,
                                                starts: $starts, ends: $ends}})
@@ -56,7 +51,7 @@ DISRUPT = Write(
 
 LIFT = Write(
     "airline.lift",
-    LiftParameters,
+    writes.LiftParameters,
     f"""
     MATCH (airline:Airline {{id: 1}})-[:SUFFERS]->(d)
     WHERE airline.version = $version AND coalesce($disruption, d.id) = d.id
@@ -70,7 +65,7 @@ LIFT = Write(
 
 SET_RULES = Write(
     "airline.set_rules",
-    RuleParameters,
+    writes.RuleParameters,
     """
     MATCH (airline:Airline {id: 1})
     WHERE any(key IN keys($values) WHERE airline[key] <> $values[key])
@@ -117,7 +112,7 @@ _RELINK = _relink("aircraft", "NEXT_LEG", "min_turn") + _relink("crew", "CREW_NE
 
 ADOPT = Write(
     "airline.adopt_plan",
-    Adoption,
+    writes.Adoption,
     f"""{_GUARD}
     CREATE (:Plan {{id: seq, title: $title, actions: size($actions),
                    minutes_saved: $minutes_saved}})

@@ -2,15 +2,10 @@
 
 from forkyard.kit import Answer, Fork, NoArguments, Reader, answered, tool, what_if
 from forkyard.kit.wording import counted, listing
+from scenarios.airline.analysis import invariants
 from scenarios.airline.analysis.cascade import measure, propagate
 from scenarios.airline.analysis.day import Day
 from scenarios.airline.analysis.draft import PlanDraft, price_of
-from scenarios.airline.analysis.invariants import (
-    excused_summary,
-    failed_checks,
-    run_checks,
-    with_excused,
-)
 from scenarios.airline.analysis.planner import Planner
 from scenarios.airline.analysis.suggestions import suggest_plans
 from scenarios.airline.models.answers import Checks, Ideas, Trial
@@ -24,11 +19,11 @@ def check(world: Reader, _: NoArguments) -> Answer[Checks]:
 
     Faults that the published day has too, and that are no worse now, are listed apart.
     """
-    results, known = map(list, zip(*with_excused(world), strict=True))
-    failed = failed_checks(results)
+    results, known = map(list, zip(*invariants.with_excused(world), strict=True))
+    failed = invariants.failed_checks(results)
     verdict = f"Fails {listing(failed)}." if failed else "All four checks pass."
     data = Checks(passed=not failed, checks=results, known=known)
-    return answered(verdict + excused_summary(results), data)
+    return answered(verdict + invariants.excused_summary(results), data)
 
 
 @tool("Search for plans")
@@ -56,11 +51,11 @@ def try_plan(fork: Fork, plan: PlanRequest) -> Answer[Trial]:
     adoption = PlanDraft(day, plan.actions).adoption()
     fork.write(ADOPT, adoption)
     late = propagate(fork, was_late)
-    results = run_checks(fork)
+    results = invariants.run_checks(fork)
     after = measure(fork, day.weights, price_of(plan.actions, day.weights))
     settled = {"late": late, "minutes_saved": before.delay_minutes - after.delay_minutes}
     trial = Trial(
-        verified=not failed_checks(results),
+        verified=not invariants.failed_checks(results),
         checks=results,
         before=before,
         after=after,
@@ -71,6 +66,8 @@ def try_plan(fork: Fork, plan: PlanRequest) -> Answer[Trial]:
         f"and the cost from {before.cost:,} to {after.cost:,}."
     )
     verdict = (
-        "Verified." if trial.verified else f"Refused: it fails {listing(failed_checks(results))}."
+        "Verified."
+        if trial.verified
+        else f"Refused: it fails {listing(invariants.failed_checks(results))}."
     )
-    return answered(f"{verdict} {effect}{excused_summary(results)}", trial)
+    return answered(f"{verdict} {effect}{invariants.excused_summary(results)}", trial)

@@ -5,16 +5,9 @@ from collections.abc import Mapping, Sequence
 from forkyard.kit import Preset, Run, procedure
 from forkyard.kit.wording import counted
 from scenarios.precedent.analysis.forecast import MAX_CONSULTED
+from scenarios.precedent.models import requests
 from scenarios.precedent.models.answers import Advice, Amended, FollowUp, Handling, Learnt, Proposal
 from scenarios.precedent.models.changes import Deciding, Item
-from scenarios.precedent.models.requests import (
-    Amendment,
-    Checking,
-    Closing,
-    Question,
-    Since,
-    WhichCase,
-)
 from scenarios.precedent.models.world import Covered
 from scenarios.precedent.procedures.consulting import by_model
 from scenarios.precedent.queries.writes import APPROVE, REBOOK_AGAIN
@@ -62,12 +55,12 @@ def _moves(parties: Sequence[Covered], advice: Sequence[Advice]) -> Moves:
 @procedure(
     "Handle a case", [NEXT_CASE], consults="A model proposes the actions, and cites precedents"
 )
-def handle(run: Run, asked: WhichCase) -> Handling:
+def handle(run: Run, asked: requests.WhichCase) -> Handling:
     """Recall a case's precedents, and put each action that they suggest before a person."""
     read = run.call(case, asked)
     name = read.data.case.id
-    recalled = run.call(recall, Question(case=name, most=MAX_CONSULTED, or_none=True))
-    advised = run.call(propose, WhichCase(case=name))
+    recalled = run.call(recall, requests.Question(case=name, most=MAX_CONSULTED, or_none=True))
+    advised = run.call(propose, requests.WhichCase(case=name))
     advice, said, complete = advised.data.advice, advised.summary, not advised.data.unhandled_after
     if suggested := by_model(run, read, recalled):
         # Coverage says what they leave, once they are approved.
@@ -100,9 +93,9 @@ def handle(run: Run, asked: WhichCase) -> Handling:
 
 
 @procedure("Edit or add an action")
-def amend(run: Run, asked: Amendment) -> Amended:
+def amend(run: Run, asked: requests.Amendment) -> Amended:
     """Check an action of your own, in place of a proposed one or beside them, and propose it."""
-    checked = run.call(check_action, Checking(**dict(asked)))
+    checked = run.call(check_action, requests.Checking(**dict(asked)))
     change, title = as_decision(asked, checked.data), checked.data.title
     write = REBOOK_AGAIN if checked.data.moves_again else APPROVE
     decision_id = run.propose(write, change, title=title, summary=checked.summary, evidence=checked)
@@ -110,10 +103,10 @@ def amend(run: Run, asked: Amendment) -> Amended:
 
 
 @procedure("Close a case")
-def close(run: Run, asked: Closing) -> Learnt:
+def close(run: Run, asked: requests.Closing) -> Learnt:
     """Close a case, and ask its question again."""
     closed = run.call(close_case, asked)
-    changed = run.call(what_changed, Since(case=closed.data.case.id))
+    changed = run.call(what_changed, requests.Since(case=closed.data.case.id))
     return Learnt(
         summary=f"{closed.summary} {changed.summary}",
         case=closed.data.case,

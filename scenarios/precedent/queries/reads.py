@@ -1,18 +1,10 @@
 """Reads of the desk's present state."""
 
 from forkyard.kit import Statement
-from scenarios.precedent.queries.fragments import (
-    FREE,
-    HELD,
-    HOLDS,
-    SHOWN,
-    TAKEN,
-    UNHANDLED,
-    coverage,
-)
+from scenarios.precedent.queries import fragments
 
 DESK = Statement("precedent.desk", "MATCH (d:Desk {id: 1}) RETURN properties(d) AS desk")
-CASE = Statement("precedent.case", f"MATCH (c:Case {{id: $id}}) RETURN {SHOWN} AS case")
+CASE = Statement("precedent.case", f"MATCH (c:Case {{id: $id}}) RETURN {fragments.SHOWN} AS case")
 NAMED = Statement(
     "precedent.named",
     """
@@ -27,9 +19,9 @@ QUEUE = Statement(
     "precedent.queue",
     f"""
     MATCH (c:Open)
-    WITH c ORDER BY c.entered DESC, c.number LIMIT $most{coverage("c")}
-    WITH c, {UNHANDLED} AS unhandled
-    RETURN {SHOWN} AS case, unhandled, indegree(c, 'ABOUT') AS decisions
+    WITH c ORDER BY c.entered DESC, c.number LIMIT $most{fragments.coverage("c")}
+    WITH c, {fragments.UNHANDLED} AS unhandled
+    RETURN {fragments.SHOWN} AS case, unhandled, indegree(c, 'ABOUT') AS decisions
     ORDER BY c.entered DESC, c.number
     """,
 )
@@ -37,7 +29,7 @@ CLOSED = Statement(
     "precedent.closed",
     f"""
     MATCH (c:Resolved) WHERE c.closed >= $since
-    RETURN {SHOWN} AS case ORDER BY c.closed DESC LIMIT $most
+    RETURN {fragments.SHOWN} AS case ORDER BY c.closed DESC LIMIT $most
     """,
 )
 CAUSES = Statement(
@@ -47,7 +39,7 @@ CAUSES = Statement(
 COVERAGE = Statement(
     "precedent.coverage",
     f"""
-    MATCH (c:Case {{id: $id}}){coverage("c")}
+    MATCH (c:Case {{id: $id}}){fragments.coverage("c")}
     WHERE p IS NOT NULL
     RETURN p.number AS number, p.size AS size, p.need AS need, b.id AS booked,
            b.destination AS destination, b.departs < ready AS misses, f.id AS flight, departs,
@@ -60,9 +52,9 @@ FLIGHTS = Statement(
     f"""
     MATCH (f:Flight) WHERE $destinations IS NULL OR f.destination IN $destinations
     WITH f ORDER BY f.departs, f.id LIMIT $most
-    WITH f, {TAKEN} AS taken, {HOLDS} AS holds
+    WITH f, {fragments.TAKEN} AS taken, {fragments.HOLDS} AS holds
     RETURN f.id AS id, f.destination AS destination, f.departs AS departs, f.aboard AS aboard,
-           {FREE} AS seats, {HELD} AS held
+           {fragments.FREE} AS seats, {fragments.HELD} AS held
     ORDER BY departs, id
     """,
 )

@@ -6,18 +6,11 @@ from pathlib import Path
 from random import Random
 
 from forkyard.kit import BadInput, Imported, Notes, Progress
-from scenarios.rescue.importer import damage
+from scenarios.rescue.importer import damage, projection
 from scenarios.rescue.importer.files import read_file
 from scenarios.rescue.importer.map_data import BUILDINGS_FILE, STREETS_FILE, MapData
 from scenarios.rescue.importer.network import Network
 from scenarios.rescue.importer.options import Options
-from scenarios.rescue.importer.projection import (
-    FlatMap,
-    flatten,
-    no_buildings,
-    outline_of,
-    simplified,
-)
 from scenarios.rescue.importer.report import Report
 from scenarios.rescue.importer.sectors import choose_areas
 from scenarios.rescue.models.wording import NOTICE, OSM_CREDIT
@@ -46,13 +39,13 @@ def import_district(files: Mapping[str, Path], options: Options, progress: Progr
     )
 
 
-def _read_map(files: Mapping[str, Path], report: Report, progress: Progress) -> FlatMap:
+def _read_map(files: Mapping[str, Path], report: Report, progress: Progress) -> projection.FlatMap:
     apart = "streets" in files
     progress("Reading the buildings", 0)
     buildings = streets = MapData(BUILDINGS_FILE, report.faults, True, wants_streets=not apart)
     read_file(files["buildings"], buildings)
     if not buildings.footprints:
-        raise no_buildings(report.faults)
+        raise projection.no_buildings(report.faults)
     report.add(buildings)
     if apart:
         progress("Reading the streets", 0.3)
@@ -64,13 +57,15 @@ def _read_map(files: Mapping[str, Path], report: Report, progress: Progress) -> 
             )
         report.add(streets)
     progress("Laying out the district", 0.4)
-    flat_map = flatten(buildings.footprints, streets.streets, report.faults, report.notes)
+    flat_map = projection.flatten(
+        buildings.footprints, streets.streets, report.faults, report.notes
+    )
     if apart and not flat_map.roads:
         raise BadInput(f"{STREETS_FILE} has none near the buildings. Are both files of one place?")
     return flat_map
 
 
-def _district(flat_map: FlatMap, options: Options, notes: Notes) -> District:
+def _district(flat_map: projection.FlatMap, options: Options, notes: Notes) -> District:
     random = Random(options.seed)
     notes.assumed(f"Damage, sectors, triage, bases and teams are made up (seed {options.seed}).")
     network = Network.along(flat_map.roads, notes) if flat_map.roads else None
@@ -92,18 +87,18 @@ def _district(flat_map: FlatMap, options: Options, notes: Notes) -> District:
         title=options.title or UNTITLED,
         width=flat_map.width,
         height=flat_map.height,
-        buildings=[outline_of(each.shape) for each in flat_map.buildings],
+        buildings=[projection.outline_of(each.shape) for each in flat_map.buildings],
         damaged=damage.damaged(flat_map, areas, sites, random),
-        roads=list(map(simplified, flat_map.roads)),
+        roads=list(map(projection.simplified, flat_map.roads)),
         streets=streets,
-        sectors=[Sector(area.letter, outline_of(area.shape)) for area in areas],
+        sectors=[Sector(area.letter, projection.outline_of(area.shape)) for area in areas],
         worksites=[
             Worksite(
                 site.id,
                 site.sector,
                 *site.building.centre,
                 junction=junctions[at],
-                outline=outline_of(site.building.shape),
+                outline=projection.outline_of(site.building.shape),
                 use=site.building.use,
                 floors=floors[at],
                 collapse=random.choice(damage.COLLAPSES),

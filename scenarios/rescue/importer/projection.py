@@ -11,12 +11,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from forkyard.kit import BadInput, Notes
-from scenarios.rescue.importer.limits import (
-    MAX_BUILDING_HECTARES,
-    MAX_LATITUDE,
-    MAX_POINTS_TO_REPAIR,
-    MAX_SIDE_KM,
-)
+from scenarios.rescue.importer import limits
 from scenarios.rescue.importer.map_data import (
     BUILDINGS_FILE,
     Faults,
@@ -84,7 +79,7 @@ def flatten(
     if not shapes:
         raise no_buildings(faults)
     west, north, east, south = shapely.total_bounds([shape for shape, _ in shapes])
-    if max(east - west, south - north) > MAX_SIDE_KM * 1000:
+    if max(east - west, south - north) > limits.MAX_SIDE_KM * 1000:
         raise _too_wide()
     around = shapely.box(west, north, east, south).buffer(STREET_MARGIN, join_style="mitre")
     lines = _clipped([shapely.LineString(project(line)) for line in streets], around, notes)
@@ -145,17 +140,17 @@ def _middle(footprints: Sequence[Footprint]) -> Position:
     """Take the median position, so that an outlier does not move it."""
     corners = [min(each.rings[0]) for each in footprints]
     latitude = median_low(y for _, y in corners)
-    if abs(latitude) > MAX_LATITUDE:
+    if abs(latitude) > limits.MAX_LATITUDE:
         raise BadInput(
             f"{BUILDINGS_FILE} lies at latitude {latitude:.1f}, beyond the limit of "
-            f"{MAX_LATITUDE}. Are longitude and latitude swapped? Longitude comes first."
+            f"{limits.MAX_LATITUDE}. Are longitude and latitude swapped? Longitude comes first."
         )
     return median_low(_wrap_degrees(x) for x, _ in corners), latitude
 
 
 def _near(footprints: Sequence[Footprint], project: Projection, faults: Faults) -> list[Footprint]:
     flat = (each._replace(rings=list(map(project, each.rings))) for each in footprints)
-    reach = MAX_SIDE_KM * 1000
+    reach = limits.MAX_SIDE_KM * 1000
     near = [
         each
         for each in flat
@@ -164,12 +159,12 @@ def _near(footprints: Sequence[Footprint], project: Projection, faults: Faults) 
     if outliers := len(footprints) - len(near):
         if outliers > max(1, MAX_OUTLIER_SHARE * len(footprints)) or outliers >= len(near):
             raise _too_wide()
-        faults.dropped[f"buildings over {MAX_SIDE_KM} km from the rest"] += outliers
+        faults.dropped[f"buildings over {limits.MAX_SIDE_KM} km from the rest"] += outliers
     return near
 
 
 def _too_wide() -> BadInput:
-    return BadInput(f"{BUILDINGS_FILE} spans over {MAX_SIDE_KM} km. Cut out one district.")
+    return BadInput(f"{BUILDINGS_FILE} spans over {limits.MAX_SIDE_KM} km. Cut out one district.")
 
 
 def _repaired(footprint: Footprint, faults: Faults) -> list[shapely.Polygon]:
@@ -177,11 +172,11 @@ def _repaired(footprint: Footprint, faults: Faults) -> list[shapely.Polygon]:
     shapes, flaw = [], footprint.flaw
     for ring in footprint.rings:
         shape = shapely.Polygon(ring if len(set(ring)) >= 3 else None)
-        if shape.area > MAX_BUILDING_HECTARES * 10_000:
-            faults.dropped[f"outlines of over {MAX_BUILDING_HECTARES} hectares"] += 1
+        if shape.area > limits.MAX_BUILDING_HECTARES * 10_000:
+            faults.dropped[f"outlines of over {limits.MAX_BUILDING_HECTARES} hectares"] += 1
             return []
         if not shape.is_valid:
-            if corners_in(ring) > MAX_POINTS_TO_REPAIR:
+            if corners_in(ring) > limits.MAX_POINTS_TO_REPAIR:
                 faults.dropped["long outlines that cross themselves"] += 1
                 return []
             flaw = flaw or "outlines that cross themselves"

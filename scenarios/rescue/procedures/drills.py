@@ -5,18 +5,8 @@ from typing import Any, NamedTuple
 
 from forkyard.kit import BadInput, Done, Preset, Run, procedure
 from scenarios.rescue.analysis.state import unclaimed
+from scenarios.rescue.models import requests
 from scenarios.rescue.models.answers import Claimed, Drilled, Verdict, Weathered
-from scenarios.rescue.models.requests import (
-    Advance,
-    Claim,
-    Drill,
-    DrillKind,
-    Radio,
-    Release,
-    Report,
-    Storm,
-    WhichReport,
-)
 from scenarios.rescue.models.world import RED_MINUTES
 from scenarios.rescue.procedures.deciding import Conclusion, paused
 from scenarios.rescue.tools.clock import advance, radio
@@ -61,32 +51,32 @@ class _Setup:
         return self._teams[-teams:] + self._worksites[-worksites:]
 
     def claim(self, team: str, worksite: str, **terms: Any) -> Claimed:
-        return self.run.call(claim, Claim(team=team, worksite=worksite, **terms)).data
+        return self.run.call(claim, requests.Claim(team=team, worksite=worksite, **terms)).data
 
     def hand_over(self, first: str, second: str, worksite: str) -> Claimed:
         """Pass a worksite from one team to another, and return the first team's stale lease."""
         old = self.claim(first, worksite)
-        self.run.call(release, Release(team=first))
+        self.run.call(release, requests.Release(team=first))
         self.claim(second, worksite)
         return old
 
     def report(self, team: str, under: Claimed, **said: Any) -> Done[Verdict]:
         shown = {"worksite": under.worksite, "lease": under.lease, "epoch": under.epoch}
         sent = {"team": team, "message": f"drill-{under.lease}"} | shown | said
-        return self.run.call(report, Report.model_validate(sent))
+        return self.run.call(report, requests.Report.model_validate(sent))
 
 
 def _stale(setup: _Setup) -> _Result:
     first, second, worksite = setup.pick_free(2)
     sent = setup.report(first, setup.hand_over(first, second, worksite), status="CLOSED")
-    holder = setup.run.call(why, WhichReport(report=sent.data.id)).data.holder
+    holder = setup.run.call(why, requests.WhichReport(report=sent.data.id)).data.holder
     return _Result(sent.data.fence == "STALE_EPOCH" and holder == second, sent, (sent.data,))
 
 
 def _intruder(setup: _Setup) -> _Result:
     intruder, lead, worksite = setup.pick_free(2)
     sent = setup.report(intruder, setup.claim(lead, worksite), status="RESCUE", live=1)
-    setup.run.call(why, WhichReport(report=sent.data.id))
+    setup.run.call(why, requests.WhichReport(report=sent.data.id))
     return _Result(sent.data.fence == "UNKNOWN_LEASE" and sent.data.escalated, sent, (sent.data,))
 
 
@@ -101,9 +91,9 @@ def _replay(setup: _Setup) -> _Result:
 def _silence(setup: _Setup) -> _Result:
     other, lead, worksite = setup.pick_free(2)
     setup.claim(lead, worksite)
-    setup.run.call(radio, Radio(team=lead, working=False))
-    setup.run.call(advance, Advance(minutes=RED_MINUTES))
-    tried = setup.run.call(claim, Claim(team=other, worksite=worksite))
+    setup.run.call(radio, requests.Radio(team=lead, working=False))
+    setup.run.call(advance, requests.Advance(minutes=RED_MINUTES))
+    tried = setup.run.call(claim, requests.Claim(team=other, worksite=worksite))
     return _Result((tried.data.outcome, tried.data.holder) == ("AWAITING_PERSON", lead), tried)
 
 
@@ -112,14 +102,14 @@ def _storm(setup: _Setup) -> _Result:
     setup.hand_over(first, second, worksite)
     setup.claim(helper, worksite, role="support")
     setup.claim(lapsed, other, minutes=1)
-    setup.run.call(advance, Advance(minutes=1))
-    sent = setup.run.call(storm, Storm(seed=setup.reports + 1))
+    setup.run.call(advance, requests.Advance(minutes=1))
+    sent = setup.run.call(storm, requests.Storm(seed=setup.reports + 1))
     return _Result(
         not (sent.data.got_through or sent.data.worksites_changed), sent, storm=sent.data
     )
 
 
-_DRILLS: dict[DrillKind, Callable[[_Setup], _Result]] = {
+_DRILLS: dict[requests.DrillKind, Callable[[_Setup], _Result]] = {
     "stale": _stale,
     "intruder": _intruder,
     "replay": _replay,
@@ -129,7 +119,7 @@ _DRILLS: dict[DrillKind, Callable[[_Setup], _Result]] = {
 
 
 @procedure("A drill", PRESETS)
-def drill(run: Run, asked: Drill) -> Drilled:
+def drill(run: Run, asked: requests.Drill) -> Drilled:
     """Attack one rule through the real statements, and say whether it held."""
     with paused(run):
         found = _DRILLS[asked.kind](_Setup(run))

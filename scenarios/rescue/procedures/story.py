@@ -6,19 +6,8 @@ from forkyard.kit import BadInput, Run, procedure
 from forkyard.kit.models import dump
 from forkyard.kit.wording import clock, counted
 from scenarios.rescue.analysis.state import valid_leads
+from scenarios.rescue.models import requests
 from scenarios.rescue.models.answers import Asked, Claimed, FollowUp, Told
-from scenarios.rescue.models.requests import (
-    Advance,
-    Claim,
-    LateSync,
-    Message,
-    Radio,
-    Report,
-    Sequel,
-    Story,
-    Sync,
-    WhichReport,
-)
 from scenarios.rescue.models.world import LAST_MINUTE, Lease, Status
 from scenarios.rescue.procedures.deciding import Conclusion, paused
 from scenarios.rescue.schema.story import STORY_WORKSITE, story_preset
@@ -35,7 +24,7 @@ RESET_ADVICE = "Reset the sandbox to play the story from its start."
 
 
 @procedure("The late message", [story_preset([STORY_WORKSITE])])
-def late_message(run: Run, story: Story) -> Asked:
+def late_message(run: Run, story: requests.Story) -> Asked:
     """A team finds survivors, and its radio fails before it can say so. Two hours on, a person
     must decide whether to reassign its worksite.
     """
@@ -43,16 +32,18 @@ def late_message(run: Run, story: Story) -> Asked:
         if minute + UNTIL_SEEN + UNTIL_ASKED + UNTIL_SYNCED > LAST_MINUTE:
             raise BadInput(f"Too little of the exercise is left. {RESET_ADVICE}")
         held = _start_the_search(run, story)
-        seen = run.call(advance, Advance(minutes=UNTIL_SEEN)).data.clock.minute
-        dark = run.call(radio, Radio(team=held.team, working=False), title="The radio fails")
+        seen = run.call(advance, requests.Advance(minutes=UNTIL_SEEN)).data.clock.minute
+        dark = run.call(
+            radio, requests.Radio(team=held.team, working=False), title="The radio fails"
+        )
         found = _message(held, "RESCUE", live=story.live, place="north-east", seen=seen)
-        unsent = Report(**dict(found), team=held.team)
-        waited = run.call(advance, Advance(minutes=UNTIL_ASKED))
+        unsent = requests.Report(**dict(found), team=held.team)
+        waited = run.call(advance, requests.Advance(minutes=UNTIL_ASKED))
         end = Conclusion(run, story.relief)
         relief = next(each.relief for each in end.offers if each.worksite == held.worksite)
         rehearsed = run.call(
             compare_policies,
-            Sequel(reports=[unsent], relief=relief),
+            requests.Sequel(reports=[unsent], relief=relief),
             title="Rehearse a late sync on three forks",
         )
     decided = waited.data.clock.minute
@@ -72,23 +63,24 @@ def late_message(run: Run, story: Story) -> Asked:
         silent_minutes=decided - team.heard,
         policies=rehearsed.data.policies,
         follow_up=FollowUp(
-            procedure=late_sync.name, arguments=dump(LateSync(report=unsent, decided=decided))
+            procedure=late_sync.name,
+            arguments=dump(requests.LateSync(report=unsent, decided=decided)),
         ),
     )
 
 
-def _start_the_search(run: Run, story: Story) -> Claimed:
-    claimed = run.call(claim, Claim(team=story.team, worksite=story.worksite))
+def _start_the_search(run: Run, story: requests.Story) -> Claimed:
+    claimed = run.call(claim, requests.Claim(team=story.team, worksite=story.worksite))
     if claimed.data.outcome != "GRANTED":
         raise BadInput(f"{claimed.summary} {RESET_ADVICE}")
     # Sync instead of reporting, because the team's radio may have been off.
-    searching = Sync(team=claimed.data.team, reports=[_message(claimed.data, "SEARCH")])
+    searching = requests.Sync(team=claimed.data.team, reports=[_message(claimed.data, "SEARCH")])
     run.call(sync, searching, title="Start the search")
     return claimed.data
 
 
-def _message(under: Claimed, status: Status, **said: Any) -> Message:
-    return Message(
+def _message(under: Claimed, status: Status, **said: Any) -> requests.Message:
+    return requests.Message(
         message=f"{status.lower()}-{under.lease}",
         worksite=under.worksite,
         lease=under.lease,
@@ -99,7 +91,7 @@ def _message(under: Claimed, status: Status, **said: Any) -> Message:
 
 
 @procedure("The late sync")
-def late_sync(run: Run, asked: LateSync) -> Told:
+def late_sync(run: Run, asked: requests.LateSync) -> Told:
     """Whoever took over finds nobody and closes the worksite. Then the silent team's tablet syncs,
     under the lease that it last knew of.
     """
@@ -112,11 +104,13 @@ def late_sync(run: Run, asked: LateSync) -> Told:
             minute = _move_to(run, minute, decided + UNTIL_CLOSED)
             run.call(report, _closing(lease), title=f"{lease.team} finds nobody")
         _move_to(run, minute, decided + UNTIL_SYNCED)
-        compared = run.call(compare_policies, Sequel(reports=[late]))
-        queued = Message(**late.model_dump(exclude={"team"}))
-        synced = run.call(sync, Sync(team=late.team, reports=[queued]), title="The tablet syncs")
+        compared = run.call(compare_policies, requests.Sequel(reports=[late]))
+        queued = requests.Message(**late.model_dump(exclude={"team"}))
+        synced = run.call(
+            sync, requests.Sync(team=late.team, reports=[queued]), title="The tablet syncs"
+        )
         (verdict,) = synced.data.reports
-        explained = run.call(why, WhichReport(report=verdict.id))
+        explained = run.call(why, requests.WhichReport(report=verdict.id))
         unknown = verdict.arrived - verdict.seen
         outcome = Conclusion(run).outcome(
             f"Seen at {clock(verdict.seen)}, known at {clock(verdict.arrived)}: "
@@ -138,8 +132,8 @@ def late_sync(run: Run, asked: LateSync) -> Told:
     )
 
 
-def _closing(lease: Lease) -> Report:
-    return Report(
+def _closing(lease: Lease) -> requests.Report:
+    return requests.Report(
         team=lease.team,
         worksite=lease.worksite,
         lease=lease.id,
@@ -153,4 +147,4 @@ def _closing(lease: Lease) -> Report:
 def _move_to(run: Run, minute: int, wanted: int) -> int:
     if wanted <= minute:
         return minute
-    return run.call(advance, Advance(minutes=wanted - minute)).data.clock.minute
+    return run.call(advance, requests.Advance(minutes=wanted - minute)).data.clock.minute

@@ -12,14 +12,7 @@ from scenarios.rescue.models.requests import (
     Renewal,
 )
 from scenarios.rescue.models.wording import explained
-from scenarios.rescue.queries.fragments import (
-    EARLIER,
-    EXERCISE,
-    HEARD,
-    WAITING,
-    granting,
-    valid_lease,
-)
+from scenarios.rescue.queries import fragments
 
 
 def say_claim(claim: Claim, result: Row) -> str:
@@ -39,13 +32,13 @@ def say_claim(claim: Claim, result: Row) -> str:
 CLAIM = Write(
     "rescue.claim",
     Claiming,
-    f"""{EXERCISE}
+    f"""{fragments.EXERCISE}
     MATCH (t:Team {{id: $team}})
     WITH seq, x, minute, t
     MATCH (w:Worksite {{id: $worksite}})
-    WITH seq, x, minute, t, w, {WAITING} AS waiting,
-         {valid_lease("t")} AS own,
-         {EARLIER} AS earlier,
+    WITH seq, x, minute, t, w, {fragments.WAITING} AS waiting,
+         {fragments.valid_lease("t")} AS own,
+         {fragments.EARLIER} AS earlier,
          [(w)<-[:OF]-(r:Reassignment) WHERE r.state = 'PENDING' AND r.team <> $team | r] AS asked
     WITH seq, x, minute, t, w, waiting, own, earlier, asked,
          [l IN earlier WHERE l.id = w.lease AND l.state = 'ACTIVE'
@@ -57,10 +50,10 @@ CLAIM = Write(
               WHEN $role = 'support' THEN CASE WHEN lead IS NULL THEN 'NO_LEAD' ELSE 'GRANTED' END
               WHEN size(asked) > 0 THEN 'AWAITING_PERSON'
               WHEN lead IS NOT NULL THEN 'TAKEN'
-              ELSE 'GRANTED' END AS outcome{HEARD}
+              ELSE 'GRANTED' END AS outcome{fragments.HEARD}
     FOREACH (_ IN CASE outcome WHEN 'TAKEN' THEN [1] ELSE [] END |
       CREATE (t)-[:LOST {{minute: minute, to: w.lead}}]->(w))\
-{granting("t", "$role", "$minutes", "outcome = 'GRANTED'")}
+{fragments.granting("t", "$role", "$minutes", "outcome = 'GRANTED'")}
     WITH minute, t, w, outcome
     OPTIONAL MATCH (t)-[:HOLDS]->(l:Lease) WHERE l.id = t.lease AND outcome IN ['GRANTED', 'HELD']
     RETURN {{outcome: outcome, holder: w.lead, lease: l.id, epoch: l.epoch, expires: l.expires,
@@ -69,11 +62,11 @@ CLAIM = Write(
     says=say_claim,
 )
 
-_OWN = f"""{EXERCISE}
+_OWN = f"""{fragments.EXERCISE}
     MATCH (t:Team {{id: $team}})
     OPTIONAL MATCH (t)-[:HOLDS]->(l:Lease)-[:ON]->(w:Worksite)
     WHERE l.id = coalesce($lease, t.lease)
-    WITH minute, t, l, w, {WAITING} AS waiting,
+    WITH minute, t, l, w, {fragments.WAITING} AS waiting,
          CASE WHEN l IS NULL THEN 'UNKNOWN_LEASE'
               WHEN l.state <> 'ACTIVE' THEN 'STALE_EPOCH'"""
 
@@ -91,7 +84,7 @@ RENEW = Write(
     Renewal,
     f"""{_OWN}
               WHEN l.expires <= minute THEN 'LEASE_EXPIRED'
-              ELSE 'RENEWED' END AS outcome{HEARD}
+              ELSE 'RENEWED' END AS outcome{fragments.HEARD}
     FOREACH (_ IN CASE WHEN outcome = 'RENEWED' AND l.expires < minute + $minutes
                        THEN [1] ELSE [] END |
       SET l.expires = minute + $minutes)
@@ -104,7 +97,7 @@ RELEASE = Write(
     "rescue.release",
     Release,
     f"""{_OWN}
-              ELSE 'RELEASED' END AS outcome{HEARD}
+              ELSE 'RELEASED' END AS outcome{fragments.HEARD}
     FOREACH (_ IN CASE outcome WHEN 'RELEASED' THEN [1] ELSE [] END |
       SET l.state = 'RELEASED', l.ended = minute,
           w.lead = CASE l.role WHEN 'lead' THEN null ELSE w.lead END)
@@ -116,7 +109,7 @@ RELEASE = Write(
 JOIN = Write(
     "rescue.join",
     Joining,
-    f"""{EXERCISE}
+    f"""{fragments.EXERCISE}
     WITH x, minute, [(x)-[:FIELDS]->(t:Team) | t] AS teams WHERE NOT x.ended
     WITH x, minute, teams, size([t IN teams WHERE t.agent]) AS agents
     WHERE agents < {MAX_AGENTS} AND $base IN [t IN teams | t.base]

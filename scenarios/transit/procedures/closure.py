@@ -4,16 +4,9 @@ from fractions import Fraction
 
 from forkyard.kit import BadInput, Done, Preset, Run, procedure
 from forkyard.kit.wording import counted
+from scenarios.transit.models import requests
 from scenarios.transit.models.answers import ClosureResult, Figures, Plan, Trial, Weights
 from scenarios.transit.models.network import Closed
-from scenarios.transit.models.requests import (
-    Disruption,
-    Incident,
-    PlanRequest,
-    RankBy,
-    Review,
-    Search,
-)
 from scenarios.transit.queries.writes import ADOPT_PLAN, Adoption
 from scenarios.transit.tools.closures import close_stretch
 from scenarios.transit.tools.impact import what_it_carries, where_they_go, who_is_hit
@@ -45,26 +38,28 @@ PRESETS = [
 
 
 @procedure("Close a stretch of line", PRESETS)
-def closure(run: Run, incident: Incident) -> ClosureResult:
+def closure(run: Run, incident: requests.Incident) -> ClosureResult:
     """Close stretches, measure the harm, test remedies on forks, and propose each, best first."""
-    first = Disruption(**incident.model_dump(include=set(Disruption.model_fields)))
+    first = requests.Disruption(
+        **incident.model_dump(include=set(requests.Disruption.model_fields))
+    )
     closed = [run.call(close_stretch, stretch) for stretch in (first, *incident.also)]
-    return _assess(run, Review(rank_by=incident.rank_by), closed)
+    return _assess(run, requests.Review(rank_by=incident.rank_by), closed)
 
 
 @procedure("Review what is closed")
-def review(run: Run, asked: Review) -> ClosureResult:
+def review(run: Run, asked: requests.Review) -> ClosureResult:
     """Measure what is closed already, and test your own shuttle beside the suggested ones."""
     return _assess(run, asked, [])
 
 
-def _assess(run: Run, asked: Review, closed: list[Done[Closed]]) -> ClosureResult:
+def _assess(run: Run, asked: requests.Review, closed: list[Done[Closed]]) -> ClosureResult:
     hit = run.call(who_is_hit)
     if not hit.data.closures:
         raise BadInput("Nothing is closed, so there is nothing to remedy. Close a stretch first.")
     detours = run.call(where_they_go)
     capacity = run.call(what_it_carries)
-    options = run.call(find_shuttles, Search())
+    options = run.call(find_shuttles, requests.Search())
     weights = options.data.weights
     before = Figures(
         stranded_riders=detours.data.stranded_riders,
@@ -77,11 +72,11 @@ def _assess(run: Run, asked: Review, closed: list[Done[Closed]]) -> ClosureResul
     def points(trial: Done[Trial]) -> int:
         return score(before, trial.data.after, weights)
 
-    own = [PlanRequest(legs=asked.legs)] if asked.legs else []
+    own = [requests.PlanRequest(legs=asked.legs)] if asked.legs else []
     trials = run.what_ifs(try_plan, [*own, *options.data.plans], title=_step_title)
     drawn = trials[0] if own else None
     if all(trial.data.legs and points(trial) <= 0 for trial in trials):
-        trials += run.what_ifs(try_plan, [PlanRequest()], title=_step_title)
+        trials += run.what_ifs(try_plan, [requests.PlanRequest()], title=_step_title)
     plans = [
         _propose(run, trial, rank, points(trial), before, drawn=trial is drawn)
         for rank, trial in enumerate(_ranked(trials, before, weights, asked.rank_by), 1)
@@ -124,7 +119,7 @@ def _assess(run: Run, asked: Review, closed: list[Done[Closed]]) -> ClosureResul
 
 
 def _ranked(
-    trials: list[Done[Trial]], before: Figures, weights: Weights, rank_by: RankBy
+    trials: list[Done[Trial]], before: Figures, weights: Weights, rank_by: requests.RankBy
 ) -> list[Done[Trial]]:
     """Rank by score, or by gain per bus with the score deciding among those close to the best."""
     per_bus = {trial.number: gain_per_bus(before, trial.data.after) for trial in trials}
@@ -157,7 +152,7 @@ def score(before: Figures, after: Figures, weights: Weights) -> int:
     )
 
 
-def _step_title(plan: PlanRequest) -> str:
+def _step_title(plan: requests.PlanRequest) -> str:
     if not plan.legs:
         return "Test steering on a fork"
     buses = counted(sum(leg.buses for leg in plan.legs), "bus", "buses")

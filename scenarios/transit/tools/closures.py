@@ -8,15 +8,7 @@ from scenarios.transit.analysis.stretch import resolve
 from scenarios.transit.models.network import Closed, Closure, Reopened
 from scenarios.transit.models.requests import Disruption, Reopening
 from scenarios.transit.models.wording import listing
-from scenarios.transit.queries import reads
-from scenarios.transit.queries.writes import (
-    CLOSE,
-    DISRUPT,
-    REOPEN,
-    CloseParameters,
-    DisruptParameters,
-    ReopenParameters,
-)
+from scenarios.transit.queries import reads, writes
 
 
 @write_tool("Close the stretch")
@@ -47,11 +39,11 @@ def close_stretch(world: World, stretch: Disruption) -> Answer[Closed]:
 
 
 def _disrupt(
-    world: World, state: State, closing: CloseParameters, service: int
+    world: World, state: State, closing: writes.CloseParameters, service: int
 ) -> tuple[int, list[str]]:
     """Write the closure. Return how many segments lose service, and the ends' names if known."""
     if not (service or any(each["service"] for each in state.closures)):
-        written = world.write(CLOSE, closing)
+        written = world.write(writes.CLOSE, closing)
         if written is None:
             return 0, []
         return written["newly_closed"], [written["first"], written["last"]]
@@ -59,7 +51,10 @@ def _disrupt(
     if newly := sum(state.links[segment].percent > service for segment in directions):
         closures = [(each["segments"], each["service"]) for each in state.closures]
         change = changes(state, [*closures, (directions, service)], directions)
-        world.write(DISRUPT, DisruptParameters(**dict(closing), **dict(change), service=service))
+        world.write(
+            writes.DISRUPT,
+            writes.DisruptParameters(**dict(closing), **dict(change), service=service),
+        )
     return newly, []
 
 
@@ -76,12 +71,12 @@ def reopen(world: World, wanted: Reopening) -> Answer[Reopened]:
         numbers = listing([str(each.id) for each in left], most=12) or "none"
         raise NotInGraph(f"No closure in force has the id {wanted.closure}. In force: {numbers}.")
     served = sorted({end for leg in state.shuttles for end in (leg.from_, leg.to)})
-    parameters = ReopenParameters(
+    parameters = writes.ReopenParameters(
         **dict(changes(state, [(each.segments, each.service) for each in left], {})),
         closures=[each.id for each in ending if each.id],
         withdrawn=None if left else served,
     )
-    world.write(REOPEN, parameters)
+    world.write(writes.REOPEN, parameters)
     names = [
         f"the {listing(list(map(state.sign, each.routes)))} between "
         f"{state.stations[each.from_].name} and {state.stations[each.to].name}"

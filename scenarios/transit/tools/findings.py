@@ -18,26 +18,20 @@ from scenarios.transit.analysis import memory
 from scenarios.transit.analysis.memory import MEMORY
 from scenarios.transit.analysis.names import StationFinder, find_route
 from scenarios.transit.analysis.state import State
-from scenarios.transit.models.riders import (
-    BridgeReport,
-    ElevatorReport,
-    Findings,
-    NoteReport,
-    Report,
-)
+from scenarios.transit.models import riders
 
 
 @tool("Recall")
-def recall(world: Reader, _: NoArguments) -> Answer[Findings]:
+def recall(world: Reader, _: NoArguments) -> Answer[riders.Findings]:
     """Every finding, with its author, its window and what superseded it."""
     findings = MEMORY.findings(world)
     held = [each for each in findings if each.in_force]
     summary = f"{counted(len(findings), 'finding')}, {len(held) or 'none'} in force."
-    return answered(summary, Findings(findings=findings), held)
+    return answered(summary, riders.Findings(findings=findings), held)
 
 
 @write_tool("Remember a bus bridge")
-def remember_bridge(world: World, report: BridgeReport) -> Answer[Findings]:
+def remember_bridge(world: World, report: riders.BridgeReport) -> Answer[riders.Findings]:
     """Record what share of its planned riders a bridge carried. It sizes the next shuttle."""
     state = State(world)
     route = find_route(report.route, state.routes)
@@ -49,7 +43,7 @@ def remember_bridge(world: World, report: BridgeReport) -> Answer[Findings]:
 
 
 @write_tool("Report an elevator")
-def report_elevator(world: World, report: ElevatorReport) -> Answer[Findings]:
+def report_elevator(world: World, report: riders.ElevatorReport) -> Answer[riders.Findings]:
     """Record that a platform's elevator is out, or works again. Step-free routes follow it."""
     state = State(world)
     station = state.stations[StationFinder(state).find(report.station, "station")]
@@ -70,7 +64,7 @@ def report_elevator(world: World, report: ElevatorReport) -> Answer[Findings]:
 
 
 @write_tool("Note something about a station")
-def remember_note(world: World, report: NoteReport) -> Answer[Findings]:
+def remember_note(world: World, report: riders.NoteReport) -> Answer[riders.Findings]:
     """Record a note for other people to read. No figure depends on it."""
     station = StationFinder(State(world)).find(report.station, "station")
     topic, about = repr((station, report.topic or report.text)), [("Station", station)]
@@ -78,13 +72,13 @@ def remember_note(world: World, report: NoteReport) -> Answer[Findings]:
     return _remember(world, [draft])
 
 
-def _author_and_window(report: Report) -> dict[str, Any]:
-    return {name: getattr(report, name) for name in Report.model_fields}
+def _author_and_window(report: riders.Report) -> dict[str, Any]:
+    return {name: getattr(report, name) for name in riders.Report.model_fields}
 
 
-def _remember(world: World, drafts: list[Draft]) -> Answer[Findings]:
+def _remember(world: World, drafts: list[Draft]) -> Answer[riders.Findings]:
     findings = [MEMORY.remember(world, draft) for draft in drafts]
     closed = sum(len(each.supersedes) for each in findings)
     supersedes = f" It supersedes {counted(closed, 'finding')}." if closed else ""
     said = " ".join(each.text for each in findings)
-    return answered(f"Remembered: {said}{supersedes}", Findings(findings=findings))
+    return answered(f"Remembered: {said}{supersedes}", riders.Findings(findings=findings))

@@ -5,30 +5,17 @@ from itertools import accumulate
 
 from forkyard.kit import Answer, NoArguments, Reader, answered, tool
 from forkyard.kit.wording import counted
+from scenarios.transit.analysis import detours
 from scenarios.transit.analysis.capacity import max_flows, totals
-from scenarios.transit.analysis.detours import (
-    loads_of,
-    measure_detours,
-    riders_by_station,
-    riders_with_a_path,
-    tightest,
-)
 from scenarios.transit.analysis.paths import reroute
 from scenarios.transit.analysis.reach import neighbours, search
 from scenarios.transit.analysis.state import State
-from scenarios.transit.models.answers import (
-    Boarding,
-    Capacity,
-    Detours,
-    Headroom,
-    Hit,
-    UpstreamBand,
-)
+from scenarios.transit.models import answers
 from scenarios.transit.models.wording import listing
 
 
 @tool("Who is hit")
-def who_is_hit(world: Reader, _: NoArguments) -> Answer[Hit]:
+def who_is_hit(world: Reader, _: NoArguments) -> Answer[answers.Hit]:
     """Riders whose usual path uses a closed segment, and how many stops upstream they board."""
     state = State(world)
     closed = [state.links[segment] for segment in state.closed]
@@ -41,14 +28,14 @@ def who_is_hit(world: Reader, _: NoArguments) -> Answer[Hit]:
         stops[station] = 0 if nearer is None else stops[nearer] + 1
 
     boarding = [
-        Boarding(station=at.station, riders=at.riders, stops_upstream=stops[at.station])
-        for at in riders_by_station((flow.origin, flow.riders) for flow in state.displaced)
+        answers.Boarding(station=at.station, riders=at.riders, stops_upstream=stops[at.station])
+        for at in detours.riders_by_station((flow.origin, flow.riders) for flow in state.displaced)
     ]
     riders: Counter[int] = Counter()
     for at in boarding:
         riders[at.stops_upstream] += at.riders
     bands = [riders[distance] for distance in range(max(riders, default=-1) + 1)]
-    data = Hit(
+    data = answers.Hit(
         demand=state.demand,
         closed_segments=state.closed,
         closed_stations=closed_stations,
@@ -56,7 +43,9 @@ def who_is_hit(world: Reader, _: NoArguments) -> Answer[Hit]:
         displaced_pairs=len(state.displaced),
         boarding_at_closed=riders[0],
         upstream=[
-            UpstreamBand(stops_upstream=distance, riders=riders[distance], cumulative_riders=so_far)
+            answers.UpstreamBand(
+                stops_upstream=distance, riders=riders[distance], cumulative_riders=so_far
+            )
             for distance, so_far in enumerate(accumulate(bands))
         ],
         boarding=boarding,
@@ -70,10 +59,10 @@ def who_is_hit(world: Reader, _: NoArguments) -> Answer[Hit]:
 
 
 @tool("Where they go")
-def where_they_go(world: Reader, _: NoArguments) -> Answer[Detours]:
+def where_they_go(world: Reader, _: NoArguments) -> Answer[answers.Detours]:
     """Displaced riders' fastest open paths: what they overload, and who has no path at all."""
     state = State(world)
-    data, _steering = measure_detours(state, in_full=True)
+    data, _steering = detours.measure_detours(state, in_full=True)
     crowding = "overload nothing"
     if data.overloaded:
         worst = max(data.overloaded, key=lambda over: over.added)
@@ -92,7 +81,7 @@ def where_they_go(world: Reader, _: NoArguments) -> Answer[Detours]:
 
 
 @tool("What the network can still carry")
-def what_it_carries(world: Reader, _: NoArguments) -> Answer[Capacity]:
+def what_it_carries(world: Reader, _: NoArguments) -> Answer[answers.Capacity]:
     """The certified max flow of displaced riders each way, its min cut, and who is cut off."""
     state = State(world)
     data = totals(state, max_flows(state))
@@ -112,14 +101,16 @@ def what_it_carries(world: Reader, _: NoArguments) -> Answer[Capacity]:
 
 
 @tool("Headroom")
-def headroom(world: Reader, _: NoArguments) -> Answer[Headroom]:
+def headroom(world: Reader, _: NoArguments) -> Answer[answers.Headroom]:
     """How much more demand fits before the first segment fills, now and with nothing closed."""
     state = State(world)
     usual = {link.id: link.load for link in state.links.values()}
-    data = Headroom(
+    data = answers.Headroom(
         demand=state.demand,
-        now=tightest(state, loads_of(state, reroute(state)), riders_with_a_path(state)),
-        usual=tightest(state, usual, state.facts["city"]["riders"], usual=True),
+        now=detours.tightest(
+            state, detours.loads_of(state, reroute(state)), detours.riders_with_a_path(state)
+        ),
+        usual=detours.tightest(state, usual, state.facts["city"]["riders"], usual=True),
     )
     if not data.now:
         return answered(f"Nobody rides a train ({data.demand} demand).", data)

@@ -59,7 +59,7 @@ export function StartForm() {
         </BusyButton>
       </Form>
       <p className="muted small">
-        {PROFILES[profile]} The tenants are throwaways, but real visitors will feel the load.
+        {PROFILES[profile]} The tenants are temporary, but real visitors will feel the load.
       </p>
       <ErrorNotice error={start.error} />
     </Panel>

@@ -17,20 +17,14 @@ from forkyard.runs.records import ToolAnswer
 from forkyard.runs.tool_execution import picture_of, studies
 from forkyard.sandboxes.records import DatasetInfo, PresetInfo
 from forkyard.storage import rates
+from forkyard.web.common import schemas
 from forkyard.web.common.endpoint import OpenEndpoint, reply
 from forkyard.web.common.openapi import Mode, operation
-from forkyard.web.common.schemas import (
-    ImporterInfo,
-    ProcedureInfo,
-    ScenarioInfo,
-    StatementInfo,
-    ToolInfo,
-)
 from forkyard.worlds.templates import Template
 
 
 class Scenarios(OpenEndpoint):
-    @operation("list_scenarios", {200: [ScenarioInfo]}, public=True)
+    @operation("list_scenarios", {200: [schemas.ScenarioInfo]}, public=True)
     def get(self, request: Request) -> Response:
         """Every scenario, with its datasets, tools, procedures and exercises."""
         templates, most = self.services.templates(self.known_owner), self.store.config.upload_bytes
@@ -38,12 +32,12 @@ class Scenarios(OpenEndpoint):
 
 
 class Statements(OpenEndpoint):
-    @operation("list_statements", {200: [StatementInfo]}, public=True)
+    @operation("list_statements", {200: [schemas.StatementInfo]}, public=True)
     def get(self, request: Request, scenario: str) -> Response:
         """All the Cypher that the scenario can run."""
         with _unknown_as_not_found():
             statements = self.services.catalog[scenario].statements
-        return Response([StatementInfo(**vars(each)) for each in statements])
+        return Response([schemas.StatementInfo(**vars(each)) for each in statements])
 
 
 class DatasetEndpoint(OpenEndpoint):
@@ -77,8 +71,10 @@ def _unknown_as_not_found() -> Iterator[None]:
         raise NotFound(unknown.detail, code=unknown.code) from None
 
 
-def _describe(scenario: Scenario, templates: list[Template], upload_bytes: int) -> ScenarioInfo:
-    importer = scenario.importer and ImporterInfo(
+def _describe(
+    scenario: Scenario, templates: list[Template], upload_bytes: int
+) -> schemas.ScenarioInfo:
+    importer = scenario.importer and schemas.ImporterInfo(
         files=list(scenario.importer.files),
         options_schema=_json_schema(scenario.importer.options.model_json_schema, "validation"),
         most_bytes=upload_bytes,
@@ -87,13 +83,13 @@ def _describe(scenario: Scenario, templates: list[Template], upload_bytes: int) 
     places = {dataset.name: place for place, dataset in enumerate(scenario.datasets)}
     own.sort(key=lambda template: places.get(template.dataset, len(places)))
     return copied(
-        ScenarioInfo,
+        schemas.ScenarioInfo,
         scenario,
         picture=scenario.picture.name,
         datasets=list(map(DatasetInfo.of, own)),
         tools=[
             copied(
-                ToolInfo,
+                schemas.ToolInfo,
                 tool,
                 input_schema=_json_schema(tool.arguments.model_json_schema, "validation"),
                 output_schema=_json_schema(tool.data.model_json_schema, "serialization"),
@@ -102,7 +98,7 @@ def _describe(scenario: Scenario, templates: list[Template], upload_bytes: int) 
         ],
         procedures=[
             copied(
-                ProcedureInfo,
+                schemas.ProcedureInfo,
                 procedure,
                 input_schema=_json_schema(procedure.arguments.model_json_schema, "validation"),
                 output_schema=_json_schema(procedure.result.model_json_schema, "serialization"),

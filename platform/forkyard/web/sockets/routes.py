@@ -15,14 +15,7 @@ from forkyard.loadtests import reports
 from forkyard.loadtests.records import LoadReport
 from forkyard.runs.feed import Feed, Message
 from forkyard.runs.records import UNENDED
-from forkyard.settings.layer import (
-    board_group,
-    learners_group,
-    load_test_group,
-    run_group,
-    sandbox_group,
-    seat_group,
-)
+from forkyard.settings import layer
 from forkyard.web.common import callers
 from forkyard.web.common.endpoint import whole_number
 from forkyard.web.sockets.base import PollingSocket
@@ -43,7 +36,7 @@ class RunSocket(PollingSocket):
         return messages
 
     def groups_to_join(self) -> list[str]:
-        return [run_group(self.subject)]
+        return [layer.run_group(self.subject)]
 
 
 class SandboxSocket(PollingSocket):
@@ -57,7 +50,7 @@ class SandboxSocket(PollingSocket):
         return [{"type": "activity", "activity": dump(now)}] if now and now != before else []
 
     def groups_to_join(self) -> list[str]:
-        return [sandbox_group(self.subject)]
+        return [layer.sandbox_group(self.subject)]
 
 
 class SeatSocket(PollingSocket):
@@ -80,20 +73,20 @@ class SeatSocket(PollingSocket):
             if not self.over:
                 self._presence.renew(caller.store)
         if before is None:
-            caller.services.dispatcher.notify(board_group(status.class_id))
+            caller.services.dispatcher.notify(layer.board_group(status.class_id))
         self._status = status
         return [] if status == before else [{"type": "seat", "seat": dump(status)}]
 
     def groups_to_join(self) -> list[str]:
         assert self._status is not None
-        return [seat_group(self.subject), learners_group(self._status.class_id)]
+        return [layer.seat_group(self.subject), layer.learners_group(self._status.class_id)]
 
     def leave(self) -> None:
         with self._lock:
             self.over = True
         if presence := self._presence:
             presence.end(current_services().store)
-            current_services().dispatcher.notify(board_group(presence.class_id))
+            current_services().dispatcher.notify(layer.board_group(presence.class_id))
 
 
 class BoardSocket(PollingSocket):
@@ -110,7 +103,7 @@ class BoardSocket(PollingSocket):
         return messages
 
     def groups_to_join(self) -> list[str]:
-        return [board_group(self.subject)]
+        return [layer.board_group(self.subject)]
 
 
 class LoadTestSocket(PollingSocket):
@@ -126,7 +119,7 @@ class LoadTestSocket(PollingSocket):
         return [] if report == before else [{"type": "load_test", "report": dump(report)}]
 
     def groups_to_join(self) -> list[str]:
-        return [load_test_group(self.subject)]
+        return [layer.load_test_group(self.subject)]
 
 
 SOCKETS: dict[str, type[PollingSocket]] = {
