@@ -8,7 +8,7 @@ from forkyard.cli.main import COMMANDS
 from support.routes import api_routes
 from support.stack import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
 
 
@@ -34,3 +34,26 @@ def test_every_link_between_pages_leads_somewhere():
     ]
     assert len(links) > 10
     assert [link for link in links if not link.exists()] == []
+
+
+def test_every_link_to_a_section_finds_its_heading():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+    links = [
+        (page.parent / target if target else page, anchor)
+        for page in PAGES
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)", page.read_text())
+    ]
+    assert len(links) > 10
+    assert [(page.name, anchor) for page, anchor in links if anchor not in anchors(page)] == []
+
+
+def test_the_map_of_the_code_names_every_package_and_only_paths_that_exist():
+    platform = ROOT / "platform/forkyard"
+    named = re.findall(r"`([\w/]+/(?:\w+\.py)?)`", (ROOT / "docs/architecture.md").read_text())
+    paths = {ROOT / each[1:] if each[0] == "/" else platform / each for each in named}
+    assert [path for path in paths if not path.exists()] == []
+    packages = {each.parent.name for each in platform.glob("*/__init__.py")}
+    assert packages - {each.split("/")[0] for each in named} == set()

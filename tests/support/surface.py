@@ -51,6 +51,7 @@ def commands():
     from forkyard.settings.config import Config
 
     def walk(command, path):
+        arguments = [each for each in command.params if isinstance(each, click.Argument)]
         yield (
             path,
             {
@@ -59,10 +60,10 @@ def commands():
                     "is": "flag" if getattr(each, "is_flag", False) else each.type.name,
                     "choices": sorted(map(str, getattr(each.type, "choices", []))),
                 }
-                for place, each in enumerate(command.params)
+                for each in command.params
                 for name in (
-                    [f"#{place}"]
-                    if isinstance(each, click.Argument)
+                    [f"#{arguments.index(each)}"]
+                    if each in arguments
                     else each.opts + each.secondary_opts
                 )
             },
