@@ -32,7 +32,44 @@ SLOW_FOLDERS = tuple(
 )
 
 # For --quick: the cheapest files that reach every layer, on real engines, and the graph-off proof.
-QUICK = ()
+QUICK = {
+    "agents/test_eval.py",
+    "agents/test_grounding.py",
+    "agents/test_limits.py",
+    "browser/test_console.py",
+    "bundles/test_sharing.py",
+    "classes/test_joining.py",
+    "cli/test_dataset.py",
+    "cli/test_run.py",
+    "console/test_queries.py",
+    "datasets/test_jobs.py",
+    "datasets/test_versions.py",
+    "engines/test_supervisor.py",
+    "graph/test_parameters.py",
+    "graph/test_statements.py",
+    "history/test_rewind.py",
+    "kit/test_declaring.py",
+    "kit/test_lint.py",
+    "kit/test_tables.py",
+    "loadtests/test_pacing.py",
+    "proofs/test_graph_off.py",
+    "proofs/test_tutorial.py",
+    "released/test_bundles.py",
+    "released/test_writes.py",
+    "runs/test_queue.py",
+    "runs/test_tool_execution.py",
+    "sandboxes/test_permissions.py",
+    "sandboxes/test_swap.py",
+    "scenarios/airline/test_cascade.py",
+    "scenarios/precedent/test_recall.py",
+    "scenarios/rescue/test_clock.py",
+    "scenarios/transit/test_maxflow.py",
+    "tenants/test_deadlines.py",
+    "upkeep/test_migrations.py",
+    "upkeep/test_rounds.py",
+    "web/test_runs.py",
+    "worlds/test_log.py",
+}
 
 
 def pytest_addoption(parser):

@@ -8,8 +8,7 @@ import pymongo
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from forkyard.contract.checks import tools_that_answer_without_graph
-from forkyard.contract.subject import Subject
+from forkyard import contract
 from forkyard.core.catalog import Catalog
 from support import loads
 from support.api import PASSWORD, Visitor, ok, refusal
@@ -90,10 +89,10 @@ def test_with_falkordb_stopped_every_tool_and_route_fails_with_503(
     for played in worlds:
         played.ids |= {"job": job, "classroom": lesson.id, "seat": seat["id"]}
         played.ids |= {"test": load_test, "second": load_test}
-        # Each tool has just answered, and now each page does, so a cache would be warm.
-        for method, path, body in played.requests(routes):
-            if method == "GET":
-                assert visitor.request(method, path, body).status_code == 200, path
+    # Each tool has just answered, and now each page does, so a cache would be warm.
+    pages = (each for played in worlds for each in played.requests(routes))
+    for path in dict.fromkeys(path for method, path, _ in pages if method == "GET"):
+        assert visitor.get(path).status_code == 200, path
     before = [played.box.get()["digest"] for played in worlds]
     agent = ok(worlds[0].box.post("agents"))["token"]
 
@@ -125,15 +124,21 @@ def test_with_falkordb_stopped_every_tool_and_route_fails_with_503(
     assert [visitor.run(played.run["id"]) for played in worlds] == [each.run for each in worlds]
 
 
-@pytest.mark.parametrize("name", [*(each.id for each in Catalog.installed()), "caching"])
-def test_with_only_its_own_graph_out_of_reach_no_tool_answers(own_engines, monkeypatch, name):
-    """With all of FalkorDB down, the permission check refuses before a tool's cache is asked."""
+@pytest.mark.parametrize(
+    ("name", "faults"),
+    [("toy", []), ("caching", ["cached_levels answered. Keep no answer between calls."])],
+)
+def test_a_tool_that_caches_its_answer_is_caught(own_engines, monkeypatch, name, faults):
+    """With FalkorDB stopped, the permission check refuses before any tool's cache is asked.
+
+    So the contract cuts off only the sandbox's graph. test_contract.py runs it on every scenario.
+    """
     monkeypatch.syspath_prepend(PLUGINS)
     monkeypatch.syspath_prepend(CHEATS)
     scenario = Catalog.installed()[name]
     local = Local(own_engines.config, [scenario], namespace=name, pool_size=0)
-    answering = tools_that_answer_without_graph(Subject(local.services, scenario))
-    assert list(answering) == (["cached_levels"] if name == "caching" else [])
+    findings = contract.check(local.services, scenario)
+    assert next(each for each in findings if "out of reach" in each.check).faults == faults
 
 
 def test_with_mongodb_dropped_or_stopped_every_number_is_the_same(

@@ -133,7 +133,7 @@ def test_each_part_is_killed_in_turn_under_load_and_nothing_is_lost(store, site,
     services = Services(store, toy.services.catalog, Inline(), HOOKS)
     drill, kills = Drill(services, services.catalog["toy"]), faults.kills(services, site.pid)
     before = site.pids()
-    drill.hold(kills)
+    drill.run(kills)
     restarted = {name for name, pid in site.pids().items() if pid != before[name]}
     assert restarted >= {"what-ifs", "runs", "web", "redis", "mongo", "graph"}
     assert drill.resent > 0

@@ -109,12 +109,6 @@ def _tools(subject: Subject) -> Iterator[str]:
 
 def _graph_off(subject: Subject) -> Iterator[str]:
     """With the graph out of reach, no tool answers from memory"""
-    for name in tools_that_answer_without_graph(subject):
-        yield f"{name} answered. Keep no answer between calls."
-
-
-def tools_that_answer_without_graph(subject: Subject) -> Iterator[str]:
-    """Call each read tool, and then call it again with its graphs out of reach."""
     template = subject.played.sandbox.template
     with socket.socket() as silent:
         # Bound and not listening, so it refuses every connection.
@@ -127,11 +121,9 @@ def tools_that_answer_without_graph(subject: Subject) -> Iterator[str]:
         for tool in subject.scenario.tools:
             if tool.kind == "read":
                 sent = parse(tool.arguments, subject.arguments_for(tool))
-                with suppress(Refusal):
-                    subject.played.tool(tool.name, subject.arguments_for(tool))
                 with suppress(GraphDown):
                     execute_read(call, sandbox.graph, "sandbox", tool, sent, 0)
-                    yield tool.name
+                    yield f"{tool.name} answered. Keep no answer between calls."
 
 
 def _log(subject: Subject) -> Iterator[str]:
