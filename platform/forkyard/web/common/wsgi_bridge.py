@@ -1,7 +1,7 @@
 """Passes an ASGI request to Django's WSGI handler, in one plain function call.
 
 The request scheduler needs a plain call, to time it and to send it to another process. It is also
-cheaper than the libraries' bridges: see docs/benchmarks.md.
+cheaper than the libraries' bridges: see docs/architecture.md.
 """
 
 import os
