@@ -231,9 +231,9 @@ def test_a_lost_bundle_is_said_so_and_never_replaced_by_an_empty_world(toy, box)
 def test_only_files_that_nothing_refers_to_are_swept(toy, box):
     share_run(box.caller, list_runs(box.caller, box.id, 0, 1)[0].id)
     box.hibernate()
-    stray, now = toy.store.files.save("stray", b""), toy.store.server.now()
+    orphan, now = toy.store.files.save("orphan", b""), toy.store.server.now()
     assert orphans.delete_files(toy.store, now) == []
-    assert orphans.delete_files(toy.store, now + 10**9) == [stray]
+    assert orphans.delete_files(toy.store, now + 10**9) == [orphan]
     assert len(toy.store.files.names()) == 2
 
 

@@ -1,4 +1,4 @@
-"""Real engines and a real `serve`, each in a throwaway home."""
+"""Real engines and a real `serve`, each in a temporary home."""
 
 import json
 import os
@@ -63,7 +63,7 @@ def clean_environment():
 
 
 def manage(*arguments, env=None, **settings):
-    """Run a command to its end. Keywords are settings; the home is a throwaway one by default."""
+    """Run a command to its end. Keywords are settings; the home is a temporary one by default."""
     with tempfile.TemporaryDirectory(prefix="forkyard-command-") as home:
         env = clean_environment() | as_variables(**{"home": home, **settings}) | (env or {})
         return run(

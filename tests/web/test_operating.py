@@ -1,4 +1,4 @@
-"""Metrics, logs, the slow lane and `doctor`."""
+"""Metrics, logs, the low-priority process and `doctor`."""
 
 import json
 import socket
@@ -91,20 +91,20 @@ def test_only_a_caller_who_takes_more_than_a_share_is_in_debt():
     ]
 
 
-def test_a_demanding_caller_gets_the_same_answers_from_the_slow_lane(site, box, outsider):
+def test_a_demanding_caller_gets_the_same_answers_from_the_low_priority_process(site, box, outsider):
     web, expected = psutil.Process(site.pid("web")), box.tool("levels")["data"]
 
     def process_of(sandbox, seconds):
         return sandbox.tool("churn", {"seconds": seconds})["data"]["process"]
 
     # One call is over the allowance. On a busy machine, shorter ones are forgiven as they come.
-    lane = psutil.Process(wait_for(lambda: (pid := process_of(box, 1.3)) != web.pid and pid))
-    assert (lane.ppid(), lane.nice()) == (web.pid, min(web.nice() + 10, 19))
+    child = psutil.Process(wait_for(lambda: (pid := process_of(box, 1.3)) != web.pid and pid))
+    assert (child.ppid(), child.nice()) == (web.pid, min(web.nice() + 10, 19))
     assert box.tool("levels")["data"] == expected
     assert process_of(outsider.open(), 0.001) == web.pid
 
-    lane.kill()
-    wait_for(lambda: box.post("tools/levels").is_success, "another lane")
+    child.kill()
+    wait_for(lambda: box.post("tools/levels").is_success, "another process")
 
 
 def test_doctor_finds_a_sound_site_sound(site):
