@@ -33,9 +33,14 @@ class Portal(BaseHTTPRequestHandler):
         content = zipped(town())
         if url.path.startswith("/resource/"):
             header, *rows = TABLES[url.path.removeprefix("/resource/").removesuffix(".csv")]
-            offset = int(parse_qs(url.query)["$offset"][0])
+            query = parse_qs(url.query)
+            offset = int(query["$offset"][0])
             content = "\n".join([header, *rows[offset : offset + PAGE]]).encode()
+            if query.get("$select") == ["count(*)"] and self.server.counts:
+                content = f'"count"\n"{len(rows)}"\n'.encode()
         trouble = self.server.troubles.pop(0) if self.server.troubles else 200
+        if trouble in (202, 204, "nothing"):
+            content = b""
         if trouble == "a web page":
             content = b"<html>Down for maintenance</html>"
         self.send_response(trouble if isinstance(trouble, int) else 200)
@@ -52,6 +57,7 @@ class Portal(BaseHTTPRequestHandler):
 def portal():
     with HTTPServer(("127.0.0.1", 0), Portal) as server:
         server.troubles, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        server.counts = True
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
@@ -79,6 +85,8 @@ def test_fetch_pages_retries_and_imports_and_the_site_offers_it(site, portal, vi
         ([404], "404 Not Found"),
         ([500] * 5, "500"),
         ([200, "a web page"], "not answer with the table"),
+        ([200, 200, 204], "204 No Content"),
+        ([200, 200, "nothing", 200], "has 5 rows, but sent 2"),
     ],
 )
 def test_a_download_that_keeps_failing_says_why(portal, tmp_path, troubles, cause):
@@ -86,6 +94,29 @@ def test_a_download_that_keeps_failing_says_why(portal, tmp_path, troubles, caus
     with pytest.raises(downloads.DownloadFailed, match=cause):
         mta.fetch(tmp_path, portal.url, lambda *_: None)
     assert portal.troubles == [200]
+
+
+def test_a_page_that_is_being_prepared_is_asked_for_until_it_comes(portal, tmp_path):
+    portal.troubles = [200, 200, *[202] * (downloads.TRIES + 1)]
+    files = mta.fetch(tmp_path, portal.url, lambda *_: None).files
+    assert files["stations"].read_text().splitlines() == TABLES[mta.STATIONS]
+
+
+def test_a_page_that_is_never_ready_is_given_up_on(portal, tmp_path, monkeypatch):
+    monkeypatch.setattr(downloads, "MAX_PREPARING_SECONDS", 0)
+    portal.troubles = [200, 202]
+    with pytest.raises(downloads.DownloadFailed, match="still preparing"):
+        mta.fetch(tmp_path, portal.url, lambda *_: None)
+
+
+def test_only_a_mirror_need_not_count_its_rows(portal, tmp_path, monkeypatch):
+    portal.counts = False
+    files = mta.fetch(tmp_path, portal.url, lambda *_: None).files
+    assert files["demand"].read_text().splitlines() == TABLES[mta.PAIRS]
+    for host in ("FEEDS", "PORTAL"):
+        monkeypatch.setattr(mta, host, portal.url)
+    with pytest.raises(downloads.DownloadFailed, match="how many rows"):
+        mta.fetch(tmp_path, None, lambda *_: None)
 
 
 def test_import_gives_its_figures_or_the_place_of_a_fault(site, tmp_path):

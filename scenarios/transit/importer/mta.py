@@ -32,16 +32,23 @@ def fetch(folder: Path, mirror: str | None, progress: Progress) -> Fetched:
     ]
     for name, table, query, done in lists:
         url = f"{mirror or PORTAL}/resource/{table}.csv"
-        _download_pages(url, query, folder / f"{name}.csv", progress, done)
+        path = folder / f"{name}.csv"
+        rows = _download_pages(url, query, path, progress, done)
+        expected = _count_rows(url, query, path, _reporter(progress, f"{name}, the count", done))
+        # A mirror may only serve pages, and be unable to count.
+        if expected is None and not mirror:
+            raise DownloadFailed(f"{url} did not say how many rows it has.")
+        if expected not in (None, rows):
+            raise DownloadFailed(f"{url} has {expected:,} rows, but sent {rows:,}. Try again.")
     files = {"gtfs": gtfs, "stations": folder / "stations.csv", "demand": folder / "pairs.csv"}
     return Fetched(files, OPTIONS)
 
 
 def _download_pages(
     url: str, query: Mapping[str, str], to: Path, progress: Progress, done: float
-) -> None:
-    """Download until a page comes back empty, since a server may send short pages."""
-    page, rows = to.with_suffix(".page"), 0
+) -> int:
+    """Download until a page is empty, since a server may send short ones. Returns the row count."""
+    rows = 0
     with to.open("w", newline="", encoding="utf-8") as joined:
         for number in range(1, MAX_PAGES + 1):
             # Without an order, the portal's pages may overlap.
@@ -51,17 +58,36 @@ def _download_pages(
                 "$limit": PAGE_ROWS,
                 "$offset": rows,
             }
-            download(url, page, paging, _reporter(progress, f"{to.stem}, page {number}", done))
-            with page.open(newline="", encoding="utf-8-sig", errors="replace") as file:
-                found = [row for row in csv.reader(file) if row]
-            page.unlink()
+            report = _reporter(progress, f"{to.stem}, page {number}", done)
+            found = _download_rows(url, paging, to, report)
             if found and not any("complex_id" in cell for cell in found[0]):
                 raise DownloadFailed(f"{url} did not answer with the table that was asked for.")
             csv.writer(joined).writerows(found[number > 1 :])
             if len(found) <= 1:
-                return
+                return rows
             rows += len(found) - 1
     raise DownloadFailed(f"{url} has over {MAX_PAGES} pages.")
+
+
+def _count_rows(
+    url: str, query: Mapping[str, str], beside: Path, report: Callable[[str], None]
+) -> int | None:
+    counting = {**query, "$select": "count(*)", "$limit": "1", "$offset": "0"}
+    match _download_rows(url, counting, beside, report):
+        case [[_], [number]] if number.isdecimal():
+            return int(number)
+    return None
+
+
+def _download_rows(
+    url: str, query: Mapping[str, str | int], beside: Path, report: Callable[[str], None]
+) -> list[list[str]]:
+    page = beside.with_suffix(".page")
+    download(url, page, query, report)
+    with page.open(newline="", encoding="utf-8-sig", errors="replace") as file:
+        rows = [row for row in csv.reader(file) if row]
+    page.unlink()
+    return rows
 
 
 def _reporter(progress: Progress, what: str, done: float) -> Callable[[str], None]:
