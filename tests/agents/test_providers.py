@@ -1,4 +1,4 @@
-"""Anthropic's and Google's APIs, by stand-ins that speak as their client libraries expect."""
+"""OpenAI's, Anthropic's and Google's APIs, by stand-ins that speak as their libraries expect."""
 
 import json
 import logging
@@ -9,10 +9,12 @@ import pytest
 from pydantic import BaseModel
 
 from forkyard.core.catalog import Catalog
+from forkyard.llm import failures
 from forkyard.llm.budget import Allowance
+from forkyard.llm.providers import model_of
 from forkyard.llm.records import ModelFailed, Offer
 from forkyard.llm.session import Session
-from forkyard.settings.config import load_config
+from forkyard.settings.config import Config, load_config
 from support.model_server import KEY, NAME, ModelServer, Reply, calls, gives
 
 AMBIENT_KEY = "example-key-of-another-program"
@@ -66,6 +68,41 @@ def google_events(reply):
         yield {"candidates": [candidate], "usageMetadata": usage, "modelVersion": NAME}
 
 
+def openai_whole(reply):
+    text = {"type": "output_text", "text": reply.text, "annotations": []}
+    output = [
+        {"type": "function_call", "id": "fc_1", "call_id": "call_1", "name": name}
+        | {"arguments": json.dumps(arguments)}
+        for name, arguments in reply.calls
+    ] or [{"type": "message", "id": "msg_1", "role": "assistant", "content": [text]}]
+    usage = {"input_tokens": reply.tokens - 1, "output_tokens": 1, "total_tokens": reply.tokens}
+    head = {"id": "resp_1", "object": "response", "created_at": 1, "model": NAME}
+    return head | {"status": "completed", "output": output, "usage": usage}
+
+
+def openai_events(reply):
+    whole = openai_whole(reply)
+    (item,) = whole["output"]
+    kind, empty = ("function_call_arguments", {"arguments": ""})
+    if not reply.calls:
+        kind, empty = ("output_text", {"content": []})
+    place = {"item_id": item["id"], "output_index": 0, "content_index": 0}
+    started = whole | {"status": "in_progress", "output": [], "usage": None}
+    events = [
+        ("created", {"response": started}),
+        ("output_item.added", {"output_index": 0, "item": item | empty}),
+        *(
+            (f"{kind}.delta", place | {"delta": half})
+            for half in halves(item.get("arguments", reply.text))
+        ),
+    ]
+    if not reply.cut:
+        events += [("output_item.done", {"output_index": 0, "item": item})]
+        events += [("completed", {"response": whole})]
+    for number, (name, event) in enumerate(events):
+        yield {"type": f"response.{name}", "sequence_number": number} | event
+
+
 class Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
@@ -74,7 +111,7 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         headers = {name.lower(): value for name, value in self.headers.items()}
         reply = self.server.next_reply(Seen(self.path, headers, body))
-        google = "/models/" in self.path
+        google, openai = "/models/" in self.path, self.path.endswith("/responses")
         streams = reply.status == 200 and (body.get("stream") or "alt=sse" in self.path)
         self.send_response(reply.status)
         self.send_header("Content-Type", "text/event-stream" if streams else "application/json")
@@ -84,11 +121,12 @@ class Handler(BaseHTTPRequestHandler):
             # As careless providers do.
             sent = json.dumps({"error": {"code": reply.status, "message": f"Refused: {headers}"}})
         elif not streams:
-            sent = json.dumps(next(google_events(reply)) if google else anthropic_whole(reply))
+            whole = openai_whole if openai else anthropic_whole
+            sent = json.dumps(next(google_events(reply)) if google else whole(reply))
         elif google:
             sent = "".join(f"data: {json.dumps(each)}\n\n" for each in google_events(reply))
         else:
-            events = anthropic_events(reply)
+            events = (openai_events if openai else anthropic_events)(reply)
             sent = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
         self.wfile.write(sent.encode())
 
@@ -100,13 +138,17 @@ def stand_in():
         yield server
 
 
-@pytest.fixture(params=["anthropic", "google"])
+@pytest.fixture(params=["openai", "anthropic", "google"])
 def provider(request, stand_in, monkeypatch):
     url = f"http://127.0.0.1:{stand_in.server_port}"
     settings = {"model": NAME, "model_provider": request.param, "model_url": url, "model_key": KEY}
+    if request.param == "openai":
+        # With a URL of Forkyard's, the stand-in would be taken for a compatible server.
+        settings["model_url"] = ""
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{url}/v1")
     for name, value in settings.items():
         monkeypatch.setenv(f"FORKYARD_{name.upper()}", value)
-    for name in "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "GOOGLE_API_KEY":
+    for name in "OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "GOOGLE_API_KEY":
         monkeypatch.setenv(name, AMBIENT_KEY)
     return request.param
 
@@ -124,6 +166,7 @@ def test_it_streams_a_tool_call_and_a_text_with_the_key_in_one_header(provider, 
     assert converse() == (halves("It holds 4321 litres."), [{"tank": "north"}], 200)
     first, second = stand_in.requests
     path, header = {
+        "openai": ("/v1/responses", "authorization"),
         "anthropic": ("/v1/messages", "authorization"),
         "google": (f"/v1beta/models/{NAME}:streamGenerateContent", "x-goog-api-key"),
     }[provider]
@@ -145,8 +188,10 @@ def test_it_gives_a_structured_reply(provider, stand_in):
 
 def test_another_programs_key_never_goes_to_a_server_that_is_named(provider, stand_in, monkeypatch):
     monkeypatch.delenv("FORKYARD_MODEL_KEY")
-    stand_in.will("Hello.")
-    assert converse()[0] == halves("Hello.")
+    monkeypatch.setenv("FORKYARD_MODEL_URL", f"http://127.0.0.1:{stand_in.server_port}")
+    stand_in.will(Reply(status=401))
+    with pytest.raises(ModelFailed, match="401"):
+        converse()
     assert AMBIENT_KEY not in repr(stand_in.requests)
 
 
@@ -165,8 +210,48 @@ def test_over_its_quota_the_script_takes_over_and_the_key_stays_secret(
     assert (run["state"], run["mode"]) == ("finished", "scripted")
     assert "over its quota (429)" in run["talk"]["notice"]
     assert KEY not in json.dumps(run) + caplog.text
-    # Anthropic's client is set to retry once. Google's doesn't retry.
-    assert len(stand_in.requests) == {"anthropic": 2, "google": 1}[provider]
+    assert "Refused: " in caplog.text
+    assert "Refused: " not in json.dumps(run)
+    # The other two clients are set to retry once. Google's doesn't retry.
+    assert len(stand_in.requests) == (1 if provider == "google" else 2)
+
+
+@pytest.mark.parametrize("provider", ["openai"], indirect=True)
+def test_a_current_openai_model_gets_tools_and_is_told_to_keep_nothing(
+    provider, stand_in, monkeypatch
+):
+    monkeypatch.setenv("FORKYARD_MODEL", "gpt-5.6")
+    stand_in.will(calls("level", {"tank": "north"}), "It holds 4321 litres.")
+    assert converse()[1] == [{"tank": "north"}]
+    assert [each.body["store"] for each in stand_in.requests] == [False, False]
+
+
+@pytest.mark.parametrize("provider", ["openai"], indirect=True)
+def test_a_key_from_the_providers_own_variable_stays_out_of_the_log(
+    provider, stand_in, monkeypatch
+):
+    monkeypatch.delenv("FORKYARD_MODEL_KEY")
+    monkeypatch.setattr(failures, "MAX_CAUSE_CHARACTERS", 10_000)
+    stand_in.will(Reply(status=403))
+    with pytest.raises(ModelFailed) as raised:
+        converse()
+    assert "Bearer [secret]" in raised.value.cause
+    assert AMBIENT_KEY not in raised.value.cause
+
+
+@pytest.mark.parametrize(
+    ("url", "kind"),
+    [
+        ("https://api.openai.com/v1", "OpenAIResponsesModel"),
+        ("https://eu.api.openai.com/v1", "OpenAIResponsesModel"),
+        ("https://example.openai.azure.com/openai/v1", "OpenAIResponsesModel"),
+        ("https://api.openai.com.example/v1", "OpenAIChatModel"),
+        ("http://localhost:11434/v1", "OpenAIChatModel"),
+    ],
+)
+def test_openai_is_told_from_a_compatible_server_by_its_host(url, kind):
+    model = model_of(Config(model=NAME, model_url=url, model_key=KEY))
+    assert type(getattr(model, "wrapped", model)).__name__ == kind
 
 
 @pytest.mark.parametrize("name", [each.id for each in Catalog.installed()])

@@ -1,8 +1,9 @@
-"""Connects to the operator's model, and describes its failures without quoting the provider."""
+"""Connects to the operator's model."""
 
 from collections.abc import AsyncGenerator
 from contextlib import asynccontextmanager
 from typing import Any
+from urllib.parse import urlsplit
 
 from pydantic_ai import exceptions
 from pydantic_ai.models import Model, StreamedResponse
@@ -11,6 +12,7 @@ from pydantic_ai.models.wrapper import WrapperModel
 from forkyard.settings.config import Config
 
 RETRIES = 1
+_OPENAI_HOSTS = ".api.openai.com", ".openai.azure.com"
 
 
 class _CompleteStreamsOnly(WrapperModel):
@@ -44,31 +46,21 @@ def model_of(config: Config) -> Model:
             GoogleModel(name, provider=GoogleProvider(api_key=key, base_url=url))
         )
 
-    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.models import openai
     from pydantic_ai.profiles.openai import OpenAIModelProfile
     from pydantic_ai.providers.openai import OpenAIProvider
 
     provider = OpenAIProvider(base_url=url, api_key=key)
     provider.client.max_retries = RETRIES
-    # This does what _CompleteStreamsOnly does.
-    profile = OpenAIModelProfile(openai_chat_streaming_requires_finish_reason=True)
-    return OpenAIChatModel(name, provider=provider, profile=profile)
-
-
-def describe_failure(error: Exception, config: Config) -> str:
-    """A provider's own message may quote the key, so it goes to no run and no log."""
-    if isinstance(error, exceptions.UsageLimitExceeded):
-        if "token" in error.message:
-            return "The model used all the tokens that this run had."
-        return f"The model passed its limit of {config.model_steps} steps."
-    if isinstance(error, TimeoutError):
-        return f"The model passed its time limit of {config.model_seconds} s."
-    if isinstance(error, exceptions.ModelHTTPError):
-        meaning = {401: "refused this site's key", 429: "is over its quota"}
-        status = error.status_code
-        return f"The model's provider {meaning.get(status, 'failed')} ({status})."
-    if isinstance(error, exceptions.ModelAPIError):
-        return "The model's provider couldn't be reached, or broke off."
-    if isinstance(error, exceptions.UnexpectedModelBehavior):
-        return "The model kept giving replies that couldn't be used."
-    return f"The model couldn't be used ({type(error).__name__})."
+    if url is None or f".{urlsplit(url).hostname}".endswith(_OPENAI_HOSTS):
+        # OpenAI's current models take tools only here. By default it would keep each conversation.
+        settings = openai.OpenAIResponsesModelSettings(openai_store=False)
+        model = openai.OpenAIResponsesModel(name, provider=provider, settings=settings)
+        return _CompleteStreamsOnly(model)
+    profile = OpenAIModelProfile(
+        # This does what _CompleteStreamsOnly does.
+        openai_chat_streaming_requires_finish_reason=True,
+        # Ollama reads only `max_tokens`.
+        openai_chat_supports_max_completion_tokens=False,
+    )
+    return openai.OpenAIChatModel(name, provider=provider, profile=profile)

@@ -8,6 +8,8 @@ from forkyard.errors import Refusal
 
 class ModelFailed(Refusal):
     code = "model_failed"
+    cause = ""
+    """What the provider or its library said, without secrets. It is for the operator alone."""
 
 
 class Offer(NamedTuple):

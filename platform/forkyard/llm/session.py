@@ -13,7 +13,8 @@ from forkyard.errors import Refusal
 from forkyard.kit.grounding import compact
 from forkyard.kit.procedures import R
 from forkyard.llm.budget import Allowance
-from forkyard.llm.providers import describe_failure, model_of
+from forkyard.llm.failures import logged_failure
+from forkyard.llm.providers import model_of
 from forkyard.llm.records import ModelFailed, Offer
 from forkyard.settings.config import Config
 
@@ -76,7 +77,7 @@ class Session:
                 try:
                     replies[place] = await self._ask(agent, prompt, len(task + prompt), sharing)
                 except Exception as error:  # noqa: BLE001 - the others may still answer
-                    replies[place] = ModelFailed(describe_failure(error, self._config))
+                    replies[place] = logged_failure(error, self._config)
 
         async def all_() -> None:
             slots = asyncio.Semaphore(AT_ONCE)
@@ -137,7 +138,7 @@ class Session:
         except _PlatformError as wrapped:
             raise wrapped.args[0] from None
         except Exception as error:  # noqa: BLE001 - providers' errors have no one base
-            raise ModelFailed(describe_failure(error, self._config)) from None
+            raise logged_failure(error, self._config) from None
 
 
 def _result_or_refusal(use: Callable[[dict[str, Any]], Any], arguments: dict[str, Any]) -> Any:
