@@ -18,7 +18,7 @@ MIN_REDIS = 7
 
 def prepare(config: Config, report: Callable[[str], None], *, beside_serve: bool = False) -> None:
     services = build_services(config)
-    for warning in check_server(services.store.server):
+    for warning in check_server(services.store.server, config.allow_untested_falkordb):
         report(f"Warning: {warning}")
     check_redis(services.store)
     graph_snapshot.refuse_half_restored(services.store)

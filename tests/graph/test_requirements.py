@@ -41,6 +41,22 @@ def test_an_old_version_is_refused(server, monkeypatch):
         requirements.check_server(server)
 
 
+def test_an_untested_major_version_needs_the_operators_word(server, monkeypatch):
+    monkeypatch.setattr(requirements, "TESTED_MAJOR_VERSION", 3)
+    with pytest.raises(SetupFailed, match=r"only 3\.x has been tested.*ALLOW_UNTESTED_FALKORDB"):
+        requirements.check_server(server)
+    (warning,) = requirements.check_server(server, allow_untested=True)
+    assert warning.endswith("only 3.x has been tested.")
+
+
+def test_the_clock_is_the_servers_own(server):
+    def by_time_command():
+        seconds, microseconds = server.command("TIME")
+        return seconds * 1000 + microseconds // 1000
+
+    assert by_time_command() <= server.now() <= by_time_command()
+
+
 def test_an_endless_statement_is_stopped_at_the_time_limit(engines):
     graph = GraphServer(engines.config.graph_url, query_seconds=1).graph("endless")
     endless = "UNWIND range(1, 100000) AS a UNWIND range(1, 100000) AS b RETURN count(a + b)"

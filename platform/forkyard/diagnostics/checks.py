@@ -19,6 +19,7 @@ from forkyard.graph.node import FULL_SHARE
 from forkyard.graph.requirements import check_node, module_version
 from forkyard.graph.topology import Shard
 from forkyard.sandboxes import registry
+from forkyard.settings.config import Config
 from forkyard.storage.store import Store
 from tenants.connection import about_server, check_server
 from workers.startup import check_redis
@@ -47,6 +48,7 @@ def run_checks(store: Store) -> Iterator[Finding]:
         "Sandboxes": _sandboxes,
         "Workers": _workers,
         "Web": _web,
+        "Model": _model,
         "Machine": _machine,
     }
     for name, check in checks.items():
@@ -64,12 +66,12 @@ def _guarded(check: Iterator[CheckResult], prefix: str = "") -> Iterator[CheckRe
 
 def _falkordb(store: Store) -> Iterator[CheckResult]:
     for number, shard in enumerate(store.server.shards(), start=1):
-        yield from _guarded(_shard(shard), f"Shard {number}: " if shard.tag else "")
+        yield from _guarded(_shard(shard, store.config), f"Shard {number}: " if shard.tag else "")
 
 
-def _shard(shard: Shard) -> Iterator[CheckResult]:
+def _shard(shard: Shard, config: Config) -> Iterator[CheckResult]:
     node = shard.primary
-    warnings, memory = check_node(node), node.memory()
+    warnings, memory = check_node(node, config.allow_untested_falkordb), node.memory()
     yield "ok", f"{module_version(node)} at {node.address}, with settings that suit."
     yield from (("warning", warning) for warning in warnings)
     if memory.limit:
@@ -82,8 +84,7 @@ def _shard(shard: Shard) -> Iterator[CheckResult]:
     saving = node.command("INFO", "persistence")
     if "err" in (saving["aof_last_write_status"], saving["aof_last_bgrewrite_status"]):
         yield "failed", "Its last write to disk failed. Check its log, and the free space."
-    seconds, microseconds = node.command("TIME")
-    if (drift := abs(int(seconds) + int(microseconds) / 1e6 - time.time()) * 1000) > MAX_DRIFT_MS:
+    if (drift := abs(node.now() - time.time() * 1000)) > MAX_DRIFT_MS:
         yield "warning", f"Its clock is {drift:,.0f} ms from this machine's."
     if shard.tag:
         linked = node.command("INFO", "replication")["connected_slaves"]
@@ -150,6 +151,16 @@ def _web(store: Store) -> Iterator[CheckResult]:
         yield "ok" if ready.is_success else "failed", f"{url}/readyz gives {ready.status_code}."
     else:
         yield "warning", "No `serve` runs in this home, so no site was checked."
+
+
+def _model(store: Store) -> Iterator[CheckResult]:
+    if not store.config.model:
+        yield "ok", "None is set, so runs are scripted."
+        return
+    # It takes a second to load, which a site with no model is spared.
+    from forkyard.diagnostics.model_check import check_model
+
+    yield "ok", check_model(store.config)
 
 
 def _machine(store: Store) -> Iterator[CheckResult]:

@@ -150,6 +150,10 @@ class Node:
         finally:
             pool.release(connection)
 
+    def now(self) -> int:
+        """Its clock in milliseconds. FalkorDB Cloud denies TIME, and Cypher would need a graph."""
+        return int(self.command("INFO", "server")["server_time_usec"]) // 1000
+
     def memory(self) -> Memory:
         info = self.command("INFO", "memory")
         return Memory(info["used_memory"], info["used_memory_rss"], info["maxmemory"])

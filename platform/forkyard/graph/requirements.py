@@ -6,26 +6,33 @@ from forkyard.graph.node import Node
 from forkyard.graph.server import GraphServer
 
 MIN_VERSION = (4, 20, 2)
+# Version 6 is a rewrite, and what Forkyard knows of the engine's faults may not hold there.
+TESTED_MAJOR_VERSION = 4
 MIN_QUEUED_QUERIES = 200
 
 
-def check_server(server: GraphServer) -> list[str]:
+def check_server(server: GraphServer, allow_untested: bool = False) -> list[str]:
     """Refuse a server that would give wrong answers. Returns warnings about lesser faults."""
     try:
         nodes = [node for shard in server.shards() for node in (shard.primary, *shard.replicas)]
-        return list(dict.fromkeys(warning for node in nodes for warning in check_node(node)))
+        warnings = [warning for node in nodes for warning in check_node(node, allow_untested)]
+        return list(dict.fromkeys(warnings))
     except (GraphDown, StatementFailed, ValueError) as error:
         cause = error.__cause__ or error
         raise SetupFailed(f"FalkorDB can't be reached at FORKYARD_GRAPH_URL: {cause}") from error
 
 
-def check_node(server: Node) -> list[str]:
+def check_node(server: Node, allow_untested: bool) -> list[str]:
     modules = {module["name"]: module["ver"] for module in server.command("MODULE LIST")}
     if "graph" not in modules:
         raise SetupFailed("The server at FORKYARD_GRAPH_URL is not FalkorDB: no graph module.")
     version = _version(modules["graph"])
     if version < MIN_VERSION:
         raise SetupFailed(f"FalkorDB is {_dotted(version)}; {_dotted(MIN_VERSION)} is the least.")
+    is_untested = version[0] > TESTED_MAJOR_VERSION
+    untested = f"FalkorDB is {_dotted(version)}; only {TESTED_MAJOR_VERSION}.x has been tested."
+    if is_untested and not allow_untested:
+        raise SetupFailed(f"{untested} Use that, or set FORKYARD_ALLOW_UNTESTED_FALKORDB=true.")
 
     limits = dict(server.command("GRAPH.CONFIG", "GET", "*"))
     memory, persistence = server.command("INFO", "memory"), server.command("INFO", "persistence")
@@ -43,6 +50,7 @@ def check_node(server: Node) -> list[str]:
         raise SetupFailed(f"FalkorDB's settings don't suit Forkyard: {'; '.join(found)}.")
 
     warnings = {
+        untested: is_untested,
         "FalkorDB keeps no append-only file, so a crash loses writes.": (
             not persistence["aof_enabled"]
         ),

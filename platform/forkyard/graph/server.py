@@ -43,11 +43,14 @@ class GraphServer:
 
     def command(self, *words: str) -> Any:
         """Send a command that names no graph to the first shard that answers."""
+        return self._on_any_shard(lambda node: node.command(*words))
+
+    def _on_any_shard(self, work: Callable[[Node], T]) -> T:
         *others, last = self.shards()
         for shard in others:
             with suppress(GraphDown):
-                return self.on_shard(shard, lambda node: node.command(*words))
-        return self.on_shard(last, lambda node: node.command(*words))
+                return self.on_shard(shard, work)
+        return self.on_shard(last, work)
 
     def on_shard(self, shard: Shard, work: Callable[[Node], T]) -> T:
         try:
@@ -93,8 +96,7 @@ class GraphServer:
 
     def now(self) -> int:
         """The server's clock in milliseconds: the one clock that every process shares."""
-        seconds, microseconds = self.command("TIME")
-        return int(seconds) * 1000 + int(microseconds) // 1000
+        return self._on_any_shard(Node.now)
 
     def command_for(
         self, graph: str, statement: Statement, parameters: Mapping[str, Any], *, read_only: bool

@@ -56,6 +56,9 @@ class Config(BaseSettings):
         description="An outside FalkorDB, or nodes of a cluster separated by commas; embedded if "
         "unset.",
     )
+    allow_untested_falkordb: bool = Field(
+        False, description="Accept an outside FalkorDB whose major version is newer than 4."
+    )
     mongo_url: str = Field("", repr=False, description="An outside MongoDB; embedded if unset.")
     redis_url: str = Field("", repr=False, description="An outside Redis; embedded if unset.")
     storage_url: str = Field(
