@@ -7,9 +7,13 @@ COPY . .
 RUN python3 -m venv /build && /build/bin/pip wheel --no-cache-dir --no-deps --wheel-dir /wheel .
 
 FROM python:3.11-slim-bookworm
+# osmium, which reads the rescue's maps, links to it.
+RUN apt-get update && apt-get install -y --no-install-recommends libexpat1 \
+    && rm -rf /var/lib/apt/lists/*
 COPY --from=wheel /wheel /wheel
 COPY requirements.txt /wheel/
-RUN pip install --no-cache-dir --constraint /wheel/requirements.txt /wheel/forkyard-*.whl \
+RUN pip install --no-cache-dir --constraint /wheel/requirements.txt \
+        "$(echo /wheel/forkyard-*.whl)[s3]" \
     && useradd --create-home --uid 1000 forkyard \
     && install -d -o forkyard /data
 USER 1000

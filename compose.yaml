@@ -2,8 +2,8 @@
 name: forkyard
 
 x-forkyard: &forkyard
-  build: .
   image: forkyard
+  pull_policy: never
   init: true
   restart: unless-stopped
   env_file: .env
@@ -22,8 +22,8 @@ x-forkyard: &forkyard
 
 # It kills its engine if that hangs. keep-running.sh then starts the engine again.
 x-watchdog: &watchdog
-  build: .
   image: forkyard
+  pull_policy: never
   command: [watchdog]
   user: root
   restart: unless-stopped
@@ -31,12 +31,15 @@ x-watchdog: &watchdog
 services:
   prepare:
     <<: *forkyard
+    # Only here, since builds of one tag that run side by side can fail.
+    build: .
     command: [prepare]
     restart: "no"
     depends_on:
       graph: { condition: service_healthy }
       redis: { condition: service_healthy }
-      mongo: { condition: service_healthy }
+      # Sandboxes work without it, so the site comes up even if it doesn't.
+      mongo: { condition: service_healthy, required: false }
   web:
     <<: *forkyard
     command: [web, --host, 0.0.0.0, --port, "8000"]
@@ -112,6 +115,8 @@ services:
     entrypoint: [sh, /keep-running.sh, docker-entrypoint.sh]
     command: [mongod]
     environment:
+      # With the image's own rseq=0, MongoDB 8.0 refuses to start on Linux 6.19 and later.
+      GLIBC_TUNABLES: glibc.pthread.rseq=1
       MONGO_INITDB_ROOT_USERNAME: forkyard
       MONGO_INITDB_ROOT_PASSWORD: ${MONGO_PASSWORD:?}
     volumes: [mongo:/data/db, *keep-running]

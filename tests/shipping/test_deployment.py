@@ -122,7 +122,7 @@ def test_the_parts_serve_a_visitor_and_an_agent_over_tls(services, tmp_path):
         here = {"0.0.0.0": "127.0.0.1", "8000": str(ports["web"])}
         parts = {}
         for name, service in services.items():
-            if "build" in service and name != "prepare" and "watchdog" not in name:
+            if service["image"] == "forkyard" and name != "prepare" and "watchdog" not in name:
                 words = [here.get(word, word) for word in service["command"]]
                 parts[name] = stack.enter_context(
                     process([*MANAGE, *words], tmp_path / f"{name}.log", env=env)
@@ -152,6 +152,18 @@ def test_the_parts_serve_a_visitor_and_an_agent_over_tls(services, tmp_path):
         for part in hung:
             part.send_signal(signal.SIGSTOP)
         assert [part.wait(60) for part in hung] == [-signal.SIGKILL] * 2
+
+
+def test_the_image_is_built_once_and_never_pulled(services):
+    assert [name for name, each in services.items() if "build" in each] == ["prepare"]
+    ours = [each for each in services.values() if each["image"] == "forkyard"]
+    assert {each["pull_policy"] for each in ours} == {"never"}
+
+
+def test_only_its_own_watchdog_needs_mongodb_to_start(services):
+    needs = {name: each.get("depends_on", {}).get("mongo") for name, each in services.items()}
+    required = [name for name, need in needs.items() if need and need.get("required", True)]
+    assert required == ["mongo-watchdog"]
 
 
 def test_each_engine_has_a_watchdog_and_restarts_inside_its_container(services):
