@@ -64,7 +64,9 @@ def decided(row: Row) -> Decided:
 
 
 def flights(world: Reader, destinations: list[str] | None) -> list[Onward]:
-    rows = world.read(reads.FLIGHTS, destinations=destinations, most=MAX_SHOWN_FLIGHTS)
+    """Every flight to these destinations, since advice needs them all; or the desk's earliest."""
+    most = MAX_SHOWN_FLIGHTS if destinations is None else 2**31 - 1
+    rows = world.read(reads.FLIGHTS, destinations=destinations, most=most)
     return [Onward(**row) for row in rows]
 
 

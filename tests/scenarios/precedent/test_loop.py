@@ -223,3 +223,10 @@ def test_a_case_with_a_passenger_unhandled_never_scores_five(box):
         box.tool("close_case", closing | {"outcome": {"score": 5}})
     closed = (box.tool("close_case", each) for each in ({"case": covered}, closing))
     assert [each["data"]["case"]["outcome"]["score"] for each in closed] == [5, 4]
+
+
+def test_a_case_is_rebooked_however_many_earlier_flights_go_its_way(box):
+    for batch in range(2):
+        enter(box, 1, flights=[flight(f"ZY{batch}{n}", 100 + n, 5) for n in range(100)])
+    case = enter(box, 2, flights=[flight("ZX1", 660, 0), flight("ZX2", 1100, 5)])
+    assert rebooking(box, case)["action"]["flight"] == "ZX2"
