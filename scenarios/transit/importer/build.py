@@ -100,7 +100,7 @@ class _CityBuilder:
         network, usual, timetable = self._network(), self._recipe, self.timetable
         assumed = usual.assumptions
         if not self._is_new_york:
-            assumed = defaults.assumptions(network, assumed, self.notes)
+            assumed = defaults.assumptions(network, timetable.estimated, assumed, self.notes)
         demand = self._demand(network, Router(network, assumed))
         self._stage("Packing the dataset", 0.95, 1)
         agencies = listing([name for name in timetable.agencies.values() if name])

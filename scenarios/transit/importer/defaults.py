@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import cycle
 
 from forkyard.kit import BadInput, Notes
@@ -11,6 +11,7 @@ from forkyard.kit.wording import counted
 from scenarios.transit.analysis.costs import meters_between
 from scenarios.transit.importer.gtfs import Line
 from scenarios.transit.importer.gtfs.modes import MODES, mode_of
+from scenarios.transit.importer.network import with_real_position
 from scenarios.transit.importer.recipe import Train
 from scenarios.transit.models.requests import MAX_ROUTES
 from scenarios.transit.models.wording import listing
@@ -76,10 +77,13 @@ def trains(
     return chosen | {k: Train(cars=1, riders_per_car=MODES[m].riders) for k, m in modes.items()}
 
 
-def assumptions(network: Network, usual: Assumptions, notes: Notes) -> Assumptions:
+def assumptions(
+    network: Network, estimated: Collection[str], usual: Assumptions, notes: Notes
+) -> Assumptions:
     """Make every segment usable, however rare its trains, and fit shuttles to station spacing."""
-    stations = {station.id: station for station in network.stations}
-    hops = sorted(meters_between(stations[s.start], stations[s.end]) for s in network.segments)
+    stations = {each.id: each for each in with_real_position(network.stations, estimated)}
+    measured = (s for s in network.segments if s.start in stations and s.end in stations)
+    hops = sorted(meters_between(stations[s.start], stations[s.end]) for s in measured) or [0]
     km = min(math.ceil(1.5 * hops[len(hops) * 9 // 10] / 1000), MAX_BRIDGE_KM)
     meters = max(km * 1000, usual.max_bridge_meters)
     notes.assumed(f"A shuttle spans at most {meters // 1000} km, to suit the stations' spacing.")

@@ -65,7 +65,7 @@ def derive_network(timetable: Timetable, choices: Choices) -> Network:
         routes=list(_routes(timetable, choices, trips, segments, station_of)),
         platforms=_platforms(departures, station_of, choices.step_free),
         segments=segments,
-        walks=_walks(stations, station_of, choices, first_id=len(segments)),
+        walks=_walks(stations, station_of, choices, timetable.estimated, first_id=len(segments)),
     )
 
 
@@ -189,14 +189,22 @@ def _patterns(orders: set[tuple[str, ...]], hops: set[frozenset[str]]) -> list[l
     return kept
 
 
+def with_real_position(stations: Iterable[Station], estimated: Collection[str]) -> list[Station]:
+    return [each for each in stations if not any(stop in estimated for stop in each.stop_ids)]
+
+
 def _walks(
-    stations: list[Station], station_of: dict[str, str], choices: Choices, first_id: int
+    stations: list[Station],
+    station_of: dict[str, str],
+    choices: Choices,
+    estimated: Collection[str],
+    first_id: int,
 ) -> list[Walk]:
     """Join stations that are near or that have a transfer, unless a transfer forbids it."""
     most, by_id = choices.max_walk_meters, {station.id: station for station in stations}
     times: dict[tuple[str, str], list[int]] = {
         (a.id, b.id): []
-        for a, b in permutations(stations, 2)
+        for a, b in permutations(with_real_position(stations, estimated), 2)
         if abs(a.lat - b.lat) * METERS_PER_DEGREE < most and meters_between(a, b) < most
     }
     allowed, forbidden = set[tuple[str, str]](), set[tuple[str, str]]()

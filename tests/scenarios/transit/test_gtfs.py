@@ -191,6 +191,82 @@ def test_a_broken_feed_gets_the_file_row_and_column(build, name, old, new, row, 
     assert refused.value.extra == {"file": name, "row": row, "column": column}
 
 
+def with_trip(route, *calls, listed=True):
+    feed = town()
+    feed["routes.txt"].append("B,B,3")
+    feed["trips.txt"] += [f"extra,{route},w"] * listed
+    feed["stop_times.txt"] += [f"extra,{n},{s},{t},{t},," for n, (s, t) in enumerate(calls)]
+    return feed
+
+
+@pytest.mark.parametrize(
+    "feed",
+    [
+        with_trip("X", ("a", "21:10:00"), ("b", "21:05:00")),
+        with_trip("X", ("a", "9:00:00"), ("nowhere", "9:05:00")),
+        with_trip("X", ("a", "noon"), ("b", "12:05:00")),
+        with_trip("B", ("a", "8:00:00"), ("nowhere", "8:05:00")),
+        with_trip("X", ("a", "8:00:00"), ("b", "8:05:00"), listed=False),
+        with_trip("B", ("a", "8:00:00"), ("b", "8:05:00"))
+        | {"frequencies.txt": ["trip_id,start_time,end_time,headway_secs", "extra,8:00,9:00,0"]},
+    ],
+    ids=["backwards", "an unknown stop", "no time", "a bus", "a dropped trip", "no headway"],
+)
+def test_a_faulty_trip_that_is_not_needed_is_counted_and_skipped(build, feed):
+    city = build(feed)
+    assert city.dataset == build().dataset
+    assert "1 faulty trip that this import doesn't need" in city.report
+
+
+@pytest.mark.parametrize(
+    ("calls", "hour"),
+    [
+        ([("a", "eight"), ("b", "9:30:00")], 8),
+        ([("a", "23:50:00"), ("nowhere", "0:10:00")], 0),
+        ([("a", "24:05:00"), ("nowhere", "24:10:00")], 0),
+    ],
+)
+def test_a_faulty_trip_that_may_reach_into_the_hour_refuses_the_feed(build, calls, hour):
+    with pytest.raises(BadInput, match=r"^stop_times\.txt, row"):
+        build(with_trip("X", *calls), {"hour": hour})
+
+
+def test_an_hour_with_no_service_names_those_that_have_some(build):
+    with pytest.raises(BadInput, match=r"service in the hours 7 to 8 and 21\.$"):
+        build(
+            with_trip("X", ("a", "21:00:00"), ("b", "21:05:00"))
+            | {
+                "frequencies.txt": ["trip_id,start_time,end_time,headway_secs", "be0,7:00,8:00,900"]
+            },
+            {"hour": 3},
+        )
+
+
+def test_a_feed_that_is_all_on_demand_is_refused_as_such(build):
+    calls = ["trip_id,stop_sequence,location_group_id", "be0,1,north", "be0,2,north"]
+    feed = town() | {"stop_times.txt": calls, "location_groups.txt": ["location_group_id", "north"]}
+    with pytest.raises(BadInput, match="on demand, between zones"):
+        build(feed)
+
+
+def in_a_real_place(unknown):
+    header, *rows = (feed := town())["stops.txt"]
+    for number, (key, name, lat, lon, *rest) in enumerate(row.split(",") for row in rows):
+        place = (0, 0) if key in unknown else (50 + float(lat), 8 + float(lon))
+        rows[number] = ",".join([key, name, *map(str, place), *rest])
+    return feed | {"stops.txt": [header, *rows]}
+
+
+def test_stops_at_0_0_make_no_walk_and_set_no_span(build):
+    city, sound = build(in_a_real_place("cde")), build(in_a_real_place(""))
+    assert (city.trains, city.network.walks) == (HOPS, [])
+    assert city.dataset.assumptions == sound.dataset.assumptions
+    assert all(abs(each.lat - 50) < 0.1 for each in city.network.stations)
+    assert "3 stops with no real position (0,0): C Street, D Street and E Street" in city.report
+    with pytest.raises(BadInput, match="a whole line at 0,0"):
+        build(in_a_real_place("abcde"))
+
+
 def test_a_zip_bomb_is_refused_unread(build, monkeypatch):
     bomb = zipped(town() | {"shapes.txt": ["0" * 9_000_000]})
     monkeypatch.setattr(zipfile.ZipFile, "open", None)

@@ -14,6 +14,7 @@ from scenarios.transit.importer.gtfs.calendar import Calendar
 from scenarios.transit.importer.gtfs.feed import BadFeed, Feed, one_line, open_feed
 from scenarios.transit.importer.gtfs.modes import MAX_ROUTE_TYPE, mode_of
 from scenarios.transit.importer.gtfs.places import Places, Transfer, read_places, read_transfers
+from scenarios.transit.importer.gtfs.positions import estimate_positions
 from scenarios.transit.importer.gtfs.trips import MAX_DAYS_LONG, Planned, Trip, TripReader
 from scenarios.transit.models.wording import listing
 
@@ -40,6 +41,8 @@ class Timetable:
     lines: dict[str, Line]
     transfers: list[Transfer]
     trips: list[Trip]
+    estimated: frozenset[str]
+    """The stops that had no real position, and were put among their neighbours."""
 
 
 def read_timetable(
@@ -54,9 +57,11 @@ def read_timetable(
         places, all_lines = read_places(feed, notes), _lines(feed)
         lines = _of_types(all_lines, route_types, notes)
         day, planned = _plan(feed, all_lines, lines, day, notes)
-        trips = TripReader(feed, places, notes).in_hour(planned, hour, read)
-        if not trips:
-            raise BadFeed(f"Nothing departs from {hour:02}:00 to {hour:02}:59 on {day}.")
+        reader = TripReader(feed, places, notes)
+        if not (trips := reader.in_hour(planned, hour, read)):
+            nothing = f"Nothing departs from {hour:02}:00 to {hour:02}:59 on {day}."
+            raise BadFeed(f"{nothing} {reader.advice_for_no_trips()}")
+        places, estimated = estimate_positions(places, trips, notes)
         agencies = {
             key: one_line(name)
             for key, name in feed.table("agency.txt", "", "agency_id agency_name")
@@ -64,7 +69,7 @@ def read_timetable(
         running = {line.agency for line in lines.values()}
         agencies = {key: name for key, name in agencies.items() if key in running} or agencies
         transfers = read_transfers(feed, places, notes)
-        return Timetable(day, hour, agencies, places, lines, transfers, trips)
+        return Timetable(day, hour, agencies, places, lines, transfers, trips, estimated)
 
 
 def _lines(feed: Feed) -> dict[str, Line]:

@@ -3,11 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from forkyard.kit import Notes
-from forkyard.kit.wording import counted
+from forkyard.kit.wording import counted, listing
 from scenarios.transit.analysis.costs import meters_between
 from scenarios.transit.importer.gtfs.feed import BadFeed, Feed, Table
 from scenarios.transit.importer.gtfs.places import Places
@@ -15,6 +15,8 @@ from scenarios.transit.importer.gtfs.places import Places
 DAY = 86_400
 MAX_DAYS_LONG = 7
 MAX_CALLS = 2_000_000
+# How far a trip is taken to reach beyond its known times, when some of them are missing.
+UNKNOWN_SECONDS = 2 * 3600
 
 _CLOCK = re.compile(r"(\d{1,3}):([0-5]?\d)(?::([0-5]?\d))?", re.ASCII)
 _ALLOWED = {"": True, "0": True, "1": False, "2": True, "3": True}
@@ -51,6 +53,9 @@ class TripReader:
         self._feed, self._places, self._notes = feed, places, notes
         self._clocks: dict[str, int | None] = {"": None}
         self._tally: Counter[str] = Counter()
+        self._faults: dict[str, BadFeed] = {}
+        """The first fault of each trip that has one."""
+        self._other_hours: set[int] = set()
 
     def in_hour(
         self, planned: Mapping[str, Planned | None], hour: int, read: Callable[[float], None]
@@ -59,12 +64,24 @@ class TripReader:
         optional = "departure_time arrival_time stop_id pickup_type drop_off_type"
         table = self._feed.table("stop_times.txt", "trip_id stop_sequence", optional, read)
         stop_times, starts = self._stop_times(table, planned), self._frequencies(planned)
-        trips, total = [], 0
+        trips, total = list[Trip](), 0
         for key in sorted(stop_times):
-            plan, calls = planned[key], self._calls(table, stop_times.pop(key))
-            if plan is None or len(calls) < 2:
+            plan, rows = planned[key], stop_times.pop(key)
+            assert plan is not None
+            if key not in self._faults:
+                try:
+                    calls = self._calls(table, rows)
+                except BadFeed as fault:
+                    self._faults[key] = fault
+            if key in self._faults:
+                if key in starts or _may_run(plan, rows, hour):
+                    raise self._faults[key]
+                continue
+            if len(calls) < 2:
                 self._tally["short"] += 1
                 continue
+            if not trips:
+                self._note_hours(plan, calls, starts.get(key))
             for shift in _shifts(plan, calls, starts.get(key), hour):
                 moved = [call._replace(departure=call.departure + shift) for call in calls]
                 trips.append(Trip(plan.route, plan.direction, moved))
@@ -74,34 +91,58 @@ class TripReader:
         self._report()
         return trips
 
+    def advice_for_no_trips(self) -> str:
+        """What to try, once `in_hour` has found nothing."""
+        if hours := sorted(self._other_hours):
+            runs = [[hour for _, hour in run] for _, run in groupby(enumerate(hours), _gap)]
+            spans = [" to ".join(map(str, dict.fromkeys([run[0], run[-1]]))) for run in runs]
+            return f"That day has service in the hours {listing(spans, 12)}."
+        if self._tally["zones"]:
+            return "Its trips are on demand, between zones. Use a feed of fixed routes."
+        return "No other hour of that day has service either. Choose another date."
+
+    def _note_hours(self, plan: Planned, calls: list[Call], starts: list[range] | None) -> None:
+        for hour in set(range(24)) - self._other_hours:
+            if next(_shifts(plan, calls, starts, hour), None) is not None:
+                self._other_hours.add(hour)
+
     def _stop_times(
         self, table: Table, planned: Mapping[str, Planned | None]
     ) -> dict[str, list[_StopTime]]:
-        """Checks every row, and keeps those of wanted trips."""
-        kept = defaultdict(list)
+        """Checks every row, and keeps those of wanted trips. Faults wait in `_faults`."""
+        kept, unlisted = defaultdict(list), Counter[str]()
         clocks, ids = self._clocks, {key: key for key in self._places.parent}
         for trip, sequence, departure, arrival, stop, pickup, drop_off in table:
-            if trip not in planned:
-                raise table.not_a("trip_id", trip, "in trips.txt")
-            if stop not in ids:
-                if stop or not self._feed.has_zones:
-                    raise table.not_a("stop_id", stop, "a stop in stops.txt")
+            if not stop and self._feed.has_zones:
                 self._tally["zones"] += 1
                 continue
-            if arrival not in clocks:
-                self._clock(table, "arrival_time", arrival)
-            if departure not in clocks:
-                self._clock(table, "departure_time", departure)
-            if pickup not in _ALLOWED:
-                raise table.not_a("pickup_type", pickup, "0, 1, 2 or 3")
-            if drop_off not in _ALLOWED:
-                raise table.not_a("drop_off_type", drop_off, "0, 1, 2 or 3")
-            order = table.whole("stop_sequence", sequence)
+            if trip not in planned:
+                unlisted[trip] += 1
+                if trip not in self._faults:
+                    self._faults[trip] = table.not_a("trip_id", trip, "in trips.txt")
+                continue
+            try:
+                if arrival not in clocks:
+                    self._clock(table, "arrival_time", arrival)
+                if departure not in clocks:
+                    self._clock(table, "departure_time", departure)
+                if stop not in ids:
+                    raise table.not_a("stop_id", stop, "a stop in stops.txt")
+                if pickup not in _ALLOWED:
+                    raise table.not_a("pickup_type", pickup, "0, 1, 2 or 3")
+                if drop_off not in _ALLOWED:
+                    raise table.not_a("drop_off_type", drop_off, "0, 1, 2 or 3")
+                order = table.whole("stop_sequence", sequence)
+                call = ids[stop], clocks[departure or arrival], _ALLOWED[pickup], _ALLOWED[drop_off]
+            except BadFeed as fault:
+                self._faults.setdefault(trip, fault.with_traceback(None))
+                order, call = 0, ("", clocks.get(departure or arrival), False, False)
             if planned[trip]:
-                time = clocks[departure or arrival]
-                kept[trip].append(
-                    (order, table.row, ids[stop], time, _ALLOWED[pickup], _ALLOWED[drop_off])
-                )
+                kept[trip].append((order, table.row, *call))
+        # A trip that was dropped from trips.txt leaves several rows. One alone is a mistyped id,
+        # whose trip may be needed.
+        if mistyped := [trip for trip, rows in unlisted.items() if rows == 1]:
+            raise self._faults[mistyped[0]]
         return kept
 
     def _clock(self, table: Table, column: str, text: str) -> int:
@@ -115,11 +156,18 @@ class TripReader:
         table = self._feed.table("frequencies.txt", "trip_id start_time end_time headway_secs")
         starts = defaultdict(list)
         for trip, start, end, headway in table:
-            if trip not in planned:
-                raise table.not_a("trip_id", trip, "in trips.txt")
-            first = self._clock(table, "start_time", start)
-            last = self._clock(table, "end_time", end)
-            every = table.whole("headway_secs", headway, 1)
+            try:
+                if trip not in planned:
+                    raise table.not_a("trip_id", trip, "in trips.txt")
+                first = self._clock(table, "start_time", start)
+                last = self._clock(table, "end_time", end)
+                every = table.whole("headway_secs", headway, 1)
+            except BadFeed as fault:
+                is_mistyped = trip not in planned and trip not in self._faults
+                if is_mistyped or planned.get(trip):
+                    raise
+                self._faults.setdefault(trip, fault)
+                continue
             starts[trip].append(range(first, last + DAY * (last < first), every))
         return starts
 
@@ -166,6 +214,9 @@ class TripReader:
 
     def _report(self) -> None:
         notes, tally = self._notes, self._tally
+        if faults := list(self._faults.values()):
+            trips = counted(len(faults), "faulty trip")
+            notes.skipped(f"{trips} that this import doesn't need. The first: {faults[0].detail}")
         if count := tally["blank"]:
             notes.assumed(f"Filled in {counted(count, 'blank stop time')}, by distance.")
         if count := tally["passed"]:
@@ -174,6 +225,22 @@ class TripReader:
             notes.skipped(f"{counted(count, 'trip')} with fewer than two stops.")
         if count := tally["zones"]:
             notes.skipped(f"{counted(count, 'call')} at an on-demand zone, not a stop.")
+
+
+def _gap(place_and_hour: tuple[int, int]) -> int:
+    return place_and_hour[1] - place_and_hour[0]
+
+
+def _may_run(plan: Planned, rows: list[_StopTime], hour: int) -> bool:
+    """Whether a faulty trip might depart from some stop in the hour."""
+    if not (times := [row[3] for row in rows if row[3] is not None]):
+        return True
+    margin = UNKNOWN_SECONDS * (len(times) < len(rows))
+    # Times that wrap at midnight reach into the next day.
+    first, last = min(times) - margin, max(times) + margin
+    last += DAY * (max(times) - min(times) > DAY // 2)
+    hours = (hour * 3600 + ago * DAY for ago in plan.days_ago)
+    return any(first < start + 3600 and start <= last for start in hours)
 
 
 def _shifts(
