@@ -35,7 +35,7 @@ def merge(services: Services, class_id: str, content: bytes, *, apply: bool) -> 
     file = read_roster(content, most)
     known = learners.of_class(store.config, class_id)
     rows = [each for each in known.values() if each.on_roster]
-    plan = _plan(class_id, file.people, rows)
+    plan = _plan(class_id, _with_stored_ids(file.people, rows), rows)
     added = [learner.id for learner, action in plan if action == "add"]
     if added and len(rows) + len(added) > most:
         raise ClassFull(most)
@@ -59,6 +59,15 @@ def merge(services: Services, class_id: str, content: bytes, *, apply: bool) -> 
         ],
         problems=[RosterProblem(**vars(problem)) for problem in file.problems],
     )
+
+
+def _with_stored_ids(people: Sequence[Person], rows: Sequence[Learner]) -> list[Person]:
+    """A roster that 0.1.0 stored has kept the # before its ids, and must still be recognised."""
+    stored = {row.student_id for row in rows}
+    return [
+        replace(each, student_id=marked) if (marked := f"#{each.student_id}") in stored else each
+        for each in people
+    ]
 
 
 def _joined_as(typed: Sequence[Learner], rows: Sequence[Learner]) -> dict[str, str]:

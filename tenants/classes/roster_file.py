@@ -17,6 +17,9 @@ MAX_EMAIL_LENGTH = 254
 MAX_ID_LENGTH = 64
 _MAX_QUOTE_LENGTH = 120
 _MAX_PROBLEMS = 2_000
+_MAY_BE_HEADER = (
+    "No header was recognised, so this row was taken for a person. If it is the header, delete it."
+)
 
 _NAMED_ADDRESS = re.compile(r"([^<>@]*)[<(]\s*([^<>()\s]*@[^<>()\s]*)\s*[>)][,;]?")
 _SUMMARY = re.compile(
@@ -78,6 +81,9 @@ def read_roster(content: bytes, max_people: int) -> RosterFile:
         try:
             person = _person(row, row_layout, sheet.guessed_encoding)
             _check_duplicate(person, known)
+            # With no address to prove it a person, it may be a header in a language that we lack.
+            if row_layout.header is None and row is sheet.rows[0] and not person.email:
+                person = replace(person, note=f"{_MAY_BE_HEADER} {person.note}".strip())
             people.append(person)
         except _LeftOut as reason:
             problems.append(RowProblem(row.number, _quote(row), str(reason)))
@@ -184,7 +190,8 @@ def _person(row: Row, layout: Layout, guessed_encoding: str) -> Person:
     if _ROUNDED_NUMBER.fullmatch(student_id):
         notes.append(f"A spreadsheet rounded the id to {student_id}. Format its column as text.")
         student_id = ""
-    student_id = re.sub(r"^'(?=\d)|^(\d+)\.0$", r"\1", student_id)
+    # Brightspace puts # before every id.
+    student_id = re.sub(r"^'(?=\d)|^(\d+)\.0$", r"\1", student_id.removeprefix("#"))
     if not any(c.isalnum() for c in name + email + student_id):
         raise _LeftOut(" ".join(["There is no name, email address or id here.", *notes]))
     if not name:

@@ -98,3 +98,10 @@ def test_a_roster_may_be_larger_than_other_bodies_but_not_endless(lesson):
 @pytest.mark.parametrize("content", [b"", b"%PDF-1.7\n\x00\x01", b"Name,Email\n"])
 def test_a_file_that_is_no_roster_is_refused(lesson, content):
     assert refusal(lesson.upload(content), 400)["code"] == "bad_roster"
+
+
+def test_ids_that_were_stored_with_a_hash_are_still_recognised(lesson):
+    # Only one # is dropped, so this stores the id as 0.1.0 did.
+    assert counts(lesson.upload(b"Name,Student ID\nAda Byron,##41\n")) == (1, 0, 0)
+    assert counts(lesson.upload(b"Name,Student ID\nAda Byron,#41\nSam Lee,#42\n")) == (1, 0, 1)
+    assert [seat["student_id"] for seat in lesson.get("seats")] == ["#41", "42"]

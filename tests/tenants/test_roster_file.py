@@ -38,6 +38,7 @@ def people(roster):
         "Name,ID\n{name} <{email}>,1001\nName,ID\nTotal,1",
         "Email,ID\n{name} <{email}>,1001",
         "Ada,Müller,{email},1001",
+        "OrgDefinedId,Username,Last Name,First Name,Email\n#1001,#ada,Müller,Ada,{email}",
         "Name,First name,Email,ID\n\x1b[32m{name}\x1b[0m,Ada,{email},1001",
         "Last Name,First Name,Email Address,ID,Quiz\nDate,,,,1 May\nPoints,,,,10\n"
         "Class average,,,,8\nMüller,Ada,{email},1001,8",
@@ -138,3 +139,9 @@ def test_an_unusable_file_is_refused_with_its_cause(text, cause):
     with pytest.raises(BadInput, match=cause) as refusal:
         read(text)
     assert refusal.value.code == "bad_roster"
+
+
+def test_a_header_that_is_not_recognised_gets_a_note():
+    first, second = read("Eesnimi,Perekonnanimi\nMari,Tamm").people
+    assert (first.row, second.note) == (1, "")
+    assert "No header was recognised" in first.note

@@ -91,7 +91,9 @@ def test_only_a_caller_who_takes_more_than_a_share_is_in_debt():
     ]
 
 
-def test_a_demanding_caller_gets_the_same_answers_from_the_low_priority_process(site, box, outsider):
+def test_a_demanding_caller_gets_the_same_answers_from_the_low_priority_process(
+    site, box, outsider
+):
     web, expected = psutil.Process(site.pid("web")), box.tool("levels")["data"]
 
     def process_of(sandbox, seconds):

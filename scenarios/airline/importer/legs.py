@@ -1,7 +1,7 @@
 """Reads a day's rows as flights, by carrier."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from forkyard.kit import BadInput, Notes
@@ -42,6 +42,22 @@ def _required_name(text: str) -> str:
     if not text:
         raise ValueError("it is blank")
     return _name(text)
+
+
+def _shows_flying(record: Record) -> bool:
+    return any(record[each] for each in ("actual_departure", "actual_arrival", "arrival_delay"))
+
+
+def _blank_times_mean_cancelled(records: list[Record], carrier: str, notes: Notes) -> bool:
+    """With no column of cancellations, a flight that lacks the others' actual times didn't fly."""
+    own = [record for record in records if record["carrier"].upper() == carrier]
+    if "cancelled" in own[0].headers:
+        return False
+    # A schedule may have the columns, and nothing in them yet.
+    has_times = any(record["actual_departure"] or record["actual_arrival"] for record in own)
+    assumed = "a flight with no actual times was not flown" if has_times else "every flight flies"
+    notes.assumed(f"The file has no column of cancellations, so {assumed}.")
+    return has_times
 
 
 def read_leg(record: Record, day: date, *, day_first: bool, utc: bool) -> Leg:
@@ -87,6 +103,7 @@ def read_legs(
     """Refuse a bad row of the chosen carrier, and skip a bad row of any other."""
     legs: dict[str, dict[object, Leg]] = defaultdict(dict)
     left_out = Counter[str]()
+    by_times = _blank_times_mean_cancelled(records, carrier, notes)
     for record in records:
         own = (code := record["carrier"].upper()) == carrier
         if not (own or record["arrival_delay"]):
@@ -99,6 +116,8 @@ def read_legs(
                 raise
             left_out["unreadable"] += 1
             continue
+        if by_times and not (leg.diverted or _shows_flying(record)):
+            leg = replace(leg, cancelled=True)
         key = leg.name, leg.origin, leg.destination, leg.timed.departs, leg.tail, leg.crew
         left_out["repeated"] += own and key in legs[code]
         legs[code].setdefault(key, leg)

@@ -10,8 +10,8 @@ from itertools import islice
 from typing import TypeVar
 
 from forkyard.kit import BadInput, Notes, Progress
-from forkyard.kit.tables import fault
-from forkyard.kit.wording import listing
+from forkyard.kit.tables import fault, is_total_label
+from forkyard.kit.wording import counted, listing
 from scenarios.airline.importer import cells
 from scenarios.airline.importer.unpacking import NAME, Rows
 
@@ -33,6 +33,8 @@ SPELLINGS = {
     "destination": "dest destinationairport destination destairport to",
     "departure": "crsdeptime scheduleddeparture scheddeptime scheddep std departure departs dep",
     "arrival": "crsarrtime scheduledarrival schedarrtime schedarr sta arrival arrives arr",
+    "actual_departure": "deptime departuretime actualdeparture actualdeptime actualdep atd",
+    "actual_arrival": "arrtime arrivaltime actualarrival actualarrtime actualarr ata",
     "elapsed": "crselapsedtime scheduledtime scheduledelapsedtime",
     "passengers": "passengers pax",
     "cancelled": "cancelled canceled",
@@ -105,6 +107,12 @@ class Table:
             number, {c: v for c, v in found if v.upper() not in cells.BLANKS}, self._headers
         )
 
+    def _is_total(self, row: list[str]) -> bool:
+        ends = self._columns["origin"], self._columns["destination"]
+        if all(at < len(row) and row[at].strip() for at in ends):
+            return False
+        return is_total_label(next(filter(str.strip, row), ""))
+
     def one_day(self, wanted: date | None, notes: Notes, progress: Progress) -> OneDay:
         """Pick a day's rows. Both date orders are kept until the file shows which it uses."""
         parts = ["date"] if "date" in self._columns else ["year", "month", "day"]
@@ -113,10 +121,14 @@ class Table:
         kept: list[tuple[str, Record]] = []
         keeps: dict[str, bool] = {}
         first_rows: dict[str, Record] = {}
+        totals = 0
         for count, (number, row) in enumerate(self._rows, 1):
             if count % PROGRESS_ROWS == 0:
                 progress(f"Reading row {number:,}", 0.5 * count / (count + 10 * PROGRESS_ROWS))
             if row == self._header:
+                continue
+            if self._is_total(row):
+                totals += 1
                 continue
             text = "-".join(row[at].strip() if at < len(row) else "" for at in places)
             text = text if by_column or cells.has_date(text) else ""
@@ -129,6 +141,8 @@ class Table:
                     advice = "" if wanted else " Choose a date."
                     raise BadInput(f"{NAME} has over {MAX_ROWS_A_DAY:,} rows to import.{advice}")
 
+        if totals:
+            notes.skipped(f"{counted(totals, 'row')} of totals.")
         day_first = _day_first(list(keeps), wanted, notes)
         column, days = parts[-1] if by_column else "departure", dict[str, date]()
         for text, record in first_rows.items():

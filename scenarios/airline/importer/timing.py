@@ -1,5 +1,6 @@
 """Converts a row's local times to minutes since 1970 in UTC, whatever the machine's zone."""
 
+import re
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -36,6 +37,15 @@ def _zone(moment: Moment, airport: str, utc: bool) -> tzinfo | None:
     return UTC if utc else places.zone_at(airport)
 
 
+def _why_unknown(airport: str) -> str:
+    if re.fullmatch(r"1\d{4}(\d\d)?(\.0)?", airport):
+        return (
+            f"“{airport}” looks like one of BTS's numeric airport ids, and three-letter codes are "
+            "needed. Download the day from BTS with the fields Origin and Dest"
+        )
+    return f"“{airport[:20]}” is not a known airport's code"
+
+
 def time_flight(record: Record, day: date, *, day_first: bool, utc: bool) -> Timed:
     read = partial(cells.moment, day_first=day_first)
     out, back = record.read("departure", read), record.read("arrival", read)
@@ -50,7 +60,7 @@ def time_flight(record: Record, day: date, *, day_first: bool, utc: bool) -> Tim
     if here is None or there is None:
         unknown = "origin" if here is None else "destination"
         if elapsed is None or (known := here or there) is None:
-            raise record.fault(unknown, f"“{record[unknown][:20]}” is not a known airport's code")
+            raise record.fault(unknown, _why_unknown(record[unknown]))
         departs = instants(day, out.minutes, known)[0]
         if here is None:
             options = (instants(each, back.minutes, known)[0] - elapsed for each in days)

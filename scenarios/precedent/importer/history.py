@@ -50,6 +50,7 @@ CASES = TableSpec(
         "status": "status casestatus",
     },
     required=("flight", "cause", "delay", "outcome"),
+    joined=("note",),
 )
 _IN_HOURS = re.compile(r"(?<![a-z:])(h|hrs)(?![a-z:])|hours(?!.*min)", re.IGNORECASE)
 

@@ -13,7 +13,16 @@ _SCORES = {
     1: "failed|fail|failure|unsuccessful|bad|poor|did not work|didn.t work",
 }
 _OPEN = re.compile("open|new|active|pending|ongoing|in.progress|unresolved|tbd")
-_CLOSED = re.compile("closed|resolved|done|completed?")
+# The usual statuses of Jira, Zendesk, ServiceNow and their like.
+_OPEN_STATUS = re.compile(
+    f"{_OPEN.pattern}|to.?do|backlog|selected for development|re-?opened|assigned|triage|blocked|"
+    "escalated|investigating|work in progress|(in|under) review|(on.)?hold|"
+    "(pending|waiting|awaiting)( .*)?"
+)
+_CLOSED_STATUS = re.compile(
+    "closed( .*)?|resolved|solved|fixed|done|completed?|cancell?ed|declined|rejected|duplicate|"
+    "won.?t (do|fix)"
+)
 _KINDS: dict[Kind, str] = {
     "rebook": r"re-?book|re-?rout|re-?accommodat|re-?protect",
     "hold": r"hold|held",
@@ -53,9 +62,11 @@ def score(text: str) -> int | None:
 
 
 def is_open(status: str) -> bool:
-    if _OPEN.fullmatch(status.lower()) or _CLOSED.fullmatch(status.lower()):
-        return not _CLOSED.fullmatch(status.lower())
-    raise ValueError(f"{quoted(status)} is neither open nor closed")
+    if _OPEN_STATUS.fullmatch(status.lower()):
+        return True
+    if _CLOSED_STATUS.fullmatch(status.lower()):
+        return False
+    raise ValueError(f"{quoted(status)} is neither open nor closed. Write one of those")
 
 
 def actions(text: str) -> Actions:

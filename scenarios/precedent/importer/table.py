@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from forkyard.kit import BadInput
-from forkyard.kit.tables import Row, Sheet, fault, is_error, read_table
+from forkyard.kit.tables import Row, Sheet, fault, is_error, is_total_label, read_table
 from forkyard.kit.tables.sheet import MAX_BYTES
 from forkyard.kit.wording import listing, quoted
 from scenarios.precedent.importer.report import Report
@@ -18,7 +18,6 @@ T = TypeVar("T")
 TITLE_ROWS = 20
 _BLANKS = {"-", "--", "\u2013", "\u2014", "n/a", "na", "nan", "null", "\\n"}
 _UNIT = re.compile(r"\(.*?\)|\[.*?\]|\b(in )?(min|mins|minutes|h|hrs|hours|local|utc)\W*$")
-_TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|sum|average", re.IGNORECASE)
 _INVISIBLE = re.compile("[\x00-\x08\u200b\ufeff\xad]")
 
 
@@ -26,6 +25,8 @@ class TableSpec(NamedTuple):
     spellings: Mapping[str, str]
     """Each column's headers, without case or punctuation. If a file has two, the earlier wins."""
     required: Sequence[str]
+    joined: Sequence[str] = ()
+    """Columns that may be repeated under one header, as a tracker's comments are."""
 
 
 @dataclass(frozen=True)
@@ -98,15 +99,24 @@ class TableFile:
         header, title = sheet.rows[at], sheet.title if len(self._sheets) > 1 else ""
         source = f"{self._name}, sheet {title}" if title else self._name
         headers = {column: _clean(header.at(n))[:60] for column, n in columns.items()}
-        for column, n in columns.items():
-            if sum(_clean(each) == _clean(header.at(n)) for each in header.cells) > 1:
+        titles = list(map(_clean, header.cells))
+        places = {
+            column: [i for i, each in enumerate(titles) if each == titles[n]]
+            for column, n in columns.items()
+        }
+        for column, found in places.items():
+            if len(found) > 1 and column not in spec.joined:
                 raise fault(source, header.number, headers[column], "two columns have this name")
-        unused = [cell for n, cell in enumerate(header.cells) if cell and n not in columns.values()]
+        used = {n for found in places.values() for n in found}
+        unused = [cell for n, cell in enumerate(header.cells) if cell and n not in used]
         if unused:
-            names = listing(list(map(quoted, unused)), 20)
+            names = listing(list(map(quoted, dict.fromkeys(unused))), 20)
             self._report.notes.skipped(f"Columns of {source} that are not used: {names}.")
         for row in sheet.rows[at + 1 :]:
-            texts = {column: _clean(row.at(n)) for column, n in columns.items()}
+            texts = {
+                column: _clean("\n".join(filter(None, map(row.at, found))))
+                for column, found in places.items()
+            }
             values = {column: text for column, text in texts.items() if text.lower() not in _BLANKS}
             record = Record(source, title, row.number, values, headers)
             if row.cells == header.cells or _is_heading_or_total(row, record, spec):
@@ -126,7 +136,7 @@ def _is_heading_or_total(row: Row, record: Record, spec: TableSpec) -> bool:
     units = (cell in _BLANKS or _UNIT.fullmatch(cell) for cell in map(str.lower, filled))
     if len(filled) == 1 or all(units):
         return True
-    return bool(_TOTAL.fullmatch(filled[0])) and not all(record[each] for each in spec.required[:3])
+    return is_total_label(filled[0]) and not all(record[each] for each in spec.required[:3])
 
 
 def _clean(text: str) -> str:

@@ -46,8 +46,7 @@ def is_building(tags: Tags) -> bool:
 
 
 def is_street(tags: Tags) -> bool:
-    kind = _text(tags, "highway")
-    return bool(kind) and kind not in _NOT_TRAVELLED
+    return not _NOT_TRAVELLED.issuperset(_texts(tags, "highway"))
 
 
 def is_osm_building(tags: Tags) -> bool:
@@ -56,7 +55,7 @@ def is_osm_building(tags: Tags) -> bool:
 
 
 def is_osm_street(tags: Tags) -> bool:
-    return _text(tags, "highway") in _COMMON_HIGHWAYS
+    return not _COMMON_HIGHWAYS.isdisjoint(_texts(tags, "highway"))
 
 
 def is_something_else(tags: Tags) -> bool:
@@ -87,5 +86,12 @@ def floors_of(tags: Tags) -> int | None:
 
 
 def _text(tags: Tags, key: str) -> str:
+    return next(iter(_texts(tags, key)), "")
+
+
+def _texts(tags: Tags, key: str) -> list[str]:
+    """OSMnx gives a list where it has merged ways whose values differ."""
     value = tags.get(key)
-    return str(value).strip().lower() if isinstance(value, str | int | float) else ""
+    values = value if isinstance(value, list) else [value]
+    texts = (str(each).strip().lower() for each in values if isinstance(each, str | int | float))
+    return list(filter(None, texts))

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -11,10 +12,14 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from forkyard.kit import BadInput
+from forkyard.kit.wording import listing, quoted
 from scenarios.rescue.importer import limits
 from scenarios.rescue.importer.map_data import CONVERT, FORMATS
 
 _SUFFIXES = {".geojson", ".geojsonl", ".geojsons", ".ndjson", ".json", ".osm", ".pbf", ".xml"}
+_MAP_WORDS = re.compile(rb'"(coordinates|elements|geometry)"|<osm\b')
+_SAMPLE_BYTES = 2**16
+_MAX_CANDIDATES = 100
 _DAMAGED = OSError, EOFError, ValueError, RuntimeError
 _DAMAGED_PACKING = zlib.error, lzma.LZMAError, zipfile.BadZipFile
 
@@ -56,10 +61,27 @@ def _only_map(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
     ]
     if not maps and any(path.suffix == ".shp" for path in members):
         raise BadInput(f"{name} is a zipped shapefile. {CONVERT}")
+    if 1 < len(maps) <= _MAX_CANDIDATES:
+        maps = [each for each in maps if _may_be_map(archive, each, name)]
     if len(maps) != 1:
-        raise BadInput(f"{name} is a zip, and must hold one map; it has {len(maps)}. {FORMATS}")
+        names = listing([quoted(each.filename) for each in maps])
+        advice = f"Unpack it, and choose among {names}." if maps else FORMATS
+        raise BadInput(f"{name} is a zip, and must hold one map; it has {len(maps)}. {advice}")
+    return _open(archive, maps[0], name)
+
+
+def _may_be_map(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bool:
+    """Exporting tools add statistics and metadata, in JSON and XML too."""
+    if not member.filename.lower().endswith((".json", ".xml")):
+        return True
+    with _open(archive, member, name) as file:
+        # Without NULs, UTF-16 matches too.
+        return _MAP_WORDS.search(file.read(_SAMPLE_BYTES).replace(b"\0", b"")) is not None
+
+
+def _open(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> IO[bytes]:
     # zipfile unpacks the other methods without a bound.
-    bounded = maps[0].compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-    if not bounded or maps[0].flag_bits & 1:
+    bounded = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    if not bounded or member.flag_bits & 1:
         raise BadInput(f"{name} is a zip with a password or an unusual method. Unpack it first.")
-    return archive.open(maps[0])
+    return archive.open(member)

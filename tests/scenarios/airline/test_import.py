@@ -196,3 +196,37 @@ def test_a_bad_file_is_refused_with_its_cause(build, content, options, cause):
     with pytest.raises(BadInput) as refusal:
         build(content, **options)
     assert cause in refusal.value.detail
+
+
+TIMED = "flight,tail,origin,dest,sched_dep_time,sched_arr_time,dep_time,arr_time"
+TIMED_ROWS = ["A1,X,MDW,STL,700,800", "A2,X,STL,MDW,900,1000", "A3,Y,MDW,STL,900,1000"]
+
+
+@pytest.mark.parametrize(
+    ("actual", "not_flown", "noted"),
+    [
+        (["702,755", "NA,NA", "905,NA"], ["A2"], "with no actual times was not flown"),
+        ([",", ",", ","], [], "every flight flies"),
+    ],
+)
+def test_with_no_flag_the_actual_times_say_what_flew(build, actual, not_flown, noted):
+    built = build("\n".join([TIMED, *map(",".join, zip(TIMED_ROWS, actual, strict=True))]))
+    assert [id_ for id_, each in built.flights.items() if each.status == "not_flown"] == not_flown
+    assert noted in built.notes
+
+
+def test_a_flag_overrules_blank_actual_times(build):
+    built = build(f"{TIMED},cancelled\n{TIMED_ROWS[0]},702,755,0\n{TIMED_ROWS[1]},,,0")
+    assert built.figures["cancelled"] == 0
+
+
+@pytest.mark.parametrize("total", ["Total,,,,,,,,1,1", ",,,,Grand total:,,,,1", "Sum,,8"])
+def test_a_row_of_totals_is_counted_and_passed_over(build, total):
+    built = build(EXAMPLE + total, **THE_DAY)
+    assert built.dataset == build(EXAMPLE, **THE_DAY).dataset
+    assert "1 row of totals" in built.notes
+
+
+def test_numeric_airport_ids_are_refused_as_such(build):
+    with pytest.raises(BadInput, match=r"ORIGIN: “13232” .* numeric airport ids"):
+        build(f"{BTS_HEADER}\n2015-10-02,ZZ,1,N1,13232,15016,0700,0800,0,0,60,0,")

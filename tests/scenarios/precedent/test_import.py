@@ -273,3 +273,23 @@ def test_an_upload_is_imported_by_a_worker_or_refused_with_its_cause(site):
 
     wrong = ended(instructor, upload(instructor, files={"cases": files["cases"]}, **sent))
     assert "cases, row 7, column parties: ZZ201 is not among" in wrong["failure"]["detail"]
+
+
+def test_a_trackers_export_has_its_own_statuses_and_a_column_for_each_comment(build):
+    desk, report = build(
+        "Status,Flight,Cause,Delay,Outcome,Label,Label,Comment,Comment,Comment\n"
+        "Solved,ZZ1,fog,60,4,a,b,Moved early.,,Nobody missed.\n"
+        "Done,ZZ2,fog,60,2,,,,Too late.,\n"
+        "Won't Do,ZZ3,fog,60,,,,,,\n"
+        "To Do,ZZ4,fog,60,,,,,,\n"
+        "Waiting for customer,ZZ5,fog,60,,,,,,\n"
+    )
+    notes = [case.outcome.note.split() for case in desk.resolved]
+    assert notes == [["Moved", "early.", "Nobody", "missed."], ["Too", "late."]]
+    assert [case.flight for case in desk.open] == ["ZZ4", "ZZ5"]
+    assert "not used: “Label”." in report
+
+
+def test_two_columns_of_one_figure_are_refused(build):
+    with pytest.raises(BadInput, match="column Delay: two columns have this name"):
+        build("Flight,Cause,Delay,Delay,Outcome\nZZ1,fog,60,90,4\n")

@@ -87,6 +87,10 @@ SAME_TOWN = {
     "zip": zipped(
         {"a/town.geojson": TEXT, "__MACOSX/a/._town.geojson": "", "clipping_boundary.geojson": ""}
     ),
+    "zip with reports": zipped({"stats.json": '{"rows": 22}', "a.xml": "<a/>", "town.json": TEXT}),
+    "lists as values": tagged(
+        lambda tags: {k: ["proposed", v] if k == "highway" else [v] for k, v in tags.items()}
+    ),
     "XML": xml(EXTRACT),
     "XML, ways first": xml(EXTRACT[::-1]),
     "XML from an editor": xml(
@@ -244,6 +248,10 @@ REFUSED = [
     (SAME_TOWN["XML in xz"][:-30], "can't be unpacked"),
     (SAME_TOWN["zip"][:-30], "can't be unpacked"),
     (zipped({"a.osm": "", "b.osm": ""}), "is a zip, and must hold one map; it has 2"),
+    (
+        zipped({"a.geojson": TEXT, "b.json": TEXT}),
+        "is a zip, and must hold one map; it has 2. Unpack it, and choose among “a.geojson”",
+    ),
     (zipped({"a.shp": "", "a.shp.xml": ""}), "is a zipped shapefile. Convert it"),
     (b"SQLite format 3\0", "is a GeoPackage. Convert it"),
 ]

@@ -14,6 +14,7 @@ SAVE_AGAIN = "Open it in a spreadsheet, and save it as .xlsx or as CSV UTF-8."
 # Stands for a formula that no spreadsheet has calculated yet.
 UNCALCULATED = "#UNCALCULATED!"
 _ERROR = re.compile(r"#(N/A|NAME\?|DIV/0!|[A-Z]+!)")
+_TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|sum|average", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,11 @@ class Sheet:
 def is_error(text: str) -> bool:
     """Whether a cell shows a formula's failure, such as #N/A, in place of a value."""
     return _ERROR.fullmatch(text) is not None
+
+
+def is_total_label(text: str) -> bool:
+    """Whether a cell has a word with which exporting tools start a row of totals."""
+    return _TOTAL.fullmatch(text.strip()) is not None
 
 
 def unreadable(detail: str) -> BadInput:
