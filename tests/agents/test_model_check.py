@@ -1,7 +1,6 @@
 """`doctor`'s tool call, against servers that fail in the ways that real ones do."""
 
 import json
-import re
 
 import pytest
 
@@ -9,18 +8,8 @@ from forkyard.diagnostics.model_check import check_model
 from forkyard.engines.ports import free_port
 from forkyard.llm.records import ModelFailed
 from forkyard.settings.config import Config
-from support.model_server import KEY, Reply, calls, prompt_of
+from support.model_server import KEY, Reply, with_context
 from support.stack import PLUGINS, manage
-
-
-def with_context(characters):
-    """A model that sees only the end of a prompt, as Ollama's do when it doesn't fit."""
-
-    def reply(request):
-        seen = re.search(r"code is (\d+)", prompt_of(request)[-characters:])
-        return calls("report_code", {"code": seen[1] if seen else "1234"})
-
-    return reply
 
 
 def test_a_sound_model_passes_with_two_requests_whose_limit_ollama_reads(model):

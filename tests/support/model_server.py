@@ -1,6 +1,7 @@
 """An OpenAI-compatible server that says what a test tells it to, and misbehaves on request."""
 
 import json
+import re
 import threading
 import time
 from dataclasses import dataclass
@@ -38,6 +39,16 @@ def prompt_of(request):
 
 def results_of(request):
     return [each["content"] for each in request["messages"] if each["role"] == "tool"]
+
+
+def with_context(characters):
+    """Answers `doctor` from only the end of its prompt, as Ollama does when that doesn't fit."""
+
+    def reply(request):
+        seen = re.search(r"code is (\d+)", prompt_of(request)[-characters:])
+        return calls("report_code", {"code": seen[1] if seen else "1234"})
+
+    return reply
 
 
 class ModelServer(ThreadingHTTPServer):

@@ -10,6 +10,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from forkyard.web.common.request_scheduler import ALLOWANCE_SECONDS, CpuUsage
 from support.api import ok, refusal
+from support.model_server import with_context
 from support.stack import PLUGINS, manage, wait_for
 
 
@@ -109,7 +110,8 @@ def test_a_demanding_caller_gets_the_same_answers_from_the_low_priority_process(
     wait_for(lambda: box.post("tools/levels").is_success, "another process")
 
 
-def test_doctor_finds_a_sound_site_sound(site):
+def test_doctor_finds_a_sound_site_sound(site, model):
+    model.will(with_context(10**6))
     done = manage("doctor", "--json", home=site.home, env={"PYTHONPATH": str(PLUGINS)})
     assert done.returncode == 0, done.stdout
     checks = json.loads(done.stdout)["checks"]
