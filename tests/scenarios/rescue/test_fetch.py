@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
@@ -52,7 +53,9 @@ def server():
 @pytest.fixture(autouse=True)
 def pauses(monkeypatch):
     taken = []
-    monkeypatch.setattr(downloads, "time", SimpleNamespace(sleep=taken.append))
+    monkeypatch.setattr(
+        downloads, "time", SimpleNamespace(sleep=taken.append, monotonic=time.monotonic)
+    )
     return taken
 
 
