@@ -13,6 +13,7 @@ from scenarios.airline.datasets import EXAMPLE_AIR
 from scenarios.airline.exercises import EXERCISES
 from scenarios.airline.facts import facts
 from scenarios.airline.importer.importer import IMPORTER
+from scenarios.airline.measures import MEASURES
 from scenarios.airline.oracle import AirlineOracle
 from scenarios.airline.procedures.containment import contain, review
 from scenarios.airline.queries.examples import EXAMPLES
@@ -60,6 +61,7 @@ scenario = Scenario(
     studies=studies,
     importer=IMPORTER,
     facts=facts,
+    measures=MEASURES,
     random_move=random_move,
     workload=workload,
     benchmarks=_benchmarks,

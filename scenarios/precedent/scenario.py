@@ -12,6 +12,7 @@ from scenarios.precedent.datasets import EXAMPLE_DESK, HASHING_DESK
 from scenarios.precedent.exercises import EXERCISES
 from scenarios.precedent.facts import facts
 from scenarios.precedent.importer.importer import IMPORTER
+from scenarios.precedent.measures import MEASURES
 from scenarios.precedent.oracle import PrecedentOracle
 from scenarios.precedent.procedures.handling import amend, close, handle
 from scenarios.precedent.queries.examples import EXAMPLES
@@ -44,6 +45,7 @@ scenario = Scenario(
     assumptions=assumptions,
     studies=studies,
     facts=facts,
+    measures=MEASURES,
     random_move=random_move,
     workload=workload,
     benchmarks=figures,

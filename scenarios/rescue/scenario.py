@@ -14,8 +14,10 @@ from scenarios.rescue.checks.trials import whole_day
 from scenarios.rescue.checks.workload import workload
 from scenarios.rescue.datasets import KOTKA
 from scenarios.rescue.exercises import EXERCISES
+from scenarios.rescue.export import features
 from scenarios.rescue.facts import facts
 from scenarios.rescue.importer.importer import IMPORTER
+from scenarios.rescue.measures import MEASURES
 from scenarios.rescue.models.wording import NOTICE
 from scenarios.rescue.oracle import RescueOracle
 from scenarios.rescue.procedures.deciding import review
@@ -63,6 +65,8 @@ scenario = Scenario(
     studies=studies,
     importer=IMPORTER,
     facts=facts,
+    measures=MEASURES,
+    features=features,
     random_move=random_move,
     workload=workload,
     benchmarks=figures,

@@ -12,8 +12,10 @@ from scenarios.transit.checks.random_moves import random_move
 from scenarios.transit.checks.workload import workload
 from scenarios.transit.datasets import NYC
 from scenarios.transit.exercises import EXERCISES
+from scenarios.transit.export import features
 from scenarios.transit.facts import facts
 from scenarios.transit.importer.importer import IMPORTER
+from scenarios.transit.measures import MEASURES
 from scenarios.transit.procedures.advisories import advise_riders
 from scenarios.transit.procedures.closure import closure, review
 from scenarios.transit.queries.examples import EXAMPLES
@@ -75,6 +77,8 @@ scenario = Scenario(
     importer=IMPORTER,
     memory=MEMORY,
     facts=facts,
+    measures=MEASURES,
+    features=features,
     random_move=random_move,
     workload=workload,
     benchmarks=_benchmarks,

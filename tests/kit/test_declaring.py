@@ -4,7 +4,7 @@ from types import ModuleType
 import pytest
 
 from forkyard.errors import BadInput
-from forkyard.kit import Answer, Data, NoArguments, Preset, Reader, Run, procedure, tool
+from forkyard.kit import Answer, Data, Measure, NoArguments, Preset, Reader, Run, procedure, tool
 from support.local import Local, toy_scenario
 
 toy_module = toy_scenario()
@@ -56,3 +56,17 @@ def test_a_write_that_the_scenario_does_not_list_cannot_enter_a_log(toy):
     with pytest.raises(LookupError, match=r"toy\.pour version 1 is not among the queries"):
         box.tool("pour", {"tank": "north", "litres": 1})
     assert box.get()["revision"] == 0
+
+
+@pytest.mark.parametrize(
+    ("measured", "field", "advice"),
+    [
+        (toy_module.levels, "totl", "no number or list totl"),
+        (toy_module.levels, "litres", "no number or list litres"),
+        (toy_module.levels, "total.north", "no number or list"),
+        (toy_module.pour, "litres", "must read"),
+    ],
+)
+def test_a_measure_is_checked_when_it_is_declared(measured, field, advice):
+    with pytest.raises(TypeError, match=advice):
+        Measure(measured, field, "Title")

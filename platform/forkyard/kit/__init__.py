@@ -8,7 +8,9 @@ from forkyard.graph.statement import Row, Statement
 from forkyard.kit.answers import Answer, NotInGraph, Suggestion, UnknownName, answered, suggest
 from forkyard.kit.bench import Bench, Figure
 from forkyard.kit.exercises import Check, Exercise, Learner, exercise
+from forkyard.kit.geography import Feature
 from forkyard.kit.importing import Fetched, Imported, Importer, InputFile, Notes, Progress
+from forkyard.kit.measures import Measure
 from forkyard.kit.memory import Draft, Finding, Memory, Sentence
 from forkyard.kit.models import Arguments, Data, NoArguments, Text, among, with_example
 from forkyard.kit.oracle import (
@@ -49,6 +51,7 @@ __all__ = [
     "Example",
     "Exercise",
     "Fact",
+    "Feature",
     "Fetched",
     "Figure",
     "Finding",
@@ -62,6 +65,7 @@ __all__ = [
     "Learner",
     "Lesson",
     "Load",
+    "Measure",
     "Memory",
     "NoArguments",
     "NotInGraph",

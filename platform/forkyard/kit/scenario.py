@@ -15,7 +15,9 @@ from forkyard.errors import BadInput, NotFound
 from forkyard.graph.statement import Statement
 from forkyard.kit.bench import Bench, Figure
 from forkyard.kit.exercises import Exercise
+from forkyard.kit.geography import Feature
 from forkyard.kit.importing import Importer
+from forkyard.kit.measures import Measure
 from forkyard.kit.memory import Memory
 from forkyard.kit.oracle import Assumption, Certificate, Oracle, Study, Trials
 from forkyard.kit.procedures import Procedure
@@ -89,6 +91,10 @@ class Scenario:
     memory: Memory | None = None
     facts: Callable[[Reader], Iterable[Fact]] | None = None
     """What is true in a world, in the scenario's words. A diff compares two such lists."""
+    measures: Sequence[Measure] = ()
+    """What alternatives are compared by. With none, the numbers at the top of the picture."""
+    features: Callable[[Reader, Dataset], Iterable[Feature]] | None = None
+    """A world as points, lines and areas, for its GeoJSON."""
     random_move: Callable[[World, Random], object] | None = None
     """Makes one change as a visitor might, for the property test and `bench`."""
     workload: Callable[[Reader], Workload] | None = None
@@ -120,6 +126,7 @@ class Scenario:
             "exercises": [exercise.id for exercise in self.exercises],
             "questions": [question.id for question in self.questions],
             "writes": [f"{write.name} version {write.version}" for write in self.writes],
+            "measures": [measure.name for measure in self.measures],
             "datasets": [dataset.name for dataset in self.datasets],
         }
         for kind, listed in names.items():
@@ -127,6 +134,8 @@ class Scenario:
                 raise ValueError(f"Two {kind} of {self.id} are named {twice.pop()}.")
         if self.picture not in self.tools or self.picture.kind != "read":
             raise ValueError(f"The picture of {self.id} must be one of its read tools.")
+        if unlisted := {each.tool.name for each in self.measures} - set(names["tools"]):
+            raise ValueError(f"{unlisted.pop()} is measured, but is not a tool of {self.id}.")
         if self.questions and not self.oracle:
             raise ValueError(f"The questions of {self.id} need an oracle to answer them.")
         if not (self.datasets and self.procedures and self.procedures[0].presets):

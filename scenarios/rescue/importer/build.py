@@ -85,6 +85,7 @@ def _district(flat_map: projection.FlatMap, options: Options, notes: Notes) -> D
     floors, triage = damage.floors(sites, random, notes), damage.assign_triage(sites, random)
     return District(
         title=options.title or UNTITLED,
+        corner=flat_map.corner,
         width=flat_map.width,
         height=flat_map.height,
         buildings=[projection.outline_of(each.shape) for each in flat_map.buildings],

@@ -20,7 +20,7 @@ from scenarios.rescue.importer.map_data import (
     Position,
     corners_in,
 )
-from scenarios.rescue.schema.dataset import Outline
+from scenarios.rescue.schema.dataset import Corner, Outline
 
 Point = tuple[int, int]
 
@@ -43,6 +43,7 @@ class Building(NamedTuple):
 
 @dataclass(frozen=True)
 class FlatMap:
+    corner: Corner
     width: int
     height: int
     buildings: list[Building]
@@ -65,6 +66,13 @@ class Projection:
             (_wrap_degrees(x - self._longitude) * self._east, (self._latitude - y) * self._north)
             for x, y in line
         ]
+
+    def corner_at(self, x: float, y: float) -> Corner:
+        longitude = _wrap_degrees(self._longitude + x / self._east)
+        latitude = self._latitude - y / self._north
+        return Corner(
+            round(longitude, 6), round(latitude, 6), round(self._east), round(self._north)
+        )
 
 
 def flatten(
@@ -94,6 +102,7 @@ def flatten(
     if short := sum(len(road) < 2 for road in roads):
         notes.skipped(f"Streets too short to draw in whole metres: {short:,}.")
     return FlatMap(
+        corner=project.corner_at(*corner),
         width=round(east - west) + 2 * BORDER,
         height=round(south - north) + 2 * BORDER,
         buildings=sorted(buildings, key=lambda each: (each.centre, each.shape.area)),

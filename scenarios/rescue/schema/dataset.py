@@ -50,9 +50,24 @@ class Team(NamedTuple):
     base: str
 
 
+class Corner(NamedTuple):
+    """Where on Earth a district's 0, 0 is, and how many metres make a degree there."""
+
+    longitude: float
+    latitude: float
+    metres_east: float
+    metres_north: float
+
+    def degrees(self, x: int, y: int) -> tuple[float, float]:
+        longitude = (self.longitude + x / self.metres_east + 180) % 360 - 180
+        return round(longitude, 6), round(self.latitude - y / self.metres_north, 6)
+
+
 class District(PackedModel):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     title: str
+    corner: Corner | None = None
+    """Format 1 has none."""
     width: int
     height: int
     buildings: list[Outline]

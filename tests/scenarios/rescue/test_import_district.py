@@ -93,7 +93,10 @@ def test_a_town_on_the_antimeridian_is_whole(town):
         line = each["geometry"]["coordinates"]
         for point in line[0] if len(line) == 1 else line:
             point[0] -= 360 * (point[0] > 180)
-    assert build(shapes).district == town
+    moved = build(shapes).district
+    assert moved.model_copy(update={"corner": town.corner}) == town
+    assert moved.corner.degrees(0, 0)[0] > 179.99
+    assert moved.corner.degrees(moved.width, 0)[0] < -179.99
 
 
 def test_the_seed_decides_the_damage_and_not_the_map(town):

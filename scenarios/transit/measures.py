@@ -1,0 +1,14 @@
+"""The figures by which alternatives are compared."""
+
+from forkyard.kit import Measure
+from scenarios.transit.tools.impact import what_it_carries, where_they_go, who_is_hit
+from scenarios.transit.tools.picture import network
+
+MEASURES = [
+    Measure(who_is_hit, "displaced_riders", "Riders displaced, an hour", "lower"),
+    Measure(where_they_go, "stranded_riders", "Riders with no path, an hour", "lower"),
+    Measure(where_they_go, "added_rider_minutes", "Rider-minutes added, an hour", "lower"),
+    Measure(where_they_go, "overflow", "Riders over capacity, an hour", "lower"),
+    Measure(what_it_carries, "shortfall", "Riders who can't be carried, an hour", "lower"),
+    Measure(network, "shuttles", "Shuttle legs"),
+]
