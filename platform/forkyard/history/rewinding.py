@@ -43,7 +43,9 @@ def rewind_sandbox(
 
 
 def rebuild_sandbox(caller: Caller, sandbox_id: str) -> RebuiltSandbox:
-    sandbox, rebuild = _replace(caller, sandbox_id, caller.count_bundle, Rewinder.rebuild)
+    sandbox, rebuild = _replace(
+        caller, sandbox_id, caller.count_bundle, Rewinder.rebuild, Right.MANAGE
+    )
     return RebuiltSandbox(**dict(sandbox), **vars(rebuild))
 
 
@@ -52,14 +54,15 @@ def _replace(
     sandbox_id: str,
     count_request: Callable[[], None],
     change: Callable[[Rewinder], T],
+    right: Right = Right.RESET,
 ) -> tuple[SandboxRecord, T]:
-    writes = caller.services.scenario_of(enter(caller, sandbox_id, Right.MANAGE)).write
+    writes = caller.services.scenario_of(enter(caller, sandbox_id, right)).write
     count_request()
 
     def work(sandbox: Sandbox) -> T:
         return change(Rewinder(caller.store, sandbox, writes))
 
-    outcome = with_sandbox(caller, sandbox_id, Right.MANAGE, work, locked=True)
+    outcome = with_sandbox(caller, sandbox_id, right, work, locked=True)
     base = enter(caller, sandbox_id, Right.READ).base
     lifecycle.cancel_where(
         caller.services, REPLACED, lambda run: run.sandbox == sandbox_id and run.base != base

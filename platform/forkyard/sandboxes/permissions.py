@@ -23,7 +23,8 @@ class Right(Enum):
     APPROVE = "approve or reject decisions in"
     CANCEL = "cancel runs in"
     GRADE = "attempt exercises in"
-    MANAGE = "reset, rewind or rebuild"
+    RESET = "reset or rewind"
+    MANAGE = "rename or rebuild"
     SHARE = "share or export"
     DELETE = "delete"
     SEE_SHARED = "see a shared run of"
@@ -31,15 +32,15 @@ class Right(Enum):
 
 _RIGHTS = {
     "visitor": set(Right),
-    "agent": {Right.READ, Right.WRITE, Right.CANCEL},
+    "agent": {Right.READ, Right.WRITE, Right.CANCEL, Right.RESET},
     "share": {Right.SEE_SHARED},
-    "admin": {Right.READ, Right.MANAGE, Right.DELETE},
+    "admin": {Right.READ, Right.RESET, Right.MANAGE, Right.DELETE},
     "worker": set(Right),
 }
 # These reach every sandbox, even during a pause or maintenance.
 _UNRESTRICTED = ("admin", "worker")
 # What a pause or maintenance holds back.
-_CHANGES = {Right.WRITE, Right.APPROVE, Right.GRADE, Right.MANAGE}
+_CHANGES = {Right.WRITE, Right.APPROVE, Right.GRADE, Right.RESET, Right.MANAGE}
 
 
 class Paused(Conflict):
@@ -95,6 +96,9 @@ def _check_right(grant: Grant, row: Row, right: Right) -> None:
         raise Forbidden(f"This {grant.kind} token can't {right.value} a sandbox.")
     if grant.kind in _UNRESTRICTED:
         return
+    # An agent's grant is its own root only until a person claims the sandbox that it opened.
+    if grant.kind == "agent" and right == Right.RESET and grant.root != grant.id:
+        raise Forbidden("This sandbox is a person's, so only they can reset or rewind it.")
     if row.get("role") == "watcher" and right != Right.READ:
         raise Forbidden("You can look at a learner's sandbox, but not change it.", code="read_only")
     if row.get("role") and right == Right.DELETE:

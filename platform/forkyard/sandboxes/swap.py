@@ -28,6 +28,7 @@ _BEGIN = Statement(
     """
     MATCH (s:Sandbox {id: $id})
     WITH s WHERE s.graph = $graph AND s.swap IS NULL AND coalesce($used_at, s.used_at) = s.used_at
+      AND s.owner = $owner
     SET s.swap = $swap, s.next_graph = $next_graph, s.next_bundle = $next_bundle,
         s.swap_keys = ($keys + coalesce(s.swap_keys, []))[0..$keys_kept]
     RETURN s.id
@@ -64,12 +65,16 @@ class Swap(BaseModel, frozen=True):
 def begin(
     store: Store, sandbox: Sandbox, swap: Swap, idempotency: IdempotencyKey | None = None
 ) -> bool:
-    """Record the swap. False if another came first, or a sandbox about to hibernate was used."""
+    """Record the swap.
+
+    False if another came first, the owner has changed, or a sandbox about to hibernate was used.
+    """
     return bool(
         store.registry.write(
             _BEGIN,
             id=sandbox.id,
             graph=sandbox.graph.name,
+            owner=sandbox.owner,
             used_at=sandbox.used_at if swap.bundle else None,
             swap=swap.model_dump_json(),
             next_graph=swap.graph,
