@@ -4,6 +4,7 @@ import json
 from threading import Event
 
 import httpx
+import jsonschema
 import pytest
 
 from forkyard.access import grants
@@ -18,6 +19,7 @@ from scenarios.rescue.queries.decisions import KEEP
 from support.api import Visitor, ok, refusal
 from support.mcp import connected
 from support.model_server import KEY, NAME, Reply, calls
+from support.people import Lesson, signed_in
 from support.routes import Played, figures
 from support.stack import wait_for
 
@@ -49,6 +51,36 @@ def test_every_tool_is_listed_with_schemas_and_hints_and_the_list_can_be_narrowe
     assert all(tool.output_schema and tool.description for tool in listed.values())
     assert {"join_exercise", "commit_plan", "run_swarm"} <= rescue.keys()
     assert not any(name.startswith(("transit", "toy", "rescue")) for name in rescue)
+
+
+@pytest.mark.parametrize(("scenario", "most"), [(None, 144_000), ("transit", 41_000)])
+def test_the_list_of_tools_stays_small(site, scenario, most):
+    with connected(site, scenario=scenario) as agent:
+        tools = [tool for name, tool in agent.tools().items() if not name.startswith("toy_")]
+    sizes = [len(tool.model_dump_json(by_alias=True, exclude_none=True).encode()) for tool in tools]
+    assert sum(sizes) < most
+
+
+def test_long_results_come_in_pages_that_join_into_rests_answer(site, visitor):
+    box = visitor.open("transit")
+    with connected(site, token_for(box), "transit") as agent:
+        first, rests = agent.call("network"), box.tool("network")
+        assert first["truncated"]["pages"] > 2
+        assert first["summary"] == rests["summary"]
+        assert figures(agent.whole(first)) == figures(rests)
+        rows = agent.call("query", cypher="UNWIND range(1, 900) AS n RETURN n, range(1, 20)")
+        assert [row[0] for row in agent.whole(rows)["data"]["rows"]] == list(range(1, 901))
+        described = agent.whole(agent.call("describe_tool", name="network"))
+        jsonschema.validate(agent.whole(first), described["output_schema"])
+        assert "unknown_tool" in agent.refusal("describe_tool", name="flood")
+
+
+def test_an_agent_cannot_reset_or_rewind_a_persons_or_a_learners_sandbox(site, box):
+    for each in (box, Lesson(signed_in(site, "admin")).join()):
+        with connected(site, token := token_for(each), "toy") as agent:
+            assert "only they can" in agent.refusal("reset_sandbox")
+            assert "only they can" in agent.refusal("rewind_sandbox", revision=0)
+        refusal(Visitor(site.url, token).post(f"{each.path}/undo-reset"), 403)
 
 
 def test_an_agent_with_no_account_opens_a_room_and_a_person_claims_it_and_decides(
@@ -167,6 +199,9 @@ def test_no_tool_in_the_whole_catalogue_approves_or_rejects(site, visitor, local
             answered = [
                 name for name in names if not agent.result(name, **sent.get(name, {})).is_error
             ]
+            reported = agent.call("get_run", **sent["get_run"])
+            assert reported["result"]["decision_id"] == played.run["result"]["decision_id"]
+            assert agent.whole(reported)["result"] == played.run["result"]
         assert {*played.tools, "commit_plan"} <= {*answered}
         assert not any(each["receipt"] for each in box.listed("decisions"))
         if scenario["id"] != "toy":

@@ -31,6 +31,7 @@ _INDEXES = [
     Index("Decision", "run"),
     Index("Decision", "sandbox"),
     Index("Book", "sandbox"),
+    Index("Pages", "sandbox"),
     Index("Text", "hash"),
 ]
 
@@ -166,6 +167,7 @@ _ERASE = Statement(
       MATCH (n:Decision {sandbox: $sandbox}) RETURN n
       UNION ALL MATCH (n:Book {sandbox: $sandbox}) RETURN n
       UNION ALL MATCH (n:Shelf {sandbox: $sandbox}) RETURN n
+      UNION ALL MATCH (n:Pages {sandbox: $sandbox}) RETURN n
     }
     DELETE n
     """,

@@ -204,6 +204,8 @@ class Config(BaseSettings):
     model_site_tokens: int = _limit(20_000_000, "Tokens for the whole site in a UTC day.")
     agents_per_sandbox: int = _limit(10, "Agents' tokens for one sandbox.")
     mcp_wait_seconds: int = _limit(45, "How long an MCP call waits for the run that it started.")
+    mcp_page_seconds: int = _limit(900, "How long the later pages of a long MCP result are kept.")
+    mcp_page_bytes: int = _limit(2 * MEBIBYTE, "A sandbox's kept pages; older results make way.")
     reap_seconds: int = _limit(5, "Pause between the reaper's rounds.")
 
     console_at_once: int = _limit(2, "Console queries at once on the site; 0 turns it off.", 0)

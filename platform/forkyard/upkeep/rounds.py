@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 
 from forkyard.access import grant_expiry
+from forkyard.agents import result_pages
 from forkyard.bundles import hibernation
 from forkyard.classes.warm_up import pool_targets
 from forkyard.core.services import Services
@@ -95,6 +96,7 @@ def _reap(services: Services) -> None:
         hibernation.clear_leftovers(store, journalled)
     for sandbox_id in undo_store.expire(store, now):
         usage.recount(store, sandbox_id)
+    result_pages.expire(store, now)
     grant_expiry.expire(store, now)
     pool.trim(store, pool_targets(store, services.templates()))
     templates.forget_unused(store)

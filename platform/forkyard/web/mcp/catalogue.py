@@ -5,21 +5,48 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, get_type_hints
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from forkyard.core.catalog import Catalog
+from forkyard.errors import NotFound
 from forkyard.kit.answers import Answer, UnknownNameData
-from forkyard.kit.models import NoArguments, parse
+from forkyard.kit.models import Arguments, Data, NoArguments, Text, parse
 from forkyard.kit.procedures import Procedure
-from forkyard.kit.scenario import Scenario
+from forkyard.kit.scenario import Scenario, no_such
 from forkyard.kit.tools import Tool, read_signature
 from forkyard.runs.operations import start_run
 from forkyard.runs.tool_calls import call_tool
-from forkyard.web.mcp import general_tools
-from forkyard.web.mcp.general_tools import Agent, Anonymous
+from forkyard.sandboxes.permissions import Right, authorise
+from forkyard.web.mcp import general_tools, history_tools, page_tools
+from forkyard.web.mcp.callers import Agent, Anonymous
+from forkyard.web.mcp.schemas import arguments_schema
 
 TOKEN = "agent_token"
 _TOKEN_SCHEMA = {"type": "string", "description": "From open_sandbox, if the connection has none."}
+
+
+class WhichTool(Arguments):
+    name: Text
+
+
+class ToolDescription(Data):
+    description: str
+    output_schema: dict[str, Any] = Field(description="Of the whole result, with its pages joined.")
+
+
+def describe_tool(agent: Agent, asked: WhichTool) -> ToolDescription:
+    """The full schema of a tool's result, with what its fields mean."""
+    caller, catalog = agent.caller, agent.caller.services.catalog
+    sandbox = authorise(caller.store, caller.grant, agent.sandbox, Right.READ)
+    caller.count_action(sandbox.actions_per_minute)
+    own = mcp_tools(catalog, sandbox.template.scenario)
+    if (tool := own.get(asked.name) or mcp_tools(catalog, None).get(asked.name)) is None:
+        raise NotFound(no_such("tool", asked.name, list(own)), code="unknown_tool")
+    return ToolDescription(description=tool.description, output_schema=tool.output_schema)
+
+
+# To add a general tool, write `name(agent: Agent, asked: SomeArguments) -> SomeData` with a
+# docstring, and list it here with its title and whether it only reads. Its result gets paged.
 _GENERAL: dict[Callable[[Any, Any], BaseModel], tuple[str, bool]] = {
     general_tools.list_scenarios: ("List the scenarios", True),
     general_tools.open_sandbox: ("Open a sandbox", False),
@@ -29,6 +56,12 @@ _GENERAL: dict[Callable[[Any, Any], BaseModel], tuple[str, bool]] = {
     general_tools.commit_plan: ("Ask for approval", False),
     general_tools.get_schema: ("The graph's schema", True),
     general_tools.query: ("A read-only query", True),
+    history_tools.diff_sandbox: ("What has changed", True),
+    history_tools.compare_runs: ("Compare two runs", True),
+    history_tools.reset_sandbox: ("Reset", False),
+    history_tools.rewind_sandbox: ("Rewind", False),
+    page_tools.get_page: ("More of a long result", True),
+    describe_tool: ("A tool's result fields", True),
 }
 
 
@@ -41,13 +74,17 @@ class McpTool:
     output_model: Callable[[], type[BaseModel]]
     """It is built only when tools are listed, since a call needs no schema."""
     call: Callable[[Any, dict[str, Any]], BaseModel]
-    public: bool = False
+    caller_type: type = Agent
 
     @property
     def input_schema(self) -> dict[str, Any]:
-        schema = self.input_model.model_json_schema()
-        token = {} if self.public else {TOKEN: _TOKEN_SCHEMA}
+        schema = arguments_schema(self.input_model)
+        token = {} if self.caller_type is Anonymous else {TOKEN: _TOKEN_SCHEMA}
         return schema | {"properties": schema.get("properties", {}) | token}
+
+    @property
+    def output_schema(self) -> dict[str, Any]:
+        return self.output_model().model_json_schema(mode="serialization")
 
 
 @cache
@@ -74,7 +111,7 @@ def _general(function: Callable[[Any, Any], BaseModel], title: str, read_only: b
         input_model,
         lambda: output_model,
         lambda caller, arguments: function(caller, parse(input_model, arguments)),
-        public=Anonymous in get_type_hints(function).values(),
+        caller_type=next(iter(get_type_hints(function).values())),
     )
 
 

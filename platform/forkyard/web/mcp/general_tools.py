@@ -1,7 +1,7 @@
 """The tools that belong to no scenario. Each docstring is the description that an agent reads."""
 
 import time
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import Field
 
@@ -12,7 +12,6 @@ from forkyard.agents.operations import request_approval
 from forkyard.console.operations import get_sandbox_schema, query_sandbox
 from forkyard.console.records import Cypher, Rows, Schema
 from forkyard.core.caller import Caller
-from forkyard.core.services import Services
 from forkyard.kit.answers import Answer
 from forkyard.kit.models import Arguments, Data, NoArguments, Text, copied, dump
 from forkyard.runs import operations as runs
@@ -22,22 +21,12 @@ from forkyard.sandboxes import operations as sandboxes
 from forkyard.sandboxes.records import DatasetInfo, SandboxRecord
 from forkyard.storage import rates
 from forkyard.storage.store import new_id
+from forkyard.web.mcp.callers import Agent, Anonymous
 
 T = TypeVar("T")
 
 MAX_DECISIONS = 50
 POLL_SECONDS = 0.1, 1
-
-
-class Anonymous(NamedTuple):
-    services: Services
-    address: str
-    site: str
-
-
-class Agent(NamedTuple):
-    caller: Caller
-    sandbox: str
 
 
 class Offered(Data):

@@ -12,6 +12,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from forkyard.errors import Refusal
 from forkyard.web.common.request_scheduler import RequestScheduler
 from forkyard.web.mcp.catalogue import McpTool, is_scheduled, mcp_tools
+from forkyard.web.mcp.schemas import outline
 from forkyard.web.mcp.tool_calls import CONNECTION, Connection, Outcome, perform
 from workers.wiring import current_services
 
@@ -19,7 +20,8 @@ INSTRUCTIONS = """\
 Forkyard gives you a private copy of an operational network, to break and to repair. If this \
 connection has no token, call open_sandbox, pass its token to every other tool, and give its link \
 to your user. The run_ tools test plans on forks, and propose them as decisions. Only a person can \
-approve one: commit_plan asks them to. Quote the tools' numbers, and work out none of your own."""
+approve one: commit_plan asks them to. A result with `truncated` is incomplete, and get_page has \
+the rest. Quote the tools' numbers, and work out none of your own."""
 
 
 def manager(scheduler: RequestScheduler, console: RequestScheduler) -> StreamableHTTPSessionManager:
@@ -79,6 +81,6 @@ def _tool(name: str, tool: McpTool) -> types.Tool:
         title=tool.title,
         description=tool.description,
         input_schema=tool.input_schema,
-        output_schema=tool.output_model().model_json_schema(mode="serialization"),
+        output_schema=outline(tool.output_schema),
         annotations=hints,
     )

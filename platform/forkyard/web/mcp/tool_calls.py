@@ -8,24 +8,22 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest
 
 from forkyard import logs
-from forkyard.access import grants
-from forkyard.core.caller import Caller
 from forkyard.core.services import Services
-from forkyard.errors import Forbidden, NotFound, Refusal, Unauthenticated
+from forkyard.errors import NotFound, Refusal
 from forkyard.graph.errors import GraphDown, GraphMissing
-from forkyard.kit.grounding import brief, compact
-from forkyard.kit.models import dump
+from forkyard.kit.grounding import compact
 from forkyard.kit.scenario import no_such
 from forkyard.web.common import callers, tracing
 from forkyard.web.common.request_token import RequestToken
+from forkyard.web.mcp.callers import Agent, Anonymous, Unverified
 from forkyard.web.mcp.catalogue import TOKEN, mcp_tools
-from forkyard.web.mcp.general_tools import Agent, Anonymous
+from forkyard.web.mcp.page_tools import first_page
+from forkyard.web.mcp.paging import EVIDENCE, clip_error
 from workers.wiring import current_services
 
 logger = logging.getLogger(__name__)
 
 CONNECTION = "forkyard.connection"
-TEXT_CHARACTERS = 20_000
 
 
 class Connection(NamedTuple):
@@ -53,14 +51,14 @@ class Connection(NamedTuple):
 
 class Outcome(NamedTuple):
     text: str
-    """The answer for clients that show a model only text: no Cypher, and long lists cut."""
+    """The same as `data` without the Cypher, for clients that show a model only text."""
     data: dict[str, Any] | None
     refused: bool = False
 
     @classmethod
     def of(cls, refusal: Refusal) -> "Outcome":
         wait = f" Try again in {refusal.retry_after} s." * bool(refusal.retry_after)
-        return cls(f"{refusal.code}: {refusal.detail}{wait}", None, refused=True)
+        return cls(clip_error(f"{refusal.code}: {refusal.detail}{wait}"), None, refused=True)
 
 
 def perform(connection: Connection, name: str, arguments: Mapping[str, Any]) -> Outcome:
@@ -79,11 +77,7 @@ def perform(connection: Connection, name: str, arguments: Mapping[str, Any]) -> 
         tracing.record("mcp", "POST", status, code, time.perf_counter() - started)
     if refusal:
         return Outcome.of(refusal)
-    shown = {key: value for key, value in data.items() if key != "queries"}
-    text = compact(shown)
-    return Outcome(
-        text if len(text) <= TEXT_CHARACTERS else compact(brief(shown, TEXT_CHARACTERS)), data
-    )
+    return Outcome(compact({key: data[key] for key in data if key != EVIDENCE}), data)
 
 
 class _ServerError(Refusal):
@@ -98,15 +92,11 @@ def _call(
     if name not in available:
         raise NotFound(no_such("tool", name, list(available)), code="unknown_tool")
     tool, arguments = available[name], {key: value for key, value in sent.items() if key != TOKEN}
-    if tool.public:
-        return dump(tool.call(Anonymous(services, connection.address, connection.site), arguments))
-    return dump(tool.call(_agent(services, connection, connection.token_for(sent)), arguments))
-
-
-def _agent(services: Services, connection: Connection, token: str) -> Agent:
-    if not token:
-        raise Unauthenticated("Call open_sandbox first, and pass its token to this tool.")
-    grant = grants.authenticate(services.store, token, connection.address)
-    if grant.kind != "agent" or grant.sandbox is None:
-        raise Forbidden("That is not an agent's token. “Connect your agent” in a room gives one.")
-    return Agent(Caller(services, grant, connection.address), grant.sandbox)
+    anonymous = Anonymous(services, connection.address, connection.site)
+    unverified = Unverified(anonymous, connection.token_for(sent))
+    caller: Agent | Anonymous | Unverified = unverified
+    if tool.caller_type is Agent:
+        caller = unverified.authenticate()
+    elif tool.caller_type is Anonymous:
+        caller = anonymous
+    return first_page(caller, tool.call(caller, arguments))
