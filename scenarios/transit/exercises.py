@@ -146,7 +146,7 @@ def trace_the_ripple(world: Reader, reading: Reading) -> Iterator[Check]:
         for over in (crowded[0], max(crowded, key=lambda over: over.added))
     }
     try:
-        route = find_route(reading.route, state.routes)
+        route = find_route(reading.route, state)
     except UnknownName:
         yield Check(False, 3, f"“{reading.route}” names no one route. Give its letter or number.")
         return

@@ -6,7 +6,6 @@ from forkyard.kit import Fact, Reader
 from forkyard.kit.wording import counted
 from scenarios.transit.analysis.memory import MEMORY
 from scenarios.transit.analysis.state import State
-from scenarios.transit.models.wording import listing
 from scenarios.transit.queries import reads
 
 
@@ -15,7 +14,7 @@ def facts(world: Reader) -> Iterator[Fact]:
     for closure in state.closures:
         ends = " and ".join(sorted(state.name(closure[end]) for end in ("start", "end")))
         segments = counted(len(closure["segments"]), "segment")
-        routes = listing(list(map(state.sign, closure["routes"])))
+        routes = state.signs(closure["routes"])
         how = f"{closure['service']}% of its trains" if closure["service"] else "closed"
         yield Fact(f"The {routes} between {ends}", f"{how}, {segments}")
     for leg in state.shuttles:

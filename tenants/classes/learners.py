@@ -57,6 +57,11 @@ def name_key(name: str) -> str:
     return " ".join(sorted(spaced.split())) or name
 
 
+def id_key(student_id: str) -> str:
+    """The same with or without the # that Brightspace puts first, and that old rosters kept."""
+    return student_id.casefold().removeprefix("#")
+
+
 def of_seat(seat: Seat, records: Mapping[str, Learner]) -> Learner:
     """The seat's learner. The name is empty if a join or an import was cut short."""
     own = [records[each] for each in seat.ids if each in records]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from tenants.classes.learners import Learner, name_key
+from tenants.classes.learners import Learner, id_key, name_key
 from tenants.classes.records import Likeness
 
 MAX_MATCHES = 5
@@ -19,7 +19,7 @@ class Index:
         self._words: dict[str, set[str]] = defaultdict(set)
         self._beginnings: dict[str, set[str]] = defaultdict(set)
         for seat_id, person in people.items():
-            self._exact["student_id", person.student_id.casefold().removeprefix("#")].add(seat_id)
+            self._exact["student_id", id_key(person.student_id)].add(seat_id)
             self._exact["email", person.email.casefold()].add(seat_id)
             for name in (person.name, *person.former_names):
                 self._exact["name", name_key(name)].add(seat_id)
@@ -42,7 +42,7 @@ class Index:
     def _candidates(self, name: str, by_part: bool) -> Iterator[tuple[Likeness, set[str]]]:
         if not name:
             return
-        yield "student_id", self._exact["student_id", name.casefold().removeprefix("#") or name]
+        yield "student_id", self._exact["student_id", id_key(name) or name]
         yield "email", self._exact["email", name.casefold()]
         yield "name", self._exact["name", name_key(name)]
         if not (words := _words_of(name)):

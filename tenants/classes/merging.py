@@ -33,7 +33,7 @@ def merge(services: Services, class_id: str, seat_id: str, into_id: str) -> str:
     if (seat.id, into.id) != (seat_id, into_id):
         raise SeatChanged
     one, other = (learners.in_seat(services.store.config, each) for each in (seat, into))
-    ids = {one.student_id.casefold(), other.student_id.casefold()} - {""}
+    ids = {learners.id_key(each.student_id) for each in (one, other)} - {""}
     if len(ids) > 1:
         detail = f"{one.name} and {other.name} are on the roster with different student ids."
         raise Conflict(detail, code="different_people")

@@ -1,52 +1,45 @@
 """Finds which columns of a roster hold names, email addresses and ids."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from forkyard.kit.tables import Row, Sheet
+from forkyard.kit.tables import Columns, Row, Sheet, folded
+from forkyard.kit.tables.headers import MAX_TITLE_ROWS
 
 # Within a field, the earlier spelling wins: Canvas has both "SIS User ID" and its own "ID".
-_SPELLINGS = {
-    "name": """full name, student name, student full name, learner name, participant name,
-        display name, name, names, your name, student, students, learner, participant, pupil,
-        attendee, sortable name, last name first name, first name last name, first name surname,
-        first and last name, vollständiger name, name vorname, nom complet, nom prénom,
-        nom et prénom, étudiant, élève, nombre completo, nombre y apellidos, apellidos y nombre,
-        alumno, estudiante, nome completo, aluno, nome e cognome, studente, naam, namn, navn,
-        imię i nazwisko, ad soyad, фио, ονοματεπώνυμο, 姓名, 氏名, 名前, 이름, 성명""",
-    "first": """first name, given name, given names, forename, first, student first name, vorname,
-        prénom, nombre, nombres, nome, voornaam, förnamn, fornavn, imię, jméno, имя, 名""",
-    "last": """last name, surname, family name, last, student last name, nachname, familienname,
-        nom de famille, nom, apellidos, apellido, sobrenome, cognome, achternaam, efternamn,
-        etternavn, efternavn, nazwisko, příjmení, фамилия, 姓""",
-    "email": """email, email address, student email, student email address, school email,
-        university email, work email, your email, emails, mail, email id, e-mail-adresse,
-        mailadresse, adresse e-mail, adresse de courriel, adresse mail, courriel, correo,
-        correo electrónico, dirección de correo, endereço de email, indirizzo email, e-mailadres,
-        e-post, adres e-mail, почта, электронная почта, 邮箱, 电子邮件, メール, メールアドレス,
-        이메일""",
-    "student_id": """student id, student number, student no, student id number, sis user id, sis id,
-        id number, org defined id, learner id, matriculation number, roll number, roll no,
-        matrikelnummer, matrikelnr, id-nummer, numéro étudiant, numéro d'étudiant, n° étudiant,
-        numéro d'identification, matricule, matrícula, número de id, studentnummer, nr albumu,
-        学号, 学籍番号, 학번, id, user id, username, sis login id, login id, login, netid""",
-}
-_MAX_HEADER_ROW = 50
+_COLUMNS = Columns(
+    {
+        "name": """full_name student_name student_full_name learner_name participant_name
+            display_name name names your_name student students learner participant
+            pupil attendee sortable_name last_name_first_name first_name_last_name
+            first_name_surname first_and_last_name vollständiger_name name_vorname
+            nom_complet nom_prénom nom_et_prénom étudiant élève nombre_completo
+            nombre_y_apellidos apellidos_y_nombre alumno estudiante nome_completo
+            aluno nome_e_cognome studente naam namn navn imię_i_nazwisko ad_soyad фио
+            ονοματεπώνυμο 姓名 氏名 名前 이름 성명 nimi név""",
+        "first": """first_name given_name given_names forename first student_first_name
+            vorname prénom nombre nombres nome voornaam förnamn fornavn imię jméno имя
+            名 etunimi keresztnév prenume""",
+        "last": """last_name surname family_name last student_last_name nachname familienname
+            nom_de_famille nom apellidos apellido sobrenome cognome achternaam
+            efternamn etternavn efternavn nazwisko příjmení фамилия 姓 sukunimi
+            vezetéknév soyad""",
+        "email": """email email_address student_email student_email_address school_email
+            university_email work_email your_email emails mail email_id e-mail-adresse
+            mailadresse adresse_e-mail adresse_de_courriel adresse_mail courriel
+            correo correo_electrónico dirección_de_correo endereço_de_email
+            indirizzo_email e-mailadres e-post adres_e-mail почта электронная_почта 邮箱
+            电子邮件 メール メールアドレス 이메일 sähköposti sähköpostiosoite""",
+        "student_id": """student_id student_number student_no student_id_number sis_user_id sis_id
+            id_number org_defined_id learner_id matriculation_number roll_number
+            roll_no matrikelnummer matrikelnr id-nummer numéro_étudiant
+            numéro_d'étudiant n°_étudiant numéro_d'identification matricule matrícula
+            número_de_id studentnummer nr_albumu opiskelijanumero 学号 学籍番号 학번 id
+            user_id username sis_login_id login_id login netid""",
+    }
+)
 _PLAIN_NAME = re.compile(r"[^\d@:=_<>]+")
-
-
-def folded(text: str) -> str:
-    """Without case, accents, spaces or punctuation."""
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if c.isalnum())
-
-
-_FIELDS = {
-    folded(spelling): (field, rank)
-    for field, spellings in _SPELLINGS.items()
-    for rank, spelling in enumerate(spellings.split(","))
-}
 
 
 @dataclass(frozen=True)
@@ -57,6 +50,8 @@ class Layout:
     email: tuple[int, ...] = ()
     student_id: tuple[int, ...] = ()
     header: Row | None = None
+    body: int = 0
+    """The index of the first row below the header."""
 
     def titles(self) -> dict[str, str]:
         fields = {"name": self.name, "email": self.email, "student_id": self.student_id}
@@ -71,15 +66,15 @@ class Layout:
         return title or f"Column {column + 1}"
 
 
-def headed_layout(sheet: Sheet) -> Layout | None:
+def headed_layout(sheet: Sheet[list[Row]]) -> Layout | None:
     """The layout of the row near the top that names most fields; a title may name one too."""
     best: Layout | None = None
-    for index, row in enumerate(sheet.rows[:_MAX_HEADER_ROW]):
-        layout = layout_under(row, sheet.rows[index + 1 : index + _MAX_HEADER_ROW])
+    for below, row in _COLUMNS.headers_in(sheet.rows[:MAX_TITLE_ROWS]):
+        layout = layout_under(row, sheet.rows[below : below + MAX_TITLE_ROWS])
         # "Students" right above "Name" is a title.
-        under_title = best and best.header == sheet.rows[index - 1] and _named(best) == 1
+        under_title = best and best.body == below - 1 and _named(best) == 1
         if layout and (not best or under_title or _named(layout) > _named(best)):
-            best = layout
+            best = replace(layout, body=below)
         if best and any("@" in cell for cell in row.cells) and _named(best) > 1:
             break
     return best
@@ -89,14 +84,9 @@ def layout_under(header: Row, below: list[Row]) -> Layout | None:
     """The layout that this row gives, if it is a header."""
     if any("@" in cell and "(" not in cell for cell in header.cells):
         return None
-    found: dict[str, tuple[int, ...]] = {}
-    candidates = [
-        (not any(row.at(column) for row in below), known[1], column, known[0])
-        for column, cell in enumerate(header.cells)
-        if (known := _FIELDS.get(folded(cell)) or _FIELDS.get(folded(re.split(r"[(\[]", cell)[0])))
-    ]
-    for *_, column, field in sorted(candidates):
-        found.setdefault(field, (column,))
+    empty = {at for at in range(len(header.cells)) if not any(row.at(at) for row in below)}
+    places = _COLUMNS.locate(header, empty=empty)
+    found: dict[str, tuple[int, ...]] = {field: (at,) for field, at in places.items()}
     name, first, last = (found.get(field, ()) for field in ("name", "first", "last"))
     if first and last:
         name = first + last
@@ -112,9 +102,9 @@ def layout_under(header: Row, below: list[Row]) -> Layout | None:
     return Layout(name, email, ids, header)
 
 
-def bare_layout(sheet: Sheet) -> Layout | None:
+def bare_layout(sheet: Sheet[list[Row]]) -> Layout | None:
     """The layout of a list without a header, where its cells leave no doubt."""
-    rows = sheet.rows[:_MAX_HEADER_ROW]
+    rows = sheet.rows[:MAX_TITLE_ROWS]
     if all("@" in cell for row in rows for cell in row.cells):
         return Layout(email=(0,))
     width = max(len(row.cells) for row in rows)
@@ -132,8 +122,10 @@ def bare_layout(sheet: Sheet) -> Layout | None:
 
 
 def _named(layout: Layout) -> int:
+    """How many of its columns have a header that says what they are."""
     columns = layout.name + layout.email + layout.student_id
-    return sum(folded(layout.header.at(c)) in _FIELDS for c in columns) if layout.header else 0
+    titles = [layout.header.at(column) for column in columns] if layout.header else []
+    return sum(bool(_COLUMNS.locate(Row(0, (title,)))) for title in titles)
 
 
 def _address_column(rows: list[Row], header: Row | None) -> tuple[int, ...]:

@@ -1,7 +1,6 @@
 """Reads a class's roster from a CSV or xlsx file, and says why any row is left out."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -9,8 +8,10 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
 from forkyard.errors import BadInput
-from forkyard.kit.tables import Row, Sheet, is_error, read_table
-from tenants.classes.roster_columns import Layout, bare_layout, folded, headed_layout, layout_under
+from forkyard.kit.tables import Row, Sheet, folded, read_table
+from forkyard.kit.tables.cells import BLANKS, clean, is_error, is_total_label
+from tenants.classes.learners import id_key
+from tenants.classes.roster_columns import Layout, bare_layout, headed_layout, layout_under
 
 MAX_NAME_LENGTH = 80
 MAX_EMAIL_LENGTH = 254
@@ -22,18 +23,16 @@ _MAY_BE_HEADER = (
 )
 
 _NAMED_ADDRESS = re.compile(r"([^<>@]*)[<(]\s*([^<>()\s]*@[^<>()\s]*)\s*[>)][,;]?")
-_SUMMARY = re.compile(
-    r"(points( possible)?|date|(grand |sub)?totals?( students| learners)?|count|sum|summe|gesamt|"
-    r"(class |overall )?average|mean|median|student, test|test student)[\W\d]*"
-    r"(students|learners|people|rows)?\W*|\d+ (students|learners|people|rows)|"
+_REMARK = re.compile(
+    r"(points( possible)?|date)[\W\d]*|(.*: ?)?\d+ (students|learners|people|rows)\W*|"
     r"(exported|generated|printed) (on|by|at|\d).*|page \d+.*|#\s.*",
     re.IGNORECASE,
 )
+# The accounts through which staff see a course as a student, in Blackboard and Brightspace.
+_PREVIEW_USER = re.compile(r"_previewuser\b|\bzz(demo|student)\b", re.IGNORECASE)
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
-_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
-_PLACEHOLDERS = {"-", "--", "\u2013", "\u2014", "?", "n/a", "N/A", "NA", "NULL", "null", "none"}
-# Persian and Indic names need these two invisible characters.
-_JOINERS = "\u200c\u200d"
+# Someone may type the name Nan in lower case.
+_PLACEHOLDERS = BLANKS - {"nan"}
 
 
 @dataclass(frozen=True)
@@ -105,7 +104,7 @@ def _unusable(detail: str) -> BadInput:
     return BadInput(detail, code="bad_roster")
 
 
-def _choose(sheets: list[Sheet]) -> tuple[Sheet, Layout, list[RowProblem]]:
+def _choose(sheets: list[Sheet[list[Row]]]) -> tuple[Sheet[list[Row]], Layout, list[RowProblem]]:
     """The sheet that says most about its people, and a word about each other one with a list."""
     lists = [(sheet, layout) for sheet in sheets if (layout := headed_layout(sheet))]
     lists = lists or [(sheet, layout) for sheet in sheets if (layout := bare_layout(sheet))]
@@ -116,7 +115,7 @@ def _choose(sheets: list[Sheet]) -> tuple[Sheet, Layout, list[RowProblem]]:
             "Student ID."
         )
     chosen, layout = max(
-        lists, key=lambda pair: (pair[0].rows[-1] != pair[1].header, len(pair[1].titles()))
+        lists, key=lambda pair: (pair[1].body < len(pair[0].rows), len(pair[1].titles()))
     )
     message = f"Only the sheet “{chosen.title}” was read. To import this one, save it on its own."
     others = [sheet for sheet, _ in lists if sheet is not chosen]
@@ -124,24 +123,22 @@ def _choose(sheets: list[Sheet]) -> tuple[Sheet, Layout, list[RowProblem]]:
     return chosen, layout, problems
 
 
-def _above_the_header(sheet: Sheet, layout: Layout) -> list[RowProblem]:
+def _above_the_header(sheet: Sheet[list[Row]], layout: Layout) -> list[RowProblem]:
     """Sorting a whole sheet moves its header down among the people."""
     if not (header := layout.header):
         return []
     filled = sum(map(bool, header.cells))
     return [
         RowProblem(row.number, _quote(row), f"This is above the header in row {header.number}.")
-        for row in sheet.rows[: sheet.rows.index(header)]
+        for row in sheet.rows[: layout.body]
+        if row.number < header.number
         if any("@" in cell for cell in row.cells) or sum(map(bool, row.cells)) >= filled
     ]
 
 
-def _entries(sheet: Sheet, layout: Layout) -> Iterator[tuple[Row, Layout]]:
+def _entries(sheet: Sheet[list[Row]], layout: Layout) -> Iterator[tuple[Row, Layout]]:
     """The rows below the header, each with the layout of the last header above it."""
-    start = layout.header.number if layout.header else 0
-    for index, row in enumerate(sheet.rows):
-        if row.number <= start:
-            continue
+    for index, row in enumerate(sheet.rows[layout.body :], layout.body):
         if layout.header is None:
             if all("@" in cell for cell in row.cells):  # recipients, pasted from an email
                 yield from ((Row(row.number, (c,)), Layout(email=(0,))) for c in row.cells)
@@ -165,7 +162,7 @@ def _rejoin_split_name(row: Row, layout: Layout) -> Row:
     if len(row.cells) > 2 and not pushed_along:
         return row
     name = f"{row.cells[at]}, {row.cells[at + 1]}"
-    return replace(row, cells=(*row.cells[:at], name, *row.cells[at + 2 :]))
+    return row._replace(cells=(*row.cells[:at], name, *row.cells[at + 2 :]))
 
 
 def _person(row: Row, layout: Layout, guessed_encoding: str) -> Person:
@@ -183,7 +180,10 @@ def _person(row: Row, layout: Layout, guessed_encoding: str) -> Person:
         name_in_address, address = "", written
     name, address = name or name_in_address, address or address_in_name
     email = _email(address)
-    if not email and (_SUMMARY.fullmatch(name) or _is_labelled_total(row, layout)):
+    is_test_student = not email and name.lower() in ("student, test", "test student")
+    if is_test_student or any(map(_PREVIEW_USER.search, (name, student_id))):
+        raise _LeftOut("This is the account with which staff preview a course, not a person.")
+    if not email and (_is_remark(name) or _is_labelled_total(row, layout)):
         raise _LeftOut("This is a total or a remark, not a person.")
     if address and not email:
         notes.append(f"“{address}” is not an email address, so it was left out.")
@@ -214,11 +214,15 @@ def _stand_in(email: str, student_id: str) -> str:
     return (email.rpartition("@")[0] or student_id)[:MAX_NAME_LENGTH]
 
 
+def _is_remark(text: str) -> bool:
+    return is_total_label(text) or _REMARK.fullmatch(text) is not None
+
+
 def _is_labelled_total(row: Row, layout: Layout) -> bool:
     """Whether the row starts with a word such as Sum, which is not just one part of a name."""
     first_cell = next(cell for cell in row.cells if cell)[:_MAX_QUOTE_LENGTH]
     parts = sum(any(map(str.isalpha, row.at(column))) for column in layout.name)
-    return parts < 2 and _SUMMARY.fullmatch(first_cell) is not None
+    return parts < 2 and _is_remark(first_cell)
 
 
 def _value(row: Row, columns: tuple[int, ...], notes: list[str]) -> str:
@@ -232,12 +236,7 @@ def _value(row: Row, columns: tuple[int, ...], notes: list[str]) -> str:
 
 
 def _clean(text: str) -> str:
-    visible = "".join(
-        c
-        for c in _TERMINAL_COLOUR.sub("", text)
-        if c.isspace() or c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs")
-    )
-    return unicodedata.normalize("NFC", " ".join(visible.split())).strip(" " + _JOINERS)
+    return " ".join(clean(text).split())
 
 
 def _split_address(text: str) -> tuple[str, str]:
@@ -259,7 +258,7 @@ def _email(text: str) -> str:
 def _check_duplicate(person: Person, known: dict[tuple[str, str], Person]) -> None:
     """Refuse a person who can't be told from someone above. Otherwise add them to `known`."""
     name = ("name", person.name.casefold().replace("\u2019", "'"))
-    marks = (("email address", person.email), ("id", person.student_id.casefold()))
+    marks = (("email address", person.email), ("id", id_key(person.student_id)))
     keys = [key for key in marks if key[1]]
     for key in keys or [name]:
         if not (earlier := known.get(key)):

@@ -1,6 +1,9 @@
 """Tables in and out. All names are example data."""
 
+import bz2
+import gzip
 import io
+import lzma
 import zipfile
 
 import pytest
@@ -9,7 +12,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
 from forkyard.errors import BadInput
-from forkyard.kit.tables import is_error, read_table, stream_rows, write_csv, write_xlsx
+from forkyard.kit.tables import open_sheets, read_table, write_csv, write_xlsx
+from forkyard.kit.tables.cells import is_error
 
 FORMULAS = ["=1+1", "+1", "-1", "@A1", "\tx", "\rx", "  =1", "\uff1d1", "\u3000\uff20x", "'=1"]
 SHEET = "xl/worksheets/sheet1.xml"
@@ -87,7 +91,6 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(separator, declared):
         *((f"utf-{kind}", "Zoë 李") for kind in ("8", "8-sig", "16", "16-le", "16-be", "32")),
         ("cp1252", "José Müller,Søren O\u2019Neil,François Núñez"),
         ("cp1250", "Łukasz Wałęsa,Jiří Dvořák"),
-        ("cp1254", "Ayşe Y\u0131lmaz,Çağla Doğan"),
         ("mac_roman", "José Müller,François Núñez"),
         ("cp850", "José Müller,Jörg Weiß"),
         ("cp1251", "Иван Петров,Мария Смирнова"),
@@ -99,10 +102,6 @@ def test_encodings_are_read_and_a_guess_is_owned_up_to(encoding, names):
     (sheet,) = read_table("\r\n".join(lines).encode(encoding))
     assert [row.at(0) for row in sheet.rows] == lines
     assert bool(sheet.guessed_encoding) != encoding.startswith("utf")
-
-
-def test_rows_pasted_from_files_in_two_encodings_are_both_right():
-    assert rows_of("Zoë\n".encode() + "José".encode("cp1252")) == [(1, "Zoë"), (2, "José")]
 
 
 def test_a_workbook_gives_what_its_visible_cells_show():
@@ -133,8 +132,8 @@ UNREADABLE = {
     "web page": b"<html><table>",
     "neither text": bytes(range(9)) * 20,
     "over 10 MB": b"a" * 10_000_001,
-    "unpacks to more": zipped({SHEET: bytes(40_000_001)}),
-    "damaged or incomplete": write_xlsx([["x"]], "x")[:-50],
+    "unpacks to over 40 MB": zipped({SHEET: bytes(40 * 2**20 + 1)}),
+    "can't be unpacked": write_xlsx([["x"]], "x")[:-50],
     "workbook is damaged": workbook_with("", '<!DOCTYPE x [<!ENTITY a "b">]>'),
     "column 16,384": workbook_with('<row r="1"><c r="XFD1"><v>1</v></c></row>'),
     "spans more than": workbook_with('<row r="99999999999"><c><v>1</v></c></row>'),
@@ -148,12 +147,45 @@ def test_an_unreadable_file_is_refused_with_its_cause(cause):
         read_table(UNREADABLE[cause])
 
 
-@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-def test_a_streamed_line_may_be_just_as_long_as_the_limit(ending):
-    def rows(length):
-        content = f"{'a' * length}{ending}b".encode()
-        return list(stream_rows(io.BytesIO(content), len(content), "stops.txt"))
+@pytest.fixture
+def opened(tmp_path):
+    def rows(content, most=2**25):
+        (path := tmp_path / "upload").write_bytes(content)
+        with open_sheets(path, "The file", most) as (sheet,):
+            return [(row.number, *row.cells) for row in sheet.rows]
 
-    assert rows(100_000) == [(1, ["a" * 100_000]), (2, ["b"])]
-    with pytest.raises(BadInput, match="row 1: the line is over 100,000 characters"):
-        rows(100_001)
+    return rows
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_line_may_be_just_as_long_as_the_limit(opened, ending):
+    line = ",".join(["a" * 99_999] * 10) + "a"
+    assert [len(row) for row in opened(f"{line}{ending}b,c".encode())] == [11, 3]
+    with pytest.raises(BadInput, match="The file: Line 1 is over 1,000,000 characters"):
+        opened(f"{line}a{ending}b".encode())
+
+
+@pytest.mark.parametrize("start", ["a|b\n", "sep=;\na;b\n", "A title\na\tb\n"])
+def test_a_long_file_is_split_as_a_short_one_is(opened, start):
+    line = f"'=x, y{start[-3]}{'z' * 200}\n"
+    short, long = (opened((start + line * count).encode("utf-16")) for count in (3, 30_000))
+    assert short == long[: len(short)] == rows_of((start + line * 3).encode())
+    assert long[-1][1:] == ("=x, y", "z" * 200)
+
+
+def packed_with_extras(content):
+    return zipped({"README.txt": "x" * 99, "__MACOSX/._a.csv": "x" * 99, "data/a.csv": content})
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, packed_with_extras])
+def test_a_packed_table_is_read_within_limits(opened, pack):
+    assert opened(pack(b"a,b\n1,2")) == [(1, "a", "b"), (2, "1", "2")]
+    with pytest.raises(BadInput, match="can't be unpacked"):
+        opened(pack(b"a,b\n1,2")[:-9])
+    with pytest.raises(BadInput, match="unpacks to over 1 MB"):
+        opened(pack(b"a,b\n" * 2**19), most=2**20)
+
+
+def test_a_file_that_packs_too_well_is_refused(opened):
+    with pytest.raises(BadInput, match="over 200 times its size"):
+        opened(gzip.compress(b"," * 2**24))

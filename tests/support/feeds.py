@@ -21,11 +21,11 @@ def clock(minutes):
     return f"{minutes // 60:02}:{minutes % 60:02}:00"
 
 
-def town(start=8 * 60):
+def town(start=8 * 60, runs=RUNS):
     """Each file's lines."""
     trips = [
-        (f"{stops}{minute}", route, stops, start + minute)
-        for route, stops, every in RUNS
+        (f"{''.join(stops)}{minute}", route, stops, start + minute)
+        for route, stops, every in runs
         for minute in range(0, 60, every)
     ]
     return {

@@ -39,7 +39,11 @@ def people(roster):
         "Email,ID\n{name} <{email}>,1001",
         "Ada,Müller,{email},1001",
         "OrgDefinedId,Username,Last Name,First Name,Email\n#1001,#ada,Müller,Ada,{email}",
-        "Name,First name,Email,ID\n\x1b[32m{name}\x1b[0m,Ada,{email},1001",
+        "Name,First name,Email,ID\n\x1b[32m{name}\x1b[0m,Ada,{email},1001" + "\n,,," * 50,
+        "First,Last,Email,Student\nname,name,address,number\nAda,Müller,{email},1001",
+        "Etunimi;Sukunimi;Sähköposti;Opiskelijanumero\nAda;Müller;{email};1001",
+        "Last Name,First Name,Email,ID\nMüller,Ada,{email},1001\n"
+        "Li_PreviewUser,Bo,bo@example.org,\nZZStudent,ZZDemo,,#7",
         "Last Name,First Name,Email Address,ID,Quiz\nDate,,,,1 May\nPoints,,,,10\n"
         "Class average,,,,8\nMüller,Ada,{email},1001,8",
     ],
@@ -86,7 +90,7 @@ def test_every_row_is_kept_or_explained():
         ("#N/A,,77", True, "formula gives #N/A"),
         ("Ed,,1.23457E+11", True, "rounded the id"),
         ("Wa??sa,,", True, "damaged"),
-        ("Zoë,,", True, "Windows-1252"),
+        ("Zoë,,", True, "encoding was taken to be Windows"),
         ("x" * 80 + ",,", True, ""),
         ("x" * 81 + ",,", False, "too long"),
         ("Total: 15 students,,", False, "not a person"),

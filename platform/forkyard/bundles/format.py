@@ -1,8 +1,6 @@
 """The bundle format: gzipped JSON that names statements, and never holds Cypher."""
 
-import codecs
 import gzip
-import json
 import zlib
 from io import BytesIO
 from typing import Annotated, Any, Literal
@@ -12,6 +10,7 @@ from pydantic_core import from_json
 
 from forkyard.errors import BadInput, TooLarge
 from forkyard.kit.answers import Shape
+from forkyard.kit.text import decode_text
 from forkyard.kit.tools import ToolKind
 from forkyard.runs.records import Receipt
 from forkyard.runs.transcripts import Talk
@@ -172,11 +171,12 @@ def decode_own(content: bytes) -> Bundle:
 
 def decode(content: bytes, limit: int) -> Bundle:
     """Read an untrusted bundle: gzipped, or unpacked by a browser and perhaps edited."""
-    text = _as_utf8(check_size(content, limit))
+    content, text = check_size(content, limit), ""
     try:
+        text = decode_text(content)
         document = from_json(text, allow_inf_nan=False)
-    except ValueError as error:
-        if FORMAT.encode() in text[:200]:
+    except (BadInput, ValueError) as error:
+        if FORMAT in text[:200]:
             raise Damaged(f"its JSON breaks off or is malformed ({error}).") from None
         document = None
     _check_kind(document)
@@ -205,13 +205,6 @@ def check_size(content: bytes, limit: int) -> bytes:
             code="bundle_too_large",
         )
     return content
-
-
-def _as_utf8(text: bytes) -> bytes:
-    encoding = json.detect_encoding(text)
-    if encoding.startswith("utf-8"):
-        return text.removeprefix(codecs.BOM_UTF8)
-    return text.decode(encoding, errors="replace").encode()
 
 
 def _check_kind(document: Any) -> None:

@@ -7,15 +7,15 @@ from pathlib import Path
 from random import Random
 
 from forkyard.kit import BadInput, Imported, Notes, Preset, Progress
+from forkyard.kit.tables.times import are_hhmm
 from forkyard.kit.wording import clock, counted, listing
 from scenarios.airline.importer import places, staffing
 from scenarios.airline.importer.legs import Leg, choose_carrier, read_legs
 from scenarios.airline.importer.options import Options
 from scenarios.airline.importer.report import report
-from scenarios.airline.importer.table import Table
-from scenarios.airline.importer.timing import instants
+from scenarios.airline.importer.table import read_day
+from scenarios.airline.importer.timing import TimeStyle, instants
 from scenarios.airline.importer.turns import flown_turns, minimum_turn
-from scenarios.airline.importer.unpacking import tables_in
 from scenarios.airline.schema.dataset import Dataset, Flight, Rules
 
 SEED = 1
@@ -28,13 +28,14 @@ FOG = 6 * 60, 8 * 60
 def import_day(files: Mapping[str, Path], options: Options, progress: Progress) -> Imported:
     notes, utc = Notes(), options.times == "utc"
     progress("Reading the flights", 0)
-    with tables_in(files["flights"]) as sheets:
-        rows = Table(sheets).one_day(options.date, notes, progress)
+    rows = read_day(files["flights"], options.date, notes, progress)
     if rows.day is None and not utc:
         notes.assumed("The file has no dates, so time zones are as in January.")
     day, carrier = rows.day or UNDATED, choose_carrier(rows.records, options.carrier)
     progress("Putting every time on one clock", 0.5)
-    everyone = read_legs(rows.records, carrier, day, notes, day_first=rows.day_first, utc=utc)
+    hhmm = are_hhmm(record[end] for record in rows.records for end in ("departure", "arrival"))
+    style = TimeStyle(day_first=rows.day_first, hhmm=hhmm, utc=utc)
+    everyone = read_legs(rows.records, carrier, day, style, notes)
     legs, least = everyone[carrier], {code: minimum_turn(each) for code, each in everyone.items()}
     if options.min_turn is None:
         notes.assumed(f"The minimum turn is {least[carrier]} minutes.")
@@ -76,7 +77,7 @@ def import_day(files: Mapping[str, Path], options: Options, progress: Progress) 
     standby = f"{counted(spares, 'spare')} and {counted(reserves, 'reserve crew')}"
     notes.assumed(f"{dataset.generated}, with {standby} at {listing(bases, MAX_BASES)}.")
     notes.assumed(f"The duty limit of {rules.duty_limit} minutes is a placeholder.")
-    from_bts = "cancelled" in rows.records[0].headers
+    from_bts = "cancelled" in rows.records[0].table.headers
     return Imported(
         content=dataset.packed(),
         title=dataset.title,
@@ -104,7 +105,7 @@ def _flights(legs: Sequence[Leg], midnight: int, random: Random) -> Iterator[Fli
     for leg in legs:
         id_ = stem = leg.name if shared[leg.name] == 1 else f"{leg.name}-{leg.origin}"
         while id_ in taken:
-            id_ = f"{stem}-{leg.record.number}" if id_ == stem else f"{id_}+"
+            id_ = f"{stem}-{leg.record.row.number}" if id_ == stem else f"{id_}+"
         taken.add(id_)
         yield Flight(
             id_,

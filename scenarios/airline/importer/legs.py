@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from forkyard.kit import BadInput, Notes
+from forkyard.kit.tables import Record, cells
 from forkyard.kit.wording import counted, listing
-from scenarios.airline.importer import cells
-from scenarios.airline.importer.table import Record
-from scenarios.airline.importer.timing import Timed, time_flight
+from scenarios.airline.importer.timing import Timed, TimeStyle, minutes_in, time_flight
 
 MAX_FLIGHTS = 40_000
 MAX_NAME_CHARS = 30
@@ -51,7 +50,7 @@ def _shows_flying(record: Record) -> bool:
 def _blank_times_mean_cancelled(records: list[Record], carrier: str, notes: Notes) -> bool:
     """With no column of cancellations, a flight that lacks the others' actual times didn't fly."""
     own = [record for record in records if record["carrier"].upper() == carrier]
-    if "cancelled" in own[0].headers:
+    if "cancelled" in own[0].table.headers:
         return False
     # A schedule may have the columns, and nothing in them yet.
     has_times = any(record["actual_departure"] or record["actual_arrival"] for record in own)
@@ -60,16 +59,20 @@ def _blank_times_mean_cancelled(records: list[Record], carrier: str, notes: Note
     return has_times
 
 
-def read_leg(record: Record, day: date, *, day_first: bool, utc: bool) -> Leg:
+def read_leg(record: Record, day: date, style: TimeStyle) -> Leg:
+    record.check()
     name = record.read("flight", _required_name)
-    if (number := name.partition(".")[0]).isascii() and number.isdecimal():
-        name = record.read("carrier", _name).upper() + str(int(number))
+    if (number := cells.as_whole(name)) is not None:
+        name = record.read("carrier", _name).upper() + str(number)
     origin, destination = (
         record.read(end, _required_name).upper() for end in ("origin", "destination")
     )
     if origin == destination:
         raise record.fault("destination", f"the flight leaves from {origin} too")
-    passengers, tail = record.optional("passengers"), record.read("tail", _name).upper()
+    passengers, tail = (
+        record.optional("passengers", cells.whole),
+        record.read("tail", _name).upper(),
+    )
     if not 0 <= (passengers or 0) <= MAX_PASSENGERS:
         raise record.fault("passengers", f"it is not from 0 to {MAX_PASSENGERS:,}")
     return Leg(
@@ -79,7 +82,7 @@ def read_leg(record: Record, day: date, *, day_first: bool, utc: bool) -> Leg:
         record.read("crew", _name).upper(),
         origin,
         destination,
-        time_flight(record, day, day_first=day_first, utc=utc),
+        time_flight(record, day, style),
         passengers,
         record.read("cancelled", cells.flag),
         record.read("diverted", cells.flag),
@@ -98,7 +101,7 @@ def choose_carrier(records: list[Record], wanted: str | None) -> str:
 
 
 def read_legs(
-    records: list[Record], carrier: str, day: date, notes: Notes, *, day_first: bool, utc: bool
+    records: list[Record], carrier: str, day: date, style: TimeStyle, notes: Notes
 ) -> dict[str, list[Leg]]:
     """Refuse a bad row of the chosen carrier, and skip a bad row of any other."""
     legs: dict[str, dict[object, Leg]] = defaultdict(dict)
@@ -109,8 +112,8 @@ def read_legs(
         if not (own or record["arrival_delay"]):
             continue
         try:
-            leg = read_leg(record, day, day_first=day_first, utc=utc)
-            record.optional("arrival_delay"), record.optional("late_aircraft")
+            leg = read_leg(record, day, style)
+            minutes_in(record, "arrival_delay"), minutes_in(record, "late_aircraft")
         except BadInput:
             if own:
                 raise

@@ -5,13 +5,22 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from scenarios.airline.importer import cells, places
-from scenarios.airline.importer.cells import Moment
-from scenarios.airline.importer.table import Record
+from forkyard.kit.tables import Record, cells, times
+from forkyard.kit.tables.times import Moment
+from forkyard.kit.wording import quoted
+from scenarios.airline.importer import places
 
 DAY = 1440
 # Over this, an arrival is more likely before its departure by mistake than on the next day.
 MAX_FLIGHT_MINUTES = 20 * 60
+
+
+class TimeStyle(NamedTuple):
+    """How one file writes its times."""
+
+    day_first: bool
+    hhmm: bool
+    utc: bool
 
 
 class Timed(NamedTuple):
@@ -40,23 +49,30 @@ def _zone(moment: Moment, airport: str, utc: bool) -> tzinfo | None:
 def _why_unknown(airport: str) -> str:
     if re.fullmatch(r"1\d{4}(\d\d)?(\.0)?", airport):
         return (
-            f"“{airport}” looks like one of BTS's numeric airport ids, and three-letter codes are "
-            "needed. Download the day from BTS with the fields Origin and Dest"
+            f"{quoted(airport)} looks like one of BTS's numeric airport ids, and three-letter "
+            "codes are needed. Download the day from BTS with the fields Origin and Dest"
         )
-    return f"“{airport[:20]}” is not a known airport's code"
+    return f"{quoted(airport)} is not a known airport's code"
 
 
-def time_flight(record: Record, day: date, *, day_first: bool, utc: bool) -> Timed:
-    read = partial(cells.moment, day_first=day_first)
+def minutes_in(record: Record, column: str) -> int | None:
+    # Among a flight's minutes, 0130 is 130.
+    minutes = cells.as_whole(record[column])
+    return record.optional(column, times.duration) if minutes is None else minutes
+
+
+def time_flight(record: Record, day: date, style: TimeStyle) -> Timed:
+    read, utc = partial(times.moment, hhmm=style.hhmm), style.utc
     out, back = record.read("departure", read), record.read("arrival", read)
     here = _zone(out, record["origin"].upper(), utc)
     there = _zone(back, record["destination"].upper(), utc)
-    day, elapsed = out.day or day, record.optional("elapsed")
+    day = times.as_day(out.day, style.day_first) or day
+    landing_day, elapsed = times.as_day(back.day, style.day_first), minutes_in(record, "elapsed")
     elapsed = elapsed if elapsed and 0 < elapsed <= MAX_FLIGHT_MINUTES else None
     oddities = ["midnight"] * (DAY in (out.minutes, back.minutes))
 
     # Past the date line, a flight may land on the day before it left.
-    days = [back.day] if back.day else [day + timedelta(days=n) for n in (-1, 0, 1, 2)]
+    days = [landing_day] if landing_day else [day + timedelta(days=n) for n in (-1, 0, 1, 2)]
     if here is None or there is None:
         unknown = "origin" if here is None else "destination"
         if elapsed is None or (known := here or there) is None:

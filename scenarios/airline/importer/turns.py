@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from scenarios.airline.importer.legs import MAX_NAME_CHARS, Leg
+from scenarios.airline.importer.timing import minutes_in
 from scenarios.airline.schema.dataset import Turn
 
 # Below this share, short turns are aircraft swapped on the day, not the timetable's habit.
@@ -35,7 +36,13 @@ def minimum_turn(legs: list[Leg]) -> int:
 def flown_turns(carrier: str, legs: list[Leg], minimum: int) -> Iterator[Turn]:
     """BTS gives no cause for a flight under 15 minutes late, which counts here as none."""
     for a, b in _pairs(legs):
-        late, known = a.record.optional("arrival_delay"), "late_aircraft" in b.record.headers
+        late, known = (
+            minutes_in(a.record, "arrival_delay"),
+            "late_aircraft" in b.record.table.headers,
+        )
         if known and late is not None and b.record["arrival_delay"]:
-            ground, blamed = b.timed.departs - a.timed.arrives, b.record.optional("late_aircraft")
+            ground, blamed = (
+                b.timed.departs - a.timed.arrives,
+                minutes_in(b.record, "late_aircraft"),
+            )
             yield Turn(carrier[:MAX_NAME_CHARS], minimum, ground, late, blamed or 0)

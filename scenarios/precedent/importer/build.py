@@ -29,7 +29,7 @@ _SEARCHED = {"sentence": "with a sentence model", "hashing": "by their words"}
 def import_desk(files: Mapping[str, Path], options: Options, progress: Progress) -> Imported:
     progress("Reading the cases", 0)
     report = Report()
-    tables = {name: TableFile(path, name, report) for name, path in files.items()}
+    tables = {name: TableFile(path, name, report.notes) for name, path in files.items()}
     history = History(tables["cases"].records(CASES), report)
     resolved = history.resolved
     if not (resolved or history.waiting):

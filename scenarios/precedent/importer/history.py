@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from forkyard.kit.tables import Columns, Record, times
 from forkyard.kit.wording import counted, quoted
 from scenarios.precedent.analysis import wording
 from scenarios.precedent.importer import cells, phrases
 from scenarios.precedent.importer.options import MAX_OPEN, MAX_RESOLVED
 from scenarios.precedent.importer.report import Report
-from scenarios.precedent.importer.table import Record, TableSpec
+from scenarios.precedent.importer.table import place
 from scenarios.precedent.schema.dataset import (
     MAX_LABEL,
     MAX_PASSENGERS,
@@ -23,7 +24,7 @@ from scenarios.precedent.schema.dataset import (
     Tried,
 )
 
-CASES = TableSpec(
+CASES = Columns(
     {
         "flight": "flight flightnumber flightno flightnum flightid flt fltno inboundflight inbound",
         "cause": "cause delaycause causeofdelay reason delayreason disruptiontype category type",
@@ -51,6 +52,7 @@ CASES = TableSpec(
     },
     required=("flight", "cause", "delay", "outcome"),
     joined=("note",),
+    literal=("cause",),
 )
 _IN_HOURS = re.compile(r"(?<![a-z:])(h|hrs)(?![a-z:])|hours(?!.*min)", re.IGNORECASE)
 
@@ -70,8 +72,9 @@ class History:
         seen = set()
         for record in records:
             # With no reference, two equal rows may be cases of different days.
-            if (content := frozenset(record.values.items())) in seen and record["reference"]:
-                report.add("repeated", record.place)
+            content = tuple(record[each] for each in CASES.spellings)
+            if content in seen and record["reference"]:
+                report.add("repeated", place(record))
             else:
                 seen.add(content)
                 self._take(record)
@@ -80,7 +83,7 @@ class History:
                 raise record.fault("outcome", f"a desk takes {limit}. Keep the latest")
 
     def _take(self, record: Record) -> None:
-        mention = partial(self._report.add, where=record.place)
+        mention = partial(self._report.add, where=place(record))
         score, is_open = record.read("outcome", phrases.score), None
         if record["status"]:
             is_open = record.read("status", phrases.is_open)
@@ -125,10 +128,10 @@ class History:
         passengers = record.optional("passengers", cells.people)
         if passengers is not None and connecting > passengers:
             raise record.fault(counted_in, f"{connecting} connect, but {passengers} are on board")
-        due = record.optional("due", cells.moment)
-        self._report.add("no_passengers", record.place, passengers is None)
-        self._report.add("no_due", record.place, due is None)
-        self._report.add("zoned", record.place, due and due.zoned)
+        due = record.optional("due", times.moment)
+        self._report.add("no_passengers", place(record), passengers is None)
+        self._report.add("no_due", place(record), due is None)
+        self._report.add("zoned", place(record), due and due.offset is not None)
         cause = record.read("cause", _label)
         same = unicodedata.normalize("NFKC", cause).casefold().rstrip(".")
         return Disruption(
@@ -142,19 +145,19 @@ class History:
 
     def _reference(self, record: Record) -> str | None:
         like_an_id = re.fullmatch(r"D-[1-9]\d*", record["reference"])
-        self._report.add("like_an_id", record.place, like_an_id)
+        self._report.add("like_an_id", place(record), like_an_id)
         return record.optional("reference", _label)
 
     def _prose(self, record: Record, text: str) -> str:
-        self._report.add("cut", record.place, len(text) > MAX_PROSE)
+        self._report.add("cut", place(record), len(text) > MAX_PROSE)
         return text[:MAX_PROSE].strip()
 
     def _final_delay(self, record: Record) -> int | None:
         if not record["final_delay"]:
-            self._report.add("no_final_delay", record.place)
+            self._report.add("no_final_delay", place(record))
             return None
         if re.fullmatch(r"[-\u2212][\d:.,]+", record["final_delay"]):
-            self._report.add("early", record.place)
+            self._report.add("early", place(record))
             return 0
         return _delay(record, "final_delay")
 
@@ -163,8 +166,8 @@ class History:
         for words in actions.unknown:
             self._report.add("unknown_action", quoted(words))
         for kind, count in actions.passengers.items():
-            self._report.add("by_score", record.place)
-            self._report.add("uncounted", record.place, count is None)
+            self._report.add("by_score", place(record))
+            self._report.add("uncounted", place(record), count is None)
             if count is None:
                 count = priority if kind == "priority" and priority else everyone
             if count > MAX_PASSENGERS:
@@ -179,8 +182,8 @@ def _label(text: str) -> str:
 
 
 def _delay(record: Record, column: str) -> int:
-    in_hours = _IN_HOURS.search(record.headers[column]) is not None
-    return record.read(column, partial(cells.duration, in_hours=in_hours))
+    in_hours = _IN_HOURS.search(record.table.headers[column]) is not None
+    return record.read(column, partial(cells.delay, in_hours=in_hours))
 
 
 def _note(record: Record, facts: Disruption, connecting: int, outcome: Outcome) -> str:

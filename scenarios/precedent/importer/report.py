@@ -6,7 +6,6 @@ from forkyard.kit import Notes
 from forkyard.kit.wording import listing
 
 _SKIPPED = {
-    "no_record": "Headings, units, totals and rows of one cell",
     "repeated": "Rows that repeat an earlier one",
     "no_outcome": "Closed cases with no outcome, which have nothing to teach",
     "unknown_action": "Actions other than rebook, hold, hotel, meal and priority",

@@ -2,16 +2,19 @@
 
 import json
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from forkyard.kit import BadInput
+from forkyard.kit.text import decode_text
+from forkyard.kit.unpacking import unpacked
 from scenarios.rescue.importer import limits
 from scenarios.rescue.importer.geojson import TYPES, read_geojson
 from scenarios.rescue.importer.map_data import CONVERT, FORMATS, MapData
 from scenarios.rescue.importer.osm import check_remark, read_elements
 from scenarios.rescue.importer.osm_formats import pbf_elements, xml_elements
-from scenarios.rescue.importer.unpacking import unpacked
+from scenarios.rescue.importer.zips import only_map
 
 _OTHER_FORMATS = {
     b"\x00\x00\x27\x0a": "a shapefile",
@@ -25,14 +28,17 @@ _WEB_PAGE = re.compile(r"<(!doctype\s+)?html\b", re.IGNORECASE)
 
 
 def read_file(path: Path, data: MapData) -> None:
-    content = unpacked(path, data.name)
+    with unpacked(path, data.name, limits.MAX_BYTES, partial(only_map, data.name)) as plain:
+        content = plain.read_bytes()
     if content[4:15] == b"\x0a\x09OSMHeader":
         return read_elements(pbf_elements(content, data), data)
     for start, kind in _OTHER_FORMATS.items():
         if content.startswith(start):
             raise BadInput(f"{data.name} is {kind}. {CONVERT}")
-    # Nothing outside ASCII is used, so a name in another encoding may be garbled.
-    text = content.decode(json.detect_encoding(content), errors="replace")
+    try:
+        text = decode_text(content)
+    except BadInput:
+        raise _unknown_format(data) from None
     del content
     text = text[_skip(text, 0) :]
     if not text:
@@ -41,7 +47,11 @@ def read_file(path: Path, data: MapData) -> None:
         return _read_xml(text, data)
     if text.startswith(("{", "[")):
         return _read_json(text, data)
-    raise BadInput(f"{data.name} is in a format that can't be read. {FORMATS}")
+    raise _unknown_format(data)
+
+
+def _unknown_format(data: MapData) -> BadInput:
+    return BadInput(f"{data.name} is in a format that can't be read. {FORMATS}")
 
 
 def _read_xml(text: str, data: MapData) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 
 from forkyard.kit import Row, Suggestion, UnknownName, lazy, suggest
 from scenarios.transit.analysis.state import State
+from scenarios.transit.models.wording import without_direction
 from scenarios.transit.queries import reads
 
 MAX_SUGGESTIONS = 8
@@ -51,27 +52,42 @@ def _key(name: str) -> str:
     return " ".join(_words(name))
 
 
-def find_route(name: str, routes: list[Row]) -> str:
+def find_routes(name: str, state: State) -> list[str]:
+    """Find the routes that a name means. Several may have one sign."""
+    routes = state.routes
     wanted = " ".join(word for word in _words(name) if word not in ("the", "train", "line"))
+
+    def names_of(route: Row) -> list[str]:
+        signs = route["label"], without_direction(route["label"]), state.sign(route["id"])
+        return [route["id"], *signs, route["name"], *route["aliases"]]
+
     matches = (
         [r for r in routes if name == r["id"]]
-        or [r for r in routes if name.casefold() == r["id"].casefold()]
         or [r for r in routes if _key(name) == _key(r["label"])]
-        or [
-            r
-            for r in routes
-            if wanted in map(_key, [r["id"], r["label"], r["name"], *r["aliases"]])
-        ]
+        or [r for r in routes if name.casefold() == r["id"].casefold()]
+        or [r for r in routes if {wanted, _key(name)} & set(map(_key, names_of(r)))]
     )
-    if len(matches) == 1:
-        return str(matches[0]["id"])
-    offered = [
-        Suggestion(value=r["id"], label=f"{r['id']} ({r['name']})") for r in matches or routes
-    ]
-    # Ids are a letter or two, too short to rank by spelling. Offer those that the name mentions.
-    mentioned = [s for s in offered if s.value.casefold() in (*wanted.split(), *wanted[:2])]
-    suggestions = offered if matches else mentioned or suggest(name, offered)
+    if matches:
+        return [route["id"] for route in matches]
+    # Signs are a letter or two, too short to rank by spelling. Offer those that the name mentions.
+    mentioned = [r for r in routes if r["label"].casefold() in (*wanted.split(), *wanted[:2])]
+    suggestions = _offer_routes(mentioned) or suggest(name, _offer_routes(routes))
     raise UnknownName(name, suggestions[:MAX_SUGGESTIONS], argument="routes")
+
+
+def find_route(name: str, state: State) -> str:
+    first, *others = found = find_routes(name, state)
+    if others:
+        offered = _offer_routes([route for route in state.routes if route["id"] in found])
+        raise UnknownName(name, offered[:MAX_SUGGESTIONS], argument="routes")
+    return first
+
+
+def _offer_routes(routes: list[Row]) -> list[Suggestion]:
+    return [
+        Suggestion(value=r["id"], label=r["label"] + f" ({r['name']})" * (r["name"] != r["label"]))
+        for r in routes
+    ]
 
 
 class StationFinder:
@@ -129,7 +145,7 @@ class StationFinder:
 
     def _signs(self, key: str) -> set[str]:
         routes = self._state.stations[key].routes
-        return {word for route in routes for word in _words(f"{route} {self._state.sign(route)}")}
+        return {word for route in routes for word in _words(f"{route} {self._state.bullet(route)}")}
 
     @lazy
     def _rows(self) -> list[Row]:

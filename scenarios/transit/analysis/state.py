@@ -13,6 +13,7 @@ from scenarios.transit.analysis.reach import Arc, Reach, neighbours
 from scenarios.transit.models.answers import Weights
 from scenarios.transit.models.network import Closure, Direction, Leg, LinkKind, Station
 from scenarios.transit.models.requests import FULL_SERVICE
+from scenarios.transit.models.wording import listing
 from scenarios.transit.queries import reads
 from scenarios.transit.schema.dataset import Assumptions, DemandLabel, Flow
 
@@ -76,7 +77,7 @@ class State:
         station = self.stations[key]
         if self._alike[station.name, *station.routes] > 1:
             return f"{station.name} (stop {key})"
-        return f"{station.name} ({' '.join(map(self.sign, station.routes))})"
+        return f"{station.name} ({' '.join(dict.fromkeys(map(self.bullet, station.routes)))})"
 
     @lazy
     def _alike(self) -> Counter[tuple[str, ...]]:
@@ -86,14 +87,28 @@ class State:
     def routes(self) -> list[Row]:
         return self.graph.read(reads.ROUTES)
 
+    def bullet(self, route: str) -> str:
+        """What a route's sign shows."""
+        return self._bullets.get(route, route)
+
+    @lazy
+    def _bullets(self) -> dict[str, str]:
+        return {row["id"]: row["label"] for row in self.routes}
+
     def sign(self, route: str) -> str:
-        """Return a route's label, or its id where others share the label."""
+        """A route's bullet; or its name, if that tells it from others with the same bullet."""
         return self._signs.get(route, route)
 
     @lazy
     def _signs(self) -> dict[str, str]:
-        used = Counter(row["label"] for row in self.routes)
-        return {row["id"]: row["label"] for row in self.routes if used[row["label"]] == 1}
+        bullets, names = (Counter(row[key] for row in self.routes) for key in ("label", "name"))
+        return {
+            row["id"]: row["name" if bullets[row["label"]] > 1 == names[row["name"]] else "label"]
+            for row in self.routes
+        }
+
+    def signs(self, routes: Iterable[str]) -> str:
+        return listing(list(dict.fromkeys(map(self.sign, routes))))
 
     def name(self, key: str) -> str:
         """A station's name, or its label where others share the name."""

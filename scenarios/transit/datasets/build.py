@@ -12,6 +12,7 @@ from scenarios.transit.importer.gravity import modelled, pairs_of
 from scenarios.transit.importer.gtfs import Timetable, read_timetable
 from scenarios.transit.importer.gtfs.feed import BadFeed
 from scenarios.transit.importer.gtfs.modes import route_types
+from scenarios.transit.importer.gtfs.selection import Selection
 from scenarios.transit.importer.network import Choices, derive_network
 from scenarios.transit.importer.recipe import Recipe, new_york
 from scenarios.transit.importer.router import Router
@@ -44,7 +45,8 @@ def main(gtfs: Path, out: Path) -> None:
 
 
 def build(gtfs: Path, recipe: Recipe) -> Dataset:
-    timetable = read_timetable(gtfs, recipe.date, recipe.hour, route_types(["rail"]), Notes())
+    rail = Selection(route_types(["rail"]))
+    timetable = read_timetable(gtfs, recipe.date, recipe.hour, rail, Notes())
     complexes, merged = _complexes(timetable, recipe), express_variants(timetable)
     if unknown := {trip.route for trip in timetable.trips} - recipe.trains.keys() - merged.keys():
         raise BadFeed(f"The recipe gives no train length for route {min(unknown)}.")

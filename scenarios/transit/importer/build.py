@@ -1,5 +1,6 @@
 """Imports any city: its network from a feed, and its demand from whatever else is given."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -10,18 +11,17 @@ from forkyard.kit import BadInput, Imported, Notes, Progress
 from forkyard.kit.wording import counted
 from scenarios.transit.importer import defaults, gravity
 from scenarios.transit.importer.codes import Codes
-from scenarios.transit.importer.demand import (
-    DemandContext,
-    mean_trip_minutes,
-    read_counts,
-    read_demand,
-)
+from scenarios.transit.importer.demand import DemandContext, read_counts, read_demand
 from scenarios.transit.importer.express import express_variants
 from scenarios.transit.importer.gtfs import read_timetable
-from scenarios.transit.importer.gtfs.modes import route_types
+from scenarios.transit.importer.gtfs.feed import BadFeed
+from scenarios.transit.importer.gtfs.modes import mode_of, route_types
+from scenarios.transit.importer.gtfs.selection import Area, Selection
+from scenarios.transit.importer.joining import join_routes, join_stops
 from scenarios.transit.importer.lists import StationList, read_station_list
-from scenarios.transit.importer.network import Choices, derive_network
+from scenarios.transit.importer.network import Choices, TooManyParts, derive_network
 from scenarios.transit.importer.options import Options
+from scenarios.transit.importer.periods import Wanted
 from scenarios.transit.importer.recipe import new_york
 from scenarios.transit.importer.rounding import MAX_FLOWS, MAX_MODELLED_FLOWS, Pairs, whole_riders
 from scenarios.transit.importer.router import Router, Trips
@@ -86,14 +86,21 @@ class _CityBuilder:
         self._files, self._options, self._progress = files, options, progress
         self.notes, self._recipe = Notes(), new_york()
         on_read = self._stage("Reading the timetable", 0, 0.35)
-        modes = route_types(options.modes)
+        area = Area.parse(options.area) if options.area else None
+        selection = Selection(route_types(options.modes), options.routes, area)
         self.timetable = read_timetable(
-            files["gtfs"], options.date, options.hour, modes, self.notes, on_read
+            files["gtfs"], options.date, options.hour, selection, self.notes, on_read
         )
         self._is_new_york = list(self.timetable.agencies) == [self._recipe.agency]
         self._listed = StationList()
         if "stations" in files:
             self._listed = read_station_list(files["stations"], self.timetable.places, self.notes)
+        if not options.separate_stops:
+            grouped = {stop for group in self._listed.complexes.values() for stop in group}
+            self.timetable = join_routes(
+                join_stops(self.timetable, grouped, self.notes), self.notes
+            )
+            self._listed = self._listed.after_joining(self.timetable.places)
 
     def dataset(self) -> Dataset:
         self._stage("Deriving the network", 0.35, 0.4)
@@ -143,7 +150,13 @@ class _CityBuilder:
             transfers=timetable.transfers,
             max_walk_meters=self._recipe.assumptions.max_walk_meters,
         )
-        network = derive_network(replace(timetable, lines=defaults.colored(lines, notes)), choices)
+        try:
+            network = derive_network(
+                replace(timetable, lines=defaults.colored(lines, notes)), choices
+            )
+        except TooManyParts as excess:
+            advice = self._how_to_import_less(excess.times_the_limit)
+            raise BadFeed(f"{excess.detail} {advice}", code=excess.code) from None
         names = {station.id: station.name for station in network.stations}
         twins = {w.start for w in network.walks if names[w.start] == names[w.end]}
         if twins and not self._listed.complexes:
@@ -152,6 +165,20 @@ class _CityBuilder:
                 "apart, joined by a walk. A station list can group them."
             )
         return network
+
+    def _how_to_import_less(self, times_the_limit: float) -> str:
+        timetable = self.timetable
+        called = {call.stop for trip in timetable.trips for call in trip.calls}
+        stops = [timetable.places.stops[key] for key in sorted(called)]
+        # Half of what would fit leaves room, as the middle of a city is denser in links.
+        area = Area.around_middle(stops, int(len(stops) / times_the_limit / 2))
+        trips = Counter(timetable.lines[trip.route].label for trip in timetable.trips)
+        some = min(3, max(1, int(len(trips) / times_the_limit)))
+        busiest = ",".join(label for label, _ in trips.most_common(some))
+        ways = [f"an area, such as {area}", *[f"routes, such as {busiest}"] * (len(trips) > 1)]
+        if len({mode_of(timetable.lines[trip.route].route_type) for trip in timetable.trips}) > 1:
+            ways.append("fewer modes")
+        return f"Choose {'; or '.join(ways)}."
 
     def _known_presets(self, network: Network) -> list[Preset]:
         """Reuse New York's presets, if this is its feed on a weekday morning, with complexes."""
@@ -163,10 +190,9 @@ class _CityBuilder:
 
     def _demand(self, network: Network, router: Router) -> Demand:
         files, options, timetable = self._files, self._options, self.timetable
-        codes = Codes(network, timetable.places, self._listed, files.get("codes"))
-        context = DemandContext(
-            codes, timetable.day, timetable.hour, options.hour_share, self.notes
-        )
+        codes = Codes(network, timetable.places, self._listed, files.get("codes"), self.notes)
+        wanted = Wanted(timetable.day, timetable.hour, timetable.zone)
+        context = DemandContext(codes, wanted, options.hour_share, self.notes)
         label: DemandLabel
         model = None
         if "demand" in files:
@@ -190,14 +216,14 @@ class _CityBuilder:
         return whole_riders(pairs, least if given is None else given, self.notes, most)
 
     def _fit(self, router: Router, context: DemandContext) -> list[Trips]:
-        entries, exits = read_counts(self._files["counts"], context)
+        counts = read_counts(self._files["counts"], context)
+        entries, exits, mean = counts.entries, counts.exits, counts.mean_trip_minutes
         if uncounted := sum(key not in entries for key in router.stations):
             self.notes.assumed(
                 f"Nobody enters or leaves at {counted(uncounted, 'uncounted station')}."
             )
         journeys = router.journeys(self._stage("Fitting demand to the counts", 0.4, 0.65))
-        ends = [[counts.get(key, 0) for key in router.stations] for counts in (entries, exits)]
-        mean = mean_trip_minutes(self._files["counts"])
+        ends = [[each.get(key, 0) for key in router.stations] for each in (entries, exits)]
         found = mean and gravity.decay_for(mean, journeys, *ends)
         decay = found or self._recipe.gravity.decay_minutes
         fit = gravity.fitted(journeys, ends[0], ends[1], decay)

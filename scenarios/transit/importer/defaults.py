@@ -9,12 +9,12 @@ from itertools import cycle
 from forkyard.kit import BadInput, Notes
 from forkyard.kit.wording import counted
 from scenarios.transit.analysis.costs import meters_between
-from scenarios.transit.importer.gtfs import Line
 from scenarios.transit.importer.gtfs.modes import MODES, mode_of
+from scenarios.transit.importer.gtfs.routes import Line
+from scenarios.transit.importer.gtfs.selection import routes_called
 from scenarios.transit.importer.network import with_real_position
 from scenarios.transit.importer.recipe import Train
 from scenarios.transit.models.requests import MAX_ROUTES
-from scenarios.transit.models.wording import listing
 from scenarios.transit.schema.dataset import Assumptions, Flow, Network, Preset
 
 PRESETS = 3
@@ -62,13 +62,10 @@ def trains(
             form = f"ROUTE=RIDERS, with 1 to {MAX_VEHICLE_RIDERS:,} riders a vehicle"
             raise BadInput(f"capacity: “{setting}” is not of the form {form}.")
         train = Train(cars=1, riders_per_car=int(number))
-        if named := [name] if name in lines else [k for k in lines if lines[k].label == name]:
-            by_route |= dict.fromkeys(named, train)
-        elif name in MODES:
+        if name in MODES and all(line.label != name for line in lines.values()):
             by_mode |= {k: train for k in lines if mode_of(lines[k].route_type) == name}
         else:
-            routes = listing([line.label for line in lines.values()], "or", most=30)
-            raise BadInput(f"capacity: no route “{name}” runs in that hour. Choose from {routes}.")
+            by_route |= dict.fromkeys(routes_called(name, lines, "capacity"), train)
     chosen = {**known, **by_mode, **by_route}
     modes = {key: mode_of(line.route_type) for key, line in lines.items() if key not in chosen}
     for mode, count in Counter(modes.values()).items():
@@ -107,12 +104,15 @@ def presets(network: Network, flows: list[Flow]) -> list[Preset]:
             if len(chosen) < PRESETS and all(parts[hop].isdisjoint(parts[c]) for c in chosen):
                 chosen.append(hop)
     names = {station.id: station.name for station in network.stations}
+    # On a one-way loop, the other order would mean all the rest of it.
+    runs = {(segment.start, segment.end) for segment in network.segments}
+    ways = [hop if hop in runs else hop[::-1] for hop in chosen]
     return [
         Preset(
             title=f"{names[start]} to {names[end]}",
-            routes=sorted(routes[start, end])[:MAX_ROUTES],
+            routes=sorted(routes[min(start, end), max(start, end)])[:MAX_ROUTES],
             start=start,
             end=end,
         )
-        for start, end in chosen
+        for start, end in ways
     ]

@@ -1,75 +1,80 @@
 """Reads riders between stations, as a list of pairs or a matrix, and counts at stations."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
-from itertools import accumulate, islice
+from itertools import accumulate
 from pathlib import Path
-from typing import Literal
 
 from forkyard.kit import BadInput, Notes
-from forkyard.kit.tables import Row, fault, sheets_in
-from forkyard.kit.wording import counted
+from forkyard.kit.tables import Columns, Record, Table, cells, find_tables, first_table, open_sheets
+from forkyard.kit.wording import counted, listing, quoted
 from scenarios.transit.importer.codes import Codes
-from scenarios.transit.importer.gtfs.calendar import DAYS
-from scenarios.transit.importer.lists import HEADER_WITHIN_ROWS, HeadedTable, heading
-from scenarios.transit.importer.numbers import Numbers
+from scenarios.transit.importer.matrix import MAX_PAIRS, MAX_RIDERS, Orientation, read_matrix
+from scenarios.transit.importer.periods import TIME_COLUMNS, Day, Periods, Span, Wanted
 
 DEMAND, COUNTS = "The demand file", "The counts file"
-MAX_CELLS = 4_000_000
+MAX_BYTES = 512 * 2**20
 HOURS_OF_A_DAYS_SERVICE = 16
 
-Orientation = Literal["origins", "destinations"]
-Riders = dict[tuple[str, str], float]
+Key = tuple[str, ...]
 
-_WHEN = {
-    "hour": "hour_of_day hour",
-    "day": "day_of_week",
-    "month": "month",
-    "year": "year",
-    "date": "date",
-}
-_PAIR = {
-    "origin": "origin_station_complex_id origin origin_id origin_stop_id origin_station "
-    "from from_stop_id from_station entry_station",
-    "destination": "destination_station_complex_id destination destination_id destination_stop_id "
-    "destination_station to to_stop_id to_station exit_station",
-    "riders": "estimated_average_ridership riders ridership trips passengers count flow demand",
-}
-_COUNT = {
-    "station": "complex_id station_complex_id stop_id gtfs_stop_id station_id code station",
-    "entries": "entries boardings ons",
-    "exits": "exits alightings offs",
-}
-_TOTAL = re.compile(r"|exits|entries|sum|(grand_)?totals?(_\w+)?")
-_EXITS_FIRST = re.compile(r"(exit|destination|to)(_|s_|s?$)")
+_PAIRS = Columns(
+    {
+        "origin": "origin_station_complex_id origin origin_id origin_stop_id origin_station "
+        "from from_stop_id from_station entry_station",
+        "destination": "destination_station_complex_id destination destination_id "
+        "destination_stop_id destination_station to to_stop_id to_station exit_station",
+        "riders": "estimated_average_ridership riders ridership trips passengers count flow demand",
+        **TIME_COLUMNS,
+    },
+    required=["origin", "destination", "riders"],
+    literal=["origin", "destination"],
+)
+_COUNTS = Columns(
+    {
+        "station": "complex_id station_complex_id stop_id gtfs_stop_id station_id code station",
+        "entries": "entries boardings ons",
+        "exits": "exits alightings offs",
+        **TIME_COLUMNS,
+    },
+    required=["station", "entries", "exits"],
+    literal=["station"],
+)
 
 
 @dataclass(frozen=True)
 class DemandContext:
     codes: Codes
-    day: date
-    hour: int
+    wanted: Wanted
     hour_share: float | None
     notes: Notes
 
 
-def read_demand(path: Path, rows: Orientation | None, context: DemandContext) -> Riders:
+@dataclass(frozen=True)
+class Counts:
+    entries: dict[str, float]
+    exits: dict[str, float]
+    mean_trip_minutes: float | None
+
+
+def read_demand(
+    path: Path, rows: Orientation | None, context: DemandContext
+) -> dict[tuple[str, str], float]:
     """Read riders an hour, by origin and destination station."""
-    if listed := HeadedTable.find(path, DEMAND, _PAIR, _WHEN):
-        numbers = listed.numbers(["riders"])
-        listed = HeadedTable.read(path, DEMAND, _PAIR, _WHEN)
-        found = _of_the_hour(listed, numbers, ("origin", "destination"), ("riders",), context)
-        coded = {(origin, end): riders for (origin, end), [riders] in found.items()}
-        column = listed.headings["origin"]
-    else:
-        share = _share(DEMAND, context)
-        coded, column = {k: n * share for k, n in _matrix(path, rows, context).items()}, ""
-    used = {code for pair in coded for code in pair}
-    station = context.codes.match(used, column, DEMAND, context.notes)
-    riders: Riders = defaultdict(float)
+    notes = context.notes
+    with open_sheets(path, DEMAND, MAX_BYTES) as sheets:
+        if find_tables(sheets, DEMAND, _PAIRS):
+            table = first_table(sheets, DEMAND, _PAIRS, notes)
+            found = _Listed(table, ["origin", "destination"], ["riders"], context).of_the_hour()
+            coded = {(origin, end): riders for (origin, end), [riders] in found.items()}
+            column = table.headers["origin"]
+        else:
+            share = _share(DEMAND, context)
+            matrix = read_matrix(sheets, DEMAND, rows, context.codes, notes)
+            coded, column = {pair: riders * share for pair, riders in matrix.items()}, ""
+    station = context.codes.match({code for pair in coded for code in pair}, column, DEMAND, notes)
+    riders: dict[tuple[str, str], float] = defaultdict(float)
     left: dict[str, float] = defaultdict(float)
     for (origin, end), count in sorted(coded.items()):
         if origin not in station or end not in station:
@@ -80,16 +85,18 @@ def read_demand(path: Path, rows: Orientation | None, context: DemandContext) ->
             riders[station[origin], station[end]] += count
     for why, count in left.items():
         if count:
-            context.notes.skipped(f"{counted(round(count), 'rider')} an hour {why}.")
+            notes.skipped(f"{counted(round(count), 'rider')} an hour {why}.")
     return dict(sorted(riders.items()))
 
 
-def read_counts(path: Path, context: DemandContext) -> tuple[dict[str, float], dict[str, float]]:
+def read_counts(path: Path, context: DemandContext) -> Counts:
     """Read entries and exits an hour, by station."""
-    listed, numbers = _counts(path)
-    coded = _of_the_hour(listed, numbers, ("station",), ("entries", "exits"), context)
+    with open_sheets(path, COUNTS, MAX_BYTES) as sheets:
+        table = first_table(sheets, COUNTS, _COUNTS, context.notes)
+        listed = _Listed(table, ["station"], ["entries", "exits"], context)
+        coded, by_hour = listed.of_the_hour(), listed.totals_by_hour()
     used = {code for (code,) in coded}
-    station = context.codes.match(used, listed.headings["station"], COUNTS, context.notes)
+    station = context.codes.match(used, table.headers["station"], COUNTS, context.notes)
     entries, exits, left = defaultdict[str, float](float), defaultdict[str, float](float), 0.0
     for (code,), (entered, exited) in sorted(coded.items()):
         if code in station:
@@ -101,85 +108,111 @@ def read_counts(path: Path, context: DemandContext) -> tuple[dict[str, float], d
         context.notes.skipped(f"{left:,.0f} entries at stations with no segment in the hour.")
     if not (any(entries.values()) and any(exits.values())):
         raise BadInput(f"{COUNTS} needs both entries and exits in that hour.", code="bad_table")
-    return entries, exits
+    return Counts(entries, exits, _mean_trip_minutes(by_hour))
 
 
-def mean_trip_minutes(path: Path) -> float | None:
+def _mean_trip_minutes(by_hour: dict[int, list[float]]) -> float | None:
     """Estimate it from a whole day's counts, by Little's law: rider-hours inside, per entry.
 
     The system is taken to be empty at its emptiest hour.
     """
-    listed, numbers = _counts(path)
-    if "hour" not in listed.headings:
+    if len(by_hour) < HOURS_OF_A_DAYS_SERVICE:
         return None
-    entries, exits = defaultdict[int, float](float), defaultdict[int, float](float)
-    for row in listed.rows:
-        if any(row.cells[1:]) and not _TOTAL.fullmatch(heading(listed.text(row, "station"))):
-            entries[listed.hour(row)] += listed.riders(row, "entries", numbers)
-            exits[listed.hour(row)] += listed.riders(row, "exits", numbers)
-    if len(entries) < HOURS_OF_A_DAYS_SERVICE:
-        return None
-    entered, left = sum(entries.values()), sum(exits.values())
-    inside = list(accumulate(entries[hour] / entered - exits[hour] / left for hour in range(24)))
+    entered, left = map(sum, zip(*by_hour.values(), strict=True))
+    day = (by_hour.get(hour, [0, 0]) for hour in range(24))
+    inside = list(accumulate(entries / entered - exits / left for entries, exits in day))
     minutes = 60 * (sum(inside) - 24 * min(inside))
     return minutes if minutes > 1 else None
 
 
-def _counts(path: Path) -> tuple[HeadedTable, Numbers]:
-    numbers = HeadedTable.read(path, COUNTS, _COUNT, _WHEN).numbers(["entries", "exits"])
-    return HeadedTable.read(path, COUNTS, _COUNT, _WHEN), numbers
+class _Listed:
+    """A table with a row for each key and time. It is read twice, as it may be too big to hold."""
 
+    def __init__(
+        self, table: Table, keys: Sequence[str], values: Sequence[str], context: DemandContext
+    ) -> None:
+        self._table, self._keys, self._values, self._context = table, keys, values, context
+        self._amounts = cells.Amounts(MAX_RIDERS)
+        self._periods = Periods(table, context.wanted, context.notes)
+        seen, repeats = set[Key](), False
+        for key, record in self._records():
+            for column in values:
+                self._amounts.observe(record[column])
+            size = record[values[0]].partition(".")[0]
+            self._periods.observe(record, int(size) if size.isdecimal() and len(size) < 10 else 0)
+            repeats = repeats or key in seen
+            self._remember(seen, key)
+        self._periods.interpret(keys_repeat=repeats)
 
-def _of_the_hour(
-    listed: HeadedTable,
-    numbers: Numbers,
-    keys: tuple[str, ...],
-    values: tuple[str, ...],
-    context: DemandContext,
-) -> dict[tuple[str, ...], list[float]]:
-    """Sum the hour's rows by key. Given several days, average those most like the chosen one."""
-    hourly = "hour" in listed.headings
-    sums: dict[str, dict[tuple[str, ...], list[float]]] = defaultdict(dict)
-    periods = defaultdict(set)
-    for row in listed.rows:
-        key = tuple(listed.text(row, role) for role in keys)
-        if _TOTAL.fullmatch(heading(key[0])) and not context.codes.knows(key[0]):
-            if not key[0] and any(key):
-                raise listed.fault(row, keys[0], "the station is blank")
-            continue
-        if not any(row.cells[1:]) or (hourly and listed.hour(row) != context.hour):
-            continue
-        day = listed.text(row, "day").casefold()[:3]
-        periods[day].add(tuple(listed.text(row, role) for role in ("day", "month", "year", "date")))
-        totals = sums[day].setdefault(key, [0.0] * len(values))
-        for place, role in enumerate(values):
-            totals[place] += listed.riders(row, role, numbers)
-        if len(sums[day]) > MAX_CELLS:
-            raise BadInput(f"{listed.name} has over {MAX_CELLS:,} pairs.", code="too_large")
-    if not sums:
-        when = f" for hour {context.hour}" if hourly else ""
-        raise BadInput(f"{listed.name} has no rows{when}.", code="bad_table")
-    days = _most_similar_days(list(sums), context.day)
-    count = sum(len(periods[day]) for day in days)
-    if count > 1 or len(days) < len(sums):
-        named = f" ({', '.join(day.title() for day in days)})" if all(days) else ""
-        context.notes.assumed(f"{listed.name} is averaged over {counted(count, 'day')}{named}.")
-    if hourly and context.hour_share is not None:
-        raise BadInput(f"{listed.name} is by the hour already. Leave out the hour's share.")
-    factor = (1 if hourly else _share(listed.name, context)) / count
-    found: dict[tuple[str, ...], list[float]] = {}
-    for day in days:
-        for key, totals in sums[day].items():
-            so_far = found.get(key, [0.0] * len(values))
-            found[key] = [a + b * factor for a, b in zip(so_far, totals, strict=True)]
-    return found
+    def of_the_hour(self) -> dict[Key, list[float]]:
+        table, context, periods = self._table, self._context, self._periods
+        periods.report()
+        if periods.is_hourly and context.hour_share is not None:
+            raise BadInput(f"{table.name} is by the hour already. Leave out the hour's share.")
+        share = 1 if periods.is_hourly else _share(table.name, context)
+        weights = periods.weights(context.wanted.hour)
+        sums: dict[Key, list[float]] = defaultdict(lambda: [0.0] * len(self._values))
+        firsts: dict[tuple[Key, Day, Span | None], tuple[str, ...]] = {}
+        unused, blanks, repeats, differing = table.unused(), 0, 0, set[str]()
+        for key, record in self._records():
+            if not (weight := weights.get(written := periods.written(record))):
+                continue
+            record.check()
+            if not all(key):
+                raise record.fault(self._keys[key.index("")], "the station is blank")
+            for place, column in enumerate(self._values):
+                sums[key][place] += record.read(column, self._amounts.parse) * weight * share
+                blanks += not record[column]
+            others = tuple(map(record.row.at, unused))
+            if (first := firsts.get(slot := (key, *periods.when(written)))) is not None:
+                repeats += 1
+                differing.update(
+                    t for t, a, b in zip(unused.values(), first, others, strict=True) if a != b
+                )
+            elif len(firsts) < MAX_PAIRS:
+                firsts[slot] = others
+        table.report(context.notes)
+        if blanks:
+            context.notes.assumed(
+                f"{table.name} has {counted(blanks, 'blank')}, taken as no riders."
+            )
+        if repeats:
+            named = listing(sorted(map(quoted, differing)))
+            context.notes.assumed(
+                f"{table.name} has {counted(repeats, 'row')} with the stations of an earlier one"
+                f"{named and f', and another {named}'}. They are added up."
+            )
+        return sums
 
+    def totals_by_hour(self) -> dict[int, list[float]]:
+        """Total each value by hour, over the whole file. A faulty row makes it unknown."""
+        if not self._periods.is_hourly:
+            return {}
+        shares = defaultdict(list)
+        for hour in range(24):
+            for written, weight in self._periods.weights(hour).items():
+                shares[written].append((hour, weight))
+        totals: dict[int, list[float]] = defaultdict(lambda: [0.0] * len(self._values))
+        try:
+            for _, record in self._records():
+                for hour, weight in shares[self._periods.written(record)]:
+                    for place, column in enumerate(self._values):
+                        totals[hour][place] += weight * record.read(column, self._amounts.parse)
+        except BadInput as fault:
+            self._context.notes.skipped(f"The other hours, because of this: {fault.detail}")
+            return {}
+        return totals
 
-def _most_similar_days(days: list[str], chosen: date) -> list[str]:
-    names = [day[:3] for day in DAYS]
-    alike = names[:5] if chosen.weekday() < 5 else names[5:]
-    same = [day for day in days if day == names[chosen.weekday()]]
-    return same or [day for day in days if day in alike] or days
+    def _records(self) -> Iterator[tuple[Key, Record]]:
+        for record in self._table:
+            key = tuple(record[column] for column in self._keys)
+            if any(key) and not any(map(self._context.codes.is_total, key)):
+                yield key, record
+
+    def _remember(self, seen: set[Key], key: Key) -> None:
+        seen.add(key)
+        if len(seen) > MAX_PAIRS:
+            raise BadInput(f"{self._table.name} has over {MAX_PAIRS:,} pairs.", code="too_large")
 
 
 def _share(name: str, context: DemandContext) -> float:
@@ -188,64 +221,3 @@ def _share(name: str, context: DemandContext) -> float:
         return 1
     context.notes.assumed(f"The hour has {context.hour_share * 100:g}% of the file's riders.")
     return context.hour_share
-
-
-def _matrix(path: Path, rows: Orientation | None, context: DemandContext) -> Riders:
-    sheets = sheets_in(path, DEMAND)
-    for number, sheet in enumerate(sheets, 1):
-        top = list(islice(sheet, HEADER_WITHIN_ROWS))
-        if (found := _corner(top)) is None:
-            continue
-        if len(sheets) > 1:
-            context.notes.assumed(f"The matrix is on sheet {number} of {len(sheets)}.")
-        place, side = found
-        if rows is None:
-            corner = [heading(row.at(side)) for row in top[: place + 1]]
-            rows = "destinations" if any(map(_EXITS_FIRST.match, corner)) else "origins"
-            context.notes.assumed(f"The matrix's rows are {rows}.")
-        cells = _cells(
-            top[place], side, (*top[place + 1 :], *islice(sheet, MAX_CELLS // 2)), context.codes
-        )
-        return {(a, b) if rows == "origins" else (b, a): riders for a, b, riders in cells}
-    raise BadInput(
-        f"{DEMAND} is neither a list, with the columns origin, destination and riders, "
-        "nor a matrix, with the same station codes along its top and down its side.",
-        code="bad_table",
-    )
-
-
-def _corner(top: list[Row]) -> tuple[int, int] | None:
-    """Find a matrix's header row and label column: the first where the same codes are in both."""
-    for place, header in enumerate(top):
-        for side in range(3):
-            below = [row.at(side) for row in top[place + 1 :] if row.at(side)]
-            shared = set(below) & set(header.cells[side + 1 :])
-            if len(shared) >= 2 and 2 * len(shared) >= len(below):
-                return place, side
-    return None
-
-
-def _cells(
-    header: Row, side: int, body: Sequence[Row], codes: Codes
-) -> Iterator[tuple[str, str, float]]:
-    def is_station(code: str) -> bool:
-        return bool(code) and (codes.knows(code) or not _TOTAL.fullmatch(heading(code)))
-
-    columns: dict[str, int] = {}
-    for column, code in enumerate(header.cells):
-        if column > side and is_station(code) and columns.setdefault(code, column) != column:
-            raise fault(DEMAND, header.number, code[:40], "the station heads two columns")
-    if len(body) * len(columns) > MAX_CELLS:
-        raise BadInput(f"{DEMAND} has over {MAX_CELLS:,} pairs.", code="too_large")
-    numbers = Numbers(DEMAND, (row.at(column) for row in body for column in columns.values()))
-    seen = set()
-    for row in body:
-        label = row.at(side)
-        if not is_station(label) or not any(row.cells[side + 1 :]) or row.cells == header.cells:
-            continue
-        if label in seen:
-            problem = f"“{label[:40]}” heads two rows"
-            raise fault(DEMAND, row.number, "ABC"[side], problem)
-        seen.add(label)
-        for code, column in columns.items():
-            yield label, code, numbers.riders(row.at(column), row.number, code[:40])

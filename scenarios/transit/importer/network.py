@@ -34,6 +34,14 @@ class Choices:
     max_walk_meters: int
 
 
+class TooManyParts(BadFeed):
+    code = "too_large"
+
+    def __init__(self, detail: str, times_the_limit: float) -> None:
+        super().__init__(detail)
+        self.times_the_limit = times_the_limit
+
+
 class Departure(NamedTuple):
     route: str
     direction: str
@@ -72,7 +80,7 @@ def derive_network(timetable: Timetable, choices: Choices) -> Network:
 def _check_count(kind: str, found: Collection[object]) -> None:
     if len(found) > MAX_COUNTS[kind]:
         detail = f"That makes {len(found):,} {kind}; the limit is {MAX_COUNTS[kind]:,}."
-        raise BadFeed(f"{detail} Choose fewer modes.", code="too_large")
+        raise TooManyParts(detail, len(found) / MAX_COUNTS[kind])
 
 
 def _complexes(timetable: Timetable, groups: Iterable[Collection[str]]) -> Iterator[Station]:
@@ -88,7 +96,7 @@ def _complexes(timetable: Timetable, groups: Iterable[Collection[str]]) -> Itera
             name=" / ".join(fullest),
             lat=round(fmean(stop.lat for stop in stops), 6),
             lon=round(fmean(stop.lon for stop in stops), 6),
-            names=names,
+            names=list(dict.fromkeys([*names, *(n for stop in stops for n in stop.other_names)])),
             stop_ids=sorted([*members, *(child for stop in stops for child in stop.children)]),
         )
 
@@ -165,7 +173,9 @@ def _routes(
             name=line.name,
             color=line.color,
             text_color=line.text_color,
-            aliases=sorted(alias for alias, into in choices.merged_routes.items() if into == key),
+            aliases=sorted(
+                {*line.aliases, *(a for a, b in choices.merged_routes.items() if b == key)}
+            ),
             **choices.trains[key].model_dump(),
             patterns=_patterns(orders, hops),
         )

@@ -22,6 +22,13 @@ class Options(Arguments):
         max_length=100,
         description="GTFS route types, or rail, metro, tram, train, bus, ferry, all.",
     )
+    routes: list[Text] = Field(
+        [], max_length=1000, description="Only these routes, by sign or id. By default, all."
+    )
+    area: Text | None = Field(None, description="Only what runs inside WEST,SOUTH,EAST,NORTH.")
+    separate_stops: bool = Field(
+        False, description="Don't join a station's stops, or a line's routes, by name and nearness."
+    )
     capacity: list[Text] = Field(
         [], max_length=1000, description="Riders a vehicle, by route or mode: L=1160, tram=200."
     )

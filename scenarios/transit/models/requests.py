@@ -25,6 +25,12 @@ class Stretch(Arguments):
     routes: list[Text] = Field(min_length=1, max_length=MAX_ROUTES, description="Such as L or 4.")
     from_: StationName = Field(alias="from")
     to: Text = Field(description="The station at the other end.", json_schema_extra=STATIONS)
+    via: Text | None = Field(
+        None,
+        exclude_if=lambda via: not via,
+        description="On a ring, a station on the side that is meant.",
+        json_schema_extra=STATIONS,
+    )
 
 
 RankBy = Literal["gain_per_bus", "score"]

@@ -7,7 +7,7 @@ from typing import Any
 
 from forkyard.kit import Case
 from scenarios.transit.oracle.model import Shuttle, Subway
-from scenarios.transit.oracle.situation import Situation
+from scenarios.transit.oracle.situation import Situation, looping_routes
 from scenarios.transit.schema.dataset import Dataset
 
 MAX_STOPS = 8
@@ -25,17 +25,22 @@ class TransitOracle:
         network = self.dataset.network
         names = {station.id: station.name for station in network.stations}
         patterns = [(route.id, stops) for route in network.routes for stops in route.patterns]
-        cases = []
+        loops, cases = looping_routes(self.dataset), []
         for route, stops in chance.choices(
             patterns, [len(stops) for _, stops in patterns], k=count
         ):
             first = chance.randrange(len(stops) - 1)
             stretch = stops[first : first + 1 + chance.randint(1, MAX_STOPS)]
+            stretch = stretch[:2] if stretch[0] == stretch[-1] else stretch
             start, end = chance.sample([stretch[0], stretch[-1]], 2)
             beside = {other for other, calls in patterns if start in calls and end in calls}
-            routes = sorted(beside) if chance.random() < 0.5 else [route]
+            routes = sorted(beside - loops) if chance.random() < 0.5 else [route]
+            side = {}
+            if route in loops:
+                routes, start, end, side = [route], stretch[0], stretch[-1], {"via": stretch[1]}
             label = f"The {', '.join(routes)} from {names[start]} to {names[end]}"
-            cases.append(Case(label, "closure", {"routes": routes, "from": start, "to": end}))
+            arguments = {"routes": routes, "from": start, "to": end, **side}
+            cases.append(Case(label, "closure", arguments))
         return cases
 
     def expected(self, case: Case, run: Json) -> Json:

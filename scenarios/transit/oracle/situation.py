@@ -1,5 +1,6 @@
 """What is closed and which shuttles run, after a series of events."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
@@ -56,17 +57,24 @@ class Situation:
 
 def closed_by(dataset: Dataset, stretch: Mapping[str, Any]) -> dict[int, str]:
     """Map the segments that a stretch closes to directions. Stations are ids or name prefixes."""
-    segments = [s for s in dataset.network.segments if s.route in stretch["routes"]]
+    routes = {
+        route.id
+        for name in stretch["routes"]
+        for route in [each for each in dataset.network.routes if each.id == name]
+        or [each for each in dataset.network.routes if name in (each.label, *each.aliases)]
+    }
+    segments = [s for s in dataset.network.segments if s.route in routes]
     hops = {s.id: set(pairwise([s.start, *s.passes, s.end])) for s in segments}
     stops = {stop for segment in segments for stop in (segment.start, segment.end)}
-    ends = sorted(_station(dataset, stretch[end], stops) for end in ("from", "to"))
+    start, end = (_station(dataset, stretch[each], stops) for each in ("from", "to"))
+    via = stretch.get("via") and _station(dataset, stretch["via"], stops)
     corridor: set[tuple[str, str]] = set()
-    for route in stretch["routes"]:
-        track: nx.Graph[str] = nx.Graph()
-        track.add_edges_from(hop for s in segments if s.route == route for hop in hops[s.id])
-        track.add_nodes_from(ends)
-        if nx.has_path(track, *ends):
-            corridor.update(pairwise(nx.shortest_path(track, ends[0], ends[1])))
+    for route in routes:
+        runs: nx.DiGraph[str] = nx.DiGraph()
+        runs.add_edges_from(hop for s in segments if s.route == route for hop in hops[s.id])
+        runs.add_nodes_from([start, end])
+        way = _way(runs, start, end, via)
+        corridor.update(pairwise(way if start < end else way[::-1]))
     up = {key for key in hops if hops[key] & corridor}
     down = {key for key in hops if hops[key] & {hop[::-1] for hop in corridor}}
     lead = sum(
@@ -75,6 +83,27 @@ def closed_by(dataset: Dataset, stretch: Mapping[str, Any]) -> dict[int, str]:
     )
     peak = up if lead >= 0 else down
     return {key: "peak" if key in peak else "reverse" for key in up | down}
+
+
+def looping_routes(dataset: Dataset) -> set[str]:
+    runs: dict[str, nx.Graph[str]] = defaultdict(nx.Graph)
+    for s in dataset.network.segments:
+        nx.add_path(runs[s.route], [s.start, *s.passes, s.end])
+    return {route for route, track in runs.items() if not nx.is_forest(track)}
+
+
+def _way(runs: "nx.DiGraph[str]", start: str, end: str, via: str | None) -> list[str]:
+    """The shortest track; or the other side of a loop, if trains or `via` go that way."""
+    track = runs.to_undirected()
+    if not nx.has_path(track, start, end):
+        return []
+    low, high = sorted([start, end])
+    way = list(nx.shortest_path(track, low, high))[:: 1 if start == low else -1]
+    rest = nx.restricted_view(runs, way[1:-1], list(pairwise(way)))
+    is_against = not any(runs.has_edge(*hop) for hop in pairwise(way))
+    if (is_against or (via and via not in way)) and nx.has_path(rest, start, end):
+        way = list(nx.shortest_path(rest, start, end))
+    return way if not via or via in way else []
 
 
 def _station(dataset: Dataset, name: str, stops: set[str]) -> str:

@@ -23,6 +23,7 @@ class CloseParameters(Arguments):
     routes: list[Text] = Field(min_length=1, max_length=MAX_ROUTES)
     start: Text
     end: Text
+    via: Text | None = Field(None, exclude_if=lambda via: not via)
     peak_toward: Text
     segments: list[tuple[int, Text, Direction]] = Field(max_length=MAX_SEGMENTS)
     """Each one's id, the station that it leaves, and its direction."""

@@ -30,12 +30,15 @@ def close_stretch(world: World, stretch: Disruption) -> Answer[Closed]:
         closed_segments=[row["id"] for row in world.read(reads.CLOSED_SEGMENTS)],
     )
     first, last = ends or (state.stations[key].name for key in (closing.start, closing.end))
-    what = f"the {listing(list(map(state.sign, closing.routes)))} between {first} and {last}"
+    what = f"the {state.signs(closing.routes)} between {first} and {last}"
     if not newly:
         how = f"at {service}% or less" if service else "closed"
         return answered(f"Nothing changed: {what} is {how} already.", data)
     done = f"Cut {what} to {service}% of its trains" if service else f"Closed {what}"
-    return answered(f"{done}: {counted(newly, 'segment')}.", data)
+    # A one-way loop, or a feed whose directions were not joined.
+    is_one_way = len({direction for _, _, direction in closing.segments}) == 1
+    note = " Only one direction uses that track, and any other stays open." * is_one_way
+    return answered(f"{done}: {counted(newly, 'segment')}.{note}", data)
 
 
 def _disrupt(
@@ -78,7 +81,7 @@ def reopen(world: World, wanted: Reopening) -> Answer[Reopened]:
     )
     world.write(writes.REOPEN, parameters)
     names = [
-        f"the {listing(list(map(state.sign, each.routes)))} between "
+        f"the {state.signs(each.routes)} between "
         f"{state.stations[each.from_].name} and {state.stations[each.to].name}"
         for each in ending
     ]

@@ -34,7 +34,7 @@ def recall(world: Reader, _: NoArguments) -> Answer[riders.Findings]:
 def remember_bridge(world: World, report: riders.BridgeReport) -> Answer[riders.Findings]:
     """Record what share of its planned riders a bridge carried. It sizes the next shuttle."""
     state = State(world)
-    route = find_route(report.route, state.routes)
+    route = find_route(report.route, state)
     about = [("Route", route)]
     draft = memory.bridge(
         report.carried_percent, state.sign(route), about, **_author_and_window(report)
@@ -47,7 +47,7 @@ def report_elevator(world: World, report: riders.ElevatorReport) -> Answer[rider
     """Record that a platform's elevator is out, or works again. Step-free routes follow it."""
     state = State(world)
     station = state.stations[StationFinder(state).find(report.station, "station")]
-    routes = [find_route(report.route, state.routes)] if report.route else station.routes
+    routes = [find_route(report.route, state)] if report.route else station.routes
     if routes[0] not in station.routes:
         raise NotInGraph(f"The {state.sign(routes[0])} does not stop at {station.name}.")
     drafts = [

@@ -93,6 +93,8 @@ SAME_FILE = {
         lambda row: [*(f'"{cell}"' for cell in row[:8]), *(c and f"{c}.00" for c in row[8:])],
     ),
     "us dates": rewritten(BTS_HEADER, lambda row: [f"1/{row[0][-1]}/2015 12:00:00 AM", *row[1:]]),
+    "named months": rewritten(BTS_HEADER, lambda row: [f"{row[0][-1]} Jan 2015", *row[1:]]),
+    "pipes": EXAMPLE.replace(",", "|"),
     "day first": rewritten(BTS_HEADER, lambda row: [f"0{row[0][-1]}.01.2015", *row[1:]]),
     "kaggle": rewritten(
         "YEAR,MONTH,DAY,AIRLINE,FLIGHT_NUMBER,TAIL_NUMBER,ORIGIN_AIRPORT,DESTINATION_AIRPORT,"
@@ -148,7 +150,7 @@ def test_a_flight_takes_as_long_as_it_really_does(build, row, minutes, noted):
 
 @pytest.mark.parametrize(
     "cells",
-    ["23:30,00:40", "11:30 PM,12:40 am", "23:30:00,24:40", "2330,40", "23:30,00:40+1"],
+    ["23:30,00:40", "11:30 PM,12:40 am", "23:30:00,24:40", "2330,40", "23.30,00:40+1"],
 )
 def test_a_schedules_times_may_be_written_in_many_ways(build, cells):
     built = build(f"{HEADER}\nA1,X,P,ORD,MSP,{cells}")
@@ -188,7 +190,7 @@ def test_names_stay_text(open_airline):
         ("", {}, "empty"),
         (gzip.compress(EXAMPLE.encode())[:-30], THE_DAY, "can't be unpacked"),
         (gzip.compress(b"," * 2**24), {}, "unpacks to over"),
-        (zipped(a_csv=EXAMPLE, b_csv=EXAMPLE), {}, "one table of flights. It has: a.csv, b.csv"),
+        (zipped(a_csv=EXAMPLE, b_csv=EXAMPLE), {}, "one table. It has “a.csv” and “b.csv”"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 60 else "",
 )
@@ -230,3 +232,14 @@ def test_a_row_of_totals_is_counted_and_passed_over(build, total):
 def test_numeric_airport_ids_are_refused_as_such(build):
     with pytest.raises(BadInput, match=r"ORIGIN: “13232” .* numeric airport ids"):
         build(f"{BTS_HEADER}\n2015-10-02,ZZ,1,N1,13232,15016,0700,0800,0,0,60,0,")
+
+
+def test_times_in_words_and_an_airport_called_nan_are_read(build):
+    built = build(f"{HEADER}\nA1,X,P,NAN,SUV,2 Jan 2015 2pm,2:30pm")
+    assert times(built) == {"A1": (840, 870)}
+
+
+def test_columns_that_are_absent_or_unused_are_reported(build):
+    notes = build(f"{HEADER},gate\nA1,X,P,ORD,MSP,06:00,07:00,B4").notes
+    for words in ("not used: “gate”", "no column of diversions", "no column of arrival delays"):
+        assert words in notes

@@ -11,7 +11,7 @@ from openpyxl import Workbook
 from forkyard.errors import BadInput, Unavailable
 from scenarios.precedent.analysis import sentence_model
 from scenarios.precedent.datasets import HASHING_DESK
-from scenarios.precedent.importer import cells, history, importer, phrases
+from scenarios.precedent.importer import history, importer, phrases
 from scenarios.precedent.importer.options import Options
 from scenarios.precedent.schema.dataset import Desk
 from support.api import ok
@@ -103,7 +103,7 @@ def test_a_workbook_with_its_own_headers_and_typed_cells_gives_the_same_desk(bui
     desk, report = build(content)
     assert desk == build(CASES, FLIGHTS)[0]
     assert "lack a needed column: “About”" in report
-    assert "rows of one cell: cases March row 7." in report
+    assert "cases, sheet March has 1 row of totals, headings or units: row 7." in report
 
 
 def test_four_columns_are_enough_and_a_note_says_nothing_that_was_assumed(build):
@@ -157,22 +157,6 @@ def test_dates_put_cases_and_flights_on_one_clock(build, today, tomorrow):
     ) == (1470, "ZZ9-2")
 
 
-def test_durations_and_times_are_read_as_they_are_written():
-    for text in ("95", "95.0", "+95", "95 min", "1:35", "01:35:00", "1h35", "1 hr 35 mins"):
-        assert cells.duration(text) == 95, text
-    for text in ("1,500", "25:00", "1 day, 1:00:00", "1900-01-01 01:00:00", "25 hours"):
-        assert cells.duration(text) == 1500, text
-    for text in ("14:05", "1405", "14.05", "14h05", "2:05 p.m.", "0.586806", "46095.586806"):
-        assert cells.moment(text).minutes == 845, text
-    for text in ("2026-03-14T14:05:00+01:00", "3/14/2026 2:05:00 PM", "14 Mar 2026, 14:05"):
-        assert cells.moment(text).minutes == 845, text
-    for text in ("06:30+1", "30:30", "1 day, 6:30:00", "630 (+1)"):
-        assert cells.moment(text).minutes == 1830, text
-    for text in ("14", "0.25", "14:65", "13:00 pm", "14/03/2026", "14.03.2026", "noon"):
-        with pytest.raises(ValueError, match="is not a time"):
-            cells.moment(text)
-
-
 def test_only_a_count_of_passengers_is_taken_as_one():
     said = "Held ZZ201 for 20 min, hold 15; re-accommodated 4 pax on ZZ7 and rebook x3; 2 meals"
     assert phrases.actions(said) == ({"hold": None, "rebook": 7, "meal": 2}, [])
@@ -183,7 +167,7 @@ def test_only_a_count_of_passengers_is_taken_as_one():
     [
         (",outcome,", ",verdict,", "cases has no column for outcome."),
         (",note,", ",delay,", "cases, row 1, column delay: two columns"),
-        ("08:40,60", "08:40,1.5", "cases, row 2, column delay: “1.5” is not a delay"),
+        ("08:40,60", "08:40,1.5", "cases, row 2, column delay: “1.5” is not a duration"),
         ("08:40,60", "08:40,0130", "row 2, column delay: “0130” could be minutes"),
         ("08:40,60", "08:40,49:00", "row 2, column delay: “49:00” is over the limit of 48 hours"),
         ("08:40", "soon", "row 2, column scheduled arrival: “soon” is not a time"),

@@ -26,9 +26,9 @@ def proved(box, run):
 @pytest.mark.parametrize(
     ("name", "date", "size"),
     [
-        ("caltrain", "2018-05-09", (48, 91)),
+        ("caltrain", "2018-05-09", (24, 91)),
         ("delhi_metro", "2023-09-13", (262, 710)),
-        ("mexico_city", "2019-05-08", (220, 412)),
+        ("mexico_city", "2019-05-08", (188, 412)),
     ],
 )
 def test_a_city_has_its_known_size(tmp_path, name, date, size):
@@ -71,8 +71,11 @@ def test_bart_runs_its_own_preset_and_the_oracle_agrees(open_city):
     run = box.run()
     assert run["result"]["stranded_riders"] > 0
     assert "(measured demand)" in run["result"]["summary"]
-    assert "Yellow-S" in run["steps"][0]["answer"]["summary"]
-    assert "Yellow-S" in list_events(box.caller, box.id, 0, 1)[0].summary
+    assert "the Yellow, Blue, Green and Red between" in run["steps"][0]["answer"]["summary"]
+    assert (
+        "the Yellow, Blue, Green and Red between"
+        in list_events(box.caller, box.id, 0, 1)[0].summary
+    )
     proved(box, run)
 
 

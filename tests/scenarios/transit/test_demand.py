@@ -2,6 +2,7 @@
 
 import io
 from collections import Counter
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from openpyxl import Workbook
@@ -9,6 +10,7 @@ from openpyxl import Workbook
 from forkyard.errors import BadInput
 from forkyard.kit import Notes
 from scenarios.transit.importer import rounding
+from support.feeds import town
 
 RIDERS = {("a", "b"): 1200, ("a", "c"): 30, ("b", "a"): 5, ("c", "b"): 7}
 MATRIX = [["", "a", "b", "c"], ["a", 0, 1200, 30], ["b", 5, None, 0], ["c", 0, 7, 0]]
@@ -68,6 +70,79 @@ def test_every_form_of_the_same_demand_gives_the_same_riders(build, given):
     assert "measured between stations" in city.notice
 
 
+WEEK_OF_12_FEBRUARY = {12: 900, 13: 900, 14: 1000, 15: 900, 16: 900, 17: 100, 18: 100}
+
+
+def timed(header, cells, days=WEEK_OF_12_FEBRUARY):
+    """Riders from a to b in hours 8 and 9 of each day. The town's date is Wednesday the 14th."""
+    rows = [
+        f"{cells(datetime(2024, 2, day, hour, tzinfo=UTC))},a,b,{riders if hour == 8 else 7}"
+        for day, riders in days.items()
+        for hour in (8, 9)
+    ]
+    return "\n".join([f"{header},origin,destination,riders", *rows])
+
+
+TIMED = {
+    "Date,Hour": lambda at: f"{at:%F},{at.hour}",
+    "service_date,time": lambda at: f"{at:%d/%m/%Y},{at:%H:%M}",
+    "Day,Time period": lambda at: f"{at:%d %b %Y},{at:%H:00-%H:59}",
+    "transit_timestamp": lambda at: f"{at:%m/%d/%Y %I:%M:%S %p}",
+    "date": lambda at: f"{at:%FT%H}:15:00",
+    "time": lambda at: f"{at:%F %T}",
+    "year,month,day,hr": lambda at: f"2024,2,{at.day},{at.hour}",
+    "weekday,time": lambda at: f"{at:%a},{at.hour}",
+    "day_of_week,hour": lambda at: f"{at.isoweekday()},{at.hour}am",
+    "dow,hour": lambda at: f"{at.weekday()},{at.hour}",
+    "DayOfWeek,hour": lambda at: f"{at.isoweekday() % 7 + 1},{at.hour}",
+}
+
+
+@pytest.mark.parametrize("header", TIMED)
+def test_the_columns_of_time_select_the_rows(build, header):
+    assert build(demand=timed(header, TIMED[header])).riders == {("a", "b"): 1000}
+
+
+@pytest.mark.parametrize(
+    ("days", "riders", "said"),
+    [
+        ({7: 600, 8: 10, 21: 800, 24: 10}, 700, "averaged over 2 days (Wednesday 2024-02-07 and"),
+        ({5: 600, 6: 700, 8: 800, 10: 10}, 700, "(Monday, Thursday and Tuesday), of its 4 days"),
+        ({10: 10}, 10, "gives 1 day (Saturday 2024-02-10)"),
+    ],
+)
+def test_without_the_date_its_weekday_stands_in_and_then_other_workdays(build, days, riders, said):
+    city = build(demand=timed("date,hour", TIMED["Date,Hour"], days))
+    assert city.riders == {("a", "b"): riders}
+    assert said in city.report
+
+
+def test_timestamps_with_a_zone_are_put_on_the_agencys_clock(build):
+    feed = town() | {"agency.txt": ["agency_name,agency_timezone", "Example,America/New_York"]}
+    demand = timed("timestamp", lambda at: f"{at + timedelta(hours=5):%FT%TZ}")
+    assert build(feed, demand=demand).riders == {("a", "b"): 1000}
+
+
+@pytest.mark.parametrize(
+    ("rows", "riders", "said"),
+    [
+        ("time\n5,08:00\n6,08:45\n9,09:00", 11, ""),
+        ("period\n90,07:00-10:00\n9,10:00-16:00", 30, "spread evenly"),
+        ("day_type\n90,Average Weekday\n9,Saturday\n9,Holiday", 90, "1 day (Average Weekday)"),
+        ("date\n90,2024-02-14 00:00:00\n9,2024-02-15 00:00:00", 90, "holds one hour"),
+        ("period\n90,Peak\n9,Midday", 99, "earlier one, and another “period”. They are added up"),
+        ("shift\n90,1\n9,2", 99, "1 row with the stations of an earlier one, and another “shift”"),
+        ("time\n90,12", 90, "not used: “time”"),
+        ("hour\n90,8\nmany,9", 90, ""),
+        ("time\n90,08:00\nNaN,08:30", 90, "1 blank, taken as no riders"),
+    ],
+)
+def test_rows_of_one_pair_are_never_added_up_across_times_in_silence(build, rows, riders, said):
+    city = build(demand="origin,destination,riders," + rows.replace("\n", "\na,b,"))
+    assert city.riders == {("a", "b"): riders}
+    assert said in city.report
+
+
 def test_riders_who_cannot_be_placed_are_counted_in_the_report(build):
     city = build(
         demand="origin,destination,riders\na,b,9\na,a,4\na,zz,3\nb,c,1\n", options={"min_riders": 2}
@@ -86,7 +161,10 @@ def test_riders_who_cannot_be_placed_are_counted_in_the_report(build):
         ({"demand": ",a,b\na,0,1\nb,1,0\na,0,2\n"}, "row 4, column A: “a” heads two rows"),
         ({"demand": ",AA,BB\nAA,0,1\nBB,1,0\n"}, "Give a code table"),
         ({"demand": MTA + "2025,10,Wednesday,8,a,A,b,1\n"}, "needs the station list"),
-        ({"demand": MTA + "2025,10,Wednesday,9,a,A,b,1\n"}, "no rows for hour 8"),
+        ({"demand": MTA + "2025,10,Wednesday,9,a,A,b,1\n"}, "for hour 8. It has the hours 9"),
+        ({"demand": "day,from,to,trips\nMittwoch,a,b,1\nSonntag,a,b,1"}, "“Mittwoch” is not a day"),
+        ({"demand": "hour,from,to,trips\nearly,a,b,1"}, "column hour: “early” is not an hour"),
+        ({"demand": "from,to,trips\na,b,1,200"}, "row 2, column 4: the row has more cells"),
         ({"demand": "one,two\n1,2\n"}, "neither a list"),
         ({"demand": "origin,destination,riders\na,b,0\n"}, "None of the demand"),
         ({"counts": "stop_id,entries\na,1\n"}, "exits"),

@@ -1,11 +1,13 @@
 """GTFS as its specification and its publishers have it."""
 
 import io
+import re
 import zipfile
 
 import pytest
 
 from forkyard.errors import BadInput
+from scenarios.transit.importer import network
 from support.feeds import WEEK, town, zipped
 
 HOPS = {("X", *hop): 4 for hop in ("ab", "bc", "cd", "dc", "cb", "ba")}
@@ -78,6 +80,7 @@ SAME = {
     "frequencies": by_frequency,
     "blank times": blank_times,
     "extended route types": lambda feed: changed("routes.txt", "X,1", "X,401"),
+    "each file twice": lambda feed: {name: lines * 2 for name, lines in feed.items()},
     "empty optional files": lambda feed: feed | {"transfers.txt": [], "frequencies.txt": []},
 }
 
@@ -231,6 +234,49 @@ def test_a_faulty_trip_that_may_reach_into_the_hour_refuses_the_feed(build, call
         build(with_trip("X", *calls), {"hour": hour})
 
 
+@pytest.mark.parametrize(
+    ("name", "rows", "noun"),
+    [
+        ("stops.txt", ["z,Z Street,north,0,,"], "stop"),
+        ("stops.txt", ["z,Z,1,1,,", "z,Z, far,2,2,,"], "stop"),
+        ("routes.txt", ["Z,Z,tram"], "route"),
+        ("trips.txt", ["extra,Q,w"], "trip"),
+        ("calendar.txt", ["old,1,1,1,1,1,0,0,20240101,never"], "service"),
+        ("transfers.txt", ["from_stop_id,to_stop_id,transfer_type", "a,z,timed"], "transfer"),
+    ],
+)
+def test_a_faulty_row_of_any_file_is_skipped_if_nothing_needs_it(build, name, rows, noun):
+    feed = town()
+    city = build(feed | {name: [*feed.get(name, []), *rows]})
+    assert city.dataset == build().dataset
+    assert f"1 faulty {noun} that this import doesn't need. The first: {name}" in city.report
+
+
+def test_routes_or_an_area_choose_a_part_of_the_feed(build):
+    assert {route for route, *_ in build(options={"routes": ["y"]}).trains} == {"Y"}
+    inside = build(options={"area": "0.005, -0.005, 0.025, 0.005"})
+    assert inside.trains == {("X", "b", "c"): 4, ("X", "c", "b"): 4}
+    for options, cause in [
+        ({"routes": ["Q"]}, "no route “Q”. There are X and Y"),
+        ({"area": "1,2,3"}, "is not a box"),
+        ({"area": "5,5,6,6"}, "The stops span -0.0001,-0.0101,0.0301,0.0001"),
+    ]:
+        with pytest.raises(BadInput, match=cause):
+            build(options=options)
+
+
+def test_the_advice_for_a_city_over_the_limit_can_be_followed(build, monkeypatch):
+    monkeypatch.setitem(network.MAX_COUNTS, "stations", 4)
+    feed = changed("routes.txt", "Y,0", "Y,1")
+    with pytest.raises(BadInput, match="5 stations; the limit is 4") as refused:
+        build(feed)
+    area, routes = re.fullmatch(
+        r".* as (\S+); or routes, such as (\S+)\.", str(refused.value)
+    ).groups()
+    assert build(feed, {"area": area}).figures["stations"] == 2
+    assert build(feed, {"routes": routes.split(",")}).figures["stations"] == 4
+
+
 def test_an_hour_with_no_service_names_those_that_have_some(build):
     with pytest.raises(BadInput, match=r"service in the hours 7 to 8 and 21\.$"):
         build(
@@ -287,10 +333,10 @@ def test_a_member_that_lies_about_its_size_is_refused(build):
 @pytest.mark.parametrize(
     ("feed", "cause"),
     [
-        (zipped(town())[:-30], "not a readable zip"),
+        (zipped(town())[:-30], "can't be unpacked"),
         ({k: v for k, v in town().items() if k != "calendar.txt"}, "neither calendar"),
         (town() | {"calendar.txt": [f"service_id,{WEEK},start_date,end_date"]}, "any day"),
-        (changed("stops.txt", "C Street", "C" * 100_000), "row 4: the line is over"),
+        (changed("stops.txt", "C Street", "C" * 10**6), "stops.txt: Line 4 is over"),
     ],
     ids=["cut short", "no calendar", "an empty calendar", "a long line"],
 )

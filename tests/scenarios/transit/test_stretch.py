@@ -114,7 +114,6 @@ def test_no_two_stations_share_both_name_and_routes(subway):
         ),
         ({"routes": ["L"], "from": "8 Av", "to": "14 St"}, "to", "14 St / 6 Av (1 2 3 F L M)"),
         ({"routes": ["R"], "from": "86 St", "to": "Bay Ridge Av"}, "from", "86 St (R)"),
-        ({"routes": ["S"], "from": "Times Sq", "to": "631"}, "routes", "GS (42 St Shuttle)"),
         ({"routes": ["LL"], "from": "1 Av", "to": "8 Av"}, "routes", "L (14 St-Canarsie Local)"),
     ],
 )
@@ -126,6 +125,12 @@ def test_an_unclear_name_gets_suggestions_that_can_be_sent_back(subway, stretch,
     [value] = [s["value"] for s in answer["data"]["suggestions"] if s["label"] == offered]
     mended = stretch | {argument: [value] if argument == "routes" else value}
     assert subway.tool("close_stretch", mended)["shape"] == "answered"
+
+
+def test_a_sign_that_several_routes_have_means_the_one_on_the_stretch(subway):
+    answer = close(subway, ["S"], "Times Sq", "Grand Central")
+    assert answer["data"]["closure"]["routes"] == ["GS"]
+    assert answer["summary"].startswith("Closed the 42 St Shuttle between")
 
 
 def test_a_station_on_another_line_is_said_to_be_so(subway):

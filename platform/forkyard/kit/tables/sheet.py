@@ -1,24 +1,17 @@
 """What reading a table gives, and the limits on it."""
 
-import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
 
 from forkyard.errors import BadInput
 
-MAX_BYTES = 10_000_000
-MAX_UNPACKED_BYTES = 40_000_000
-MAX_ROWS = 100_000
-MAX_COLUMNS = 2_000
+MAX_COLUMNS = 2_500
 
 SAVE_AGAIN = "Open it in a spreadsheet, and save it as .xlsx or as CSV UTF-8."
-# Stands for a formula that no spreadsheet has calculated yet.
-UNCALCULATED = "#UNCALCULATED!"
-_ERROR = re.compile(r"#(N/A|NAME\?|DIV/0!|[A-Z]+!)")
-_TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|sum|average", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     """A row that is not blank, numbered as a spreadsheet shows it."""
 
     number: int
@@ -28,22 +21,21 @@ class Row:
         return self.cells[column] if column < len(self.cells) else ""
 
 
+Rows = TypeVar("Rows", bound=Iterable[Row], covariant=True)
+
+
 @dataclass(frozen=True)
-class Sheet:
-    rows: list[Row]
+class Sheet(Generic[Rows]):
+    rows: Rows
+    """They can be gone through more than once."""
     title: str = ""
-    # Set when the file didn't say how it is encoded: whoever shows its text should say so.
-    guessed_encoding: str = ""
+    """Blank, unless it is a workbook's."""
+    encoding: str = "utf-8"
 
-
-def is_error(text: str) -> bool:
-    """Whether a cell shows a formula's failure, such as #N/A, in place of a value."""
-    return _ERROR.fullmatch(text) is not None
-
-
-def is_total_label(text: str) -> bool:
-    """Whether a cell has a word with which exporting tools start a row of totals."""
-    return _TOTAL.fullmatch(text.strip()) is not None
+    @property
+    def guessed_encoding(self) -> str:
+        """Set when the file isn't Unicode: whoever shows its text should say so."""
+        return "" if self.encoding.lower().startswith("utf") else self.encoding
 
 
 def unreadable(detail: str) -> BadInput:
@@ -55,16 +47,13 @@ def fault(name: str, row: int, column: str, problem: str) -> BadInput:
     return BadInput(detail, code="bad_table", file=name, row=row, column=column)
 
 
-def row_of(number: int, texts: list[str]) -> Row | None:
-    cells = [text.strip() for text in texts]
+def row_of(number: int, texts: Iterable[str]) -> Row | None:
+    cells = list(map(str.strip, texts))
     while cells and not cells[-1]:
         cells.pop()
-    if not cells:
-        return None
-    if number > MAX_ROWS or len(cells) > MAX_COLUMNS:
+    if len(cells) > MAX_COLUMNS:
         raise unreadable(
-            f"The table reaches row {number:,}, column {len(cells):,}; the limit is "
-            f"{MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns. "
+            f"Row {number:,} reaches column {len(cells):,}; the limit is {MAX_COLUMNS:,}. "
             "Copy the cells that you need into a new file."
         )
-    return Row(number, tuple(cells))
+    return Row(number, tuple(cells)) if cells else None

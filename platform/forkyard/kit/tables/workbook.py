@@ -3,7 +3,6 @@
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import datetime, time
@@ -12,16 +11,11 @@ from typing import Any
 from openpyxl import load_workbook
 
 from forkyard.errors import BadInput
-from forkyard.kit.tables.sheet import (
-    MAX_UNPACKED_BYTES,
-    SAVE_AGAIN,
-    UNCALCULATED,
-    Row,
-    Sheet,
-    row_of,
-    unreadable,
-)
+from forkyard.kit.tables.cells import UNCALCULATED
+from forkyard.kit.tables.sheet import SAVE_AGAIN, Row, Sheet, row_of, unreadable
+from forkyard.kit.unpacking import Archive
 
+MAX_UNPACKED_BYTES = 40 * 2**20
 # Blank cells and rows count too, since skipping them takes time.
 MAX_CELLS = 3_000_000
 _OTHER_ARCHIVES = {
@@ -33,9 +27,15 @@ _OTHER_ARCHIVES = {
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 
 
-def read_workbook(content: bytes) -> list[Sheet]:
+def is_document(archive: Archive) -> bool:
+    """Whether a zip is an office program's file, not a folder that someone packed."""
+    marks = "[content_types].xml", "mimetype", *_OTHER_ARCHIVES
+    return any(str(path).endswith(marks) for path in archive.members)
+
+
+def read_workbook(content: bytes) -> list[Sheet[list[Row]]]:
+    _check_archive(Archive(io.BytesIO(content), "The workbook", MAX_UNPACKED_BYTES))
     try:
-        _check_archive(content)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
             return list(_sheets(content))
     except BadInput:
@@ -44,26 +44,16 @@ def read_workbook(content: bytes) -> list[Sheet]:
         raise unreadable(f"The workbook is damaged or incomplete. {SAVE_AGAIN}") from error
 
 
-def _check_archive(content: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        members = archive.infolist()
-    # zipfile yields no more than a member declares, and only deflate is unpacked in steps.
-    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-        raise unreadable(
-            f"The file unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB. "
-            "Copy the cells that you need into a new file."
-        )
-    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
-        raise unreadable(f"The file is compressed in a way that workbooks aren't. {SAVE_AGAIN}")
-    names = [member.filename for member in members]
-    for ending, advice in _OTHER_ARCHIVES.items():
-        if any(name.endswith(ending) for name in names):
-            raise unreadable(advice)
-    if "[Content_Types].xml" not in names:
+def _check_archive(archive: Archive) -> None:
+    for path in archive.members:
+        for ending, advice in _OTHER_ARCHIVES.items():
+            if str(path).endswith(ending):
+                raise unreadable(advice)
+    if not is_document(archive):
         raise unreadable("This is a zip file. Unpack it, and choose the .xlsx or CSV file inside.")
 
 
-def _sheets(content: bytes) -> Iterator[Sheet]:
+def _sheets(content: bytes) -> Iterator[Sheet[list[Row]]]:
     # openpyxl gives a cell's value or its formula; an uncalculated one shows only in both.
     with (
         closing(load_workbook(io.BytesIO(content), read_only=True, data_only=True)) as values,
@@ -81,7 +71,7 @@ def _sheets(content: bytes) -> Iterator[Sheet]:
                         f"The workbook spans more than {MAX_CELLS:,} cells. "
                         "Copy the cells that you need into a new file."
                     )
-                if pair[0] and (row := row_of(number, list(map(_text, *pair)))):
+                if pair[0] and (row := row_of(number, map(_text, *pair))):
                     rows.append(row)
             yield Sheet(rows, title=shown.title)
 

@@ -1,34 +1,23 @@
 """Reads one hour of one day from a GTFS feed."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Container
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from forkyard.kit import Notes
 from forkyard.kit.wording import counted
 from scenarios.transit.importer.gtfs.calendar import Calendar
-from scenarios.transit.importer.gtfs.feed import BadFeed, Feed, one_line, open_feed
-from scenarios.transit.importer.gtfs.modes import MAX_ROUTE_TYPE, mode_of
+from scenarios.transit.importer.gtfs.feed import BadFeed, Faults, Feed, one_line, open_feed
 from scenarios.transit.importer.gtfs.places import Places, Transfer, read_places, read_transfers
 from scenarios.transit.importer.gtfs.positions import estimate_positions
+from scenarios.transit.importer.gtfs.routes import Line, read_lines
+from scenarios.transit.importer.gtfs.selection import Selection
 from scenarios.transit.importer.gtfs.trips import MAX_DAYS_LONG, Planned, Trip, TripReader
-from scenarios.transit.models.wording import listing
-
-_COLOR = re.compile(r"#?([0-9A-Fa-f]{6})")
-
-
-class Line(NamedTuple):
-    label: str
-    name: str
-    color: str
-    """#RRGGBB, or blank."""
-    text_color: str
-    route_type: int
-    agency: str
 
 
 @dataclass(frozen=True)
@@ -43,78 +32,78 @@ class Timetable:
     trips: list[Trip]
     estimated: frozenset[str]
     """The stops that had no real position, and were put among their neighbours."""
+    zone: ZoneInfo | None
+
+
+class _TripRow(NamedTuple):
+    route: str
+    service: str
+    direction: str
 
 
 def read_timetable(
     path: Path,
     day: date | None,
     hour: int,
-    route_types: Container[int],
+    selection: Selection,
     notes: Notes,
     read: Callable[[float], None] = lambda _: None,
 ) -> Timetable:
     with open_feed(path) as feed:
-        places, all_lines = read_places(feed, notes), _lines(feed)
-        lines = _of_types(all_lines, route_types, notes)
-        day, planned = _plan(feed, all_lines, lines, day, notes)
-        reader = TripReader(feed, places, notes)
+        places, (all_lines, bad_routes) = read_places(feed, notes), read_lines(feed)
+        lines, bad_trips = selection.lines(all_lines, notes), Faults()
+        wanted = _wanted_trips(feed, all_lines, lines, bad_routes, bad_trips)
+        day, planned = _plan(feed, wanted, day, notes)
+        reader = TripReader(feed, places, bad_trips, notes)
         if not (trips := reader.in_hour(planned, hour, read)):
             nothing = f"Nothing departs from {hour:02}:00 to {hour:02}:59 on {day}."
             raise BadFeed(f"{nothing} {reader.advice_for_no_trips()}")
+        places.faults.report("stop", notes)
+        bad_routes.report("route", notes)
         places, estimated = estimate_positions(places, trips, notes)
-        agencies = {
-            key: one_line(name)
-            for key, name in feed.table("agency.txt", "", "agency_id agency_name")
-        }
-        running = {line.agency for line in lines.values()}
-        agencies = {key: name for key, name in agencies.items() if key in running} or agencies
-        transfers = read_transfers(feed, places, notes)
-        return Timetable(day, hour, agencies, places, lines, transfers, trips, estimated)
+        trips = selection.trips(trips, places, notes)
+        called = {call.stop for trip in trips for call in trip.calls}
+        transfers = read_transfers(feed, places, called, notes)
+        agencies, zone = _agencies(feed, {line.agency for line in lines.values()})
+        for name, encoding in feed.guessed_encodings.items():
+            notes.assumed(f"{name} is not UTF-8, and was read as {encoding}.")
+        return Timetable(day, hour, agencies, places, lines, transfers, trips, estimated, zone)
 
 
-def _lines(feed: Feed) -> dict[str, Line]:
-    optional = "route_short_name route_long_name route_color route_text_color agency_id"
-    table = feed.table("routes.txt", "route_id route_type", optional)
-    lines: dict[str, Line] = {}
-    for key, kind, short, long, color, text_color, agency in table:
-        table.new_id("route_id", key, lines)
-        label = one_line(short) or one_line(long) or key
-        route_type = table.whole("route_type", kind, 0, MAX_ROUTE_TYPE)
-        name = one_line(long) or label
-        lines[key] = Line(label, name, _color(color), _color(text_color), route_type, agency)
-    return lines
+def _agencies(feed: Feed, running: Container[str]) -> tuple[dict[str, str], ZoneInfo | None]:
+    agencies, zone = {}, None
+    for key, name, place in feed.table("agency.txt", "", "agency_id agency_name agency_timezone"):
+        agencies[key] = one_line(name)
+        with suppress(KeyError, ValueError, OSError):
+            zone = zone or ZoneInfo(place)
+    return {key: name for key, name in agencies.items() if key in running} or agencies, zone
 
 
-def _color(text: str) -> str:
-    return f"#{found[1]}" if (found := _COLOR.fullmatch(text)) else ""
-
-
-def _of_types(lines: dict[str, Line], wanted: Container[int], notes: Notes) -> dict[str, Line]:
-    kept = {key: line for key, line in lines.items() if line.route_type in wanted}
-    others = Counter(mode_of(line.route_type) for key, line in lines.items() if key not in kept)
-    named = listing([counted(count, f"{mode} route") for mode, count in others.items()], most=11)
-    if not kept:
-        raise BadFeed(f"The feed has no route of the chosen modes. It has {named or 'no routes'}.")
-    if others:
-        notes.skipped(f"{named}: not among the chosen modes.")
-    return kept
+def _wanted_trips(
+    feed: Feed, all_lines: Container[str], lines: Container[str], bad_routes: Faults, faults: Faults
+) -> dict[str, _TripRow | None]:
+    """List every trip, with None for those of routes that were not chosen."""
+    table = feed.table("trips.txt", "trip_id route_id service_id", "direction_id")
+    listed: dict[str, _TripRow] = {}
+    for key, route, service, direction in table:
+        with table.deferring(faults, key):
+            table.define("trip_id", key, _TripRow(route, service, direction), listed)
+            bad_routes.refuse(route)
+            if route not in all_lines:
+                raise table.not_a("route_id", route, "in routes.txt")
+    # A faulty trip may be of any route, so it stays until its times show that it isn't needed.
+    return {k: trip if trip.route in lines or k in faults else None for k, trip in listed.items()}
 
 
 def _plan(
-    feed: Feed, all_lines: Container[str], lines: Container[str], day: date | None, notes: Notes
+    feed: Feed, listed: dict[str, _TripRow | None], day: date | None, notes: Notes
 ) -> tuple[date, dict[str, Planned | None]]:
     calendar = Calendar(feed)
-    table = feed.table("trips.txt", "trip_id route_id service_id", "direction_id")
-    planned: dict[str, Planned | None] = {}
-    wanted = []
-    for key, route, service, direction in table:
-        if not key or key in planned:
-            table.new_id("trip_id", key, planned)
-        if route not in all_lines:
-            raise table.not_a("route_id", route, "in routes.txt")
-        planned[key] = None
-        if route in lines:
-            wanted.append((key, route, service, direction))
+    planned: dict[str, Planned | None] = dict.fromkeys(listed)
+    wanted = [(key, *trip) for key, trip in listed.items() if trip]
+    for _, _, service, _ in wanted:
+        calendar.faults.refuse(service)
+    calendar.faults.report("service", notes)
     trips = Counter(service for _, _, service, _ in wanted)
     if undated := sum(count for each, count in trips.items() if each not in calendar.services):
         notes.skipped(f"{counted(undated, 'trip')} whose service_id is in neither calendar file.")

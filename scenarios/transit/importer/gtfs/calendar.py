@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from scenarios.transit.importer.gtfs.feed import BadFeed, Feed, Table
+from scenarios.transit.importer.gtfs.feed import BadFeed, Faults, Feed, Table
 
 DAYS = "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"
 # A typical day is looked for this far past the start of each service. Some end in the year 2099.
@@ -25,21 +25,21 @@ class Calendar:
         if not (feed.has("calendar.txt") or feed.has("calendar_dates.txt")):
             raise BadFeed("The feed has neither calendar.txt nor calendar_dates.txt.")
         table = feed.table("calendar.txt", f"service_id start_date end_date {' '.join(DAYS)}")
-        self._weekly = [
-            Weekly(
-                service,
-                _date(table, "start_date", first),
-                _date(table, "end_date", last),
-                [table.whole(day, text or "0", 0, 1) for day, text in zip(DAYS, runs, strict=True)],
-            )
-            for service, first, last, *runs in table
-        ]
+        self._weekly: list[Weekly] = []
+        self.faults = Faults()
+        for service, first, last, *runs in table:
+            with table.deferring(self.faults, service):
+                span = _date(table, "start_date", first), _date(table, "end_date", last)
+                flags = zip(DAYS, runs, strict=True)
+                days = [table.whole(day, text or "0", 0, 1) for day, text in flags]
+                self._weekly.append(Weekly(service, *span, days))
         self._added: dict[date, set[str]] = defaultdict(set)
         self._removed: dict[date, set[str]] = defaultdict(set)
         table = feed.table("calendar_dates.txt", "service_id date exception_type")
         for service, day, kind in table:
-            adds = table.whole("exception_type", kind, 1, 2) == 1
-            (self._added if adds else self._removed)[_date(table, "date", day)].add(service)
+            with table.deferring(self.faults, service):
+                adds = table.whole("exception_type", kind, 1, 2) == 1
+                (self._added if adds else self._removed)[_date(table, "date", day)].add(service)
         self.services = {week.service for week in self._weekly}.union(
             *self._added.values(), *self._removed.values()
         )

@@ -1,23 +1,23 @@
 """The tables in a GTFS zip, and errors that say where in them a fault is."""
 
 import re
-import zipfile
-import zlib
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from operator import itemgetter
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
-from forkyard.kit import BadInput
-from forkyard.kit.tables import stream_rows
-from forkyard.kit.wording import quoted
+from forkyard.kit import BadInput, Notes
+from forkyard.kit.tables import Row, folded
+from forkyard.kit.tables.delimited import delimited_rows, table_encoding
+from forkyard.kit.tables.reading import naming
+from forkyard.kit.unpacking import Archive
+from forkyard.kit.wording import counted, quoted
+
+T = TypeVar("T")
 
 MAX_ZIP_BYTES = 256 * 2**20
 MAX_UNPACKED_BYTES = 2 * 2**30
-MAX_MEMBERS = 1000
-# Timetables pack 10 to 30 times. A small file may pack as well as it likes.
-MAX_RATIO = 200
-RATIO_FROM_BYTES = 8 * 2**20
 MAX_ROWS = 2_000_000
 MAX_STOP_TIMES = 20_000_000
 MAX_TEXT = 200
@@ -29,40 +29,73 @@ class BadFeed(BadInput):
     code = "bad_feed"
 
 
+class Faults(dict[str, BadFeed]):
+    """The first fault of each id in a file. One refuses the feed only if its id is needed."""
+
+    def refuse(self, key: str) -> None:
+        if key in self:
+            raise self[key]
+
+    def report(self, noun: str, notes: Notes) -> None:
+        if self:
+            count, first = counted(len(self), f"faulty {noun}"), next(iter(self.values()))
+            notes.skipped(f"{count} that this import doesn't need. The first: {first.detail}")
+
+
 class Table:
     """Iterates over the chosen columns, stripped. An optional one that is absent reads as blank."""
 
     def __init__(
         self,
         name: str,
-        rows: Iterator[tuple[int, list[str]]],
+        rows: Iterator[Row],
         required: Sequence[str],
         optional: Sequence[str],
     ) -> None:
-        self.name, self.row = name, 1
+        self.name, self.row, self._width, self._values = name, 1, 0, 0
         self._rows, self._required, self._optional = rows, required, optional
 
     def __iter__(self) -> Iterator[Sequence[str]]:
         if (first := next(self._rows, None)) is None:
             return
-        self.row, header = first[0], [cell.strip().lower() for cell in first[1]]
+        self.row, header = first.number, list(map(folded, first.cells))
         for column in self._required:
-            if column not in header:
+            if folded(column) not in header:
                 raise self.fault(column, "the header has no such column")
-        width = len(header)
-        columns = *self._required, *self._optional
-        pick = itemgetter(*(header.index(c) if c in header else width for c in columns), width)
-        blanks = [""] * (width + 1)
+        width = self._width = len(header)
+        columns = map(folded, (*self._required, *self._optional))
+        pick = itemgetter(*(header.index(c) if c in header else -1 for c in columns), -1)
+        blanks = ("",) * (width + 1)
         most = MAX_STOP_TIMES if self.name == "stop_times.txt" else MAX_ROWS
         for number, cells in self._rows:
             self.row = number
-            if len(cells) > width and any(map(str.strip, cells[width:])):
-                detail = f"the row has {len(cells)} values, and the header {width}"
-                raise self.fault(str(width + 1), f"{detail}. Put text with a comma in quotes")
             if self.row > most:
                 raise BadFeed(f"{self.name} has over {most:,} rows.", code="too_large")
-            cells += blanks[len(cells) :]
-            yield list(map(str.strip, pick(cells)[:-1]))
+            self._values = len(cells)
+            # Feeds that were joined end to end repeat their headers.
+            if cells != first.cells:
+                yield pick(cells + blanks)[:-1]
+
+    def check_width(self) -> None:
+        if self._values > self._width:
+            detail = f"the row has {self._values} values, and the header {self._width}"
+            raise self.fault(str(self._width + 1), f"{detail}. Put text with a comma in quotes")
+
+    @contextmanager
+    def deferring(self, faults: Faults, key: str) -> Iterator[None]:
+        """Keep this row's fault under its id, for whoever turns out to need that."""
+        found = None
+        try:
+            yield
+        except BadFeed as fault:
+            found = fault
+        try:
+            # A stray comma explains any other fault of the row.
+            self.check_width()
+        except BadFeed as fault:
+            found = fault
+        if found:
+            faults.setdefault(key, found.with_traceback(None))
 
     def fault(self, column: str, problem: str, row: int | None = None) -> BadFeed:
         row = row or self.row
@@ -72,12 +105,12 @@ class Table:
     def not_a(self, column: str, text: str, expected: str) -> BadFeed:
         return self.fault(column, f"{quoted(text)} is not {expected}")
 
-    def new_id(self, column: str, text: str, taken: Container[str] = ()) -> str:
-        if not text or len(text) > MAX_TEXT or _CONTROL.search(text):
-            raise self.not_a(column, text, f"an id of 1 to {MAX_TEXT} printable characters")
-        if text in taken:
-            raise self.fault(column, f"“{text}” is defined twice")
-        return text
+    def define(self, column: str, key: str, value: T, known: dict[str, T]) -> None:
+        """Add what a row defines. A row may be repeated, but not contradicted."""
+        if not key or len(key) > MAX_TEXT or _CONTROL.search(key):
+            raise self.not_a(column, key, f"an id of 1 to {MAX_TEXT} printable characters")
+        if known.setdefault(key, value) != value:
+            raise self.fault(column, f"{quoted(key)} is defined twice")
 
     def whole(self, column: str, text: str, least: int = 0, most: int = 2**31) -> int:
         digits = text.removesuffix(".0")
@@ -93,17 +126,15 @@ def one_line(text: str) -> str:
 
 
 class Feed:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
+    def __init__(self, archive: Archive) -> None:
         self._archive = archive
-        members = [m for m in archive.infolist() if not m.filename.startswith("__MACOSX/")]
-        _refuse_oversized(members)
+        self.guessed_encodings: dict[str, str] = {}
         # People zip the folder as often as its files.
-        paths = {m: PurePosixPath(m.filename.replace("\\", "/").lower()) for m in members}
-        folders = {path.parent for path in paths.values() if path.name == "stops.txt"}
+        folders = {path.parent for path in archive.members if path.name == "stops.txt"}
         if len(folders) > 1 and PurePosixPath() not in folders:
             raise BadFeed(f"The zip holds {len(folders)} feeds. Import one at a time.")
         folder = min(folders, key=lambda each: len(each.parts), default=PurePosixPath())
-        self._members = {path.name: m for m, path in paths.items() if path.parent == folder}
+        self._members = {p.name: m for p, m in archive.members.items() if p.parent == folder}
 
     @property
     def has_zones(self) -> bool:
@@ -123,50 +154,25 @@ class Feed:
         """Open a table, which is empty if the file is missing. `read` is told the share read."""
         return Table(name, self._rows(name, read), required.split(), optional.split())
 
-    def _rows(
-        self, name: str, read: Callable[[float], None] | None
-    ) -> Iterator[tuple[int, list[str]]]:
+    def _rows(self, name: str, read: Callable[[float], None] | None) -> Iterator[Row]:
         if (member := self._members.get(name)) is None:
             return
-        if member.flag_bits & 1:
-            raise BadFeed("The zip is password-protected. Save a copy without the password.")
-        try:
-            with self._archive.open(member) as file:
-                for row in stream_rows(file, member.file_size, name):
-                    if read and not row[0] % 50_000:
-                        read(file.tell() / member.file_size)
-                    yield row
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
-            raise BadFeed(f"{name} can't be unpacked: {error}.") from None
+        with self._archive.open(member) as file, naming(name):
+            if not (encoding := table_encoding(file)).lower().startswith("utf"):
+                self.guessed_encodings[name] = encoding
+            for row in delimited_rows(file, encoding, header_first=True):
+                if read and not row.number % 50_000:
+                    read(file.tell() / member.file_size)
+                yield row
 
 
 @contextmanager
 def open_feed(path: Path) -> Iterator[Feed]:
     if path.stat().st_size > MAX_ZIP_BYTES:
         raise BadFeed(f"The feed is over {MAX_ZIP_BYTES >> 20} MB.", code="too_large")
-    try:
-        archive = zipfile.ZipFile(path)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise BadFeed(f"The feed is not a readable zip file: {error}.") from None
-    with archive:
-        feed = Feed(archive)
+    with path.open("rb") as file:
+        feed = Feed(Archive(file, "The feed", MAX_UNPACKED_BYTES))
         for name in "stops.txt", "routes.txt", "trips.txt", "stop_times.txt":
             if not feed.has(name):
                 raise BadFeed(f"The feed has no {name}.", file=name)
         yield feed
-
-
-def _refuse_oversized(members: list[zipfile.ZipInfo]) -> None:
-    """Check the declared sizes. Unpacking stops at those, so a false one gains nothing."""
-    if len(members) > MAX_MEMBERS:
-        raise BadFeed(f"The zip holds over {MAX_MEMBERS:,} files.", code="too_large")
-    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-        raise BadFeed(f"The feed unpacks to over {MAX_UNPACKED_BYTES >> 30} GB.", code="too_large")
-    for member in members:
-        name = one_line(member.filename)
-        if member.file_size > max(RATIO_FROM_BYTES, MAX_RATIO * member.compress_size):
-            detail = f"{name} unpacks to over {MAX_RATIO} times its size, as a zip bomb does."
-            raise BadFeed(detail, code="too_large")
-        # Python unpacks the other methods without a bound on memory.
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise BadFeed(f"{name} is packed by an unusual method. Zip it again, with Deflate.")

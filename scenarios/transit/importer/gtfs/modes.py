@@ -26,8 +26,9 @@ MODES = {
     "monorail": Mode(12, [405], 400),
     "other": Mode(None, [], 50),
 }
+RAIL = ["tram", "metro", "train", "monorail"]
 _GROUPS = {
-    "rail": ["tram", "metro", "train", "monorail"],
+    "rail": RAIL,
     "subway": ["metro"],
     "all": list(MODES),
 } | {name: [name] for name in MODES}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from forkyard.kit import Notes
 from forkyard.kit.wording import counted, listing
 from scenarios.transit.analysis.costs import meters_between
-from scenarios.transit.importer.gtfs.feed import BadFeed, Feed, Table
+from scenarios.transit.importer.gtfs.feed import BadFeed, Faults, Feed, Table
 from scenarios.transit.importer.gtfs.places import Places
 
 DAY = 86_400
@@ -49,13 +49,13 @@ _StopTime = tuple[int, int, str, int | None, bool, bool]
 
 
 class TripReader:
-    def __init__(self, feed: Feed, places: Places, notes: Notes) -> None:
+    def __init__(self, feed: Feed, places: Places, faults: Faults, notes: Notes) -> None:
+        """`faults` has those of trips.txt, and gains the first of each other faulty trip."""
         self._feed, self._places, self._notes = feed, places, notes
         self._clocks: dict[str, int | None] = {"": None}
         self._tally: Counter[str] = Counter()
-        self._faults: dict[str, BadFeed] = {}
-        """The first fault of each trip that has one."""
-        self._other_hours: set[int] = set()
+        self._faults = faults
+        self._missed: list[tuple[Planned, list[Call], list[range] | None]] = []
 
     def in_hour(
         self, planned: Mapping[str, Planned | None], hour: int, read: Callable[[float], None]
@@ -81,30 +81,26 @@ class TripReader:
                 self._tally["short"] += 1
                 continue
             if not trips:
-                self._note_hours(plan, calls, starts.get(key))
+                self._missed.append((plan, calls, starts.get(key)))
             for shift in _shifts(plan, calls, starts.get(key), hour):
                 moved = [call._replace(departure=call.departure + shift) for call in calls]
                 trips.append(Trip(plan.route, plan.direction, moved))
                 if (total := total + len(calls)) > MAX_CALLS:
-                    detail = f"The hour's trips make over {MAX_CALLS:,} calls. Choose fewer modes."
-                    raise BadFeed(detail, code="too_large")
+                    detail = f"The hour's trips make over {MAX_CALLS:,} calls."
+                    raise BadFeed(f"{detail} Choose some of the routes.", code="too_large")
         self._report()
         return trips
 
     def advice_for_no_trips(self) -> str:
         """What to try, once `in_hour` has found nothing."""
-        if hours := sorted(self._other_hours):
+        hours = [h for h in range(24) if any([*_shifts(*trip, h)] for trip in self._missed)]
+        if hours:
             runs = [[hour for _, hour in run] for _, run in groupby(enumerate(hours), _gap)]
             spans = [" to ".join(map(str, dict.fromkeys([run[0], run[-1]]))) for run in runs]
             return f"That day has service in the hours {listing(spans, 12)}."
         if self._tally["zones"]:
             return "Its trips are on demand, between zones. Use a feed of fixed routes."
         return "No other hour of that day has service either. Choose another date."
-
-    def _note_hours(self, plan: Planned, calls: list[Call], starts: list[range] | None) -> None:
-        for hour in set(range(24)) - self._other_hours:
-            if next(_shifts(plan, calls, starts, hour), None) is not None:
-                self._other_hours.add(hour)
 
     def _stop_times(
         self, table: Table, planned: Mapping[str, Planned | None]
@@ -122,11 +118,13 @@ class TripReader:
                     self._faults[trip] = table.not_a("trip_id", trip, "in trips.txt")
                 continue
             try:
+                table.check_width()
                 if arrival not in clocks:
                     self._clock(table, "arrival_time", arrival)
                 if departure not in clocks:
                     self._clock(table, "departure_time", departure)
                 if stop not in ids:
+                    self._places.faults.refuse(stop)
                     raise table.not_a("stop_id", stop, "a stop in stops.txt")
                 if pickup not in _ALLOWED:
                     raise table.not_a("pickup_type", pickup, "0, 1, 2 or 3")
@@ -157,6 +155,7 @@ class TripReader:
         starts = defaultdict(list)
         for trip, start, end, headway in table:
             try:
+                table.check_width()
                 if trip not in planned:
                     raise table.not_a("trip_id", trip, "in trips.txt")
                 first = self._clock(table, "start_time", start)
@@ -173,6 +172,8 @@ class TripReader:
 
     def _calls(self, table: Table, rows: list[_StopTime]) -> list[Call]:
         rows.sort()
+        # A row that is there twice says nothing new.
+        rows[:] = {(row[0], *row[2:]): row for row in rows}.values()
         for before, after in pairwise(rows):
             if before[0] == after[0]:
                 raise table.fault("stop_sequence", f"the trip has {after[0]} twice", after[1])
@@ -214,9 +215,7 @@ class TripReader:
 
     def _report(self) -> None:
         notes, tally = self._notes, self._tally
-        if faults := list(self._faults.values()):
-            trips = counted(len(faults), "faulty trip")
-            notes.skipped(f"{trips} that this import doesn't need. The first: {faults[0].detail}")
+        self._faults.report("trip", notes)
         if count := tally["blank"]:
             notes.assumed(f"Filled in {counted(count, 'blank stop time')}, by distance.")
         if count := tally["passed"]:
