@@ -8984,6 +8984,12 @@ export interface components {
              */
             to: string;
             /**
+             * Via
+             * @description On a ring, a station on the side that is meant.
+             * @default null
+             */
+            via?: string | null;
+            /**
              * Service
              * @description The percentage of its trains that still run.
              * @default 0
@@ -9189,6 +9195,12 @@ export interface components {
              * @description The station at the other end.
              */
             to: string;
+            /**
+             * Via
+             * @description On a ring, a station on the side that is meant.
+             * @default null
+             */
+            via?: string | null;
             /**
              * Service
              * @description The percentage of its trains that still run.
@@ -9736,6 +9748,12 @@ export interface components {
              * @description The station at the other end.
              */
             to: string;
+            /**
+             * Via
+             * @description On a ring, a station on the side that is meant.
+             * @default null
+             */
+            via?: string | null;
         };
         /** Subject */
         TransitSubject: {
