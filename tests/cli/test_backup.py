@@ -56,6 +56,7 @@ def test_a_serving_site_is_restored_whole_into_a_cluster(tmp_path):
         visitor = Visitor(site.url)
         awake, asleep, busy = visitor.open(), visitor.open(), Visitor(site.url).open()
         runs = [awake.run(), asleep.run()]
+        saved = ok(asleep.post("alternatives", {"name": "Drained"}))
         link = ok(visitor.post(f"/runs/{runs[0]['id']}/shares"))["token"]
         digests = [awake.get()["digest"], asleep.get()["digest"]]
         assert hibernation.hibernate(store_of(site.config), asleep.id, unused_since=2**47)
@@ -80,6 +81,8 @@ def test_a_serving_site_is_restored_whole_into_a_cluster(tmp_path):
         assert Box(visitor, awake.id).approve(runs[0]["result"]["decision_id"])["revision"] == 2
         assert Box(visitor, awake.id).run()["state"] == "finished"
         ok(visitor.get(f"/shares/{link}"))
+        (returned := Box(visitor, asleep.id)).reset()
+        assert ok(returned.post("alternatives/Drained/restore"))["digest"] == saved["digest"]
         busy = Box(Visitor(site.url, busy.visitor.token), busy.id)
         busy.tool("pour", POUR)
         ok(busy.post("rebuild"))

@@ -48,6 +48,7 @@ class Cast:
     link = cached_property(lambda self: ok(self.learner.post(f"/runs/{self.run['id']}/shares")))
     load_test = cached_property(lambda self: loads.cancelled(self.admin, loads.start(self.admin)))
     job = cached_property(lambda self: ended(self.instructor, upload(self.instructor)))
+    alternative = cached_property(lambda self: ok(self.box.post("alternatives", {"name": "A"})))
     version = cached_property(_version)
     bundle = cached_property(lambda self: self.learner.get(f"{self.box.path}/export").content)
 
@@ -79,6 +80,7 @@ class Cast:
             "run": lambda: self.run["id"],
             "other": lambda: self.run["id"],
             "decision": lambda: self.run["result"]["decision_id"],
+            "alternative": lambda: self.alternative["id"],
             "share": lambda: self.link["id"],
             "agent": lambda: self.agent.token.partition(".")[0],
             "token": lambda: self.link["token"],

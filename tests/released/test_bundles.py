@@ -3,6 +3,9 @@
 1-transit-closure.json.gz is format 1: the first release's export of a run that closes the 7 from
 Flushing-Main St to Mets-Willets Point, with its best plan approved. Its network derives from the
 MTA's GTFS timetable, and its demand is modelled.
+
+2-airline-alternatives.json.gz is format 2: the example airline's headline run with its best plan
+approved, and an alternative from before the approval and one from after.
 """
 
 import gzip
@@ -21,6 +24,9 @@ from forkyard.sandboxes.operations import delete_sandbox
 FOLDER = Path(__file__).with_name("bundles")
 DIGESTS = {
     "1-transit-closure.json.gz": "6347d12415e3084d6d9a23e8a3363e9be69e550abe8324e0b067423251db4481",
+    "2-airline-alternatives.json.gz": (
+        "366d55e14b3ac218da181bf9ee7973e78a7040d2ce119991df7bc50409376ab4"
+    ),
 }
 
 
@@ -55,7 +61,10 @@ def test_a_released_bundle_replays_to_its_digest_with_its_runs(local, name):
     ]
     queries = [query for step in run["steps"] for query in step["answer"]["queries"]]
     assert [query["statement"] for query in queries if query["cypher"] == texts.UNKNOWN] == []
-    (decision,) = list_decisions(box.caller, box.id, 0, 10)
+    decision, *others = decisions = list_decisions(box.caller, box.id, 0, 100)
     assert (decision.state, decision.receipt.imported) == ("approved", True)
-    assert decision.title == stored["decisions"][0]["title"]
+    assert all(each.state == "stale" for each in others)
+    assert [each.title for each in decisions] == [each["title"] for each in stored["decisions"]]
+    saved = {each["name"]: each["digest"] for each in document.get("alternatives", [])}
+    assert {each["name"]: box.restore(each["id"])["digest"] for each in box.alternatives()} == saved
     delete_sandbox(box.caller, box.id)

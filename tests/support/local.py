@@ -22,6 +22,9 @@ from forkyard.sandboxes.entering import enter
 from forkyard.sandboxes.operations import get_sandbox, open_sandbox
 from forkyard.sandboxes.permissions import Right
 from forkyard.storage.store import Store
+from forkyard.studies.comparing import compare_alternatives
+from forkyard.studies.restoring import restore_alternative
+from forkyard.studies.saving import list_alternatives, save_alternative
 from forkyard.upkeep import startup
 from forkyard.worlds import log
 from support.stack import PLUGINS
@@ -122,6 +125,20 @@ class LocalBox:
 
     def rewind(self, revision, key=None):
         return dump(rewind_sandbox(self.caller, self.id, revision, key=key))
+
+    def save(self, name, key=None):
+        return dump(save_alternative(self.caller, self.id, name, key=key))
+
+    def restore(self, which, key=None):
+        return dump(restore_alternative(self.caller, self.id, which, key=key))
+
+    def alternatives(self):
+        return list(map(dump, list_alternatives(self.caller, self.id)))
+
+    def compare(self, *chosen):
+        """Each alternative's figures, by its name."""
+        compared = compare_alternatives(self.caller, self.id, chosen)
+        return {each.name: each.figures for each in compared.alternatives}
 
     def hibernate(self):
         """As if it had been idle for long enough."""

@@ -1,6 +1,7 @@
 """Which roles may use each route and socket, and which writes maintenance lets through."""
 
 from dataclasses import dataclass, field
+from secrets import token_hex
 
 # `watcher` is an assistant who is looking at the learner's seat, `script` the instructor's API
 # token, `rival` the instructor of another class, and `agent` and `share` are the learner's.
@@ -112,6 +113,14 @@ TABLE = {
     "POST /sandboxes/{id}/undo-reset": (DECIDE, lambda cast: cast.box.reset() and None, FRESH),
     "POST /sandboxes/{id}/rewind": (DECIDE, lambda cast: cast.run and {"revision": 0}, FRESH),
     "POST /sandboxes/{id}/rebuild": (DECIDE,),
+    "GET /sandboxes/{id}/alternatives": (LOOK,),
+    "POST /sandboxes/{id}/alternatives": (ACT, lambda cast: {"name": token_hex(4)}),
+    "PATCH /sandboxes/{id}/alternatives/{alternative}": (DECIDE, {"name": "Renamed"}),
+    "DELETE /sandboxes/{id}/alternatives/{alternative}": (DECIDE, None, FRESH),
+    "POST /sandboxes/{id}/alternatives/{alternative}/restore": (ACT, None, FRESH),
+    "GET /sandboxes/{id}/comparison": (LOOK,),
+    "GET /sandboxes/{id}/geojson": (LOOK,),
+    "GET /sandboxes/{id}/assumptions": (LOOK,),
     "GET /sandboxes/{id}/agents": (DECIDE,),
     "POST /sandboxes/{id}/agents": (DECIDE,),
     "DELETE /sandboxes/{id}/agents/{agent}": (DECIDE, None, FRESH),

@@ -27,7 +27,9 @@ class Played:
         self.run = self.box.run()
         assert self.run["state"] == "finished", self.run["reason"]
         self.share = ok(visitor.post(f"/runs/{self.run['id']}/shares"))
+        self.alternative = ok(self.box.post("alternatives", {"name": "Example"}))
         self.ids = {
+            "alternative": self.alternative["id"],
             "sandbox": self.box.id,
             "run": self.run["id"],
             "other": self.run["id"],
@@ -48,6 +50,8 @@ class Played:
         ids = defaultdict(lambda: NOBODYS, self.ids | instead)
         for method, route in routes:
             ids["id"] = ids[subject_of(route)]
+            if route.endswith("/geojson") and not self.scenario["mapped"]:
+                continue
             if "{tool}" in route:
                 for tool, arguments in self.tools.items():
                     yield method, route.format_map(ids | {"tool": tool}), arguments
@@ -55,6 +59,8 @@ class Played:
                 bodies = {
                     ("POST", "/sandboxes"): {"scenario": ids["scenario"]},
                     ("PATCH", "/sandboxes/{id}"): {"name": "Renamed"},
+                    ("POST", "/sandboxes/{id}/alternatives"): {"name": "Another"},
+                    ("PATCH", "/sandboxes/{id}/alternatives/{alternative}"): {"name": "Renamed"},
                     ("POST", "/sandboxes/{id}/query"): {"cypher": "MATCH (n) RETURN count(n)"},
                     ("POST", "/sandboxes/{id}/rewind"): {"revision": 0},
                     ("PATCH", "/classes/{id}/seats/{seat}"): {"name": "Renamed"},

@@ -1324,6 +1324,93 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sandboxes/{id}/alternatives": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The states of this sandbox that were saved under a name. */
+        get: operations["list_alternatives"];
+        put?: never;
+        /** @description Save the sandbox's present state under a name, for as long as the sandbox lasts. */
+        post: operations["save_alternative"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/alternatives/{alternative}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Delete it. The sandbox's present state stays as it is. */
+        delete: operations["delete_alternative"];
+        options?: never;
+        head?: never;
+        /** @description Give it another name. */
+        patch: operations["rename_alternative"];
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/alternatives/{alternative}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Make it the present. `undo-reset` undoes this too. */
+        post: operations["restore_alternative"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/assumptions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What the sandbox's dataset takes as given, before any change made in the sandbox. */
+        get: operations["list_assumptions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/comparison": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The scenario's figures for each alternative: the latest eight by default. */
+        get: operations["compare_alternatives"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sandboxes/{id}/decisions": {
         parameters: {
             query?: never;
@@ -1452,6 +1539,23 @@ export interface paths {
         };
         /** @description The sandbox with its runs, as one versioned file. */
         get: operations["export_sandbox"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sandboxes/{id}/geojson": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The world as GeoJSON, with its loads before and after, if its scenario is `mapped`. */
+        get: operations["export_geojson"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2745,6 +2849,50 @@ export interface components {
             /** Ends */
             ends: number;
         };
+        /** Alternative */
+        Alternative: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Events */
+            events: number;
+            /**
+             * Digest
+             * @description Equal to the sandbox's while that is in this state.
+             */
+            digest: string;
+            /**
+             * Saved At
+             * Format: date-time
+             */
+            saved_at: string;
+            /** Saved By */
+            saved_by: string;
+            /** Imported */
+            imported: boolean;
+        };
+        /** AlternativeComparison */
+        AlternativeComparison: {
+            dataset: components["schemas"]["DatasetInfo"];
+            /** Measures */
+            measures: components["schemas"]["MeasureInfo"][];
+            /** Alternatives */
+            alternatives: components["schemas"]["MeasuredAlternative"][];
+        };
+        /**
+         * AlternativePage
+         * @description Oldest first.
+         */
+        AlternativePage: {
+            /** Results */
+            results: components["schemas"]["Alternative"][];
+            /**
+             * Next
+             * @description The path of the next page.
+             */
+            next: string | null;
+        };
         /** Assumption */
         Assumption: {
             /** Name */
@@ -3522,6 +3670,43 @@ export interface components {
              */
             column: string | null;
         };
+        /** Feature */
+        Feature: {
+            /**
+             * Type
+             * @default Feature
+             * @constant
+             */
+            type: "Feature";
+            geometry: components["schemas"]["Geometry"];
+            /**
+             * Properties
+             * @description `kind` says what it is.
+             */
+            properties: {
+                [key: string]: string | number | boolean | null;
+            };
+        };
+        /** FeatureCollection */
+        FeatureCollection: {
+            /**
+             * Type
+             * @default FeatureCollection
+             * @constant
+             */
+            type: "FeatureCollection";
+            /** Name */
+            name: string;
+            /** Credit */
+            credit: string;
+            /**
+             * Notice
+             * @description What is modelled or synthetic in it.
+             */
+            notice: string;
+            /** Features */
+            features: components["schemas"]["Feature"][];
+        };
         /** FieldFault */
         FieldFault: {
             /** Field */
@@ -3602,6 +3787,16 @@ export interface components {
             password: string;
             /** Code */
             code: string;
+        };
+        /** Geometry */
+        Geometry: {
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "Point" | "LineString" | "Polygon";
+            /** Coordinates */
+            coordinates: unknown[];
         };
         /** Health */
         Health: {
@@ -4260,6 +4455,70 @@ export interface components {
              */
             model: string | null;
         };
+        /** MeasureInfo */
+        MeasureInfo: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Better */
+            better: ("lower" | "higher") | null;
+            /**
+             * Step
+             * @description The step of each alternative that gives it.
+             */
+            step: number;
+            /**
+             * Field
+             * @description Where it is in that tool's data. A list gives its length.
+             */
+            field: string;
+        };
+        /** MeasuredAlternative */
+        MeasuredAlternative: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Imported */
+            imported: boolean;
+            /** Events */
+            events: number;
+            /**
+             * Changes
+             * @description Its latest 100 events, in words, oldest first.
+             */
+            changes: string[];
+            /**
+             * Figures
+             * @description By the measures' names.
+             */
+            figures: {
+                [key: string]: number | null;
+            };
+            /** Steps */
+            steps: components["schemas"]["MeasuringStep"][];
+        };
+        /**
+         * MeasuringStep
+         * @description Calling its tool with `?alternative=` gives the rows and the Cypher.
+         */
+        MeasuringStep: {
+            /** Number */
+            number: number;
+            /** Tool */
+            tool: string;
+            /** Title */
+            title: string;
+            /** Summary */
+            summary: string;
+            /** Statements */
+            statements: string[];
+            /** Queries */
+            queries: number;
+            /** Engine Ms */
+            engine_ms: number;
+        };
         /** MemoryRecord */
         MemoryRecord: {
             /**
@@ -4290,6 +4549,11 @@ export interface components {
              * @description The id of a row of the roster, or of another seat.
              */
             into: string;
+        };
+        /** NameAlternative */
+        NameAlternative: {
+            /** Name */
+            name: string;
         };
         /** NewAccount */
         NewAccount: {
@@ -7357,6 +7621,12 @@ export interface components {
              * @default null
              */
             minute: number | null;
+            /**
+             * Most
+             * @description Reports a list.
+             * @default 50
+             */
+            most: number;
         };
         /** WhichReport */
         RescueWhichReport: {
@@ -7989,6 +8259,11 @@ export interface components {
              * @description Its worlds keep findings.
              */
             remembers: boolean;
+            /**
+             * Mapped
+             * @description Its sandboxes export GeoJSON.
+             */
+            mapped: boolean;
         };
         /**
          * Schema
@@ -13095,6 +13370,233 @@ export interface operations {
             };
         };
     };
+    list_alternatives: {
+        parameters: {
+            query?: {
+                /** @description Results to give: 50 by default, 200 at most. */
+                limit?: number;
+                /** @description Results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlternativePage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    save_alternative: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NameAlternative"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Alternative"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_alternative: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                alternative: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rename_alternative: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                alternative: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NameAlternative"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Alternative"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_alternative: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                alternative: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SandboxRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_assumptions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Assumption"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    compare_alternatives: {
+        parameters: {
+            query?: {
+                /** @description An alternative's id or name, or `start` or `now`. Repeat it, up to eight times. */
+                of?: string[];
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlternativeComparison"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_decisions: {
         parameters: {
             query?: {
@@ -13343,6 +13845,38 @@ export interface operations {
                 };
                 content: {
                     "application/octet-stream": string;
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_geojson: {
+        parameters: {
+            query?: {
+                /** @description An alternative's id or name, or `start` or `now`. The present by default. */
+                alternative?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FeatureCollection"];
                 };
             };
             default: {
@@ -13679,6 +14213,8 @@ export interface operations {
     call_tool: {
         parameters: {
             query?: {
+                /** @description Ask one in an alternative, or in `start` or `now`. */
+                alternative?: string;
                 /** @description Ask a read tool or a what-if as of then. */
                 revision?: number;
             };

@@ -6,11 +6,19 @@ from typing import Any
 from pydantic import BaseModel
 
 from forkyard.bundles import texts
-from forkyard.bundles.format import Bundle, BundledDecision, BundledEvent, BundledRun, BundledStep
+from forkyard.bundles.format import (
+    Bundle,
+    BundledAlternative,
+    BundledDecision,
+    BundledEvent,
+    BundledRun,
+    BundledStep,
+)
 from forkyard.graph.statement import Row
 from forkyard.runs import decisions, journal, steps
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import UNENDED
+from forkyard.sandboxes import alternatives
 from forkyard.sandboxes.branch import Branch
 from forkyard.sandboxes.sandbox import Sandbox, revision_and_digest
 from forkyard.storage.packing import unpack
@@ -32,6 +40,20 @@ def capture(store: Store, sandbox: Sandbox) -> Bundle:
         revision, digest = revision_and_digest(store, sandbox)
         events = log.events(sandbox.graph, limit=revision - sandbox.base)
     return assemble(sandbox, sandbox.branch, events, digest, runs)
+
+
+def capture_for_export(store: Store, sandbox: Sandbox) -> Bundle:
+    """With its alternatives too."""
+    bundled = [
+        BundledAlternative(
+            **each.model_dump(include={"name", "saved_at", "saved_by", "digest"}),
+            line=saved.line,
+            events=list(map(BundledEvent.of, saved.entries)),
+        )
+        for each in alternatives.of_sandbox(sandbox)
+        for saved in [alternatives.read_log(store, each)]
+    ]
+    return capture(store, sandbox).model_copy(update={"alternatives": bundled})
 
 
 def assemble(

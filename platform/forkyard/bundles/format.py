@@ -14,12 +14,13 @@ from forkyard.kit.text import decode_text
 from forkyard.kit.tools import ToolKind
 from forkyard.runs.records import Receipt
 from forkyard.runs.transcripts import Talk
+from forkyard.sandboxes.alternatives import AlternativeName
 from forkyard.sandboxes.branch import Branch, Count
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.worlds.log import Entry
 
 FORMAT = "forkyard-bundle"
-VERSION = 1
+VERSION = 2
 UNPACKED_FACTOR = 4
 # Parsed JSON takes memory by the number of its values, which compression hides.
 BYTES_PER_VALUE = 3
@@ -29,6 +30,7 @@ Time = Annotated[int, Field(ge=0, lt=2**47)]
 Name = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f]{1,200}$")]
 Words = Annotated[str, StringConstraints(pattern=r"^[^\x00]*$", max_length=10_000)]
 Hash = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{32}$")]
+Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 
 
 class Part(BaseModel, extra="forbid", allow_inf_nan=False, frozen=True):
@@ -134,16 +136,27 @@ class BundledRun(Part):
     decisions: Annotated[list[BundledDecision], Field(max_length=1000)]
 
 
+class BundledAlternative(Part):
+    name: AlternativeName
+    saved_at: Time
+    saved_by: Name
+    digest: Digest
+    line: Branch
+    events: list[BundledEvent]
+
+
 class Bundle(Part):
     format: Literal["forkyard-bundle"] = "forkyard-bundle"
     version: int = VERSION
     scenario: Name
     dataset: Name
     template: Hash
-    digest: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+    digest: Digest
     line: Branch
     events: list[BundledEvent]
     runs: list[BundledRun]
+    alternatives: list[BundledAlternative] = []
+    """Since format 2. Only an export has them: a link mustn't, and hibernation needn't."""
 
     @property
     def revision(self) -> int:

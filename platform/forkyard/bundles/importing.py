@@ -1,21 +1,17 @@
 """Checks an untrusted bundle, and makes a new sandbox from it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from pydantic import BaseModel
-
-from forkyard.bundles import hibernation, restore, texts
+from forkyard.bundles import hibernation, imported_logs, restore, texts
 from forkyard.bundles.format import (
     UNPACKED_FACTOR,
     Bundle,
     BundledDecision,
-    BundledEvent,
     BundledRun,
     BundledStep,
     Damaged,
 )
+from forkyard.bundles.imported_logs import checked_events, reported_as_damage, shaped
 from forkyard.bundles.restore import RunRows
 from forkyard.console.tool import tool_of
 from forkyard.core.caller import Caller
@@ -24,18 +20,17 @@ from forkyard.datasets import library
 from forkyard.errors import BadInput, Forbidden, Refusal, TooLarge
 from forkyard.graph.server import Graph
 from forkyard.kit.answers import UnknownNameData
-from forkyard.kit.models import dump, parse
 from forkyard.kit.scenario import Scenario
 from forkyard.runs import builtin, journal
 from forkyard.sandboxes import capacity, placement, registry
+from forkyard.sandboxes.alternatives import StoredAlternative
 from forkyard.sandboxes.branch import Branch
 from forkyard.sandboxes.opening import ImportedStart, create_sandbox
 from forkyard.sandboxes.permissions import as_worker
 from forkyard.sandboxes.pool import take_and_replay
-from forkyard.sandboxes.records import IMPORTED
 from forkyard.storage import file_holds, headroom
 from forkyard.storage.store import Store, new_id
-from forkyard.worlds import log, templates
+from forkyard.worlds import templates
 from forkyard.worlds.digest import digest
 from forkyard.worlds.replay import ReplayFailed
 from forkyard.worlds.templates import Template
@@ -54,12 +49,16 @@ def import_bundle(caller: Caller, bundle: Bundle, key: str | None) -> str:
     scenario, sandbox_id = services.catalog[bundle.scenario], new_id()
     checked, runs = _checked(store, scenario, bundle, sandbox_id)
     size, built = restore.size_of(checked, runs), list[Graph]()
+    alternatives = imported_logs.checked_alternatives(store, scenario, bundle)
 
-    def save() -> str:
+    def save() -> tuple[str, list[StoredAlternative]]:
         built.append(_verified(store, scenario, template, checked))
-        return hibernation.save(store, sandbox_id, checked)
+        imported_logs.verify_alternatives(store, scenario, template, alternatives)
+        stored = [imported_logs.store_alternative(store, each) for each in alternatives]
+        return hibernation.save(store, sandbox_id, checked), stored
 
-    start = ImportedStart(checked.line, len(checked.events), checked.digest, size, save)
+    file_bytes = sum(len(each.content) for each in alternatives)
+    start = ImportedStart(checked.line, len(checked.events), checked.digest, size, file_bytes, save)
     with hibernation.wake_lock(store, sandbox_id, 0), capacity.loading(store, size):
         try:
             opened, new = create_sandbox(
@@ -77,16 +76,21 @@ def _checked(
     store: Store, scenario: Scenario, bundle: Bundle, sandbox_id: str
 ) -> tuple[Bundle, list[RunRows]]:
     """The bundle as the new sandbox has it, and its runs as the journal will."""
-    events, runs, rows = _checked_events(store, scenario, bundle), [], []
+    events, runs, rows = checked_events(store, scenario, bundle.events), [], []
+    if bundle.revision >= 2**47:
+        raise Damaged("its revision is out of range.")
+    if len({run.id for run in bundle.runs}) < len(bundle.runs):
+        raise Damaged("two runs have one id.")
     newest = bundle.runs[-store.config.runs_per_sandbox :]
     _check_growth(store, newest)
     for number, run in enumerate(newest, start=1):
-        with _reported_as_damage(f"run {number}"):
+        with reported_as_damage(f"run {number}"):
             runs.append(_checked_run(scenario, bundle, run))
             rows.append(restore.rows_of(store, sandbox_id, runs[-1]))
     # A new branch leaves every open decision stale: none of them was verified here.
     branch = Branch(base=bundle.revision + 1, ancestors=bundle.line.inherited(len(events)))
-    return bundle.model_copy(update={"line": branch, "events": events, "runs": runs}), rows
+    changes = {"line": branch, "events": events, "runs": runs, "alternatives": []}
+    return bundle.model_copy(update=changes), rows
 
 
 def _check_growth(store: Store, runs: list[BundledRun]) -> None:
@@ -150,28 +154,6 @@ def _earlier(services: Services, bundle: Bundle) -> Template | None:
     return None
 
 
-def _checked_events(store: Store, scenario: Scenario, bundle: Bundle) -> list[BundledEvent]:
-    config = store.config
-    size = sum(len(log.stored_form(event.parameters)) for event in bundle.events)
-    if len(bundle.events) > config.events_per_sandbox or size > config.log_bytes:
-        raise TooLarge(
-            f"A log may hold {config.events_per_sandbox:,} writes and {config.log_bytes:,} bytes.",
-            code="bundle_too_large",
-        )
-    if bundle.revision >= 2**47:
-        raise Damaged("its revision is out of range.")
-    if len({run.id for run in bundle.runs}) < len(bundle.runs):
-        raise Damaged("two runs have one id.")
-    checked = []
-    for number, event in enumerate(bundle.events, start=1):
-        with _reported_as_damage(f"event {number}"):
-            write = scenario.write(event.statement, event.version)
-            parameters = _shaped(write.parameters, event.parameters)
-        actor = (IMPORTED + event.actor.removeprefix(IMPORTED))[:200]
-        checked.append(event.model_copy(update={"parameters": parameters, "actor": actor}))
-    return checked
-
-
 def _checked_run(scenario: Scenario, bundle: Bundle, run: BundledRun) -> BundledRun:
     """A room draws a run's data, so it must have the shapes that the scenario declares."""
     procedure = builtin.procedure_of(scenario, run.procedure)
@@ -182,8 +164,8 @@ def _checked_run(scenario: Scenario, bundle: Bundle, run: BundledRun) -> Bundled
         raise BadInput("Its steps are out of order, or two decisions have one id.")
     finished = run.state == "finished"
     checked = {
-        "arguments": _shaped(procedure.arguments, run.arguments),
-        "result": _shaped(procedure.result, run.result) if finished else None,
+        "arguments": shaped(procedure.arguments, run.arguments),
+        "result": shaped(procedure.result, run.result) if finished else None,
         "steps": [_checked_step(scenario, step) for step in run.steps],
         "decisions": [_checked_decision(each) for each in run.decisions],
         "imported": True,
@@ -197,32 +179,14 @@ def _checked_step(scenario: Scenario, step: BundledStep) -> BundledStep:
         raise BadInput(f"Step {step.number} has an answer but didn't finish, or the reverse.")
     checked: dict[str, Any] = {
         "kind": tool.kind,
-        "arguments": _shaped(tool.arguments, step.arguments),
+        "arguments": shaped(tool.arguments, step.arguments),
     }
     if step.answer and step.answer.shape != "not_in_graph":
         model = UnknownNameData if step.answer.shape == "unknown_name" else tool.data
-        checked["answer"] = step.answer.model_copy(
-            update={"data": _shaped(model, step.answer.data)}
-        )
+        checked["answer"] = step.answer.model_copy(update={"data": shaped(model, step.answer.data)})
     return step.model_copy(update=checked)
 
 
 def _checked_decision(decision: BundledDecision) -> BundledDecision:
     outcome = decision.receipt.outcome if decision.receipt else "proposed"
     return decision.model_copy(update={"state": outcome, "imported": True})
-
-
-def _shaped(model: type[BaseModel], value: Any) -> dict[str, Any]:
-    return dump(parse(model, value))
-
-
-@contextmanager
-def _reported_as_damage(part: str) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        if refusal.status >= 500:
-            raise
-        raise Damaged(f"{part}: {refusal.detail}") from None
-    except (LookupError, ValueError) as error:
-        raise Damaged(f"{part}: {str(error)[:300]}") from None

@@ -7,7 +7,7 @@ from functools import partial
 from forkyard.access import grants
 from forkyard.access.grants import Grant
 from forkyard.bundles import snapshots
-from forkyard.bundles.capture import capture
+from forkyard.bundles.capture import capture_for_export
 from forkyard.bundles.format import Bundle, check_size, decode, decode_own
 from forkyard.bundles.importing import import_bundle
 from forkyard.bundles.records import Recording, Share
@@ -26,20 +26,20 @@ from forkyard.storage.tenant_lock import tenant_lock
 
 
 def export_sandbox(caller: Caller, sandbox_id: str) -> bytes:
-    """The sandbox with its runs, as a file that an import here would accept."""
+    """The sandbox with its runs and alternatives, as a file that an import here would accept."""
     enter(caller, sandbox_id, Right.SHARE)
     caller.count_bundle()
     content = bundle_of(caller, sandbox_id)
     try:
         check_size(content, caller.store.config.bundle_bytes)
     except TooLarge as refusal:
-        detail = f"This sandbox and its runs are too large to export. {refusal.detail}"
+        detail = f"This sandbox and all that it holds are too large to export. {refusal.detail}"
         raise Conflict(detail, code=refusal.code) from None
     return content
 
 
 def bundle_of(caller: Caller, sandbox_id: str) -> bytes:
-    read = partial(capture, caller.store)
+    read = partial(capture_for_export, caller.store)
     return with_sandbox(caller, sandbox_id, Right.SHARE, read, reads_journal=True).encode()
 
 

@@ -26,12 +26,12 @@ def reset_sandbox(caller: Caller, sandbox_id: str, *, key: str | None = None) ->
     def to_start(rewinder: Rewinder) -> None:
         rewinder.reset(idempotency, start_of(caller.store, rewinder.sandbox))
 
-    return _replace(caller, sandbox_id, caller.count_action, to_start)[0]
+    return replace_graph(caller, sandbox_id, caller.count_action, to_start)[0]
 
 
 def undo_reset(caller: Caller, sandbox_id: str, *, key: str | None = None) -> SandboxRecord:
     undo = partial(Rewinder.undo, idempotency=IdempotencyKey.of(key, space="undo"))
-    return _replace(caller, sandbox_id, caller.count_action, undo)[0]
+    return replace_graph(caller, sandbox_id, caller.count_action, undo)[0]
 
 
 def rewind_sandbox(
@@ -39,23 +39,24 @@ def rewind_sandbox(
 ) -> SandboxRecord:
     idempotency = IdempotencyKey.of(key, space=f"rewind:{revision}")
     rewind = partial(Rewinder.rewind, revision=revision, idempotency=idempotency)
-    return _replace(caller, sandbox_id, caller.count_action, rewind)[0]
+    return replace_graph(caller, sandbox_id, caller.count_action, rewind)[0]
 
 
 def rebuild_sandbox(caller: Caller, sandbox_id: str) -> RebuiltSandbox:
-    sandbox, rebuild = _replace(
+    sandbox, rebuild = replace_graph(
         caller, sandbox_id, caller.count_bundle, Rewinder.rebuild, Right.MANAGE
     )
     return RebuiltSandbox(**dict(sandbox), **vars(rebuild))
 
 
-def _replace(
+def replace_graph(
     caller: Caller,
     sandbox_id: str,
     count_request: Callable[[], None],
     change: Callable[[Rewinder], T],
     right: Right = Right.RESET,
 ) -> tuple[SandboxRecord, T]:
+    """Make the change under the tenant lock, and cancel the runs that it overtook."""
     writes = caller.services.scenario_of(enter(caller, sandbox_id, right)).write
     count_request()
 

@@ -9,7 +9,8 @@ from forkyard.access.load_test_tenants import is_load_test_tenant, limits_for
 from forkyard.errors import Forbidden, OverQuota, Refusal
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Row, Statement
-from forkyard.sandboxes import capacity, placement, pool, retention, usage
+from forkyard.sandboxes import alternatives, capacity, placement, pool, retention, usage
+from forkyard.sandboxes.alternatives import StoredAlternative
 from forkyard.sandboxes.branch import Branch
 from forkyard.sandboxes.sandbox import FOREVER
 from forkyard.sandboxes.usage import QuotaScope, StorageFull
@@ -81,8 +82,10 @@ class ImportedStart:
     length: int
     digest: str
     size: int
-    save: Callable[[], str]
-    """Checks and stores its bundle. Called only once the quotas are known to allow it."""
+    file_bytes: int
+    """Of its alternatives, which count toward the quotas and not toward the engine's memory."""
+    save: Callable[[], tuple[str, list[StoredAlternative]]]
+    """Checks and stores its bundle and its alternatives, once the quotas are known to allow it."""
 
 
 def create_sandbox(
@@ -145,7 +148,7 @@ def admit(
     if scope.classroom or scope.owner.startswith(ACCOUNT_PREFIX):
         new |= {"lasting": True, "expires_at": FOREVER, "ends_at": FOREVER}
     # This is raised only after the statement, so that a repeated request still gets its sandbox.
-    no_room = _lack_of_room(store, scope, size)
+    no_room = _lack_of_room(store, scope, size, imported.file_bytes if imported else 0)
     build = None if no_room else placement.place(store, template)
 
     def attempt(graph: str | None = None, bundle: str | None = None) -> Row:
@@ -162,9 +165,11 @@ def admit(
 
     row = attempt()
     if imported and row["verdict"] == "needs_graph":
-        row = attempt(bundle=(bundle := imported.save()))
+        bundle, saved = imported.save()
+        new |= alternatives.properties_for(saved)
+        row = attempt(bundle=bundle)
         if row["verdict"] != "opened":
-            file_holds.release(store, files=[bundle])
+            file_holds.release(store, files=[bundle, *(each.file for each in saved)])
     elif build and row["verdict"] == "needs_graph":
         row = attempt((graph := pool.take(store, build)).name)
         if row["verdict"] != "opened":
@@ -178,9 +183,9 @@ def admit(
     return row["id"], row["verdict"] == "opened"
 
 
-def _lack_of_room(store: Store, scope: QuotaScope, size: int) -> Refusal | None:
+def _lack_of_room(store: Store, scope: QuotaScope, size: int, file_bytes: int) -> Refusal | None:
     try:
-        usage.require_room(store, scope, size)
+        usage.require_room(store, scope, size + file_bytes)
         capacity.require_memory(store, scope, size)
     except (StorageFull, GraphFull) as refusal:
         return refusal

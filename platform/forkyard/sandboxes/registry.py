@@ -103,7 +103,8 @@ _REMOVE = Statement(
     OPTIONAL MATCH (g:Grant {sandbox: $id})
     WITH s, collect(g) AS grants
     WITH s, grants, [s.graph, s.next_graph] AS graphs,
-         [s.bundle, s.next_bundle] + [g IN grants | g.bundle] AS bundles
+         [s.bundle, s.next_bundle] + [g IN grants | g.bundle] + coalesce(s.alternative_files, [])
+           AS bundles
     FOREACH (g IN grants | DELETE g)
     DELETE s
     RETURN graphs, bundles

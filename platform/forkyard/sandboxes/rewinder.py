@@ -56,11 +56,17 @@ class Rewinder:
         """Make an earlier revision the present."""
         if idempotency.key not in self.sandbox.swap_keys:
             branch, events = undo_store.events_at(self.store, self.sandbox, revision)
-            # Unlike a reset or an undo, it leaves events both in the log and in the undo store.
-            usage.require_room(self.store, usage.QuotaScope.of(self.sandbox))
-            self._start_branch(
-                events, idempotency, reason="rewind", ancestors=branch.inherited(len(events))
-            )
+            self.return_to(branch, events, idempotency)
+
+    def return_to(
+        self, branch: Branch, events: Sequence[Entry], idempotency: IdempotencyKey, more: int = 0
+    ) -> None:
+        """Make these first events of a branch the present. It needs room for `more` bytes."""
+        # Unlike a reset or an undo, it leaves events both in the log and in the undo store.
+        usage.require_room(self.store, usage.QuotaScope.of(self.sandbox), more)
+        self._start_branch(
+            events, idempotency, reason="rewind", ancestors=branch.inherited(len(events))
+        )
 
     def undo(self, idempotency: IdempotencyKey) -> None:
         """Bring back what the latest reset or rewind replaced."""

@@ -78,6 +78,8 @@ class Sandbox:
     recent: tuple[str, ...]
     recent_at: int | None
     """The revision at which `recent` were its latest events."""
+    alternatives_json: str
+    """Few requests need them, so `alternatives.of_sandbox` parses it."""
     actions_per_minute: int | None = None
     """The site's limit, which comes with the record to save a read."""
 
@@ -111,6 +113,7 @@ class Sandbox:
             name=stored.get("name"),
             recent=tuple(stored.get("recent", ())),
             recent_at=stored.get("recent_at"),
+            alternatives_json=stored.get("alternatives", "[]"),
             watching=row.get("role") == "watcher",
             actions_per_minute=row.get("actions_per_minute") or store.config.actions_per_minute,
         )

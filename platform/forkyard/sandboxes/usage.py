@@ -1,7 +1,8 @@
 """Stored bytes: counting a sandbox's, and the quotas of an owner, an address and a class.
 
-A sandbox's record has three counts. `world_bytes` is its log and its runs, awake or in a bundle.
-`shelf_bytes` is its replaced logs, and `share_bytes` the files of its links.
+A sandbox's record has four counts. `world_bytes` is its log and its runs, awake or in a bundle.
+`shelf_bytes` is its replaced logs. `share_bytes` and `alternative_bytes` are the files of its
+links and of its alternatives.
 """
 
 from contextlib import suppress
@@ -27,6 +28,7 @@ BATCH_SECONDS = 86_400
 
 BYTES_OF_SANDBOX = (
     "4000 + coalesce(s.world_bytes, 0) + coalesce(s.shelf_bytes, 0) + coalesce(s.share_bytes, 0)"
+    " + coalesce(s.alternative_bytes, 0)"
 )
 """A Cypher expression for the bytes of a sandbox `s`. An empty one has a record and a file."""
 

@@ -149,6 +149,10 @@ class Config(BaseSettings):
     log_bytes: int = _limit(8 * MEBIBYTE, "Size of the parameters in one sandbox's log.")
     undo_seconds: int = _limit(HOUR, "How long a reset or a rewind keeps what it replaced.")
     undo_depth: int = _limit(10, "Replaced logs kept for one sandbox; the oldest make way.")
+    alternatives_per_sandbox: int = _limit(20, "Saved alternatives of one sandbox.")
+    alternatives_bytes: int = _limit(
+        24 * MEBIBYTE, "Size of the logs of one sandbox's alternatives, together and unpacked."
+    )
     runs_per_sandbox: int = _limit(30, "Runs kept for one sandbox; the oldest make way.")
     shares_per_sandbox: int = _limit(20, "Share links of one sandbox.")
     grant_idle_seconds: int = _limit(30 * DAY, "A token expires after this long without use.")

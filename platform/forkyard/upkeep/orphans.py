@@ -26,6 +26,7 @@ _FILES = Statement(
     "orphans.files",
     """
     MATCH (s:Sandbox) RETURN collect(s.bundle) + collect(s.next_bundle) AS names
+    UNION ALL MATCH (s:Sandbox) UNWIND s.alternative_files AS name RETURN collect(name) AS names
     UNION ALL MATCH (g:Grant) RETURN collect(g.bundle) AS names
     UNION ALL MATCH (j:Job) RETURN j.files AS names
     """,

@@ -24,6 +24,7 @@ from forkyard.web.api import (
     seats,
     sharing,
     signing_in,
+    studies,
     visitors,
 )
 from forkyard.web.common import problems
@@ -132,6 +133,15 @@ _api: list[URLPattern | URLResolver] = [
     path("sandboxes/<str:id>/query", console.RunQuery.as_view()),
     path("sandboxes/<str:id>/schema", console.SandboxSchema.as_view()),
     path("sandboxes/<str:id>/diff", history.Differences.as_view()),
+    path("sandboxes/<str:id>/alternatives", studies.Alternatives.as_view()),
+    path("sandboxes/<str:id>/alternatives/<str:alternative>", studies.OneAlternative.as_view()),
+    path(
+        "sandboxes/<str:id>/alternatives/<str:alternative>/restore",
+        studies.RestoreAlternative.as_view(),
+    ),
+    path("sandboxes/<str:id>/comparison", studies.CompareAlternatives.as_view()),
+    path("sandboxes/<str:id>/geojson", studies.GeoJson.as_view()),
+    path("sandboxes/<str:id>/assumptions", studies.Assumptions.as_view()),
     path("sandboxes/<str:id>/export", sharing.Export.as_view()),
     path("sandboxes/<str:id>/shares", sharing.Shares.as_view()),
     path("sandboxes/<str:id>/shares/<str:share>", sharing.OneShare.as_view()),

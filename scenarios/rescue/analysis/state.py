@@ -6,6 +6,7 @@ from typing import Any
 from forkyard.kit import Reader, Row, lazy
 from forkyard.kit.names import find
 from scenarios.rescue.analysis.timekeeping import clock_of
+from scenarios.rescue.models.requests import MAX_SHOWN_REPORTS
 from scenarios.rescue.models.world import (
     Alert,
     Board,
@@ -18,8 +19,6 @@ from scenarios.rescue.models.world import (
     Worksite,
 )
 from scenarios.rescue.queries import reads
-
-MAX_SHOWN_REPORTS = 50
 
 
 def is_valid(lease: Lease | None, minute: int) -> bool:
@@ -82,8 +81,8 @@ class ExerciseState:
     def queue(self) -> list[Reassignment]:
         return [Reassignment(**row["waiting"]) for row in self.world.read(reads.QUEUE)]
 
-    def reports(self, minute: int) -> list[Observation]:
-        rows = self.world.read(reads.REPORTS, minute=minute, most=MAX_SHOWN_REPORTS)
+    def reports(self, minute: int, most: int = MAX_SHOWN_REPORTS) -> list[Observation]:
+        rows = self.world.read(reads.REPORTS, minute=minute, most=most)
         return list(map(observation, rows))
 
     @lazy

@@ -17,6 +17,7 @@ from scenarios.rescue.models.world import (
     Status,
 )
 
+MAX_SHOWN_REPORTS, MAX_LISTED_REPORTS = 50, 100_000
 MAX_QUEUED = 200
 MAX_TEAMS = 40
 MAX_SPEED = 600
@@ -112,6 +113,7 @@ class WhichReport(Arguments):
 
 class WhichMinute(Arguments):
     minute: Minute | None = Field(None, description="By default, now.")
+    most: int = Field(MAX_SHOWN_REPORTS, ge=1, le=MAX_LISTED_REPORTS, description="Reports a list.")
 
 
 class Choosers(Arguments):

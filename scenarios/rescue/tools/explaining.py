@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from forkyard.kit import Answer, BadInput, NotInGraph, Reader, Row, answered, tool
 from forkyard.kit.wording import clock, counted
-from scenarios.rescue.analysis.state import MAX_SHOWN_REPORTS, ExerciseState, is_valid, observation
+from scenarios.rescue.analysis.state import ExerciseState, is_valid, observation
 from scenarios.rescue.models.answers import Hop, Known, KnownTeam, KnownWorksite, Why
 from scenarios.rescue.models.requests import WhichMinute, WhichReport
 from scenarios.rescue.models.wording import REASONS, explained
@@ -69,12 +69,12 @@ def known_at(world: Reader, asked: WhichMinute) -> Answer[Known]:
     if minute > now:
         raise BadInput(f"minute: it is only {clock(now)}, which is minute {now}.")
     leases = world.read(record.LEASES_BY, minute=minute)
-    unarrived = world.read(record.UNARRIVED, minute=minute, most=MAX_SHOWN_REPORTS)
+    unarrived = world.read(record.UNARRIVED, minute=minute, most=asked.most)
     known = Known(
         minute=minute,
         worksites=list(_worksites(state, minute, leases)),
         teams=list(_teams(world, minute, leases)),
-        reports=state.reports(minute),
+        reports=state.reports(minute, asked.most),
         unarrived=list(map(observation, unarrived)),
         unarrived_count=world.read(record.UNARRIVED_COUNT, minute=minute)[0]["reports"],
     )

@@ -20,6 +20,7 @@ from forkyard.kit import (
     Data,
     Dataset,
     Fact,
+    Feature,
     Fork,
     Imported,
     Importer,
@@ -303,6 +304,11 @@ def import_tanks(files, options, progress):
     )
 
 
+def features(world, dataset):
+    for place, (tank, litres) in enumerate(levels(world, NoArguments()).data.litres.items()):
+        yield Feature.point("tank", (place, 0), name=tank, litres=litres)
+
+
 TANKS_FILE = InputFile(name="tanks", title="Tanks", description="Litres by name.", required=True)
 
 scenario = Scenario(
@@ -319,6 +325,7 @@ scenario = Scenario(
     oracle=Arithmetic,
     importer=Importer(files=[TANKS_FILE], options=Filling, build=import_tanks),
     facts=facts,
+    features=features,
     random_move=random_move,
     workload=workload,
 )

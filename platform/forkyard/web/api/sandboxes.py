@@ -8,6 +8,7 @@ from pydantic import StringConstraints
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forkyard.errors import BadInput
 from forkyard.history.memory import MemoryRecord, get_memory
 from forkyard.history.timeline import call_tool_as_of
 from forkyard.kit.models import Arguments
@@ -16,11 +17,15 @@ from forkyard.runs.tool_calls import call_tool
 from forkyard.sandboxes import operations as sandboxes
 from forkyard.sandboxes.labels import MAX_NAME_LENGTH
 from forkyard.sandboxes.records import SandboxRecord
+from forkyard.studies.comparing import call_tool_on_alternative
 from forkyard.web.common.endpoint import Endpoint, reply
 from forkyard.web.common.openapi import IDEMPOTENT, PAGED, operation
 from forkyard.web.common.schemas import OpenSandbox, SandboxPage
 
 _AS_OF = OpenApiParameter("revision", int, description="Ask a read tool or a what-if as of then.")
+_IN_ALTERNATIVE = OpenApiParameter(
+    "alternative", str, description="Ask one in an alternative, or in `start` or `now`."
+)
 
 
 class SandboxName(Arguments):
@@ -81,10 +86,15 @@ class CallTool(Endpoint):
         "call_tool",
         {200: ToolAnswer},
         body={"type": "object", "additionalProperties": True},
-        parameters=[*IDEMPOTENT, _AS_OF],
+        parameters=[*IDEMPOTENT, _AS_OF, _IN_ALTERNATIVE],
     )
     def post(self, request: Request, id: str, tool: str) -> Response:
         """Call a tool. The body is its arguments, as `GET /scenarios` describes them."""
-        if (revision := self.revision("revision")) is not None:
+        revision, alternative = self.revision("revision"), request.query_params.get("alternative")
+        if alternative is not None:
+            if revision is not None:
+                raise BadInput("Give a revision or an alternative, not both.")
+            return reply(call_tool_on_alternative(self.caller, id, alternative, tool, self.json))
+        if revision is not None:
             return reply(call_tool_as_of(self.caller, id, revision, tool, self.json))
         return reply(call_tool(self.caller, id, tool, self.json, key=self.key))

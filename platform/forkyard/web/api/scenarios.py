@@ -110,6 +110,7 @@ def _describe(
         importer=importer,
         provable=scenario.oracle is not None,
         remembers=scenario.memory is not None,
+        mapped=scenario.features is not None,
     )
 
 

@@ -121,6 +121,7 @@ class ScenarioInfo(Data):
     importer: ImporterInfo | None = Field(description="What an upload takes, if it takes any.")
     provable: bool = Field(description="It has an oracle.")
     remembers: bool = Field(description="Its worlds keep findings.")
+    mapped: bool = Field(description="Its sandboxes export GeoJSON.")
 
 
 class OpenSandbox(Arguments):
