@@ -21,6 +21,9 @@ const PrivacyPage = lazy(() => import("./pages/PrivacyPage"));
 const RecordingPage = lazy(() => import("./pages/RecordingPage"));
 const DatasetsPage = lazy(() => import("./datasets/DatasetsPage"));
 const MemoryPage = lazy(() => import("./memory/MemoryPage"));
+const StudyPage = lazy(() => import("./studies/StudyPage"));
+const StudyReport = lazy(() => import("./studies/reports/StudyReport"));
+const RunReport = lazy(() => import("./studies/reports/RunReport"));
 const ProofPage = lazy(() => import("./proof/ProofPage"));
 const JoinPage = lazy(() => import("./classes/learner/JoinPage"));
 const SeatPage = lazy(() => import("./classes/learner/SeatPage"));
@@ -57,6 +60,13 @@ export function App() {
               <Route path="/sandboxes" component={SandboxesPage} />
               <Route path="/sandboxes/:id">{({ id }) => <RoomPage id={id} />}</Route>
               <Route path="/sandboxes/:id/memory">{({ id }) => <MemoryPage id={id} />}</Route>
+              <Route path="/sandboxes/:id/study">{({ id }) => <StudyPage id={id} />}</Route>
+              <Route path="/sandboxes/:id/study/report">
+                {({ id }) => <StudyReport id={id} />}
+              </Route>
+              <Route path="/sandboxes/:id/runs/:run/report">
+                {(route) => <RunReport {...route} />}
+              </Route>
               <Route path="/proof/:scenario?/:run?">{(route) => <ProofPage {...route} />}</Route>
               <Route path="/datasets" component={DatasetsPage} />
               <Route path="/join" component={JoinPage} />

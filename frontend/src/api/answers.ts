@@ -22,6 +22,16 @@ export const readTool = (id: string, tool: string, args: Arguments = {}, revisio
     }),
   );
 
+/** A read tool's answer in a saved alternative, or in `start` or `now`. */
+export const readAlternative = (id: string, alternative: string, tool: string) =>
+  body(
+    api.POST(TOOL, {
+      params: { path: { id, tool }, query: { alternative } },
+      body: {},
+      headers: NO_KEY,
+    }),
+  );
+
 /** Calls a tool. Where it has no answer, its reason is thrown. */
 export async function ask(id: string, tool: string, args: Arguments = {}): Promise<Answer> {
   const answer = await callTool(id, tool, args);

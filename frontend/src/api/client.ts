@@ -1,5 +1,6 @@
 import createClient from "openapi-fetch";
 import { syncClock } from "../lib/clock";
+import { saveFile } from "../lib/saveFile";
 import { once } from "./idempotency";
 import { ApiError } from "./problem";
 import type { paths } from "./schema";
@@ -41,18 +42,13 @@ export async function body<Data>(
   );
 }
 
-const DOWNLOAD_START_MS = 60_000;
-
 /** Saves the body of a successful call as a file, under the name that the server gave it. */
 export async function download(
   call: Promise<{ data?: Blob; error?: unknown; response: Response }>,
 ): Promise<void> {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(await body(call));
+  const content = await body(call);
   const disposition = (await call).response.headers.get("Content-Disposition") ?? "";
   const encoded = /filename\*=utf-8''(.+)/.exec(disposition)?.[1];
   const plain = /filename="(.+)"/.exec(disposition)?.[1];
-  link.download = encoded ? decodeURIComponent(encoded) : (plain ?? "");
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_START_MS);
+  saveFile(content, encoded ? decodeURIComponent(encoded) : (plain ?? ""));
 }

@@ -1,6 +1,6 @@
 import { QueryClient, keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { discardAllDrafts } from "../lib/drafts";
-import { readTool } from "./answers";
+import { readAlternative, readTool } from "./answers";
 import { api, body } from "./client";
 import { allPages } from "./pages";
 import { isGone, isOutage } from "./problem";
@@ -116,6 +116,14 @@ export const answerQuery = (
   queryOptions({
     queryKey: ["answer", id, tool, revision, past, args],
     queryFn: () => readTool(id, tool, args, past ? revision : undefined),
+    staleTime: Infinity,
+  });
+
+/** `revision` is the sandbox's. It matters only to `now`, since the others never change. */
+export const alternativeAnswerQuery = (id: string, which: string, tool: string, revision: number) =>
+  queryOptions({
+    queryKey: ["answer", id, tool, which === "now" ? revision : 0, which],
+    queryFn: () => readAlternative(id, which, tool),
     staleTime: Infinity,
   });
 

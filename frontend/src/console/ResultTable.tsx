@@ -29,9 +29,15 @@ export function ResultTable({ rows: { columns, rows } }: { rows: Rows }) {
       {name}
     </span>
   ));
+  const whole = () => [
+    columns,
+    ...rows.map((row) =>
+      row.map((each) => (each === null || typeof each === "number" ? each : toText(each))),
+    ),
+  ];
   return (
     <>
-      <Table label="Rows" columns={headings} className="result-table">
+      <Table label="Rows" columns={headings} className="result-table" rows={whole}>
         {rows.slice(0, count).map((row, index) => (
           <tr key={index}>
             {row.map((value, at) => (

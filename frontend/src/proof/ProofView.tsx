@@ -1,4 +1,5 @@
 import type { Schemas } from "../api/types";
+import { recordRows } from "../lib/cells";
 import { formatMs, formatNumber, humanize, plural } from "../lib/format";
 import { Icon } from "../ui/Icon";
 import { Panel } from "../ui/Page";
@@ -35,6 +36,7 @@ export function ProofView({ proof }: { proof: Schemas["Proof"] }) {
         label="Graph and oracle"
         className="proof-figures"
         columns={["Figure and verdict", "Graph", "Oracle"]}
+        rows={() => recordRows(figures)}
       >
         {[...differing, ...figures.filter((figure) => figure.agrees)].map((each) => (
           <tr key={each.figure}>

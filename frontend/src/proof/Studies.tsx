@@ -26,7 +26,7 @@ export function Studies(path: { scenario: string; dataset: string }) {
             </span>
           </h2>
           {method !== studies.data[index - 1]?.method && <p className="muted small">{method}</p>}
-          <Table label={title} columns={columns}>
+          <Table label={title} columns={columns} rows={() => [columns, ...rows]}>
             {rows.map(([name, ...cells], at) => (
               <tr key={at}>
                 <th scope="row">{name}</th>

@@ -1,6 +1,6 @@
 import "./room.css";
 
-import { useEffect, useRef, type ReactNode } from "react";
+import { createContext, use, useEffect, useRef, type ReactNode } from "react";
 import { queryClient } from "../api/queries";
 import type { RunSummary, Step } from "../api/types";
 import { useMediaQuery, useTitle } from "../lib/hooks";
@@ -37,7 +37,7 @@ import { isUnmeasured } from "./usePresent";
 /** The breakpoint of room.css. */
 const WIDE = "(min-width: 60rem) and (min-height: 32rem)";
 
-interface Props {
+export interface FrameProps {
   room: Room;
   /** Absent until the room's world has loaded. */
   picture?: ReactNode;
@@ -67,8 +67,18 @@ interface Props {
   nameStep: (step: Step) => string;
 }
 
+/** Another way to lay out what a room supplies, such as a report. */
+export const LayoutContext = createContext<((props: FrameProps) => ReactNode) | undefined>(
+  undefined,
+);
+
 /** Lays out a room. A scenario supplies the picture and the words; the rest is the same for all. */
-export function RoomFrame({
+export function RoomFrame(props: FrameProps) {
+  const layout = use(LayoutContext);
+  return layout ? layout(props) : <ScreenLayout {...props} />;
+}
+
+function ScreenLayout({
   room,
   picture,
   controls,
@@ -84,7 +94,7 @@ export function RoomFrame({
   needsReason = false,
   nameRun: nameScripted,
   nameStep,
-}: Props) {
+}: FrameProps) {
   const wide = useMediaQuery(WIDE);
   const { live, run, dataset } = room;
   const start = live?.runner.start;

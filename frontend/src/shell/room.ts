@@ -13,6 +13,8 @@ export interface Room extends Viewing {
   picture: Answer | undefined;
   /** Where more can be asked about the moment on show. A link or a recording has none. */
   moment?: { sandbox: string; picture: string; revision: number; events: number; past: boolean };
+  /** In place of a moment: what a report draws, which is an alternative or the picture's revision. */
+  reported?: { sandbox: string; alternative?: string };
   /** The sandbox has changed since the run ended, so what the run found is history. */
   outdated: boolean;
   run: Run | undefined;

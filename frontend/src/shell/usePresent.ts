@@ -1,6 +1,6 @@
 import { useQueries } from "@tanstack/react-query";
 import { hasData } from "../api/answers";
-import { answerQuery } from "../api/queries";
+import { alternativeAnswerQuery, answerQuery } from "../api/queries";
 import { stepOf } from "./evidence/AnswerEvidence";
 import type { Room } from "./room";
 import { isActive } from "./run/progress";
@@ -15,11 +15,15 @@ export const isUnmeasured = ({ run, outdated, loading, moment }: Room): boolean 
  * The answers of read tools at the revision of the picture, as steps. Step 1 is the picture's own,
  * and the others follow as they arrive. None is ever given beside another revision's picture.
  */
-export function usePresent({ moment, picture }: Room, wanted: string[]) {
-  const tools = moment && picture ? wanted : [];
+export function usePresent({ moment, reported, picture }: Room, wanted: string[]) {
+  const sandbox = (moment ?? reported)?.sandbox ?? "";
+  const revision = picture?.revision ?? 0;
+  const tools = sandbox && picture ? wanted : [];
   const asked = useQueries({
     queries: tools.map((tool) =>
-      answerQuery(moment?.sandbox ?? "", tool, picture?.revision ?? 0, moment?.past ?? false),
+      reported?.alternative
+        ? alternativeAnswerQuery(sandbox, reported.alternative, tool, revision)
+        : answerQuery(sandbox, tool, revision, moment?.past ?? true),
     ),
   });
   const answered = asked.flatMap(({ data }, at) =>

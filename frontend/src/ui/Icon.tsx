@@ -27,6 +27,7 @@ const PATHS = {
   play: "m7 5 12 7-12 7z",
   plug: "M9 3v5M15 3v5M6 8h12v3a6 6 0 0 1-12 0zM12 17v4",
   plus: "M5 12h14M12 5v14",
+  print: "M7 8V3h10v5M7 17H4V8h16v9h-3M7 13h10v8H7z",
   record: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M10 9l5 3-5 3z",
   reset: "M4 4v5h5M4.5 9A8 8 0 1 1 4 13",
   right: "m9 6 6 6-6 6",

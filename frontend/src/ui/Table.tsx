@@ -2,9 +2,12 @@ import "./table.css";
 
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
+import { allPages } from "../api/pages";
+import { recordRows } from "../lib/cells";
 import { useSettled } from "../lib/hooks";
 import { BusyButton } from "./BusyButton";
 import { ErrorNotice, Loading } from "./States";
+import { TableDownloads, type WholeTable } from "./TableDownloads";
 
 const TYPING_MS = 250;
 
@@ -13,18 +16,20 @@ interface TableProps {
   /** An empty one heads a column of buttons. */
   columns: ReactNode[];
   className?: string;
+  /** For its downloads, where it shows only a part, or rounds. */
+  rows?: WholeTable;
   children: ReactNode;
 }
 
 /** It scrolls sideways by itself, so that the page never does. */
-export function Table({ label, columns, className = "", children }: TableProps) {
+export function Table({ label, columns, className = "", rows, children }: TableProps) {
   return (
     <div className={`table card ${className}`} role="group" aria-label={label} tabIndex={0}>
       <table aria-label={label}>
         <thead>
           <tr>
             {columns.map((column, index) => (
-              <th key={index} scope="col">
+              <th key={index} scope="col" data-actions={column ? undefined : true}>
                 {column || <span className="visually-hidden">Actions</span>}
               </th>
             ))}
@@ -32,6 +37,7 @@ export function Table({ label, columns, className = "", children }: TableProps) 
         </thead>
         <tbody>{children}</tbody>
       </table>
+      <TableDownloads label={label} rows={rows} />
     </div>
   );
 }
@@ -75,6 +81,7 @@ export function PagedTable<Item>(props: PagedProps<Item>) {
     placeholderData: keepPreviousData,
     staleTime: 0,
   });
+  const whole = async () => recordRows(await allPages((offset) => fetchPage({ q, offset })));
   const items = list.data?.pages.flatMap(({ results }) => results);
   return (
     <>
@@ -87,7 +94,11 @@ export function PagedTable<Item>(props: PagedProps<Item>) {
       <ErrorNotice error={list.error} retry={list.refetch} />
       {list.isLoading && <Loading>Reading…</Loading>}
       {items?.length === 0 && <p className="empty card">{q ? "Nothing matches." : empty}</p>}
-      {!!items?.length && <Table {...table}>{items.map((item) => children(item))}</Table>}
+      {!!items?.length && (
+        <Table {...table} rows={whole}>
+          {items.map((item) => children(item))}
+        </Table>
+      )}
       {list.hasNextPage && (
         <BusyButton busy={list.isFetchingNextPage} onClick={() => void list.fetchNextPage()}>
           Show more

@@ -101,7 +101,7 @@ function Preview({ report }: { report: Report }) {
             <td>{row}</td>
             <th scope="row">{name}</th>
             <td>{email}</td>
-            <td>{student_id}</td>
+            <td data-text>{student_id}</td>
             <td>
               {ACTIONS[action]} <small>{note}</small>
             </td>

@@ -75,7 +75,7 @@ function Row({ classroom, seat, seats }: { classroom: Class; seat: Seat; seats: 
         {seat.merged.length > 0 && <small>Also joined as {seat.merged.join("; ")}</small>}
       </th>
       <td>{seat.email}</td>
-      <td>{seat.student_id}</td>
+      <td data-text>{seat.student_id}</td>
       <td>{seat.joined_at ? <Moment at={seat.joined_at} /> : "Not yet"}</td>
       <td className="actions">
         {seat.merged.length > 0 && <UndoMerge id={id} seat={seat} />}

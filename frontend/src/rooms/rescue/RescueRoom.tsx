@@ -114,7 +114,11 @@ export default function RescueRoom({ room }: RoomProps) {
       live && {
         name: "Rewind",
         content: (
-          <Rewind {...{ picture, known, ...links }} minute={minute ?? now} onMinute={rewind} />
+          <Rewind
+            {...{ live, picture, known, ...links }}
+            minute={minute ?? now}
+            onMinute={rewind}
+          />
         ),
       },
       desk &&

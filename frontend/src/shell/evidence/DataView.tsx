@@ -2,9 +2,11 @@
 import "./evidence.css";
 
 import { createContext, use, useState, type ReactNode } from "react";
+import { recordRows } from "../../lib/cells";
 import { formatNumber, humanize, plural } from "../../lib/format";
 import { isRecord } from "../../lib/records";
 import { Icon } from "../../ui/Icon";
+import { TableDownloads } from "../../ui/TableDownloads";
 
 const FIRST_ROWS = 8;
 const MORE_ROWS = 100;
@@ -19,15 +21,15 @@ const isNested = (value: unknown): boolean =>
   isRecord(value) ||
   (Array.isArray(value) && (value.length > INLINE_ITEMS || value.some(isRecord)));
 
-function text(value: unknown, field: string, name: Namer): string {
+export function describeValue(value: unknown, field: string, name: Namer): string {
   if (typeof value === "string") return name(field, value) ?? value;
   if (typeof value === "number") return name(field, value) ?? formatNumber(value);
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (Array.isArray(value) && value.length)
-    return value.map((item) => text(item, field, name)).join("; ");
+    return value.map((item) => describeValue(item, field, name)).join("; ");
   if (!isRecord(value)) return "none";
   return Object.entries(value)
-    .map(([key, inner]) => `${key.replaceAll("_", " ")}: ${text(inner, key, name)}`)
+    .map(([key, inner]) => `${key.replaceAll("_", " ")}: ${describeValue(inner, key, name)}`)
     .join(", ");
 }
 
@@ -67,7 +69,7 @@ export function DataView({
 }) {
   const name = use(NamerContext);
   if (Array.isArray(value)) return <Rows items={value} label={label} field={field} />;
-  if (!isRecord(value)) return <p>{text(value, field, name)}</p>;
+  if (!isRecord(value)) return <p>{describeValue(value, field, name)}</p>;
 
   const entries = Object.entries(value);
   const firstTable = entries.find(([, inner]) => Array.isArray(inner) && isRecord(inner[0]))?.[0];
@@ -79,7 +81,7 @@ export function DataView({
           .map(([key, inner]) => (
             <div key={key}>
               <dt>{humanize(key)}</dt>
-              <dd>{text(inner, key, name)}</dd>
+              <dd>{describeValue(inner, key, name)}</dd>
             </div>
           ))}
       </dl>
@@ -116,12 +118,21 @@ function Rows({ items, label, field }: { items: unknown[]; label: string; field:
     rest.filter((column) => !isNumeric(column)),
   ].flat();
 
+  const whole = () =>
+    recordRows(items, (value, column) => {
+      const about = records.length ? column : field;
+      if (value === null || value === undefined) return null;
+      return typeof value === "number"
+        ? (name(about, value) ?? value)
+        : describeValue(value, about, name);
+    });
+
   let view: ReactNode;
   if (!records.length) {
     view = (
       <ul className="items">
         {shown.map((item, index) => (
-          <li key={index}>{text(item, field, name)}</li>
+          <li key={index}>{describeValue(item, field, name)}</li>
         ))}
       </ul>
     );
@@ -150,7 +161,7 @@ function Rows({ items, label, field }: { items: unknown[]; label: string; field:
               <tr key={index}>
                 {columns.map((column) => (
                   <td key={column} data-numeric={isNumeric(column)}>
-                    {text(record[column], column, name)}
+                    {describeValue(record[column], column, name)}
                   </td>
                 ))}
               </tr>
@@ -164,11 +175,14 @@ function Rows({ items, label, field }: { items: unknown[]; label: string; field:
   return (
     <>
       {view}
-      {count < items.length && (
-        <button className="link" onClick={() => setCount(count + MORE_ROWS)}>
-          Show {Math.min(MORE_ROWS, items.length - count)} more
-        </button>
-      )}
+      <div className="rows-footer">
+        {count < items.length && (
+          <button className="link" onClick={() => setCount(count + MORE_ROWS)}>
+            Show {Math.min(MORE_ROWS, items.length - count)} more
+          </button>
+        )}
+        {items.length > 0 && <TableDownloads label={label} rows={whole} />}
+      </div>
     </>
   );
 }

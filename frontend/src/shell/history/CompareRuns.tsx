@@ -5,6 +5,7 @@ import type { RunSummary } from "../../api/types";
 import { formatChange, formatNumber, formatTime } from "../../lib/format";
 import { Dialog } from "../../ui/Dialog";
 import { ErrorNotice, Loading } from "../../ui/States";
+import { TableDownloads } from "../../ui/TableDownloads";
 import { RunOptions, type NameRun } from "../run/RunOptions";
 
 interface Props {
@@ -38,33 +39,47 @@ export function CompareRuns({ run, others, nameRun, notice, onClose }: Props) {
       <ErrorNotice error={error} retry={refetch} />
       {!data && !error && <Loading>Comparing…</Loading>}
       {data && (
-        <table className="run-comparison" aria-label="Figures of both runs">
-          <thead>
-            <tr>
-              <td />
-              {[data.first, data.second].map((each, index) => (
-                <th key={index} scope="col">
-                  {nameRun(each)}{" "}
-                  <small className="muted">
-                    {index ? "This run" : formatTime(each.created_at)}
-                    {each.imported && ", imported"}
-                  </small>
-                </th>
-              ))}
-              <th scope="col">Change</th>
-            </tr>
-          </thead>
-          <tbody>
-            {data.figures.map(({ name, title, first, second, change }) => (
-              <tr key={name}>
-                <th scope="row">{title}</th>
-                <td>{cell(first)}</td>
-                <td>{cell(second)}</td>
-                <td>{cell(change, formatChange)}</td>
+        <>
+          <table className="run-comparison" aria-label="Figures of both runs">
+            <thead>
+              <tr>
+                <td />
+                {[data.first, data.second].map((each, index) => (
+                  <th key={index} scope="col">
+                    {nameRun(each)}{" "}
+                    <small className="muted">
+                      {index ? "This run" : formatTime(each.created_at)}
+                      {each.imported && ", imported"}
+                    </small>
+                  </th>
+                ))}
+                <th scope="col">Change</th>
               </tr>
-            ))}
-          </tbody>
-        </table>
+            </thead>
+            <tbody>
+              {data.figures.map(({ name, title, first, second, change }) => (
+                <tr key={name}>
+                  <th scope="row">{title}</th>
+                  <td>{cell(first)}</td>
+                  <td>{cell(second)}</td>
+                  <td>{cell(change, formatChange)}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+          <TableDownloads
+            label="Two runs"
+            rows={() => [
+              ["Figure", nameRun(data.first), nameRun(data.second), "Change"],
+              ...data.figures.map(({ title, first, second, change }) => [
+                title,
+                first,
+                second,
+                change,
+              ]),
+            ]}
+          />
+        </>
       )}
       <p className="muted small">Each run saw whatever had been changed before it. {notice}</p>
     </Dialog>

@@ -2,6 +2,7 @@ import "./history.css";
 
 import type { CSSProperties } from "react";
 import { flushSync } from "react-dom";
+import { Link } from "wouter";
 import { formatNumber } from "../../lib/format";
 import { Icon } from "../../ui/Icon";
 import { goTo } from "../evidence/showStep";
@@ -78,6 +79,14 @@ export function TimelineBar({ live, afterCrash }: { live: Live; afterCrash?: Cra
         </button>
         {/* These act on the present, so the past has none of them. */}
         <div inert={past}>
+          <Link
+            href={`/sandboxes/${sandbox.id}/study`}
+            className="button quiet compact"
+            title="Save this state under a name, and compare alternatives"
+          >
+            <Icon name="fork" />
+            Study
+          </Link>
           <CrashTest id={sandbox.id} sequel={afterCrash} />
           <ExportButton id={sandbox.id} className="quiet compact" />
           <KeptButton live={live} />

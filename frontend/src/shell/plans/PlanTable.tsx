@@ -1,5 +1,6 @@
 import { useEffect, useRef } from "react";
 import type { Decision } from "../../api/types";
+import type { Cell } from "../../lib/cells";
 import { formatChange, formatNumber } from "../../lib/format";
 import { Icon } from "../../ui/Icon";
 import { showStep } from "../evidence/showStep";
@@ -53,6 +54,24 @@ export interface Comparison {
   retest?: RunRequest;
   /** The visitor has changed their own plan since this was tested. */
   edited?: boolean;
+}
+
+/** One row for each plan, after one for the sandbox as it was. */
+export function planRows({ measures, plans, note }: Comparison, decisions: Decision[]): Cell[][] {
+  const labels = measures.map(({ label }) => label);
+  return [
+    ["Plan", "Consists of", ...labels, "State", "Refused for", "Step", "Note"],
+    ["Before", null, ...measures.map(({ before }) => before), null, null, null, note],
+    ...plans.map((plan, index) => [
+      `Plan ${index + 1}`,
+      plan.parts.join("; "),
+      ...measures.map(({ before }, row) => plan.after[row] ?? before),
+      decisions.find(({ id }) => id === plan.decisionId)?.state ?? null,
+      faultsOf(plan).join("; "),
+      plan.step,
+      note,
+    ]),
+  ];
 }
 
 interface Props {

@@ -9,9 +9,10 @@ import { formatNumber, humanize, plural } from "../../lib/format";
 import { BusyButton } from "../../ui/BusyButton";
 import { Icon } from "../../ui/Icon";
 import { ErrorNotice, Notice } from "../../ui/States";
+import { TableDownloads } from "../../ui/TableDownloads";
 import type { Room } from "../room";
 import { asOf } from "../RunFindings";
-import { faultsOf, PlanTable, type Comparison, type PlanColumn } from "./PlanTable";
+import { faultsOf, planRows, PlanTable, type Comparison, type PlanColumn } from "./PlanTable";
 import { ReceiptLine } from "./ReceiptLine";
 import { RejectButton } from "./RejectButton";
 
@@ -188,6 +189,7 @@ export function PlansPanel({ room, comparison }: { room: Room; comparison: Compa
           <summary className="link">How they rank</summary>
           <p className="card">{comparison.ranking}</p>
         </details>
+        {open && <TableDownloads label="Plans" rows={() => planRows(comparison, room.decisions)} />}
         <button
           className="button quiet compact"
           aria-expanded={open}

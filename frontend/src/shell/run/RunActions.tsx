@@ -48,6 +48,15 @@ export function RunActions({ live, run, nameRun, notice }: Props) {
         >
           Save as a recording
         </BusyButton>
+        {run.state === "finished" && (
+          <Link
+            href={`/sandboxes/${live.sandbox.id}/runs/${run.id}/report`}
+            className="button quiet compact"
+          >
+            <Icon name="print" />
+            Report
+          </Link>
+        )}
         {run.state === "finished" && live.scenario.provable && isProvable(run) && (
           <Link href={`/proof/${live.scenario.id}/${run.id}`} className="button quiet compact">
             <Icon name="check" />

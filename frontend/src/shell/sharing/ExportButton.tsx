@@ -23,7 +23,7 @@ export function ExportButton({ id, ...rest }: Props) {
       <BusyButton
         {...rest}
         icon="download"
-        title="Save this sandbox and its runs as one file"
+        title="Save this sandbox, with its runs and alternatives, as one file"
         busy={save.isPending}
         onClick={() => save.mutate()}
       >

@@ -1,4 +1,5 @@
 import { Icon } from "../../../ui/Icon";
+import { TableDownloads } from "../../../ui/TableDownloads";
 import type { PolicyOutcome } from "../types";
 import { nameStatus } from "../words";
 
@@ -22,33 +23,36 @@ const ROWS: [label: string, cell: (outcome: PolicyOutcome) => Cell][] = [
 
 export function Policies({ policies }: { policies: PolicyOutcome[] }) {
   return (
-    <table className="policies" aria-label="Write policies">
-      <thead>
-        <tr>
-          <td />
-          {policies.map(({ policy }) => (
-            <th key={policy} scope="col" data-policy={policy}>
-              {NAMES[policy]}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {ROWS.map(([label, cell]) => (
-          <tr key={label}>
-            <th scope="row">{label}</th>
-            {policies.map((outcome) => {
-              const [text, good] = cell(outcome);
-              return (
-                <td key={outcome.policy} data-policy={outcome.policy} data-good={good}>
-                  {good !== undefined && <Icon name={good ? "check" : "alert"} />}
-                  {text}
-                </td>
-              );
-            })}
+    <>
+      <table className="policies" aria-label="Write policies">
+        <thead>
+          <tr>
+            <td />
+            {policies.map(({ policy }) => (
+              <th key={policy} scope="col" data-policy={policy}>
+                {NAMES[policy]}
+              </th>
+            ))}
           </tr>
-        ))}
-      </tbody>
-    </table>
+        </thead>
+        <tbody>
+          {ROWS.map(([label, cell]) => (
+            <tr key={label}>
+              <th scope="row">{label}</th>
+              {policies.map((outcome) => {
+                const [text, good] = cell(outcome);
+                return (
+                  <td key={outcome.policy} data-policy={outcome.policy} data-good={good}>
+                    {good !== undefined && <Icon name={good ? "check" : "alert"} />}
+                    {text}
+                  </td>
+                );
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <TableDownloads label="Write policies" />
+    </>
   );
 }

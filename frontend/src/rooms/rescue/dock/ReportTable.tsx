@@ -1,4 +1,8 @@
+import { readTool } from "../../../api/answers";
+import type { Schemas } from "../../../api/types";
+import { recordRows } from "../../../lib/cells";
 import { clock, formatNumber } from "../../../lib/format";
+import type { Live } from "../../../shell/useLiveRoom";
 import { Table } from "../../../ui/Table";
 import type { Observation } from "../types";
 import { fateOf, nameReport } from "../words";
@@ -33,16 +37,38 @@ export const SiteLink = ({ id, onSeek }: { id: string } & Pick<Links, "onSeek">)
   </button>
 );
 
+const ALL_REPORTS = 100_000;
+
 interface Props extends Links {
+  /** Where to ask for the reports that are not on show. A link or a recording has no more. */
+  source?: { live: Live; list: "reports" | "unarrived"; minute?: number };
   label: string;
   reports: Observation[];
   /** It leaves out what became of each. */
   brief?: boolean;
 }
 
-export function ReportTable({ label, reports, brief, onSeek, onWhy }: Props) {
+export function ReportTable({ label, reports, brief, source, onSeek, onWhy }: Props) {
+  async function whole() {
+    let all = reports;
+    if (source) {
+      const { sandbox, timeline } = source.live;
+      const asked = { minute: source.minute, most: ALL_REPORTS };
+      const then = timeline.past ? timeline.revision : undefined;
+      const { data } = await readTool(sandbox.id, "known_at", asked, then);
+      all = (data as Schemas["RescueKnown"])[source.list];
+    }
+    return recordRows(
+      all.map((each) => ({ ...each, seen: clock(each.seen), arrived: clock(each.arrived) })),
+    );
+  }
   return (
-    <Table label={label} columns={["Seen", "Arrived", "Report"]} className="dock-table reports">
+    <Table
+      label={label}
+      columns={["Seen", "Arrived", "Report"]}
+      className="dock-table reports"
+      rows={whole}
+    >
       {reports.map((report) => (
         <tr key={report.id}>
           <td>{clock(report.seen)}</td>

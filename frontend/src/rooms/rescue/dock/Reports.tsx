@@ -28,7 +28,12 @@ export function Reports({ live, picture, ...links }: Links & { live?: Live; pict
           <span className="muted">These are the latest {reports.length}.</span>
         )}
       </p>
-      <ReportTable label="Reports" reports={reports} {...links} />
+      <ReportTable
+        label="Reports"
+        reports={reports}
+        source={live && { live, list: "reports" }}
+        {...links}
+      />
       <BoardEvidence live={live} />
     </>
   );

@@ -4,6 +4,7 @@ import { useSettled } from "../../../lib/hooks";
 import { useAnswer } from "../../../shell/answers";
 import { AnswerEvidence } from "../../../shell/evidence/AnswerEvidence";
 import type { Room } from "../../../shell/room";
+import type { Live } from "../../../shell/useLiveRoom";
 import { Icon } from "../../../ui/Icon";
 import { ErrorNotice, Loading } from "../../../ui/States";
 import type { Known, Picture } from "../types";
@@ -30,13 +31,14 @@ export function useKnown({ live, picture }: Room, minute: number | undefined, en
 }
 
 interface Props extends Links {
+  live: Live;
   picture: Picture;
   minute: number;
   known: ReturnType<typeof useKnown>;
   onMinute: (minute: number) => void;
 }
 
-export function Rewind({ picture, minute, known, onMinute, onSeek }: Props) {
+export function Rewind({ live, picture, minute, known, onMinute, onSeek }: Props) {
   const now = picture.clock.minute;
   const { answer, data, args } = known;
   const share = (at: number) =>
@@ -111,7 +113,13 @@ export function Rewind({ picture, minute, known, onMinute, onSeek }: Props) {
                 </p>
               ))}
               {data.reports.length ? (
-                <ReportTable brief label="Known" reports={data.reports} onSeek={onSeek} />
+                <ReportTable
+                  brief
+                  label="Known"
+                  reports={data.reports}
+                  source={{ live, list: "reports", minute: data.minute }}
+                  onSeek={onSeek}
+                />
               ) : (
                 <p className="muted">No report had arrived.</p>
               )}
@@ -127,6 +135,7 @@ export function Rewind({ picture, minute, known, onMinute, onSeek }: Props) {
                     brief
                     label="Not yet arrived"
                     reports={data.unarrived}
+                    source={{ live, list: "unarrived", minute: data.minute }}
                     onSeek={onSeek}
                   />
                 </>
