@@ -166,3 +166,17 @@ def test_a_claim_stops_a_reset_that_is_under_way(toy, agent_in, monkeypatch):
     monkeypatch.setattr(swap, "begin", claimed_first)
     assert "only they can" in agent.refusal("reset_sandbox")
     assert len(LocalBox(person, sandbox["id"]).events()) == 1
+
+
+def test_an_agent_runs_a_study_and_returns_to_alternatives_until_a_person_claims(toy, agent_in):
+    agent = agent_in(toy)
+    _, code = agent.open()
+    agent.call("pour", **POUR)
+    saved = agent.call("save_alternative", name="Poured")
+    agent.call("reset_sandbox")
+    assert agent.call("list_alternatives")["alternatives"] == [saved]
+    compared = agent.call("compare_alternatives", names=["now", "Poured"])["alternatives"]
+    assert [each["figures"] for each in compared] == [{"total": 60}, {"total": 62}]
+    assert agent.call("restore_alternative", name="Poured")["digest"] == saved["digest"]
+    claim_sandbox(toy.caller(), code)
+    assert "only they can" in agent.refusal("restore_alternative", name="Poured")

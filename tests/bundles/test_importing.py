@@ -134,8 +134,8 @@ def test_another_version_of_the_dataset_is_the_wrong_template(toy, box, tmp_path
 
 
 def test_a_newer_format_is_refused_before_its_content_is_judged(toy, document):
-    refusal = refused(toy, document | {"version": 2, "events": "in a new shape"})
-    assert (refusal.code, "format 2" in refusal.detail) == ("bundle_too_new", True)
+    refusal = refused(toy, document | {"version": 3, "events": "in a new shape"})
+    assert (refusal.code, "format 3" in refusal.detail) == ("bundle_too_new", True)
 
 
 @pytest.mark.parametrize(

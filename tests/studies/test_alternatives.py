@@ -168,30 +168,17 @@ def test_they_count_toward_the_quota_until_they_are_deleted(toy, box):
     assert stored() == before
 
 
-def test_an_agent_moves_between_states_that_it_could_have_written(box):
+def test_an_agent_saves_and_compares_in_a_persons_sandbox_and_puts_nothing_in_place(box):
     agent = agent_of(box)
-    pour(box, 2)
-    assert code_of(agent.restore, "One") == "unsaved_changes"
-    agent.save("Seven")
-    agent.restore("One")
-    assert total(box) == 61
+    box.approve(box.run()["result"]["decision_id"])
+    agent.save("Approved")
+    before = box.restore("One")
+    assert list(agent.compare()) == ["One", "Five", "Approved"]
+    with pytest.raises(Forbidden, match="only they can"):
+        agent.restore("Approved")
     with pytest.raises(Forbidden):
-        delete_alternative(agent.caller, box.id, "Seven")
-
-
-def test_an_agent_neither_makes_nor_takes_back_an_approval(local):
-    agent = agent_of(box := local.open("airline"))
-    decision_id = box.run()["result"]["decision_id"]
-    fog = box.save("Fog")
-    box.approve(decision_id)
-    approved = box.save("Approved")
-    assert code_of(agent.restore, "Fog") == "needs_a_person"
-    agent.tool("note", {"text": "Example"})
-    agent.save("After it")
-    assert agent.restore("Approved")["digest"] == approved["digest"]
-    box.restore("Fog")
-    assert code_of(agent.restore, "Approved") == "needs_a_person"
-    assert box.get()["digest"] == fog["digest"]
+        delete_alternative(agent.caller, box.id, "One")
+    assert box.get()["revision"] == before["revision"]
 
 
 def test_they_travel_in_a_bundle_and_never_in_a_link(toy, box):

@@ -117,7 +117,7 @@ TABLE = {
     "POST /sandboxes/{id}/alternatives": (ACT, lambda cast: {"name": token_hex(4)}),
     "PATCH /sandboxes/{id}/alternatives/{alternative}": (DECIDE, {"name": "Renamed"}),
     "DELETE /sandboxes/{id}/alternatives/{alternative}": (DECIDE, None, FRESH),
-    "POST /sandboxes/{id}/alternatives/{alternative}/restore": (ACT, None, FRESH),
+    "POST /sandboxes/{id}/alternatives/{alternative}/restore": (DECIDE, None, FRESH),
     "GET /sandboxes/{id}/comparison": (LOOK,),
     "GET /sandboxes/{id}/geojson": (LOOK,),
     "GET /sandboxes/{id}/assumptions": (LOOK,),

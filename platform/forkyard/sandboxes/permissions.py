@@ -24,7 +24,7 @@ class Right(Enum):
     CANCEL = "cancel runs in"
     GRADE = "attempt exercises in"
     RESET = "reset or rewind"
-    MANAGE = "rename or rebuild"
+    MANAGE = "rename, rebuild or remove alternatives from"
     SHARE = "share or export"
     DELETE = "delete"
     SEE_SHARED = "see a shared run of"
@@ -70,11 +70,6 @@ def authorise(
     return Sandbox.from_row(store, row)
 
 
-def has_right(grant: Grant, right: Right) -> bool:
-    """Whether its kind of grant ever has the right. Only `authorise` gives access."""
-    return right in _RIGHTS[grant.kind]
-
-
 def _find(store: Store, grant: Grant, sandbox_id: str) -> Row | None:
     row = registry.find(store, sandbox_id)
     if row is None or "seat" not in row["sandbox"]:
@@ -97,7 +92,7 @@ def _reaches(grant: Grant, row: Row) -> bool:
 
 
 def _check_right(grant: Grant, row: Row, right: Right) -> None:
-    if not has_right(grant, right):
+    if right not in _RIGHTS[grant.kind]:
         raise Forbidden(f"This {grant.kind} token can't {right.value} a sandbox.")
     if grant.kind in _UNRESTRICTED:
         return

@@ -1,24 +1,19 @@
-"""Returning to an alternative, and who may."""
+"""Returning to an alternative. It is a rewind, and takes the same right."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 
 from forkyard.classes import orders
 from forkyard.core.caller import Caller
-from forkyard.errors import Conflict, Forbidden
+from forkyard.errors import Conflict
 from forkyard.history.rewinding import replace_graph
 from forkyard.sandboxes import alternatives
 from forkyard.sandboxes.alternatives import StoredAlternative
-from forkyard.sandboxes.permissions import Right, has_right
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.sandboxes.rewinder import Rewinder
-from forkyard.sandboxes.sandbox import Sandbox, revision_and_digest
-from forkyard.settings.layer import sandbox_group
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.store import Store
 from forkyard.studies.states import find
-from forkyard.worlds import log
-from forkyard.worlds.log import Entry
 
 
 def restore_alternative(
@@ -33,13 +28,9 @@ def restore_alternative(
         found = find(sandbox, which)
         _check_orders(store, sandbox, found)
         saved = alternatives.read_log(store, found)
-        if not has_right(caller.grant, Right.APPROVE):
-            _check_for_agent(rewinder, saved.entries)
         rewinder.return_to(saved.line, saved.entries, idempotency, found.size)
 
-    record, _ = replace_graph(caller, sandbox_id, caller.count_action, restore, Right.WRITE)
-    caller.services.dispatcher.notify(sandbox_group(sandbox_id))
-    return record
+    return replace_graph(caller, sandbox_id, caller.count_action, restore)[0]
 
 
 def _check_orders(store: Store, sandbox: Sandbox, alternative: StoredAlternative) -> None:
@@ -57,30 +48,3 @@ def _check_orders(store: Store, sandbox: Sandbox, alternative: StoredAlternative
             "saved. You can still compare it, but not return to it.",
             code="saved_before_order",
         )
-
-
-def _check_for_agent(rewinder: Rewinder, entries: Sequence[Entry]) -> None:
-    """An agent neither makes nor takes back a person's decision, and loses nobody's work."""
-    sandbox = rewinder.sandbox
-    present = log.events(sandbox.graph)
-    pairs = zip(present, entries, strict=False)
-    shared = len(list(takewhile(lambda pair: _is_same(*pair), pairs)))
-    for entry in (*present[shared:], *entries[shared:]):
-        if rewinder.writes(entry.statement, entry.version).for_approval:
-            raise Forbidden(
-                "Returning to it would make or take back a decision, which only a person can do. "
-                "You can still compare it.",
-                code="needs_a_person",
-            )
-    _, digest = revision_and_digest(rewinder.store, sandbox)
-    if present[shared:] and all(each.digest != digest for each in alternatives.of_sandbox(sandbox)):
-        detail = "The sandbox has changes that no alternative holds. Save them first."
-        raise Conflict(detail, code="unsaved_changes")
-
-
-def _is_same(first: Entry, second: Entry) -> bool:
-    # An imported log may give any key to any write, so the key alone doesn't tell.
-    return all(
-        getattr(first, name) == getattr(second, name)
-        for name in ("statement", "version", "parameters", "at", "idempotency")
-    )

@@ -17,7 +17,7 @@ from forkyard.kit.tools import Tool, read_signature
 from forkyard.runs.operations import start_run
 from forkyard.runs.tool_calls import call_tool
 from forkyard.sandboxes.permissions import Right, authorise
-from forkyard.web.mcp import general_tools, history_tools, page_tools
+from forkyard.web.mcp import general_tools, history_tools, page_tools, study_tools
 from forkyard.web.mcp.callers import Agent, Anonymous
 from forkyard.web.mcp.schemas import arguments_schema
 
@@ -60,6 +60,10 @@ _GENERAL: dict[Callable[[Any, Any], BaseModel], tuple[str, bool]] = {
     history_tools.compare_runs: ("Compare two runs", True),
     history_tools.reset_sandbox: ("Reset", False),
     history_tools.rewind_sandbox: ("Rewind", False),
+    study_tools.save_alternative: ("Save an alternative", False),
+    study_tools.list_alternatives: ("Your alternatives", True),
+    study_tools.restore_alternative: ("Return to an alternative", False),
+    study_tools.compare_alternatives: ("Compare alternatives", True),
     page_tools.get_page: ("More of a long result", True),
     describe_tool: ("A tool's result fields", True),
 }

@@ -39,7 +39,7 @@ def compare_runs(agent: Agent, asked: TwoRuns) -> Comparison:
 
 def reset_sandbox(agent: Agent, _: NoArguments) -> SandboxRecord:
     """Return your sandbox to its dataset. Only if you opened it, and no person has claimed it."""
-    with _noticing_a_claim(agent):
+    with noticing_a_claim(agent):
         return rewinding.reset_sandbox(*agent)
 
 
@@ -51,12 +51,12 @@ def rewind_sandbox(agent: Agent, asked: WhichRevision) -> SandboxRecord:
     """Make an earlier revision the present, even one from before a recent reset. Only if you opened
     the sandbox, and no person has claimed it.
     """
-    with _noticing_a_claim(agent):
+    with noticing_a_claim(agent):
         return rewinding.rewind_sandbox(*agent, asked.revision)
 
 
 @contextmanager
-def _noticing_a_claim(agent: Agent) -> Iterator[None]:
+def noticing_a_claim(agent: Agent) -> Iterator[None]:
     """A claim during the call changes the agent's grant, which makes the sandbox seem gone."""
     try:
         yield
