@@ -8,7 +8,7 @@ from forkyard.diagnostics.model_check import check_model
 from forkyard.engines.ports import free_port
 from forkyard.llm.records import ModelFailed
 from forkyard.settings.config import Config
-from support.model_server import KEY, Reply, with_context
+from support.model_server import KEY, TOO_LONG, Reply, prompt_of, with_context
 from support.stack import PLUGINS, manage
 
 
@@ -19,11 +19,20 @@ def test_a_sound_model_passes_with_two_requests_whose_limit_ollama_reads(model):
     assert not any("max_completion_tokens" in request for request in model.requests)
 
 
+def test_the_long_prompt_has_the_tools_of_the_largest_scenario_on_offer(model):
+    model.will(with_context(10**6))
+    check_model(Config(**model.settings))
+    assert '"run_swarm"' in prompt_of(model.requests[-1])
+    check_model(Config(**model.settings, scenarios="airline"))
+    assert '"run_contain"' in prompt_of(model.requests[-1])
+
+
 @pytest.mark.parametrize(
     ("reply", "cause"),
     [
         ("I have no tools.", "didn't call a tool"),
         (with_context(4096 * 4), "lost the start of a prompt.*OLLAMA_CONTEXT_LENGTH"),
+        (TOO_LONG, "too long.*llama.cpp's -c.*4096"),
         (Reply(status=400), r"failed \(400\).*Refused: Bearer \[secret\]"),
     ],
 )

@@ -12,7 +12,7 @@ from forkyard.errors import Conflict
 from forkyard.kit.models import dump
 from forkyard.proofs.operations import prove_run
 from forkyard.runs.operations import get_run, list_decisions, list_runs
-from support.model_server import KEY, NAME, Reply, calls, results_of
+from support.model_server import KEY, NAME, TOO_LONG, TOO_LONG_FOR_OPENAI, Reply, calls, results_of
 
 
 @pytest.fixture
@@ -88,12 +88,38 @@ def test_unknown_tools_and_bad_arguments_are_told_to_it_and_change_nothing(box, 
     assert [step["answer"]["shape"] for step in run["steps"]] == ["unknown_name"]
 
 
+def test_a_procedure_that_fails_tells_it_whether_anything_was_written(toy, talking, model):
+    box = talking(toy.open(), forks_per_run=1)
+    late = {"tank": "north", "trials": [{"tank": "north", "litres": n} for n in (1, 2)]}
+    model.will(calls("run_drill", {"tank": "nroth"}), calls("run_drill", late), "I couldn't.")
+    box.ask("The north tank has burst.")
+    first, second = results_of(model.requests[-1])
+    assert "The sandbox is unchanged." in first
+    assert "What it wrote before that stays." in second
+    assert len(box.events()) == 1
+
+
+def test_what_a_failed_procedure_told_it_links_to_the_step(box, model):
+    model.will(calls("run_drill", {"tank": "T9"}), "There is no tank T9, nor a T8.")
+    assert numbers(box.ask("A tank has burst.")) == [("T9", 1), ("T8", None)]
+
+
+def test_a_reply_that_was_cut_off_is_paid_for_and_none_of_its_calls_is_made(box, model):
+    model.will(Reply(calls=[("drain", {"tank": "north"}), ("run_drill", "")], ending="length"))
+    run = box.ask("Drain the north tank.")
+    assert (run["state"], "cut off" in run["reason"]) == ("failed", True)
+    assert (run["steps"], box.events(), run["talk"]["tokens"]) == ([], [], 100)
+
+
 @pytest.mark.parametrize(
     ("reply", "settings", "why"),
     [
         (Reply(status=429), {}, "over its quota (429)"),
         (Reply(status=500), {}, "failed (500)"),
         (Reply("It holds 4", cut=True), {}, "broke off"),
+        (Reply("It holds 4", ending="length"), {}, "cut off, at its limit of 2,000 tokens"),
+        (TOO_LONG, {}, "too long for the model's context"),
+        (TOO_LONG_FOR_OPENAI, {}, "too long for the model's context"),
         (calls("flood"), {}, "couldn't be used"),
         (calls("levels"), {"model_steps": 3}, "limit of 3 steps"),
         (Reply(calls=[("levels", {})] * 50), {"model_steps": 3}, "limit of 3 steps"),

@@ -17,11 +17,21 @@ class Reply:
     calls: tuple = ()
     """Pairs of a tool's name and its arguments, which may be broken JSON as a string."""
     status: int = 200
+    error: dict | None = None
+    """The body of a refusal."""
+    ending: str = ""
     cut: bool = False
     """The stream ends before the reply has."""
     pause: threading.Event | None = None
     """It waits for this after half of its words."""
     tokens: int | None = 100
+
+
+# As llama.cpp and OpenAI refuse a prompt that doesn't fit.
+TOO_LONG = Reply(
+    status=400, error={"code": 400, "type": "exceed_context_size_error", "n_ctx": 4096}
+)
+TOO_LONG_FOR_OPENAI = Reply(status=400, error={"code": "context_length_exceeded"})
 
 
 def calls(name, arguments=None, text=""):
@@ -104,12 +114,13 @@ class _Handler(BaseHTTPRequestHandler):
             | {"function": {"name": name, "arguments": _as_text(arguments)}}
             for n, (name, arguments) in enumerate(reply.calls)
         ]
-        ending = {"index": 0, "finish_reason": "tool_calls" if made else "stop"}
+        ending = {"index": 0, "finish_reason": reply.ending or ("tool_calls" if made else "stop")}
         usage = reply.tokens and {"prompt_tokens": reply.tokens - 1, "completion_tokens": 1}
         usage = usage and usage | {"total_tokens": reply.tokens}
         if reply.status != 200:
             # As careless providers do.
-            self._send({"error": {"message": f"Refused: {self.headers['Authorization']}"}})
+            careless = {"message": f"Refused: {self.headers['Authorization']}"}
+            self._send({"error": reply.error or careless})
         elif not streams:
             message = {"role": "assistant", "content": reply.text, "tool_calls": made or None}
             choices = [ending | {"message": message}]

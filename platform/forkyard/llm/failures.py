@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic_ai import exceptions
 
-from forkyard.llm.records import ModelFailed
+from forkyard.llm.records import ContextExceeded, ModelFailed
 from forkyard.settings.config import Config
 
 logger = logging.getLogger(__name__)
@@ -25,10 +25,20 @@ _KEY_VARIABLES = (
 
 def logged_failure(error: Exception, config: Config) -> ModelFailed:
     failure = ModelFailed(_for_visitor(error, config))
+    if _exceeds_context(error):
+        failure = ContextExceeded("The prompt is too long for the model's context.")
     if not isinstance(error, exceptions.UsageLimitExceeded | TimeoutError):
         failure.cause = _for_operator(error, config)
         logger.warning("%s %s", failure.detail, failure.cause)
     return failure
+
+
+def _exceeds_context(error: Exception) -> bool:
+    # The library doesn't know llama.cpp's name for it.
+    return isinstance(error, exceptions.ModelContextWindowExceededError) or (
+        isinstance(error, exceptions.ModelAPIError)
+        and error.provider_error_type == "exceed_context_size_error"
+    )
 
 
 def _for_operator(error: Exception, config: Config) -> str:
@@ -60,6 +70,9 @@ def _for_visitor(error: Exception, config: Config) -> str:
         return "The model refused the request."
     if isinstance(error, exceptions.ModelAPIError):
         return "The model's provider couldn't be reached, or broke off."
+    if isinstance(error, exceptions.OutputTokenLimitExceeded):
+        limit = f"{config.model_reply_tokens:,} tokens"
+        return f"The model's reply was cut off, at its limit of {limit} or the end of its context."
     if isinstance(error, exceptions.UnexpectedModelBehavior):
         return "The model kept giving replies that couldn't be used."
     return f"The model couldn't be used ({type(error).__name__})."

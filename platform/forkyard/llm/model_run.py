@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from forkyard.console.queries import run_query
 from forkyard.console.records import Cypher
 from forkyard.console.schema import describe_schema
-from forkyard.console.tool import QUERY, BuiltinTool
+from forkyard.console.tool import QUERY
 from forkyard.core.services import Services
 from forkyard.errors import Refusal
 from forkyard.kit.answers import Answer
@@ -19,7 +19,8 @@ from forkyard.kit.models import dump, parse
 from forkyard.kit.procedures import Procedure, R
 from forkyard.kit.tools import Tool
 from forkyard.llm import budget, instructions
-from forkyard.llm.records import ModelFailed, Offer
+from forkyard.llm.offers import offer, scenario_offers
+from forkyard.llm.records import ModelFailed
 from forkyard.llm.transcript import Source, Transcript
 from forkyard.runs import builtin, journal, steps
 from forkyard.runs.driver import Driver
@@ -27,6 +28,7 @@ from forkyard.runs.entering import in_run_sandbox
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.operations import NO_MODEL
 from forkyard.sandboxes.records import DatasetInfo
+from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.packing import pack
 
 if TYPE_CHECKING:
@@ -105,14 +107,10 @@ class ModelRun:
         if self._run.procedure == builtin.ANALYST.name:
             schema = dump(within(partial(describe_schema, self._services)))
             told = instructions.analyst(dataset, schema)
-            offers = [_offer("query", QUERY, self._query)]
+            offers = [offer("query", QUERY, self._query)]
         else:
             told = instructions.controller(scenario, dataset)
-            offers = [_offer(each.name, each, partial(self._use, each)) for each in scenario.tools]
-            offers += [
-                _offer(f"run_{each.name}", each, partial(self._follow, each))
-                for each in scenario.procedures
-            ]
+            offers = scenario_offers(scenario, self._use, self._follow)
         task = instructions.task(script, self._run.arguments) if script else ""
         session.converse(
             told,
@@ -136,10 +134,18 @@ class ModelRun:
 
     def _follow(self, procedure: Procedure[Any, Any], arguments: dict[str, Any]) -> Any:
         before, parsed = self._driver.steps, dump(parse(procedure.arguments, arguments))
+        revision = partial(in_run_sandbox, self._services, self._run, Sandbox.revision)
+        started_at = revision()
         try:
             self._result = result = self._driver.follow(procedure, parsed)
         except Refusal as refusal:
-            raise Refusal(f"{refusal.detail} What it wrote before that stays.") from refusal
+            # The refusal may quote a step, as when it suggests names.
+            for step in steps.read(self._services.store, self._run.id, before):
+                if step.answer and step.answer.summary in refusal.detail:
+                    self._transcript.add_source(step.number, step.answer.summary, None)
+            wrote = revision() != started_at
+            left = "What it wrote before that stays." if wrote else "The sandbox is unchanged."
+            raise Refusal(f"{refusal.detail} {left}") from refusal
         self._amend(procedure=procedure.name, arguments=pack(parsed))
         made = steps.read(self._services.store, self._run.id, before)
         shown = [self._shown(step.number, step.answer) for step in made if step.answer]
@@ -152,16 +158,6 @@ class ModelRun:
         data = brief(answer.model_dump(mode="json", include={"data"})["data"], SHOWN_CHARACTERS)
         self._transcript.add_source(number, answer.summary, data)
         return {"shape": answer.shape, "summary": answer.summary, "data": data}
-
-
-def _offer(
-    name: str,
-    what: Tool[Any, Any] | Procedure[Any, Any] | BuiltinTool,
-    use: Callable[[dict[str, Any]], Any],
-) -> Offer:
-    changes = isinstance(what, Procedure) or what.kind == "write"
-    description = what.description + " It may change the sandbox." * changes
-    return Offer(name, description, what.arguments.model_json_schema(), use)
 
 
 class _Adviser:

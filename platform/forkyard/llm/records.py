@@ -12,6 +12,10 @@ class ModelFailed(Refusal):
     """What the provider or its library said, without secrets. It is for the operator alone."""
 
 
+class ContextExceeded(ModelFailed):
+    """The server refused a prompt as longer than its context."""
+
+
 class Offer(NamedTuple):
     """A tool, as the model is offered it. A Refusal from `use` is told to the model."""
 

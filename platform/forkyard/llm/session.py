@@ -7,13 +7,14 @@ from typing import Any, TypeVar
 
 import pydantic_ai
 from pydantic_ai import Agent, AgentStreamEvent, ModelSettings, RunUsage, UsageLimits, messages
-from pydantic_ai.exceptions import ToolFailed
+from pydantic_ai.exceptions import OutputTokenLimitExceeded, ToolFailed
 
 from forkyard.errors import Refusal
 from forkyard.kit.grounding import compact
 from forkyard.kit.procedures import R
 from forkyard.llm.budget import Allowance
 from forkyard.llm.failures import logged_failure
+from forkyard.llm.offers import as_text
 from forkyard.llm.providers import model_of
 from forkyard.llm.records import ModelFailed, Offer
 from forkyard.settings.config import Config
@@ -50,13 +51,17 @@ class Session:
     ) -> None:
         """Let the model answer with tools. `on_pause` follows each reply. Raises ModelFailed."""
 
-        async def listen(_: Any, events: AsyncIterable[AgentStreamEvent]) -> None:
+        async def listen(context: Any, events: AsyncIterable[AgentStreamEvent]) -> None:
+            # The library would take half a sentence for the answer, and make half a reply's calls.
+            match context.messages[-1]:
+                case messages.ModelResponse(finish_reason="length"):
+                    raise OutputTokenLimitExceeded("The reply was cut off.")
             async for event in events:
                 if text := _text_of(event):
                     await _in_thread(on_text, text)
             await _in_thread(on_pause)
 
-        size = len(instructions + question + compact([offer[:3] for offer in offers]))
+        size = len(instructions + question + as_text(offers))
         tools = list(map(self._tool, offers))
 
         async def talk() -> None:
