@@ -2,19 +2,16 @@
 
 import gzip
 import json
-from dataclasses import replace
 
 import pandas as pd
 import pytest
 import shapely
 from pyogrio import raw
 
+from forkyard.datasets.library import import_dataset
 from forkyard.errors import BadInput, NotFound
-from forkyard.kit import Dataset
-from forkyard.kit.world import template_reader
 from forkyard.studies.exports import export_geojson
-from scenarios.rescue.blueprint import blueprint
-from scenarios.rescue.export import features
+from scenarios.rescue.schema.dataset import District
 from support import districts
 from support.stack import ROOT
 
@@ -78,14 +75,19 @@ def test_rescue_has_its_worksites_on_the_buildings_that_were_imported(open_impor
     assert (figures["minute"], figures["alerts"]) == (board["clock"]["minute"], 0)
 
 
-def test_a_district_in_format_1_is_the_same_template_and_is_told_how_to_get_a_map(local, tmp_path):
+def test_a_district_in_format_1_opens_and_gets_its_map_when_it_is_imported_again(
+    local, open_import, tmp_path, monkeypatch
+):
     assert json.loads(gzip.decompress(FORMAT_1.read_bytes()))["format"] == 1
-    old = Dataset("town", "Town", FORMAT_1)
-    again = districts.build(districts.houses() + districts.grid(), title="Example town")
-    (path := tmp_path / "town").write_bytes(again.imported.content)
-    assert blueprint(old).fingerprint() == blueprint(replace(old, path=path)).fingerprint()
+    files = districts.saved(tmp_path, buildings=districts.houses() + districts.grid())
+    with monkeypatch.context() as as_released:
+        as_released.setattr(District, "packed", lambda _: FORMAT_1.read_bytes())
+        box = open_import("rescue", files, title="Example town")
     with pytest.raises(BadInput, match="Import the same files again"):
-        list(features(template_reader(local.store, local.services.templates()[0]), old))
+        export_geojson(box.caller, box.id)
+    again = local.services.catalog["rescue"], box.get()["dataset"], files, {"title": "Example town"}
+    import_dataset(local.services, *again, owner=None, replacing=True, progress=lambda *_: None)
+    assert export_geojson(box.caller, box.id).features
 
 
 def test_a_scenario_with_no_map_says_so_and_is_still_compared(local):
