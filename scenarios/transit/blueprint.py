@@ -45,6 +45,8 @@ def _facts(dataset: Dataset) -> list[Load]:
         "demand": dataset.demand.label,
         "riders": sum(flow.riders for flow in dataset.demand.flows),
     }
+    if dataset.demand.hour_share:
+        city["hour_share"] = dataset.demand.hour_share
     return [
         Load(load.CITY, [city]),
         Load(load.ASSUMPTIONS, [dataset.assumptions.model_dump()]),

@@ -17,6 +17,7 @@ from forkyard.kit import (
     exercise,
 )
 from forkyard.kit.wording import counted
+from scenarios.transit.analysis.assignment import Assignment
 from scenarios.transit.analysis.detours import measure_detours
 from scenarios.transit.analysis.names import find_route
 from scenarios.transit.analysis.state import State
@@ -120,7 +121,9 @@ def trace_the_ripple(world: Reader, reading: Reading) -> Iterator[Check]:
     if len(state.closures) != 1:
         yield Check(False, 10, _not_one_closure(state))
         return
-    crowded = [over for over in measure_detours(state)[0].overloaded if over.kind == "segment"]
+    crowded = [
+        over for over in measure_detours(Assignment(state))[0].overloaded if over.kind == "segment"
+    ]
     if not crowded:
         yield Check(False, 10, "Your closure overloads no route. Reset, and try a busier stretch.")
         return
@@ -195,7 +198,7 @@ def fifteen_buses(world: Reader, _: NoArguments) -> Iterator[Check]:
         4,
         f"Your shuttles take {buses} buses an hour, {buses - BUS_BUDGET} over the budget.",
     )
-    served = before - state.stranded_riders
+    served = before - Assignment(state).stranded.total()
     yield Check(
         2 * served >= before,
         4,
@@ -227,8 +230,9 @@ def bend_without_breaking(world: Reader, _: NoArguments) -> Iterator[Check]:
     if state.closures[0]["service"]:
         yield Check(False, 10, "Trains still run on your stretch. Reset, and close it fully.")
         return
-    if state.shuttles:
-        yield Check(False, 10, "You have approved a shuttle. Rewind to before the approval.")
+    if state.shuttles or state.extra_trains or state.new_links:
+        what = "a shuttle" if state.shuttles else "more service"
+        yield Check(False, 10, f"You have approved {what}. Rewind to before the approval.")
         return
     displaced = state.displaced_riders
     yield Check(
@@ -238,13 +242,13 @@ def bend_without_breaking(world: Reader, _: NoArguments) -> Iterator[Check]:
     )
     if displaced < MANY_RIDERS:
         return
-    stranded = state.stranded_riders
+    detours = measure_detours(Assignment(state))[0]
+    stranded = detours.stranded_riders
     yield Check(
         not stranded, 3, f"{stranded:,} of your {displaced:,} displaced riders have no path at all."
     )
     if stranded:
         return
-    detours = measure_detours(state)[0]
     yield Check(
         detours.overflow <= LITTLE_OVERFLOW,
         4,

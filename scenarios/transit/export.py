@@ -1,13 +1,11 @@
 """The network as GeoJSON. Loads are riders an hour: `before` is with nothing changed."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from forkyard.kit import Dataset, Feature, NoArguments, Reader
-from scenarios.transit.analysis.detours import loads_of
-from scenarios.transit.analysis.paths import reroute
+from scenarios.transit.analysis.assignment import Assignment
 from scenarios.transit.analysis.state import State
-from scenarios.transit.tools.impact import where_they_go
 from scenarios.transit.tools.picture import network
 
 
@@ -16,8 +14,9 @@ def features(world: Reader, _: Dataset) -> Iterator[Feature]:
     picture, state = network(world, NoArguments()).data, State(world)
     stations = {station.id: station for station in picture.stations}
     routes = {route.id: route for route in picture.routes}
-    detours = where_they_go(world, NoArguments()).data
-    stranded = Counter({each.station: each.riders for each in detours.stranded_origins})
+    riders, stranded = Assignment(state), Counter[str]()
+    for (origin, _end), count in riders.stranded.items():
+        stranded[origin] += count
     for station in stations.values():
         yield Feature.point(
             "station",
@@ -27,10 +26,9 @@ def features(world: Reader, _: Dataset) -> Iterator[Feature]:
             routes=", ".join(routes[key].label for key in station.routes),
             stranded_riders=stranded[station.id],
         )
-    after = _loads_now(state)
     for link in state.links.values():
         start, end = stations[link.start], stations[link.end]
-        route, load = routes.get(link.route or ""), after.get(link.id, 0)
+        route, load = routes.get(link.route or ""), riders.loads.get(link.id, 0)
         yield Feature.line(
             link.kind,
             [(start.lon, start.lat), (end.lon, end.lat)],
@@ -42,15 +40,10 @@ def features(world: Reader, _: Dataset) -> Iterator[Feature]:
             to_station=end.id,
             to_name=end.name,
             service_percent=link.percent,
-            capacity_before=0 if link.kind == "bus" else link.capacity,
+            capacity_before=link.capacity if link.is_timetabled else 0,
             capacity_after=link.capacity_now,
             load_before=link.load,
             load_after=load,
             load_change=load - link.load,
             demand=picture.demand,
         )
-
-
-def _loads_now(state: State) -> Mapping[int, int]:
-    """By link. One that is shut may be left out."""
-    return loads_of(state, reroute(state))

@@ -147,9 +147,11 @@ def _earlier(services: Services, bundle: Bundle) -> Template | None:
     """Build a bundled dataset's earlier template, if the bundle was made on one."""
     if bundle.scenario not in services.catalog:
         return None
-    for dataset in services.catalog[bundle.scenario].datasets:
-        if dataset.name == bundle.dataset and (make := dataset.earlier.get(bundle.template)):
-            blueprint, about = make(dataset), describe_dataset(dataset)
+    scenario, wanted = services.catalog[bundle.scenario], bundle.template
+    for dataset in scenario.datasets:
+        if dataset.name == bundle.dataset and wanted in {*dataset.earlier, *dataset.earlier_files}:
+            make = dataset.earlier.get(wanted, scenario.blueprint)
+            blueprint, about = make(dataset.as_of(wanted)), describe_dataset(dataset)
             return templates.ensure(services.store, bundle.scenario, dataset.name, blueprint, about)
     return None
 

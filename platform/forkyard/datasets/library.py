@@ -227,7 +227,7 @@ def source_of(services: Services, template: Template) -> Iterator[Dataset]:
         bundled = services.catalog[template.scenario].datasets
         if not (found := [each for each in bundled if each.name == template.dataset]):
             raise NotFound(f"The dataset “{template.dataset}” is no longer bundled.")
-        yield found[0]
+        yield found[0].as_of(template.id)
         return
     info = DatasetInfo.of(template)
     with _on_disk(content_of(services, template)) as path:

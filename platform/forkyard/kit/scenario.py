@@ -2,7 +2,7 @@
 
 import pkgutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
 from inspect import cleandoc
@@ -43,8 +43,14 @@ class Dataset:
         default_factory=dict, compare=False
     )
     """Its former blueprints, by their templates' ids, for the bundles that were made on them."""
+    earlier_files: Mapping[str, Path] = field(default_factory=dict, compare=False)
+    """Its former files, by their templates' ids, for the bundles and sandboxes made on them."""
     needs: Callable[[], object] | None = field(default=None, compare=False)
     """Fetches what the dataset needs, at each start. Unavailable keeps the dataset unloaded."""
+
+    def as_of(self, template_id: str) -> "Dataset":
+        """The dataset with the file that this template was made from."""
+        return replace(self, path=self.earlier_files.get(template_id, self.path))
 
 
 @dataclass(frozen=True)

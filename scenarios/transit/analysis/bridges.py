@@ -8,15 +8,16 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from scenarios.transit.analysis.assignment import Assignment
 from scenarios.transit.analysis.capacity import SolvedFlow, spare_capacity
 from scenarios.transit.analysis.costs import meters_between
 from scenarios.transit.analysis.reach import Arc, Reach
 from scenarios.transit.analysis.residual import Residual
 from scenarios.transit.analysis.state import State
-from scenarios.transit.models.requests import MAX_BUSES, LegRequest, PlanRequest
+from scenarios.transit.models.requests import LegRequest, PlanRequest
 
-MAX_SHUTTLE_PLANS = 6
-MAX_TWO_LEG_PLANS = 2
+MAX_SHUTTLE_PLANS = 3
+MAX_TWO_LEG_PLANS = 1
 
 Island = frozenset[str]
 
@@ -61,19 +62,20 @@ class GainEstimator:
         self._waiting_at: dict[Island, Counter[str]] = {}
 
     @classmethod
-    def now(cls, state: State, carried: list[SolvedFlow]) -> "GainEstimator":
+    def now(cls, assigned: Assignment, carried: list[SolvedFlow]) -> "GainEstimator":
+        state = assigned.state
         # Any one station can stand for its island.
         islands = {key: state.reach.island(key) for key in state.stations}
         stand_ins = {island: key for key, island in islands.items()}
         stranded: Counter[tuple[str, str]] = Counter()
-        for origin, destination, riders, _ in state.stranded:
+        for (origin, destination), riders in assigned.stranded.items():
             stranded[stand_ins[islands[origin]], stand_ins[islands[destination]]] += riders
         spare = spare_capacity(state)
         # This exceeds what the largest shuttle can carry, however it is rounded up.
         most = (state.assumed.max_buses + 2) * state.assumed.bus_capacity
         return cls(
             state,
-            state.arcs(state.open_links),
+            state.arcs(link for link in state.open_links if link.kind != "bus"),
             [(*pair, riders) for pair, riders in stranded.items()],
             [Residual.of(each, spare, most) for each in carried],
         )
@@ -90,13 +92,10 @@ class GainEstimator:
         """Give a bridge enough buses for the riders in its busier direction."""
         served = [self._serves(*arc) for arc in bridge.arcs]
         moved = [[each.gain(*arc) for each in self._residuals] for arc in bridge.arcs]
-        assumed = self._state.assumed
-        needed = -(-max(*served, *map(sum, moved)) // assumed.bus_capacity)
-        planned = min(max(needed, assumed.min_buses), assumed.max_buses)
-        buses = min(-(-planned * 100 // self._state.bridge_percent), MAX_BUSES)
+        buses = self._state.buses_for(max(*served, *map(sum, moved)))
         places = self._state.bus_places(buses)
         return SizedBridge(
-            bridge, buses, sum(served) + sum(min(n, places) for way in moved for n in way)
+            bridge, buses, sum(min(n, places) for way in (served, *moved) for n in way)
         )
 
     def _serves(self, start: str, end: str) -> int:
@@ -111,12 +110,13 @@ class GainEstimator:
         return sum(waiting[key] for key in self._reach.onward(end).intersection(waiting))
 
 
-def possible_bridges(state: State, carried: list[SolvedFlow]) -> list[Bridge]:
+def possible_bridges(assigned: Assignment, carried: list[SolvedFlow]) -> list[Bridge]:
     """List the short bridges from stations that are cut off or outside the main network."""
+    state = assigned.state
     isolated = {key for each in carried for key in each.figures.cut_off_stations}
-    if state.stranded:
+    if assigned.stranded:
         isolated |= state.stations.keys() - state.main_network
-    running = {frozenset((leg.from_, leg.to)) for leg in state.shuttles}
+    running = {frozenset(leg.stations) for leg in state.shuttles}
     bridges = (
         Bridge(meters_between(state.stations[start], other), start, end)
         for start in sorted(isolated)
@@ -127,7 +127,7 @@ def possible_bridges(state: State, carried: list[SolvedFlow]) -> list[Bridge]:
 
 
 def shortlist(now: GainEstimator, bridges: Sequence[Bridge]) -> list[PlanRequest]:
-    """Pick the bridges that gain most per bus, those that gain most, and pairs built on them."""
+    """Pick the bridge that gains most per bus, the one that gains most, and last a pair."""
     helpful = [sized for sized in map(now.size, sorted(bridges)) if sized.gain]
     by_gain_per_bus = sorted(helpful, key=lambda sized: -Fraction(sized.gain, sized.buses))
     by_gain = sorted(helpful, key=lambda sized: (-sized.gain, sized.buses))

@@ -2,10 +2,11 @@
 
 import hashlib
 import math
+from functools import lru_cache
 from typing import Protocol
 
 from scenarios.transit.queries.paths import SECOND
-from scenarios.transit.schema.dataset import Assumptions
+from scenarios.transit.schema.dataset import Assumptions, Planning
 
 EARTH_RADIUS_METERS = 6_371_000
 
@@ -49,6 +50,11 @@ def bus_seconds(assumed: Assumptions, meters: int) -> int:
     return assumed.bus_seconds + meters * assumed.bus_seconds_per_km // 1000
 
 
+def hop_seconds(assumed: Planning, meters: int) -> int:
+    """On a bus that has several stops, which pays the fixed time once, as riders board."""
+    return assumed.stop_seconds + meters * assumed.bus_seconds_per_km // 1000
+
+
 def link_weight(link: int, seconds: int) -> int:
     return _weight(f"link {link}", seconds)
 
@@ -61,5 +67,6 @@ def alight_weight(station: str, route: str) -> int:
     return _weight(f"alight {station} {route}", 0)
 
 
+@lru_cache(maxsize=2**15)
 def _weight(key: str, seconds: int) -> int:
     return seconds * SECOND + 1 + int.from_bytes(hashlib.sha256(key.encode()).digest()[:3])

@@ -6,13 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from forkyard.kit import Statement
-from scenarios.transit.analysis.paths import Rerouted, reroute
+from scenarios.transit.analysis.assignment import Assignment
 from scenarios.transit.analysis.state import State
-from scenarios.transit.analysis.timing import Timing
 from scenarios.transit.models.answers import Detours, LinkRiders, Overload, Room, StationRiders
 from scenarios.transit.models.network import Steering
-from scenarios.transit.queries.paths import FASTEST_PATHS
 
 GAINS_SHOWN = 150
 TIGHTEST_SHOWN = 5
@@ -53,31 +50,13 @@ def tightest(
     ]
 
 
-def loads_of(state: State, rerouted: Rerouted) -> dict[int, int]:
-    return {k.id: state.staying[k.id] + rerouted.riders_on[k.id] for k in state.open_links}
+def riders_with_a_path(riders: Assignment) -> int:
+    return int(riders.state.facts["city"]["riders"]) - riders.stranded.total()
 
 
-def riders_with_a_path(state: State) -> int:
-    return int(state.facts["city"]["riders"]) - state.stranded_riders
-
-
-def _added_minutes(state: State, rerouted: Rerouted) -> int:
-    timing, stuck = Timing(state), {flow[:2] for flow in state.stranded}
-    now = sum(
-        rerouted.riders_on[link.id] * (timing.seconds[link.id] + timing.delay[link.id])
-        + rerouted.boardings[link.id] * timing.boarding(link)
-        for link in state.open_links
-    )
-    return (now - timing.usual_seconds(f for f in state.displaced if f[:2] not in stuck)) // 60
-
-
-def measure_detours(
-    state: State, paths: Statement = FASTEST_PATHS, *, in_full: bool = False
-) -> tuple[Detours, Steering]:
-    """Reroute the displaced riders. `in_full` adds the rider-minutes and the headroom."""
-    rerouted = reroute(state, paths)
-    loads = loads_of(state, rerouted)
-    overloaded = [
+def overloads(riders: Assignment) -> list[Overload]:
+    state, loads = riders.state, riders.loads
+    return [
         Overload(
             link=link.id,
             kind=link.kind,
@@ -92,22 +71,32 @@ def measure_detours(
         # Overload that a link has at baseline isn't counted.
         if (added := loads[link.id] - link.capacity_now - max(link.load - link.capacity, 0)) > 0
     ]
-    rooms = tightest(state, loads, riders_with_a_path(state)) if in_full else []
+
+
+def measure_detours(riders: Assignment) -> tuple[Detours, Steering]:
+    state, loads, overloaded = riders.state, riders.loads, overloads(riders)
+    rooms, stranded = tightest(state, loads, riders_with_a_path(riders)), riders.stranded
+    added, penalty = riders.added_seconds // 60, state.assumed.stranded_minutes
     gained = Counter({link.id: loads[link.id] - link.load for link in state.open_links})
     detours = Detours(
         demand=state.demand,
-        rerouted_riders=state.displaced_riders - state.stranded_riders,
-        stranded_riders=state.stranded_riders,
+        rerouted_riders=state.displaced_riders - stranded.total(),
+        stranded_riders=stranded.total(),
         overflow=sum(over.added for over in overloaded),
         overloaded=sorted(overloaded, key=lambda over: -Fraction(over.load, over.capacity or 1)),
         gains=[LinkRiders(link=k, riders=n) for k, n in (+gained).most_common(GAINS_SHOWN)],
-        stranded_origins=riders_by_station((flow.origin, flow.riders) for flow in state.stranded),
-        stranded_destinations=riders_by_station(
-            (flow.destination, flow.riders) for flow in state.stranded
-        ),
-        paths_checked=rerouted.paths_checked,
-        added_rider_minutes=_added_minutes(state, rerouted) if in_full else None,
+        stranded_origins=riders_by_station((pair[0], n) for pair, n in stranded.items()),
+        stranded_destinations=riders_by_station((pair[1], n) for pair, n in stranded.items()),
+        paths_checked=riders.confirm(),
+        added_rider_minutes=added,
+        lost_rider_minutes=added + penalty * stranded.total(),
+        stranded_minutes=penalty,
         headroom_percent=rooms[0].percent if rooms else None,
+        fullest_percent=round(Fraction(100 * rooms[0].load, rooms[0].capacity or 1))
+        if rooms
+        else None,
+        over_capacity=sum(max(loads[k.id] - k.capacity_now, 0) for k in state.open_links),
+        hour_share=state.hour_share,
     )
     crowded = [over for over in overloaded if over.kind == "segment"]
     corridors = {(over.from_, over.to) for over in crowded}

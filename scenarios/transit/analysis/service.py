@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 
 from scenarios.transit.analysis import costs
 from scenarios.transit.analysis.state import State
-from scenarios.transit.analysis.timing import PlatformKey, Timing
+from scenarios.transit.analysis.timing import PlatformKey
 from scenarios.transit.models.network import Direction
 from scenarios.transit.models.requests import FULL_SERVICE
 from scenarios.transit.queries.writes import Changes, SegmentChange
@@ -26,7 +26,7 @@ def changes(
     for segments, service in closures:
         percent |= {key: min(percent.get(key, FULL_SERVICE), service) for key in segments}
     delays, waits = _delays(state, percent)
-    timing, usable = Timing(state), {link.id for link in state.usable_links}
+    timing, usable = state.timing, {link.id for link in state.usable_links}
     changed = []
     for key, link in state.links.items():
         share, delay = percent.get(key, FULL_SERVICE), delays.get(key, 0)

@@ -3,21 +3,23 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
-from itertools import repeat
+from itertools import groupby, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
 from forkyard.kit import Finding, Reader, Row, lazy
 from scenarios.transit.analysis import memory
 from scenarios.transit.analysis.reach import Arc, Reach, neighbours
+from scenarios.transit.analysis.timing import PlatformKey, Timing
 from scenarios.transit.models.answers import Weights
-from scenarios.transit.models.network import Closure, Direction, Leg, LinkKind, Station
-from scenarios.transit.models.requests import FULL_SERVICE
+from scenarios.transit.models.assumptions import Assumed
+from scenarios.transit.models.network import Closure, Direction, Leg, LinkKind, NewLink, Station
+from scenarios.transit.models.requests import FULL_SERVICE, MAX_BUSES
 from scenarios.transit.models.wording import listing
 from scenarios.transit.queries import reads
-from scenarios.transit.schema.dataset import Assumptions, DemandLabel, Flow
+from scenarios.transit.schema.dataset import DemandLabel, Flow, Planning
 
-_KINDS: dict[str, LinkKind] = {"RUNS": "segment", "WALK": "walk", "BUS": "bus"}
+_KINDS: dict[str, LinkKind] = {"RUNS": "segment", "WALK": "walk", "BUS": "bus", "LINK": "link"}
 
 
 class Link(NamedTuple):
@@ -33,6 +35,25 @@ class Link(NamedTuple):
     """The segment's direction, if it is closed or its service is reduced."""
     service: int | None = None
     """The percentage that still runs, where it is reduced."""
+    added: int | None = None
+    """Its trains an hour beyond the timetable's."""
+    line: str | None = None
+    """Names the shuttle that it is part of, if that has stops on the way."""
+
+    @property
+    def is_timetabled(self) -> bool:
+        return self.type in ("RUNS", "WALK")
+
+    @property
+    def ends(self) -> tuple[str, str] | tuple[PlatformKey, PlatformKey]:
+        """Its two platforms; or its stations, where any wait is part of its own time."""
+        if (line := self.route or self.line) is None:
+            return self.start, self.end
+        return (self.start, line), (self.end, line)
+
+    @property
+    def trains_now(self) -> int:
+        return (self.trains or 0) + (self.added or 0)
 
     @property
     def percent(self) -> int:
@@ -40,7 +61,8 @@ class Link(NamedTuple):
 
     @property
     def capacity_now(self) -> int:
-        return self.capacity * self.percent // FULL_SERVICE
+        added = self.capacity * (self.added or 0) // (self.trains or 1)
+        return (self.capacity + added) * self.percent // FULL_SERVICE
 
     @property
     def kind(self) -> LinkKind:
@@ -61,8 +83,26 @@ class State:
         return label
 
     @lazy
-    def assumed(self) -> Assumptions:
-        return Assumptions(**self.facts["assumptions"])
+    def assumed(self) -> Planning:
+        stored = dict(self.facts["assumptions"])
+        if kmh := stored.pop("bus_kmh", None):
+            stored["bus_seconds_per_km"] = 3600 // kmh
+        return Planning(**stored)
+
+    @lazy
+    def changeable(self) -> Assumed:
+        kmh = self.facts["assumptions"].get("bus_kmh", 3600 // self.assumed.bus_seconds_per_km)
+        figures = self.assumed.model_dump(include=set(Assumed.model_fields))
+        return Assumed(**figures, bus_kmh=kmh)
+
+    @property
+    def hour_share(self) -> float | None:
+        share: float | None = self.facts["city"].get("hour_share")
+        return share
+
+    @lazy
+    def timing(self) -> Timing:
+        return Timing(self.graph, self._added_links)
 
     @lazy
     def weights(self) -> Weights:
@@ -89,10 +129,10 @@ class State:
 
     def bullet(self, route: str) -> str:
         """What a route's sign shows."""
-        return self._bullets.get(route, route)
+        return self.bullets.get(route, route)
 
     @lazy
-    def _bullets(self) -> dict[str, str]:
+    def bullets(self) -> dict[str, str]:
         return {row["id"]: row["label"] for row in self.routes}
 
     def sign(self, route: str) -> str:
@@ -134,10 +174,11 @@ class State:
 
     @lazy
     def reach(self) -> Reach:
-        return Reach(self.arcs(self.open_links))
+        """Without shuttles, which carry only so many."""
+        return Reach(self.arcs(link for link in self.open_links if link.kind != "bus"))
 
     @lazy
-    def barred(self) -> dict[tuple[str, str | None], list[str]]:
+    def barred(self) -> dict[PlatformKey, list[str]]:
         """Which of `boards` and `alights` is forbidden, by station and route."""
         rows = self.graph.read(reads.BARRED)
         return {(row["station"], row["route"]): row["barred"] for row in rows}
@@ -146,7 +187,7 @@ class State:
         """Turn links into arcs. A barred platform becomes a separate place, with one-way access."""
         if not self.barred:
             return [(link.start, link.end) for link in links]
-        place = {key: f"\n{key}" for key in self.barred}
+        place: dict[object, str] = {key: f"\n{key}" for key in self.barred}
         arcs = [
             (place.get((k.start, k.route), k.start), place.get((k.end, k.route), k.end))
             for k in links
@@ -180,6 +221,16 @@ class State:
         return [Closure(**row | {"from": row["start"], "to": row["end"]}) for row in self.closures]
 
     @lazy
+    def closed_stretches(self) -> list[set[str]]:
+        """The stations of each closure."""
+        return [
+            {row["start"], row["end"]}.union(
+                *((k.start, k.end) for k in map(self.links.__getitem__, row["segments"]))
+            )
+            for row in self.closures
+        ]
+
+    @lazy
     def last_bridge(self) -> Finding | None:
         return memory.last_bridge(self.graph)
 
@@ -191,9 +242,61 @@ class State:
     def bus_places(self, buses: int) -> int:
         return buses * self.assumed.bus_capacity * self.bridge_percent // 100
 
+    def buses_for(self, riders: int) -> int:
+        """Departures an hour for so many riders one way, made larger by what memory says."""
+        assumed = self.assumed
+        needed = -(-riders // assumed.bus_capacity)
+        planned = min(max(needed, assumed.min_buses), assumed.max_buses)
+        return min(-(-planned * 100 // self.bridge_percent), MAX_BUSES)
+
+    @lazy
+    def _added_links(self) -> list[Row]:
+        return self.graph.read(reads.ADDED_LINKS)
+
     @lazy
     def shuttles(self) -> list[Leg]:
-        return [Leg(**row) for row in self.graph.read(reads.BUS_LINKS)[::2]]
+        hops = (row for row in self._added_links[::2] if row["type"] == "BUS")
+        return [
+            Leg(
+                from_=rows[0]["from"],
+                to=rows[-1]["to"],
+                stops=[row["to"] for row in rows[:-1]],
+                buses=rows[0]["departures"],
+                meters=sum(row["meters"] for row in rows),
+                seconds=sum(row["seconds"] for row in rows)
+                + self.assumed.bus_seconds * bool(rows[0]["line"]),
+            )
+            for _, grouped in groupby(hops, lambda row: row["line"] or row["id"])
+            for rows in [list(grouped)]
+        ]
+
+    @property
+    def new_links(self) -> list[NewLink]:
+        return [
+            NewLink(
+                from_=row["from"],
+                to=row["to"],
+                trains=row["departures"],
+                meters=row["meters"],
+                seconds=row["seconds"],
+            )
+            for row in self._added_links[::2]
+            if row["type"] == "LINK"
+        ]
+
+    @lazy
+    def _extra_trains(self) -> list[Row]:
+        return self.graph.read(reads.EXTRA_TRAINS)
+
+    @property
+    def extra_trains(self) -> Counter[str]:
+        """The trains an hour that approved plans have added, by route."""
+        return sum((Counter({r["route"]: r["trains"]}) for r in self._extra_trains), Counter())
+
+    @property
+    def lasting_trains(self) -> Counter[str]:
+        lasting = (row for row in self._extra_trains if row["lasting"])
+        return sum((Counter({row["route"]: row["trains"]}) for row in lasting), Counter())
 
     @property
     def buses(self) -> int:
@@ -203,26 +306,14 @@ class State:
     def displaced_riders(self) -> int:
         return sum(flow.riders for flow in self.displaced)
 
-    @property
-    def stranded_riders(self) -> int:
-        return sum(flow.riders for flow in self.stranded)
-
     @lazy
     def displaced(self) -> list[Flow]:
         return self.flows_over(self.closed)
 
     def flows_over(self, segments: list[int]) -> list[Flow]:
-        rows = self.graph.shared(reads.DEMAND).read(reads.DISPLACED_FLOWS, closed=segments)
-        flows: list[Flow] = []
-        for row in sorted(rows, key=itemgetter("origin")):
-            riders, via = json.loads(row["riders"]), json.loads(row["via"])
-            flows += map(Flow._make, zip(repeat(row["origin"]), row["destinations"], riders, via))
-        return flows
-
-    @lazy
-    def stranded(self) -> list[Flow]:
-        onward = {origin: self.reach.onward(origin) for origin in self.stations}
-        return [flow for flow in self.displaced if flow.destination not in onward[flow.origin]]
+        return flows_in(
+            self.graph.shared(reads.DEMAND).read(reads.DISPLACED_FLOWS, closed=segments)
+        )
 
     @lazy
     def staying(self) -> dict[int, int]:
@@ -232,3 +323,11 @@ class State:
             for link in via:
                 staying[link] -= riders
         return staying
+
+
+def flows_in(rows: list[Row]) -> list[Flow]:
+    flows: list[Flow] = []
+    for row in sorted(rows, key=itemgetter("origin")):
+        riders, via = json.loads(row["riders"]), json.loads(row["via"])
+        flows += map(Flow._make, zip(repeat(row["origin"]), row["destinations"], riders, via))
+    return flows

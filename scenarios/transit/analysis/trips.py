@@ -9,13 +9,15 @@ from forkyard.kit import Finding, Fork
 from scenarios.transit.analysis import costs, memory
 from scenarios.transit.analysis.reach import Pair
 from scenarios.transit.analysis.state import Link, State
-from scenarios.transit.analysis.timing import PlatformKey, Timing
+from scenarios.transit.analysis.timing import PlatformKey
 from scenarios.transit.models.riders import Itinerary, Ride
 from scenarios.transit.queries import reads, trips
 from scenarios.transit.queries.paths import SECOND
 
 # The penalty for riding an overloaded segment, when riders are steered.
 CROWDING_SECONDS = 300
+
+_WAYS = {"walk": "a walk", "bus": "the shuttle bus", "link": "the new link"}
 
 Place = str | PlatformKey
 When = Literal["usual", "now", "steered"]
@@ -32,8 +34,11 @@ class Move(NamedTuple):
 
 class Planner:
     def __init__(self, state: State, scratch: Fork) -> None:
-        self._state, self._scratch, self._timing = state, scratch, Timing(state)
+        self._state, self._scratch, self._timing = state, scratch, state.timing
         self.elevators = memory.elevators(state.graph)
+        self._accessible = {
+            key[0] for key, each in self._timing.platforms.items() if each.step_free
+        }
         self._moves = [*self._boardings(), *self._rides()]
         places: list[Place] = [*state.stations, *self._timing.platforms]
         self._number: dict[Place, int] = {place: n for n, place in enumerate(places)}
@@ -78,7 +83,7 @@ class Planner:
     def itinerary(self, route: Sequence[Move], *, usual: bool = False) -> Itinerary:
         links = [move.link for move in route if move.link]
         rides = []
-        for _, stage in groupby(links, lambda link: link.route or link.id):
+        for _, stage in groupby(links, lambda link: link.route or link.line or link.id):
             on = list(stage)
             rides.append(
                 Ride(
@@ -94,35 +99,36 @@ class Planner:
         return Itinerary(rides=rides, minutes=round(seconds / 60), text=text)
 
     def _words(self, ride: Ride) -> str:
-        way = f"the {self._state.sign(ride.route)}" if ride.route else f"a {ride.kind}"
-        return f"{way.replace('a bus', 'the shuttle bus')} to {self._state.stations[ride.to].name}"
+        way = f"the {self._state.sign(ride.route)}" if ride.route else _WAYS[ride.kind]
+        return f"{way} to {self._state.stations[ride.to].name}"
 
     def _boardings(self) -> Iterator[Move]:
         for key, platform in self._timing.platforms.items():
             kind, barred = self._access(key), self._state.barred.get(key, ())
             if "boards" not in barred:
                 weight = costs.board_weight(*key, platform.wait)
-                yield Move(key[0], key, kind, weight, platform.delay)
+                yield Move(key[0], key, kind, weight, platform.wait_now - platform.wait)
             if "alights" not in barred:
                 yield Move(key, key[0], kind, costs.alight_weight(*key))
 
     def _access(self, key: PlatformKey) -> str:
+        if key[1] not in self._state.bullets:
+            return "BUS" if key[0] in self._accessible else "BUS_STAIRS"
         if not self._timing.platforms[key].step_free:
             return "STAIRS"
         return "LIFT_OUT" if key in self.elevators and not self.elevators[key].value else "OPEN"
 
     def _rides(self) -> Iterator[Move]:
         timing = self._timing
-        accessible = {station for (station, _), each in timing.platforms.items() if each.step_free}
         for link in self._state.usable_links:
             weight = costs.link_weight(link.id, timing.seconds[link.id])
-            if link.route:
-                ends = (link.start, link.route), (link.end, link.route)
-                kind = "OPEN" if link.percent else "CLOSED"
-                yield Move(*ends, kind, weight, timing.delay[link.id], link)
+            if link.route or link.line:
+                kind = "BUS" if link.line else "OPEN" if link.percent else "CLOSED"
+                start, end = link.ends
+                yield Move(start, end, kind, weight, timing.delay[link.id], link)
                 continue
-            kinds = ("BUS", "BUS_STAIRS") if link.kind == "bus" else ("OPEN", "STAIRS")
-            kind = kinds[not accessible.issuperset((link.start, link.end))]
+            kinds = ("OPEN", "STAIRS") if link.is_timetabled else ("BUS", "BUS_STAIRS")
+            kind = kinds[not self._accessible.issuperset((link.start, link.end))]
             yield Move(link.start, link.end, kind, weight, 0, link)
 
 

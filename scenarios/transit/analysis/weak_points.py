@@ -44,4 +44,4 @@ def _riders(hop: list[Link]) -> int:
 
 def _reach_without(state: State, closed: list[int]) -> Reach:
     gone = set(closed)
-    return Reach(state.arcs(k for k in state.usable_links if k.id not in gone and k.type != "BUS"))
+    return Reach(state.arcs(k for k in state.usable_links if k.id not in gone and k.kind != "bus"))

@@ -10,7 +10,7 @@ from scenarios.transit.queries.writes import ADOPT_PLAN, Adoption
 from scenarios.transit.tools.closures import close_stretch
 from scenarios.transit.tools.impact import what_it_carries, where_they_go
 from scenarios.transit.tools.picture import departures
-from scenarios.transit.tools.shuttles import try_plan
+from scenarios.transit.tools.plans import try_plan
 
 
 def workload(world: Reader) -> Workload:

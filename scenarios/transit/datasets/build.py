@@ -16,6 +16,7 @@ from scenarios.transit.importer.gtfs.selection import Selection
 from scenarios.transit.importer.network import Choices, derive_network
 from scenarios.transit.importer.recipe import Recipe, new_york
 from scenarios.transit.importer.router import Router
+from scenarios.transit.importer.sharing import fit_to_trains, share_lines
 from scenarios.transit.schema.dataset import Dataset, Demand
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -63,11 +64,12 @@ def build(gtfs: Path, recipe: Recipe) -> Dataset:
     router, gravity = Router(network, recipe.assumptions), recipe.gravity
     pairs = pairs_of(router.stations, modelled(network, router.journeys(), gravity))
     trips = [(a, b, round(riders)) for a, b, riders in pairs if riders >= gravity.min_pair_riders]
+    flows = share_lines(router.flows(trips), network, recipe.assumptions)
     return Dataset(
-        format=1,
+        format=2,
         **recipe.model_dump(include=set(Dataset.model_fields)),
         network=network,
-        demand=Demand(label="modelled", gravity=gravity, flows=router.flows(trips)),
+        demand=Demand(label="modelled", gravity=gravity, flows=fit_to_trains(flows, network)),
     )
 
 

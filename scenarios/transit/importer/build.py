@@ -25,8 +25,18 @@ from scenarios.transit.importer.periods import Wanted
 from scenarios.transit.importer.recipe import new_york
 from scenarios.transit.importer.rounding import MAX_FLOWS, MAX_MODELLED_FLOWS, Pairs, whole_riders
 from scenarios.transit.importer.router import Router, Trips
-from scenarios.transit.models.wording import listing
-from scenarios.transit.schema.dataset import Dataset, Demand, DemandLabel, Gravity, Network, Preset
+from scenarios.transit.importer.sharing import fit_to_trains, fullness, share_lines
+from scenarios.transit.models.wording import listing, scaled_note
+from scenarios.transit.schema.dataset import (
+    Assumptions,
+    Dataset,
+    Demand,
+    DemandLabel,
+    Flow,
+    Gravity,
+    Network,
+    Preset,
+)
 
 # With nothing to go by, modelled riders take this share of all places on all segments.
 MODELLED_OCCUPANCY = 0.25
@@ -48,13 +58,13 @@ def import_city(files: Mapping[str, Path], options: Options, progress: Progress)
         title=dataset.title,
         description=f"The timetable of {dataset.period}.",
         credit=dataset.credit,
-        notice=NOTICES[demand.label],
+        notice=NOTICES[demand.label] + scaled_note(demand.hour_share),
         figures={
             "stations": len(network.stations),
             "routes": len(network.routes),
             "segments": len(network.segments),
             "riders": sum(flow.riders for flow in demand.flows),
-            "pairs": len(demand.flows),
+            "pairs": len({flow[:2] for flow in demand.flows}),
             "demand": demand.label,
             "date": str(city.timetable.day),
             "hour": options.hour,
@@ -108,13 +118,13 @@ class _CityBuilder:
         assumed = usual.assumptions
         if not self._is_new_york:
             assumed = defaults.assumptions(network, timetable.estimated, assumed, self.notes)
-        demand = self._demand(network, Router(network, assumed))
+        demand = self._demand(network, assumed)
         self._stage("Packing the dataset", 0.95, 1)
         agencies = listing([name for name in timetable.agencies.values() if name])
         day, hour = timetable.day, timetable.hour
         source = "the station list" if self._listed.step_free else "the feed's wheelchair_boarding"
         return Dataset(
-            format=1,
+            format=2,
             title=self._options.title or agencies or "A transit network",
             credit=f"Derived from the timetable of {agencies or 'an unnamed agency'}.",
             period=f"{day:%A} {day}, {hour:02}:00 to {hour:02}:59",
@@ -188,7 +198,8 @@ class _CityBuilder:
             return []
         return [preset for preset in usual.presets if routes.issuperset(preset.routes)]
 
-    def _demand(self, network: Network, router: Router) -> Demand:
+    def _demand(self, network: Network, assumed: Assumptions) -> Demand:
+        router = Router(network, assumed)
         files, options, timetable = self._files, self._options, self.timetable
         codes = Codes(network, timetable.places, self._listed, files.get("codes"), self.notes)
         wanted = Wanted(timetable.day, timetable.hour, timetable.zone)
@@ -209,7 +220,21 @@ class _CityBuilder:
             self.notes.skipped(f"{counted(lost, 'rider')} whom the hour's segments can't carry.")
         if not flows:
             raise BadInput("None of the demand can travel on that hour's network.")
-        return Demand(label=label, gravity=model, flows=flows)
+        flows = share_lines(flows, network, assumed)
+        if label == "modelled" and options.riders is None:
+            flows = self._within_capacity(flows, network)
+        if over := [share for share in fullness(flows, network).values() if share > 1]:
+            count = counted(len(over), "segment")
+            self.notes.assumed(
+                f"With nothing closed, {count} are over capacity, up to {max(over):.0%}."
+            )
+        return Demand(label=label, gravity=model, flows=flows, hour_share=options.hour_share)
+
+    def _within_capacity(self, flows: list[Flow], network: Network) -> list[Flow]:
+        fitted = fit_to_trains(flows, network)
+        if fewer := sum(flow.riders for flow in flows) - sum(flow.riders for flow in fitted):
+            self.notes.skipped(f"{counted(fewer, 'modelled rider')} who would overfill a segment.")
+        return fitted
 
     def _whole_riders(self, pairs: Pairs, least: float = 0, most: int = MAX_FLOWS) -> list[Trips]:
         given = self._options.min_riders

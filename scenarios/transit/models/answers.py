@@ -1,23 +1,39 @@
 """What the tools answer about a closure's impact and its remedies, and the result of a run."""
 
-from typing import Literal
+from operator import not_
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from forkyard.kit import Data
+from forkyard.kit import Data, Text
+from scenarios.transit.models.assumptions import Assumed
 from scenarios.transit.models.network import (
     Closure,
     Direction,
+    ExtraTrains,
     Leg,
     LinkId,
     LinkKind,
+    NewLink,
     RouteId,
     StationId,
     Steering,
 )
-from scenarios.transit.models.requests import MAX_BUSES, PlanRequest, RankBy
+from scenarios.transit.models.requests import (
+    MAX_ADDITIONS,
+    MAX_BUSES,
+    MAX_LEGS,
+    MAX_STOPS,
+    PlanRequest,
+    RankBy,
+)
 from scenarios.transit.schema.dataset import DemandLabel
 
+MAX_SEGMENTS = 20_000
+
+PlanKind = Literal["shuttle", "steering", "trains", "link"]
+Weight = Annotated[int, Field(ge=1, lt=2**50)]
+Small = Annotated[int, Field(ge=0, lt=2**16)]
 Fault = Literal["capacity", "conservation", "value", "augmenting_path"]
 
 
@@ -100,9 +116,14 @@ class Detours(Data):
     gains: list[LinkRiders] = Field(description="The links that gain most riders, largest first.")
     stranded_origins: list[StationRiders]
     stranded_destinations: list[StationRiders]
-    paths_checked: int = Field(description="Answers of algo.SPpaths, each checked.")
+    paths_checked: int = Field(description="Of the busiest trips, found again by algo.SPpaths.")
     added_rider_minutes: int | None = Field(None, description="Of the riders who have a path.")
     headroom_percent: int | None = Field(None, description="See the tool `headroom`.")
+    lost_rider_minutes: int | None = Field(None, description="Those, and the stranded riders'.")
+    stranded_minutes: int | None = Field(None, description="What each stranded rider loses.")
+    over_capacity: int | None = Field(None, description="Overflow, with what the baseline has.")
+    fullest_percent: int | None = Field(None, description="Of the fullest segment's capacity.")
+    hour_share: float | None = Field(None, description="Set where demand is scaled from a day's.")
 
 
 class FlowCheck(Data):
@@ -148,12 +169,22 @@ class Weights(Data):
 class ShuttleOptions(Data):
     """Tool `find_shuttles`. Each plan can be sent to `try_plan` as it is."""
 
-    copes: bool = Field(description="Nobody is stranded and the max flow has no shortfall.")
+    copes: bool = Field(description="Nobody is stranded, with no shortfall and no overflow.")
     buses: int = Field(description="Of the shuttles approved so far.")
     bridges_considered: int
     plans: list[PlanRequest]
     weights: Weights
     bridge_percent: int = Field(100, description="Of its planned riders that a shuttle carries.")
+    assumed: Assumed | None = None
+
+
+class Improvements(Data):
+    """Tool `find_improvements`. Each plan can be sent to `try_plan` as it is."""
+
+    plans: list[PlanRequest]
+    buses: int = Field(description="Of the shuttles approved so far.")
+    weights: Weights
+    assumed: Assumed
 
 
 class Figures(Data):
@@ -162,6 +193,14 @@ class Figures(Data):
     shortfall: int
     overflow: int
     buses: int = Field(description="All shuttles in the sandbox, approved ones included.")
+    lost_rider_minutes: int | None = None
+    over_capacity: int | None = None
+    fullest_percent: int | None = None
+
+    @classmethod
+    def of(cls, detours: Detours, capacity: Capacity, buses: int) -> "Figures":
+        known = dict(detours) | dict(capacity) | {"buses": buses}
+        return cls(**{name: known[name] for name in cls.model_fields})
 
 
 class BusLink(Data):
@@ -171,10 +210,36 @@ class BusLink(Data):
     start: StationId
     end: StationId
     buses: int = Field(ge=1, le=MAX_BUSES)
-    meters: int = Field(ge=0, lt=2**20)
+    meters: int = Field(ge=0, lt=2**25)
     seconds: int = Field(ge=1, lt=2**16)
     capacity: int = Field(ge=1, lt=2**20)
     weight: int = Field(ge=1, lt=2**50, description="algo.SPpaths doesn't detect a negative one.")
+    line: Text | None = Field(None, exclude_if=not_, description="Set on a leg with stops.")
+
+
+class BusStop(Data):
+    """A platform of a leg with stops, and the weights of boarding and alighting there."""
+
+    station: Text
+    line: Text
+    board: Weight
+    alight: Weight
+
+
+class TrainChanges(Data):
+    added: list[tuple[int, Text, Small]] = Field(max_length=MAX_SEGMENTS)
+    """Each segment's id, the station that it leaves, and its trains beyond the timetable's."""
+    saved: list[tuple[Text, Text, Small]] = Field(max_length=MAX_SEGMENTS)
+    """Each platform's station and route, and the seconds of waiting that those trains save."""
+
+
+class Service(TrainChanges):
+    """What a plan writes to the graph beside its bus links."""
+
+    stops: list[BusStop] = Field(max_length=MAX_LEGS * (MAX_STOPS + 2))
+    new_links: list[BusLink] = Field(max_length=2 * MAX_ADDITIONS)
+    trains: list[ExtraTrains] = Field(max_length=MAX_ADDITIONS)
+    lasting: bool = Field(description="Its trains stay when the last closure ends.")
 
 
 class Trial(Data):
@@ -189,6 +254,13 @@ class Trial(Data):
     overloaded: list[Overload]
     cut_off_stations: list[StationId]
     checks: list[FlowCheck]
+    trains: list[ExtraTrains] = []
+    new_links: list[NewLink] = []
+    service: Service | None = None
+    vehicles: int | None = None
+    cost: int | None = Field(None, description="Of running them for an hour.")
+    gains: list[LinkRiders] = Field([], description="Set where the plan has trains or links.")
+    paths_checked: int = 0
 
 
 class Plan(Data):
@@ -196,7 +268,7 @@ class Plan(Data):
     step: int = Field(description="The `try_plan` step that tested it.")
     rank: int = Field(description="1 is best.")
     score: int
-    kind: Literal["shuttle", "steering"]
+    kind: PlanKind = Field(description="One that has any leg is a shuttle.")
     title: str
     legs: list[Leg]
     buses: int = Field(description="Departures an hour each way that this plan adds.")
@@ -207,6 +279,21 @@ class Plan(Data):
     gain_per_bus: float | None = None
     drawn: bool = Field(False, description="The visitor's own.")
     warning: str = Field("", description="Set where it raises overflow.")
+    trains: list[ExtraTrains] = []
+    new_links: list[NewLink] = []
+    rider_minutes_saved: int | None = None
+    vehicles: int | None = Field(None, description="Those that it needs, from its round trips.")
+    cost: int | None = Field(None, description="Of running them for an hour.")
+    benefit: int | None = Field(None, description="The worth of the time saved, less the cost.")
+
+
+class ImprovementResult(Data):
+    summary: str
+    demand: DemandLabel
+    hour_share: float | None
+    assumed: Assumed
+    plans: list[Plan] = Field(description="Best first.")
+    decision_id: str = Field(description="The best plan's.")
 
 
 class ClosureResult(Data):
@@ -227,6 +314,9 @@ class ClosureResult(Data):
     cut_off_stations: list[StationId]
     added_rider_minutes: int | None = Field(None, title="Added rider-minutes")
     headroom_percent: int | None = Field(None, title="Headroom, in percent")
+    lost_rider_minutes: int | None = Field(None, title="Lost rider-minutes")
+    hour_share: float | None = Field(None, description="Set where demand is scaled from a day's.")
+    assumed: Assumed | None = None
     copes: bool
     rank_by: RankBy = "score"
     weights: Weights

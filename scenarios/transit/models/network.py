@@ -1,18 +1,20 @@
 """The network, and what is closed or added on it."""
 
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
 
-from forkyard.kit import Data
-from scenarios.transit.models.requests import FULL_SERVICE, Stretch
+from forkyard.kit import Data, Text
+from scenarios.transit.models.assumptions import Assumed
+from scenarios.transit.models.requests import FULL_SERVICE, MAX_ADDED_TRAINS, Stretch
 from scenarios.transit.schema.dataset import DemandLabel
 
 StationId = str
 RouteId = str
 LinkId = int
 Direction = Literal["peak", "reverse"]
-LinkKind = Literal["segment", "walk", "bus"]
+LinkKind = Literal["segment", "walk", "bus", "link"]
 
 
 class Station(Data):
@@ -76,6 +78,24 @@ class Leg(Data):
     buses: int = Field(description="Departures an hour each way.")
     meters: int
     seconds: int = Field(description="Time on the bus.")
+    stops: list[StationId] = Field([], exclude_if=not_, description="Those on the way, in order.")
+
+    @property
+    def stations(self) -> list[StationId]:
+        return [self.from_, *self.stops, self.to]
+
+
+class ExtraTrains(Data):
+    route: Text
+    trains: int = Field(ge=1, le=10 * MAX_ADDED_TRAINS, description="More an hour, each way.")
+
+
+class NewLink(Data):
+    from_: StationId = Field(alias="from")
+    to: StationId
+    trains: int = Field(description="Departures an hour each way.")
+    meters: int
+    seconds: int
 
 
 class Steering(Data):
@@ -107,7 +127,11 @@ class Network(Data):
     shuttles: list[Leg] = Field(description="Approved shuttles.")
     steering: Steering | None = Field(description="From the latest approved plan.")
     presets: list[Preset]
-    max_bridge_meters: int = Field(2000, description="The longest leg that a shuttle may have.")
+    max_bridge_meters: int = Field(2000, description="Between a shuttle's stops, off a closure.")
+    extra_trains: list[ExtraTrains] = Field([], description="Approved, by route.")
+    new_links: list[NewLink] = Field([], description="Approved.")
+    assumed: Assumed | None = None
+    hour_share: float | None = Field(None, description="Set where demand is scaled from a day's.")
 
 
 class Closed(Data):

@@ -1,5 +1,6 @@
 """What the transit tools and procedures take."""
 
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -9,7 +10,10 @@ from forkyard.kit import Arguments, Text, among, with_example
 STATIONS = among("stations")
 
 MAX_ROUTES = 40
-MAX_LEGS = 2
+MAX_LEGS = 10
+MAX_STOPS = 60
+MAX_ADDED_TRAINS = 60
+MAX_ADDITIONS = 5
 MAX_BUSES = 120
 MAX_STRETCHES = 10
 FULL_SERVICE = 100
@@ -27,13 +31,13 @@ class Stretch(Arguments):
     to: Text = Field(description="The station at the other end.", json_schema_extra=STATIONS)
     via: Text | None = Field(
         None,
-        exclude_if=lambda via: not via,
+        exclude_if=not_,
         description="On a ring, a station on the side that is meant.",
         json_schema_extra=STATIONS,
     )
 
 
-RankBy = Literal["gain_per_bus", "score"]
+RankBy = Literal["benefit", "gain_per_bus", "score"]
 
 
 class Disruption(Stretch):
@@ -43,25 +47,23 @@ class Disruption(Stretch):
         0,
         ge=0,
         lt=FULL_SERVICE,
-        exclude_if=lambda percent: not percent,
+        exclude_if=not_,
         description="The percentage of its trains that still run.",
     )
 
 
 class Ranked(Arguments):
     rank_by: RankBy = Field(
-        "gain_per_bus",
-        exclude_if=lambda measure: measure == "gain_per_bus",
-        description="Stranded riders served plus max flow gained, for each bus; or the score.",
+        "benefit",
+        exclude_if=lambda measure: measure == "benefit",
+        description="The worth of the time saved less the cost, the gain per bus, or the score.",
     )
 
 
 class Incident(Ranked, Disruption):
     """One stretch, and any others that fail at the same time."""
 
-    also: list[Disruption] = Field(
-        [], max_length=MAX_STRETCHES - 1, exclude_if=lambda others: not others
-    )
+    also: list[Disruption] = Field([], max_length=MAX_STRETCHES - 1, exclude_if=not_)
 
 
 class Reopening(Arguments):
@@ -74,22 +76,46 @@ class LegRequest(Arguments):
     from_: StationName = Field(alias="from")
     to: Text = Field(json_schema_extra=STATIONS)
     buses: int = Field(ge=1, le=MAX_BUSES, description="Departures an hour each way.")
+    stops: list[Text] = Field(
+        [], max_length=MAX_STOPS, exclude_if=not_, description="Stations on the way, in order."
+    )
 
 
-class PlanRequest(Arguments):
-    """A plan to test. With no legs it only steers riders."""
+class TrainsRequest(Arguments):
+    route: Text
+    trains: int = Field(ge=1, le=MAX_ADDED_TRAINS, description="More an hour, each way.")
+
+
+class LinkRequest(Arguments):
+    """A new line that runs both ways between two stations, open to everyone."""
+
+    from_: StationName = Field(alias="from")
+    to: Text = Field(json_schema_extra=STATIONS)
+    trains: int = Field(12, ge=1, le=MAX_ADDED_TRAINS, description="An hour, each way.")
+    minutes: int | None = Field(None, ge=1, le=600, description="By default, from its length.")
+
+
+class Improvement(Arguments):
+    """More trains, or new links. Any rider may change path for them."""
+
+    trains: list[TrainsRequest] = Field([], max_length=MAX_ADDITIONS, exclude_if=not_)
+    new_links: list[LinkRequest] = Field([], max_length=MAX_ADDITIONS, exclude_if=not_)
+
+
+class PlanRequest(Improvement):
+    """A plan to test. An empty one only steers riders."""
 
     legs: list[LegRequest] = Field(default=[], max_length=MAX_LEGS)
 
 
 class Review(Ranked, PlanRequest):
-    """What is closed already, and perhaps a shuttle of the visitor's own to test."""
+    """What is closed already, and perhaps a plan of the visitor's own to test."""
 
 
 class Search(Arguments):
     every: bool = Field(
         False,
-        exclude_if=lambda every: not every,
+        exclude_if=not_,
         description="List every single bridge, sized, in place of the shortlist.",
     )
 

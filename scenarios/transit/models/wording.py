@@ -17,3 +17,11 @@ def listing(items: Sequence[str], conjunction: str = "and", most: int = 4) -> st
 def without_direction(sign: str) -> str:
     """Yellow-N and Yellow-S are both Yellow."""
     return _DIRECTION.sub("", sign)
+
+
+def scaled_note(hour_share: float | None) -> str:
+    if hour_share is None:
+        return ""
+    return (
+        f" Demand is scaled to {hour_share * 100:g}% of a whole day's, so it has no peak direction."
+    )

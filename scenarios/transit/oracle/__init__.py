@@ -1,16 +1,35 @@
-"""Recomputes a closure run from the dataset, sharing nothing with the tools but its schema."""
+"""Recomputes a run from the dataset, sharing nothing with the tools but its schema."""
 
 import random
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from forkyard.kit import Case
-from scenarios.transit.oracle.model import Shuttle, Subway
+from scenarios.transit.oracle.model import Subway
+from scenarios.transit.oracle.network import Addition
+from scenarios.transit.oracle.plans import appraise
 from scenarios.transit.oracle.situation import Situation, looping_routes
 from scenarios.transit.schema.dataset import Dataset
 
 MAX_STOPS = 8
+# A section of a large city takes NetworkX a second, so only a ranking's top and a sample are done.
+MAX_STATIONS_RANKED_WHOLE = 100
+WORST_CHECKED = 10
+OTHERS_CHECKED = 5
+
+_AFTER = (
+    "stranded_riders",
+    "max_flow",
+    "shortfall",
+    "overflow",
+    "lost_rider_minutes",
+    "over_capacity",
+    "fullest_percent",
+)
+_APPRAISED = "rider_minutes_saved", "vehicles", "cost", "benefit", "gain", "score"
 
 Json = Mapping[str, Any]
 
@@ -45,48 +64,89 @@ class TransitOracle:
 
     def expected(self, case: Case, run: Json) -> Json:
         if case.history is None:
-            return self.figures([case.arguments, *case.arguments.get("also", [])], [], run)
+            stretches = [case.arguments, *case.arguments.get("also", [])]
+            return self.figures(stretches if case.procedure == "closure" else [], [], run)
         situation = Situation(self.dataset)
         situation.replay(case.history)
         return self._figures(situation, run)
 
     def closing(self, stretch: Json) -> Subway:
         """The network with only this stretch closed."""
-        return Situation(self.dataset, [stretch]).subway()
+        return Subway(self.dataset, Situation(self.dataset, [stretch]).changes())
 
     def figures(self, stretches: Sequence[Json], approved: Sequence[Json], run: Json) -> Json:
         """The figures after these closures and approved legs."""
         situation = Situation(self.dataset, stretches)
-        situation.shuttles = _shuttles(approved, _bridge_percent(run))
+        situation.add([situation.shuttle(leg, _bridge_percent(run)) for leg in approved])
         return self._figures(situation, run)
 
     def gains(self, stretch: Json, plans: Sequence[Json], percent: int) -> list[int]:
         """Stranded riders served plus max flow gained, by each of these plans of one leg."""
-        return self.closing(stretch).gains(_shuttles([plan["legs"][0] for plan in plans], percent))
+        shuttle = Situation(self.dataset).shuttle
+        return self.closing(stretch).gains([shuttle(plan["legs"][0], percent) for plan in plans])
 
     def _figures(self, situation: Situation, run: Json) -> Json:
-        """Compute the figures. Only the plans' legs and the bridge percentage come from `run`."""
-        subway, closed = situation.subway(), situation.closed
-        before = subway.detours() | subway.capacity()
-        figures = {"closed_segments": len(closed), "closed": sorted(closed)} | subway.hit() | before
-        figures["copes"] = not before["stranded_riders"] and not before["shortfall"]
-        weights = self.dataset.ranking
-        for plan in run["result"]["plans"]:
-            added = _shuttles(plan["legs"], _bridge_percent(run))
-            fork = subway.with_shuttles([*situation.shuttles, *added])
-            after = fork.detours() | fork.capacity() if plan["legs"] else before
-            served = before["stranded_riders"] - after["stranded_riders"]
-            flow_gained = after["max_flow"] - before["max_flow"]
-            score = (
-                served * weights.stranded_served
-                + flow_gained * weights.flow_gained
-                + (before["overflow"] - after["overflow"]) * weights.overflow_added
-                - sum(leg["buses"] for leg in plan["legs"]) * weights.bus
+        """Compute the figures. `run` gives only what its plans ask for, and the bridge's share."""
+        result, closed = run["result"], situation.closed
+        subway = Subway(self.dataset, situation.changes(), situation.assumed)
+        if "ranking" in result:
+            return self._ranking(subway, result["ranking"])
+        before, figures = subway.detours() | subway.capacity(), dict[str, Any]()
+        if "closure" in result:
+            figures = (
+                {"closed_segments": len(closed), "closed": sorted(closed)} | subway.hit() | before
             )
-            figures |= _plan_figures(plan, after, score, served + flow_gained)
+            figures["copes"] = not any(
+                before[n] for n in ("stranded_riders", "shortfall", "overflow")
+            )
+        for plan in result["plans"]:
+            added = _additions(situation, plan, run)
+            trains = {each["route"]: each["trains"] for each in plan["trains"]}
+            fork = subway.changed(**vars(situation.changes(added, trains)))
+            after = fork.detours() | fork.capacity() if added or trains else before
+            judged = appraise(subway.network, situation.assumed, added, trains, before, after)
+            figures |= _plan_figures(plan, after, judged)
         return figures
 
+    def _ranking(self, subway: Subway, ranking: Sequence[Json]) -> Json:
+        over, changes = defaultdict(set), subway.network.changes
+        for s in self.dataset.network.segments:
+            if s.id not in changes.closed or s.id in changes.reduced:
+                for hop in pairwise([s.start, *s.passes, s.end]):
+                    over[frozenset(hop)].add(s.id)
+        figures: dict[str, Any] = {
+            "sections": sum(len(hop) == 2 for hop in over),
+            "worst first": True,
+        }
+        for each in self._checked(ranking):
+            segments = sorted(over[frozenset((each["from"], each["to"]))])
+            figures[_section_name(each)] = {"segments": segments} | subway.harm_of_closing(segments)
+        return figures
+
+    def _checked(self, ranking: Sequence[Json]) -> list[Json]:
+        if len(self.dataset.network.stations) <= MAX_STATIONS_RANKED_WHOLE:
+            return list(ranking)
+        rest = ranking[WORST_CHECKED:]
+        return [*ranking[:WORST_CHECKED], *rest[:: len(rest) // OTHERS_CHECKED + 1]]
+
     def observed(self, run: Json) -> Json:
+        result = run["result"]
+        if "ranking" in result:
+            lost = [each["lost_rider_minutes"] for each in result["ranking"]]
+            names = "segments", "stranded_riders", "lost_rider_minutes"
+            return {
+                "sections": result["sections"],
+                "worst first": lost == sorted(lost, reverse=True),
+            } | {
+                _section_name(each): {name: each[name] for name in names}
+                for each in self._checked(result["ranking"])
+            }
+        figures = self._of_closure(run) if "closure" in result else {}
+        for plan in result["plans"]:
+            figures |= _plan_figures(plan, plan["after"], plan)
+        return figures
+
+    def _of_closure(self, run: Json) -> dict[str, Any]:
         result = run["result"]
 
         def behind(figure: str) -> Any:
@@ -94,10 +154,12 @@ class TransitOracle:
             return step["answer"]["data"]
 
         counts = "closed_segments", "displaced_riders", "boarding_at_closed", "stranded_riders"
-        detours = "overflow", "added_rider_minutes", "headroom_percent"
+        detours = "overflow", "added_rider_minutes", "lost_rider_minutes", "headroom_percent"
         flows = "required_flow", "max_flow", "shortfall", "copes"
         each_way = "required_flow", "max_flow", "min_cut", "cut_off_stations"
-        figures = {name: result[name] for name in (*counts, *detours, *flows)} | {
+        return {name: result[name] for name in (*counts, *detours, *flows)} | {
+            "over_capacity": behind("overflow")["over_capacity"],
+            "fullest_percent": behind("overflow")["fullest_percent"],
             "closed": behind("closed_segments")["closed_segments"],
             "riders_by_stops_upstream": [
                 [band["stops_upstream"], band["riders"]]
@@ -110,9 +172,6 @@ class TransitOracle:
                 for way in behind("max_flow")["directions"]
             },
         }
-        for plan in result["plans"]:
-            figures |= _plan_figures(plan, plan["after"], plan["score"], plan["gain"])
-        return figures
 
 
 def _bridge_percent(run: Json) -> int:
@@ -120,11 +179,18 @@ def _bridge_percent(run: Json) -> int:
     return next((step["answer"]["data"]["bridge_percent"] for step in searches), 100)
 
 
-def _shuttles(legs: Sequence[Json], percent: int) -> list[Shuttle]:
-    return [Shuttle(leg["from"], leg["to"], leg["buses"], percent) for leg in legs]
+def _additions(situation: Situation, plan: Json, run: Json) -> list[Addition]:
+    asked = run["steps"][plan["step"] - 1]["arguments"].get("new_links", [])
+    return [situation.shuttle(leg, _bridge_percent(run)) for leg in plan["legs"]] + [
+        situation.new_link(link["from"], link["to"], link["trains"], request["minutes"])
+        for link, request in zip(plan["new_links"], asked, strict=True)
+    ]
 
 
-def _plan_figures(plan: Json, after: Json, score: int, gain: int) -> dict[str, int]:
-    names = "stranded_riders", "max_flow", "shortfall", "overflow"
-    figures = {name: after[name] for name in names} | {"score": score, "gain": gain}
+def _plan_figures(plan: Json, after: Json, judged: Json) -> dict[str, int]:
+    figures = {name: after[name] for name in _AFTER} | {name: judged[name] for name in _APPRAISED}
     return {f"plan {plan['rank']} {name}": value for name, value in figures.items()}
+
+
+def _section_name(section: Json) -> str:
+    return f"section {section['rank']}: {section['from_name']} to {section['to_name']}"

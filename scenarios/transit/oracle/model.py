@@ -1,86 +1,72 @@
 """The figures of docs/transit.md, worked out the plain way with NetworkX."""
 
-import copy
-import hashlib
-import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
 import networkx as nx
 
-from scenarios.transit.schema.dataset import Dataset, Flow
-
-Node = str | tuple[str, str]
+from scenarios.transit.oracle.network import Addition, Changes, Network
+from scenarios.transit.oracle.routing import Pair, Searches, Way, shared_loads
+from scenarios.transit.schema.dataset import Dataset, Flow, Planning
 
 # No id starts with a space.
 SOURCE, SINK = " source", " sink"
 
 
-class TiedPaths(Exception):
-    """Two paths weigh exactly the same, so no comparison of loads would mean anything."""
-
-
-class Shuttle(NamedTuple):
-    start: str
-    end: str
-    buses: int
-    percent: int = 100
-    """The share of its places that it fills."""
-    places: int | None = None
-    """Its capacity, where an approval has fixed that."""
-
-
-class Link(NamedTuple):
-    start: str
-    end: str
-    capacity: int
-    seconds: int
-    route: str | None = None
-
-
-def _weigh(key: str, seconds: int) -> int:
-    return (seconds << 34) + int(hashlib.sha256(key.encode()).hexdigest()[:6], 16) + 1
-
-
 class Subway:
-    """The dataset, with some segments closed (each given its direction) and some shuttles added."""
+    """The dataset with some changes, and its riders."""
 
     def __init__(
         self,
         dataset: Dataset,
-        closed: Mapping[int, str],
-        shuttles: Sequence[Shuttle] = (),
-        reduced: Mapping[int, int] | None = None,
+        changes: Changes,
+        assumed: Planning | None = None,
+        searches: dict[str, Searches] | None = None,
     ) -> None:
-        """`reduced` has the percentage that still runs, on some of the `closed` segments."""
-        self._dataset, self._closed, self._reduced = dataset, closed, reduced or {}
-        self._assumed = dataset.assumptions
-        self._stations = {station.id: station for station in dataset.network.stations}
-        self._set_shuttles(shuttles)
-        self._displaced = [f for f in dataset.demand.flows if not closed.keys().isdisjoint(f.via)]
-        self._baseline = _loads(dataset.demand.flows)
-        self._staying = self._baseline - _loads(self._displaced)
+        """Subways of one dataset may share their `searches`."""
+        self._dataset, self._changes, self._closed = dataset, changes, changes.closed
+        self._assumed = assumed or Planning(**dict(dataset.assumptions))
+        self._searches = {} if searches is None else searches
+        self.network = Network(dataset, changes)
+        self._usable, self._open = self.network.usable, self.network.open
+        self._stations = self.network.stations
+        self._displaced = [
+            f for f in dataset.demand.flows if not self._closed.keys().isdisjoint(f.via)
+        ]
 
-    def with_shuttles(self, shuttles: Sequence[Shuttle]) -> "Subway":
-        """Return a copy that has these shuttles in place of its own."""
-        fork = copy.copy(self)
-        fork._set_shuttles(shuttles)
+    def changed(self, **changes: Any) -> "Subway":
+        fork = Subway(
+            self._dataset, replace(self._changes, **changes), self._assumed, self._searches
+        )
+        fork._baseline = self._baseline
         return fork
 
-    def _set_shuttles(self, shuttles: Sequence[Shuttle]) -> None:
-        self._usable = self._links(shuttles)
-        self._open = {key: link for key, link in self._usable.items() if key not in self._closed}
-        for key in self._reduced.keys() & self._usable.keys():
-            link = self._usable[key]
-            self._open[key] = link._replace(capacity=link.capacity * self._reduced[key] // 100)
+    @cached_property
+    def _baseline(self) -> Counter[int]:
+        return _loads(self._dataset.demand.flows)
+
+    @cached_property
+    def _staying(self) -> Counter[int]:
+        return self._baseline - _loads(self._displaced)
+
+    def searches(self, changes: Changes | None = None) -> Searches:
+        """Over the network with these changes or its own, leaving out shuttles."""
+        changes = changes or self._changes
+        links = {key: each for key, each in changes.additions.items() if not each.is_shuttle}
+        changes = replace(changes, additions=links)
+        if (key := repr(changes)) not in self._searches:
+            network = Network(self._dataset, changes)
+            self._searches[key] = Searches(network, network.open)
+        return self._searches[key]
 
     def hit(self) -> dict[str, Any]:
-        segments = self._dataset.network.segments
+        segments, usual = self._dataset.network.segments, Network(self._dataset, Changes()).usable
         ends = {end for s in segments if s.id in self._closed for end in (s.start, s.end)}
-        backward: nx.DiGraph[str] = nx.DiGraph([(k.end, k.start) for k in self._links(()).values()])
+        backward: nx.DiGraph[str] = nx.DiGraph([(k.end, k.start) for k in usual.values()])
         backward.add_nodes_from(ends)
         stops = nx.multi_source_dijkstra_path_length(backward, ends) if ends else {}
         upstream: Counter[int] = Counter()
@@ -93,43 +79,112 @@ class Subway:
         }
 
     def detours(self) -> dict[str, Any]:
-        rerouted = self.reroute(self._displaced)
-        loads = self._staying + _loads(rerouted)
+        usual, now = self.searches(Changes()), self.searches()
+        attracted, wanting = _by_pair(self._attracted), _by_pair(self._displaced)
+        ways = now.ways({*attracted, *wanting})
+        moved = self._board_shuttles(wanting, ways)
+        moved += [(pair, riders, ways[pair]) for pair, riders in wanting.items() if pair in ways]
+        stranded = sum(riders for pair, riders in wanting.items() if pair not in ways)
+        before = usual.ways({*attracted, *(pair for pair, _, _ in moved)})
+        added = sum(riders * (way.seconds - before[pair].seconds) for pair, riders, way in moved)
+        added -= sum(n * max(before[p].seconds - ways[p].seconds, 0) for p, n in attracted.items())
+
+        travelling = [*(each[1:] for each in moved), *((n, ways[p]) for p, n in attracted.items())]
+        loads = self._staying - _loads(self._attracted) + shared_loads(self.network, travelling)
+        over = {key: loads[key] - link.capacity for key, link in self._open.items()}
         excess = {
-            key: loads[key]
-            - link.capacity
-            - max(0, self._baseline[key] - self._usable[key].capacity)
-            for key, link in self._open.items()
+            key: riders - max(0, self._baseline[key] - self._usable[key].capacity)
+            for key, riders in over.items()
         }
-        moved = {flow[:2] for flow in rerouted}
-        before = [flow for flow in self._displaced if flow[:2] in moved]
-        added = self._seconds(rerouted, self._delays()) - self._seconds(before, {})
-        spare = [
-            100 * link.capacity // loads[key] - 100
-            for key, link in self._open.items()
-            if link.route and loads[key]
+        ridden = [
+            (loads[key], k.capacity) for key, k in self._open.items() if k.route and loads[key]
         ]
         return {
             "added_rider_minutes": added // 60,
-            "headroom_percent": min(spare, default=None),
-            "stranded_riders": sum(f.riders for f in self._displaced)
-            - sum(f.riders for f in rerouted),
+            "lost_rider_minutes": added // 60 + stranded * self._assumed.stranded_minutes,
+            "headroom_percent": min(
+                (100 * room // load - 100 for load, room in ridden), default=None
+            ),
+            "fullest_percent": max(
+                (round(Fraction(100 * load, room or 1)) for load, room in ridden), default=None
+            ),
+            "stranded_riders": stranded,
+            "over_capacity": sum(max(0, riders) for riders in over.values()),
             "overflow": sum(max(0, riders) for riders in excess.values()),
             "overloaded": [[key, loads[key]] for key in sorted(excess) if excess[key] > 0],
         }
 
-    def gains(self, shuttles: Sequence[Shuttle]) -> list[int]:
-        """Stranded riders served plus max flow gained, by each shuttle alone."""
-        islands = nx.condensation(self._platform_layer())
+    @cached_property
+    def _attracted(self) -> list[Flow]:
+        """Those who aren't displaced, and who have a faster path or share track with new trains."""
+        if not self._changes.trains and all(a.is_shuttle for a in self._changes.additions.values()):
+            return []
+        usual, now = self.searches(Changes()), self.searches()
+        busier = {link[:2] for link in self._usable.values() if self.network.added_trains(link)}
+        beside = {key for key, link in self._usable.items() if link.route and link[:2] in busier}
+        return [
+            flow
+            for flow in self._dataset.demand.flows
+            if self._closed.keys().isdisjoint(flow.via)
+            if beside.intersection(flow.via)
+            or (now.seconds(*flow[:2]) or 0) < (usual.seconds(*flow[:2]) or 0)
+        ]
+
+    def _board_shuttles(
+        self, wanting: Counter[Pair], others: Mapping[Pair, Way]
+    ) -> list[tuple[Pair, int, Way]]:
+        """Take riders out of `wanting` while the shuttles have room for them."""
+        room = {key: self._open[key].capacity for key in self.network.shuttle_links}
+        boarded = []
+        for pairs in [p for p in wanting if p not in others], [p for p in wanting if p in others]:
+            queue: list[Pair] = pairs
+            while queue and any(room.values()):
+                usable = (key for key in self._open if room.get(key, 1))
+                ways = Searches(self.network, usable).ways(queue)
+                buses = {pair: room.keys() & way.links for pair, way in ways.items()}
+                gain = {p: others[p].weight - ways[p].weight if p in others else 0 for p in ways}
+                queue = [
+                    p for *_, p in sorted((-gain[p], len(buses[p]), p) for p in ways if buses[p])
+                ]
+                for pair in queue:
+                    riders = min(wanting[pair], min(room[key] for key in buses[pair]))
+                    boarded += [(pair, riders, ways[pair])] * bool(riders)
+                    wanting[pair] -= riders
+                    for key in buses[pair]:
+                        room[key] -= riders
+                queue = [pair for pair in queue if wanting[pair]]
+        return boarded
+
+    def harm_of_closing(self, segments: Iterable[int]) -> dict[str, int]:
+        """What closing these as well would add, leaving out shuttles."""
+        closing = dict.fromkeys(segments, "peak")
+        closed = {**self._closed, **closing}
+        hit = [
+            flow for flow in self._dataset.demand.flows if not closed.keys().isdisjoint(flow.via)
+        ]
+        riders = _by_pair([*hit, *(f for f in self._attracted if closing.keys().isdisjoint(f.via))])
+        rest = self._open.keys() - self.network.shuttle_links - closing.keys()
+        before, after = self.searches().ways(riders), Searches(self.network, rest).ways(riders)
+        stranded = sum(riders[pair] for pair in before.keys() - after.keys())
+        added = sum(riders[p] * (way.seconds - before[p].seconds) for p, way in after.items())
+        lost = added // 60 + stranded * self._assumed.stranded_minutes
+        return {"stranded_riders": stranded, "lost_rider_minutes": lost}
+
+    def gains(self, shuttles: Sequence[Addition]) -> list[int]:
+        """Stranded riders served plus max flow gained, by each shuttle of two stops alone."""
+        islands = nx.condensation(self.searches().layer)
         island = islands.graph["mapping"]
         trips: Counter[tuple[int, int]] = Counter()
         for flow in self._displaced:
             trips[island[flow.origin], island[flow.destination]] += flow.riders
         residuals = [self._residual(balance) for balance in self._balances().values()]
+        so_far = _with_path(islands, trips, [])
         return [
-            _with_path(islands, trips, [(island[s.start], island[s.end])])
-            - _with_path(islands, trips, [])
-            + sum(_more_flow(residual, s.start, s.end, self._places(s)) for residual in residuals)
+            sum(
+                min(_with_path(islands, trips, [(island[a], island[b])]) - so_far, s.places)
+                for a, b in (s.stops, s.stops[::-1])
+            )
+            + sum(_more_flow(residual, s.stops[0], s.stops[1], s.places) for residual in residuals)
             for s in shuttles
         ]
 
@@ -144,130 +199,12 @@ class Subway:
             "directions": directions,
         }
 
-    def reroute(self, flows: Sequence[Flow]) -> list[Flow]:
-        """Put each flow on its fastest path, leaving out those that have none.
-
-        Each path comes from a full search out of its origin or back from its destination, whichever
-        more of the flows share.
-        """
-        layer = self._platform_layer()
-        backward = layer.reverse()
-        links = nx.get_edge_attributes(layer, "link")
-        origins, destinations = (Counter(flow[end] for flow in flows) for end in (0, 1))
-        searches = defaultdict(list)
-        for flow in flows:
-            outward = origins[flow.origin] >= destinations[flow.destination]
-            searches[outward, flow.origin if outward else flow.destination].append(flow)
-        rerouted = []
-        for (outward, root), trips in searches.items():
-            before, _ = nx.dijkstra_predecessor_and_distance(layer if outward else backward, root)
-            for flow in trips:
-                if (end := flow.destination if outward else flow.origin) in before:
-                    path = _only_path(before, end)
-                    hops = pairwise(path if outward else reversed(path))
-                    rerouted.append(flow._replace(via=[links[hop] for hop in hops if hop in links]))
-        return rerouted
-
     def _balances(self) -> dict[str, Counter[str]]:
         balances: dict[str, Counter[str]] = defaultdict(Counter)
         for flow in self._displaced:
             direction = next(self._closed[link] for link in flow.via if link in self._closed)
             balances[direction].update({flow.origin: flow.riders, flow.destination: -flow.riders})
         return {way: balance for way, balance in sorted(balances.items()) if any(balance.values())}
-
-    def _places(self, shuttle: Shuttle) -> int:
-        return shuttle.places or shuttle.buses * self._assumed.bus_capacity * shuttle.percent // 100
-
-    def _seconds(self, flows: Sequence[Flow], delays: Mapping[object, int]) -> int:
-        waits = {
-            (p.station, p.route): self._wait(p.trains) for p in self._dataset.network.platforms
-        }
-        total = 0
-        for flow in flows:
-            aboard = None
-            for key in flow.via:
-                link = self._usable[key]
-                seconds = link.seconds + delays.get(key, 0)
-                if link.route and link.route != aboard:
-                    platform = link.start, link.route
-                    seconds += waits[platform] + delays.get(platform, 0)
-                total, aboard = total + flow.riders * seconds, link.route
-        return total
-
-    def _delays(self) -> dict[object, int]:
-        """Compute the added waits: by segment on entering a reduced stretch, by platform inside."""
-        segments, longest = self._dataset.network.segments, self._assumed.max_boarding_seconds
-        thin = [segments[key] for key in self._reduced if key in self._usable]
-        delays: dict[object, int] = {}
-        for s in thin:
-            half_headway = Fraction(1800, s.trains)
-            longer = min(int(half_headway * 100 / self._reduced[s.id]), longest)
-            through = any(
-                (a.route, a.end) == (b.route, b.start) == (s.route, s.start) and a.start != b.end
-                for a in thin
-                if a.end == s.start
-                for b in thin
-            )
-            key = (s.start, s.route) if through else s.id
-            delays[key] = max(delays.get(key, 0), longer - min(int(half_headway), longest))
-        return delays
-
-    def _links(self, shuttles: Sequence[Shuttle]) -> dict[int, Link]:
-        network, assumed = self._dataset.network, self._assumed
-        train = {route.id: route.cars * route.riders_per_car for route in network.routes}
-        links = {
-            s.id: Link(s.start, s.end, s.trains * train[s.route], s.seconds, s.route)
-            for s in network.segments
-            if s.trains >= assumed.min_trains
-        }
-        for walk in network.walks:
-            seconds = assumed.walk_seconds + 60 * walk.meters // assumed.walk_meters_per_minute
-            seconds = seconds if walk.seconds is None else walk.seconds
-            links[walk.id] = Link(walk.start, walk.end, assumed.walk_capacity, seconds)
-        number = len(network.segments) + len(network.walks)
-        for shuttle in shuttles:
-            start, end, buses, places = *shuttle[:3], self._places(shuttle)
-            riding = (
-                assumed.bus_seconds + assumed.bus_seconds_per_km * self._meters(start, end) // 1000
-            )
-            for ends in (start, end), (end, start):
-                links[number] = Link(*ends, places, self._wait(buses) + riding)
-                number += 1
-        return links
-
-    def _wait(self, departures: int) -> int:
-        half_headway = 3600 // (2 * departures) if departures else math.inf
-        assumed = self._assumed
-        return int(min(assumed.boarding_seconds + half_headway, assumed.max_boarding_seconds))
-
-    def _meters(self, start: str, end: str) -> int:
-        """Measure the distance from the chord between two points, on a globe of 6,371 km."""
-        points = []
-        for station in self._stations[start], self._stations[end]:
-            lat, lon = math.radians(station.lat), math.radians(station.lon)
-            points.append(
-                (math.cos(lat) * math.cos(lon), math.cos(lat) * math.sin(lon), math.sin(lat))
-            )
-        return round(6_371_000 * 2 * math.asin(math.dist(*points) / 2))
-
-    def _platform_layer(self) -> "nx.DiGraph[Node]":
-        layer: nx.DiGraph[Node] = nx.DiGraph()
-        layer.add_nodes_from(self._stations)
-        delays = self._delays()
-        for p in self._dataset.network.platforms:
-            platform, key = (p.station, p.route), f"{p.station} {p.route}"
-            if p.boards:
-                wait = self._wait(p.trains) + delays.get(platform, 0)
-                layer.add_edge(p.station, platform, weight=_weigh(f"board {key}", wait))
-            if p.alights:
-                layer.add_edge(platform, p.station, weight=_weigh(f"alight {key}", 0))
-        for number, link in self._open.items():
-            start: Node = (link.start, link.route) if link.route else link.start
-            end: Node = (link.end, link.route) if link.route else link.end
-            weight = _weigh(f"link {number}", link.seconds + delays.get(number, 0))
-            if not layer.has_edge(start, end) or weight < layer[start][end]["weight"]:
-                layer.add_edge(start, end, weight=weight, link=number)
-        return layer
 
     def _residual(self, balance: Counter[str]) -> "nx.DiGraph[str]":
         """The room that a maximum flow leaves on each arc, with the flow's value."""
@@ -310,11 +247,9 @@ class Subway:
 
 
 def _with_path(
-    islands: "nx.DiGraph[int]", trips: Counter[tuple[int, int]], both_ways: list[tuple[int, int]]
+    islands: "nx.DiGraph[int]", trips: Counter[tuple[int, int]], more: list[tuple[int, int]]
 ) -> int:
-    joined: nx.DiGraph[int] = nx.DiGraph(
-        [*islands.edges, *both_ways, *(e[::-1] for e in both_ways)]
-    )
+    joined: nx.DiGraph[int] = nx.DiGraph([*islands.edges, *more])
     joined.add_nodes_from(islands)
     onward = {start: nx.descendants(joined, start) | {start} for start in {a for a, _ in trips}}
     return sum(riders for (start, end), riders in trips.items() if end in onward[start])
@@ -339,10 +274,8 @@ def _loads(flows: Sequence[Flow]) -> Counter[int]:
     return Counter(loads)
 
 
-def _only_path(before: Mapping[Node, list[Node]], end: Node) -> list[Node]:
-    path = [end]
-    while options := before[path[-1]]:
-        if len(options) > 1:
-            raise TiedPaths(f"Equally fast paths to {end} meet at {path[-1]}, from {options}.")
-        path.append(options[0])
-    return path[::-1]
+def _by_pair(flows: Iterable[Flow]) -> Counter[Pair]:
+    riders: Counter[Pair] = Counter()
+    for flow in flows:
+        riders[flow.origin, flow.destination] += flow.riders
+    return riders

@@ -1,15 +1,15 @@
-"""What is closed and which shuttles run, after a series of events."""
+"""What is closed, added and assumed, after a series of events."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 import networkx as nx
 
 from forkyard.kit import Happened
-from scenarios.transit.oracle.model import Shuttle, Subway
-from scenarios.transit.schema.dataset import Dataset
+from scenarios.transit.oracle.network import Addition, Changes
+from scenarios.transit.schema.dataset import Dataset, Planning
 
 
 class Situation:
@@ -17,7 +17,9 @@ class Situation:
         self._dataset = dataset
         self._closures: dict[int, tuple[set[int], int]] = {}
         self.closed: dict[int, str] = {}
-        self.shuttles: list[Shuttle] = []
+        self.assumed = Planning(**dict(dataset.assumptions))
+        self._additions: dict[int, Addition] = {}
+        self._trains, self._lasting = Counter[str](), Counter[str]()
         for number, stretch in enumerate(stretches):
             self._close(number, stretch)
 
@@ -31,28 +33,67 @@ class Situation:
         for number, (statement, given) in enumerate(history, 1):
             if statement in ("transit.close", "transit.disrupt"):
                 self._close(number, {**given, "from": given["start"], "to": given["end"]})
-            elif statement == "transit.adopt_plan":
-                self.shuttles += [
-                    Shuttle(link["start"], link["end"], link["buses"], places=link["capacity"])
-                    for link in given["links"][::2]
-                ]
+            elif statement in ("transit.adopt_plan", "transit.adopt_service"):
+                self._adopt(given["links"], given.get("service", {}))
             elif statement == "transit.reopen":
                 self._reopen(given["closures"])
+            elif statement == "transit.assume":
+                values = {name: value for name, value in given.items() if value is not None}
+                if "bus_kmh" in values:
+                    values["bus_seconds_per_km"] = 3600 // values.pop("bus_kmh")
+                self.assumed = self.assumed.model_copy(update=values)
 
-    def subway(self) -> Subway:
+    def _adopt(self, links: Sequence[Mapping[str, Any]], service: Mapping[str, Any]) -> None:
+        """A shuttle keeps the places, and a new link the time, that it was approved with."""
+        added = []
+        for _, grouped in groupby(links[::2], lambda link: link.get("line") or link["id"]):
+            first, *_ = hops = list(grouped)
+            stops = first["start"], *(hop["end"] for hop in hops)
+            added.append(Addition(stops, first["buses"], first["capacity"], self.assumed))
+        for link in service.get("new_links", [])[::2]:
+            minutes = None if link["seconds"] % 60 else link["seconds"] // 60
+            added.append(self.new_link(link["start"], link["end"], link["buses"], minutes))
+        trains = Counter({each["route"]: each["trains"] for each in service.get("trains", [])})
+        self._additions = dict(self.changes(added).additions)
+        self._trains += trains
+        if not self._closures:
+            self._lasting += trains
+
+    def add(self, shuttles: Sequence[Addition]) -> None:
+        self._additions = dict(self.changes(shuttles).additions)
+
+    def shuttle(self, leg: Mapping[str, Any], percent: int) -> Addition:
+        places = leg["buses"] * self.assumed.bus_capacity * percent // 100
+        return Addition(
+            (leg["from"], *leg.get("stops", ()), leg["to"]), leg["buses"], places, self.assumed
+        )
+
+    def new_link(self, start: str, end: str, trains: int, minutes: int | None) -> Addition:
+        places = trains * self.assumed.link_capacity
+        return Addition((start, end), trains, places, self.assumed, False, minutes)
+
+    def changes(
+        self, added: Sequence[Addition] = (), trains: Mapping[str, int] | None = None
+    ) -> Changes:
+        """How things stand, or would with a plan. New links are numbered after the last."""
         least = {
             key: min(service for segments, service in self._closures.values() if key in segments)
             for key in self.closed
         }
+        additions, network = dict(self._additions), self._dataset.network
+        for addition in added:
+            ends = (first + 2 * (len(each.stops) - 1) for first, each in additions.items())
+            additions[max(ends, default=len(network.segments) + len(network.walks))] = addition
         reduced = {key: service for key, service in least.items() if service}
-        return Subway(self._dataset, self.closed, self.shuttles, reduced)
+        return Changes(self.closed, reduced, additions, dict(self._trains + Counter(trains)))
 
     def _reopen(self, numbers: Sequence[int]) -> None:
         self._closures = {n: each for n, each in self._closures.items() if n not in numbers}
         covered = {key for segments, _ in self._closures.values() for key in segments}
         self.closed = {key: way for key, way in self.closed.items() if key in covered}
         if not self._closures:
-            self.shuttles = []
+            self._additions = {key: a for key, a in self._additions.items() if not a.is_shuttle}
+            self._trains = self._lasting.copy()
 
 
 def closed_by(dataset: Dataset, stretch: Mapping[str, Any]) -> dict[int, str]:

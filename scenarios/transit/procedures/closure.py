@@ -1,19 +1,14 @@
 """The controller's procedure, from the closure to a decision."""
 
-from fractions import Fraction
-
 from forkyard.kit import BadInput, Done, Preset, Run, procedure
-from forkyard.kit.wording import counted
 from scenarios.transit.models import requests
-from scenarios.transit.models.answers import ClosureResult, Figures, Plan, Trial, Weights
+from scenarios.transit.models.answers import ClosureResult, Figures
 from scenarios.transit.models.network import Closed
-from scenarios.transit.queries.writes import ADOPT_PLAN, Adoption
+from scenarios.transit.models.wording import scaled_note
+from scenarios.transit.procedures.proposing import Appraisal, propose_plans
 from scenarios.transit.tools.closures import close_stretch
 from scenarios.transit.tools.impact import what_it_carries, where_they_go, who_is_hit
-from scenarios.transit.tools.shuttles import find_shuttles, try_plan
-
-# Rounding up to whole buses moves gain per bus by more than this.
-CLOSE_TO_BEST = Fraction(99, 100)
+from scenarios.transit.tools.plans import find_shuttles
 
 PRESETS = [
     Preset(
@@ -49,7 +44,7 @@ def closure(run: Run, incident: requests.Incident) -> ClosureResult:
 
 @procedure("Review what is closed")
 def review(run: Run, asked: requests.Review) -> ClosureResult:
-    """Measure what is closed already, and test your own shuttle beside the suggested ones."""
+    """Measure what is closed already, and test your own plan beside the suggested ones."""
     return _assess(run, asked, [])
 
 
@@ -60,37 +55,29 @@ def _assess(run: Run, asked: requests.Review, closed: list[Done[Closed]]) -> Clo
     detours = run.call(where_they_go)
     capacity = run.call(what_it_carries)
     options = run.call(find_shuttles, requests.Search())
-    weights = options.data.weights
-    before = Figures(
-        stranded_riders=detours.data.stranded_riders,
-        max_flow=capacity.data.max_flow,
-        shortfall=capacity.data.shortfall,
-        overflow=detours.data.overflow,
-        buses=options.data.buses,
-    )
-
-    def points(trial: Done[Trial]) -> int:
-        return score(before, trial.data.after, weights)
-
-    own = [requests.PlanRequest(legs=asked.legs)] if asked.legs else []
-    trials = run.what_ifs(try_plan, [*own, *options.data.plans], title=_step_title)
-    drawn = trials[0] if own else None
-    if all(trial.data.legs and points(trial) <= 0 for trial in trials):
-        trials += run.what_ifs(try_plan, [requests.PlanRequest()], title=_step_title)
-    plans = [
-        _propose(run, trial, rank, points(trial), before, drawn=trial is drawn)
-        for rank, trial in enumerate(_ranked(trials, before, weights, asked.rank_by), 1)
-    ]
+    weights, assumed = options.data.weights, options.data.assumed
+    assert assumed is not None
+    before = Figures.of(detours.data, capacity.data, options.data.buses)
+    own = requests.PlanRequest(legs=asked.legs, trains=asked.trains, new_links=asked.new_links)
+    appraisal = Appraisal(before, weights, assumed, asked.rank_by)
+    plans = propose_plans(run, appraisal, own, options.data.plans, steer=True)
     sources = {
         hit.number: ["displaced_riders", "boarding_at_closed"],
-        detours.number: ["stranded_riders", "overflow", "added_rider_minutes", "headroom_percent"],
+        detours.number: [
+            "stranded_riders",
+            "overflow",
+            "added_rider_minutes",
+            "lost_rider_minutes",
+            "headroom_percent",
+        ],
         capacity.number: ["required_flow", "max_flow", "shortfall", "cut_off_stations"],
         options.number: ["copes", "plans"],
     }
     return ClosureResult(
         summary=(
             f"{hit.data.displaced_riders:,} riders an hour are displaced and "
-            f"{before.stranded_riders:,} have no path ({hit.data.demand} demand). "
+            f"{before.stranded_riders:,} have no path ({hit.data.demand} demand)."
+            f"{scaled_note(detours.data.hour_share)} "
             f"{'Best of the plans' if len(plans) > 1 else 'The plan'}: {plans[0].title}."
             + (plans[0].warning and f" {plans[0].warning}")
         ),
@@ -107,6 +94,9 @@ def _assess(run: Run, asked: requests.Review, closed: list[Done[Closed]]) -> Clo
         shortfall=before.shortfall,
         cut_off_stations=capacity.data.cut_off_stations,
         added_rider_minutes=detours.data.added_rider_minutes,
+        lost_rider_minutes=detours.data.lost_rider_minutes,
+        hour_share=detours.data.hour_share,
+        assumed=assumed,
         headroom_percent=detours.data.headroom_percent,
         rank_by=asked.rank_by,
         copes=options.data.copes,
@@ -115,100 +105,4 @@ def _assess(run: Run, asked: requests.Review, closed: list[Done[Closed]]) -> Clo
         decision_id=plans[0].decision_id,
         sources={figure: step for step, figures in sources.items() for figure in figures}
         | {"closed_segments": (closed[-1] if closed else hit).number},
-    )
-
-
-def _ranked(
-    trials: list[Done[Trial]], before: Figures, weights: Weights, rank_by: requests.RankBy
-) -> list[Done[Trial]]:
-    """Rank by score, or by gain per bus with the score deciding among those close to the best."""
-    per_bus = {trial.number: gain_per_bus(before, trial.data.after) for trial in trials}
-    enough = max(per_bus.values()) * CLOSE_TO_BEST if rank_by == "gain_per_bus" else 0
-    return sorted(
-        trials,
-        key=lambda trial: (
-            -min(per_bus[trial.number], enough),
-            -score(before, trial.data.after, weights),
-            trial.data.after.buses,
-            trial.number,
-        ),
-    )
-
-
-def gain(before: Figures, after: Figures) -> int:
-    return before.stranded_riders - after.stranded_riders + after.max_flow - before.max_flow
-
-
-def gain_per_bus(before: Figures, after: Figures) -> Fraction:
-    return Fraction(gain(before, after), after.buses - before.buses or 1)
-
-
-def score(before: Figures, after: Figures, weights: Weights) -> int:
-    return (
-        weights.stranded_served * (before.stranded_riders - after.stranded_riders)
-        + weights.flow_gained * (after.max_flow - before.max_flow)
-        - weights.overflow_added * (after.overflow - before.overflow)
-        - weights.bus * (after.buses - before.buses)
-    )
-
-
-def _step_title(plan: requests.PlanRequest) -> str:
-    if not plan.legs:
-        return "Test steering on a fork"
-    buses = counted(sum(leg.buses for leg in plan.legs), "bus", "buses")
-    return f"Test {counted(len(plan.legs), 'leg')} with {buses} on a fork"
-
-
-def _effect(before: Figures, tested: Trial) -> str:
-    if not tested.legs:
-        alerted = counted(len(tested.steering.alert_stations), "station")
-        avoided = counted(len(tested.steering.avoid), "overloaded segment")
-        return f"Alert {alerted}, and steer riders off {avoided} ({tested.demand} demand)."
-    after = tested.after
-    return (
-        f"Riders an hour with no path go from {before.stranded_riders:,} to "
-        f"{after.stranded_riders:,}, the shortfall from {before.shortfall:,} to "
-        f"{after.shortfall:,}, and overflow from {before.overflow:,} to {after.overflow:,} "
-        f"({tested.demand} demand)."
-    )
-
-
-def _warning(before: Figures, tested: Trial) -> str:
-    """Explain a rise in overflow: riders take the fastest way, whether it has room or not."""
-    if (raised := tested.after.overflow - before.overflow) <= 0:
-        return ""
-    on_buses = sum(over.added for over in tested.overloaded if over.kind == "bus")
-    cause = "it draws more riders than its buses hold"
-    if 2 * on_buses < raised:
-        cause = "it brings more riders to links that are full"
-    return f"This shuttle raises overflow by {raised:,}: {cause}."
-
-
-def _propose(
-    run: Run, trial: Done[Trial], rank: int, points: int, before: Figures, *, drawn: bool
-) -> Plan:
-    tested, warning = trial.data, _warning(before, trial.data)
-    adoption = Adoption(links=tested.links, steering=tested.steering)
-    return Plan(
-        decision_id=run.propose(
-            ADOPT_PLAN,
-            adoption,
-            title=tested.title,
-            summary=f"{_effect(before, tested)} {warning}".rstrip(),
-            evidence=trial,
-        ),
-        step=trial.number,
-        rank=rank,
-        score=points,
-        kind="shuttle" if tested.legs else "steering",
-        title=tested.title,
-        legs=tested.legs,
-        buses=tested.after.buses - before.buses,
-        steering=tested.steering,
-        before=before,
-        after=tested.after,
-        gain=gain(before, tested.after),
-        gain_per_bus=round(float(gain_per_bus(before, tested.after)), 1),
-        drawn=drawn,
-        warning=warning,
     )

@@ -7,7 +7,7 @@ from forkyard.kit import Statement
 SECOND = 2**34
 
 
-def _paths(name: str, procedure: str) -> Statement:
+def paths_by(name: str, procedure: str) -> Statement:
     # No maxLen or maxCost: either one makes algo.SPpaths enumerate paths, with no time limit.
     return Statement(
         name,
@@ -26,8 +26,10 @@ def _paths(name: str, procedure: str) -> Statement:
     )
 
 
-FASTEST_PATHS = _paths("transit.fastest_paths", "algo.SPpaths")
+FASTEST_PATHS = paths_by("transit.fastest_paths", "algo.SPpaths")
 
-# A contraction hierarchy gives the same paths. Building one is a write, so only forks have one.
-INDEX_MOVES = Statement("transit.index_moves", "CREATE CCH INDEX FOR ()-[m:MOVE]->() ON (m.weight)")
-INDEXED_PATHS = _paths("transit.indexed_paths", "db.idx.cch.query")
+# A ranking bars a section's rides on its fork, and then puts them back.
+REWEIGH = Statement(
+    "transit.reweigh",
+    "MATCH ()-[move:MOVE]->() WHERE move.link IN $links SET move.weight = move.weight + $by",
+)

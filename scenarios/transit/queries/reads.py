@@ -58,11 +58,12 @@ TRACKS = Statement(
 LINKS = Statement(
     "transit.links",
     """
-    MATCH (a:Station)-[r:RUNS|WALK|BUS]->(b)
+    MATCH (a:Station)-[r:RUNS|WALK|BUS|LINK]->(b)
     RETURN r.id AS id, type(r) AS type, a.id AS start, b.id AS end, r.capacity AS capacity,
            r.load AS load, r.route AS route, r.trains AS trains, r.closed AS closed,
-           r.service AS service
+           r.service AS service, r.added AS added, r.line AS line
     """,
+    version=2,
 )
 
 CLOSED_SEGMENTS = Statement(
@@ -84,18 +85,29 @@ CLOSURES = Statement(
     """,
 )
 
-# A leg's two links have consecutive ids, so every second row is a leg.
-BUS_LINKS = Statement(
-    "transit.bus_links",
+# Each hop's two links have consecutive ids, so every second row is a hop.
+ADDED_LINKS = Statement(
+    "transit.added_links",
     """
-    MATCH (a:Station)-[r:BUS]->(b:Station)
-    RETURN a.id AS from, b.id AS to, r.buses AS buses, r.meters AS meters, r.seconds AS seconds
-    ORDER BY r.id
+    MATCH (a:Station)-[r:BUS|LINK]->(b:Station)
+    RETURN r.id AS id, type(r) AS type, r.line AS line, a.id AS from, b.id AS to,
+           r.buses AS departures, r.meters AS meters, r.seconds AS seconds
+    ORDER BY id
+    """,
+)
+
+EXTRA_TRAINS = Statement(
+    "transit.extra_trains",
+    """
+    MATCH (e:ExtraTrains)
+    RETURN e.route AS route, e.trains AS trains, e.lasting AS lasting ORDER BY route
     """,
 )
 
 LAST_LINK = Statement(
-    "transit.last_link", "MATCH (:Station)-[r:RUNS|WALK|BUS]->() RETURN max(r.id) AS id"
+    "transit.last_link",
+    "MATCH (:Station)-[r:RUNS|WALK|BUS|LINK]->() RETURN max(r.id) AS id",
+    version=2,
 )
 
 # The engine would move a WHERE ahead of the LIMIT.
@@ -123,6 +135,30 @@ DISPLACED_FLOWS = Statement(
     """,
 )
 
+ALL_PAIRS = Statement(
+    "transit.all_pairs",
+    """
+    MATCH (f:Flow)
+    RETURN f.origin AS origin, collect(f.destination) AS destinations,
+           toJSON(collect(id(f))) AS flows
+    """,
+)
+
+# These flows, and those over these segments.
+CHOSEN_FLOWS = Statement(
+    "transit.chosen_flows",
+    """
+    OPTIONAL MATCH (s:Segment) WHERE s.id IN $segments
+    WITH collect(s.flows) + [$flows] AS lists
+    UNWIND lists AS flows
+    UNWIND flows AS flow
+    WITH DISTINCT flow
+    MATCH (f:Flow) WHERE id(f) = flow
+    RETURN f.origin AS origin, collect(f.destination) AS destinations,
+           toJSON(collect(f.riders)) AS riders, toJSON(collect(f.via)) AS via
+    """,
+)
+
 DEPARTURES = Statement(
     "transit.departures",
     """
@@ -142,8 +178,9 @@ PLATFORMS = Statement(
     MATCH (s:Station)-[board:MOVE]->(p:Platform)
     RETURN s.id AS station, p.route AS route, board.weight AS weight,
            coalesce(board.delay, 0) AS delay, coalesce(p.step_free, false) AS step_free,
-           p.barred AS barred
+           coalesce(board.saved, 0) AS saved
     """,
+    version=2,
 )
 
 BARRED = Statement(

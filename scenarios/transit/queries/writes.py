@@ -4,19 +4,18 @@ A bundle may name any parameters, so the models bound them and the guards check 
 """
 
 from dataclasses import replace
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
 from forkyard.kit import Arguments, Row, Text, Write
 from forkyard.kit.wording import counted
-from scenarios.transit.models.answers import BusLink
+from scenarios.transit.models.answers import MAX_SEGMENTS, BusLink, Service, TrainChanges
+from scenarios.transit.models.assumptions import AssumptionChanges, in_words
 from scenarios.transit.models.network import Direction, Steering
-from scenarios.transit.models.requests import FULL_SERVICE, MAX_LEGS, MAX_ROUTES
+from scenarios.transit.models.requests import FULL_SERVICE, MAX_LEGS, MAX_ROUTES, MAX_STOPS
 from scenarios.transit.models.wording import listing
 from scenarios.transit.queries.paths import SECOND
-
-MAX_SEGMENTS = 20_000
 
 
 class CloseParameters(Arguments):
@@ -70,16 +69,38 @@ class ReopenParameters(Changes):
     """The stations whose shuttles end, set once nothing is closed. The advice ends too."""
 
 
+class WithdrawalParameters(ReopenParameters):
+    trains: TrainChanges
+    """Takes off the trains that were added for the closures."""
+
+
 class Adoption(Arguments):
-    links: list[BusLink] = Field(max_length=2 * MAX_LEGS)
+    links: list[BusLink] = Field(max_length=2 * MAX_LEGS * (MAX_STOPS + 1))
     steering: Steering
 
     @model_validator(mode="after")
     def _links_come_in_pairs(self) -> Self:
-        out = [(link.id + 1, link.end, link.start) for link in self.links[::2]]
-        if out != [(link.id, link.start, link.end) for link in self.links[1::2]]:
-            raise ValueError("each link must be followed by its way back")
+        _check_pairs(self.links)
         return self
+
+
+class ServiceAdoption(Adoption):
+    service: Service
+
+    @model_validator(mode="after")
+    def _lines_have_their_stops(self) -> Self:
+        _check_pairs(self.service.new_links)
+        stops = [(stop.station, stop.line) for stop in self.service.stops]
+        ends = {(link.start, link.line) for link in self.links if link.line}
+        if sorted(stops) != sorted(ends) or any(link.line for link in self.service.new_links):
+            raise ValueError("a leg with stops needs one platform at each")
+        return self
+
+
+def _check_pairs(links: list[BusLink]) -> None:
+    out = [(link.id + 1, link.end, link.start, link.line) for link in links[::2]]
+    if out != [(link.id, link.start, link.end, link.line) for link in links[1::2]]:
+        raise ValueError("each link must be followed by its way back")
 
 
 def _closed(closing: CloseParameters, result: Row) -> str:
@@ -105,6 +126,18 @@ def _adopted(_: Adoption, result: Row) -> str:
         return "Approved steering, with no new buses"
     buses = counted(result["buses"], "bus", "buses")
     return f"Approved {' and '.join(result['bridges'][::2])}, {buses} an hour"
+
+
+def _adopted_service(plan: ServiceAdoption, result: Row) -> str:
+    legs = {link.line or link.id: link.buses for link in plan.links[::2]}
+    buses = counted(sum(legs.values()), "bus", "buses")
+    parts = [f"{counted(len(legs), 'shuttle')} with {buses} an hour"] * bool(legs)
+    parts += [
+        f"{counted(int(n), 'more train')} an hour on the {sign}"
+        for n, sign in zip(result["trains"], result["signs"], strict=True)
+    ]
+    parts += [counted(len(plan.service.new_links) // 2, "new link")] * bool(plan.service.new_links)
+    return f"Approved {listing(parts)}"
 
 
 # algo.SPpaths can't filter by property, so a closed segment loses its edge in the platform layer.
@@ -169,9 +202,7 @@ DISRUPT = Write(
     says=_disrupted,
 )
 
-REOPEN = Write(
-    "transit.reopen",
-    ReopenParameters,
+_REOPEN = (
     """
     CREATE (:Reopening {id: seq, closures: $closures})
     WITH seq, size($closures) AS reopened"""
@@ -183,10 +214,63 @@ REOPEN = Write(
     DELETE bus, ride
     WITH seq, reopened, changed, count(key) AS stations
     FOREACH (_ IN CASE WHEN $withdrawn IS NULL THEN [] ELSE [1] END |
-      CREATE (:Plan {id: seq, stood_down: true}))
+      CREATE (:Plan {id: seq, stood_down: true}))<then>
     RETURN {reopened: reopened, changed: changed} AS result
-    """,
+    """
+)
+
+# Follows a WITH that keeps <kept>, and sets what <trains> says.
+_SET_TRAINS = f"""
+    UNWIND <trains>.added + [[-1, '', 0]] AS extra
+    WITH <kept>, extra, extra[1] AS start
+    OPTIONAL MATCH (:Station {{id: start}})-[runs:RUNS]->() WHERE runs.id = extra[0]
+    SET runs.added = CASE WHEN extra[2] > 0 THEN extra[2] END
+    WITH <kept>, count(runs) AS segments
+    UNWIND <trains>.saved + [['', '', 0]] AS wait
+    WITH <kept>, wait, wait[0] AS station
+    OPTIONAL MATCH (:Station {{id: station}})-[board:MOVE]->(p:Platform) WHERE p.route = wait[1]
+    SET board.weight = board.weight - (wait[2] - coalesce(board.saved, 0)) * {SECOND},
+        board.saved = CASE WHEN wait[2] > 0 THEN wait[2] END
+    WITH <kept>, count(board) AS platforms"""
+
+_WITHDRAW = """
+    WITH reopened, changed
+    OPTIONAL MATCH (stop:Platform) WHERE stop.shuttle AND $withdrawn IS NOT NULL
+    DETACH DELETE stop
+    WITH reopened, changed, count(*) AS stops
+    OPTIONAL MATCH (extra:ExtraTrains) WHERE NOT extra.lasting AND $withdrawn IS NOT NULL
+    DELETE extra
+    WITH reopened, changed, count(*) AS extras""" + _SET_TRAINS.replace(
+    "<kept>", "reopened, changed"
+).replace("<trains>", "$trains")
+
+_REOPEN_V1 = Write(
+    "transit.reopen", ReopenParameters, _REOPEN.replace("<then>", ""), says=_reopened
+)
+REOPEN = Write(
+    "transit.reopen",
+    WithdrawalParameters,
+    _REOPEN.replace("<then>", _WITHDRAW),
+    version=2,
     says=_reopened,
+)
+
+ASSUME = Write(
+    "transit.assume",
+    AssumptionChanges,
+    """
+    MATCH (a:Assumptions)
+    SET a.stranded_minutes = coalesce($stranded_minutes, a.stranded_minutes),
+        a.crowding_minutes = coalesce($crowding_minutes, a.crowding_minutes),
+        a.max_bridge_meters = coalesce($max_bridge_meters, a.max_bridge_meters),
+        a.bus_kmh = coalesce($bus_kmh, a.bus_kmh),
+        a.track_trains = coalesce($track_trains, a.track_trains),
+        a.bus_cost = coalesce($bus_cost, a.bus_cost),
+        a.train_cost = coalesce($train_cost, a.train_cost),
+        a.hour_value = coalesce($hour_value, a.hour_value)
+    RETURN {changed: true} AS result
+    """,
+    says=lambda changes, _: in_words(dict(changes)),
 )
 
 _ADOPT = """
@@ -222,3 +306,59 @@ ADOPT_PLAN = Write(
 _ADOPT_PLAN_V1 = replace(
     ADOPT_PLAN, cypher=_ADOPT.replace("<plan>", "").replace("<then>", ""), version=1
 )
+
+# The same, for a plan that has stops on the way, more trains or new links.
+ADOPT_SERVICE = Write(
+    "transit.adopt_service",
+    ServiceAdoption,
+    """
+    UNWIND $service.stops + [{station: ''}] AS stop
+    WITH seq, stop, stop.station AS key
+    OPTIONAL MATCH (s:Station {id: key})
+    FOREACH (_ IN CASE WHEN s IS NULL THEN [] ELSE [1] END |
+      CREATE (s)-[:MOVE {weight: stop.board}]->(p:Platform {route: stop.line, shuttle: true}),
+             (p)-[:MOVE {weight: stop.alight}]->(s))
+    WITH seq, count(s) AS stops
+    UNWIND $links + $service.new_links + [{start: '', end: ''}] AS link
+    WITH seq, link, link.start AS start, link.end AS finish,
+         link.id IN [each IN $links | each.id] AS is_bus
+    OPTIONAL MATCH (a:Station {id: start})
+    OPTIONAL MATCH (b:Station {id: finish})
+    OPTIONAL MATCH (a)-[:MOVE]->(p:Platform) WHERE p.route = link.line
+    OPTIONAL MATCH (b)-[:MOVE]->(q:Platform) WHERE q.route = link.line
+    WITH seq, link, is_bus, a, b, coalesce(p, a) AS leaving, coalesce(q, b) AS reaching,
+         CASE WHEN a IS NULL OR b IS NULL THEN [] ELSE [1] END AS once
+    FOREACH (_ IN CASE WHEN is_bus THEN once ELSE [] END |
+      CREATE (a)-[:BUS {id: link.id, plan: seq, buses: link.buses, meters: link.meters, load: 0,
+                        seconds: link.seconds, capacity: link.capacity, line: link.line}]->(b))
+    FOREACH (_ IN CASE WHEN is_bus THEN [] ELSE once END |
+      CREATE (a)-[:LINK {id: link.id, plan: seq, buses: link.buses, meters: link.meters, load: 0,
+                         seconds: link.seconds, capacity: link.capacity}]->(b))
+    FOREACH (_ IN once | CREATE (leaving)-[:MOVE {link: link.id, weight: link.weight}]->(reaching))
+    WITH seq, count(a) AS links"""
+    + _SET_TRAINS.replace("<kept>", "seq").replace("<trains>", "$service")
+    + """
+    UNWIND $service.trains + [{route: ''}] AS extra
+    WITH seq, extra, extra.route AS key
+    OPTIONAL MATCH (r:Route {id: key})
+    FOREACH (_ IN CASE WHEN r IS NULL THEN [] ELSE [1] END |
+      CREATE (:ExtraTrains {plan: seq, route: key, trains: extra.trains,
+                            lasting: $service.lasting}))
+    WITH seq, collect(r.label) AS signs,
+         collect(CASE WHEN r IS NOT NULL THEN extra.trains END) AS trains
+    CREATE (:Plan {id: seq, alert_stations: $steering.alert_stations, avoid: $steering.avoid,
+                   prefer: $steering.prefer})-[:HANDED_OFF]->(:Desk {plan: seq})
+    RETURN {plan: seq, signs: signs, trains: trains} AS result
+    """,
+    says=_adopted_service,
+    for_approval=True,
+)
+
+
+def adoption(
+    links: list[BusLink], service: Service | None, steering: Steering
+) -> tuple[Write[Any], Adoption]:
+    """The write that puts a plan in place, and its parameters."""
+    if service is None:
+        return ADOPT_PLAN, Adoption(links=links, steering=steering)
+    return ADOPT_SERVICE, ServiceAdoption(links=links, steering=steering, service=service)

@@ -34,6 +34,21 @@ class Assumptions(Record):
     max_buses: int
 
 
+class Planning(Assumptions):
+    """With the figures that every city starts from, and that no dataset stores."""
+
+    stranded_minutes: int = 60
+    crowding_minutes: int = 5
+    track_trains: int = 30
+    stop_seconds: int = 30
+    layover_minutes: int = 5
+    link_kmh: int = 40
+    link_capacity: int = 800
+    bus_cost: int = 200
+    train_cost: int = 1500
+    hour_value: int = 20
+
+
 class Ranking(Record):
     """Points for each unit of a plan's effect. The last two are subtracted."""
 
@@ -139,6 +154,9 @@ class Demand(Record):
     label: DemandLabel
     gravity: Gravity | None
     flows: list[Flow]
+    """A pair has several where routes share its rides. In format 1 it has one, the fastest."""
+    hour_share: float | None = None
+    """Set where the hour is this share of a whole day's figures."""
 
 
 class Examples(Record):
@@ -156,7 +174,7 @@ class Examples(Record):
 
 
 class Dataset(Record, PackedModel):
-    format: Literal[1]
+    format: Literal[1, 2]
     title: str
     credit: str
     period: str

@@ -2,6 +2,7 @@
 
 from forkyard.kit import Answer, NotInGraph, World, answered, write_tool
 from forkyard.kit.wording import counted
+from scenarios.transit.analysis import more_trains
 from scenarios.transit.analysis.service import changes
 from scenarios.transit.analysis.state import State
 from scenarios.transit.analysis.stretch import resolve
@@ -63,7 +64,7 @@ def _disrupt(
 
 @write_tool("Reopen")
 def reopen(world: World, wanted: Reopening) -> Answer[Reopened]:
-    """End one closure, or all. With the last, the shuttles and the advice to riders end too."""
+    """End one closure, or all. With the last, its shuttles, trains and advice to riders end too."""
     state = State(world)
     ending = [each for each in state.closure_records if wanted.closure in (None, each.id)]
     left = [each for each in state.closure_records if each not in ending]
@@ -73,11 +74,12 @@ def reopen(world: World, wanted: Reopening) -> Answer[Reopened]:
             return answered("Nothing is closed.", data)
         numbers = listing([str(each.id) for each in left], most=12) or "none"
         raise NotInGraph(f"No closure in force has the id {wanted.closure}. In force: {numbers}.")
-    served = sorted({end for leg in state.shuttles for end in (leg.from_, leg.to)})
-    parameters = writes.ReopenParameters(
+    served = sorted({stop for leg in state.shuttles for stop in leg.stations})
+    parameters = writes.WithdrawalParameters(
         **dict(changes(state, [(each.segments, each.service) for each in left], {})),
         closures=[each.id for each in ending if each.id],
         withdrawn=None if left else served,
+        trains=more_trains.changes(state, state.extra_trains if left else state.lasting_trains),
     )
     world.write(writes.REOPEN, parameters)
     names = [
@@ -87,4 +89,5 @@ def reopen(world: World, wanted: Reopening) -> Answer[Reopened]:
     ]
     rest = f"{counted(len(left), 'closure')} in force" if left else "the full service runs"
     ended = ", and the shuttles are withdrawn" if parameters.withdrawn else ""
+    ended += ". The extra trains end" * bool(parameters.trains.added)
     return answered(f"Reopened {listing(names)}: {rest}{ended}.", data)

@@ -6,8 +6,8 @@ from itertools import accumulate
 from forkyard.kit import Answer, NoArguments, Reader, answered, tool
 from forkyard.kit.wording import counted
 from scenarios.transit.analysis import detours
+from scenarios.transit.analysis.assignment import Assignment
 from scenarios.transit.analysis.capacity import max_flows, totals
-from scenarios.transit.analysis.paths import reroute
 from scenarios.transit.analysis.reach import neighbours, search
 from scenarios.transit.analysis.state import State
 from scenarios.transit.models import answers
@@ -21,7 +21,7 @@ def who_is_hit(world: Reader, _: NoArguments) -> Answer[answers.Hit]:
     closed = [state.links[segment] for segment in state.closed]
     closed_stations = sorted({station for link in closed for station in (link.start, link.end)})
     upstream = neighbours(
-        (link.end, link.start) for link in state.usable_links if link.kind != "bus"
+        (link.end, link.start) for link in state.usable_links if link.is_timetabled
     )
     stops: dict[str, int] = {}
     for station, nearer in search(closed_stations, upstream).items():
@@ -40,7 +40,7 @@ def who_is_hit(world: Reader, _: NoArguments) -> Answer[answers.Hit]:
         closed_segments=state.closed,
         closed_stations=closed_stations,
         displaced_riders=riders.total(),
-        displaced_pairs=len(state.displaced),
+        displaced_pairs=len({flow[:2] for flow in state.displaced}),
         boarding_at_closed=riders[0],
         upstream=[
             answers.UpstreamBand(
@@ -60,9 +60,9 @@ def who_is_hit(world: Reader, _: NoArguments) -> Answer[answers.Hit]:
 
 @tool("Where they go")
 def where_they_go(world: Reader, _: NoArguments) -> Answer[answers.Detours]:
-    """Displaced riders' fastest open paths: what they overload, and who has no path at all."""
+    """Displaced riders' fastest open paths: what they overload, who has none, and the time lost."""
     state = State(world)
-    data, _steering = detours.measure_detours(state, in_full=True)
+    data, _steering = detours.measure_detours(Assignment(state))
     crowding = "overload nothing"
     if data.overloaded:
         worst = max(data.overloaded, key=lambda over: over.added)
@@ -75,9 +75,21 @@ def where_they_go(world: Reader, _: NoArguments) -> Answer[answers.Detours]:
     summary = (
         f"{data.rerouted_riders:,} riders an hour find another way and {crowding}; "
         f"{data.stranded_riders:,} have no path ({data.demand} demand). "
-        f"The detours add {data.added_rider_minutes:,} rider-minutes an hour."
+        f"{_time_lost(data)}"
     )
+    if not state.displaced and data.added_rider_minutes:
+        summary = f"Nobody is displaced ({data.demand} demand). {_time_lost(data)}"
+        return answered(summary, data)
     return answered(_no_impact_summary(state) or summary, data)
+
+
+def _time_lost(data: answers.Detours) -> str:
+    if (lost := data.lost_rider_minutes or 0) < 0:
+        return f"Riders save {-lost:,} minutes an hour."
+    each = f", counting {data.stranded_minutes} for each who has no path" * bool(
+        data.stranded_riders
+    )
+    return f"They lose {lost:,} rider-minutes an hour{each}."
 
 
 @tool("What the network can still carry")
@@ -104,12 +116,11 @@ def what_it_carries(world: Reader, _: NoArguments) -> Answer[answers.Capacity]:
 def headroom(world: Reader, _: NoArguments) -> Answer[answers.Headroom]:
     """How much more demand fits before the first segment fills, now and with nothing closed."""
     state = State(world)
+    riders = Assignment(state)
     usual = {link.id: link.load for link in state.links.values()}
     data = answers.Headroom(
         demand=state.demand,
-        now=detours.tightest(
-            state, detours.loads_of(state, reroute(state)), detours.riders_with_a_path(state)
-        ),
+        now=detours.tightest(state, riders.loads, detours.riders_with_a_path(riders)),
         usual=detours.tightest(state, usual, state.facts["city"]["riders"], usual=True),
     )
     if not data.now:

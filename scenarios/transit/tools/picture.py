@@ -6,6 +6,7 @@ from scenarios.transit.analysis.names import StationFinder
 from scenarios.transit.analysis.state import State
 from scenarios.transit.models.network import (
     Departures,
+    ExtraTrains,
     Network,
     Preset,
     Route,
@@ -45,6 +46,9 @@ def network(world: Reader, _: NoArguments) -> Answer[Network]:
         closures=state.closure_records,
         max_bridge_meters=state.assumed.max_bridge_meters,
         shuttles=state.shuttles,
+        extra_trains=[ExtraTrains(route=key, trains=n) for key, n in state.extra_trains.items()],
+        new_links=state.new_links,
+        assumed=state.changeable,
         steering=next((Steering(**row) for row in world.read(reads.STEERING)), None),
         presets=[
             Preset(
