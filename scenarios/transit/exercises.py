@@ -162,25 +162,24 @@ def trace_the_ripple(world: Reader, reading: Reading) -> Iterator[Check]:
 
 
 def _approve_within_budget(learner: Learner) -> None:
-    suggested = learner.run("closure", THE_L)["result"]["plans"]
-    singles = (plan for plan in suggested if len(plan["legs"]) == 1)
-    [leg] = min(singles, key=lambda plan: plan["after"]["stranded_riders"])["legs"]
-    drawn = {"legs": [{"from": leg["from"], "to": leg["to"], "buses": BUS_BUDGET}]}
+    _close_the_l(learner)
+    bridge = {"from": "Bedford Av", "stops": ["1 Av", "3 Av"], "to": "Union Sq"}
+    drawn = {"legs": [bridge | {"buses": BUS_BUDGET}]}
     plans = learner.run("review", drawn)["result"]["plans"]
     learner.approve(next(plan for plan in plans if plan["drawn"])["decision_id"])
 
 
 @exercise(
     "Fifteen buses",
-    hint="The ranking knows nothing of your budget. See which plans leave fewest riders with no "
-    "path, then draw a smaller shuttle of your own. Rewind to take back an approval.",
+    hint="The ranking knows nothing of your budget, and a bus has only so many places. One with "
+    "stops fills them more than once, so draw your own. Rewind to take back an approval.",
     solution=_approve_within_budget,
     datasets=NYC,
 )
 def fifteen_buses(world: Reader, _: NoArguments) -> Iterator[Check]:
     """The L is closed from Bedford Av to 8 Av, and the depot can spare only 15 buses an hour.
-    Close that stretch alone, then approve a plan within the budget that gives a path to at least
-    half of the riders who had none.
+    Close that stretch alone, then approve a plan within the budget that carries at least
+    half of the riders who had no path.
     """
     state = State(world)
     if _fully_closed(state) != _the_l(state):
@@ -189,6 +188,9 @@ def fifteen_buses(world: Reader, _: NoArguments) -> Iterator[Check]:
         yield Check(False, 2, reason)
         return
     yield Check(True, 2, "")
+    if state.new_links:
+        yield Check(False, 8, "There is no time to build a link. Rewind to before its approval.")
+        return
     before, buses = stranded_by(state, sorted(_fully_closed(state))), state.buses
     if not buses:
         yield Check(False, 8, f"No shuttle is approved, so {before:,} riders an hour have no path.")
@@ -202,7 +204,7 @@ def fifteen_buses(world: Reader, _: NoArguments) -> Iterator[Check]:
     yield Check(
         2 * served >= before,
         4,
-        f"Your shuttles give a path to {served:,} of the {before:,} riders an hour who had none, "
+        f"Your shuttles carry {served:,} of the {before:,} riders an hour who had no path, "
         "which is under half.",
     )
 

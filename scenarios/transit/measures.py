@@ -8,7 +8,7 @@ MEASURES = [
     Measure(who_is_hit, "displaced_riders", "Riders displaced, an hour", "lower"),
     Measure(where_they_go, "stranded_riders", "Riders with no path, an hour", "lower"),
     Measure(where_they_go, "lost_rider_minutes", "Rider-minutes lost, an hour", "lower"),
-    Measure(where_they_go, "added_rider_minutes", "Rider-minutes added, an hour", "lower"),
+    Measure(where_they_go, "added_rider_minutes", "Rider-minutes added for those with a path"),
     Measure(where_they_go, "fullest_percent", "Fullest segment, in percent", "lower"),
     Measure(where_they_go, "overflow", "Riders over capacity, an hour", "lower"),
     Measure(what_it_carries, "shortfall", "Riders who can't be carried, an hour", "lower"),

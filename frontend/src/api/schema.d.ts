@@ -8929,6 +8929,71 @@ export interface components {
             /** Text */
             text: string;
         };
+        /** Assumed */
+        TransitAssumed: {
+            /** Stranded Minutes */
+            stranded_minutes: number;
+            /** Crowding Minutes */
+            crowding_minutes: number;
+            /** Max Bridge Meters */
+            max_bridge_meters: number;
+            /** Bus Kmh */
+            bus_kmh: number;
+            /** Track Trains */
+            track_trains: number;
+            /** Bus Cost */
+            bus_cost: number;
+            /** Train Cost */
+            train_cost: number;
+            /** Hour Value */
+            hour_value: number;
+        };
+        /**
+         * AssumptionChanges
+         * @description What is left out stays as it is. The three rates are in any one currency.
+         */
+        TransitAssumptionChanges: {
+            /**
+             * Minutes that a stranded rider loses
+             * @default null
+             */
+            stranded_minutes: number | null;
+            /**
+             * Minutes lost on a link over capacity
+             * @default null
+             */
+            crowding_minutes: number | null;
+            /**
+             * Metres between a shuttle's stops, at most
+             * @default null
+             */
+            max_bridge_meters: number | null;
+            /**
+             * Bus speed in a straight line, in km/h
+             * @default null
+             */
+            bus_kmh: number | null;
+            /**
+             * Trains an hour that a track can take
+             * @default null
+             */
+            track_trains: number | null;
+            /**
+             * Cost of a bus for an hour
+             * @default null
+             */
+            bus_cost: number | null;
+            /**
+             * Cost of a train for an hour
+             * @default null
+             */
+            train_cost: number | null;
+            /**
+             * Worth of an hour of a rider's time
+             * @default null
+             */
+            hour_value: number | null;
+        };
         /**
          * AtStation
          * @example {
@@ -9014,6 +9079,26 @@ export interface components {
              * @description algo.SPpaths doesn't detect a negative one.
              */
             weight: number;
+            /**
+             * Line
+             * @description Set on a leg with stops.
+             * @default null
+             */
+            line?: string | null;
+        };
+        /**
+         * BusStop
+         * @description A platform of a leg with stops, and the weights of boarding and alighting there.
+         */
+        TransitBusStop: {
+            /** Station */
+            station: string;
+            /** Line */
+            line: string;
+            /** Board */
+            board: number;
+            /** Alight */
+            alight: number;
         };
         /**
          * Capacity
@@ -9123,6 +9208,19 @@ export interface components {
              * @default null
              */
             headroom_percent: number | null;
+            /**
+             * Lost rider-minutes
+             * @default null
+             */
+            lost_rider_minutes: number | null;
+            /**
+             * Hour Share
+             * @description Set where demand is scaled from a day's.
+             * @default null
+             */
+            hour_share: number | null;
+            /** @default null */
+            assumed: components["schemas"]["TransitAssumed"] | null;
             /** Copes */
             copes: boolean;
             /**
@@ -9130,7 +9228,7 @@ export interface components {
              * @default score
              * @enum {string}
              */
-            rank_by: "gain_per_bus" | "score";
+            rank_by: "benefit" | "gain_per_bus" | "score";
             weights: components["schemas"]["TransitWeights"];
             /**
              * Plans
@@ -9195,7 +9293,7 @@ export interface components {
             stranded_destinations: components["schemas"]["TransitStationRiders"][];
             /**
              * Paths Checked
-             * @description Answers of algo.SPpaths, each checked.
+             * @description Of the busiest trips, found again by algo.SPpaths.
              */
             paths_checked: number;
             /**
@@ -9210,6 +9308,36 @@ export interface components {
              * @default null
              */
             headroom_percent: number | null;
+            /**
+             * Lost Rider Minutes
+             * @description Those, and the stranded riders'.
+             * @default null
+             */
+            lost_rider_minutes: number | null;
+            /**
+             * Stranded Minutes
+             * @description What each stranded rider loses.
+             * @default null
+             */
+            stranded_minutes: number | null;
+            /**
+             * Over Capacity
+             * @description Overflow, with what the baseline has.
+             * @default null
+             */
+            over_capacity: number | null;
+            /**
+             * Fullest Percent
+             * @description Of the fullest segment's capacity.
+             * @default null
+             */
+            fullest_percent: number | null;
+            /**
+             * Hour Share
+             * @description Set where demand is scaled from a day's.
+             * @default null
+             */
+            hour_share: number | null;
         };
         /** DirectionFlow */
         TransitDirectionFlow: {
@@ -9311,6 +9439,16 @@ export interface components {
              */
             valid_to: string | null;
         };
+        /** ExtraTrains */
+        TransitExtraTrains: {
+            /** Route */
+            route: string;
+            /**
+             * Trains
+             * @description More an hour, each way.
+             */
+            trains: number;
+        };
         /** Figures */
         TransitFigures: {
             /** Stranded Riders */
@@ -9326,6 +9464,21 @@ export interface components {
              * @description All shuttles in the sandbox, approved ones included.
              */
             buses: number;
+            /**
+             * Lost Rider Minutes
+             * @default null
+             */
+            lost_rider_minutes: number | null;
+            /**
+             * Over Capacity
+             * @default null
+             */
+            over_capacity: number | null;
+            /**
+             * Fullest Percent
+             * @default null
+             */
+            fullest_percent: number | null;
         };
         /** Finding */
         TransitFinding: {
@@ -9451,6 +9604,60 @@ export interface components {
             closures: components["schemas"]["TransitClosure"][];
         };
         /**
+         * Improvement
+         * @description More trains, or new links. Any rider may change path for them.
+         */
+        TransitImprovement: {
+            /**
+             * Trains
+             * @default []
+             */
+            trains?: components["schemas"]["TransitTrainsRequest"][];
+            /**
+             * New Links
+             * @default []
+             */
+            new_links?: components["schemas"]["TransitLinkRequest"][];
+        };
+        /** ImprovementResult */
+        TransitImprovementResult: {
+            /** Summary */
+            summary: string;
+            /**
+             * Demand
+             * @enum {string}
+             */
+            demand: "modelled" | "fitted" | "measured";
+            /** Hour Share */
+            hour_share: number | null;
+            assumed: components["schemas"]["TransitAssumed"];
+            /**
+             * Plans
+             * @description Best first.
+             */
+            plans: components["schemas"]["TransitPlan"][];
+            /**
+             * Decision Id
+             * @description The best plan's.
+             */
+            decision_id: string;
+        };
+        /**
+         * Improvements
+         * @description Tool `find_improvements`. Each plan can be sent to `try_plan` as it is.
+         */
+        TransitImprovements: {
+            /** Plans */
+            plans: components["schemas"]["TransitPlanRequest"][];
+            /**
+             * Buses
+             * @description Of the shuttles approved so far.
+             */
+            buses: number;
+            weights: components["schemas"]["TransitWeights"];
+            assumed: components["schemas"]["TransitAssumed"];
+        };
+        /**
          * Incident
          * @description One stretch, and any others that fail at the same time.
          */
@@ -9484,11 +9691,11 @@ export interface components {
             service?: number;
             /**
              * Rank By
-             * @description Stranded riders served plus max flow gained, for each bus; or the score.
-             * @default gain_per_bus
+             * @description The worth of the time saved less the cost, the gain per bus, or the score.
+             * @default benefit
              * @enum {string}
              */
-            rank_by?: "gain_per_bus" | "score";
+            rank_by?: "benefit" | "gain_per_bus" | "score";
             /**
              * Also
              * @default []
@@ -9522,6 +9729,12 @@ export interface components {
              * @description Time on the bus.
              */
             seconds: number;
+            /**
+             * Stops
+             * @description Those on the way, in order.
+             * @default []
+             */
+            stops?: string[];
         };
         /**
          * LegRequest
@@ -9540,6 +9753,37 @@ export interface components {
              * @description Departures an hour each way.
              */
             buses: number;
+            /**
+             * Stops
+             * @description Stations on the way, in order.
+             * @default []
+             */
+            stops?: string[];
+        };
+        /**
+         * LinkRequest
+         * @description A new line that runs both ways between two stations, open to everyone.
+         */
+        TransitLinkRequest: {
+            /**
+             * From
+             * @description A station's id, a GTFS stop id or a name.
+             */
+            from: string;
+            /** To */
+            to: string;
+            /**
+             * Trains
+             * @description An hour, each way.
+             * @default 12
+             */
+            trains: number;
+            /**
+             * Minutes
+             * @description By default, from its length.
+             * @default null
+             */
+            minutes: number | null;
         };
         /** LinkRiders */
         TransitLinkRiders: {
@@ -9587,10 +9831,46 @@ export interface components {
             presets: components["schemas"]["TransitPreset"][];
             /**
              * Max Bridge Meters
-             * @description The longest leg that a shuttle may have.
+             * @description Between a shuttle's stops, off a closure.
              * @default 2000
              */
             max_bridge_meters: number;
+            /**
+             * Extra Trains
+             * @description Approved, by route.
+             * @default []
+             */
+            extra_trains: components["schemas"]["TransitExtraTrains"][];
+            /**
+             * New Links
+             * @description Approved.
+             * @default []
+             */
+            new_links: components["schemas"]["TransitNewLink"][];
+            /** @default null */
+            assumed: components["schemas"]["TransitAssumed"] | null;
+            /**
+             * Hour Share
+             * @description Set where demand is scaled from a day's.
+             * @default null
+             */
+            hour_share: number | null;
+        };
+        /** NewLink */
+        TransitNewLink: {
+            /** From */
+            from: string;
+            /** To */
+            to: string;
+            /**
+             * Trains
+             * @description Departures an hour each way.
+             */
+            trains: number;
+            /** Meters */
+            meters: number;
+            /** Seconds */
+            seconds: number;
         };
         /** NoArguments */
         TransitNoArguments: Record<string, never>;
@@ -9644,7 +9924,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "segment" | "walk" | "bus";
+            kind: "segment" | "walk" | "bus" | "link";
             /** From */
             from: string;
             /** To */
@@ -9680,9 +9960,10 @@ export interface components {
             score: number;
             /**
              * Kind
+             * @description One that has any leg is a shuttle.
              * @enum {string}
              */
-            kind: "shuttle" | "steering";
+            kind: "shuttle" | "steering" | "trains" | "link";
             /** Title */
             title: string;
             /** Legs */
@@ -9718,12 +9999,55 @@ export interface components {
              * @default
              */
             warning: string;
+            /**
+             * Trains
+             * @default []
+             */
+            trains: components["schemas"]["TransitExtraTrains"][];
+            /**
+             * New Links
+             * @default []
+             */
+            new_links: components["schemas"]["TransitNewLink"][];
+            /**
+             * Rider Minutes Saved
+             * @default null
+             */
+            rider_minutes_saved: number | null;
+            /**
+             * Vehicles
+             * @description Those that it needs, from its round trips.
+             * @default null
+             */
+            vehicles: number | null;
+            /**
+             * Cost
+             * @description Of running them for an hour.
+             * @default null
+             */
+            cost: number | null;
+            /**
+             * Benefit
+             * @description The worth of the time saved, less the cost.
+             * @default null
+             */
+            benefit: number | null;
         };
         /**
          * PlanRequest
-         * @description A plan to test. With no legs it only steers riders.
+         * @description A plan to test. An empty one only steers riders.
          */
         TransitPlanRequest: {
+            /**
+             * Trains
+             * @default []
+             */
+            trains?: components["schemas"]["TransitTrainsRequest"][];
+            /**
+             * New Links
+             * @default []
+             */
+            new_links?: components["schemas"]["TransitLinkRequest"][];
             /**
              * Legs
              * @default []
@@ -9735,6 +10059,73 @@ export interface components {
             /** Title */
             title: string;
             arguments: components["schemas"]["TransitStretch"];
+        };
+        /** RankedSection */
+        TransitRankedSection: {
+            /** From */
+            from: string;
+            /** To */
+            to: string;
+            /** From Name */
+            from_name: string;
+            /** To Name */
+            to_name: string;
+            /** Routes */
+            routes: string[];
+            /** Segments */
+            segments: number[];
+            /**
+             * Usual Riders
+             * @description Both ways, with nothing closed.
+             */
+            usual_riders: number;
+            /** Stranded Riders */
+            stranded_riders: number;
+            /** Lost Rider Minutes */
+            lost_rider_minutes: number;
+            /**
+             * Rank
+             * @description 1 is worst.
+             */
+            rank: number;
+            /**
+             * Step
+             * @description The `try_closures` step that closed it.
+             */
+            step: number;
+        };
+        /** RankingRequest */
+        TransitRankingRequest: {
+            /**
+             * Busiest
+             * @description Rank only this many sections. By default, all.
+             * @default null
+             */
+            busiest: number | null;
+        };
+        /** RankingResult */
+        TransitRankingResult: {
+            /** Summary */
+            summary: string;
+            /**
+             * Demand
+             * @enum {string}
+             */
+            demand: "modelled" | "fitted" | "measured";
+            /** Hour Share */
+            hour_share: number | null;
+            /** Stranded Minutes */
+            stranded_minutes: number;
+            /**
+             * Sections
+             * @description All that are open. `ranking` may have only the busiest.
+             */
+            sections: number;
+            /**
+             * Ranking
+             * @description Worst first, by lost rider-minutes.
+             */
+            ranking: components["schemas"]["TransitRankedSection"][];
         };
         /**
          * Remedy
@@ -9774,9 +10165,19 @@ export interface components {
         };
         /**
          * Review
-         * @description What is closed already, and perhaps a shuttle of the visitor's own to test.
+         * @description What is closed already, and perhaps a plan of the visitor's own to test.
          */
         TransitReview: {
+            /**
+             * Trains
+             * @default []
+             */
+            trains?: components["schemas"]["TransitTrainsRequest"][];
+            /**
+             * New Links
+             * @default []
+             */
+            new_links?: components["schemas"]["TransitLinkRequest"][];
             /**
              * Legs
              * @default []
@@ -9784,11 +10185,11 @@ export interface components {
             legs: components["schemas"]["TransitLegRequest"][];
             /**
              * Rank By
-             * @description Stranded riders served plus max flow gained, for each bus; or the score.
-             * @default gain_per_bus
+             * @description The worth of the time saved less the cost, the gain per bus, or the score.
+             * @default benefit
              * @enum {string}
              */
-            rank_by?: "gain_per_bus" | "score";
+            rank_by?: "benefit" | "gain_per_bus" | "score";
         };
         /**
          * Ride
@@ -9799,7 +10200,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "segment" | "walk" | "bus";
+            kind: "segment" | "walk" | "bus" | "link";
             /** Route */
             route: string | null;
             /** From */
@@ -9892,6 +10293,76 @@ export interface components {
             every?: boolean;
         };
         /**
+         * SectionCount
+         * @description Tool `count_sections`.
+         */
+        TransitSectionCount: {
+            /** Sections */
+            sections: number;
+            /**
+             * Rankable
+             * @description How many of the busiest one run has time for.
+             */
+            rankable: number;
+        };
+        /** SectionHarm */
+        TransitSectionHarm: {
+            /** From */
+            from: string;
+            /** To */
+            to: string;
+            /** From Name */
+            from_name: string;
+            /** To Name */
+            to_name: string;
+            /** Routes */
+            routes: string[];
+            /** Segments */
+            segments: number[];
+            /**
+             * Usual Riders
+             * @description Both ways, with nothing closed.
+             */
+            usual_riders: number;
+            /** Stranded Riders */
+            stranded_riders: number;
+            /** Lost Rider Minutes */
+            lost_rider_minutes: number;
+        };
+        /**
+         * SectionHarms
+         * @description What-if tool `try_closures`.
+         */
+        TransitSectionHarms: {
+            /**
+             * Demand
+             * @enum {string}
+             */
+            demand: "modelled" | "fitted" | "measured";
+            /** Hour Share */
+            hour_share: number | null;
+            /** Stranded Minutes */
+            stranded_minutes: number;
+            /** Sections */
+            sections: components["schemas"]["TransitSectionHarm"][];
+        };
+        /**
+         * SectionRange
+         * @description Some sections, by their place in the order of usual riders.
+         */
+        TransitSectionRange: {
+            /**
+             * Skip
+             * @default 0
+             */
+            skip: number;
+            /**
+             * Count
+             * @default 10
+             */
+            count: number;
+        };
+        /**
          * Segment
          * @description One direction of one route between two consecutive stops.
          */
@@ -9923,13 +10394,42 @@ export interface components {
             service: number;
         };
         /**
+         * Service
+         * @description What a plan writes to the graph beside its bus links.
+         */
+        TransitService: {
+            /** Added */
+            added: [
+                number,
+                string,
+                number
+            ][];
+            /** Saved */
+            saved: [
+                string,
+                string,
+                number
+            ][];
+            /** Stops */
+            stops: components["schemas"]["TransitBusStop"][];
+            /** New Links */
+            new_links: components["schemas"]["TransitBusLink"][];
+            /** Trains */
+            trains: components["schemas"]["TransitExtraTrains"][];
+            /**
+             * Lasting
+             * @description Its trains stay when the last closure ends.
+             */
+            lasting: boolean;
+        };
+        /**
          * ShuttleOptions
          * @description Tool `find_shuttles`. Each plan can be sent to `try_plan` as it is.
          */
         TransitShuttleOptions: {
             /**
              * Copes
-             * @description Nobody is stranded and the max flow has no shortfall.
+             * @description Nobody is stranded, with no shortfall and no overflow.
              */
             copes: boolean;
             /**
@@ -9948,6 +10448,8 @@ export interface components {
              * @default 100
              */
             bridge_percent: number;
+            /** @default null */
+            assumed: components["schemas"]["TransitAssumed"] | null;
         };
         /** Span */
         TransitSpan: {
@@ -10051,6 +10553,16 @@ export interface components {
              */
             by: "model" | "script";
         };
+        /** TrainsRequest */
+        TransitTrainsRequest: {
+            /** Route */
+            route: string;
+            /**
+             * Trains
+             * @description More an hour, each way.
+             */
+            trains: number;
+        };
         /**
          * Trial
          * @description What-if tool `try_plan`: the state of a fork that has the plan.
@@ -10075,6 +10587,40 @@ export interface components {
             cut_off_stations: string[];
             /** Checks */
             checks: components["schemas"]["TransitFlowCheck"][];
+            /**
+             * Trains
+             * @default []
+             */
+            trains: components["schemas"]["TransitExtraTrains"][];
+            /**
+             * New Links
+             * @default []
+             */
+            new_links: components["schemas"]["TransitNewLink"][];
+            /** @default null */
+            service: components["schemas"]["TransitService"] | null;
+            /**
+             * Vehicles
+             * @default null
+             */
+            vehicles: number | null;
+            /**
+             * Cost
+             * @description Of running them for an hour.
+             * @default null
+             */
+            cost: number | null;
+            /**
+             * Gains
+             * @description Set where the plan has trains or links.
+             * @default []
+             */
+            gains: components["schemas"]["TransitLinkRiders"][];
+            /**
+             * Paths Checked
+             * @default 0
+             */
+            paths_checked: number;
         };
         /**
          * Trip

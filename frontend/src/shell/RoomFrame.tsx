@@ -45,6 +45,8 @@ export interface FrameProps {
   controls?: ReactNode;
   /** What lies under the picture, in a room that compares no plans. */
   dock?: ReactNode;
+  /** What a printed report has after the picture, such as the dock's table. */
+  inReport?: ReactNode;
   /** The scenario's own sections, under the findings. */
   panels?: ReactNode;
   /** What the run on show found. */

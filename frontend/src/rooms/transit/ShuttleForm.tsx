@@ -1,14 +1,14 @@
 import { useState, type FormEvent } from "react";
 import { useDraft } from "../../lib/drafts";
-import { formatNumber } from "../../lib/format";
+import { formatNumber, plural } from "../../lib/format";
 import type { Runner } from "../../shell/room";
 import { BusyButton } from "../../ui/BusyButton";
-import { Field } from "../../ui/Form";
+import { Check, Field } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
 import type { Atlas } from "./atlas";
-import { nameLegs } from "./report";
+import { nameParts } from "./report";
 import { StationFields } from "./StationFields";
-import { EMPTY_DRAFT, resolveLeg, type Draft } from "./stretch";
+import { closedBetween, EMPTY_DRAFT, resolveLeg, type Draft } from "./stretch";
 import { TakeBack } from "./TakeBack";
 import type { LegRequest } from "./types";
 
@@ -24,12 +24,15 @@ interface Props {
 
 export function ShuttleForm({ runner, atlas, draft, legs, onChange, onClose }: Props) {
   const [buses, setBuses] = useDraft("shuttle.buses", "15");
+  const [calling, setCalling] = useDraft("shuttle.calling", true);
   const [refused, setRefused] = useState<Draft>();
   const started = Boolean(draft.from.text.trim() || draft.to.text.trim());
   const complete = Boolean(draft.from.text.trim() && draft.to.text.trim());
   const leg = resolveLeg(atlas, draft);
   const problem = typeof leg === "string" ? leg : undefined;
-  const drawn = typeof leg === "string" ? legs : [...legs, { ...leg, buses: Number(buses) }];
+  const between = (typeof leg === "string" ? [] : closedBetween(atlas, leg.from, leg.to)) ?? [];
+  const stops = calling && between.length ? between : undefined;
+  const drawn = typeof leg === "string" ? legs : [...legs, { ...leg, stops, buses: Number(buses) }];
 
   function submit(event: FormEvent) {
     event.preventDefault();
@@ -46,16 +49,21 @@ export function ShuttleForm({ runner, atlas, draft, legs, onChange, onClose }: P
       </button>
       <form className="stack" onSubmit={submit}>
         <p className="muted small">
-          Pick two stations on the map, at most{" "}
+          Pick two stations on the map: along a closure, or at most{" "}
           {formatNumber(atlas.network.max_bridge_meters / 1000)} km apart.
         </p>
         {legs.length > 0 && (
           <TakeBack
-            label={`First leg: ${nameLegs(atlas, legs).join("")}`}
+            label={`First leg: ${nameParts(atlas, { legs }).join("")}`}
             onRemove={() => onChange(draft, [])}
           />
         )}
         <StationFields atlas={atlas} draft={draft} onChange={(next) => onChange(next, legs)} />
+        {between.length > 0 && (
+          <Check checked={calling} onChange={setCalling}>
+            Stop at the {plural(between.length, "station")} between
+          </Check>
+        )}
         <div className="shuttle-test">
           <Field
             label="Buses an hour"

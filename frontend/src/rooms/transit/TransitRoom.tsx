@@ -6,7 +6,7 @@ import type { RunSummary } from "../../api/types";
 import { useDraft } from "../../lib/drafts";
 import { Caption } from "../../shell/Caption";
 import { NamerContext, type Namer } from "../../shell/evidence/DataView";
-import { goTo } from "../../shell/evidence/showStep";
+import { goTo, showStep } from "../../shell/evidence/showStep";
 import { chosenPlan } from "../../shell/plans/PlansPanel";
 import { Presets } from "../../shell/Presets";
 import type { RoomProps } from "../../shell/room";
@@ -19,8 +19,12 @@ import { buildAtlas, nameField, type Atlas } from "./atlas";
 import { Closures } from "./Closures";
 import { isStretch, withDraft, withShuttle } from "./drafts";
 import { TransitMap } from "./map/TransitMap";
-import { comparison, findings, nameLegs, present, retest } from "./report";
+import { Planning } from "./Planning";
+import { comparison, retest } from "./plans";
+import { Ranking } from "./Ranking";
+import { findings, nameParts, present, rankingFindings } from "./report";
 import { RiderDesk } from "./RiderDesk";
+import { ServiceForm } from "./ServiceForm";
 import { ShuttleForm } from "./ShuttleForm";
 import { buildScene } from "./scene";
 import { EMPTY_DRAFT, endAt, nameStretches, pickStation, resolve, type Draft } from "./stretch";
@@ -32,7 +36,9 @@ import {
   type Incident,
   type LegRequest,
   type Network,
-  type PlanRequest,
+  type ImprovementResult,
+  type Parts,
+  type RankingResult,
 } from "./types";
 
 interface FormState {
@@ -40,12 +46,16 @@ interface FormState {
   open: boolean;
   /** Set while a shuttle is being drawn: the legs that are done. */
   legs?: LegRequest[];
+  /** Set while more trains or a new link are being chosen. */
+  adding?: boolean;
 }
+
+const WITH_PLANS = ["closure", "review", "improve"];
 
 const GUIDE = [
   "Under Close a stretch, pick two stations to shut the track between them.",
   "Each figure opens the step that produced it, with its rows and its query.",
-  "Compare the shuttle plans under the map, and approve one or reject it.",
+  "Compare the plans under the map, and approve one or reject it.",
 ];
 
 const SUGGESTIONS = {
@@ -56,8 +66,12 @@ const SUGGESTIONS = {
 
 function nameRun(atlas: Atlas | undefined, run: RunSummary): string {
   if (run.procedure === "advise_riders") return "Advice for the riders";
-  const { legs = [] } = run.arguments as PlanRequest;
-  if (legs.length) return `Your shuttle: ${nameLegs(atlas, legs).join(", ")}`;
+  if (run.procedure === "rank_closures") return "Every closure, ranked";
+  const own = run.arguments as Parts;
+  if (own.legs?.length) return `Your shuttle: ${nameParts(atlas, own).join(", ")}`;
+  if (own.trains?.length || own.new_links?.length)
+    return `Your plan: ${nameParts(atlas, own).join(", ")}`;
+  if (run.procedure === "improve") return "Ways to improve the network";
   // Its figures cover all that was closed, and not only what it closed itself.
   const { closures = [] } = (run.result ?? {}) as Partial<ClosureResult>;
   if (closures.length) return nameStretches(atlas, closures);
@@ -65,6 +79,11 @@ function nameRun(atlas: Atlas | undefined, run: RunSummary): string {
   const incident = run.arguments as Incident;
   return nameStretches(atlas, [incident, ...(incident.also ?? [])]);
 }
+
+const draftOf = ({ stations }: Atlas, { from, to }: { from: string; to: string }): Draft => ({
+  from: endAt(stations.get(from)!),
+  to: endAt(stations.get(to)!),
+});
 
 export default function TransitRoom({ room }: RoomProps) {
   const { runner } = room;
@@ -83,15 +102,19 @@ export default function TransitRoom({ room }: RoomProps) {
     undefined,
   );
   if (form && runner && !room.loading && form.moment !== moment) setForm(undefined);
-  const { draft, open, legs }: FormState =
+  const { draft, open, legs, adding }: FormState =
     runner && form?.moment === moment
       ? form
       : { draft: EMPTY_DRAFT, open: !moment && !room.loading };
-  const edit = (next: Draft) => runner && setForm({ moment, draft: next, open: true, legs });
+  const edit = (next: Draft) =>
+    runner && setForm({ moment, draft: next, open: true, legs, adding });
   const resolved = useMemo(() => atlas && resolve(atlas, draft), [atlas, draft]);
 
-  const result = (room.run?.procedure === "advise_riders" ? undefined : scriptResult(room.run)) as
-    ClosureResult | undefined;
+  const procedure = room.run?.procedure ?? "";
+  const ranking = (procedure === "rank_closures" ? scriptResult(room.run) : undefined) as
+    RankingResult | undefined;
+  const result = (WITH_PLANS.includes(procedure) ? scriptResult(room.run) : undefined) as
+    ClosureResult | ImprovementResult | undefined;
   const plans = result && comparison(atlas, result, retest(room, network, result));
   const planStep = plans && chosenPlan(room, plans)?.step;
   const approvedStep = room.decisions.find(({ state }) => state === "approved")?.step;
@@ -114,12 +137,15 @@ export default function TransitRoom({ room }: RoomProps) {
     const selection = { step: stepOnShow, planStep, approvedStep, running, detours };
     const shown = buildScene(drawn, typedSteps(steps), selection);
     if (then) return shown;
-    return legs ? withShuttle(drawn, shown, draft, legs) : withDraft(drawn, shown, resolved);
+    return legs || adding
+      ? withShuttle(drawn, shown, draft, legs ?? [])
+      : withDraft(drawn, shown, resolved);
   }, [
     drawn,
     resolved,
     draft,
     legs,
+    adding,
     steps,
     then,
     stepOnShow,
@@ -137,11 +163,28 @@ export default function TransitRoom({ room }: RoomProps) {
         suggestions={SUGGESTIONS}
         nameRun={(run: RunSummary) => nameRun(atlas, run)}
         nameStep={({ tool, title, arguments: args }) =>
-          tool === "try_plan"
-            ? `Test: ${nameLegs(atlas, (args as PlanRequest).legs ?? []).join(", ")}`
-            : title
+          tool === "try_plan" ? `Test: ${nameParts(atlas, args).join(", ")}` : title
         }
-        findings={findings(typedSteps(answered), result)}
+        findings={ranking ? rankingFindings(ranking) : findings(typedSteps(answered), result)}
+        dock={
+          atlas &&
+          ranking &&
+          !room.outdated && (
+            <Ranking
+              atlas={atlas}
+              result={ranking}
+              onStep={(step) => showStep(room, step)}
+              onPick={
+                runner &&
+                ((section) => {
+                  setForm({ moment, draft: draftOf(atlas, section), open: true });
+                  goTo("picture");
+                })
+              }
+            />
+          )
+        }
+        inReport={atlas && ranking && <Ranking atlas={atlas} result={ranking} />}
         present={atlas && present(atlas)}
         comparison={plans}
         panels={
@@ -158,6 +201,15 @@ export default function TransitRoom({ room }: RoomProps) {
                   goTo("picture");
                 }}
               />
+              <Planning
+                sandboxId={sandbox.id}
+                atlas={atlas}
+                runner={runner}
+                onImprove={() => {
+                  setForm({ moment, draft: EMPTY_DRAFT, open: true, adding: true });
+                  goTo("picture");
+                }}
+              />
               <RiderDesk {...{ sandbox, atlas, runner }} runs={room.live?.runs ?? []} />
             </>
           )
@@ -171,18 +223,13 @@ export default function TransitRoom({ room }: RoomProps) {
                 atlas={drawn}
                 scene={scene}
                 picking={
-                  legs
+                  legs || adding
                     ? !draft.to.id
                     : Boolean(draft.from.text || draft.to.text) &&
                       !(resolved && isStretch(resolved))
                 }
                 onStation={(station) => edit(pickStation(draft, station))}
-                onSegment={({ from, to }) =>
-                  edit({
-                    from: endAt(atlas.stations.get(from)!),
-                    to: endAt(atlas.stations.get(to)!),
-                  })
-                }
+                onSegment={(segment) => edit(draftOf(atlas, segment))}
               />
               <Caption room={room} stage={stage} />
             </>
@@ -192,7 +239,13 @@ export default function TransitRoom({ room }: RoomProps) {
           atlas &&
           resolved &&
           runner &&
-          (legs ? (
+          (adding ? (
+            <ServiceForm
+              {...{ runner, atlas, draft }}
+              onChange={edit}
+              onClose={() => setForm({ moment, draft: EMPTY_DRAFT, open: false })}
+            />
+          ) : legs ? (
             <ShuttleForm
               runner={runner}
               atlas={atlas}

@@ -1,4 +1,4 @@
-import type { Network, Route, Segment, Station } from "./types";
+import type { Network, Parts, Route, Segment, Station } from "./types";
 
 /** A network, indexed by id. */
 export interface Atlas {
@@ -58,7 +58,7 @@ export function distinctName(atlas: Atlas | undefined, id: string): string {
 export const routeLabel = (atlas: Atlas | undefined, id: string): string =>
   atlas?.routes.get(id)?.label ?? id;
 
-const STATION_FIELDS = /^(from|to|toward|station|\w+_stations)$/;
+const STATION_FIELDS = /^(from|to|toward|station|stops|\w+_stations)$/;
 const LINK_FIELDS = /^(link|segments|closed_segments|min_cut|avoid|prefer)$/;
 
 /** Puts names to the ids in a tool's data. */
@@ -72,3 +72,9 @@ export function nameField(atlas: Atlas, field: string, value: string | number): 
   const line = link.route === undefined ? "Walk" : routeLabel(atlas, link.route);
   return `${line}: ${stationName(atlas, link.from)} → ${stationName(atlas, link.to)}`;
 }
+
+/** What approved plans have added. A recording of the first release has neither field. */
+export const addedService = ({ extra_trains, new_links }: Partial<Network>): Parts => ({
+  trains: extra_trains,
+  new_links,
+});

@@ -1,6 +1,6 @@
 /** What the map adds to a scene while a stretch or a shuttle is being picked. */
 import type { Atlas } from "./atlas";
-import { markLinks, type Scene } from "./scene";
+import { hopsOf, markLinks, type Scene } from "./scene";
 import { previewLinks, type Draft, type Resolved } from "./stretch";
 import type { LegRequest } from "./types";
 
@@ -10,14 +10,14 @@ export function withShuttle(
   { from, to }: Draft,
   legs: LegRequest[],
 ): Scene {
-  const drawn = [...legs, { from: from.id ?? "", to: to.id ?? "" }].filter(
+  const drawn = [...legs.flatMap(hopsOf), { from: from.id ?? "", to: to.id ?? "" }].filter(
     (leg) => leg.from !== leg.to && atlas.stations.has(leg.from) && atlas.stations.has(leg.to),
   );
   const ends = [from.id ?? [], to.id ?? []].flat();
   return {
     ...scene,
     buses: [
-      ...scene.buses.filter(({ kind }) => kind === "running"),
+      ...scene.buses.filter(({ kind }) => kind === "running" || kind === "link"),
       ...drawn.map((leg) => ({ kind: "proposed" as const, from: leg.from, to: leg.to })),
     ],
     stations: [...scene.stations, ...ends.map((station) => ({ kind: "end" as const, station }))],

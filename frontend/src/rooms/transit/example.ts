@@ -54,6 +54,10 @@ export const example: Network = {
   shuttles: [],
   steering: null,
   presets: [],
+  extra_trains: [],
+  new_links: [],
+  assumed: null,
+  hour_share: null,
   max_bridge_meters: 2000,
 };
 

@@ -1,32 +1,39 @@
 /** The transit room's numbers and words, in the shell's terms. */
-import { formatNumber, plural } from "../../lib/format";
+import { plural } from "../../lib/format";
 import type { Figure, Findings } from "../../shell/Figures";
-import type { Comparison } from "../../shell/plans/PlanTable";
 import type { Present } from "../../shell/PresentFigures";
-import type { Room } from "../../shell/room";
-import type { RunRequest } from "../../shell/run/kinds";
-import { distinctName, type Atlas } from "./atlas";
+import { addedService, distinctName, routeLabel, type Atlas } from "./atlas";
 import { nameStretches } from "./stretch";
 import {
   lastOf,
   typedSteps,
-  type ClosureResult,
   type Network,
-  type Plan,
+  type Parts,
+  type RankingResult,
+  type ToolData,
   type TransitStep,
 } from "./types";
 
-export const demandNote = (demand: Network["demand"]): string => `Riders an hour, ${demand} demand`;
+export interface Demand {
+  demand: Network["demand"];
+  hour_share?: number | null;
+}
+
+export const demandNote = ({ demand, hour_share: share }: Demand): string =>
+  `Riders an hour, ${demand} demand` +
+  (share
+    ? `, scaled to ${Number((100 * share).toFixed(2))}% of a day's, with no peak direction`
+    : "");
 
 /** Each figure is read from its step's answer, so it appears as soon as that step ends. */
 export function findings(
   steps: TransitStep[],
-  result: ClosureResult | undefined,
+  result: { summary: string } | undefined,
 ): Findings | undefined {
   const hit = lastOf(steps, "who_is_hit");
   const detours = lastOf(steps, "where_they_go");
   const capacity = lastOf(steps, "what_it_carries");
-  if (!hit) return undefined;
+  if (!hit) return detours && { ...withNothingClosed(detours), summary: result?.summary };
 
   const figures: Figure[] = [
     { label: "riders displaced", value: hit.data.displaced_riders, step: hit.number },
@@ -48,103 +55,75 @@ export function findings(
       step: capacity.number,
     });
   }
-  const { added_rider_minutes: minutes, headroom_percent: percent } = detours?.data ?? {};
-  if (detours && typeof minutes === "number")
-    figures.push({
-      label: `rider-minutes ${minutes < 0 ? "saved" : "added"}`,
-      value: Math.abs(minutes),
-      step: detours.number,
-    });
-  if (detours && typeof percent === "number") {
-    const label = percent < 0 ? "fewer riders would end crowding" : "more riders would still fit";
-    figures.push({ label, value: Math.abs(percent), unit: "%", step: detours.number });
+  if (detours) figures.push(...timeAndRoom(detours));
+  const { stranded_minutes: penalty, stranded_riders: stranded } = detours?.data ?? {};
+  const each = penalty && stranded ? ` A stranded rider counts as ${penalty} minutes.` : "";
+  const note = `${demandNote(detours?.data ?? hit.data)}.${each}`;
+  return { summary: result?.summary, figures, note };
+}
+
+type Detours = { number: number; data: ToolData["where_they_go"] };
+
+function timeAndRoom({ number: step, data }: Detours): Figure[] {
+  const figures: Figure[] = [];
+  const { lost_rider_minutes: lost, headroom_percent: percent } = data;
+  const minutes = lost ?? data.added_rider_minutes;
+  if (typeof minutes === "number") {
+    const verb = minutes < 0 ? "saved" : typeof lost === "number" ? "lost" : "added";
+    figures.push({ label: `rider-minutes ${verb}`, value: Math.abs(minutes), step });
   }
-  return { summary: result?.summary, figures, note: `${demandNote(hit.data.demand)}.` };
+  if (typeof percent === "number") {
+    const label = percent < 0 ? "fewer riders would end crowding" : "more riders would still fit";
+    figures.push({ label, value: Math.abs(percent), unit: "%", step });
+  }
+  return figures;
+}
+
+function withNothingClosed(detours: Detours): Findings {
+  const figures = timeAndRoom(detours).filter(({ value, unit }) => value || unit);
+  return { figures, note: `${demandNote(detours.data)}.` };
+}
+
+export function rankingFindings(result: RankingResult): Findings {
+  const figures = result.ranking.slice(0, 1).flatMap(({ step, ...worst }) => [
+    { label: "rider-minutes lost, at worst", value: worst.lost_rider_minutes, step },
+    { label: "would have no path there", value: worst.stranded_riders, step },
+  ]);
+  return { summary: result.summary, figures, note: `${demandNote(result)}.` };
 }
 
 /** The same figures, read from the network as it is. */
 export function present(atlas: Atlas): Present {
   const { closures, shuttles } = atlas.network;
-  if (!closures.length)
-    return { title: "Every line is running", tools: [], findings: () => undefined };
+  const { trains = [], new_links = [] } = addedService(atlas.network);
+  const added = trains.length + new_links.length ? nameParts(atlas, { trains, new_links }) : [];
+  if (!closures.length) {
+    return {
+      title: ["Every line is running", ...added].join("; "),
+      tools: added.length ? ["where_they_go"] : [],
+      findings: (steps) => findings(typedSteps(steps), undefined),
+    };
+  }
   const buses = shuttles.length ? `, with ${plural(shuttles.length, "shuttle")}` : "";
   return {
-    title: nameStretches(atlas, closures) + buses,
+    title: [nameStretches(atlas, closures) + buses, ...added].join("; "),
     tools: ["who_is_hit", "where_they_go", "what_it_carries"],
     findings: (steps) => findings(typedSteps(steps), undefined),
   };
 }
 
-/** A shuttle of the visitor's own is tested again too, unless it is running by now. */
-export function retest(
-  { decisions }: Room,
-  network: Network | undefined,
-  { plans, rank_by }: ClosureResult,
-): RunRequest | undefined {
-  if (!network?.closures.length) return undefined;
-  const own = plans.find(({ drawn }) => drawn);
-  const running = decisions.some(
-    ({ id, state }) => id === own?.decision_id && state === "approved",
-  );
-  const legs = running ? [] : (own?.legs ?? []).map(({ from, to, buses }) => ({ from, to, buses }));
-  return { procedure: "review", arguments: { legs, rank_by } };
-}
-
-function effectOf({ buses, steering }: Plan): string {
-  const alert = `riders at ${plural(steering.alert_stations.length, "station")}`;
-  return buses
-    ? `Adds ${plural(buses, "bus", "buses")} an hour each way, and alerts ${alert}.`
-    : `Adds no buses, and alerts ${alert}${steering.prefer.length ? " to lines with room" : ""}.`;
-}
-
-const STEERING_REMARK =
-  "Before and after are the same, as expected. Steering adds no capacity, and the figures keep " +
-  "every rider on their fastest path: they don't guess how many will follow advice.";
-
-const MEASURES = [
-  { key: "stranded_riders", label: "With no path", better: "lower" },
-  { key: "shortfall", label: "Can't be carried", better: "lower" },
-  { key: "overflow", label: "Over capacity", better: "lower" },
-  { key: "buses", label: "Buses an hour", better: undefined },
-] as const;
-
-export function nameLegs(atlas: Atlas | undefined, legs: { from: string; to: string }[]): string[] {
-  const name = (id: string) => distinctName(atlas, id);
-  return legs.length
-    ? legs.map(({ from, to }) => `${name(from)} ↔ ${name(to)}`)
-    : ["Steer riders, no buses"];
-}
-
-const thrift = (plans: Plan[]) =>
-  "Plans are ranked by gain per bus: stranded riders served, plus the riders more that the network " +
-  `can carry. In order: ${plans.map((plan) => formatNumber(plan.gain_per_bus ?? 0)).join("; ")}. ` +
-  "Among those within 1% of the best, a score decides. ";
-
-export function comparison(
-  atlas: Atlas | undefined,
-  { plans, weights, demand, rank_by }: ClosureResult,
-  again?: RunRequest,
-): Comparison | undefined {
-  const before = plans[0]?.before;
-  if (!before) return undefined;
-  return {
-    measures: MEASURES.map(({ key, label, better }) => ({ label, better, before: before[key] })),
-    plans: plans.map((plan) => ({
-      decisionId: plan.decision_id,
-      step: plan.step,
-      inFocus: plan.drawn,
-      parts: nameLegs(atlas, plan.legs).map((leg) => (plan.drawn ? `${leg} (yours)` : leg)),
-      effect: effectOf(plan),
-      remark: plan.legs.length ? plan.warning || undefined : STEERING_REMARK,
-      after: MEASURES.map(({ key }) => plan.after[key]),
-    })),
-    retest: again,
-    note: demandNote(demand),
-    ranking:
-      (rank_by === "gain_per_bus" ? thrift(plans) : "") +
-      `A plan earns ${plural(weights.stranded_served, "point")} for each stranded rider it serves and ` +
-      `${weights.flow_gained} for each more rider the network can carry. It loses ${weights.overflow_added} ` +
-      `for each rider it adds over capacity and ${weights.bus} for each bus. ` +
-      `The scores, in order: ${plans.map(({ score }) => formatNumber(score)).join("; ")}.`,
-  };
+export function nameParts(atlas: Atlas | undefined, plan: Parts): string[] {
+  const { legs = [], trains = [], new_links = [] } = plan;
+  const ends = ({ from, to }: { from: string; to: string }) =>
+    `${distinctName(atlas, from)} ↔ ${distinctName(atlas, to)}`;
+  const parts = [
+    ...legs.map(
+      (leg) => ends(leg) + (leg.stops?.length ? `, ${plural(leg.stops.length, "stop")}` : ""),
+    ),
+    ...trains.map(
+      (each) => `${plural(each.trains, "more train")} on the ${routeLabel(atlas, each.route)}`,
+    ),
+    ...new_links.map((link) => `New link ${ends(link)}`),
+  ];
+  return parts.length ? parts : ["Steer riders, no buses"];
 }

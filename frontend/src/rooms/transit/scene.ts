@@ -1,10 +1,12 @@
 /** What the map draws, as a function of the network, the steps so far and the selection. */
 import { formatNumber } from "../../lib/format";
-import { routeLabel, type Atlas } from "./atlas";
+import { addedService, routeLabel, type Atlas } from "./atlas";
 import {
   lastOf,
   type Leg,
   type Overload,
+  type Parts,
+  type SectionHarm,
   type Steering,
   type ToolData,
   type TransitStep,
@@ -15,7 +17,7 @@ const LABELLED = 4;
 const FRAMED_SHARE = 0.4;
 
 export interface LinkMark {
-  kind: "closed" | "reduced" | "picked" | "gain" | "overload" | "cut" | "prefer";
+  kind: "closed" | "reduced" | "picked" | "gain" | "overload" | "cut" | "prefer" | "more" | "harm";
   from: string;
   to: string;
   route?: string;
@@ -31,7 +33,7 @@ export interface StationMark {
 }
 
 export interface BusMark {
-  kind: "candidate" | "proposed" | "running";
+  kind: "candidate" | "proposed" | "running" | "link";
   from: string;
   to: string;
   label?: string;
@@ -78,8 +80,58 @@ function markOverloads(atlas: Atlas, overloaded: Overload[]): LinkMark[] {
     });
 }
 
+type Route = NonNullable<Parts["legs"]>[number];
+
+/** A leg with stops is an arc for each hop. */
+export function hopsOf({ from, to, stops = [] }: Route): { from: string; to: string }[] {
+  return [...stops, to].map((end, at) => ({ from: stops[at - 1] ?? from, to: end }));
+}
+
 const markBuses = (kind: BusMark["kind"], legs: Leg[]): BusMark[] =>
-  legs.map(({ from, to, buses }) => ({ kind, from, to, label: `${buses} buses/h` }));
+  legs.flatMap((leg) =>
+    hopsOf(leg).map((hop, at) => ({
+      kind,
+      ...hop,
+      label: at ? undefined : `${leg.buses} buses/h`,
+    })),
+  );
+
+const markNewLinks = ({ new_links = [] }: Parts): BusMark[] =>
+  new_links.map(({ from, to, trains }) => ({
+    kind: "link",
+    from,
+    to,
+    label: `${trains} trains/h`,
+  }));
+
+function markMoreTrains(atlas: Atlas, { trains = [] }: Parts): LinkMark[] {
+  const boosted = atlas.network.segments.filter(({ route }) =>
+    trains.some((each) => each.route === route),
+  );
+  return markLinks(
+    atlas,
+    "more",
+    boosted.map(({ id }) => id),
+  );
+}
+
+function markGains(atlas: Atlas, gains: ToolData["where_they_go"]["gains"] = []): LinkMark[] {
+  const most = gains[0]?.riders ?? 1;
+  return gains.flatMap(({ link, riders }) =>
+    markLinks(atlas, "gain", [link]).map((mark) => ({ ...mark, weight: riders / most })),
+  );
+}
+
+/** Sections by what closing them costs, against the worst, which is drawn last. */
+function markHarm(sections: SectionHarm[]): Partial<Scene> {
+  const ranked = sections.toSorted((a, b) => b.lost_rider_minutes - a.lost_rider_minutes);
+  const most = Math.max(ranked[0]?.lost_rider_minutes ?? 0, 1);
+  const links = ranked.map(({ from, to, lost_rider_minutes: lost }, at): LinkMark => {
+    const label = at < LABELLED ? `${at + 1}: ${formatNumber(lost)} min` : undefined;
+    return { kind: "harm", from, to, weight: Math.max(lost, 0) / most, label };
+  });
+  return { links: links.toReversed(), frame: [] };
+}
 
 const isAmong = (buses: BusMark[], bus: BusMark) =>
   buses.some(({ from, to, label }) => from === bus.from && to === bus.to && label === bus.label);
@@ -121,10 +173,7 @@ function layerOf(atlas: Atlas, step: TransitStep): Partial<Scene> {
       };
     case "where_they_go": {
       const { gains, overloaded } = step.data;
-      const most = gains[0]?.riders ?? 1;
-      const detours = gains.flatMap(({ link, riders }) =>
-        markLinks(atlas, "gain", [link]).map((mark) => ({ ...mark, weight: riders / most })),
-      );
+      const detours = markGains(atlas, gains);
       return {
         links: [...detours, ...markOverloads(atlas, overloaded)],
         stations: markStranded(step.data),
@@ -146,16 +195,30 @@ function layerOf(atlas: Atlas, step: TransitStep): Partial<Scene> {
     }
     case "find_shuttles": {
       const legs = step.data.plans.flatMap(({ legs = [] }) => legs);
-      return { buses: legs.map(({ from, to }) => ({ kind: "candidate", from, to })) };
+      return { buses: legs.flatMap(hopsOf).map((hop) => ({ kind: "candidate", ...hop })) };
     }
     case "try_plan": {
       const { legs, steering, overloaded, cut_off_stations } = step.data;
+      const links = markNewLinks(step.data);
+      const more = markMoreTrains(atlas, step.data);
+      // With no crowding to show, the plan is seen by the riders whom it moves.
+      const gains = legs.length || overloaded.length ? [] : markGains(atlas, step.data.gains);
+      const crowding = ends(overloaded.slice(0, LABELLED));
       return {
-        links: [...markSteering(atlas, steering), ...markOverloads(atlas, overloaded)],
+        links: [
+          ...gains,
+          ...more,
+          ...markSteering(atlas, steering),
+          ...markOverloads(atlas, overloaded),
+        ],
         stations: markCutOff(cut_off_stations),
-        buses: markBuses("proposed", legs),
-        // Steering has no buses to look at. It is about the crowding.
-        frame: legs.length ? undefined : ends(overloaded.slice(0, LABELLED)),
+        buses: [...markBuses("proposed", legs), ...links],
+        // Without buses to look at, it is about the crowding, or the service that it adds.
+        frame: legs.length
+          ? undefined
+          : crowding.length && !links.length
+            ? crowding
+            : ends([...links, ...more]),
       };
     }
     default:
@@ -166,7 +229,11 @@ function layerOf(atlas: Atlas, step: TransitStep): Partial<Scene> {
 function standingLayer(atlas: Atlas, detours: Selection["detours"]): Partial<Scene> {
   const overloads = markOverloads(atlas, detours?.overloaded ?? []);
   return {
-    links: [...markSteering(atlas, atlas.network.steering), ...overloads],
+    links: [
+      ...markMoreTrains(atlas, addedService(atlas.network)),
+      ...markSteering(atlas, atlas.network.steering),
+      ...overloads,
+    ],
     stations: detours && markStranded(detours),
   };
 }
@@ -196,7 +263,10 @@ export function buildScene(atlas: Atlas, steps: TransitStep[], selection: Select
   ];
 
   const shown = steps.find(({ number }) => number === (selection.step ?? selection.planStep));
-  const layer = shown ? layerOf(atlas, shown) : standingLayer(atlas, selection.detours);
+  // A ranking fills the map as its steps arrive, and any one of them is seen among the rest.
+  const ranked = steps.flatMap((step) => (step.tool === "try_closures" ? step.data.sections : []));
+  const single = shown ? layerOf(atlas, shown) : standingLayer(atlas, selection.detours);
+  const layer = ranked.length ? markHarm(ranked) : single;
 
   // A step shows the world that it saw, so only the approved plan's own step has its shuttles.
   const approved = steps.find(({ number }) => number === selection.approvedStep);
@@ -204,7 +274,10 @@ export function buildScene(atlas: Atlas, steps: TransitStep[], selection: Select
     approved?.tool === "try_plan" && shown && shown !== approved
       ? markBuses("running", approved.data.legs)
       : [];
-  const running = markBuses("running", network.shuttles).filter((bus) => !isAmong(later, bus));
+  const running = [
+    ...markBuses("running", network.shuttles).filter((bus) => !isAmong(later, bus)),
+    ...markNewLinks(addedService(network)),
+  ];
 
   // Every plan is seen in one frame, so that the map holds still while they are compared.
   const bridges = lastOf(steps, "find_shuttles")?.data.plans.flatMap(({ legs = [] }) => legs) ?? [];

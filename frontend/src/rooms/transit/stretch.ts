@@ -174,8 +174,8 @@ function metersBetween(a: Station, b: Station): number {
   return Math.round(2 * EARTH_RADIUS_METERS * Math.asin(Math.sqrt(haversine)));
 }
 
-/** The two stations of a shuttle's leg, or why it can't be one. */
-export function resolveLeg(atlas: Atlas, draft: Draft): { from: string; to: string } | string {
+/** The two stations of a draft, or why it has none. */
+export function resolveEnds(atlas: Atlas, draft: Draft): [Station, Station] | string {
   const ends: Station[] = [];
   for (const end of [draft.from, draft.to]) {
     const [found, other] = candidates(atlas, end);
@@ -185,9 +185,32 @@ export function resolveLeg(atlas: Atlas, draft: Draft): { from: string; to: stri
     ends.push(found);
   }
   const [from, to] = ends as [Station, Station];
-  if (from === to) return "Pick two different stations.";
+  return from === to ? "Pick two different stations." : [from, to];
+}
+
+/** The stations between two on a closed stretch, or nothing if no closure has both. */
+export function closedBetween(atlas: Atlas, from: string, to: string): string[] | undefined {
+  for (const closure of atlas.network.closures) {
+    const links = closure.segments.flatMap((id) => atlas.links.get(id) ?? []);
+    const stations = new Set([closure, ...links].flatMap((each) => [each.from, each.to]));
+    if (!stations.has(from) || !stations.has(to)) continue;
+    const ways = closure.routes
+      .flatMap((id) => atlas.routes.get(id)?.patterns ?? [])
+      .filter((stops) => stops.includes(from) && stops.includes(to))
+      .map((stops) => (stops.indexOf(from) < stops.indexOf(to) ? stops : stops.toReversed()))
+      .map((stops) => stops.slice(stops.indexOf(from) + 1, stops.indexOf(to)));
+    const longest = ways.toSorted((a, b) => b.length - a.length)[0] ?? [];
+    return longest.filter((id) => stations.has(id));
+  }
+}
+
+/** The two stations of a shuttle's leg, or why it can't be one. */
+export function resolveLeg(atlas: Atlas, draft: Draft): { from: string; to: string } | string {
+  const ends = resolveEnds(atlas, draft);
+  if (typeof ends === "string") return ends;
+  const [from, to] = ends;
   const [meters, most] = [metersBetween(from, to), atlas.network.max_bridge_meters];
-  return meters > most
-    ? `They are ${formatNumber(meters)} m apart, and a shuttle spans ${formatNumber(most)} m at most.`
+  return meters > most && !closedBetween(atlas, from.id, to.id)
+    ? `They are ${formatNumber(meters)} m apart, and a shuttle spans ${formatNumber(most)} m at most. You can change that under Assumptions.`
     : { from: from.id, to: to.id };
 }

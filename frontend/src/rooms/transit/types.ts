@@ -12,8 +12,19 @@ export type LegRequest = Schemas["TransitLegRequest"];
 export type Overload = Schemas["TransitOverload"];
 export type Steering = Schemas["TransitSteering"];
 export type PlanRequest = Schemas["TransitPlanRequest"];
+export type Assumed = Schemas["TransitAssumed"];
+export type SectionHarm = Schemas["TransitSectionHarm"];
+export type RankingResult = Schemas["TransitRankingResult"];
+export type ImprovementResult = Schemas["TransitImprovementResult"];
 export type Plan = Schemas["TransitPlan"];
 export type ClosureResult = Schemas["TransitClosureResult"];
+
+/** What a plan asks for or adds. Runs of the first release have only legs. */
+export interface Parts {
+  legs?: { from: string; to: string; stops?: string[] }[];
+  trains?: { route: string; trains: number }[];
+  new_links?: { from: string; to: string; trains?: number }[];
+}
 
 /** The data that each tool answers with. */
 export interface ToolData {
@@ -23,6 +34,7 @@ export interface ToolData {
   what_it_carries: Schemas["TransitCapacity"];
   find_shuttles: Schemas["TransitShuttleOptions"];
   try_plan: Schemas["TransitTrial"];
+  try_closures: Schemas["TransitSectionHarms"];
 }
 
 export type TransitStep = {

@@ -108,6 +108,7 @@ function Pages({ sandbox, scenario, run, parts }: Props) {
           {picture}
         </Picture>
       </Section>
+      {parts.inReport}
       {comparison ? (
         <Plans comparison={comparison} decisions={room.decisions} />
       ) : (

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { demandNote } from "../report";
+import { demandNote, type Demand } from "../report";
 import type { BusMark, LinkMark, Scene, StationMark } from "../scene";
-import type { Network } from "../types";
+import { harmColour } from "./colour";
 import { BusArc, Cross, CutBar, Spot, Stroke } from "./Marks";
 
 type Kind = (LinkMark | StationMark | BusMark)["kind"];
@@ -33,14 +33,24 @@ const ENTRIES: [Kind, string, ReactNode][] = [
   ["cut", "Bottleneck (min cut)", <CutBar at={CENTRE} across={{ x: 0.2, y: 0.45 }} />],
   ["cutOff", "Cut off", spot("cutOff", 5)],
   ["prefer", "Has room", stroke("prefer")],
+  ["more", "More trains", stroke("more")],
+  [
+    "harm",
+    "Closure costs riders less, or more",
+    <>
+      <Stroke kind="harm" path="M-11 0H-3" width={2} color={harmColour(0.1)} />
+      <Stroke kind="harm" path="M3 0H11" width={7} color={harmColour(1)} />
+    </>,
+  ],
+  ["link", "New link", <BusArc kind="link" path={LINE} />],
   ["candidate", "Possible shuttle", <BusArc kind="candidate" path={LINE} />],
   ["proposed", "Planned shuttle", <BusArc kind="proposed" path={LINE} />],
   ["running", "Shuttle running", <BusArc kind="running" path={LINE} />],
 ];
 
-const RIDER_KINDS: Kind[] = ["boarding", "gain", "overload", "stranded"];
+const RIDER_KINDS: Kind[] = ["boarding", "gain", "overload", "stranded", "harm"];
 
-export function Legend({ scene, demand }: { scene: Scene; demand: Network["demand"] }) {
+export function Legend({ scene, demand }: { scene: Scene; demand: Demand }) {
   const kinds = new Set(
     [...scene.links, ...scene.stations, ...scene.buses].map(({ kind }) => kind),
   );

@@ -1,6 +1,7 @@
 /** The scene's marks. Each kind has a shape of its own as well as a colour. */
 import type { Atlas } from "../atlas";
 import type { BusMark, LinkMark, StationMark } from "../scene";
+import { harmColour } from "./colour";
 import type { Drawing } from "./drawing";
 import { distance, shift, toPath, type Point } from "../../../shell/map/geometry";
 import { arcOf, bubbleRadius, middleOf } from "./shapes";
@@ -20,7 +21,11 @@ export function Stroke({
 }) {
   return (
     <g className={`mark mark-${kind}`}>
-      <path className="casing" d={path} strokeWidth={width + (kind === "gain" ? 1.5 : 7)} />
+      <path
+        className="casing"
+        d={path}
+        strokeWidth={width + (kind === "gain" || kind === "harm" ? 1.5 : 7)}
+      />
       {kind === "overload" && <path className="ticks" d={path} strokeWidth={width + 7} />}
       <path className="core" d={path} strokeWidth={width} color={color} />
     </g>
@@ -97,7 +102,7 @@ export function LinkMarks({
   const strokes = new Map<string, Parameters<typeof Stroke>[0]>();
   for (const { kind, from, to, route, weight = 0 } of links) {
     if (kind === "cut") continue;
-    const color = route && atlas.routes.get(route)?.color;
+    const color = kind === "harm" ? harmColour(weight) : route && atlas.routes.get(route)?.color;
     const width = Math.round(drawing.strand * (1 + 2.4 * weight) + 0.6);
     const key = [kind, color, width].join(" ");
     const path = (strokes.get(key)?.path ?? "") + toPath(drawing.course(from, to, route));

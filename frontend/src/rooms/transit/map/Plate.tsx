@@ -81,7 +81,12 @@ const Network = memo(function Network({ atlas, drawing, scene }: Props) {
   const links = oneWay(scene.links);
   const dotsOf = (ids: Iterable<string>) =>
     [...ids].map((id) => circlePath(drawing.at(id), drawing.radius(id))).join("");
-  const involved = new Set([...links, ...scene.buses].flatMap(({ from, to }) => [from, to]));
+  const involved = new Set(
+    [...links.filter(({ kind }) => kind !== "harm"), ...scene.buses].flatMap(({ from, to }) => [
+      from,
+      to,
+    ]),
+  );
   for (const { station, riders } of scene.stations) if (riders === undefined) involved.add(station);
   const lit =
     links.some(({ kind }) => !["closed", "reduced", "picked"].includes(kind)) ||

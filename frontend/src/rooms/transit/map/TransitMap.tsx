@@ -103,7 +103,7 @@ export function TransitMap({ atlas, scene, picking, onStation, onSegment }: Prop
       >
         {drawing && <Plate {...{ atlas, layout, drawing, scene, size }} origin={{ x, y }} />}
       </MapView>
-      <Legend scene={scene} demand={atlas.network.demand} />
+      <Legend scene={scene} demand={atlas.network} />
     </div>
   );
 }

@@ -36,3 +36,11 @@ export function casingColour(hex: string): string | undefined {
     channels = channels.map((channel) => Math.floor(channel * 0.98));
   return `light-dark(rgb(${channels.join(" ")}), transparent)`;
 }
+
+const HARM_COLOURS = ["#b9c0c9", "#f2c14e", "#f08a24", "#d93a26", "#8f1233"];
+
+/** From grey to dark red. The stroke also widens, so that colour is not the only sign. */
+export const harmColour = (weight: number): string | undefined =>
+  HARM_COLOURS[
+    Math.min(Math.floor(Math.sqrt(weight) * HARM_COLOURS.length), HARM_COLOURS.length - 1)
+  ];

@@ -57,7 +57,7 @@ function around(point: Point, clear: number, width: number, height: number): Box
 function highlights(drawing: Drawing, scene: Scene): Box[] {
   const shares = [0.15, 0.3, 0.5, 0.7, 0.85];
   const links = scene.links
-    .filter(({ kind }) => kind !== "gain" && kind !== "prefer")
+    .filter(({ kind }) => !["gain", "prefer", "more", "harm"].includes(kind))
     .flatMap(({ from, to }) =>
       shares.map((share) => between(drawing.at(from), drawing.at(to), share)),
     );
