@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from support.feeds import town, zipped
 from support.people import signed_in
+from support.uploads import imported
 
 
 def upload(device, name, feed):
@@ -42,7 +43,6 @@ def test_an_uploaded_city_is_closed_bridged_handed_off_proved_and_reopened(site,
     desktop.fill("Buses an hour", "1")
     desktop.button("Test it on a fork").click()
     desktop.sees("(yours)")
-    desktop.sees("This shuttle raises overflow")
     expect(page.get_by_role("list", name="Advisories")).to_have_count(0)
     desktop.button("Approve plan 1").click()
     expect(page.get_by_role("list", name="Advisories")).to_contain_text("take the shuttle bus")
@@ -62,6 +62,37 @@ def test_an_uploaded_city_is_closed_bridged_handed_off_proved_and_reopened(site,
     desktop.button(re.compile("Reopen X")).click()
     expect(page.get_by_role("region", name="Closures in force")).to_have_count(0)
     expect(desktop.legend).to_have_count(0)
+
+
+def test_a_planner_ranks_closures_changes_an_assumption_and_adds_service(site, desktop):
+    page, instructor = desktop.page, desktop.become(signed_in(site, "instructor"))
+    name = imported(instructor, files={"gtfs": zipped(town())}, scenario="transit")["name"]
+    page.goto("/datasets")
+    page.get_by_role("region").filter(has_text=name).get_by_role("button", name="Open").click()
+
+    desktop.button("Assumptions").click()
+    desktop.fill("Minutes that a stranded rider loses", "90")
+    desktop.check_accessible("dialog")
+    desktop.confirm("Use these")
+    desktop.button("Rank every closure").click()
+    worst = desktop.row("Ranking of closures", "B Street to C Street")
+    desktop.sees("A stranded rider counts as 90 minutes")
+    expect(desktop.legend).to_contain_text("Closure costs riders less, or more")
+    desktop.check_accessible()
+    worst.get_by_role("button", name="B Street to C Street").click()
+    expect(page.get_by_role("combobox", name="From")).to_have_value("B Street")
+
+    desktop.button("Add service").click()
+    desktop.type_stretch("E Street", "D Street")
+    desktop.button("Test it on a fork").click()
+    desktop.sees("New link E Street ↔ D Street (yours)")
+    expect(page.get_by_role("row", name="Vehicles needed")).to_be_visible()
+    desktop.check_accessible()
+    desktop.button(re.compile("^Approve plan")).click()
+    desktop.sees("Every line is running; New link E Street ↔ D Street")
+    page.reload()
+    expect(desktop.button(re.compile("rider-minutes saved"))).to_be_visible()
+    expect(desktop.legend).to_contain_text("New link")
 
 
 def test_the_memory_page_closes_an_outage_and_the_next_trip_follows(new_device):

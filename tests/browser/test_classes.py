@@ -74,7 +74,7 @@ def test_two_learners_join_solve_and_are_reset_and_restored(site, desktop, new_d
     staff.button("Undo").click()
     staff.sees("What they have done since then is replaced")
     staff.confirm("Undo it")
-    expect(first.page.get_by_role("button", name="25,920 riders displaced")).to_be_visible()
+    expect(first.page.get_by_role("button", name="25,791 riders displaced")).to_be_visible()
     second.sees(QUIET_CLOSURE)
     assert [learner.box.get()["digest"] for learner in (first, second)] == digests
 

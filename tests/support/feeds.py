@@ -9,6 +9,7 @@ import io
 import zipfile
 
 from forkyard.kit.models import parse
+from scenarios.transit.analysis.assignment import riders_by_pair
 from scenarios.transit.importer.importer import IMPORTER
 from scenarios.transit.schema.dataset import Dataset
 
@@ -76,4 +77,4 @@ class Built:
         self.network, self.figures, self.notice = self.dataset.network, made.figures, made.notice
         self.report = " ".join(note.text for note in made.notes)
         self.trains = {(s.route, s.start, s.end): s.trains for s in self.network.segments}
-        self.riders = {flow[:2]: flow.riders for flow in self.dataset.demand.flows}
+        self.riders = dict(riders_by_pair(self.dataset.demand.flows))

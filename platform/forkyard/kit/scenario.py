@@ -43,10 +43,10 @@ class Dataset:
         default_factory=dict, compare=False
     )
     """Its former blueprints, by their templates' ids, for the bundles that were made on them."""
-    earlier_files: Mapping[str, Path] = field(default_factory=dict, compare=False)
-    """Its former files, by their templates' ids, for the bundles and sandboxes made on them."""
     needs: Callable[[], object] | None = field(default=None, compare=False)
     """Fetches what the dataset needs, at each start. Unavailable keeps the dataset unloaded."""
+    earlier_files: Mapping[str, Path] = field(default_factory=dict, compare=False)
+    """Its former files, by their templates' ids, for the bundles and sandboxes made on them."""
 
     def as_of(self, template_id: str) -> "Dataset":
         """The dataset with the file that this template was made from."""

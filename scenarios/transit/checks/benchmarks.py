@@ -5,12 +5,17 @@ import io
 import time
 import zipfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import fmean, median
 from tempfile import TemporaryDirectory
 
 from forkyard.kit import Bench, Figure
+from scenarios.transit.checks import reference
 from scenarios.transit.oracle import TransitOracle
+from scenarios.transit.procedures.closure import PRESETS
+from scenarios.transit.schema.dataset import Dataset
 
 SEED = 1
 CLOSURES_A_CITY = 12
@@ -30,6 +35,10 @@ def figures(bench: Bench) -> Iterator[Figure]:
     for city in cities:
         yield from _closures(bench, city)
     yield from _plan_quality(bench)
+    yield from _shared_track(bench)
+    if bench.data:
+        yield Figure("Rank every closure of BART", _ranking(bench, "bart", None), "s", under=15)
+    yield from _ranking_beside_a_run(bench)
 
 
 def _others(data: Path) -> dict[str, list[str | Path]]:
@@ -115,7 +124,7 @@ def _closures(bench: Bench, city: str) -> Iterator[Figure]:
 
 
 def _plan_quality(bench: Bench) -> Iterator[Figure]:
-    """Compare the chosen plan with every bridge, on seeded closures that some shuttle helps."""
+    """Compare the plan that gains most per bus with every short shuttle, on seeded closures."""
     bench.say("Trying every bridge")
     with bench.file_of("nyc") as path:
         oracle = TransitOracle(path)
@@ -127,10 +136,11 @@ def _plan_quality(bench: Bench) -> Iterator[Figure]:
         gains = oracle.gains(stretch, plans, every["bridge_percent"]) if plans else []
         if not any(gains):
             continue
-        tested = bench.play("nyc", "closure", stretch)[1]["result"]["plans"]
+        thrifty = {**stretch, "rank_by": "gain_per_bus"}
+        tested = bench.play("nyc", "closure", thrifty)[1]["result"]["plans"]
         rates = [gain / plan["legs"][0]["buses"] for gain, plan in zip(gains, plans, strict=True)]
-        rates = [plan["gain"] / (plan["buses"] or 1) for plan in tested] + rates
-        gaps.append(100 * (1 - rates[0] / max(rates)))
+        rates = [plan["gain_per_bus"] for plan in tested] + rates
+        gaps.append(100 * (1 - rates[0] / round(max(rates), 1)))
         forks.append(len(tested))
         tried.append(len(plans))
         if len(gaps) == wanted:
@@ -140,3 +150,37 @@ def _plan_quality(bench: Bench) -> Iterator[Figure]:
     yield Figure(f"{label}: worst", max(gaps), "%")
     yield Figure("Most forks in a run", max(forks), "", under=9)
     yield Figure("Bridges that trying every one takes, mean", fmean(tried), "")
+
+
+def _shared_track(bench: Bench) -> Iterator[Figure]:
+    """AequilibraE is run if it is installed. Otherwise its recorded loads stand in."""
+    segments = bench.ask("nyc", [("network", {})])["segments"]
+    loads, theirs, how = (
+        {s["id"]: s["load"] for s in segments},
+        reference.recorded().loads,
+        "recorded",
+    )
+    if find_spec("aequilibrae"):
+        with bench.file_of("nyc") as path:
+            theirs, how = reference.optimal_strategies(Dataset.read(path)), "run now"
+    apart = reference.percent_apart(loads, theirs)
+    yield Figure(f"Usual loads apart from AequilibraE's, {how}", apart, "%", under=7)
+
+
+def _ranking(bench: Bench, city: str, busiest: int | None) -> float:
+    return bench.play(city, "rank_closures", {"busiest": busiest})[0] / 1000
+
+
+def _ranking_beside_a_run(bench: Bench) -> Iterator[Figure]:
+    bench.say("Ranking every closure of New York")
+    sections = bench.scaled(bench.ask("nyc", [("count_sections", {})])["sections"])
+    label = f"Rank {sections} closures of New York"
+    yield Figure(label, _ranking(bench, "nyc", sections), "s", under=120)
+    the_l = PRESETS[0].arguments
+    yield Figure("The headline run, alone", bench.play("nyc", "closure", the_l)[0] / 1000, "s")
+    with ThreadPoolExecutor(1) as another_visitor:
+        ranking = another_visitor.submit(_ranking, bench, "nyc", sections)
+        time.sleep(1)
+        beside = bench.play("nyc", "closure", the_l)[0] / 1000
+        ranking.result()
+    yield Figure("The headline run, during another visitor's ranking", beside, "s", under=10)

@@ -6,8 +6,7 @@ import pytest
 
 from forkyard.history.timeline import list_events
 from forkyard.proofs.operations import prove_run
-from scenarios.transit.oracle.model import Subway
-from scenarios.transit.oracle.situation import closed_by
+from scenarios.transit.oracle import TransitOracle
 from support.feeds import Built, saved, town
 
 DATA = Path(__file__).parents[4] / "shared" / "data"
@@ -55,7 +54,7 @@ def test_demand_fitted_to_new_yorks_counts_comes_near_the_measured_l_closure(tmp
     city = Built(tmp_path, files | {"gtfs": DATA / "nyc/gtfs.zip"})
     assert (city.figures["stations"], city.figures["segments"]) == (445, 1459)
     the_l = {"routes": ["L"], "from": "Bedford Av", "to": "8 Av"}
-    subway = Subway(city.dataset, closed_by(city.dataset, the_l))
+    subway = TransitOracle(city.path).closing(the_l)
     found = subway.hit() | subway.detours()
     assert found["stranded_riders"] == pytest.approx(4689, rel=0.03)
     assert found["displaced_riders"] == pytest.approx(23_445, rel=0.25)
@@ -76,7 +75,24 @@ def test_bart_runs_its_own_preset_and_the_oracle_agrees(open_city):
         "the Yellow, Blue, Green and Red between"
         in list_events(box.caller, box.id, 0, 1)[0].summary
     )
+    assert "scaled to 10% of a whole day's" in run["result"]["summary"]
     proved(box, run)
+
+    # The tube has no way round, so those who find the buses full still lose an hour each.
+    result = run["result"]
+    assert (result["added_rider_minutes"], result["copes"]) == (0, False)
+    assert result["lost_rider_minutes"] == 60 * result["stranded_riders"]
+
+    box.reset()
+    ranked = box.run("rank_closures", {})
+    worst = ranked["result"]["ranking"][0]
+    assert {worst["from_name"], worst["to_name"]} == {"Embarcadero", "West Oakland"}
+    assert worst["lost_rider_minutes"] == result["lost_rider_minutes"]
+    assert len(proved(box, ranked).figures) == 2 + ranked["result"]["sections"]
+
+    valley = {"from": "Castro Valley", "to": "West Dublin"}
+    best = box.run("closure", valley | {"routes": ["Blue"]})["result"]["plans"][0]
+    assert (best["after"]["stranded_riders"], best["legs"][0]["meters"] > 10_000) == (0, True)
 
 
 def test_odd_ids_and_a_stop_with_no_boarding_agree_with_the_oracle(open_city, tmp_path):

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from forkyard.kit import BadInput, Case
-from scenarios.transit.oracle.model import Shuttle, Subway
-from scenarios.transit.oracle.situation import closed_by
+from scenarios.transit.oracle.model import Subway
+from scenarios.transit.oracle.situation import Situation
 from scenarios.transit.procedures.closure import PRESETS
 from support.rehearsals import rehearsed_and_committed
 
@@ -42,12 +42,20 @@ def test_plans_of_one_leg_and_two_are_ranked_and_each_can_be_approved(headline):
     plans = result["plans"]
     assert 5 <= len(plans) <= 8
     assert {len(plan["legs"]) for plan in plans} == {1, 2}
-    assert max(leg["meters"] for plan in plans for leg in plan["legs"]) <= 2000
+    assert max(leg["meters"] for p in plans for leg in p["legs"] if not leg.get("stops")) <= 2000
     assert [plan["rank"] for plan in plans] == list(range(1, len(plans) + 1))
-    assert [p["score"] for p in plans] == sorted((p["score"] for p in plans), reverse=True)
+    assert [p["benefit"] for p in plans] == sorted((p["benefit"] for p in plans), reverse=True)
     assert len({plan["decision_id"] for plan in plans}) == len(plans)
     assert result["decision_id"] == plans[0]["decision_id"]
     assert plans[0]["after"]["stranded_riders"] == plans[0]["after"]["shortfall"] == 0
+
+
+def test_the_best_plan_bridges_the_closure_and_relieves_the_g(headline):
+    best = headline[1]["result"]["plans"][0]
+    [leg], [more] = best["legs"], best["trains"]
+    assert (leg["from"], len(leg["stops"]), more["route"]) == ("L08", 4, "G")
+    assert best["after"]["fullest_percent"] < 125 < 175 < best["before"]["fullest_percent"]
+    assert min(best["rider_minutes_saved"], best["vehicles"], best["cost"]) > 0
 
 
 def test_each_plan_had_its_own_fork_and_left_the_sandbox_alone(headline, local):
@@ -83,16 +91,28 @@ def test_riders_are_never_counted_without_saying_that_demand_is_modelled(headlin
 
 
 @pytest.mark.parametrize("stretch", [LEXINGTON, CRANBERRY])
-def test_where_the_network_copes_the_plan_is_steering_and_no_buses(subway, oracle, stretch):
+def test_a_network_with_a_route_over_capacity_does_not_cope(subway, oracle, stretch):
     run = finished(subway, stretch)
     assert oracle.observed(run) == oracle.figures([stretch], [], run)
-    [plan] = run["result"]["plans"]
-    assert (run["result"]["copes"], plan["kind"], plan["buses"]) == (True, "steering", 0)
+    result = run["result"]
+    assert (result["stranded_riders"], result["shortfall"], result["copes"]) == (0, 0, False)
+    assert {"shuttle", "steering"} <= {plan["kind"] for plan in result["plans"]}
+    [plan] = [plan for plan in result["plans"] if plan["kind"] == "steering"]
     assert plan["steering"]["avoid"]
 
     assert subway.approve(plan["decision_id"])["revision"] == 2
     picture = subway.tool("network")["data"]
     assert (picture["steering"], picture["shuttles"]) == (plan["steering"], [])
+
+
+def test_where_the_network_copes_the_best_plan_is_steering(subway):
+    result = finished(subway, {"routes": ["E"], "from": "Court Sq", "to": "Lexington Av/53 St"})[
+        "result"
+    ]
+    assert (result["copes"], [plan["kind"] for plan in result["plans"]]) == (
+        True,
+        ["steering", "shuttle"],
+    )
 
 
 def test_seeded_random_closures_agree_with_the_oracle(subway, oracle):
@@ -107,7 +127,7 @@ def test_seeded_random_closures_agree_with_the_oracle(subway, oracle):
 def test_later_runs_build_on_closures_and_approved_shuttles(subway, oracle):
     first = {"routes": ["3"], "from": "Sutter Av-Rutland Rd", "to": "Grand Army Plaza"}
     second = {"routes": ["M"], "from": "Middle Village", "to": "Forest Av"}
-    chosen = finished(subway, first)["result"]["plans"][-1]
+    chosen = [p for p in finished(subway, first)["result"]["plans"] if not p["trains"]][-1]
     subway.approve(chosen["decision_id"])
     assert subway.tool("network")["data"]["shuttles"] == chosen["legs"] != []
 
@@ -120,12 +140,15 @@ def test_later_runs_build_on_closures_and_approved_shuttles(subway, oracle):
     assert len(subway.tool("network")["data"]["closures"]) == 2
 
 
-def test_with_no_bridge_in_reach_the_run_says_so_and_steers(subway):
+def test_a_bus_bridge_is_a_candidate_whatever_its_length(subway):
     run = finished(subway, {"routes": ["A"], "from": "Howard Beach", "to": "Broad Channel"})
-    result = run["result"]
-    assert result["stranded_riders"] > 0
-    assert (result["copes"], [plan["kind"] for plan in result["plans"]]) == (False, ["steering"])
-    assert "no bridge within 2 km" in run["steps"][4]["answer"]["summary"]
+    [plan] = run["result"]["plans"]
+    assert plan["legs"][0]["meters"] > 5000
+    assert plan["after"]["stranded_riders"] == 0 < plan["before"]["stranded_riders"]
+
+    subway.tool("close_stretch", THE_L)
+    tube = {"from": "Bedford Av", "to": "Union Sq", "buses": 5}
+    assert subway.tool("try_plan", {"legs": [tube]})["data"]["legs"][0]["meters"] > 3000
 
 
 def test_with_nothing_closed_the_tools_find_nobody(subway):
@@ -165,7 +188,8 @@ def test_a_bus_beside_a_walk_or_another_bus_agrees_with_the_oracle(subway, nyc):
     for shuttles in [(*walk, 60)], [(*atlantic, 4), (*atlantic, 9)]:
         legs = [{"from": start, "to": end, "buses": buses} for start, end, buses in shuttles]
         after = subway.tool("try_plan", {"legs": legs})["data"]["after"]
-        plain = Subway(nyc, closed_by(nyc, stretch), [Shuttle(*each, 79) for each in shuttles])
+        closed = Situation(nyc, [stretch])
+        plain = Subway(nyc, closed.changes([closed.shuttle(leg, 79) for leg in legs]))
         expected = plain.detours() | plain.capacity() | {"buses": sum(s[2] for s in shuttles)}
         assert after == {name: expected[name] for name in after}
 

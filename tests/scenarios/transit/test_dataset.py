@@ -2,16 +2,21 @@ import csv
 import gzip
 import zipfile
 from collections import Counter, defaultdict
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from pydantic import ValidationError
 
+from forkyard.runs.tool_execution import studies
+from forkyard.worlds.templates import identify
 from scenarios.transit.analysis import costs
+from scenarios.transit.checks import reference
 from scenarios.transit.datasets import NYC
 from scenarios.transit.datasets.build import main
 from scenarios.transit.oracle.model import Subway
+from scenarios.transit.oracle.network import Changes
 from scenarios.transit.scenario import scenario
 from scenarios.transit.schema.dataset import Dataset
 
@@ -61,7 +66,7 @@ def test_the_builder_reproduces_the_bundled_file(tmp_path):
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        (None, "not a readable zip file"),
+        (None, "can't be unpacked"),
         ({"agency.txt": ""}, "no stops.txt"),
     ],
 )
@@ -78,31 +83,59 @@ def test_a_broken_feed_is_refused_and_nothing_is_written(tmp_path, files, cause)
 
 
 def test_a_dataset_of_an_unknown_format_is_refused(nyc, tmp_path):
-    nyc.model_copy(update={"format": 2}).write(tmp_path / "later.json.gz")
+    nyc.model_copy(update={"format": 3}).write(tmp_path / "later.json.gz")
     with pytest.raises(ValidationError, match="format"):
         Dataset.read(tmp_path / "later.json.gz")
 
 
 def test_demand_is_modelled_and_scaled_less_its_smallest_pairs(nyc):
     riders = [flow.riders for flow in nyc.demand.flows]
-    assert (nyc.demand.label, nyc.demand.gravity.riders, min(riders)) == ("modelled", 446_230, 2)
+    assert (nyc.demand.label, nyc.demand.gravity.riders, min(riders)) == ("modelled", 446_230, 1)
     assert 0.75 * 446_230 < sum(riders) < 446_230
 
 
-def test_every_flow_keeps_its_one_fastest_path(nyc):
-    recomputed = Subway(nyc, closed={}).reroute(nyc.demand.flows)
-    in_order = sorted(nyc.demand.flows), sorted(recomputed)
-    assert [a for a, b in zip(*in_order, strict=True) if a != b][:3] == []
+def test_every_flow_changes_trains_where_its_fastest_path_does(nyc):
+    subway = Subway(nyc, Changes())
+    links, sample = subway.network.usable, nyc.demand.flows[::7]
+    fastest = subway.searches().ways({flow[:2] for flow in sample})
+
+    def changes(via):
+        return {links[next(on)].start for _, on in groupby(via, lambda key: links[key].route)}
+
+    assert [f for f in sample if not changes(f.via) <= changes(fastest[f[:2]].links)][:3] == []
+    assert all(links[a].end == links[b].start for flow in sample for a, b in pairwise(flow.via))
 
 
-def test_baseline_loads_fit_the_trains_and_avoid_thin_segments(nyc):
+@pytest.fixture(scope="module")
+def loads(nyc):
     loads = Counter()
     for flow in nyc.demand.flows:
         loads.update(dict.fromkeys(flow.via, flow.riders))
+    return loads
+
+
+def test_baseline_loads_fit_the_trains_and_avoid_thin_segments(nyc, loads):
     train = {route.id: route.cars * route.riders_per_car for route in nyc.network.routes}
     segments = nyc.network.segments
-    assert [s.route for s in segments if loads[s.id] > s.trains * train[s.route]] == ["G"] * 5
+    assert [s.route for s in segments if loads[s.id] > s.trains * train[s.route]] == []
     assert {loads[s.id] for s in segments if s.trains < 3} == {0}
+
+
+def test_routes_share_their_track_much_as_optimal_strategies_have_it(nyc, loads, local):
+    recorded = reference.recorded()
+    assert reference.percent_apart(loads, recorded.loads) <= 7
+    for s in nyc.network.segments:
+        if (s.start, s.end) == ("123", "127"):
+            assert loads[s.id] == pytest.approx(recorded.loads[s.id], rel=0.02), s.route
+    services = local.services
+    [study] = studies(services, services.template(services.catalog["transit"], "nyc"))
+    assert study.rows[0][-1] == round(reference.percent_apart(loads, recorded.loads), 1)
+
+
+def test_the_first_releases_file_still_makes_its_template():
+    [earlier] = NYC.earlier_files
+    assert Dataset.read(NYC.as_of(earlier).path).format == 1
+    assert identify("transit", "nyc", scenario.blueprint(NYC.as_of(earlier))) == earlier
 
 
 def test_costs_follow_the_declared_assumptions(nyc):

@@ -10,6 +10,7 @@ from openpyxl import Workbook
 from forkyard.errors import BadInput
 from forkyard.kit import Notes
 from scenarios.transit.importer import rounding
+from scenarios.transit.importer.sharing import fullness
 from support.feeds import town
 
 RIDERS = {("a", "b"): 1200, ("a", "c"): 30, ("b", "a"): 5, ("c", "b"): 7}
@@ -213,3 +214,12 @@ def test_pooling_small_pairs_keeps_large_ones_and_the_total():
     assert (trips[0], len(trips)) == (("a", "big", 50), 13)
     assert sum(riders for *_, riders in trips) == 110
     assert "lots of 5" in notes[0].text
+
+
+def test_modelled_demand_fits_the_trains_unless_its_size_is_given(build):
+    small = {"capacity": ["Y=40"]}
+    for options, is_over in (small, False), (small | {"riders": 9000}, True):
+        city = build(options=options)
+        fullest = max(fullness(city.dataset.demand.flows, city.network).values())
+        assert (fullest > 1, "are over capacity" in city.report) == (is_over, is_over)
+        assert ("who would overfill a segment" in city.report) != is_over

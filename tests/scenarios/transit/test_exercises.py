@@ -3,8 +3,6 @@
 from forkyard.kit.models import parse
 from forkyard.runs.tool_execution import grade
 from scenarios.transit.exercises import THE_L
-from scenarios.transit.oracle.model import Subway
-from scenarios.transit.oracle.situation import closed_by
 from scenarios.transit.procedures.closure import PRESETS
 from scenarios.transit.scenario import scenario
 
@@ -38,15 +36,15 @@ def test_the_l_counts_however_it_was_closed_but_not_with_more(subway):
 
 def test_a_reading_is_marked_part_by_part_against_the_learners_own_closure(subway):
     def read(**changed):
-        right = {"boarding_elsewhere": 21_601, "stops_upstream": 4, "route": "the g train"}
+        right = {"boarding_elsewhere": 21_482, "stops_upstream": 4, "route": "the g train"}
         return graded(subway, "trace_the_ripple", **right | changed)
 
     subway.tool("close_stretch", THE_L)
     assert read() == (10, "")
-    score, reason = read(boarding_elsewhere=4319, stops_upstream=3, route="J")
+    score, reason = read(boarding_elsewhere=4309, stops_upstream=3, route="J")
     assert score == 0
-    assert "warns 12,130 of 25,920 riders, under half" in reason
-    assert "21,601" not in reason
+    assert "warns 12,102 of 25,791 riders, under half" in reason
+    assert "21,482" not in reason
     assert "the G" not in reason
     score, reason = read(stops_upstream=5)
     assert (score, "A shorter one" in reason) == (6, True)
@@ -54,7 +52,7 @@ def test_a_reading_is_marked_part_by_part_against_the_learners_own_closure(subwa
 
     subway.reset()
     close(subway, "L", "Bedford Av", "1 Av")
-    assert "21,601 is not how many of your 16,376" in read()[1]
+    assert "21,482 is not how many of your 16,247" in read()[1]
 
 
 def test_the_headline_run_solves_the_first_and_its_best_plan_breaks_the_budget(subway):
@@ -64,7 +62,7 @@ def test_the_headline_run_solves_the_first_and_its_best_plan_breaks_the_budget(s
     subway.approve(plans[0]["decision_id"])
     assert graded(subway, "fifteen_buses") == (
         6,
-        "Your shuttles take 37 buses an hour, 22 over the budget.",
+        "Your shuttles take 33 buses an hour, 18 over the budget.",
     )
     assert "approved a shuttle" in graded(subway, "bend_without_breaking")[1]
 
@@ -73,7 +71,18 @@ def test_the_headline_run_solves_the_first_and_its_best_plan_breaks_the_budget(s
     [own] = [plan for plan in subway.run("review", drawn)["result"]["plans"] if plan["drawn"]]
     subway.approve(own["decision_id"])
     score, reason = graded(subway, "fifteen_buses")
-    assert (score, "1,904 of the 3,866" in reason) == (6, True)
+    assert (score, "1,658 of the 3,852" in reason) == (6, True)
+
+
+def test_one_bus_or_a_new_link_does_not_solve_fifteen_buses(subway):
+    subway.tool("close_stretch", THE_L)
+    one = {"legs": [{"from": "L06", "to": "Astor Pl", "buses": 1}]}
+    link = {"new_links": [{"from": "L05", "to": "Astor Pl"}]}
+    for plan, score, reason in (one, 6, "carry 110 of"), (link, 2, "no time to build"):
+        [own] = [each for each in subway.run("review", plan)["result"]["plans"] if each["drawn"]]
+        subway.approve(own["decision_id"])
+        given = graded(subway, "fifteen_buses")
+        assert (given[0], reason in given[1]) == (score, True)
 
 
 def test_redundancy_needs_many_riders_a_path_and_room(subway):
@@ -84,16 +93,16 @@ def test_redundancy_needs_many_riders_a_path_and_room(subway):
         subway.tool("close_stretch", stretch)
         scores.append(graded(subway, "bend_without_breaking")[0])
         subway.reset()
-    assert scores == [0, 3, 6, 6]
+    assert scores == [0, 3, 6, 10]
 
 
-def test_a_hop_earns_more_the_more_it_strands(subway, nyc):
+def test_a_hop_earns_more_the_more_it_strands(subway, oracle):
     close(subway, "L", "Union Sq", "3 Av")
     score, reason = graded(subway, "weakest_link")
-    assert (score, "displaces 19,182 riders" in reason) == (1, True)
+    assert (score, "displaces 19,067 riders" in reason) == (1, True)
     for hop, points in (("F", "Briarwood", "Kew Gardens"), 3), (("A", "Euclid Av", "Grant Av"), 6):
         subway.reset()
         closure = close(subway, *hop)
-        stranded = Subway(nyc, closed_by(nyc, closure)).detours()["stranded_riders"]
+        stranded = oracle.closing(closure).detours()["stranded_riders"]
         score, reason = graded(subway, "weakest_link")
         assert (score, f"strands {stranded:,} riders" in reason) == (points, True)

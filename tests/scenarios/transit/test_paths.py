@@ -1,8 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 
-from scenarios.transit.analysis.paths import WrongPath, checked_path
+from scenarios.transit.analysis.paths import WrongPath, checked_path, confirm
 from scenarios.transit.analysis.state import Link
-from scenarios.transit.oracle import model
+from scenarios.transit.oracle import network, routing
 
 LINKS = {
     number: Link(number, "RUNS", start, end, 100, 0, "X", 10, None)
@@ -32,6 +34,14 @@ def test_a_path_that_does_not_hold_together_is_refused(fault):
 
 
 def test_the_oracle_refuses_a_tie_rather_than_choose(nyc, monkeypatch):
-    monkeypatch.setattr(model, "_weigh", lambda key, seconds: seconds * 1000 + 1)
-    with pytest.raises(model.TiedPaths):
-        model.Subway(nyc, closed={}).reroute(nyc.demand.flows[:2000])
+    monkeypatch.setattr(network, "weigh", lambda key, seconds: seconds * 1000 + 1)
+    usual = network.Network(nyc, network.Changes())
+    with pytest.raises(routing.TiedPaths):
+        routing.Searches(usual, usual.open).ways({flow[:2] for flow in nyc.demand.flows[:2000]})
+
+
+@pytest.mark.parametrize("rows", [[], [ANSWER | {"weight": 8, "summed": 8}]])
+def test_an_engine_that_finds_another_path_or_none_fails_the_step(rows):
+    assert confirm(SimpleNamespace(read=lambda *_, **__: [ANSWER]), {("a", "d"): 9}, LINKS) == 1
+    with pytest.raises(WrongPath):
+        confirm(SimpleNamespace(read=lambda *_, **__: rows), {("a", "d"): 9}, LINKS)

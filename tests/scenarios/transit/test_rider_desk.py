@@ -29,12 +29,13 @@ def test_only_an_approval_hands_off_and_then_each_affected_rider_is_advised(subw
 
     assert subway.tool("rider_desk")["data"]["state"] == "idle"
     run = subway.run("closure", THE_L)
-    best, second, *_ = run["result"]["plans"]
-    reject_decision(subway.caller, subway.id, second["decision_id"])
+    # Short shuttles leave a wheelchair user to change trains where an elevator is out.
+    bridge, shuttles, *_ = run["result"]["plans"]
+    reject_decision(subway.caller, subway.id, bridge["decision_id"])
     waiting = subway.tool("rider_desk")["data"]
     assert (hand_offs(), waiting["state"], waiting["advisories"]) == (0, "waiting", [])
 
-    subway.approve(best["decision_id"])
+    subway.approve(shuttles["decision_id"])
     desk = subway.tool("rider_desk")
     advisories, closed = desk["data"]["advisories"], set(run["result"]["closure"]["segments"])
     assert (hand_offs(), desk["shape"]) == (1, "from_memory")
@@ -60,7 +61,7 @@ def test_only_an_approval_hands_off_and_then_each_affected_rider_is_advised(subw
 
     reasons = {each["text"].rpartition(". ")[2] for each in advisories if each["steered"]}
     assert reasons == {"It avoids crowded segments of the G."}
-    crowded = set(best["steering"]["avoid"])
+    crowded = set(shuttles["steering"]["avoid"])
     state = state_of(subway)
     pairs = {flow[:2] for flow in state.displaced[::40]}
     with planning(state) as planner:

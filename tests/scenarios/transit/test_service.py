@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from forkyard.errors import BadInput
 from forkyard.history.rewinding import rebuild_sandbox
 from forkyard.proofs.operations import prove_run
 from support.feeds import saved, town
@@ -64,17 +65,76 @@ def test_any_history_of_closing_thinning_approving_and_reopening_agrees_with_the
         run = box.run("closure", stretch | {"service": chance.choice([0, 10, 50, 80])})
         assert agrees(box, run)
         if chance.random() < 0.4:
-            box.approve(run["result"]["decision_id"])
+            box.approve(chance.choice(run["result"]["plans"])["decision_id"])
 
 
-def test_a_drawn_shuttle_is_tested_beside_the_others_and_its_overflow_is_reported(box):
+def test_improvements_outlast_closures_and_every_history_of_them_agrees_with_the_oracle(box):
+    def approve_own(procedure, plan):
+        run = box.run(procedure, plan)
+        assert agrees(box, run)
+        [own] = [each for each in run["result"]["plans"] if each["drawn"]]
+        box.approve(own["decision_id"])
+        return own
+
+    link = {"from": "E Street", "to": "D Street", "trains": 10, "minutes": 2}
+    own = approve_own("improve", {"trains": [{"route": "X", "trains": 4}], "new_links": [link]})
+    assert (
+        own["rider_minutes_saved"] == -box.tool("where_they_go")["data"]["lost_rider_minutes"] > 0
+    )
+    assert "the new link" in box.tool("plan_trip", {"from": "e", "to": "d"})["summary"]
+    improved = box.tool("network")["data"], box.tool("where_they_go")["data"]
+
+    box.tool("set_assumptions", {"bus_kmh": 45, "stranded_minutes": 90})
+    box.tool("close_stretch", WEST)
+    bridge = {"from": "a", "stops": ["b"], "to": "c", "buses": 4}
+    approve_own("review", {"legs": [bridge], "trains": [{"route": "Y", "trains": 2}]})
+    assert agrees(box, box.run("closure", EAST | {"service": 50}))
+    assert agrees(box, box.run("rank_closures", {}))
+    assert "take the shuttle bus to" in str(box.tool("rider_desk")["data"])
+
+    box.tool("reopen")
+    box.tool("set_assumptions", {"bus_kmh": 20, "stranded_minutes": 60})
+    picture = box.tool("network")["data"]
+    assert (picture | {"steering": None}, box.tool("where_they_go")["data"]) == (
+        improved[0] | {"steering": None},
+        improved[1],
+    )
+    rebuilt = rebuild_sandbox(box.caller, box.id)
+    assert rebuilt.digest_before == rebuilt.digest_after
+
+
+def test_the_span_and_the_tracks_limit_can_be_changed(box):
+    far = {"legs": [{"from": "a", "to": "d", "buses": 3}]}
+    many = {"trains": [{"route": "X", "trains": 27}]}
+    for plan, cause in (far, "spans 2,000 m at most"), (many, "room for 26 more: its track"):
+        with pytest.raises(BadInput, match=cause):
+            box.tool("try_plan", plan)
+    wider = {"max_bridge_meters": 4000, "track_trains": 31}
+    assert box.tool("set_assumptions", wider)["data"].items() >= wider.items()
+    assert "Nothing changed" in box.tool("set_assumptions", wider)["summary"]
+    assert box.get()["revision"] == 1
+    assert box.tool("try_plan", far | many)["shape"] == "answered"
+
+
+def test_a_ranking_gives_each_section_what_closing_it_gives(box):
+    ranking = box.run("rank_closures", {})["result"]["ranking"]
+    assert [each["rank"] for each in ranking] == [1, 2, 3, 4]
+    assert box.get()["revision"] == 0
+    for each in ranking:
+        box.tool("close_stretch", {name: each[name] for name in ("routes", "from", "to")})
+        closed = box.tool("where_they_go")["data"]
+        box.tool("reopen")
+        for name in "stranded_riders", "lost_rider_minutes":
+            assert each[name] == closed[name] > 0
+
+
+def test_a_drawn_shuttle_is_tested_beside_the_others_and_carries_only_its_places(box):
     box.tool("close_stretch", SPUR)
     run = box.run("review", {"legs": [{"from": "E Street", "to": "A Street", "buses": 1}]})
     [drawn] = [plan for plan in run["result"]["plans"] if plan["drawn"]]
     assert len(run["result"]["plans"]) > 1
-    assert drawn["after"]["stranded_riders"] == 0 < drawn["before"]["stranded_riders"]
-    raised = drawn["after"]["overflow"] - drawn["before"]["overflow"]
-    assert f"raises overflow by {raised:,}: it draws more riders" in drawn["warning"]
+    served = drawn["before"]["stranded_riders"] - drawn["after"]["stranded_riders"]
+    assert 70 < served <= 2 * 70 < drawn["after"]["stranded_riders"]
     assert agrees(box, run)
     box.approve(drawn["decision_id"])
     assert [leg["buses"] for leg in box.tool("network")["data"]["shuttles"]] == [1]
@@ -93,6 +153,7 @@ def test_the_shortlist_holds_the_best_gain_per_bus_of_every_bridge(subway, oracl
     def best(**search):
         found = subway.tool("find_shuttles", search)["data"]
         plans = [plan for plan in found["plans"] if len(plan["legs"]) == 1]
+        plans = [plan for plan in plans if not (plan.get("trains") or plan["legs"][0].get("stops"))]
         gains = oracle.gains(stretch, plans, found["bridge_percent"])
         rates = [Fraction(g, p["legs"][0]["buses"]) for g, p in zip(gains, plans, strict=True)]
         return max(rates), len(found["plans"])

@@ -12,6 +12,7 @@ from itertools import pairwise
 import pytest
 
 from forkyard import kit
+from scenarios.transit.analysis.common_lines import CommonLines, Hop, apportion
 from scenarios.transit.oracle import TransitOracle
 from scenarios.transit.scenario import scenario
 from scenarios.transit.schema import dataset as schema
@@ -107,7 +108,7 @@ def test_the_figures_are_those_worked_by_hand(play):
     assert (reverse["toward"], reverse["required_flow"], reverse["max_flow"]) == (["a"], 50, 50)
 
     # Three buses take the 150 from b to d. They all join Y, so overflow rises and flow doesn't.
-    [plan] = result["plans"]
+    [plan] = [p for p in result["plans"] if not p["trains"] and p["legs"][0]["to"] == "d"]
     assert plan["legs"] == [{"from": "b", "to": "d", "buses": 3, "meters": 1112, "seconds": 440}]
     assert plan["after"] == {
         "stranded_riders": 0,
@@ -115,16 +116,42 @@ def test_the_figures_are_those_worked_by_hand(play):
         "shortfall": 270,
         "overflow": 220 + 150,
         "buses": 3,
+        # They wait 780 s, ride 440, wait 360 and ride 300, where X took 360 and 120.
+        "lost_rider_minutes": 2700 + 150 * 1400 // 60,
+        "over_capacity": 220 + 150,
+        "fullest_percent": 190,
     }
+    # Out and back with two rests is 1,480 s, so three departures an hour take two buses.
+    assert (plan["rider_minutes_saved"], plan["vehicles"], plan["cost"]) == (9000 - 3500, 2, 400)
+    assert plan["benefit"] == (5500 - 5 * 150) * 20 // 60 - 400
     assert plan["score"] == 10 * 150 - 150 - 100 * 3
     assert (plan["gain"], plan["gain_per_bus"]) == (150, 50)
     trap = "This shuttle raises overflow by 150: it brings more riders to links that are full."
     assert plan["warning"] == trap
-    assert result["summary"].endswith(trap)
+
+    # Four more trains on Y would carry its 420. Their round trip is 1,800 s, with its rests.
+    best = next(p for p in result["plans"] if p["trains"] and p["legs"] == plan["legs"])
+    assert (best["trains"], best["vehicles"]) == ([{"route": "Y", "trains": 4}], 2 + 2)
 
     # Y takes 2 x 300 s where X took 2 x 120 s. D to c has 420 riders for 300 places.
     assert result["added_rider_minutes"] == (400 + 50) * 6
+    assert result["lost_rider_minutes"] == (400 + 50) * 6 + 150 * 60
     assert result["headroom_percent"] == -29
+
+
+def test_a_ride_is_shared_by_frequency_among_the_routes_worth_boarding():
+    def shares(riders, *lines):
+        hops = [
+            Hop(n, str(n), "a", "b", seconds, 100 * trains)
+            for n, (seconds, trains) in enumerate(lines)
+        ]
+        found = CommonLines(hops, set()).between("a", "b")
+        return dict(zip((line.links[0] for line in found), apportion(riders, found), strict=True))
+
+    assert shares(100, (300, 10), (320, 5)) == {0: 67, 1: 33}
+    # Waiting for the first takes 180 s, so a line that is slower by that much is no use.
+    assert shares(100, (300, 10), (479, 10)) == {0: 50, 1: 50}
+    assert shares(100, (300, 10), (480, 10)) == {0: 100}
 
 
 def test_a_quarter_of_the_trains_carries_a_quarter_and_each_rider_waits_longer_once(play):
@@ -132,7 +159,8 @@ def test_a_quarter_of_the_trains_carries_a_quarter_and_each_rider_waits_longer_o
     result, (_, _, detours, capacity, *_) = play(ALL_OF_X | {"service": 25})
     assert (result["displaced_riders"], result["stranded_riders"]) == (600, 0)
     assert result["added_rider_minutes"] == (400 + 50) * 6 + 150 * 9
-    assert [(o["link"], o["load"]) for o in detours["overloaded"]] == [(DC, 420), (AD, 400)]
+    # It is still worth boarding when it comes first, which is 2.5 times in 12.5.
+    assert [(o["link"], o["load"]) for o in detours["overloaded"]] == [(DC, 340), (AD, 320)]
     assert capacity["directions"][0]["max_flow"] == 250 + 280
 
 
@@ -153,7 +181,8 @@ def test_headroom_is_the_growth_that_fills_the_first_segment(open_town, nyc):
 def test_by_score_where_no_bus_earns_its_cost_steering_is_tested_and_wins(play):
     result, _ = play(ALL_OF_X | {"rank_by": "score"}, bus=1000)
     ranked = [(plan["kind"], plan["score"]) for plan in result["plans"]]
-    assert ranked == [("steering", 0), ("shuttle", 10 * 150 - 150 - 1000 * 3)]
+    assert ranked[0] == ("steering", 0)
+    assert ("shuttle", 10 * 150 - 150 - 1000 * 3) in ranked
 
 
 @pytest.mark.parametrize("step", [1, -1], ids=["from the source", "mirrored, from the sink"])

@@ -29,7 +29,7 @@ export function chosenPlan(room: Room, { plans }: Comparison): PlanColumn | unde
   );
 }
 
-/** What a plan changed, such as "With no path: 3,866 to 0". */
+/** What a plan changed, such as "With no path: 3,852 to 0". */
 function improvements({ measures, plans }: Comparison, decisionId: string): string {
   const { after = [] } = plans.find((plan) => plan.decisionId === decisionId) ?? {};
   const changes = measures.flatMap(({ label, before, better }, row) => {
