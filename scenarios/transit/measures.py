@@ -13,4 +13,6 @@ MEASURES = [
     Measure(where_they_go, "overflow", "Riders over capacity, an hour", "lower"),
     Measure(what_it_carries, "shortfall", "Riders who can't be carried, an hour", "lower"),
     Measure(network, "shuttles", "Shuttle legs"),
+    Measure(network, "vehicles", "Vehicles needed"),
+    Measure(network, "cost", "Cost, an hour", "lower"),
 ]

@@ -9847,6 +9847,18 @@ export interface components {
              * @default []
              */
             new_links: components["schemas"]["TransitNewLink"][];
+            /**
+             * Vehicles
+             * @description Those that all the approved plans need.
+             * @default 0
+             */
+            vehicles: number;
+            /**
+             * Cost
+             * @description Of running them for an hour.
+             * @default 0
+             */
+            cost: number;
             /** @default null */
             assumed: components["schemas"]["TransitAssumed"] | null;
             /**

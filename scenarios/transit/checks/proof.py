@@ -77,7 +77,6 @@ def assumptions(source: kit.Dataset) -> list[Assumption]:
         "Building one is not costed.",
         "Rates": f"Placeholders, for an hour: a bus {a.bus_cost:,}, a train {a.train_cost:,}, a "
         f"rider's time {a.hour_value}. A vehicle rests {a.layover_minutes} minutes at each end.",
-        "Changes": "These are the dataset's. A run's result has any that its sandbox has changed.",
         "Reduced service": "Capacity falls in proportion, and each rider waits longer once.",
         "Max flow": "One direction's riders are interchangeable, so it is an upper bound.",
         "Score": f"{ranking.stranded_served} a stranded rider served, {ranking.flow_gained} a "

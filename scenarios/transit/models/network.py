@@ -130,6 +130,8 @@ class Network(Data):
     max_bridge_meters: int = Field(2000, description="Between a shuttle's stops, off a closure.")
     extra_trains: list[ExtraTrains] = Field([], description="Approved, by route.")
     new_links: list[NewLink] = Field([], description="Approved.")
+    vehicles: int = Field(0, description="Those that all the approved plans need.")
+    cost: int = Field(0, description="Of running them for an hour.")
     assumed: Assumed | None = None
     hour_share: float | None = Field(None, description="Set where demand is scaled from a day's.")
 

@@ -3,6 +3,7 @@
 from forkyard.kit import Answer, NoArguments, Reader, answered, tool
 from forkyard.kit.wording import counted
 from scenarios.transit.analysis.names import StationFinder
+from scenarios.transit.analysis.plans import Additions, vehicles_and_cost
 from scenarios.transit.analysis.state import State
 from scenarios.transit.models.network import (
     Departures,
@@ -23,6 +24,8 @@ def network(world: Reader, _: NoArguments) -> Answer[Network]:
     """Every station, route and segment, with what is closed and which plans are approved."""
     state = State(world)
     links = state.links.values()
+    trains = [ExtraTrains(route=key, trains=count) for key, count in state.extra_trains.items()]
+    vehicles, cost = vehicles_and_cost(state, Additions(state.shuttles, trains, state.new_links))
     data = Network(
         **state.facts["city"],
         stations=list(state.stations.values()),
@@ -46,7 +49,9 @@ def network(world: Reader, _: NoArguments) -> Answer[Network]:
         closures=state.closure_records,
         max_bridge_meters=state.assumed.max_bridge_meters,
         shuttles=state.shuttles,
-        extra_trains=[ExtraTrains(route=key, trains=n) for key, n in state.extra_trains.items()],
+        extra_trains=trains,
+        vehicles=vehicles,
+        cost=cost,
         new_links=state.new_links,
         assumed=state.changeable,
         steering=next((Steering(**row) for row in world.read(reads.STEERING)), None),

@@ -81,6 +81,7 @@ def test_improvements_outlast_closures_and_every_history_of_them_agrees_with_the
     assert (
         own["rider_minutes_saved"] == -box.tool("where_they_go")["data"]["lost_rider_minutes"] > 0
     )
+    assert box.tool("network")["data"]["cost"] == own["cost"] > 0
     assert "the new link" in box.tool("plan_trip", {"from": "e", "to": "d"})["summary"]
     improved = box.tool("network")["data"], box.tool("where_they_go")["data"]
 

@@ -56,6 +56,8 @@ export const example: Network = {
   presets: [],
   extra_trains: [],
   new_links: [],
+  vehicles: 0,
+  cost: 0,
   assumed: null,
   hour_share: null,
   max_bridge_meters: 2000,

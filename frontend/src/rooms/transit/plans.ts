@@ -52,7 +52,7 @@ const ROWS: Row[] = [
   { label: "Can't be carried", better: "lower", of: "shortfall" },
   { label: "Over capacity", better: "lower", of: "overflow" },
   { label: "Fullest train, %", better: "lower", of: "fullest_percent" },
-  { label: "Rider-minutes saved", of: (plan) => plan.rider_minutes_saved },
+  { label: "Minutes saved", of: (plan) => plan.rider_minutes_saved },
   { label: "Vehicles needed", of: (plan) => plan.vehicles },
   { label: "Cost an hour", of: (plan) => plan.cost },
 ];
