@@ -154,23 +154,23 @@ def test_a_starting_point_reaches_a_seat_on_any_device_and_one_reset_returns_to_
 
 def test_a_roster_is_previewed_then_imported_and_its_grades_exported(site, device):
     lesson = Lesson(device.become(signed_in(site, "instructor")), ["transit"], "Réseaux")
-    text = "Example roster\n\nName;E-mail\nLearner É;e@example.org\n=1+1;\nLearner C;not-mail\n"
+    text = "Example roster\n\nName;E-mail\nLearner Zoë;e@example.org\n=1+1;\nLearner C;not-mail\n"
     file = {"name": "roster.csv", "mimeType": "text/csv", "buffer": text.encode("cp1252")}
     device.page.goto(f"/classes/{lesson.id}/seats")
     device.choose("Choose a roster", file)
-    expect(device.row("People in the file", "Learner É")).to_contain_text("New seat")
+    expect(device.row("People in the file", "Learner Zoë")).to_contain_text("New seat")
     device.sees("not-mail")
     assert lesson.get("seats") == []
     device.check_accessible()
     device.button("Import this roster").click()
-    expect(device.row("Seats", "Learner É")).to_contain_text("e@example.org")
+    expect(device.row("Seats", "Learner Zoë")).to_contain_text("e@example.org")
 
     device.choose("Choose a roster", file)
     device.sees("Preview: 0 new seats")
     saved = device.download("Grades as CSV")
     assert saved["name"] == "Réseaux-grades.csv"
     names = [row[0] for row in csv.reader(io.StringIO(saved["buffer"].decode("utf-8-sig")))]
-    assert {"'=1+1", "Learner É"} <= set(names)
+    assert {"'=1+1", "Learner Zoë"} <= set(names)
 
 
 def test_a_class_is_set_up_and_an_assistant_invited(site, lesson, desktop, new_device):
@@ -199,3 +199,17 @@ def test_a_class_is_set_up_and_an_assistant_invited(site, lesson, desktop, new_d
     desktop.sees("No classes yet")
     assistant.sees("There is no such class")
     assert ok(lesson.instructor.get("/classes"))["results"] == []
+
+
+def test_a_reused_step_says_so_and_is_computed_again_on_request(site, device):
+    lesson = Lesson(signed_in(site, "instructor"), ["transit"])
+    lesson.join("Learner A").run(QUIET_STRETCH)
+    join(device, lesson.made["join_url"], "Learner B").run(QUIET_STRETCH)
+    device.page.reload()
+    step = device.page.locator(".step").filter(has_text="Reused").last
+    step.get_by_role("button").first.click()
+    device.sees("This step was reused")
+    device.check_accessible()
+    device.button("Compute it on my own fork").click()
+    device.sees("Your own fork gives the same answer.")
+    expect(step).to_contain_text("in the engine")

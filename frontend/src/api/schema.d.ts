@@ -5975,7 +5975,7 @@ export interface components {
             statement: string;
             /**
              * Graph
-             * @description sandbox, past, fork, scratch, template, lessons, or a shared graph's name.
+             * @description sandbox, past, fork, scratch, template, lessons, a shared graph's name, or journal for a step that was reused from a classmate's run.
              */
             graph: string;
             /** Cypher */

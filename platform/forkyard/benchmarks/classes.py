@@ -10,23 +10,31 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from random import Random
 from statistics import median
 from typing import Any, TypeVar
 
 import httpx
 
 from forkyard.access import grants
+from forkyard.access.grants import WORKER
 from forkyard.benchmarks.figures import percentile, timed
 from forkyard.benchmarks.site import Site
+from forkyard.core.caller import Caller
 from forkyard.errors import Refusal, SetupFailed
 from forkyard.kit.bench import Figure
+from forkyard.runs.tool_execution import make_random_move
+from forkyard.sandboxes.entering import enter
+from forkyard.sandboxes.permissions import Right
 from forkyard.terminal import report
+from forkyard.worlds import log
 from tenants.accounts import accounts
 
 T = TypeVar("T")
 
 JOINS_PER_SECOND = 20
 BOARD_SAMPLES = 10
+RUNNING_APART = 30
 PASSER_BY_SECONDS = 3
 TIMEOUT_SECONDS = 600
 
@@ -56,7 +64,13 @@ class Lesson:
         with ExitStack() as self.pages:
             yield Figure(f"Warm up {self.size} copies", timed(self._warm_up)[0], "ms")
             self.board = self.pages.enter_context(self.site.listen(self.token, self.path))
-            for part in (self._join, self._follow, self._run_together, self._reset):
+            for part in (
+                self._join,
+                self._follow,
+                self._run_together,
+                self._reset,
+                self._run_apart,
+            ):
                 yield from part()
         yield Figure("A class's page with MongoDB frozen", self._without_mongo(), "ms", under=2000)
 
@@ -143,8 +157,8 @@ class Lesson:
         name, last_ms = f"{len(runs)} press Run", max(each[-1] for each in heard)
         yield Figure(f"{name}, failures", len(runs) - len(heard), "", under=1)
         yield Figure(f"{name}, first word of a place, slowest", max(h[0] for h in heard), "ms")
-        yield Figure(f"{name}, the last is done", last_ms / 1000, "s")
-        yield Figure(f"{name}, runs a minute", len(heard) / last_ms * 60_000, "", at_least=30)
+        yield Figure(f"{name}, the last is done", last_ms / 1000, "s", under=45)
+        yield Figure(f"{name}, runs a minute", len(heard) / last_ms * 60_000, "")
         yield Figure("A passer-by opens a sandbox, quiet site, median", median(quiet), "ms")
         yield Figure("The same during those runs, median", median(passing.result()), "ms")
         yield Figure("The same, p95", percentile(passing.result(), 95), "ms", under=500)
@@ -184,6 +198,25 @@ class Lesson:
         yield Figure(f"{name}, answered", answered_ms, "ms", under=1000)
         yield Figure(f"{name}, learners who then see old state", sum(stale), "", under=1)
         yield Figure(f"{name}, the last has the new state", max(waits), "ms")
+
+    def _run_apart(self) -> Iterator[Figure]:
+        """Each learner first makes random changes of their own, so that no step can be reused."""
+        site, learners = self.site, self.learners[:RUNNING_APART]
+        if site.scenario.random_move is None:
+            return
+        for seed, learner in enumerate(learners):
+            sandbox_id, random = learner.sandbox.rpartition("/")[2], Random(seed)
+            sandbox = enter(Caller(site.services, WORKER), sandbox_id, Right.WRITE)
+            while log.length(sandbox.graph) == 0:
+                make_random_move(site.services, sandbox, random)
+        site.settle()
+        started = time.perf_counter()
+        with ThreadPoolExecutor(len(learners)) as threads:
+            runs = _successes([threads.submit(site.play, e.token, e.sandbox) for e in learners])
+        rate = len(runs) / (time.perf_counter() - started) * 60
+        name = f"{len(learners)} press Run on worlds of their own"
+        yield Figure(f"{name}, failures", len(learners) - len(runs), "", under=1)
+        yield Figure(f"{name}, runs a minute", rate, "", at_least=30)
 
     def _without_mongo(self) -> float:
         """A server that hangs takes longer to notice than one that has exited."""

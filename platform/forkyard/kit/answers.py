@@ -18,7 +18,8 @@ class Query(Data):
 
     statement: str
     graph: str = Field(
-        description="sandbox, past, fork, scratch, template, lessons, or a shared graph's name."
+        description="sandbox, past, fork, scratch, template, lessons, a shared graph's name, "
+        "or journal for a step that was reused from a classmate's run."
     )
     cypher: str
     parameters: dict[str, Any]

@@ -12,6 +12,7 @@ from pydantic import Field, StringConstraints, model_validator
 
 from forkyard.errors import BadInput
 from forkyard.graph.indexes import Index
+from forkyard.graph.server import Graph
 from forkyard.graph.statement import Row, Statement
 from forkyard.kit.answers import Citation
 from forkyard.kit.models import Arguments, Data, Text, dump
@@ -178,6 +179,11 @@ class Memory:
     def in_force(self, world: Reader, kind: str) -> list[Finding]:
         return [each for each in self.findings(world) if each.in_force and each.kind == kind]
 
+    @staticmethod
+    def windows_passed(graph: Graph) -> int:
+        """How many starts and ends of findings are past. Time matters to memory only at those."""
+        return int(graph.read(_PASSED).rows[0]["passed"])
+
     def facts(self, world: Reader) -> Iterator[Fact]:
         """The findings as facts, for a scenario's diff."""
         for each in self.findings(world):
@@ -266,3 +272,13 @@ WITH author, f, about, collect(old.id) AS supersedes
 RETURN properties(f) AS finding, author.name AS author, about, supersedes, timestamp() AS now
 ORDER BY f.seq, f.id
 """
+
+_PASSED = Statement(
+    "memory.windows_passed",
+    """
+    MATCH (f:Finding)
+    UNWIND [f.valid_from, f.valid_to] AS moment
+    WITH moment WHERE moment <= timestamp()
+    RETURN count(moment) AS passed
+    """,
+)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
-from inspect import cleandoc
+from inspect import cleandoc, getfile
 from pathlib import Path
 from random import Random
 from types import ModuleType
@@ -109,6 +109,12 @@ class Scenario:
     """Its own targets: the part of `bench` named scenario."""
     sandbox_megabytes: float = 2
     """The engine memory that `bench` allows a fresh sandbox."""
+
+    @property
+    def folder(self) -> Path:
+        """Where its code is: the folder that has its queries."""
+        path = Path(getfile(self.queries))
+        return path.parents[1] if path.name == "__init__.py" else path.parent
 
     @cached_property
     def writes(self) -> list[Write[Any]]:

@@ -26,6 +26,8 @@ class Tool(Generic[A, D]):
     arguments: type[A]
     data: type[D]
     function: Callable[[Any, A], Answer[D]]
+    reusable: bool = False
+    """Its answer follows from the world and the arguments alone, so classmates may share it."""
 
     def __call__(self, graph: Reader, arguments: A) -> Answer[D]:
         """Use one tool inside another. Its queries join the caller's evidence."""
@@ -33,9 +35,10 @@ class Tool(Generic[A, D]):
 
 
 class _Declare(Generic[G]):
-    def __init__(self, kind: ToolKind, title: str) -> None:
+    def __init__(self, kind: ToolKind, title: str, reusable: bool = False) -> None:
         self._kind: ToolKind = kind
         self._title = title
+        self._reusable = reusable
 
     def __call__(self, function: Callable[[G, A], Answer[D]]) -> Tool[A, D]:
         description, arguments, returned = read_signature(function)
@@ -44,13 +47,20 @@ class _Declare(Generic[G]):
             raise TypeError(f"Annotate {function.__name__} as returning Answer[YourData].")
         data = generics["args"][0]
         return Tool(
-            function.__name__, self._title, description, self._kind, arguments, data, function
+            function.__name__,
+            self._title,
+            description,
+            self._kind,
+            arguments,
+            data,
+            function,
+            self._reusable,
         )
 
 
-def tool(title: str) -> _Declare[Reader]:
+def tool(title: str, *, reusable: bool = False) -> _Declare[Reader]:
     """Declare `(world: Reader, arguments) -> Answer[Data]` as a tool that changes nothing."""
-    return _Declare("read", title)
+    return _Declare("read", title, reusable)
 
 
 def write_tool(title: str) -> _Declare[World]:
@@ -58,9 +68,9 @@ def write_tool(title: str) -> _Declare[World]:
     return _Declare("write", title)
 
 
-def what_if(title: str) -> _Declare[Fork]:
+def what_if(title: str, *, reusable: bool = False) -> _Declare[Fork]:
     """Declare `(fork: Fork, arguments) -> Answer[Data]` as a tool that gets a fork of its own."""
-    return _Declare("what_if", title)
+    return _Declare("what_if", title, reusable)
 
 
 def read_signature(function: Callable[..., Any]) -> tuple[str, Any, Any]:

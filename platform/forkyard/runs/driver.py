@@ -1,8 +1,7 @@
 """Carries out the steps that a procedure or a model asks for, and stores each in the journal."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Protocol
 
 from pydantic import BaseModel
@@ -13,7 +12,7 @@ from forkyard.kit.answers import Answer
 from forkyard.kit.models import NoArguments, parse
 from forkyard.kit.procedures import Done, Procedure, R
 from forkyard.kit.tools import A, D, Tool
-from forkyard.runs import decisions, lifecycle, steps
+from forkyard.runs import decisions, lifecycle, reuse, steps
 from forkyard.runs.entering import call_in_sandbox, in_run_sandbox
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned
@@ -81,7 +80,11 @@ class Driver:
         self, tool: Tool[Any, Any], arguments: BaseModel, title: str = ""
     ) -> tuple[int, Answer[Any]]:
         """Call a tool as the next step, and return its answer without checking it."""
-        call = partial(call_in_sandbox, self._services, self._run, tool, arguments)
+
+        def call(invocation: Invocation) -> Answer[Any]:
+            reused = self._reused(tool, arguments)
+            return reused or call_in_sandbox(self._services, self._run, tool, arguments, invocation)
+
         return self.step(tool, arguments, title, call)
 
     def step(
@@ -132,9 +135,14 @@ class Driver:
             return []
         after = self.steps
         titled = [(plan, title(plan) if title else "") for plan in plans]
-        for number in self._add(tool, titled, queued=True):
-            self._services.dispatcher.send_what_if(self._run.id, number)
-        self._wait_for_steps(after)
+        numbers, world = self._add(tool, titled, queued=True), self._same_world(tool)
+        unsettled = {}
+        for number, plan in zip(numbers, plans, strict=True):
+            if world:
+                unsettled[number] = world.key(tool, plan)
+            else:
+                self._services.dispatcher.send_what_if(self._run.id, number)
+        self._wait_for_steps(after, world, unsettled)
 
         results = []
         for step in steps.read(self._store, self._run.id, after):
@@ -174,13 +182,51 @@ class Driver:
         if answer.revision != self._revision:
             raise SandboxMoved("The sandbox was changed during the run, so its steps disagree.")
 
-    def _wait_for_steps(self, after: int) -> None:
+    def _same_world(self, tool: Tool[Any, Any]) -> reuse.SameWorld | None:
+        if not (tool.reusable and "classroom" in self._run.properties):
+            return None
+        return in_run_sandbox(
+            self._services,
+            self._run,
+            lambda sandbox: reuse.same_world(self._store, self._run, self.scenario, sandbox),
+        )
+
+    def _reused(self, tool: Tool[Any, Any], arguments: BaseModel) -> Answer[Any] | None:
+        """A classmate's answer for the latest step, or None if this run must compute it."""
+        if (world := self._same_world(tool)) is None:
+            return None
+        keys, pauses = {self.steps: world.key(tool, arguments)}, _pauses()
+        while not (settled := world.settle(keys)):
+            self._checkpoint()
+            time.sleep(next(pauses))
+        answer = settled[self.steps]
+        if answer is None or answer.shape in _NO_ANSWER:
+            return answer
+        return answer.model_copy(update={"data": tool.data.model_validate(answer.data)})
+
+    def _settle(self, world: reuse.SameWorld, unsettled: dict[int, str]) -> None:
+        """Finish the what-ifs that a classmate has tested, and send those that nobody has."""
+        settled = world.settle(unsettled)
+        for number, answer in settled.items():
+            del unsettled[number]
+            if answer:
+                steps.finish(self._store, self._run.id, number, answer)
+            else:
+                self._services.dispatcher.send_what_if(self._run.id, number)
+        if any(settled.values()):
+            self._services.notify_run(self._run.id)
+
+    def _wait_for_steps(
+        self, after: int, world: reuse.SameWorld | None, unsettled: dict[int, str]
+    ) -> None:
         run_id, lease_seconds = self._run.id, self._store.config.lease_seconds
-        began = time.monotonic()
-        resend_at = began + lease_seconds
-        while waiting := [
-            step for step in steps.progress(self._store, run_id, after) if step.state != "finished"
-        ]:
+        resend_at = time.monotonic() + lease_seconds
+        for pause in _pauses():
+            if world and unsettled:
+                self._settle(world, unsettled)
+            progress = steps.progress(self._store, run_id, after)
+            if not (waiting := [step for step in progress if step.state != "finished"]):
+                return
             self._checkpoint()
             for step in waiting:
                 if step.lapsed and step.attempts >= WHAT_IF_ATTEMPTS:
@@ -190,11 +236,18 @@ class Driver:
                     raise StepFailed(f"Step {step.number} failed. {reason}")
                 elif step.state == "stopped":
                     raise Abandoned
+                elif step.number in unsettled:
+                    continue
                 # A message goes missing when Redis restarts, or a worker dies holding it.
                 elif time.monotonic() > resend_at and (step.lapsed or step.state == "queued"):
                     self._services.dispatcher.send_what_if(run_id, step.number)
             if time.monotonic() > resend_at:
                 resend_at = time.monotonic() + lease_seconds / 2
-            # A long wait means busy workers, and asking often would slow them.
-            waited = time.monotonic() - began
-            time.sleep(min(max(POLL_SECONDS, waited / 25), MAX_POLL_SECONDS))
+            time.sleep(pause)
+
+
+def _pauses() -> Iterator[float]:
+    """A long wait means busy workers, and asking often would slow them."""
+    began = time.monotonic()
+    while True:
+        yield min(max(POLL_SECONDS, (time.monotonic() - began) / 25), MAX_POLL_SECONDS)

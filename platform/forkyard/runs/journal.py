@@ -28,6 +28,7 @@ _INDEXES = [
     Index("Run", "state"),
     Index("Run", "classroom"),
     Index("Step", "run"),
+    Index("Step", "reuse_key"),
     Index("Decision", "run"),
     Index("Decision", "sandbox"),
     Index("Book", "sandbox"),

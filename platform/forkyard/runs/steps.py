@@ -45,13 +45,15 @@ _RENEW = Statement(
     RETURN s.number
     """,
 )
+# A step whose sandbox changed under it gives up its key, since it answers for another world.
 _END = Statement(
     "steps.end",
     """
     MATCH (s:Step {run: $run})
-    WITH s WHERE s.number = $number AND s.state = 'running'
+    WITH s WHERE s.number = $number AND s.state IN ['queued', 'running']
     SET s.state = $state, s.answer = $answer, s.reason = $reason,
-        s.duration_ms = timestamp() - s.started_at
+        s.duration_ms = timestamp() - s.started_at,
+        s.reuse_key = CASE WHEN s.reuse_revision = $revision THEN s.reuse_key END
     WITH s
     MATCH (r:Run {id: $run})
     SET r.revision = coalesce($revision, r.revision)

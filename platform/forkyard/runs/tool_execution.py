@@ -56,7 +56,8 @@ def execute(
     invocation: Invocation,
 ) -> Answer[Any]:
     def new_call() -> Call:
-        own = lessons.graph_of(services.store, sandbox.owner)
+        # A classmate may be given a reusable answer, and lessons are the owner's own.
+        own = None if tool.reusable else lessons.graph_of(services.store, sandbox.owner)
         call = call_for(services, sandbox)
         return replace(
             call, run_id=invocation.run_id, checkpoint=invocation.checkpoint, lessons=own

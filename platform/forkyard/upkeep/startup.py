@@ -9,7 +9,7 @@ from forkyard.core.services import Services, describe_dataset
 from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphFull
 from forkyard.kit.scenario import Dataset
-from forkyard.runs import journal
+from forkyard.runs import journal, reuse
 from forkyard.storage import downtime, headroom
 from forkyard.upkeep import migrations
 from forkyard.upkeep.memory import free_memory
@@ -46,6 +46,7 @@ def prepare(services: Services) -> None:
     downtime.catch_up(store)
     migrations.apply(store, services.catalog)
     templates.ensure_sources(store)
+    texts.remember(store, [reuse.READ.cypher])
     for scenario in services.catalog:
         texts.remember(store, (statement.cypher for statement in scenario.statements))
         for dataset in filter(_is_available, scenario.datasets):

@@ -29,7 +29,7 @@ def schedule(world: Reader, _: NoArguments) -> Answer[Schedule]:
     return answered(f"{counted(len(data.flights), 'flight')}, {len(data.late):,} late.", data)
 
 
-@tool("Why is this flight late")
+@tool("Why is this flight late", reusable=True)
 def why_late(world: Reader, asked: WhichFlight) -> Answer[Chain]:
     """The hand-offs that really bind a flight, back to the first cause, with the slack of each.
 
@@ -66,7 +66,7 @@ def _flight_id(day: Day, name: str) -> str:
     return name if day.world.read(reads.FLIGHT, id=name) else day.flight(name).id
 
 
-@tool("Measure the blast radius")
+@tool("Measure the blast radius", reusable=True)
 def blast_radius(world: Reader, asked: Radius) -> Answer[Blast]:
     """Every flight that the disruptions make late, or that waits for one flight, hop by hop."""
     day = Day(world)
@@ -98,7 +98,7 @@ def blast_radius(world: Reader, asked: Radius) -> Answer[Blast]:
     )
 
 
-@tool("Find the fragile hand-offs")
+@tool("Find the fragile hand-offs", reusable=True)
 def fragile_hand_offs(world: Reader, probe: Probe) -> Answer[Fragility]:
     """The hand-offs through which one late flight would send the most delay down the day.
 

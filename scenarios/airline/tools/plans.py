@@ -13,7 +13,7 @@ from scenarios.airline.models.requests import PlanRequest, Search
 from scenarios.airline.queries.writes import ADOPT
 
 
-@tool("Run the four checks")
+@tool("Run the four checks", reusable=True)
 def check(world: Reader, _: NoArguments) -> Answer[Checks]:
     """Duty limit, minimum turn, tail continuity and final status, on the day as it stands.
 
@@ -26,7 +26,7 @@ def check(world: Reader, _: NoArguments) -> Answer[Checks]:
     return answered(verdict + invariants.excused_summary(results), data)
 
 
-@tool("Search for plans")
+@tool("Search for plans", reusable=True)
 def find_plans(world: Reader, search: Search) -> Answer[Ideas]:
     """Suggest plans of cancellations, spares, tail swaps, reserve crews and ferries.
 
@@ -43,7 +43,7 @@ def find_plans(world: Reader, search: Search) -> Answer[Ideas]:
     return answered(f"A heuristic made {counted(len(found.plans), 'plan')} from {moves}.", found)
 
 
-@what_if("Test a plan")
+@what_if("Test a plan", reusable=True)
 def try_plan(fork: Fork, plan: PlanRequest) -> Answer[Trial]:
     """Apply a plan to a fork, reset to the schedule, propagate again, check and score it."""
     day = Day(fork)

@@ -14,7 +14,7 @@ from scenarios.transit.models import answers
 from scenarios.transit.models.wording import listing
 
 
-@tool("Who is hit")
+@tool("Who is hit", reusable=True)
 def who_is_hit(world: Reader, _: NoArguments) -> Answer[answers.Hit]:
     """Riders whose usual path uses a closed segment, and how many stops upstream they board."""
     state = State(world)
@@ -58,7 +58,7 @@ def who_is_hit(world: Reader, _: NoArguments) -> Answer[answers.Hit]:
     return answered(_no_impact_summary(state) or summary, data)
 
 
-@tool("Where they go")
+@tool("Where they go", reusable=True)
 def where_they_go(world: Reader, _: NoArguments) -> Answer[answers.Detours]:
     """Displaced riders' fastest open paths: what they overload, who has none, and the time lost."""
     state = State(world)
@@ -92,7 +92,7 @@ def _time_lost(data: answers.Detours) -> str:
     return f"They lose {lost:,} rider-minutes an hour{each}."
 
 
-@tool("What the network can still carry")
+@tool("What the network can still carry", reusable=True)
 def what_it_carries(world: Reader, _: NoArguments) -> Answer[answers.Capacity]:
     """The certified max flow of displaced riders each way, its min cut, and who is cut off."""
     state = State(world)
@@ -112,7 +112,7 @@ def what_it_carries(world: Reader, _: NoArguments) -> Answer[answers.Capacity]:
     return answered(_no_impact_summary(state) or summary, data)
 
 
-@tool("Headroom")
+@tool("Headroom", reusable=True)
 def headroom(world: Reader, _: NoArguments) -> Answer[answers.Headroom]:
     """How much more demand fits before the first segment fills, now and with nothing closed."""
     state = State(world)

@@ -14,7 +14,7 @@ from scenarios.transit.models.requests import PlanRequest, Search
 from scenarios.transit.queries.writes import adoption
 
 
-@tool("Find remedies")
+@tool("Find remedies", reusable=True)
 def find_shuttles(world: Reader, search: Search) -> Answer[ShuttleOptions]:
     """Plans worth testing: a bus bridge along the closure, short shuttles, and more trains."""
     state = State(world)
@@ -78,7 +78,7 @@ def _sizing_note(state: State) -> str:
     return f" The last bridge carried {state.bridge_percent}% of plan{example}, so each is {size}."
 
 
-@tool("Find improvements")
+@tool("Find improvements", reusable=True)
 def find_improvements(world: Reader, _: NoArguments) -> Answer[Improvements]:
     """Plans worth testing with nothing closed: more trains on each of the fullest routes."""
     state = State(world)
@@ -95,7 +95,7 @@ def find_improvements(world: Reader, _: NoArguments) -> Answer[Improvements]:
     return answered(f"The fullest routes with room on their track: the {routes}.", data)
 
 
-@what_if("Test a plan on a fork")
+@what_if("Test a plan on a fork", reusable=True)
 def try_plan(fork: Fork, plan: PlanRequest) -> Answer[Trial]:
     """Add a plan's shuttles, trains and links to a fork, then reroute riders and redo the flow."""
     before = State(fork)

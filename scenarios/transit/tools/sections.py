@@ -10,7 +10,7 @@ from scenarios.transit.models.ranking import MAX_SECTIONS, SectionCount, Section
 MAX_RANKING_WORK = 6 * 10**8
 
 
-@tool("Count the sections")
+@tool("Count the sections", reusable=True)
 def count_sections(world: Reader, _: NoArguments) -> Answer[SectionCount]:
     """How many sections of track are open. One lies between two stations, with all its routes."""
     state = State(world)
@@ -19,7 +19,7 @@ def count_sections(world: Reader, _: NoArguments) -> Answer[SectionCount]:
     return answered(f"{counted(count, 'section')} of track can be closed.", data)
 
 
-@what_if("Close sections on a fork")
+@what_if("Close sections on a fork", reusable=True)
 def try_closures(fork: Fork, wanted: SectionRange) -> Answer[SectionHarms]:
     """Close each of some sections alone, busiest first, and count the riders' lost minutes."""
     state = State(fork)

@@ -194,6 +194,11 @@ def test_a_broken_feed_gets_the_file_row_and_column(build, name, old, new, row, 
     assert refused.value.extra == {"file": name, "row": row, "column": column}
 
 
+def test_a_feed_whose_only_route_is_faulty_names_that_row(build):
+    with pytest.raises(BadInput, match=r"left out: routes\.txt, row 2, column route_type"):
+        build(town() | {"routes.txt": ["route_id,route_type", "X,fast"]})
+
+
 def with_trip(route, *calls, listed=True):
     feed = town()
     feed["routes.txt"].append("B,B,3")

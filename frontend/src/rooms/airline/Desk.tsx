@@ -4,7 +4,7 @@ import { refreshSandbox } from "../../api/queries";
 import type { Sandbox } from "../../api/types";
 import { formatNumber, plural } from "../../lib/format";
 import { Disclosure } from "../../shell/evidence/DataView";
-import { Statements } from "../../shell/evidence/StepEvidence";
+import { Statements } from "../../shell/evidence/Statements";
 import type { Runner } from "../../shell/room";
 import { ActionButton, Opener } from "../../ui/Actions";
 import { ErrorNotice, Loading } from "../../ui/States";

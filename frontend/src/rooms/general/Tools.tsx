@@ -6,7 +6,7 @@ import type { Answer, Arguments, Tool } from "../../api/types";
 import { humanize } from "../../lib/format";
 import { Cites } from "../../shell/evidence/Cites";
 import { DataView } from "../../shell/evidence/DataView";
-import { Statements } from "../../shell/evidence/StepEvidence";
+import { Statements } from "../../shell/evidence/Statements";
 import { withSuggestion, type UnknownName } from "../../shell/run/unknownName";
 import type { Live } from "../../shell/useLiveRoom";
 import { Choice } from "../../ui/Form";

@@ -1,7 +1,7 @@
 import { formatNumber, humanize, plural } from "../../lib/format";
 import { useAnswer } from "../../shell/answers";
 import { Disclosure } from "../../shell/evidence/DataView";
-import { Statements } from "../../shell/evidence/StepEvidence";
+import { Statements } from "../../shell/evidence/Statements";
 import type { Room } from "../../shell/room";
 import type { Live } from "../../shell/useLiveRoom";
 import { ErrorNotice, Loading } from "../../ui/States";

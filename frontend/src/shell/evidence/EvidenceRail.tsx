@@ -9,6 +9,7 @@ import { AGENT_CALLS, QUERY_TOOL } from "../run/kinds";
 import { isActive } from "../run/progress";
 import { RunOptions, type NameRun } from "../run/RunOptions";
 import { RemarkRow } from "../talk/Remark";
+import { isReused } from "./ReusedStep";
 import { goTo, showStep } from "./showStep";
 import { StepEvidence } from "./StepEvidence";
 import { asOf } from "../RunFindings";
@@ -147,6 +148,8 @@ function StepRow({ room, step, name }: { room: Room; step: Step; name: string })
                 <Icon name="search" />
                 Not found
               </>
+            ) : isReused(step) ? (
+              "Reused"
             ) : step.state === "finished" ? (
               formatMs(step.duration_ms ?? 0)
             ) : (
@@ -169,7 +172,13 @@ function StepRow({ room, step, name }: { room: Room; step: Step; name: string })
         </div>
       )}
       <div id={`${id}-evidence`} className="step-evidence" hidden={!open}>
-        {open && <StepEvidence step={step} drawn={room.steps.includes(step)} />}
+        {open && (
+          <StepEvidence
+            step={step}
+            drawn={room.steps.includes(step)}
+            sandbox={room.moment?.sandbox}
+          />
+        )}
       </div>
     </li>
   );

@@ -1,19 +1,20 @@
-import { useId, useState } from "react";
-import type { Query, Step } from "../../api/types";
-import { formatMs, formatNumber, plural } from "../../lib/format";
-import { CopyButton } from "../../ui/CopyButton";
+import type { Step } from "../../api/types";
 import { Icon } from "../../ui/Icon";
 import { QUERY_TOOL } from "../run/kinds";
 import { Cites } from "./Cites";
 import { DataView, Disclosure } from "./DataView";
+import { isReused, ReusedStep } from "./ReusedStep";
 import { goTo } from "./showStep";
+import { Json, Statements } from "./Statements";
 
-const PARAMETER_PREVIEW = 240;
+interface Props {
+  step: Step;
+  drawn: boolean;
+  /** Where a reused step can be computed again. */
+  sandbox?: string;
+}
 
-const total = (queries: Query[], field: "engine_ms" | "total_ms") =>
-  queries.reduce((sum, query) => sum + query[field], 0);
-
-export function StepEvidence({ step, drawn }: { step: Step; drawn: boolean }) {
+export function StepEvidence({ step, drawn, sandbox }: Props) {
   const { answer } = step;
   return (
     <>
@@ -29,7 +30,11 @@ export function StepEvidence({ step, drawn }: { step: Step; drawn: boolean }) {
         <>
           <h4 className="eyebrow">Rows</h4>
           <DataView value={answer.data} label={step.title} />
-          <Statements queries={answer.queries} />
+          {isReused(step) ? (
+            <ReusedStep step={step} answer={answer} sandbox={sandbox} />
+          ) : (
+            <Statements queries={answer.queries} />
+          )}
         </>
       )}
       <Disclosure
@@ -43,100 +48,5 @@ export function StepEvidence({ step, drawn }: { step: Step; drawn: boolean }) {
         <Json label="Arguments" value={step.arguments} />
       </Disclosure>
     </>
-  );
-}
-
-/** Each statement once, with all of its calls. The one that did most of the work starts open. */
-export function Statements({
-  queries,
-  heading: Heading = "h4",
-}: {
-  queries: Query[];
-  heading?: "h2" | "h4";
-}) {
-  const groups = [...new Set(queries.map(({ statement }) => statement))].map((statement) => ({
-    statement,
-    calls: queries.filter((query) => query.statement === statement),
-  }));
-  const longest = Math.max(...groups.map(({ calls }) => total(calls, "engine_ms")));
-  return (
-    <>
-      <div className="evidence-heading">
-        <Heading className="eyebrow">Cypher</Heading>
-        <span className="muted">
-          {plural(queries.length, "query", "queries")}, {formatMs(total(queries, "engine_ms"))} in
-          the engine
-        </span>
-      </div>
-      <div>
-        {groups.map(({ statement, calls }) => (
-          <Disclosure
-            key={statement}
-            open={total(calls, "engine_ms") === longest}
-            title={<code>{statement}</code>}
-            note={`${calls.length > 1 ? `${calls.length} calls, ` : ""}${formatMs(total(calls, "total_ms"))}`}
-          >
-            <Statement calls={calls} />
-          </Disclosure>
-        ))}
-      </div>
-    </>
-  );
-}
-
-function Statement({ calls }: { calls: Query[] }) {
-  const id = useId();
-  const [index, setIndex] = useState(0);
-  const query = calls[index];
-  if (!query) return null;
-  return (
-    <div className="query">
-      <pre id={id} className="cypher">
-        {query.cypher}
-      </pre>
-      <div className="row">
-        <CopyButton target={id} label="Copy Cypher" />
-        {calls.length > 1 && (
-          <select
-            className="button compact"
-            aria-label="Call to show"
-            value={index}
-            onChange={({ target }) => setIndex(Number(target.value))}
-          >
-            {calls.map((_, each) => (
-              <option key={each} value={each}>
-                Call {each + 1} of {calls.length}
-              </option>
-            ))}
-          </select>
-        )}
-      </div>
-      <p className="muted">
-        {plural(query.rows, "row")} from the {query.graph} graph, in {formatMs(query.total_ms)}{" "}
-        (engine {formatMs(query.engine_ms)})
-      </p>
-      {Object.keys(query.parameters).length > 0 && (
-        <Json label="Parameters" value={query.parameters} />
-      )}
-    </div>
-  );
-}
-
-function Json({ label, value }: { label: string; value: unknown }) {
-  const [whole, setWhole] = useState(false);
-  const text = JSON.stringify(value);
-  const long = text.length > PARAMETER_PREVIEW;
-  return (
-    <div className="query">
-      <pre className="json" role="group" aria-label={label} tabIndex={whole ? 0 : undefined}>
-        <span className="muted">{label} </span>
-        {long && !whole ? `${text.slice(0, PARAMETER_PREVIEW)}…` : text}
-      </pre>
-      {long && (
-        <button className="link" onClick={() => setWhole(!whole)}>
-          {whole ? "Show less" : `Show all ${formatNumber(text.length)} characters`}
-        </button>
-      )}
-    </div>
   );
 }

@@ -51,7 +51,7 @@ def read_timetable(
 ) -> Timetable:
     with open_feed(path) as feed:
         places, (all_lines, bad_routes) = read_places(feed, notes), read_lines(feed)
-        lines, bad_trips = selection.lines(all_lines, notes), Faults()
+        lines, bad_trips = _chosen_lines(selection, all_lines, bad_routes, notes), Faults()
         wanted = _wanted_trips(feed, all_lines, lines, bad_routes, bad_trips)
         day, planned = _plan(feed, wanted, day, notes)
         reader = TripReader(feed, places, bad_trips, notes)
@@ -68,6 +68,19 @@ def read_timetable(
         for name, encoding in feed.guessed_encodings.items():
             notes.assumed(f"{name} is not UTF-8, and was read as {encoding}.")
         return Timetable(day, hour, agencies, places, lines, transfers, trips, estimated, zone)
+
+
+def _chosen_lines(
+    selection: Selection, lines: dict[str, Line], faults: Faults, notes: Notes
+) -> dict[str, Line]:
+    try:
+        return selection.lines(lines, notes)
+    except BadFeed as missing:
+        if not faults:
+            raise
+        # The route that is missing may be a faulty one.
+        first = next(iter(faults.values())).detail
+        raise BadFeed(f"{missing.detail} A faulty route was left out: {first}") from None
 
 
 def _agencies(feed: Feed, running: Container[str]) -> tuple[dict[str, str], ZoneInfo | None]:

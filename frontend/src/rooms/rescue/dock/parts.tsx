@@ -2,7 +2,7 @@
 import type { Live } from "../../../shell/useLiveRoom";
 import { Disclosure } from "../../../shell/evidence/DataView";
 import { showStep } from "../../../shell/evidence/showStep";
-import { Statements } from "../../../shell/evidence/StepEvidence";
+import { Statements } from "../../../shell/evidence/Statements";
 import type { Room } from "../../../shell/room";
 import { ErrorNotice, Loading } from "../../../ui/States";
 import { useAnswer } from "../../../shell/answers";
