@@ -17,6 +17,7 @@ from forkyard.storage.idempotency import IdempotencyKey
 from support.api import Visitor, ok
 from support.browser import QUIET_STRETCH
 from support.people import Lesson, signed_in
+from support.stack import wait_for
 
 FOG = {"kind": "airport", "target": "ORD", "start": "06:00", "minutes": 45}
 MOVES = {
@@ -112,6 +113,22 @@ def test_a_reused_step_can_be_computed_again_after_the_sandbox_has_moved_on(site
     own = ok(box.post(route, step["arguments"]))
     assert (step["kind"], said(own)) == ("what_if", said(step["answer"]))
     assert "fork" in {query["graph"] for query in own["queries"]}
+
+
+def test_the_oracle_agrees_with_a_run_whose_steps_were_reused(site):
+    lesson = class_on(site, "airline")
+    lesson.join("Learner A").run(FOG)
+    box = lesson.join("Learner B")
+    run = box.run(FOG)
+    route = f"/runs/{run['id']}/proof"
+    ok(box.visitor.post(route))
+    wait_for(lambda: ok(box.visitor.get(route))["proof"], "the proof")
+    proof = ok(box.visitor.get(route))["proof"]
+    assert proof["agrees"]
+    assert {each["name"]: each["times"] for each in proof["statements"]}["reused_step"] == len(
+        pure(run)
+    )
+    assert "0 relaxations" not in str(proof["certificates"])
 
 
 def world_of(local, box, run_id=""):

@@ -40,7 +40,7 @@ class Played:
             "dataset": scenario["datasets"][0]["name"],
             "exercise": scenario["exercises"][0]["id"],
         }
-        used = {step["tool"]: step["arguments"] for step in self.run["steps"]}
+        used = {step["tool"]: step["arguments"] for step in reversed(self.run["steps"])}
         self.tools = {
             tool["name"]: used.get(tool["name"]) or _example(tool) for tool in scenario["tools"]
         }

@@ -10,6 +10,7 @@ import { nameDataset } from "../datasets/about";
 import { formatMs, plural } from "../lib/format";
 import { useTitle } from "../lib/hooks";
 import { NotFoundPage } from "../pages/NotFoundPage";
+import { REUSED } from "../shell/run/kinds";
 import { Disclosure } from "../shell/evidence/DataView";
 import { proceduresOn } from "../shell/procedures";
 import { BusyButton } from "../ui/BusyButton";
@@ -167,12 +168,17 @@ function Outcome({ scenario, dataset, proof }: OutcomeProps) {
   );
   const about = scenario.datasets.find(({ name }) => name === dataset);
   const usageOf = (name: string) => proof?.statements.find((each) => each.name === name);
+  const reused = usageOf(REUSED);
   return (
     <>
       {proof && <ProofView proof={proof} />}
       {dataset && <Studies scenario={scenario.id} dataset={dataset} />}
       <Panel title="Every statement">
-        <p className="muted small">All the Cypher that this scenario can run.</p>
+        <p className="muted small">
+          All the Cypher that this scenario can run.
+          {reused &&
+            ` The calls leave out ${plural(reused.times, "step")} that this run reused from its class.`}
+        </p>
         <ErrorNotice error={statements.error} retry={statements.refetch} />
         <div>
           {[...named]

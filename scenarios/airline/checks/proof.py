@@ -34,11 +34,12 @@ def certificates(run: Mapping[str, Any]) -> Iterator[Certificate]:
                 detail=f"Relaxation {waves} changed no flight.",
             )
         elif step["tool"] == "try_plan" and answer["data"]["verified"]:
+            # A step that was reused from a classmate's run has no statements to count.
+            after = f"After {counted(waves, 'relaxation')} on its fork" if waves else "On a fork"
             yield Certificate(
                 claim=f"{where}: the plan keeps all four invariants",
                 outcome="certified",
-                detail=f"After {counted(waves, 'relaxation')} on its fork, no check gave a row "
-                "that it didn't excuse.",
+                detail=f"{after}, no check gave a row that it didn't excuse.",
             )
 
 

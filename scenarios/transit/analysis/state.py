@@ -83,15 +83,22 @@ class State:
         return label
 
     @lazy
-    def assumed(self) -> Planning:
+    def _assumptions(self) -> Row:
         stored = dict(self.facts["assumptions"])
+        for row in self.graph.read(reads.ASSUMPTION_CHANGES):
+            stored |= {name: value for name, value in row["changed"].items() if name != "id"}
+        return stored
+
+    @lazy
+    def assumed(self) -> Planning:
+        stored = dict(self._assumptions)
         if kmh := stored.pop("bus_kmh", None):
             stored["bus_seconds_per_km"] = 3600 // kmh
         return Planning(**stored)
 
     @lazy
     def changeable(self) -> Assumed:
-        kmh = self.facts["assumptions"].get("bus_kmh", 3600 // self.assumed.bus_seconds_per_km)
+        kmh = self._assumptions.get("bus_kmh", 3600 // self.assumed.bus_seconds_per_km)
         figures = self.assumed.model_dump(include=set(Assumed.model_fields))
         return Assumed(**figures, bus_kmh=kmh)
 

@@ -96,10 +96,18 @@ ADDED_LINKS = Statement(
     """,
 )
 
+ASSUMPTION_CHANGES = Statement(
+    "transit.assumption_changes",
+    "MATCH (c:AssumptionChange) RETURN properties(c) AS changed ORDER BY c.id",
+)
+
+# Trains that were added for a closure end when its plans stand down.
 EXTRA_TRAINS = Statement(
     "transit.extra_trains",
     """
-    MATCH (e:ExtraTrains)
+    OPTIONAL MATCH (p:Plan) WHERE p.stood_down
+    WITH coalesce(max(p.id), 0) AS ended
+    MATCH (e:ExtraTrains) WHERE e.lasting OR e.plan > ended
     RETURN e.route AS route, e.trains AS trains, e.lasting AS lasting ORDER BY route
     """,
 )

@@ -235,12 +235,10 @@ _SET_TRAINS = f"""
 
 _WITHDRAW = """
     WITH reopened, changed
-    OPTIONAL MATCH (stop:Platform) WHERE stop.shuttle AND $withdrawn IS NOT NULL
+    UNWIND coalesce($withdrawn, []) + [''] AS key
+    OPTIONAL MATCH (:Station {id: key})-[:MOVE]->(stop:Platform) WHERE stop.shuttle
     DETACH DELETE stop
-    WITH reopened, changed, count(*) AS stops
-    OPTIONAL MATCH (extra:ExtraTrains) WHERE NOT extra.lasting AND $withdrawn IS NOT NULL
-    DELETE extra
-    WITH reopened, changed, count(*) AS extras""" + _SET_TRAINS.replace(
+    WITH reopened, changed, count(*) AS stops""" + _SET_TRAINS.replace(
     "<kept>", "reopened, changed"
 ).replace("<trains>", "$trains")
 
@@ -259,15 +257,10 @@ ASSUME = Write(
     "transit.assume",
     AssumptionChanges,
     """
-    MATCH (a:Assumptions)
-    SET a.stranded_minutes = coalesce($stranded_minutes, a.stranded_minutes),
-        a.crowding_minutes = coalesce($crowding_minutes, a.crowding_minutes),
-        a.max_bridge_meters = coalesce($max_bridge_meters, a.max_bridge_meters),
-        a.bus_kmh = coalesce($bus_kmh, a.bus_kmh),
-        a.track_trains = coalesce($track_trains, a.track_trains),
-        a.bus_cost = coalesce($bus_cost, a.bus_cost),
-        a.train_cost = coalesce($train_cost, a.train_cost),
-        a.hour_value = coalesce($hour_value, a.hour_value)
+    CREATE (:AssumptionChange {id: seq, stranded_minutes: $stranded_minutes,
+            crowding_minutes: $crowding_minutes, max_bridge_meters: $max_bridge_meters,
+            bus_kmh: $bus_kmh, track_trains: $track_trains, bus_cost: $bus_cost,
+            train_cost: $train_cost, hour_value: $hour_value})
     RETURN {changed: true} AS result
     """,
     says=lambda changes, _: in_words(dict(changes)),

@@ -4,10 +4,10 @@ import { answerQuery } from "../../api/queries";
 import type { Answer, Step } from "../../api/types";
 import { Icon } from "../../ui/Icon";
 import { ErrorNotice, Loading } from "../../ui/States";
+import { REUSED } from "../run/kinds";
 import { Statements } from "./Statements";
 
-export const isReused = (step: Step): boolean =>
-  step.answer?.queries[0]?.statement === "reused_step";
+export const isReused = (step: Step): boolean => step.answer?.queries[0]?.statement === REUSED;
 
 interface Props {
   step: Step;

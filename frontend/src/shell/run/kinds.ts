@@ -4,6 +4,8 @@ import type { Run, RunSummary, Schemas, Step } from "../../api/types";
 export const ANALYST = "model.analyst";
 export const AGENT_CALLS = "agent.calls";
 export const QUERY_TOOL = "console.query";
+/** The one statement of a step that was computed once for a class. */
+export const REUSED = "reused_step";
 const LONGEST_NAME = 100;
 
 export type RunRequest = Schemas["StartRun"];

@@ -23,6 +23,7 @@ _WHICH = "An alternative's id or name, or `start` or `now`."
 _COMPARED = OpenApiParameter(
     "of", str, many=True, explode=True, description=f"{_WHICH} Repeat it, up to eight times."
 )
+_GEOJSON = "application/geo+json"
 _MAPPED = OpenApiParameter("alternative", str, description=f"{_WHICH} The present by default.")
 
 
@@ -77,11 +78,13 @@ class CompareAlternatives(Endpoint):
 
 
 class GeoJson(Endpoint):
-    @operation("export_geojson", {200: FeatureCollection}, parameters=[_MAPPED])
+    @operation(
+        "export_geojson", {200: FeatureCollection}, parameters=[_MAPPED], media_type=_GEOJSON
+    )
     def get(self, request: Request, id: str) -> HttpResponse:
         """The world as GeoJSON, with its loads before and after, if its scenario is `mapped`."""
         found = export_geojson(self.caller, id, request.query_params.get("alternative") or NOW)
-        response = HttpResponse(found.model_dump_json(), content_type="application/geo+json")
+        response = HttpResponse(found.model_dump_json(), content_type=_GEOJSON)
         return as_download(response, f"{slugify(found.name, allow_unicode=True)[:100]}.geojson")
 
 

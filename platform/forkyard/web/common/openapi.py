@@ -52,13 +52,14 @@ def operation(
     body: Body = None,
     parameters: list[OpenApiParameter] | None = None,
     public: bool = False,
+    media_type: str = "",
 ) -> Callable[[F], F]:
     """Describe a view's method. Its docstring is the description.
 
     A POST that declares no `body` refuses one that has fields.
     """
     described: dict[Any, Any] = {
-        (status, _media_type(model)): _schema(model, "serialization")
+        (status, media_type or _media_type(model)): _schema(model, "serialization")
         for status, model in responses.items()
     }
     described["default", problems.CONTENT_TYPE] = _schema(Problem, "serialization")

@@ -79,8 +79,9 @@ def _chosen_lines(
         if not faults:
             raise
         # The route that is missing may be a faulty one.
-        first = next(iter(faults.values())).detail
-        raise BadFeed(f"{missing.detail} A faulty route was left out: {first}") from None
+        first = next(iter(faults.values()))
+        detail = f"{missing.detail} A faulty route was left out: {first.detail}"
+        raise BadFeed(detail, **first.extra) from None
 
 
 def _agencies(feed: Feed, running: Container[str]) -> tuple[dict[str, str], ZoneInfo | None]:
