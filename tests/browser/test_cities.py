@@ -44,7 +44,7 @@ def test_an_uploaded_city_is_closed_bridged_handed_off_proved_and_reopened(site,
     desktop.button("Test it on a fork").click()
     desktop.sees("(yours)")
     expect(page.get_by_role("list", name="Advisories")).to_have_count(0)
-    desktop.button("Approve plan 1").click()
+    desktop.button(re.compile("^Approve plan")).click()
     expect(page.get_by_role("list", name="Advisories")).to_contain_text("take the shuttle bus")
     desktop.check_accessible()
 

@@ -40,7 +40,9 @@ class Played:
             "dataset": scenario["datasets"][0]["name"],
             "exercise": scenario["exercises"][0]["id"],
         }
-        used = {step["tool"]: step["arguments"] for step in reversed(self.run["steps"])}
+        # Once transit's plan is approved, its track has no room for the same trains again.
+        steps = [step for step in self.run["steps"] if not step["arguments"].get("trains")]
+        used = {step["tool"]: step["arguments"] for step in steps}
         self.tools = {
             tool["name"]: used.get(tool["name"]) or _example(tool) for tool in scenario["tools"]
         }

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from inspect import getdoc
-from typing import Literal
+from typing import Any, Literal
 
 from forkyard.bundles.operations import export_sandbox, import_sandbox
 from forkyard.contract import lint
-from forkyard.contract.subject import Subject
+from forkyard.contract.subject import Json, Subject, example_of
 from forkyard.core.services import Services
 from forkyard.datasets import library
 from forkyard.errors import Refusal
@@ -21,6 +21,7 @@ from forkyard.history.timeline import diff_sandbox
 from forkyard.kit.models import Data, parse
 from forkyard.kit.oracle import Case, compare
 from forkyard.kit.scenario import Scenario
+from forkyard.kit.tools import Tool
 from forkyard.runs import decisions
 from forkyard.runs.tool_execution import call_for, execute_read, grade
 from forkyard.sandboxes.operations import delete_sandbox, get_sandbox
@@ -92,13 +93,25 @@ def _decision(subject: Subject) -> Iterator[str]:
         yield "Approving it changed nothing."
 
 
+def _answer_of(subject: Subject, tool: Tool[Any, Any]) -> Json:
+    def ask(arguments: Json) -> Json:
+        answer = subject.played.tool(tool.name, arguments)
+        if answer["shape"] in ("unknown_name", "not_in_graph"):
+            raise Refusal(answer["summary"])
+        return answer
+
+    # The approved plan may have left no room for what the run tried.
+    if (used := subject.arguments_for(tool)) != example_of(tool):
+        with suppress(Refusal):
+            return ask(used)
+    return ask(example_of(tool))
+
+
 def _tools(subject: Subject) -> Iterator[str]:
     """Each tool answers from the graph, with its data in its schema's shape"""
     for tool in subject.scenario.tools:
         try:
-            answer = subject.played.tool(tool.name, subject.arguments_for(tool))
-            if answer["shape"] in ("unknown_name", "not_in_graph"):
-                raise Refusal(answer["summary"])
+            answer = _answer_of(subject, tool)
         except Refusal as refusal:
             yield f"{tool.name}: {refusal.detail} Give its arguments `examples` that work."
             continue

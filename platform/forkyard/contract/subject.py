@@ -68,7 +68,10 @@ class Subject:
         return self.played.run()
 
     def arguments_for(self, tool: Tool[Any, Any]) -> Json:
-        """Those that the headline run first gave it, else its schema's first example, else none."""
-        used = {step["tool"]: step["arguments"] for step in reversed(self.headline["steps"])}
-        examples = tool.arguments.model_json_schema().get("examples", [{}])
-        return dict(used.get(tool.name) or examples[0])
+        """Those that the headline run gave it, else the first example of its schema, else none."""
+        used = {step["tool"]: step["arguments"] for step in self.headline["steps"]}
+        return dict(used.get(tool.name) or example_of(tool))
+
+
+def example_of(tool: Tool[Any, Any]) -> Json:
+    return dict(tool.arguments.model_json_schema().get("examples", [{}])[0])
