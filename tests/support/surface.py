@@ -176,7 +176,9 @@ def _values(schema):
 
 def openapi_breaks(old, new):
     def json_of(part):
-        return (part or {}).get("content", {}).get("application/json", {}).get("schema", {})
+        content = (part or {}).get("content", {})
+        body = content.get("application/json") or content.get("application/geo+json", {})
+        return body.get("schema", {})
 
     def parameters(operation):
         listed = operation.get("parameters", [])
