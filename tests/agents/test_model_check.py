@@ -1,9 +1,11 @@
 """`doctor`'s tool call, against servers that fail in the ways that real ones do."""
 
 import json
+import re
 
 import pytest
 
+from forkyard.core.catalog import Catalog
 from forkyard.diagnostics.model_check import check_model
 from forkyard.engines.ports import free_port
 from forkyard.llm.records import ModelFailed
@@ -55,3 +57,11 @@ def test_doctor_fails_on_a_model_that_drops_tools(site, model):
     failed = [each for each in json.loads(done.stdout)["checks"] if each["state"] == "failed"]
     assert (done.returncode, [each["name"] for each in failed]) == (1, ["Model"])
     assert KEY not in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("scenario", Catalog.installed(), ids=lambda scenario: scenario.id)
+def test_no_schema_has_a_character_class_that_llama_cpp_refuses(scenario):
+    schemas = [
+        each.arguments.model_json_schema() for each in (*scenario.tools, *scenario.procedures)
+    ]
+    assert re.findall(r'"pattern": "[^"]*\\[sdwSDW][^"]*"', json.dumps(schemas)) == []

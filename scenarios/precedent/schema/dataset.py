@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, WithJsonSchema, model_validator
 
 from forkyard.kit import Arguments
 from forkyard.kit.models import PackedModel
@@ -23,6 +23,8 @@ DIMENSIONS = 384
 Code = Annotated[
     str,
     StringConstraints(strip_whitespace=True, to_upper=True, pattern=r"^\s*[A-Za-z0-9-]{2,12}\s*$"),
+    # llama.cpp builds no grammar from tools whose patterns have classes such as \s.
+    WithJsonSchema({"type": "string"}),
 ]
 """The code of a flight or an airport."""
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_LABEL)]
