@@ -15,7 +15,7 @@ from scenarios.transit.oracle.situation import Situation, looping_routes
 from scenarios.transit.schema.dataset import Dataset
 
 MAX_STOPS = 8
-# A section of a large city takes NetworkX a second, so only a ranking's top and a sample are done.
+# A large city has hundreds of sections, so only a ranking's top and a sample are done.
 MAX_STATIONS_RANKED_WHOLE = 100
 WORST_CHECKED = 10
 OTHERS_CHECKED = 5

@@ -1,4 +1,4 @@
-"""The figures of docs/transit.md, worked out the plain way with NetworkX."""
+"""The figures of docs/transit.md, worked out the plain way."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -90,7 +90,8 @@ class Subway:
         added -= sum(n * max(before[p].seconds - ways[p].seconds, 0) for p, n in attracted.items())
 
         travelling = [*(each[1:] for each in moved), *((n, ways[p]) for p, n in attracted.items())]
-        loads = self._staying - _loads(self._attracted) + shared_loads(self.network, travelling)
+        loads = self._staying - _loads(self._attracted)
+        loads += shared_loads(self.network, now.choices, travelling)
         over = {key: loads[key] - link.capacity for key, link in self._open.items()}
         excess = {
             key: riders - max(0, self._baseline[key] - self._usable[key].capacity)

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -49,6 +49,7 @@ class Changes:
     trains: Mapping[str, int] = field(default_factory=dict)
 
 
+@lru_cache(maxsize=2**16)
 def weigh(key: str, seconds: int) -> int:
     return (seconds << TIE_BITS) + int(hashlib.sha256(key.encode()).hexdigest()[:6], 16) + 1
 

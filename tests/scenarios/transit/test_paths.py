@@ -1,5 +1,6 @@
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from scenarios.transit.analysis.paths import WrongPath, checked_path, confirm
@@ -45,3 +46,12 @@ def test_an_engine_that_finds_another_path_or_none_fails_the_step(rows):
     assert confirm(SimpleNamespace(read=lambda *_, **__: [ANSWER]), {("a", "d"): 9}, LINKS) == 1
     with pytest.raises(WrongPath):
         confirm(SimpleNamespace(read=lambda *_, **__: rows), {("a", "d"): 9}, LINKS)
+
+
+@pytest.mark.parametrize("spoil", [lambda d: d + 1, lambda d: d * 2, lambda d: d * 0, np.sqrt])
+def test_the_oracle_takes_no_distance_on_trust(nyc, monkeypatch, spoil):
+    search = routing.dijkstra
+    monkeypatch.setattr(routing, "dijkstra", lambda *given, **named: spoil(search(*given, **named)))
+    usual = network.Network(nyc, network.Changes())
+    with pytest.raises(routing.WrongDistances):
+        routing.Searches(usual, usual.open).seconds(*nyc.demand.flows[0][:2])
