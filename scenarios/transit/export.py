@@ -28,7 +28,7 @@ def features(world: Reader, _: Dataset) -> Iterator[Feature]:
         )
     for link in state.links.values():
         start, end = stations[link.start], stations[link.end]
-        route, load = routes.get(link.route or ""), riders.loads.get(link.id, 0)
+        route, load = routes.get(link.route or ""), riders.loads_by_id[link.id]
         yield Feature.line(
             link.kind,
             [(start.lon, start.lat), (end.lon, end.lat)],

@@ -68,6 +68,7 @@ class BundledQuery(Part):
     rows: Count
     engine_ms: float
     total_ms: float
+    earlier: bool = Field(False, exclude_if=lambda earlier: not earlier)
 
 
 class BundledCitation(Part):

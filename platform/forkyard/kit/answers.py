@@ -6,6 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import Field
 
+from forkyard.graph.statement import Result, Statement
 from forkyard.kit.models import Data, dump
 
 D = TypeVar("D")
@@ -26,6 +27,24 @@ class Query(Data):
     rows: int
     engine_ms: float
     total_ms: float
+    earlier: bool = Field(
+        False,
+        description="It ran before this call, on data that is still the same, and not again.",
+    )
+
+    @classmethod
+    def of(
+        cls, statement: Statement, graph: str, parameters: dict[str, Any], result: Result
+    ) -> "Query":
+        return cls(
+            statement=statement.name,
+            graph=graph,
+            cypher=statement.cypher,
+            parameters=parameters,
+            rows=len(result.rows),
+            engine_ms=round(result.engine_ms, 2),
+            total_ms=round(result.total_ms, 2),
+        )
 
 
 class Citation(Data):

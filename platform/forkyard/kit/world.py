@@ -1,26 +1,38 @@
 """A tool's view of its graphs. Every statement that it runs is kept as evidence."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from forkyard.graph.errors import GraphMissing
 from forkyard.graph.server import Graph, is_fork
 from forkyard.graph.statement import Result, Row, Statement
 from forkyard.kit.answers import Query
 from forkyard.kit.models import Data, dump
+from forkyard.recent import Recent
 from forkyard.storage.store import Store
 from forkyard.worlds import forks, lessons
 from forkyard.worlds.forks import Forked
 from forkyard.worlds.log import Appended, P, Write
 from forkyard.worlds.templates import Template
 
+T = TypeVar("T")
+
 FORKING = {command: Statement("fork", command) for command in ("GRAPH.COPY", "RESTORE")}
 
 Appender = Callable[[Write[Any], Any, bool], Appended]
 """The last argument says whether the request's idempotency key covers the write."""
+
+
+class _Computed(NamedTuple):
+    value: Any
+    evidence: list[Query]
+
+
+_of_templates = Recent[_Computed](48)
+_of_runs = Recent[_Computed](48)
 
 
 class Lesson(Data):
@@ -84,6 +96,34 @@ class Reader:
         """The world as it was loaded, before any write."""
         return Reader(self._call, self._call.template.graph, "template")
 
+    def once_per_template(self, read: Callable[["Reader"], T]) -> T:
+        """What `read` makes of the template, which never changes. This process keeps it.
+
+        Every sandbox of the template is given the same object, so never change it.
+        """
+        key = self._call.template.id, read
+        return self._once(_of_templates, key, lambda: read(self.template()))
+
+    def once_per_run(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """What `compute` gave for this key in an earlier step of the run, if this process has it.
+
+        The key must hold all that the result depends on. Never change the result.
+        """
+        run_id = self._call.run_id
+        return self._once(_of_runs, (run_id, key), compute) if run_id else compute()
+
+    def _once(self, kept: Recent["_Computed"], key: Hashable, compute: Callable[[], T]) -> T:
+        queries = self._call.queries
+        if (computed := kept.get(key)) is None:
+            first, value = len(queries), compute()
+            evidence = [query.model_copy(update={"earlier": True}) for query in queries[first:]]
+            kept.put(key, computed := _Computed(value, evidence))
+        else:
+            listed = {(query.statement, query.graph) for query in queries}
+            queries += (q for q in computed.evidence if (q.statement, q.graph) not in listed)
+        result: T = computed.value
+        return result
+
     def lessons(self) -> list[Lesson]:
         """What this scenario has taught the sandbox's owner, oldest first."""
         with suppress(GraphMissing):
@@ -109,17 +149,7 @@ class Reader:
             yield Fork(self._call, graph, "scratch")
 
     def _keep(self, statement: Statement, parameters: dict[str, Any], result: Result) -> list[Row]:
-        self._call.queries.append(
-            Query(
-                statement=statement.name,
-                graph=self._role,
-                cypher=statement.cypher,
-                parameters=parameters,
-                rows=len(result.rows),
-                engine_ms=round(result.engine_ms, 2),
-                total_ms=round(result.total_ms, 2),
-            )
-        )
+        self._call.queries.append(Query.of(statement, self._role, parameters, result))
         self._call.checkpoint()
         return result.rows
 

@@ -82,15 +82,7 @@ class SameWorld:
             if found.first is None:
                 unheld.append({"number": number, "key": key})
             elif found.first["answer"]:
-                evidence = Query(
-                    statement=READ.name,
-                    graph="journal",
-                    cypher=READ.cypher,
-                    parameters={"key": key},
-                    rows=1,
-                    engine_ms=round(found.engine_ms, 2),
-                    total_ms=round(found.total_ms, 2),
-                )
+                evidence = Query.of(READ, "journal", {"key": key}, found)
                 own = {"queries": [evidence], "revision": self._revision}
                 settled[number] = Answer[Any].model_validate(unpack(found.first["answer"]) | own)
         if unheld:

@@ -21,6 +21,8 @@ from forkyard.worlds.unindexed import without_indexes
 
 # An event replays in about 2 ms, and a new image of a sandbox takes 30 to 100.
 MAX_REPLAYED = LogSize(events=16, bytes=256 * 1024)
+# Replaying this much takes longer than dumping the result, and a run has many forks.
+WORTH_AN_IMAGE_BYTES = 16 * 1024
 
 
 @contextmanager
@@ -36,6 +38,11 @@ def fork(store: Store, sandbox: Sandbox, writes: WriteLookup, holder: str = "") 
     events = log.events(sandbox.graph, start.events, later) if later else []
     with making as forked:
         replay(forked.graph, writes, events, after=start.events)
+        if forked.command != "RESTORE" or now.bytes - start.bytes < WORTH_AN_IMAGE_BYTES:
+            yield forked
+            return
+        cached = forks.cache_image(sandbox.graph, forked.graph, now)
+    with forks.of_image(store, cached.image, holder) as forked:
         yield forked
 
 

@@ -4,8 +4,6 @@ A small graph's fork is restored from an image (a dump) that this process caches
 answer without FalkorDB. A fork's `holder` is the id of the run that uses it.
 """
 
-import threading
-from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
@@ -14,6 +12,7 @@ from forkyard.graph import images
 from forkyard.graph.copy_queue import Priority
 from forkyard.graph.images import MAX_IMAGE_BYTES, Image
 from forkyard.graph.server import Graph
+from forkyard.recent import Recent
 from forkyard.storage.store import Store
 from forkyard.worlds.log import LogSize
 from forkyard.worlds.templates import Template
@@ -32,8 +31,7 @@ class CachedImage(NamedTuple):
     log: LogSize
 
 
-_cache: OrderedDict[str, CachedImage] = OrderedDict()
-_cache_lock = threading.Lock()
+_cache = Recent[CachedImage](IMAGES_KEPT)
 
 
 @contextmanager
@@ -69,18 +67,12 @@ def of_image(store: Store, image: Image, holder: str = "") -> Iterator[Forked]:
 
 
 def cached_image(graph: Graph) -> CachedImage | None:
-    with _cache_lock:
-        if graph.name in _cache:
-            _cache.move_to_end(graph.name)
-        return _cache.get(graph.name)
+    return _cache.get(graph.name)
 
 
 def cache_image(original: Graph, copy: Graph, log: LogSize) -> CachedImage:
     """Cache an image of `copy`, and delete `copy`, since the image is restored under its name."""
     cached = CachedImage(Image.of(copy), log)
     copy.delete()
-    with _cache_lock:
-        _cache[original.name] = cached
-        while len(_cache) > IMAGES_KEPT:
-            _cache.popitem(last=False)
+    _cache.put(original.name, cached)
     return cached

@@ -1,8 +1,8 @@
 """The day in flat lists, so that the search can price a move in microseconds and undo it."""
 
 from collections.abc import Iterable
-from heapq import heapify, heappop, heappush
-from typing import Any
+from heapq import heappop, heappush
+from typing import Any, NamedTuple
 
 from scenarios.airline.analysis.day import Day, Owner
 from scenarios.airline.analysis.draft import price_of
@@ -19,6 +19,16 @@ BREACH_MINUTES = 60
 
 Setting = tuple[list[Any], int, Any]
 Holds = tuple[tuple[int, int], ...]
+
+
+class _Edit(NamedTuple):
+    settings: list[Setting]
+    price: int
+    queue: list[tuple[int, int]]
+    """The flights that it sets, each after its departure time, in order."""
+    flights: set[int]
+    flown: set[int]
+    """Those that it cancels or puts back."""
 
 
 class CostModel:
@@ -39,7 +49,11 @@ class CostModel:
         self._connects: list[list[tuple[int, int, int, int, int]]] = []
         self._missed: list[bool] = []
         self._grounded = {each.target for each in day.disruptions if each.kind == "aircraft"}
-        self._edits: dict[Move, tuple[list[Setting], list[Setting], int]] = {}
+        self._edits: dict[Move, tuple[_Edit, _Edit]] = {}
+        self._relinked: dict[Move, list[Setting]] = {}
+        self._in_order: list[tuple[int, int]] = []
+        self._delay_price: list[int] = []
+        self._cancelling_price: list[int] = []
         self._journal: list[Setting] = []
         self.cost = 0
         """It leaves out what no plan can change."""
@@ -57,11 +71,14 @@ class CostModel:
         settings: list[Setting] = [(self._flies, self._index[id_], True) for id_ in flying]
         for owner, legs in day.legs.items():
             settings += self._chain(owner, legs, {})
-        self._set(settings, 0)
+        self._apply(self._edit(settings, 0))
         self._journal.clear()
 
     def _add(self, flight: Flight) -> int:
+        self._in_order.append((flight.departs, len(self._flights)))
         self._flights.append(flight)
+        self._delay_price.append(0 if flight.ferry else self._weights.delay_minute)
+        self._cancelling_price.append(0 if flight.ferry else self._weights.cancellation)
         for via in (0, 1):
             self._before[via].append((NONE, 0))
             self._after[via].append(NONE)
@@ -113,15 +130,24 @@ class CostModel:
             settings += self._chain(owner, legs, ferries)
         doing = [(values, at, value) for values, at, value in settings if values[at] != value]
         undoing = [(values, at, values[at]) for values, at, _ in doing]
-        self._edits[move] = doing, undoing, price_of(draft.actions, self._weights)
+        if draft.actions[0].kind == "swap" and not self._grounded:
+            self._relinked[move] = [each for each in doing if each[0] is self._before[0]]
+        price = price_of(draft.actions, self._weights)
+        self._edits[move] = (
+            (edit := self._edit(doing, price)),
+            edit._replace(settings=undoing, price=-price),
+        )
+
+    def _edit(self, settings: list[Setting], price: int) -> _Edit:
+        flights = {at for _, at, _ in settings}
+        flown = {at for values, at, _ in settings if values is self._flies}
+        return _Edit(settings, price, sorted(self._in_order[at] for at in flights), flights, flown)
 
     def make(self, move: Move) -> None:
-        doing, _, price = self._edits[move]
-        self._set(doing, price)
+        self._apply(self._edits[move][0])
 
     def unmake(self, move: Move) -> None:
-        _, undoing, price = self._edits[move]
-        self._set(undoing, -price)
+        self._apply(self._edits[move][1])
 
     def mark(self) -> tuple[int, int]:
         return len(self._journal), self.cost
@@ -132,55 +158,61 @@ class CostModel:
             values[at] = value
         del self._journal[length:]
 
-    def touched_since(self, mark: tuple[int, int]) -> set[int]:
-        return {at for values, at, _ in self._journal[mark[0] :] if values is not self._missed}
+    def touched_since(self, mark: tuple[int, int]) -> int:
+        """The flights that have changed, as an integer with a bit for each."""
+        missed = self._missed
+        places = {at for values, at, _ in self._journal[mark[0] :] if values is not missed}
+        return sum(1 << at for at in places)
 
     def could_help(self, move: Move) -> bool:
         """Rule out a swap that leaves both flights waiting as long for an aircraft."""
-        if self._grounded or move.draft.actions[0].kind != "swap":
+        if move not in self._relinked:
             return True
-        before, delay = self._before[0], self._delay
-
-        def wait(link: tuple[int, int]) -> int:
-            return 0 if link[0] == NONE else max(0, delay[link[0]] - link[1])
-
-        return any(
-            values is before and wait(link) < wait(before[at])
-            for values, at, link in self._edits[move][0]
-        )
+        delay = self._delay
+        for values, at, (previous, slack) in self._relinked[move]:
+            now, slack_now = values[at]
+            wait = 0 if now == NONE else delay[now] - slack_now
+            if wait > 0 and (previous == NONE or delay[previous] - slack < wait):
+                return True
+        return False
 
     def in_breach(self) -> set[str]:
         return {
             f.tail or "" for f, c in zip(self._flights, self._charged, strict=True) if c >= BREACH
         }
 
-    def _set(self, settings: list[Setting], price: int) -> None:
-        """Apply edits and update the delays and the cost. The search spends its time here."""
-        flights, delay, flies, charged = self._flights, self._delay, self._flies, self._charged
-        keep, weights, cost = self._journal.append, self._weights, self.cost + price
-        for values, at, value in settings:
+    def _apply(self, edit: _Edit) -> None:
+        """Make an edit and update the delays and the cost. The search spends its time here."""
+        delay, flies, charged, holds = self._delay, self._flies, self._charged, self._holds
+        (before_aircraft, before_crew), (after_aircraft, after_crew) = self._before, self._after
+        room, max_delay, in_order = self._room, self._max_delay, self._in_order
+        keep, cost = self._journal.append, self.cost + edit.price
+        for values, at, value in edit.settings:
             keep((values, at, values[at]))
             values[at] = value
-        queued = {at for _, at, _ in settings}
-        moved = {at for values, at, _ in settings if values is flies}
-        queue = [(flights[at].departs, at) for at in queued]
-        heapify(queue)
+        queue, queued, moved = edit.queue.copy(), edit.flights.copy(), edit.flown.copy()
         while queue:
-            at = heappop(queue)[1]
-            late = self._delay_of(at) if flies[at] else 0
+            at, late = heappop(queue)[1], 0
+            if flies[at]:
+                for previous, slack in before_aircraft[at], before_crew[at]:
+                    if previous != NONE and delay[previous] - slack > late:
+                        late = delay[previous] - slack
+                for least, until in holds[at]:
+                    if least <= late < until:
+                        late = until
+                charge = late * self._delay_price[at]
+                if late > room[at] or late > max_delay:
+                    charge += BREACH * (BREACH_MINUTES + late - min(room[at], max_delay))
+            else:
+                charge = self._cancelling_price[at]
             if late != delay[at]:
                 keep((delay, at, delay[at]))
                 delay[at] = late
                 moved.add(at)
-                for after in self._after:
-                    if (onward := after[at]) != NONE and onward not in queued:
+                for onward in after_aircraft[at], after_crew[at]:
+                    if onward != NONE and onward not in queued:
                         queued.add(onward)
-                        heappush(queue, (flights[onward].departs, onward))
-            charge = 0
-            if not flights[at].ferry:
-                charge = late * weights.delay_minute if flies[at] else weights.cancellation
-            if flies[at] and (over := late - min(self._room[at], self._max_delay)) > 0:
-                charge += BREACH * (BREACH_MINUTES + over)
+                        heappush(queue, in_order[onward])
             if charge != charged[at]:
                 keep((charged, at, charged[at]))
                 cost += charge - charged[at]
@@ -194,14 +226,3 @@ class CostModel:
                     cost += worth if missed[number] else -worth
         self.cost = cost
         self.work += len(queued)
-
-    def _delay_of(self, at: int) -> int:
-        late = 0
-        for before in self._before:
-            previous, slack = before[at]
-            if previous != NONE and self._delay[previous] - slack > late:
-                late = self._delay[previous] - slack
-        for least, until in self._holds[at]:
-            if least <= late < until:
-                late = until
-        return late

@@ -1,7 +1,9 @@
 """The airline's day, read from a graph. Each part is read once, when first needed."""
 
 from collections import defaultdict
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
 
 from forkyard.kit import Reader, lazy
 from forkyard.kit.names import find
@@ -17,6 +19,8 @@ from scenarios.airline.models.world import (
 )
 from scenarios.airline.queries import reads
 
+T = TypeVar("T")
+
 VIAS: tuple[Via, Via] = ("aircraft", "crew")
 
 Owner = tuple[Via, str]
@@ -31,7 +35,19 @@ def owner_of(flight: Flight, via: Via) -> str | None:
     return flight.tail if via == "aircraft" else flight.crew
 
 
+def part_of_the_day(read: Callable[["Day"], T]) -> "lazy[T]":
+    """Every change raises the version, so the steps of a run need read each version only once."""
+
+    @wraps(read)
+    def once(day: "Day") -> T:
+        return day.world.once_per_run((read, day.version), lambda: read(day))
+
+    return lazy(once)
+
+
 class Day:
+    """Don't use one on a fork that has since been changed."""
+
     def __init__(self, world: Reader) -> None:
         self.world = world
 
@@ -51,11 +67,11 @@ class Day:
     def weights(self) -> Weights:
         return Weights(**self.airline)
 
-    @lazy
+    @part_of_the_day
     def flights(self) -> dict[str, Flight]:
         return {row["id"]: Flight(**row) for row in self.world.read(reads.FLIGHTS)}
 
-    @lazy
+    @part_of_the_day
     def late(self) -> dict[str, Late]:
         return {row["flight"]: Late(**row) for row in self.world.read(reads.LATE)}
 
@@ -63,19 +79,19 @@ class Day:
     def disruptions(self) -> list[Window]:
         return [Window(**row) for row in self.world.read(reads.DISRUPTIONS)]
 
-    @lazy
+    @part_of_the_day
     def airports(self) -> dict[str, Airport]:
         return {row["code"]: Airport(**row) for row in self.world.read(reads.AIRPORTS)}
 
-    @lazy
+    @part_of_the_day
     def aircraft(self) -> dict[str, Resource]:
         return {row["id"]: Resource(**row) for row in self.world.read(reads.AIRCRAFT)}
 
-    @lazy
+    @part_of_the_day
     def crews(self) -> dict[str, Resource]:
         return {id_: Resource(**row) for id_, row in self._crews.items()}
 
-    @lazy
+    @part_of_the_day
     def _crews(self) -> dict[str, dict[str, Any]]:
         return {row["id"]: dict(row) for row in self.world.read(reads.CREWS)}
 
@@ -86,7 +102,7 @@ class Day:
     def resources(self, via: Via) -> dict[str, Resource]:
         return self.aircraft if via == "aircraft" else self.crews
 
-    @lazy
+    @part_of_the_day
     def legs(self) -> dict[Owner, list[Flight]]:
         """What each aircraft and each crew flies, in order."""
         legs = defaultdict(list)
@@ -96,7 +112,7 @@ class Day:
                     legs[via, owner].append(flight)
         return dict(legs)
 
-    @lazy
+    @part_of_the_day
     def quickest(self) -> dict[tuple[str, str], int]:
         """The shortest scheduled time on each route."""
         times: dict[tuple[str, str], int] = {}

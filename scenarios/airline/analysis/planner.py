@@ -3,18 +3,18 @@
 None of its estimates is shown. Forks give the figures.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from heapq import heapify, heappop, heappush
 
 from scenarios.airline.analysis.cost_model import BREACH, CostModel
-from scenarios.airline.analysis.day import Day, Owner
-from scenarios.airline.analysis.moves import Move, MoveFinder, Pool
+from scenarios.airline.analysis.day import Day
+from scenarios.airline.analysis.moves import Move, MoveFinder
 from scenarios.airline.models.requests import MAX_ACTIONS, Action
 
 Option = tuple[Move, ...]
 """One move, or two that help only together: a flight waits for its aircraft and its crew."""
-Checkpoint = tuple[tuple[int, int], list[Move]]
+Checkpoint = tuple[tuple[int, int], list[Move], int]
 
 # Work is counted in flights settled, not in seconds, so that a search always gives the same plans.
 EXCHANGE_WORK = 120_000
@@ -30,31 +30,39 @@ class Planner:
         for move in self.moves:
             model.prepare(move)
         self.chosen: list[Move] = []
-        self._claimed: dict[Owner, Move] = {}
-        self._used_up: set[Pool] = set()
-        self._taken: set[Owner | tuple[Pool]] = set()
         self.options = _with_pairs(self.moves)
-        self._needs = {option: _needs_of(option) for option in [(), *self.options]}
-        self.promising: dict[Option, set[int]] = {}
-        """The options that have helped at some point, with the flights that they then moved."""
+        # A set of aircraft, crews and pools, or of flights, is an integer with a bit for each.
+        owner_bit = {owner: 1 << n for n, owner in enumerate(day.legs, len(self._pools))}
+        self._pool_bit = {pool: 1 << n for n, pool in enumerate(self._pools)}
+        self._claims = {move: sum(map(owner_bit.__getitem__, move.claims)) for move in self.moves}
+        self._needs = {option: self._needs_of(option) for option in [(), *self.options]}
+        self._taken = 0
+        self.promising: dict[Option, tuple[int, int]] = {}
+        """The options that have helped at some point: the flights they moved, and their needs."""
 
     @property
     def passes(self) -> bool:
         return self.model.cost < BREACH
 
     def checkpoint(self) -> Checkpoint:
-        return self.model.mark(), self.chosen
+        return self.model.mark(), self.chosen, self._taken
 
     def restore(self, checkpoint: Checkpoint) -> None:
-        self.model.back_to(checkpoint[0])
-        self._choose(checkpoint[1])
+        mark, self.chosen, self._taken = checkpoint
+        self.model.back_to(mark)
 
     def _choose(self, moves: list[Move]) -> None:
-        self.chosen = moves
-        self._claimed = {owner: move for move in moves for owner in move.claims}
-        used = Counter(move.pool for move in moves if move.pool)
-        self._used_up = {pool for pool, count in used.items() if count >= len(self._pools[pool])}
-        self._taken = {*self._claimed, *((pool,) for pool in self._used_up)}
+        self.chosen, self._taken = moves, sum(map(self._claims.__getitem__, moves))
+        used = [move.pool for move in moves if move.pool]
+        for pool in set(used):
+            if used.count(pool) >= len(self._pools[pool]):
+                self._taken |= self._pool_bit[pool]
+
+    def _needs_of(self, moves: Iterable[Move]) -> int:
+        needs = 0
+        for move in moves:
+            needs |= self._claims[move] | (self._pool_bit[move.pool] if move.pool else 0)
+        return needs
 
     def add(self, option: Option) -> None:
         for move in option:
@@ -67,7 +75,7 @@ class Planner:
         self._choose([move for move in self.chosen if move not in moves])
 
     def fits(self, option: Option) -> bool:
-        return self._taken.isdisjoint(self._needs[option])
+        return not self._taken & self._needs[option]
 
     def gain(self, option: Option) -> int:
         model = self.model
@@ -78,7 +86,7 @@ class Planner:
             model.make(move)
         gain = mark[1] - model.cost
         if gain > 0 and option not in self.promising:
-            self.promising[option] = model.touched_since(mark)
+            self.promising[option] = model.touched_since(mark), self._needs[option]
         model.back_to(mark)
         return gain
 
@@ -126,10 +134,15 @@ class Planner:
 
     def _conflicts(self, option: Option) -> list[list[Move]]:
         """List each set of chosen moves that could be dropped to make room for the option."""
-        owners = sorted(owner for move in option for owner in move.claims if owner in self._claimed)
-        ways = [list(dict.fromkeys(self._claimed[owner] for owner in owners))]
+        wanted = {owner for move in option for owner in move.claims}
+        claimed = {owner: move for move in self.chosen for owner in move.claims & wanted}
+        ways = [list(dict.fromkeys(claimed[owner] for owner in sorted(claimed)))]
         for pool in (move.pool for move in option):
-            if pool in self._used_up and not any(move.pool == pool for move in ways[0]):
+            if (
+                pool
+                and self._taken & self._pool_bit[pool]
+                and not any(move.pool == pool for move in ways[0])
+            ):
                 ways = [[*way, m] for way in ways for m in self.chosen if m.pool == pool]
         return [way for way in ways if way]
 
@@ -138,14 +151,13 @@ class Planner:
         self.drop(out)
         if self.fits(instead):
             self.add(instead)
-            affected = self.model.touched_since(start[0])
-            pools, gone = {(move.pool,) for move in out if move.pool}, set(out)
+            affected, taken, gone = self.model.touched_since(start[0]), self._taken, set(out)
+            pools = self._needs_of(out) & sum(self._pool_bit.values())
             self.descend(
                 option
-                for option, moved in self.promising.items()
-                if self.fits(option)
-                and gone.isdisjoint(option)
-                and not (moved.isdisjoint(affected) and pools.isdisjoint(self._needs[option]))
+                for option, (moved, needs) in self.promising.items()
+                if not needs & taken and (moved & affected or needs & pools)
+                if gone.isdisjoint(option)
             )
         if self.model.cost >= start[0][1]:
             self.restore(start)
@@ -162,12 +174,6 @@ class Planner:
             named = {"using": next(free[move.pool])} if move.pool else {}
             actions += [first.model_copy(update=named), *rest]
         return actions
-
-
-def _needs_of(option: Option) -> frozenset[Owner | tuple[Pool]]:
-    """Return an option's aircraft, crews and pools. A pool is wrapped to differ from an owner."""
-    pools = [(move.pool,) for move in option if move.pool]
-    return frozenset([*pools, *(owner for move in option for owner in move.claims)])
 
 
 def _departure_order(move: Move) -> tuple[int, str]:

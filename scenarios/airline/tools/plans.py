@@ -47,7 +47,8 @@ def find_plans(world: Reader, search: Search) -> Answer[Ideas]:
 def try_plan(fork: Fork, plan: PlanRequest) -> Answer[Trial]:
     """Apply a plan to a fork, reset to the schedule, propagate again, check and score it."""
     day = Day(fork)
-    before, was_late = measure(fork, day.weights), day.late
+    before = fork.once_per_run(("figures", day.version), lambda: measure(fork, day.weights))
+    was_late = day.late
     adoption = PlanDraft(day, plan.actions).adoption()
     fork.write(ADOPT, adoption)
     late = propagate(fork, was_late)

@@ -3,6 +3,7 @@
 One bridge's gain is exact here, and a second's is estimated. Only the forks' figures are shown.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 from scenarios.transit.analysis.assignment import Assignment
 from scenarios.transit.analysis.capacity import SolvedFlow, spare_capacity
-from scenarios.transit.analysis.costs import meters_between
+from scenarios.transit.analysis.costs import EARTH_RADIUS_METERS, meters_between
 from scenarios.transit.analysis.reach import Arc, Reach
 from scenarios.transit.analysis.residual import Residual
 from scenarios.transit.analysis.state import State
@@ -117,10 +118,13 @@ def possible_bridges(assigned: Assignment, carried: list[SolvedFlow]) -> list[Br
     if assigned.stranded:
         isolated |= state.stations.keys() - state.main_network
     running = {frozenset(leg.stations) for leg in state.shuttles}
+    # Measuring is slow, and most stations are too far north or south to need it.
+    degrees = math.degrees((state.assumed.max_bridge_meters + 1) / EARTH_RADIUS_METERS)
     bridges = (
         Bridge(meters_between(state.stations[start], other), start, end)
         for start in sorted(isolated)
         for end, other in state.stations.items()
+        if abs(other.lat - state.stations[start].lat) <= degrees
         if (end not in isolated or start < end) and frozenset((start, end)) not in running
     )
     return [bridge for bridge in bridges if bridge.meters <= state.assumed.max_bridge_meters]

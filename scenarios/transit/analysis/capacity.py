@@ -1,14 +1,19 @@
 """What the open network could carry if displaced riders spread out perfectly."""
 
-from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import get_args
 
+import numpy as np
+
 from scenarios.transit.analysis import maxflow
+from scenarios.transit.analysis.arrays import add_up, grouped
+from scenarios.transit.analysis.merged_flow import solve_merged
 from scenarios.transit.analysis.reach import Arc, search
 from scenarios.transit.analysis.state import State
 from scenarios.transit.models.answers import Capacity, DirectionFlow
 from scenarios.transit.models.network import Direction
+
+_WAYS = get_args(Direction)
 
 
 @dataclass(frozen=True)
@@ -21,47 +26,56 @@ class SolvedFlow:
     """The riders who can't reach each station on the sink's side."""
 
 
-def max_flows(state: State) -> list[SolvedFlow]:
-    """Solve one max flow for each direction that has displaced riders."""
-    balances = {way: defaultdict[str, int](int) for way in get_args(Direction)}
-    riders = dict.fromkeys(balances, 0)
-    way_of = {segment: state.links[segment].closed for segment in state.closed}
-    for origin, destination, count, via in state.displaced:
-        way = next(filter(None, map(way_of.get, via)))
-        balances[way][origin] += count
-        balances[way][destination] -= count
-        riders[way] += count
-    moving = {way: Counter(net) for way, net in balances.items() if any(net.values())}
-    solved = _solve(state, moving) if moving else {}
+def max_flows(state: State, *, merged: bool = False) -> list[SolvedFlow]:
+    """Solve one max flow for each direction that has displaced riders.
+
+    With `merged`, FalkorDB is given a much smaller network that has the same answer.
+    """
+    flows, arrays = state.displaced, state.arrays
+    origins, destinations = arrays.ends(flows.pairs)
+    way_of = np.zeros(len(arrays.links), int)
+    way_of[state.closed] = [1 + _WAYS.index(state.links[key].closed) for key in state.closed]
+    hit = np.flatnonzero(way_of[flows.via])
+    ways = way_of[flows.via[hit[np.unique(flows.flow_of_via[hit], return_index=True)[1]]]]
+    riders, moving = {}, {}
+    for number, way in enumerate(_WAYS, 1):
+        going, count = np.where(ways == number, flows.riders, 0), len(arrays.stations)
+        net = add_up(origins, going, count) - add_up(destinations, going, count)
+        if balance := {key: n for key, n in zip(arrays.stations, net.tolist(), strict=True) if n}:
+            riders[way], moving[way] = int(going.sum()), balance
+    if not moving:
+        return []
+
+    # No arc enters a source or leaves a sink, so both directions can share one graph.
+    capacities = spare_capacity(state)
+    for way, balance in moving.items():
+        for station, n in balance.items():
+            capacities[(_source(way), station) if n > 0 else (station, _sink(way))] = abs(n)
+    if merged:
+        with state.graph.scratch() as scratch:
+            ends = [(_source(way), _sink(way)) for way in moving]
+            solved = dict(zip(moving, solve_merged(scratch, capacities, ends), strict=True))
+    else:
+        key = "max flows", tuple(capacities.items())
+        solved = state.graph.once_per_run(key, lambda: _solve(state, capacities, moving))
     return [_describe(state, way, riders[way], moving[way], solved[way]) for way in moving]
 
 
 def _solve(
-    state: State, balances: dict[Direction, Counter[str]]
+    state: State, capacities: dict[Arc, int], balances: dict[Direction, dict[str, int]]
 ) -> dict[Direction, maxflow.MaxFlow]:
-    # No arc enters a source or leaves a sink, so both directions can share one graph.
-    capacities = spare_capacity(state)
-    for way, balance in balances.items():
-        for station, riders in sorted(balance.items()):
-            if riders:
-                arc = (_source(way), station) if riders > 0 else (station, _sink(way))
-                capacities[arc] = abs(riders)
-
     # algo.maxFlow pushes everything out of the source, and is slow to take back what finds no way
     # on. So where more riders set out on the main network than arrive there, it starts at the sink.
     backward = [
-        way for way in balances if sum(balances[way][key] for key in state.main_network) > 0
+        way for way in balances if sum(balances[way].get(key, 0) for key in state.main_network) > 0
     ]
     solved = {}
-    if forward := [way for way in balances if way not in backward]:
-        with state.graph.scratch() as scratch:
-            maxflow.load(scratch, capacities)
-            for way in forward:
-                solved[way] = maxflow.solve(scratch, capacities, _source(way), _sink(way))
-    if backward:
-        mirrored = maxflow.mirror(capacities)
-        with state.graph.scratch() as scratch:
-            maxflow.load(scratch, mirrored)
+    with state.graph.scratch() as scratch:
+        maxflow.load(scratch, capacities)
+        for way in (way for way in balances if way not in backward):
+            solved[way] = maxflow.solve(scratch, capacities, _source(way), _sink(way))
+        if backward:
+            mirrored = maxflow.turn_round(scratch, capacities)
             for way in backward:
                 solved[way] = maxflow.solve(scratch, mirrored, _sink(way), _source(way)).mirrored()
     return solved
@@ -89,19 +103,22 @@ def _sink(way: Direction) -> str:
 
 
 def spare_capacity(state: State) -> dict[Arc, int]:
-    spare: dict[Arc, int] = {}
-    for link in state.open_links:
-        if (room := link.capacity_now - state.staying[link.id]) > 0:
-            arc = link.start, link.end
-            spare[arc] = spare.get(arc, 0) + room
-    return spare
+    arrays, links = state.arrays, state.arrays.links
+    room = links["capacity_now"] - state.staying
+    spare = links["open"] & (room > 0)
+    pairs, together = grouped(arrays.pairs(links["start"], links["end"])[spare], room[spare])
+    return dict(zip(arrays.named(pairs), together.tolist(), strict=True))
 
 
 def _describe(
-    state: State, way: Direction, riders: int, balance: Counter[str], solved: maxflow.MaxFlow
+    state: State, way: Direction, riders: int, balance: dict[str, int], solved: maxflow.MaxFlow
 ) -> SolvedFlow:
-    held = {key: n - solved.flows.get((_source(way), key), 0) for key, n in (+balance).items()}
-    lacked = {key: n - solved.flows.get((key, _sink(way)), 0) for key, n in (-balance).items()}
+    held = {
+        key: n - solved.flows.get((_source(way), key), 0) for key, n in balance.items() if n > 0
+    }
+    lacked = {
+        key: -n - solved.flows.get((key, _sink(way)), 0) for key, n in balance.items() if n < 0
+    }
     holding, lacking = (
         side & state.stations.keys() for side in (solved.source_side, solved.sink_side)
     )
@@ -113,7 +130,7 @@ def _describe(
         for station in (closure["start"], closure["end"])
         if (station == closure["peak_toward"]) == (way == "peak")
     ]
-    required = (+balance).total()
+    required = sum(n for n in balance.values() if n > 0)
     figures = DirectionFlow(
         direction=way,
         toward=list(dict.fromkeys(ends)),

@@ -45,6 +45,12 @@ def load(scratch: Fork, capacities: Mapping[Arc, int]) -> None:
     )
 
 
+def turn_round(scratch: Fork, capacities: Mapping[Arc, int]) -> dict[Arc, int]:
+    """Reverse every arc of a loaded network, and return its capacities."""
+    scratch.change(queries.TURN_ROUND)
+    return mirror(capacities)
+
+
 def solve(scratch: Fork, capacities: Mapping[Arc, int], source: str, sink: str) -> MaxFlow:
     """Solve and certify a flow on a scratch graph that was loaded with these capacities."""
     rows = scratch.read(queries.MAX_FLOW, source=source, sink=sink)

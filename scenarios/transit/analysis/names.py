@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
-from forkyard.kit import Row, Suggestion, UnknownName, lazy, suggest
+from forkyard.kit import Reader, Row, Suggestion, UnknownName, lazy, suggest
 from scenarios.transit.analysis.state import State
 from scenarios.transit.models.wording import without_direction
 from scenarios.transit.queries import reads
@@ -119,22 +120,20 @@ class StationFinder:
         if name in self._state.stations:
             yield [name], True
             return
-        if by_id := [
-            row["id"] for row in self._rows if name.upper() in map(str.upper, row["stop_ids"])
-        ]:
+        if by_id := self._names.by_stop_id.get(name.upper()):
             yield by_id, True
             return
         if not (wanted := _key(name)):
             return
-        whole = [key for key, (names, _) in self._spellings.items() if wanted in names]
+        whole = [key for key, (names, _) in self._names.spellings.items() if wanted in names]
         yield whole, True
         if not whole and (lined := re.fullmatch(r"(.+)\(([^()]+)\)", name.strip())):
             yield from self._on_lines(*lined.groups())
-        yield [key for key, (_, parts) in self._spellings.items() if wanted in parts], False
+        yield [key for key, (_, parts) in self._names.spellings.items() if wanted in parts], False
         # Broadway is a station, so on the L it doesn't stand for Broadway Junction.
         if not whole:
             words = set(wanted.split())
-            joined = {key: " ".join(parts) for key, (_, parts) in self._spellings.items()}
+            joined = {key: " ".join(parts) for key, (_, parts) in self._names.spellings.items()}
             yield [key for key, text in joined.items() if words.issubset(text.split())], False
 
     def _on_lines(self, name: str, lines: str) -> Iterator[tuple[list[str], bool]]:
@@ -148,22 +147,25 @@ class StationFinder:
         return {word for route in routes for word in _words(f"{route} {self._state.bullet(route)}")}
 
     @lazy
-    def _rows(self) -> list[Row]:
-        return self._state.graph.read(reads.STATION_NAMES)
-
-    @lazy
-    def _spellings(self) -> dict[str, tuple[set[str], set[str]]]:
-        """Each station's whole names, and their parts: Grand Central-42 St has two."""
-        spellings = {}
-        for row in sorted(self._rows, key=lambda row: row["id"]):
-            names = {
-                *row["names"],
-                self._state.stations[row["id"]].name,
-                self._state.label(row["id"]),
-            }
-            parts = {part for name in row["names"] for part in re.split(r"[-/()]", name)}
-            spellings[row["id"]] = set(map(_key, names)), set(map(_key, parts))
-        return spellings
+    def _names(self) -> "_Names":
+        return self._state.graph.once_per_template(_read_names)
 
     def _offer(self, keys: list[str]) -> list[Suggestion]:
         return [Suggestion(value=k, label=self._state.label(k)) for k in keys[:MAX_SUGGESTIONS]]
+
+
+class _Names(NamedTuple):
+    by_stop_id: dict[str, list[str]]
+    spellings: dict[str, tuple[set[str], set[str]]]
+    """Each station's whole names, and their parts: Grand Central-42 St has two."""
+
+
+def _read_names(template: Reader) -> _Names:
+    state, found = State(template), _Names({}, {})
+    for row in sorted(template.read(reads.STATION_NAMES), key=lambda row: row["id"]):
+        names = {*row["names"], state.stations[row["id"]].name, state.label(row["id"])}
+        parts = {part for name in row["names"] for part in re.split(r"[-/()]", name)}
+        found.spellings[row["id"]] = set(map(_key, names)), set(map(_key, parts))
+        for stop_id in set(map(str.upper, row["stop_ids"])):
+            found.by_stop_id.setdefault(stop_id, []).append(row["id"])
+    return found

@@ -1,178 +1,169 @@
-"""Fastest paths over a sandbox's links, many at once, and their check against algo.SPpaths.
+"""Fastest paths over a sandbox's links, many at once.
 
 One search from a station answers every trip that starts there, where algo.SPpaths needs a call for
-each. Weights never tie, so both must find the very same path.
+each. A *trip* is a place in the array of pairs that was asked about.
 """
 
-import json
 import math
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from forkyard.kit import Reader, Row, lazy
-from scenarios.transit.analysis import costs
-from scenarios.transit.analysis.reach import Pair
-from scenarios.transit.analysis.state import Link, State
-from scenarios.transit.queries.paths import FASTEST_PATHS, SECOND
+import numpy as np
+
+from forkyard.kit import Reader
+from scenarios.transit.analysis.arrays import SHUTTLE, Arrays, Floats, Ints, Mask, usual_arrays
+from scenarios.transit.analysis.searching import Trees, WeightedGraph
+from scenarios.transit.queries.paths import SECOND
 
 # This bounds the memory of a search in a large city.
 BATCH_ROOTS = 128
-
-T = TypeVar("T")
-Node = str | tuple[str, str]
+_NO_LINK = -1
 
 
-class WrongPath(Exception):
-    """The engine gave a path that failed its check."""
+class Stages(NamedTuple):
+    """What some paths are made of."""
+
+    ride_trips: Ints
+    rides: Ints
+    """The first and last station of each ride on a timetabled route, as a pair."""
+    link_trips: Ints
+    links: Ints
+    """The rows of walks, buses and new links."""
 
 
-class Path(NamedTuple):
-    weight: int
-    rides: list[Pair]
-    """The first and last station of each ride on a timetabled route."""
-    links: list[int]
-    """Its walks, buses and new links."""
+class Paths(NamedTuple):
+    weights: Floats
+    """Infinite where there is no path."""
+    stages: Stages
+
+
+class _Found(NamedTuple):
+    """Trips that some trees answer: each one's tree, and its end that is not that tree's root."""
+
+    trees: Trees
+    backward: bool
+    trips: Ints
+    rows: Ints
+    ends: Ints
 
 
 class Layer:
-    """The moves that riders can make over some links. `usual` takes the timetable's own waits."""
+    """The moves that riders can make over some of the links."""
 
-    def __init__(self, state: State, links: Iterable[Link], *, usual: bool = False) -> None:
-        timing = state.timing
-        self._stations = list(state.stations)
-        places: list[Node] = [*state.stations, *timing.platforms]
-        self._node = {place: number for number, place in enumerate(places)}
-        self._weights: dict[tuple[int, int], int] = {}
-        self._links: dict[tuple[int, int], int] = {}
-        self._shuttle_stops = {
-            self._node[key] for key in timing.platforms if key[1] not in state.bullets
-        }
-        for key, platform in timing.platforms.items():
-            station, aboard, barred = self._node[key[0]], self._node[key], state.barred.get(key, ())
-            if "boards" not in barred:
-                wait = platform.wait if usual else platform.wait_now
-                self._weights[station, aboard] = costs.board_weight(*key, wait)
-            if "alights" not in barred:
-                self._weights[aboard, station] = costs.alight_weight(*key)
-        for link in links:
-            start, end = link.ends
-            arc, delay = (self._node[start], self._node[end]), 0 if usual else timing.delay[link.id]
-            weight = costs.link_weight(link.id, timing.seconds[link.id] + delay)
-            if weight <= self._weights.setdefault(arc, weight):
-                self._weights[arc] = weight
-                if link.route is None:
-                    self._links[arc] = link.id
+    def __init__(self, arrays: Arrays, chosen: Mask) -> None:
+        self._arrays, links, platforms = arrays, arrays.links[chosen], arrays.platforms
+        nodes = len(arrays.stations) + np.arange(len(platforms))
+        served = (platforms["route"] != SHUTTLE) | links["is_bus"].any()
+        board, alight = (served & (platforms[way] < math.inf) for way in ("board", "alight"))
+        self.graph = WeightedGraph(
+            len(arrays.number),
+            np.concatenate([links["tail"], platforms["station"][board], nodes[alight]]),
+            np.concatenate([links["head"], nodes[board], platforms["station"][alight]]),
+            np.concatenate(
+                [links["weight"], platforms["board"][board], platforms["alight"][alight]]
+            ),
+            np.concatenate([np.flatnonzero(chosen), np.full(board.sum() + alight.sum(), _NO_LINK)]),
+        )
+        self._on_route = np.zeros(len(arrays.number), bool)
+        self._on_route[nodes] = platforms["route"] != SHUTTLE
 
-    def weights(self, pairs: Collection[Pair]) -> dict[Pair, int]:
-        """The weight of each pair's fastest path. A pair that has none is left out."""
-        found: dict[Pair, int] = {}
-        for trips, ends, weights, _ in self._search(pairs):
-            weighed = zip(trips, weights[ends].tolist(), strict=True)
-            found |= {pair: int(weight) for pair, weight in weighed if weight < math.inf}
-        return found
+    def weights(self, pairs: Ints) -> Floats:
+        weights = np.full(len(pairs), math.inf)
+        for found in self._search(pairs):
+            weights[found.trips] = found.trees.weights[found.rows, found.ends]
+        return weights
 
-    def paths(self, pairs: Collection[Pair]) -> dict[Pair, Path]:
-        found = {}
-        for trips, ends, weights, toward_root in self._search(pairs):
-            following = toward_root.tolist()
-            for pair, node, weight in zip(trips, ends, weights[ends].tolist(), strict=True):
-                if weight < math.inf:
-                    nodes = [node]
-                    while (step := following[nodes[-1]]) >= 0:
-                        nodes.append(step)
-                    is_backward = node == self._node[pair[0]]
-                    found[pair] = self._path(int(weight), nodes if is_backward else nodes[::-1])
-        return found
+    def paths(self, pairs: Ints) -> Paths:
+        weights, stages = np.full(len(pairs), math.inf), []
+        for found in self._search(pairs):
+            weights[found.trips] = found.trees.weights[found.rows, found.ends]
+            stages.append(self._stages(found))
+        return Paths(weights, joined(stages))
 
-    def all_seconds(self) -> Any:
-        """An array of the fastest times between all stations, in their order. No path is NaN."""
-        import numpy as np
+    def paths_through(self, stops: Ints, pairs: Ints, under: Floats) -> Paths:
+        """The fastest paths that weigh less than `under`, given that each passes one of the stops.
 
-        count, rows = len(self._stations), []
-        for batch in _batches(range(count)):
-            weights = _dijkstra(self._matrix, indices=batch)[:, :count]
-            rows.append(np.floor(np.where(weights < math.inf, weights, math.nan) / SECOND))
-        return np.vstack(rows)
-
-    def _search(self, pairs: Collection[Pair]) -> Iterator[tuple[list[Pair], list[int], Any, Any]]:
-        """Search out of each origin, or back from each destination, whichever more pairs share.
-
-        Yields each search's pairs, their far ends, and its weights and tree.
+        Two searches from each stop say which trips gain, and how they go.
         """
-        origins, destinations = (Counter(pair[end] for pair in pairs) for end in (0, 1))
-        by_root = defaultdict[str, list[Pair]](list), defaultdict[str, list[Pair]](list)
-        for pair in pairs:
-            end = int(origins[pair[0]] < destinations[pair[1]])
-            by_root[end][pair[end]].append(pair)
-        for end, trips in enumerate(by_root):
-            for batch in _batches(list(trips)):
-                matrix = self._matrix.T.tocsr() if end else self._matrix
-                roots = [self._node[root] for root in batch]
-                found = _dijkstra(matrix, indices=roots, return_predecessors=True)
-                for root, weights, tree in zip(batch, *found, strict=True):
-                    yield trips[root], [self._node[p[1 - end]] for p in trips[root]], weights, tree
+        if 2 * len(stops) > BATCH_ROOTS:
+            weights = self.weights(pairs)
+            gaining = np.flatnonzero(weights < under)
+            found = self.paths(pairs[gaining]).stages
+            stages = found._replace(
+                ride_trips=gaining[found.ride_trips], link_trips=gaining[found.link_trips]
+            )
+            return Paths(np.where(weights < under, weights, math.inf), stages)
+        inward, outward = self.graph.search(stops, backward=True), self.graph.search(stops)
+        origins, destinations = self._arrays.ends(pairs)
+        through = inward.weights[:, origins] + outward.weights[:, destinations]
+        weights = through.min(axis=0)
+        trips = np.flatnonzero(weights < under)
+        rows = through[:, trips].argmin(axis=0)
+        halves = (
+            _Found(inward, True, trips, rows, origins[trips]),
+            _Found(outward, False, trips, rows, destinations[trips]),
+        )
+        stages = joined([self._stages(half) for half in halves])
+        return Paths(np.where(weights < under, weights, math.inf), stages)
 
-    @lazy
-    def _matrix(self) -> Any:
-        # Imported here because SciPy is slow to load, and most processes never route anyone.
-        from scipy.sparse import csr_array
+    def seconds_through(self, stops: Ints) -> Floats:
+        """By pair, a time that is the fastest wherever the fastest path passes one of the stops."""
+        if 2 * len(stops) > BATCH_ROOTS:
+            return self.all_seconds()
+        count = len(self._arrays.stations)
+        inward, outward = (self.graph.search(stops, backward=b).weights for b in (True, False))
+        least = np.full((count, count), math.inf)
+        for to_stop, from_stop in zip(inward[:, :count], outward[:, :count], strict=True):
+            np.minimum(least, to_stop[:, None] + from_stop, out=least)
+        return in_seconds(least.ravel())
 
-        starts, ends = zip(*self._weights, strict=True)
-        moves = list(map(float, self._weights.values())), (starts, ends)
-        return csr_array(moves, shape=(len(self._node),) * 2)
+    def all_seconds(self) -> Floats:
+        """The fastest time, by pair."""
+        count = len(self._arrays.stations)
+        batches = np.split(np.arange(count), range(BATCH_ROOTS, count, BATCH_ROOTS))
+        rows = [self.graph.search(roots).weights[:, :count].ravel() for roots in batches]
+        return in_seconds(np.concatenate(rows))
 
-    def _path(self, weight: int, nodes: list[int]) -> Path:
-        path, stations = Path(weight, [], []), self._stations
-        calls = [place for place, node in enumerate(nodes) if node < len(stations)]
-        for start, end in pairwise(calls):
-            if end > start + 1 and nodes[start + 1] not in self._shuttle_stops:
-                path.rides.append((stations[nodes[start]], stations[nodes[end]]))
-            else:
-                moves = pairwise(nodes[start : end + 1])
-                path.links.extend(self._links[move] for move in moves if move in self._links)
-        return path
+    def _search(self, pairs: Ints) -> Iterator[_Found]:
+        """Search out of each origin, or back from each destination, whichever more pairs share."""
+        origins, destinations = self._arrays.ends(pairs)
+        inward = np.bincount(origins)[origins] < np.bincount(destinations)[destinations]
+        for backward, near, far in (False, origins, destinations), (True, destinations, origins):
+            trips = np.flatnonzero(inward == backward)
+            roots, rows = np.unique(near[trips], return_inverse=True)
+            for first in range(0, len(roots), BATCH_ROOTS):
+                trees = self.graph.search(roots[first : first + BATCH_ROOTS], backward=backward)
+                batch = (first <= rows) & (rows < first + BATCH_ROOTS)
+                yield _Found(trees, backward, trips[batch], rows[batch] - first, far[trips[batch]])
 
-
-def _dijkstra(matrix: Any, **options: Any) -> Any:
-    from scipy.sparse.csgraph import dijkstra
-
-    return dijkstra(matrix, **options)
-
-
-def _batches(roots: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (roots[at : at + BATCH_ROOTS] for at in range(0, len(roots), BATCH_ROOTS))
-
-
-def confirm(graph: Reader, weights: Mapping[Pair, int], links: Mapping[int, Link]) -> int:
-    """Have algo.SPpaths find these trips, and check that it agrees. Returns how many."""
-    rows = graph.read(FASTEST_PATHS, trips=_by_origin(weights)) if weights else []
-    found = {(row["origin"], row["destination"]): row for row in rows}
-    for pair, weight in weights.items():
-        if pair not in found or found[pair]["weight"] != weight:
-            raise WrongPath(f"For {pair}, the engine gave {found.get(pair)}, not {weight}.")
-        checked_path(found[pair], links)
-    return len(found)
-
-
-def checked_path(row: Row, open_links: Mapping[int, Link]) -> list[Link]:
-    """Return a path's links, after checking that they are open, connect, and match its weight."""
-    path, here = [], row["origin"]
-    for number in json.loads(row["links"]):
-        link = open_links.get(number)
-        if link is None or link.start != here:
-            break
-        path.append(link)
-        here = link.end
-    else:
-        if here == row["destination"] and row["weight"] == row["summed"]:
-            return path
-    raise WrongPath(f"This path does not hold together: {row}")
+    def _stages(self, found: _Found) -> Stages:
+        places, nodes, parents = found.trees.steps(found.rows, found.ends)
+        tails, heads = (nodes, parents) if found.backward else (parents, nodes)
+        leaves, enters = self._on_route[tails], self._on_route[heads]
+        # A path boards and alights by turns, so its first boarding goes with its first alighting.
+        boardings, alightings = (
+            steps[np.argsort(places[steps], kind="stable")]
+            for steps in (np.flatnonzero(enters > leaves), np.flatnonzero(leaves > enters))
+        )
+        others = np.flatnonzero(~(leaves | enters))
+        links = self.graph.labels(tails[others], heads[others])
+        return Stages(
+            found.trips[places[boardings]],
+            self._arrays.pairs(tails[boardings], heads[alightings]),
+            found.trips[places[others[links != _NO_LINK]]],
+            links[links != _NO_LINK],
+        )
 
 
-def _by_origin(pairs: Collection[Pair]) -> list[list[str]]:
-    trips: dict[str, list[str]] = {}
-    for origin, destination in pairs:
-        trips.setdefault(origin, [origin]).append(destination)
-    return list(trips.values())
+def joined(parts: list[Stages]) -> Stages:
+    return Stages(*map(np.concatenate, zip([np.empty(0, int)] * 4, *parts, strict=True)))
+
+
+def in_seconds(weights: Floats) -> Floats:
+    return np.floor(weights / SECOND)
+
+
+def usual_seconds(template: Reader) -> Floats:
+    """The fastest time with nothing changed, by pair."""
+    usual = template.once_per_template(usual_arrays)
+    return Layer(usual, usual.links["usable"]).all_seconds()

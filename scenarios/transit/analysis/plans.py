@@ -13,7 +13,6 @@ from scenarios.transit.models.answers import BusLink, BusStop, Service
 from scenarios.transit.models.network import ExtraTrains, Leg, NewLink
 from scenarios.transit.models.requests import LegRequest, LinkRequest, PlanRequest, TrainsRequest
 from scenarios.transit.models.wording import listing
-from scenarios.transit.queries import reads
 
 # A link's weight has 16 bits for its seconds, a wait included.
 MAX_HOP_SECONDS = 60_000
@@ -76,15 +75,16 @@ def _trains(state: State, requests: list[TrainsRequest]) -> list[ExtraTrains]:
         route = find_route(request.route, state)
         if not any(link.route == route for link in state.open_links):
             raise BadInput(f"Nobody can ride the {state.sign(route)} now, so it can't gain trains.")
-        after = totals + Counter({route: request.trains})
-        if full := more_trains.over_the_limit(state, after, [route]):
-            room = more_trains.room_for(state, totals, route) or "no"
+        track = more_trains.Track(state, totals, route)
+        if full := track.overfilled_by(request.trains):
+            room = track.room or "no"
             raise BadInput(
                 f"The {state.sign(route)} has room for {room} more: its track from "
                 f"{state.name(full.start)} to {state.name(full.end)} takes "
                 f"{state.assumed.track_trains} trains an hour, of all its routes together."
             )
-        totals, wanted[route] = after, wanted[route] + request.trains
+        totals[route] += request.trains
+        wanted[route] += request.trains
     return [ExtraTrains(route=route, trains=trains) for route, trains in wanted.items()]
 
 
@@ -143,7 +143,7 @@ def bus_links(state: State, legs: list[Leg], first_id: int) -> tuple[list[BusLin
 
 def graph_changes(state: State, plan: Additions) -> tuple[list[BusLink], Service | None]:
     """The plan's bus links, and all else that it changes, if anything."""
-    first_id = state.graph.read(reads.LAST_LINK)[0]["id"] + 1
+    first_id = max(state.links) + 1
     links, stops = bus_links(state, plan.legs, first_id)
     if not (stops or plan.trains or plan.new_links):
         return links, None

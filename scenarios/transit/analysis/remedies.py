@@ -3,6 +3,8 @@
 from collections import Counter
 from itertools import pairwise
 
+import numpy as np
+
 from scenarios.transit.analysis import costs, more_trains
 from scenarios.transit.analysis.assignment import Assignment
 from scenarios.transit.analysis.detours import overloads
@@ -12,7 +14,6 @@ from scenarios.transit.analysis.state import State
 from scenarios.transit.analysis.stretch import ways_between
 from scenarios.transit.models.network import Closure
 from scenarios.transit.models.requests import MAX_LEGS, MAX_STOPS, LegRequest, TrainsRequest
-from scenarios.transit.queries import reads
 
 MAX_ROUTES_RELIEVED = 2
 MAX_ROUTES_IMPROVED = 3
@@ -39,7 +40,7 @@ def bus_bridges(riders: Assignment) -> list[LegRequest]:
 
 
 def _stops(state: State, closure: Closure) -> list[str]:
-    tracks = state.graph.read(reads.TRACKS, routes=closure.routes)
+    tracks = state.tracks(closure.routes)
     closed = [track["stations"] for track in tracks if track["id"] in closure.segments]
     hops = {hop for stations in closed for hop in pairwise(stations)}
     called = {closure.from_, closure.to, *(stations[end] for stations in closed for end in (0, -1))}
@@ -50,13 +51,13 @@ def _stops(state: State, closure: Closure) -> list[str]:
 
 def _peak_riders(riders: Assignment, closure: Closure) -> int:
     """The stranded riders on the closure's busiest hop; or, with none, the worst overload."""
-    state, closed, on_hop = riders.state, set(closure.segments), Counter[Arc]()
-    for flow in state.displaced:
-        if flow[:2] in riders.stranded:
-            for key in closed.intersection(flow.via):
-                on_hop[state.links[key].start, state.links[key].end] += flow.riders
+    state, on_hop = riders.state, Counter[Arc]()
+    stuck = state.displaced.only(np.isin(state.displaced.pairs, riders.stranded_pairs[0]))
+    loads = stuck.loads(len(state.links))
+    for link in map(state.links.__getitem__, set(closure.segments)):
+        on_hop[link.start, link.end] += int(loads[link.id])
     worst = max((over.added for over in overloads(riders)), default=0)
-    return max(on_hop.values(), default=worst)
+    return max(on_hop.values(), default=0) or worst
 
 
 def relief_trains(riders: Assignment) -> list[TrainsRequest]:
@@ -70,8 +71,8 @@ def relief_trains(riders: Assignment) -> list[TrainsRequest]:
         # A fleet for a few riders would only spoil the plan for the main route.
         if 10 * excess < max(overflow.values()):
             break
-        wanted = more_trains.needed(state, route, riders.loads)
-        if trains := min(wanted, more_trains.room_for(state, totals, route)):
+        wanted = more_trains.needed(state, route, riders.loads_by_id)
+        if trains := min(wanted, more_trains.Track(state, totals, route).room):
             found.append(TrainsRequest(route=route, trains=trains))
             totals[route] += trains
     return found
@@ -82,15 +83,15 @@ def improving_trains(riders: Assignment) -> list[TrainsRequest]:
     state, fullest, most = riders.state, dict[str, float](), Counter[str]()
     for link in state.open_links:
         if link.route:
-            share = riders.loads[link.id] / max(link.capacity_now, 1)
+            share = riders.loads_by_id[link.id] / max(link.capacity_now, 1)
             fullest[link.route] = max(fullest.get(link.route, 0), share)
             most[link.route] = max(most[link.route], link.trains_now)
     found = list[TrainsRequest]()
     for route in sorted(fullest, key=lambda route: -fullest[route]):
         wanted = max(
-            more_trains.needed(state, route, riders.loads), most[route] // IMPROVEMENT_SHARE
+            more_trains.needed(state, route, riders.loads_by_id), most[route] // IMPROVEMENT_SHARE
         )
-        if trains := min(wanted, more_trains.room_for(state, state.extra_trains, route)):
+        if trains := min(wanted, more_trains.Track(state, state.extra_trains, route).room):
             found.append(TrainsRequest(route=route, trains=trains))
         if len(found) == MAX_ROUTES_IMPROVED:
             break

@@ -22,28 +22,40 @@ class Side:
         for a, b in self.room:
             self._beside[a].append(b)
         self._known: dict[str, int] = {}
+        self._all = min(most, sum(self.unmet.values()))
+        self._wanting = dict(self.unmet)
 
     def at(self, station: str) -> int:
         """Return the most unmet riders who could pass through this station."""
         if station not in self._known:
-            self._known[station] = self._augment(station, self._most, {}, {})
+            self._known[station] = self._augment(station, self._all, self._wanting, {}, {})
+            # A station that can pass them all on is as good as they are, and often much nearer.
+            if station in self.unmet and self._known[station] == self._all:
+                self._wanting[station] = self._all
         return self._known[station]
 
     def after(self, station: str, riders: int) -> "Side":
         """Return this side as it is once these riders have passed through the station."""
         used: dict[Arc, int] = {}
         met: dict[str, int] = {}
-        self._augment(station, riders, used, met)
+        self._augment(station, riders, self.unmet, used, met)
         room = {arc: n - used.get(arc, 0) for arc, n in self.room.items()}
         return Side(room, {key: n - met.get(key, 0) for key, n in self.unmet.items()}, self._most)
 
-    def _augment(self, station: str, most: int, used: dict[Arc, int], met: dict[str, int]) -> int:
+    def _augment(
+        self,
+        station: str,
+        most: int,
+        wanting: Mapping[str, int],
+        used: dict[Arc, int],
+        met: dict[str, int],
+    ) -> int:
         """Push up to `most` riders along augmenting paths, taking several from each search."""
         drawn, before = 0, -1
         while station in self.unmet and before < drawn < most:
             before, came_from, queue = drawn, dict[str, str | None]({station: None}), [station]
             for here in queue:
-                if wanted := min(self.unmet[here] - met.get(here, 0), most - drawn):
+                if wanted := min(wanting[here] - met.get(here, 0), most - drawn):
                     way = list(pairwise(trace(came_from, here)))
                     more = min([wanted, *(self.room[arc] - used.get(arc, 0) for arc in way)])
                     for a, b in way if more else ():

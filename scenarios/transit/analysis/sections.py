@@ -3,17 +3,20 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from heapq import nlargest
 from itertools import pairwise
 
+import numpy as np
+
 from forkyard.kit import Fork
-from scenarios.transit.analysis.assignment import Assignment, riders_by_pair
+from scenarios.transit.analysis.arrays import grouped
+from scenarios.transit.analysis.assignment import Assignment
+from scenarios.transit.analysis.confirming import confirm
 from scenarios.transit.analysis.costs import BARRED
-from scenarios.transit.analysis.paths import Layer, confirm
+from scenarios.transit.analysis.flows import flows_over
+from scenarios.transit.analysis.paths import Layer, in_seconds
 from scenarios.transit.analysis.state import State
 from scenarios.transit.models.ranking import Section, SectionHarm
-from scenarios.transit.queries import reads
-from scenarios.transit.queries.paths import REWEIGH, SECOND
+from scenarios.transit.queries.paths import REWEIGH
 
 CONFIRMED_PATHS = 4
 
@@ -24,7 +27,7 @@ def sections(state: State) -> list[Section]:
     It has every segment that runs over it, an express that doesn't stop there too.
     """
     using = defaultdict(list)
-    for track in state.graph.read(reads.TRACKS, routes=list(state.bullets)):
+    for track in state.tracks(state.bullets):
         for hop in dict.fromkeys(map(frozenset, pairwise(track["stations"]))):
             if len(hop) == 2 and state.links[track["id"]].percent:
                 using[min(hop), max(hop)].append(state.links[track["id"]])
@@ -45,29 +48,40 @@ def sections(state: State) -> list[Section]:
 
 def harm_of_each(fork: Fork, state: State, closing: Iterable[Section]) -> Iterator[SectionHarm]:
     """Close each section in turn, on top of what the sandbox has. Shuttles are left out."""
-    riders, penalty = Assignment(state), state.assumed.stranded_minutes
+    riders, arrays, penalty = Assignment(state), state.arrays, state.assumed.stranded_minutes
     links = {link.id: link for link in state.open_links if link.kind != "bus"}
-    moved = [*state.displaced, *riders.attracted]
-    known = {(*flow[:2], *flow.via) for flow in moved}
     if shuttles := [link.id for link in state.open_links if link.kind == "bus"]:
         fork.change(REWEIGH, links=shuttles, by=BARRED)
-    place = {key: number for number, key in enumerate(state.stations)}
-    seconds = riders.now.all_seconds().tolist()
+    seconds, closed = riders.now.all_seconds(), np.isin(arrays.links["id"], state.closed)
     for section in closing:
-        usual = state.flows_over(section.segments)
-        hit = riders_by_pair([*moved, *(f for f in usual if (*f[:2], *f.via) not in known)])
-        times = ((pair, seconds[place[pair[0]]][place[pair[1]]]) for pair in hit)
-        before = {pair: int(time) for pair, time in times if not math.isnan(time)}
-        rest = {key: link for key, link in links.items() if key not in section.segments}
-        after = Layer(state, rest.values()).weights(hit)
+        shut, usual = (
+            np.isin(arrays.links["id"], section.segments),
+            flows_over(fork, section.segments),
+        )
+        moved = [
+            state.displaced,
+            usual.only(~usual.using(closed)),
+            riders.attracted.only(~riders.attracted.using(shut)),
+        ]
+        pairs, hit = grouped(*(np.concatenate([each[part] for each in moved]) for part in (0, 1)))
+        before, weights = (
+            seconds[pairs],
+            Layer(arrays, riders.without_shuttles & ~shut).weights(pairs),
+        )
+        served = np.flatnonzero(weights < math.inf)
 
-        busiest = nlargest(CONFIRMED_PATHS, after, key=lambda pair: (hit[pair], pair))
+        busiest = served[np.argsort(hit[served], kind="stable")[-CONFIRMED_PATHS:]]
+        expected = zip(arrays.named(pairs[busiest]), map(int, weights[busiest]), strict=True)
         fork.change(REWEIGH, links=section.segments, by=BARRED)
-        confirm(fork, {pair: after[pair] for pair in busiest}, rest)
+        confirm(
+            fork,
+            dict(expected),
+            {k: link for k, link in links.items() if k not in section.segments},
+        )
         fork.change(REWEIGH, links=section.segments, by=-BARRED)
 
-        stranded = sum(n for pair, n in hit.items() if pair in before and pair not in after)
-        added = sum(hit[p] * (weight // SECOND - before[p]) for p, weight in after.items())
+        stranded = int(hit[(before < math.inf) & (weights == math.inf)].sum())
+        added = int(hit[served] @ (in_seconds(weights[served]) - before[served]).astype(int))
         yield SectionHarm(
             **dict(section),
             stranded_riders=stranded,

@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from scenarios.transit.analysis import costs
+from scenarios.transit.analysis.links import PlatformKey
 from scenarios.transit.analysis.state import State
-from scenarios.transit.analysis.timing import PlatformKey
 from scenarios.transit.models.network import Direction
 from scenarios.transit.models.requests import FULL_SERVICE
 from scenarios.transit.queries.writes import Changes, SegmentChange
@@ -26,12 +26,12 @@ def changes(
     for segments, service in closures:
         percent |= {key: min(percent.get(key, FULL_SERVICE), service) for key in segments}
     delays, waits = _delays(state, percent)
-    timing, usable = state.timing, {link.id for link in state.usable_links}
+    usable = {link.id for link in state.usable_links}
     changed = []
     for key, link in state.links.items():
         share, delay = percent.get(key, FULL_SERVICE), delays.get(key, 0)
-        if (share, delay) != (link.percent, timing.delay[key]):
-            weight = costs.link_weight(key, timing.seconds[key] + delay)
+        if (share, delay) != (link.percent, link.delay):
+            weight = costs.link_weight(key, link.seconds + delay)
             changed.append(
                 SegmentChange(
                     id=key,
@@ -46,7 +46,7 @@ def changes(
         changed=changed,
         waits=[
             (*key, waits.get(key, 0))
-            for key, platform in sorted(timing.platforms.items())
+            for key, platform in sorted(state.platforms.items())
             if waits.get(key, 0) != platform.delay
         ],
     )

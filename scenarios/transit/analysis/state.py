@@ -1,72 +1,32 @@
-"""A sandbox as one tool call sees it. Each part is read once, when first needed."""
+"""A sandbox as one tool call sees it: its timetable, and what has changed since.
 
-import json
+Each part is read once, when first needed.
+"""
+
 from collections import Counter
-from collections.abc import Iterable
-from itertools import groupby, repeat
-from operator import itemgetter
-from typing import NamedTuple
+from collections.abc import Collection, Iterable
+from itertools import groupby
 
 from forkyard.kit import Finding, Reader, Row, lazy
 from scenarios.transit.analysis import memory
+from scenarios.transit.analysis.arrays import Arrays, Ints, usual_arrays
+from scenarios.transit.analysis.flows import Flows, flows_over
+from scenarios.transit.analysis.links import Link, Platform, PlatformKey
 from scenarios.transit.analysis.reach import Arc, Reach, neighbours
-from scenarios.transit.analysis.timing import PlatformKey, Timing
+from scenarios.transit.analysis.timetable import (
+    Timetable,
+    platforms_in,
+    read_timetable,
+    read_tracks,
+)
 from scenarios.transit.models.answers import Weights
 from scenarios.transit.models.assumptions import Assumed
-from scenarios.transit.models.network import Closure, Direction, Leg, LinkKind, NewLink, Station
-from scenarios.transit.models.requests import FULL_SERVICE, MAX_BUSES
+from scenarios.transit.models.network import Closure, Leg, NewLink, Station
+from scenarios.transit.models.requests import MAX_BUSES
 from scenarios.transit.models.wording import listing
 from scenarios.transit.queries import reads
-from scenarios.transit.schema.dataset import DemandLabel, Flow, Planning
-
-_KINDS: dict[str, LinkKind] = {"RUNS": "segment", "WALK": "walk", "BUS": "bus", "LINK": "link"}
-
-
-class Link(NamedTuple):
-    id: int
-    type: str
-    start: str
-    end: str
-    capacity: int
-    load: int
-    route: str | None
-    trains: int | None
-    closed: Direction | None
-    """The segment's direction, if it is closed or its service is reduced."""
-    service: int | None = None
-    """The percentage that still runs, where it is reduced."""
-    added: int | None = None
-    """Its trains an hour beyond the timetable's."""
-    line: str | None = None
-    """Names the shuttle that it is part of, if that has stops on the way."""
-
-    @property
-    def is_timetabled(self) -> bool:
-        return self.type in ("RUNS", "WALK")
-
-    @property
-    def ends(self) -> tuple[str, str] | tuple[PlatformKey, PlatformKey]:
-        """Its two platforms; or its stations, where any wait is part of its own time."""
-        if (line := self.route or self.line) is None:
-            return self.start, self.end
-        return (self.start, line), (self.end, line)
-
-    @property
-    def trains_now(self) -> int:
-        return (self.trains or 0) + (self.added or 0)
-
-    @property
-    def percent(self) -> int:
-        return (self.service or 0) if self.closed else FULL_SERVICE
-
-    @property
-    def capacity_now(self) -> int:
-        added = self.capacity * (self.added or 0) // (self.trains or 1)
-        return (self.capacity + added) * self.percent // FULL_SERVICE
-
-    @property
-    def kind(self) -> LinkKind:
-        return _KINDS[self.type]
+from scenarios.transit.queries.paths import SECOND
+from scenarios.transit.schema.dataset import DemandLabel, Planning
 
 
 class State:
@@ -74,8 +34,12 @@ class State:
         self.graph = graph
 
     @lazy
+    def timetable(self) -> Timetable:
+        return self.graph.once_per_template(read_timetable)
+
+    @property
     def facts(self) -> Row:
-        return self.graph.read(reads.FACTS)[0]
+        return self.timetable.facts
 
     @property
     def demand(self) -> DemandLabel:
@@ -108,16 +72,12 @@ class State:
         return share
 
     @lazy
-    def timing(self) -> Timing:
-        return Timing(self.graph, self._added_links)
-
-    @lazy
     def weights(self) -> Weights:
         return Weights(**self.facts["ranking"])
 
     @lazy
     def stations(self) -> dict[str, Station]:
-        return {row["id"]: Station(**row) for row in self.graph.read(reads.STATIONS)}
+        return self.timetable.stations
 
     def label(self, key: str) -> str:
         """A station's name with its routes, such as Fulton St (G)."""
@@ -132,7 +92,10 @@ class State:
 
     @lazy
     def routes(self) -> list[Row]:
-        return self.graph.read(reads.ROUTES)
+        return self.timetable.routes
+
+    def tracks(self, routes: Collection[str]) -> list[Row]:
+        return [row for row in self.graph.once_per_template(read_tracks) if row["route"] in routes]
 
     def bullet(self, route: str) -> str:
         """What a route's sign shows."""
@@ -164,20 +127,61 @@ class State:
         return name if namesakes == 1 else self.label(key)
 
     @lazy
+    def changed_links(self) -> list[Link]:
+        """The segments that differ from the timetable's, and then the links that were added."""
+        usual, rows = self.timetable.links, self.graph.read(reads.CHANGED_SEGMENTS)
+        added = {
+            row["id"]: Link(
+                id=row["id"],
+                type=row["type"],
+                start=row["from"],
+                end=row["to"],
+                capacity=row["capacity"],
+                load=0,
+                route=None,
+                trains=None,
+                closed=None,
+                line=row["line"],
+                seconds=row["weight"] // SECOND if row["weight"] else row["seconds"],
+            )
+            for row in self._added_links
+            if row["id"] not in usual
+        }
+        return [*(usual[row["id"]]._replace(**row) for row in rows), *added.values()]
+
+    @lazy
     def links(self) -> dict[int, Link]:
-        rows = map(itemgetter(*Link._fields), self.graph.read(reads.LINKS))
-        links = sorted(map(Link._make, rows))
-        return {link.id: link for link in links}
+        return self.timetable.links | {link.id: link for link in self.changed_links}
+
+    @lazy
+    def changed_platforms(self) -> dict[PlatformKey, Platform]:
+        """Only fewer trains, more trains and shuttles with stops change or add any."""
+        routes = {link.route for link in self.changed_links if link.service or link.added}
+        stations = {link.start for link in self.changed_links if link.line}
+        stations |= {station for station, route in self.timetable.platforms if route in routes}
+        if not stations:
+            return {}
+        return platforms_in(self.graph.read(reads.CHANGED_PLATFORMS, stations=sorted(stations)))
+
+    @lazy
+    def platforms(self) -> dict[PlatformKey, Platform]:
+        return self.timetable.platforms | self.changed_platforms
+
+    @lazy
+    def arrays(self) -> Arrays:
+        """Its links' rows are in the order of `links`."""
+        usual = self.graph.once_per_template(usual_arrays)
+        return usual.changed(self.changed_links, self.changed_platforms)
 
     @lazy
     def usable_links(self) -> list[Link]:
         """The links that riders may be assigned to when nothing is closed."""
-        least = self.assumed.min_trains
+        least = self.timetable.min_trains
         return [link for link in self.links.values() if link.trains is None or link.trains >= least]
 
     @lazy
     def open_links(self) -> list[Link]:
-        return [link for link in self.usable_links if link.percent]
+        return [link for link in self.usable_links if link.service or not link.closed]
 
     @lazy
     def reach(self) -> Reach:
@@ -187,8 +191,7 @@ class State:
     @lazy
     def barred(self) -> dict[PlatformKey, list[str]]:
         """Which of `boards` and `alights` is forbidden, by station and route."""
-        rows = self.graph.read(reads.BARRED)
-        return {(row["station"], row["route"]): row["barred"] for row in rows}
+        return self.timetable.barred
 
     def arcs(self, links: Iterable[Link]) -> list[Arc]:
         """Turn links into arcs. A barred platform becomes a separate place, with one-way access."""
@@ -217,7 +220,7 @@ class State:
 
     @lazy
     def closed(self) -> list[int]:
-        return [link.id for link in self.links.values() if link.closed]
+        return [link.id for link in self.changed_links if link.closed]
 
     @lazy
     def closures(self) -> list[Row]:
@@ -311,30 +314,16 @@ class State:
 
     @property
     def displaced_riders(self) -> int:
-        return sum(flow.riders for flow in self.displaced)
+        return int(self.displaced.riders.sum())
 
     @lazy
-    def displaced(self) -> list[Flow]:
-        return self.flows_over(self.closed)
-
-    def flows_over(self, segments: list[int]) -> list[Flow]:
-        return flows_in(
-            self.graph.shared(reads.DEMAND).read(reads.DISPLACED_FLOWS, closed=segments)
-        )
+    def displaced(self) -> Flows:
+        key = "displaced", *self.closed
+        return self.graph.once_per_run(key, lambda: flows_over(self.graph, self.closed))
 
     @lazy
-    def staying(self) -> dict[int, int]:
-        """Each link's baseline load, less the displaced riders."""
-        staying = {link.id: link.load for link in self.links.values()}
-        for _, _, riders, via in self.displaced:
-            for link in via:
-                staying[link] -= riders
+    def staying(self) -> Ints:
+        """Each link's baseline load, less the displaced riders, by its row."""
+        links = self.arrays.links
+        staying: Ints = links["load"] - self.displaced.loads(len(links))
         return staying
-
-
-def flows_in(rows: list[Row]) -> list[Flow]:
-    flows: list[Flow] = []
-    for row in sorted(rows, key=itemgetter("origin")):
-        riders, via = json.loads(row["riders"]), json.loads(row["via"])
-        flows += map(Flow._make, zip(repeat(row["origin"]), row["destinations"], riders, via))
-    return flows

@@ -9,7 +9,6 @@ from scenarios.transit.analysis.state import State
 from scenarios.transit.models.network import Direction
 from scenarios.transit.models.requests import MAX_ROUTES, Stretch
 from scenarios.transit.models.wording import listing
-from scenarios.transit.queries import reads
 from scenarios.transit.queries.writes import CloseParameters
 
 # Nobody means a side of a ring that is over this many times as long as the other.
@@ -19,7 +18,7 @@ MAX_SIDE_RATIO = 3
 def resolve(state: State, stretch: Stretch) -> CloseParameters:
     # A sign may stand for several routes, of which only some serve the stretch.
     named = [find_routes(name, state) for name in stretch.routes]
-    tracks = state.graph.read(reads.TRACKS, routes=sorted({r for each in named for r in each}))
+    tracks = state.tracks({route for each in named for route in each})
     stops = {track["stations"][end] for track in tracks for end in (0, -1)}
     passed = {station for track in tracks for station in track["stations"]}
     finder, where = StationFinder(state), _signs(state, named)

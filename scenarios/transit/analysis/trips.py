@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from forkyard.kit import Finding, Fork
 from scenarios.transit.analysis import costs, memory
+from scenarios.transit.analysis.links import Link, PlatformKey
 from scenarios.transit.analysis.reach import Pair
-from scenarios.transit.analysis.state import Link, State
-from scenarios.transit.analysis.timing import PlatformKey
+from scenarios.transit.analysis.state import State
 from scenarios.transit.models.riders import Itinerary, Ride
 from scenarios.transit.queries import reads, trips
 from scenarios.transit.queries.paths import SECOND
@@ -34,13 +34,11 @@ class Move(NamedTuple):
 
 class Planner:
     def __init__(self, state: State, scratch: Fork) -> None:
-        self._state, self._scratch, self._timing = state, scratch, state.timing
+        self._state, self._scratch = state, scratch
         self.elevators = memory.elevators(state.graph)
-        self._accessible = {
-            key[0] for key, each in self._timing.platforms.items() if each.step_free
-        }
+        self._accessible = {key[0] for key, each in self._state.platforms.items() if each.step_free}
         self._moves = [*self._boardings(), *self._rides()]
-        places: list[Place] = [*state.stations, *self._timing.platforms]
+        places: list[Place] = [*state.stations, *self._state.platforms]
         self._number: dict[Place, int] = {place: n for n, place in enumerate(places)}
         steering = state.graph.read(reads.STEERING)
         self.crowded = set(steering[0]["avoid"] if steering else ())
@@ -103,7 +101,7 @@ class Planner:
         return f"{way} to {self._state.stations[ride.to].name}"
 
     def _boardings(self) -> Iterator[Move]:
-        for key, platform in self._timing.platforms.items():
+        for key, platform in self._state.platforms.items():
             kind, barred = self._access(key), self._state.barred.get(key, ())
             if "boards" not in barred:
                 weight = costs.board_weight(*key, platform.wait)
@@ -114,18 +112,17 @@ class Planner:
     def _access(self, key: PlatformKey) -> str:
         if key[1] not in self._state.bullets:
             return "BUS" if key[0] in self._accessible else "BUS_STAIRS"
-        if not self._timing.platforms[key].step_free:
+        if not self._state.platforms[key].step_free:
             return "STAIRS"
         return "LIFT_OUT" if key in self.elevators and not self.elevators[key].value else "OPEN"
 
     def _rides(self) -> Iterator[Move]:
-        timing = self._timing
         for link in self._state.usable_links:
-            weight = costs.link_weight(link.id, timing.seconds[link.id])
+            weight = costs.link_weight(link.id, link.seconds)
             if link.route or link.line:
                 kind = "BUS" if link.line else "OPEN" if link.percent else "CLOSED"
                 start, end = link.ends
-                yield Move(start, end, kind, weight, timing.delay[link.id], link)
+                yield Move(start, end, kind, weight, link.delay, link)
                 continue
             kinds = ("OPEN", "STAIRS") if link.is_timetabled else ("BUS", "BUS_STAIRS")
             kind = kinds[not self._accessible.issuperset((link.start, link.end))]

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from scenarios.transit.analysis.flows import flows_over
+from scenarios.transit.analysis.links import Link
 from scenarios.transit.analysis.reach import Reach
-from scenarios.transit.analysis.state import Link, State
+from scenarios.transit.analysis.state import State
 
 Hop = tuple[str, frozenset[str]]
 """One route between two consecutive stops, both ways."""
@@ -21,8 +23,9 @@ def hops(links: Collection[Link]) -> dict[Hop, list[Link]]:
 def stranded_by(state: State, closed: list[int]) -> int:
     """Count the riders with no path when only these segments are closed."""
     reach = _reach_without(state, closed)
-    flows = state.flows_over(closed)
-    return sum(flow.riders for flow in flows if flow.destination not in reach.onward(flow.origin))
+    flows = flows_over(state.graph, closed)
+    trips = zip(state.arrays.named(flows.pairs), flows.riders.tolist(), strict=True)
+    return sum(riders for (start, end), riders in trips if end not in reach.onward(start))
 
 
 def most_stranded_by_one_hop(state: State) -> int:

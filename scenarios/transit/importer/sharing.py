@@ -2,16 +2,25 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache
 from itertools import groupby
+from typing import NamedTuple
 
-from scenarios.transit.analysis.common_lines import CommonLines, Hop, Line
-from scenarios.transit.models.requests import FULL_SERVICE
+import numpy as np
+
+from scenarios.transit.analysis.arrays import Arrays
+from scenarios.transit.analysis.common_lines import worthwhile_lines
+from scenarios.transit.analysis.links import Link, Platform
+from scenarios.transit.analysis.reach import Pair
 from scenarios.transit.schema.dataset import Assumptions, Flow, Network
 
 # A pair's riders move in at most this many lots, none smaller than this unless the pair is.
 MAX_LOTS = 40
 MIN_LOT_RIDERS = 10
+
+
+class Line(NamedTuple):
+    frequency: int
+    links: tuple[int, ...]
 
 
 def share_lines(fastest: Iterable[Flow], network: Network, assumed: Assumptions) -> list[Flow]:
@@ -21,17 +30,17 @@ def share_lines(fastest: Iterable[Flow], network: Network, assumed: Assumptions)
     its share, among all who have boarded at that station with that choice.
     """
     segments = {s.id: s for s in network.segments if s.trains >= assumed.min_trains}
-    hops = (
-        Hop(s.id, s.route, s.start, s.end, s.seconds, s.trains * FULL_SERVICE)
-        for s in segments.values()
-    )
-    barred = {
-        (p.station, p.route, way)
-        for p in network.platforms
-        for way in ("boards", "alights")
-        if not getattr(p, way)
-    }
-    between = cache(CommonLines(hops, barred).between)
+    fastest = list(fastest)
+    journeys = [
+        [
+            (segments[on[0]].start, segments[on[-1]].end) if route else on
+            for route, links in groupby(flow.via, lambda k: k in segments and (segments[k].route,))
+            for on in [list(links)]
+        ]
+        for flow in fastest
+    ]
+    rides = {stage for stages in journeys for stage in stages if isinstance(stage, tuple)}
+    lines_of = lines_of_rides(list(rides), network, assumed)
     owed = defaultdict[tuple[int, ...], list[float]](list)
 
     def board(lines: list[Line], riders: int) -> tuple[int, ...]:
@@ -46,18 +55,39 @@ def share_lines(fastest: Iterable[Flow], network: Network, assumed: Assumptions)
         return lines[chosen].links
 
     flows = []
-    for flow in fastest:
-        stages = [
-            between(segments[on[0]].start, segments[on[-1]].end) if route else on
-            for route, links in groupby(flow.via, lambda k: k in segments and (segments[k].route,))
-            for on in [tuple(links)]
-        ]
+    for flow, stages in zip(fastest, journeys, strict=True):
         paths = Counter[tuple[int, ...]]()
         for lot in _lots(flow.riders):
-            chosen = (board(each, lot) if isinstance(each, list) else each for each in stages)
+            chosen = (board(lines_of[s], lot) if isinstance(s, tuple) else tuple(s) for s in stages)
             paths[sum(chosen, ())] += lot
         flows += [flow._replace(riders=riders, via=list(via)) for via, riders in paths.items()]
     return flows
+
+
+def lines_of_rides(
+    rides: list[Pair], network: Network, assumed: Assumptions
+) -> dict[Pair, list[Line]]:
+    """The lines that are worth boarding for each ride, fastest first."""
+    barred = {
+        (p.station, p.route): [way for way in ("boards", "alights") if not getattr(p, way)]
+        for p in network.platforms
+    }
+    links = [
+        Link(s.id, "RUNS", s.start, s.end, 0, 0, s.route, s.trains, None, seconds=s.seconds)
+        for s in network.segments
+    ]
+    stations, routes = (s.id for s in network.stations), (route.id for route in network.routes)
+    arrays = Arrays.empty(stations, routes, barred, assumed.min_trains).changed(
+        links, dict.fromkeys(barred, Platform(0, 0, 0, step_free=False))
+    )
+    ends = (np.array([arrays.number[ride[end]] for ride in rides], int) for end in (0, 1))
+    found, segments = worthwhile_lines(arrays, arrays.pairs(*ends)), defaultdict(list)
+    for line, link in zip(found.link_lines.tolist(), found.links.tolist(), strict=True):
+        segments[line].append(link)
+    lines = defaultdict(list)
+    for line, ride in enumerate(found.rides.tolist()):
+        lines[rides[ride]].append(Line(int(found.frequencies[line]), tuple(segments[line][::-1])))
+    return lines
 
 
 def _lots(riders: int) -> list[int]:

@@ -81,7 +81,7 @@ class Searches:
     def _search(self, outward: bool, root: str) -> _Tree:
         if (outward, root) not in self._done:
             start = self._number[root]
-            weights = dijkstra(self._matrices[outward], indices=start)
+            weights = dijkstra(self._matrices[outward], indices=[start])[0]
             tails, heads = self._ends if outward else self._ends[::-1]
             self._done[outward, root] = _proved(weights, start, tails, heads, self._weights)
         return self._done[outward, root]
@@ -92,7 +92,8 @@ class Searches:
 
     @cached_property
     def _matrices(self) -> dict[bool, Any]:
-        matrix = csr_array((self._weights, tuple(self._ends)), shape=(len(self._number),) * 2)
+        tails, heads = self._ends
+        matrix = csr_array((self._weights, (tails, heads)), shape=(len(self._number),) * 2)
         return {True: matrix, False: matrix.T.tocsr()}
 
 

@@ -25,3 +25,12 @@ MAX_FLOW = Statement(
     RETURN maxFlow AS value, toJSON([e IN edges | e.arc]) AS arcs, edgeFlows AS flows
     """,
 )
+
+TURN_ROUND = Statement(
+    "transit.turn_flow_network",
+    """
+    MATCH (a)-[old:FLOW]->(b)
+    CREATE (b)-[:FLOW {arc: old.arc, capacity: old.capacity}]->(a)
+    DELETE old
+    """,
+)

@@ -66,6 +66,16 @@ LINKS = Statement(
     version=2,
 )
 
+CHANGED_SEGMENTS = Statement(
+    "transit.changed_segments",
+    """
+    MATCH (:Station)-[r:RUNS]->() WHERE r.closed IS NOT NULL OR r.added IS NOT NULL
+    RETURN r.id AS id, r.closed AS closed, r.service AS service, r.added AS added,
+           coalesce(r.delay, 0) AS delay
+    ORDER BY id
+    """,
+)
+
 CLOSED_SEGMENTS = Statement(
     "transit.closed_segments",
     "MATCH (:Station)-[r:RUNS]->() WHERE r.closed IS NOT NULL RETURN r.id AS id ORDER BY id",
@@ -89,9 +99,13 @@ CLOSURES = Statement(
 ADDED_LINKS = Statement(
     "transit.added_links",
     """
-    MATCH (a:Station)-[r:BUS|LINK]->(b:Station)
+    MATCH (:Plan) WITH 1 AS planned LIMIT 1
+    MATCH (a:Station)-[r:BUS|LINK]->(b)
+    WITH a, r, b
+    OPTIONAL MATCH (a)-[move:MOVE]->(b) WHERE move.link = r.id
     RETURN r.id AS id, type(r) AS type, r.line AS line, a.id AS from, b.id AS to,
-           r.buses AS departures, r.meters AS meters, r.seconds AS seconds
+           r.buses AS departures, r.meters AS meters, r.seconds AS seconds,
+           r.capacity AS capacity, move.weight AS weight
     ORDER BY id
     """,
 )
@@ -110,12 +124,6 @@ EXTRA_TRAINS = Statement(
     MATCH (e:ExtraTrains) WHERE e.lasting OR e.plan > ended
     RETURN e.route AS route, e.trains AS trains, e.lasting AS lasting ORDER BY route
     """,
-)
-
-LAST_LINK = Statement(
-    "transit.last_link",
-    "MATCH (:Station)-[r:RUNS|WALK|BUS|LINK]->() RETURN max(r.id) AS id",
-    version=2,
 )
 
 # The engine would move a WHERE ahead of the LIMIT.
@@ -143,25 +151,10 @@ DISPLACED_FLOWS = Statement(
     """,
 )
 
-ALL_PAIRS = Statement(
-    "transit.all_pairs",
+ALL_FLOWS = Statement(
+    "transit.all_flows",
     """
     MATCH (f:Flow)
-    RETURN f.origin AS origin, collect(f.destination) AS destinations,
-           toJSON(collect(id(f))) AS flows
-    """,
-)
-
-# These flows, and those over these segments.
-CHOSEN_FLOWS = Statement(
-    "transit.chosen_flows",
-    """
-    OPTIONAL MATCH (s:Segment) WHERE s.id IN $segments
-    WITH collect(s.flows) + [$flows] AS lists
-    UNWIND lists AS flows
-    UNWIND flows AS flow
-    WITH DISTINCT flow
-    MATCH (f:Flow) WHERE id(f) = flow
     RETURN f.origin AS origin, collect(f.destination) AS destinations,
            toJSON(collect(f.riders)) AS riders, toJSON(collect(f.via)) AS via
     """,
@@ -189,6 +182,18 @@ PLATFORMS = Statement(
            coalesce(board.saved, 0) AS saved
     """,
     version=2,
+)
+
+CHANGED_PLATFORMS = Statement(
+    "transit.changed_platforms",
+    """
+    UNWIND $stations AS key
+    MATCH (s:Station {id: key})-[board:MOVE]->(p:Platform)
+    WHERE coalesce(board.delay, board.saved, p.shuttle) IS NOT NULL
+    RETURN s.id AS station, p.route AS route, board.weight AS weight,
+           coalesce(board.delay, 0) AS delay, coalesce(p.step_free, false) AS step_free,
+           coalesce(board.saved, 0) AS saved
+    """,
 )
 
 BARRED = Statement(

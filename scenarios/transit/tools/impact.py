@@ -27,9 +27,10 @@ def who_is_hit(world: Reader, _: NoArguments) -> Answer[answers.Hit]:
     for station, nearer in search(closed_stations, upstream).items():
         stops[station] = 0 if nearer is None else stops[nearer] + 1
 
+    origins, _destinations = state.arrays.ends(state.displaced.pairs)
     boarding = [
         answers.Boarding(station=at.station, riders=at.riders, stops_upstream=stops[at.station])
-        for at in detours.riders_by_station((flow.origin, flow.riders) for flow in state.displaced)
+        for at in detours.riders_by_station(state, origins, state.displaced.riders)
     ]
     riders: Counter[int] = Counter()
     for at in boarding:
@@ -40,7 +41,7 @@ def who_is_hit(world: Reader, _: NoArguments) -> Answer[answers.Hit]:
         closed_segments=state.closed,
         closed_stations=closed_stations,
         displaced_riders=riders.total(),
-        displaced_pairs=len({flow[:2] for flow in state.displaced}),
+        displaced_pairs=len(set(state.displaced.pairs.tolist())),
         boarding_at_closed=riders[0],
         upstream=[
             answers.UpstreamBand(
@@ -77,7 +78,7 @@ def where_they_go(world: Reader, _: NoArguments) -> Answer[answers.Detours]:
         f"{data.stranded_riders:,} have no path ({data.demand} demand). "
         f"{_time_lost(data)}"
     )
-    if not state.displaced and data.added_rider_minutes:
+    if not state.displaced_riders and data.added_rider_minutes:
         summary = f"Nobody is displaced ({data.demand} demand). {_time_lost(data)}"
         return answered(summary, data)
     return answered(_no_impact_summary(state) or summary, data)
@@ -117,7 +118,7 @@ def headroom(world: Reader, _: NoArguments) -> Answer[answers.Headroom]:
     """How much more demand fits before the first segment fills, now and with nothing closed."""
     state = State(world)
     riders = Assignment(state)
-    usual = {link.id: link.load for link in state.links.values()}
+    usual = state.arrays.links["load"]
     data = answers.Headroom(
         demand=state.demand,
         now=detours.tightest(state, riders.loads, detours.riders_with_a_path(riders)),
@@ -139,6 +140,6 @@ def headroom(world: Reader, _: NoArguments) -> Answer[answers.Headroom]:
 def _no_impact_summary(state: State) -> str:
     if not state.closed:
         return "Nothing is closed, so nobody is displaced."
-    if not state.displaced:
+    if not state.displaced_riders:
         return f"Nobody's usual path uses what is closed ({state.demand} demand)."
     return ""

@@ -106,7 +106,7 @@ def try_plan(fork: Fork, plan: PlanRequest) -> Answer[Trial]:
 
     state = State(fork)
     detours, steering = measure_detours(Assignment(state))
-    capacity = totals(state, max_flows(state))
+    capacity = totals(state, max_flows(state, merged=True))
     data = Trial(
         demand=state.demand,
         title=title,

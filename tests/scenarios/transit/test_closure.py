@@ -64,7 +64,12 @@ def test_each_plan_had_its_own_fork_and_left_the_sandbox_alone(headline, local):
         answer = run["steps"][plan["step"] - 1]["answer"]
         assert answer["data"]["after"] == plan["after"]
         assert [query["statement"] for query in answer["queries"]].count("fork") == 1
-        assert {query["graph"] for query in answer["queries"][1:]} == {"fork", "demand", "scratch"}
+        assert {query["graph"] for query in answer["queries"][1:]} == {
+            "fork",
+            "template",
+            "demand",
+            "scratch",
+        }
     assert (box.get()["revision"], box.tool("network")["data"]["shuttles"]) == (1, [])
     assert local.graphs("fork") == []
 

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from scenarios.transit.analysis.paths import WrongPath, checked_path, confirm
-from scenarios.transit.analysis.state import Link
+from scenarios.transit.analysis.confirming import WrongPath, checked_path, confirm
+from scenarios.transit.analysis.links import Link
 from scenarios.transit.oracle import network, routing
 
 LINKS = {

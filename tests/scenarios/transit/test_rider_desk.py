@@ -63,7 +63,7 @@ def test_only_an_approval_hands_off_and_then_each_affected_rider_is_advised(subw
     assert reasons == {"It avoids crowded segments of the G."}
     crowded = set(shuttles["steering"]["avoid"])
     state = state_of(subway)
-    pairs = {flow[:2] for flow in state.displaced[::40]}
+    pairs = set(state.arrays.named(state.displaced.pairs[::40]))
     with planning(state) as planner:
         fastest, steered = (
             planner.routes(pairs, when, step_free=False) for when in ("now", "steered")

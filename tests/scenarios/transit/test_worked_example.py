@@ -9,10 +9,13 @@ import secrets
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from forkyard import kit
-from scenarios.transit.analysis.common_lines import CommonLines, Hop, apportion
+from scenarios.transit.analysis.arrays import Arrays
+from scenarios.transit.analysis.common_lines import worthwhile_lines
+from scenarios.transit.analysis.links import Link, Platform
 from scenarios.transit.oracle import TransitOracle
 from scenarios.transit.scenario import scenario
 from scenarios.transit.schema import dataset as schema
@@ -141,12 +144,15 @@ def test_the_figures_are_those_worked_by_hand(play):
 
 def test_a_ride_is_shared_by_frequency_among_the_routes_worth_boarding():
     def shares(riders, *lines):
-        hops = [
-            Hop(n, str(n), "a", "b", seconds, 100 * trains)
+        links = [
+            Link(n, "RUNS", "a", "b", 0, 0, str(n), trains, None, seconds=seconds)
             for n, (seconds, trains) in enumerate(lines)
         ]
-        found = CommonLines(hops, set()).between("a", "b")
-        return dict(zip((line.links[0] for line in found), apportion(riders, found), strict=True))
+        platforms = {end: Platform(0, 0, 0, False) for link in links for end in link.ends}
+        arrays = Arrays.empty("ab", (k.route for k in links), {}, 1).changed(links, platforms)
+        found = worthwhile_lines(arrays, arrays.pairs(np.array([0]), np.array([1])))
+        taken = found.shares(np.array([riders]))[found.link_lines]
+        return dict(zip(found.links.tolist(), taken.tolist(), strict=True))
 
     assert shares(100, (300, 10), (320, 5)) == {0: 67, 1: 33}
     # Waiting for the first takes 180 s, so a line that is slower by that much is no use.
