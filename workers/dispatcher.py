@@ -1,18 +1,13 @@
-"""The real dispatcher: Celery carries work, and the channel layer wakes sockets."""
+"""The real dispatcher: Celery carries the work."""
 
-import asyncio
 import logging
-import os
-import threading
 from typing import Any
 
 import redis
 from celery import Celery
-from channels_redis.core import RedisChannelLayer
 from kombu.exceptions import OperationalError
 
 from forkyard import logs
-from forkyard.settings.layer import layer_options
 from forkyard.storage.store import Store
 
 logger = logging.getLogger(__name__)
@@ -22,9 +17,6 @@ class CeleryDispatcher:
     def __init__(self, app: Celery, store: Store) -> None:
         self._app = app
         self._store = store
-        self._layer = RedisChannelLayer(**layer_options(store.config))
-        self._loops: dict[int, asyncio.AbstractEventLoop] = {}
-        self._notifying = threading.Lock()
 
     def send_run(self) -> None:
         self._send("forkyard.run")
@@ -44,18 +36,6 @@ class CeleryDispatcher:
     def waiting(self, queue: str) -> int:
         prefix = self._app.conf.broker_transport_options["global_keyprefix"]
         return int(self._store.redis.llen(prefix + queue))
-
-    def notify(self, *groups: str) -> None:
-        with self._notifying:
-            # One loop for each process keeps its connection; a forked child needs its own.
-            if os.getpid() not in self._loops:
-                self._loops[os.getpid()] = asyncio.new_event_loop()
-            try:
-                for group in groups:
-                    sending = self._layer.group_send(group, {"type": "wake"})
-                    self._loops[os.getpid()].run_until_complete(sending)
-            except (redis.RedisError, OSError):
-                logger.warning("Redis is not answering; sockets will find the news by polling")
 
     def _send(self, task: str, **arguments: Any) -> None:
         arguments["request_id"] = logs.request_id()

@@ -24,8 +24,5 @@ class InlineDispatcher:
     def send_load_test(self) -> None:
         """None is run."""
 
-    def notify(self, *groups: str) -> None:
-        """No socket listens."""
-
     def waiting(self, queue: str) -> int:
         return 0

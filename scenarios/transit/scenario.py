@@ -91,4 +91,5 @@ scenario = Scenario(
     random_move=random_move,
     workload=workload,
     benchmarks=_benchmarks,
+    cpu_share=0.35,
 )

@@ -13,8 +13,8 @@ from forkyard.classes.records import Seated
 from forkyard.classes.seats import NoSuchSeat, Seat
 from forkyard.core.caller import Caller
 from forkyard.errors import Conflict, Forbidden
-from forkyard.settings.layer import board_group
 from forkyard.storage import rates
+from forkyard.storage.notifications import board_group
 from tenants.classes import classrooms, held_seats, learners, merging
 from tenants.classes.classrooms import BadCode, Classroom
 from tenants.classes.learners import Learner
@@ -35,7 +35,7 @@ def join(caller: Caller, code: str, name: str) -> tuple[Joined, bool]:
     # Also for a seat that is held: the request that made it may have got no further.
     if not (known := learners.in_seat(store.config, seat).name):
         learners.save(store.config, classroom.id, [Learner(seat.id, name)], only_new=True)
-        caller.services.dispatcher.notify(board_group(classroom.id))
+        caller.services.notify(board_group(classroom.id))
     return Joined(**dict(open_seat(caller, seat.id)), display_name=known or name), held is None
 
 
@@ -58,7 +58,7 @@ def enter_with_code(caller: Caller, code: str, other_seat: OtherSeat) -> Seated:
                 raise Conflict(detail, code="other_seat", name=typed[1])
     if not seats.hold(store, seat_id, owner):
         raise NoSuchSeat
-    caller.services.dispatcher.notify(board_group(details.classroom.id))
+    caller.services.notify(board_group(details.classroom.id))
     return open_seat(caller, seat_id)
 
 

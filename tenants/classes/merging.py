@@ -12,7 +12,7 @@ from forkyard.errors import BadInput, Conflict
 from forkyard.sandboxes import registry
 from forkyard.sandboxes.entering import enter
 from forkyard.sandboxes.permissions import Right, authorise
-from forkyard.settings.layer import board_group, seat_group
+from forkyard.storage.notifications import board_group, seat_group
 from forkyard.worlds import lessons
 from tenants.classes import learners, seat_list
 from tenants.classes.records import Confirmations
@@ -72,7 +72,7 @@ def split(services: Services, class_id: str, seat_id: str) -> None:
     seat = find_seat(services, class_id, seat_id)
     _carry_out_orders(services, seat, seat.ids)
     seat_merges.split(services.store, seat)
-    services.dispatcher.notify(board_group(seat.classroom), *map(seat_group, seat.ids))
+    services.notify(board_group(seat.classroom), *map(seat_group, seat.ids))
 
 
 def keep_apart(services: Services, class_id: str, seat_id: str) -> None:
@@ -101,9 +101,7 @@ def _merge(services: Services, gone: Seat, kept: Seat) -> str:
         if first is None or second is None or first.seat.id != second.seat.id:
             raise SeatChanged
         return first.seat.id
-    services.dispatcher.notify(
-        board_group(kept.classroom), seat_group(gone.id), seat_group(kept.id)
-    )
+    services.notify(board_group(kept.classroom), seat_group(gone.id), seat_group(kept.id))
     return kept.id
 
 

@@ -12,7 +12,7 @@ from forkyard.access import controls
 from forkyard.classes import seats
 from forkyard.classes.seats import ClassFull
 from forkyard.core.services import Services
-from forkyard.settings.layer import board_group
+from forkyard.storage.notifications import board_group
 from forkyard.storage.store import hashed
 from tenants.classes import learners, matching
 from tenants.classes.learners import Learner, name_key
@@ -45,7 +45,7 @@ def merge(services: Services, class_id: str, content: bytes, *, apply: bool) -> 
     if apply:
         seats.add(store, class_id, added)
         learners.save(store.config, class_id, (each for each, action in plan if action != "none"))
-        services.dispatcher.notify(board_group(class_id))
+        services.notify(board_group(class_id))
     counts = Counter(action for _, action in plan)
     return RosterReport(
         applied=apply,

@@ -34,6 +34,7 @@ def test_bench_gives_the_figures_of_a_pages_parts_and_writes_them_there(monkeypa
         "Whole run, median",
         "Whole run, slowest",
         "Plans tested on forks",
+        "Processor time, median",
         "The oracle, same run",
         "Engine memory a sandbox with its run, allocated",
         "Wake with no events, median",

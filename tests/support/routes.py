@@ -32,6 +32,7 @@ class Played:
             "alternative": self.alternative["id"],
             "sandbox": self.box.id,
             "run": self.run["id"],
+            "number": 1,
             "other": self.run["id"],
             "share": self.share["id"],
             "token": self.share["token"],

@@ -52,7 +52,12 @@ def engines():
 
 @pytest.fixture(scope="session")
 def site(engines, model_server):
-    settings = {"pool_size": 3, "load_test_workers": 1, "metrics_token": "an example token"}
+    settings = {
+        "pool_size": 3,
+        "load_test_workers": 1,
+        "web_workers": 2,
+        "metrics_token": "an example token",
+    }
     settings |= model_server.settings
     with Site(engines, env={"PYTHONPATH": str(PLUGINS)}, **settings) as running:
         shared.stores.append(Store.connect(running.config))

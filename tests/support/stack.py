@@ -24,7 +24,7 @@ from tenants.provision import ensure_user
 ROOT = Path(__file__).parents[2]
 PLUGINS = ROOT / "tests/support/plugins"
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
-PRIVATE = ("graph_url", "mongo_url", "redis_url", "secret_key")
+PRIVATE = ("graph_url", "forks_url", "mongo_url", "redis_url", "secret_key")
 
 # For a site or a command with no use for a real dataset, which is slow to load.
 TOY_ONLY = {"env": {"PYTHONPATH": str(PLUGINS)}, "scenarios": "toy"}
@@ -85,12 +85,12 @@ def is_gone(pid):
 
 
 class Engines:
-    """FalkorDB, MongoDB and Redis, named "graph", "mongo" and "redis". Nothing restarts them.
+    """FalkorDB, MongoDB and Redis, named "graph", "forks", "mongo" and "redis". None is restarted.
 
     `only` starts just some of them. `env` holds the variables that lead a process to them.
     """
 
-    def __init__(self, home=None, only=("graph", "mongo", "redis"), **settings):
+    def __init__(self, home=None, only=("graph", "forks", "mongo", "redis"), **settings):
         self._own_home = home is None
         self.home = Path(home or tempfile.mkdtemp(prefix="forkyard-engines-"))
         wanted = Config(home=self.home, **dict.fromkeys(PRIVATE, "") | settings)
@@ -178,8 +178,8 @@ class Site:
         self.url = None
         self.env = {
             **clean_environment(),
-            # One process fewer to start.
-            **as_variables(load_test_workers=0),
+            # Fewer processes to start.
+            **as_variables(load_test_workers=0, web_workers=1),
             **(engines.env if engines else {}),
             **as_variables(home=self.home, **settings),
             **(env or {}),

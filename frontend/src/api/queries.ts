@@ -154,6 +154,19 @@ export const comparisonQuery = (id: string, other: string) =>
       body(api.GET("/api/v1/runs/{id}/compare/{other}", { params: { path: { id, other } } })),
   });
 
+/** A step that has ended, with all of its evidence. */
+export const stepQuery = (id: string, number: number) =>
+  queryOptions({
+    queryKey: ["step", id, number],
+    queryFn: () =>
+      body(
+        api.GET("/api/v1/runs/{id}/steps/{number}", {
+          params: { path: { id, number: String(number) } },
+        }),
+      ),
+    staleTime: Infinity,
+  });
+
 export const sharesQuery = (id: string) =>
   queryOptions({
     queryKey: ["sandbox", id, "shares"],

@@ -5,6 +5,7 @@ from typing import Literal
 
 from forkyard.errors import Forbidden
 from forkyard.graph.statement import Statement
+from forkyard.storage.notifications import access_group, notify
 from forkyard.storage.store import Store
 
 Kind = Literal["visitor", "address"]
@@ -43,7 +44,9 @@ class Block:
 
 
 def add(store: Store, key: str, kind: Kind, reason: str) -> Block:
-    return Block(**store.registry.write(_ADD, key=key, kind=kind, reason=reason).rows[0]["block"])
+    (row,) = store.registry.write(_ADD, key=key, kind=kind, reason=reason).rows
+    notify(store, access_group(key))
+    return Block(**row["block"])
 
 
 def blocked_keys(store: Store, keys: list[str]) -> set[str]:

@@ -12,6 +12,7 @@ from forkyard.errors import Conflict, NotFound, Unauthenticated
 from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Row, Statement
 from forkyard.storage import downtime, signing
+from forkyard.storage.notifications import access_group, notify
 from forkyard.storage.store import Store, hashed, is_id, new_id
 
 Kind = Literal["visitor", "agent", "share", "admin", "worker"]
@@ -39,17 +40,17 @@ _ISSUE = Statement(
     RETURN coalesce(properties(prior), $grant) AS grant, now
     """,
 )
-_FIND = Statement(
-    "grants.find",
-    """
+MATCH_TOKEN = """
     MATCH (g:Grant {id: $id})
     OPTIONAL MATCH (visitor:Block {key: g.owner})
     OPTIONAL MATCH (address:Block {key: $address})
     OPTIONAL MATCH (clock:Clock)
-    RETURN properties(g) AS grant, timestamp() - g.used_at AS idle,
-           coalesce(visitor.key, address.key) AS block, timestamp() - clock.alive_at AS silence
-    """,
-)
+    WITH g.owner AS owner, {
+      grant: properties(g), idle: timestamp() - g.used_at,
+      block: coalesce(visitor.key, address.key), silence: timestamp() - clock.alive_at} AS token
+"""
+"""The start of a statement. `accept` takes its `token`."""
+_FIND = Statement("grants.find", MATCH_TOKEN + "    RETURN token")
 _OF_OWNER = Statement(
     "grants.of_owner",
     """
@@ -241,6 +242,7 @@ def for_unclaimed_agent(store: Store, owner: str, sandbox: str) -> Grant:
 
 def revoke(store: Store, grant: Grant) -> None:
     store.registry.write(_REVOKE if grant.root == grant.id else _REVOKE_ONE, id=grant.id)
+    notify(store, access_group(grant.owner))
 
 
 def any_exist(store: Store) -> bool:
@@ -252,17 +254,28 @@ def token_for(store: Store, grant: Grant) -> str:
 
 
 def authenticate(store: Store, token: str, address: str = "") -> Grant:
+    grant_id, secret = read_token(store, token)
+    return find(store, grant_id, address, secret=secret)
+
+
+def read_token(store: Store, token: str) -> tuple[str, str | None]:
+    """The id of the token's grant, and the secret if it is an API token."""
     if token.startswith(API_TOKEN_PREFIX):
         grant_id, _, secret = token.removeprefix(API_TOKEN_PREFIX).partition("_")
         if is_id(grant_id):
-            return find(store, grant_id, address, secret=secret)
+            return grant_id, secret
     elif signed_id := signing.verified(store, "grant", token):
-        return find(store, signed_id, address)
+        return signed_id, None
     raise Unauthenticated("This token is not one of this site's.")
 
 
 def find(store: Store, grant_id: str, address: str = "", *, secret: str | None = None) -> Grant:
     row = store.registry.read(_FIND, id=grant_id, address=address or "none").first
+    return accept(store, row["token"] if row else None, secret)
+
+
+def accept(store: Store, row: Row | None, secret: str | None) -> Grant:
+    """The grant that was found, unless it has expired or is blocked."""
     lifetime = store.config.grant_idle_seconds * 1000
     # After an outage, deadlines move on before anyone is told that theirs has passed.
     if row and downtime.is_overdue(store, row["silence"] or 0):
@@ -279,7 +292,7 @@ def find(store: Store, grant_id: str, address: str = "", *, secret: str | None =
     # Each write is synced to disk, so use is recorded only now and then.
     if row["idle"] > min(lifetime / 100, store.config.unused_visitor_seconds * 100, TOUCH_MS):
         with suppress(GraphFull):
-            store.registry.write(_TOUCH, ids=[grant_id, row["grant"]["root"]])
+            store.registry.write(_TOUCH, ids=[row["grant"]["id"], row["grant"]["root"]])
     return _grant(row["grant"])
 
 

@@ -14,7 +14,7 @@ from forkyard.sandboxes.operations import get_sandbox
 from forkyard.sandboxes.permissions import Right, authorise
 from forkyard.sandboxes.records import SandboxRecord
 from forkyard.sandboxes.sandbox import Sandbox
-from forkyard.settings.layer import sandbox_group
+from forkyard.storage.notifications import sandbox_group
 from forkyard.storage.store import Store, moment
 
 
@@ -50,7 +50,7 @@ def request_approval(caller: Caller, sandbox_id: str, decision_id: str) -> Decis
         return decisions.request(caller.services, sandbox, decision_id)
 
     decision = with_sandbox(caller, sandbox_id, Right.WRITE, ask, reads_journal=True)
-    caller.services.dispatcher.notify(sandbox_group(sandbox_id))
+    caller.services.notify(sandbox_group(sandbox_id))
     return decision
 
 

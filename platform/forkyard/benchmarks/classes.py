@@ -6,36 +6,26 @@ import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from random import Random
 from statistics import median
-from typing import Any, TypeVar
+from typing import Any
 
 import httpx
 
 from forkyard.access import grants
-from forkyard.access.grants import WORKER
 from forkyard.benchmarks.figures import percentile, timed
+from forkyard.benchmarks.own_runs import different_requests, runs_a_minute, successes
 from forkyard.benchmarks.site import Site
-from forkyard.core.caller import Caller
 from forkyard.errors import Refusal, SetupFailed
 from forkyard.kit.bench import Figure
-from forkyard.runs.tool_execution import make_random_move
-from forkyard.sandboxes.entering import enter
-from forkyard.sandboxes.permissions import Right
-from forkyard.terminal import report
-from forkyard.worlds import log
 from tenants.accounts import accounts
-
-T = TypeVar("T")
 
 JOINS_PER_SECOND = 20
 BOARD_SAMPLES = 10
-RUNNING_APART = 30
-PASSER_BY_SECONDS = 3
+PASSER_BY_SECONDS = 0.5
 TIMEOUT_SECONDS = 600
 
 
@@ -49,8 +39,8 @@ class Learner:
 
 
 class Lesson:
-    def __init__(self, site: Site, size: int) -> None:
-        self.site, self.size = site, size
+    def __init__(self, site: Site, size: int, baseline_rate: float | None) -> None:
+        self.site, self.size, self._baseline_rate = site, size, baseline_rate
         store = site.services.store
         account = accounts.create(store.config, "instructor@example.org", role="instructor")
         assert account is not None
@@ -106,7 +96,7 @@ class Lesson:
 
         with ThreadPoolExecutor(self.size) as threads:
             joins = [threads.submit(arrive, index) for index in range(self.size)]
-        waits = _successes(joins)
+        waits = successes(joins)
         name = f"{self.size} join, {JOINS_PER_SECOND} a second"
         yield Figure(f"{name}, failures", self.size - len(waits), "", under=1)
         yield Figure(f"{name}, p95", percentile(waits, 95), "ms", under=500)
@@ -138,7 +128,7 @@ class Lesson:
 
             def press(learner: Learner) -> list[float]:
                 together.wait()
-                return [at for _, at in site.play(learner.token, learner.sandbox)[0]]
+                return [at for _, at in site.follow(learner.token, learner.sandbox)]
 
             def keep_passing_by() -> list[float]:
                 waits = [self._pass_by()]
@@ -151,7 +141,7 @@ class Lesson:
             passing = threads.submit(keep_passing_by)
             try:
                 outsider_ms = self._outsider_run_ms()
-                heard = _successes(runs)
+                heard = successes(runs)
             finally:
                 over.set()
         name, last_ms = f"{len(runs)} press Run", max(each[-1] for each in heard)
@@ -180,7 +170,7 @@ class Lesson:
             if time.monotonic() > deadline:
                 raise Refusal("Some learners' runs never reached the queue.")
             time.sleep(1)
-        return self.site.play(*self._outsider())[0][-1][1]
+        return self.site.follow(*self._outsider())[-1][1]
 
     def _reset(self) -> Iterator[Figure]:
         """Every page asks for its sandbox as soon as the reset is answered."""
@@ -197,26 +187,19 @@ class Lesson:
         name = f"Reset {len(self.learners)}"
         yield Figure(f"{name}, answered", answered_ms, "ms", under=1000)
         yield Figure(f"{name}, learners who then see old state", sum(stale), "", under=1)
-        yield Figure(f"{name}, the last has the new state", max(waits), "ms")
+        yield Figure(f"{name}, the last has the new state", max(waits), "ms", under=15_000)
 
     def _run_apart(self) -> Iterator[Figure]:
-        """Each learner first makes random changes of their own, so that no step can be reused."""
-        site, learners = self.site, self.learners[:RUNNING_APART]
-        if site.scenario.random_move is None:
+        if not (requests := different_requests(self.site.scenario, len(self.learners))):
             return
-        for seed, learner in enumerate(learners):
-            sandbox_id, random = learner.sandbox.rpartition("/")[2], Random(seed)
-            sandbox = enter(Caller(site.services, WORKER), sandbox_id, Right.WRITE)
-            while log.length(sandbox.graph) == 0:
-                make_random_move(site.services, sandbox, random)
-        site.settle()
-        started = time.perf_counter()
-        with ThreadPoolExecutor(len(learners)) as threads:
-            runs = _successes([threads.submit(site.play, e.token, e.sandbox) for e in learners])
-        rate = len(runs) / (time.perf_counter() - started) * 60
-        name = f"{len(learners)} press Run on worlds of their own"
-        yield Figure(f"{name}, failures", len(learners) - len(runs), "", under=1)
-        yield Figure(f"{name}, runs a minute", rate, "", at_least=30)
+        people = [(learner.token, learner.sandbox) for learner in self.learners]
+        rate, failures = runs_a_minute(self.site, people, requests)
+        name = f"{len(requests)} press Run, each on a different case"
+        yield Figure(f"{name}, failures", failures, "", under=1)
+        yield Figure(f"{name}, runs a minute", rate, "")
+        if self._baseline_rate:
+            yield Figure("The same for the baseline version", self._baseline_rate, "")
+            yield Figure("Over the baseline's", rate / self._baseline_rate, "times", at_least=3)
 
     def _without_mongo(self) -> float:
         """A server that hangs takes longer to notice than one that has exited."""
@@ -234,13 +217,6 @@ class Lesson:
 
     def _staff(self, method: str, route: str, body: Any = None) -> Any:
         return self.site.request(self.token, method, self.path + route, body)
-
-
-def _successes(futures: Sequence[Future[T]]) -> list[T]:
-    for future in futures:
-        if error := future.exception():
-            report(f"A learner failed: {error!r}")
-    return [each.result() for each in futures if not each.exception()]
 
 
 def _shows_attempt(message: dict[str, Any], learner: Learner) -> bool:

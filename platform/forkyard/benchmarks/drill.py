@@ -3,10 +3,11 @@
 import asyncio
 import json
 import time
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import cycle
 from typing import Any, TypeVar
 
 from forkyard.core.services import Services
@@ -33,6 +34,10 @@ TIMEOUT_SECONDS = 120
 class Drill:
     services: Services
     scenario: Scenario
+    urls: Sequence[str] = ("",)
+    """The hosts that serve the site, where there are several. Visitors are spread over them."""
+    writers: int = WRITERS
+    written: int = 0
     recovery_seconds: dict[str, float] = field(default_factory=dict)
     """From each fault until the site had passed a whole check again."""
     verdict: Verdict = field(default_factory=Verdict)
@@ -49,23 +54,28 @@ class Drill:
 
     async def _run_all(self, faults: Mapping[str, Fault]) -> None:
         group, stop = TenantGroup(self.services, new_id(), self.scenario), asyncio.Event()
-        runner, prober, *writers = (group.add_with_sandbox() for _ in range(WRITERS + 2))
+        runner, prober, *writers = (group.add_with_sandbox() for _ in range(self.writers + 2))
 
         async def keep_up(work: Callable[[], Awaitable[object]]) -> None:
             while not stop.is_set():
                 await work()
                 await asyncio.sleep(PAUSE_SECONDS)
 
-        async with site_of(group) as site, asyncio.TaskGroup() as load:
-            load.create_task(keep_up(partial(self._run, site, runner)))
-            for tenant in writers:
-                load.create_task(keep_up(partial(self._write, site, tenant)))
-            for name, fault in faults.items():
-                await asyncio.to_thread(fault)
-                failed_at = time.monotonic()
-                await self._check_site(site, prober)
-                self.recovery_seconds[name] = time.monotonic() - failed_at
-            stop.set()
+        async with AsyncExitStack() as stack:
+            sites = [await stack.enter_async_context(site_of(group, url)) for url in self.urls]
+            async with asyncio.TaskGroup() as load:
+                load.create_task(keep_up(partial(self._run, sites[-1], runner)))
+                for tenant, site in zip(writers, cycle(sites)):
+                    load.create_task(keep_up(partial(self._write, site, tenant)))
+                for name, fault in faults.items():
+                    await asyncio.to_thread(fault)
+                    failed_at = time.monotonic()
+                    for site in sites:
+                        await self._check_site(site, prober)
+                    self.recovery_seconds[name] = time.monotonic() - failed_at
+                stop.set()
+            for site in sites:
+                await self._retry(partial(site.check_isolation, group.tenants, self.verdict))
         checker.check(group, self.verdict)
         self._count_leftovers()
 
@@ -93,6 +103,7 @@ class Drill:
     async def _write(self, site: SiteClients, tenant: Tenant) -> None:
         tenant, call = await self._retry(partial(site.next_change, tenant))
         await self._retry(partial(site.change, tenant, call, new_id()))
+        self.written += 1
 
     async def _run(
         self,

@@ -112,10 +112,15 @@ def _drilled(site: Site, faults: dict[str, Fault]) -> Iterator[Figure]:
     for name, seconds in drill.recovery_seconds.items():
         most = None if name == NO_FAULT else RECOVERY_SECONDS
         yield Figure(f"Passing the check after losing {name}", seconds, "s", under=most)
+    yield from verdict_figures(drill)
+
+
+def verdict_figures(drill: Drill) -> Iterator[Figure]:
     yield Figure("Acknowledged writes", drill.verdict.writes_checked, "")
     yield Figure("Requests sent again", drill.resent, "")
     yield Figure("Writes lost", drill.verdict.lost_writes, "", under=1)
     yield Figure("Writes doubled", drill.verdict.doubled_writes, "", under=1)
+    yield Figure("Leaks", drill.verdict.leaks, "", under=1)
     yield Figure("Runs finished", drill.runs.count("finished"), "")
     yield Figure("Runs failed, with a reason", drill.runs.count("failed"), "")
     yield Figure("Runs that never ended", drill.runs_unended, "", under=1)

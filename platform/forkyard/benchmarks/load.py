@@ -13,14 +13,15 @@ from forkyard.loadtests.records import LoadPlan, LoadReport
 from forkyard.runs.records import UNENDED
 
 MIN_SHARE_AT_SCALE = 0.8
+REPEAT_SECONDS = 6
 
 
 def profiles(site: Site, scaled: Callable[[int], int]) -> Iterator[Figure]:
     done: list[LoadReport] = []
 
-    def run(**plan: Any) -> dict[str, float]:
+    def run(seconds: int = 20, **plan: Any) -> dict[str, float]:
         site.settle()
-        report = operations.start(site.services, LoadPlan(**plan, seconds=scaled(20)))
+        report = operations.start(site.services, LoadPlan(**plan, seconds=scaled(seconds)))
         while report.state in UNENDED:
             time.sleep(1)
             report = reports.report(site.services.store, report.id)
@@ -29,7 +30,8 @@ def profiles(site: Site, scaled: Callable[[int], int]) -> Iterator[Figure]:
         done.append(report)
         return operations.figures_of(report)
 
-    few = run(profile="graph")
+    repeats = [run(REPEAT_SECONDS, profile="graph") for _ in range(scaled(5))]
+    few = sorted(repeats, key=lambda found: found["share_of_baseline"])[len(repeats) // 2]
     yield from _rates("graph", few, MIN_SHARE["graph"], ARTICLE)
     many = run(profile="graph", tenants=(tenants := max(scaled(300), 2)))
     yield from _rates(f"graph, {tenants} tenants", many, None, {})

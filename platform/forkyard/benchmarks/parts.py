@@ -9,7 +9,19 @@ from pathlib import Path
 
 import httpx
 
-from forkyard.benchmarks import agents, churn, classes, faults, history, load, opening, running
+from forkyard.benchmarks import (
+    agents,
+    churn,
+    classes,
+    faults,
+    history,
+    holding,
+    hosts,
+    load,
+    opening,
+    running,
+)
+from forkyard.benchmarks.own_runs import visitors_runs_a_minute
 from forkyard.benchmarks.restoring import backup_and_restore
 from forkyard.benchmarks.scenario_site import ScenarioSite
 from forkyard.benchmarks.site import Site, served
@@ -28,6 +40,8 @@ class Plan:
     scale: float
     data: Path | None
     home: Path
+    baseline: Path | None = None
+    """A checkout of an earlier version."""
 
     @property
     def scenario(self) -> Scenario:
@@ -38,6 +52,13 @@ class Plan:
 
     def site(self, **settings: int | str) -> AbstractContextManager[Site]:
         return served(self.home, self.scenario, **{"pool_size": self.scaled(20), **settings})
+
+    def on_baseline(self, measure: Callable[[Site], float]) -> float | None:
+        if self.baseline is None:
+            return None
+        home, command = self.home.with_name("baseline"), [str(self.baseline / "run"), "serve"]
+        with served(home, self.scenario, command, pool_size=self.scaled(20)) as site:
+            return measure(site)
 
 
 Part = Callable[[Plan], Iterable[Figure]]
@@ -68,6 +89,21 @@ def _open(plan: Plan) -> Iterator[Figure]:
         yield from opening.all_at_once(site, plan.scaled(50))
 
 
+def _run(plan: Plan) -> Iterator[Figure]:
+    repeats, baseline = plan.scaled(7), None
+    if plan.scenario.cpu_share:
+        baseline = plan.on_baseline(lambda site: running.processor_seconds(site, repeats))
+    with plan.site() as site:
+        yield from running.headline_runs(site, repeats, baseline)
+
+
+def _class(plan: Plan) -> Iterator[Figure]:
+    size = plan.scaled(200)
+    baseline = plan.on_baseline(lambda site: visitors_runs_a_minute(site, size))
+    with plan.site() as site:
+        yield from classes.Lesson(site, size, baseline).figures()
+
+
 def _scenarios_own(site: Site, plan: Plan) -> Iterable[Figure]:
     assert plan.scenario.benchmarks is not None
     return plan.scenario.benchmarks(ScenarioSite(site, plan.data, plan.scaled))
@@ -80,16 +116,19 @@ def _churn(plan: Plan) -> Iterator[Figure]:
 
 
 PARTS: dict[str, Part] = {
-    "run": _on_one_site(lambda site, plan: running.headline_runs(site, plan.scaled(7))),
+    "run": _run,
     "open": _open,
     "log": _on_one_site(lambda site, plan: history.replays(site, plan.scaled), "random_move"),
     "mcp": _on_one_site(lambda site, plan: agents.calls(site, plan.scaled(100))),
-    "hold": _on_one_site(lambda site, plan: history.holding(site, plan.scaled)),
-    "class": _on_one_site(lambda site, plan: classes.Lesson(site, plan.scaled(200)).figures()),
+    "hold": _on_one_site(
+        lambda site, plan: holding.holding(site, plan.scaled), "id", **holding.SETTINGS
+    ),
+    "class": _class,
     "load": _on_one_site(lambda site, plan: load.profiles(site, plan.scaled), "workload"),
     "faults": _on_one_site(lambda site, _: faults.killing(site), "workload"),
     "hangs": _on_one_site(lambda site, _: faults.hanging(site), "workload"),
     "failover": _on_one_site(lambda site, _: faults.failing_over(site), "workload", shards=3),
+    "hosts": lambda plan: hosts.partitions(plan.home, plan.scenario),
     "soak": _on_one_site(lambda site, plan: faults.soak(site, plan.scaled(5000)), "workload"),
     "restore": lambda plan: backup_and_restore(plan.home, plan.scenario, plan.scaled(10_000)),
     "scenario": _on_one_site(_scenarios_own, "benchmarks", pool_size=1),
@@ -98,10 +137,10 @@ PARTS: dict[str, Part] = {
 
 
 def measure(
-    part: str, scenarios: Sequence[Scenario], scale: float, data: Path | None
+    part: str, scenarios: Sequence[Scenario], scale: float, data: Path | None, baseline: Path | None
 ) -> list[Figure]:
     with tempfile.TemporaryDirectory(prefix="forkyard-bench-") as folder:
         try:
-            return list(PARTS[part](Plan(scenarios, scale, data, Path(folder) / "home")))
+            return list(PARTS[part](Plan(scenarios, scale, data, Path(folder) / "home", baseline)))
         except httpx.HTTPStatusError as error:
             raise Refusal(f"The site refused a request: {error.response.text}") from error

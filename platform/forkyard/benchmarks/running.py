@@ -13,7 +13,14 @@ from forkyard.kit.oracle import Case
 FIRST_TOOLS = 3
 
 
-def headline_runs(site: Site, repeats: int) -> Iterator[Figure]:
+def processor_seconds(site: Site, repeats: int) -> float:
+    """The median for a headline run, of all the site's processes, after some runs to warm up."""
+    for _ in range(repeats):
+        site.follow(token := site.new_visitor(), site.open(token))
+    return float(median(_play(site)[0]["cpu"] for _ in range(repeats)))
+
+
+def headline_runs(site: Site, repeats: int, baseline_seconds: float | None) -> Iterator[Figure]:
     site.settle()
     before = site.memory()["used_memory"]
     played = [_play(site) for _ in range(repeats)]
@@ -30,6 +37,12 @@ def headline_runs(site: Site, repeats: int) -> Iterator[Figure]:
     yield Figure("Whole run, slowest", max(times["whole"] for times, _ in played), "ms")
     plans = sum(step["kind"] == "what_if" for step in run["steps"])
     yield Figure("Plans tested on forks", plans, "", at_least=5 if plans else None)
+    yield Figure("Processor time, median", cpu := processor_seconds(site, repeats), "s")
+    if baseline_seconds:
+        yield Figure("The same for the baseline version", baseline_seconds, "s")
+        yield Figure(
+            "Over the baseline's", cpu / baseline_seconds, "", under=site.scenario.cpu_share
+        )
     if site.scenario.oracle:
         oracle = site.scenario.oracle(site.scenario.datasets[0])
         case = Case("headline", run["procedure"], run["arguments"])
@@ -38,13 +51,15 @@ def headline_runs(site: Site, repeats: int) -> Iterator[Figure]:
 
 
 def _play(site: Site) -> tuple[dict[str, float], dict[str, Any]]:
-    """Times from the click, in milliseconds, and the finished run."""
+    """Milliseconds from the click, the processor's seconds, and the finished run."""
     arrived = time.perf_counter()
     token = site.new_visitor()
     sandbox = site.open(token)
-    clicked = time.perf_counter()
-    heard, run = site.play(token, sandbox)
+    opened_ms = (time.perf_counter() - arrived) * 1000
     site.settle()
+    cpu_before, heard = site.cpu_seconds(), site.follow(token, sandbox)
+    cpu = site.cpu_seconds() - cpu_before
+    run = site.request(token, "GET", f"/runs/{heard[-1][0]['run']['id']}")
 
     first_step = next(at for message, at in heard if message["type"] == "step.started")
     reads = [
@@ -54,7 +69,8 @@ def _play(site: Site) -> tuple[dict[str, float], dict[str, Any]]:
     ]
     times = {
         "first_step": first_step,
-        "from_nothing": first_step + (clicked - arrived) * 1000,
+        "from_nothing": first_step + opened_ms,
+        "cpu": cpu,
         "tools": reads[:FIRST_TOOLS][-1],
         "whole": heard[-1][1],
     }

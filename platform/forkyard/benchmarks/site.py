@@ -5,22 +5,31 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import httpx
+import psutil
 from websockets.sync.client import ClientConnection, connect
 
+from forkyard.access.grants import WORKER
+from forkyard.bundles import hibernation
+from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.engines.home import Home
 from forkyard.engines.home_locks import ServeInfo
 from forkyard.errors import Refusal, SetupFailed
 from forkyard.kit.scenario import Scenario
+from forkyard.runs.tool_execution import make_random_move
 from forkyard.sandboxes import pool
+from forkyard.sandboxes.entering import enter
+from forkyard.sandboxes.permissions import Right
 from forkyard.settings.config import PREFIX, Config
+from forkyard.worlds import log
 from workers.wiring import build_services
 
 _KEPT_SETTINGS = (f"{PREFIX}CACHE", f"{PREFIX}CONDA_CHANNEL")
@@ -35,6 +44,7 @@ class Site:
     ready_ms: float
     http: httpx.Client
     pids: dict[str, int]
+    """Those of its processes when it started, with `serve` itself."""
 
     def request(self, token: str, method: str, path: str, body: Any = None) -> Any:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
@@ -67,14 +77,29 @@ class Site:
         self, token: str, sandbox: str, request: Any = None
     ) -> tuple[list[tuple[Any, float]], dict[str, Any]]:
         """A run, by default the headline: each message with its ms from the click, and the run."""
+        heard = self.follow(token, sandbox, request)
+        return heard, self.request(token, "GET", f"/runs/{heard[-1][0]['run']['id']}")
+
+    def follow(self, token: str, sandbox: str, request: Any = None) -> list[tuple[Any, float]]:
+        """Like `play`, with only what a room asks for."""
         clicked = time.perf_counter()
         run_id = self.request(token, "POST", f"{sandbox}/runs", request)["id"]
-        with self.listen(token, f"/runs/{run_id}") as socket:
+        with self.listen(token, f"/runs/{run_id}?evidence=brief") as socket:
             heard = [(json.loads(text), (time.perf_counter() - clicked) * 1000) for text in socket]
-        run = self.request(token, "GET", f"/runs/{run_id}")
-        if run["state"] != "finished":
+        if (run := heard[-1][0]["run"])["state"] != "finished":
             raise Refusal(f"A run ended as {run['state']}. {run['reason']}")
-        return heard, run
+        return heard
+
+    def grow_log(self, sandbox: str, events: int, random: Random) -> None:
+        """Make the scenario's random moves until the log has this many events."""
+        entered = enter(Caller(self.services, WORKER), id_in(sandbox), Right.WRITE)
+        while log.length(entered.graph) < events:
+            make_random_move(self.services, entered, random)
+
+    def hibernate(self, sandbox: str) -> None:
+        store = self.services.store
+        if not hibernation.hibernate(store, id_in(sandbox), unused_since=store.server.now()):
+            raise Refusal("A sandbox that nobody was using would not hibernate.")
 
     def settle(self) -> None:
         """Wait until the pools are full and the engine has no fork under way."""
@@ -98,6 +123,18 @@ class Site:
     def memory(self) -> dict[str, int]:
         return dict(self.services.store.server.command("INFO", "memory"))
 
+    def cpu_seconds(self, name: str = "serve") -> float:
+        """The processor time so far of one of its processes, and all that descend from that."""
+        main, total = psutil.Process(self.pids[name]), 0.0
+        for process in main, *main.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                total += sum(process.cpu_times()[:4])
+        return total
+
+
+def id_in(path: str) -> str:
+    return path.rpartition("/")[2]
+
 
 def environment(**settings: object) -> dict[str, str]:
     env = {k: v for k, v in os.environ.items() if k in _KEPT_SETTINGS or not k.startswith(PREFIX)}
@@ -105,15 +142,23 @@ def environment(**settings: object) -> dict[str, str]:
 
 
 @contextmanager
-def served(home: Path, scenario: Scenario, **settings: int | str) -> Iterator[Site]:
+def served(
+    home: Path,
+    scenario: Scenario,
+    command: Sequence[str] = (*COMMAND, "serve"),
+    /,
+    **settings: int | str,
+) -> Iterator[Site]:
     """This scenario alone, on embedded engines, with none of the settings that the shell has."""
     env = environment(**{"scenarios": scenario.id, **settings}, home=home)
-    log, started = home.with_suffix(".log"), time.perf_counter()
+    error_file, started = home.with_suffix(".log"), time.perf_counter()
     with (
-        log.open("w") as errors,
+        error_file.open("w") as errors,
         subprocess.Popen(
-            [*COMMAND, "serve", "--port", "0"],
+            [*command, "--port", "0"],
             env=env,
+            # An earlier version would import from the folder that it is started in.
+            cwd=home.parent,
             stdout=subprocess.PIPE,
             stderr=errors,
             text=True,
@@ -122,13 +167,20 @@ def served(home: Path, scenario: Scenario, **settings: int | str) -> Iterator[Si
         try:
             assert process.stdout is not None
             if not (line := process.stdout.readline()):
-                raise SetupFailed(f"serve did not start: {log.read_text()[-500:]}")
+                raise SetupFailed(f"serve did not start: {error_file.read_text()[-500:]}")
             url, ready_ms = line.split()[-1], (time.perf_counter() - started) * 1000
             limits = httpx.Limits(max_connections=None)
             with httpx.Client(base_url=url, timeout=120, trust_env=False, limits=limits) as http:
                 info = json.loads((home / "run/serve.json").read_text())
                 services = build_services(_config_of(info["env"]))
-                yield Site(url, services, scenario, ready_ms, http, info["children"])
+                yield Site(
+                    url,
+                    services,
+                    scenario,
+                    ready_ms,
+                    http,
+                    info["children"] | {"serve": process.pid},
+                )
         finally:
             process.terminate()
 

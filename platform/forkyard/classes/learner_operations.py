@@ -29,8 +29,8 @@ from forkyard.sandboxes.opening import admit, limits_if_open
 from forkyard.sandboxes.operations import get_sandbox
 from forkyard.sandboxes.permissions import Right, authorise
 from forkyard.sandboxes.sandbox import Sandbox
-from forkyard.settings.layer import board_group, seat_group
 from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.notifications import board_group
 from forkyard.storage.store import Store, hashed, is_id, moment, new_id
 from forkyard.worlds.templates import Template
 
@@ -81,7 +81,6 @@ def open_seat(caller: Caller, seat_id: str) -> Seated:
 def leave_seat(caller: Caller, seat_id: str) -> None:
     """Give up the seat on this browser or account. The seat and its work stay."""
     seats.release(caller.store, caller.person, "learner", held_seat(caller, seat_id).seat.id)
-    caller.services.dispatcher.notify(seat_group(seat_id))
 
 
 def list_exercises(caller: Caller, sandbox_id: str) -> list[ExerciseProgress]:
@@ -116,7 +115,7 @@ def attempt_exercise(caller: Caller, sandbox_id: str, exercise_id: str, response
     if enrolment := sandbox.enrolment:
         key = hashed(sandbox_id, task, str(given.revision), json.dumps(dump(parsed)))
         results.record(caller.store, enrolment.classroom, enrolment.seat, task, given, key)
-        caller.services.dispatcher.notify(board_group(enrolment.classroom))
+        caller.services.notify(board_group(enrolment.classroom))
         best = _scores(caller.store, sandbox).get(task, Score()).best
     return Attempt(**dict(given), exercise=exercise.id, best=best)
 

@@ -1,15 +1,20 @@
 """Which seats have a page of the class open. Entries expire by themselves, in Redis."""
 
+import itertools
 import secrets
 import time
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 import redis
+from redis.client import Pipeline
 
+from forkyard import periodic
 from forkyard.storage.store import Store
 
 LAPSE_SECONDS = 45
+RENEW_SECONDS = 15
 
 
 @dataclass(frozen=True)
@@ -21,21 +26,47 @@ class Presence:
     since: int
     page: str = field(default_factory=lambda: secrets.token_hex(4))
 
-    def renew(self, store: Store) -> None:
-        key, now = _key(store, self.class_id), time.time()
+    def begin(self, store: Store) -> None:
+        """Mark the seat as here until `end`. Call it again if Redis may have restarted."""
+        _open[self] = store
         with suppress(redis.RedisError), store.redis.pipeline() as pipeline:
-            pipeline.zadd(key, {self._member: now + LAPSE_SECONDS})
-            pipeline.zremrangebyscore(key, 0, now)
-            pipeline.expire(key, LAPSE_SECONDS)
+            _extend(pipeline, _key(store, self.class_id), [self], only_present=False)
             pipeline.execute()
+        periodic.run_forever(_renew_all)
 
     def end(self, store: Store) -> None:
+        _open.pop(self, None)
         with suppress(redis.RedisError):
-            store.redis.zrem(_key(store, self.class_id), self._member)
+            store.redis.zrem(_key(store, self.class_id), self.member)
 
     @property
-    def _member(self) -> str:
+    def member(self) -> str:
         return f"{self.seat_id}:{self.since}:{self.page}"
+
+
+_open: dict[Presence, Store] = {}
+_seconds = itertools.count(1)
+
+
+def _renew_all() -> None:
+    """Renew this process's pages together, so that an idle one costs next to nothing."""
+    if next(_seconds) % RENEW_SECONDS or not (pages := _open.copy()):
+        return
+    store, by_class = next(iter(pages.values())), defaultdict(list)
+    for page in pages:
+        by_class[page.class_id].append(page)
+    with suppress(redis.RedisError), store.redis.pipeline() as pipeline:
+        for class_id, of_class in by_class.items():
+            # One that has ended meanwhile must not come back.
+            _extend(pipeline, _key(store, class_id), of_class, only_present=True)
+        pipeline.execute()
+
+
+def _extend(pipeline: Pipeline, key: str, pages: list[Presence], *, only_present: bool) -> None:
+    now = time.time()
+    pipeline.zadd(key, {page.member: now + LAPSE_SECONDS for page in pages}, xx=only_present)
+    pipeline.zremrangebyscore(key, 0, now)
+    pipeline.expire(key, LAPSE_SECONDS)
 
 
 def here_since(store: Store, class_id: str) -> dict[str, int]:

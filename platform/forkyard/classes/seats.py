@@ -15,6 +15,7 @@ from forkyard.access.grants import SEAT_PREFIX
 from forkyard.classes.classes import Class, NoSuchClass
 from forkyard.errors import Conflict, NotFound
 from forkyard.graph.statement import Row, Statement
+from forkyard.storage.notifications import access_group, notify, seat_group
 from forkyard.storage.store import Store, hashed, new_id
 
 Role = Literal["learner", "watcher"]
@@ -95,7 +96,7 @@ _HOLD = Statement(
     CREATE (:Holder {seat: s.id, first_seat: $id, classroom: s.classroom, owner: $owner,
                      role: 'learner', since: timestamp()})
     SET s.joined_at = coalesce(s.joined_at, timestamp())
-    RETURN s.id
+    RETURN s.id AS id
     """,
 )
 _WATCH = Statement(
@@ -240,7 +241,11 @@ def count(store: Store, class_id: str) -> int:
 
 def hold(store: Store, seat_id: str, owner: str) -> bool:
     """Make the owner a holder of the seat. False if there is no such seat."""
-    return bool(store.registry.write(_HOLD, id=seat_id, owner=owner, kept=DEVICES_KEPT - 1).rows)
+    row = store.registry.write(_HOLD, id=seat_id, owner=owner, kept=DEVICES_KEPT - 1).first
+    if row:
+        # The owner may have left another seat, and the seat may have lost its oldest holder.
+        notify(store, access_group(owner), seat_group(row["id"]))
+    return row is not None
 
 
 def watch(store: Store, seat_id: str, owner: str) -> int:
@@ -254,16 +259,19 @@ def watch(store: Store, seat_id: str, owner: str) -> int:
 def release(store: Store, owner: str, role: Role, seat_id: str | None = None) -> None:
     """Give up one seat, or all."""
     store.registry.write(_RELEASE, owner=owner, role=role, id=seat_id)
+    notify(store, seat_group(seat_id) if seat_id else access_group(owner))
 
 
 def recode(store: Store, seat: Seat, *, sparing: str = "") -> None:
     """Give the seat a new code, and sign out every holder except `sparing`."""
     new = [with_new_code(store, seat_id) for seat_id in seat.ids]
     store.registry.write(_RECODE, seats=new, sparing=sparing)
+    notify(store, *map(seat_group, seat.ids))
 
 
 def remove(store: Store, ids: Sequence[str]) -> None:
     store.registry.write(_REMOVE, ids=list(ids))
+    notify(store, *map(seat_group, ids))
 
 
 def code_of(store: Store, salt: str) -> str:

@@ -13,7 +13,7 @@ from forkyard.core.services import Services
 from forkyard.errors import Conflict
 from forkyard.runs import lifecycle
 from forkyard.sandboxes import pool, registry
-from forkyard.settings.layer import board_group, learners_group, seat_group
+from forkyard.storage.notifications import board_group, learners_group, seat_group
 from forkyard.storage.store import Store, is_id, milliseconds, moment
 from forkyard.worlds.templates import Template
 
@@ -80,7 +80,7 @@ def find_seat_or_successor(services: Services, class_id: str, seat_id: str) -> S
 def watch_seat(services: Services, class_id: str, grant: Grant, seat_id: str) -> Watch:
     seat = find_seat_or_successor(services, class_id, seat_id)
     until = seats.watch(services.store, seat.id, grant.owner)
-    services.dispatcher.notify(seat_group(seat.id))
+    services.notify(seat_group(seat.id))
     owned = registry.of_owner(services.store, seat.owner)
     return Watch(sandboxes=[row["id"] for row in owned if row["live"]], until=moment(until))
 
@@ -88,12 +88,10 @@ def watch_seat(services: Services, class_id: str, grant: Grant, seat_id: str) ->
 def stop_watching_seat(services: Services, class_id: str, grant: Grant, seat_id: str) -> None:
     seat = find_seat_or_successor(services, class_id, seat_id)
     seats.release(services.store, grant.owner, "watcher", seat.id)
-    services.dispatcher.notify(seat_group(seat.id))
 
 
 def renew_seat_code(services: Services, class_id: str, seat_id: str) -> None:
     seats.recode(services.store, find_seat(services, class_id, seat_id))
-    services.dispatcher.notify(seat_group(seat_id))
 
 
 def remove_seat(services: Services, class_id: str, seat: Seat) -> None:
@@ -101,7 +99,7 @@ def remove_seat(services: Services, class_id: str, seat: Seat) -> None:
     seats.recode(services.store, seat)
     _delete_work(services, seat)
     seats.remove(services.store, seat.ids)
-    services.dispatcher.notify(seat_group(seat.id), board_group(class_id))
+    services.notify(board_group(class_id))
     # A request that was under way may have added some.
     _delete_work(services, seat)
 
@@ -117,7 +115,7 @@ def delete_class(services: Services, class_id: str) -> None:
 
 
 def notify_class(services: Services, class_id: str) -> None:
-    services.dispatcher.notify(learners_group(class_id), board_group(class_id))
+    services.notify(learners_group(class_id), board_group(class_id))
 
 
 def _delete_work(services: Services, seat: Seat) -> None:

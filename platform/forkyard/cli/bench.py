@@ -12,9 +12,9 @@ from rich.table import Table
 from forkyard.benchmarks import page
 from forkyard.benchmarks.parts import PARTS, WHOLE_SITE, measure
 from forkyard.cli.output import json_option, print_json
-from forkyard.cli.runtime import stop_on_signals
 from forkyard.core.catalog import Catalog
 from forkyard.engines.process import cores
+from forkyard.engines.signals import stop_on_signals
 from forkyard.errors import BadInput
 from forkyard.kit.bench import Figure
 from forkyard.terminal import report
@@ -36,6 +36,11 @@ from forkyard.terminal import report
     help="A folder of real datasets, laid out as docs/benchmarks.md says.",
 )
 @click.option(
+    "--baseline",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="A checkout of an earlier version, to compare runs with.",
+)
+@click.option(
     "--page",
     "page_file",
     type=click.Path(exists=True, dir_okay=False, writable=True, path_type=Path),
@@ -47,10 +52,13 @@ def bench(
     scale: float,
     only: tuple[str, ...],
     data: Path | None,
+    baseline: Path | None,
     page_file: Path | None,
     as_json: bool,
 ) -> None:
     """Measure each scenario, or one, in a temporary home. A missed target is no error."""
+    if baseline and not (baseline / "run").is_file():
+        raise BadInput(f"{baseline} has no `run`. Give the top folder of a checkout of Forkyard.")
     catalog = Catalog.installed()
     chosen = [catalog[scenario]] if scenario else list(catalog)
     parts = [part for part in PARTS if part in (only or PARTS)]
@@ -70,7 +78,7 @@ def bench(
         report(f"Measuring {name}: {part}")
         with stop_on_signals():
             scenarios = chosen if name == WHOLE_SITE else [catalog[name]]
-            results[name, part] = measure(part, scenarios, scale, data)
+            results[name, part] = measure(part, scenarios, scale, data, baseline)
         by_scenario[name] += results[name, part]
         if page_file:
             page.write(page_file, results, description)

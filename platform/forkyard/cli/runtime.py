@@ -1,11 +1,8 @@
 """Starts the engines and workers that a command needs, and stops them again."""
 
 import os
-import signal
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import FrameType
 from typing import Any, TypeVar
 
 import click
@@ -17,6 +14,7 @@ from forkyard.engines.home_locks import own_or_borrow
 from forkyard.engines.ports import LOOPBACK, free_port
 from forkyard.engines.process import raise_open_file_limit
 from forkyard.engines.service import Service
+from forkyard.engines.signals import stop_on_signals
 from forkyard.engines.supervisor import Supervisor
 from forkyard.errors import SetupFailed, Unavailable
 from forkyard.settings.config import MAX_SHARDS, PREFIX, Config, load_config
@@ -98,29 +96,6 @@ def started(
             yield config
         finally:
             supervisor.stop()
-
-
-@contextmanager
-def stop_on_signals() -> Iterator[None]:
-    """SIGTERM and SIGHUP act as Ctrl-C does. A second signal doesn't cut the shutdown short."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    handled = [signal.SIGINT, signal.SIGTERM]
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
-        handled.append(signal.SIGHUP)
-
-    def interrupt(_number: int, _frame: FrameType | None) -> None:
-        for number in handled:
-            signal.signal(number, lambda *_: None)
-        raise KeyboardInterrupt
-
-    before = {number: signal.signal(number, interrupt) for number in handled}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
 
 
 # These two import late, so that the children boot meanwhile and the settings are exported first.

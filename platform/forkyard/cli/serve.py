@@ -9,12 +9,13 @@ import click
 
 from forkyard.cli.checkout import build_site
 from forkyard.cli.output import json_option, json_printed, print_json
-from forkyard.cli.runtime import layout_options, started, stop_on_signals
+from forkyard.cli.runtime import layout_options, started
 from forkyard.engines import apps, ports
 from forkyard.engines.disk import DiskWatch
 from forkyard.engines.home import Home
 from forkyard.engines.home_locks import ServeInfo, own_or_borrow, serve_lock
 from forkyard.engines.service import Service
+from forkyard.engines.signals import stop_on_signals
 from forkyard.engines.supervisor import Supervisor
 from forkyard.errors import BadInput
 from forkyard.settings.config import PREFIX, Config, load_config

@@ -10,8 +10,8 @@ from contextlib import suppress
 import click
 
 from forkyard.cli import checkout
-from forkyard.cli.runtime import stop_on_signals
 from forkyard.engines import install
+from forkyard.engines.signals import stop_on_signals
 from forkyard.errors import SetupFailed
 from forkyard.settings.config import load_config
 from forkyard.terminal import report, warn

@@ -8,7 +8,7 @@ from forkyard.core.catalog import Catalog
 from forkyard.errors import BadInput
 from forkyard.kit.procedures import Preset
 from forkyard.kit.scenario import Dataset, Scenario, no_such
-from forkyard.settings.layer import board_group, run_group
+from forkyard.storage import notifications
 from forkyard.storage.store import Store
 from forkyard.worlds import templates
 from forkyard.worlds.templates import Template
@@ -28,9 +28,6 @@ class Dispatcher(Protocol):
     def send_refill(self) -> None: ...
 
     def send_load_test(self) -> None: ...
-
-    def notify(self, *groups: str) -> None:
-        """Tell the sockets in these groups to look for news."""
 
     def waiting(self, queue: str) -> int:
         """How many of a queue's messages no worker has taken yet."""
@@ -57,9 +54,9 @@ class Services:
     dispatcher: Dispatcher
     hooks: Hooks
 
-    def notify_run(self, run_id: str, classroom: str | None = None) -> None:
-        """Notify the sockets that follow a run, and its class's board."""
-        self.dispatcher.notify(run_group(run_id), *([board_group(classroom)] if classroom else []))
+    def notify(self, *groups: str) -> None:
+        """Tell the sockets in these groups to look for news."""
+        notifications.notify(self.store, *groups)
 
     def scenario_of(self, sandbox: _FromTemplate) -> Scenario:
         return self.catalog[sandbox.template.scenario]

@@ -22,6 +22,8 @@ from forkyard.settings.config import Config
 _PYTHON = [sys.executable, "-P", "-m"]
 _EVERY_INTERFACE = {"0.0.0.0": LOOPBACK, "::": "::1"}
 STOP_SECONDS = 3
+# Each takes about 150 MB.
+MAX_WEB_WORKERS = 8
 QUEUES = "runs", "what-ifs", "upkeep", "load-tests"
 # In these workers, Celery replaces a killed child, and the other children go on working.
 WITH_A_POOL = "runs", "what-ifs"
@@ -94,7 +96,8 @@ def web(config: Config, env: Mapping[str, str], host: str, port: int) -> Service
         *["--loop", "forkyard.engines.liveness:heartbeat_loop"],
         # At the level of info, each socket is logged with its visitor's address.
         *["--log-level", "warning"],
-        *["--workers", str(config.web_workers), "--timeout-worker-healthcheck", "60"],
+        *["--workers", str(config.web_workers or min(cores(), MAX_WEB_WORKERS))],
+        *["--timeout-worker-healthcheck", "60"],
         # Longer than the minute for which proxies keep an idle connection, so they close first.
         *["--timeout-keep-alive", "75", "--timeout-graceful-shutdown", str(STOP_SECONDS - 1)],
     ]

@@ -12,7 +12,6 @@ from urllib.parse import urlsplit
 import redis
 
 from forkyard.engines.home import Home, write_private
-from forkyard.engines.ports import LOOPBACK
 from forkyard.engines.redis_server import connect
 from forkyard.errors import SetupFailed
 from forkyard.settings.config import Config
@@ -39,6 +38,10 @@ class Member(NamedTuple):
     url: str
     bus_port: int
     folder: Path
+
+    @property
+    def host(self) -> str | None:
+        return urlsplit(self.url).hostname
 
     @property
     def port(self) -> int | None:
@@ -72,7 +75,7 @@ def readdress(members: Sequence[Member]) -> None:
     """Write the new ports into each node's list of peers, since ports are picked at each start."""
     files = {each: file for each in members if (file := each.folder / "nodes.conf").exists()}
     addresses = {
-        own[1]: f"{LOOPBACK}:{member.port}@{member.bus_port}"
+        own[1]: f"{member.host}:{member.port}@{member.bus_port}"
         for member, file in files.items()
         if (own := re.search(r"^(\w{40}) \S+ myself", file.read_text(), re.M))
     }
@@ -116,7 +119,7 @@ class ReadinessCheck:
                 ask(node, "ADDSLOTSRANGE", SLOTS * node // shards, SLOTS * (node + 1) // shards - 1)
             if len(known) < len(clients):
                 for other in self.members[node + 1 :]:
-                    ask(node, "MEET", LOOPBACK, other.port, other.bus_port)
+                    ask(node, "MEET", other.host, other.port, other.bus_port)
             elif idle and node >= shards:
                 ask(node, "REPLICATE", ask(node % shards, "MYID"))
             linked = clients[node].info("replication").get("master_link_status", "up") == "up"

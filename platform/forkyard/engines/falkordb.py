@@ -1,5 +1,6 @@
 """How the embedded FalkorDB is configured: one server, or a local cluster."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import psutil
@@ -7,7 +8,7 @@ import psutil
 from forkyard.engines import append_only, cluster, install
 from forkyard.engines.home import Home
 from forkyard.engines.install import Report
-from forkyard.engines.ports import free_port
+from forkyard.engines.ports import LOOPBACK, free_port
 from forkyard.engines.process import cores
 from forkyard.engines.redis_server import Directives, redis_service
 from forkyard.engines.replica_file import ReplicaFile
@@ -16,13 +17,18 @@ from forkyard.engines.stuck_forks import StuckForks
 from forkyard.settings.config import MEBIBYTE, Config
 
 NODE_TIMEOUT_MS = 5000
+MIN_FORKS_BYTES = 128 * MEBIBYTE
 
 
-def plan(config: Config, home: Home, report: Report) -> tuple[str, list[Service]]:
-    """The URL and the services. The service named `graph` is ready only once all nodes are."""
+def plan(
+    config: Config, home: Home, report: Report, hosts: Sequence[str] = ()
+) -> tuple[str, list[Service]]:
+    """The URL and the services. The service named `graph` is ready only once all nodes are.
+
+    `hosts` has an address for each node of a cluster, in place of loopback.
+    """
     layout = cluster.layout_of(config, home)
-    memory = config.graph_megabytes * MEBIBYTE or psutil.virtual_memory().total // 2
-    limit = ("maxmemory", memory // layout.nodes)
+    limit = ("maxmemory", _memory(config) // layout.nodes)
     if layout.shards == 1:
         folder = home.folder("data/graph")
         url, service = _node("graph", "FalkorDB", folder, [limit], config, home, report)
@@ -41,7 +47,10 @@ def plan(config: Config, home: Home, report: Report) -> tuple[str, list[Service]
             ("cluster-allow-replica-migration", "no"),
         ]
         name = "graph" if number == 1 else f"graph-{number}"
-        url, service = _node(name, f"FalkorDB node {number}", folder, own, config, home, report)
+        host = hosts[number - 1] if hosts else LOOPBACK
+        url, service = _node(
+            name, f"FalkorDB node {number}", folder, own, config, home, report, host
+        )
         members.append(cluster.Member(url, bus_port, folder))
         services.append(service)
     cluster.readdress(members)
@@ -49,6 +58,22 @@ def plan(config: Config, home: Home, report: Report) -> tuple[str, list[Service]
         _guard_replica_file(service, ReplicaFile(member, members))
     services[0].is_ready = cluster.ReadinessCheck(members, layout, services[0].is_ready)
     return ",".join(member.url for member in members), services
+
+
+def plan_for_forks(config: Config, home: Home, report: Report) -> tuple[str, list[Service]]:
+    """A server that keeps nothing on disk. While it is full or down, forks go to the other."""
+    directives: Directives = [
+        ("dir", home.run),
+        ("maxmemory", max(_memory(config) // 8, MIN_FORKS_BYTES)),
+        load_module("forks", config, home, report),
+    ]
+    url, service = redis_service("forks", "FalkorDB for forks", directives, config, home, report)
+    service.essential = False
+    return url, [service]
+
+
+def _memory(config: Config) -> int:
+    return config.graph_megabytes * MEBIBYTE or int(psutil.virtual_memory().total // 2)
 
 
 def _guard_replica_file(service: Service, file: ReplicaFile) -> None:
@@ -65,10 +90,7 @@ def _guard_replica_file(service: Service, file: ReplicaFile) -> None:
     service.before_start, service.while_running = before_start, while_running
 
 
-def _node(
-    name: str, title: str, folder: Path, own: Directives, config: Config, home: Home, report: Report
-) -> tuple[str, Service]:
-    copies = home.folder(f"run/{name}-copies")
+def load_module(name: str, config: Config, home: Home, report: Report) -> tuple[object, ...]:
     module_settings = {
         # Each graph sets aside room for this many nodes and edges; the default is 16,384.
         "NODE_CREATION_BUFFER": 128,
@@ -84,10 +106,24 @@ def _node(
         "THREAD_COUNT": max(4, cores()),
         # The graphs are small and many: run queries side by side, each on one thread.
         "OMP_THREAD_COUNT": 1,
-        "TEMP_FOLDER": copies,
+        "TEMP_FOLDER": home.folder(f"run/{name}-copies"),
         "IMPORT_FOLDER": f"{home.folder('run/graph-import')}/",
     }
     module_arguments = [word for setting in module_settings.items() for word in setting]
+    return "loadmodule", install.falkordb_module(config, report), *module_arguments
+
+
+def _node(
+    name: str,
+    title: str,
+    folder: Path,
+    own: Directives,
+    config: Config,
+    home: Home,
+    report: Report,
+    host: str = LOOPBACK,
+) -> tuple[str, Service]:
+    copies = home.folder(f"run/{name}-copies")
     directives: Directives = [
         *own,
         ("dir", folder),
@@ -103,9 +139,9 @@ def _node(
         # The server notices on this tick that a copy's fork has ended. A faster one gains a few
         # milliseconds, but each tick moves the list of clients that a forked child can hang on.
         ("hz", 100),
-        ("loadmodule", install.falkordb_module(config, report), *module_arguments),
+        load_module(name, config, home, report),
     ]
-    url, service = redis_service(name, title, directives, config, home, report)
+    url, service = redis_service(name, title, directives, config, home, report, [host])
 
     def clean_up() -> None:
         for unfinished in (*copies.iterdir(), *folder.glob("temp-*")):

@@ -20,9 +20,16 @@ Directives = Sequence[tuple[object, ...]]
 
 
 def redis_service(
-    name: str, title: str, own: Directives, config: Config, home: Home, report: Report
+    name: str,
+    title: str,
+    own: Directives,
+    config: Config,
+    home: Home,
+    report: Report,
+    hosts: Sequence[str] = (LOOPBACK,),
 ) -> tuple[str, Service]:
-    port, password = free_port(), home.secret(name.partition("-")[0])
+    """It listens on all of `hosts`, and its URL has the first."""
+    port, password = free_port(), home.secret("redis" if name == "redis" else "graph")
     directives: Directives = [
         ("requirepass", password),
         ("masterauth", password),
@@ -32,11 +39,11 @@ def redis_service(
         ("locale-collate", "C"),
         *own,
     ]
-    url = f"redis://:{password}@{LOOPBACK}:{port}/0"
+    url = f"redis://:{password}@{hosts[0]}:{port}/0"
     # The configuration goes in on standard input. Redis reads a file's path as a glob pattern,
     # and runs with no password when, as with a "[" in the home's name, nothing matches.
     program = str(install.redis_server(config, report))
-    command = [program, "-", "--bind", LOOPBACK, "--port", str(port)]
+    command = [program, "-", "--bind", *hosts, "--port", str(port)]
     return url, Service(
         name,
         title,
@@ -44,7 +51,7 @@ def redis_service(
         home.log(name),
         lambda: answers_ping(url),
         stdin=as_configuration(directives),
-        hang_watch=HangWatch(title, report, Ping(LOOPBACK, port, REDIS_PING), config.query_seconds),
+        hang_watch=HangWatch(title, report, Ping(hosts[0], port, REDIS_PING), config.query_seconds),
     )
 
 

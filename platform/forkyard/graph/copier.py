@@ -7,11 +7,13 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 
 from forkyard.graph.copy_queue import CopyQueue, Priority
-from forkyard.graph.errors import GraphBusy, GraphDown, StatementFailed
+from forkyard.graph.errors import GraphBusy, GraphDown, GraphMissing, StatementFailed
 from forkyard.graph.fork_holds import ForkHolds
 from forkyard.graph.indexes import Index, ensure_indexes, indexes_of
 from forkyard.graph.names import Kind, Namer
-from forkyard.graph.server import Graph
+from forkyard.graph.server import Graph, GraphServer
+
+MARK_SECONDS = 86_400
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,30 @@ class Copier:
         return copy
 
     @contextmanager
-    def scratch(self, holder: str = "", beside: Graph | None = None) -> Iterator[Graph]:
-        """An empty temporary graph. It is no copy, so it skips the copy queue."""
-        namer = self.namer
+    def scratch(
+        self, holder: str = "", beside: Graph | None = None, *, same_server: bool = False
+    ) -> Iterator[Graph]:
+        """An empty temporary graph. It is no copy, so it skips the copy queue.
+
+        It goes to the server for forks, if one answers and has room. If that server is lost
+        meanwhile, this raises GraphMissing, and the work can be done again.
+        """
+        namer, forks = self.namer, self.namer.forks
         named = namer.beside(beside, "fork", holder) if beside else namer.fresh("fork", holder)
-        with self.deleted_after(named) as graph:
-            yield graph
+        if same_server and beside:
+            named, forks = beside.server.graph(named.name), None
+        # A write would make the graph again, empty, so a key shows that the server has kept it.
+        mark = f"{named.name}:intact"
+        if not (forks and _succeeds(forks, "SET", mark, "1", "EX", str(MARK_SECONDS))):
+            with self.deleted_after(named) as graph:
+                yield graph
+            return
+        try:
+            with self.deleted_after(forks.graph(named.name)) as graph:
+                yield graph
+        finally:
+            if not _succeeds(forks, "DEL", mark):
+                raise GraphMissing(named.name)
 
     @contextmanager
     def deleted_after(self, graph: Graph) -> Iterator[Graph]:
@@ -68,6 +88,12 @@ class Copier:
                     raise GraphBusy("The graph database is too busy to make a copy.")
                 time.sleep(random.uniform(0.005, 0.05))
         return target
+
+
+def _succeeds(server: GraphServer, *words: str) -> bool:
+    with suppress(GraphDown, GraphBusy):
+        return bool(server.command(*words))
+    return False
 
 
 def try_copy(source: Graph, target: Graph) -> bool:

@@ -1,9 +1,11 @@
 """Graph names. None is used twice, since clients cache a name's schema."""
 
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from forkyard.graph.errors import GraphDown
 from forkyard.graph.server import Graph, GraphServer
 
 Kind = Literal["template", "copy", "fork"]
@@ -19,6 +21,8 @@ class NamedGraph(NamedTuple):
 class Namer:
     server: GraphServer
     namespace: str
+    forks: GraphServer | None = None
+    """Another server, for forks alone."""
 
     def fixed(self, name: str) -> Graph:
         return self.server.graph(f"{self.namespace}:{name}")
@@ -36,9 +40,12 @@ class Namer:
 
     def existing(self) -> list[NamedGraph]:
         """This installation's graphs, except those with fixed names."""
+        listed = [self.server.graph(name) for name in self.server.names()]
+        with suppress(GraphDown):
+            listed += map(self.forks.graph, self.forks.names()) if self.forks else ()
         found = []
-        for name in self.server.names():
-            match name.split(":"):
+        for graph in listed:
+            match graph.name.split(":"):
                 case [self.namespace, kind, _, holder]:
-                    found.append(NamedGraph(self.server.graph(name), kind, holder))
+                    found.append(NamedGraph(graph, kind, holder))
         return found

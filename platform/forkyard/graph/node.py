@@ -1,7 +1,7 @@
 """One FalkorDB process: the whole server, or one member of a cluster."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -93,12 +93,22 @@ class Node:
 
     def ask(self, *words: str, replicated: bool = False) -> Any:
         """Send a command and return its raw reply, skipping the client library's slow parsing."""
+        return self.ask_together([words], replicated=replicated)[0]
+
+    def ask_together(self, commands: Sequence[Sequence[str]], *, replicated: bool) -> list[Any]:
+        """Send commands in one round trip. They run in order."""
         with self.connection(self.client) as connection:
-            connection.send_packed_command([packed(*words)])  # type: ignore[no-untyped-call]
-            reply = connection.read_response()
+            connection.send_packed_command([b"".join(packed(*words) for words in commands)])  # type: ignore[no-untyped-call]
+            try:
+                replies = [connection.read_response() for _ in commands]
+            except redis.RedisError:
+                if len(commands) > 1:
+                    # Some replies may be unread.
+                    connection.disconnect()  # type: ignore[no-untyped-call]
+                raise
             if replicated:
                 self.replicas.confirm(connection)
-            return reply
+            return replies
 
     def copy(self, source: str, target: str, *, replicated: bool = False) -> bool:
         """Run GRAPH.COPY. Returns False if the server lost track of the copy, and won't answer."""

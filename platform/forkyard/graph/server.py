@@ -1,7 +1,7 @@
 """FalkorDB, whether one server or a cluster, and immutable handles on its graphs."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -17,6 +17,7 @@ from forkyard.graph.topology import Shard, Topology
 from forkyard.graph.write_pause import PauseCheck
 
 T = TypeVar("T")
+Call = tuple[Statement, Mapping[str, Any]]
 
 
 def is_fork(name: str) -> bool:
@@ -106,18 +107,19 @@ class GraphServer:
         text = as_header(parameters) + statement.cypher
         return verb, graph, text, "--compact", "timeout", str(self.query_seconds * 1000)
 
-    def run(
-        self, graph: str, statement: Statement, parameters: Mapping[str, Any], *, read_only: bool
-    ) -> Result:
+    def run(self, graph: str, calls: Sequence[Call], *, read_only: bool) -> list[Result]:
+        """Run statements in order, in one round trip."""
         started = time.perf_counter()
-        words = self.command_for(graph, statement, parameters, read_only=read_only)
+        commands = [self.command_for(graph, *call, read_only=read_only) for call in calls]
 
-        def send(node: Node) -> Result:
-            with node.translated(f"{statement.name} on {graph}"):
-                reply = node.ask(*words, replicated=self.is_replicated(graph))
+        def send(node: Node) -> list[Result]:
+            with node.translated(f"{', '.join(each.name for each, _ in calls)} on {graph}"):
+                replies = node.ask_together(commands, replicated=self.is_replicated(graph))
                 # A new client object each time: a kept one would cache another graph's schema.
-                rows, engine_ms = read_reply(reply, ClientGraph(node.client, graph))
-            return Result(rows, engine_ms, total_ms=(time.perf_counter() - started) * 1000)
+                client = ClientGraph(node.client, graph)
+                read = [read_reply(reply, client) for reply in replies]
+            total_ms = (time.perf_counter() - started) * 1000
+            return [Result(rows, engine_ms, total_ms) for rows, engine_ms in read]
 
         return self.on_node_of(graph, send) if read_only else self.write_on_node_of(graph, send)
 
@@ -138,11 +140,14 @@ class Graph:
     name: str
 
     def read(self, statement: Statement, /, **parameters: Any) -> Result:
-        return self.server.run(self.name, statement, parameters, read_only=True)
+        return self.server.run(self.name, [(statement, parameters)], read_only=True)[0]
+
+    def read_together(self, *calls: Call) -> list[Result]:
+        return self.server.run(self.name, calls, read_only=True)
 
     def write(self, statement: Statement, /, **parameters: Any) -> Result:
         """Creates the graph if it is missing, so match a marker first where that matters."""
-        return self.server.run(self.name, statement, parameters, read_only=False)
+        return self.server.run(self.name, [(statement, parameters)], read_only=False)[0]
 
     def explain(self, statement: Statement, parameters: Mapping[str, Any]) -> list[str]:
         """The plan, one operator a line. Nothing is run."""

@@ -109,6 +109,8 @@ class Scenario:
     """Its own targets: the part of `bench` named scenario."""
     sandbox_megabytes: float = 2
     """The engine memory that `bench` allows a fresh sandbox."""
+    cpu_share: float | None = None
+    """The share of `bench --baseline`'s processor time that its headline run may take."""
 
     @property
     def folder(self) -> Path:

@@ -15,7 +15,7 @@ from forkyard.recent import Recent
 from forkyard.storage.store import Store
 from forkyard.worlds import forks, lessons
 from forkyard.worlds.forks import Forked
-from forkyard.worlds.log import Appended, P, Write
+from forkyard.worlds.log import Appended, LengthWatch, P, Write
 from forkyard.worlds.templates import Template
 
 T = TypeVar("T")
@@ -58,6 +58,8 @@ class Call:
     """The graph of the sandbox owner's lessons. A template and the past have none."""
     fork_sandbox: Callable[[str], AbstractContextManager[Forked]] | None = None
     """Forks the sandbox that is being read, for the run with the given id."""
+    watch: LengthWatch | None = None
+    """Where set, the sandbox is read through it."""
 
     def fork(self, graph: Graph) -> AbstractContextManager[Forked]:
         if graph in (self.template.graph, *self.template.shared.values()):
@@ -66,6 +68,8 @@ class Call:
             return forks.of_fork(self.store, graph, self.run_id)
         if self.fork_sandbox is None:
             raise TypeError(f"To fork {graph.name}, give the call `fork_sandbox`.")
+        if self.watch:
+            self.watch.note_other_use()
         return self.fork_sandbox(self.run_id)
 
 
@@ -78,7 +82,8 @@ class Reader:
     _role: str
 
     def read(self, statement: Statement, /, **parameters: Any) -> list[Row]:
-        return self._keep(statement, parameters, self._graph.read(statement, **parameters))
+        graph = (self._role == "sandbox" and self._call.watch) or self._graph
+        return self._keep(statement, parameters, graph.read(statement, **parameters))
 
     def explain(self, statement: Statement, /, **parameters: Any) -> list[str]:
         """The engine's plan, one operator a line. Nothing is run."""

@@ -11,6 +11,7 @@ from forkyard.kit.models import dump
 from forkyard.runs import journal
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.transcripts import Part, Remark, Talk
+from forkyard.storage.notifications import run_group
 from forkyard.storage.packing import pack, unpack
 
 STREAM_SECONDS = 0.15
@@ -65,7 +66,7 @@ class Transcript:
     def _store(self, *unfinished: Remark) -> None:
         talk = self.talk.model_copy(update={"remarks": [*self.talk.remarks, *unfinished]})
         journal.amend(self._services.store, self._run_id, talk=pack(dump(talk)))
-        self._services.notify_run(self._run_id)
+        self._services.notify(run_group(self._run_id))
         self._stored_at = time.monotonic()
 
     @staticmethod

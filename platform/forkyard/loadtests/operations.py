@@ -16,7 +16,7 @@ from forkyard.loadtests.records import (
 )
 from forkyard.loadtests.tenant_group import delete_tenants
 from forkyard.runs.records import UNENDED
-from forkyard.settings.layer import load_test_group
+from forkyard.storage.notifications import load_test_group
 
 
 def start(services: Services, plan: LoadPlan, key: str | None = None) -> LoadReport:
@@ -34,7 +34,7 @@ def cancel(services: Services, test_id: str) -> LoadReport:
     """Cancel a test. One that has ended is left as it is."""
     test = reports.report(services.store, test_id)
     reports.end(services.store, test.id, "cancelled", "It was cancelled.")
-    services.dispatcher.notify(load_test_group(test_id))
+    services.notify(load_test_group(test_id))
     return reports.report(services.store, test_id)
 
 
@@ -46,7 +46,7 @@ def clean_up(services: Services) -> None:
         elif abandoned and test.state not in UNENDED:
             delete_tenants(services, test.id)
             reports.mark_cleaned(services.store, test.id)
-            services.dispatcher.notify(load_test_group(test.id))
+            services.notify(load_test_group(test.id))
 
 
 def compare(first: LoadReport, second: LoadReport) -> LoadComparison:

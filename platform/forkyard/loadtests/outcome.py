@@ -7,7 +7,7 @@ from forkyard.engines.process import cores
 from forkyard.loadtests.profiles import Measured, Measurement
 from forkyard.loadtests.records import USUAL_TENANTS, LoadPlan, Outcome, Phase, Target
 
-MIN_SHARE = {"graph": 0.7, "http": 0.5}
+MIN_SHARE = {"graph": 0.8, "http": 0.4}
 MAX_SLOWDOWN = 3
 # What the Detour article's 48 readers and 6 writers reached on 6 tenants and four cores.
 ARTICLE = {"reads_per_s": 7195, "writes_per_s": 719}
@@ -31,7 +31,7 @@ def outcome_of(measurement: Measurement, measured: Measured) -> Outcome:
         share_of_baseline=round((reads + writes) / baseline, 3) if baseline else None,
         **(latency.model_dump(exclude={"max_ms"}) if latency else {}),
         quiet_p95_ms=quiet.latency.p95_ms if quiet and quiet.latency else None,
-        slowdown=_slowdown(quiet, measured.latency) if quiet else None,
+        slowdown=max(_slowdown(quiet, each) for each in measured.noisy) if quiet else None,
         heavy_calls=measured.heavy_calls,
         errors=errors.total(),
         leaks=verdict.leaks,

@@ -29,6 +29,8 @@ class Measured:
     latency: Phase
     quiet: Phase | None = None
     heavy_calls: int | None = None
+    noisy: Sequence[Phase] = ()
+    """The phases beside the noisy tenant, from its first second."""
 
 
 @dataclass
@@ -89,11 +91,11 @@ class Measurement:
             quiet = await self.pacer.paced("quiet", clients, rates, self.plan.seconds)
             await self._report("Measuring beside the noisy tenant")
             async with noisy_tenant.running():
-                await self.pacer.paced("onset", clients, rates, self._baseline_seconds)
+                onset = await self.pacer.paced("onset", clients, rates, self._baseline_seconds)
                 noisy = await self.pacer.paced("noisy", clients, rates, self.plan.seconds)
                 await self._report("Waiting for the noisy tenant's last answers")
             self.pacer.errors += noisy_tenant.errors
-            return Measured(baseline, noisy, noisy, quiet, noisy_tenant.calls)
+            return Measured(baseline, noisy, noisy, quiet, noisy_tenant.calls, [onset, noisy])
 
     async def _make_tenants(self, make: Callable[[], Tenant]) -> list[Tenant]:
         tenants, count = [], self.plan.tenants or 0

@@ -17,7 +17,7 @@ from forkyard.loadtests.profiles import Measurement
 from forkyard.loadtests.records import LoadTest, Outcome, Tick
 from forkyard.loadtests.tenant_group import TenantGroup, delete_tenants
 from forkyard.runs.lease import Abandoned, leased
-from forkyard.settings.layer import load_test_group
+from forkyard.storage.notifications import load_test_group
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ def run_next(services: Services) -> None:
             delete_tenants(services, test.id)
             reports.mark_cleaned(store, test.id)
         reports.end(store, test.id, "finished" if outcome else "failed", reason, outcome)
-        services.dispatcher.notify(load_test_group(test.id))
+        services.notify(load_test_group(test.id))
 
 
 async def _until_cancelled(
@@ -68,12 +68,12 @@ async def _measure(services: Services, test: LoadTest) -> Outcome:
         with suppress(Unavailable):
             if not reports.renew(store, test.id, doing):
                 raise Abandoned
-        services.dispatcher.notify(load_test_group(test.id))
+        services.notify(load_test_group(test.id))
 
     def on_tick(tick: Tick) -> None:
         with suppress(Unavailable):
             reports.add_tick(store, test.id, tick)
-        services.dispatcher.notify(load_test_group(test.id))
+        services.notify(load_test_group(test.id))
 
     group = TenantGroup(services, test.id, services.catalog[str(test.plan.scenario)])
     measurement = Measurement(test.plan, group, Pacer(on_tick), report_progress)

@@ -33,13 +33,13 @@ class Refused(RequestFailed):
 
 
 @asynccontextmanager
-async def site_of(group: TenantGroup) -> AsyncIterator["SiteClients"]:
+async def site_of(group: TenantGroup, url: str = "") -> AsyncIterator["SiteClients"]:
     """Connect to the site in the operator's settings, and check that it is this installation."""
     config = group.store.config
-    if not config.site_url:
+    if not (url := url or config.site_url):
         raise SetupFailed("Set FORKYARD_SITE_URL to where the workers can reach this site.")
     async with aiohttp.ClientSession(
-        config.site_url.rstrip("/"),
+        url.rstrip("/"),
         # These requests bypass the proxy, so they carry the headers that it would add.
         headers={"Host": config.own_host, "X-Forwarded-Proto": "https"}
         | {"Content-Type": "application/json"},

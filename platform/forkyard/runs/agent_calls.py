@@ -20,8 +20,8 @@ from forkyard.runs.records import clipped
 from forkyard.runs.steps import NewStep, ToolLike
 from forkyard.sandboxes import usage
 from forkyard.sandboxes.sandbox import Sandbox
-from forkyard.settings.layer import sandbox_group
 from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.notifications import sandbox_group
 from forkyard.storage.packing import pack
 
 T = TypeVar("T", bound=Answer[Any])
@@ -88,13 +88,13 @@ def _call_and_record(
         ended = step | ending | {"duration_ms": round((perf_counter() - started) * 1000)}
         size = usage.bytes_of(ended)
         with suppress(GraphFull, usage.StorageFull):
-            usage.charge(services.store, sandbox, size)
+            services.store.fair_locks.count([usage.charge(services.store, sandbox, size)])
             (row,) = services.store.journal.write(
                 _RECORD, new=new, step=ended, bytes=size, most=CALLS_PER_RUN
             ).rows
             if row["number"] == 1:
                 journal.forget(services.store, sandbox.id, RUNS_KEPT, only=builtin.AGENT.name)
-        services.dispatcher.notify(sandbox_group(sandbox.id))
+        services.notify(sandbox_group(sandbox.id))
 
     try:
         answer = call(sandbox)

@@ -21,6 +21,7 @@ from forkyard.runs.steps import NewStep, ToolLike
 from forkyard.runs.tool_execution import Invocation
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.notifications import run_group
 from forkyard.worlds.log import P, Write
 
 POLL_SECONDS = 0.025
@@ -105,7 +106,7 @@ class Driver:
             steps.fail(self._store, run_id, number, reason)
             raise StepFailed(f"Step {number} failed. {reason}") from error
         steps.finish(self._store, run_id, number, answer)
-        self._services.notify_run(run_id)
+        self._services.notify(run_group(run_id))
         if tool.kind == "write":
             self._revision = answer.revision
         return number, answer
@@ -145,7 +146,7 @@ class Driver:
         self._wait_for_steps(after, world, unsettled)
 
         results = []
-        for step in steps.read(self._store, self._run.id, after):
+        for step in steps.read(self._store, self._run.id, after, brief=True):
             assert step.answer is not None
             self._check(step.answer)
             data = tool.data.model_validate(step.answer.data)
@@ -173,7 +174,7 @@ class Driver:
         if not steps.add(self._store, self._run.id, new, "queued" if queued else "running"):
             raise Abandoned
         self.steps += len(new)
-        self._services.notify_run(self._run.id)
+        self._services.notify(run_group(self._run.id))
         return [step.number for step in new]
 
     def _check(self, answer: Answer[Any]) -> None:
@@ -214,7 +215,7 @@ class Driver:
             else:
                 self._services.dispatcher.send_what_if(self._run.id, number)
         if any(settled.values()):
-            self._services.notify_run(self._run.id)
+            self._services.notify(run_group(self._run.id))
 
     def _wait_for_steps(
         self, after: int, world: reuse.SameWorld | None, unsettled: dict[int, str]

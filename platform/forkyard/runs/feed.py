@@ -17,6 +17,7 @@ class Feed:
     run_id: str
     after: int = 0
     """Steps up to this number are known to the listener already."""
+    brief: bool = False
     over: bool = False
     place: int | None = None
     """The run's place in the queue, while it waits."""
@@ -27,7 +28,7 @@ class Feed:
 
     def poll(self, caller: Caller) -> list[Message]:
         """What has happened since the last call."""
-        run, stored = run_progress(caller, self.run_id, self.after, exclude=self._ended)
+        run, stored = run_progress(caller, self.run_id, self.after, self._ended, brief=self.brief)
         messages: list[Message] = []
         if run.place not in (None, self.place):
             messages.append({"type": "run.waiting", "place": run.place})

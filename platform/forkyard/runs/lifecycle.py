@@ -11,9 +11,9 @@ from forkyard.runs import journal
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import RunState
 from forkyard.sandboxes import registry, usage
-from forkyard.settings.layer import board_group, run_group
 from forkyard.storage import headroom
 from forkyard.storage.locks import best_effort_lock
+from forkyard.storage.notifications import board_group, run_group, sandbox_group
 
 WRITE_LOCK_SECONDS = 15
 
@@ -35,9 +35,15 @@ def end(
     services: Services, run_id: str, state: RunState, reason: str | None, result: Any = None
 ) -> None:
     ended = journal.end(services.store, [run_id], state, reason, result)
-    services.notify_run(run_id, ended[0]["classroom"] if ended else None)
+    announce(services, run_id, ended[0]["classroom"] if ended else None)
     if ended:
         usage.recount(services.store, journal.sandbox_id_of(run_id))
+
+
+def announce(services: Services, run_id: str, classroom: str | None) -> None:
+    """Tell the sockets of a run, its sandbox and its class's board that its state has changed."""
+    boards = [board_group(classroom)] if classroom else []
+    services.notify(run_group(run_id), sandbox_group(journal.sandbox_id_of(run_id)), *boards)
 
 
 def cancel(services: Services, run: StoredRun) -> None:
@@ -55,9 +61,8 @@ def write_lock(services: Services, run: StoredRun) -> AbstractContextManager[boo
 def cancel_where(services: Services, reason: str, chosen: Callable[[StoredRun], bool]) -> None:
     if run_ids := [run.id for run in journal.active(services.store) if chosen(run)]:
         ended = journal.end(services.store, run_ids, "cancelled", reason)
-        boards = {board_group(row["classroom"]) for row in ended if row["classroom"]}
-        services.dispatcher.notify(*boards, *map(run_group, run_ids))
         for row in ended:
+            announce(services, row["id"], row["classroom"])
             usage.recount(services.store, journal.sandbox_id_of(row["id"]))
 
 

@@ -21,8 +21,8 @@ from forkyard.sandboxes.entering import enter, with_sandbox
 from forkyard.sandboxes.permissions import Right
 from forkyard.sandboxes.records import DatasetInfo
 from forkyard.sandboxes.sandbox import Sandbox
-from forkyard.settings.layer import sandbox_group
 from forkyard.storage.idempotency import IdempotencyKey, key_for_request
+from forkyard.storage.notifications import sandbox_group
 from forkyard.storage.store import Store
 
 NO_MODEL = "This site has no language model."
@@ -46,7 +46,7 @@ def start_run(
     sandbox = of_scenario(enter(caller, sandbox_id, Right.WRITE), scenario_id)
     name, parsed = _choose_procedure(caller.services, sandbox, procedure_name, arguments, question)
     talk = Talk(question=question) if question or mode == "model" else None
-    caller.count_action()
+    caller.count_action(sandbox.actions_per_minute)
     idempotency = key_for_request(key, name, dump(parsed) | ({"": dump(talk)} if talk else {}))
     _make_room_for_run(caller.store, sandbox, idempotency)
     run_id = with_sandbox(
@@ -57,35 +57,33 @@ def start_run(
     )
     caller.services.dispatcher.send_run()
     journal.forget(caller.store, sandbox_id, kept=caller.store.config.runs_per_sandbox)
-    if sandbox.enrolment:
-        caller.services.notify_run(run_id, sandbox.enrolment.classroom)
-    if caller.grant.kind == "agent":
-        caller.services.dispatcher.notify(sandbox_group(sandbox_id))
+    lifecycle.announce(caller.services, run_id, usage.QuotaScope.of(sandbox).classroom)
     return get_run(caller, run_id)
 
 
 def run_progress(
-    caller: Caller, run_id: str, after: int, exclude: set[int]
+    caller: Caller, run_id: str, after: int, exclude: set[int], *, brief: bool
 ) -> tuple[RunSummary, list[Step]]:
     """The run, and its steps after number `after`, except those in `exclude`."""
 
     def read(sandbox: Sandbox, run: StoredRun) -> tuple[RunSummary, list[Step]]:
         # The run was read first, so one that is shown as ended has all its steps.
         summary = journal.summarise(caller.store, run, sandbox.branch)
-        return summary, steps.read(caller.store, run_id, after, exclude)
+        return summary, steps.read(caller.store, run_id, after, exclude, brief=brief)
 
     return with_run(caller, run_id, Right.READ, read)
 
 
-def get_run(caller: Caller, run_id: str) -> RunRecord:
-    summary, found = run_progress(caller, run_id, 0, set())
+def get_run(caller: Caller, run_id: str, *, brief: bool = False) -> RunRecord:
+    summary, found = run_progress(caller, run_id, 0, set(), brief=brief)
     return RunRecord(**dict(summary), steps=found)
 
 
 def get_step(caller: Caller, run_id: str, number: int) -> Step:
-    for step in run_progress(caller, run_id, number - 1, set())[1][:1]:
-        return step
-    raise NotFound("This run has no such step.")
+    step = with_run(caller, run_id, Right.READ, lambda *_: steps.find(caller.store, run_id, number))
+    if step is None:
+        raise NotFound("This run has no such step.")
+    return step
 
 
 def list_runs(caller: Caller, sandbox_id: str, skip: int, limit: int) -> list[RunSummary]:
@@ -122,7 +120,7 @@ def _decide(caller: Caller, sandbox_id: str, decide: Callable[..., Receipt]) -> 
     work = partial(decide, caller.services, actor=caller.grant.actor)
     receipt = with_sandbox(caller, sandbox_id, Right.APPROVE, work, locked=True, reads_journal=True)
     # A decision may have made other requests for approval stale.
-    caller.services.dispatcher.notify(sandbox_group(sandbox_id))
+    caller.services.notify(sandbox_group(sandbox_id))
     return receipt
 
 

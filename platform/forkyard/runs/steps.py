@@ -67,6 +67,10 @@ _READ = Statement(
     RETURN properties(s) AS step ORDER BY s.number
     """,
 )
+_FIND = Statement(
+    "steps.find",
+    "MATCH (s:Step {run: $run}) WITH s WHERE s.number = $number RETURN properties(s) AS step",
+)
 _PROGRESS = Statement(
     "steps.progress",
     """
@@ -141,8 +145,15 @@ def fail(store: Store, run_id: str, number: int, reason: str) -> None:
     store.journal.write(_END, run=run_id, number=number, state="failed", **ending)
 
 
-def read(store: Store, run_id: str, after: int = 0, exclude: Collection[int] = ()) -> list[Step]:
-    return [record(step) for step in stored(store, run_id, after, exclude)]
+def read(
+    store: Store, run_id: str, after: int = 0, exclude: Collection[int] = (), *, brief: bool = False
+) -> list[Step]:
+    return [record(step, brief=brief) for step in stored(store, run_id, after, exclude)]
+
+
+def find(store: Store, run_id: str, number: int) -> Step | None:
+    row = store.journal.read(_FIND, run=run_id, number=number).first
+    return record(row["step"]) if row else None
 
 
 def stored(store: Store, run_id: str, after: int = 0, exclude: Collection[int] = ()) -> list[Row]:
@@ -154,6 +165,9 @@ def progress(store: Store, run_id: str, after: int) -> list[Progress]:
     return [Progress(**row) for row in store.journal.read(_PROGRESS, run=run_id, after=after).rows]
 
 
-def record(step: Row) -> Step:
+def record(step: Row, *, brief: bool = False) -> Step:
+    """With `brief`, its queries have no text and no parameters, which are most of its size."""
     unpacked = {name: unpack(step.get(name)) for name in ("arguments", "answer")}
+    for query in unpacked["answer"]["queries"] if brief and unpacked["answer"] else ():
+        query |= {"cypher": "", "parameters": {}}
     return Step.model_validate(step | unpacked)

@@ -23,6 +23,7 @@ from forkyard.kit.world import Call, Reader, World, template_reader
 from forkyard.sandboxes import sandbox_forks
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.notifications import sandbox_group
 from forkyard.storage.tenant_lock import tenant_lock
 from forkyard.worlds import lessons, log
 from forkyard.worlds.replay import past_world
@@ -31,6 +32,10 @@ from forkyard.worlds.templates import Template
 T = TypeVar("T")
 
 READ_ATTEMPTS = 3
+
+
+class KeptChanging(SandboxMoved):
+    detail = "The sandbox kept changing while it was being read. Ask again."
 
 
 @dataclass(frozen=True)
@@ -67,15 +72,21 @@ def execute(
     on_own_fork = tool.kind == "what_if" and invocation.run_id
     with nullcontext() if on_own_fork else tenant_lock(services.store, sandbox.owner):
         if tool.kind != "write":
-            return read_at_one_revision(
-                sandbox,
-                lambda at: execute_read(new_call(), sandbox.graph, "sandbox", tool, arguments, at),
-            )
+            for _ in range(READ_ATTEMPTS):
+                call = replace(new_call(), watch=(watch := log.LengthWatch(sandbox.graph)))
+                answer = execute_read(call, sandbox.graph, "sandbox", tool, arguments, 0)
+                if (length := watch.steady_length()) is not None:
+                    return _stamp(answer, call, sandbox.base + length)
+            raise KeptChanging
         call, written = new_call(), list[int]()
         world = _writable_world(
             services.scenario_of(sandbox), sandbox, call, invocation, written, decides=False
         )
-        answer = _answer(tool, world, arguments)
+        try:
+            answer = _answer(tool, world, arguments)
+        finally:
+            if written:
+                services.notify(sandbox_group(sandbox.id))
         return _stamp(answer, call, sandbox.base + max(written) if written else sandbox.revision())
 
 
@@ -138,7 +149,7 @@ def read_at_one_revision(sandbox: Sandbox, read: Callable[[int], T]) -> T:
         result = read(revision)
         if sandbox.revision() == revision:
             return result
-    raise SandboxMoved("The sandbox kept changing while it was being read. Ask again.")
+    raise KeptChanging
 
 
 def execute_read(

@@ -15,6 +15,7 @@ from forkyard.runs.journal import StoredRun
 from forkyard.runs.lease import Abandoned, leased
 from forkyard.runs.tool_execution import Invocation
 from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.notifications import run_group
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ def run_next(services: Services, run_with_model: ModelRunner) -> None:
 def _drive(services: Services, run: StoredRun, run_with_model: ModelRunner) -> None:
     run_id = run.id
     logger.info("Run started", extra=logs.fields(run=run_id, procedure=run.procedure))
-    services.notify_run(run_id, run.properties.get("classroom"))
+    lifecycle.announce(services, run_id, run.properties.get("classroom"))
     try:
         with leased(lambda: journal.renew(services.store, run_id)) as checkpoint:
             driver = Driver(services, run, checkpoint)
@@ -57,7 +58,7 @@ def run_what_if(services: Services, run_id: str, number: int) -> None:
     if step is None or run is None:
         return
     logger.info("What-if started", extra=logs.fields(run=run_id, step=number))
-    services.notify_run(run_id)
+    services.notify(run_group(run_id))
     try:
         with leased(lambda: steps.renew(store, run_id, number)) as checkpoint:
             tool = in_run_sandbox(services, run, services.scenario_of).tool(step.tool)
@@ -71,4 +72,4 @@ def run_what_if(services: Services, run_id: str, number: int) -> None:
         lifecycle.end(services, run_id, "cancelled", lifecycle.REPLACED)
     except Exception as error:  # noqa: BLE001 - whatever went wrong, the step must end
         steps.fail(store, run_id, number, lifecycle.explain(error, run_id))
-    services.notify_run(run_id)
+    services.notify(run_group(run_id))

@@ -35,7 +35,8 @@ def enter(caller: Caller, sandbox_id: str, right: Right) -> Sandbox:
     """Authorise the caller, wake the sandbox, and apply its class's pending orders."""
     services, failed_on = caller.services, list[Sandbox]()
     while len(failed_on) < ATTEMPTS:
-        sandbox = authorise(caller.store, caller.grant, sandbox_id, right)
+        found = caller.just_read.pop(sandbox_id, None)
+        sandbox = authorise(caller.store, caller.grant, sandbox_id, right, found=found)
         if sandbox.bundle:
             services.hooks.wake(services, sandbox_id)
         elif not sandbox.has_pending_orders:

@@ -2,15 +2,40 @@
 
 from enum import Enum
 
-from forkyard.access import seat_roles
+from forkyard.access import grants
 from forkyard.access.controls import UnderMaintenance
 from forkyard.access.grants import WORKER, Grant
 from forkyard.errors import Conflict, Forbidden, NotFound
-from forkyard.graph.statement import Row
+from forkyard.graph.statement import Row, Statement
 from forkyard.sandboxes import registry, swap
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.sandboxes.swap import Swap
 from forkyard.storage.store import Store, is_id
+
+# Follows a WITH of `owner` and `token`. Someone who both holds and watches a seat is a learner.
+_MATCH_SANDBOX = """
+    OPTIONAL MATCH (found:Sandbox {id: $sandbox})
+    WITH owner, token, found, timestamp() AS now,
+         coalesce(found.template, 'none') AS template, coalesce(found.seat, 'none') AS seat
+    OPTIONAL MATCH (t:Template {id: template})
+    OPTIONAL MATCH (site:Controls)
+    OPTIONAL MATCH (named:Seat {id: seat})
+    WITH owner, token, found, now, t, site, coalesce(named.merged_into, named.id, 'none') AS seat,
+         coalesce(named.classroom, 'none') AS classroom
+    OPTIONAL MATCH (s:Seat {id: seat})
+    OPTIONAL MATCH (c:Class {id: classroom})
+    OPTIONAL MATCH (h:Holder {seat: seat})
+    RETURN token, now, properties(t) AS template,
+           CASE WHEN found.expires_at > now AND t IS NOT NULL THEN properties(found) END AS sandbox,
+           site.maintenance AS maintenance, site.actions_per_minute AS actions_per_minute,
+           c.paused AS paused, CASE WHEN s IS NOT NULL THEN c.orders END AS orders,
+           CASE WHEN h.owner = owner AND coalesce(h.until > now, true) THEN h.role END AS role
+    ORDER BY role LIMIT 1
+"""
+_FOR_OWNER = Statement(
+    "sandboxes.enter", "    WITH $owner AS owner, null AS token" + _MATCH_SANDBOX
+)
+_WITH_TOKEN = Statement("sandboxes.enter_with_token", grants.MATCH_TOKEN + _MATCH_SANDBOX)
 
 
 class NoSuchSandbox(NotFound):
@@ -48,8 +73,25 @@ class Paused(Conflict):
     detail = "Your instructor has paused the class. You can look, but not change anything."
 
 
+def authenticate_for(
+    store: Store, token: str, address: str, sandbox_id: str
+) -> tuple[Grant, Row | None]:
+    """Check a token, and in the same round trip read what `authorise` needs as `found`."""
+    grant_id, secret = grants.read_token(store, token)
+    row = store.registry.read(_WITH_TOKEN, id=grant_id, address=address, sandbox=sandbox_id).first
+    grant = grants.accept(store, row and row["token"], secret)
+    # After an outage, accepting a token moves deadlines on, so an expired one is read again.
+    return grant, row if row and row["sandbox"] else None
+
+
 def authorise(
-    store: Store, grant: Grant, sandbox_id: str, right: Right, *, renew: bool = True
+    store: Store,
+    grant: Grant,
+    sandbox_id: str,
+    right: Right,
+    *,
+    renew: bool = True,
+    found: Row | None = None,
 ) -> Sandbox:
     """Return the sandbox, awake or not, if the grant has this right to it.
 
@@ -57,41 +99,43 @@ def authorise(
     began is finished first. With `renew`, the sandbox's idle clock restarts.
     """
     while True:
-        row = _find(store, grant, sandbox_id) if is_id(sandbox_id) else None
+        row, found = found or _find(store, grant, sandbox_id), None
         if row is None or not _reaches(grant, row):
             raise NoSuchSandbox("There is no such sandbox. It may have expired or been deleted.")
-        _check_right(grant, row, right)
+        require(grant, sandbox := Sandbox.from_row(store, row), right)
         if "swap" not in row["sandbox"]:
             break
-        begun = Swap.model_validate_json(row["sandbox"]["swap"])
-        swap.finish(store, Sandbox.from_row(store, row), begun)
-    if renew:
-        registry.renew(store, row)
-    return Sandbox.from_row(store, row)
+        swap.finish(store, sandbox, Swap.model_validate_json(row["sandbox"]["swap"]))
+    if renew and registry.renew(store, row):
+        return Sandbox.from_row(store, row)
+    return sandbox
 
 
 def _find(store: Store, grant: Grant, sandbox_id: str) -> Row | None:
-    row = registry.find(store, sandbox_id)
-    if row is None or "seat" not in row["sandbox"]:
-        return row
-    seat = seat_roles.find(store, row["sandbox"]["seat"], grant.owner)
-    return seat and row | seat
+    if not is_id(sandbox_id):
+        return None
+    row = store.registry.read(_FOR_OWNER, owner=grant.owner, sandbox=sandbox_id).first
+    return row if row and row["sandbox"] else None
 
 
 def _reaches(grant: Grant, row: Row) -> bool:
     stored = row["sandbox"]
+    if "seat" in stored and row["orders"] is None:
+        # Its seat or its class has been removed.
+        return False
     if grant.kind in _UNRESTRICTED:
         return True
     if grant.kind == "share":
         # A link keeps working when its sandbox passes from a visitor to their account.
         return bool(grant.sandbox == stored["id"])
-    if row.get("role") == "watcher":
+    if row["role"] == "watcher":
         return grant.kind == "visitor" and grant.account is not None
-    theirs = grant.owner == stored["owner"] or row.get("role") == "learner"
+    theirs = grant.owner == stored["owner"] or row["role"] == "learner"
     return theirs and grant.sandbox in (None, stored["id"])
 
 
-def _check_right(grant: Grant, row: Row, right: Right) -> None:
+def require(grant: Grant, sandbox: Sandbox, right: Right) -> None:
+    """Refuse unless the grant has this right to a sandbox that it was just authorised for."""
     if right not in _RIGHTS[grant.kind]:
         raise Forbidden(f"This {grant.kind} token can't {right.value} a sandbox.")
     if grant.kind in _UNRESTRICTED:
@@ -99,13 +143,13 @@ def _check_right(grant: Grant, row: Row, right: Right) -> None:
     # An agent's grant is its own root only until a person claims the sandbox that it opened.
     if grant.kind == "agent" and right == Right.RESET and grant.root != grant.id:
         raise Forbidden("This sandbox is a person's, so only they can reset or rewind it.")
-    if row.get("role") == "watcher" and right != Right.READ:
+    if sandbox.watching and right != Right.READ:
         raise Forbidden("You can look at a learner's sandbox, but not change it.", code="read_only")
-    if row.get("role") and right == Right.DELETE:
+    if sandbox.role and right == Right.DELETE:
         raise Forbidden("This sandbox belongs to your seat in a class. Reset it instead.")
-    if right in _CHANGES and row["maintenance"] is not None:
-        raise UnderMaintenance(row["maintenance"])
-    if right in _CHANGES and row.get("paused"):
+    if right in _CHANGES and sandbox.maintenance is not None:
+        raise UnderMaintenance(sandbox.maintenance)
+    if right in _CHANGES and sandbox.paused:
         raise Paused
 
 

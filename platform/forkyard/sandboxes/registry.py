@@ -9,6 +9,7 @@ from forkyard.graph.statement import Row, Statement
 from forkyard.sandboxes import retention
 from forkyard.sandboxes.sandbox import Sandbox, idle_ms_of
 from forkyard.storage import file_holds, headroom
+from forkyard.storage.notifications import notify, sandbox_group
 from forkyard.storage.store import Store
 from forkyard.worlds import lessons
 
@@ -17,10 +18,7 @@ _FIND = Statement(
     """
     MATCH (s:Sandbox {id: $id})
     WITH s, timestamp() AS now WHERE s.expires_at > now
-    MATCH (t:Template {id: s.template})
-    OPTIONAL MATCH (c:Controls)
-    RETURN properties(s) AS sandbox, properties(t) AS template, now,
-           c.maintenance AS maintenance, c.actions_per_minute AS actions_per_minute
+    RETURN properties(s) AS sandbox, now
     """,
 )
 _OWNED = Statement(
@@ -142,8 +140,8 @@ def of_owner(store: Store, owner: str) -> list[Row]:
     return store.registry.read(_OF_OWNER, owner=owner).rows
 
 
-def renew(store: Store, row: Row) -> None:
-    """Restart the idle clock, in the registry and in `row`."""
+def renew(store: Store, row: Row) -> bool:
+    """Restart the idle clock, in the registry and in `row`. Returns whether it did."""
     stored, now = row["sandbox"], row["now"]
     idle_ms = idle_ms_of(store, stored)
     # Each write is synced to disk, so a gain too small to notice is skipped.
@@ -153,6 +151,8 @@ def renew(store: Store, row: Row) -> None:
         with suppress(GraphFull):
             store.registry.write(_RENEW, id=stored["id"], now=now, expires_at=expires_at)
             stored |= {"used_at": now, "expires_at": expires_at}
+            return True
+    return False
 
 
 def idle(store: Store, before: int) -> list[str]:
@@ -167,6 +167,7 @@ def count_awake(store: Store) -> int:
 def mark_awake(store: Store, sandbox: Sandbox, graph: Graph, size: int) -> bool:
     """Record that the sandbox is awake. False if another process woke it or cancelled that."""
     woken = store.registry.write(_WAKE, **_hibernation_state(sandbox), graph=graph.name, bytes=size)
+    notify(store, sandbox_group(sandbox.id))
     return bool(woken.rows)
 
 
@@ -212,6 +213,7 @@ def remove(store: Store, sandbox_id: str) -> None:
     except GraphFull:
         with headroom.extra_memory(store):
             removed = store.registry.write(_REMOVE, id=sandbox_id)
+    notify(store, sandbox_group(sandbox_id))
     for row in removed.rows:
         file_holds.release(store, graphs=row["graphs"], files=row["bundles"])
 

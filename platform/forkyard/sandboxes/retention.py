@@ -37,8 +37,8 @@ _KEEP_ALL = Statement(
 )
 _WAITING = Statement(
     "retention.waiting",
-    f"""
-    MATCH (s:Sandbox) WHERE s.expires_at < {FOREVER}
+    """
+    MATCH (s:Sandbox) WHERE s.expires_at < $before
     WITH DISTINCT s.owner AS owner WHERE owner STARTS WITH $prefix
     RETURN owner
     """,
@@ -93,12 +93,15 @@ def keep_all(store: Store) -> None:
     store.registry.write(_KEEP_ALL, prefix=ACCOUNT_PREFIX)
 
 
-def update_labels(store: Store, now: int) -> None:
-    """Make accounts' sandboxes lasting where there is now room, and mark dormant ones."""
-    for row in store.registry.read(_WAITING, prefix=ACCOUNT_PREFIX).rows:
+def keep_where_room(store: Store, expiring_before: int = FOREVER) -> None:
+    """Make accounts' sandboxes lasting where there is now room."""
+    for row in store.registry.read(_WAITING, prefix=ACCOUNT_PREFIX, before=expiring_before).rows:
         keep_within_quota(store, row["owner"])
+
+
+def mark_dormant(store: Store, now: int) -> None:
     before = now - store.config.sandbox_idle_seconds * 1000
-    if found := store.registry.read(_FIND_DORMANT, before=before).rows:
+    while found := store.registry.read(_FIND_DORMANT, before=before).rows:
         store.registry.write(_MARK_DORMANT, ids=[row["id"] for row in found], before=before)
 
 

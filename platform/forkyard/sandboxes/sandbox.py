@@ -72,8 +72,10 @@ class Sandbox:
     known_digest_revision: int
     idle_ms: int
     enrolment: Enrolment | None
-    watching: bool
-    """Whether the caller is staff of its class, who may only read it."""
+    role: str | None
+    """The caller's place in its seat: `learner` or `watcher`."""
+    paused: bool
+    maintenance: str | None
     name: str | None
     recent: tuple[str, ...]
     recent_at: int | None
@@ -109,13 +111,15 @@ class Sandbox:
             known_digest=stored["digest"],
             known_digest_revision=stored["digest_revision"],
             idle_ms=idle_ms_of(store, stored),
-            enrolment=_enrolment(stored, row.get("orders", 0)),
+            enrolment=_enrolment(stored, row["orders"]),
             name=stored.get("name"),
             recent=tuple(stored.get("recent", ())),
             recent_at=stored.get("recent_at"),
             alternatives_json=stored.get("alternatives", "[]"),
-            watching=row.get("role") == "watcher",
-            actions_per_minute=row.get("actions_per_minute") or store.config.actions_per_minute,
+            role=row["role"],
+            paused=bool(row["paused"]),
+            maintenance=row["maintenance"],
+            actions_per_minute=row["actions_per_minute"] or store.config.actions_per_minute,
         )
 
     @property
@@ -123,6 +127,11 @@ class Sandbox:
         if self.live_graph is None:
             raise GraphMissing(f"Sandbox {self.id} is hibernating")
         return self.live_graph
+
+    @property
+    def watching(self) -> bool:
+        """Whether the caller is staff of its class, who may only read it."""
+        return self.role == "watcher"
 
     @property
     def base(self) -> int:

@@ -16,6 +16,7 @@ from forkyard.sandboxes.branch import Branch, Reason, ReplacedLog
 from forkyard.sandboxes.sandbox import REPLACED_LOGS, Sandbox
 from forkyard.storage import file_holds
 from forkyard.storage.idempotency import IdempotencyKey
+from forkyard.storage.notifications import notify, sandbox_group
 from forkyard.storage.store import Store
 from forkyard.storage.tenant_lock import tenant_lock
 from forkyard.worlds import log
@@ -116,6 +117,7 @@ def finish(store: Store, sandbox: Sandbox, swap: Swap) -> bool:
     if _end(store, sandbox, swap, changes) and swap.reason:
         undo_store.drop_others(store, sandbox, kept, swap.undoes)
         usage.recount(store, sandbox.id)
+    notify(store, sandbox_group(sandbox.id))
     file_holds.release(store, graphs=[sandbox.graph.name])
     return True
 

@@ -14,6 +14,7 @@ from forkyard.access.grants import ACCOUNT_PREFIX
 from forkyard.access.load_test_tenants import is_load_test_tenant
 from forkyard.errors import OverQuota
 from forkyard.graph.errors import GraphFull, GraphMissing
+from forkyard.graph.fair_lock import Count
 from forkyard.graph.statement import Row, Statement
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.settings.config import MEBIBYTE, Config
@@ -153,21 +154,21 @@ def require_room(store: Store, scope: QuotaScope, more: int = 0) -> None:
         raise StorageFull(detail, excess)
 
 
-def charge(store: Store, sandbox: Sandbox, more: int) -> None:
-    """Count a small write before it is made.
+def charge(store: Store, sandbox: Sandbox, more: int) -> Count:
+    """The count for a small write, to be made before it.
 
     While Redis is down, such writes are counted only at the end of a run and at hibernation.
     """
     key = f"{store.config.namespace}:uncounted:{sandbox.id}"
-    with suppress(redis.RedisError):
-        with store.redis.pipeline() as pipeline:
-            pipeline.incrby(key, more)
-            pipeline.expire(key, BATCH_SECONDS)
-            uncounted, _ = pipeline.execute()
+
+    def check(uncounted: int, _seconds_left: int) -> None:
         if uncounted >= min(BATCH_BYTES, store.config.bytes_per_visitor // 16):
             recount(store, sandbox.id)
             require_room(store, QuotaScope.of(sandbox), more)
-            store.redis.set(key, more, ex=BATCH_SECONDS)
+            with suppress(redis.RedisError):
+                store.redis.set(key, more, ex=BATCH_SECONDS)
+
+    return Count(key, more, BATCH_SECONDS, check)
 
 
 def recount(store: Store, sandbox_id: str) -> None:

@@ -18,6 +18,7 @@ MAX_SHARDS = 16
 
 _SCHEMES = {
     "graph_url": ("redis", "rediss", "falkor", "falkors", "unix"),
+    "forks_url": ("redis", "rediss", "falkor", "falkors", "unix"),
     "redis_url": ("redis", "rediss"),
     "storage_url": ("s3",),
     "mongo_url": ("mongodb", "mongodb+srv"),
@@ -55,6 +56,11 @@ class Config(BaseSettings):
         repr=False,
         description="An outside FalkorDB, or nodes of a cluster separated by commas; embedded if "
         "unset.",
+    )
+    forks_url: str = Field(
+        "",
+        repr=False,
+        description="A second FalkorDB for forks, which saves nothing; embedded if both are unset.",
     )
     allow_untested_falkordb: bool = Field(
         False, description="Accept an outside FalkorDB whose major version is newer than 4."
@@ -118,7 +124,7 @@ class Config(BaseSettings):
     graph_megabytes: int = _limit(
         0, "Memory of the embedded FalkorDB, for all its nodes; 0 is half the machine's.", 0
     )
-    web_workers: int = _limit(1, "Web processes that `serve` runs.")
+    web_workers: int = _limit(0, "Web processes that `serve` runs; 0 is one per core, up to 8.", 0)
 
     pool_size: int = _limit(20, "Ready copies kept for each dataset, on each shard.", 0)
     hibernate_seconds: int = _limit(900, "A sandbox hibernates after this long without use.")

@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 
 from forkyard import logs
 from forkyard.settings.config import DAY, load_config
-from forkyard.settings.layer import layer_options
 
 _config = load_config()
 
@@ -47,13 +46,6 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
-
-CHANNEL_LAYERS = {
-    "default": {
-        "BACKEND": "channels_redis.core.RedisChannelLayer",
-        "CONFIG": layer_options(_config),
-    }
-}
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],

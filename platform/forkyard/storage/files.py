@@ -28,6 +28,11 @@ class Files:
     def __init__(self, config: Config) -> None:
         self._config = config
 
+    @property
+    def folder(self) -> Path:
+        """Where files are, unless they are in S3."""
+        return self._config.home / "data/bundles" / self._config.namespace
+
     def save(self, name: str, content: bytes) -> str:
         """Store a file durably, since the caller may then delete a graph. Returns its name."""
         with _translated():
@@ -76,7 +81,7 @@ class Files:
         config = self._config
         if not config.storage_url:
             return FileSystemStorage(
-                config.home / "data/bundles" / config.namespace,
+                self.folder,
                 file_permissions_mode=0o600,
                 directory_permissions_mode=0o700,
             )

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 import redis
 
 from forkyard.errors import OverQuota, Refusal
+from forkyard.graph.fair_lock import Count
 from forkyard.storage.store import Store, hashed
 
 WINDOW_SECONDS = 60
@@ -13,21 +14,19 @@ WINDOW_SECONDS = 60
 
 def spend(store: Store, what: str, who: str, limit: int) -> None:
     """Count one of `what` against `who`. While Redis is down, nothing is counted."""
-    key = _key(store, what, who)
-    try:
-        with store.redis.pipeline() as pipeline:
-            pipeline.incr(key)
-            pipeline.expire(key, WINDOW_SECONDS, nx=True)
-            pipeline.ttl(key)
-            count, _, seconds_left = pipeline.execute()
-    except redis.RedisError:
-        return
-    if count > limit:
-        raise OverQuota(
-            f"That is more than {limit:,} {what} in a minute. Wait a moment.",
-            code="rate_limited",
-            retry_after=max(seconds_left, 1),
-        )
+    store.fair_locks.count([one(store, what, who, limit)])
+
+
+def one(store: Store, what: str, who: str, limit: int) -> Count:
+    def check(count: int, seconds_left: int) -> None:
+        if count > limit:
+            raise OverQuota(
+                f"That is more than {limit:,} {what} in a minute. Wait a moment.",
+                code="rate_limited",
+                retry_after=max(seconds_left, 1),
+            )
+
+    return Count(_key(store, what, who), 1, WINDOW_SECONDS, check)
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from forkyard.graph.fair_lock import FairLocks
 from forkyard.graph.fork_holds import ForkHolds
 from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.graph.names import Namer
+from forkyard.graph.one_way import OneWay
 from forkyard.graph.server import Graph, GraphServer
 from forkyard.graph.statement import Statement
 from forkyard.settings.config import Config
@@ -80,7 +81,11 @@ class Store:
 
     @cached_property
     def fair_locks(self) -> FairLocks:
-        return FairLocks(self.redis)
+        return FairLocks(self.redis, self.one_way)
+
+    @cached_property
+    def one_way(self) -> OneWay:
+        return OneWay(self.redis)
 
     @cached_property
     def meter(self) -> Meter:
@@ -97,7 +102,8 @@ class Store:
         )
         queue = CopyQueue(client)
         server = GraphServer(config.graph_url, config.query_seconds)
-        namer = Namer(server, config.namespace)
+        forks = GraphServer(config.forks_url, config.query_seconds) if config.forks_url else None
+        namer = Namer(server, config.namespace, forks)
         copier = Copier(namer, queue, config.copy_wait_seconds, ForkHolds(client))
         registry, journal = namer.fixed("registry"), namer.fixed("journal")
         return cls(config, server, client, namer, copier, registry, journal, Files(config))

@@ -5,11 +5,12 @@ so it must wait here instead. This also keeps one tenant from taking all of the 
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 from forkyard.errors import OverQuota
+from forkyard.graph.fair_lock import Count
 from forkyard.storage.store import Store
 
 _held_for: ContextVar[str | None] = ContextVar("tenant_lock", default=None)
@@ -22,14 +23,18 @@ class TooMuchAtOnce(OverQuota):
 
 
 @contextmanager
-def tenant_lock(store: Store, owner: str) -> Iterator[None]:
+def tenant_lock(store: Store, owner: str, counts: Sequence[Count] = ()) -> Iterator[None]:
     """Hold the owner's lock. It is reentrant. Don't enter a sandbox while holding it."""
     if _held_for.get() == owner:
+        if counts:
+            store.fair_locks.count(counts)
         yield
         return
     seconds = store.config.turn_wait_seconds
     prefix = f"{store.config.namespace}:turns:{owner}:"
-    with store.fair_locks.hold(prefix, 0, time.monotonic() + seconds, TooMuchAtOnce(seconds)):
+    with store.fair_locks.hold(
+        prefix, 0, time.monotonic() + seconds, TooMuchAtOnce(seconds), counts
+    ):
         token = _held_for.set(owner)
         try:
             yield

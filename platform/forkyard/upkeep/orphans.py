@@ -1,7 +1,9 @@
 """Deletes what nothing refers to: killed workers' forks, and unregistered copies and files."""
 
 from collections.abc import Iterable, Set
+from contextlib import suppress
 
+from forkyard.graph.errors import GraphDown
 from forkyard.graph.fork_holds import ForkHolds
 from forkyard.graph.names import NamedGraph
 from forkyard.graph.statement import Statement
@@ -41,7 +43,9 @@ def delete_graphs(store: Store, active_runs: Set[str], now: int) -> list[str]:
     overdue = [
         name for name, age in ages.items() if age > _grace_seconds(store, found[name], active_runs)
     ]
-    file_holds.release(store, graphs=overdue)
+    for name in overdue:
+        with suppress(GraphDown):
+            found[name].graph.delete()
     return overdue
 
 

@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 RESEND_AFTER_MS = 2000
 ROUND_SECONDS = 4
 CROWDED_IDLE_SECONDS = 60
-FILE_SWEEP_SECONDS = 900
+SWEEP_SECONDS = 900
 
 
 def refill(services: Services) -> None:
@@ -71,6 +71,8 @@ def reap(services: Services) -> None:
 def sweep(services: Services, now: int) -> None:
     """The part of reaping that reads too much to do in every round."""
     store = services.store
+    retention.keep_where_room(store)
+    retention.mark_dormant(store, now)
     lifecycle.delete_sandboxes(services, retention.without_seat(store))
     _erase_runs_of_deleted(store, journal.sandboxes_with_traces(store))
     grant_expiry.limit_per_address(store)
@@ -87,7 +89,7 @@ def _reap(services: Services) -> None:
     store = services.store
     downtime.catch_up(store)
     now = store.server.now()
-    retention.update_labels(store, now)
+    retention.keep_where_room(store, expiring_before=now + (store.config.reap_seconds + 60) * 1000)
     for sandbox_id in registry.expired(store, now):
         registry.remove(store, sandbox_id)
         journal.erase(store, sandbox_id)
@@ -118,5 +120,5 @@ def _reap(services: Services) -> None:
 
     for name in orphans.delete_graphs(store, {run.id for run in runs if run.state in UNENDED}, now):
         logger.info("Reaped the orphaned graph %s", name)
-    if store.redis.set(f"{store.config.namespace}:files_swept", 1, ex=FILE_SWEEP_SECONDS, nx=True):
+    if store.redis.set(f"{store.config.namespace}:files_swept", 1, ex=SWEEP_SECONDS, nx=True):
         sweep(services, now)

@@ -159,6 +159,7 @@ _api: list[URLPattern | URLResolver] = [
     path("runs/<str:id>/compare/<str:other>", history.Compare.as_view()),
     path("runs/<str:id>/proof", runs.RunProof.as_view()),
     path("runs/<str:id>/recording", sharing.Record.as_view()),
+    path("runs/<str:id>/steps/<str:number>", runs.OneStep.as_view()),
     path("runs/<str:id>/shares", sharing.ShareRun.as_view()),
     path("shares/<str:token>", sharing.Shared.as_view()),
     path("shares/<str:token>/copy", sharing.CopyShared.as_view()),

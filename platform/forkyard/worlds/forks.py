@@ -54,7 +54,7 @@ def of_template(
 @contextmanager
 def of_fork(store: Store, fork: Graph, holder: str = "") -> Iterator[Forked]:
     """A fork of a fork. Nothing else may be using the original."""
-    with store.copier.scratch(holder, fork) as graph:
+    with store.copier.scratch(holder, fork, same_server=True) as graph:
         images.duplicate(fork, graph)
         yield Forked(graph, "RESTORE")
 

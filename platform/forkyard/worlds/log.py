@@ -189,6 +189,39 @@ def length(graph: Graph) -> int:
     return int(_log_row(graph, graph.read(_HEAD))["seq"])
 
 
+class LengthWatch:
+    """Finds out whether a log grew while its graph was being read.
+
+    The length is read on both sides of the first statement, in the same round trip.
+    """
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._before: int | None = None
+        self._after: int | None = None
+
+    def read(self, statement: Statement, /, **parameters: Any) -> Result:
+        if self._before is not None:
+            self._after = None
+            return self._graph.read(statement, **parameters)
+        first, result, last = self._graph.read_together(
+            (_HEAD, {}), (statement, parameters), (_HEAD, {})
+        )
+        self._before, self._after = (_log_row(self._graph, end)["seq"] for end in (first, last))
+        return result
+
+    def note_other_use(self) -> None:
+        """Call it before the graph is read in any other way, as by a fork."""
+        if self._before is None:
+            self._before = length(self._graph)
+        self._after = None
+
+    def steady_length(self) -> int | None:
+        """The length that every read saw, or None if it changed."""
+        after = length(self._graph) if self._after is None else self._after
+        return after if self._before in (None, after) else None
+
+
 def size(graph: Graph) -> LogSize:
     row = _log_row(graph, graph.read(_HEAD))
     return LogSize(row["seq"], row["bytes"])

@@ -177,6 +177,7 @@ function StepRow({ room, step, name }: { room: Room; step: Step; name: string })
             step={step}
             drawn={room.steps.includes(step)}
             sandbox={room.moment?.sandbox}
+            run={room.run?.id}
           />
         )}
       </div>

@@ -7,7 +7,13 @@ import { Disclosure } from "./DataView";
 const PARAMETER_PREVIEW = 240;
 
 const total = (queries: Query[], field: "engine_ms" | "total_ms") =>
-  queries.reduce((sum, query) => sum + query[field], 0);
+  queries.reduce((sum, query) => sum + (query.earlier ? 0 : query[field]), 0);
+
+function noteOn(calls: Query[]): string {
+  if (calls.every(({ earlier }) => earlier)) return "ran earlier";
+  const count = calls.length > 1 ? `${calls.length} calls, ` : "";
+  return count + formatMs(total(calls, "total_ms"));
+}
 
 /** Each statement once, with all of its calls. The one that did most of the work starts open. */
 export function Statements({
@@ -21,7 +27,9 @@ export function Statements({
     statement,
     calls: queries.filter((query) => query.statement === statement),
   }));
-  const longest = Math.max(...groups.map(({ calls }) => total(calls, "engine_ms")));
+  const [longest] = [...groups].sort(
+    (a, b) => total(b.calls, "engine_ms") - total(a.calls, "engine_ms"),
+  );
   return (
     <>
       <div className="evidence-heading">
@@ -35,9 +43,9 @@ export function Statements({
         {groups.map(({ statement, calls }) => (
           <Disclosure
             key={statement}
-            open={total(calls, "engine_ms") === longest}
+            open={calls === longest?.calls}
             title={<code>{statement}</code>}
-            note={`${calls.length > 1 ? `${calls.length} calls, ` : ""}${formatMs(total(calls, "total_ms"))}`}
+            note={noteOn(calls)}
           >
             <Statement calls={calls} />
           </Disclosure>
@@ -77,6 +85,7 @@ function Statement({ calls }: { calls: Query[] }) {
       <p className="muted">
         {plural(query.rows, "row")} from the {query.graph} graph, in {formatMs(query.total_ms)}{" "}
         (engine {formatMs(query.engine_ms)})
+        {query.earlier && ". It ran before this step, on data that is still the same."}
       </p>
       {Object.keys(query.parameters).length > 0 && (
         <Json label="Parameters" value={query.parameters} />

@@ -5,16 +5,19 @@ import { Cites } from "./Cites";
 import { DataView, Disclosure } from "./DataView";
 import { isReused, ReusedStep } from "./ReusedStep";
 import { goTo } from "./showStep";
-import { Json, Statements } from "./Statements";
+import { Json } from "./Statements";
+import { StepStatements } from "./StepStatements";
 
 interface Props {
   step: Step;
   drawn: boolean;
   /** Where a reused step can be computed again. */
   sandbox?: string;
+  /** The run that has the step, if any. */
+  run?: string;
 }
 
-export function StepEvidence({ step, drawn, sandbox }: Props) {
+export function StepEvidence({ step, drawn, sandbox, run }: Props) {
   const { answer } = step;
   return (
     <>
@@ -33,7 +36,7 @@ export function StepEvidence({ step, drawn, sandbox }: Props) {
           {isReused(step) ? (
             <ReusedStep step={step} answer={answer} sandbox={sandbox} />
           ) : (
-            <Statements queries={answer.queries} />
+            <StepStatements queries={answer.queries} number={step.number} run={run} />
           )}
         </>
       )}

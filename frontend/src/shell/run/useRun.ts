@@ -11,7 +11,9 @@ const keyOf = (id: string | undefined) => ["run", id];
 const known = (id: string) => queryClient.getQueryData<Run>(keyOf(id));
 
 async function fetchRun(id: string): Promise<Run> {
-  const fetched = await body(api.GET("/api/v1/runs/{id}", withId(id)));
+  const fetched = await body(
+    api.GET("/api/v1/runs/{id}", { params: { path: { id }, query: { evidence: "brief" } } }),
+  );
   return mergeRun(known(id), fetched);
 }
 
@@ -61,7 +63,8 @@ export function useRun(sandboxId: string, id: string | undefined) {
   useEffect(() => {
     if (!id || !live) return;
     const stop = follow<Message>({
-      url: () => socketUrl(`runs/${id}?after=${endedPrefix(known(id)?.steps ?? [])}`),
+      url: () =>
+        socketUrl(`runs/${id}?evidence=brief&after=${endedPrefix(known(id)?.steps ?? [])}`),
       isLast: ({ type }) => type === "run.ended",
       onOpen: () => setDroppedId(undefined),
       onMessage: (message) => {

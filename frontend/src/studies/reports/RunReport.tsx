@@ -133,7 +133,7 @@ function Pages({ sandbox, scenario, run, parts }: Props) {
           {run.steps.map((step) => {
             const queries = step.answer?.queries ?? [];
             const statements = [...new Set(queries.map(({ statement }) => statement))];
-            const ms = queries.reduce((sum, { engine_ms }) => sum + engine_ms, 0);
+            const ms = queries.reduce((sum, each) => sum + (each.earlier ? 0 : each.engine_ms), 0);
             return (
               <li key={step.number} value={step.number}>
                 <b>{parts.nameStep(step)}.</b> {step.answer?.summary ?? step.reason}

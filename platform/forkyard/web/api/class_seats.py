@@ -11,7 +11,7 @@ from forkyard.classes.records import Board, Watch
 from forkyard.errors import BadInput
 from forkyard.kit.models import Arguments, Text, dump
 from forkyard.kit.tables import write_csv, write_xlsx
-from forkyard.settings.layer import board_group
+from forkyard.storage.notifications import board_group
 from forkyard.web.common.endpoint import as_download, reply
 from forkyard.web.common.openapi import FILE, operation
 from forkyard.web.common.privileged import ClassEndpoint
@@ -63,7 +63,7 @@ class ClassSeat(SeatEndpoint):
         learners.rename(
             self.store.config, staff_operations.find_seat(self.services, id, seat), name
         )
-        self.services.dispatcher.notify(board_group(id))
+        self.services.notify(board_group(id))
         return self.entry(seat)
 
     @operation("remove_seat", {204: None})

@@ -2,16 +2,24 @@
 
 from functools import partial
 
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forkyard.proofs.operations import get_proof, prove_run
 from forkyard.proofs.records import ProofRecord
 from forkyard.runs import operations as runs
-from forkyard.runs.records import Receipt, RunRecord
-from forkyard.web.common.endpoint import Endpoint, reply
+from forkyard.runs.records import Receipt, RunRecord, Step
+from forkyard.web.common.endpoint import Endpoint, reply, wants_brief_evidence, whole_number
 from forkyard.web.common.openapi import IDEMPOTENT, PAGED, operation
 from forkyard.web.common.schemas import DecisionPage, Reject, RunPage, StartRun
+
+_EVIDENCE = OpenApiParameter(
+    "evidence",
+    str,
+    enum=["whole", "brief"],
+    description="`brief` leaves each query's `cypher` and `parameters` empty. A step has them.",
+)
 
 
 class Runs(Endpoint):
@@ -37,10 +45,17 @@ class Runs(Endpoint):
 
 
 class OneRun(Endpoint):
-    @operation("get_run", {200: RunRecord})
+    @operation("get_run", {200: RunRecord}, parameters=[_EVIDENCE])
     def get(self, request: Request, id: str) -> Response:
         """The run, with its steps so far."""
-        return reply(runs.get_run(self.caller, id))
+        return reply(runs.get_run(self.caller, id, brief=wants_brief_evidence(request)))
+
+
+class OneStep(Endpoint):
+    @operation("get_step", {200: Step})
+    def get(self, request: Request, id: str, number: str) -> Response:
+        """One step, with all of its evidence."""
+        return reply(runs.get_step(self.caller, id, whole_number(number, "number", 0, 0, 10**9)))
 
 
 class Cancel(Endpoint):

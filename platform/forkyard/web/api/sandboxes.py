@@ -82,6 +82,8 @@ class SandboxMemory(Endpoint):
 
 
 class CallTool(Endpoint):
+    enters_sandbox = True
+
     @operation(
         "call_tool",
         {200: ToolAnswer},

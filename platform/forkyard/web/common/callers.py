@@ -9,8 +9,11 @@ from rest_framework.authentication import CSRFCheck
 
 from forkyard.access import grants
 from forkyard.access.grants import Grant
+from forkyard.core.caller import Caller
+from forkyard.core.services import Services
 from forkyard.errors import Forbidden, Unauthenticated
-from forkyard.storage.store import Store, hashed
+from forkyard.sandboxes import permissions
+from forkyard.storage.store import Store, hashed, is_id
 from forkyard.web.common.request_token import COOKIE, RequestToken
 from tenants.accounts import accounts
 from tenants.accounts.accounts import Account
@@ -21,9 +24,25 @@ SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 def identify(store: Store, request: HttpRequest, *, from_anywhere: bool = False) -> Grant:
     """`from_anywhere` lets a blocked address in, so that an admin behind it can lift the block."""
     address = "" if from_anywhere else address_of(store, request)
+    return grants.authenticate(store, _token(request), address)
+
+
+def caller_of(
+    services: Services, request: HttpRequest, sandbox_id: str = "", *, from_anywhere: bool = False
+) -> Caller:
+    """`sandbox_id` names a sandbox that will be entered at once, to read it in the same trip."""
+    store, address = services.store, address_of(services.store, request)
+    if not is_id(sandbox_id):
+        grant = grants.authenticate(store, _token(request), "" if from_anywhere else address)
+        return Caller(services, grant, address)
+    grant, found = permissions.authenticate_for(store, _token(request), address, sandbox_id)
+    return Caller(services, grant, address, {sandbox_id: found})
+
+
+def _token(request: HttpRequest) -> str:
     token = RequestToken.of(request)
     if token.value or token.is_bearer:
-        return grants.authenticate(store, token.value, address)
+        return token.value
     raise Unauthenticated(
         "Send a token as “Authorization: Bearer”. POST /api/v1/visitors gives one."
     )

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils.functional import cached_property
 from django.utils.http import content_disposition_header
 from pydantic import BaseModel, Field
@@ -130,12 +130,17 @@ class Endpoint(OpenEndpoint):
     """A route for holders of a grant."""
 
     caller: Caller
+    enters_sandbox = False
+    """Whether it enters the sandbox `id` before all else. That is then read with the token."""
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        grant = callers.identify(self.store, request, from_anywhere=self.from_anywhere)
+        sandbox_id = kwargs["id"] if self.enters_sandbox else ""
+        caller = callers.caller_of(
+            self.services, request, sandbox_id, from_anywhere=self.from_anywhere
+        )
         callers.check_csrf(request._request)
-        self.caller = Caller(self.services, grant, self.address)
+        self.caller = caller
 
 
 def reply(model: BaseModel, status: int = 200, location: str | None = None) -> Response:
@@ -153,3 +158,9 @@ def whole_number(text: str | None, name: str, default: int, least: int, most: in
     if not (text.isascii() and text.isdigit() and len(text) < 20 and least <= int(text) <= most):
         raise BadInput(f"{name} must be a whole number from {least} to {most:,}.")
     return int(text)
+
+
+def wants_brief_evidence(request: HttpRequest) -> bool:
+    if (wanted := request.GET.get("evidence") or "whole") not in ("whole", "brief"):
+        raise BadInput("evidence must be whole or brief.")
+    return wanted == "brief"

@@ -113,7 +113,7 @@ class Report(Data, Generic[T]):
 def report(caller: Caller, run_id: str) -> Report[dict[str, Any]]:
     """Report on a run once it has ended, or after `mcp_wait_seconds`."""
     began, (pause, longest) = time.monotonic(), POLL_SECONDS
-    while run_progress(caller, run_id, 2**31, set())[0].state in UNENDED:
+    while run_progress(caller, run_id, 2**31, set(), brief=True)[0].state in UNENDED:
         if (waited := time.monotonic() - began) > caller.store.config.mcp_wait_seconds:
             break
         time.sleep(min(max(pause, waited / 10), longest))

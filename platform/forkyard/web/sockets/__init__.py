@@ -1,1 +1,1 @@
-"""WebSockets. Each reads its state from the graph. The channel layer only says when to read it."""
+"""WebSockets. Each reads its state from the graph. A notification only says when to read it."""

@@ -1,4 +1,4 @@
-"""The base of every socket: it polls when notified, or now and then, and sends what is new."""
+"""The base of every socket: when notified, it reads its state and sends what is new."""
 
 import asyncio
 import logging
@@ -9,38 +9,37 @@ from contextlib import suppress
 from io import BytesIO
 from typing import Any, TypeVar
 
-import redis
-from channels.generic.websocket import AsyncJsonWebsocketConsumer
-from channels.layers import get_channel_layer
+from channels.generic.websocket import AsyncWebsocketConsumer
 from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
+from pydantic_core import to_json
 
 from forkyard.core.caller import Caller
 from forkyard.errors import Refusal
 from forkyard.runs.feed import Message
-from forkyard.settings.layer import GROUP_SECONDS
+from forkyard.storage.notifications import access_group
 from forkyard.web.common import callers, problems
 from forkyard.web.common.middleware import send_response
+from forkyard.web.sockets.listener import listener
 from workers.wiring import current_services
 
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-RETRY_SECONDS = 2
 PING_SECONDS = 20
 CLOSE_CODE_BASE = 4000
-_LAYER_FAULTS = (redis.RedisError, OSError)
+# A notification is lost if its sender dies, or can't reach a Redis that this process can.
+IDLE_POLL_SECONDS = 600
+WITHOUT_REDIS_POLL_SECONDS = 15
 
 # Few enough that a whole class, woken at once, leaves room for requests.
 _pollers = ThreadPoolExecutor(8, thread_name_prefix="socket")
 
 
-class PollingSocket(AsyncJsonWebsocketConsumer):
-    # Channels would close the socket with Redis. This consumer listens by itself, and polls on.
-    channel_layer_alias = "none"
-
-    poll_seconds: float = 2
+class PollingSocket(AsyncWebsocketConsumer):
+    poll_seconds: float = IDLE_POLL_SECONDS
+    """Make it shorter only while something changes with time alone."""
     min_pause_seconds: float = 0
     over = False
 
@@ -49,7 +48,7 @@ class PollingSocket(AsyncJsonWebsocketConsumer):
         raise NotImplementedError
 
     def groups_to_join(self) -> list[str]:
-        """The channel groups that notify it. This is asked after the first poll."""
+        """The groups whose notifications wake it. This is asked after each poll."""
         raise NotImplementedError
 
     def leave(self) -> None:
@@ -59,10 +58,15 @@ class PollingSocket(AsyncJsonWebsocketConsumer):
     def subject(self) -> str:
         return str(self.scope["url_route"]["kwargs"]["id"])
 
+    @property
+    def sandbox_id(self) -> str:
+        """The sandbox that each poll enters first, if any. It is read along with the token."""
+        return ""
+
     async def connect(self) -> None:
         self.request = ASGIRequest({**self.scope, "method": "GET"}, BytesIO())
         self._woken = asyncio.Event()
-        self._tasks: list[asyncio.Task[None]] = []
+        self._sending: asyncio.Task[None] | None = None
         try:
             self.request.get_host()
             callers.check_origin(self.request)
@@ -73,40 +77,36 @@ class PollingSocket(AsyncJsonWebsocketConsumer):
             await deny(self.base_send, problems.refused(refusal))
         else:
             await self.accept()
-            self._tasks = [
-                asyncio.create_task(job) for job in (self._listen(), self._send_messages(first))
-            ]
+            self._sending = asyncio.create_task(self._send_messages(first))
 
     async def receive(self, *_: Any, **__: Any) -> None:
         """Messages from the client are ignored."""
 
     async def disconnect(self, code: int) -> None:
-        for task in self._tasks:
-            task.cancel()
+        if self._sending:
+            self._sending.cancel()
         await _in_thread(self.leave)
 
     async def _poll_in_thread(self) -> list[Message]:
-        # The grant is checked each time, so signing out ends the stream.
-        services = current_services()
-        return await _in_thread(
-            lambda: self.poll(Caller(services, callers.identify(services.store, self.request)))
-        )
+        return await _in_thread(self._poll_as_caller)
+
+    def _poll_as_caller(self) -> list[Message]:
+        """The grant is checked each time, so signing out ends the stream."""
+        caller = callers.caller_of(current_services(), self.request, self.sandbox_id)
+        self._access = [access_group(caller.grant.owner), access_group(caller.address)]
+        return self.poll(caller)
 
     async def _send_messages(self, messages: list[Message]) -> None:
-        spoke_at = time.monotonic()
+        self._ping_at = time.monotonic() + PING_SECONDS
         try:
             while True:
-                if not messages and time.monotonic() - spoke_at > PING_SECONDS:
-                    messages = [{"type": "ping"}]
                 for message in messages:
-                    await self.send_json(message)
-                    spoke_at = time.monotonic()
+                    await self._say(message)
                 if self.over:
                     break
+                listener().follow(self._woken, [*self._access, *self.groups_to_join()])
                 await asyncio.sleep(self.min_pause_seconds)
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._woken.wait(), self.poll_seconds)
-                self._woken.clear()
+                await self._wait_for_news()
                 messages = await self._poll_in_thread()
         except Refusal as refusal:
             await self.close(CLOSE_CODE_BASE + refusal.status, refusal.code)
@@ -117,28 +117,24 @@ class PollingSocket(AsyncJsonWebsocketConsumer):
             await self.close(CLOSE_CODE_BASE + 500, "server_error")
         else:
             await self.close(1000)
-
-    async def _listen(self) -> None:
-        layer: Any = get_channel_layer()
-        groups, channel = self.groups_to_join(), await layer.new_channel()
-        try:
-            while True:
-                try:
-                    for group in groups:
-                        await layer.group_add(group, channel)
-                    join_again_at = time.monotonic() + GROUP_SECONDS / 2
-                    with suppress(TimeoutError):
-                        while True:
-                            # The first poll covers whatever happened before the groups were joined.
-                            self._woken.set()
-                            waiting = join_again_at - time.monotonic()
-                            await asyncio.wait_for(layer.receive(channel), waiting)
-                except _LAYER_FAULTS:
-                    await asyncio.sleep(RETRY_SECONDS)
         finally:
-            with suppress(*_LAYER_FAULTS):
-                for group in groups:
-                    await layer.group_discard(group, channel)
+            listener().follow(self._woken, [])
+
+    async def _wait_for_news(self) -> None:
+        most = IDLE_POLL_SECONDS if listener().connected else WITHOUT_REDIS_POLL_SECONDS
+        poll_at = time.monotonic() + min(self.poll_seconds, most)
+        while True:
+            if time.monotonic() >= self._ping_at:
+                await self._say({"type": "ping"})
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(poll_at, self._ping_at) - time.monotonic()):
+                    await self._woken.wait()
+            if self._woken.is_set() or time.monotonic() >= poll_at:
+                return self._woken.clear()
+
+    async def _say(self, message: Message) -> None:
+        await self.send(to_json(message).decode())
+        self._ping_at = time.monotonic() + PING_SECONDS
 
 
 async def _in_thread(work: Callable[[], T]) -> T:

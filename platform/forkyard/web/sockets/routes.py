@@ -14,33 +14,42 @@ from forkyard.kit.models import dump
 from forkyard.loadtests import reports
 from forkyard.loadtests.records import LoadReport
 from forkyard.runs.feed import Feed, Message
+from forkyard.runs.journal import sandbox_id_of
 from forkyard.runs.records import UNENDED
-from forkyard.settings import layer
+from forkyard.storage import notifications
 from forkyard.web.common import callers
-from forkyard.web.common.endpoint import whole_number
-from forkyard.web.sockets.base import PollingSocket
+from forkyard.web.common.endpoint import wants_brief_evidence, whole_number
+from forkyard.web.sockets.base import IDLE_POLL_SECONDS, PollingSocket
 from tenants.classes import classrooms, grades
 from workers.wiring import current_services
 
+WATCHED_POLL_SECONDS = 15
+
 
 class RunSocket(PollingSocket):
+    min_pause_seconds = 0.03
+
     @cached_property
     def feed(self) -> Feed:
-        return Feed(self.subject, whole_number(self.request.GET.get("after"), "after", 0, 0, 10**9))
+        after = whole_number(self.request.GET.get("after"), "after", 0, 0, 10**9)
+        return Feed(self.subject, after, wants_brief_evidence(self.request))
+
+    @property
+    def sandbox_id(self) -> str:
+        return sandbox_id_of(self.subject)
 
     def poll(self, caller: Caller) -> list[Message]:
         messages = self.feed.poll(caller)
         self.over = self.feed.over
-        # A long queue asks less often, or its polling would slow the runs that it waits for.
+        # Nothing announces a new place or a lost worker. A long queue asks less often.
         self.poll_seconds = min(2 + (self.feed.place or 0) / 2, 30)
         return messages
 
     def groups_to_join(self) -> list[str]:
-        return [layer.run_group(self.subject)]
+        return [notifications.run_group(self.subject)]
 
 
 class SandboxSocket(PollingSocket):
-    poll_seconds = 10
     min_pause_seconds = 0.1
     _activity: Activity | None = None
 
@@ -50,13 +59,12 @@ class SandboxSocket(PollingSocket):
         return [{"type": "activity", "activity": dump(now)}] if now and now != before else []
 
     def groups_to_join(self) -> list[str]:
-        return [layer.sandbox_group(self.subject)]
+        return [notifications.sandbox_group(self.subject)]
 
 
 class SeatSocket(PollingSocket):
     """While it is open, the board shows the seat as present."""
 
-    poll_seconds = 15
     _status: SeatStatus | None = None
     _presence: Presence | None = None
 
@@ -71,22 +79,27 @@ class SeatSocket(PollingSocket):
             if self._presence is None:
                 self._presence = Presence(status.class_id, status.id, caller.store.server.now())
             if not self.over:
-                self._presence.renew(caller.store)
+                self._presence.begin(caller.store)
         if before is None:
-            caller.services.dispatcher.notify(layer.board_group(status.class_id))
+            caller.services.notify(notifications.board_group(status.class_id))
         self._status = status
+        # An instructor's look lapses by itself.
+        self.poll_seconds = WATCHED_POLL_SECONDS if status.watched else IDLE_POLL_SECONDS
         return [] if status == before else [{"type": "seat", "seat": dump(status)}]
 
     def groups_to_join(self) -> list[str]:
         assert self._status is not None
-        return [layer.seat_group(self.subject), layer.learners_group(self._status.class_id)]
+        return [
+            *map(notifications.seat_group, (self.subject, self._status.id)),
+            notifications.learners_group(self._status.class_id),
+        ]
 
     def leave(self) -> None:
         with self._lock:
             self.over = True
         if presence := self._presence:
             presence.end(current_services().store)
-            current_services().dispatcher.notify(layer.board_group(presence.class_id))
+            current_services().notify(notifications.board_group(presence.class_id))
 
 
 class BoardSocket(PollingSocket):
@@ -103,10 +116,11 @@ class BoardSocket(PollingSocket):
         return messages
 
     def groups_to_join(self) -> list[str]:
-        return [layer.board_group(self.subject)]
+        return [notifications.board_group(self.subject)]
 
 
 class LoadTestSocket(PollingSocket):
+    poll_seconds = 2
     _after = 0
     _test: LoadReport | None = None
 
@@ -119,7 +133,7 @@ class LoadTestSocket(PollingSocket):
         return [] if report == before else [{"type": "load_test", "report": dump(report)}]
 
     def groups_to_join(self) -> list[str]:
-        return [layer.load_test_group(self.subject)]
+        return [notifications.load_test_group(self.subject)]
 
 
 SOCKETS: dict[str, type[PollingSocket]] = {
