@@ -18,6 +18,7 @@ from forkyard.settings.config import MEBIBYTE, Config
 
 NODE_TIMEOUT_MS = 5000
 MIN_FORKS_BYTES = 128 * MEBIBYTE
+FORKS_NICENESS = 10
 
 
 def plan(
@@ -69,6 +70,8 @@ def plan_for_forks(config: Config, home: Home, report: Report) -> tuple[str, lis
     ]
     url, service = redis_service("forks", "FalkorDB for forks", directives, config, home, report)
     service.essential = False
+    # As with the workers that use it, requests come first.
+    service.command = ["nice", "-n", str(FORKS_NICENESS), *service.command]
     return url, [service]
 
 

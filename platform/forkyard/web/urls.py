@@ -86,6 +86,8 @@ _admin = [
 ]
 
 _api: list[URLPattern | URLResolver] = [
+    # Routes are tried in order, and this one is asked for most.
+    path("sandboxes/<str:id>/tools/<str:tool>", sandboxes.CallTool.as_view()),
     path("visitors", visitors.Visitors.as_view()),
     path("me", visitors.WhoAmI.as_view()),
     path("recovery-links", signing_in.RecoveryLinks.as_view()),
@@ -145,7 +147,6 @@ _api: list[URLPattern | URLResolver] = [
     path("sandboxes/<str:id>/export", sharing.Export.as_view()),
     path("sandboxes/<str:id>/shares", sharing.Shares.as_view()),
     path("sandboxes/<str:id>/shares/<str:share>", sharing.OneShare.as_view()),
-    path("sandboxes/<str:id>/tools/<str:tool>", sandboxes.CallTool.as_view()),
     path("sandboxes/<str:id>/exercises", seats.Exercises.as_view()),
     path("sandboxes/<str:id>/exercises/<str:exercise>/attempts", seats.Attempts.as_view()),
     path("sandboxes/<str:id>/agents", agents.Agents.as_view()),

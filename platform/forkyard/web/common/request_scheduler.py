@@ -16,7 +16,6 @@ from multiprocessing import get_context
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from forkyard.engines.process import cores
 from forkyard.errors import Refusal, Unavailable
 from forkyard.storage.tenant_lock import TooMuchAtOnce
 from forkyard.web.common.middleware import send_response
@@ -28,9 +27,13 @@ T = TypeVar("T")
 
 # Threads are made as needed. Under load, most only wait for a copy or for a tenant lock.
 MAX_THREADS = 2000
+# Threads that all want the interpreter spend its time on handing it over. So only this many start
+# at once, and one that takes longer than this is taken to be waiting, and makes room for another.
+STARTING_AT_ONCE = 4
+STARTING_SECONDS = 0.025
 # A caller's further tool calls are queued, so that a burst can't take threads before it is charged.
 MAX_CALLS_AT_ONCE = 2
-ALLOWANCE_SECONDS = 1
+ALLOWANCE_SECONDS = 0.5
 MAX_OWED_SECONDS = 5
 FORGIVEN_PER_SECOND = 0.25
 CALLERS_KEPT = 10_000
@@ -57,17 +60,16 @@ class CpuUsage:
 
 
 class LowPriorityPool:
-    """Its processes start when first needed. Until they are ready, requests stay in threads."""
+    """Its process starts when first needed. Until it is ready, requests stay in threads."""
 
     def __init__(self) -> None:
         self._started: tuple[ProcessPoolExecutor, Future[None]] | None = None
 
     def is_ready(self) -> bool:
         if self._started is None:
-            processes = ProcessPoolExecutor(
-                max(cores() // 2, 1), get_context("spawn"), _start_process
-            )
-            self._started = processes, processes.submit(time.sleep, 0)
+            # It lowers its priority first, since loading takes seconds.
+            process = ProcessPoolExecutor(1, get_context("spawn"), os.nice, (NICENESS,))
+            self._started = process, process.submit(load_everything)
         return self._started[1].done()
 
     async def run(self, work: Callable[[], T]) -> T:
@@ -82,11 +84,6 @@ class LowPriorityPool:
             raise Unavailable(detail, code="interrupted", retry_after=1) from None
 
 
-def _start_process() -> None:
-    load_everything()
-    os.nice(NICENESS)
-
-
 @dataclass
 class _InProgress:
     count: int = 0
@@ -99,6 +96,7 @@ class RequestScheduler:
     def __init__(self, wait_seconds: int) -> None:
         self._wait_seconds = wait_seconds
         self._threads = ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="request")
+        self._starting = asyncio.Semaphore(STARTING_AT_ONCE)
         self._pool = LowPriorityPool()
         self._usage = CpuUsage()
         self._callers: WeakValueDictionary[str, _InProgress] = WeakValueDictionary()
@@ -152,7 +150,13 @@ class RequestScheduler:
             started, done = time.monotonic(), await self._pool.run(work)
             seconds = time.monotonic() - started
         else:
-            done, seconds = await self._in_thread(work)
+            was_over, (done, seconds) = (
+                self._usage.over_allowance(token),
+                await self._in_thread(work),
+            )
+            if was_over:
+                # Until that process is ready, a pause keeps the caller to its share of this one.
+                await asyncio.sleep(min(seconds / FORGIVEN_PER_SECOND, MAX_OWED_SECONDS))
         self._usage.charge(token, seconds)
         return done
 
@@ -161,4 +165,7 @@ class RequestScheduler:
             started = time.thread_time()
             return work(), time.thread_time() - started
 
-        return await asyncio.wrap_future(self._threads.submit(timed))
+        async with self._starting:
+            done = asyncio.wrap_future(self._threads.submit(timed))
+            await asyncio.wait([done], timeout=STARTING_SECONDS)
+        return await done
