@@ -8,6 +8,7 @@ import redis
 
 from forkyard.core.catalog import Catalog
 from forkyard.graph.indexes import Index, VectorIndex, indexes_of
+from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
 from forkyard.kit.world import Reader
 from forkyard.runs.tool_execution import call_for, make_random_move
@@ -146,3 +147,50 @@ def test_indexes_come_back_after_a_process_dies_while_they_are_off(toy, monkeypa
         with fork_of(toy, box) as (fork, _):
             assert log.length(fork) == 17
     assert set(indexes_of(graph)) == {*TOY_INDEXES, vector}
+
+
+def test_forks_stay_off_the_durable_server_and_its_file(toy):
+    pour(box := toy.open(), 1)
+    check_fork(toy, box)
+    durable = toy.store.server
+    with fork_of(toy, box) as (fork, _):
+        fork.write(SPOIL)
+        assert fork.name in toy.store.namer.forks.names()
+        assert fork.name not in durable.names()
+    assert toy.store.namer.forks.command("INFO", "persistence")["aof_enabled"] == 0
+
+
+def test_a_fork_whose_server_restarts_gives_no_answer_and_its_work_is_done_again(
+    toy, engines, monkeypatch
+):
+    box, restarts = toy.open(), []
+    expected = box.tool("try_pour", {"tank": "east", "litres": 1})["data"]
+    change = Graph.write
+
+    def after_a_restart(graph, statement, /, **parameters):
+        if graph.server is toy.store.namer.forks and not restarts:
+            restarts.append(engines.kill("forks"))
+            engines.start("forks")
+        return change(graph, statement, **parameters)
+
+    monkeypatch.setattr(Graph, "write", after_a_restart)
+    assert box.tool("try_pour", {"tank": "east", "litres": 1})["data"] == expected
+    assert len(restarts) == 1
+    assert toy.graphs("fork") == []
+
+
+def test_while_their_server_is_down_forks_go_to_the_other(toy, engines):
+    pour(box := toy.open(), 1)
+    engines.kill("forks")
+    try:
+        check_fork(toy, box)
+    finally:
+        engines.start("forks")
+
+
+def test_a_large_event_is_replayed_once_for_many_forks(toy, monkeypatch):
+    monkeypatch.setattr(sandbox_forks, "WORTH_AN_IMAGE_BYTES", 1)
+    pour(box := toy.open(), 1)
+    check_fork(toy, box)
+    monkeypatch.setattr(log, "replay", None)
+    check_fork(toy, box)

@@ -1,4 +1,4 @@
-"""GRAPH.COPY through the copy queue, and temporary graphs that are always deleted."""
+"""Copies through their queues, and temporary graphs that are always deleted."""
 
 import random
 import time
@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from forkyard.graph.copy_queue import CopyQueue, Priority
 from forkyard.graph.errors import GraphBusy, GraphDown, GraphMissing, StatementFailed
 from forkyard.graph.fork_holds import ForkHolds
+from forkyard.graph.images import Image
 from forkyard.graph.indexes import Index, ensure_indexes, indexes_of
 from forkyard.graph.names import Kind, Namer
 from forkyard.graph.server import Graph, GraphServer
@@ -43,6 +44,20 @@ class Copier:
                 copy.delete()
             raise
         return copy
+
+    def restore(self, image: Image) -> Graph:
+        """A lasting copy, made with no forked process.
+
+        Each holds up the whole server for a moment, so they go one at a time, between other work.
+        """
+        target = self.namer.beside(self.namer.server.graph(image.name), "copy")
+        deadline = time.monotonic() + self.wait_seconds
+        with self.queue.slot(Priority.VISITOR, deadline, f"{target.shard.tag}-restores"):
+            image.restore_as(target)
+        if target.server.is_replicated(target.name):
+            # Like any read, this waits until the replicas have the graph.
+            indexes_of(target)
+        return target
 
     @contextmanager
     def scratch(

@@ -47,4 +47,4 @@ def _atomically(target: Graph, *commands: tuple[str | bytes, ...]) -> None:
                 transaction.execute_command(*words)  # type: ignore[no-untyped-call]
             transaction.execute()
 
-    target.server.on_node_of(target.name, send)
+    target.server.write_on_node_of(target.name, send)

@@ -10,6 +10,7 @@ from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
 from forkyard.sandboxes import placement
 from forkyard.storage.store import Store
+from forkyard.worlds import forks
 from forkyard.worlds.log import Entry
 from forkyard.worlds.replay import ReplayFailed, WriteLookup, replay
 from forkyard.worlds.templates import Template
@@ -72,6 +73,9 @@ def take(store: Store, template: Template) -> Graph:
     while row := store.registry.write(_TAKE, template=template.id, shard=template.shard).first:
         if (graph := store.server.graph(row["graph"])).exists():
             return graph
+    # Somebody is waiting, and this is several times as quick as GRAPH.COPY.
+    if image := forks.image_of(store, template.source(store), Priority.VISITOR):
+        return store.copier.restore(image)
     return template.copy(store, Priority.VISITOR)
 
 

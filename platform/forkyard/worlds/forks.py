@@ -4,9 +4,11 @@ A small graph's fork is restored from an image (a dump) that this process caches
 answer without FalkorDB. A fork's `holder` is the id of the run that uses it.
 """
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
+from weakref import WeakValueDictionary
 
 from forkyard.graph import images
 from forkyard.graph.copy_queue import Priority
@@ -15,6 +17,7 @@ from forkyard.graph.server import Graph
 from forkyard.recent import Recent
 from forkyard.storage.store import Store
 from forkyard.worlds.log import LogSize
+from forkyard.worlds.sources import Source
 from forkyard.worlds.templates import Template
 
 IMAGES_KEPT = 32
@@ -32,6 +35,7 @@ class CachedImage(NamedTuple):
 
 
 _cache = Recent[CachedImage](IMAGES_KEPT)
+_making = WeakValueDictionary[str, threading.Lock]()
 
 
 @contextmanager
@@ -40,15 +44,26 @@ def of_template(
 ) -> Iterator[Forked]:
     """A fork of the template's world, or of one of its shared graphs."""
     source = template.source(store, graph)
-    if (cached := cached_image(source.graph)) is None:
+    if image := image_of(store, source, Priority.WHAT_IF):
+        with of_image(store, image, holder) as forked:
+            yield forked
+    else:
         fork = store.copier.copy(source.graph, Priority.WHAT_IF, source.indexes, "fork", holder)
         with store.copier.deleted_after(fork):
-            if source.dump_bytes > MAX_IMAGE_BYTES:
-                yield Forked(fork, "GRAPH.COPY")
-                return
-            cached = cache_image(source.graph, fork, LogSize(0, 0))
-    with of_image(store, cached.image, holder) as forked:
-        yield forked
+            yield Forked(fork, "GRAPH.COPY")
+
+
+def image_of(store: Store, source: Source, priority: Priority) -> Image | None:
+    """The image of a template's graph, with its indexes. None if it is too large to have one."""
+    if source.dump_bytes > MAX_IMAGE_BYTES:
+        return None
+    # Of many threads that need it at once, one makes it.
+    with _making.setdefault(source.graph.name, threading.Lock()):
+        if (cached := cached_image(source.graph)) is None:
+            copy = store.copier.copy(source.graph, priority, source.indexes, "fork")
+            with store.copier.deleted_after(copy):
+                cached = cache_image(source.graph, copy, LogSize(0, 0))
+    return cached.image
 
 
 @contextmanager

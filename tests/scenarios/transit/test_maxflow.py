@@ -1,9 +1,12 @@
 import random
+from types import SimpleNamespace
 
 import networkx as nx
 import pytest
+from scipy.sparse import csgraph
 
 from scenarios.transit.analysis import maxflow
+from scenarios.transit.analysis.merged_flow import WrongFlow, solve_merged
 
 NINE_EDGES = {
     ("s", "a"): 770,
@@ -54,6 +57,13 @@ def test_random_networks_agree_with_networkx(local):
         network = nx.DiGraph([(a, b, {"capacity": n}) for (a, b), n in capacities.items()])
 
         solved = ask_engine(local, capacities)
+        with local.scratch() as scratch:
+            [merged] = solve_merged(scratch, capacities, [("s", "t")])
+        assert (merged.value, merged.source_side, merged.sink_side) == (
+            solved.value,
+            solved.source_side,
+            solved.sink_side,
+        )
 
         side = solved.source_side
         cut = sum(n for (a, b), n in capacities.items() if a in side and b not in side)
@@ -82,3 +92,14 @@ def test_each_kind_of_fault_is_named_and_mended(value, flows, faults):
     solved = maxflow.certify(DIAMOND, "s", "t", value, flows)
     assert (solved.check.faults, solved.value, solved.flows) == (faults, 2, BOTH_SIDES)
     assert solved.check.outcome == ("repaired" if faults else "certified")
+
+
+@pytest.mark.parametrize("spoil", [lambda flow: flow * 0, lambda flow: flow * 2, abs])
+def test_a_merged_flow_takes_nothing_from_scipy_on_trust(local, monkeypatch, spoil):
+    find = csgraph.maximum_flow
+    monkeypatch.setattr(
+        csgraph, "maximum_flow", lambda *given: SimpleNamespace(flow=spoil(find(*given).flow))
+    )
+    both_ways = NINE_EDGES | {("b", "a"): 500}
+    with local.scratch() as scratch, pytest.raises(WrongFlow):
+        solve_merged(scratch, both_ways, [("s", "t")])
