@@ -83,7 +83,7 @@ def test_it_offers_only_the_scenarios_that_the_operator_names(embedded):
 def test_everything_listens_on_loopback_with_no_secret_on_a_command_line(embedded):
     processes = [psutil.Process(pid) for pid in family(embedded.process.pid)]
     sockets = [s for p in processes for s in p.net_connections() if s.status == psutil.CONN_LISTEN]
-    assert [s.laddr.ip for s in sockets] == ["127.0.0.1"] * 4
+    assert [s.laddr.ip for s in sockets] == ["127.0.0.1"] * 5
     secrets = json.loads((embedded.home / "secrets.json").read_text())
     del secrets["format"]
     shown = " ".join(word for p in processes for word in p.cmdline()) + embedded.logs(lines=10_000)

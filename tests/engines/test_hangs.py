@@ -168,6 +168,7 @@ def test_serve_restarts_whatever_hangs_and_nothing_else():
         assert box.get()["digest"] == digest
         assert box.run()["state"] == "finished"
         assert {name for name, pid in site.pids().items() if pid == before[name]} == {
+            "forks",
             "runs",
             "what-ifs",
         }

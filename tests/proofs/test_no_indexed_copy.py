@@ -9,6 +9,7 @@ from forkyard.bundles.operations import record_run
 from forkyard.console.operations import query_sandbox
 from forkyard.core.catalog import Catalog
 from forkyard.graph.copier import try_copy
+from forkyard.graph.copy_queue import Priority
 from forkyard.graph.indexes import Index, ensure_indexes
 from forkyard.history.rewinding import rebuild_sandbox
 from forkyard.history.timeline import call_tool_as_of, diff_sandbox
@@ -31,7 +32,8 @@ def test_through_a_run_the_console_and_every_way_back(local, name):
             box.approve(decision)
         query_sandbox(caller, box.id, {"cypher": "MATCH (n) RETURN count(n)"})
         record_run(caller, run["id"])
-        while log.length(box.enter().graph) <= MAX_REPLAYED.events:
+        imaged = log.length(box.enter().graph)
+        while log.length(box.enter().graph) <= imaged + MAX_REPLAYED.events:
             make_random_move(local.services, box.enter(), random)
         long_logged = box.enter().graph.name
         query_sandbox(caller, box.id, {"cypher": "MATCH (n) RETURN count(n)"})
@@ -42,8 +44,10 @@ def test_through_a_run_the_console_and_every_way_back(local, name):
         rebuild_sandbox(caller, box.id)
         box.reset()
         local.import_(box.export())
+        template = box.enter().template
+        template.copy(local.store, Priority.REFILL).delete()
     assert long_logged in copied
-    assert len(copied) >= 7
+    assert copied.count(template.source(local.store).graph.name) >= 2
 
 
 def test_through_a_start_the_pool_and_a_backup(toy, tmp_path):
@@ -57,7 +61,8 @@ def test_through_a_start_the_pool_and_a_backup(toy, tmp_path):
 
 def test_the_watch_can_fail(toy):
     def copy_with_an_index():
-        with watching_copies(toy.store), toy.store.copier.scratch() as graph:
+        scratch = toy.store.copier.scratch(beside=toy.store.registry, same_server=True)
+        with watching_copies(toy.store), scratch as graph:
             ensure_indexes(graph, [Index("Tank", "id")])
             # The name is taken, so the server refuses it before it starts any timer.
             with pytest.raises(Exception, match="already exists"):

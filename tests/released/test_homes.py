@@ -88,4 +88,4 @@ def test_every_scenario_goes_on_with_no_copy_of_an_indexed_graph(released):
             box.reset()
             assert box.run()["state"] == "finished"
             rounds.reap(services)
-    assert len(copied) >= 8
+    assert len(set(copied)) >= len(list(services.catalog))

@@ -37,13 +37,15 @@ def test_a_what_if_sees_the_sandbox_and_leaves_it_alone(toy):
     assert toy.graphs("fork") == []
 
 
-def interrupted_reader(toy, interruptions):
+def interrupted_reader(toy, interruptions, reads_again=True):
     @tool("Read while another writes")
     def torn(world: Reader, arguments: NoArguments) -> Answer[toy_module.Levels]:
-        """A write lands just after the read."""
+        """A write lands just after the first read."""
         answer = toy_module.levels(world, arguments)
         if next(interruptions, None):
             box.tool("pour", POUR)
+        if reads_again:
+            world.read(toy_module.NAMES)
         return answer
 
     scenario = replace(toy_module.scenario, tools=[*toy_module.scenario.tools, torn])
@@ -53,7 +55,12 @@ def interrupted_reader(toy, interruptions):
 
 def test_a_read_that_a_write_overtakes_is_made_again(toy):
     answer = interrupted_reader(toy, iter([True])).tool("torn")
-    assert (answer["data"]["total"], answer["revision"], len(answer["queries"])) == (65, 1, 1)
+    assert (answer["data"]["total"], answer["revision"], len(answer["queries"])) == (65, 1, 2)
+
+
+def test_a_write_after_the_only_read_leaves_the_answer_at_the_revision_that_it_saw(toy):
+    answer = interrupted_reader(toy, iter([True]), reads_again=False).tool("torn")
+    assert (answer["data"]["total"], answer["revision"]) == (60, 0)
 
 
 def test_a_read_that_is_always_overtaken_is_refused_rather_than_mixed(toy):

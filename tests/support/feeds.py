@@ -7,9 +7,9 @@ a --- b --- c --- d     Route X runs both ways every 15 minutes, 2 minutes a hop
 
 import io
 import zipfile
+from collections import Counter
 
 from forkyard.kit.models import parse
-from scenarios.transit.analysis.assignment import riders_by_pair
 from scenarios.transit.importer.importer import IMPORTER
 from scenarios.transit.schema.dataset import Dataset
 
@@ -77,4 +77,7 @@ class Built:
         self.network, self.figures, self.notice = self.dataset.network, made.figures, made.notice
         self.report = " ".join(note.text for note in made.notes)
         self.trains = {(s.route, s.start, s.end): s.trains for s in self.network.segments}
-        self.riders = dict(riders_by_pair(self.dataset.demand.flows))
+        riders = Counter()
+        for flow in self.dataset.demand.flows:
+            riders[flow.origin, flow.destination] += flow.riders
+        self.riders = dict(riders)

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 from forkyard.graph.errors import GraphMissing
 from forkyard.graph.indexes import indexes_of
+from forkyard.worlds import forks
 
 _WORD = re.compile(r'"((?:[^"\\]|\\.)*)"')
 _INDEX = re.compile(r"(CREATE|DROP) (?:(?:VECTOR|CCH|FULLTEXT) )?INDEX FOR ([^\"]*?\) ON \(.*?\))")
@@ -19,6 +20,8 @@ UNKNOWN = "whatever was restored"
 def watching_copies(store):
     """Gives the list of this installation's copied graphs, which is complete afterwards."""
     node, end = store.server.shards()[0].primary, secrets.token_hex(8)
+    # So that each image is made while this watches, and its indexes are known.
+    forks._cache.clear()
     options, own = node.options, f"{store.config.namespace}:"
     with socket.create_connection((options["host"], options["port"])) as connection:
         connection.sendall(f"AUTH {options['password']}\r\nMONITOR\r\n".encode())
@@ -39,7 +42,7 @@ def watching_copies(store):
 
 
 def _follow(lines, end, own, indexes, copied):
-    faults = []
+    faults, dumped = [], {}
     for line in lines:
         # A dump's bytes follow the words that matter.
         command, *words = _WORD.findall(line[:1000]) or [""]
@@ -52,8 +55,10 @@ def _follow(lines, end, own, indexes, copied):
             case "GRAPH.COPY":
                 copied.append(graph)
                 faults += [(graph, sorted(indexes[graph]))] if indexes[graph] else []
+            case "DUMP":
+                dumped[graph] = set(indexes[graph])
             case "RESTORE":
-                indexes[graph] = {UNKNOWN}
+                indexes[graph] = set(dumped.get(graph, {UNKNOWN}))
             case "RENAME":
                 indexes[words[1]] = indexes.pop(graph, set())
             case "GRAPH.QUERY" if found := _INDEX.search(line[:1000]):

@@ -132,6 +132,7 @@ TABLE = {
     "GET /runs/{id}": (LOOK,),
     "GET /runs/{id}/compare/{other}": (LOOK,),
     "GET /runs/{id}/recording": (LOOK,),
+    "GET /runs/{id}/steps/{number}": (LOOK,),
     "POST /runs/{id}/cancel": (ACT,),
     "POST /runs/{id}/shares": (DECIDE,),
     "WS /ws/runs/{id}": (LOOK,),

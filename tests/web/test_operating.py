@@ -98,13 +98,13 @@ def test_a_demanding_caller_gets_the_same_answers_from_the_low_priority_process(
     web, expected = psutil.Process(site.pid("web")), box.tool("levels")["data"]
 
     def process_of(sandbox, seconds):
-        return sandbox.tool("churn", {"seconds": seconds})["data"]["process"]
+        return psutil.Process(sandbox.tool("churn", {"seconds": seconds})["data"]["process"])
 
     # One call is over the allowance. On a busy machine, shorter ones are forgiven as they come.
-    child = psutil.Process(wait_for(lambda: (pid := process_of(box, 1.3)) != web.pid and pid))
-    assert (child.ppid(), child.nice()) == (web.pid, min(web.nice() + 10, 19))
+    child = wait_for(lambda: (used := process_of(box, 1.3)).ppid() != web.pid and used)
+    assert (child.parent().ppid(), child.nice()) == (web.pid, min(web.nice() + 10, 19))
     assert box.tool("levels")["data"] == expected
-    assert process_of(outsider.open(), 0.001) == web.pid
+    assert process_of(outsider.open(), 0.001).ppid() == web.pid
 
     child.kill()
     wait_for(lambda: box.post("tools/levels").is_success, "another process")

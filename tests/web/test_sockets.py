@@ -3,7 +3,7 @@ import json
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from support.api import heard
+from support.api import heard, ok, refusal
 
 
 def outline(messages):
@@ -83,3 +83,19 @@ def test_a_cookie_opens_a_socket_from_our_own_page_only(site, visitor, box, gate
 def test_a_bad_handshake_gets_its_http_status(visitor, box, options, status):
     with pytest.raises(InvalidStatus, match=status):
         visitor.socket(box.run()["id"], **options).close()
+
+
+def test_brief_evidence_leaves_out_the_cypher_which_each_step_still_has(visitor, box, outsider):
+    whole = box.run()
+    path = f"/runs/{whole['id']}"
+    brief = ok(visitor.get(f"{path}?evidence=brief"))
+    with visitor.listen(f"{path}?evidence=brief") as socket:
+        assert [m["step"] for m in heard(socket) if m["type"] == "step.ended"] == brief["steps"]
+    for step, short in zip(whole["steps"], brief["steps"], strict=True):
+        assert ok(visitor.get(f"{path}/steps/{step['number']}")) == step
+        assert all(query["cypher"] for query in step["answer"]["queries"])
+        emptied = [each | {"cypher": "", "parameters": {}} for each in step["answer"]["queries"]]
+        assert short["answer"] == step["answer"] | {"queries": emptied}
+    refusal(visitor.get(f"{path}/steps/99"), 404)
+    refusal(outsider.get(f"{path}/steps/1"), 404)
+    refusal(visitor.get(f"{path}?evidence=some"), 400)

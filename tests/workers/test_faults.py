@@ -102,6 +102,16 @@ def test_a_run_and_its_socket_outlive_redis(site, visitor, box, held_run, gate):
     assert visitor.open().run()["state"] == "finished"
 
 
+def test_an_idle_socket_hears_of_what_happens_while_redis_restarts_and_after(site, visitor, box):
+    with visitor.listen(box.path) as socket:
+        heard(socket, until=lambda message: message["type"] == "activity")
+        kill(site, "redis")
+        for tank in ("north", "south"):
+            now = box.tool("drain", {"tank": tank})["revision"]
+            heard(socket, lambda m, now=now: m.get("activity", {}).get("revision") == now)
+            wait_for(site.answers, "Redis")
+
+
 def test_workers_whose_tasks_end_as_redis_dies_go_on_taking_work(site, visitor, box, gate, store):
     run_id = box.start({"trials": [{"wait_for": str(gate)}] * 4})
     wait_for(lambda: len(forks(store)) == 2, "every worker to be busy")

@@ -71,7 +71,7 @@ def plan_for_forks(config: Config, home: Home, report: Report) -> tuple[str, lis
     url, service = redis_service("forks", "FalkorDB for forks", directives, config, home, report)
     service.essential = False
     # As with the workers that use it, requests come first.
-    service.command = ["nice", "-n", str(FORKS_NICENESS), *service.command]
+    service.niceness = FORKS_NICENESS
     return url, [service]
 
 

@@ -33,6 +33,7 @@ class Service:
     start_seconds: float = 120
     stop_seconds: float = 10
     essential: bool = True
+    niceness: int = 0
     hang_watch: HangWatch | None = None
     data: Path | None = None
     """The folder that the program must be able to write to."""
@@ -49,6 +50,8 @@ class Service:
                 stdin.write(self.stdin.encode())
                 stdin.seek(0)
                 self.process = Process(self.command, output, self.env, stdin)
+            if self.niceness:
+                os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + self.niceness)
         except OSError as error:
             raise SetupFailed(f"Could not start {self.title}: {error}") from error
 

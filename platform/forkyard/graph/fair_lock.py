@@ -87,6 +87,7 @@ class FairLocks:
         self._client, self._one_way = client, one_way or OneWay(client)
         self._count = client.register_script(_COUNT + "return counted")
         self._take = client.register_script(_TAKE)
+        self._leave = client.register_script(_LEAVE)
         self._renew = client.register_script(_RENEW)
 
     def waiting(self, prefix: str) -> int:
@@ -105,8 +106,13 @@ class FairLocks:
         deadline: float,
         too_late: Refusal,
         counts: Sequence[Count] = (),
+        *,
+        confirm_release: bool = True,
     ) -> Iterator[None]:
-        """Wait until `deadline`, on the monotonic clock. A lower rank goes first."""
+        """Wait until `deadline`, on the monotonic clock. A lower rank goes first.
+
+        A release that isn't confirmed saves a round trip, but the lock may be held a moment longer.
+        """
         keys, ticket = _keys(prefix), secrets.token_hex(8)
         try:
             if not self._wait(prefix, ticket, rank, deadline, counts):
@@ -114,7 +120,11 @@ class FairLocks:
             with periodic.running(lambda: self._renew(keys, [ticket, _HOLD_MS])):
                 yield
         finally:
-            self._one_way.send("EVAL", _LEAVE, len(keys), *keys, ticket, prefix, _WAIT_MS)
+            if confirm_release:
+                with suppress(redis.RedisError):
+                    self._leave(keys, [ticket, prefix, _WAIT_MS])
+            else:
+                self._one_way.send("EVAL", _LEAVE, len(keys), *keys, ticket, prefix, _WAIT_MS)
 
     def _wait(
         self, prefix: str, ticket: str, rank: int, deadline: float, counts: Sequence[Count]

@@ -33,7 +33,7 @@ def tenant_lock(store: Store, owner: str, counts: Sequence[Count] = ()) -> Itera
     seconds = store.config.turn_wait_seconds
     prefix = f"{store.config.namespace}:turns:{owner}:"
     with store.fair_locks.hold(
-        prefix, 0, time.monotonic() + seconds, TooMuchAtOnce(seconds), counts
+        prefix, 0, time.monotonic() + seconds, TooMuchAtOnce(seconds), counts, confirm_release=False
     ):
         token = _held_for.set(owner)
         try:

@@ -201,7 +201,10 @@ def test_a_repaired_max_flow_shows_in_the_step(open_town, nyc, step):
     network = schema.Network(
         stations=[station.model_copy(update={"id": key, "name": key}) for key in "0abcdef"],
         routes=[route.model_copy(update={"riders_per_car": 1}) for route in dataset.network.routes],
-        platforms=[],
+        platforms=[
+            dataset.network.platforms[0].model_copy(update={"station": key, "route": route})
+            for route, key in sorted({(route, key) for route, *ends, _ in arcs for key in ends})
+        ],
         segments=[
             schema.Segment(id=n, route=route, start=a, end=b, passes=[], trains=places, seconds=60)
             for n, (route, a, b, places) in enumerate(arcs)
