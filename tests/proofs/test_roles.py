@@ -74,6 +74,7 @@ class Cast:
             "job": lambda: self.job["id"],
             "uploaded": lambda: self.job["name"],
             "version": lambda: self.version,
+            "number": lambda: 1,
             "tool": lambda: "drain",
             "exercise": lambda: "empty_two",
             "sandbox": lambda: self.box.id,

@@ -15,6 +15,7 @@ from typing import ClassVar
 import httpx
 import psutil
 
+from forkyard.engines import lost_child
 from forkyard.engines.embedded import environment, plan_engines
 from forkyard.engines.service import stop_together
 from forkyard.settings.config import PREFIX, Config
@@ -94,8 +95,9 @@ class Engines:
         self._own_home = home is None
         self.home = Path(home or tempfile.mkdtemp(prefix="forkyard-engines-"))
         wanted = Config(home=self.home, **dict.fromkeys(PRIVATE, "") | settings)
+        self._lost_child = False
         # A thread reports at any moment, and a test may be reading standard output just then.
-        self.config, services = plan_engines(wanted, ensure_user, report)
+        self.config, services = plan_engines(wanted, ensure_user, self._report)
         self.env = as_variables(**settings) | environment(self.config)
         self._services = {service.name: service for service in services}
         self._only = [name for name in self._services if name.partition("-")[0] in only]
@@ -145,6 +147,15 @@ class Engines:
             for service in self._services.values():
                 if process := service.process:
                     service.while_running(process.pid)
+                if self._lost_child:
+                    # As `serve` would, or every later test of this process would fail.
+                    self._lost_child = False
+                    service.kill()
+                    service.start()
+
+    def _report(self, message):
+        report(message)
+        self._lost_child |= message == lost_child.MESSAGE
 
     @staticmethod
     def _is_ready(service):

@@ -8,6 +8,7 @@ import psutil
 from forkyard.engines import append_only, cluster, install
 from forkyard.engines.home import Home
 from forkyard.engines.install import Report
+from forkyard.engines.lost_child import LostChild
 from forkyard.engines.ports import LOOPBACK, free_port
 from forkyard.engines.process import cores
 from forkyard.engines.redis_server import Directives, redis_service
@@ -153,6 +154,12 @@ def _node(
 
     service.before_start, service.data = clean_up, folder
     service.advice = {append_only.DAMAGED: append_only.advice(folder, Path(service.command[0]))}
-    service.while_running = StuckForks(report)
+    end_stuck_forks, end_if_child_is_lost = StuckForks(report), LostChild(url, report)
+
+    def while_running(pid: int) -> None:
+        end_stuck_forks(pid)
+        end_if_child_is_lost(pid)
+
+    service.while_running = while_running
     service.start_seconds = 1800
     return url, service
