@@ -23,12 +23,11 @@ from support.stack import wait_for
     ids=["lost", "idle", "many quick copies", "one slow copy"],
 )
 def test_only_a_server_that_waits_for_no_child_is_ended(monkeypatch, script, forks, lost):
-    monkeypatch.setattr(lost_child, "CHECK_SECONDS", 0)
     monkeypatch.setattr(lost_child, "fork_under_way", lambda _: next(forks))
     said = []
     with Popen(["sh", "-c", script]) as server:
         children = [] if "exec" in script else wait_for(lambda: children_of(server.pid))
-        watch = LostChild("", said.append)
+        watch = LostChild("", said.append).check
         watch(server.pid)
         assert said == []
         watch(server.pid)

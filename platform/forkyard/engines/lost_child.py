@@ -6,6 +6,7 @@ before its id has been recorded. The server then never forks again, and no comma
 
 import os
 import signal
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,17 +27,19 @@ class LostChild:
     url: str
     report: Callable[[str], None]
     _check_at: float = 0
+    _thread: threading.Thread | None = None
     _suspect: tuple[int, int] | None = None
     """The server's id and its count of forks, if it had no child for a fork at the last check."""
 
     def __call__(self, server_pid: int) -> None:
-        if time.monotonic() < self._check_at:
-            return
-        self._check_at, before, self._suspect = (
-            time.monotonic() + CHECK_SECONDS,
-            self._suspect,
-            None,
-        )
+        if time.monotonic() > self._check_at and not (self._thread and self._thread.is_alive()):
+            self._check_at = time.monotonic() + CHECK_SECONDS
+            # The supervisor must not wait for a server that hangs.
+            self._thread = threading.Thread(target=self.check, args=[server_pid], daemon=True)
+            self._thread.start()
+
+    def check(self, server_pid: int) -> None:
+        before, self._suspect = self._suspect, None
         with suppress(redis.RedisError, psutil.Error, OSError):
             if children_of(server_pid) or (number := fork_under_way(self.url)) is None:
                 return
