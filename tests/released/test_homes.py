@@ -73,6 +73,7 @@ def test_every_scenario_goes_on_with_no_copy_of_an_indexed_graph(released):
     for template in templates.imported(services.store):
         assert indexes_of(template.graph)
         assert indexes_of(template.known_sources[template.graph.name].graph) == []
+    sources = set()
     with watching_copies(services.store) as copied:
         for kept in facts["sandboxes"]:
             caller = Caller(services, grants.authenticate(services.store, kept["token"]))
@@ -88,4 +89,6 @@ def test_every_scenario_goes_on_with_no_copy_of_an_indexed_graph(released):
             box.reset()
             assert box.run()["state"] == "finished"
             rounds.reap(services)
-    assert len(set(copied)) >= len(list(services.catalog))
+            sources.add(box.enter().template.source(services.store).graph.name)
+    assert sources == set(copied)
+    assert len(sources) == 4
