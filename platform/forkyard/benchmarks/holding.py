@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from statistics import median
 
 from forkyard.access import grants
@@ -11,6 +12,7 @@ from forkyard.benchmarks.figures import MEGABYTE, percentile, timed
 from forkyard.benchmarks.opening import arrivals
 from forkyard.benchmarks.site import Site, id_in
 from forkyard.graph.copy_queue import Priority
+from forkyard.graph.errors import StatementFailed
 from forkyard.graph.statement import Statement
 from forkyard.kit.bench import Figure
 from forkyard.sandboxes import registry
@@ -22,7 +24,8 @@ from forkyard.upkeep import rounds
 HELD = 100_000
 AWAKE = 2000
 TIMED_OPENS = 50
-IDLE_SECONDS = 20
+# Each index's garbage collector wakes once in this time.
+IDLE_SECONDS = 30
 BATCH = 1000
 # With less room to spare, idle sandboxes would hibernate after a minute.
 SETTINGS = {"max_sandboxes": 2 * HELD, "max_awake": 2 * AWAKE, "hibernate_seconds": 7200}
@@ -51,7 +54,10 @@ def holding(site: Site, scaled: Callable[[int], int]) -> Iterator[Figure]:
     record_bytes = (site.memory()["used_memory"] - before) / hibernating
     yield Figure("Engine memory of a hibernating sandbox and its token", record_bytes / 1000, "kB")
     _add_awake(site, awake - registry.count_awake(store))
+    # Filling the site has earned a rewrite, which would otherwise fall into the idle seconds.
     site.settle()
+    rewrite_ms, _ = timed(lambda: _rewrite(site))
+    yield Figure("A rewrite of the append-only file", rewrite_ms / 1000, "s")
     yield Figure("Sandboxes awake", registry.count_awake(store), "", at_least=awake)
     resident = site.memory()["used_memory_rss"] / MEGABYTE
     yield Figure(f"Engine memory with {total:,} sandboxes", resident, "MB")
@@ -95,6 +101,13 @@ def _add_awake(site: Site, count: int) -> None:
 
     with ThreadPoolExecutor(2) as threads:
         list(threads.map(add, range(count)))
+
+
+def _rewrite(site: Site) -> None:
+    # It is refused if one has just begun.
+    with suppress(StatementFailed):
+        site.services.store.server.command("BGREWRITEAOF")
+    site.settle()
 
 
 def _copy_ms(site: Site) -> float:

@@ -105,7 +105,7 @@ class Site:
         """Wait until the pools are full and the engine has no fork under way."""
         store = self.services.store
         deadline = time.monotonic() + 120
-        while store.server.command("INFO", "persistence")["aof_rewrite_in_progress"] or any(
+        while self._is_rewriting() or any(
             pool.spares_on_shard(store, build) < store.config.pool_size
             for template in self.services.templates()
             for build in template.by_shard().values()
@@ -113,6 +113,10 @@ class Site:
             if time.monotonic() > deadline:
                 raise SetupFailed("The pool did not fill within two minutes.")
             time.sleep(0.2)
+
+    def _is_rewriting(self) -> bool:
+        state = self.services.store.server.command("INFO", "persistence")
+        return bool(state["aof_rewrite_in_progress"] or state["aof_rewrite_scheduled"])
 
     def pid(self, name: str) -> int:
         """The present id of one of the site's processes, after any restart."""
