@@ -63,7 +63,7 @@ QUICK = {
     "scenarios/airline/test_cascade.py",
     "scenarios/precedent/test_recall.py",
     "scenarios/rescue/test_clock.py",
-    "scenarios/transit/test_maxflow.py",
+    "kit/test_maxflow.py",
     "tenants/test_deadlines.py",
     "upkeep/test_migrations.py",
     "upkeep/test_rounds.py",

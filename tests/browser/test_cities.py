@@ -54,7 +54,7 @@ def test_an_uploaded_city_is_closed_bridged_handed_off_proved_and_reopened(site,
     expect(desktop.row("Graph and oracle", "Displaced riders")).to_contain_text(
         f"{displaced:,}" * 2
     )
-    desktop.sees("transit.max_flow")
+    desktop.sees("flow.max_flow")
     desktop.check_accessible()
 
     desktop.link("Back to the room").click()

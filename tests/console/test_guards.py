@@ -8,14 +8,15 @@ from contextlib import closing
 import psutil
 import pytest
 
-from forkyard.console import isolated_engine, plans
 from forkyard.console.operations import query_sandbox
-from forkyard.console.slots import slot_for
 from forkyard.engines import install
 from forkyard.errors import BadInput, OverQuota, SetupFailed, Unavailable
 from forkyard.graph.bounded_connection import BoundedConnection
 from forkyard.graph.errors import StatementFailed
 from forkyard.graph.server import Graph
+from forkyard.isolated import engine as isolated_engine
+from forkyard.isolated import plans
+from forkyard.isolated.slots import slot_for
 from forkyard.loadtests.noisy_tenant import WORST_QUERIES
 from support.local import Local, toy_scenario
 
@@ -57,9 +58,10 @@ def test_only_plans_of_known_operators_run(services):
         "CREATE (:Tank)": "only reads",
         "MATCH (t:Tank) SET t.litres = 0 RETURN t": "only reads",
         "MATCH (t) CALL { WITH t DETACH DELETE t } RETURN 1": "only reads",
-        "CREATE INDEX FOR (t:Tank) ON (t.litres)": "only reads",
-        "CALL db.labels()": "procedures",
-        "RETURN 'a' AS label UNION CALL db.labels() YIELD label RETURN label": "procedures",
+        "CREATE INDEX FOR (t:Tank) ON (t.litres)": "Indexes can't",
+        "CALL db.idx.fulltext.createNodeIndex('Tank', 'id')": "only reads",
+        "PROFILE CREATE (:Tank)": "only reads",
+        "PROFILE LOAD CSV FROM 'file://tanks.csv' AS row RETURN row": "LOAD CSV",
         "LOAD CSV FROM 'file://tanks.csv' AS row RETURN row": "LOAD CSV",
         "CYPHER f='file://tanks.csv' CALL { load/**/csv FROM $f AS r RETURN r } RETURN r": "CSV",
     }
@@ -86,10 +88,7 @@ def test_ordinary_reads_are_allowed(services):
 def test_the_database_itself_lets_the_reader_read_one_graph_and_no_more(services, monkeypatch):
     graph = services.open().enter().graph
     monkeypatch.setattr(isolated_engine, "check_plan", lambda plan: None)
-    with isolated_engine.isolated_engine(services.store.config, graph.name, graph.dump()) as (
-        inside,
-        _,
-    ):
+    with isolated_engine.isolated_engine(services.store.config, graph.name, graph.dump()) as inside:
         with pytest.raises(StatementFailed, match="only on read-only queries"):
             inside.run("CREATE (:Tank)")
         assert inside.run("RETURN 1").rows
@@ -125,7 +124,9 @@ def test_a_query_that_would_fill_or_crash_an_engine_takes_only_its_own(services,
 
 
 @pytest.mark.parametrize(
-    "cypher", [ENDLESS, f"RETURN {'[' * 60}{']' * 60}"], ids=["running", "parsing"]
+    "cypher",
+    [ENDLESS, f"RETURN {'[' * 60}{']' * 60}", f"PROFILE {ENDLESS}"],
+    ids=["running", "parsing", "profiling"],
 )
 def test_a_query_that_ignores_the_engines_timeout_is_stopped(services, cypher):
     assert refused(services.configured(console_seconds=1).open(), cypher).code == "query_too_slow"
@@ -161,7 +162,7 @@ def test_few_run_at_once_on_the_site(services, redis_up, monkeypatch):
     store = services.configured().store
     if redis_up:
         # As if each were in a process of its own.
-        monkeypatch.setattr("forkyard.console.slots._in_this_process", lambda _: threading.Lock())
+        monkeypatch.setattr("forkyard.isolated.slots._in_this_process", lambda _: threading.Lock())
     else:
         monkeypatch.setattr(store.fair_locks, "_wait", lambda *_: True)
     with slot_for(store, "first"):

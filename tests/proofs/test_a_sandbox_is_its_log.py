@@ -91,7 +91,7 @@ def straight_through(services, scenario, template, writes):
         for write in writes:
             envelope = {"_at": write.at, "_event": {"_key": write.idempotency.key}, "_bytes": 0}
             sent = write.parameters | envelope
-            statement = scenario.write(write.statement, write.version).statement
+            statement = scenario.write(write.statement, write.version).statement_for(sent)
             assert graph.write(statement, **sent, _room=None, _after=None).rows
         return digest(graph)[0]
 

@@ -61,6 +61,7 @@ TABLE = {
     "DELETE /dataset-versions/{version}": (Rule(INSTRUCTORS, ANYONE - BRING.allowed), None, FRESH),
     "GET /imports": (BRING,),
     "POST /imports": (BRING, WRONG),
+    "POST /import-previews": (BRING, WRONG),
     "GET /imports/{job}": (Rule({"instructor", "script"}, ANYONE - BRING.allowed),),
     "DELETE /imports/{job}": (Rule({"instructor", "script"}, ANYONE - BRING.allowed), None, FRESH),
     "PATCH /scenarios/{scenario}/datasets/{dataset}": (ADMIN, WRONG),

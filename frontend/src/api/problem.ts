@@ -7,6 +7,7 @@ interface Problem {
   sandbox_id?: string;
   digest_before?: string;
   digest_after?: string;
+  offset?: number;
 }
 
 /** A refusal from the server. Status 0 means that no answer came. */

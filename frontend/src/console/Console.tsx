@@ -1,32 +1,72 @@
 import "./console.css";
 
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useEffect, useId, useRef, type KeyboardEvent } from "react";
+import { useEffect, useId, useMemo, useRef } from "react";
+import { readTool } from "../api/answers";
 import { api, body } from "../api/client";
+import { ApiError, hasCode } from "../api/problem";
 import { withId } from "../api/queries";
-import type { Sandbox } from "../api/types";
+import type { Answer } from "../api/types";
 import { useDraft } from "../lib/drafts";
-import { formatNumber } from "../lib/format";
+import { formatNumber, humanize } from "../lib/format";
+import { write } from "../shell/answers";
+import type { Live } from "../shell/useLiveRoom";
 import { BusyButton } from "../ui/BusyButton";
+import { Choice } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { ErrorNotice, Loading } from "../ui/States";
+import { ChangeView } from "./ChangeView";
+import { Editor } from "./Editor";
+import { foundIn } from "./found";
 import { Result } from "./Result";
 import { SchemaList } from "./SchemaList";
+import type { Rows } from "./values";
+
+const SANDBOX = "sandbox";
+const HISTORY = 30;
+/** The statements that evidence gives a visitor's own query. */
+const OWN = ["console", "own_query"];
+
+interface Asked {
+  cypher: string;
+  graph: string;
+  how: "read" | "try" | "commit";
+}
 
 interface Props {
-  sandbox: Sandbox;
-  /** The room shows an earlier moment. */
-  past: boolean;
+  live: Live;
+  /** The room lets the sandbox be changed now. */
+  changeable: boolean;
   open: boolean;
   onClose: () => void;
 }
 
+/** Where the scenario takes writing Cypher, a query that turns out to write is tried on a fork. */
+async function send(id: string, asked: Asked, writable: boolean): Promise<[Asked, Answer]> {
+  const { cypher, graph, how } = asked;
+  if (how === "commit") return [asked, await write(id, "cypher", { cypher })];
+  if (how === "try") return [asked, await readTool(id, "try_cypher", { cypher })];
+  try {
+    const request = { ...withId(id), body: { cypher, graph } };
+    return [asked, await body(api.POST("/api/v1/sandboxes/{id}/query", request))];
+  } catch (error) {
+    if (!writable || !hasCode(error, "query_not_allowed")) throw error;
+    return send(id, { ...asked, how: "try" }, writable);
+  }
+}
+
 /** It stays mounted while it is closed, and so keeps its query and its rows. */
-export default function Console({ sandbox: { id, revision }, past, open, onClose }: Props) {
+export default function Console({ live, changeable, open, onClose }: Props) {
+  const { id, revision } = live.sandbox;
   const dialog = useRef<HTMLDialogElement>(null);
-  const editor = useRef<HTMLTextAreaElement>(null);
-  const [title, help] = [useId(), useId()];
+  const editor = useRef<{ focus: () => void }>(null);
+  const work = useRef<HTMLDivElement>(null);
+  const title = useId();
   const [cypher, setCypher] = useDraft("console.cypher", "");
+  const [graph, setGraph] = useDraft("console.graph", SANDBOX);
+  const [history, setHistory] = useDraft<Omit<Asked, "how">[]>("console.history", []);
+  const takesWrites = live.scenario.tools.some(({ name }) => name === "try_cypher");
+  const writable = takesWrites && graph === SANDBOX;
 
   useEffect(() => {
     if (!open) return dialog.current?.close();
@@ -36,28 +76,36 @@ export default function Console({ sandbox: { id, revision }, past, open, onClose
   }, [open]);
 
   const schema = useQuery({
-    queryKey: ["console-schema", id, revision],
-    queryFn: () => body(api.GET("/api/v1/sandboxes/{id}/schema", withId(id))),
+    queryKey: ["console-schema", id, graph, graph === SANDBOX && revision],
+    queryFn: () =>
+      body(api.GET("/api/v1/sandboxes/{id}/schema", { params: { path: { id }, query: { graph } } })),
     enabled: open,
     staleTime: Infinity,
     placeholderData: (earlier) => earlier,
   });
   const ask = useMutation({
-    mutationFn: (text: string) =>
-      body(api.POST("/api/v1/sandboxes/{id}/query", { ...withId(id), body: { cypher: text } })),
+    mutationFn: (asked: Asked) => send(id, asked, takesWrites && asked.graph === SANDBOX),
+    onSuccess: ([, answer]) => live.showFound(foundIn(answer.data as Rows), answer.revision),
   });
-  const [answer, limits] = [ask.data, schema.data?.limits];
+  const [asked, answer] = ask.data ?? [];
+  const rows = answer?.data as Rows | undefined;
+  const { limits, graphs = [] } = schema.data ?? {};
+  const mistake = useMemo(() => {
+    const offset = ask.error instanceof ApiError ? ask.error.problem.offset : undefined;
+    if (offset === undefined || !ask.variables) return undefined;
+    return { cypher: ask.variables.cypher, offset, message: ask.error!.message };
+  }, [ask.error, ask.variables]);
 
-  function runChosen(text: string) {
-    setCypher(text);
-    ask.mutate(text);
-    editor.current?.scrollIntoView({ block: "center" });
+  function run(text: string, how: Asked["how"] = "read") {
+    if (ask.isPending) return;
+    const others = history.filter((each) => each.cypher !== text);
+    if (text.trim()) setHistory([{ cypher: text, graph }, ...others].slice(0, HISTORY));
+    ask.mutate({ cypher: text, graph, how });
   }
 
-  function onKeyDown(event: KeyboardEvent) {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    if (!ask.isPending) ask.mutate(cypher);
+  function bringUp(text: string) {
+    setCypher(text);
+    work.current?.scrollIntoView({ block: "start" });
   }
 
   return (
@@ -66,8 +114,9 @@ export default function Console({ sandbox: { id, revision }, past, open, onClose
         <div>
           <h2 id={title}>Query console</h2>
           <p className="muted small">
-            Read-only Cypher on this sandbox{past && ", as it is now and not at the moment on show"}
-            .
+            {writable ? "Cypher" : "Read-only Cypher"} on{" "}
+            {graph === SANDBOX ? "this sandbox" : "a graph that all copies share"}
+            {live.timeline.past && graph === SANDBOX && ", as it is now and not at the moment on show"}.
           </p>
         </div>
         <button type="button" className="button quiet square" aria-label="Close" onClick={onClose}>
@@ -75,31 +124,24 @@ export default function Console({ sandbox: { id, revision }, past, open, onClose
         </button>
       </div>
       <div className="console-body">
-        <div className="console-work">
-          <textarea
-            ref={editor}
-            className="input"
-            aria-label="Cypher"
-            aria-describedby={help}
-            placeholder="MATCH (n) RETURN n LIMIT 25"
-            rows={5}
-            spellCheck={false}
-            autoCapitalize="off"
-            autoCorrect="off"
-            value={cypher}
-            onChange={({ target }) => setCypher(target.value)}
-            onKeyDown={onKeyDown}
-          />
+        <div ref={work} className="console-work">
+          <Editor ref={editor} text={cypher} schema={schema.data} mistake={mistake} onChange={setCypher} onRun={run} />
           <div className="console-run">
-            <BusyButton
-              className="primary"
-              icon="play"
-              busy={ask.isPending}
-              onClick={() => ask.mutate(cypher)}
-            >
+            <BusyButton className="primary" icon="play" busy={ask.isPending} onClick={() => run(cypher)}>
               Run
             </BusyButton>
-            <p id={help} className="muted small">
+            {writable && (
+              <BusyButton icon="fork" busy={ask.isPending} onClick={() => run(cypher, "try")}>
+                Try it on a fork
+              </BusyButton>
+            )}
+            {live.found && answer && (
+              <button type="button" className="button quiet" onClick={onClose}>
+                <Icon name="eye" />
+                See it in the room
+              </button>
+            )}
+            <p className="muted small">
               <span className="console-keys">Ctrl+Enter runs it. </span>
               {limits && `Up to ${limits.seconds} s and ${formatNumber(limits.rows)} rows.`}
             </p>
@@ -114,17 +156,62 @@ export default function Console({ sandbox: { id, revision }, past, open, onClose
               The sandbox has changed since these rows were read, at revision {answer.revision}.
             </p>
           )}
-          {answer && (
-            <Result key={ask.submittedAt} rows={answer.data} query={answer.queries[0]!} hideQuery />
+          {answer && asked && asked.how !== "read" && (
+            <ChangeView
+              answer={answer}
+              onCommit={
+                asked.how === "try" && changeable && asked.cypher === cypher && answer.revision >= revision
+                  ? () => run(cypher, "commit")
+                  : undefined
+              }
+            />
+          )}
+          {answer && rows && (asked?.how === "read" || rows.columns.length > 0) && (
+            <Result
+              key={ask.submittedAt}
+              rows={rows}
+              query={answer.queries.find(({ statement }) => OWN.includes(statement)) ?? cypher}
+              hideQuery
+            />
           )}
           {ask.isIdle && (
             <p className="empty console-welcome">Write a query, or choose an example.</p>
           )}
         </div>
         <div className="console-schema">
+          {graphs.length > 1 && (
+            <Choice label="Graph" value={graph} options={graphs.map((name) => [name, humanize(name)])} onChange={setGraph} />
+          )}
           <ErrorNotice error={schema.error} retry={schema.refetch} />
           {schema.isLoading && <Loading>Reading the schema…</Loading>}
-          {schema.data && <SchemaList schema={schema.data} onRun={runChosen} />}
+          {schema.data && (
+            <SchemaList
+              schema={schema.data}
+              onRun={(text) => {
+                bringUp(text);
+                run(text);
+              }}
+            />
+          )}
+          {history.length > 0 && (
+            <section aria-label="History" className="console-history">
+              <h3 className="eyebrow">History</h3>
+              {history.map((each) => (
+                <button
+                  key={each.cypher}
+                  type="button"
+                  className="link"
+                  title={each.cypher}
+                  onClick={() => {
+                    setGraph(each.graph);
+                    bringUp(each.cypher);
+                  }}
+                >
+                  {each.cypher}
+                </button>
+              ))}
+            </section>
+          )}
         </div>
       </div>
     </dialog>

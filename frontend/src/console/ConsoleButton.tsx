@@ -1,11 +1,11 @@
 import { lazy, Suspense, useState } from "react";
-import type { Sandbox } from "../api/types";
+import type { Live } from "../shell/useLiveRoom";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 
 const Console = lazy(() => import("./Console"));
 
 /** The console's code is fetched at the first press. */
-export function ConsoleButton({ sandbox, past }: { sandbox: Sandbox; past: boolean }) {
+export function ConsoleButton(props: { live: Live; changeable: boolean }) {
   const [open, setOpen] = useState<boolean>();
   return (
     <ErrorBoundary
@@ -20,7 +20,7 @@ export function ConsoleButton({ sandbox, past }: { sandbox: Sandbox; past: boole
       </button>
       {open !== undefined && (
         <Suspense>
-          <Console sandbox={sandbox} past={past} open={open} onClose={() => setOpen(false)} />
+          <Console {...props} open={open} onClose={() => setOpen(false)} />
         </Suspense>
       )}
     </ErrorBoundary>

@@ -5,6 +5,7 @@ import type { Query } from "../api/types";
 import { formatMs, plural } from "../lib/format";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Loading, Notice } from "../ui/States";
+import { PlanTree } from "./PlanTree";
 import { ResultTable } from "./ResultTable";
 import { entitiesOf, type Rows } from "./values";
 
@@ -30,6 +31,7 @@ export function Result({ rows, query, hideQuery }: Props) {
   const drawable = entities.nodes.length > 0;
   const [view, setView] = useState(drawable && entities.relationships.length ? "Graph" : "Table");
   const count = rows.rows.length;
+  if (rows.plan) return <PlanTree plan={rows.plan} />;
 
   return (
     <div className="result">

@@ -7,12 +7,14 @@ type Properties = Record<string, unknown>;
 
 export interface Node {
   id: number;
+  key?: number;
   labels: string[];
   properties: Properties;
 }
 
 export interface Relationship {
   id: number;
+  key?: number;
   type: string;
   start: number;
   end: number;

@@ -9,6 +9,7 @@ import { Disclosure } from "../shell/evidence/DataView";
 import { ActionDialog } from "../ui/Actions";
 import { Check, Choice, Field } from "../ui/Form";
 import { SchemaFields } from "../ui/SchemaFields";
+import { ColumnPicker } from "./ColumnPicker";
 
 interface Props {
   /** Those that take datasets: at least one. */
@@ -22,9 +23,14 @@ export function UploadDialog({ scenarios, onClose }: Props) {
   const [name, setName] = useDraft("upload.name", "");
   const [replace, setReplace] = useState(false);
   const [files, setFiles] = useState<Partial<Record<string, File>>>({});
+  // By file, so that another file starts afresh.
+  const [columns, setColumns] = useState<Record<string, Record<string, string>>>({});
   const [typed, setTyped] = useDraft<Typed>("upload.typed", {});
   const importer = scenarios.find(({ id }) => id === scenario)!.importer!;
-  const fields = fieldsOf(importer.options_schema);
+  const all = fieldsOf(importer.options_schema).filter(({ schema }) => !("x-column" in schema));
+  // What decides how a previewed file is read stands beside it, and not among the options.
+  const switches = importer.previews ? all.filter(({ kind }) => kind === "flag") : [];
+  const fields = all.filter((field) => !switches.includes(field));
   const limit = `${formatNumber(importer.most_bytes / 2 ** 20)} MB`;
 
   async function upload() {
@@ -36,7 +42,7 @@ export function UploadDialog({ scenarios, onClose }: Props) {
       bytes += file?.size ?? 0;
     }
     if (bytes > importer.most_bytes) throw new Error(`Together, the files are over ${limit}.`);
-    const options = JSON.stringify(valuesOf(fields, typed));
+    const options = JSON.stringify(Object.assign(valuesOf(all, typed), ...Object.values(columns)));
     for (const [field, text] of Object.entries({ scenario, name, options, replace }))
       form.set(field, String(text).trim());
     // The generated type has no room for a FormData, which the client sends as it is.
@@ -60,6 +66,7 @@ export function UploadDialog({ scenarios, onClose }: Props) {
           onChange={(next) => {
             setScenario(next);
             setFiles({});
+            setColumns({});
             setTyped({});
           }}
         />
@@ -72,7 +79,7 @@ export function UploadDialog({ scenarios, onClose }: Props) {
         onChange={setName}
       />
       {importer.files.map(({ name: field, title, description, required }) => (
-        <div key={field} className="field">
+        <div key={`${scenario} ${field}`} className="field">
           <label htmlFor={prefix + field}>
             {title} {!required && <span className="muted">(optional)</span>}
           </label>
@@ -81,13 +88,23 @@ export function UploadDialog({ scenarios, onClose }: Props) {
             type="file"
             required={required}
             aria-describedby={`${prefix}${field}-help`}
-            onChange={({ target }) => setFiles({ ...files, [field]: target.files?.[0] })}
+            onChange={({ target }) => { setFiles({ ...files, [field]: target.files?.[0] }); setColumns({ ...columns, [field]: {} }); }}
           />
           <p id={`${prefix}${field}-help`} className="muted small">
             {description}
           </p>
+          {importer.previews && files[field] && files[field].size <= importer.most_bytes && (
+            <ColumnPicker
+              key={`${files[field].name} ${files[field].lastModified}`}
+              {...{ scenario, field }}
+              file={files[field]}
+              chosen={columns[field] ?? {}}
+              onChoose={(chosen) => setColumns({ ...columns, [field]: chosen })}
+            />
+          )}
         </div>
       ))}
+      <SchemaFields fields={switches} typed={typed} onChange={setTyped} />
       <Disclosure title="Options">
         <div className="stack">
           <SchemaFields fields={fields} typed={typed} onChange={setTyped} />

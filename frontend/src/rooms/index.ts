@@ -23,6 +23,7 @@ const loadTransit = () => import("./transit/TransitRoom");
 const loadAirline = () => import("./airline/AirlineRoom");
 const loadRescue = () => import("./rescue/RescueRoom");
 const loadPrecedent = () => import("./precedent/PrecedentRoom");
+const loadNetwork = () => import("./network/NetworkRoom");
 const loadGeneral = () => import("./general/GeneralRoom");
 
 /** The rooms, by scenario id. Each is fetched only when it is needed. */
@@ -77,6 +78,19 @@ const ROOMS: Partial<Record<string, RoomEntry>> = {
         "Passengers will miss their connections. The desk recalls similar cases and proposes " +
         "actions that cite them. Approve, edit or reject: each decision changes what it recalls next.",
       action: "Take the first case",
+    },
+  },
+  network: {
+    Room: lazy(loadNetwork),
+    Preview: lazy(() => import("./network/NetworkPreview")),
+    preload: loadNetwork,
+    pitch: {
+      eyebrow: "Any graph, such as a backbone of fifty cities",
+      headline: "Find the weakest link.\nThen break it.",
+      story:
+        "Fail the link that matters most, see what it costs, and test repairs on forks. Change the " +
+        "graph in Cypher, or teach with a power grid, a supply chain or a road map of your own.",
+      action: "Fail the weakest link",
     },
   },
 };

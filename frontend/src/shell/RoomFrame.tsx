@@ -4,6 +4,7 @@ import { createContext, use, useEffect, useRef, type ReactNode } from "react";
 import { queryClient } from "../api/queries";
 import type { RunSummary, Step } from "../api/types";
 import { useMediaQuery, useTitle } from "../lib/hooks";
+import { Icon } from "../ui/Icon";
 import { PictureContext } from "../ui/names";
 import { ErrorNotice, Loading } from "../ui/States";
 import { Requests } from "./agents/Requests";
@@ -198,6 +199,12 @@ function ScreenLayout({
         >
           {live?.timeline.past && <PastBanner timeline={live.timeline} />}
           {live && run?.state === "queued" && <QueueBanner place={run.place} />}
+          {live?.found && (
+            <button className="button compact found-banner" onClick={() => live.showFound(undefined)}>
+              <Icon name="cross" />
+              Stop showing the query's rows
+            </button>
+          )}
           {picture ?? (!room.error && <Loading>Drawing your copy…</Loading>)}
         </div>
         {!wide && timeline}

@@ -4,7 +4,7 @@ import { Lifetime } from "./Lifetime";
 import { ResetButton } from "./ResetButton";
 import type { Room } from "./room";
 
-export function RoomHeader({ room: { title, live, paused } }: { room: Room }) {
+export function RoomHeader({ room: { title, live, runner, paused } }: { room: Room }) {
   return (
     <div className="room-header">
       <h1>
@@ -18,7 +18,7 @@ export function RoomHeader({ room: { title, live, paused } }: { room: Room }) {
               Memory
             </Link>
           )}
-          <ConsoleButton key={live.sandbox.id} sandbox={live.sandbox} past={live.timeline.past} />
+          <ConsoleButton key={live.sandbox.id} live={live} changeable={runner !== undefined} />
         </div>
       )}
       {live && (

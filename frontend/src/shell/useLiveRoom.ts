@@ -1,8 +1,9 @@
 import { useMutation, useQuery, type UseMutationResult } from "@tanstack/react-query";
-import { useEffect, useMemo } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { isGone } from "../api/problem";
 import { decisionsQuery, meQuery, pictureQuery, refreshSandbox, runsQuery } from "../api/queries";
 import type { Decision, Run, RunSummary, Sandbox, Scenario } from "../api/types";
+import type { Found } from "../console/found";
 import { useAgents, type Agents } from "./agents/useAgents";
 import { usePresentDecisions } from "./history/usePresentDecisions";
 import { useTimeline, type Timeline } from "./history/useTimeline";
@@ -27,6 +28,9 @@ export interface Live {
   showRun: (runId: string | undefined) => void;
   /** Brings up the run that proposed it, with it chosen. */
   showDecision: (decision: Decision) => void;
+  /** What the console last returned, while the picture is still of the world that it read. */
+  found: Found | undefined;
+  showFound: (found: Found | undefined, revision?: number) => void;
   reconnecting: boolean;
   agents: Agents;
   /** The latest run is not one that this page started, and an agent is connected. */
@@ -66,6 +70,10 @@ export function useLiveRoom(sandbox: Sandbox, scenario: Scenario): Room {
   const decisions = usePresentDecisions(sandbox, decisionsResult.data ?? []);
   const viewing = useViewing(run, { drawn: !shown?.before_reset, revision: sandbox.revision });
   const agents = useAgents(sandbox, run);
+
+  const [queried, setQueried] = useState<{ found?: Found; revision?: number; run?: string }>({});
+  const isCurrent = queried.revision === sandbox.revision && queried.run === latest?.id;
+  const isFree = !timeline.past && viewing.selectedStep === undefined;
 
   const start = useMutation({
     mutationFn: (request: RunRequest) => startRun(sandbox.id, request),
@@ -111,6 +119,11 @@ export function useLiveRoom(sandbox: Sandbox, scenario: Scenario): Room {
     showDecision({ id, run_id }) {
       showRun(run_id);
       viewing.chooseIn(run_id, id);
+    },
+    found: isCurrent && isFree ? queried.found : undefined,
+    showFound(found, revision) {
+      setQueried({ found, revision, run: latest?.id });
+      if (found) viewing.selectStep(undefined);
     },
     reconnecting,
     agents,

@@ -6,9 +6,11 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from forkyard.benchmarks.figures import timed
 from forkyard.benchmarks.site import COMMAND, Site, environment
 from forkyard.datasets import library
 from forkyard.errors import Refusal
@@ -59,6 +61,14 @@ class ScenarioSite:
             return [
                 self._site.request(token, "POST", f"{sandbox}/tools/{tool}", arguments)
                 for tool, arguments in calls
+            ]
+
+    def times(self, dataset: str, calls: Sequence[tuple[str, Json]]) -> list[float]:
+        with self._sandbox(dataset) as (token, sandbox):
+            self._site.settle()
+            post = partial(self._site.request, token, "POST")
+            return [
+                timed(partial(post, f"{sandbox}/tools/{tool}", sent))[0] for tool, sent in calls
             ]
 
     def template(self, dataset: str) -> Reader:

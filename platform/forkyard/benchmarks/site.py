@@ -106,7 +106,7 @@ class Site:
         store = self.services.store
         deadline = time.monotonic() + 120
         while self._is_rewriting() or any(
-            pool.spares_on_shard(store, build) < store.config.pool_size
+            pool.spares_on_shard(store, build) < pool.usual_size(store.config.pool_size, template)
             for template in self.services.templates()
             for build in template.by_shard().values()
         ):

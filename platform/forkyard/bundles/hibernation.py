@@ -77,7 +77,8 @@ def wake(services: Services, sandbox_id: str) -> None:
         sandbox = as_worker(store, sandbox_id)
         if sandbox.bundle is None:
             return
-        capacity.require_room_to_wake(store, QuotaScope.of(sandbox), sandbox.world_bytes)
+        size = sandbox.world_bytes + sandbox.template.large_bytes * capacity.MEMORY_PER_DUMP_BYTE
+        capacity.require_room_to_wake(store, QuotaScope.of(sandbox), size)
         try:
             _wake(services, sandbox)
         except (*_UNREADABLE, ReplayFailed) as error:

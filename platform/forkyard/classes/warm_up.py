@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from forkyard.access import controls
 from forkyard.classes import classes
 from forkyard.sandboxes import registry
-from forkyard.sandboxes.pool import PoolTarget
+from forkyard.sandboxes.pool import PoolTarget, usual_size
 from forkyard.storage.store import Store
 from forkyard.worlds import templates
 from forkyard.worlds.templates import Template
@@ -27,6 +27,6 @@ def pool_targets(store: Store, offered: Sequence[Template]) -> list[PoolTarget]:
     for template_id, more in extra.items():
         template = known.get(template_id) or templates.find(store, template_id)
         builds = template.by_shard().values() if template else ()
-        usual = config.pool_size if template_id in known else 0
+        usual = usual_size(config.pool_size, known[template_id]) if template_id in known else 0
         wanted += [PoolTarget(build, usual + math.ceil(more / len(builds))) for build in builds]
     return wanted

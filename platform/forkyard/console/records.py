@@ -1,29 +1,18 @@
 """What the console takes and gives."""
 
-from typing import Any, Literal
-
 from pydantic import Field
 
 from forkyard.kit.answers import Answer
-from forkyard.kit.models import Arguments, Data
+from forkyard.kit.models import Arguments, Data, Text
+from forkyard.kit.rows import Rows
 
 
 class Cypher(Arguments):
     cypher: str = Field(
-        description="One read-only query that ends in RETURN, with no procedure and no LOAD CSV.",
+        description="One read-only query with no LOAD CSV. It may start with EXPLAIN or PROFILE.",
         examples=["MATCH (n) RETURN labels(n) AS labels, count(*) AS nodes"],
     )
-
-
-class Rows(Data):
-    columns: list[str]
-    rows: list[list[Any]] = Field(
-        description="A value for each column. A node is {$type: 'node', id, labels, properties}, "
-        "a relationship {$type: 'relationship', id, type, start, end, properties}, and a path "
-        "{$type: 'path', nodes, relationships}."
-    )
-    cut: bool = Field(False, description="The query has more rows than these.")
-    cut_by: Literal["rows", "size"] | None = Field(None, description="The limit that cut them.")
+    graph: Text = Field("sandbox", description="Or a shared graph that the schema lists.")
 
 
 class RowsAnswer(Answer[Rows]):
@@ -73,3 +62,4 @@ class Schema(Data):
     relationships: list[RelationshipInfo]
     examples: list[ExampleInfo]
     limits: ConsoleLimits
+    graphs: list[str] = Field(description="What can be queried: the sandbox, and shared graphs.")

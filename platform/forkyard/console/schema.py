@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from forkyard.console.queries import SANDBOX, graph_named
 from forkyard.console.records import (
     ConsoleLimits,
     Ends,
@@ -13,6 +14,7 @@ from forkyard.console.records import (
 )
 from forkyard.core.services import Services
 from forkyard.graph.statement import Row, Statement
+from forkyard.kit.cypher import KEY, NODE
 from forkyard.runs.tool_execution import read_at_one_revision
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.tenant_lock import tenant_lock
@@ -48,12 +50,12 @@ _RELATIONSHIP_KEYS = Statement(
 )
 
 
-def describe_schema(services: Services, sandbox: Sandbox) -> Schema:
-    config = services.store.config
+def describe_schema(services: Services, sandbox: Sandbox, name: str = SANDBOX) -> Schema:
+    config, graph = services.store.config, graph_named(sandbox, name)
 
     def read(revision: int) -> Schema:
         labels, node_keys, joins, relationship_keys = (
-            sandbox.graph.read(each).rows
+            [r for r in graph.read(each).rows if r["name"] != NODE and r.get("key") != KEY]
             for each in (_LABELS, _NODE_KEYS, _JOINS, _RELATIONSHIP_KEYS)
         )
         return Schema(
@@ -63,13 +65,15 @@ def describe_schema(services: Services, sandbox: Sandbox) -> Schema:
                 for row in sorted(labels, key=lambda row: row["name"])
             ],
             relationships=[
-                _relationship(name, joins, relationship_keys)
-                for name in sorted({row["name"] for row in joins})
+                _relationship(kind, joins, relationship_keys)
+                for kind in sorted({row["name"] for row in joins})
             ],
             examples=[
                 ExampleInfo(title=e.title, cypher=e.cypher)
                 for e in services.scenario_of(sandbox).examples
+                if name == SANDBOX
             ],
+            graphs=[SANDBOX, *sandbox.template.shared],
             limits=ConsoleLimits(
                 seconds=config.console_seconds,
                 rows=config.console_rows,
@@ -83,7 +87,7 @@ def describe_schema(services: Services, sandbox: Sandbox) -> Schema:
 
 def _relationship(name: str, all_joins: list[Row], keys: list[Row]) -> RelationshipInfo:
     joins = [
-        Ends(start=":".join(row["start"]), end=":".join(row["finish"]), count=row["count"])
+        Ends(start=_joined(row["start"]), end=_joined(row["finish"]), count=row["count"])
         for row in all_joins
         if row["name"] == name
     ]
@@ -93,6 +97,10 @@ def _relationship(name: str, all_joins: list[Row], keys: list[Row]) -> Relations
         properties=_properties(keys, name),
         joins=sorted(joins, key=lambda join: (-join.count, join.start, join.end)),
     )
+
+
+def _joined(labels: list[str]) -> str:
+    return ":".join(label for label in labels if label != NODE)
 
 
 def _properties(keys: list[Row], name: str) -> list[PropertyInfo]:

@@ -5,7 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from forkyard.console.records import Cypher, Rows
+from forkyard.console.records import Cypher
+from forkyard.kit.rows import Rows
 from forkyard.kit.scenario import Scenario
 from forkyard.kit.tools import Tool, ToolKind
 
@@ -23,7 +24,7 @@ class BuiltinTool:
 QUERY = BuiltinTool(
     "console.query",
     "A query",
-    "Run one read-only Cypher query on the sandbox. It may call no procedure.",
+    "Run one read-only Cypher query on the sandbox.",
     "read",
     Cypher,
     Rows,

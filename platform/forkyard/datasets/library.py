@@ -67,12 +67,16 @@ def check_request(scenario: Scenario, name: str, files: Mapping[str, Any], optio
     """Refuse what can be seen to be wrong without an engine, and before any file is read."""
     importer = importer_of(scenario)
     check_name(scenario, name)
-    known = [each.name for each in importer.files]
-    if unknown := files.keys() - known:
-        raise BadInput(no_such("file", min(unknown), known))
+    check_files_known(importer, files)
     if lacking := [each for each in importer.files if each.required and each.name not in files]:
         raise BadInput(f"The file {lacking[0].name} is missing. {lacking[0].description}")
     parse(importer.options, options)
+
+
+def check_files_known(importer: Importer[Any], files: Mapping[str, Any]) -> None:
+    known = [each.name for each in importer.files]
+    if unknown := files.keys() - known:
+        raise BadInput(no_such("file", min(unknown), known))
 
 
 def check_room(

@@ -10,11 +10,11 @@ from typing import Any
 from forkyard.core.services import Services
 from forkyard.datasets import library
 from forkyard.datasets.library import DatasetRecord
-from forkyard.errors import Conflict, NotFound
+from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.jobs import job_queue
 from forkyard.jobs.job_queue import Job, JobRecord
-from forkyard.kit.importing import Progress
-from forkyard.kit.models import Arguments, Text, dump
+from forkyard.kit.importing import FilePreview, Progress
+from forkyard.kit.models import Arguments, Text, dump, parse
 from forkyard.storage import file_holds
 from forkyard.storage.store import hashed, is_id, new_id
 
@@ -26,6 +26,11 @@ class Upload(Arguments):
     name: Text
     options: dict[str, Any] = {}
     replace: bool = False
+
+
+class Sample(Arguments):
+    scenario: Text
+    options: dict[str, Any] = {}
 
 
 class ImportRecord(JobRecord):
@@ -56,6 +61,19 @@ def submit(
         raise
     services.dispatcher.send_job()
     return status(services, owner, job.id)
+
+
+def preview(services: Services, asked: Sample, files: Mapping[str, bytes]) -> list[FilePreview]:
+    """Show how an upload's files would be read. Nothing is stored."""
+    importer = library.importer_of(services.catalog[asked.scenario])
+    if importer.preview is None:
+        raise BadInput(f"The files of {asked.scenario} have no preview.", code="no_preview")
+    library.check_files_known(importer, files)
+    with TemporaryDirectory(prefix="forkyard-") as folder:
+        paths = {field: Path(folder, field) for field in files}
+        for field, content in files.items():
+            paths[field].write_bytes(content)
+        return list(importer.preview(paths, parse(importer.options, asked.options)))
 
 
 def status(services: Services, owner: str, job_id: str) -> ImportRecord:

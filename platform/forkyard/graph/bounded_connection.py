@@ -80,9 +80,20 @@ class BoundedConnection:
         self._send(words)
         return self._read(0)
 
-    def table(self, graph: str, cypher: str) -> Table:
-        """Run a query. After a reply that was too long, the connection can't be used again."""
+    def bulk(self, graph: str, cypher: str) -> list[Any]:
+        """The one row of a query of ours. A reply that may be large is read by hiredis."""
         self._send(("GRAPH.RO_QUERY", graph, cypher, "--compact"))
+        reader = hiredis.Reader(encoding="utf-8", errors="replace")
+        while (reply := reader.gets()) is False:
+            self._spend(len(data := self._replies.read1(2**16)))
+            reader.feed(data)
+        if isinstance(reply, hiredis.ReplyError):
+            raise StatementFailed(str(reply))
+        return [content for _, content in reply[1][0]]
+
+    def table(self, graph: str, cypher: str, command: str = "GRAPH.RO_QUERY") -> Table:
+        """Run a query. After a reply that was too long, the connection can't be used again."""
+        self._send((command, graph, cypher, "--compact"))
         if int(self._line()[1:]) == 1:
             self._read(0)
             return Table([], [], 0)

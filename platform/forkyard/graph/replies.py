@@ -19,6 +19,7 @@ _READY = frozenset(
 _LIST = ResultSetScalarTypes.VALUE_ARRAY.value
 _MAP = ResultSetScalarTypes.VALUE_MAP.value
 _BOOLEAN = ResultSetScalarTypes.VALUE_BOOLEAN.value
+_FLOAT = ResultSetScalarTypes.VALUE_DOUBLE.value
 _TIMING = "Query internal execution time: "
 
 
@@ -46,6 +47,8 @@ def _value(kind: int, content: Any, graph: ClientGraph) -> Any:
         return _values(content, graph)
     if kind == _MAP:
         return dict(zip(content[::2], _values(content[1::2], graph), strict=True))
+    if kind == _FLOAT:
+        return float(content)
     if kind == _BOOLEAN:
         return content == "true"
     return parse_scalar((kind, content), graph)

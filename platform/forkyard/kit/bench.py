@@ -65,6 +65,9 @@ class Bench(Protocol):
     def answers(self, dataset: str, calls: Sequence[tuple[str, Json]]) -> list[Json]:
         """The same, but gives each whole answer, with its queries and their timings."""
 
+    def times(self, dataset: str, calls: Sequence[tuple[str, Json]]) -> list[float]:
+        """The same, but gives each call's milliseconds, from its request to its reply."""
+
     def template(self, dataset: str) -> Reader:
         """A reader of the dataset's template in this process, for work that needs no visitor."""
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, Literal
 
+from pydantic import Field
+
 from forkyard.kit.models import Data
 from forkyard.kit.procedures import Preset
 from forkyard.kit.tools import A
@@ -35,6 +37,22 @@ class InputFile(Data):
     title: str
     description: str
     required: bool = False
+
+
+class ColumnChoice(Data):
+    option: str = Field(description="The option that names a column for it.")
+    title: str
+    column: str | None = Field(description="The one that would be used.")
+    required: bool = False
+
+
+class FilePreview(Data):
+    """The top of one file, and what each of its columns would be taken for."""
+
+    file: str
+    columns: list[str]
+    rows: list[list[str]]
+    choices: list[ColumnChoice]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +90,8 @@ class Importer(Generic[A]):
     """Each field has a default, and is text, a number, a switch, a choice or a list of text."""
     build: Callable[[Mapping[str, Path], A, Progress], Imported]
     """Raises BadInput, which names the file, row and column where it can."""
+    preview: Callable[[Mapping[str, Path], A], Sequence[FilePreview]] | None = None
+    """Lets the upload form show the files, and offer their columns for its options."""
     sources: Mapping[str, Source] = field(default_factory=dict)
     """What `dataset fetch` can download, by name."""
     area_sources: Mapping[str, AreaSource] = field(default_factory=dict)

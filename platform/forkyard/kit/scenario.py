@@ -13,6 +13,7 @@ from typing import Any
 
 from forkyard.errors import BadInput, NotFound
 from forkyard.graph.statement import Statement
+from forkyard.kit import maxflow
 from forkyard.kit.bench import Bench, Figure
 from forkyard.kit.exercises import Exercise
 from forkyard.kit.geography import Feature
@@ -131,7 +132,14 @@ class Scenario:
         """Everything that evidence may quote."""
         plain = [each for each in self._cypher if isinstance(each, Statement)]
         framed = [form for write in self.writes for form in (write.statement, write.rehearsal)]
-        return [*plain, *framed, *FORKING.values(), lessons.KEEP, lessons.RECALL]
+        return [
+            *plain,
+            *framed,
+            *FORKING.values(),
+            *maxflow.STATEMENTS,
+            lessons.KEEP,
+            lessons.RECALL,
+        ]
 
     def __post_init__(self) -> None:
         names = {

@@ -7,23 +7,26 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from forkyard.graph.errors import GraphMissing
+from forkyard.graph.images import Image
 from forkyard.graph.server import Graph, is_fork
 from forkyard.graph.statement import Result, Row, Statement
+from forkyard.isolated.queries import Outcome, run_isolated
 from forkyard.kit.answers import Query
 from forkyard.kit.models import Data, dump
+from forkyard.kit.rows import evidence_of
 from forkyard.recent import Recent
 from forkyard.storage.store import Store
 from forkyard.worlds import forks, lessons
 from forkyard.worlds.forks import Forked
-from forkyard.worlds.log import Appended, LengthWatch, P, Write
+from forkyard.worlds.log import Appended, Event, LengthWatch, P, Write
 from forkyard.worlds.templates import Template
 
 T = TypeVar("T")
 
 FORKING = {command: Statement("fork", command) for command in ("GRAPH.COPY", "RESTORE")}
 
-Appender = Callable[[Write[Any], Any, bool], Appended]
-"""The last argument says whether the request's idempotency key covers the write."""
+Appender = Callable[[Write[Any], Any, bool, int | None], Appended]
+"""It is told whether the request's idempotency key covers the write, and the log's due length."""
 
 
 class _Computed(NamedTuple):
@@ -153,6 +156,17 @@ class Reader:
         with self._call.store.copier.scratch(self._call.run_id, self._graph) as graph:
             yield Fork(self._call, graph, "scratch")
 
+    def try_query(self, cypher: str) -> Outcome:
+        """Run someone's own Cypher, which may write, on a copy in a FalkorDB of its own."""
+
+        def dump() -> Image:
+            with self.fork() as fork:
+                return Image.of(fork._graph)
+
+        outcome = run_isolated(self._call.store, self._graph.name, dump, cypher, may_write=True)
+        self._call.queries.append(evidence_of(outcome, "own_query", "fork", cypher))
+        return outcome
+
     def _keep(self, statement: Statement, parameters: dict[str, Any], result: Result) -> list[Row]:
         self._call.queries.append(Query.of(statement, self._role, parameters, result))
         self._call.checkpoint()
@@ -164,10 +178,18 @@ class World(Reader):
     """A visitor's sandbox, which changes only through its log."""
 
     _append: Appender
+    _first_event: Callable[[], Event | None]
 
-    def write(self, write: Write[P], parameters: P) -> Row | None:
-        """The write's result, or None where its guards matched nothing."""
-        return self._log(write, parameters, keyed=True)
+    def write(self, write: Write[P], parameters: P, *, after: int | None = None) -> Row | None:
+        """The write's result, or None where its guards matched nothing.
+
+        With `after`, it is refused unless the log has exactly that many events.
+        """
+        return self._log(write, parameters, keyed=True, after=after)
+
+    def already_written(self) -> Event | None:
+        """The first event of this very request, if it is a repeat."""
+        return self._first_event()
 
     def catch_up(self, write: Write[P], parameters: P) -> Row | None:
         """A write whose own guards make it safe to repeat, such as moving a clock forward.
@@ -176,9 +198,11 @@ class World(Reader):
         """
         return self._log(write, parameters, keyed=False)
 
-    def _log(self, write: Write[P], parameters: P, *, keyed: bool) -> Row | None:
-        appended = self._append(write, parameters, keyed)
-        self._keep(write.statement, appended.parameters, appended.timing)
+    def _log(
+        self, write: Write[P], parameters: P, *, keyed: bool, after: int | None = None
+    ) -> Row | None:
+        appended = self._append(write, parameters, keyed, after)
+        self._keep(write.statement_for(appended.parameters), appended.parameters, appended.timing)
         return appended.event.result if appended.event else None
 
     def keep_lessons(self, learnt: Sequence[Lesson]) -> None:
@@ -195,13 +219,16 @@ class Fork(Reader):
     def change(self, statement: Statement, /, **parameters: Any) -> list[Row]:
         return self._keep(statement, parameters, self._graph.write(statement, **parameters))
 
-    def write(self, write: Write[P], parameters: P) -> Row | None:
+    def write(self, write: Write[P], parameters: P, *, after: int | None = None) -> Row | None:
         """Try a sandbox write here: the very statement that an approval would commit."""
         sent = parameters.model_dump(mode="json", by_alias=True)
-        rows = self.change(write.rehearsal, **sent)
+        rows = self.change(write.rehearsal_for(sent), **sent)
         return dict(rows[0]["result"]) if rows else None
 
     catch_up = write
+
+    def already_written(self) -> None:
+        """A fork has no requests to repeat."""
 
     def keep_lessons(self, learnt: Sequence[Lesson]) -> None:
         """Nothing is kept of a write tool that is only rehearsed."""

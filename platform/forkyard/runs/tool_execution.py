@@ -124,7 +124,9 @@ def _writable_world(
     """A `World` whose writes are logged. `written` gets the log's length after each."""
     positions = itertools.count()
 
-    def append(write: log.Write[Any], parameters: BaseModel, keyed: bool) -> log.Appended:
+    def append(
+        write: log.Write[Any], parameters: BaseModel, keyed: bool, after: int | None
+    ) -> log.Appended:
         if write.for_approval and not decides:
             raise Forbidden(f"Only a person's decision commits {write.name}.")
         key = invocation.idempotency.nth(next(positions)) if keyed else IdempotencyKey.of(None)
@@ -135,11 +137,18 @@ def _writable_world(
             idempotency=key,
             actor=invocation.actor,
             config=limits_for(sandbox.owner, call.store.config),
+            after=after,
         )
         written.append(appended.seq)
         return appended
 
-    return World(call, sandbox.graph, "sandbox", append)
+    def first_event() -> log.Event | None:
+        if event := log.find(sandbox.graph, key := invocation.idempotency.nth(0)):
+            key.check_same(event.idempotency.request)
+            written.append(event.seq)
+        return event
+
+    return World(call, sandbox.graph, "sandbox", append, first_event)
 
 
 def read_at_one_revision(sandbox: Sandbox, read: Callable[[int], T]) -> T:

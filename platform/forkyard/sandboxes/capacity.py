@@ -22,12 +22,14 @@ from forkyard.storage.store import Store
 
 # A typical copy of a template. The engine reports a graph's size only in whole megabytes.
 GRAPH_BYTES = 2 * MEBIBYTE
+MEMORY_PER_DUMP_BYTE = 3
 LARGE_BYTES = 2 * MEBIBYTE
 CROWDED_SHARE = 0.9
 
 _MEMORY = (
     "coalesce(s.shelf_bytes, 0) + "
-    f"CASE WHEN s.graph IS NULL THEN 0 ELSE {GRAPH_BYTES} + coalesce(s.world_bytes, 0) END"
+    f"CASE WHEN s.graph IS NULL THEN 0 ELSE {GRAPH_BYTES} + coalesce(s.world_bytes, 0)"
+    f" + {MEMORY_PER_DUMP_BYTE} * coalesce(s.graph_bytes, 0) END"
 )
 _TOTALS = f"count(s.graph) AS awake, toInteger(sum({_MEMORY})) AS memory"
 _OF_ADDRESS = Statement(

@@ -142,13 +142,14 @@ def admit(
         "digest_revision": branch.base + imported.length if imported else 0,
         "imported": imported is not None,
         "world_bytes": size,
+        "graph_bytes": template.large_bytes or None,
         "key": idempotency.key,
         "request": idempotency.request,
     }
     if scope.classroom or scope.owner.startswith(ACCOUNT_PREFIX):
         new |= {"lasting": True, "expires_at": FOREVER, "ends_at": FOREVER}
     # This is raised only after the statement, so that a repeated request still gets its sandbox.
-    no_room = _lack_of_room(store, scope, size, imported.file_bytes if imported else 0)
+    no_room = _lack_of_room(store, scope, template, size, imported.file_bytes if imported else 0)
     build = None if no_room else placement.place(store, template)
 
     def attempt(graph: str | None = None, bundle: str | None = None) -> Row:
@@ -173,7 +174,7 @@ def admit(
     elif build and row["verdict"] == "needs_graph":
         row = attempt((graph := pool.take(store, build)).name)
         if row["verdict"] != "opened":
-            pool.offer(store, build, graph, config.pool_size)
+            pool.offer(store, build, graph, pool.usual_size(config.pool_size, template))
     if row["verdict"] == "no_room":
         raise no_room or capacity.NoMemory
     if row["verdict"] not in ("opened", "existing"):
@@ -183,10 +184,13 @@ def admit(
     return row["id"], row["verdict"] == "opened"
 
 
-def _lack_of_room(store: Store, scope: QuotaScope, size: int, file_bytes: int) -> Refusal | None:
+def _lack_of_room(
+    store: Store, scope: QuotaScope, template: Template, size: int, file_bytes: int
+) -> Refusal | None:
     try:
-        usage.require_room(store, scope, size + file_bytes)
-        capacity.require_memory(store, scope, size)
+        usage.require_room(store, scope, size + file_bytes + template.large_bytes)
+        graph = template.large_bytes * capacity.MEMORY_PER_DUMP_BYTE
+        capacity.require_memory(store, scope, size + graph)
     except (StorageFull, GraphFull) as refusal:
         return refusal
     return None

@@ -1,5 +1,6 @@
 """The warm pool: ready copies on each shard, so that a visitor needn't wait for one."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from forkyard.graph.errors import GraphBusy, GraphDown
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
 from forkyard.sandboxes import placement
+from forkyard.sandboxes.capacity import GRAPH_BYTES, MEMORY_PER_DUMP_BYTE
 from forkyard.storage.store import Store
 from forkyard.worlds import forks
 from forkyard.worlds.log import Entry
@@ -57,6 +59,12 @@ class PoolTarget(NamedTuple):
     template: Template
     """The build on this pool's shard."""
     size: int
+
+
+def usual_size(pool_size: int, template: Template) -> int:
+    """A large graph's pool takes about as much memory as a small one's."""
+    memory = max(template.large_bytes * MEMORY_PER_DUMP_BYTE, GRAPH_BYTES)
+    return math.ceil(pool_size * GRAPH_BYTES / memory)
 
 
 def spares(store: Store, template: Template) -> int:

@@ -1,8 +1,8 @@
 """Stored bytes: counting a sandbox's, and the quotas of an owner, an address and a class.
 
-A sandbox's record has four counts. `world_bytes` is its log and its runs, awake or in a bundle.
+A sandbox's record has five counts. `world_bytes` is its log and its runs, awake or in a bundle.
 `shelf_bytes` is its replaced logs. `share_bytes` and `alternative_bytes` are the files of its
-links and of its alternatives.
+links and of its alternatives. `graph_bytes` is its copy of the dataset, if that is large.
 """
 
 from contextlib import suppress
@@ -29,7 +29,7 @@ BATCH_SECONDS = 86_400
 
 BYTES_OF_SANDBOX = (
     "4000 + coalesce(s.world_bytes, 0) + coalesce(s.shelf_bytes, 0) + coalesce(s.share_bytes, 0)"
-    " + coalesce(s.alternative_bytes, 0)"
+    " + coalesce(s.alternative_bytes, 0) + coalesce(s.graph_bytes, 0)"
 )
 """A Cypher expression for the bytes of a sandbox `s`. An empty one has a record and a file."""
 

@@ -27,6 +27,7 @@ def build() -> Any:
         "/api/v1/sandboxes/import": config.bundle_bytes,
         "/api/v1/classes/*/roster": config.roster_bytes,
         "/api/v1/imports": config.upload_bytes,
+        "/api/v1/import-previews": config.upload_bytes,
     }
     # The console has a scheduler of its own, so that no write waits behind a query.
     scheduler, console = (RequestScheduler(config.turn_wait_seconds) for _ in range(2))

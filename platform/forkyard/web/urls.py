@@ -122,6 +122,7 @@ _api: list[URLPattern | URLResolver] = [
     path("dataset-versions", datasets.Versions.as_view()),
     path("dataset-versions/<str:version>", datasets.OneVersion.as_view()),
     path("imports", datasets.Imports.as_view()),
+    path("import-previews", datasets.ImportPreview.as_view()),
     path("imports/<str:job>", datasets.OneImport.as_view()),
     path("sandboxes", sandboxes.Sandboxes.as_view()),
     path("sandboxes/import", sharing.Import.as_view()),

@@ -20,7 +20,7 @@ _WORLD = Statement(
     RETURN id(a) AS source, id(b) AS target, [type(r)] AS kind, properties(r) AS properties
     """,
 )
-_encode = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+_encode = json.JSONEncoder(sort_keys=True, separators=(",", ":"), default=repr).encode
 
 
 class Element(NamedTuple):

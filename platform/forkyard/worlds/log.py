@@ -4,7 +4,7 @@ Freezing a log refuses all later writes. The log's node stores that as `sealed`.
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from inspect import cleandoc
@@ -110,6 +110,11 @@ class Write(Generic[P]):
 
     It takes the same parameters, with that as `reason`.
     """
+    varying: Callable[[Row], tuple[str, Sequence[str]]] | None = None
+    """For labels, types and keys that are data: from the parameters to Cypher and its names.
+
+    See `Statement.with_names`. `cypher` is then a sample, with every part that it can have.
+    """
 
     @cached_property
     def statement(self) -> Statement:
@@ -120,9 +125,19 @@ class Write(Generic[P]):
         """The same change without the event, for trying it on a fork."""
         return self._wrapped_in(_REHEARSAL)
 
-    def _wrapped_in(self, wrapper: str) -> Statement:
-        body = indent(cleandoc(self.cypher), "  ")
-        return Statement(self.name, wrapper.replace("<body>", body), self.version)
+    def statement_for(self, parameters: Row) -> Statement:
+        return self._wrapped_in(_ENVELOPE, parameters) if self.varying else self.statement
+
+    def rehearsal_for(self, parameters: Row) -> Statement:
+        return self._wrapped_in(_REHEARSAL, parameters) if self.varying else self.rehearsal
+
+    def _wrapped_in(self, wrapper: str, parameters: Row | None = None) -> Statement:
+        cypher, names = (
+            self.varying(parameters) if self.varying and parameters else (self.cypher, ())
+        )
+        body = indent(cleandoc(cypher), "  ")
+        statement = Statement(self.name, wrapper.replace("<body>", body), self.version)
+        return statement.with_names(names) if names else statement
 
 
 @dataclass(frozen=True)
@@ -262,7 +277,7 @@ def append(
         write, parameters, idempotency=idempotency, actor=actor, config=config, after=after
     )
     room = sent["_room"]
-    timing = graph.write(write.statement, **sent)
+    timing = graph.write(write.statement_for(sent), **sent)
     if timing.first:
         event = Event.from_properties(timing.first["event"])
         return Appended(event, event.seq, sent, timing)
@@ -309,7 +324,8 @@ def keys(graph: Graph) -> list[str]:
 
 def replay(graph: Graph, write: Write[Any], entry: Entry, number: int) -> bool:
     """Repeat a recorded write as event `number`, with its recorded time. False if it fails."""
-    return bool(graph.write(write.statement, **_statement_parameters(entry, number - 1, None)).rows)
+    sent = _statement_parameters(entry, number - 1, None)
+    return bool(graph.write(write.statement_for(sent), **sent).rows)
 
 
 def stored_form(parameters: Row) -> str:

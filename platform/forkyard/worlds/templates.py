@@ -12,6 +12,7 @@ from typing import Any
 from forkyard.errors import Conflict
 from forkyard.graph.copy_queue import Priority
 from forkyard.graph.errors import GraphDown, GraphFull, GraphMissing
+from forkyard.graph.images import MAX_IMAGE_BYTES
 from forkyard.graph.server import Graph
 from forkyard.graph.statement import Statement
 from forkyard.storage import file_holds
@@ -159,6 +160,12 @@ class Template:
         """A new copy of the world. Register it or delete it, or the reaper deletes it."""
         source = self.source(store)
         return store.copier.copy(source.graph, priority, source.indexes)
+
+    @property
+    def large_bytes(self) -> int:
+        """The size of its world's dump, if that is too large to have an image. Otherwise 0."""
+        source = self.known_sources.get(self.graph.name)
+        return source.dump_bytes if source and source.dump_bytes > MAX_IMAGE_BYTES else 0
 
     def is_open_to(self, owner: str | None) -> bool:
         return self.origin is None or self.origin.public or self.origin.owner == owner

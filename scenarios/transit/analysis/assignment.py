@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from forkyard.kit import lazy
+from forkyard.kit.reach import Pair
 from scenarios.transit.analysis.arrays import Floats, Ints, Mask, add_up, grouped, running_totals
 from scenarios.transit.analysis.common_lines import worthwhile_lines
 from scenarios.transit.analysis.confirming import confirm
 from scenarios.transit.analysis.flows import NOBODY, Flows, read_all_flows
 from scenarios.transit.analysis.paths import Layer, Paths, in_seconds, usual_seconds
-from scenarios.transit.analysis.reach import Pair
 from scenarios.transit.analysis.state import State
 
 CONFIRMED_PATHS = 64

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from forkyard.kit.reach import Arc, Reach
 from scenarios.transit.analysis.assignment import Assignment
 from scenarios.transit.analysis.capacity import SolvedFlow, spare_capacity
 from scenarios.transit.analysis.costs import EARTH_RADIUS_METERS, meters_between
-from scenarios.transit.analysis.reach import Arc, Reach
 from scenarios.transit.analysis.residual import Residual
 from scenarios.transit.analysis.state import State
 from scenarios.transit.models.requests import LegRequest, PlanRequest

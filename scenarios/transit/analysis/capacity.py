@@ -5,10 +5,10 @@ from typing import get_args
 
 import numpy as np
 
-from scenarios.transit.analysis import maxflow
+from forkyard.kit import maxflow
+from forkyard.kit.merged_flow import solve_merged
+from forkyard.kit.reach import Arc, search
 from scenarios.transit.analysis.arrays import add_up, grouped
-from scenarios.transit.analysis.merged_flow import solve_merged
-from scenarios.transit.analysis.reach import Arc, search
 from scenarios.transit.analysis.state import State
 from scenarios.transit.models.answers import Capacity, DirectionFlow
 from scenarios.transit.models.network import Direction

@@ -4,8 +4,8 @@ import json
 from collections.abc import Collection, Mapping
 
 from forkyard.kit import Reader, Row
+from forkyard.kit.reach import Pair
 from scenarios.transit.analysis.links import Link
-from scenarios.transit.analysis.reach import Pair
 from scenarios.transit.queries.paths import FASTEST_PATHS
 
 

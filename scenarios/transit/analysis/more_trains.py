@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise
 
+from forkyard.kit.reach import Arc
 from scenarios.transit.analysis.links import Link
-from scenarios.transit.analysis.reach import Arc
 from scenarios.transit.analysis.state import State
 from scenarios.transit.models.answers import TrainChanges
 from scenarios.transit.models.requests import MAX_ADDED_TRAINS

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from forkyard.kit.reach import Arc
 from scenarios.transit.analysis import costs, more_trains
 from scenarios.transit.analysis.assignment import Assignment
 from scenarios.transit.analysis.detours import overloads
 from scenarios.transit.analysis.plans import MAX_HOP_SECONDS
-from scenarios.transit.analysis.reach import Arc
 from scenarios.transit.analysis.state import State
 from scenarios.transit.analysis.stretch import ways_between
 from scenarios.transit.models.network import Closure

@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from itertools import pairwise
 
+from forkyard.kit.reach import Arc, trace
 from scenarios.transit.analysis.capacity import SolvedFlow
-from scenarios.transit.analysis.reach import Arc, trace
 
 
 class Side:

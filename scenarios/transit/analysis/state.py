@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterable
 from itertools import groupby
 
 from forkyard.kit import Finding, Reader, Row, lazy
+from forkyard.kit.reach import Arc, Reach, neighbours
 from scenarios.transit.analysis import memory
 from scenarios.transit.analysis.arrays import Arrays, Ints, usual_arrays
 from scenarios.transit.analysis.flows import Flows, flows_over
 from scenarios.transit.analysis.links import Link, Platform, PlatformKey
-from scenarios.transit.analysis.reach import Arc, Reach, neighbours
 from scenarios.transit.analysis.timetable import (
     Timetable,
     platforms_in,

@@ -3,8 +3,8 @@
 from itertools import pairwise
 
 from forkyard.kit import BadInput, NotInGraph, Row, Suggestion, UnknownName
+from forkyard.kit.reach import Arc, neighbours, search, trace
 from scenarios.transit.analysis.names import StationFinder, find_routes
-from scenarios.transit.analysis.reach import Arc, neighbours, search, trace
 from scenarios.transit.analysis.state import State
 from scenarios.transit.models.network import Direction
 from scenarios.transit.models.requests import MAX_ROUTES, Stretch

@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from forkyard.kit import Finding, Fork
+from forkyard.kit.reach import Pair
 from scenarios.transit.analysis import costs, memory
 from scenarios.transit.analysis.links import Link, PlatformKey
-from scenarios.transit.analysis.reach import Pair
 from scenarios.transit.analysis.state import State
 from scenarios.transit.models.riders import Itinerary, Ride
 from scenarios.transit.queries import reads, trips

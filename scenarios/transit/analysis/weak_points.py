@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from forkyard.kit.reach import Reach
 from scenarios.transit.analysis.flows import flows_over
 from scenarios.transit.analysis.links import Link
-from scenarios.transit.analysis.reach import Reach
 from scenarios.transit.analysis.state import State
 
 Hop = tuple[str, frozenset[str]]

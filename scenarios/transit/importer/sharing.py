@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from forkyard.kit.reach import Pair
 from scenarios.transit.analysis.arrays import Arrays
 from scenarios.transit.analysis.common_lines import worthwhile_lines
 from scenarios.transit.analysis.links import Link, Platform
-from scenarios.transit.analysis.reach import Pair
 from scenarios.transit.schema.dataset import Assumptions, Flow, Network
 
 # A pair's riders move in at most this many lots, none smaller than this unless the pair is.

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from forkyard.kit import Data, Text
+from forkyard.kit.maxflow import FlowCheck
 from scenarios.transit.models.assumptions import Assumed
 from scenarios.transit.models.network import (
     Closure,
@@ -34,7 +35,6 @@ MAX_SEGMENTS = 20_000
 PlanKind = Literal["shuttle", "steering", "trains", "link"]
 Weight = Annotated[int, Field(ge=1, lt=2**50)]
 Small = Annotated[int, Field(ge=0, lt=2**16)]
-Fault = Literal["capacity", "conservation", "value", "augmenting_path"]
 
 
 class StationRiders(Data):
@@ -124,14 +124,6 @@ class Detours(Data):
     over_capacity: int | None = Field(None, description="Overflow, with what the baseline has.")
     fullest_percent: int | None = Field(None, description="Of the fullest segment's capacity.")
     hour_share: float | None = Field(None, description="Set where demand is scaled from a day's.")
-
-
-class FlowCheck(Data):
-    """The certificate of one algo.maxFlow answer."""
-
-    outcome: Literal["certified", "repaired"]
-    engine_flow: int = Field(description="What algo.maxFlow said.")
-    faults: list[Fault]
 
 
 class DirectionFlow(Data):

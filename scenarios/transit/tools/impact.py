@@ -4,11 +4,11 @@ from collections import Counter
 from itertools import accumulate
 
 from forkyard.kit import Answer, NoArguments, Reader, answered, tool
+from forkyard.kit.reach import neighbours, search
 from forkyard.kit.wording import counted
 from scenarios.transit.analysis import detours
 from scenarios.transit.analysis.assignment import Assignment
 from scenarios.transit.analysis.capacity import max_flows, totals
-from scenarios.transit.analysis.reach import neighbours, search
 from scenarios.transit.analysis.state import State
 from scenarios.transit.models import answers
 from scenarios.transit.models.wording import listing

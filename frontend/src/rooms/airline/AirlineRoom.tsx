@@ -162,6 +162,7 @@ export default function AirlineRoom({ room }: RoomProps) {
               {...{ day, base, cascade, onSelect, tools, aside }}
               selected={flight?.id}
               glancing={!picked}
+              found={room.live?.found?.names}
               caption={<Caption room={room} stage={stage} />}
             />
           )

@@ -22,6 +22,7 @@ interface Props {
   cascade?: "start" | "spread";
   selected?: string;
   glancing: boolean;
+  found?: Set<string>;
   onSelect: (id: string | undefined) => void;
   tools: ReactNode;
   aside: ReactNode;

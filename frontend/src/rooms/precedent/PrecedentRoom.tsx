@@ -62,6 +62,12 @@ export default function PrecedentRoom({ room }: RoomProps) {
   }
 
   const cases = picture ? [...picture.queue, ...picture.closed] : [];
+  // A query brings up the first of its cases, once.
+  const [queried, setQueried] = useState(live?.found);
+  if (live?.found !== queried) {
+    setQueried(live?.found);
+    pick(cases.find((each) => live?.found?.names.has(each.id))?.id ?? picked);
+  }
   const heading = cases.find((each) => each.id === picked) ?? cases[0];
   const id = heading?.id;
   const inHand = useCase(room, id);
@@ -133,7 +139,7 @@ export default function PrecedentRoom({ room }: RoomProps) {
             <Stage
               {...{ room, picture, heading, inHand, lit, onNew }}
               onClose={runner && file && (() => ask({ about: "close", file }))}
-              queue={<Queue picture={picture} chosen={id} onChoose={pick} onNew={onNew} />}
+              queue={<Queue picture={picture} found={live?.found?.names} chosen={id} onChoose={pick} onNew={onNew} />}
             />
           )
         }

@@ -6,6 +6,8 @@ import { nameDisruption, nameOutcome, TONES } from "./words";
 interface Props {
   picture: Picture;
   chosen: string | undefined;
+  /** The names that a query returned. */
+  found?: Set<string>;
   onChoose: (id: string) => void;
   /** Absent where nothing may be changed. */
   onNew?: () => void;
@@ -22,7 +24,7 @@ export function GapTag({ unhandled }: Pick<Queued, "unhandled">) {
 }
 
 /** Radio buttons, so that a hundred cases are one stop for the Tab key. */
-export function Queue({ picture: { queue, closed, open }, chosen, onChoose, onNew }: Props) {
+export function Queue({ picture: { queue, closed, open }, chosen, found, onChoose, onNew }: Props) {
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const row = list.current?.querySelector<HTMLElement>("label:has(:checked)");
@@ -45,7 +47,7 @@ export function Queue({ picture: { queue, closed, open }, chosen, onChoose, onNe
         onChange={() => onChoose(each.id)}
       />
       <span>
-        <b>{each.flight}</b> <span className="muted">{each.id}</span>{" "}
+        {found?.has(each.id) ? <mark>{each.flight}</mark> : <b>{each.flight}</b>} <span className="muted">{each.id}</span>{" "}
         <small className="muted">{nameDisruption(each)}</small>
       </span>{" "}
       {tag}

@@ -174,6 +174,10 @@ export default function RescueRoom({ room }: RoomProps) {
   );
 
   function focus(): string[] {
+    const names = live?.found?.names;
+    const teams = picture?.teams.filter(({ id }) => names?.has(id)).map(({ at }) => at);
+    const found = picture?.worksites.filter(({ id }) => names?.has(id) || teams?.includes(id));
+    if (found?.length) return found.map(({ id }) => id);
     if (tab === "Tablet" && desk && tablet) return [tablet.worksite];
     if (tab === "Decisions" && waiting) return waits.map(({ worksite }) => worksite);
     const step = room.steps.find(({ number }) => number === room.stepOnShow);

@@ -47,7 +47,7 @@ export function Stage({
   const { minute, error } = useRunningClock(picture.clock, desk);
   const scene = known ? knownScene(picture, known) : presentScene(picture, minute);
 
-  const lit = focus.length > MAX_LIT ? [] : focus;
+  const lit = focus.length > MAX_LIT && !room.live?.found ? [] : focus;
   const ways = picture.routes.filter(({ team }) =>
     picture.teams.some(({ id, at }) => id === team && lit.includes(at)),
   );

@@ -26,7 +26,7 @@ import { findings, nameParts, present, rankingFindings } from "./report";
 import { RiderDesk } from "./RiderDesk";
 import { ServiceForm } from "./ServiceForm";
 import { ShuttleForm } from "./ShuttleForm";
-import { buildScene } from "./scene";
+import { buildScene, withFound } from "./scene";
 import { EMPTY_DRAFT, endAt, nameStretches, pickStation, resolve, type Draft } from "./stretch";
 import { StretchForm } from "./StretchForm";
 import {
@@ -129,6 +129,7 @@ export default function TransitRoom({ room }: RoomProps) {
     [staged, network, atlas],
   );
   const { stepOnShow } = room;
+  const found = room.live?.found;
   const unmeasured = isUnmeasured(room) && network?.closures.length;
   const now = usePresent(room, unmeasured ? ["where_they_go"] : []).steps;
   const detours = then ? undefined : lastOf(typedSteps(now), "where_they_go")?.data;
@@ -137,6 +138,7 @@ export default function TransitRoom({ room }: RoomProps) {
     const selection = { step: stepOnShow, planStep, approvedStep, running, detours };
     const shown = buildScene(drawn, typedSteps(steps), selection);
     if (then) return shown;
+    if (found && !legs && !adding) return withDraft(drawn, withFound(drawn, shown, found), resolved);
     return legs || adding
       ? withShuttle(drawn, shown, draft, legs ?? [])
       : withDraft(drawn, shown, resolved);
@@ -153,6 +155,7 @@ export default function TransitRoom({ room }: RoomProps) {
     approvedStep,
     running,
     detours,
+    found,
   ]);
 
   const answered = currentSteps(room.run).filter(({ answer }) => hasData(answer));

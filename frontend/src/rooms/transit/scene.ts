@@ -1,4 +1,5 @@
 /** What the map draws, as a function of the network, the steps so far and the selection. */
+import type { Found } from "../../console/found";
 import { formatNumber } from "../../lib/format";
 import { addedService, routeLabel, type Atlas } from "./atlas";
 import {
@@ -291,5 +292,18 @@ export function buildScene(atlas: Atlas, steps: TransitStep[], selection: Select
     stations: layer.stations ?? [],
     buses: [...running, ...(layer.buses ?? []).filter((bus) => !isAmong(running, bus))],
     frame: [...new Set([...ends(incident), ...(layer.frame ?? ends(bridges))])],
+  };
+}
+
+/** Adds the stations and the track that a query returned, and frames them. */
+export function withFound(atlas: Atlas, scene: Scene, { names, pairs }: Found): Scene {
+  const ids = atlas.network.stations.flatMap(({ id, name }) => (names.has(id) || names.has(name) ? [id] : []));
+  const joined = new Set(pairs.map((pair) => pair.join("\n")));
+  const track = atlas.network.segments.filter(({ from, to }) => joined.has(`${from}\n${to}`));
+  return {
+    ...scene,
+    links: [...scene.links, ...markLinks(atlas, "picked", track.map(({ id }) => id))],
+    stations: [...scene.stations, ...ids.map((station) => ({ kind: "end" as const, station }))],
+    frame: ids.length ? ids : scene.frame,
   };
 }

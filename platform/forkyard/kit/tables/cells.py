@@ -98,6 +98,11 @@ class Amounts:
         ):
             self._marks.add("." if point else ",")
 
+    def assume_point(self) -> bool:
+        """Take the point as the decimal mark if no cell has told. Returns whether none had."""
+        untold, self._marks = not self._marks, self._marks or {"."}
+        return untold
+
     def parse(self, text: str) -> float:
         """A blank is 0."""
         if text in BLANKS:

@@ -60,11 +60,12 @@ class Table:
         """Give up a column whose header fitted, and whose cells don't."""
         del self.places[column], self.headers[column]
 
-    def report(self, notes: Notes) -> None:
+    def report(self, notes: Notes, *, all_used: bool = False) -> None:
         """Note what reading it assumed and left out."""
         if encoding := self.sheet.guessed_encoding:
             notes.assumed(f"{self.name} is not UTF-8, and was read as {encoding}.")
-        if unused := [quoted(clean(cell)) for cell in dict.fromkeys(self.unused().values())]:
+        unused = [quoted(clean(cell)) for cell in dict.fromkeys(self.unused().values())]
+        if unused and not all_used:
             notes.skipped(f"{self.name} has columns that are not used: {listing(unused, 20)}.")
         if rows := self._passed_over:
             first = listing([f"row {number}" for number in rows], _ROWS_NAMED)

@@ -1,12 +1,16 @@
 """The query console."""
 
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forkyard.console.operations import get_sandbox_schema, query_sandbox
+from forkyard.console.queries import SANDBOX
 from forkyard.console.records import Cypher, RowsAnswer, Schema
 from forkyard.web.common.endpoint import Endpoint, reply
 from forkyard.web.common.openapi import operation
+
+_GRAPH = [OpenApiParameter("graph", str, description="A shared graph, in place of the sandbox.")]
 
 
 class RunQuery(Endpoint):
@@ -17,7 +21,9 @@ class RunQuery(Endpoint):
 
 
 class SandboxSchema(Endpoint):
-    @operation("get_sandbox_schema", {200: Schema})
+    @operation("get_sandbox_schema", {200: Schema}, parameters=_GRAPH)
     def get(self, request: Request, id: str) -> Response:
         """The sandbox's labels, relationship types and properties, with example queries."""
-        return reply(get_sandbox_schema(self.caller, id))
+        return reply(
+            get_sandbox_schema(self.caller, id, request.query_params.get("graph", SANDBOX))
+        )

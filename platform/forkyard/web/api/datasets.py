@@ -8,9 +8,10 @@ from rest_framework.response import Response
 
 from forkyard.datasets import library, uploads, versions
 from forkyard.datasets.library import DatasetRecord
-from forkyard.datasets.uploads import ImportRecord, Upload
+from forkyard.datasets.uploads import ImportRecord, Sample, Upload
 from forkyard.datasets.versions import VersionRecord
 from forkyard.errors import BadInput, Forbidden
+from forkyard.kit.importing import FilePreview
 from forkyard.kit.models import Arguments, parse, read_json
 from forkyard.storage import rates
 from forkyard.web.api.admin_people import emails_by_owner
@@ -22,6 +23,7 @@ from forkyard.web.common.schemas import Page
 from forkyard.worlds.templates import Template
 
 UPLOADS_PER_MINUTE = 10
+PREVIEWS_PER_MINUTE = 60
 
 _UPLOAD = Form(
     type="object",
@@ -32,6 +34,12 @@ _UPLOAD = Form(
         "options": {"type": "string", "description": "JSON, as the scenario's importer has it."},
         "replace": {"type": "boolean", "description": "The caller's private one of that name."},
     },
+    additionalProperties=FILE,
+)
+_SAMPLE = Form(
+    type="object",
+    required=["scenario"],
+    properties={name: _UPLOAD["properties"][name] for name in ("scenario", "options")},
     additionalProperties=FILE,
 )
 
@@ -130,7 +138,21 @@ class OneVersion(InstructorEndpoint):
         return Response(status=204)
 
 
-class Imports(InstructorEndpoint):
+class UploadEndpoint(InstructorEndpoint):
+    def _form(self) -> tuple[dict[str, Any], dict[str, bytes]]:
+        sent = self.request._request
+        if sent.content_type != "multipart/form-data":
+            raise BadInput("Send the files and their options as multipart/form-data.")
+        fields, files = sent.POST, sent.FILES
+        if twice := [name for name, given in files.lists() if len(given) > 1]:
+            raise BadInput(f"Send one file as {twice[0][:60]}, not several.")
+        given: dict[str, Any] = fields.dict()
+        for name in given.keys() & {"options", "replace"}:
+            given[name] = read_json(given[name], name)
+        return given, {name: each[0].read() for name, each in files.lists()}
+
+
+class Imports(UploadEndpoint):
     @operation("list_imports", {200: ImportPage}, parameters=PAGED)
     def get(self, request: Request) -> Response:
         """The caller's imports, for an hour after each ends."""
@@ -145,17 +167,14 @@ class Imports(InstructorEndpoint):
         self.details["dataset"] = record.name
         return reply(record, 202, f"{request.path}/{record.id}")
 
-    def _form(self) -> tuple[dict[str, Any], dict[str, bytes]]:
-        sent = self.request._request
-        if sent.content_type != "multipart/form-data":
-            raise BadInput("Send the files and their options as multipart/form-data.")
-        fields, files = sent.POST, sent.FILES
-        if twice := [name for name, given in files.lists() if len(given) > 1]:
-            raise BadInput(f"Send one file as {twice[0][:60]}, not several.")
-        given: dict[str, Any] = fields.dict()
-        for name in given.keys() & {"options", "replace"}:
-            given[name] = read_json(given[name], name)
-        return given, {name: each[0].read() for name, each in files.lists()}
+
+class ImportPreview(UploadEndpoint):
+    @operation("preview_dataset", {200: [FilePreview]}, body=_SAMPLE)
+    def post(self, request: Request) -> Response:
+        """The top of each file, and the columns that an import would use. Nothing is stored."""
+        fields, files = self._form()
+        rates.spend(self.store, "previews", self.owner, PREVIEWS_PER_MINUTE)
+        return Response(uploads.preview(self.services, parse(Sample, fields), files))
 
 
 class OneImport(InstructorEndpoint):

@@ -78,6 +78,7 @@ def _describe(
         files=list(scenario.importer.files),
         options_schema=_json_schema(scenario.importer.options.model_json_schema, "validation"),
         most_bytes=upload_bytes,
+        previews=scenario.importer.preview is not None,
     )
     own = [template for template in templates if template.scenario == scenario.id]
     places = {dataset.name: place for place, dataset in enumerate(scenario.datasets)}

@@ -47,6 +47,7 @@ class Problem(Data):
     detail: str
     code: str = Field(description="Stable, for programs.")
     errors: list[FieldFault] = []
+    offset: int | None = Field(None, description="For bad_cypher: the characters before the fault.")
 
 
 class Health(Data):
@@ -101,6 +102,7 @@ class ImporterInfo(Data):
     files: list[InputFile]
     options_schema: dict[str, Any]
     most_bytes: int = Field(description="Of an upload, all its files together.")
+    previews: bool = Field(description="Whether `POST /import-previews` takes its files.")
 
 
 class StatementInfo(Data):

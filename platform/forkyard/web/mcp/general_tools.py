@@ -10,10 +10,11 @@ from forkyard.access.grants import VISITOR_PREFIX, Grant
 from forkyard.agents import claims
 from forkyard.agents.operations import request_approval
 from forkyard.console.operations import get_sandbox_schema, query_sandbox
-from forkyard.console.records import Cypher, Rows, Schema
+from forkyard.console.records import Cypher, Schema
 from forkyard.core.caller import Caller
 from forkyard.kit.answers import Answer
 from forkyard.kit.models import Arguments, Data, NoArguments, Text, copied, dump
+from forkyard.kit.rows import Rows
 from forkyard.runs import operations as runs
 from forkyard.runs.operations import list_decisions, run_progress
 from forkyard.runs.records import UNENDED, Decision, Receipt, RunState, Step
@@ -183,5 +184,5 @@ def get_schema(agent: Agent, _: NoArguments) -> Schema:
 
 
 def query(agent: Agent, asked: Cypher) -> Answer[Rows]:
-    """Run one read-only Cypher query on your sandbox. It may call no procedure."""
+    """Run one read-only Cypher query on your sandbox."""
     return query_sandbox(agent.caller, agent.sandbox, dump(asked))

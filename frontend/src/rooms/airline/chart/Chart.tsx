@@ -19,11 +19,23 @@ interface Props {
   selected?: string;
   /** A step chose the flight, so the view goes back once the step has passed. */
   glancing: boolean;
+  /** The names that a query returned: of flights, or else of their aircraft, crews or airports. */
+  found?: Set<string>;
   onSelect: (id: string | undefined) => void;
 }
 
+function flightsIn(rows: Row[], names: Set<string>): Set<string> | undefined {
+  const flights = rows.flatMap((row) => row.flights);
+  const named = flights.filter(({ id }) => names.has(id));
+  const found = named.length
+    ? named
+    : flights.filter(({ tail, crew, origin }) => [tail, crew, origin].some((name) => names.has(name ?? "")));
+  return found.length ? new Set(found.map(({ id }) => id)) : undefined;
+}
+
 /** Only the rows in view are drawn, so a day of any size scrolls alike. */
-export function Chart({ day, base, rows, rowHeight, spread, selected, glancing, onSelect }: Props) {
+export function Chart(props: Props) {
+  const { day, base, rows, rowHeight, spread, selected, glancing, found, onSelect } = props;
   const frame = useRef<HTMLDivElement>(null);
   const size = useSize(frame);
   const [topRow, setTopRow] = useState(0);
@@ -34,11 +46,11 @@ export function Chart({ day, base, rows, rowHeight, spread, selected, glancing, 
   );
   const lit = useMemo(
     () =>
-      selected ? new Set([selected, ...chainOf(day, selected).map((l) => l.flight)]) : undefined,
-    [day, selected],
+      selected ? new Set([selected, ...chainOf(day, selected).map((l) => l.flight)]) : found && flightsIn(rows, found),
+    [day, selected, rows, found],
   );
 
-  const chosen = day.flights.get(selected ?? "");
+  const chosen = day.flights.get(selected ?? [...(lit ?? [])][0] ?? "");
   const chosenTop = chosen && (rowOf.get(chosen.id) ?? 0) * rowHeight;
   const chosenLeft = chosen && scale.x(chosen.departs + (day.late.get(chosen.id)?.delay ?? 0));
   const beforeGlance = useRef<ScrollToOptions>(undefined);

@@ -1,4 +1,4 @@
-"""Limits the console to a few queries at once on the site, and one for each visitor."""
+"""Limits visitors' Cypher to a few queries at once on the site, and one for each visitor."""
 
 import threading
 import time

@@ -5,8 +5,8 @@ import networkx as nx
 import pytest
 from scipy.sparse import csgraph
 
-from scenarios.transit.analysis import maxflow
-from scenarios.transit.analysis.merged_flow import WrongFlow, solve_merged
+from forkyard.kit import maxflow
+from forkyard.kit.merged_flow import WrongFlow, solve_merged
 
 NINE_EDGES = {
     ("s", "a"): 770,
@@ -103,3 +103,18 @@ def test_a_merged_flow_takes_nothing_from_scipy_on_trust(local, monkeypatch, spo
     both_ways = NINE_EDGES | {("b", "a"): 500}
     with local.scratch() as scratch, pytest.raises(WrongFlow):
         solve_merged(scratch, both_ways, [("s", "t")])
+
+
+def test_capacities_beyond_32_bits_and_far_apart_are_exact(local):
+    chance = random.Random(3)
+    for _ in range(20):
+        places = ["s", "t", *"abcdef"]
+        capacities = {
+            tuple(chance.sample(places, 2)): chance.randint(1, 10 ** chance.randint(1, 14))
+            for _ in range(30)
+        }
+        network = nx.DiGraph([(a, b, {"capacity": n}) for (a, b), n in capacities.items()])
+        with local.scratch() as scratch:
+            [merged] = solve_merged(scratch, capacities, [("s", "t")])
+        right = nx.maximum_flow_value(network, "s", "t")
+        assert merged.value == ask_engine(local, capacities).value == right

@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 _EPOCH = datetime(1970, 1, 1)  # noqa: DTZ001
 # Beyond this, a browser would silently round an integer.
 _EXACT = 2**53
 
 
-class _Kind(IntEnum):
+class Kind(IntEnum):
     INTEGER = 3
     BOOLEAN = 4
     FLOAT = 5
@@ -28,56 +28,66 @@ class _Kind(IntEnum):
     DURATION = 16
 
 
+class Keys(NamedTuple):
+    """The `_key` that each node and each edge had, by the engine's id."""
+
+    nodes: dict[int, int]
+    edges: dict[int, int]
+
+
 @dataclass(frozen=True)
 class Names:
     """What the numbers in one graph's nodes and relationships stand for."""
 
     labels: list[str]
     types: list[str]
-    keys: list[str]
+    properties: list[str]
+    keys: Keys
 
     def values(self, pairs: list[Any]) -> list[Any]:
         return [self._value(*pair) for pair in pairs]
 
     def _value(self, kind: int, content: Any) -> Any:
         match kind:
-            case _Kind.LIST:
+            case Kind.LIST:
                 return self.values(content)
-            case _Kind.MAP:
+            case Kind.MAP:
                 return dict(zip(content[::2], self.values(content[1::2]), strict=True))
-            case _Kind.NODE:
+            case Kind.NODE:
                 number, labels, properties = content
                 named = [self.labels[each] for each in labels]
                 return self._entity("node", properties, id=number, labels=named)
-            case _Kind.RELATIONSHIP:
+            case Kind.RELATIONSHIP:
                 number, of_type, start, end, properties = content
                 own = {"id": number, "type": self.types[of_type], "start": start, "end": end}
                 return self._entity("relationship", properties, **own)
-            case _Kind.PATH:
+            case Kind.PATH:
                 nodes, relationships = self.values(content)
                 return {"$type": "path", "nodes": nodes, "relationships": relationships}
         return _scalar(kind, content)
 
     def _entity(self, kind: str, properties: list[Any], **own: Any) -> dict[str, Any]:
-        named = {self.keys[key]: self._value(*pair) for key, *pair in properties}
+        named = {self.properties[key]: self._value(*pair) for key, *pair in properties}
+        if (key := self.keys[kind != "node"].get(own["id"])) is not None:
+            own["key"] = key
         return {"$type": kind, **own, "properties": named}
 
 
 def _scalar(kind: int, content: Any) -> Any:
     match kind:
-        case _Kind.INTEGER if abs(content) > _EXACT:
+        case Kind.INTEGER if abs(content) > _EXACT:
             return str(content)
-        case _Kind.BOOLEAN:
+        case Kind.BOOLEAN:
             return content == "true"
-        case _Kind.FLOAT:
+        case Kind.FLOAT:
             return _float(content)
-        case _Kind.POINT:
+        case Kind.POINT:
             return dict(zip(("latitude", "longitude"), map(_float, content), strict=True))
-        case _Kind.VECTOR:
+        case Kind.VECTOR:
             return list(map(_float, content))
-        case _Kind.DATETIME | _Kind.DATE | _Kind.TIME:
-            return _moment(kind, content)
-        case _Kind.DURATION:
+        case Kind.DATETIME | Kind.DATE | Kind.TIME:
+            return moment(kind, content)
+        case Kind.DURATION:
             return f"PT{content}S"
     return content
 
@@ -90,11 +100,11 @@ def _float(text: str) -> float | str:
     return {math.inf: "Infinity", -math.inf: "-Infinity"}.get(number, number)
 
 
-def _moment(kind: int, seconds: int) -> str | int:
+def moment(kind: int, seconds: int) -> str | int:
     try:
         moment = _EPOCH + timedelta(seconds=seconds)
     except OverflowError:
         return seconds
-    if kind == _Kind.DATETIME:
+    if kind == Kind.DATETIME:
         return moment.isoformat()
-    return (moment.date() if kind == _Kind.DATE else moment.time()).isoformat()
+    return (moment.date() if kind == Kind.DATE else moment.time()).isoformat()

@@ -5,11 +5,60 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
-from forkyard.kit import Fork, Row
-from scenarios.transit.analysis.reach import Arc, neighbours, search, trace
-from scenarios.transit.models.answers import Fault, FlowCheck
-from scenarios.transit.queries import flow as queries
+from pydantic import Field
+
+from forkyard.graph.statement import Row, Statement
+from forkyard.kit.models import Data
+from forkyard.kit.reach import Arc, neighbours, search, trace
+from forkyard.kit.world import Fork
+
+# algo.maxFlow refuses capacities that are further apart.
+MAX_RATIO = 2**31
+
+# It takes one type of edge and no parallel ones, so it gets a scratch graph. Arc n runs from place
+# $starts[n] to place $ends[n], and a place is its position in $places.
+_BUILD = Statement(
+    "flow.build_network",
+    """
+    UNWIND $places AS id
+    CREATE (place:Place {id: id})
+    WITH collect(place) AS places
+    UNWIND [n IN range(0, size($starts) - 1) | [places[$starts[n]], places[$ends[n]], n]] AS arc
+    WITH arc[0] AS a, arc[1] AS b, arc[2] AS n
+    CREATE (a)-[:FLOW {arc: n, capacity: $capacities[n]}]->(b)
+    """,
+)
+_MAX_FLOW = Statement(
+    "flow.max_flow",
+    """
+    MATCH (source:Place {id: $source}), (sink:Place {id: $sink})
+    CALL algo.maxFlow({sourceNodes: [source], targetNodes: [sink],
+                       relationshipTypes: ['FLOW'], capacityProperty: 'capacity'})
+    YIELD maxFlow, edges, edgeFlows
+    RETURN maxFlow AS value, toJSON([e IN edges | e.arc]) AS arcs, edgeFlows AS flows
+    """,
+)
+_TURN_ROUND = Statement(
+    "flow.turn_network",
+    """
+    MATCH (a)-[old:FLOW]->(b)
+    CREATE (b)-[:FLOW {arc: old.arc, capacity: old.capacity}]->(a)
+    DELETE old
+    """,
+)
+STATEMENTS = _BUILD, _MAX_FLOW, _TURN_ROUND
+
+Fault = Literal["capacity", "conservation", "value", "augmenting_path"]
+
+
+class FlowCheck(Data):
+    """The certificate of one algo.maxFlow answer."""
+
+    outcome: Literal["certified", "repaired"]
+    engine_flow: int = Field(description="What algo.maxFlow said.")
+    faults: list[Fault]
 
 
 @dataclass(frozen=True)
@@ -37,7 +86,7 @@ def load(scratch: Fork, capacities: Mapping[Arc, int]) -> None:
     places = sorted({place for arc in capacities for place in arc})
     position = {place: number for number, place in enumerate(places)}
     scratch.change(
-        queries.BUILD,
+        _BUILD,
         places=places,
         starts=[position[start] for start, _ in capacities],
         ends=[position[end] for _, end in capacities],
@@ -47,13 +96,15 @@ def load(scratch: Fork, capacities: Mapping[Arc, int]) -> None:
 
 def turn_round(scratch: Fork, capacities: Mapping[Arc, int]) -> dict[Arc, int]:
     """Reverse every arc of a loaded network, and return its capacities."""
-    scratch.change(queries.TURN_ROUND)
+    scratch.change(_TURN_ROUND)
     return mirror(capacities)
 
 
 def solve(scratch: Fork, capacities: Mapping[Arc, int], source: str, sink: str) -> MaxFlow:
     """Solve and certify a flow on a scratch graph that was loaded with these capacities."""
-    rows = scratch.read(queries.MAX_FLOW, source=source, sink=sink)
+    sizes = [each for each in capacities.values() if each]
+    fits = sizes and max(sizes) < MAX_RATIO * min(sizes)
+    rows = scratch.read(_MAX_FLOW, source=source, sink=sink) if fits else []
     row: Row = rows[0] if rows else {"value": 0, "arcs": "[]", "flows": []}
     arcs = list(capacities)
     claimed = {arcs[n]: flow for n, flow in zip(json.loads(row["arcs"]), row["flows"], strict=True)}

@@ -1,0 +1,116 @@
+"""One query, from its text to its rows, its plan or its changes."""
+
+import logging
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from forkyard.errors import BadInput, SetupFailed, Unavailable
+from forkyard.graph.bounded_connection import Table, TooDeep, TooLong
+from forkyard.graph.errors import GraphDown, StatementFailed
+from forkyard.graph.images import Image
+from forkyard.graph.parameters import check_parameters
+from forkyard.isolated.changes import ChangeRefused, Changes
+from forkyard.isolated.engine import IsolatedEngine, isolated_engine
+from forkyard.isolated.errors import refusal_for
+from forkyard.isolated.plans import Operator
+from forkyard.isolated.slots import slot_for
+from forkyard.isolated.values import Names
+from forkyard.settings.config import Config
+from forkyard.storage.store import Store
+
+logger = logging.getLogger(__name__)
+
+# EXPLAIN and PROFILE are commands to FalkorDB, and no part of its Cypher.
+_START = re.compile(r"(?:(?:\s|//[^\n]*+|/\*(?>.*?\*/))*+(EXPLAIN|PROFILE)\b)?\s*", re.I | re.S)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    columns: list[str]
+    rows: list[list[Any]]
+    cut_by: Literal["rows", "size"] | None = None
+    plan: list[Operator] | None = None
+    changes: Changes | None = None
+    seq: int | None = None
+    """The length of the log that the query saw."""
+    engine_ms: float | None = None
+    total_ms: float = 0
+
+
+def run_isolated(
+    store: Store, owner: str, dump: Callable[[], Image], cypher: str, *, may_write: bool = False
+) -> Outcome:
+    """Run a query on the graph that `dump` gives, once it is the owner's turn."""
+    config, start = store.config, _START.match(cypher)
+    assert start
+    _check_text(config, cypher, text := cypher[start.end() :])
+    with slot_for(store, owner):
+        started, image = time.perf_counter(), dump()
+        try:
+            with isolated_engine(config, *image) as engine:
+                if start[1]:
+                    lines = engine.plan(text, profile=start[1].upper() == "PROFILE")
+                    plan = list(map(Operator.of, lines))
+                    outcome = Outcome(["plan"], [[line] for line in lines], plan=plan)
+                else:
+                    outcome = _write(engine, text) if may_write else _read(engine, text)
+        except StatementFailed as error:
+            raise refusal_for(str(error), cypher, start.end()) from None
+        except TooDeep:
+            detail = "The result nests lists or maps too deeply. Return flatter values."
+            raise BadInput(detail, code="query_too_heavy") from None
+        except TooLong:
+            raise _too_large(config) from None
+        except SetupFailed as error:
+            logger.error("The console can't run queries. %s", error)
+            detail = "The console can't start an engine of its own here. The site's log says why."
+            raise Unavailable(detail, code="console_unavailable") from error
+    return replace(outcome, seq=engine.seq, total_ms=(time.perf_counter() - started) * 1000)
+
+
+def _check_text(config: Config, cypher: str, without_prefix: str) -> None:
+    check_parameters({"The query": cypher})
+    if not config.console_at_once:
+        raise Unavailable("This site's console is turned off.", code="console_unavailable")
+    if not without_prefix:
+        raise BadInput("Write a query, such as MATCH (n) RETURN n LIMIT 5.", code="bad_cypher")
+    if (length := len(cypher.strip())) > (most := config.console_characters):
+        detail = f"The query has {length:,} characters, and the limit is {most:,}."
+        raise BadInput(detail, code="query_too_long")
+
+
+def _read(engine: IsolatedEngine, cypher: str) -> Outcome:
+    names = engine.names()
+    outcome = _rows(engine.config, engine.run(cypher), names)
+    if outcome.cut_by and not outcome.rows:
+        raise TooLong
+    return outcome
+
+
+def _write(engine: IsolatedEngine, cypher: str) -> Outcome:
+    before, table = engine.snapshot(), engine.write(cypher)
+    try:
+        after, names = engine.snapshot(), engine.names()
+        changes = Changes(before, after, names)
+    except (TooLong, GraphDown, RecursionError):
+        raise ChangeRefused("What it made is too large to be read.", "change_too_large") from None
+    return replace(_rows(engine.config, table, names), changes=changes)
+
+
+def _rows(config: Config, table: Table, names: Names) -> Outcome:
+    shown = [names.values(row) for row in table.rows[: config.console_rows]]
+    outcome = Outcome(table.columns, shown, engine_ms=table.engine_ms)
+    if len(table.rows) > config.console_rows:
+        return replace(outcome, cut_by="rows")
+    return replace(outcome, cut_by="size") if table.engine_ms is None else outcome
+
+
+def _too_large(config: Config) -> BadInput:
+    return BadInput(
+        f"One row alone is larger than a reply's {config.console_bytes:,} bytes. "
+        "Return fewer properties, or rows in place of one long list.",
+        code="query_too_heavy",
+    )

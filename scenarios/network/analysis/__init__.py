@@ -1,0 +1,1 @@
+"""Computation on what was read from the graph."""

@@ -1,0 +1,1 @@
+"""The proof page, questions, benchmarks and load tests."""

@@ -1,0 +1,1 @@
+"""From people's tables or GraphML to a dataset."""

@@ -1,0 +1,1 @@
+"""The arguments and the answers of tools and procedures."""

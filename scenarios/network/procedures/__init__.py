@@ -1,0 +1,1 @@
+"""Runs, from a failure to a decision."""

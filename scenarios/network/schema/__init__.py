@@ -1,0 +1,1 @@
+"""The format of a dataset's file."""
