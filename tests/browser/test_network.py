@@ -99,7 +99,7 @@ def test_an_instructor_chooses_columns_in_the_preview(desktop, admin):
     desktop.check_accessible("dialog")
     desktop.confirm("Import")
     desktop.sees("3 nodes and 2 directed edges.")
-    box = admin.open("network", "example-pipes")
+    box = admin.open("network", dataset="example-pipes")
     assert box.tool("max_flow", {"from": "Well", "to": "Downton"})["data"]["max_flow"] == 12.5
     admin.delete(box.path)
     admin.delete("/scenarios/network/datasets/example-pipes")

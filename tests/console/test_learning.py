@@ -47,8 +47,8 @@ def test_an_algorithm_runs_and_one_that_never_ends_is_stopped(local, box):
 
 def test_a_shared_graph_can_be_chosen(box):
     assert get_sandbox_schema(box.caller, box.id).graphs == ["sandbox", "demand"]
-    (kind, *_) = get_sandbox_schema(box.caller, box.id, "demand").relationships
-    answer = ask(box, f"MATCH ()-[r:{kind.name}]->() RETURN count(r)", graph="demand")
+    (kind, *_) = get_sandbox_schema(box.caller, box.id, "demand").labels
+    answer = ask(box, f"MATCH (n:{kind.name}) RETURN count(n)", graph="demand")
     assert (answer.data.rows, answer.queries[0].graph) == ([[kind.count]], "demand")
     with pytest.raises(BadInput, match="Choose from: sandbox, demand"):
         ask(box, "RETURN 1", graph="registry")
@@ -57,9 +57,9 @@ def test_a_shared_graph_can_be_chosen(box):
 @pytest.mark.parametrize(
     "cypher",
     [
-        "MATCH (n)\nRETR^N n",
+        "MATCH (n)\nRET^RN n",
         "  \n RETURN 'é🚇' AS a, ^)",
-        "EXPLAIN\n  MATCH (n) RETURN n ^n",
+        "EXPLAIN\n  MATCH (n) RETURN n n^",
         "CYPHER code='é' MATCH (n) RETURN ^)",
         "MATCH (name) RETURN name.am, ^am",
         "RETURN ^shortest(1)",

@@ -41,8 +41,8 @@ class Visitor:
     def delete(self, path):
         return self.request("DELETE", path)
 
-    def open(self, scenario="toy"):
-        return Box(self, ok(self.post("/sandboxes", {"scenario": scenario}))["id"])
+    def open(self, scenario="toy", **more):
+        return Box(self, ok(self.post("/sandboxes", {"scenario": scenario, **more}))["id"])
 
     def sign_in(self, email, password=PASSWORD):
         self.token = ok(self.post("/sessions", {"email": email, "password": password}))["token"]

@@ -1011,6 +1011,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/import-previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The top of each file, and the columns that an import would use. Nothing is stored. */
+        post: operations["preview_dataset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/imports": {
         parameters: {
             query?: never;
@@ -3272,6 +3289,26 @@ export interface components {
             /** Code */
             code: string;
         };
+        /** ColumnChoice */
+        ColumnChoice: {
+            /**
+             * Option
+             * @description The option that names a column for it.
+             */
+            option: string;
+            /** Title */
+            title: string;
+            /**
+             * Column
+             * @description The one that would be used.
+             */
+            column: string | null;
+            /**
+             * Required
+             * @default false
+             */
+            required: boolean;
+        };
         /** Compared */
         Compared: {
             /** Figure */
@@ -3324,10 +3361,16 @@ export interface components {
         Cypher: {
             /**
              * Cypher
-             * @description One read-only query that ends in RETURN, with no procedure and no LOAD CSV.
+             * @description One read-only query with no LOAD CSV. It may start with EXPLAIN or PROFILE.
              * @example MATCH (n) RETURN labels(n) AS labels, count(*) AS nodes
              */
             cypher: string;
+            /**
+             * Graph
+             * @description Or a shared graph that the schema lists.
+             * @default sandbox
+             */
+            graph?: string;
         };
         /** DatasetInfo */
         DatasetInfo: {
@@ -3747,6 +3790,20 @@ export interface components {
              */
             change: number | null;
         };
+        /**
+         * FilePreview
+         * @description The top of one file, and what each of its columns would be taken for.
+         */
+        FilePreview: {
+            /** File */
+            file: string;
+            /** Columns */
+            columns: string[];
+            /** Rows */
+            rows: string[][];
+            /** Choices */
+            choices: components["schemas"]["ColumnChoice"][];
+        };
         /** Finding */
         Finding: {
             /** Id */
@@ -3876,6 +3933,11 @@ export interface components {
              * @description Of an upload, all its files together.
              */
             most_bytes: number;
+            /**
+             * Previews
+             * @description Whether `POST /import-previews` takes its files.
+             */
+            previews: boolean;
         };
         /** Incident */
         Incident: {
@@ -4572,6 +4634,731 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** AddedEdge */
+        NetworkAddedEdge: {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /** Cost */
+            cost: number;
+            /** Capacity */
+            capacity: number;
+            /**
+             * Name
+             * @default null
+             */
+            name: string | null;
+        };
+        /** Addition */
+        NetworkAddition: {
+            /** Edges */
+            edges: components["schemas"]["NetworkAddedEdge"][];
+            /** Title */
+            title: string;
+        };
+        /** Around */
+        NetworkAround: {
+            /**
+             * Around
+             * @description Of a large graph, draw the part near this.
+             * @default null
+             */
+            around: string | null;
+        };
+        /** Centrality */
+        NetworkCentrality: {
+            /**
+             * Measure
+             * @enum {string}
+             */
+            measure: "degree" | "pagerank" | "betweenness";
+            /**
+             * Estimated
+             * @description From a sample of sources, since the graph is large.
+             */
+            estimated: boolean;
+            /** Ranking */
+            ranking: components["schemas"]["NetworkScore"][];
+            lit: components["schemas"]["NetworkLit"];
+        };
+        /** Changed */
+        NetworkChanged: {
+            /** Columns */
+            columns: string[];
+            /**
+             * Rows
+             * @description A value for each column. A node is {$type: 'node', id, labels, properties}, a relationship {$type: 'relationship', id, type, start, end, properties}, and a path {$type: 'path', nodes, relationships}.
+             */
+            rows: unknown[][];
+            /**
+             * Cut
+             * @description The query has more rows than these.
+             * @default false
+             */
+            cut: boolean;
+            /**
+             * Cut By
+             * @description The limit that cut them.
+             * @default null
+             */
+            cut_by: ("rows" | "size") | null;
+            /**
+             * Plan
+             * @description After EXPLAIN or PROFILE.
+             * @default null
+             */
+            plan: components["schemas"]["NetworkPlanOperator"][] | null;
+            /**
+             * @default {
+             *       "nodes_created": 0,
+             *       "nodes_changed": 0,
+             *       "nodes_deleted": 0,
+             *       "edges_created": 0,
+             *       "edges_changed": 0,
+             *       "edges_deleted": 0
+             *     }
+             */
+            tally: components["schemas"]["NetworkTally"];
+            /**
+             * Differences
+             * @description The first of them, for a trial.
+             * @default []
+             */
+            differences: components["schemas"]["NetworkDifference"][];
+        };
+        /** Critical */
+        NetworkCritical: {
+            /**
+             * Element
+             * @enum {string}
+             */
+            element: "link" | "node";
+            /** Tested */
+            tested: number;
+            /**
+             * Of
+             * @description If fewer were tested, they are those that carry the most demand.
+             */
+            of: number;
+            /**
+             * Ranking
+             * @description Worst first, each with the harm once it has failed.
+             */
+            ranking: components["schemas"]["NetworkSuspect"][];
+            lit: components["schemas"]["NetworkLit"];
+        };
+        /** CutEdge */
+        NetworkCutEdge: {
+            /** From */
+            from: string;
+            /** To */
+            to: string;
+            /** Capacity */
+            capacity: number;
+        };
+        /** CutOff */
+        NetworkCutOff: {
+            /**
+             * Cut Off
+             * @description Working nodes with no link to the largest part.
+             */
+            cut_off: number;
+            /** Parts */
+            parts: number;
+            /** Failed Nodes */
+            failed_nodes: number;
+            /** Failed Edges */
+            failed_edges: number;
+            /** Nodes */
+            nodes: string[];
+            /**
+             * Check
+             * @enum {string}
+             */
+            check: "certified" | "repaired";
+            lit: components["schemas"]["NetworkLit"];
+        };
+        /** Difference */
+        NetworkDifference: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "added" | "removed" | "changed";
+            /** Subject */
+            subject: string;
+            /** Before */
+            before: string | null;
+            /** After */
+            after: string | null;
+        };
+        /** Done */
+        NetworkDone: {
+            /**
+             * Changed
+             * @description The nodes or edges that were not that way already.
+             */
+            changed: number;
+            lit: components["schemas"]["NetworkLit"];
+        };
+        /** DrawnEdge */
+        NetworkDrawnEdge: {
+            /** Key */
+            key: number;
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /** Type */
+            type: string;
+            /** Properties */
+            properties: {
+                [key: string]: unknown;
+            };
+        };
+        /** DrawnNode */
+        NetworkDrawnNode: {
+            /**
+             * Key
+             * @description It stays the same whatever a query does to the node.
+             */
+            key: number;
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Labels */
+            labels: string[];
+            /** Properties */
+            properties: {
+                [key: string]: unknown;
+            };
+        };
+        /** Flow */
+        NetworkFlow: {
+            /** Max Flow */
+            max_flow: number;
+            /**
+             * Min Cut
+             * @description The cut nearest the source. It adds up to the flow.
+             */
+            min_cut: components["schemas"]["NetworkCutEdge"][];
+            /** @description Its flow is in whole multiples of `unit`. */
+            check: components["schemas"]["NetworkFlowCheck"];
+            /** Unit */
+            unit: number;
+            lit: components["schemas"]["NetworkLit"];
+        };
+        /**
+         * FlowCheck
+         * @description The certificate of one algo.maxFlow answer.
+         */
+        NetworkFlowCheck: {
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "certified" | "repaired";
+            /**
+             * Engine Flow
+             * @description What algo.maxFlow said.
+             */
+            engine_flow: number;
+            /** Faults */
+            faults: ("capacity" | "conservation" | "value" | "augmenting_path")[];
+        };
+        /** HitPair */
+        NetworkHitPair: {
+            /** From */
+            from: string;
+            /** To */
+            to: string;
+            /** Amount */
+            amount: number;
+            /** Cost Before */
+            cost_before: number | null;
+            /** Cost */
+            cost: number | null;
+        };
+        /** Ideas */
+        NetworkIdeas: {
+            /** Repairs */
+            repairs: components["schemas"]["NetworkRepair"][];
+            /** Considered */
+            considered: number;
+        };
+        /**
+         * Incident
+         * @description With no names, the most critical element fails.
+         */
+        NetworkIncident: {
+            /**
+             * Element
+             * @description A link is all the edges between two nodes.
+             * @default link
+             * @enum {string}
+             */
+            element: "link" | "node";
+            /**
+             * Node
+             * @default null
+             */
+            node: string | null;
+            /**
+             * From
+             * @default null
+             */
+            from: string | null;
+            /**
+             * To
+             * @default null
+             */
+            to: string | null;
+        };
+        /**
+         * Lit
+         * @description The keys of what a picture should light up.
+         */
+        NetworkLit: {
+            /**
+             * Nodes
+             * @default []
+             */
+            nodes: number[];
+            /**
+             * Edges
+             * @default []
+             */
+            edges: number[];
+        };
+        /**
+         * NewCapacity
+         * @example {
+         *       "capacity": 80,
+         *       "from": "Aachen",
+         *       "to": "Koeln"
+         *     }
+         */
+        NetworkNewCapacity: {
+            /** From */
+            from: string;
+            /** To */
+            to: string;
+            /**
+             * Both Ways
+             * @description In a directed graph, also the edges that run back.
+             * @default true
+             */
+            both_ways: boolean;
+            /**
+             * Key
+             * @description Only this one of several parallel edges.
+             * @default null
+             */
+            key: number | null;
+            /** Capacity */
+            capacity: number;
+        };
+        /**
+         * NewEdge
+         * @example {
+         *       "capacity": 40,
+         *       "cost": 105,
+         *       "from": "Aachen",
+         *       "to": "Essen"
+         *     }
+         */
+        NetworkNewEdge: {
+            /** From */
+            from: string;
+            /** To */
+            to: string;
+            /**
+             * Cost
+             * @default 1
+             */
+            cost: number;
+            /**
+             * Capacity
+             * @default 1
+             */
+            capacity: number;
+            /**
+             * Both Ways
+             * @description In a directed graph, also add one that runs back.
+             * @default false
+             */
+            both_ways: boolean;
+            /**
+             * Name
+             * @default null
+             */
+            name: string | null;
+        };
+        /** NoArguments */
+        NetworkNoArguments: Record<string, never>;
+        /** NodeDetails */
+        NetworkNodeDetails: {
+            /**
+             * Key
+             * @description It stays the same whatever a query does to the node.
+             */
+            key: number;
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Labels */
+            labels: string[];
+            /** Properties */
+            properties: {
+                [key: string]: unknown;
+            };
+            /**
+             * Edges
+             * @description How many it has, failed ones included.
+             */
+            edges: number;
+        };
+        /** Outcome */
+        NetworkOutcome: {
+            /**
+             * Unserved
+             * @description Demand with no path.
+             */
+            unserved: number;
+            /**
+             * Extra Cost
+             * @description Demand times the rise in its least cost, against the dataset as imported.
+             */
+            extra_cost: number;
+            /** Summary */
+            summary: string;
+            /**
+             * Failed
+             * @description What this run failed: a node, or the ends of a link.
+             */
+            failed: string[];
+            /** Cut Off */
+            cut_off: number;
+            /** Served */
+            served: number;
+            /**
+             * Plans
+             * @description Best first.
+             */
+            plans: components["schemas"]["NetworkPlan"][];
+            /** Decision Id */
+            decision_id: string | null;
+            /** Sources */
+            sources: {
+                [key: string]: number;
+            };
+        };
+        /**
+         * OwnCypher
+         * @example {
+         *       "cypher": "MATCH (n) WITH n LIMIT 1 SET n.visited = true RETURN n"
+         *     }
+         */
+        NetworkOwnCypher: {
+            /**
+             * Cypher
+             * @description One query, which may create, change and delete.
+             */
+            cypher: string;
+        };
+        /**
+         * Pair
+         * @example {
+         *       "from": "Hamburg",
+         *       "to": "Muenchen"
+         *     }
+         */
+        NetworkPair: {
+            /** From */
+            from: string;
+            /** To */
+            to: string;
+        };
+        /** Path */
+        NetworkPath: {
+            /**
+             * Cost
+             * @description Null if there is no path.
+             */
+            cost: number | null;
+            /** Nodes */
+            nodes: string[];
+            /**
+             * Check
+             * @description Whether algo.SPpaths gave a path of the least cost, by a second search.
+             * @enum {string}
+             */
+            check: "certified" | "repaired";
+            lit: components["schemas"]["NetworkLit"];
+        };
+        /** Picture */
+        NetworkPicture: {
+            /** Directed */
+            directed: boolean;
+            /**
+             * Positions
+             * @enum {string}
+             */
+            positions: "geographic" | "planar" | "layout";
+            /** Modelled Demand */
+            modelled_demand: boolean;
+            /**
+             * Node Count
+             * @description Of the whole graph. Of a large one, only a part is listed.
+             */
+            node_count: number;
+            /** Edge Count */
+            edge_count: number;
+            /** Nodes */
+            nodes: components["schemas"]["NetworkDrawnNode"][];
+            /** Edges */
+            edges: components["schemas"]["NetworkDrawnEdge"][];
+        };
+        /** Plan */
+        NetworkPlan: {
+            /**
+             * Unserved
+             * @description Demand with no path.
+             */
+            unserved: number;
+            /**
+             * Extra Cost
+             * @description Demand times the rise in its least cost, against the dataset as imported.
+             */
+            extra_cost: number;
+            /** Cut Off */
+            cut_off: number;
+            addition: components["schemas"]["NetworkAddition"];
+            /** Decision Id */
+            decision_id: string;
+            /** Step */
+            step: number;
+            /** Own */
+            own: boolean;
+        };
+        /** PlanOperator */
+        NetworkPlanOperator: {
+            /**
+             * Depth
+             * @description It feeds the nearest operator above it that is less deep.
+             */
+            depth: number;
+            /** Name */
+            name: string;
+            /** Detail */
+            detail: string;
+            /**
+             * Rows
+             * @description What it produced, under PROFILE.
+             */
+            rows: number | null;
+            /** Ms */
+            ms: number | null;
+        };
+        /** Ranked */
+        NetworkRanked: {
+            /**
+             * Measure
+             * @default pagerank
+             * @enum {string}
+             */
+            measure: "degree" | "pagerank" | "betweenness";
+            /**
+             * Most
+             * @description How many nodes to list.
+             * @default 10
+             */
+            most: number;
+        };
+        /** Repair */
+        NetworkRepair: {
+            /** Edges */
+            edges: components["schemas"]["NetworkNewEdge"][];
+        };
+        /** Review */
+        NetworkReview: {
+            /**
+             * Edges
+             * @description A repair of your own to test.
+             * @default []
+             */
+            edges: components["schemas"]["NetworkNewEdge"][];
+        };
+        /** Score */
+        NetworkScore: {
+            /** Node */
+            node: string;
+            /** Score */
+            score: number;
+        };
+        /** Served */
+        NetworkServed: {
+            /**
+             * Unserved
+             * @description Demand with no path.
+             */
+            unserved: number;
+            /**
+             * Extra Cost
+             * @description Demand times the rise in its least cost, against the dataset as imported.
+             */
+            extra_cost: number;
+            /** Demand */
+            demand: number;
+            /** Served */
+            served: number;
+            /**
+             * Detoured
+             * @description Demand whose least cost has risen.
+             */
+            detoured: number;
+            /** Modelled */
+            modelled: boolean;
+            /** @description The pair with the most demand, of those served at first. */
+            largest: components["schemas"]["NetworkHitPair"] | null;
+            /** Worst */
+            worst: components["schemas"]["NetworkHitPair"][];
+            lit: components["schemas"]["NetworkLit"];
+        };
+        /** Suspect */
+        NetworkSuspect: {
+            /**
+             * Unserved
+             * @description Demand with no path.
+             */
+            unserved: number;
+            /**
+             * Extra Cost
+             * @description Demand times the rise in its least cost, against the dataset as imported.
+             */
+            extra_cost: number;
+            /**
+             * Nodes
+             * @description A node, or the ends of a link.
+             */
+            nodes: string[];
+            /** Keys */
+            keys: number[];
+            /** Title */
+            title: string;
+        };
+        /** Tally */
+        NetworkTally: {
+            /**
+             * Nodes Created
+             * @default 0
+             */
+            nodes_created: number;
+            /**
+             * Nodes Changed
+             * @default 0
+             */
+            nodes_changed: number;
+            /**
+             * Nodes Deleted
+             * @default 0
+             */
+            nodes_deleted: number;
+            /**
+             * Edges Created
+             * @default 0
+             */
+            edges_created: number;
+            /**
+             * Edges Changed
+             * @default 0
+             */
+            edges_changed: number;
+            /**
+             * Edges Deleted
+             * @default 0
+             */
+            edges_deleted: number;
+        };
+        /** Trial */
+        NetworkTrial: {
+            /**
+             * Unserved
+             * @description Demand with no path.
+             */
+            unserved: number;
+            /**
+             * Extra Cost
+             * @description Demand times the rise in its least cost, against the dataset as imported.
+             */
+            extra_cost: number;
+            /** Cut Off */
+            cut_off: number;
+            addition: components["schemas"]["NetworkAddition"];
+        };
+        /** WeakPoints */
+        NetworkWeakPoints: {
+            /** Bridge Count */
+            bridge_count: number;
+            /** Articulation Point Count */
+            articulation_point_count: number;
+            /** Bridges */
+            bridges: [
+                string,
+                string
+            ][];
+            /** Articulation Points */
+            articulation_points: string[];
+            lit: components["schemas"]["NetworkLit"];
+        };
+        /**
+         * WhichEdges
+         * @example {
+         *       "from": "Aachen",
+         *       "to": "Koeln"
+         *     }
+         */
+        NetworkWhichEdges: {
+            /** From */
+            from: string;
+            /** To */
+            to: string;
+            /**
+             * Both Ways
+             * @description In a directed graph, also the edges that run back.
+             * @default true
+             */
+            both_ways: boolean;
+            /**
+             * Key
+             * @description Only this one of several parallel edges.
+             * @default null
+             */
+            key: number | null;
+        };
+        /** WhichElement */
+        NetworkWhichElement: {
+            /**
+             * Element
+             * @description A link is all the edges between two nodes.
+             * @default link
+             * @enum {string}
+             */
+            element: "link" | "node";
+        };
+        /**
+         * WhichNode
+         * @example {
+         *       "node": "Kassel"
+         *     }
+         */
+        NetworkWhichNode: {
+            /** Node */
+            node: string;
+        };
         /** NewAccount */
         NewAccount: {
             /** Email */
@@ -4845,6 +5632,25 @@ export interface components {
             by_kind: {
                 [key: string]: components["schemas"]["Latency"];
             };
+        };
+        /** PlanOperator */
+        PlanOperator: {
+            /**
+             * Depth
+             * @description It feeds the nearest operator above it that is less deep.
+             */
+            depth: number;
+            /** Name */
+            name: string;
+            /** Detail */
+            detail: string;
+            /**
+             * Rows
+             * @description What it produced, under PROFILE.
+             */
+            rows: number | null;
+            /** Ms */
+            ms: number | null;
         };
         /** PoolHealth */
         PoolHealth: {
@@ -5916,6 +6722,12 @@ export interface components {
              * @default []
              */
             errors: components["schemas"]["FieldFault"][];
+            /**
+             * Offset
+             * @description For bad_cypher: the characters before the fault.
+             * @default null
+             */
+            offset: number | null;
         };
         /** ProcedureInfo */
         ProcedureInfo: {
@@ -7830,6 +8642,12 @@ export interface components {
              * @default null
              */
             cut_by: ("rows" | "size") | null;
+            /**
+             * Plan
+             * @description After EXPLAIN or PROFILE.
+             * @default null
+             */
+            plan: components["schemas"]["PlanOperator"][] | null;
         };
         /**
          * RowsAnswer
@@ -8302,6 +9120,11 @@ export interface components {
             /** Examples */
             examples: components["schemas"]["ExampleInfo"][];
             limits: components["schemas"]["ConsoleLimits"];
+            /**
+             * Graphs
+             * @description What can be queried: the sandbox, and shared graphs.
+             */
+            graphs: string[];
         };
         /** SeatChoice */
         SeatChoice: {
@@ -13175,6 +13998,43 @@ export interface operations {
             };
         };
     };
+    preview_dataset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    scenario: string;
+                    /** @description JSON, as the scenario's importer has it. */
+                    options?: string;
+                } & {
+                    [key: string]: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FilePreview"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_imports: {
         parameters: {
             query?: {
@@ -14734,7 +15594,10 @@ export interface operations {
     };
     get_sandbox_schema: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description A shared graph, in place of the sandbox. */
+                graph?: string;
+            };
             header?: never;
             path: {
                 id: string;

@@ -37,7 +37,11 @@ export function ChangeView({ answer, onCommit }: Props) {
         )}
       </Notice>
       {differences.length > 0 && (
-        <Table label="Changes" className="result-table" columns={["Change", "Of", "Before", "After"]}>
+        <Table
+          label="Changes"
+          className="result-table"
+          columns={["Change", "Of", "Before", "After"]}
+        >
           {differences.map(({ kind, subject, before, after }, index) => (
             <tr key={index}>
               <td>{humanize(kind)}</td>

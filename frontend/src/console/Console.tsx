@@ -78,7 +78,9 @@ export default function Console({ live, changeable, open, onClose }: Props) {
   const schema = useQuery({
     queryKey: ["console-schema", id, graph, graph === SANDBOX && revision],
     queryFn: () =>
-      body(api.GET("/api/v1/sandboxes/{id}/schema", { params: { path: { id }, query: { graph } } })),
+      body(
+        api.GET("/api/v1/sandboxes/{id}/schema", { params: { path: { id }, query: { graph } } }),
+      ),
     enabled: open,
     staleTime: Infinity,
     placeholderData: (earlier) => earlier,
@@ -116,7 +118,10 @@ export default function Console({ live, changeable, open, onClose }: Props) {
           <p className="muted small">
             {writable ? "Cypher" : "Read-only Cypher"} on{" "}
             {graph === SANDBOX ? "this sandbox" : "a graph that all copies share"}
-            {live.timeline.past && graph === SANDBOX && ", as it is now and not at the moment on show"}.
+            {live.timeline.past &&
+              graph === SANDBOX &&
+              ", as it is now and not at the moment on show"}
+            .
           </p>
         </div>
         <button type="button" className="button quiet square" aria-label="Close" onClick={onClose}>
@@ -125,9 +130,21 @@ export default function Console({ live, changeable, open, onClose }: Props) {
       </div>
       <div className="console-body">
         <div ref={work} className="console-work">
-          <Editor ref={editor} text={cypher} schema={schema.data} mistake={mistake} onChange={setCypher} onRun={run} />
+          <Editor
+            ref={editor}
+            text={cypher}
+            schema={schema.data}
+            mistake={mistake}
+            onChange={setCypher}
+            onRun={run}
+          />
           <div className="console-run">
-            <BusyButton className="primary" icon="play" busy={ask.isPending} onClick={() => run(cypher)}>
+            <BusyButton
+              className="primary"
+              icon="play"
+              busy={ask.isPending}
+              onClick={() => run(cypher)}
+            >
               Run
             </BusyButton>
             {writable && (
@@ -160,7 +177,10 @@ export default function Console({ live, changeable, open, onClose }: Props) {
             <ChangeView
               answer={answer}
               onCommit={
-                asked.how === "try" && changeable && asked.cypher === cypher && answer.revision >= revision
+                asked.how === "try" &&
+                changeable &&
+                asked.cypher === cypher &&
+                answer.revision >= revision
                   ? () => run(cypher, "commit")
                   : undefined
               }
@@ -180,7 +200,12 @@ export default function Console({ live, changeable, open, onClose }: Props) {
         </div>
         <div className="console-schema">
           {graphs.length > 1 && (
-            <Choice label="Graph" value={graph} options={graphs.map((name) => [name, humanize(name)])} onChange={setGraph} />
+            <Choice
+              label="Graph"
+              value={graph}
+              options={graphs.map((name) => [name, humanize(name)])}
+              onChange={setGraph}
+            />
           )}
           <ErrorNotice error={schema.error} retry={schema.refetch} />
           {schema.isLoading && <Loading>Reading the schema…</Loading>}

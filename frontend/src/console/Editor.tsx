@@ -1,6 +1,11 @@
 import { autocompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { bracketMatching, HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import {
+  bracketMatching,
+  HighlightStyle,
+  StreamLanguage,
+  syntaxHighlighting,
+} from "@codemirror/language";
 import { cypher } from "@codemirror/legacy-modes/mode/cypher";
 import { setDiagnostics } from "@codemirror/lint";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
@@ -23,7 +28,10 @@ const THEME = EditorView.theme({
   ".cm-content": { minHeight: "5.5rem", padding: "0.5rem 0.25rem", caretColor: "var(--ink)" },
   ".cm-placeholder": { color: "var(--muted)" },
   ".cm-tooltip": { border: "1px solid var(--line-strong)", backgroundColor: "var(--surface)" },
-  ".cm-tooltip-autocomplete ul li[aria-selected]": { background: "var(--accent)", color: "var(--on-accent)" },
+  ".cm-tooltip-autocomplete ul li[aria-selected]": {
+    background: "var(--accent)",
+    color: "var(--on-accent)",
+  },
   ".cm-lintRange-error": {
     backgroundImage: "none",
     backgroundColor: "var(--bad-soft)",

@@ -23,8 +23,22 @@ test("labels, types, properties and algorithms are offered each in its place", (
 });
 
 test("a picture is given the names, pairs and keys in the rows", () => {
-  const node = (id: number) => ({ $type: "node", id, key: id * 10, labels: [], properties: { id: `S${id}` } });
-  const edge = { $type: "relationship", id: 0, key: 0, type: "R", start: 1, end: 2, properties: {} };
+  const node = (id: number) => ({
+    $type: "node",
+    id,
+    key: id * 10,
+    labels: [],
+    properties: { id: `S${id}` },
+  });
+  const edge = {
+    $type: "relationship",
+    id: 0,
+    key: 0,
+    type: "R",
+    start: 1,
+    end: 2,
+    properties: {},
+  };
   const rows = { rows: [[node(1), edge, node(2), ["Kiel"], 7]], plan: null } as Rows;
   expect(foundIn(rows)).toEqual({
     names: new Set(["Kiel", "S1", "S2"]),

@@ -32,7 +32,11 @@ const named = (type: string, entries: { name: string }[]): Completion[] =>
 export function optionsAfter(before: string, schema: Schema | undefined): Completion[] {
   const { labels = [], relationships = [] } = schema ?? {};
   if (/\balgo\.$/.test(before))
-    return Object.entries(ALGORITHMS).map(([label, detail]) => ({ label, detail, type: "function" }));
+    return Object.entries(ALGORITHMS).map(([label, detail]) => ({
+      label,
+      detail,
+      type: "function",
+    }));
   if (/\[\s*\w*\s*:(\w+\|)*$/.test(before)) return named("class", relationships);
   if (/:$/.test(before) && !/\{[^}]*$/.test(before)) return named("class", labels);
   const variable = /([A-Za-z_]\w*)\.$/.exec(before)?.[1];
@@ -51,7 +55,10 @@ export function optionsAfter(before: string, schema: Schema | undefined): Comple
   ];
 }
 
-export function complete(context: CompletionContext, schema: Schema | undefined): CompletionResult | null {
+export function complete(
+  context: CompletionContext,
+  schema: Schema | undefined,
+): CompletionResult | null {
   const word = context.matchBefore(/\w*/)!;
   const before = context.state.sliceDoc(0, word.from);
   const inText = /['"]/.test(before.replace(/'[^']*'|"[^"]*"/g, ""));

@@ -34,10 +34,18 @@ export function ColumnPicker({ scenario, field, file, chosen, onChoose }: Props)
   });
   return (
     <>
-      <ErrorNotice error={previews.error} retry={() => (Object.keys(chosen).length ? onChoose({}) : previews.refetch())} />
+      <ErrorNotice
+        error={previews.error}
+        retry={() => (Object.keys(chosen).length ? onChoose({}) : previews.refetch())}
+      />
       {previews.isLoading && <Loading>Reading the file…</Loading>}
       {previews.data?.map(({ file: part, columns, rows, choices }) => (
-        <div key={part} className="stack column-picker" role="group" aria-label={`Columns of the ${part}`}>
+        <div
+          key={part}
+          className="stack column-picker"
+          role="group"
+          aria-label={`Columns of the ${part}`}
+        >
           <Table label={`First rows of the ${part}`} columns={columns}>
             {rows.map((row, index) => (
               <tr key={index}>
@@ -53,10 +61,14 @@ export function ColumnPicker({ scenario, field, file, chosen, onChoose }: Props)
                 key={option}
                 label={title}
                 value={chosen[option] ?? column ?? (required ? "" : NONE)}
-                options={[
-                  ...(required && column ? [] : [required ? ["", "Choose a column"] : [NONE, "None"]]),
-                  ...columns.map((name) => [name, name]),
-                ] as [string, string][]}
+                options={
+                  [
+                    ...(required && column
+                      ? []
+                      : [required ? ["", "Choose a column"] : [NONE, "None"]]),
+                    ...columns.map((name) => [name, name]),
+                  ] as [string, string][]
+                }
                 onChange={(name) => name && onChoose({ ...chosen, [option]: name })}
               />
             ))}

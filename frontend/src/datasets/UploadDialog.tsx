@@ -88,7 +88,10 @@ export function UploadDialog({ scenarios, onClose }: Props) {
             type="file"
             required={required}
             aria-describedby={`${prefix}${field}-help`}
-            onChange={({ target }) => { setFiles({ ...files, [field]: target.files?.[0] }); setColumns({ ...columns, [field]: {} }); }}
+            onChange={({ target }) => {
+              setFiles({ ...files, [field]: target.files?.[0] });
+              setColumns({ ...columns, [field]: {} });
+            }}
           />
           <p id={`${prefix}${field}-help`} className="muted small">
             {description}

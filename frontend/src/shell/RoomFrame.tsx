@@ -200,7 +200,10 @@ function ScreenLayout({
           {live?.timeline.past && <PastBanner timeline={live.timeline} />}
           {live && run?.state === "queued" && <QueueBanner place={run.place} />}
           {live?.found && (
-            <button className="button compact found-banner" onClick={() => live.showFound(undefined)}>
+            <button
+              className="button compact found-banner"
+              onClick={() => live.showFound(undefined)}
+            >
               <Icon name="cross" />
               Stop showing the query's rows
             </button>

@@ -15,7 +15,9 @@ from forkyard.core.services import Services
 from forkyard.datasets import library
 from forkyard.errors import Refusal
 from forkyard.graph.errors import GraphDown
+from forkyard.graph.indexes import indexes_of
 from forkyard.graph.server import GraphServer
+from forkyard.graph.statement import Statement
 from forkyard.history.rewinding import rebuild_sandbox, reset_sandbox
 from forkyard.history.timeline import diff_sandbox
 from forkyard.kit.models import Data, parse
@@ -28,6 +30,10 @@ from forkyard.sandboxes.operations import delete_sandbox, get_sandbox
 
 logger = logging.getLogger(__name__)
 
+# In a list, so that the index is not asked.
+_ZEROS = Statement(
+    "contract.zeros", "MATCH (n:`0`) WHERE [n.`1`] IN [[0], [false]] RETURN 1 AS found LIMIT 1"
+)
 _OPTIONAL = {
     "exercises": "a class has nothing to be graded on",
     "oracle": "`verify` and the proof page can't check its figures",
@@ -50,6 +56,14 @@ def _writes(subject: Subject) -> Iterator[str]:
     graph = subject.services.template(subject.scenario, None).graph
     for write in subject.scenario.writes:
         yield from (f"{write.name} {fault}." for fault in lint.faults(write, graph))
+
+
+def _indexes(subject: Subject) -> Iterator[str]:
+    """No indexed property of its world is 0 or false, which an index loses in a fork"""
+    graph = subject.services.template(subject.scenario, None).graph
+    for index in indexes_of(graph):
+        if graph.read(_ZEROS.with_names([index.label, index.key])).rows:
+            yield f"A {index.label} has such an `{index.key}`. Number from 1, or use text."
 
 
 def _headline(subject: Subject) -> Iterator[str]:
@@ -166,7 +180,7 @@ def _exercises(subject: Subject) -> Iterator[str]:
 
 
 _CHECKS: list[Callable[[Subject], Iterable[str]]] = [
-    *(_writes, _headline, _oracle, _decision, _tools, _graph_off, _log, _exercises)
+    *(_writes, _indexes, _headline, _oracle, _decision, _tools, _graph_off, _log, _exercises)
 ]
 
 

@@ -21,8 +21,8 @@ _PRESENT = Statement(
 class Index:
     """Finds nodes by a property.
 
-    A lookup misses strings that are empty, very long or hold control characters. Index ids and
-    hashes, never free text.
+    A lookup misses strings that are empty, very long or hold control characters, and once the
+    graph has been restored, 0 and false. Index hashes and ids from 1 up, never free text.
     """
 
     label: str

@@ -1,5 +1,6 @@
 """What a query changed, found by comparing its graph before and after."""
 
+import itertools
 import json
 import math
 from collections import defaultdict
@@ -147,6 +148,30 @@ class Changes:
         if len(self.differences) < DIFFERENCES_SHOWN:
             kind: Any = "added" if before is None else "removed" if after is None else "changed"
             self.differences.append(Difference(kind, subject, before, after))
+
+
+def with_replaced_apart(before: Snapshot, after: Snapshot, names: Names) -> Snapshot:
+    """`after`, for a query that both deletes and creates.
+
+    The engine gives a deleted node's number to the next that is made. So a node that differs is
+    taken for a new one, and gets a new number, unless it has kept its `id`.
+    """
+
+    def id_of(node: list[Any]) -> Any:
+        return next((pair for key, *pair in node[-1] if names.properties[key] == "id"), None)
+
+    fresh, moved = itertools.count(max([*before.nodes, *after.nodes], default=0) + 1), {}
+    for number in _differing(before.nodes, after.nodes):
+        was, now = before.nodes.get(number), after.nodes.get(number)
+        if was and now and not (id_of(was) and id_of(was) == id_of(now)):
+            moved[number] = next(fresh)
+    return after._replace(
+        nodes={moved.get(number, number): node for number, node in after.nodes.items()},
+        edges={
+            number: [number, kind, moved.get(start, start), moved.get(end, end), properties]
+            for number, kind, start, end, properties in after.edges.values()
+        },
+    )
 
 
 def _differing(before: dict[int, Any], after: dict[int, Any]) -> list[int]:

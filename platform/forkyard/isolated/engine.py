@@ -11,7 +11,7 @@ from forkyard.errors import BadInput, SetupFailed
 from forkyard.graph.bounded_connection import BoundedConnection, Table
 from forkyard.graph.errors import GraphDown, StatementFailed
 from forkyard.isolated.changes import Snapshot
-from forkyard.isolated.plans import check_plan
+from forkyard.isolated.plans import Operator, check_plan
 from forkyard.isolated.values import Keys, Names
 from forkyard.settings.config import MEBIBYTE, Config
 
@@ -45,6 +45,8 @@ class IsolatedEngine:
     seq: int | None = None
     """The length of the log that this copy was made at. A shared graph has none."""
     keys: Keys = field(default_factory=lambda: Keys({}, {}))
+    deleted_and_created: bool = False
+    """Whether the plan of its write does both."""
 
     def load(self, dumped: bytes) -> None:
         with self._admin() as admin:
@@ -81,7 +83,9 @@ class IsolatedEngine:
 
     def write(self, cypher: str) -> Table:
         with self._limited() as connection:
-            check_plan(connection.ask("GRAPH.EXPLAIN", self.graph, cypher), may_write=True)
+            check_plan(plan := connection.ask("GRAPH.EXPLAIN", self.graph, cypher), may_write=True)
+            steps = {Operator.of(line).name for line in plan}
+            self.deleted_and_created = "Delete" in steps and bool(steps & {"Create", "Merge"})
             # A query that is stopped at its last row might not make all its changes.
             connection.ask("GRAPH.CONFIG", "SET", "RESULTSET_SIZE", "-1")
             connection.ask("AUTH", WRITER, "")

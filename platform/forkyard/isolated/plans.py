@@ -14,7 +14,7 @@ SAFE = frozenset(
         "Conditional Variable Length Traverse (Expand Into)",
         *("Filter", "Project", "Aggregate", "Distinct", "Sort", "Skip", "Limit", "Unwind"),
         *("Cartesian Product", "Value Hash Join", "Join", "Optional", "Results", "ProcedureCall"),
-        *("Apply", "Semi Apply", "Anti Semi Apply"),
+        *("Apply", "Semi Apply", "Anti Semi Apply", "Eager", "SubqueryForeach"),
         *("AND Apply Multiplexer", "OR Apply Multiplexer", "XOR Apply Multiplexer"),
     }
 )

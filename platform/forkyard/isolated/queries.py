@@ -12,7 +12,7 @@ from forkyard.graph.bounded_connection import Table, TooDeep, TooLong
 from forkyard.graph.errors import GraphDown, StatementFailed
 from forkyard.graph.images import Image
 from forkyard.graph.parameters import check_parameters
-from forkyard.isolated.changes import ChangeRefused, Changes
+from forkyard.isolated.changes import ChangeRefused, Changes, with_replaced_apart
 from forkyard.isolated.engine import IsolatedEngine, isolated_engine
 from forkyard.isolated.errors import refusal_for
 from forkyard.isolated.plans import Operator
@@ -94,6 +94,8 @@ def _write(engine: IsolatedEngine, cypher: str) -> Outcome:
     before, table = engine.snapshot(), engine.write(cypher)
     try:
         after, names = engine.snapshot(), engine.names()
+        if engine.deleted_and_created:
+            after = with_replaced_apart(before, after, names)
         changes = Changes(before, after, names)
     except (TooLong, GraphDown, RecursionError):
         raise ChangeRefused("What it made is too large to be read.", "change_too_large") from None

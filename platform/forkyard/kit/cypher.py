@@ -1,7 +1,7 @@
 """A visitor's own writing Cypher, as one logged event that holds the change and not the query.
 
 It suits a world in which every node has the label `_Node`, and every node and edge an integer
-`_key` below `KEYS_PER_EVENT`. Visitors' queries see neither.
+`_key` from 1 to below `KEYS_PER_EVENT`. Visitors' queries see neither.
 """
 
 from collections.abc import Iterable, Sequence
@@ -162,14 +162,17 @@ def _key(given: str) -> str:
 
 
 def _edges_of(parameter: str) -> str:
-    """Joins by grouping, since a search for each among parallel edges would be quadratic."""
+    """Joins by grouping, since a search for each among parallel edges would be quadratic.
+
+    The last WITH makes an edge of the aggregate again, which SET needs.
+    """
     return f"""CALL {{
     UNWIND ${parameter} AS row WITH DISTINCT row.start AS start
     MATCH (:_Node {{_key: start}})-[edge]->() RETURN edge._key AS key, edge, null AS row
     UNION ALL UNWIND ${parameter} AS row RETURN row.key AS key, null AS edge, row
   }}
   WITH key, collect(edge)[0] AS it, collect(row)[0] AS row
-  WHERE it IS NOT NULL AND row IS NOT NULL"""
+  WITH it, row WHERE it IS NOT NULL AND row IS NOT NULL"""
 
 
 def _cypher_for(change: Row) -> tuple[str, Sequence[str]]:

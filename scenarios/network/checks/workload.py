@@ -13,28 +13,28 @@ LOAD_TEST_EDGES = 1000
 
 
 def workload(_: Reader) -> Workload:
-    """Every dataset has the nodes with the keys 0 and 1."""
+    """Every dataset has the nodes with the keys 1 and 2."""
 
     def marked(marker: str) -> writes.Addition:
-        edge = writes.AddedEdge(start=0, end=1, cost=1, capacity=1, name=marker)
+        edge = writes.AddedEdge(start=1, end=2, cost=1, capacity=1, name=marker)
         return writes.Addition(edges=[edge], title="an example edge")
 
     return Workload(
         read=reads.SITE,
-        read_parameters={"key": 0},
+        read_parameters={"key": 1},
         write=ADD_EDGES,
         marked=marked,
         markers=reads.MARKERS,
-        glance=ToolCall(node, requests.WhichNode(node="#0")),
+        glance=ToolCall(node, requests.WhichNode(node="#1")),
         changes=[
-            ToolCall(add_edge, requests.NewEdge(start="#0", end="#1", cost=n))
+            ToolCall(add_edge, requests.NewEdge(start="#1", end="#2", cost=n))
             for n in range(LOAD_TEST_EDGES)
         ],
         heavy=[
             ToolCall(graph, requests.Around()),
             ToolCall(demand_served, NoArguments()),
             ToolCall(most_critical, requests.WhichElement()),
-            ToolCall(max_flow, requests.Pair(start="#0", end="#1")),
+            ToolCall(max_flow, requests.Pair(start="#1", end="#2")),
             ToolCall(centrality, requests.Ranked(measure="betweenness")),
         ],
     )

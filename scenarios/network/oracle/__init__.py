@@ -29,11 +29,11 @@ RANKS_CHECKED = 3
 class NetworkOracle:
     def __init__(self, path: Path) -> None:
         self.file = NetworkFile.read(path)
-        self.model = Model.of(self.file)
+        self.model, self.demand = Model.of(self.file), self.file.keyed_demand()
 
     @lazy
     def usual(self) -> list[float]:
-        return model.pair_costs(self.model.working(), self.file.demand)
+        return model.pair_costs(self.model.working(), self.demand)
 
     def key(self, node_id: str) -> int:
         return next(key for key, has in self.model.nodes.items() if has["id"] == node_id)
@@ -42,7 +42,7 @@ class NetworkOracle:
         return model.max_flow(graph, self.key(start), self.key(end))
 
     def harm(self, graph: "nx.DiGraph[int]") -> dict[str, float]:
-        return model.harm(graph, self.file.demand, self.usual)
+        return model.harm(graph, self.demand, self.usual)
 
     def harm_without(self, graph: "nx.DiGraph[int]", keys: Sequence[int]) -> tuple[float, ...]:
         left = graph.copy()

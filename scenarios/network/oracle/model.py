@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import networkx as nx
 
-from scenarios.network.schema.dataset import NetworkFile, Trip
+from scenarios.network.schema.dataset import FIRST_KEY, NetworkFile, Trip
 
 KEYS_PER_EVENT = 1_000_000
 
@@ -26,8 +26,11 @@ class Model:
     def of(cls, file: NetworkFile) -> "Model":
         return cls(
             file.directed,
-            {key: dict(node.properties) for key, node in enumerate(file.nodes)},
-            {key: (e.start, e.end, dict(e.properties)) for key, e in enumerate(file.edges)},
+            {key: dict(node.properties) for key, node in enumerate(file.nodes, FIRST_KEY)},
+            {
+                key: (e.start + FIRST_KEY, e.end + FIRST_KEY, dict(e.properties))
+                for key, e in enumerate(file.edges, FIRST_KEY)
+            },
         )
 
     def after(self, history: Iterable[tuple[str, Mapping[str, Any]]]) -> "Model":

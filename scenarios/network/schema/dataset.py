@@ -1,4 +1,4 @@
-"""A network as its file has it. A node's key is its place in `nodes`, and so is an edge's."""
+"""A network as its file has it. Edges and demand name a node by its place in `nodes`."""
 
 from typing import Any, Literal, NamedTuple
 
@@ -8,6 +8,9 @@ Positions = Literal["geographic", "planar", "layout"]
 
 MAX_VALUE = 10**12
 """Of a cost, a capacity or an amount of demand."""
+
+FIRST_KEY = 1
+"""In a graph, nodes and edges are numbered from this, since an index can't be trusted with 0."""
 
 
 class Node(NamedTuple):
@@ -36,3 +39,7 @@ class NetworkFile(PackedModel):
     nodes: list[Node]
     edges: list[Edge]
     demand: list[Trip]
+
+    def keyed_demand(self) -> list[Trip]:
+        """With keys in place of places."""
+        return [Trip(a + FIRST_KEY, b + FIRST_KEY, amount) for a, b, amount in self.demand]

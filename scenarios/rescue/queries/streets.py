@@ -12,15 +12,18 @@ LAYERS = Statement(
     """,
 )
 
+# After a restart, the index misses the id 0. That junction is the first that was made.
 _WAYS = """
+    MATCH (first:Junction) WITH first LIMIT 1
     UNWIND $trips AS trip
     MATCH (start:Place {id: trip[0]})
-    WITH trip, start
+    WITH first, trip, start
     MATCH (end:Place {id: trip[1]})
-    WITH trip, start, end WHERE start.junction <> end.junction
-    MATCH (a:Junction {id: start.junction})
-    WITH trip, end, a
-    MATCH (b:Junction {id: end.junction})
+    WITH first, trip, start, end WHERE start.junction <> end.junction
+    OPTIONAL MATCH (a:Junction {id: start.junction})
+    WITH first, trip, end, coalesce(a, first) AS a
+    OPTIONAL MATCH (b:Junction {id: end.junction})
+    WITH trip, a, coalesce(b, first) AS b
     CALL algo.SPpaths({sourceNode: a, targetNode: b, relTypes: ['STREET'], weightProp: 'metres',
                        pathCount: 1})
     YIELD path, pathWeight

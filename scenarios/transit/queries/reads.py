@@ -138,11 +138,11 @@ STEERING = Statement(
 )
 
 # Lists of numbers come back as JSON, which costs both ends a fraction of what a list does.
+# It scans the segments, since after a restart their index misses the id 0.
 DISPLACED_FLOWS = Statement(
     "transit.displaced_flows",
     """
-    UNWIND $closed AS closed
-    MATCH (s:Segment {id: closed})
+    MATCH (s:Segment) WITH s, s.id AS link WHERE link IN $closed
     UNWIND s.flows AS flow
     WITH DISTINCT flow
     MATCH (f:Flow) WHERE id(f) = flow

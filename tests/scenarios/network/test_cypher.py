@@ -40,6 +40,8 @@ VALUES = [
     *("localdatetime('1969-01-02T03:04:05')", "duration('P1Y2M3DT4H')", "vecf32([0.1, 2])"),
     "point({latitude: 50.123456, longitude: -6.5})",
 ]
+START = """UNWIND range(1000, 1008) AS n CREATE (a:A {n: n})-[:A {n: n}]->(b:B {n: n + 10}),
+    (a)-[:A {n: n + 1}]->(b), (b)-[:B {n: n + 2}]->(a)"""
 
 
 def cypher(box, text, key=None):
@@ -113,8 +115,8 @@ def test_random_writes_give_what_they_give_on_a_bare_falkordb(local, open_networ
             with engine._admin() as admin:
                 return [engine.names().values(row) for row in admin.table("bare", query).rows]
 
-        for step in range(1, 26):
-            write, events = random_write(random, step), len(box.events())
+        for step in range(41):
+            write, events = random_write(random, step) if step else START, len(box.events())
             before = world_of(read_bare)
             try:
                 bare.execute_command("GRAPH.QUERY", "bare", write)
@@ -127,7 +129,8 @@ def test_random_writes_give_what_they_give_on_a_bare_falkordb(local, open_networ
             assert len(box.events()) - events in ({1} if after != before else {0, 1}), write
             if step % 5 == 0:
                 assert world_of(lambda query: rows(box, query)) == after, write
-    assert after[0]
+    tallies = [dict(Change.model_validate(event.parameters).tally) for event in box.events()[2:]]
+    assert [kind for kind in tallies[0] if not any(tally[kind] for tally in tallies)] == []
     digest = box.get()["digest"]
     rebuild_sandbox(box.caller, box.id)
     box.hibernate()
@@ -184,6 +187,18 @@ def test_a_trial_shows_the_difference_and_a_read_logs_nothing(germany):
     assert cypher(germany, text)["data"]["tally"] == tried["tally"]
 
 
+def test_a_new_node_does_not_inherit_the_demand_of_one_that_was_deleted(germany):
+    germany.tool("fail_node", {"node": "Kiel"})
+    without_kiel = germany.tool("demand_served")["data"]["unserved"]
+    text = """MATCH (k {id: 'Kiel'}), (h {id: 'Hamburg'}) DELETE k
+    CREATE (h)-[:LINK]->(:City {id: 'Oslo'})"""
+    tally = cypher(germany, text)["data"]["tally"]
+    assert (tally["nodes_deleted"], tally["nodes_created"], tally["nodes_changed"]) == (1, 1, 0)
+    assert germany.tool("demand_served")["data"]["unserved"] == without_kiel > 0
+    cypher(germany, "MATCH (n {id: 'Hamburg'}) SET n.id = 'Altona'")
+    assert germany.tool("demand_served")["data"]["unserved"] == without_kiel
+
+
 def test_a_write_that_returns_more_rows_than_are_shown_is_made_whole(germany):
     made = cypher(
         germany,
@@ -210,9 +225,9 @@ def test_a_refused_change_changes_nothing(germany):
         "CREATE (:_Event)": "keeps for itself",
         "MATCH (n) SET n:_Log": "keeps for itself",
         "CREATE ()-[:R {_key: 1}]->()": "keeps for itself",
-        "CREATE (:``)": "a name has 1 to",
+        "CREATE (:``)": "a key that is empty",
         "UNWIND range(1, 10001) AS i CREATE ()": "10,001 nodes and edges, and the limit is 10,000",
-        "CREATE ({text: reduce(s = 'a', i IN range(1, 21) | s + s)})": "over 1,048,576 bytes",
+        "UNWIND range(1, 40) AS i CREATE ({list: range(10000, 15000)})": "over 1,048,576 bytes",
         f"CREATE {many}": "over 50 labels and types",
         "CREATE ({x: 0.0 / 0})": "NaN",
         "CREATE ({days: [date()]})": "only text, numbers and booleans",
@@ -232,7 +247,7 @@ def test_a_change_is_refused_if_the_sandbox_moved_while_its_query_ran(local, ger
     write, graph = IsolatedEngine.write, germany.enter().graph
 
     def overtaken(*given):
-        state, key = NodeState(node=0, failed=True, title="Aachen"), IdempotencyKey.of(None)
+        state, key = NodeState(node=1, failed=True, title="Aachen"), IdempotencyKey.of(None)
         log.append(graph, SET_NODE, state, idempotency=key, actor="", config=local.store.config)
         return write(*given)
 

@@ -73,7 +73,7 @@ def test_a_worked_example(open_network):
 def test_direction_parallel_edges_and_names(open_network):
     box = open_network({"edges": "from,to,capacity\n1,2,3\n1,2,4\n2,1,5\n2,3,9\n"}, directed=True)
     assert data(box, "shortest_path", from_=3, to=1)["cost"] is None
-    assert data(box, "fail_edge", from_=1, to=2, key=1)["changed"] == 1
+    assert data(box, "fail_edge", from_=1, to=2, key=2)["changed"] == 1
     assert data(box, "max_flow", from_=1, to=3)["max_flow"] == 3
     assert data(box, "set_capacity", from_=1, to=2, both_ways=False, capacity=0.5)["changed"] == 2
     assert [data(box, "max_flow", from_=a, to=b)["max_flow"] for a, b in ((1, 3), (2, 1))] == [
@@ -139,6 +139,7 @@ def test_a_large_network_is_screened_estimated_and_drawn_in_part(open_network, m
     graph = nx.barabasi_albert_graph(150, 2, seed=1)
     graph.add_edges_from([(0, 150), *((150, leaf) for leaf in range(151, 156))])
     box = open_network({"edges": "from,to\n" + "".join(f"{a},{b}\n" for a, b in graph.edges)})
+    monkeypatch.setattr(critical, "MAX_WORK", 10**7)
     whole = {element: data(box, "most_critical", element=element) for element in ("link", "node")}
     monkeypatch.setattr(critical, "MAX_WORK", 100_000)
     for element, full in whole.items():

@@ -43,7 +43,10 @@ export function Board(props: Props) {
   const [sought, seek] = useState<{ id: string; over: string }>();
 
   const positions = useMemo(() => positionsOf(picture), [picture]);
-  const [colours, sizes] = useMemo(() => [choicesOf(picture, false), choicesOf(picture, true)], [picture]);
+  const [colours, sizes] = useMemo(
+    () => [choicesOf(picture, false), choicesOf(picture, true)],
+    [picture],
+  );
   const colour = useMemo(() => scaleOf(picture, colourBy), [picture, colourBy]);
   const size = useMemo(() => scaleOf(picture, sizeBy), [picture, sizeBy]);
   const scene = useMemo(
@@ -54,8 +57,11 @@ export function Board(props: Props) {
     ...scene.nodes.flatMap((node) => (node.lit ? [node.id] : [])),
     ...scene.edges.flatMap((edge) => (edge.lit ? [edge.from, edge.to] : [])),
   ].join(" ");
-  const element = (picked?.of === "node" ? picture.nodes : picture.edges).find(({ key }) => key === picked?.key);
-  const partial = picture.nodes.length < picture.node_count || picture.edges.length < picture.edge_count;
+  const element = (picked?.of === "node" ? picture.nodes : picture.edges).find(
+    ({ key }) => key === picked?.key,
+  );
+  const partial =
+    picture.nodes.length < picture.node_count || picture.edges.length < picture.edge_count;
   const label = `A graph of ${plural(picture.node_count, "node")} and ${plural(picture.edge_count, "edge")}`;
 
   function show(key: number) {
@@ -66,7 +72,10 @@ export function Board(props: Props) {
 
   // The part that was asked for has come.
   const [arrivedAt, arrive] = useState<string>();
-  const centre = around !== arrivedAt && around ? picture.nodes.find(({ id, name }) => [id, name].includes(around)) : undefined;
+  const centre =
+    around !== arrivedAt && around
+      ? picture.nodes.find(({ id, name }) => [id, name].includes(around))
+      : undefined;
   if (centre) {
     arrive(around);
     show(centre.key);
@@ -81,14 +90,31 @@ export function Board(props: Props) {
             onSubmit={(event) => {
               event.preventDefault();
               const [found] = matching(picture.nodes, search);
-              if (partial && ![found?.id, found?.name].includes(search.trim())) onAround(search.trim());
+              if (partial && ![found?.id, found?.name].includes(search.trim()))
+                onAround(search.trim());
               else if (found) show(found.key);
             }}
           >
-            <NodeField label="Find a node" nodes={picture.nodes} text={search} onType={setSearch} onPick={({ key }) => show(key)} />
+            <NodeField
+              label="Find a node"
+              nodes={picture.nodes}
+              text={search}
+              onType={setSearch}
+              onPick={({ key }) => show(key)}
+            />
           </form>
-          <Choice<By> label="Colour by" value={colourBy} options={[["", "Nothing"], ...colours]} onChange={setColourBy} />
-          <Choice<By> label="Size by" value={sizeBy} options={[["", "Nothing"], ...sizes]} onChange={setSizeBy} />
+          <Choice<By>
+            label="Colour by"
+            value={colourBy}
+            options={[["", "Nothing"], ...colours]}
+            onChange={setColourBy}
+          />
+          <Choice<By>
+            label="Size by"
+            value={sizeBy}
+            options={[["", "Nothing"], ...sizes]}
+            onChange={setSizeBy}
+          />
         </div>
       )}
       <div className="graph-body">
@@ -97,18 +123,32 @@ export function Board(props: Props) {
             <Sketch scene={scene} label={label} />
           ) : (
             <Suspense fallback={<Loading>Drawing your copy…</Loading>}>
-              <Canvas {...{ scene, palette, label }} framed={sought?.over === litIds ? sought.id : litIds} onPick={pick} />
+              <Canvas
+                {...{ scene, palette, label }}
+                framed={sought?.over === litIds ? sought.id : litIds}
+                onPick={pick}
+              />
             </Suspense>
           )}
           {caption}
         </div>
-        {element && <Properties key={`${picked?.of} ${picked?.key}`} {...{ room, picture, element, then }} onPick={pick} />}
+        {element && (
+          <Properties
+            key={`${picked?.of} ${picked?.key}`}
+            {...{ room, picture, element, then }}
+            onPick={pick}
+          />
+        )}
       </div>
       <ul className="graph-legend" aria-label="Legend">
         {[
           ...(litIds ? [[palette.lit, "Lit, and larger"]] : (colour?.legend ?? [])),
-          ...(scene.nodes.some(isFailed) || scene.edges.some(isFailed) ? [[palette.failed, "✕ Failed"]] : []),
-          ...(scene.edges.some(({ label: sign }) => sign.startsWith("+")) ? [[palette.added, "+ New"]] : []),
+          ...(scene.nodes.some(isFailed) || scene.edges.some(isFailed)
+            ? [[palette.failed, "✕ Failed"]]
+            : []),
+          ...(scene.edges.some(({ label: sign }) => sign.startsWith("+"))
+            ? [[palette.added, "+ New"]]
+            : []),
         ].map(([fill, says], at) => (
           <li key={at}>
             <svg viewBox="0 0 10 10" aria-hidden>
@@ -123,7 +163,11 @@ export function Board(props: Props) {
             : `${plural(picture.node_count, "node")}, ${plural(picture.edge_count, picture.directed ? "directed edge" : "edge")}.`}
           {picture.positions === "layout" && " Positions are only a layout."}
         </li>
-        {notice && <li><span role="status">{notice}</span></li>}
+        {notice && (
+          <li>
+            <span role="status">{notice}</span>
+          </li>
+        )}
       </ul>
     </div>
   );

@@ -26,7 +26,13 @@ function graphOf({ nodes, edges, directed }: Scene): Graph {
   const graph = new Graph({ multi: true });
   for (const node of nodes) graph.addNode(node.id, node);
   for (const edge of edges) {
-    const type = edge.curvature ? (directed ? "curvedArrow" : "curve") : directed ? "arrow" : "line";
+    const type = edge.curvature
+      ? directed
+        ? "curvedArrow"
+        : "curve"
+      : directed
+        ? "arrow"
+        : "line";
     graph.addDirectedEdgeWithKey(edge.id, edge.from, edge.to, { ...edge, type });
   }
   return graph;
@@ -35,7 +41,13 @@ function graphOf({ nodes, edges, directed }: Scene): Graph {
 const labelIn =
   ({ ink, paper }: Palette): NodeLabelDrawingFunction =>
   (context, { label, x, y, size }) => {
-    Object.assign(context, { font: `12px ${FONT}`, fillStyle: ink, strokeStyle: paper, lineWidth: 3, lineJoin: "round" });
+    Object.assign(context, {
+      font: `12px ${FONT}`,
+      fillStyle: ink,
+      strokeStyle: paper,
+      lineWidth: 3,
+      lineJoin: "round",
+    });
     context.strokeText(label ?? "", x + size + 3, y + 4);
     context.fillText(label ?? "", x + size + 3, y + 4);
   };
@@ -93,8 +105,12 @@ export default function Canvas({ scene, palette, label, framed, onPick }: Props)
     const points = framed.split(" ").flatMap((id) => view.getNodeDisplayData(id) ?? []);
     if (!points.length) return;
     const { x, y, width, height } = bounds(points);
-    const ratio = Math.max(1.5 * Math.max(width, height), NODES_ACROSS / Math.sqrt(view.getGraph().order));
-    const state = ratio < 1 ? { x: x + width / 2, y: y + height / 2, ratio } : { x: 0.5, y: 0.5, ratio: 1 };
+    const ratio = Math.max(
+      1.5 * Math.max(width, height),
+      NODES_ACROSS / Math.sqrt(view.getGraph().order),
+    );
+    const state =
+      ratio < 1 ? { x: x + width / 2, y: y + height / 2, ratio } : { x: 0.5, y: 0.5, ratio: 1 };
     void view.getCamera().animate(state, motion());
   }, [framed]);
 
@@ -103,13 +119,25 @@ export default function Canvas({ scene, palette, label, framed, onPick }: Props)
     <>
       <div ref={surface} className="graph-canvas" role="img" aria-label={label} />
       <div className="graph-zoom">
-        <button className="button square" aria-label="Zoom in" onClick={() => void camera().animatedZoom(motion())}>
+        <button
+          className="button square"
+          aria-label="Zoom in"
+          onClick={() => void camera().animatedZoom(motion())}
+        >
           <Icon name="plus" />
         </button>
-        <button className="button square" aria-label="Zoom out" onClick={() => void camera().animatedUnzoom(motion())}>
+        <button
+          className="button square"
+          aria-label="Zoom out"
+          onClick={() => void camera().animatedUnzoom(motion())}
+        >
           <Icon name="minus" />
         </button>
-        <button className="button square" aria-label="Show the whole graph" onClick={() => void camera().animatedReset(motion())}>
+        <button
+          className="button square"
+          aria-label="Show the whole graph"
+          onClick={() => void camera().animatedReset(motion())}
+        >
           <Icon name="frame" />
         </button>
       </div>

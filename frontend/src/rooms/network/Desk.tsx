@@ -65,7 +65,12 @@ export function Desk({ sandboxId, picture, runner, question, answer, error, onAs
       </form>
       <div className="row" role="group" aria-label="Of the whole graph">
         {WHOLE.map(([label, asked]) => (
-          <button key={label} className="button compact" aria-pressed={asked === question} onClick={() => onAsk(asked === question ? undefined : asked)}>
+          <button
+            key={label}
+            className="button compact"
+            aria-pressed={asked === question}
+            onClick={() => onAsk(asked === question ? undefined : asked)}
+          >
             {label}
           </button>
         ))}
@@ -89,10 +94,20 @@ export function Desk({ sandboxId, picture, runner, question, answer, error, onAs
         <Opener label="Add an edge" icon="plus" className="compact">
           {(close) => <EdgeDialog {...{ sandboxId, picture, from, to }} onClose={close} />}
         </Opener>
-        <BusyButton className="compact" icon="fork" busy={runner.busy} onClick={() => runner.start.mutate({ procedure: "review", arguments: {} })}>
+        <BusyButton
+          className="compact"
+          icon="fork"
+          busy={runner.busy}
+          onClick={() => runner.start.mutate({ procedure: "review", arguments: {} })}
+        >
           Find repairs
         </BusyButton>
-        <BusyButton className="compact" icon="bolt" busy={runner.busy} onClick={() => runner.start.mutate({ procedure: "failure", arguments: {} })}>
+        <BusyButton
+          className="compact"
+          icon="bolt"
+          busy={runner.busy}
+          onClick={() => runner.start.mutate({ procedure: "failure", arguments: {} })}
+        >
           Fail the next weakest link
         </BusyButton>
       </div>
@@ -100,19 +115,61 @@ export function Desk({ sandboxId, picture, runner, question, answer, error, onAs
   );
 }
 
-function EdgeDialog(props: { sandboxId: string; picture: Picture; from: string; to: string; onClose: () => void }) {
+function EdgeDialog(props: {
+  sandboxId: string;
+  picture: Picture;
+  from: string;
+  to: string;
+  onClose: () => void;
+}) {
   const { nodes, directed } = props.picture;
-  const [edge, setEdge] = useDraft("edge.fields", { from: props.from, to: props.to, cost: "1", capacity: "1" });
+  const [edge, setEdge] = useDraft("edge.fields", {
+    from: props.from,
+    to: props.to,
+    cost: "1",
+    capacity: "1",
+  });
   const [both, setBoth] = useState(false);
-  const values = { ...edge, cost: Number(edge.cost), capacity: Number(edge.capacity), both_ways: both };
+  const values = {
+    ...edge,
+    cost: Number(edge.cost),
+    capacity: Number(edge.capacity),
+    both_ways: both,
+  };
   const amount = { type: "number", min: 0, step: "any", required: true };
   return (
-    <ActionDialog draft="edge" title="Add an edge" action="Add it" act={() => write(props.sandboxId, "add_edge", values)} onClose={props.onClose}>
+    <ActionDialog
+      draft="edge"
+      title="Add an edge"
+      action="Add it"
+      act={() => write(props.sandboxId, "add_edge", values)}
+      onClose={props.onClose}
+    >
       <div className="graph-pair">
-        <NodeField label="From" nodes={nodes} text={edge.from} onType={(from) => setEdge({ ...edge, from })} />
-        <NodeField label="To" nodes={nodes} text={edge.to} onType={(to) => setEdge({ ...edge, to })} />
-        <Field label="Cost" {...amount} value={edge.cost} onChange={(cost) => setEdge({ ...edge, cost })} />
-        <Field label="Capacity" {...amount} value={edge.capacity} onChange={(capacity) => setEdge({ ...edge, capacity })} />
+        <NodeField
+          label="From"
+          nodes={nodes}
+          text={edge.from}
+          onType={(from) => setEdge({ ...edge, from })}
+        />
+        <NodeField
+          label="To"
+          nodes={nodes}
+          text={edge.to}
+          onType={(to) => setEdge({ ...edge, to })}
+        />
+        <Field
+          label="Cost"
+          {...amount}
+          value={edge.cost}
+          onChange={(cost) => setEdge({ ...edge, cost })}
+        />
+        <Field
+          label="Capacity"
+          {...amount}
+          value={edge.capacity}
+          onChange={(capacity) => setEdge({ ...edge, capacity })}
+        />
       </div>
       {directed && (
         <Check checked={both} onChange={setBoth}>

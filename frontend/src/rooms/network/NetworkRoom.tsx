@@ -35,7 +35,9 @@ export default function NetworkRoom({ room }: RoomProps) {
   const moment = live?.latest?.id;
   const [asked, setAsked] = useState<{ question?: Question; around?: string; moment?: string }>({});
   const { question, around } = asked.moment === moment && runner ? asked : ({} as typeof asked);
-  const measured = useAnswer(live, question?.tool ?? "", question?.args, { enabled: question !== undefined });
+  const measured = useAnswer(live, question?.tool ?? "", question?.args, {
+    enabled: question !== undefined,
+  });
   const part = useAnswer<Picture>(live, "graph", { around }, { enabled: around !== undefined });
   const picture = (!stage.then && part.data) || (stage.world as Picture | undefined);
 
@@ -46,13 +48,21 @@ export default function NetworkRoom({ room }: RoomProps) {
   const tested = onShow ?? stepOf(plans && chosenPlan(room, plans)?.step);
   // A link or a recording has one picture, which has the approved repair already.
   const approved = !room.moment && room.decisions.find(({ state }) => state === "approved")?.step;
-  const trial = tested?.tool === "try_repair" && tested.number !== approved ? (tested.answer?.data as Trial) : undefined;
+  const trial =
+    tested?.tool === "try_repair" && tested.number !== approved
+      ? (tested.answer?.data as Trial)
+      : undefined;
 
   const found = live?.found;
   const queried = useMemo((): Lit | undefined => {
     if (!found || !picture) return undefined;
-    const named = picture.nodes.filter(({ id, name }) => found.names.has(id) || found.names.has(name));
-    return { nodes: found.nodes.length ? found.nodes : named.map(({ key }) => key), edges: found.edges };
+    const named = picture.nodes.filter(
+      ({ id, name }) => found.names.has(id) || found.names.has(name),
+    );
+    return {
+      nodes: found.nodes.length ? found.nodes : named.map(({ key }) => key),
+      edges: found.edges,
+    };
   }, [found, picture]);
   const lit = onShow ? litBy(onShow.answer) : (queried ?? litBy(measured.answer));
 
@@ -63,7 +73,9 @@ export default function NetworkRoom({ room }: RoomProps) {
       suggestions={SUGGESTIONS}
       nameRun={nameRun}
       nameStep={({ tool, title, answer }) =>
-        tool === "try_repair" && answer?.shape === "answered" ? `Test: add ${(answer.data as Trial).addition.title}` : title
+        tool === "try_repair" && answer?.shape === "answered"
+          ? `Test: add ${(answer.data as Trial).addition.title}`
+          : title
       }
       findings={findings(currentSteps(run), result)}
       present={whole && present(whole)}
@@ -100,7 +112,9 @@ export default function NetworkRoom({ room }: RoomProps) {
       welcome={
         runner && (
           <>
-            <p className="muted">This copy is your own. Fail any node or edge, or start with one of these.</p>
+            <p className="muted">
+              This copy is your own. Fail any node or edge, or start with one of these.
+            </p>
             <Presets runner={runner} />
           </>
         )

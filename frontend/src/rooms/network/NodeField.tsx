@@ -9,9 +9,15 @@ export function matching(nodes: Node[], text: string): Node[] {
   const rank = ({ id, name }: Node) => {
     const own = [id.toLowerCase(), name.toLowerCase()];
     if (own.includes(typed)) return 0;
-    return own.some((each) => each.startsWith(typed)) ? 1 : own.some((each) => each.includes(typed)) ? 2 : 3;
+    return own.some((each) => each.startsWith(typed))
+      ? 1
+      : own.some((each) => each.includes(typed))
+        ? 2
+        : 3;
   };
-  return [0, 1, 2].flatMap((wanted) => nodes.filter((node) => rank(node) === wanted)).slice(0, SUGGESTIONS);
+  return [0, 1, 2]
+    .flatMap((wanted) => nodes.filter((node) => rank(node) === wanted))
+    .slice(0, SUGGESTIONS);
 }
 
 interface Props {

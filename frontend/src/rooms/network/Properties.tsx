@@ -23,10 +23,15 @@ interface Props {
 /** One node or edge, with all that it has and what can be done to it. */
 export function Properties({ room: { live, runner }, picture, element, then, onPick }: Props) {
   const nameOf = (key: number) => picture.nodes.find((node) => node.key === key)?.name;
-  const nameEdge = ({ start, end }: Edge) => `${nameOf(start)} ${picture.directed ? "→" : "–"} ${nameOf(end)}`;
+  const nameEdge = ({ start, end }: Edge) =>
+    `${nameOf(start)} ${picture.directed ? "→" : "–"} ${nameOf(end)}`;
   const isNode = "labels" in element;
-  const own = isNode ? picture.edges.filter(({ start, end }) => [start, end].includes(element.key)) : [];
-  const which = isNode ? { node: byKey(element.key) } : { from: byKey(element.start), to: byKey(element.end) };
+  const own = isNode
+    ? picture.edges.filter(({ start, end }) => [start, end].includes(element.key))
+    : [];
+  const which = isNode
+    ? { node: byKey(element.key) }
+    : { from: byKey(element.start), to: byKey(element.end) };
   const exactly = isNode ? which : { ...which, key: element.key };
   const failed = hasFailed(element);
 
@@ -34,7 +39,11 @@ export function Properties({ room: { live, runner }, picture, element, then, onP
     <section className="graph-properties stack" aria-label="Properties" tabIndex={0}>
       <div className="graph-properties-heading">
         <h2>{isNode ? element.name : nameEdge(element)}</h2>
-        <button className="button quiet square" aria-label="Close the properties" onClick={() => onPick(undefined)}>
+        <button
+          className="button quiet square"
+          aria-label="Close the properties"
+          onClick={() => onPick(undefined)}
+        >
           <Icon name="cross" />
         </button>
       </div>
@@ -58,12 +67,23 @@ export function Properties({ room: { live, runner }, picture, element, then, onP
         <div className="row" inert={runner.busy}>
           <ActionButton
             className="compact"
-            act={() => write(live.sandbox.id, `${failed ? "restore" : "fail"}_${isNode ? "node" : "edge"}`, exactly)}
+            act={() =>
+              write(
+                live.sandbox.id,
+                `${failed ? "restore" : "fail"}_${isNode ? "node" : "edge"}`,
+                exactly,
+              )
+            }
           >
             {failed ? "Restore it" : "Fail it"}
           </ActionButton>
           {!failed && (
-            <BusyButton className="compact" icon="bolt" busy={runner.busy} onClick={() => runner.start.mutate({ procedure: "failure", arguments: which })}>
+            <BusyButton
+              className="compact"
+              icon="bolt"
+              busy={runner.busy}
+              onClick={() => runner.start.mutate({ procedure: "failure", arguments: which })}
+            >
               Fail {isNode ? "it" : "the link"} and run
             </BusyButton>
           )}
@@ -72,7 +92,9 @@ export function Properties({ room: { live, runner }, picture, element, then, onP
               {(close) => (
                 <CapacityDialog
                   edge={element}
-                  onSet={(capacity) => write(live.sandbox.id, "set_capacity", { ...exactly, capacity })}
+                  onSet={(capacity) =>
+                    write(live.sandbox.id, "set_capacity", { ...exactly, capacity })
+                  }
                   onClose={close}
                 />
               )}
@@ -92,7 +114,9 @@ export function Properties({ room: { live, runner }, picture, element, then, onP
                 {hasFailed(edge) && <span className="tag bad">Failed</span>}
               </li>
             ))}
-            {own.length > EDGES_LISTED && <li className="muted">And more, which a query can list.</li>}
+            {own.length > EDGES_LISTED && (
+              <li className="muted">And more, which a query can list.</li>
+            )}
           </ul>
         </>
       ) : (
@@ -110,11 +134,28 @@ export function Properties({ room: { live, runner }, picture, element, then, onP
   );
 }
 
-function CapacityDialog(props: { edge: Edge; onSet: (capacity: number) => Promise<unknown>; onClose: () => void }) {
+function CapacityDialog(props: {
+  edge: Edge;
+  onSet: (capacity: number) => Promise<unknown>;
+  onClose: () => void;
+}) {
   const [text, setText] = useState(toText(props.edge.properties.capacity ?? 1));
   return (
-    <ActionDialog title="Change the capacity" action="Change it" act={() => props.onSet(Number(text))} onClose={props.onClose}>
-      <Field label="Capacity" type="number" min={0} step="any" required value={text} onChange={setText} />
+    <ActionDialog
+      title="Change the capacity"
+      action="Change it"
+      act={() => props.onSet(Number(text))}
+      onClose={props.onClose}
+    >
+      <Field
+        label="Capacity"
+        type="number"
+        min={0}
+        step="any"
+        required
+        value={text}
+        onChange={setText}
+      />
     </ActionDialog>
   );
 }

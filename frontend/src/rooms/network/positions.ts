@@ -7,13 +7,19 @@ const ROUNDS = 8;
 /** Where each node is drawn, with y upward. One with no position goes near its neighbours. */
 export function positionsOf({ nodes, edges, positions }: Picture): Map<number, Point> {
   const placed = new Map<number, Point>();
-  for (const { key, properties: { x, y } } of nodes)
+  for (const {
+    key,
+    properties: { x, y },
+  } of nodes)
     if (typeof x === "number" && typeof y === "number") placed.set(key, { x, y });
   const own = [...placed.values()];
   const mean = (points: Point[], axis: keyof Point) =>
     points.reduce((sum, point) => sum + point[axis], 0) / (points.length || 1);
   const centre = { x: mean(own, "x"), y: mean(own, "y") };
-  const span = own.reduce((most, { x, y }) => Math.max(most, Math.hypot(x - centre.x, y - centre.y)), 0);
+  const span = own.reduce(
+    (most, { x, y }) => Math.max(most, Math.hypot(x - centre.x, y - centre.y)),
+    0,
+  );
   const step = (span || 1) / Math.sqrt(own.length || 1);
   const crowd = new Map<string, number>();
   function near(key: number, at: Point, least: number) {
@@ -26,10 +32,14 @@ export function positionsOf({ nodes, edges, positions }: Picture): Map<number, P
   for (let round = 0; round < ROUNDS && placed.size < nodes.length; round++) {
     const around = new Map<number, Point[]>();
     for (const { start, end } of edges)
-      for (const [here, there] of [[start, end], [end, start]] as const)
+      for (const [here, there] of [
+        [start, end],
+        [end, start],
+      ] as const)
         if (!placed.has(here) && placed.has(there))
           (around.get(here) ?? around.set(here, []).get(here)!).push(placed.get(there)!);
-    for (const [key, points] of around) near(key, { x: mean(points, "x"), y: mean(points, "y") }, step * 0.7);
+    for (const [key, points] of around)
+      near(key, { x: mean(points, "x"), y: mean(points, "y") }, step * 0.7);
   }
   const aside = { x: centre.x + span + step, y: centre.y };
   for (const { key } of nodes) if (!placed.has(key)) near(key, aside, 0);

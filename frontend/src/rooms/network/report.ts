@@ -12,7 +12,8 @@ const noteOn = (modelled: boolean) =>
 
 /** Each figure is read from its step's answer, so it appears as soon as that step ends. */
 export function findings(steps: Step[], result?: Outcome): Findings | undefined {
-  const last = (name: string) => steps.findLast(({ tool, answer }) => tool === name && hasData(answer));
+  const last = (name: string) =>
+    steps.findLast(({ tool, answer }) => tool === name && hasData(answer));
   const [demand, parts] = [last("demand_served"), last("cut_off")];
   if (!demand) return undefined;
   const [served, step] = [demand.answer?.data as Served, demand.number];
@@ -22,7 +23,15 @@ export function findings(steps: Step[], result?: Outcome): Findings | undefined 
       { label: "demand has a path", value: served.served, of: served.demand, step },
       { label: "demand goes round", value: served.detoured, step },
       { label: "extra cost", value: served.extra_cost, step },
-      ...(parts ? [{ label: "nodes cut off", value: (parts.answer?.data as CutOff).cut_off, step: parts.number }] : []),
+      ...(parts
+        ? [
+            {
+              label: "nodes cut off",
+              value: (parts.answer?.data as CutOff).cut_off,
+              step: parts.number,
+            },
+          ]
+        : []),
     ],
     note: noteOn(served.modelled),
   };
@@ -30,7 +39,10 @@ export function findings(steps: Step[], result?: Outcome): Findings | undefined 
 
 export function present({ nodes, edges }: Picture): Present {
   return {
-    title: nodes.some(hasFailed) || edges.some(hasFailed) ? "The network as it stands" : "Nothing has failed",
+    title:
+      nodes.some(hasFailed) || edges.some(hasFailed)
+        ? "The network as it stands"
+        : "Nothing has failed",
     tools: ["demand_served", "cut_off"],
     findings,
   };
@@ -44,14 +56,16 @@ export function comparison(result: Outcome, modelled: boolean): Comparison {
       { label: "Extra cost", better: "lower", before: result.extra_cost },
       { label: "Nodes cut off", better: "lower", before: result.cut_off },
     ],
-    plans: result.plans.map(({ decision_id, step, addition, own, unserved, extra_cost, cut_off }) => ({
-      decisionId: decision_id,
-      step,
-      inFocus: own,
-      parts: [addition.title, `Cost ${formatNumber(addition.edges[0]!.cost)}`],
-      effect: `Adds ${addition.title}, with a capacity of ${formatNumber(addition.edges[0]!.capacity)}.`,
-      after: [unserved, extra_cost, cut_off],
-    })),
+    plans: result.plans.map(
+      ({ decision_id, step, addition, own, unserved, extra_cost, cut_off }) => ({
+        decisionId: decision_id,
+        step,
+        inFocus: own,
+        parts: [addition.title, `Cost ${formatNumber(addition.edges[0]!.cost)}`],
+        effect: `Adds ${addition.title}, with a capacity of ${formatNumber(addition.edges[0]!.capacity)}.`,
+        after: [unserved, extra_cost, cut_off],
+      }),
+    ),
     note: `New links are modelled${modelled ? ", as is the demand" : ""}`,
     ranking:
       "Least demand with no path first, and then least extra cost. A suggested link skips two edges " +

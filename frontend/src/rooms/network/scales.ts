@@ -30,8 +30,13 @@ export function choicesOf({ nodes, edges }: Picture, numeric: boolean): [By, str
       for (const [name, value] of Object.entries(properties))
         if (!numeric || typeof value === "number") names.add(name);
     const word = of === "node" ? "Node" : "Edge";
-    const own: [By, string][] = numeric ? [] : [[`${of} `, `${word} ${of === "node" ? "label" : "type"}`]];
-    return [...own, ...[...names].sort().map((name): [By, string] => [`${of} ${name}`, `${word}: ${name}`])];
+    const own: [By, string][] = numeric
+      ? []
+      : [[`${of} `, `${word} ${of === "node" ? "label" : "type"}`]];
+    return [
+      ...own,
+      ...[...names].sort().map((name): [By, string] => [`${of} ${name}`, `${word}: ${name}`]),
+    ];
   });
 }
 
@@ -45,21 +50,32 @@ export function scaleOf(picture: Picture, by: By): Scale | undefined {
   const most = numbers.reduce((a, b) => Math.max(a, b), -Infinity);
   function share(element: Node | Edge) {
     const value = valueOf(element, name);
-    return typeof value === "number" ? (most > least ? (value - least) / (most - least) : 0.5) : undefined;
+    return typeof value === "number"
+      ? most > least
+        ? (value - least) / (most - least)
+        : 0.5
+      : undefined;
   }
 
   if (numbers.length && numbers.length === given.length) {
     const steps = RAMP.length;
     const bound = (at: number) => formatNumber(least + ((most - least) * at) / steps);
-    const legend = RAMP.map((colour, at): [string, string] => [colour, `${bound(at)} to ${bound(at + 1)}`]);
-    const colour = (element: Node | Edge) => RAMP[Math.min(Math.floor((share(element) ?? NaN) * steps), steps - 1)];
+    const legend = RAMP.map((colour, at): [string, string] => [
+      colour,
+      `${bound(at)} to ${bound(at + 1)}`,
+    ]);
+    const colour = (element: Node | Edge) =>
+      RAMP[Math.min(Math.floor((share(element) ?? NaN) * steps), steps - 1)];
     return { of, share, colour, legend: most > least ? legend : [[RAMP[2]!, formatNumber(most)]] };
   }
 
   const text = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
   const counts = new Map<string, number>();
   for (const value of given) counts.set(text(value), (counts.get(text(value)) ?? 0) + 1);
-  const common = [...counts].sort((a, b) => b[1] - a[1]).slice(0, KINDS.length).map(([value]) => value);
+  const common = [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, KINDS.length)
+    .map(([value]) => value);
   const legend = common.map((value, at): [string, string] => [KINDS[at]!, value || "None"]);
   if (counts.size > common.length) legend.push([OTHER, "Others"]);
   function colour(element: Node | Edge) {

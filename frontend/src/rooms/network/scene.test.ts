@@ -4,13 +4,35 @@ import { choicesOf, scaleOf } from "./scales";
 import { buildScene, PALETTES } from "./scene";
 import type { Picture } from "./types";
 
-const node = (key: number, properties: object) => ({ key, id: `n${key}`, name: `n${key}`, labels: ["Town"], properties });
-const edge = (key: number, start: number, end: number, properties = {}) => ({ key, start, end, type: "ROAD", properties });
+const node = (key: number, properties: object) => ({
+  key,
+  id: `n${key}`,
+  name: `n${key}`,
+  labels: ["Town"],
+  properties,
+});
+const edge = (key: number, start: number, end: number, properties = {}) => ({
+  key,
+  start,
+  end,
+  type: "ROAD",
+  properties,
+});
 const picture = {
   directed: true,
   positions: "planar",
-  nodes: [node(0, { x: 0, y: 0, people: 10 }), node(1, { x: 90, y: 0, people: 60, failed: true }), node(2, {}), node(3, {})],
-  edges: [edge(0, 0, 1, { kind: "a" }), edge(1, 1, 0, { failed: true }), edge(2, 2, 0), edge(3, 2, 2)],
+  nodes: [
+    node(0, { x: 0, y: 0, people: 10 }),
+    node(1, { x: 90, y: 0, people: 60, failed: true }),
+    node(2, {}),
+    node(3, {}),
+  ],
+  edges: [
+    edge(0, 0, 1, { kind: "a" }),
+    edge(1, 1, 0, { failed: true }),
+    edge(2, 2, 0),
+    edge(3, 2, 2),
+  ],
 } as Picture;
 const positions = positionsOf(picture);
 const palette = PALETTES.light;
@@ -22,7 +44,10 @@ test("a node with no position is drawn by its neighbour, and no two share a spot
 });
 
 test("what has failed has a sign, and opposite edges lie apart", () => {
-  const { nodes, edges } = buildScene(picture, positions, { palette, lit: { nodes: [], edges: [2] } });
+  const { nodes, edges } = buildScene(picture, positions, {
+    palette,
+    lit: { nodes: [], edges: [2] },
+  });
   expect([nodes[1]!.label, edges[1]!.label]).toEqual(["✕ n1", "✕"]);
   expect(edges.map(({ color }) => color)).toEqual([palette.faint, palette.failed, palette.lit]);
   // Each bends to the same side of its own direction.

@@ -1,11 +1,37 @@
 /** What is drawn, as a function of the graph, the chosen scales and what is lit. */
 import type { Point } from "../../shell/map/geometry";
 import type { Scale } from "./scales";
-import { hasFailed, type AddedEdge, type Edge, type Lit, type Node, type Picked, type Picture } from "./types";
+import {
+  hasFailed,
+  type AddedEdge,
+  type Edge,
+  type Lit,
+  type Node,
+  type Picked,
+  type Picture,
+} from "./types";
 
 export const PALETTES = {
-  light: { node: "#4c5863", edge: "#a5adb3", faint: "#d2d7d9", lit: "#1456d8", failed: "#b5231b", added: "#0a6b62", ink: "#161b20", paper: "#ebeeed" },
-  dark: { node: "#b5c0cb", edge: "#56616c", faint: "#2c353e", lit: "#8db8ff", failed: "#ff9388", added: "#5fd4c4", ink: "#e9edf1", paper: "#0c1014" },
+  light: {
+    node: "#4c5863",
+    edge: "#a5adb3",
+    faint: "#d2d7d9",
+    lit: "#1456d8",
+    failed: "#b5231b",
+    added: "#0a6b62",
+    ink: "#161b20",
+    paper: "#ebeeed",
+  },
+  dark: {
+    node: "#b5c0cb",
+    edge: "#56616c",
+    faint: "#2c353e",
+    lit: "#8db8ff",
+    failed: "#ff9388",
+    added: "#5fd4c4",
+    ink: "#e9edf1",
+    paper: "#0c1014",
+  },
 };
 export type Palette = typeof PALETTES.light;
 
@@ -62,7 +88,8 @@ export function buildScene(picture: Picture, positions: Map<number, Point>, look
       color: failed ? palette.failed : on || chosen ? palette.lit : added ? palette.added : plain,
       // A sign tells what has failed or is new, so that colour is not alone.
       label: failed ? `✕ ${name}`.trim() : added ? "+" : name,
-      forceLabel: chosen || ((failed || added) && fewFailed) || (on && litKeys[of].size <= NAMED_WHEN_LIT),
+      forceLabel:
+        chosen || ((failed || added) && fewFailed) || (on && litKeys[of].size <= NAMED_WHEN_LIT),
       zIndex: Number(stands),
       lit: on,
     };
@@ -71,7 +98,8 @@ export function buildScene(picture: Picture, positions: Map<number, Point>, look
   const edges: Omit<EdgeMark, "curvature">[] = [
     ...picture.edges.map((edge) => ({
       ...mark("edge", edge, Math.max(0.6, base / 3.5), ""),
-      ...((down.has(edge.start) || down.has(edge.end)) && !hasFailed(edge) && { color: palette.faint }),
+      ...((down.has(edge.start) || down.has(edge.end)) &&
+        !hasFailed(edge) && { color: palette.faint }),
       from: String(edge.start),
       to: String(edge.end),
     })),
@@ -84,14 +112,18 @@ export function buildScene(picture: Picture, positions: Map<number, Point>, look
   ];
   return {
     directed: picture.directed,
-    nodes: picture.nodes.map((node) => ({ ...mark("node", node, base, node.name), ...positions.get(node.key)! })),
+    nodes: picture.nodes.map((node) => ({
+      ...mark("node", node, base, node.name),
+      ...positions.get(node.key)!,
+    })),
     edges: bent(edges.filter(({ from, to }) => from !== to)),
   };
 }
 
 /** Edges between the same two nodes fan out. */
 function bent(edges: Omit<EdgeMark, "curvature">[]): EdgeMark[] {
-  const pairOf = ({ from, to }: { from: string; to: string }) => (from < to ? `${from} ${to}` : `${to} ${from}`);
+  const pairOf = ({ from, to }: { from: string; to: string }) =>
+    from < to ? `${from} ${to}` : `${to} ${from}`;
   const [totals, seen] = [new Map<string, number>(), new Map<string, number>()];
   for (const edge of edges) totals.set(pairOf(edge), (totals.get(pairOf(edge)) ?? 0) + 1);
   return edges.map((edge) => {

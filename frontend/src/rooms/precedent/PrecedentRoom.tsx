@@ -139,7 +139,15 @@ export default function PrecedentRoom({ room }: RoomProps) {
             <Stage
               {...{ room, picture, heading, inHand, lit, onNew }}
               onClose={runner && file && (() => ask({ about: "close", file }))}
-              queue={<Queue picture={picture} found={live?.found?.names} chosen={id} onChoose={pick} onNew={onNew} />}
+              queue={
+                <Queue
+                  picture={picture}
+                  found={live?.found?.names}
+                  chosen={id}
+                  onChoose={pick}
+                  onNew={onNew}
+                />
+              }
             />
           )
         }

@@ -47,7 +47,8 @@ export function Queue({ picture: { queue, closed, open }, chosen, found, onChoos
         onChange={() => onChoose(each.id)}
       />
       <span>
-        {found?.has(each.id) ? <mark>{each.flight}</mark> : <b>{each.flight}</b>} <span className="muted">{each.id}</span>{" "}
+        {found?.has(each.id) ? <mark>{each.flight}</mark> : <b>{each.flight}</b>}{" "}
+        <span className="muted">{each.id}</span>{" "}
         <small className="muted">{nameDisruption(each)}</small>
       </span>{" "}
       {tag}

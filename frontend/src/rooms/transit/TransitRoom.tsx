@@ -138,7 +138,8 @@ export default function TransitRoom({ room }: RoomProps) {
     const selection = { step: stepOnShow, planStep, approvedStep, running, detours };
     const shown = buildScene(drawn, typedSteps(steps), selection);
     if (then) return shown;
-    if (found && !legs && !adding) return withDraft(drawn, withFound(drawn, shown, found), resolved);
+    if (found && !legs && !adding)
+      return withDraft(drawn, withFound(drawn, shown, found), resolved);
     return legs || adding
       ? withShuttle(drawn, shown, draft, legs ?? [])
       : withDraft(drawn, shown, resolved);

@@ -297,12 +297,21 @@ export function buildScene(atlas: Atlas, steps: TransitStep[], selection: Select
 
 /** Adds the stations and the track that a query returned, and frames them. */
 export function withFound(atlas: Atlas, scene: Scene, { names, pairs }: Found): Scene {
-  const ids = atlas.network.stations.flatMap(({ id, name }) => (names.has(id) || names.has(name) ? [id] : []));
+  const ids = atlas.network.stations.flatMap(({ id, name }) =>
+    names.has(id) || names.has(name) ? [id] : [],
+  );
   const joined = new Set(pairs.map((pair) => pair.join("\n")));
   const track = atlas.network.segments.filter(({ from, to }) => joined.has(`${from}\n${to}`));
   return {
     ...scene,
-    links: [...scene.links, ...markLinks(atlas, "picked", track.map(({ id }) => id))],
+    links: [
+      ...scene.links,
+      ...markLinks(
+        atlas,
+        "picked",
+        track.map(({ id }) => id),
+      ),
+    ],
     stations: [...scene.stations, ...ids.map((station) => ({ kind: "end" as const, station }))],
     frame: ids.length ? ids : scene.frame,
   };

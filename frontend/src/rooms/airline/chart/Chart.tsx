@@ -29,7 +29,9 @@ function flightsIn(rows: Row[], names: Set<string>): Set<string> | undefined {
   const named = flights.filter(({ id }) => names.has(id));
   const found = named.length
     ? named
-    : flights.filter(({ tail, crew, origin }) => [tail, crew, origin].some((name) => names.has(name ?? "")));
+    : flights.filter(({ tail, crew, origin }) =>
+        [tail, crew, origin].some((name) => names.has(name ?? "")),
+      );
   return found.length ? new Set(found.map(({ id }) => id)) : undefined;
 }
 
@@ -46,7 +48,9 @@ export function Chart(props: Props) {
   );
   const lit = useMemo(
     () =>
-      selected ? new Set([selected, ...chainOf(day, selected).map((l) => l.flight)]) : found && flightsIn(rows, found),
+      selected
+        ? new Set([selected, ...chainOf(day, selected).map((l) => l.flight)])
+        : found && flightsIn(rows, found),
     [day, selected, rows, found],
   );
 
