@@ -59,14 +59,16 @@ def test_the_editor_completes_marks_mistakes_remembers_and_shows_plans(desktop):
 
     page.get_by_label("Graph", exact=True).select_option("demand")
     desktop.sees("a graph that all copies share")
-    editor.fill("MATCH ()-[r]->() RETURN DISTINCT type(r)")
+    editor.fill("MATCH (n) RETURN DISTINCT labels(n)[0] AS label ORDER BY label")
     editor.press("Control+Enter")
-    kind = page.get_by_role("region", name="Relationships").locator("summary code").first
-    expect(page.get_by_role("cell").first).to_have_text(kind.inner_text())
+    kind = page.get_by_role("region", name="Labels").locator("summary code").first
+    expect(page.get_by_role("cell")).to_have_text(["Flow", "Segment"])
+    expect(kind).to_have_text("Flow")
 
     page.reload()
     desktop.button("Query").click()
-    page.get_by_role("region", name="History").get_by_role("button").last.click()
+    expect(kind).to_have_text("Flow")
+    page.get_by_role("region", name="History of queries").get_by_role("button").last.click()
     expect(editor).to_have_text("PROFILE MATCH (s:Station) RETURN nobody")
     expect(page.get_by_label("Graph", exact=True)).to_have_value("sandbox")
 
@@ -76,7 +78,7 @@ def test_the_editor_completes_marks_mistakes_remembers_and_shows_plans(desktop):
     [
         ("transit", "MATCH (s:Station) RETURN s LIMIT 3", ".map .mark-end"),
         ("airline", "MATCH (f:Flight) RETURN f.id LIMIT 1", '.leg[data-lit="true"]'),
-        ("rescue", "MATCH (w:Worksite) RETURN w LIMIT 3", '[data-worksite][data-lit="true"]'),
+        ("rescue", "MATCH (w:Worksite) RETURN w LIMIT 3", ".halo"),
         ("precedent", "MATCH (c:Case) RETURN c.id", ".queue-case mark"),
         ("network", "MATCH (n) RETURN n LIMIT 3", '.graph-view[data-lit="true"]'),
     ],

@@ -219,7 +219,7 @@ export default function Console({ live, changeable, open, onClose }: Props) {
             />
           )}
           {history.length > 0 && (
-            <section aria-label="History" className="console-history">
+            <section aria-label="History of queries" className="console-history">
               <h3 className="eyebrow">History</h3>
               {history.map((each) => (
                 <button

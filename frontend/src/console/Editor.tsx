@@ -39,6 +39,15 @@ const THEME = EditorView.theme({
   },
 });
 
+/** Chromium would give text typed over a selection an inline style, which the site's policy forbids. */
+const TYPING_OVER = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type" });
+    return true;
+  },
+});
+
 export interface Mistake {
   /** The query that had it. */
   cypher: string;
@@ -84,6 +93,7 @@ export function Editor({ ref, text, schema, mistake, onChange, onRun }: Props) {
         autocompletion({ override: [(context) => complete(context, schemaNow())], icons: false }),
         placeholder("MATCH (n) RETURN n LIMIT 25"),
         THEME,
+        TYPING_OVER,
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": "Cypher", tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, state }) => {

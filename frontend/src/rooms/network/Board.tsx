@@ -142,7 +142,7 @@ export function Board(props: Props) {
       </div>
       <ul className="graph-legend" aria-label="Legend">
         {[
-          ...(litIds ? [[palette.lit, "Lit, and larger"]] : (colour?.legend ?? [])),
+          ...(lit && litIds ? [[palette.lit, "Lit, and larger"]] : (colour?.legend ?? [])),
           ...(scene.nodes.some(isFailed) || scene.edges.some(isFailed)
             ? [[palette.failed, "✕ Failed"]]
             : []),

@@ -12,6 +12,8 @@ import type { Picked } from "./types";
 const FONT = "Inter Variable, system-ui, sans-serif";
 /** Framing something goes no closer than a view of about this many nodes across. */
 const NODES_ACROSS = 10;
+/** More edges than this are left out while the view moves, for machines with weak graphics. */
+const DRAWN_WHILE_MOVING = 5000;
 
 interface Props {
   scene: Scene;
@@ -98,7 +100,10 @@ export default function Canvas({ scene, palette, label, framed, onPick }: Props)
     });
   }, [palette]);
 
-  useEffect(() => sigma.current!.setGraph(graphOf(scene)), [scene]);
+  useEffect(() => {
+    sigma.current!.setSetting("hideEdgesOnMove", scene.edges.length > DRAWN_WHILE_MOVING);
+    sigma.current!.setGraph(graphOf(scene));
+  }, [scene]);
 
   useEffect(() => {
     const view = sigma.current!;
@@ -107,7 +112,7 @@ export default function Canvas({ scene, palette, label, framed, onPick }: Props)
     const { x, y, width, height } = bounds(points);
     const ratio = Math.max(
       1.5 * Math.max(width, height),
-      NODES_ACROSS / Math.sqrt(view.getGraph().order),
+      Math.min(NODES_ACROSS / Math.sqrt(view.getGraph().order), 0.4),
     );
     const state =
       ratio < 1 ? { x: x + width / 2, y: y + height / 2, ratio } : { x: 0.5, y: 0.5, ratio: 1 };

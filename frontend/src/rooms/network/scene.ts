@@ -97,7 +97,7 @@ export function buildScene(picture: Picture, positions: Map<number, Point>, look
 
   const edges: Omit<EdgeMark, "curvature">[] = [
     ...picture.edges.map((edge) => ({
-      ...mark("edge", edge, Math.max(0.6, base / 3.5), ""),
+      ...mark("edge", edge, Math.max(0.8, base / 2.5), ""),
       ...((down.has(edge.start) || down.has(edge.end)) &&
         !hasFailed(edge) && { color: palette.faint }),
       from: String(edge.start),
@@ -130,6 +130,8 @@ function bent(edges: Omit<EdgeMark, "curvature">[]): EdgeMark[] {
     const [total, place] = [totals.get(pairOf(edge))!, seen.get(pairOf(edge)) ?? 0];
     seen.set(pairOf(edge), place + 1);
     const offset = (place - (total - 1) / 2) * Math.min(BEND, 1.5 / total);
-    return { ...edge, curvature: edge.from < edge.to ? offset : 0 - offset };
+    // A bypass often runs almost along what it skips, and would hide it.
+    const bend = offset || (edge.id.startsWith("proposed") ? 2 * BEND : 0);
+    return { ...edge, curvature: edge.from < edge.to ? bend : 0 - bend };
   });
 }
