@@ -127,6 +127,12 @@ def verdict_figures(drill: Drill) -> Iterator[Figure]:
     yield Figure("Forks left", drill.forks_left, "", under=1)
 
 
+def _resident(process: psutil.Process, *, family: bool) -> int:
+    """The web has a process for each core. An engine's children come and go, and don't count."""
+    members = [process, *(process.children(recursive=True) if family else ())]
+    return sum(each.memory_info().rss for each in members)
+
+
 def soak(site: Site, count: int) -> Iterator[Figure]:
     """Growth is counted from after the first tenth, by when caches and pools have filled."""
     group = TenantGroup(site.services, new_id(), site.scenario)
@@ -142,7 +148,7 @@ def soak(site: Site, count: int) -> Iterator[Figure]:
         site.settle()
         parts = {"FalkorDB": "graph", "Redis": "redis", "Web": "web", "Upkeep": "upkeep"}
         sizes = {
-            f"{title}, resident": psutil.Process(site.pid(name)).memory_info().rss
+            f"{title}, resident": _resident(psutil.Process(site.pid(name)), family=name == "web")
             for title, name in parts.items()
         }
         return {"FalkorDB, allocated": site.memory()["used_memory"], **sizes}

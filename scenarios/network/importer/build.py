@@ -32,6 +32,7 @@ def import_network(files: Mapping[str, Path], options: Options, progress: Progre
     progress("Joining the nodes", 0.5)
     names = elements.Names(notes)
     by_id = elements.nodes_of(frames["nodes"], names, notes) if "nodes" in frames else {}
+    elements.drop_total(by_id, frames["edges"], notes)
     edges = elements.edges_of(frames["edges"], by_id, names, notes)
     for what, count, most in (
         ("nodes", len(by_id), limits.MAX_NODES),

@@ -8,6 +8,7 @@ from typing import Any
 from forkyard.kit import BadInput, Notes
 from forkyard.kit.cypher import RESERVED
 from forkyard.kit.tables import folded
+from forkyard.kit.tables.cells import is_total_label
 from forkyard.kit.wording import counted, listing, quoted
 from scenarios.network.importer import limits
 from scenarios.network.importer.frames import ROLES, Frame, property_name
@@ -129,6 +130,14 @@ def nodes_of(frame: Frame, names: Names, notes: Notes) -> dict[str, Node]:
         notes.skipped(f"{frame.name} has {counted(blank, 'row')} with no id.")
     _check_count("labels", {label for node in nodes.values() for label in node.labels})
     return nodes
+
+
+def drop_total(nodes: dict[str, Node], edges: Frame, notes: Notes) -> None:
+    """A last row called Total is no node, unless an edge says that it is."""
+    last = next(reversed(nodes), "")
+    if is_total_label(last) and last not in (*ids_in(edges, "source"), *ids_in(edges, "target")):
+        del nodes[last]
+        notes.skipped(f"The last row of the nodes, {quoted(last)}, was taken for a row of totals.")
 
 
 def edges_of(frame: Frame, nodes: dict[str, Node], names: Names, notes: Notes) -> list[Edge]:

@@ -159,6 +159,13 @@ def test_what_is_odd_works_and_is_reported(build):
         assert said in built.notes
 
 
+def test_a_row_of_totals_is_no_node_unless_an_edge_names_it(build):
+    nodes = "id,people\nA,1\nB,2\nTotal,3\n"
+    assert list(build({"edges": "from,to\nA,B\n", "nodes": nodes}).nodes) == ["A", "B"]
+    kept = build({"edges": "from,to\nA,Total\n", "nodes": nodes})
+    assert kept.nodes["Total"].properties["people"] == 3
+
+
 def test_options_name_other_columns_and_lose_none(build):
     edges = "a,b,cost,km,weight\nA,B,9,4,-1\n"
     options = {"source": "a", "target": "B", "cost": "km"}
