@@ -29,6 +29,22 @@ def visitor(device):
     save(device, "evidence")
 
 
+def network(device):
+    device.page.goto("/")
+    device.button("Fail the weakest link").click()
+    expect(device.button("Approve plan 1")).to_be_visible()
+    save(device, "network")
+
+
+def console(device):
+    device.page.goto("/sandboxes")
+    device.button("New airline sandbox").click()
+    device.button("Query").click()
+    device.button(re.compile("wait")).first.click()
+    expect(device.page.get_by_role("dialog").get_by_role("application")).to_be_visible()
+    save(device, "console")
+
+
 def instructor(site, staff, new_device):
     staff.become(signed_in(site, "instructor"))
     staff.page.goto("/classes")
@@ -72,5 +88,7 @@ if __name__ == "__main__":
     with Site(load_test_workers=1, pool_size=3) as site, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium())
         visitor(Device(browser, site.url))
+        network(Device(browser, site.url))
+        console(Device(browser, site.url))
         instructor(site, Device(browser, site.url), lambda: Device(browser, site.url))
         admin(site, Device(browser, site.url))
