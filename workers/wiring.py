@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from forkyard.assignments import regrading
 from forkyard.bundles import hibernation
 from forkyard.classes import apply_orders
 from forkyard.core.catalog import Catalog
@@ -36,4 +37,7 @@ def run_next_run(services: Services) -> None:
 
 
 def run_next_job(services: Services) -> None:
-    job_worker.run_next(services, {uploads.KIND: uploads.work, proofs.KIND: proofs.work})
+    job_worker.run_next(
+        services,
+        {uploads.KIND: uploads.work, proofs.KIND: proofs.work, regrading.KIND: regrading.work},
+    )

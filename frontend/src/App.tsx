@@ -30,6 +30,7 @@ const SeatPage = lazy(() => import("./classes/learner/SeatPage"));
 const AssistPage = lazy(() => import("./classes/staff/AssistPage"));
 const ClassesPage = lazy(() => import("./classes/staff/ClassesPage"));
 const ClassPage = lazy(() => import("./classes/staff/ClassPage"));
+const AssignmentPages = lazy(() => import("./classes/assignments/AssignmentPages"));
 const WatchPage = lazy(() => import("./classes/staff/WatchPage"));
 
 export function App() {
@@ -96,6 +97,15 @@ export function App() {
               <Route path="/privacy" component={PrivacyPage} />
               <Route path="/classes" component={ClassesPage} />
               <Route path="/classes/:id/seats/:seat">{(route) => <WatchPage {...route} />}</Route>
+              <Route path="/classes/:id/new-assignment">
+                {(route) => <AssignmentPages {...route} />}
+              </Route>
+              <Route<{
+                id: string;
+                assignment: string;
+              }> path="/classes/:id/assignments/:assignment/:page?/:item?">
+                {(route) => <AssignmentPages {...route} />}
+              </Route>
               <Route path="/classes/:id/:tab?">{(route) => <ClassPage {...route} />}</Route>
               <Route path="/assist" component={AssistPage} />
               <Route path="/admin/:section?">{(route) => <AdminPage {...route} />}</Route>

@@ -7,58 +7,72 @@ from pydantic import Field
 
 from forkyard.kit import Arguments, Check, Exercise, Learner, NoArguments, Reader, Text, exercise
 from forkyard.kit.wording import listing, minutes_of
+from scenarios.airline import exercise_variants as drawn
 from scenarios.airline.analysis.cascade import measure
 from scenarios.airline.analysis.day import Day
 from scenarios.airline.analysis.invariants import failed_checks, run_checks
+from scenarios.airline.exercise_variants import MAX_ACTIONS, SMALL_DELAY
 from scenarios.airline.models.requests import Disruption, Probe, Radius, WhichFlight
 from scenarios.airline.procedures.containment import PRESETS
 from scenarios.airline.queries import reads
 from scenarios.airline.tools.delays import blast_radius, fragile_hand_offs, why_late
 
+Json = dict[str, Any]
+
 EXAMPLE_AIR = ["example-air"]
 FOG, _, CREW_LIMIT = (dict(preset.arguments) for preset in PRESETS)
 TRACED = "ZZ169"
-SMALL_DELAY = 45
-DUTY_LIMIT = 780
-MAX_DELAY = 480
-MAX_ACTIONS = 8
 PERCENT_SAVED = 20
+IN_FOG: Json = {
+    "disruption": FOG,
+    "what": f"Start with the preset “{PRESETS[0].title}”",
+    "traced": TRACED,
+    "percent": PERCENT_SAVED,
+    "actions": MAX_ACTIONS,
+}
+TIRED: Json = {
+    "disruption": CREW_LIMIT,
+    "what": f"Start with the preset “{PRESETS[2].title}”",
+    "cancellations": 0,
+}
 
 
-def _only_disruption(day: Day, preset: dict[str, Any], points: int, what: str) -> Check:
-    asked = Disruption(**preset)
+def _only_disruption(day: Day, variant: Json, points: int) -> Check:
+    asked = Disruption(**variant["disruption"])
     starts = minutes_of(asked.start) if asked.start else day.flight(asked.target).departs
     wanted = asked.kind, asked.target, starts, starts + asked.minutes
     found = [(each.kind, each.target, each.starts, each.ends) for each in day.disruptions]
     if wanted not in found:
-        return Check(False, points, f"Start with the preset “{what}”.")
+        return Check(False, points, f"{variant['what']}.")
     return Check(len(found) == 1, points, "Something else is disrupted too. Lift it, or reset.")
 
 
 def _passes_checks(day: Day, points: int) -> Check:
-    if day.rules.duty_limit > DUTY_LIMIT:
-        return Check(False, points, f"Put the duty limit back to {DUTY_LIMIT} minutes.")
-    if day.rules.max_delay > MAX_DELAY:
-        return Check(False, points, f"Put the delay limit back to {MAX_DELAY} minutes.")
+    usual = Day(day.world.template()).rules
+    if day.rules.duty_limit > usual.duty_limit:
+        return Check(False, points, f"Put the duty limit back to {usual.duty_limit} minutes.")
+    if day.rules.max_delay > usual.max_delay:
+        return Check(False, points, f"Put the delay limit back to {usual.max_delay} minutes.")
     failed = failed_checks(run_checks(day.world))
     return Check(not failed, points, f"The day still fails {listing(failed)}.")
 
 
-def _fog(learner: Learner) -> None:
-    learner.tool("disrupt", FOG)
+def _fog(learner: Learner, *, variant: Json = IN_FOG) -> None:
+    learner.tool("disrupt", variant["disruption"])
 
 
 @exercise(
     "Fog in the hub",
     hint="It is the first preset. Disruptions add up, so reset if you have made another.",
     solution=_fog,
+    variants=drawn.FOG,
     datasets=EXAMPLE_AIR,
 )
-def fog_the_hub(world: Reader, _: NoArguments) -> Iterator[Check]:
+def fog_the_hub(world: Reader, _: NoArguments, *, variant: Json = IN_FOG) -> Iterator[Check]:
     """Close ORD from 06:00 to 08:00, and nothing else. Watch how long after the fog has lifted
     flights are still late.
     """
-    yield _only_disruption(Day(world), FOG, 10, PRESETS[0].title)
+    yield _only_disruption(Day(world), variant, 10)
 
 
 class Tracing(Arguments):
@@ -67,9 +81,9 @@ class Tracing(Arguments):
     slack: int = Field(ge=0, le=10**6, title="Minutes of slack on the whole way")
 
 
-def _trace(learner: Learner) -> dict[str, Any]:
-    _fog(learner)
-    hops = learner.tool("why_late", {"flight": TRACED})["data"]["hops"]
+def _trace(learner: Learner, *, variant: Json = IN_FOG) -> Json:
+    _fog(learner, variant=variant)
+    hops = learner.tool("why_late", {"flight": variant.get("traced")})["data"]["hops"]
     return {
         "first_flight": hops[0]["flight"],
         "crew_hand_offs": sum(hop["via"] == "crew" for hop in hops),
@@ -81,19 +95,20 @@ def _trace(learner: Learner) -> dict[str, Any]:
     "Trace a delay",
     hint=f"Find {TRACED} on the chart. Its chain lists each hand-off, with its slack.",
     solution=_trace,
+    variants=drawn.TRACE,
     datasets=EXAMPLE_AIR,
 )
-def trace_a_delay(world: Reader, response: Tracing) -> Iterator[Check]:
+def trace_a_delay(world: Reader, response: Tracing, *, variant: Json = IN_FOG) -> Iterator[Check]:
     """With the morning fog and no plan, ZZ169 is still late in the evening. Follow its delay back
     to where it starts.
     """
     day = Day(world)
-    fog = _only_disruption(day, FOG, 1, PRESETS[0].title)
+    fog = _only_disruption(day, variant, 1)
     if fog.met and world.read(reads.PLANS):
-        fog = Check(False, 1, "A plan has changed the chain. Reset, and bring in the fog again.")
+        fog = Check(False, 1, "A plan has changed the chain. Rewind to before it.")
     yield fog
     if fog.met:
-        first, *rest = why_late(world, WhichFlight(flight=TRACED)).data.hops
+        first, *rest = why_late(world, WhichFlight(flight=variant.get("traced"))).data.hops
         named = day.flight(response.first_flight, "first_flight").id
         yield Check(named == first.flight, 3, f"The delay doesn't start with {named}.")
         crews = sum(hop.via == "crew" for hop in rest)
@@ -102,73 +117,94 @@ def trace_a_delay(world: Reader, response: Tracing) -> Iterator[Check]:
         yield Check(response.slack == slack, 3, "Add up the slack of every hand-off in the chain.")
 
 
-def _hit_the_weak_link(learner: Learner) -> None:
-    worst = learner.tool("fragile_hand_offs", {"minutes": SMALL_DELAY})["data"]["hand_offs"][0]
-    learner.tool("disrupt", {"kind": "flight", "target": worst["inbound"], "minutes": SMALL_DELAY})
+def _hit_the_weak_link(learner: Learner, *, variant: Json | None = None) -> None:
+    worst = learner.tool("fragile_hand_offs", {"minutes": SMALL_DELAY})["data"]["hand_offs"]
+    flight = variant["flight"] if variant else worst[0]["inbound"]
+    learner.tool("disrupt", {"kind": "flight", "target": flight, "minutes": SMALL_DELAY})
 
 
 @exercise(
     "Find the weak link",
     hint="The most fragile hand-offs have little slack, and so do all that follow them.",
     solution=_hit_the_weak_link,
+    variants=drawn.WEAK_LINK,
 )
-def find_the_weak_link(world: Reader, _: NoArguments) -> Iterator[Check]:
+def find_the_weak_link(
+    world: Reader, _: NoArguments, *, variant: Json | None = None
+) -> Iterator[Check]:
     """Hold one flight for at most 45 minutes, and cause as much knock-on delay as passes through
     the airline's most fragile hand-off.
     """
-    held = Day(world).disruptions
+    day = Day(world)
+    held = day.disruptions
     one = (
         len(held) == 1 and held[0].kind == "flight" and held[0].ends - held[0].starts <= SMALL_DELAY
     )
+    if one and variant and day.flights[held[0].target].tail != variant["tail"]:
+        yield Check(False, 3, f"Hold a flight of {variant['tail']}.")
+        return
     yield Check(one, 3, f"Hold one flight, for at most {SMALL_DELAY} minutes, and nothing else.")
     if one:
         caused = blast_radius(world, Radius()).data.knock_on_minutes
-        worst = fragile_hand_offs(world, Probe(minutes=SMALL_DELAY, most=1)).data.hand_offs
-        most = worst[0].minutes if worst else 0
-        yield Check(caused >= most, 7, f"You caused {caused:,} knock-on minutes. Reach {most:,}.")
+        most = variant["reach"] if variant else _through_the_weakest(world)
+        reason = f"You caused {caused:,} knock-on minutes. Another flight would cause more."
+        yield Check(caused >= most, 7, reason)
 
 
-def _relieve(learner: Learner) -> None:
-    plans = learner.run("contain", CREW_LIMIT)["result"]["plans"]
-    learner.approve(next(p["decision_id"] for p in plans if not p["after"]["cancellations"]))
+def _through_the_weakest(world: Reader) -> int:
+    worst = fragile_hand_offs(world, Probe(minutes=SMALL_DELAY, most=1)).data.hand_offs
+    return worst[0].minutes if worst else 0
+
+
+def _passing(learner: Learner, variant: Json) -> list[Json]:
+    plans = learner.run("contain", variant["disruption"])["result"]["plans"]
+    return [plan for plan in plans if plan["verified"]]
+
+
+def _relieve(learner: Learner, *, variant: Json = TIRED) -> None:
+    plans = _passing(learner, variant)
+    learner.approve(min(plans, key=lambda plan: plan["after"]["cancellations"])["decision_id"])
 
 
 @exercise(
     "Keep the crew legal",
     hint="The check's row names the crew. A reserve can take over wherever one is based.",
     solution=_relieve,
+    variants=drawn.CREW,
     datasets=EXAMPLE_AIR,
 )
-def keep_the_crew_legal(world: Reader, _: NoArguments) -> Iterator[Check]:
+def keep_the_crew_legal(world: Reader, _: NoArguments, *, variant: Json = TIRED) -> Iterator[Check]:
     """Run “A crew near its limit”. Approve a plan that passes all four checks, and cancels
     nothing.
     """
     day = Day(world)
-    yield (ready := _only_disruption(day, CREW_LIMIT, 2, PRESETS[2].title))
+    yield (ready := _only_disruption(day, variant, 2))
     if ready.met:
         yield (passing := _passes_checks(day, 5))
         if passing.met:
             cancelled = measure(world, day.weights).cancellations
-            yield Check(not cancelled, 3, "You have cancelled flights. Reset, and keep them all.")
+            reason = "You have cancelled too many flights. Rewind, and keep more."
+            yield Check(cancelled <= variant["cancellations"], 3, reason)
 
 
-def _contain(learner: Learner) -> None:
-    plans = learner.run("contain", FOG)["result"]["plans"]
-    learner.approve(next(p["decision_id"] for p in plans if len(p["actions"]) <= MAX_ACTIONS))
+def _contain(learner: Learner, *, variant: Json = IN_FOG) -> None:
+    light = (p for p in _passing(learner, variant) if len(p["actions"]) <= variant["actions"])
+    learner.approve(min(light, key=lambda plan: plan["after"]["delay_minutes"])["decision_id"])
 
 
 @exercise(
     "Contain the fog, with a light hand",
     hint="The cheapest plan makes too many changes. Compare the smaller ones, or build your own.",
     solution=_contain,
+    variants=drawn.CONTAIN,
     datasets=EXAMPLE_AIR,
 )
-def contain_the_fog(world: Reader, _: NoArguments) -> Iterator[Check]:
+def contain_the_fog(world: Reader, _: NoArguments, *, variant: Json = IN_FOG) -> Iterator[Check]:
     """After the morning fog, pass all four checks and cut the day's delay by a fifth, with at most
     eight actions in all.
     """
     day = Day(world)
-    yield (ready := _only_disruption(day, FOG, 1, PRESETS[0].title))
+    yield (ready := _only_disruption(day, variant, 1))
     if not ready.met:
         return
     yield (passing := _passes_checks(day, 3))
@@ -176,8 +212,8 @@ def contain_the_fog(world: Reader, _: NoArguments) -> Iterator[Check]:
         plans = world.read(reads.PLANS)
         saved, actions = (sum(plan[key] for plan in plans) for key in ("minutes_saved", "actions"))
         percent = 100 * saved // max(1, saved + measure(world, day.weights).delay_minutes)
-        yield Check(percent >= PERCENT_SAVED, 3, f"You have cut the delay by {percent}%.")
-        yield Check(actions <= MAX_ACTIONS, 3, f"You have used {actions} actions.")
+        yield Check(percent >= variant["percent"], 3, f"You have cut the delay by {percent}%.")
+        yield Check(actions <= variant["actions"], 3, f"You have used {actions} actions.")
 
 
 EXERCISES: list[Exercise[Any]] = [

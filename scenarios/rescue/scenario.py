@@ -26,7 +26,7 @@ from scenarios.rescue.procedures.story import late_message, late_sync
 from scenarios.rescue.procedures.swarm import swarm
 from scenarios.rescue.queries.examples import EXAMPLES
 from scenarios.rescue.tools.clock import advance, play, radio, tick
-from scenarios.rescue.tools.dispatching import choose_worksites, find_relief, survey
+from scenarios.rescue.tools.dispatching import choose_worksites, distances, find_relief, survey
 from scenarios.rescue.tools.explaining import known_at, why
 from scenarios.rescue.tools.leasing import claim, claim_together, join_exercise, release, renew
 from scenarios.rescue.tools.lessons import end_exercise, recall_lessons
@@ -38,7 +38,7 @@ from scenarios.rescue.tools.storm import storm
 _TOOLS: list[Tool[Any, Any]] = [
     *(district, board, why, known_at, choose_worksites, survey, find_relief, compare_policies),
     *(play, tick, advance, radio, join_exercise, claim, claim_together, renew, release),
-    *(report, sync, resend, storm, end_exercise, recall_lessons),
+    *(report, sync, resend, storm, end_exercise, recall_lessons, distances),
 ]
 _PROCEDURES: list[Procedure[Any, Any]] = [late_message, late_sync, review, swarm, drill]
 TOOLS = [replace(each, description=f"{each.description} {NOTICE}") for each in _TOOLS]

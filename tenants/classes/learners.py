@@ -11,8 +11,10 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from mongoengine import BooleanField, Document, IntField, ListField, StringField
 from pymongo import UpdateOne
 
+from forkyard.classes import seats, teams
 from forkyard.classes.seats import Seat
 from forkyard.settings.config import Config
+from forkyard.storage.store import Store
 from tenants.connection import FORMAT_VERSION, accounts_database, stored_as
 
 FORMER_NAMES_KEPT = 20
@@ -70,6 +72,14 @@ def of_seat(seat: Seat, records: Mapping[str, Learner]) -> Learner:
 
 def in_seat(config: Config, seat: Seat) -> Learner:
     return of_seat(seat, _where(config, id__in=seat.ids))
+
+
+def in_team(store: Store, seat: Seat) -> dict[str, str]:
+    """The names of the seat's team, itself included, by their seats' ids."""
+    found = (
+        seats.find(store, each) for each in (teams.members(store, seat.team) if seat.team else ())
+    )
+    return {each.seat.id: in_seat(store.config, each.seat).name for each in found if each}
 
 
 def of_class(config: Config, class_id: str) -> dict[str, Learner]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from forkyard.access import blocks, grants
 from forkyard.access.grants import Grant
+from forkyard.assignments.learner_operations import list_my_assignments
 from forkyard.bundles.operations import bundle_of
 from forkyard.classes import results, seats
 from forkyard.classes.learner_operations import get_seat
@@ -85,6 +86,7 @@ def _about_seat(caller: Caller, account: Account, seat: Seat) -> dict[str, Any]:
             attempt | {"at": moment(attempt["at"]).isoformat()}
             for attempt in results.attempts(caller.store, seat)
         ],
+        "assignments": list(map(dump, list_my_assignments(caller, seat.id))),
     }
 
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from support.api import ok, refusal
+from support.assignments import ids_around
 from support.people import Lesson, signed_in
 from support.routes import api_routes, play_all
 
@@ -34,19 +35,26 @@ def played(site):
     """Every scenario, played by someone who may use every route. It must end as it began."""
     admin = signed_in(site, "admin")
     worlds, lesson = play_all(admin), Lesson(admin)
+    coursework = ids_around(lesson, box := lesson.join(visitor=admin))
     for each in worlds:
-        each.ids |= {"classroom": lesson.id, "seat": lesson.join().seat["id"]}
+        each.ids |= {"classroom": lesson.id, "seat": box.seat["id"]} | coursework
     before = [(each.box.get()["revision"], each.box.listed("decisions")) for each in worlds]
     yield worlds
     after = [(each.box.get()["revision"], each.box.listed("decisions")) for each in worlds]
     assert after == before
     assert lesson.get("orders")["results"] == []
-    assert len(ok(worlds[0].visitor.get("/sandboxes"))["results"]) == len(worlds)
+    assert len(ok(worlds[0].visitor.get("/sandboxes"))["results"]) == len(worlds) + 1
 
 
 def writes(played):
     """Each route that takes JSON, and each tool."""
-    files = ("/sandboxes/import", "/classes/{id}/roster", "/imports")
+    files = (
+        "/sandboxes/import",
+        "/classes/{id}/roster",
+        "/classes/{id}/course",
+        "/imports",
+        "/import-previews",
+    )
     routes = [
         (method, route)
         for method, route in api_routes(played[0].visitor)

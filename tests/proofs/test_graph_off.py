@@ -12,6 +12,7 @@ from forkyard import contract
 from forkyard.core.catalog import Catalog
 from support import loads
 from support.api import PASSWORD, Visitor, ok, refusal
+from support.assignments import FULL_TANKS, Assignment, ids_around
 from support.local import Local
 from support.mcp import connected
 from support.people import Lesson, signed_in
@@ -83,12 +84,13 @@ def test_with_falkordb_stopped_every_tool_and_route_fails_with_503(
     visitor = worlds[0].visitor
     routes = [route for route in api_routes(visitor) if route[1] not in GRAPH_LAST]
     lesson = Lesson(visitor)
-    seat = lesson.join(visitor=visitor).seat
+    box = lesson.join(visitor=visitor)
+    seat, coursework = box.seat, ids_around(lesson, box)
     load_test = loads.cancelled(visitor, loads.start(visitor))["id"]
     job = ok(upload(visitor, "tanks-off"))["id"]
     for played in worlds:
         played.ids |= {"job": job, "classroom": lesson.id, "seat": seat["id"]}
-        played.ids |= {"test": load_test, "second": load_test}
+        played.ids |= {"test": load_test, "second": load_test} | coursework
     # Each tool has just answered, and now each page does, so a cache would be warm.
     pages = (each for played in worlds for each in played.requests(routes))
     for path in dict.fromkeys(path for method, path, _ in pages if method == "GET"):
@@ -147,7 +149,7 @@ def test_with_mongodb_dropped_or_stopped_every_number_is_the_same(
     member, admin = Visitor(own_site.url), signed_in(own_site, "admin")
     member.sign_up(email)
     lesson = Lesson(admin)
-    seated = lesson.join()
+    seated, assignment = lesson.join(), Assignment(lesson)
     ok(admin.get("/admin/overview"))
     _, expected = undisturbed
     assert {each.id for each in Catalog.installed()} < expected.keys()
@@ -165,6 +167,8 @@ def test_with_mongodb_dropped_or_stopped_every_number_is_the_same(
         ok(httpx.get(f"{own_site.url}/readyz"))
         seated.tool("drain", {"tank": "north"})
         assert ok(seated.post("exercises/empty_two/attempts"))["best"] == 4
+        assert assignment.attempt(seated, cypher=FULL_TANKS)["score"] == 10
+        assert assignment.seen_by(seated)["score"] == 10
         phone = Visitor(own_site.url)
         assert ok(phone.post("/seats/recover", {"code": seated.seat["code"]}))["score"] == 4
         asked = [

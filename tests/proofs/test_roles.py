@@ -8,6 +8,7 @@ from websockets.exceptions import InvalidStatus
 from forkyard.access import grants
 from support import loads
 from support.api import PASSWORD, Visitor, ok
+from support.assignments import ids_around
 from support.people import Lesson, signed_in, store_of
 from support.permissions import OPEN_IN_MAINTENANCE, ROLES, TABLE, WRONG
 from support.routes import api_routes, subject_of
@@ -49,6 +50,7 @@ class Cast:
     load_test = cached_property(lambda self: loads.cancelled(self.admin, loads.start(self.admin)))
     job = cached_property(lambda self: ended(self.instructor, upload(self.instructor)))
     alternative = cached_property(lambda self: ok(self.box.post("alternatives", {"name": "A"})))
+    coursework = cached_property(lambda self: ids_around(self.lesson, self.box))
     version = cached_property(_version)
     bundle = cached_property(lambda self: self.learner.get(f"{self.box.path}/export").content)
 
@@ -68,6 +70,8 @@ class Cast:
 
     def __getitem__(self, name):
         """What a route's placeholder stands for."""
+        if name in ("assignment", "task", "attempt", "team"):
+            return self.coursework[name]
         return {
             "scenario": lambda: "toy",
             "dataset": lambda: "tanks",
@@ -153,6 +157,7 @@ def test_maintenance_refuses_every_write_that_is_not_listed_as_open(site):
         "POST /account/delete": {"password": PASSWORD},
         "POST /classes/{id}/undo-reset": None,
         "POST /sandboxes/{id}/undo-reset": None,
+        "POST /seats/{id}/team": None,
     }
     for row, (rule, *rest) in TABLE.items():
         method, route = row.split()

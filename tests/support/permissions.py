@@ -1,5 +1,6 @@
 """Which roles may use each route and socket, and which writes maintenance lets through."""
 
+import json
 from dataclasses import dataclass, field
 from secrets import token_hex
 
@@ -47,6 +48,15 @@ ADMIN = Rule({"admin"}, ANYONE - {"admin"})
 WRONG = {"unknown field": 1}
 # It uses something up, so each allowed caller gets a cast of their own.
 FRESH = "fresh"
+
+ASSIGNMENT = "/classes/{id}/assignments/{assignment}"
+DRAFT = {"title": "Example", "tasks": [{"kind": "written", "brief": "Why?"}]}
+NEW_TEAM = {"name": "Example", "seats": []}
+
+
+def _in_a_team(cast):
+    cast.lesson.post("teams", NEW_TEAM | {"seats": [cast["seat"]]})
+
 
 TABLE = {
     "POST /visitors": (PUBLIC,),
@@ -195,6 +205,44 @@ TABLE = {
         {"tool": "drain", "arguments": {"tank": "east"}},
         FRESH,
     ),
+    "GET /seats/{id}/team": (OWN_SEAT,),
+    "POST /seats/{id}/team": (OWN_SEAT, _in_a_team, FRESH),
+    "GET /seats/{id}/assignments": (OWN_SEAT,),
+    "POST /seats/{id}/assignments/{assignment}/sandbox": (OWN_SEAT,),
+    "POST /seats/{id}/assignments/{assignment}/tasks/{task}/attempts": (OWN_SEAT, {"text": "A"}),
+    "GET /classes/{id}/teams": (STAFF,),
+    "POST /classes/{id}/teams": (STAFF, NEW_TEAM),
+    "PUT /classes/{id}/teams/{team}": (STAFF, NEW_TEAM),
+    "DELETE /classes/{id}/teams/{team}": (TEACH, None, FRESH),
+    "POST /classes/{id}/team-draws": (STAFF, {"size": 2}, FRESH),
+    "POST /classes/{id}/copy": (TEACH, {"name": "Next term"}),
+    "GET /classes/{id}/course": (TEACH,),
+    "POST /classes/{id}/course": (
+        TEACH,
+        json.dumps({"format": 1, "assignments": [DRAFT]}).encode(),
+    ),
+    "POST /classes/{id}/example-course": (TEACH,),
+    "GET /classes/{id}/assignments": (STAFF,),
+    "POST /classes/{id}/assignments": (TEACH, DRAFT),
+    f"GET {ASSIGNMENT}": (STAFF,),
+    f"PUT {ASSIGNMENT}": (TEACH, DRAFT, FRESH),
+    f"DELETE {ASSIGNMENT}": (TEACH, None, FRESH),
+    f"POST {ASSIGNMENT}/copy": (TEACH,),
+    f"GET {ASSIGNMENT}/preview": (STAFF,),
+    f"POST {ASSIGNMENT}/preview": (STAFF, None, FRESH),
+    f"POST {ASSIGNMENT}/tasks/{{task}}/trials": (STAFF, WRONG),
+    f"GET {ASSIGNMENT}/insight": (STAFF,),
+    f"POST {ASSIGNMENT}/regrade": (TEACH, None, FRESH),
+    f"GET {ASSIGNMENT}/seats/{{seat}}": (STAFF,),
+    f"PUT {ASSIGNMENT}/seats/{{seat}}/extension": (TEACH, {"more_attempts": 1}),
+    f"PUT {ASSIGNMENT}/seats/{{seat}}/tasks/{{task}}/override": (
+        STAFF,
+        {"score": 1, "comment": "A"},
+    ),
+    f"GET {ASSIGNMENT}/attempts/{{attempt}}": (STAFF,),
+    f"PUT {ASSIGNMENT}/attempts/{{attempt}}": (STAFF, {"score": 1}),
+    f"GET {ASSIGNMENT}/grades.csv": (TEACH,),
+    f"GET {ASSIGNMENT}/grades.xlsx": (TEACH,),
     "GET /admin/overview": (ADMIN,),
     "GET /admin/quotas": (ADMIN,),
     "PATCH /admin/quotas": (ADMIN, {"quotas": {}}),

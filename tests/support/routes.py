@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from support.api import ok
+from support.permissions import ASSIGNMENT
 
 NOBODYS = "0" * 24
 
@@ -68,6 +69,11 @@ class Played:
                     ("POST", "/sandboxes/{id}/rewind"): {"revision": 0},
                     ("PATCH", "/classes/{id}/seats/{seat}"): {"name": "Renamed"},
                     ("POST", "/classes/{id}/seats/{seat}/merge"): {"into": NOBODYS},
+                    ("PUT", "/classes/{id}/teams/{team}"): {"name": "A", "seats": []},
+                    ("PUT", f"{ASSIGNMENT}/seats/{{seat}}/tasks/{{task}}/override"): {
+                        "score": 1,
+                        "comment": "A",
+                    },
                     ("PATCH", "/admin/accounts/{account}"): {"role": "member"},
                 }
                 yield method, route.format_map(ids), bodies.get((method, route))

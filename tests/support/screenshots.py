@@ -66,10 +66,21 @@ def instructor(site, staff, new_device):
     expect(learners[0].button("Approve plan 1")).to_be_visible()
     for learner in learners[:2]:
         learner.button("Check my work").click()
-    learners[1].sees("The L is still running")
+    learners[1].sees("Nothing is closed on")
     save(learners[1], "exercise")
     expect(staff.row("Board", "Example learner A")).to_contain_text("10 of 10")
     save(staff, "board")
+    staff.link("Assignments").click()
+    staff.button("Add the three-week course").click()
+    staff.link("Week 1: a subway as a graph").click()
+    staff.link("Edit").click()
+    staff.page.get_by_label("Published").check()
+    staff.button("Save").click()
+    learners[2].button("Open Week 1: a subway as a graph").click(timeout=120_000)
+    learners[2].fill("Your query", "MATCH (s:Station {id: $id})-[:RUNS]->(n)\nRETURN n.name")
+    learners[2].button("Submit").click()
+    learners[2].sees("1 attempt")
+    save(learners[2], "assignment")
 
 
 def admin(site, device):

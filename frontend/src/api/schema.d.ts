@@ -500,8 +500,234 @@ export interface paths {
         delete: operations["delete_class"];
         options?: never;
         head?: never;
-        /** @description Rename it, pause it, or admit only by personal code. Assistants can only pause. */
+        /** @description Change its name or its settings, or pause it. Assistants can only pause. */
         patch: operations["change_class"];
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/assignments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description All of them, with their solutions. */
+        get: operations["list_assignments"];
+        put?: never;
+        /** @description Make one. If it is published, its tasks are tried, and `warnings` has what was found. */
+        post: operations["create_assignment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/assignments/{assignment}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One, with its solutions. */
+        get: operations["get_assignment"];
+        /** @description Save it anew. Attempts keep their marks until it is regraded. */
+        put: operations["replace_assignment"];
+        post?: never;
+        /** @description Delete it with its attempts and scores, for good. */
+        delete: operations["delete_assignment"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/assignments/{assignment}/attempts/{attempt}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description An attempt, with the picture of its sandbox at that revision. */
+        get: operations["open_attempt"];
+        /** @description Mark a written answer. */
+        put: operations["mark_attempt"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/assignments/{assignment}/copy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description An unpublished copy, in this class or another. */
+        post: operations["copy_assignment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/assignments/{assignment}/grades.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A row for every seat, with each task's score and when its attempt arrived. */
+        get: operations["export_assignment_csv"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/assignments/{assignment}/grades.xlsx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The same as a workbook. */
+        get: operations["export_assignment_xlsx"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/assignments/{assignment}/insight": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Each task's spread and commonest wrong answers, and each seat's scores. */
+        get: operations["get_insight"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/assignments/{assignment}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What a learner would see, whether or not it is published. */
+        get: operations["preview_assignment"];
+        put?: never;
+        /** @description A sandbox of the caller's own, as a learner would begin. */
+        post: operations["open_preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/assignments/{assignment}/regrade": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Have a worker mark the attempts at tasks that have changed. The insight reports it. */
+        post: operations["regrade_assignment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/assignments/{assignment}/seats/{seat}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What a seat sees, with its variants, its attempts and what staff have ruled. */
+        get: operations["get_seat_work"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/assignments/{assignment}/seats/{seat}/extension": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Give one seat other times, or more attempts. It counts for earlier attempts too. */
+        put: operations["extend_assignment"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/assignments/{assignment}/seats/{seat}/tasks/{task}/override": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Set a seat's score at a task, with the reason. Every override stays on its record. */
+        put: operations["override_score"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/assignments/{assignment}/tasks/{task}/trials": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Mark a response on the caller's own sandbox, and keep nothing. */
+        post: operations["try_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/classes/{id}/assistants/{account}": {
@@ -549,6 +775,58 @@ export interface paths {
         put?: never;
         /** @description Merge each typed name that has a sure match with its row of the roster. */
         post: operations["confirm_seats"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/copy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A new class of the caller's, with the same datasets and assignments, and nobody in it. */
+        post: operations["copy_class"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/course": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The assignments with their solutions, as YAML. */
+        get: operations["export_course"];
+        put?: never;
+        /** @description Add the assignments of a file, which is the whole body. They start unpublished. */
+        post: operations["import_course"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/example-course": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add what fits this class of a model-written course of three weeks. */
+        post: operations["add_example_course"];
         delete?: never;
         options?: never;
         head?: never;
@@ -865,6 +1143,59 @@ export interface paths {
         /** @description Call a write tool in everyone's sandbox, on top of their work. */
         post: operations["send_surprise"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/team-draws": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Put the seats that have no team into new ones, at random. */
+        post: operations["draw_teams"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/teams": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The class's teams. */
+        get: operations["list_teams"];
+        put?: never;
+        /** @description Make one. Its seats leave any other. */
+        post: operations["create_team"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/teams/{team}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Rename it, or say who is in it. Whoever leaves keeps their scores. */
+        put: operations["change_team"];
+        post?: never;
+        /** @description Delete it with its sandboxes. Its members keep their scores. */
+        delete: operations["delete_team"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1928,6 +2259,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/seats/{id}/assignments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The published ones, soonest due first, with this seat's variants and attempts. */
+        get: operations["list_my_assignments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/seats/{id}/assignments/{assignment}/sandbox": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The sandbox that it is done in: the seat's own, or its team's. */
+        post: operations["open_assignment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/seats/{id}/assignments/{assignment}/tasks/{task}/attempts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Send `cypher`, an `answer`, `text` with `steps`, an exercise's response, or nothing. */
+        post: operations["attempt_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/seats/{id}/learner": {
         parameters: {
             query?: never;
@@ -1956,6 +2338,24 @@ export interface paths {
         put?: never;
         /** @description The seat with its sandboxes, opening any that has expired. */
         post: operations["open_seat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/seats/{id}/team": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Who is in the seat's team. It is empty if the seat has none. */
+        get: operations["list_teammates"];
+        put?: never;
+        /** @description The team's sandboxes, one for each of the class's worlds. */
+        post: operations["open_team"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2927,6 +3327,187 @@ export interface components {
              */
             next: string | null;
         };
+        /** AssignmentCopy */
+        AssignmentCopy: {
+            /**
+             * Days
+             * @description How much later its times are.
+             * @default 0
+             */
+            days?: number;
+            /**
+             * Into
+             * @description A class that you teach. By default, this one.
+             * @default null
+             */
+            into?: string | null;
+        };
+        /** AssignmentDraft */
+        AssignmentDraft: {
+            /**
+             * Due At
+             * @default null
+             */
+            due_at?: string | null;
+            /**
+             * Closes At
+             * @description No attempt is taken after it.
+             * @default null
+             */
+            closes_at?: string | null;
+            /** Title */
+            title: string;
+            /**
+             * Instructions
+             * @description Markdown.
+             * @default
+             */
+            instructions?: string;
+            /**
+             * Scenario
+             * @description By default, the class's first.
+             * @default null
+             */
+            scenario?: string | null;
+            /**
+             * Dataset
+             * @default null
+             */
+            dataset?: string | null;
+            /**
+             * Published
+             * @default false
+             */
+            published?: boolean;
+            /**
+             * Opens At
+             * @default null
+             */
+            opens_at?: string | null;
+            /**
+             * Late Penalty
+             * @description Percent off an attempt that is late.
+             * @default 0
+             */
+            late_penalty?: number;
+            /**
+             * Per Day
+             * @description The penalty counts for each day that has begun.
+             * @default false
+             */
+            per_day?: boolean;
+            /**
+             * Attempts
+             * @description At each task. By default, any number.
+             * @default null
+             */
+            attempts?: number | null;
+            /**
+             * Teams
+             * @description Teams work in their sandbox, and share their scores.
+             * @default false
+             */
+            teams?: boolean;
+            /** Tasks */
+            tasks: components["schemas"]["TaskSpec-Input"][];
+            /**
+             * Start
+             * @description The id of a sandbox of yours, whose present state is the starting point. `none` takes the starting point away, and null leaves it as it is.
+             * @default null
+             */
+            start?: string | null;
+            /**
+             * Version
+             * @description Refuse if it has been saved since this one.
+             * @default null
+             */
+            version?: number | null;
+        };
+        /**
+         * AssignmentRecord
+         * @description With its solutions. Its times are in the class's zone.
+         */
+        AssignmentRecord: {
+            /**
+             * Due At
+             * @default null
+             */
+            due_at: string | null;
+            /**
+             * Closes At
+             * @description No attempt is taken after it.
+             * @default null
+             */
+            closes_at: string | null;
+            /** Title */
+            title: string;
+            /**
+             * Instructions
+             * @description Markdown.
+             * @default
+             */
+            instructions: string;
+            /**
+             * Scenario
+             * @description By default, the class's first.
+             * @default null
+             */
+            scenario: string | null;
+            /**
+             * Dataset
+             * @default null
+             */
+            dataset: string | null;
+            /**
+             * Published
+             * @default false
+             */
+            published: boolean;
+            /**
+             * Opens At
+             * @default null
+             */
+            opens_at: string | null;
+            /**
+             * Late Penalty
+             * @description Percent off an attempt that is late.
+             * @default 0
+             */
+            late_penalty: number;
+            /**
+             * Per Day
+             * @description The penalty counts for each day that has begun.
+             * @default false
+             */
+            per_day: boolean;
+            /**
+             * Attempts
+             * @description At each task. By default, any number.
+             * @default null
+             */
+            attempts: number | null;
+            /**
+             * Teams
+             * @description Teams work in their sandbox, and share their scores.
+             * @default false
+             */
+            teams: boolean;
+            /** Tasks */
+            tasks: components["schemas"]["TaskSpec-Output"][];
+            /** Id */
+            id: string;
+            /** Version */
+            version: number;
+            /** Points */
+            points: number;
+            /** Start Summary */
+            start_summary: string | null;
+            /**
+             * Warnings
+             * @description From the trial of its tasks, when last published.
+             */
+            warnings: string[];
+        };
         /** Assumption */
         Assumption: {
             /** Name */
@@ -3141,6 +3722,18 @@ export interface components {
         /** ClassChange */
         ClassChange: {
             /**
+             * Time Zone
+             * @description Of its deadlines. UTC at first.
+             * @default null
+             */
+            time_zone?: string | null;
+            /**
+             * Varied
+             * @description Give each seat its own variants of the exercises.
+             * @default null
+             */
+            varied?: boolean | null;
+            /**
              * Name
              * @default null
              */
@@ -3155,6 +3748,17 @@ export interface components {
              * @default null
              */
             roster_only?: boolean | null;
+        };
+        /** ClassCopy */
+        ClassCopy: {
+            /**
+             * Days
+             * @description How much later its times are.
+             * @default 0
+             */
+            days?: number;
+            /** Name */
+            name: string;
         };
         /**
          * ClassPage
@@ -3178,6 +3782,13 @@ export interface components {
             warm_up: components["schemas"]["WarmUp"] | null;
             /** Undo Seconds */
             undo_seconds: number;
+            /** Time Zone */
+            time_zone: string;
+            /**
+             * Varied
+             * @description Each seat has its own variants of the exercises.
+             */
+            varied: boolean;
             /** Id */
             id: string;
             /** Name */
@@ -3357,6 +3968,16 @@ export interface components {
             /** Characters */
             characters: number;
         };
+        /** CourseImport */
+        CourseImport: {
+            /** Added */
+            added: components["schemas"]["AssignmentRecord"][];
+            /**
+             * Skipped
+             * @description Those whose scenario the class lacks, and why.
+             */
+            skipped: string[];
+        };
         /** Cypher */
         Cypher: {
             /**
@@ -3367,7 +3988,7 @@ export interface components {
             cypher: string;
             /**
              * Graph
-             * @description Or a shared graph that the schema lists.
+             * @description Or one that the schema lists.
              * @default sandbox
              */
             graph?: string;
@@ -3708,6 +4329,35 @@ export interface components {
              */
             reason: string | null;
         };
+        /**
+         * Extension
+         * @description With nothing set, the seat's extension ends.
+         */
+        Extension: {
+            /**
+             * Due At
+             * @default null
+             */
+            due_at?: string | null;
+            /**
+             * Closes At
+             * @description No attempt is taken after it.
+             * @default null
+             */
+            closes_at?: string | null;
+            /**
+             * More Attempts
+             * @description At each task.
+             * @default 0
+             */
+            more_attempts?: number;
+            /**
+             * Comment
+             * @description For staff alone.
+             * @default
+             */
+            comment?: string;
+        };
         /** Failure */
         Failure: {
             /** Code */
@@ -3968,6 +4618,23 @@ export interface components {
              */
             required: boolean;
         };
+        /** Insight */
+        Insight: {
+            /** Tasks */
+            tasks: components["schemas"]["TaskInsight"][];
+            /**
+             * Seats
+             * @description By name.
+             */
+            seats: components["schemas"]["SeatScores"][];
+            /**
+             * Outdated
+             * @description Attempts that a regrade would mark.
+             */
+            outdated: number;
+            regrading: components["schemas"]["JobRecord"] | null;
+            regraded: components["schemas"]["RegradeReport"] | null;
+        };
         /** Invited */
         Invited: {
             account: components["schemas"]["AccountRecord"];
@@ -4037,6 +4704,16 @@ export interface components {
              */
             merged: number;
             /**
+             * Team
+             * @description The id of its team.
+             */
+            team: string | null;
+            /**
+             * News
+             * @description Rises when its assignments, its marks or its team change.
+             */
+            news: number;
+            /**
              * Code
              * @description Leads back to the seat from any device, at `/seat#CODE`.
              */
@@ -4104,6 +4781,113 @@ export interface components {
         Learner: {
             /** Name */
             name: string;
+        };
+        /** LearnerAssignment */
+        LearnerAssignment: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /** Instructions Html */
+            instructions_html: string;
+            /** Scenario */
+            scenario: string;
+            /** Dataset */
+            dataset: string;
+            /** Time Zone */
+            time_zone: string;
+            /** Opens At */
+            opens_at: string | null;
+            /**
+             * Due At
+             * @description With this seat's extension, as is `closes_at`.
+             */
+            due_at: string | null;
+            /** Closes At */
+            closes_at: string | null;
+            /** Extended */
+            extended: boolean;
+            /**
+             * Open
+             * @description Before it opens, it has no instructions and no tasks.
+             */
+            open: boolean;
+            /** Closed */
+            closed: boolean;
+            /** Late Penalty */
+            late_penalty: number;
+            /** Per Day */
+            per_day: boolean;
+            /** Teams */
+            teams: boolean;
+            /**
+             * In Team
+             * @description It is done in the sandbox of this seat's team.
+             */
+            in_team: boolean;
+            /**
+             * Start
+             * @description What its starting point holds, if it has one.
+             */
+            start: string | null;
+            /** Score */
+            score: number;
+            /** Points */
+            points: number;
+            /** Tasks */
+            tasks: components["schemas"]["LearnerTask"][];
+        };
+        /** LearnerTask */
+        LearnerTask: {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "query" | "answer" | "state" | "exercise" | "written";
+            /** Title */
+            title: string;
+            /**
+             * Brief
+             * @description Markdown, with this seat's parameters.
+             */
+            brief: string;
+            /** Brief Html */
+            brief_html: string;
+            /** Hint */
+            hint: string;
+            /** Points */
+            points: number;
+            /**
+             * Parameters
+             * @description Those that the brief shows, as $name in Cypher.
+             */
+            parameters: {
+                [key: string]: unknown;
+            };
+            /** Choices */
+            choices: string[];
+            /**
+             * Input Schema
+             * @description Of an exercise's response.
+             */
+            input_schema: {
+                [key: string]: unknown;
+            } | null;
+            /** Score */
+            score: number | null;
+            override: components["schemas"]["ScoreOverride"] | null;
+            /**
+             * Attempts Left
+             * @description Null is any number.
+             */
+            attempts_left: number | null;
+            /**
+             * Attempts
+             * @description Oldest first.
+             */
+            attempts: components["schemas"]["TaskAttempt"][];
         };
         /** Link */
         Link: {
@@ -5412,6 +6196,18 @@ export interface components {
         };
         /** NewClass */
         NewClass: {
+            /**
+             * Time Zone
+             * @description Of its deadlines. UTC at first.
+             * @default null
+             */
+            time_zone?: string | null;
+            /**
+             * Varied
+             * @description Give each seat its own variants of the exercises.
+             * @default null
+             */
+            varied?: boolean | null;
             /** Name */
             name: string;
             /**
@@ -5488,6 +6284,15 @@ export interface components {
              */
             world: number | null;
         };
+        /** OpenAssignment */
+        OpenAssignment: {
+            /**
+             * Start
+             * @description Reset it to the starting point, which can be undone.
+             * @default false
+             */
+            start?: boolean;
+        };
         /** OpenSandbox */
         OpenSandbox: {
             /** Scenario */
@@ -5503,6 +6308,17 @@ export interface components {
              * @default false
              */
             reuse?: boolean;
+        };
+        /** OpenedAttempt */
+        OpenedAttempt: {
+            attempt: components["schemas"]["TaskAttempt"];
+            /** Scenario */
+            scenario: string;
+            dataset: components["schemas"]["DatasetInfo"];
+            /** @description Of the sandbox as the attempt found it. */
+            picture: components["schemas"]["ToolAnswer"];
+            /** Events */
+            events: number;
         };
         /**
          * OrderPage
@@ -5560,6 +6376,19 @@ export interface components {
              * @description Null where it can't be undone.
              */
             undo_until: string | null;
+        };
+        /** Override */
+        Override: {
+            /**
+             * Score
+             * @description Null goes back to the attempts.
+             */
+            score: number | null;
+            /**
+             * Comment
+             * @description Why. The learner reads it.
+             */
+            comment: string;
         };
         /** Overview */
         Overview: {
@@ -6727,7 +7556,7 @@ export interface components {
              * @description For bad_cypher: the characters before the fault.
              * @default null
              */
-            offset: number | null;
+            offset?: number | null;
         };
         /** ProcedureInfo */
         ProcedureInfo: {
@@ -6953,6 +7782,11 @@ export interface components {
              * @description The seat that it belongs to, if it is in a class.
              */
             seat_id: string | null;
+            /**
+             * Team
+             * @description The team that shares it. `seat_id` is then the caller's.
+             */
+            team: string | null;
             /** Class Id */
             class_id: string | null;
             /**
@@ -7081,6 +7915,18 @@ export interface components {
             bring_seats?: string[] | null;
             /** Code */
             code: string;
+        };
+        /** RegradeReport */
+        RegradeReport: {
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Attempts */
+            attempts: number;
+            /** Changes */
+            changes: components["schemas"]["ScoreChange"][];
         };
         /** Reject */
         Reject: {
@@ -7247,6 +8093,13 @@ export interface components {
             policies: components["schemas"]["RescuePolicyOutcome"][];
             follow_up: components["schemas"]["RescueFollowUp"];
         };
+        /** BaseDistance */
+        RescueBaseDistance: {
+            /** Base */
+            base: string;
+            /** Metres */
+            metres: number;
+        };
         /** Board */
         RescueBoard: {
             clock: components["schemas"]["RescueClock"];
@@ -7403,6 +8256,16 @@ export interface components {
             team: string;
             /** Seen */
             seen: number;
+        };
+        /** Distances */
+        RescueDistances: {
+            /** Worksite */
+            worksite: string;
+            /**
+             * Bases
+             * @description Nearest first.
+             */
+            bases: components["schemas"]["RescueBaseDistance"][];
         };
         /** Drill */
         RescueDrill: {
@@ -8472,6 +9335,16 @@ export interface components {
              */
             report: string | null;
         };
+        /**
+         * WhichWorksite
+         * @example {
+         *       "worksite": "A-1"
+         *     }
+         */
+        RescueWhichWorksite: {
+            /** Worksite */
+            worksite: string;
+        };
         /** Why */
         RescueWhy: {
             report: components["schemas"]["RescueObservation"] | null;
@@ -8679,6 +9552,34 @@ export interface components {
              * @default 0
              */
             revision: number;
+        };
+        /** RulingRecord */
+        RulingRecord: {
+            /**
+             * Task
+             * @description Null for an extension.
+             */
+            task: string | null;
+            /** Score */
+            score: number | null;
+            /** Due At */
+            due_at: string | null;
+            /** Closes At */
+            closes_at: string | null;
+            /** More Attempts */
+            more_attempts: number;
+            /** Comment */
+            comment: string;
+            /**
+             * By
+             * @description An email address, or the id of an account that is gone.
+             */
+            by: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
         };
         /**
          * RunPage
@@ -9047,6 +9948,11 @@ export interface components {
              * @description The seat that it belongs to, if it is in a class.
              */
             seat_id: string | null;
+            /**
+             * Team
+             * @description The team that shares it. `seat_id` is then the caller's.
+             */
+            team: string | null;
             /** Class Id */
             class_id: string | null;
             /**
@@ -9125,6 +10031,36 @@ export interface components {
              * @description What can be queried: the sandbox, and shared graphs.
              */
             graphs: string[];
+        };
+        /** ScoreChange */
+        ScoreChange: {
+            /** Seat */
+            seat: string;
+            /** Task */
+            task: string;
+            /** Before */
+            before: number | null;
+            /** After */
+            after: number | null;
+        };
+        /** ScoreCount */
+        ScoreCount: {
+            /** Score */
+            score: number;
+            /** Seats */
+            seats: number;
+        };
+        /** ScoreOverride */
+        ScoreOverride: {
+            /** Score */
+            score: number;
+            /** Comment */
+            comment: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
         };
         /** SeatChoice */
         SeatChoice: {
@@ -9239,6 +10175,16 @@ export interface components {
              */
             merged: number;
             /**
+             * Team
+             * @description The id of its team.
+             */
+            team: string | null;
+            /**
+             * News
+             * @description Rises when its assignments, its marks or its team change.
+             */
+            news: number;
+            /**
              * Code
              * @description Leads back to the seat from any device, at `/seat#CODE`.
              */
@@ -9261,6 +10207,111 @@ export interface components {
             state: "queued" | "running" | "finished" | "failed" | "cancelled";
             /** Reason */
             reason: string | null;
+        };
+        /** SeatScores */
+        SeatScores: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Team */
+            team: string | null;
+            /**
+             * Scores
+             * @description In the order of the tasks.
+             */
+            scores: (number | null)[];
+            /** Total */
+            total: number;
+            /** Attempts */
+            attempts: number;
+            /**
+             * To Mark
+             * @description Written answers that wait for staff.
+             */
+            to_mark: number;
+            /** Late */
+            late: boolean;
+            /** Extended */
+            extended: boolean;
+            /** Overridden */
+            overridden: boolean;
+        };
+        /** SeatWork */
+        SeatWork: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /** Instructions Html */
+            instructions_html: string;
+            /** Scenario */
+            scenario: string;
+            /** Dataset */
+            dataset: string;
+            /** Time Zone */
+            time_zone: string;
+            /** Opens At */
+            opens_at: string | null;
+            /**
+             * Due At
+             * @description With this seat's extension, as is `closes_at`.
+             */
+            due_at: string | null;
+            /** Closes At */
+            closes_at: string | null;
+            /** Extended */
+            extended: boolean;
+            /**
+             * Open
+             * @description Before it opens, it has no instructions and no tasks.
+             */
+            open: boolean;
+            /** Closed */
+            closed: boolean;
+            /** Late Penalty */
+            late_penalty: number;
+            /** Per Day */
+            per_day: boolean;
+            /** Teams */
+            teams: boolean;
+            /**
+             * In Team
+             * @description It is done in the sandbox of this seat's team.
+             */
+            in_team: boolean;
+            /**
+             * Start
+             * @description What its starting point holds, if it has one.
+             */
+            start: string | null;
+            /** Score */
+            score: number;
+            /** Points */
+            points: number;
+            /** Tasks */
+            tasks: components["schemas"]["LearnerTask"][];
+            /**
+             * Variants
+             * @description By task, all of its parameters.
+             */
+            variants: {
+                [key: string]: {
+                    [key: string]: unknown;
+                };
+            };
+            /**
+             * Faults
+             * @description By attempt, why it couldn't be marked.
+             */
+            faults: {
+                [key: string]: string;
+            };
+            /**
+             * Rulings
+             * @description Every extension and override, oldest first.
+             */
+            rulings: components["schemas"]["RulingRecord"][];
         };
         /** Seated */
         Seated: {
@@ -9289,6 +10340,16 @@ export interface components {
              * @description Other seats, or rows of the roster, that are part of it.
              */
             merged: number;
+            /**
+             * Team
+             * @description The id of its team.
+             */
+            team: string | null;
+            /**
+             * News
+             * @description Rises when its assignments, its marks or its team change.
+             */
+            news: number;
             /**
              * Code
              * @description Leads back to the seat from any device, at `/seat#CODE`.
@@ -9390,6 +10451,54 @@ export interface components {
             /** Password */
             password: string;
         };
+        /**
+         * SolutionStep
+         * @description A tool's call, or a run whose best plan is then approved.
+         */
+        "SolutionStep-Input": {
+            /**
+             * Tool
+             * @default null
+             */
+            tool?: string | null;
+            /**
+             * Run
+             * @description A procedure.
+             * @default null
+             */
+            run?: string | null;
+            /**
+             * Arguments
+             * @default {}
+             */
+            arguments?: {
+                [key: string]: unknown;
+            };
+        };
+        /**
+         * SolutionStep
+         * @description A tool's call, or a run whose best plan is then approved.
+         */
+        "SolutionStep-Output": {
+            /**
+             * Tool
+             * @default null
+             */
+            tool: string | null;
+            /**
+             * Run
+             * @description A procedure.
+             * @default null
+             */
+            run: string | null;
+            /**
+             * Arguments
+             * @default {}
+             */
+            arguments: {
+                [key: string]: unknown;
+            };
+        };
         /** Span */
         Span: {
             /**
@@ -9402,6 +10511,20 @@ export interface components {
              * Format: date-time
              */
             end: string;
+        };
+        /** StaffMark */
+        StaffMark: {
+            /**
+             * Score
+             * @description Before any penalty.
+             */
+            score: number;
+            /**
+             * Comment
+             * @description The learner reads it.
+             * @default
+             */
+            comment?: string;
         };
         /** StaffMember */
         StaffMember: {
@@ -9450,6 +10573,74 @@ export interface components {
              * @default null
              */
             message?: string | null;
+        };
+        /**
+         * StateCheck
+         * @description With no bound, the value must be true, or a number other than 0.
+         */
+        "StateCheck-Input": {
+            /**
+             * Cypher
+             * @default null
+             */
+            cypher?: string | null;
+            /** @default null */
+            figure?: components["schemas"]["ToolFigure-Input"] | null;
+            /**
+             * At Least
+             * @default null
+             */
+            at_least?: number | string | null;
+            /**
+             * At Most
+             * @default null
+             */
+            at_most?: number | string | null;
+            /**
+             * Points
+             * @description With 0, nothing scores until it is met.
+             * @default 0
+             */
+            points?: number;
+            /**
+             * Reason
+             * @description For whoever misses it.
+             */
+            reason: string;
+        };
+        /**
+         * StateCheck
+         * @description With no bound, the value must be true, or a number other than 0.
+         */
+        "StateCheck-Output": {
+            /**
+             * Cypher
+             * @default null
+             */
+            cypher: string | null;
+            /** @default null */
+            figure: components["schemas"]["ToolFigure-Output"] | null;
+            /**
+             * At Least
+             * @default null
+             */
+            at_least: number | string | null;
+            /**
+             * At Most
+             * @default null
+             */
+            at_most: number | string | null;
+            /**
+             * Points
+             * @description With 0, nothing scores until it is met.
+             * @default 0
+             */
+            points: number;
+            /**
+             * Reason
+             * @description For whoever misses it.
+             */
+            reason: string;
         };
         /** StatementInfo */
         StatementInfo: {
@@ -9576,6 +10767,12 @@ export interface components {
              * @default null
              */
             message?: string | null;
+            /**
+             * Seats
+             * @description Seats or teams; all by default.
+             * @default null
+             */
+            seats?: string[] | null;
         };
         /** Talk */
         Talk: {
@@ -9630,6 +10827,271 @@ export interface components {
             /** Points */
             points: number;
         };
+        /** TaskAttempt */
+        TaskAttempt: {
+            /** Id */
+            id: string;
+            /**
+             * Arrived At
+             * Format: date-time
+             * @description What deadlines go by, however long marking took.
+             */
+            arrived_at: string;
+            /**
+             * State
+             * @description `faulty` is the task's fault, and uses up no attempt.
+             * @enum {string}
+             */
+            state: "waiting" | "marked" | "for_staff" | "faulty";
+            /**
+             * Score
+             * @description After any penalty. Null until it is marked.
+             */
+            score: number | null;
+            /** Points */
+            points: number;
+            /** Passed */
+            passed: boolean;
+            /** Late */
+            late: boolean;
+            /**
+             * Penalty
+             * @description Percent.
+             */
+            penalty: number;
+            /**
+             * Reasons
+             * @description Why it fell short, or the comment of staff.
+             */
+            reasons: string[];
+            /** Response */
+            response: {
+                [key: string]: unknown;
+            };
+            /** Revision */
+            revision: number;
+            /** By Teammate */
+            by_teammate: boolean;
+        };
+        /** TaskInsight */
+        TaskInsight: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /** Points */
+            points: number;
+            /**
+             * Mean
+             * @description Of the seats that have a score.
+             */
+            mean: number | null;
+            /** Spread */
+            spread: components["schemas"]["ScoreCount"][];
+            /**
+             * Wrong
+             * @description The commonest first.
+             */
+            wrong: components["schemas"]["WrongAnswer"][];
+        };
+        /** TaskSpec */
+        "TaskSpec-Input": {
+            /**
+             * Id
+             * @description Keep it when you edit the task, since attempts go by it.
+             * @default null
+             */
+            id?: string | null;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "query" | "answer" | "state" | "exercise" | "written";
+            /**
+             * Title
+             * @default
+             */
+            title?: string;
+            /**
+             * Brief
+             * @description Markdown. {{name}} is a parameter.
+             * @default
+             */
+            brief?: string;
+            /**
+             * Hint
+             * @default
+             */
+            hint?: string;
+            /**
+             * Points
+             * @default 10
+             */
+            points?: number;
+            /**
+             * Attempts
+             * @description By default, the assignment's limit.
+             * @default null
+             */
+            attempts?: number | null;
+            /**
+             * Variant
+             * @description Each seat draws one of its rows, whose columns are the parameters.
+             * @default null
+             */
+            variant?: string | null;
+            /**
+             * Solution
+             * @default null
+             */
+            solution?: string | null;
+            /**
+             * Ordered
+             * @description The order of the rows counts.
+             * @default false
+             */
+            ordered?: boolean;
+            /**
+             * Vary
+             * @description Also compare on variations that are made for you.
+             * @default true
+             */
+            vary?: boolean;
+            /**
+             * Variations
+             * @description Writes that make your own.
+             * @default []
+             */
+            variations?: string[];
+            /** @default null */
+            figure?: components["schemas"]["ToolFigure-Input"] | null;
+            /**
+             * Tolerance
+             * @description How far off a number may be.
+             * @default 0
+             */
+            tolerance?: number;
+            /**
+             * Choices
+             * @default []
+             */
+            choices?: string[];
+            /**
+             * Checks
+             * @default []
+             */
+            checks?: components["schemas"]["StateCheck-Input"][];
+            /**
+             * Steps
+             * @description What publishing tries.
+             * @default []
+             */
+            steps?: components["schemas"]["SolutionStep-Input"][];
+            /**
+             * Exercise
+             * @default null
+             */
+            exercise?: string | null;
+        };
+        /** TaskSpec */
+        "TaskSpec-Output": {
+            /**
+             * Id
+             * @description Keep it when you edit the task, since attempts go by it.
+             * @default null
+             */
+            id: string | null;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "query" | "answer" | "state" | "exercise" | "written";
+            /**
+             * Title
+             * @default
+             */
+            title: string;
+            /**
+             * Brief
+             * @description Markdown. {{name}} is a parameter.
+             * @default
+             */
+            brief: string;
+            /**
+             * Hint
+             * @default
+             */
+            hint: string;
+            /**
+             * Points
+             * @default 10
+             */
+            points: number;
+            /**
+             * Attempts
+             * @description By default, the assignment's limit.
+             * @default null
+             */
+            attempts: number | null;
+            /**
+             * Variant
+             * @description Each seat draws one of its rows, whose columns are the parameters.
+             * @default null
+             */
+            variant: string | null;
+            /**
+             * Solution
+             * @default null
+             */
+            solution: string | null;
+            /**
+             * Ordered
+             * @description The order of the rows counts.
+             * @default false
+             */
+            ordered: boolean;
+            /**
+             * Vary
+             * @description Also compare on variations that are made for you.
+             * @default true
+             */
+            vary: boolean;
+            /**
+             * Variations
+             * @description Writes that make your own.
+             * @default []
+             */
+            variations: string[];
+            /** @default null */
+            figure: components["schemas"]["ToolFigure-Output"] | null;
+            /**
+             * Tolerance
+             * @description How far off a number may be.
+             * @default 0
+             */
+            tolerance: number;
+            /**
+             * Choices
+             * @default []
+             */
+            choices: string[];
+            /**
+             * Checks
+             * @default []
+             */
+            checks: components["schemas"]["StateCheck-Output"][];
+            /**
+             * Steps
+             * @description What publishing tries.
+             * @default []
+             */
+            steps: components["schemas"]["SolutionStep-Output"][];
+            /**
+             * Exercise
+             * @default null
+             */
+            exercise: string | null;
+        };
         /** TaskState */
         TaskState: {
             /**
@@ -9643,6 +11105,42 @@ export interface components {
             attempts: number;
             /** Reason */
             reason: string | null;
+        };
+        /** Team */
+        Team: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Seats
+             * @description Its members' ids.
+             */
+            seats: string[];
+        };
+        /** TeamChange */
+        TeamChange: {
+            /** Name */
+            name: string;
+            /** Seats */
+            seats: string[];
+        };
+        /** TeamDraw */
+        TeamDraw: {
+            /** Size */
+            size: number;
+        };
+        /** Teammate */
+        Teammate: {
+            /** Name */
+            name: string;
+            /**
+             * Actor
+             * @description How events name them.
+             */
+            actor: string;
+            /** Me */
+            me: boolean;
         };
         /**
          * Tick
@@ -9711,6 +11209,46 @@ export interface components {
              * @default 0
              */
             revision: number;
+        };
+        /** ToolFigure */
+        "ToolFigure-Input": {
+            /**
+             * Tool
+             * @description A tool that only reads.
+             */
+            tool: string;
+            /**
+             * Arguments
+             * @default {}
+             */
+            arguments?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Field
+             * @description Its place in the answer's data, such as ranking.0.node.
+             */
+            field: string;
+        };
+        /** ToolFigure */
+        "ToolFigure-Output": {
+            /**
+             * Tool
+             * @description A tool that only reads.
+             */
+            tool: string;
+            /**
+             * Arguments
+             * @default {}
+             */
+            arguments: {
+                [key: string]: unknown;
+            };
+            /**
+             * Field
+             * @description Its place in the answer's data, such as ranking.0.node.
+             */
+            field: string;
         };
         /** ToolInfo */
         ToolInfo: {
@@ -11733,6 +13271,18 @@ export interface components {
              */
             title: string;
         };
+        /** WrongAnswer */
+        WrongAnswer: {
+            /** Given */
+            given: string;
+            /** Seats */
+            seats: number;
+            /**
+             * Attempt
+             * @description One that gave it.
+             */
+            attempt: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -12916,6 +14466,609 @@ export interface operations {
             };
         };
     };
+    list_assignments: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AssignmentRecord"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_assignment: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["AssignmentDraft"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AssignmentRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_assignment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AssignmentRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    replace_assignment: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                assignment: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["AssignmentDraft"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AssignmentRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_assignment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    open_attempt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                attempt: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OpenedAttempt"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    mark_attempt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                attempt: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["StaffMark"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskAttempt"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    copy_assignment: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                assignment: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["AssignmentCopy"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AssignmentRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_assignment_csv: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_assignment_xlsx: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_insight: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Insight"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_assignment: {
+        parameters: {
+            query?: {
+                /** @description Each gives another learner's variants. */
+                seed?: string;
+            };
+            header?: never;
+            path: {
+                assignment: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeatWork"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    open_preview: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                assignment: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SandboxRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    regrade_assignment: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                assignment: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_seat_work: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                id: string;
+                seat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeatWork"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    extend_assignment: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                assignment: string;
+                id: string;
+                seat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Extension"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeatWork"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    override_score: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                assignment: string;
+                id: string;
+                seat: string;
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Override"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeatWork"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    try_task: {
+        parameters: {
+            query: {
+                /** @description The preview's. */
+                sandbox: string;
+                /** @description Each gives another learner's variants. */
+                seed?: string;
+            };
+            header?: never;
+            path: {
+                assignment: string;
+                id: string;
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskAttempt"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     dismiss_assistant: {
         parameters: {
             query?: never;
@@ -12995,6 +15148,142 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Confirmations"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    copy_class: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ClassCopy"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClassRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_course: {
+        parameters: {
+            query?: {
+                /** @description Only this one. */
+                assignment?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_course: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CourseImport"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_example_course: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CourseImport"];
                 };
             };
             default: {
@@ -13696,6 +15985,170 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["OrderRecord"];
                 };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    draw_teams: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["TeamDraw"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Team"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_teams: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Team"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_team: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["TeamChange"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Team"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_team: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                team: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["TeamChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Team"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_team: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                team: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             default: {
                 headers: {
@@ -16060,6 +18513,112 @@ export interface operations {
             };
         };
     };
+    list_my_assignments: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LearnerAssignment"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    open_assignment: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                assignment: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["OpenAssignment"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SandboxRecord"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    attempt_task: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with the same key gives its first result. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                assignment: string;
+                id: string;
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskAttempt"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_seat_learner: {
         parameters: {
             query?: never;
@@ -16106,6 +18665,64 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Seated"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_teammates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Teammate"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    open_team: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SandboxRecord"][];
                 };
             };
             default: {

@@ -176,13 +176,14 @@ function ScreenLayout({
   );
   // Plans come and go during a drag, so the timeline lies where they can't move it.
   const timeline = live && <TimelineBar live={live} afterCrash={afterCrash} />;
-  const exercises = room.graded && (
+  const exercises = (
     <PictureContext value={room.world}>
-      <Exercises {...room.graded} />
+      {room.tasks}
+      {room.graded && <Exercises {...room.graded} />}
     </PictureContext>
   );
   // A learner's task comes first. On a phone, the side column is at the very end.
-  const taskFirst = !wide && Boolean(room.graded?.sandbox.seat_id);
+  const taskFirst = !wide && Boolean(room.tasks ?? room.graded?.sandbox.seat_id);
 
   return (
     <div className="room">

@@ -27,6 +27,8 @@ export interface Room extends Viewing {
   runner?: Live["runner"];
   /** The sandbox whose exercises are on show, if it has any. `locked` says why none can be checked. */
   graded?: { sandbox: Sandbox; locked?: string };
+  /** A class's assignments, which go above the exercises. */
+  tasks?: ReactNode;
   /** A class's pause holds back every change. */
   paused?: boolean;
   /** Says where a read-only room came from, or whose class this is. It never leaves the screen. */

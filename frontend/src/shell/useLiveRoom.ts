@@ -142,7 +142,7 @@ export function useLiveRoom(sandbox: Sandbox, scenario: Scenario): Room {
   const hasExercises = scenario.exercises.some(
     ({ datasets }) => !datasets.length || datasets.includes(sandbox.dataset),
   );
-  const graded = hasExercises && !sandbox.imported ? { sandbox } : undefined;
+  const graded = hasExercises && !sandbox.imported && !sandbox.team ? { sandbox } : undefined;
   // The picture may be newer than the sandbox's record, when a write came between the two reads.
   const revision = Math.max(sandbox.revision, picture.data?.revision ?? 0);
   const moment = {

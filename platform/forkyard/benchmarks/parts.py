@@ -18,6 +18,7 @@ from forkyard.benchmarks import (
     holding,
     hosts,
     load,
+    marking,
     opening,
     running,
 )
@@ -124,6 +125,7 @@ PARTS: dict[str, Part] = {
         lambda site, plan: holding.holding(site, plan.scaled), "id", **holding.SETTINGS
     ),
     "class": _class,
+    "marking": _on_one_site(lambda site, plan: marking.deadline(site, plan.scaled(200))),
     "load": _on_one_site(lambda site, plan: load.profiles(site, plan.scaled), "workload"),
     "faults": _on_one_site(lambda site, _: faults.killing(site), "workload"),
     "hangs": _on_one_site(lambda site, _: faults.hanging(site), "workload"),

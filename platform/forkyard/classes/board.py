@@ -26,7 +26,7 @@ _LATEST_RUNS = Statement(
 def read(services: Services, class_id: str, name_of: Callable[[Seat], str]) -> Board:
     store = services.store
     classroom, now = classes.get(store, class_id), store.server.now()
-    tasks = tasks_on(services, templates_of(services, classroom))
+    tasks = tasks_on(services, templates_of(services, classroom), varied=classroom.varied)
     seated = seats.of_class(store, class_id).values()
     scores, here = results.scores(store, class_id, seated), presence.here_since(store, class_id)
     runs = {row["owner"]: row for row in store.journal.read(_LATEST_RUNS, classroom=class_id).rows}

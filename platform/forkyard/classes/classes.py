@@ -18,6 +18,7 @@ _FIND = Statement(
     "classes.find", "UNWIND $ids AS id MATCH (c:Class {id: id}) RETURN properties(c) AS class"
 )
 _CHANGE = Statement("classes.change", "MATCH (c:Class {id: $id}) SET c += $changes")
+_NEWS = Statement("classes.news", "MATCH (c:Class {id: $id}) SET c.news = coalesce(c.news, 0) + 1")
 _SHORTFALLS = Statement(
     "classes.shortfalls",
     """
@@ -42,6 +43,7 @@ _REMOVE = Statement(
     """
     CALL {
       MATCH (n:Class {id: $id}) RETURN n
+      UNION ALL MATCH (n:Seat {team_of: $id}) RETURN n
       UNION ALL MATCH (n:Order {classroom: $id}) RETURN n
     }
     DELETE n
@@ -64,6 +66,11 @@ class Class:
     starts_at: int | None = None
     expected: int | None = None
     """The learners to have copies ready for, around `starts_at`."""
+    time_zone: str = "UTC"
+    varied: bool = False
+    """Whether each seat gets its own variants of the scenarios' exercises."""
+    news: int = 0
+    """Rises when its assignments change."""
 
 
 def create(store: Store, class_id: str, name: str, templates: list[str]) -> None:
@@ -83,6 +90,10 @@ def get(store: Store, class_id: str) -> Class:
 
 def change(store: Store, class_id: str, **changes: Any) -> None:
     store.registry.write(_CHANGE, id=class_id, changes=changes)
+
+
+def count_news(store: Store, class_id: str) -> None:
+    store.registry.write(_NEWS, id=class_id)
 
 
 def shortfalls(store: Store) -> list[Row]:

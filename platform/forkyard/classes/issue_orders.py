@@ -10,16 +10,16 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from forkyard.classes import apply_orders, classes, orders, seats
+from forkyard.classes import apply_orders, classes, orders, seats, teams
 from forkyard.classes.orders import Kind, Order
 from forkyard.classes.records import Notice, OrderRecord
 from forkyard.classes.staff_operations import notify_class
-from forkyard.classes.tasks import templates_of
+from forkyard.classes.tasks import world_in
 from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.errors import BadInput, Conflict
 from forkyard.kit.models import dump, parse
-from forkyard.kit.scenario import no_such
+from forkyard.kit.scenario import Scenario, no_such
 from forkyard.runs import lifecycle
 from forkyard.runs.tool_execution import rehearse
 from forkyard.sandboxes import undo_store
@@ -55,10 +55,8 @@ def list_orders(services: Services, class_id: str) -> list[OrderRecord]:
 def reset_class(
     services: Services, class_id: str, seat_ids: Sequence[str] | None, key: str | None
 ) -> OrderRecord:
-    """Reset these seats, or all."""
-    chosen = None if seat_ids is None else sorted(set(seat_ids))
-    if chosen and (unknown := set(chosen) - seats.of_class(services.store, class_id).keys()):
-        raise BadInput(f"This class has no seat {min(unknown)[:40]}.", code="unknown_seat")
+    """Reset these seats and teams, or all."""
+    chosen = _seats_or_teams(services.store, class_id, seat_ids)
     idempotency = IdempotencyKey.of(key, "reset", json.dumps(chosen))
     return _issue(services, class_id, "reset", idempotency, seats=chosen)
 
@@ -88,7 +86,7 @@ def open_class_sandbox(
     caller: Caller, class_id: str, world: tuple[str | None, str | None], key: str | None
 ) -> SandboxRecord:
     """Open the caller's own sandbox on the class's version of a dataset."""
-    store, template = caller.store, _world(caller.services, class_id, *world)
+    store, template = caller.store, world_in(caller.services, class_id, *world)
     sandbox_id, _ = create_sandbox(store, caller.grant, template, address=caller.address, key=key)
     return get_sandbox(caller, sandbox_id)
 
@@ -97,6 +95,24 @@ def push_starting_point(
     caller: Caller, class_id: str, sandbox_id: str, message: str | None, key: str | None
 ) -> OrderRecord:
     """Reset everyone to a copy of this sandbox, and have their own resets return to it."""
+    template, entries, digest, summary = read_starting_point(caller, class_id, sandbox_id)
+    return _issue(
+        caller.services,
+        class_id,
+        "start",
+        IdempotencyKey.of(key, "start", sandbox_id, digest),
+        template=template.id,
+        digest=digest,
+        events=orders.packed(entries),
+        summary=summary or None,
+        message=message,
+    )
+
+
+def read_starting_point(
+    caller: Caller, class_id: str, sandbox_id: str
+) -> tuple[Template, list[Entry], str, str]:
+    """One of the caller's sandboxes: its template, its events, its digest and a summary."""
     services = caller.services
 
     def read(sandbox: Sandbox) -> tuple[Sandbox, str, list[Event]]:
@@ -104,28 +120,22 @@ def push_starting_point(
         return sandbox, digest, log.events(sandbox.graph, limit=revision - sandbox.base)
 
     sandbox, digest, events = with_sandbox(caller, sandbox_id, Right.SHARE, read)
-    template = _world(services, class_id, sandbox.template.scenario, sandbox.template.dataset)
+    template = world_in(services, class_id, sandbox.template.scenario, sandbox.template.dataset)
     if template.id != sandbox.template.id:
         raise Conflict(
             "The dataset has changed since this class was made, and the class keeps the "
             "earlier one. Open a sandbox on the class's version, and prepare it there.",
             code="wrong_template",
         )
-    scenario = services.scenario_of(sandbox)
+    summary = describe_events(services.scenario_of(sandbox), events)
+    return template, list(map(_as_start_entry, events)), digest, summary
+
+
+def describe_events(scenario: Scenario, events: Sequence[Event]) -> str:
     said = [event_record(scenario, 0, event).summary for event in events[:EVENTS_NAMED]]
     if len(events) > EVENTS_NAMED:
         said.append(f"and {len(events) - EVENTS_NAMED:,} more")
-    return _issue(
-        services,
-        class_id,
-        "start",
-        IdempotencyKey.of(key, "start", sandbox_id, digest),
-        template=template.id,
-        digest=digest,
-        events=orders.packed(list(map(_as_start_entry, events))),
-        summary="; ".join(said) or None,
-        message=message,
-    )
+    return "; ".join(said)
 
 
 def send_surprise(
@@ -136,10 +146,11 @@ def send_surprise(
     arguments: Any,
     message: str | None,
     key: str | None,
+    seat_ids: Sequence[str] | None = None,
 ) -> OrderRecord:
-    """Call a write tool in every sandbox of the class. It is tried on a fork first."""
+    """Call a write tool for these seats and teams, or all. It is tried on a fork first."""
     store = services.store
-    template = _world(services, class_id, *world)
+    template = world_in(services, class_id, *world)
     scenario = services.catalog[template.scenario]
     writers = {tool.name: tool for tool in scenario.tools if tool.kind == "write"}
     if (tool := writers.get(tool_name)) is None:
@@ -150,17 +161,27 @@ def send_surprise(
     if answer.shape in ("unknown_name", "not_in_graph"):
         raise BadInput(answer.summary, code=answer.shape, data=answer.data)
     sent = json.dumps(dump(parsed), sort_keys=True)
+    chosen = _seats_or_teams(store, class_id, seat_ids)
     return _issue(
         services,
         class_id,
         "surprise",
-        IdempotencyKey.of(key, "surprise", template.id, tool.name, sent),
+        IdempotencyKey.of(key, "surprise", template.id, tool.name, sent, *(chosen or ())),
+        seats=chosen,
         template=template.id,
         tool=tool.name,
         arguments=sent,
         summary=_in_words(tool.title, parsed),
         message=message,
     )
+
+
+def _seats_or_teams(store: Store, class_id: str, ids: Sequence[str] | None) -> list[str] | None:
+    if ids is None:
+        return None
+    if unknown := set(ids) - {*seats.of_class(store, class_id), *teams.names_in(store, class_id)}:
+        raise BadInput(f"This class has no seat {min(unknown)[:40]}.", code="unknown_seat")
+    return sorted(set(ids))
 
 
 def _records(
@@ -202,18 +223,6 @@ def _cancel_runs(services: Services, class_id: str, order: Order) -> None:
         _WHY_CANCELLED[order.kind],
         lambda run: run.sandbox in reached and run.properties["created_at"] <= order.at,
     )
-
-
-def _world(
-    services: Services, class_id: str, scenario: str | None, dataset: str | None
-) -> Template:
-    """The class's first template that matches."""
-    worlds = templates_of(services, classes.get(services.store, class_id))
-    for world in worlds:
-        if scenario in (None, world.scenario) and dataset in (None, world.dataset):
-            return world
-    names = ", ".join(f"{world.scenario} on {world.dataset}" for world in worlds)
-    raise BadInput(f"This class works only with {names}.", code="not_in_class")
 
 
 def _in_words(title: str, arguments: BaseModel) -> str:

@@ -4,7 +4,8 @@ import json
 from functools import partial
 from typing import Any
 
-from forkyard.classes import orders, results, seats
+from forkyard.access.grants import SEAT_PREFIX
+from forkyard.classes import classes, exercise_variants, orders, results, seats, teams
 from forkyard.classes.classes import Class
 from forkyard.classes.records import (
     Attempt,
@@ -17,10 +18,11 @@ from forkyard.classes.records import (
     WorldRecord,
 )
 from forkyard.classes.results import Score
-from forkyard.classes.seats import NoSuchSeat, Seat, SeatDetails
+from forkyard.classes.seats import NoSuchSeat, SeatDetails
 from forkyard.classes.tasks import tasks_on, templates_of
 from forkyard.core.caller import Caller
-from forkyard.errors import Conflict
+from forkyard.errors import Conflict, NotFound
+from forkyard.kit.exercises import Exercise
 from forkyard.kit.models import dump, parse
 from forkyard.runs.tool_execution import grade
 from forkyard.sandboxes import registry
@@ -28,6 +30,7 @@ from forkyard.sandboxes.entering import enter, with_sandbox
 from forkyard.sandboxes.opening import admit, limits_if_open
 from forkyard.sandboxes.operations import get_sandbox
 from forkyard.sandboxes.permissions import Right, authorise
+from forkyard.sandboxes.records import SandboxRecord
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.idempotency import IdempotencyKey
 from forkyard.storage.notifications import board_group
@@ -68,7 +71,9 @@ def open_seat(caller: Caller, seat_id: str) -> Seated:
     worlds = templates_of(caller.services, details.classroom)
     for template in worlds:
         sandbox_id = live.get(template.id)
-        opened.append(sandbox_id or _open_for_seat(caller.store, seat, details.classroom, template))
+        opened.append(
+            sandbox_id or _open_for_seat(caller.store, seat.id, details.classroom, template)
+        )
     seated = Seated(
         **dict(_seat_record(caller, details, worlds)),
         sandboxes=[get_sandbox(caller, each) for each in opened],
@@ -76,6 +81,25 @@ def open_seat(caller: Caller, seat_id: str) -> Seated:
     if len(live) < len(opened):
         caller.services.dispatcher.send_refill()
     return seated
+
+
+def open_team(caller: Caller, seat_id: str) -> list[SandboxRecord]:
+    details = held_seat(caller, seat_id)
+    if (team := details.seat.team) is None:
+        raise NotFound("This seat is in no team.", code="unknown_team")
+    caller.count_action()
+    worlds = templates_of(caller.services, details.classroom)
+    return [get_sandbox(caller, sandbox_for(caller, team, details.classroom, w)) for w in worlds]
+
+
+def sandbox_for(caller: Caller, seat_or_team: str, classroom: Class, template: Template) -> str:
+    """The id of its sandbox of this template that was used last, which is opened if need be."""
+    owned = registry.of_owner(caller.store, SEAT_PREFIX + seat_or_team)
+    if live := [row for row in owned if row["live"] and row["template"] == template.id]:
+        return str(max(live, key=lambda row: row["used_at"])["id"])
+    opened = _open_for_seat(caller.store, seat_or_team, classroom, template)
+    caller.services.dispatcher.send_refill()
+    return opened
 
 
 def leave_seat(caller: Caller, seat_id: str) -> None:
@@ -86,7 +110,8 @@ def leave_seat(caller: Caller, seat_id: str) -> None:
 def list_exercises(caller: Caller, sandbox_id: str) -> list[ExerciseProgress]:
     sandbox = authorise(caller.store, caller.grant, sandbox_id, Right.READ, renew=False)
     scores, listed = _scores(caller.store, sandbox), []
-    for exercise in caller.services.scenario_of(sandbox).exercises_on(sandbox.template.dataset):
+    usual = caller.services.scenario_of(sandbox).exercises_on(sandbox.template.dataset)
+    for exercise in _as_set(caller.store, sandbox, usual):
         score = scores.get(_task(sandbox, exercise.id), Score())
         listed.append(
             ExerciseProgress(
@@ -103,7 +128,9 @@ def attempt_exercise(caller: Caller, sandbox_id: str, exercise_id: str, response
     """Grade the sandbox as it stands. The same response at the same revision counts once."""
     sandbox = enter(caller, sandbox_id, Right.GRADE)
     scenario = caller.services.scenario_of(sandbox)
-    exercise = scenario.exercise(exercise_id, sandbox.template.dataset)
+    (exercise,) = _as_set(
+        caller.store, sandbox, [scenario.exercise(exercise_id, sandbox.template.dataset)]
+    )
     parsed = parse(exercise.response, response)
     if sandbox.imported:
         detail = "This sandbox came from a file or a link, so it isn't graded."
@@ -114,20 +141,36 @@ def attempt_exercise(caller: Caller, sandbox_id: str, exercise_id: str, response
     best, task = None, _task(sandbox, exercise.id)
     if enrolment := sandbox.enrolment:
         key = hashed(sandbox_id, task, str(given.revision), json.dumps(dump(parsed)))
-        results.record(caller.store, enrolment.classroom, enrolment.seat, task, given, key)
+        team = teams.members(caller.store, enrolment.seat) if enrolment.team else None
+        for seat_id in team or [enrolment.seat]:
+            results.record(caller.store, enrolment.classroom, seat_id, task, given, key)
         caller.services.notify(board_group(enrolment.classroom))
         best = _scores(caller.store, sandbox).get(task, Score()).best
     return Attempt(**dict(given), exercise=exercise.id, best=best)
 
 
+def _as_set(store: Store, sandbox: Sandbox, usual: list[Exercise[Any]]) -> list[Exercise[Any]]:
+    seated = sandbox.enrolment
+    seed = seated.seat if seated and classes.get(store, seated.classroom).varied else None
+    return [
+        exercise_variants.drawn(
+            store,
+            sandbox.template,
+            each,
+            exercise_variants.number_for(seed, each.id) if seed else None,
+        )
+        for each in usual
+    ]
+
+
 def _scores(store: Store, sandbox: Sandbox) -> dict[str, Score]:
-    details = seats.find(store, sandbox.enrolment.seat) if sandbox.enrolment else None
+    details = seats.find(store, sandbox.enrolment.own_seat) if sandbox.enrolment else None
     return results.scores_of(store, details.seat) if details else {}
 
 
 def _status(store: Store, details: SeatDetails) -> SeatStatus:
     seat, classroom = details.seat, details.classroom
-    order = orders.latest_for(store, classroom.id, seat.id) if classroom.orders else None
+    order = orders.latest_for(store, classroom.id, seat.id, seat.team) if classroom.orders else None
     return SeatStatus(
         id=seat.id,
         class_id=classroom.id,
@@ -137,6 +180,8 @@ def _status(store: Store, details: SeatDetails) -> SeatStatus:
         watched_at=moment(seat.watched_at) if seat.watched_at else None,
         notice=Notice.of(order, classroom.templates) if order else None,
         merged=len(seat.merged),
+        team=seat.team,
+        news=classroom.news + seat.news,
     )
 
 
@@ -159,15 +204,15 @@ def _task(sandbox: Sandbox, exercise_id: str) -> str:
     return results.task_id(sandbox.template.scenario, sandbox.template.dataset, exercise_id)
 
 
-def _open_for_seat(store: Store, seat: Seat, classroom: Class, template: Template) -> str:
+def _open_for_seat(store: Store, seat_id: str, classroom: Class, template: Template) -> str:
     """The seat's one sandbox of this template. It counts toward its class, not an address."""
     unlimited = dict.fromkeys(("sandboxes_per_visitor", "sandboxes_per_address"), 2**31)
     config = limits_if_open(store).model_copy(update=unlimited)
     new = {
         "id": new_id(),
-        "owner": seat.owner,
-        "address": seat.owner,
-        "seat": seat.id,
+        "owner": SEAT_PREFIX + seat_id,
+        "address": SEAT_PREFIX + seat_id,
+        "seat": seat_id,
         "classroom": classroom.id,
         "obeyed": classroom.orders,
         "blank": classroom.orders > 0,

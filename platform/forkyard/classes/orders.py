@@ -45,7 +45,8 @@ _LIST = Statement(
 _LATEST = Statement(
     "orders.latest",
     """
-    MATCH (o:Order {classroom: $classroom}) WITH o WHERE o.seats IS NULL OR $seat IN o.seats
+    MATCH (o:Order {classroom: $classroom})
+    WITH o WHERE o.seats IS NULL OR $seat IN o.seats OR $team IN o.seats
     WITH o ORDER BY o.number DESC LIMIT 1"""
     + _SHOWN,
 )
@@ -122,8 +123,8 @@ def of_class(store: Store, class_id: str) -> list[Order]:
     return [Order(**row["order"]) for row in store.registry.read(_LIST, classroom=class_id).rows]
 
 
-def latest_for(store: Store, class_id: str, seat_id: str) -> Order | None:
-    row = store.registry.read(_LATEST, classroom=class_id, seat=seat_id).first
+def latest_for(store: Store, class_id: str, seat_id: str, team_id: str | None) -> Order | None:
+    row = store.registry.read(_LATEST, classroom=class_id, seat=seat_id, team=team_id).first
     return Order(**row["order"]) if row else None
 
 

@@ -36,7 +36,8 @@ class ExerciseInfo(Data):
 
     @classmethod
     def of(cls, exercise: Exercise[Any]) -> "ExerciseInfo":
-        return copied(cls, exercise, input_schema=exercise.response_schema)
+        datasets = [] if exercise.variants else exercise.datasets
+        return copied(cls, exercise, datasets=datasets, input_schema=exercise.response_schema)
 
 
 class ExerciseProgress(ExerciseInfo):
@@ -86,6 +87,8 @@ class SeatStatus(Data):
     watched_at: datetime | None = Field(description="When staff last looked.")
     notice: Notice | None = Field(description="The latest order for this seat.")
     merged: int = Field(description="Other seats, or rows of the roster, that are part of it.")
+    team: str | None = Field(description="The id of its team.")
+    news: int = Field(description="Rises when its assignments, its marks or its team change.")
 
 
 class SeatRecord(SeatStatus):
@@ -155,6 +158,8 @@ class ClassState(Data):
     paused: bool
     warm_up: WarmUp | None
     undo_seconds: int
+    time_zone: str
+    varied: bool = Field(description="Each seat has its own variants of the exercises.")
 
 
 class Watch(Data):

@@ -52,7 +52,8 @@ _ATTEMPTS = Statement(
     ORDER BY a.at, a.number
     """,
 )
-_FORGET = Statement("results.forget", _OF_SEAT + " DELETE a")
+# Its attempts at assignments go too, and all else that has its id.
+_FORGET = Statement("results.forget", "MATCH (n) WHERE n.seat IN $ids DELETE n")
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def task_id(scenario: str, dataset: str, exercise: str) -> str:
 
 
 def start(store: Store, class_id: str) -> None:
-    graph = _graph(store, class_id)
+    graph = graph_of(store, class_id)
     graph.write(_START, format=FORMAT_VERSION)
     ensure_indexes(graph, [Index("Attempt", "seat")])
 
@@ -89,7 +90,7 @@ def record(store: Store, class_id: str, seat_id: str, task: str, grade: Grade, k
         "key": key,
     }
     most = store.config.attempts_per_seat
-    row = _graph(store, class_id).write(_RECORD, new=new, most=most).first
+    row = graph_of(store, class_id).write(_RECORD, new=new, most=most).first
     if row is None:
         # The write has revived the graph of a class that was deleted meanwhile.
         erase(store, class_id)
@@ -100,26 +101,26 @@ def record(store: Store, class_id: str, seat_id: str, task: str, grade: Grade, k
 
 def scores(store: Store, class_id: str, seats: Collection[Seat]) -> dict[str, dict[str, Score]]:
     """A class's scores, by seat and then by task. An untried task gives an empty score."""
-    return _table(_graph(store, class_id).read(_SCORES, merged_into=_merged_into(seats)).rows)
+    return _table(graph_of(store, class_id).read(_SCORES, merged_into=_merged_into(seats)).rows)
 
 
 def scores_of(store: Store, seat: Seat) -> dict[str, Score]:
     """One seat's scores, by task."""
-    graph = _graph(store, seat.classroom)
+    graph = graph_of(store, seat.classroom)
     found = graph.read(_SCORES_OF_SEAT, ids=seat.ids, merged_into=_merged_into([seat]))
     return _table(found.rows)[seat.id]
 
 
 def attempts(store: Store, seat: Seat) -> list[Row]:
-    return _graph(store, seat.classroom).read(_ATTEMPTS, ids=seat.ids).rows
+    return graph_of(store, seat.classroom).read(_ATTEMPTS, ids=seat.ids).rows
 
 
 def forget(store: Store, seat: Seat) -> None:
-    _graph(store, seat.classroom).write(_FORGET, ids=seat.ids)
+    graph_of(store, seat.classroom).write(_FORGET, ids=seat.ids)
 
 
 def erase(store: Store, class_id: str) -> None:
-    _graph(store, class_id).delete()
+    graph_of(store, class_id).delete()
 
 
 def _merged_into(seats: Collection[Seat]) -> dict[str, str]:
@@ -134,5 +135,5 @@ def _table(rows: list[Row]) -> dict[str, dict[str, Score]]:
     return table
 
 
-def _graph(store: Store, class_id: str) -> Graph:
+def graph_of(store: Store, class_id: str) -> Graph:
     return store.namer.fixed(f"results:{class_id}")

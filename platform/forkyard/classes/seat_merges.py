@@ -27,7 +27,8 @@ _MERGE = Statement(
     FOREACH (s IN sandboxes | SET s.owner = $kept_owner, s.address = $kept_owner)
     FOREACH (part IN parts | SET part.merged_into = $kept, part.merged = null)
     SET kept.merged = coalesce(kept.merged, []) + [part IN parts | part.id],
-        kept.joined_at = coalesce(kept.joined_at, gone.joined_at)
+        kept.joined_at = coalesce(kept.joined_at, gone.joined_at),
+        kept.team = coalesce(kept.team, gone.team)
     RETURN kept.id
     """,
 )

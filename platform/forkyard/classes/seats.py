@@ -124,6 +124,14 @@ _RECODE = Statement(
     WITH s MATCH (h:Holder {seat: s.id}) WITH h WHERE h.owner <> $sparing DELETE h
     """,
 )
+_NEWS = Statement(
+    "seats.news",
+    """
+    UNWIND $ids AS id MATCH (named:Seat {id: id})
+    WITH DISTINCT coalesce(named.merged_into, named.id) AS id MATCH (s:Seat {id: id})
+    SET s.news = coalesce(s.news, 0) + 1 RETURN id
+    """,
+)
 _REMOVE = Statement(
     "seats.remove",
     """
@@ -158,6 +166,9 @@ class Seat:
     merged: list[str] = field(default_factory=list)
     """The seats that were merged into it."""
     merged_into: str | None = None
+    team: str | None = None
+    news: int = 0
+    """Rises when staff or teammates change its work or its team."""
 
     @property
     def ids(self) -> list[str]:
@@ -267,6 +278,12 @@ def recode(store: Store, seat: Seat, *, sparing: str = "") -> None:
     new = [with_new_code(store, seat_id) for seat_id in seat.ids]
     store.registry.write(_RECODE, seats=new, sparing=sparing)
     notify(store, *map(seat_group, seat.ids))
+
+
+def announce(store: Store, ids: Sequence[str]) -> None:
+    """Have these seats' open pages read their team and their assignments again."""
+    rows = store.registry.write(_NEWS, ids=list(ids)).rows
+    notify(store, *(seat_group(row["id"]) for row in rows))
 
 
 def remove(store: Store, ids: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from forkyard.access.grants import Grant
-from forkyard.classes import classes, orders, results, seats
+from forkyard.classes import classes, orders, results, seats, teams
 from forkyard.classes.classes import Class
 from forkyard.classes.records import ClassState, ClassWorld, WarmUp, Watch, WorldRecord
 from forkyard.classes.seats import NoSuchSeat, Seat
@@ -46,12 +46,20 @@ def class_state(services: Services, class_id: str) -> ClassState:
         paused=classroom.paused,
         warm_up=_warm_up(services.store, classroom, worlds),
         undo_seconds=store.config.undo_seconds,
+        time_zone=classroom.time_zone,
+        varied=classroom.varied,
     )
 
 
 def change_class(services: Services, class_id: str, **changes: str | bool) -> None:
-    """Change the class's `name`, or whether it is `paused`."""
+    """Change the class's `name`, `time_zone`, or whether it is `paused` or `varied`."""
     classes.change(services.store, class_id, **changes)
+    announce_to_class(services, class_id)
+
+
+def announce_to_class(services: Services, class_id: str) -> None:
+    """Have every open page of the class read its tasks again."""
+    classes.count_news(services.store, class_id)
     notify_class(services, class_id)
 
 
@@ -82,7 +90,10 @@ def watch_seat(services: Services, class_id: str, grant: Grant, seat_id: str) ->
     until = seats.watch(services.store, seat.id, grant.owner)
     services.notify(seat_group(seat.id))
     owned = registry.of_owner(services.store, seat.owner)
-    return Watch(sandboxes=[row["id"] for row in owned if row["live"]], until=moment(until))
+    shared = teams.sandbox_ids(services.store, seat.team) if seat.team else []
+    return Watch(
+        sandboxes=[row["id"] for row in owned if row["live"]] + shared, until=moment(until)
+    )
 
 
 def stop_watching_seat(services: Services, class_id: str, grant: Grant, seat_id: str) -> None:

@@ -12,7 +12,7 @@ class Cypher(Arguments):
         description="One read-only query with no LOAD CSV. It may start with EXPLAIN or PROFILE.",
         examples=["MATCH (n) RETURN labels(n) AS labels, count(*) AS nodes"],
     )
-    graph: Text = Field("sandbox", description="Or a shared graph that the schema lists.")
+    graph: Text = Field("sandbox", description="Or one that the schema lists.")
 
 
 class RowsAnswer(Answer[Rows]):

@@ -9,6 +9,7 @@ from inspect import getdoc
 from typing import Any, Literal
 
 from forkyard.bundles.operations import export_sandbox, import_sandbox
+from forkyard.classes import exercise_variants
 from forkyard.contract import lint
 from forkyard.contract.subject import Json, Subject, example_of
 from forkyard.core.services import Services
@@ -20,6 +21,7 @@ from forkyard.graph.server import GraphServer
 from forkyard.graph.statement import Statement
 from forkyard.history.rewinding import rebuild_sandbox, reset_sandbox
 from forkyard.history.timeline import diff_sandbox
+from forkyard.kit.exercises import Exercise
 from forkyard.kit.models import Data, parse
 from forkyard.kit.oracle import Case, compare
 from forkyard.kit.scenario import Scenario
@@ -27,6 +29,7 @@ from forkyard.kit.tools import Tool
 from forkyard.runs import decisions
 from forkyard.runs.tool_execution import call_for, execute_read, grade
 from forkyard.sandboxes.operations import delete_sandbox, get_sandbox
+from forkyard.worlds.templates import Template
 
 logger = logging.getLogger(__name__)
 
@@ -163,12 +166,21 @@ def _log(subject: Subject) -> Iterator[str]:
         yield "A reset doesn't give the template."
 
 
+def _as_set(subject: Subject, template: Template) -> Iterator[Exercise[Any]]:
+    """Each exercise as it is written, and its first variant."""
+    for exercise in subject.scenario.exercises_on(template.dataset):
+        if not exercise.is_drawn(template.dataset, varied=False):
+            yield exercise
+        if exercise.variants:
+            yield exercise_variants.drawn(subject.services.store, template, exercise, 0)
+
+
 def _exercises(subject: Subject) -> Iterator[str]:
     """Each exercise scores nothing on a fresh sandbox, and passes after its solution"""
     loaded = {t.dataset for t in subject.services.templates() if t.scenario == subject.scenario.id}
     for dataset in (each.name for each in subject.scenario.datasets if each.name in loaded):
         with subject.fresh(dataset) as untouched:
-            for exercise in subject.scenario.exercises_on(dataset):
+            for exercise in _as_set(subject, untouched.sandbox.template):
                 with subject.fresh(dataset) as solved:
                     response = parse(exercise.response, exercise.solution(solved) or {})
                     after = grade(subject.services, solved.sandbox, exercise, response)

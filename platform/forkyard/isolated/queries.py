@@ -3,7 +3,8 @@
 import logging
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -49,32 +50,67 @@ def run_isolated(
     _check_text(config, cypher, text := cypher[start.end() :])
     with slot_for(store, owner):
         started, image = time.perf_counter(), dump()
-        try:
-            with isolated_engine(config, *image) as engine:
-                if start[1]:
-                    lines = engine.plan(text, profile=start[1].upper() == "PROFILE")
-                    plan = list(map(Operator.of, lines))
-                    outcome = Outcome(["plan"], [[line] for line in lines], plan=plan)
-                else:
-                    outcome = _write(engine, text) if may_write else _read(engine, text)
-        except StatementFailed as error:
-            raise refusal_for(str(error), cypher, start.end()) from None
-        except TooDeep:
-            detail = "The result nests lists or maps too deeply. Return flatter values."
-            raise BadInput(detail, code="query_too_heavy") from None
-        except TooLong:
-            raise _too_large(config) from None
-        except SetupFailed as error:
-            logger.error("The console can't run queries. %s", error)
-            detail = "The console can't start an engine of its own here. The site's log says why."
-            raise Unavailable(detail, code="console_unavailable") from error
+        with isolated_session(config, image) as session, _explained(config, cypher, start.end()):
+            engine = session.engine
+            if start[1]:
+                lines = engine.plan(text, profile=start[1].upper() == "PROFILE")
+                outcome = Outcome(
+                    ["plan"], [[line] for line in lines], plan=list(map(Operator.of, lines))
+                )
+            else:
+                outcome = _write(engine, text) if may_write else _read(engine, text)
     return replace(outcome, seq=engine.seq, total_ms=(time.perf_counter() - started) * 1000)
+
+
+@dataclass(frozen=True)
+class Session:
+    """Several queries on one copy, each under the console's limits. Writes stay in the copy."""
+
+    engine: IsolatedEngine
+
+    def read(self, cypher: str) -> Outcome:
+        with _explained(self.engine.config, cypher, 0):
+            return _read(self.engine, cypher)
+
+    def write(self, cypher: str) -> None:
+        with _explained(self.engine.config, cypher, 0):
+            self.engine.write(cypher)
+
+
+@contextmanager
+def isolated_session(config: Config, image: Image) -> Iterator[Session]:
+    """The caller must hold a slot."""
+    _check_on(config)
+    try:
+        with isolated_engine(config, *image) as engine:
+            yield Session(engine)
+    except SetupFailed as error:
+        logger.error("The console can't run queries. %s", error)
+        detail = "The console can't start an engine of its own here. The site's log says why."
+        raise Unavailable(detail, code="console_unavailable") from error
+
+
+@contextmanager
+def _explained(config: Config, cypher: str, start: int) -> Iterator[None]:
+    try:
+        yield
+    except StatementFailed as error:
+        raise refusal_for(str(error), cypher, start) from None
+    except TooDeep:
+        detail = "The result nests lists or maps too deeply. Return flatter values."
+        raise BadInput(detail, code="query_too_heavy") from None
+    except TooLong:
+        raise _too_large(config) from None
+
+
+def _check_on(config: Config) -> None:
+    if not config.console_at_once:
+        raise Unavailable("This site's console is turned off.", code="console_unavailable")
 
 
 def _check_text(config: Config, cypher: str, without_prefix: str) -> None:
     check_parameters({"The query": cypher})
-    if not config.console_at_once:
-        raise Unavailable("This site's console is turned off.", code="console_unavailable")
+    _check_on(config)
     if not without_prefix:
         raise BadInput("Write a query, such as MATCH (n) RETURN n LIMIT 5.", code="bad_cypher")
     if (length := len(cypher.strip())) > (most := config.console_characters):

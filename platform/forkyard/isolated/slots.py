@@ -19,17 +19,23 @@ class ConsoleBusy(OverQuota):
 
 
 @contextmanager
-def slot_for(store: Store, owner: str) -> Iterator[None]:
-    """Wait for a slot. This is separate from the tenant lock, so no write waits for a query."""
+def slot_for(store: Store, owner: str, lane: str = "console", seconds: int = 0) -> Iterator[None]:
+    """Wait for one of a lane's slots.
+
+    This is separate from the tenant lock, so no write waits for a query.
+    """
     config, lock = store.config, store.fair_locks.hold
-    prefix, deadline = f"{config.namespace}:console", time.monotonic() + config.console_wait_seconds
+    prefix, deadline = (
+        f"{config.namespace}:{lane}",
+        time.monotonic() + (seconds or config.console_wait_seconds),
+    )
     with ExitStack() as held:
         held.enter_context(lock(f"{prefix}:of:{owner}:", 0, deadline, ConsoleBusy()))
         # Only the first in the queue looks for a slot, so that nobody is overtaken.
         with lock(f"{prefix}:line:", 0, deadline, ConsoleBusy()):
             while not any(
                 _take(store, f"{prefix}:slot:{number}:", held)
-                for number in range(config.console_at_once)
+                for number in range(max(config.console_at_once, 1))
             ):
                 if time.monotonic() > deadline:
                     raise ConsoleBusy

@@ -152,7 +152,7 @@ def add(
     limits = {"most_waiting": MAX_WAITING, "most_own": MAX_PER_OWNER}
     if (row := store.registry.write(_ADD, id=job_id, job=job, **limits).first) is None:
         raise OverQuota(
-            f"Imports and proofs wait {MAX_PER_OWNER} at a time for one person, and "
+            f"Imports, proofs and regrades wait {MAX_PER_OWNER} at a time for one person, and "
             f"{MAX_WAITING} for the site. Try again when one has ended.",
             retry_after=10,
         )

@@ -7,7 +7,7 @@ from forkyard.graph.indexes import Index, VectorIndex
 from forkyard.graph.statement import Row, Statement
 from forkyard.kit.answers import Answer, NotInGraph, Suggestion, UnknownName, answered, suggest
 from forkyard.kit.bench import Bench, Figure
-from forkyard.kit.exercises import Check, Exercise, Learner, exercise
+from forkyard.kit.exercises import VARIANTS, Check, Exercise, Learner, Variants, exercise
 from forkyard.kit.geography import Feature
 from forkyard.kit.importing import Fetched, Imported, Importer, InputFile, Notes, Progress
 from forkyard.kit.measures import Measure
@@ -34,6 +34,7 @@ from forkyard.worlds.blueprint import Blueprint, Layout, Load
 from forkyard.worlds.log import Write
 
 __all__ = [
+    "VARIANTS",
     "Answer",
     "Arguments",
     "Assumption",
@@ -91,6 +92,7 @@ __all__ = [
     "Trials",
     "Unavailable",
     "UnknownName",
+    "Variants",
     "VectorIndex",
     "Workload",
     "World",

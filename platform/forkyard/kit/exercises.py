@@ -1,16 +1,18 @@
 """Exercises: tasks that are graded by reading the learner's own graph."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any, Generic, NamedTuple, Protocol
 
-from forkyard.kit.answers import NoAnswer, Query
+from forkyard.kit.answers import NoAnswer, NotInGraph, Query
 from forkyard.kit.models import Data
 from forkyard.kit.tools import A, read_signature
 from forkyard.kit.world import Reader
 
 Json = dict[str, Any]
+
+VARIANTS = 12
 
 
 class Check(NamedTuple):
@@ -33,8 +35,35 @@ class Learner(Protocol):
     def reject(self, decision_id: str, reason: str | None = None) -> Json: ...
 
 
-Solution = Callable[[Learner], Json | None]
+Solution = Callable[..., Json | None]
 """Solves an exercise in a fresh sandbox, and gives the response if it asks for one."""
+
+
+class Variants(NamedTuple):
+    """How an exercise differs from seat to seat, on any dataset.
+
+    `draw` gives variant number 0 to `VARIANTS` - 1 of a template, the same each time. The
+    exercise and its solution get it as the keyword `variant`. Learners see only the values that
+    the texts name, as `{name}`.
+    """
+
+    title: str
+    brief: str
+    hint: str
+    draw: Callable[[Reader, int], Json]
+
+    @classmethod
+    def among(
+        cls, title: str, brief: str, hint: str, find: Callable[[Reader], list[Json]]
+    ) -> "Variants":
+        """The variants that `find` lists for a template. If they are too few, they repeat."""
+
+        def draw(template: Reader, number: int) -> Json:
+            if not (found := template.once_per_template(find)):
+                raise NotInGraph(f"This dataset has nothing to set “{title}” on.")
+            return found[number % len(found)]
+
+        return cls(title, brief, hint, draw)
 
 
 class Grade(Data):
@@ -54,17 +83,39 @@ class Exercise(Generic[A]):
     hint: str
     points: int
     datasets: Sequence[str]
-    """The datasets that it is set on. Empty means all."""
+    """The datasets that it is set on as it is written. Empty means all."""
     response: type[A]
-    function: Callable[[Reader, A], Iterable[Check]]
+    function: Callable[..., Iterable[Check]]
     solution: Solution
+    variants: Variants | None = None
 
     @cached_property
     def response_schema(self) -> Json:
         return self.response.model_json_schema()
 
     def suits(self, dataset: str) -> bool:
-        return not self.datasets or dataset in self.datasets
+        return self.variants is not None or not self.datasets or dataset in self.datasets
+
+    def is_drawn(self, dataset: str, *, varied: bool) -> bool:
+        """Whether a variant stands in for it."""
+        as_written = not self.datasets or dataset in self.datasets
+        return self.variants is not None and (varied or not as_written)
+
+    def title_on(self, dataset: str, *, varied: bool) -> str:
+        drawn = self.variants if self.is_drawn(dataset, varied=varied) else None
+        return (drawn or self).title
+
+    def variant(self, template: Reader, number: int) -> "Exercise[A]":
+        assert self.variants
+        values = self.variants.draw(template, number)
+        return replace(
+            self,
+            title=self.variants.title,
+            brief=self.variants.brief.format_map(values),
+            hint=self.variants.hint.format_map(values),
+            function=partial(self.function, variant=values),
+            solution=partial(self.solution, variant=values),
+        )
 
     def grade(self, world: Reader, response: A) -> Grade:
         score, reasons = 0, []
@@ -82,7 +133,13 @@ class Exercise(Generic[A]):
 
 
 def exercise(
-    title: str, *, hint: str, solution: Solution, points: int = 10, datasets: Sequence[str] = ()
+    title: str,
+    *,
+    hint: str,
+    solution: Solution,
+    points: int = 10,
+    datasets: Sequence[str] = (),
+    variants: Variants | None = None,
 ) -> Callable[[Callable[[Reader, A], Iterable[Check]]], Exercise[A]]:
     """Declare `(world: Reader, response) -> Iterable[Check]`. Its docstring is the brief.
 
@@ -93,7 +150,16 @@ def exercise(
         brief, response, _ = read_signature(function)
         brief = " ".join(brief.split())
         return Exercise(
-            function.__name__, title, brief, hint, points, datasets, response, function, solution
+            function.__name__,
+            title,
+            brief,
+            hint,
+            points,
+            datasets,
+            response,
+            function,
+            solution,
+            variants,
         )
 
     return declare

@@ -76,7 +76,7 @@ def what_if(title: str, *, reusable: bool = False) -> _Declare[Fork]:
 def read_signature(function: Callable[..., Any]) -> tuple[str, Any, Any]:
     """A tool's or a procedure's description, its arguments' model and its return type."""
     name, hints = function.__name__, get_type_hints(function)
-    parameters = list(signature(function).parameters)
+    parameters = [n for n, p in signature(function).parameters.items() if p.kind != p.KEYWORD_ONLY]
     arguments = hints.get(parameters[1]) if len(parameters) == 2 else None
     if not (isinstance(arguments, type) and issubclass(arguments, BaseModel)):
         raise TypeError(f"{name} takes two parameters, the second annotated with its Arguments.")

@@ -209,8 +209,8 @@ class StoredRun:
 
     @property
     def actor(self) -> str:
-        """How it is named in events."""
-        return f"run:{self.id.removeprefix(self.sandbox)}"
+        """How it is named in events. In a team's sandbox, that is whoever started it."""
+        return str(self.properties.get("by") or f"run:{self.id.removeprefix(self.sandbox)}")
 
     def overdue_reason(self, store: Store) -> str | None:
         """Why the run must be failed, if it hasn't ended and is past a deadline."""
@@ -242,6 +242,7 @@ def create(
     arguments: Any,
     idempotency: IdempotencyKey,
     talk: Talk | None = None,
+    by: str | None = None,
 ) -> str:
     """Queue a run, unless its key is a repeat. A visitor has one unended run at a time."""
     new = {
@@ -258,6 +259,7 @@ def create(
         "key": idempotency.key,
         "request": idempotency.request,
         "request_id": logs.request_id(),
+        "by": by,
     }
     queue_ms = store.config.run_queue_seconds * 1000
     row = store.journal.write(_CREATE, new=new, queue_ms=queue_ms).rows[0]

@@ -49,11 +49,12 @@ def start_run(
     caller.count_action(sandbox.actions_per_minute)
     idempotency = key_for_request(key, name, dump(parsed) | ({"": dump(talk)} if talk else {}))
     _make_room_for_run(caller.store, sandbox, idempotency)
+    by = sandbox.actor(caller.grant) if sandbox.enrolment and sandbox.enrolment.team else None
     run_id = with_sandbox(
         caller,
         sandbox_id,
         Right.WRITE,
-        lambda sandbox: journal.create(caller.store, sandbox, name, parsed, idempotency, talk),
+        lambda sandbox: journal.create(caller.store, sandbox, name, parsed, idempotency, talk, by),
     )
     caller.services.dispatcher.send_run()
     journal.forget(caller.store, sandbox_id, kept=caller.store.config.runs_per_sandbox)
@@ -117,7 +118,9 @@ def reject_decision(
 
 
 def _decide(caller: Caller, sandbox_id: str, decide: Callable[..., Receipt]) -> Receipt:
-    work = partial(decide, caller.services, actor=caller.grant.actor)
+    def work(sandbox: Sandbox) -> Receipt:
+        return decide(caller.services, sandbox, actor=sandbox.actor(caller.grant))
+
     receipt = with_sandbox(caller, sandbox_id, Right.APPROVE, work, locked=True, reads_journal=True)
     # A decision may have made other requests for approval stale.
     caller.services.notify(sandbox_group(sandbox_id))

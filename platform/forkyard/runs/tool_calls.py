@@ -41,7 +41,9 @@ def call_tool(
     tool = scenario.tool(tool_name)
     parsed = parse(tool.arguments, arguments)
     require(caller.grant, entered, right := Right.READ if tool.kind == "read" else Right.WRITE)
-    invocation = Invocation(caller.grant.actor, key_for_request(key, tool.name, dump(parsed)))
+    invocation = Invocation(
+        entered.actor(caller.grant), key_for_request(key, tool.name, dump(parsed))
+    )
     counts = [caller.one_action(entered.actions_per_minute)]
     if tool.kind == "write":
         counts.append(_charge_for_write(caller.store, entered, parsed, invocation.idempotency))

@@ -13,6 +13,7 @@ from forkyard.sandboxes.swap import Swap
 from forkyard.storage.store import Store, is_id
 
 # Follows a WITH of `owner` and `token`. Someone who both holds and watches a seat is a learner.
+# A team's sandbox is reached through any of its members' seats.
 _MATCH_SANDBOX = """
     OPTIONAL MATCH (found:Sandbox {id: $sandbox})
     WITH owner, token, found, timestamp() AS now,
@@ -21,14 +22,17 @@ _MATCH_SANDBOX = """
     OPTIONAL MATCH (site:Controls)
     OPTIONAL MATCH (named:Seat {id: seat})
     WITH owner, token, found, now, t, site, coalesce(named.merged_into, named.id, 'none') AS seat,
-         coalesce(named.classroom, 'none') AS classroom
+         coalesce(named.classroom, named.team_of, 'none') AS classroom
     OPTIONAL MATCH (s:Seat {id: seat})
     OPTIONAL MATCH (c:Class {id: classroom})
-    OPTIONAL MATCH (h:Holder {seat: seat})
+    OPTIONAL MATCH (member:Seat {team: seat})
+    WITH owner, token, found, now, t, site, s, c, coalesce(member.id, seat) AS held
+    OPTIONAL MATCH (h:Holder {seat: held})
     RETURN token, now, properties(t) AS template,
            CASE WHEN found.expires_at > now AND t IS NOT NULL THEN properties(found) END AS sandbox,
            site.maintenance AS maintenance, site.actions_per_minute AS actions_per_minute,
-           c.paused AS paused, CASE WHEN s IS NOT NULL THEN c.orders END AS orders,
+           s.name AS team, held, c.paused AS paused,
+           CASE WHEN s IS NOT NULL THEN c.orders END AS orders,
            CASE WHEN h.owner = owner AND coalesce(h.until > now, true) THEN h.role END AS role
     ORDER BY role LIMIT 1
 """

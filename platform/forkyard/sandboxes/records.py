@@ -93,6 +93,7 @@ class SandboxRecord(Data):
     hibernating: bool = Field(description="Only ever true in a list, which wakes nothing.")
     imported: bool = Field(description="It came from a bundle, and is never graded.")
     seat_id: str | None = Field(description="The seat that it belongs to, if it is in a class.")
+    team: str | None = Field(description="The team that shares it. `seat_id` is then the caller's.")
     class_id: str | None
     watching: bool = Field(description="The caller is staff of its class, and may only look.")
     undo_seconds: int = Field(description="How long a reset or a rewind keeps what it replaces.")
@@ -147,7 +148,8 @@ def sandbox_record(store: Store, sandbox: Sandbox, revision: int, digest: str) -
         kept_with=("class" if sandbox.enrolment else "account") if sandbox.lasting else None,
         events=revision - sandbox.base,
         hibernating=sandbox.bundle is not None,
-        seat_id=sandbox.enrolment.seat if sandbox.enrolment else None,
+        seat_id=sandbox.enrolment.own_seat if sandbox.enrolment else None,
+        team=sandbox.enrolment.team if sandbox.enrolment else None,
         class_id=sandbox.enrolment.classroom if sandbox.enrolment else None,
         undo_seconds=store.config.undo_seconds,
         undo=_kept_record(sandbox.undoable) if sandbox.undoable else None,

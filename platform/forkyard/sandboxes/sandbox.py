@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
+from forkyard.access.grants import Grant
 from forkyard.access.load_test_tenants import limits_for
 from forkyard.graph.errors import GraphFull, GraphMissing
 from forkyard.graph.server import Graph
@@ -42,6 +43,14 @@ class Enrolment:
     """Whether it is new, and still needs the class's starting point."""
     orders: int
     """The number of the class's last order."""
+    team: str | None = None
+    """The team's name, if `seat` is a team."""
+    member: str | None = None
+    """The seat through which the caller reaches a team's sandbox."""
+
+    @property
+    def own_seat(self) -> str:
+        return self.member or self.seat
 
 
 @dataclass(frozen=True)
@@ -111,7 +120,7 @@ class Sandbox:
             known_digest=stored["digest"],
             known_digest_revision=stored["digest_revision"],
             idle_ms=idle_ms_of(store, stored),
-            enrolment=_enrolment(stored, row["orders"]),
+            enrolment=_enrolment(stored, row),
             name=stored.get("name"),
             recent=tuple(stored.get("recent", ())),
             recent_at=stored.get("recent_at"),
@@ -148,6 +157,11 @@ class Sandbox:
     def undoable(self) -> ReplacedLog | None:
         return next((each for each in self.kept if each.reason != "undo"), None)
 
+    def actor(self, grant: Grant) -> str:
+        """How an event names its author. In a team, that is the member's seat."""
+        member = self.enrolment and self.enrolment.member
+        return seat_actor(member) if member and grant.kind == "visitor" else grant.actor
+
     def revision(self) -> int:
         return self.base + log.length(self.graph)
 
@@ -158,11 +172,17 @@ def idle_ms_of(store: Store, stored: Row) -> int:
     return 1000 * limits_for(stored["owner"], store.config).sandbox_idle_seconds
 
 
-def _enrolment(stored: Row, orders: int) -> Enrolment | None:
+def seat_actor(seat_id: str) -> str:
+    return f"seat:{seat_id[:8]}"
+
+
+def _enrolment(stored: Row, row: Row) -> Enrolment | None:
     if "seat" not in stored:
         return None
-    blank = stored.get("blank", False)
-    return Enrolment(stored["seat"], stored["classroom"], stored["obeyed"], blank, orders)
+    blank, team = stored.get("blank", False), row.get("team")
+    member = row["held"] if team and row["role"] else None
+    seat, classroom = stored["seat"], stored["classroom"]
+    return Enrolment(seat, classroom, stored["obeyed"], blank, row["orders"], team, member)
 
 
 def revision_and_digest(store: Store, sandbox: Sandbox) -> tuple[int, str]:

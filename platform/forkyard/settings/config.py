@@ -132,7 +132,7 @@ class Config(BaseSettings):
     sandbox_max_seconds: int = _limit(
         7 * DAY, "A visitor's sandbox expires this long after it opens."
     )
-    sandboxes_per_visitor: int = _limit(5, "Sandboxes that one visitor may hold.")
+    sandboxes_per_visitor: int = _limit(8, "Sandboxes that one visitor may hold.")
     sandboxes_per_account: int = _limit(20, "Sandboxes kept for as long as an account exists.")
     sandboxes_per_address: int = _limit(1500, "Sandboxes that one network address may hold.")
     max_awake: int = _limit(2000, "Sandboxes in the engine's memory at once.")

@@ -53,6 +53,8 @@ _REGISTRY_INDEXES = [
     Index("Seat", "id"),
     Index("Seat", "classroom"),
     Index("Seat", "code"),
+    Index("Seat", "team"),
+    Index("Seat", "team_of"),
     Index("Holder", "seat"),
     Index("Holder", "owner"),
     Index("Sandbox", "id"),

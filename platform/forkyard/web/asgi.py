@@ -15,6 +15,7 @@ def build() -> Any:
     load_everything()
 
     # These read Django's settings as they load.
+    from forkyard.assignments import course_file
     from forkyard.web.common.middleware import BodyLimit, SafeHeaders
     from forkyard.web.common.request_scheduler import RequestScheduler
     from forkyard.web.mcp.mount import PATHS, McpMount
@@ -26,6 +27,7 @@ def build() -> Any:
     uploads = {
         "/api/v1/sandboxes/import": config.bundle_bytes,
         "/api/v1/classes/*/roster": config.roster_bytes,
+        "/api/v1/classes/*/course": course_file.MAX_BYTES,
         "/api/v1/imports": config.upload_bytes,
         "/api/v1/import-previews": config.upload_bytes,
     }

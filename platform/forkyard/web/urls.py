@@ -9,6 +9,7 @@ from forkyard.web.api import (
     admin_people,
     admin_site,
     agents,
+    assignments,
     class_orders,
     class_seats,
     classes,
@@ -21,10 +22,12 @@ from forkyard.web.api import (
     runs,
     sandboxes,
     scenarios,
+    seat_assignments,
     seats,
     sharing,
     signing_in,
     studies,
+    teams,
     visitors,
 )
 from forkyard.web.common import problems
@@ -39,7 +42,35 @@ _account = [
     path("tokens/<str:api_token>", accounts.OneToken.as_view()),
 ]
 
-_class = [
+_assignment = [
+    path("copy", assignments.CopyAssignment.as_view()),
+    path("preview", assignments.Preview.as_view()),
+    path("tasks/<str:task>/trials", assignments.TaskTrials.as_view()),
+    path("insight", assignments.AssignmentInsight.as_view()),
+    path("regrade", assignments.Regrade.as_view()),
+    path("seats/<str:seat>", assignments.OneSeatsWork.as_view()),
+    path("seats/<str:seat>/extension", assignments.Extensions.as_view()),
+    path("seats/<str:seat>/tasks/<str:task>/override", assignments.Overrides.as_view()),
+    path("attempts/<str:attempt>", assignments.OneAttempt.as_view()),
+    path("grades.csv", assignments.AssignmentCsv.as_view()),
+    path("grades.xlsx", assignments.AssignmentXlsx.as_view()),
+]
+
+_seat_assignment = [
+    path("sandbox", seat_assignments.AssignmentSandbox.as_view()),
+    path("tasks/<str:task>/attempts", seat_assignments.TaskAttempts.as_view()),
+]
+
+_class: list[URLPattern | URLResolver] = [
+    path("assignments", assignments.Assignments.as_view()),
+    path("assignments/<str:assignment>", assignments.OneAssignment.as_view()),
+    path("assignments/<str:assignment>/", include(_assignment)),
+    path("course", assignments.Course.as_view()),
+    path("example-course", assignments.ExampleCourse.as_view()),
+    path("copy", assignments.CopyClass.as_view()),
+    path("teams", teams.Teams.as_view()),
+    path("teams/<str:team>", teams.OneTeam.as_view()),
+    path("team-draws", teams.TeamDraws.as_view()),
     path("join-code", classes.JoinCode.as_view()),
     path("join-code.svg", classes.JoinQr.as_view()),
     path("warm-up", classes.WarmUp.as_view()),
@@ -112,6 +143,9 @@ _api: list[URLPattern | URLResolver] = [
     path("seats/<str:id>", seats.OneSeat.as_view()),
     path("seats/<str:id>/sandboxes", seats.SeatSandboxes.as_view()),
     path("seats/<str:id>/learner", seats.SeatLearner.as_view()),
+    path("seats/<str:id>/team", teams.MyTeam.as_view()),
+    path("seats/<str:id>/assignments", seat_assignments.MyAssignments.as_view()),
+    path("seats/<str:id>/assignments/<str:assignment>/", include(_seat_assignment)),
     path("admin/", include(_admin)),
     path("scenarios", scenarios.Scenarios.as_view()),
     path("scenarios/<str:scenario>/datasets/<str:dataset>/picture", scenarios.Picture.as_view()),

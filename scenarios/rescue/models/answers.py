@@ -158,6 +158,16 @@ class Survey(Data):
     options: dict[str, list[Option]] = Field(description="By team: most urgent, then nearest.")
 
 
+class BaseDistance(Data):
+    base: str
+    metres: int
+
+
+class Distances(Data):
+    worksite: str
+    bases: list[BaseDistance] = Field(description="Nearest first.")
+
+
 class Joined(Data):
     team: str = Field(description="Give it as `team` to claim, renew, report and release.")
     base: str

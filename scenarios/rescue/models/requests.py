@@ -122,6 +122,12 @@ class Choosers(Arguments):
     )
 
 
+class WhichWorksite(Arguments):
+    model_config = with_example(worksite="A-1")
+
+    worksite: Name
+
+
 class Joining(Arguments):
     base: Name | None = Field(None, description="Where the team starts. By default, the first.")
 

@@ -7,6 +7,7 @@ LATE_WORD = Statement(
     """
     MATCH (a:Alert)-[:EVIDENCE]->(o:Observation {fence: 'STALE_EPOCH'})
     MATCH (q:Reassignment {state: 'REASSIGNED'}) WHERE q.worksite = o.worksite AND q.team = o.team
+      AND coalesce([o.team, o.worksite] = $by, true)
     RETURN o.worksite AS worksite, o.epoch AS epoch, o.arrived - o.seen AS minutes, a.state AS state
     ORDER BY o.number
     """,
@@ -14,13 +15,14 @@ LATE_WORD = Statement(
 LATE_AND_ALIVE = Statement(
     "rescue.late_and_alive",
     "MATCH (o:Observation) WHERE o.live > 0 AND o.arrived - o.seen >= $minutes "
-    "RETURN DISTINCT o.fence AS fence",
+    "AND coalesce([o.team, o.worksite] = $by, true) RETURN DISTINCT o.fence AS fence",
 )
 OWN_REFUSALS = Statement(
     "rescue.own_refusals",
     """
     MATCH (o:Observation)-[:CAUSED]->(r:RejectedWrite)
     WHERE NOT (o.message STARTS WITH 'storm-' OR o.message STARTS WITH 'drill-')
+      AND coalesce(o.worksite = $worksite, true)
     RETURN DISTINCT r.reason AS reason
     """,
 )

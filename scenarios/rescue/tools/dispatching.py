@@ -4,8 +4,23 @@ from forkyard.kit import Answer, Reader, answered, tool
 from forkyard.kit.wording import counted, listing
 from scenarios.rescue.analysis import travel
 from scenarios.rescue.analysis.state import ExerciseState, unclaimed
-from scenarios.rescue.models.answers import Choice, Choices, Offer, Offers, Option, Survey
-from scenarios.rescue.models.requests import AGENT_PREFIX, SWARM_TEAMS, Choosers, Relief
+from scenarios.rescue.models.answers import (
+    BaseDistance,
+    Choice,
+    Choices,
+    Distances,
+    Offer,
+    Offers,
+    Option,
+    Survey,
+)
+from scenarios.rescue.models.requests import (
+    AGENT_PREFIX,
+    SWARM_TEAMS,
+    Choosers,
+    Relief,
+    WhichWorksite,
+)
 from scenarios.rescue.models.world import Team, Worksite
 
 MAX_SURVEYED = 12
@@ -31,6 +46,21 @@ def choose_worksites(world: Reader, asked: Choosers) -> Answer[Choices]:
     chosen = sorted({each.worksite for each in choices})
     summary = f"{counted(len(teams), 'team')} would choose {listing(chosen)}, of triage {triage}."
     return answered(summary, Choices(choices=choices))
+
+
+@tool("Distances to a worksite")
+def distances(world: Reader, asked: WhichWorksite) -> Answer[Distances]:
+    """How far each base is from a worksite, along the streets."""
+    state = ExerciseState(world)
+    worksite, bases = (
+        state.worksite_id(asked.worksite),
+        {team.base for team in state.teams.values()},
+    )
+    metres = travel.metres(world, ((base, worksite) for base in sorted(bases)))
+    near = [BaseDistance(base=base, metres=metres[base, worksite]) for base in sorted(bases)]
+    near.sort(key=lambda each: each.metres)
+    summary = f"The nearest base to {worksite} is {near[0].base}, at {near[0].metres:,} m."
+    return answered(summary, Distances(worksite=worksite, bases=near))
 
 
 @tool("Survey the worksites")

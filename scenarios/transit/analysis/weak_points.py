@@ -8,16 +8,18 @@ from scenarios.transit.analysis.flows import flows_over
 from scenarios.transit.analysis.links import Link
 from scenarios.transit.analysis.state import State
 
-Hop = tuple[str, frozenset[str]]
-"""One route between two consecutive stops, both ways."""
 
-
-def hops(links: Collection[Link]) -> dict[Hop, list[Link]]:
+def hops(links: Collection[Link]) -> list[list[Link]]:
+    """A hop is every route between two consecutive stops, both ways."""
     grouped = defaultdict(list)
     for link in links:
         if link.route:
-            grouped[link.route, frozenset((link.start, link.end))].append(link)
-    return dict(grouped)
+            grouped[frozenset((link.start, link.end))].append(link)
+    return list(grouped.values())
+
+
+def busiest_hops(state: State, links: Collection[Link] | None = None) -> list[list[Link]]:
+    return sorted(hops(state.usable_links if links is None else links), key=_riders, reverse=True)
 
 
 def stranded_by(state: State, closed: list[int]) -> int:
@@ -28,17 +30,31 @@ def stranded_by(state: State, closed: list[int]) -> int:
     return sum(riders for (start, end), riders in trips if end not in reach.onward(start))
 
 
-def most_stranded_by_one_hop(state: State) -> int:
+def hops_of(state: State, route: str | None) -> list[list[Link]]:
+    return [hop for hop in busiest_hops(state) if route in (None, *(link.route for link in hop))]
+
+
+def hops_by_route(state: State) -> list[list[Link]]:
+    """Each route's own part of each hop."""
+    whole = hops(state.usable_links)
+    return [
+        [k for k in hop if k.route == route] for hop in whole for route in {k.route for k in hop}
+    ]
+
+
+def worst_hop(state: State, among: Collection[list[Link]]) -> tuple[int, list[Link]]:
     """Search from the busiest hop, and stop early: a hop strands at most its own riders."""
-    most = 0
-    for hop in sorted(hops(state.usable_links).values(), key=_riders, reverse=True):
+    own = sorted(among, key=_riders, reverse=True)
+    most, worst = 0, own[0] if own else []
+    for hop in own:
         if _riders(hop) <= most:
             break
         closed = [link.id for link in hop]
         reach = _reach_without(state, closed)
-        if state.barred or any(link.end not in reach.onward(link.start) for link in hop):
-            most = max(most, stranded_by(state, closed))
-    return most
+        cuts = state.barred or any(link.end not in reach.onward(link.start) for link in hop)
+        if cuts and (stranded := stranded_by(state, closed)) > most:
+            most, worst = stranded, hop
+    return most, worst
 
 
 def _riders(hop: list[Link]) -> int:

@@ -22,7 +22,7 @@ def test_the_l_counts_however_it_was_closed_but_not_with_more(subway):
     close(subway, "L", "Bedford Av", "3 Av")
     assert graded(subway, "close_the_l") == (
         6,
-        "You have closed 4 of the 10 segments from Bedford Av to 8 Av.",
+        "You have closed 4 of the 10 segments of the L from Bedford Av to 8 Av.",
     )
     close(subway, "L", "8 Av", "3 Av")
     assert graded(subway, "close_the_l") == (10, "")
@@ -43,11 +43,11 @@ def test_a_reading_is_marked_part_by_part_against_the_learners_own_closure(subwa
     assert read() == (10, "")
     score, reason = read(boarding_elsewhere=4309, stops_upstream=3, route="J")
     assert score == 0
-    assert "warns 12,102 of 25,791 riders, under half" in reason
     assert "21,482" not in reason
     assert "the G" not in reason
-    score, reason = read(stops_upstream=5)
-    assert (score, "A shorter one" in reason) == (6, True)
+    # Nothing says which way a guess is off, so nobody can count up to the answer.
+    assert read(stops_upstream=5) == read(stops_upstream=3)
+    assert read(stops_upstream=5)[0] == 6
     assert read(route="Hogwarts")[0] == 7
 
     subway.reset()

@@ -8,6 +8,7 @@ import { Icon } from "../../ui/Icon";
 import { ErrorNotice } from "../../ui/States";
 import { SeatDialog } from "./SeatDialog";
 import { learnerQuery, useSit, type Seat } from "./seats";
+import { TeamLine } from "./TeamLine";
 
 interface Props {
   seat: Seat;
@@ -62,6 +63,7 @@ export function SeatBar({ seat, sandbox, reconnecting }: Props) {
         </button>
         <ErrorNotice error={sit.error} />
       </div>
+      {seat.team && <TeamLine seat={seat} sandbox={sandbox} world={here} />}
       <div className="seat-news" role="status">
         {seat.paused && (
           <div className="banner">

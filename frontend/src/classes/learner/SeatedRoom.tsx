@@ -6,6 +6,7 @@ import type { Sandbox, Scenario } from "../../api/types";
 import type { RoomEntry } from "../../rooms";
 import type { Room } from "../../shell/room";
 import { useLiveRoom } from "../../shell/useLiveRoom";
+import { MyAssignments } from "../assignments/MyAssignments";
 import { useFeed } from "../useFeed";
 import { SeatBar } from "./SeatBar";
 import { OutOfSeat } from "./SeatGone";
@@ -44,7 +45,7 @@ export default function SeatedRoom({ seatId, entry, sandbox, scenario }: Props) 
   useEffect(() => followOrder(), [order]);
 
   // Merging or splitting seats changes the name and the score, and can move the sandbox to another.
-  const identity = out ? "out" : seat && `${seat.id}:${seat.merged}`;
+  const identity = out ? "out" : seat && `${seat.id}:${seat.merged}:${seat.team}`;
   const known = useRef<string>(undefined);
   const followMerge = useEffectEvent(() => {
     if (known.current !== undefined && known.current !== identity) {
@@ -58,7 +59,9 @@ export default function SeatedRoom({ seatId, entry, sandbox, scenario }: Props) 
 
   if (out) return <OutOfSeat />;
   const banner = seat && <SeatBar seat={seat} sandbox={sandbox} reconnecting={dropped} />;
-  return <entry.Room room={{ ...(seat?.paused ? held(room) : room), banner }} />;
+  const shown = seat?.paused ? held(room) : room;
+  const tasks = seat && <MyAssignments seat={seat} sandbox={sandbox} room={shown} />;
+  return <entry.Room room={{ ...shown, banner, tasks }} />;
 }
 
 const held = (room: Room): Room => ({

@@ -12,6 +12,7 @@ import { ActionButton, Opener } from "../../ui/Actions";
 import { Icon } from "../../ui/Icon";
 import { Tabs } from "../../ui/Page";
 import { ErrorNotice, ErrorPage, Loading, StatePage } from "../../ui/States";
+import { AssignmentsTab } from "../assignments/AssignmentsTab";
 import { spaced } from "../codes";
 import { useFeed } from "../useFeed";
 import { BoardTab } from "./BoardTab";
@@ -28,6 +29,7 @@ import { JoinCodeDialog } from "./JoinCode";
 import { CodesTab } from "./PersonalLinks";
 import { SeatsTab } from "./SeatsTab";
 import { SetUpTab } from "./SetUpTab";
+import { TeamsTab } from "./TeamsTab";
 
 type News = { type: "board"; board: Board };
 
@@ -74,7 +76,9 @@ function Lectern({ classroom, tab = "" }: { classroom: Class; tab?: string }) {
   const { board, error, dropped } = useBoard(id);
   const tabs = new Map<string, [title: string, content: ReactNode]>([
     ["", ["Board", board && <BoardTab classroom={classroom} board={board} />]],
+    ["assignments", ["Assignments", <AssignmentsTab classroom={classroom} />]],
     ["seats", ["Seats", <SeatsTab classroom={classroom} />]],
+    ["teams", ["Teams", <TeamsTab classroom={classroom} />]],
   ]);
   if (teaches(classroom)) tabs.set("set-up", ["Set up", <SetUpTab classroom={classroom} />]);
   // The codes have no tab, so that a stray click can't put them on the projector.

@@ -13,6 +13,7 @@ import { Check, Field } from "../../ui/Form";
 import { Moment } from "../../ui/Page";
 import { ErrorNotice } from "../../ui/States";
 import { PagedTable } from "../../ui/Table";
+import { ownZone } from "../assignments/times";
 import { classQuery } from "./classes";
 
 export default function ClassesPage() {
@@ -79,6 +80,7 @@ function NewClass({ onClose }: { onClose: () => void }) {
   );
   const [name, setName] = useDraft("class.name", "");
   const [ticked, tick] = useDraft<number[]>("class.worlds", []);
+  const [varied, setVaried] = useDraft("class.varied", true);
   const chosen = new Set(ticked);
   const isChosen = (index: number) => worlds.length === 1 || chosen.has(index);
 
@@ -87,7 +89,7 @@ function NewClass({ onClose }: { onClose: () => void }) {
       .filter((_, index) => isChosen(index))
       .map(({ scenario, dataset }) => ({ scenario: scenario.id, dataset: dataset.name }));
     if (!wanted.length) throw new Error("Choose at least one network.");
-    const asked = { name, scenarios: wanted };
+    const asked = { name, scenarios: wanted, varied, time_zone: ownZone() };
     const made = await body(api.POST("/api/v1/classes", { body: asked }));
     queryClient.setQueryData(classQuery(made.id).queryKey, made);
     navigate(`/classes/${made.id}`);
@@ -114,6 +116,9 @@ function NewClass({ onClose }: { onClose: () => void }) {
           </Check>
         ))}
       </fieldset>
+      <Check checked={varied} onChange={setVaried}>
+        Each learner gets their own variants of the exercises
+      </Check>
       <p className="muted small">
         To teach on your own city or airline, <Link href="/datasets">import it first</Link>.
       </p>

@@ -3,14 +3,16 @@ import { useState } from "react";
 import { useLocation } from "wouter";
 import { api, body } from "../../api/client";
 import { withId } from "../../api/queries";
+import type { Schemas } from "../../api/types";
 import { useDraft } from "../../lib/drafts";
 import { formatNumber, plural } from "../../lib/format";
 import { ActionButton, ConfirmButton } from "../../ui/Actions";
 import { BusyButton } from "../../ui/BusyButton";
 import { TextToCopy } from "../../ui/CopyButton";
-import { Field, Form } from "../../ui/Form";
+import { Check, Choice, Field, Form } from "../../ui/Form";
 import { Moment, Panel } from "../../ui/Page";
 import { ErrorNotice } from "../../ui/States";
+import { CopyClass } from "../assignments/Copying";
 import { changeClass, changing, classQuery, type Class } from "./classes";
 import { JoiningPanel } from "./JoinCode";
 
@@ -139,6 +141,10 @@ function TheClass({ classroom }: { classroom: Class }) {
   const [, navigate] = useLocation();
   const [name, setName] = useState(classroom.name);
   const rename = useMutation({ mutationFn: () => changeClass(id, { name }) });
+  const settle = useMutation({
+    mutationFn: (change: Schemas["ClassChange"]) => changeClass(id, change),
+  });
+  const zones = new Set([classroom.time_zone, "UTC", ...Intl.supportedValuesOf("timeZone")]);
   async function remove() {
     await body(api.DELETE("/api/v1/classes/{id}", withId(id)));
     navigate("/classes", { replace: true });
@@ -151,8 +157,18 @@ function TheClass({ classroom }: { classroom: Class }) {
           Rename
         </BusyButton>
       </Form>
-      <ErrorNotice error={rename.error} />
-      <div>
+      <Choice
+        label="Time zone of its deadlines"
+        value={classroom.time_zone}
+        options={[...zones].sort().map((zone) => [zone, zone])}
+        onChange={(time_zone) => settle.mutate({ time_zone })}
+      />
+      <Check checked={classroom.varied} onChange={(varied) => settle.mutate({ varied })}>
+        Each learner gets their own variants of the exercises
+      </Check>
+      <ErrorNotice error={rename.error ?? settle.error} />
+      <div className="row">
+        <CopyClass classroom={classroom} />
         <ConfirmButton
           label="Delete the class"
           icon="trash"

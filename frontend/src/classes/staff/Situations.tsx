@@ -107,15 +107,21 @@ function StartDialog({ classroom: { id, scenarios }, onClose }: Props) {
   );
 }
 
-export function SendSurprise({ classroom }: { classroom: Class }) {
+interface SurpriseProps extends Props {
+  /** Only this team's sandbox gets it. */
+  team?: { id: string; name: string };
+}
+
+export function SendSurprise({ classroom, team }: Omit<SurpriseProps, "onClose">) {
+  const look = team && { className: "compact", "aria-label": `Surprise ${team.name}` };
   return (
-    <Opener label="Surprise" icon="bolt">
-      {(close) => <SurpriseDialog classroom={classroom} onClose={close} />}
+    <Opener label="Surprise" icon="bolt" {...look}>
+      {(close) => <SurpriseDialog classroom={classroom} team={team} onClose={close} />}
     </Opener>
   );
 }
 
-function SurpriseDialog({ classroom: { id, scenarios: worlds }, onClose }: Props) {
+function SurpriseDialog({ classroom: { id, scenarios: worlds }, team, onClose }: SurpriseProps) {
   const scenarios = useQuery(scenariosQuery);
   const writes = worlds.flatMap((world) =>
     (scenarios.data?.find((each) => each.id === world.scenario)?.tools ?? [])
@@ -140,7 +146,7 @@ function SurpriseDialog({ classroom: { id, scenarios: worlds }, onClose }: Props
   async function send() {
     if (!write) throw new Error("This class's scenarios have no change to send.");
     const call = { scenario, dataset, tool: write.tool.name, arguments: valuesOf(fields, typed) };
-    const request = { ...withId(id), body: { ...call, message } };
+    const request = { ...withId(id), body: { ...call, message, seats: team && [team.id] } };
     await changing(id, api.POST("/api/v1/classes/{id}/surprises", request));
   }
 
@@ -148,11 +154,14 @@ function SurpriseDialog({ classroom: { id, scenarios: worlds }, onClose }: Props
     <ActionDialog
       draft="surprise"
       title="Send a surprise"
-      action="Send to everyone"
+      action={`Send to ${team?.name ?? "everyone"}`}
       act={send}
       onClose={onClose}
     >
-      <p>It happens in every sandbox, on top of the learner's own work. A reset clears it.</p>
+      <p>
+        It happens in {team ? "the team's sandbox" : "every sandbox"}, on top of the work there. A
+        reset clears it.
+      </p>
       <ErrorNotice error={scenarios.error} retry={scenarios.refetch} />
       <Choice
         label="What happens"

@@ -142,6 +142,7 @@ export default function RescueRoom({ room }: RoomProps) {
   const card = picture && site && (
     <SiteCard
       {...{ picture, site }}
+      room={room.live}
       onClose={() => {
         setPick({ sought: pick.sought });
         goTo("picture", "nearest");

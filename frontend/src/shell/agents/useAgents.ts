@@ -41,10 +41,10 @@ function catchUp(id: string, before: Activity | undefined, now: Activity): void 
 
 export type Agents = ReturnType<typeof useAgents>;
 
-/** Keeps a room up with its agents. With none connected, it opens no socket. */
-export function useAgents({ id, watching }: Sandbox, onShow: Run | undefined) {
+/** Keeps a room up with its agents and its team. With neither, it opens no socket. */
+export function useAgents({ id, watching, team }: Sandbox, onShow: Run | undefined) {
   const count = useQuery({ ...agentsQuery(id), enabled: !watching }).data?.length ?? 0;
-  const connected = count > 0;
+  const connected = count > 0 || (team !== null && !watching);
   const [heard, setHeard] = useState<Activity>();
   const [dropped, setDropped] = useState(false);
 

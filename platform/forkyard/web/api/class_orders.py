@@ -51,6 +51,9 @@ class Surprise(Arguments):
     tool: Text = Field(description="A write tool.")
     arguments: dict[str, Any] = {}
     message: Message | None = None
+    seats: list[Text] | None = Field(
+        None, min_length=1, max_length=1000, description="Seats or teams; all by default."
+    )
 
 
 class OrderPage(Page[OrderRecord]):
@@ -119,5 +122,14 @@ class Surprises(OrderEndpoint):
         given = self.body(Surprise)
         world, message = (given.scenario, given.dataset), given.message or None
         return self.issued(
-            send_surprise(self.services, id, world, given.tool, given.arguments, message, self.key)
+            send_surprise(
+                self.services,
+                id,
+                world,
+                given.tool,
+                given.arguments,
+                message,
+                self.key,
+                given.seats,
+            )
         )

@@ -19,7 +19,7 @@ from forkyard.web.common.schemas import Name
 from tenants.classes import grades, learners, merging, personal_links, roster, seat_list
 from tenants.classes.records import Confirmations, MailReport, RosterReport, SeatEntry
 
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _PREVIEW = OpenApiParameter("preview", bool, description="Report what it would do, and stop.")
 
 
@@ -182,8 +182,8 @@ class ClassBoard(ClassEndpoint):
 class GradesEndpoint(ClassEndpoint):
     audits_reads = True
 
-    def download(self, content: bytes, kind: str, suffix: str) -> HttpResponse:
-        name = "".join(c if c.isalnum() else " " for c in self.classroom.name)
+    def download(self, content: bytes, kind: str, suffix: str, part: str = "") -> HttpResponse:
+        name = "".join(c if c.isalnum() else " " for c in f"{self.classroom.name} {part}")
         file_name = "-".join([*name[:60].split(), f"grades.{suffix}"])
         return as_download(HttpResponse(content, content_type=kind), file_name)
 
@@ -200,4 +200,4 @@ class GradesXlsx(GradesEndpoint):
     @operation("export_grades_xlsx", {200: FILE})
     def get(self, request: Request, id: str) -> HttpResponse:
         """The same as a workbook."""
-        return self.download(write_xlsx(grades.sheet(self.services, id), "Grades"), _XLSX, "xlsx")
+        return self.download(write_xlsx(grades.sheet(self.services, id), "Grades"), XLSX, "xlsx")

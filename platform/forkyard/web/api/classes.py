@@ -3,10 +3,11 @@
 import io
 from functools import partial
 from typing import Annotated
+from zoneinfo import available_timezones
 
 import segno
 from django.http import HttpResponse
-from pydantic import AwareDatetime, Field
+from pydantic import AfterValidator, AwareDatetime, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -34,14 +35,29 @@ class World(Arguments):
     dataset: Text | None = None
 
 
-class NewClass(Arguments):
+def _known_zone(name: str) -> str:
+    if name not in available_timezones():
+        raise ValueError("no time zone has that name. Give one such as Europe/Berlin")
+    return name
+
+
+class ClassSettings(Arguments):
+    time_zone: Annotated[Text, AfterValidator(_known_zone)] | None = Field(
+        None, description="Of its deadlines. UTC at first."
+    )
+    varied: bool | None = Field(
+        None, description="Give each seat its own variants of the exercises."
+    )
+
+
+class NewClass(ClassSettings):
     name: Name
     scenarios: list[Text | World] = Field(
         min_length=1, max_length=MAX_WORLDS, description="Ids, or ids with their datasets."
     )
 
 
-class ClassChange(Arguments):
+class ClassChange(ClassSettings):
     name: Name | None = None
     paused: bool | None = None
     roster_only: bool | None = None
@@ -85,6 +101,8 @@ class Classes(AuditedEndpoint):
         worlds = list({template.id: template for template in found}.values())
         classroom = classrooms.create(services, self.account, given.name, worlds, self.key)
         self.details["class"] = classroom.id
+        if settings := given.model_dump(include=set(ClassSettings.model_fields), exclude_none=True):
+            change_class(services, classroom.id, **settings)
         record = classrooms.describe(services, classroom, self.account, self.site)
         return reply(record, 201, f"{request.path}/{classroom.id}")
 
@@ -114,12 +132,13 @@ class OneClass(DescribingEndpoint):
 
     @operation("change_class", {200: ClassRecord}, body=ClassChange)
     def patch(self, request: Request, id: str) -> Response:
-        """Rename it, pause it, or admit only by personal code. Assistants can only pause."""
+        """Change its name or its settings, or pause it. Assistants can only pause."""
         given = self.body(ClassChange)
         self.details = changes = given.model_dump(exclude_none=True)
-        if people := {name: value for name, value in changes.items() if name != "paused"}:
+        if changes.keys() - {"paused"}:
             self.require_instructor()
-            classrooms.change(self.store.config, self.classroom, **people)
+        people = given.model_dump(exclude_none=True, include={"name", "roster_only"})
+        classrooms.change(self.store.config, self.classroom, **people)
         in_graph = given.model_dump(exclude_none=True, exclude={"roster_only"})
         change_class(self.services, id, **in_graph)
         return self.described()

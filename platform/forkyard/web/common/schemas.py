@@ -47,7 +47,11 @@ class Problem(Data):
     detail: str
     code: str = Field(description="Stable, for programs.")
     errors: list[FieldFault] = []
-    offset: int | None = Field(None, description="For bad_cypher: the characters before the fault.")
+    offset: int | None = Field(
+        None,
+        exclude_if=lambda at: at is None,
+        description="For bad_cypher: the characters before the fault.",
+    )
 
 
 class Health(Data):

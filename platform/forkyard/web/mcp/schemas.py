@@ -17,6 +17,10 @@ def arguments_schema(model: type[BaseModel]) -> dict[str, Any]:
     schema = model.model_json_schema(schema_generator=_WithoutFieldTitles)
     for each in (schema, *schema.get("$defs", {}).values()):
         each.pop("title", None)
+        # A field that isn't required and has no default says as much.
+        for field in each.get("properties", {}).values():
+            if field.get("default", 0) is None:
+                del field["default"]
     return schema
 
 

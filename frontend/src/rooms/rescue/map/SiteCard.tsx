@@ -1,20 +1,25 @@
 import type { ReactNode } from "react";
-import { clock, humanize, plural } from "../../../lib/format";
+import type { Schemas } from "../../../api/types";
+import { clock, formatNumber, humanize, plural } from "../../../lib/format";
+import { useAnswer } from "../../../shell/answers";
+import type { Live } from "../../../shell/useLiveRoom";
 import { Icon } from "../../../ui/Icon";
 import type { Picture, Worksite } from "../types";
 import { nameAlive, nameLease, nameReport, nameStatus } from "../words";
 
 interface Props {
+  room: Live | undefined;
   picture: Picture;
   site: Worksite;
   onClose: () => void;
   children: ReactNode;
 }
 
-export function SiteCard({ picture, site, onClose, children }: Props) {
+export function SiteCard({ room, picture, site, onClose, children }: Props) {
   const { id, status, triage, use, floors, collapse, live, epoch } = site;
   const teams = picture.teams.filter(({ at }) => at === id);
   const latest = picture.reports.find(({ worksite }) => worksite === id);
+  const { data: ways } = useAnswer<Schemas["RescueDistances"]>(room, "distances", { worksite: id });
   return (
     <section className="site-card card" aria-label="Worksite" tabIndex={0}>
       <div className="site-card-heading">
@@ -41,6 +46,15 @@ export function SiteCard({ picture, site, onClose, children }: Props) {
         <p>
           <b>Latest report:</b> {nameReport(latest)}. Seen by {latest.team} at {clock(latest.seen)}
           {latest.fence && ", and fenced"}.
+        </p>
+      )}
+      {ways?.worksite === id && (
+        <p>
+          <b>By the streets:</b>{" "}
+          {ways.bases
+            .map(({ base, metres }) => `${formatNumber(metres)} m from ${base}`)
+            .join(", ")}
+          .
         </p>
       )}
       {children}
