@@ -157,7 +157,6 @@ def test_maintenance_refuses_every_write_that_is_not_listed_as_open(site):
         "POST /account/delete": {"password": PASSWORD},
         "POST /classes/{id}/undo-reset": None,
         "POST /sandboxes/{id}/undo-reset": None,
-        "POST /seats/{id}/team": None,
     }
     for row, (rule, *rest) in TABLE.items():
         method, route = row.split()

@@ -297,6 +297,8 @@ OPEN_IN_MAINTENANCE = {
     "POST /runs/{id}/proof",
     "POST /seats/recover",
     "POST /seats/{id}/sandboxes",
+    "POST /seats/{id}/team",
+    "POST /seats/{id}/assignments/{assignment}/sandbox",
     "DELETE /seats/{id}",
     "POST /classes/{id}/seats/{seat}/watch",
     "DELETE /classes/{id}/seats/{seat}/watch",
