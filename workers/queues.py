@@ -21,6 +21,7 @@ def celery_for(config: Config) -> Celery:
             "forkyard.load_test": {"queue": "load_tests"},
             "forkyard.refill": {"queue": "upkeep"},
             "forkyard.reap": {"queue": "upkeep"},
+            "forkyard.lms": {"queue": "upkeep"},
             "forkyard.hibernate": {"queue": "upkeep"},
         },
         task_ignore_result=True,
@@ -48,7 +49,7 @@ def celery_for(config: Config) -> Celery:
                 "schedule": config.reap_seconds,
                 "options": {"expires": config.reap_seconds * 2},
             }
-            for name in ("reap", "refill", "hibernate")
+            for name in ("reap", "refill", "hibernate", "lms")
         },
     )
     return app

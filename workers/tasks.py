@@ -9,6 +9,7 @@ from typing import Any
 import redis
 
 from forkyard import logs
+from forkyard.classes import classes
 from forkyard.errors import Unavailable
 from forkyard.graph.errors import GraphMissing
 from forkyard.loadtests import operations as load_tests
@@ -75,6 +76,16 @@ def reap(**_: Any) -> None:
     with _working("reap", None):
         rounds.reap(services)
         load_tests.clean_up(services)
+
+
+@app.task(name="forkyard.lms")
+def lms(**_: Any) -> None:
+    with _working("lms", None):
+        if linked := classes.linked_to_courses(services.store):
+            # Imported here, so that no other worker loads a client of MongoDB.
+            from tenants.lti.rounds import run as follow_courses
+
+            follow_courses(services, linked)
 
 
 @app.task(name="forkyard.load_test", time_limit=LOAD_TEST_SECONDS)

@@ -154,12 +154,15 @@ def know_better(world: Reader, _: NoArguments, *, variant: Json = ANY_FLIGHT) ->
 def _close_and_cite(learner: Learner, *, variant: Json = ANY_FLIGHT) -> None:
     own = _own_case(learner, variant)
     _handle_and_close(learner, variant={"case": own})
-    # A flight that was held for the first case may leave nothing to propose, or nothing alike.
-    for later in (0, 30, 90, 180, 360):
-        proposals = _handle(learner, _enter_again(learner, own, later))
-        if any(chip["id"] == own for each in proposals["proposals"] for chip in each["cites"]):
-            learner.approve(proposals["decision_id"])
-            return
+    # A flight that was held for the first case would leave nothing to propose at the same hour.
+    for later in (0, 90):
+        again = _enter_again(learner, own, later)
+        while (handled := _handle(learner, again))["decision_id"]:
+            if any(chip["id"] == own for each in handled["proposals"] for chip in each["cites"]):
+                learner.approve(handled["decision_id"])
+                return
+            # A case whose delay grew much is cited only for a flight that leaves late enough.
+            learner.reject(handled["decision_id"], "That connection is too tight.")
 
 
 @exercise(

@@ -8,6 +8,7 @@ from django.contrib.auth.hashers import check_password, is_password_usable, make
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.utils.text import slugify
 from mongoengine import DateTimeField, Document, IntField, NotUniqueError, Q, StringField
 
 from forkyard.errors import BadInput, Conflict, Unauthenticated
@@ -94,6 +95,17 @@ def create(config: Config, email: str, **fields: str) -> Account | None:
             account: Account = Account(email=email, **fields).save(force_insert=True)
         except NotUniqueError:
             return None
+    return account
+
+
+def without_address(config: Config, account_id: str, name: str, source: str) -> Account:
+    """The account of someone whose address is unproven, made if need be. No mail can reach it."""
+    email = f"{slugify(name)[:40] or 'person'}.{account_id}@{source}.invalid"
+    account = (
+        find(config, account_id) or create(config, email, id=account_id) or find(config, account_id)
+    )
+    if account is None:
+        raise Conflict("This account has just been deleted. Try again.")
     return account
 
 

@@ -40,6 +40,7 @@ from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as
 _CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 CODE_LENGTH = 8
 MAX_ASSISTANTS = 50
+MAX_WORLDS = 8
 
 
 def _new_code() -> str:
@@ -52,6 +53,8 @@ class Classroom(Document):  # type: ignore[misc]
     request = StringField(required=True)
     name = StringField(required=True)
     instructor = StringField(required=True)
+    lms_instructors = ListField(StringField())
+    """Those whom an LMS names. They teach this class, whatever their accounts' roles."""
     assistants = ListField(StringField())
     join_code = StringField(default=_new_code, unique=True)
     join_issued_at = DateTimeField()
@@ -60,14 +63,16 @@ class Classroom(Document):  # type: ignore[misc]
     roster_only = BooleanField(default=False)
     created_at = DateTimeField(default=now)
 
-    meta = stored_as("classes", "instructor", "assistants")
+    meta = stored_as("classes", "instructor", "lms_instructors", "assistants")
 
     @property
     def join_period(self) -> tuple[datetime, datetime]:
         return self.join_issued_at or self.created_at, self.join_expires_at
 
     def role_of(self, account: Account) -> StaffRole | None:
-        if account.id == self.instructor and account.teaches:
+        if (
+            account.id == self.instructor and account.teaches
+        ) or account.id in self.lms_instructors:
             return "instructor"
         if account.role == "admin":
             return "admin"
@@ -138,7 +143,7 @@ def with_code(config: Config, code: str) -> Classroom:
 
 def listed(store: Store, account: Account, skip: int, limit: int) -> list[ClassSummary]:
     """The classes that the account teaches or assists in, newest first. An admin gets all."""
-    wanted = Q(assistants=account.id)
+    wanted = Q(assistants=account.id) | Q(lms_instructors=account.id)
     if account.teaches:
         wanted = Q() if account.role == "admin" else wanted | Q(instructor=account.id)
     with accounts_database(store.config):
@@ -235,6 +240,20 @@ def accept_invitation(store: Store, account: Account, code: str) -> Classroom:
             raise refused
         classroom.modify(add_to_set__assistants=account.id)
     return classroom
+
+
+def appoint(config: Config, class_id: str, account_id: str, role: str) -> None:
+    """Put someone on the staff on an LMS's word."""
+    field = "lms_instructors" if role == "instructor" else "assistants"
+    with accounts_database(config):
+        Classroom.objects(id=class_id).update_one(**{f"add_to_set__{field}": account_id})
+
+
+def dismiss(store: Store, class_id: str, account_id: str) -> None:
+    with accounts_database(store.config):
+        Classroom.objects(id=class_id).update_one(pull__lms_instructors=account_id)
+        if classroom := Classroom.objects(id=class_id).first():
+            dismiss_assistant(store, account_id, classroom)
 
 
 def dismiss_assistant(store: Store, account_id: str, classroom: Classroom | None = None) -> None:

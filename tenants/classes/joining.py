@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Literal
 
 from forkyard.access import controls
-from forkyard.classes import seats
+from forkyard.classes import classes, seats
 from forkyard.classes.learner_operations import held_seat, open_seat
 from forkyard.classes.records import Seated
 from forkyard.classes.seats import NoSuchSeat, Seat
@@ -15,6 +15,8 @@ from forkyard.core.caller import Caller
 from forkyard.errors import Conflict, Forbidden
 from forkyard.storage import rates
 from forkyard.storage.notifications import board_group
+from forkyard.storage.store import Store, hashed
+from tenants.accounts import single_sign_on
 from tenants.classes import classrooms, held_seats, learners, merging
 from tenants.classes.classrooms import BadCode, Classroom
 from tenants.classes.learners import Learner
@@ -24,6 +26,11 @@ from tenants.connection import AccountsDown
 OtherSeat = Literal["leave", "merge", "ask"]
 
 
+class SignOnRequired(Forbidden):
+    code = "sign_on_required"
+    detail = "This class needs single sign-on. Sign in that way, and join with the class's code."
+
+
 def join(caller: Caller, code: str, name: str) -> tuple[Joined, bool]:
     """The seat, and whether the caller is new to it. Whoever holds one already gets that one."""
     store, owner = caller.store, caller.person
@@ -31,6 +38,8 @@ def join(caller: Caller, code: str, name: str) -> tuple[Joined, bool]:
     with rates.failures(store, "wrong codes", caller.address, limit, BadCode):
         classroom = classrooms.with_code(store.config, code)
     held = seats.held_in(store, classroom.id, owner)
+    if held is None and classes.get(store, classroom.id).sso_only:
+        return _join_signed_on(caller, classroom, name), True
     seat = held.seat if held else _new_seat(caller, classroom)
     # Also for a seat that is held: the request that made it may have got no further.
     if not (known := learners.in_seat(store.config, seat).name):
@@ -46,6 +55,8 @@ def enter_with_code(caller: Caller, code: str, other_seat: OtherSeat) -> Seated:
         seat_id = seats.id_with_code(store, classrooms.typed_code(code))
         if seat_id is None or (details := seats.find(store, seat_id)) is None:
             raise BadCode("No seat has this code. Your instructor can read you yours.")
+    if details.classroom.sso_only and details.role_of(owner) != "learner":
+        raise SignOnRequired
     if other_seat == "merge":
         controls.read(store).require_open()
         if typed := _typed_seat(caller, details.seat):
@@ -62,8 +73,36 @@ def enter_with_code(caller: Caller, code: str, other_seat: OtherSeat) -> Seated:
     return open_seat(caller, seat_id)
 
 
+def _join_signed_on(caller: Caller, classroom: Classroom, typed: str) -> Joined:
+    """The provider proves who this is, so they get their own row of the roster, or a new one."""
+    store, account = caller.store, caller.grant.account
+    if account is None or (identity := single_sign_on.identity_of(store.config, account)) is None:
+        raise SignOnRequired
+    records, own_id = (
+        learners.of_class(store.config, classroom.id),
+        hashed(classroom.id, identity.id)[:24],
+    )
+    rows = (each for each in records.values() if each.on_roster and identity.email)
+    row = records.get(own_id) or next((each for each in rows if each.email == identity.email), None)
+    if row is None:
+        _check_open(store, classroom)
+        row = Learner(
+            own_id, identity.name or identity.email or typed, identity.email, on_roster=True
+        )
+        seats.add(store, classroom.id, [own_id])
+        learners.save(store.config, classroom.id, [row], only_new=True)
+    if not seats.hold(store, row.id, caller.person):
+        raise NoSuchSeat
+    caller.services.notify(board_group(classroom.id))
+    return Joined(**dict(open_seat(caller, row.id)), display_name=row.name)
+
+
 def _new_seat(caller: Caller, classroom: Classroom) -> Seat:
-    store = caller.store
+    _check_open(caller.store, classroom)
+    return held_seat(caller, seats.take_new(caller.store, classroom.id, caller.person)).seat
+
+
+def _check_open(store: Store, classroom: Classroom) -> None:
     if classrooms.code_has_expired(store, classroom):
         raise BadCode(
             "This code has expired. Ask your instructor for a new one.", code="code_expired"
@@ -75,7 +114,6 @@ def _new_seat(caller: Caller, classroom: Classroom) -> Seat:
             "your instructor gave you.",
             code="not_on_roster",
         )
-    return held_seat(caller, seats.take_new(store, classroom.id, caller.person)).seat
 
 
 def _typed_seat(caller: Caller, wanted: Seat) -> tuple[Seat, str] | None:

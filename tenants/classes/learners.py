@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 
-from mongoengine import BooleanField, Document, IntField, ListField, StringField
+from mongoengine import BooleanField, DictField, Document, IntField, ListField, StringField
 from pymongo import UpdateOne
 
 from forkyard.classes import seats, teams
@@ -31,6 +31,7 @@ class StoredLearner(Document):  # type: ignore[misc]
     former_names = ListField(StringField())
     mailed_code = StringField()
     kept_apart_from = ListField(StringField(), default=None)
+    columns = DictField()
 
     meta = stored_as("learners", "classroom")
 
@@ -49,6 +50,8 @@ class Learner:
     """A hash of the code that was last mailed, and of where it went."""
     kept_apart_from: list[str] | None = None
     """Set once staff have said that a typed name is a person of their own, and none of these."""
+    columns: dict[str, str] = field(default_factory=dict)
+    """The roster's cells that an LMS wants back with the grades."""
 
 
 def name_key(name: str) -> str:

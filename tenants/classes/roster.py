@@ -5,13 +5,14 @@ It leaves alone the seats of people who typed a name: that is no proof of who th
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Literal
 
 from forkyard.access import controls
 from forkyard.classes import seats
 from forkyard.classes.seats import ClassFull
 from forkyard.core.services import Services
+from forkyard.kit.models import copied
 from forkyard.storage.notifications import board_group
 from forkyard.storage.store import hashed
 from tenants.classes import learners, matching
@@ -54,7 +55,7 @@ def merge(services: Services, class_id: str, content: bytes, *, apply: bool) -> 
         unchanged=counts["none"],
         columns=file.columns,
         rows=[
-            RosterRow(**asdict(_noted(person, joined_as.get(learner.id))), action=action)
+            copied(RosterRow, _noted(person, joined_as.get(learner.id)), action=action)
             for person, (learner, action) in zip(file.people, plan, strict=True)
         ],
         problems=[RosterProblem(**vars(problem)) for problem in file.problems],
@@ -95,6 +96,7 @@ def _plan(
                 name=old.name if _keeps_name(class_id, person, old) else person.name,
                 email=person.email or old.email,
                 student_id=person.student_id or old.student_id,
+                columns=old.columns | person.columns,
             )
             plan.append((new, "none" if new == old else "update"))
         else:
@@ -103,7 +105,17 @@ def _plan(
                 seat_id = hashed(seat_id)[:24]
             taken.add(seat_id)
             plan.append(
-                (Learner(seat_id, person.name, person.email, person.student_id, True), "add")
+                (
+                    Learner(
+                        seat_id,
+                        person.name,
+                        person.email,
+                        person.student_id,
+                        True,
+                        columns=person.columns,
+                    ),
+                    "add",
+                )
             )
     return plan
 

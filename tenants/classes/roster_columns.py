@@ -39,6 +39,9 @@ _COLUMNS = Columns(
             user_id username sis_login_id login_id login netid""",
     }
 )
+_FOR_AN_LMS = {
+    folded(name): name for name in ("student", "id", "sis_login_id", "section", "username")
+}
 _PLAIN_NAME = re.compile(r"[^\d@:=_<>]+")
 
 
@@ -60,6 +63,11 @@ class Layout:
             for field, columns in fields.items()
             if columns
         }
+
+    def kept_columns(self) -> dict[str, int]:
+        """Where the cells are that an LMS wants back with the grades."""
+        titles = map(folded, self.header.cells if self.header else ())
+        return {_FOR_AN_LMS[title]: at for at, title in enumerate(titles) if title in _FOR_AN_LMS}
 
     def _title(self, column: int) -> str:
         title = " ".join(self.header.at(column).split()) if self.header else ""

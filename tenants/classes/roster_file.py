@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -42,6 +42,7 @@ class Person:
     email: str
     student_id: str
     note: str = ""
+    columns: dict[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def named(self) -> bool:
@@ -190,8 +191,7 @@ def _person(row: Row, layout: Layout, guessed_encoding: str) -> Person:
     if _ROUNDED_NUMBER.fullmatch(student_id):
         notes.append(f"A spreadsheet rounded the id to {student_id}. Format its column as text.")
         student_id = ""
-    # Brightspace puts # before every id.
-    student_id = re.sub(r"^'(?=\d)|^(\d+)\.0$", r"\1", student_id.removeprefix("#"))
+    student_id = _id_in(student_id)
     if not any(c.isalnum() for c in name + email + student_id):
         raise _LeftOut(" ".join(["There is no name, email address or id here.", *notes]))
     if not name:
@@ -207,7 +207,16 @@ def _person(row: Row, layout: Layout, guessed_encoding: str) -> Person:
         notes.append("Some letters were damaged when the file was saved. Check the spelling.")
     elif guessed_encoding and not name.isascii():
         notes.append(f"The file's encoding was taken to be {guessed_encoding}. Check the spelling.")
-    return Person(row.number, name, email, student_id, " ".join(notes))
+    kept = {
+        title: _id_in(_value(row, (at,), []))[:MAX_EMAIL_LENGTH]
+        for title, at in layout.kept_columns().items()
+    }
+    return Person(row.number, name, email, student_id, " ".join(notes), kept)
+
+
+def _id_in(text: str) -> str:
+    # Brightspace puts # before every id.
+    return re.sub(r"^'(?=\d)|^(\d+)\.0$", r"\1", text.removeprefix("#"))
 
 
 def _stand_in(email: str, student_id: str) -> str:

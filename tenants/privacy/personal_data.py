@@ -26,7 +26,7 @@ from forkyard.storage import rates
 from forkyard.storage.files import SUFFIX
 from forkyard.storage.store import moment
 from forkyard.worlds import lessons
-from tenants.accounts import accounts, password_links, sessions
+from tenants.accounts import accounts, password_links, sessions, single_sign_on
 from tenants.accounts.accounts import Account
 from tenants.accounts.records import AccountRecord
 from tenants.admin import audit
@@ -125,4 +125,5 @@ def _erase_belongings(services: Services, account_id: str) -> None:
     job_queue.forget(store, owner=owner)
     lessons.erase(store, owner)
     library.disown(services, owner)
+    single_sign_on.forget(store.config, account_id)
     blocks.lift(store, owner)

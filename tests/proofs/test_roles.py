@@ -39,6 +39,12 @@ class Cast:
         imported(self.instructor, name, {"tanks": b'{"north": 1, "east": 1}'}, replace=True)
         return ok(self.instructor.get("/dataset-versions"))["results"][0]["id"]
 
+    def _platform(self):
+        names = dict.fromkeys(("name", "issuer", "client_id"), "Unused")
+        urls = dict.fromkeys(("login_url", "token_url", "keys_url"), "http://localhost:1")
+        listed = ok(self.admin.post("/admin/lms", names | urls))["platforms"]
+        return next(each["id"] for each in listed if each["name"] == "Unused")
+
     def _api_token(self, person):
         return ok(person.post("/account/tokens", {"name": "Example"}))
 
@@ -94,6 +100,7 @@ class Cast:
             "account": lambda: self.assistant.id,
             "session": lambda: ok(self.member.get("/account/sessions"))[0]["id"],
             "api_token": lambda: self._api_token(self.member)["id"],
+            "platform": self._platform,
             "test": lambda: self.load_test["id"],
             "second": lambda: self.load_test["id"],
             "block": lambda: ok(self.admin.post("/admin/blocks", {"target": "192.0.2.78"}))["key"],

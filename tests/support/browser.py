@@ -30,6 +30,7 @@ class Device:
     def __init__(self, browser, url, screen="desktop", **options):
         self.url = url
         self.faults = []
+        self.sites = [url]
         self._allowed = []
         options = {"reduced_motion": "reduce", **SCREENS[screen], **options}
         self.touch = options.get("has_touch", False)
@@ -157,5 +158,5 @@ class Device:
             self.faults.append(f"{message.text} ({message.location['url']})")
 
     def _on_request(self, request):
-        if not request.url.startswith(f"{self.url}/"):
+        if not request.url.startswith(tuple(f"{site}/" for site in self.sites)):
             self.faults.append(f"A request left for {request.url}")

@@ -9,6 +9,7 @@ import { Form } from "../ui/Form";
 import { ErrorNotice } from "../ui/States";
 import { EmailField, PasswordField } from "./fields";
 import { nextIn, withNext } from "./next";
+import { SignOnLink } from "./SignOnLink";
 import { useSeatQuestion } from "./useSeatQuestion";
 
 export default function SignInPage() {
@@ -32,6 +33,7 @@ export default function SignInPage() {
         <p className="muted">
           An account finds your sandboxes on any device. Those you have open here come with you.
         </p>
+        <SignOnLink next={next ?? undefined} />
         <EmailField value={email} onChange={setEmail} />
         <PasswordField value={password} onChange={setPassword} />
         <ErrorNotice error={signIn.error} />

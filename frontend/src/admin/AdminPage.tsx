@@ -13,6 +13,7 @@ import { Accounts } from "./Accounts";
 import { Audit } from "./Audit";
 import { Blocks } from "./Blocks";
 import { LoadTests } from "./load/LoadTests";
+import { Lms } from "./Lms";
 import { Overview } from "./Overview";
 import { Quotas } from "./Quotas";
 import { Sandboxes } from "./Sandboxes";
@@ -23,11 +24,13 @@ const SECTIONS = new Map([
   ["sandboxes", Sandboxes],
   ["quotas", Quotas],
   ["blocks", Blocks],
+  ["lms", Lms],
   ["load-tests", LoadTests],
   ["audit", Audit],
 ]);
 
-const titleOf = (section: string) => humanize(section.replace("-", " ") || "overview");
+const titleOf = (section: string) =>
+  section === "lms" ? "LMS" : humanize(section.replace("-", " ") || "overview");
 
 export default function AdminPage({ section = "" }: { section?: string }) {
   useTitle(`Admin: ${titleOf(section)}`);

@@ -243,6 +243,75 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/admin/lms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The values to paste into an LMS, and the platforms that are registered. */
+        get: operations["get_lms_set_up"];
+        put?: never;
+        /** @description Register a platform, or replace the one that has this issuer and client id. */
+        post: operations["save_platform"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/lms/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Sign with a new key. The last one is published until the next rotation. */
+        post: operations["rotate_lms_key"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/lms/platforms/{platform}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Remove it, and unlink its courses. Their classes stay. */
+        delete: operations["remove_platform"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/lms/registration-links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A link for one dynamic registration, by the LMS at this address. */
+        post: operations["create_registration_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/admin/load-tests": {
         parameters: {
             query?: never;
@@ -913,6 +982,42 @@ export interface paths {
         get: operations["get_join_qr"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/lms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Its course, with the scores that were sent, that wait and that were refused. */
+        get: operations["get_lms_status"];
+        put?: never;
+        /** @description Have the next round read the roster, and send all that has not been taken. */
+        post: operations["check_lms"];
+        /** @description Stop following its course. Seats, scores and staff stay. */
+        delete: operations["unlink_course"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{id}/lms/link-codes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A code with which a course's first launch links this class. */
+        post: operations["create_link_code"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3748,6 +3853,11 @@ export interface components {
              * @default null
              */
             roster_only?: boolean | null;
+            /**
+             * Sso Only
+             * @default null
+             */
+            sso_only?: boolean | null;
         };
         /** ClassCopy */
         ClassCopy: {
@@ -3784,6 +3894,11 @@ export interface components {
             undo_seconds: number;
             /** Time Zone */
             time_zone: string;
+            /**
+             * Sso Only
+             * @description Only single sign-on, or an LMS, gives a seat.
+             */
+            sso_only: boolean;
             /**
              * Varied
              * @description Each seat has its own variants of the exercises.
@@ -4757,6 +4872,14 @@ export interface components {
              */
             kept_until: string;
         };
+        /** KeyRotation */
+        KeyRotation: {
+            /**
+             * After
+             * @description The id of the key that signs now.
+             */
+            after: number;
+        };
         /** LabelInfo */
         LabelInfo: {
             /** Name */
@@ -4900,6 +5023,73 @@ export interface components {
              * Format: date-time
              */
             expires_at: string;
+        };
+        /** LinkedCourse */
+        LinkedCourse: {
+            /** Title */
+            title: string;
+            /** Platform */
+            platform: string;
+            /**
+             * Has Roster
+             * @description The LMS offers Names and Roles.
+             */
+            has_roster: boolean;
+            /** Roster At */
+            roster_at: string | null;
+            /** Roster Error */
+            roster_error: string | null;
+            /**
+             * Left
+             * @description The names of learners who have left the course.
+             */
+            left: string[];
+            /** Retry At */
+            retry_at: string | null;
+            /**
+             * Scores
+             * @description Those refused first, then those that wait.
+             */
+            scores: components["schemas"]["SentScore"][];
+        };
+        /** LmsAddress */
+        LmsAddress: {
+            /**
+             * Address
+             * @description Where people open the LMS.
+             */
+            address: string;
+        };
+        /** LmsCode */
+        LmsCode: {
+            /**
+             * Text
+             * @description It works for an hour.
+             */
+            text: string;
+        };
+        /** LmsSetUp */
+        LmsSetUp: {
+            /** Login Url */
+            login_url: string;
+            /**
+             * Launch Url
+             * @description Also its redirect and its deep linking address.
+             */
+            launch_url: string;
+            /** Keys Url */
+            keys_url: string;
+            /**
+             * Keys
+             * @description The first signs.
+             */
+            keys: components["schemas"]["ToolKeyRecord"][];
+            /** Platforms */
+            platforms: components["schemas"]["PlatformRecord"][];
+        };
+        /** LmsStatus */
+        LmsStatus: {
+            course: components["schemas"]["LinkedCourse"] | null;
         };
         /** LoadComparison */
         LoadComparison: {
@@ -5317,6 +5507,11 @@ export interface components {
              * @description The site's language model. If null, all is scripted.
              */
             model: string | null;
+            /**
+             * Sign On
+             * @description The name of its provider, at `/sso/login`.
+             */
+            sign_on: string | null;
         };
         /** MeasureInfo */
         MeasureInfo: {
@@ -6480,6 +6675,82 @@ export interface components {
             rows: number | null;
             /** Ms */
             ms: number | null;
+        };
+        /** PlatformRecord */
+        PlatformRecord: {
+            /** Name */
+            name: string;
+            /** Issuer */
+            issuer: string;
+            /** Client Id */
+            client_id: string;
+            /**
+             * Deployments
+             * @description A launch must name one.
+             * @default []
+             */
+            deployments: string[];
+            /**
+             * Login Url
+             * @description Its authorization endpoint.
+             */
+            login_url: string;
+            /** Token Url */
+            token_url: string;
+            /** Keys Url */
+            keys_url: string;
+            /**
+             * Audience
+             * @description Of token requests, if not `token_url`.
+             * @default null
+             */
+            audience: string | null;
+            /**
+             * Addresses
+             * @description Its other hosts.
+             * @default []
+             */
+            addresses: string[];
+            /** Id */
+            id: string;
+            /** Courses */
+            courses: number;
+        };
+        /** PlatformSettings */
+        PlatformSettings: {
+            /** Name */
+            name: string;
+            /** Issuer */
+            issuer: string;
+            /** Client Id */
+            client_id: string;
+            /**
+             * Deployments
+             * @description A launch must name one.
+             * @default []
+             */
+            deployments?: string[];
+            /**
+             * Login Url
+             * @description Its authorization endpoint.
+             */
+            login_url: string;
+            /** Token Url */
+            token_url: string;
+            /** Keys Url */
+            keys_url: string;
+            /**
+             * Audience
+             * @description Of token requests, if not `token_url`.
+             * @default null
+             */
+            audience?: string | null;
+            /**
+             * Addresses
+             * @description Its other hosts.
+             * @default []
+             */
+            addresses?: string[];
         };
         /** PoolHealth */
         PoolHealth: {
@@ -10385,6 +10656,35 @@ export interface components {
              */
             seats?: string[] | null;
         };
+        /** SentScore */
+        SentScore: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /**
+             * Score
+             * @description Null takes a score back.
+             */
+            score: number | null;
+            /** Points */
+            points: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "sent" | "refused";
+            /**
+             * Reason
+             * @description Why it waits, or was refused.
+             */
+            reason: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+        };
         /** SessionRecord */
         SessionRecord: {
             /** Id */
@@ -11274,6 +11574,16 @@ export interface components {
             output_schema: {
                 [key: string]: unknown;
             };
+        };
+        /** ToolKeyRecord */
+        ToolKeyRecord: {
+            /** Id */
+            id: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
         };
         /** Advised */
         TransitAdvised: {
@@ -13832,6 +14142,154 @@ export interface operations {
             };
         };
     };
+    get_lms_set_up: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LmsSetUp"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    save_platform: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PlatformSettings"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LmsSetUp"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rotate_lms_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["KeyRotation"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LmsSetUp"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_platform: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                platform: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_registration_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["LmsAddress"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LmsCode"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_load_tests: {
         parameters: {
             query?: {
@@ -15298,7 +15756,10 @@ export interface operations {
     };
     export_grades_csv: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description As this LMS imports it. */
+                layout?: "blackboard" | "brightspace" | "canvas" | "moodle";
+            };
             header?: never;
             path: {
                 id: string;
@@ -15462,6 +15923,121 @@ export interface operations {
                 };
                 content: {
                     "application/octet-stream": string;
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_lms_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LmsStatus"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_lms: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LmsStatus"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unlink_course: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_link_code: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LmsCode"];
                 };
             };
             default: {

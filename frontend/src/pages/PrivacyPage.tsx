@@ -47,6 +47,13 @@ export default function PrivacyPage() {
         </p>
         <p>Your network address is stored only as a keyed hash, for quotas and blocks.</p>
       </Panel>
+      <Panel title="From a course, or by single sign-on">
+        <p>
+          Your LMS or your sign-on provider tells this site your name, your address and its own id
+          for you, and you get an account. An LMS also tells your role and student id, and is sent
+          your scores. A cookie guards each such sign-in, for an hour at most.
+        </p>
+      </Panel>
       <Panel title="Models and agents">
         {model ? (
           <p>

@@ -87,6 +87,10 @@ class Standing:
         return self.earned(task, best) if best else None
 
     @property
+    def is_scored(self) -> bool:
+        return any(self.score(task) is not None for task in self.assignment.spec.tasks)
+
+    @property
     def total(self) -> float:
         return tidy(sum(self.score(task) or 0 for task in self.assignment.spec.tasks))
 

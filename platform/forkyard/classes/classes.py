@@ -19,6 +19,7 @@ _FIND = Statement(
 )
 _CHANGE = Statement("classes.change", "MATCH (c:Class {id: $id}) SET c += $changes")
 _NEWS = Statement("classes.news", "MATCH (c:Class {id: $id}) SET c.news = coalesce(c.news, 0) + 1")
+_LINKED = Statement("classes.linked", "MATCH (c:Class) WHERE c.lms RETURN c.id AS id")
 _SHORTFALLS = Statement(
     "classes.shortfalls",
     """
@@ -71,6 +72,10 @@ class Class:
     """Whether each seat gets its own variants of the scenarios' exercises."""
     news: int = 0
     """Rises when its assignments change."""
+    sso_only: bool = False
+    """It is kept here so that a seat's code is refused even while MongoDB is down."""
+    lms: bool = False
+    """Whether it is linked to a course. A site with none never asks MongoDB about them."""
 
 
 def create(store: Store, class_id: str, name: str, templates: list[str]) -> None:
@@ -94,6 +99,10 @@ def change(store: Store, class_id: str, **changes: Any) -> None:
 
 def count_news(store: Store, class_id: str) -> None:
     store.registry.write(_NEWS, id=class_id)
+
+
+def linked_to_courses(store: Store) -> list[str]:
+    return [row["id"] for row in store.registry.read(_LINKED).rows]
 
 
 def shortfalls(store: Store) -> list[Row]:

@@ -159,6 +159,7 @@ class ClassState(Data):
     warm_up: WarmUp | None
     undo_seconds: int
     time_zone: str
+    sso_only: bool = Field(description="Only single sign-on, or an LMS, gives a seat.")
     varied: bool = Field(description="Each seat has its own variants of the exercises.")
 
 

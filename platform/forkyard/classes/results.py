@@ -17,6 +17,7 @@ from forkyard.storage.store import Store
 FORMAT_VERSION = 1
 
 _START = Statement("results.start", "MERGE (r:Results) ON CREATE SET r.format = $format")
+_SIZE = Statement("results.size", "MATCH (n) RETURN count(n) AS nodes, count(n.share) AS marked")
 _RECORD = Statement(
     "results.record",
     """
@@ -117,6 +118,11 @@ def attempts(store: Store, seat: Seat) -> list[Row]:
 
 def forget(store: Store, seat: Seat) -> None:
     graph_of(store, seat.classroom).write(_FORGET, ids=seat.ids)
+
+
+def size(store: Store, class_id: str) -> tuple[int, ...]:
+    """Counts that change with every attempt, and when one is first marked."""
+    return tuple(graph_of(store, class_id).read(_SIZE).rows[0].values())
 
 
 def erase(store: Store, class_id: str) -> None:

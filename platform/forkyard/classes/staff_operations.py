@@ -48,6 +48,7 @@ def class_state(services: Services, class_id: str) -> ClassState:
         undo_seconds=store.config.undo_seconds,
         time_zone=classroom.time_zone,
         varied=classroom.varied,
+        sso_only=classroom.sso_only,
     )
 
 

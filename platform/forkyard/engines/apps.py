@@ -58,7 +58,7 @@ def worker(config: Config, env: Mapping[str, str], name: str) -> Service:
     concurrency, *options = {
         "runs": [str(config.run_workers)],
         "what-ifs": [str(config.what_if_workers or cores())],
-        "upkeep": ["3", "--pool", "threads", "--beat"],
+        "upkeep": ["4", "--pool", "threads", "--beat"],
         "load-tests": ["1", "--pool", "threads"],
     }[name]
     home = Home(config.home)

@@ -26,6 +26,7 @@ _SCHEMES = {
     "public_url": ("http", "https"),
     "site_url": ("http", "https"),
     "model_url": ("http", "https"),
+    "sso_issuer": ("http", "https"),
 }
 
 
@@ -106,6 +107,14 @@ class Config(BaseSettings):
     )
     metrics_token: str = Field(
         "", repr=False, description="The bearer token of `/metrics`, which is off if unset."
+    )
+
+    sso_issuer: str = Field("", description="An OpenID Connect provider, for single sign-on.")
+    sso_client_id: str = Field("", description="This site's id at that provider.")
+    sso_client_secret: str = Field("", repr=False, description="Its secret, unless it is public.")
+    sso_name: str = Field("single sign-on", description="What the button calls the provider.")
+    sso_domains: Annotated[tuple[str, ...], NoDecode] = Field(
+        (), description="The domains whose verified addresses may sign on; any, if empty."
     )
 
     model: str = Field("", description="The language model's name. If unset, runs are scripted.")
@@ -266,7 +275,7 @@ class Config(BaseSettings):
         """A Host header that the site accepts."""
         return next(iter(self.allowed_hosts), "*").lstrip(".").replace("*", "localhost")
 
-    @field_validator("allowed_hosts", "scenarios", mode="before")
+    @field_validator("allowed_hosts", "scenarios", "sso_domains", mode="before")
     @classmethod
     def _split_commas(cls, value: Any) -> Any:
         if isinstance(value, str):

@@ -2,6 +2,7 @@
 
 import secrets
 from importlib.metadata import version
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from forkyard import logs
@@ -36,7 +37,13 @@ MIDDLEWARE = [
     "forkyard.web.common.middleware.own_origin_only",
 ]
 ROOT_URLCONF = "forkyard.web.urls"
-TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [Path(__file__).parents[1] / "web/outside/templates"],
+        "APP_DIRS": True,
+    }
+]
 STATIC_URL = "/static/"
 USE_I18N = False
 TIME_ZONE = "UTC"

@@ -17,6 +17,7 @@ from forkyard.web.api import (
     datasets,
     health,
     history,
+    lms,
     metrics,
     privacy,
     runs,
@@ -31,6 +32,7 @@ from forkyard.web.api import (
     visitors,
 )
 from forkyard.web.common import problems
+from forkyard.web.outside import base, lti, sso
 
 _account = [
     path("password", accounts.MyPassword.as_view()),
@@ -71,6 +73,8 @@ _class: list[URLPattern | URLResolver] = [
     path("teams", teams.Teams.as_view()),
     path("teams/<str:team>", teams.OneTeam.as_view()),
     path("team-draws", teams.TeamDraws.as_view()),
+    path("lms", lms.ClassLms.as_view()),
+    path("lms/link-codes", lms.LinkCodes.as_view()),
     path("join-code", classes.JoinCode.as_view()),
     path("join-code.svg", classes.JoinQr.as_view()),
     path("warm-up", classes.WarmUp.as_view()),
@@ -107,6 +111,10 @@ _admin = [
     path("accounts/<str:account>", admin_people.OneAccount.as_view()),
     path("blocks", admin_people.Blocks.as_view()),
     path("blocks/<str:block>", admin_people.OneBlock.as_view()),
+    path("lms", lms.Platforms.as_view()),
+    path("lms/platforms/<str:platform>", lms.OnePlatform.as_view()),
+    path("lms/registration-links", lms.RegistrationLinks.as_view()),
+    path("lms/keys", lms.ToolKeys.as_view()),
     path("audit", admin_people.Audit.as_view()),
     path("load-tests", admin_load_tests.LoadTests.as_view()),
     path("load-tests/<str:test>", admin_load_tests.OneLoadTest.as_view()),
@@ -208,6 +216,15 @@ urlpatterns = [
     path("readyz", health.Ready.as_view()),
     path("metrics", metrics.Metrics.as_view()),
     path("api/v1/", include(_api)),
+    path("lti/login", lti.Login.as_view()),
+    path("lti/launch", lti.Launch.as_view()),
+    path("lti/enter", lti.Enter.as_view()),
+    path("lti/set-up", lti.SetUp.as_view()),
+    path("lti/jwks", lti.Keys.as_view()),
+    path("lti/register", lti.Register.as_view()),
+    *(path(f"lti/{name}", base.file, {"name": name}) for name in base.FILES),
+    path("sso/login", sso.Login.as_view()),
+    path("sso/callback", sso.Callback.as_view()),
     path("assets/<path:name>", pages.asset),
     path("static/<path:name>", pages.swagger_file),
     re_path(r"^(?!api/|ws/)[^.]*$", pages.index),

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
+import { SignOnLink } from "../../account/SignOnLink";
 import { api, body } from "../../api/client";
 import { hasCode } from "../../api/problem";
 import { queryClient } from "../../api/queries";
@@ -97,6 +98,7 @@ function JoinForm({ linked }: { linked: string }) {
       ) : (
         <ErrorNotice error={join.error} />
       )}
+      {hasCode(join.error, "sign_on_required") && <SignOnLink next={`/join#${code}`} />}
       <BusyButton type="submit" className="primary large" busy={join.isPending}>
         Join the class
       </BusyButton>

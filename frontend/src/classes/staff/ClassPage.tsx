@@ -26,6 +26,7 @@ import {
   type Class,
 } from "./classes";
 import { JoinCodeDialog } from "./JoinCode";
+import { LmsTab } from "./LmsTab";
 import { CodesTab } from "./PersonalLinks";
 import { SeatsTab } from "./SeatsTab";
 import { SetUpTab } from "./SetUpTab";
@@ -79,6 +80,7 @@ function Lectern({ classroom, tab = "" }: { classroom: Class; tab?: string }) {
     ["assignments", ["Assignments", <AssignmentsTab classroom={classroom} />]],
     ["seats", ["Seats", <SeatsTab classroom={classroom} />]],
     ["teams", ["Teams", <TeamsTab classroom={classroom} />]],
+    ["lms", ["LMS", <LmsTab classroom={classroom} />]],
   ]);
   if (teaches(classroom)) tabs.set("set-up", ["Set up", <SetUpTab classroom={classroom} />]);
   // The codes have no tab, so that a stray click can't put them on the projector.

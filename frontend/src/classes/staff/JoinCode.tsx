@@ -1,7 +1,7 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../../api/client";
-import { withId } from "../../api/queries";
+import { meQuery, withId } from "../../api/queries";
 import { plural } from "../../lib/format";
 import { ActionButton } from "../../ui/Actions";
 import { TextToCopy } from "../../ui/CopyButton";
@@ -68,6 +68,10 @@ export function JoiningPanel({ classroom }: { classroom: Class }) {
   const restrict = useMutation({
     mutationFn: (only: boolean) => changeClass(id, { roster_only: only }),
   });
+  const provider = useQuery(meQuery).data?.sign_on;
+  const requireSignOn = useMutation({
+    mutationFn: (sso_only: boolean) => changeClass(id, { sso_only }),
+  });
   const path = "/api/v1/classes/{id}/join-code";
   const renew = () =>
     changing(id, api.POST(path, { ...withId(id), body: { seconds: Number(seconds) || null } }));
@@ -93,7 +97,13 @@ export function JoiningPanel({ classroom }: { classroom: Class }) {
         Only people on the roster can join
         <small>Each needs their personal link or code. A typed name gives no seat.</small>
       </Check>
-      <ErrorNotice error={restrict.error} />
+      {(provider ?? classroom.sso_only) && (
+        <Check checked={classroom.sso_only} onChange={(only) => requireSignOn.mutate(only)}>
+          Learners must sign in with {provider ?? "single sign-on"}
+          <small>That proves who they are. A seat's code then gives no seat.</small>
+        </Check>
+      )}
+      <ErrorNotice error={restrict.error ?? requireSignOn.error} />
     </Panel>
   );
 }

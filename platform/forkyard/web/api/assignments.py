@@ -139,6 +139,9 @@ class CopyClass(ClassEndpoint):
     def post(self, request: Request, id: str) -> Response:
         """A new class of the caller's, with the same datasets and assignments, and nobody in it."""
         given, services, old = self.body(ClassCopy), self.services, classes.get(self.store, id)
+        if not self.account.teaches:
+            detail = "Open Forkyard from next term's course, and import this class's export there."
+            raise Forbidden(detail, code="instructor_only")
         new = classrooms.create(
             services, self.account, given.name, templates_of(services, old), self.key
         )

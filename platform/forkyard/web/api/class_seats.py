@@ -1,5 +1,7 @@
 """A class's seats, as staff see them: the roster, the board, a look inside, and the grades."""
 
+from typing import get_args
+
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter
 from pydantic import Field
@@ -9,18 +11,32 @@ from rest_framework.response import Response
 from forkyard.classes import staff_operations
 from forkyard.classes.records import Board, Watch
 from forkyard.errors import BadInput
-from forkyard.kit.models import Arguments, Text, dump
+from forkyard.kit.models import Arguments, Text, dump, parse
 from forkyard.kit.tables import write_csv, write_xlsx
 from forkyard.storage.notifications import board_group
 from forkyard.web.common.endpoint import as_download, reply
 from forkyard.web.common.openapi import FILE, operation
 from forkyard.web.common.privileged import ClassEndpoint
 from forkyard.web.common.schemas import Name
-from tenants.classes import grades, learners, merging, personal_links, roster, seat_list
+from tenants.classes import (
+    grades,
+    learners,
+    lms_layouts,
+    merging,
+    personal_links,
+    roster,
+    seat_list,
+)
+from tenants.classes.lms_layouts import Layout
 from tenants.classes.records import Confirmations, MailReport, RosterReport, SeatEntry
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _PREVIEW = OpenApiParameter("preview", bool, description="Report what it would do, and stop.")
+_LAYOUT = OpenApiParameter("layout", enum=get_args(Layout), description="As this LMS imports it.")
+
+
+class GradesLayout(Arguments):
+    layout: Layout | None
 
 
 class SeatName(Arguments):
@@ -189,9 +205,13 @@ class GradesEndpoint(ClassEndpoint):
 
 
 class GradesCsv(GradesEndpoint):
-    @operation("export_grades_csv", {200: FILE})
+    @operation("export_grades_csv", {200: FILE}, parameters=[_LAYOUT])
     def get(self, request: Request, id: str) -> HttpResponse:
         """A row for every seat, with its best score at each task."""
+        layout = parse(GradesLayout, {"layout": request.query_params.get("layout")}).layout
+        if layout:
+            content = write_csv(lms_layouts.sheet(self.services, id, layout))
+            return self.download(content, "text/csv; charset=utf-8", "csv", layout)
         content = write_csv(grades.sheet(self.services, id))
         return self.download(content, "text/csv; charset=utf-8", "csv")
 

@@ -23,10 +23,11 @@ from forkyard.web.common.privileged import AuditedEndpoint, ClassEndpoint
 from forkyard.web.common.schemas import Code, Name, Page
 from tenants.accounts.records import Link
 from tenants.classes import classrooms
+from tenants.classes.classrooms import MAX_WORLDS
 from tenants.classes.records import ClassRecord, ClassSummary
 from tenants.connection import now
+from tenants.lti import courses
 
-MAX_WORLDS = 8
 MAX_SECONDS_AHEAD = 366 * DAY
 
 
@@ -61,6 +62,7 @@ class ClassChange(ClassSettings):
     name: Name | None = None
     paused: bool | None = None
     roster_only: bool | None = None
+    sso_only: bool | None = None
 
 
 class NewJoinCode(Arguments):
@@ -137,6 +139,8 @@ class OneClass(DescribingEndpoint):
         self.details = changes = given.model_dump(exclude_none=True)
         if changes.keys() - {"paused"}:
             self.require_instructor()
+        if given.sso_only and not self.store.config.sso_issuer:
+            raise BadInput("This site has no single sign-on. Its operator can set one up.")
         people = given.model_dump(exclude_none=True, include={"name", "roster_only"})
         classrooms.change(self.store.config, self.classroom, **people)
         in_graph = given.model_dump(exclude_none=True, exclude={"roster_only"})
@@ -147,6 +151,8 @@ class OneClass(DescribingEndpoint):
     def delete(self, request: Request, id: str) -> Response:
         """Delete the class with its seats, their sandboxes and their scores, for good."""
         self.details["class_name"] = self.classroom.name
+        for course in courses.find(self.store.config, classroom=id):
+            courses.unlink(self.services, course)
         classrooms.delete(self.services, self.classroom)
         return Response(status=204)
 

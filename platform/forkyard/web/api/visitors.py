@@ -62,5 +62,6 @@ class WhoAmI(OpenEndpoint):
                 maintenance=site.maintenance,
                 sends_mail=bool(site.config.smtp_url),
                 model=site.config.model or None,
+                sign_on=site.config.sso_name if site.config.sso_issuer else None,
             )
         )

@@ -69,6 +69,7 @@ class Me(Data):
     maintenance: str | None = Field(description="The admin's message, which may be empty.")
     sends_mail: bool = Field(description="If not, mail goes to the operator's console.")
     model: str | None = Field(description="The site's language model. If null, all is scripted.")
+    sign_on: str | None = Field(description="The name of its provider, at `/sso/login`.")
 
 
 class Code(Arguments):
