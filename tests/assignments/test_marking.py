@@ -114,6 +114,18 @@ def test_an_answer_is_worked_out_from_the_seats_own_variant_and_graph(lesson):
     assert assignment.attempt(box, answer=f" {litres + 0.5:,} ")["score"] == 10
 
 
+def test_one_seats_query_fails_on_a_seat_with_another_variant(lesson):
+    task = QUERY | {"variant": DRAWN, "brief": "How full is {{tank}}?", "solution": LITRES}
+    assignment, boxes = Assignment(lesson, task), [lesson.join(f"Learner {n}") for n in range(12)]
+    assert assignment.warnings == []
+    tanks = [assignment.seen_by(box)["tasks"][0]["parameters"]["tank"] for box in boxes]
+    copied = LITRES.replace("$tank", repr(tanks[0]))
+    passed = [assignment.attempt(box, cypher=copied)["passed"] for box in boxes]
+    assert passed == [tank == tanks[0] for tank in tanks]
+    assert not all(passed)
+    assert assignment.attempt(boxes[0], cypher=LITRES)["score"] == 0
+
+
 def test_a_state_earns_the_points_of_the_checks_that_it_meets(lesson):
     assignment, box = Assignment(lesson, STATE), lesson.join()
     assert assignment.warnings == []

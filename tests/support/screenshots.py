@@ -52,6 +52,7 @@ def instructor(site, staff, new_device):
     staff.fill("Name", "Example class")
     staff.page.get_by_role("checkbox", name="New York").check()
     save(staff, "new-class")
+    staff.page.get_by_label("their own variants").uncheck()
     staff.button("Make the class").click()
     staff.button("Show how to join").click()
     link = staff.page.get_by_role("dialog").locator("code").text_content()
@@ -77,7 +78,9 @@ def instructor(site, staff, new_device):
     staff.page.get_by_label("Published").check()
     staff.button("Save").click()
     learners[2].button("Open Week 1: a subway as a graph").click(timeout=120_000)
-    learners[2].fill("Your query", "MATCH (s:Station {id: $id})-[:RUNS]->(n)\nRETURN n.name")
+    station = learners[2].page.locator(".task .markup code").inner_text()
+    pattern = f"(:Station {{id: '{station}'}})-[:RUNS]->(n)"
+    learners[2].fill("Your query", f"MATCH {pattern}\nRETURN DISTINCT n.name")
     learners[2].button("Submit").click()
     learners[2].sees("1 attempt")
     save(learners[2], "assignment")

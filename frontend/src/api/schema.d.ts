@@ -4984,7 +4984,7 @@ export interface components {
             points: number;
             /**
              * Parameters
-             * @description Those that the brief shows, as $name in Cypher.
+             * @description Those that the brief shows.
              */
             parameters: {
                 [key: string]: unknown;

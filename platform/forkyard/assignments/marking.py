@@ -120,7 +120,8 @@ def _compare(world: World, task: TaskSpec, values: Values, cypher: str, seed: st
     if expected.outcome.cut_by:
         raise FaultyTask(f"The solution gives over {MAX_ROWS:,} rows, or too many bytes.")
     try:
-        if fault := expected.fault_in(run(cypher)):
+        # With no parameters, so that one query can't do for every seat, or read a hidden one.
+        if fault := expected.fault_in(world.query(cypher, {})):
             return fault
     except BadInput as refusal:
         return refusal.detail
@@ -137,7 +138,7 @@ def _compare(world: World, task: TaskSpec, values: Values, cypher: str, seed: st
                 continue
             raise
         try:
-            given = run(cypher)
+            given = world.query(cypher, {})
         except BadInput:
             # The engine's words could quote the hidden graph.
             return NOT_GENERAL

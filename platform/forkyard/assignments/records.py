@@ -42,9 +42,7 @@ class LearnerTask(Data):
     brief_html: str
     hint: str
     points: int
-    parameters: dict[str, Any] = Field(
-        description="Those that the brief shows, as $name in Cypher."
-    )
+    parameters: dict[str, Any] = Field(description="Those that the brief shows.")
     choices: list[str]
     input_schema: dict[str, Any] | None = Field(description="Of an exercise's response.")
     score: int | float | None

@@ -10,7 +10,7 @@ from forkyard.assignments.marking import FaultyTask, Marker, Values, plain, righ
 from forkyard.assignments.rows import is_nothing
 from forkyard.assignments.spec import TaskSpec
 from forkyard.assignments.wording import as_text, filled, shown
-from forkyard.assignments.world import turn_to_mark, world_after
+from forkyard.assignments.world import turn_to_mark, with_parameters, world_after
 from forkyard.core.caller import Caller
 from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.graph.parameters import as_header
@@ -90,7 +90,7 @@ def solve(marker: Marker, task: TaskSpec, values: Values, learner: StandIn) -> J
             if not (right := right_answers(world, task, values)):
                 raise BadInput("It gives no answer.")
         return {"answer": right[0]}
-    return {"cypher": task.solution} if task.kind == "query" else {}
+    return {}
 
 
 def warnings_for(marker: Marker, number: int, task: TaskSpec) -> list[str]:
@@ -135,7 +135,7 @@ def _solved(
     """The solution's response, and why it doesn't get full marks."""
     try:
         if task.kind == "query":
-            response, entries = {"cypher": task.solution}, start
+            response, entries = {"cypher": with_parameters(task.solution or "", values)}, start
         else:
             with stand_in(marker, start) as learner:
                 response, entries = solve(marker, task, values, learner), learner.entries()

@@ -13,6 +13,9 @@ from forkyard.benchmarks.site import Site
 from forkyard.errors import Refusal
 from forkyard.kit.bench import Figure
 
+Learner = tuple[str, str, str]
+"""Their token, their seat and their query."""
+
 ALONE = 10
 SOLUTION = "MATCH (a)-[r]->(b) WHERE type(r) = $type RETURN count(r), count(DISTINCT b)"
 TASK = {
@@ -29,15 +32,17 @@ def deadline(site: Site, size: int) -> Iterator[Figure]:
     made = site.request(lesson.token, "POST", f"{lesson.path}/assignments", body)
     route = f"assignments/{made['id']}/tasks/{made['tasks'][0]['id']}/attempts"
 
-    def join(number: int) -> tuple[str, str]:
+    def join(number: int) -> Learner:
         token, name = site.new_visitor(), f"Example {number}"
         seat = site.request(
             token, "POST", "/classes/join", {"code": lesson.code, "display_name": name}
         )
-        return token, seat["id"]
+        (listed,) = site.request(token, "GET", f"/seats/{seat['id']}/assignments")
+        own_type = repr(listed["tasks"][0]["parameters"]["type"])
+        return token, seat["id"], SOLUTION.replace("$type", own_type)
 
-    def submit(token: str, seat: str) -> None:
-        attempt = site.request(token, "POST", f"/seats/{seat}/{route}", {"cypher": SOLUTION})
+    def submit(token: str, seat: str, cypher: str) -> None:
+        attempt = site.request(token, "POST", f"/seats/{seat}/{route}", {"cypher": cypher})
         if not attempt["passed"]:
             raise Refusal(f"The solution got no full marks: {attempt['reasons']}")
 
@@ -55,7 +60,7 @@ def deadline(site: Site, size: int) -> Iterator[Figure]:
     yield Figure("One query marked, median", median(alone), "ms", under=1000)
     together = threading.Barrier(size)
 
-    def at_the_deadline(learner: tuple[str, str]) -> float:
+    def at_the_deadline(learner: Learner) -> float:
         together.wait()
         return timed(partial(submit, *learner))[0]
 

@@ -45,7 +45,6 @@ export function TaskForm({ name, task, zone, run, locked, send }: Props) {
   // Staff may have marked it since.
   const latest = attempts.find(({ id }) => id === attempt.data?.id) ?? attempt.data;
   const stopped = locked ?? (left === 0 ? "You have used all your attempts." : undefined);
-  const parameters = Object.keys(task.parameters).map((each) => `$${each}`);
   const typing = { required: true, value: text, onChange: setText };
 
   return (
@@ -59,12 +58,7 @@ export function TaskForm({ name, task, zone, run, locked, send }: Props) {
       <Markup html={task.brief_html} />
       {kind === "query" && (
         <div className="field code">
-          <Prose
-            label="Your query"
-            longest={10_000}
-            help={`Try it in the console first.${parameters.length ? ` Here it may use ${parameters.join(", ")}.` : ""}`}
-            {...typing}
-          />
+          <Prose label="Your query" longest={10_000} help="Try it under Query first." {...typing} />
         </div>
       )}
       {kind === "answer" && !choices.length && <Field label="Your answer" {...typing} />}

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useRef } from "react";
+import { useSearch } from "wouter";
 import { isGone } from "../../api/problem";
 import { queryClient, refreshSandbox } from "../../api/queries";
 import type { Sandbox, Scenario } from "../../api/types";
@@ -24,6 +25,7 @@ interface Props {
 /** A learner's room, which follows their class. While it is open, the board shows them as here. */
 export default function SeatedRoom({ seatId, entry, sandbox, scenario }: Props) {
   const room = useLiveRoom(sandbox, scenario);
+  const inAssignment = new URLSearchParams(useSearch()).has("assignment");
   const { queryKey } = seatQuery(seatId);
   const { data: seat, error } = useQuery(seatQuery(seatId));
   const out = isGone(error);
@@ -61,7 +63,9 @@ export default function SeatedRoom({ seatId, entry, sandbox, scenario }: Props) 
   const banner = seat && <SeatBar seat={seat} sandbox={sandbox} reconnecting={dropped} />;
   const shown = seat?.paused ? held(room) : room;
   const tasks = seat && <MyAssignments seat={seat} sandbox={sandbox} room={shown} />;
-  return <entry.Room room={{ ...shown, banner, tasks }} />;
+  return (
+    <entry.Room room={{ ...shown, banner, tasks, ...(inAssignment && { graded: undefined }) }} />
+  );
 }
 
 const held = (room: Room): Room => ({
