@@ -1,5 +1,6 @@
 """Grades as each LMS imports them, with the ids that its own export brought in as the roster."""
 
+from collections import Counter
 from typing import Literal
 
 from forkyard.assignments import stored
@@ -7,11 +8,13 @@ from forkyard.assignments.scores import standings
 from forkyard.classes import board, seats
 from forkyard.core.services import Services
 from forkyard.errors import Conflict
-from forkyard.kit.tables.writing import Value
+from forkyard.kit.tables.writing import Value, write_csv
 from tenants.classes import learners
 from tenants.classes.learners import Learner
 
 Layout = Literal["canvas", "brightspace", "moodle", "blackboard"]
+Named = tuple[dict[str, str], str]
+"""A person's ids by their headers, and their seat."""
 
 _NEEDS: dict[Layout, str] = {
     "canvas": "ID, SIS User ID or SIS Login ID",
@@ -21,7 +24,12 @@ _NEEDS: dict[Layout, str] = {
 }
 
 
-def sheet(services: Services, class_id: str, layout: Layout) -> list[list[Value]]:
+def as_csv(services: Services, class_id: str, layout: Layout) -> bytes:
+    rows = _sheet(services, class_id, layout)
+    return write_csv(rows, blank="-" * (layout == "moodle"), quoted=layout == "blackboard")
+
+
+def _sheet(services: Services, class_id: str, layout: Layout) -> list[list[Value]]:
     """A column for the exercises and for each assignment, and a row for each person it can name."""
     store = services.store
     seated, records = (
@@ -44,6 +52,8 @@ def sheet(services: Services, class_id: str, layout: Layout) -> list[list[Value]
     if not named:
         detail = f"{layout.title()} finds people by {_NEEDS[layout]}, which the roster lacks."
         raise Conflict(f"{detail} Import its own export as the roster.", code="no_lms_ids")
+    if layout == "moodle":
+        named = _without_blanks(named)
     heads, is_brightspace = list(named[0][0]), layout == "brightspace"
     titles = [f"{title} Points Grade" if is_brightspace else title for title, _, _ in columns]
     rows: list[list[Value]] = [[*heads, *titles, *["End-of-Line Indicator"] * is_brightspace]]
@@ -54,6 +64,15 @@ def sheet(services: Services, class_id: str, layout: Layout) -> list[list[Value]
             [*ids.values(), *(each.get(seat) for _, _, each in columns), *"#" * is_brightspace]
         )
     return rows
+
+
+def _without_blanks(named: list[Named]) -> list[Named]:
+    """Moodle gives the scores of a row whose id is blank to the person in the row before it."""
+    counts = Counter(head for ids, _ in named for head, value in ids.items() if value)
+    heads = [head for head in named[0][0] if counts[head] == max(counts.values())]
+    if max(counts.values()) < len(named):
+        heads = heads[:1]
+    return [({head: ids[head] for head in heads}, seat) for ids, seat in named if ids[heads[0]]]
 
 
 def _ids(layout: Layout, person: Learner) -> dict[str, str]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.core import signing
 from mongoengine import (
+    BooleanField,
     DateTimeField,
     DictField,
     Document,
@@ -81,6 +82,9 @@ class Delivery(Document):  # type: ignore[misc]
     url = StringField(default="")
     score = FloatField()
     points = IntField(required=True)
+    handed_in_at = IntField()
+    is_first = BooleanField(default=True)
+    """No score of theirs has reached this column yet."""
     state = StringField(default="waiting")
     reason = StringField(default="")
     at = DateTimeField(required=True)

@@ -16,7 +16,7 @@ from forkyard.assignments.scores import standings
 from forkyard.classes import board, seats
 from forkyard.core.services import Services
 from forkyard.settings.config import Config
-from forkyard.storage.store import hashed
+from forkyard.storage.store import hashed, moment
 from tenants.connection import accounts_database, now
 from tenants.lti.calling import Connector, PlatformFailed, failures_explained
 from tenants.lti.claims import LTI
@@ -24,9 +24,10 @@ from tenants.lti.courses import EXERCISES, Course, Delivery, Member
 
 SCOPES = [f"{LTI}-ags/scope/{name}" for name in ("lineitem", "lineitem.readonly", "score")]
 SENT_IN_A_ROUND = 300
+_CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
 
-Column = tuple[str, int, dict[str, float | None]]
-"""Its id, its points, and each seat's score."""
+Column = tuple[str, int, dict[str, tuple[float, int | None]]]
+"""Its id, its points, and each seat's score with the time at which its work arrived."""
 
 
 def titles(services: Services, class_id: str) -> dict[str, str]:
@@ -44,16 +45,18 @@ def note_changes(services: Services, course: Course) -> None:
         known = {each.id: each for each in Delivery.objects(course=course.id)}
         for column, points, scores in _columns(services, course):
             for member in (each for each in members if each.seat in now_in):
-                key, score = hashed(course.id, column, member.user), scores.get(now_in[member.seat])
+                key, seat_id = hashed(course.id, column, member.user), now_in[member.seat]
+                score, handed_in_at = scores.get(seat_id, (None, None))
                 old, url = known.pop(key, None), course.columns[column]
-                if (
-                    (old.score, old.points, old.url) != (score, points, url)
-                    if old
-                    else score is not None
-                ):
-                    about = {"user": member.user, "seat": now_in[member.seat], "column": column}
-                    given = {"score": score, "points": points, "url": url, "at": now()}
-                    Delivery(id=key, course=course.id, **about, **given).save()
+                unchanged = old and (old.score, old.points, old.url) == (score, points, url)
+                if unchanged or (not old and score is None):
+                    continue
+                about = {"user": member.user, "seat": seat_id, "column": column, "url": url}
+                given = {"score": score, "points": points, "handed_in_at": handed_in_at}
+                first = not old or old.url != url or old.is_first
+                Delivery(
+                    id=key, course=course.id, is_first=first, at=now(), **about, **given
+                ).save()
         # Their learner has left, or their assignment is gone.
         Delivery.objects(id__in=list(known), state__ne="sent").delete()
 
@@ -92,7 +95,7 @@ def send_waiting(config: Config, course: Course, connector: Connector) -> None:
             try:
                 with failures_explained():
                     service.put_grade(_grade(delivery), LineItem().set_id(delivery.url))
-                delivery.modify(state="sent", reason="", at=now())
+                delivery.modify(state="sent", is_first=False, reason="", at=now())
             except PlatformFailed as failure:
                 if not failure.refused:
                     raise
@@ -107,6 +110,10 @@ def _grade(delivery: Delivery) -> Grade:
     if delivery.score is None:
         return grade.set_activity_progress("Initialized").set_grading_progress("NotReady")
     grade.set_score_given(delivery.score).set_score_maximum(delivery.points)
+    # Otherwise Canvas calls a regrade late, and counts each change against a limit on attempts.
+    handed_in = moment(delivery.handed_in_at) if delivery.handed_in_at else delivery.at
+    grade.set_submitted_at(handed_in.isoformat(timespec="milliseconds"))
+    grade.set_extra_claims({_CANVAS_SUBMISSION: {"new_submission": delivery.is_first}})
     # Moodle takes no score that is only pending.
     return grade.set_activity_progress("Completed").set_grading_progress("FullyGraded")
 
@@ -123,12 +130,12 @@ def _columns(services: Services, course: Course) -> Iterator[Column]:
     if EXERCISES in course.columns:
         now_at = board.read(services, class_id, lambda seat: "")
         tried = (seat for seat in now_at.seats if any(task.attempts for task in seat.tasks))
-        yield EXERCISES, now_at.points, {seat.id: seat.score for seat in tried}
+        yield EXERCISES, now_at.points, {seat.id: (seat.score, None) for seat in tried}
     for assignment in stored.of_class(store, class_id):
         if assignment.spec.published and assignment.id in course.columns:
             found = standings(store, assignment, seated).items()
             yield (
                 assignment.id,
                 assignment.points,
-                {key: each.total for key, each in found if each.is_scored},
+                {key: (each.total, each.handed_in_at) for key, each in found if each.is_scored},
             )

@@ -11,6 +11,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 
+import httpx
 import pytest
 
 from forkyard.backups import archive
@@ -61,6 +62,7 @@ def test_a_serving_site_is_restored_whole_into_a_cluster(tmp_path):
         digests = [awake.get()["digest"], asleep.get()["digest"]]
         assert hibernation.hibernate(store_of(site.config), asleep.id, unused_since=2**47)
         grades = teacher.get(f"{lesson.path}/grades.csv").content
+        assert (keys := ok(httpx.get(f"{site.url}/lti/jwks"))["keys"])
         with ThreadPoolExecutor(1) as threads:
             backing_up = threads.submit(manage, "backup", file, "--json", home=site.home)
             while wait([backing_up], timeout=0.2).not_done:
@@ -89,6 +91,7 @@ def test_a_serving_site_is_restored_whole_into_a_cluster(tmp_path):
         (returning := Visitor(site.url)).sign_in(teacher.email, PASSWORD)
         assert returning.get(f"{lesson.path}/grades.csv").content == grades
         assert ok(visitor.post("/seats/recover", {"code": seated.seat["code"]}))["score"] == 4
+        assert ok(httpx.get(f"{site.url}/lti/jwks"))["keys"] == keys
         admin = signed_in(site, "admin")
         ok(admin.get("/admin/overview"))
         refusal(admin.get("/admin/load-tests/" + "0" * 24), 404)

@@ -53,12 +53,21 @@ def exported(lesson, layout):
             "moodle",
             MOODLE,
             [
-                "ID number,Email address,Forkyard exercises,Week 1",
-                "S001,ada@example.org,,10",
-                ",bo@example.org,,",
+                "Email address,Forkyard exercises,Week 1",
+                "ada@example.org,-,10",
+                "bo@example.org,-,-",
             ],
         ),
-        ("blackboard", BLACKBOARD, ["Username,Forkyard exercises,Week 1", "ada,,10", "bo,,"]),
+        (
+            "moodle",
+            MOODLE.replace("ada@example.org", ""),
+            ["ID number,Forkyard exercises,Week 1", "S001,-,10"],
+        ),
+        (
+            "blackboard",
+            BLACKBOARD,
+            ['"Username","Forkyard exercises","Week 1"', '"ada","","10"', '"bo","",""'],
+        ),
     ],
 )
 def test_each_layout_has_the_lmss_own_ids(lesson, layout, roster, lines):

@@ -1,6 +1,7 @@
 """Launches, roles, rosters and scores, against a platform that others wrote."""
 
 import time
+from datetime import datetime
 from types import SimpleNamespace
 
 import httpx
@@ -12,6 +13,8 @@ from support.assignments import FULL_TANKS, QUERY, Assignment
 from support.lms import LTI, Browser, Lms
 from support.people import Lesson, signed_in
 from support.stack import PLUGINS, Engines, Site, wait_for
+
+CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
 
 
 @pytest.fixture
@@ -201,7 +204,7 @@ def test_scores_go_as_they_change_and_catch_up_after_an_outage(lms, lesson):
     assert (lms.scores[0]["scoreMaximum"], lms.scores[0]["gradingProgress"]) == (15, "FullyGraded")
 
     lms.down = True
-    assignment.attempt(ada, 1, cypher=FULL_TANKS)
+    last = assignment.attempt(ada, 1, cypher=FULL_TANKS)
     wait_for(lambda: lesson.get("lms")["course"]["retry_at"], "a failure")
     refused, waiting = lesson.get("lms")["course"]["scores"]
     assert (refused["name"], refused["state"], "403" in refused["reason"]) == (
@@ -219,7 +222,11 @@ def test_scores_go_as_they_change_and_catch_up_after_an_outage(lms, lesson):
             {each["state"] for each in course["scores"]} == {"sent"} and lms.latest("ada") == 7.5
         ),
     )
-    assert [s["scoreGiven"] for s in lms.scores if s["userId"] == "ada"] == [10, 7.5]
+    sent = [each for each in lms.scores if each["userId"] == "ada"]
+    assert [each["scoreGiven"] for each in sent] == [10, 7.5]
+    assert [each[CANVAS_SUBMISSION]["new_submission"] for each in sent] == [True, False]
+    handed_in = sent[-1]["submission"]["submittedAt"]
+    assert datetime.fromisoformat(handed_in) == datetime.fromisoformat(last["arrived_at"])
     assert (lms.latest("bob"), len(lms.columns)) == (10, 1)
 
 

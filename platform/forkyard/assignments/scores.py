@@ -91,6 +91,12 @@ class Standing:
         return any(self.score(task) is not None for task in self.assignment.spec.tasks)
 
     @property
+    def handed_in_at(self) -> int | None:
+        """When the last of the attempts that count arrived."""
+        counted = (self.counted(task) for task in self.assignment.spec.tasks)
+        return max((each.arrived_at for each in counted if each), default=None)
+
+    @property
     def total(self) -> float:
         return tidy(sum(self.score(task) or 0 for task in self.assignment.spec.tasks))
 

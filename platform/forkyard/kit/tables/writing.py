@@ -20,13 +20,13 @@ _MAX_SHEET_NAME_LENGTH = 31
 _MIN_WIDTH, _MAX_WIDTH = 8, 60
 
 
-def write_csv(rows: Sequence[Sequence[Value]]) -> bytes:
+def write_csv(rows: Sequence[Sequence[Value]], *, blank: str = "", quoted: bool = False) -> bytes:
     """UTF-8 with the byte-order mark that Excel needs in order to recognise it."""
     text = io.StringIO(newline="")
-    csv.writer(text).writerows(
-        [guarded(value) if isinstance(value, str) else _finite(value) for value in row]
-        for row in rows
-    )
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL)
+    for row in rows:
+        cells = (guarded(value) if isinstance(value, str) else _finite(value) for value in row)
+        writer.writerow(blank if cell is None else cell for cell in cells)
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 

@@ -210,7 +210,7 @@ class GradesCsv(GradesEndpoint):
         """A row for every seat, with its best score at each task."""
         layout = parse(GradesLayout, {"layout": request.query_params.get("layout")}).layout
         if layout:
-            content = write_csv(lms_layouts.sheet(self.services, id, layout))
+            content = lms_layouts.as_csv(self.services, id, layout)
             return self.download(content, "text/csv; charset=utf-8", "csv", layout)
         content = write_csv(grades.sheet(self.services, id))
         return self.download(content, "text/csv; charset=utf-8", "csv")
