@@ -103,7 +103,7 @@ WEAK_LINK = Variants.among(
 CREW = Variants(
     "Keep the crew legal",
     "{what}, which tests its crew's duty limit. Approve a plan that passes all four checks, and "
-    "leaves at most {cancellations} flights cancelled.",
+    "cancels at most {cancellations} of the day's flights.",
     "The check's row names the crew. A reserve can take over wherever one is based.",
     _tired_crew,
 )

@@ -77,27 +77,27 @@ def _harmful_links(template: Reader) -> list[Json]:
 
 CUT_OFF = Variants.among(
     "Cut it off",
-    "Cut {name} off from the largest part, by failing no more links than it has neighbours.",
+    "Cut “{name}” off from the largest part, by failing no more links than it has neighbours.",
     "Find it with the search, and see what it is joined to.",
     _loose_nodes,
 )
 BUSIEST = Variants.among(
     "Say it in Cypher",
-    "Of the neighbours of {name}, give the label Busiest to the one with the most edges, or to "
+    "Of the neighbours of “{name}”, give the label Busiest to the one with the most edges, or to "
     "each of those that tie.",
     "Count the edges, then SET a label.",
     _junctions,
 )
 WEAKEST = Variants(
     "The weakest link",
-    "Of the links at {name}, fail the one that does the most harm: demand with no path first, then "
-    "extra cost.",
+    "Of the links at “{name}”, fail the one that does the most harm: demand with no path first, "
+    "then extra cost.",
     "Look for one with no cheap way round.",
     _worst_at_a_junction,
 )
 WIDEN = Variants.among(
     "Widen the bottleneck",
-    "Double the max flow from {names[0]} to {names[1]}, by changing capacities alone.",
+    "Double the max flow from “{names[0]}” to “{names[1]}”, by changing capacities alone.",
     "The min cut is what holds it back.",
     _large_pairs,
 )

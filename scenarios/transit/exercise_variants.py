@@ -69,7 +69,8 @@ def _redundant(template: Reader) -> list[Json]:
         ]
         for stranded, closure in sorted(tried, key=lambda each: each[0])[:1]:
             riders = int(flows_over(template, closure["segments"]).riders.sum()) * 9 // 10
-            about = {"route": route, "sign": state.sign(route)}
+            left = f"at most {stranded:,}" if stranded else "nobody"
+            about = {"route": route, "sign": state.sign(route), "left": left}
             found.append(closure | about | {"riders": max(riders, 1), "stranded": stranded})
     return found
 
@@ -110,7 +111,7 @@ BUSES = Variants.among(
 BEND = Variants.among(
     "Bend without breaking",
     "Find where the {sign} has redundancy. Close one stretch of it that displaces at least "
-    "{riders:,} riders an hour, and leaves at most {stranded:,} without a path, with no shuttles.",
+    "{riders:,} riders an hour, and leaves {left} without a path, with no shuttles.",
     "Look for a busy part that has another route beside it, and close only the {sign}.",
     _redundant,
 )

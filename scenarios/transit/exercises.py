@@ -24,6 +24,7 @@ from scenarios.transit.analysis.names import find_route
 from scenarios.transit.analysis.state import State
 from scenarios.transit.analysis.stretch import resolve
 from scenarios.transit.analysis.weak_points import (
+    as_closed,
     hops,
     hops_by_route,
     hops_of,
@@ -311,16 +312,17 @@ def weakest_link(world: Reader, _: NoArguments, *, variant: Json | None = None) 
     Shuttles don't count.
     """
     state, route = State(world), variant["route"] if variant else None
-    closed = hops([state.links[segment] for segment in _fully_closed(state)])
-    if len(closed) != 1:
-        some = counted(len(closed), "hop")
+    closed = [state.links[segment] for segment in _fully_closed(state)]
+    routes, apart = {link.route for link in closed}, hops(closed)
+    if not any(len(hop) >= len(closed) for hop in as_closed(state, apart, closed)):
+        some = counted(len(apart), "hop")
         yield Check(False, 1, f"You have {some} closed. Close one, between two consecutive stops.")
         return
-    if variant and route not in {link.route for link in closed[0]}:
+    if variant and route not in routes:
         yield Check(False, 1, f"Close a hop of the {variant['sign']}.")
         return
     yield Check(True, 1, "")
-    alone = not variant and len({link.route for link in closed[0]}) == 1
+    alone = not variant and len(routes) == 1
     most = worst_hop(state, hops_by_route(state) if alone else hops_of(state, route))[0]
     stranded = stranded_by(state, sorted(_fully_closed(state)))
     if most and not stranded:

@@ -54,7 +54,7 @@ def test_two_learners_join_solve_and_are_reset_and_restored(site, desktop, new_d
     expect(on_board(staff, "<b>Learner B</b>")).to_contain_text("Here")
 
     second.button("Check my work").click()
-    second.sees("The L is still running")
+    second.sees("Nothing is closed on the L")
     expect(on_board(staff, "Learner B")).to_contain_text("0 of 10")
     second.check_accessible()
     first.page.get_by_role("button", name="The L from Bedford Av").first.click()

@@ -1,7 +1,8 @@
 """Counts the riders whom a closure would strand, if there were no shuttles."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import pairwise
 
 from forkyard.kit.reach import Reach
 from scenarios.transit.analysis.flows import flows_over
@@ -30,16 +31,32 @@ def stranded_by(state: State, closed: list[int]) -> int:
     return sum(riders for (start, end), riders in trips if end not in reach.onward(start))
 
 
+def as_closed(state: State, among: Iterable[list[Link]], links: Iterable[Link]) -> list[list[Link]]:
+    """Each hop with all that closing it takes along: its routes' trains that share its track."""
+    track_of, using = {}, defaultdict(list)
+    for row in state.tracks(state.bullets):
+        track_of[row["id"]] = [(row["route"], frozenset(arc)) for arc in pairwise(row["stations"])]
+    for link in links:
+        for piece in track_of.get(link.id, ()):
+            using[piece].append(link)
+
+    def along(hop: list[Link]) -> list[Link]:
+        pieces = (piece for link in hop for piece in track_of.get(link.id, ()))
+        return list({k.id: k for k in (*hop, *(k for p in pieces for k in using[p]))}.values())
+
+    return [along(hop) for hop in among]
+
+
 def hops_of(state: State, route: str | None) -> list[list[Link]]:
-    return [hop for hop in busiest_hops(state) if route in (None, *(link.route for link in hop))]
+    own = (hop for hop in busiest_hops(state) if route in (None, *(link.route for link in hop)))
+    return as_closed(state, own, state.usable_links)
 
 
 def hops_by_route(state: State) -> list[list[Link]]:
     """Each route's own part of each hop."""
     whole = hops(state.usable_links)
-    return [
-        [k for k in hop if k.route == route] for hop in whole for route in {k.route for k in hop}
-    ]
+    parts = ([k for k in hop if k.route == r] for hop in whole for r in {k.route for k in hop})
+    return as_closed(state, parts, state.usable_links)
 
 
 def worst_hop(state: State, among: Collection[list[Link]]) -> tuple[int, list[Link]]:

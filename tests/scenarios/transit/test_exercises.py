@@ -5,6 +5,7 @@ from forkyard.runs.tool_execution import grade
 from scenarios.transit.exercises import THE_L
 from scenarios.transit.procedures.closure import PRESETS
 from scenarios.transit.scenario import scenario
+from support.feeds import RUNS, saved, town
 
 
 def graded(box, name, **response):
@@ -106,3 +107,15 @@ def test_a_hop_earns_more_the_more_it_strands(subway, oracle):
         stranded = oracle.closing(closure).detours()["stranded_riders"]
         score, reason = graded(subway, "weakest_link")
         assert (score, f"strands {stranded:,} riders" in reason) == (points, True)
+
+
+def test_a_hop_takes_along_the_express_that_shares_its_track(open_city, tmp_path):
+    runs = [*RUNS, ("X", "abd", 30), ("X", "dba", 30)]
+    box = open_city(saved(tmp_path, gtfs=town(runs=runs)))
+    close(box, "X", "C Street", "D Street")
+    assert graded(box, "weakest_link")[1].endswith("another strands more.")
+    close(box, "X", "A Street", "B Street")
+    assert graded(box, "weakest_link") == (
+        0,
+        "You have 3 hops closed. Close one, between two consecutive stops.",
+    )
