@@ -38,3 +38,16 @@ PLATFORMS = Statement(
 
 INDEX_MOVES = Statement("transit.index_moves", "CREATE CCH INDEX FOR ()-[m:MOVE]->() ON (m.weight)")
 INDEXED_PATHS = paths_by("transit.indexed_paths", "db.idx.cch.query")
+
+DISPLACED_FLOWS = Statement(
+    "transit.displaced_flows",
+    """
+    UNWIND $closed AS closed
+    MATCH (s:Segment {id: closed})
+    UNWIND s.flows AS flow
+    WITH DISTINCT flow
+    MATCH (f:Flow) WHERE id(f) = flow
+    RETURN f.origin AS origin, collect(f.destination) AS destinations,
+           toJSON(collect(f.riders)) AS riders, toJSON(collect(f.via)) AS via
+    """,
+)
