@@ -23,7 +23,7 @@ def test_a_sound_model_passes_with_two_requests_whose_limit_ollama_reads(model):
 
 def test_the_long_prompt_has_the_tools_of_the_largest_scenario_on_offer(model):
     model.will(with_context(10**6))
-    check_model(Config(**model.settings))
+    check_model(Config(**model.settings, scenarios="airline,transit"))
     assert '"run_rank_closures"' in prompt_of(model.requests[-1])
     check_model(Config(**model.settings, scenarios="airline"))
     assert '"run_contain"' in prompt_of(model.requests[-1])

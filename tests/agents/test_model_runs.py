@@ -210,5 +210,6 @@ def test_the_analyst_has_one_tool_whose_query_and_rows_are_steps(box, model):
     assert [each["function"]["name"] for each in model.requests[0]["tools"]] == ["query"]
     assert "Tank" in model.requests[0]["messages"][0]["content"]
     assert tools(run) == [("console.query", "failed"), ("console.query", "finished")]
-    assert (run["steps"][1]["arguments"], numbers(run)) == ({"cypher": count}, [("3", 2)])
+    assert run["steps"][1]["arguments"] == {"cypher": count, "graph": "sandbox"}
+    assert numbers(run) == [("3", 2)]
     assert import_sandbox(box.caller, box.export()).digest == box.get()["digest"]

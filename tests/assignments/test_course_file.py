@@ -48,7 +48,7 @@ def test_format_1_reads_the_same_however_it_was_saved(lesson, encoding, newline)
     ("content", "cause"),
     [
         ("a: [", "no YAML"),
-        ("Name,Email", "no `format`"),
+        ("Name,Email", "lacks `format: 1`"),
         (FORMAT_1.replace("format: 1", "format: 2"), "format 2"),
         ("a: &a [1]\nb: *a", "aliases"),
         ("format: !!python/object/apply:os.getpid []", "no YAML"),

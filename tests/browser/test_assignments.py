@@ -107,6 +107,15 @@ def test_a_learner_works_beside_the_room_and_hears_from_staff(lesson, device, ne
     staff.check_accessible()
 
 
+def test_a_phone_has_room_to_move_among_a_classs_networks(lesson, new_device):
+    lesson = Lesson(lesson.instructor, ["toy", "airline", "network", "rescue"])
+    phone = join(new_device("phone"), lesson, "Learner A")
+    assert phone.page.get_by_role("region", name="Your class").bounding_box()["height"] < 120
+    phone.page.get_by_label("Network", exact=True).select_option(label="Example Air")
+    expect(phone.page.get_by_role("heading", name="Example Air")).to_be_visible()
+    assert phone.box.get()["scenario"] == "airline"
+
+
 def test_three_browsers_share_a_rescue_and_staff_cut_a_radio(lesson, staff, new_device):
     lesson = Lesson(lesson.instructor, ["rescue"])
     devices = [join(new_device(), lesson, f"Learner {name}") for name in "ABC"]

@@ -130,7 +130,7 @@ def _read(content: bytes) -> CourseFile:
         cause = " ".join(str(error).split())[:300]
         raise BadInput(f"This is no YAML that can be read: {cause}", code="bad_course") from None
     if not isinstance(found, dict) or not isinstance(found.get("format"), int):
-        raise BadInput("This is no course file: it has no `format`.", code="bad_course")
+        raise BadInput("This is no course file: it lacks `format: 1`.", code="bad_course")
     if found["format"] != FORMAT_VERSION:
         detail = f"This file is in format {found['format']}, and this site reads {FORMAT_VERSION}."
         raise BadInput(detail, code="bad_course")

@@ -45,17 +45,19 @@ export function SeatBar({ seat, sandbox, reconnecting }: Props) {
             Reconnecting
           </span>
         )}
-        {worlds.map(
-          ({ title }, world) =>
-            world !== here && (
-              <button
-                key={world}
-                className="button quiet compact"
-                onClick={() => sit.mutate(world)}
-              >
-                Go to {title}
-              </button>
-            ),
+        {worlds.length > 1 && (
+          <select
+            className="input"
+            aria-label="Network"
+            value={here}
+            onChange={({ target }) => sit.mutate(Number(target.value))}
+          >
+            {worlds.map(({ title }, world) => (
+              <option key={world} value={world}>
+                {title}
+              </option>
+            ))}
+          </select>
         )}
         <button className="button compact" onClick={() => setShowing(true)}>
           <Icon name="link" />

@@ -39,7 +39,7 @@ export function TeamsTab({ classroom }: { classroom: Class }) {
     <>
       <p className="muted">
         A team shares one sandbox of each network, beside its members' own.{" "}
-        {plural(alone.length, "learner has", "learners have")} no team.
+        {alone.length > 0 && `${plural(alone.length, "learner has", "learners have")} no team.`}
       </p>
       <div className="row">
         <Opener label="New team" icon="plus" className="primary">

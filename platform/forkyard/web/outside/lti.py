@@ -90,9 +90,7 @@ class LaunchedPage(LtiPage):
             raise Forbidden("An instructor of this course has to set this up first. Ask them.")
 
     def set_up_page(self, problem: str = "") -> HttpResponse:
-        worlds = [
-            {"id": each.id, "title": each.about["title"]} for each in self.services.templates()
-        ]
+        worlds = self.services.templates()
         about = {"ticket": self.ticket, "course": self.message.context.title, "problem": problem}
         return self.page("set_up", 400 if problem else 200, worlds=worlds, **about)
 
