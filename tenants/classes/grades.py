@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from forkyard.assignments import stored
+from forkyard.assignments import effort, stored
 from forkyard.assignments.scores import standings, tidy
 from forkyard.classes import board, seats
 from forkyard.classes.records import Board
@@ -15,7 +15,8 @@ from tenants.classes.records import SeatEntry
 
 def named_board(services: Services, class_id: str) -> Board:
     records = learners.of_class(services.store.config, class_id)
-    return board.read(services, class_id, lambda seat: learners.of_seat(seat, records).name)
+    efforts = effort.of_class(services.store, class_id)
+    return board.read(services, class_id, lambda s: learners.of_seat(s, records).name, efforts)
 
 
 def sheet(services: Services, class_id: str) -> list[list[Value]]:

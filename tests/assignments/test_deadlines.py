@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 from support.api import ok, refusal
-from support.assignments import FULL_TANKS, QUERY, Assignment, in_hours
+from support.assignments import DRAWN, FULL_TANKS, LITRES, QUERY, Assignment, in_hours
 from support.stack import wait_for
 
 RIGHT, WRONG = {"cypher": FULL_TANKS}, {"cypher": "MATCH (t:Tank) RETURN t.id"}
@@ -135,3 +135,62 @@ def test_scores_follow_a_merge_and_go_with_a_deleted_assignment(lesson):
     assert lesson.instructor.delete(assignment.path).status_code == 204
     assert assignment.seen_by(other) is None
     assert [row["Total"] for row in lesson.grades()] == ["0"]
+
+
+def test_an_extension_never_leaves_a_learner_worse_off_than_the_class(lesson):
+    assignment = Assignment(lesson, due_at=in_hours(-48), closes_at=in_hours(-47), late_penalty=50)
+    box, given = lesson.join(), {"due_at": in_hours(-24), "closes_at": in_hours(-23)}
+    assignment.put(f"seats/{box.seat['id']}/extension", given)
+    assignment.change(due_at=in_hours(48), closes_at=in_hours(72))
+    assert assignment.attempt(box, **RIGHT)["score"] == 10
+
+
+def test_a_merge_keeps_the_best_of_both_seats_until_staff_rule_again(lesson):
+    assignment = Assignment(lesson, due_at=in_hours(-1), late_penalty=50)
+    box, other = lesson.join(), lesson.join("Learner B")
+    override = f"seats/{other.seat['id']}/tasks/{assignment.tasks[0]}/override"
+    assignment.put(f"seats/{box.seat['id']}/extension", {"due_at": in_hours(1)})
+    assignment.attempt(box, **RIGHT)
+    assignment.put(f"seats/{other.seat['id']}/extension", {"more_attempts": 1})
+    assignment.put(override, {"score": 2, "comment": "Example."})
+    lesson.post(f"seats/{box.seat['id']}/merge", {"into": other.seat["id"]})
+    assert assignment.seen_by(other)["score"] == 10
+    assert assignment.put(override, {"score": 3, "comment": "Example."})["score"] == 3
+
+
+def test_an_attempt_at_a_faulty_task_is_counted_and_marked_once_its_column_is_renamed(lesson):
+    task = QUERY | {"solution": LITRES, "variant": "RETURN 'north' AS id"}
+    assignment, box = Assignment(lesson, task, attempts=1), lesson.join()
+    right = {"cypher": LITRES.replace("$tank", "'north'")}
+    assert assignment.attempt(box, **right)["state"] == "faulty"
+    refusal(assignment.send(box, WRONG), 409)
+    assignment.change(task | {"variant": DRAWN})
+    ok(lesson.instructor.post(f"{assignment.path}/regrade"))
+    wait_for(lambda: assignment.get("insight")["regraded"], "the regrade")
+    assert assignment.seen_by(box)["score"] == 10
+
+
+def test_a_task_with_attempts_is_dropped_only_on_purpose(lesson):
+    assignment, box = Assignment(lesson), lesson.join()
+    assignment.attempt(box, **RIGHT)
+    without_ids = lesson.instructor.put(assignment.path, assignment.body)
+    assert refusal(without_ids, 409)["code"] == "task_has_attempts"
+    assert assignment.seen_by(box)["score"] == 10
+    ok(lesson.instructor.put(assignment.path, assignment.body | {"discard_scores": True}))
+    assert assignment.seen_by(box)["score"] == 0
+
+
+def test_a_lost_reply_is_given_again_in_a_paused_class(lesson):
+    assignment, box = Assignment(lesson), lesson.join()
+    first = ok(assignment.send(box, RIGHT, key="lost reply"))
+    lesson.change(paused=True)
+    assert ok(assignment.send(box, RIGHT, key="lost reply")) == first
+
+
+def test_the_board_shows_who_is_stuck_on_an_assignment(lesson):
+    assignment, box = Assignment(lesson), lesson.join()
+    for _ in range(3):
+        assignment.attempt(box, **WRONG)
+    assert "3 attempts at a task of an assignment" in lesson.row(box)["stuck"]
+    assignment.attempt(box, **RIGHT)
+    assert lesson.row(box)["stuck"] is None

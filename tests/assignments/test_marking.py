@@ -216,3 +216,20 @@ def test_no_solution_or_markup_reaches_a_learner(lesson):
     assert not any(part in html for part in ("<script", "<img", 'href="javascript'))
     assert seen["tasks"][0]["brief_html"] == "<p>&lt;b&gt;*x*&lt;/b&gt;</p>\n"
     assert box.listed("events") == []
+
+
+def test_no_seat_draws_a_variant_that_has_no_answer(lesson):
+    full = "MATCH (t:Tank {id: $tank}) WHERE t.litres > 15 RETURN t.litres"
+    assignment = Assignment(lesson, QUERY | {"variant": DRAWN, "solution": full})
+    boxes = [lesson.join(f"Learner {n}") for n in range(12)]
+    nothing = "UNWIND [] AS row RETURN row"
+    assert [assignment.attempt(box, cypher=nothing)["score"] for box in boxes] == [0] * 12
+
+
+def test_a_new_last_column_redraws_nobody_and_another_change_says_so(lesson):
+    assignment, boxes = Assignment(lesson, ANSWER), [lesson.join(f"Learner {n}") for n in range(12)]
+    briefs = [assignment.seen_by(box)["tasks"][0]["brief"] for box in boxes]
+    assert assignment.change(ANSWER | {"variant": f"{DRAWN}, 1 AS more"})["warnings"] == []
+    assert [assignment.seen_by(box)["tasks"][0]["brief"] for box in boxes] == briefs
+    (warning,) = assignment.change(ANSWER | {"variant": "RETURN 'east' AS tank"})["warnings"]
+    assert f"gave {sum('east' not in each for each in briefs)} seat" in warning

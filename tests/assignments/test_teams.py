@@ -82,3 +82,14 @@ def test_a_teams_sandbox_goes_with_its_class(lesson, team):
     ours = assignment.open(first)
     assert lesson.instructor.delete(lesson.path).status_code == 204
     refusal(first.visitor.get(ours.path), 404)
+
+
+def test_a_new_member_brings_no_more_attempts(lesson, team):
+    made, members, assignment = team
+    for box in members:
+        assignment.attempt(box, answer=-1)
+    late = lesson.join("Learner C")
+    seats = [box.seat["id"] for box in (*members, late)]
+    ok(lesson.instructor.put(f"{lesson.path}/teams/{made['id']}", {"name": "A", "seats": seats}))
+    assert assignment.seen_by(late)["tasks"][0]["attempts_left"] == 0
+    assert refusal(assignment.send(late, {"answer": 1}), 409)["code"] == "too_many_attempts"

@@ -107,6 +107,23 @@ def test_a_learner_works_beside_the_room_and_hears_from_staff(lesson, device, ne
     staff.check_accessible()
 
 
+def test_a_save_that_is_refused_can_be_insisted_on(lesson, staff):
+    assignment = Assignment(lesson, QUERY, WRITTEN)
+    assignment.attempt(lesson.join(), cypher=FULL_TANKS)
+    staff.allow("409")
+    staff.page.goto(assignment.path)
+    staff.link("Edit").click()
+    staff.button("Remove the task").first.click()
+    assignment.change(title="Theirs")
+    staff.button("Save").click()
+    staff.button("Save mine in place of theirs").click()
+    staff.sees("would no longer count")
+    staff.button("Save, and drop those scores").click()
+    expect(staff.button("Preview as a learner")).to_be_visible()
+    (saved,) = lesson.get("assignments")
+    assert (saved["title"], len(saved["tasks"])) == ("Example", 1)
+
+
 def test_a_phone_has_room_to_move_among_a_classs_networks(lesson, new_device):
     lesson = Lesson(lesson.instructor, ["toy", "airline", "network", "rescue"])
     phone = join(new_device("phone"), lesson, "Learner A")

@@ -25,7 +25,7 @@ class Form(Arguments):
     ("sent", "words"),
     [
         ({"when": "2026-03-01T08:00"}, "when: give a date and a time with its zone"),
-        ({"when": "last March"}, "when: give a date and a time with its zone"),
+        ({"when": "last March"}, "when: give a date and a time, such as"),
         ({"code": "a"}, "code: this is not written in the expected form"),
         ({"count": 0}, "count: give 1 or more"),
         ({"count": 2}, "count: give an odd number"),

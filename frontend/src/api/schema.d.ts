@@ -3527,6 +3527,12 @@ export interface components {
              * @default null
              */
             version?: number | null;
+            /**
+             * Discard Scores
+             * @description Save even if it drops a task with attempts.
+             * @default false
+             */
+            discard_scores?: boolean;
         };
         /**
          * AssignmentRecord

@@ -98,7 +98,8 @@ def mark_stored(marker: Marker, attempt: Submission) -> Submission:
     try:
         with turn_to_mark(marker.services, attempt.made_by):
             entries = submissions.log_of(store, class_id, attempt)
-            share, reasons = marker.mark(task, attempt.variant, entries, attempt.response)
+            values = marker.updated(task, attempt.variant)
+            share, reasons = marker.mark(task, values, entries, attempt.response)
     except FaultyTask as fault:
         logger.warning("The task %s of %s can't be marked", task.id, marker.assignment.id)
         # A score that it had stands until the task is mended.

@@ -1,19 +1,18 @@
 """Writing, publishing and copying assignments. The view has checked that the caller teaches."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Any
 from zoneinfo import ZoneInfo
 
-from forkyard.assignments import stored, trials
-from forkyard.assignments.marking import Marker
+from forkyard.assignments import stored, submissions, trials
+from forkyard.assignments.marking import Marker, is_same_variant
 from forkyard.assignments.records import AssignmentRecord
 from forkyard.assignments.spec import AssignmentDraft, AssignmentSpec, TaskSpec
 from forkyard.assignments.stored import Assignment, StartingPoint
-from forkyard.assignments.wording import PARAMETER
-from forkyard.assignments.world import World, turn_to_mark, world_after
-from forkyard.classes import classes
+from forkyard.assignments.variants import variants_of
+from forkyard.assignments.views import seed_of, title_of
+from forkyard.assignments.world import turn_to_mark, world_after
+from forkyard.classes import classes, seats
 from forkyard.classes.issue_orders import read_starting_point
 from forkyard.classes.staff_operations import announce_to_class
 from forkyard.classes.tasks import world_in
@@ -22,12 +21,11 @@ from forkyard.core.services import Services
 from forkyard.errors import BadInput, Conflict, NotFound
 from forkyard.kit.models import dump
 from forkyard.kit.scenario import Scenario
+from forkyard.kit.wording import counted, listing, quoted
 from forkyard.storage.idempotency import IdempotencyKey, key_for_request
 from forkyard.storage.store import hashed
 
 NO_START = "none"
-MAX_VARIANTS = 500
-MAX_VARIANT_CHARACTERS = 1000
 TIMES = "opens_at", "due_at", "closes_at"
 _YEARS = range(2000, 2200)
 
@@ -95,7 +93,11 @@ def save_assignment(
         request=request,
         version=version,
     )
-    saved = stored.save(store, prepared(services, made, zone))
+    if before and not draft.discard_scores:
+        _check_none_dropped(services, before, spec)
+    ready = prepared(services, made, zone)
+    warnings = [*ready.warnings, *(_redrawn(services, before, ready) if before else ())]
+    saved = stored.save(store, ready.model_copy(update={"warnings": warnings}))
     announce_to_class(services, class_id)
     return record_of(saved, zone)
 
@@ -161,7 +163,7 @@ def prepared(services: Services, assignment: Assignment, zone: str) -> Assignmen
         for number, task in enumerate(tasks, 1):
             try:
                 _check_names(world.scenario, template.dataset, task)
-                if rows := _variants(world, task):
+                if rows := variants_of(world, task):
                     variants[task.key] = rows
             except (BadInput, NotFound) as refusal:
                 raise BadInput(f"Task {number}: {refusal.detail}", code="bad_task") from None
@@ -213,6 +215,30 @@ def _shifted(wall: datetime, days: int, zone: str) -> datetime:
     return (wall + timedelta(days=days)).replace(tzinfo=ZoneInfo(zone)).astimezone(UTC)
 
 
+def _check_none_dropped(services: Services, before: Assignment, spec: AssignmentSpec) -> None:
+    store, class_id = services.store, before.classroom
+    made = submissions.of_assignment(store, class_id, before.id)
+    scored = {r.task for r in submissions.rulings(store, class_id, before.id)} | {
+        s.task for s in made
+    }
+    dropped = scored - {task.id for task in spec.tasks}
+    if titles := [title_of(t, n) for n, t in enumerate(before.spec.tasks, 1) if t.id in dropped]:
+        detail = f"Learners' work on {listing(list(map(quoted, titles)))} would no longer count."
+        raise Conflict(f"{detail} A task that stays must keep its id.", code="task_has_attempts")
+
+
+def _redrawn(services: Services, before: Assignment, after: Assignment) -> Iterator[str]:
+    if not before.spec.published:
+        return
+    seated = seats.of_class(services.store, before.classroom).values()
+    old, new = (Marker.of(services, each) for each in (before, after))
+    for number, task in enumerate(after.spec.tasks, 1):
+        if before.variants.get(task.key, rows := after.variants.get(task.key)) != rows:
+            drawn = ((m.variant(task, seed_of(after, seat)) for m in (old, new)) for seat in seated)
+            if moved := sum(not is_same_variant(*each) for each in drawn):
+                yield f"Task {number}: This change gave {counted(moved, 'seat')} another variant."
+
+
 def _check_names(scenario: Scenario, dataset: str, task: TaskSpec) -> None:
     if task.exercise:
         scenario.exercise(task.exercise, dataset)
@@ -224,23 +250,3 @@ def _check_names(scenario: Scenario, dataset: str, task: TaskSpec) -> None:
             scenario.tool(step.tool)
         else:
             scenario.procedure(step.run)
-
-
-def _variants(world: World, task: TaskSpec) -> list[dict[str, Any]]:
-    rows, names = [], list[str]()
-    if task.variant:
-        found = world.query(task.variant, {})
-        names = found.columns
-        if odd := [name for name in names if not re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII)]:
-            raise BadInput(f"Give each column of its variants a name, as in {odd[0][:60]} AS name.")
-        distinct = {repr(row): row for row in found.rows if None not in row}
-        if any("{'" in text or len(text) > MAX_VARIANT_CHARACTERS for text in distinct):
-            raise BadInput("Its variants must be short: text, numbers or lists of those.")
-        if not distinct:
-            raise BadInput("The query of its variants gives no rows.")
-        kept = sorted(distinct, key=hashed)[:MAX_VARIANTS]
-        rows = [dict(zip(names, distinct[text], strict=True)) for text in kept]
-    written = task.model_dump_json(exclude={"variant", "solution", "variations"})
-    if unknown := set(PARAMETER.findall(written)) - set(names):
-        raise BadInput(f"{{{{{min(unknown)}}}}} is not a column of its variants.")
-    return rows

@@ -35,7 +35,7 @@ def read(marker: Marker, name_of: Callable[[Seat], str]) -> Insight:
             attempts=len(standing.attempts),
             to_mark=sum(a[-1].state == "for_staff" for a in map(standing.at_task, tasks) if a),
             late=any(standing.is_late(best) for best in map(standing.counted, tasks) if best),
-            extended=standing.extension is not None,
+            extended=bool(standing.extensions),
             overridden=any(map(standing.override, tasks)),
         )
         for seat_id, standing in found.items()

@@ -72,23 +72,26 @@ def attempt_task(
     caller.count_action()
     sandbox_id, values = _sandbox(caller, details, marker), marker.variant(task, seed)
     response = attempts.read_response(caller, marker, task, values, sandbox_id, body)
-    entries, revision = attempts.read_log(caller, marker, sandbox_id)
     idempotency = key_for_request(key, f"{assignment.id} {task.id}", response)
-    new = {"id": hashed(seat.id, idempotency.key)[:24], "request": idempotency.request}
-    new |= {"assignment": assignment.id, "task": task.key}
-    about = {
-        "response": response,
-        "variant": values,
-        "arrived_at": arrived_at,
-        "revision": revision,
-    }
-    credited = [seat.id] if seed == seat.id else sorted({seat.id, *teams.members(store, seed)})
-    standing = standing_of(store, assignment, seat)
-    limits: dict[str, Any] = {
-        "limit": standing.limit(task),
-        "is_open": not standing.is_closed(arrived_at),
-    }
-    attempt = submissions.add(store, seat, credited, new | about, entries, **limits)
+    own_id, standing = hashed(seat.id, idempotency.key)[:24], standing_of(store, assignment, seat)
+    team = seed if seed != seat.id else None
+    credited = sorted({seat.id, *teams.members(store, team)}) if team else [seat.id]
+    # A repeat gets its answer, whatever has become of the sandbox.
+    if (attempt := next((each for each in standing.attempts if each.id == own_id), None)) is None:
+        entries, revision = attempts.read_log(caller, marker, sandbox_id)
+        new = {
+            "id": own_id,
+            "request": idempotency.request,
+            "assignment": assignment.id,
+            "task": task.key,
+            "team": team,
+            "response": response,
+            "variant": values,
+            "arrived_at": arrived_at,
+            "revision": revision,
+        }
+        limit, is_open = standing.limit(task), not standing.is_closed(arrived_at)
+        attempt = submissions.add(store, seat, credited, new, entries, limit=limit, is_open=is_open)
     idempotency.check_same(attempt.request)
     if attempt.state == "waiting":
         # It is safely stored, so it must not look refused. It is marked later.

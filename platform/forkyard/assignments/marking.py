@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -35,6 +36,8 @@ NOT_GENERAL = (
     "It gives the right rows on your graph, but not on a hidden variation of it. Have the query "
     "work everything out from the graph, and not rely on what happens to be so."
 )
+# A phone curls quotes and lengthens dashes as people type.
+_STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
 _NUMBER = re.compile(r"[-+]?(\d{1,3}(,\d{3})+|\d*)(\.\d+)?([eE][-+]?\d{1,3})?", re.ASCII)
 
 
@@ -74,7 +77,14 @@ class Marker:
         if task.exercise:
             return {"number": exercise_variants.number_for(seed + self.assignment.id, task.key)}
         rows = self.assignment.variants.get(task.key) or [{}]
-        return min(rows, key=lambda row: hashed(seed, task.key, repr(sorted(row.items()))))
+        return min(rows, key=lambda row: order_of(row.values(), seed, task.key))
+
+    def updated(self, task: TaskSpec, drawn: Values) -> Values:
+        """A variant that was drawn earlier, with the columns that the task has now."""
+        for row in self.assignment.variants.get(task.key, []) if drawn else ():
+            if is_same_variant(row, drawn):
+                return row
+        return drawn
 
     def exercise(self, task: TaskSpec, values: Values) -> Exercise[Any]:
         scenario = self.services.catalog[self.template.scenario]
@@ -114,6 +124,15 @@ class Marker:
         return Mark(1, [])
 
 
+def order_of(values: Iterable[Any], *seed: str) -> list[str]:
+    """By one column after another, so that renaming one or adding a last one moves no row."""
+    return [hashed(*seed, repr(value)) for value in values]
+
+
+def is_same_variant(one: Values, other: Values) -> bool:
+    return all(a == b for a, b in zip(one.values(), other.values(), strict=False))
+
+
 def _compare(world: World, task: TaskSpec, values: Values, cypher: str, seed: str) -> str | None:
     solution, run = task.solution or "", partial(world.query, values=values)
     expected = Expected(solution, run(solution), run, task.ordered)
@@ -121,15 +140,18 @@ def _compare(world: World, task: TaskSpec, values: Values, cypher: str, seed: st
         raise FaultyTask(f"The solution gives over {MAX_ROWS:,} rows, or too many bytes.")
     try:
         # With no parameters, so that one query can't do for every seat, or read a hidden one.
-        if fault := expected.fault_in(world.query(cypher, {})):
+        if fault := expected.fault_in(first := world.query(cypher, {})):
             return fault
     except BadInput as refusal:
         return refusal.detail
+    told = f"{solution} {as_text(task.brief, values)} {shown(list(values.values()))}"
+    another_way = variations.takes_another_way(world, solution, cypher, told)
+    agrees, follows = True, False
 
     def latest_rows() -> list[list[Any]]:
         return expected.outcome.rows
 
-    for _ in variations.vary(world, task, values, seed, latest_rows):
+    for author in variations.vary(world, task, values, seed, latest_rows):
         try:
             expected = Expected(solution, run(solution), run, task.ordered)
         except BadInput as refusal:
@@ -142,10 +164,13 @@ def _compare(world: World, task: TaskSpec, values: Values, cypher: str, seed: st
         except BadInput:
             # The engine's words could quote the hidden graph.
             return NOT_GENERAL
+        follows |= given.rows != first.rows
         both_empty = is_nothing(given.rows) and is_nothing(expected.outcome.rows)
         if not both_empty and expected.fault_in(given):
-            return NOT_GENERAL
-    return None
+            if author == "instructor" or not another_way:
+                return NOT_GENERAL
+            agrees = False
+    return None if agrees or follows else NOT_GENERAL
 
 
 def right_answers(world: World, task: TaskSpec, values: Values) -> list[Any]:
@@ -166,7 +191,12 @@ def number_in(answer: Any) -> float | None:
 
 
 def plain(answer: Any) -> str:
-    return " ".join(shown(answer).casefold().split())
+    text = unicodedata.normalize("NFKC", shown(answer)).translate(_STRAIGHT)
+    return " ".join(text.casefold().split())
+
+
+def _items(answer: Any) -> list[str]:
+    return sorted(plain(each) for each in shown(answer).split(","))
 
 
 def _answer(world: World, task: TaskSpec, values: Values, given: Any) -> Mark:
@@ -181,7 +211,7 @@ def _answer(world: World, task: TaskSpec, values: Values, given: Any) -> Mark:
         if type(each) in (int, float) and number is not None:
             if math.isclose(number, each, rel_tol=1e-9, abs_tol=task.tolerance * (1 + 1e-9)):
                 return Mark(1, [])
-        elif plain(each) == plain(given):
+        elif plain(each) == plain(given) or (type(each) is list and _items(each) == _items(given)):
             return Mark(1, [])
     if number is None and all(type(each) in (int, float) for each in right):
         return Mark(0, ["Give a number, such as 1234.5, with no unit."])

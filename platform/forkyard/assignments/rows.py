@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import permutations
 from typing import Any
 
+from forkyard.assignments.query_text import without_comments
 from forkyard.errors import BadInput
 from forkyard.isolated.queries import Outcome
 
@@ -20,6 +21,13 @@ MAX_COLUMNS_PERMUTED = 4
 _LAST_ORDER = re.compile(
     r"(?P<sorted>.*\bRETURN\b.*\bORDER\s+BY\b(?:(?!\b(?:RETURN|SKIP|LIMIT)\b).)*?)"
     r"(?:\s+LIMIT\s+\S+)?[\s;]*",
+    re.I | re.S,
+)
+# WITH … ORDER BY … LIMIT … RETURN …, where the RETURN only picks columns.
+_LIMIT_BEFORE_RETURN = re.compile(
+    r"(.*)(\bORDER\s+BY\b(?:(?!\b(?:RETURN|SKIP|LIMIT)\b).)*?)\s+LIMIT\s+\S+\s+"
+    r"(RETURN\b(?:(?!\b(?:DISTINCT|ORDER|SKIP|LIMIT|UNION|(?:count|collect|sum|avg|min|max)\s*\())"
+    r"[^;}])*?)\s*(?:\2)?[\s;]*",
     re.I | re.S,
 )
 
@@ -94,7 +102,10 @@ class Expected:
         With ties broken one way and then the other, the rows so far are the same only at the end
         of a group.
         """
-        if found := _LAST_ORDER.fullmatch(self.cypher):
+        cypher = without_comments(self.cypher)
+        if early := _LIMIT_BEFORE_RETURN.fullmatch(cypher):
+            cypher = early.expand(r"\1 \3 \2")
+        if found := _LAST_ORDER.fullmatch(cypher):
             names = [n if re.search(r"[.(\[]", n) else f"`{n}`" for n in self.outcome.columns]
             with suppress(BadInput):
                 up, down = (

@@ -32,27 +32,35 @@ class Standing:
         ruled = [each for each in rulings if each.assignment == assignment.id]
         return cls(assignment, list(own.values()), ruled)
 
+    def _in_force(self, task_id: str | None) -> dict[str, Ruling]:
+        """The latest for each of the seats that were merged into this one."""
+        ruled = (each for each in self.rulings if each.task == task_id)
+        return {seat: each for each in ruled for seat in each.covers}
+
     @cached_property
-    def extension(self) -> Ruling | None:
-        last = next((each for each in reversed(self.rulings) if each.task is None), None)
-        return last if last and (last.due_at or last.closes_at or last.more_attempts) else None
+    def extensions(self) -> list[Ruling]:
+        given = self._in_force(None).values()
+        return [each for each in given if each.due_at or each.closes_at or each.more_attempts]
 
     @property
     def due_at(self) -> int | None:
-        return (self.extension and self.extension.due_at) or at(self.assignment.spec.due_at)
+        """An extension never brings a time forward, even if the class's has since passed it."""
+        usual = at(self.assignment.spec.due_at)
+        return usual and max([usual, *(each.due_at or 0 for each in self.extensions)])
 
     @property
     def closes_at(self) -> int | None:
         """Never before it is due, so that a later due time is enough for an extension."""
-        closes = (self.extension and self.extension.closes_at) or at(self.assignment.spec.closes_at)
-        return closes and max(closes, self.due_at or 0)
+        usual = at(self.assignment.spec.closes_at)
+        given = (when or 0 for each in self.extensions for when in (each.due_at, each.closes_at))
+        return usual and max([usual, *given])
 
     def is_closed(self, now: int) -> bool:
         return self.closes_at is not None and now > self.closes_at
 
     def limit(self, task: TaskSpec) -> int | None:
         usual = task.attempts or self.assignment.spec.attempts
-        return usual and usual + (self.extension.more_attempts if self.extension else 0)
+        return usual and usual + max((each.more_attempts for each in self.extensions), default=0)
 
     def at_task(self, task: TaskSpec) -> list[Submission]:
         return [each for each in self.attempts if each.task == task.id]
@@ -76,8 +84,11 @@ class Standing:
         return max(marked, key=lambda each: self.earned(task, each), default=None)
 
     def override(self, task: TaskSpec) -> Ruling | None:
-        last = next((each for each in reversed(self.rulings) if each.task == task.id), None)
-        return last if last and last.score is not None else None
+        """A merge keeps the better of an override and the other seat's own attempts."""
+        ruled = {s: each for s, each in self._in_force(task.id).items() if each.score is not None}
+        best = max(ruled.values(), key=lambda each: each.score or 0, default=None)
+        others = (self.earned(task, a) for a in self.at_task(task) if a.seat not in ruled)
+        return best if best and (best.score or 0) >= max(others, default=0) else None
 
     def score(self, task: TaskSpec) -> float | None:
         """None while nothing has been marked."""

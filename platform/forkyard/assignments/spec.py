@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from forkyard.kit.models import Arguments, Text
 from forkyard.storage.store import hashed
@@ -12,6 +12,14 @@ Kind = Literal["query", "answer", "state", "exercise", "written"]
 
 MAX_TASKS = 40
 
+
+def _as_choice(given: Any) -> Any:
+    if isinstance(given, bool):
+        raise ValueError("put a choice such as yes or no in quotes")
+    return str(given) if isinstance(given, int | float) else given
+
+
+Choice = Annotated[Text, BeforeValidator(_as_choice)]
 Cypher = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=10_000)]
 Bound = float | Annotated[str, StringConstraints(pattern=r"^\{\{\w+\}\}$")]
 Attempts = Annotated[int, Field(ge=1, le=1000)]
@@ -82,7 +90,7 @@ class TaskSpec(Arguments):
     variations: list[Cypher] = Field([], max_length=5, description="Writes that make your own.")
     figure: ToolFigure | None = None
     tolerance: float = Field(0, ge=0, description="How far off a number may be.")
-    choices: list[Text] = Field([], max_length=20)
+    choices: list[Choice] = Field([], max_length=20)
     checks: list[StateCheck] = Field([], max_length=20)
     steps: list[SolutionStep] = Field([], max_length=20, description="What publishing tries.")
     exercise: Text | None = None
@@ -152,6 +160,7 @@ class AssignmentDraft(AssignmentSpec):
         "`none` takes the starting point away, and null leaves it as it is.",
     )
     version: int | None = Field(None, description="Refuse if it has been saved since this one.")
+    discard_scores: bool = Field(False, description="Save even if it drops a task with attempts.")
 
 
 class QueryResponse(Arguments):

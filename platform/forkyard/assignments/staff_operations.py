@@ -173,7 +173,9 @@ def override(
 
 def _rule(marker: Marker, seat: Seat, by: str, key: str | None, **about: Any) -> None:
     once, assignment = IdempotencyKey.of(key).key, marker.assignment
-    ruling = Ruling(seat=seat.id, assignment=assignment.id, by=by, key=once, **about)
+    ruling = Ruling(
+        seat=seat.id, covers=seat.ids, assignment=assignment.id, by=by, key=once, **about
+    )
     submissions.rule(marker.services.store, assignment.classroom, ruling)
     _announce(marker, [seat.id])
 

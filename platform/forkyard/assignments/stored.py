@@ -135,7 +135,7 @@ def save(store: Store, assignment: Assignment, place: int = 0) -> Assignment:
 
 
 def changed_meanwhile() -> Conflict:
-    detail = "Someone has saved this assignment since you opened it. Look at it again."
+    detail = "Someone has saved this assignment since you opened it."
     return Conflict(detail, code="assignment_changed")
 
 

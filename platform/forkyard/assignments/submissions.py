@@ -14,7 +14,7 @@ from forkyard.assignments.stored import NoSuchAssignment
 from forkyard.classes import results
 from forkyard.classes.seats import Seat
 from forkyard.errors import Conflict, NotFound, OverQuota
-from forkyard.graph.statement import Statement
+from forkyard.graph.statement import Row, Statement
 from forkyard.storage.packing import pack, unpack
 from forkyard.storage.store import Store, hashed
 from forkyard.worlds.log import Entry
@@ -32,12 +32,14 @@ _ADD = Statement(
     WITH count(*) AS found, collect(s) AS made, sum(s.bytes) AS bytes WHERE found > 0
     OPTIONAL MATCH (k:Snapshot {seat: $own[0]})
     WITH made, bytes + sum(size(k.events)) AS bytes, $new.snapshot IN collect(k.hash) AS known
-    WITH [s IN made WHERE s.id = $new.id][0] AS repeated, size(made) AS in_all,
+    OPTIONAL MATCH (t:Submission {assignment: $new.assignment})
+    WHERE t.team = $new.team AND t.task = $new.task
+    WITH made, bytes, known, count(DISTINCT t.id) AS by_team
+    WITH by_team, [s IN made WHERE s.id = $new.id][0] AS repeated, size(made) AS in_all,
          bytes + $new.bytes + CASE WHEN known THEN 0 ELSE size($events) END AS bytes,
-         size([s IN made WHERE s.assignment = $new.assignment AND s.task = $new.task
-               AND s.state <> 'faulty']) AS at_task
+         size([s IN made WHERE s.assignment = $new.assignment AND s.task = $new.task]) AS at_task
     WITH repeated, CASE WHEN repeated IS NOT NULL THEN 'repeated' WHEN NOT $is_open THEN 'closed'
-      WHEN at_task >= $limit THEN 'limit' WHEN in_all >= $most THEN 'most'
+      WHEN at_task >= $limit OR by_team >= $limit THEN 'limit' WHEN in_all >= $most THEN 'most'
       WHEN bytes > $most_bytes THEN 'bytes' ELSE 'added' END AS verdict
     FOREACH (seat IN CASE WHEN verdict = 'added' THEN $seats ELSE [] END |
       CREATE (s:Submission {seat: seat}) SET s += $new
@@ -52,6 +54,22 @@ _OF_SEAT = Statement(
 )
 _OF_ASSIGNMENT = Statement(
     "submissions.of_assignment", "MATCH (s:Submission {assignment: $id})" + _RETURNED
+)
+_USED_BY_TEAM = Statement(
+    "submissions.used_by_team",
+    """
+    MATCH (s:Submission {assignment: $id}) WHERE s.team = $team
+    RETURN s.task AS task, count(DISTINCT s.id) AS used
+    """,
+)
+_SINCE = Statement(
+    "submissions.since",
+    """
+    MATCH (s:Submission) WHERE s.arrived_at > $since AND s.share IS NOT NULL
+    RETURN s.seat AS seat, s.assignment AS assignment, s.task AS task, s.share AS share,
+           s.arrived_at AS at
+    ORDER BY at
+    """,
 )
 _MARK = Statement("submissions.mark", "MATCH (s:Submission {id: $id}) SET s += $mark")
 _LOG = Statement(
@@ -106,6 +124,8 @@ class Ruling(BaseModel, frozen=True):
     """An extension, or with a `task`, a score. None is ever changed: the latest stands."""
 
     seat: str
+    covers: list[str]
+    """The seat, with those that had been merged into it by then."""
     assignment: str
     task: str | None = None
     score: float | None = None
@@ -177,6 +197,16 @@ def of_seat(store: Store, seat: Seat) -> list[Submission]:
 
 def of_assignment(store: Store, class_id: str, assignment_id: str) -> list[Submission]:
     return _read(store, class_id, _OF_ASSIGNMENT, id=assignment_id)
+
+
+def used_by_team(store: Store, class_id: str, assignment_id: str, team: str) -> dict[str, int]:
+    """Its attempts at each task, whoever was in it then."""
+    found = results.graph_of(store, class_id).read(_USED_BY_TEAM, id=assignment_id, team=team)
+    return {row["task"]: row["used"] for row in found.rows}
+
+
+def marked_since(store: Store, class_id: str, since: int) -> list[Row]:
+    return results.graph_of(store, class_id).read(_SINCE, since=since).rows
 
 
 def mark(store: Store, class_id: str, submission: Submission, **verdict: Any) -> Submission:

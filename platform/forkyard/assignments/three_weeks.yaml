@@ -16,6 +16,8 @@ assignments:
         brief: List the names of the stations that a train reaches next after {{name}}, whose id is `{{id}}`. Give each name once.
         hint: Follow one RUNS edge, and use DISTINCT.
         solution: "MATCH (:Station {id: $id})-[:RUNS]->(next) RETURN DISTINCT next.name"
+        variations:
+          - "MATCH (s:Station {id: $id})-[:RUNS]->(n) WITH s, n LIMIT 1 MATCH (s)-[r:RUNS]->(n) DELETE r"
       - kind: query
         title: The busiest hops
         variant: MATCH ()-[r:RUNS]->() WITH r.route AS route, count(r) AS hops WHERE hops >= 12 RETURN route

@@ -29,6 +29,7 @@ from forkyard.worlds.replay import replay
 Json = dict[str, Any]
 
 VARIANTS_TRIED = 3
+MAX_RIGHT_ANSWERS = 10
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,10 @@ def solve(marker: Marker, task: TaskSpec, values: Values, learner: StandIn) -> J
         with world_after(marker.services, marker.template, learner.entries()) as world:
             if not (right := right_answers(world, task, values)):
                 raise BadInput("It gives no answer.")
+        if len(right := list({plain(each): each for each in right}.values())) > MAX_RIGHT_ANSWERS:
+            raise BadInput(f"It gives {len(right):,} answers, and any would score. Add a LIMIT.")
+        if isinstance(right[0], dict):
+            raise BadInput("It gives a node, an edge or a map. Return a property, to be typed.")
         return {"answer": right[0]}
     return {}
 

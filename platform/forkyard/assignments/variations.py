@@ -1,76 +1,126 @@
 """Hidden variations of a world, on which a typed-in answer or a lucky query goes wrong.
 
 They build on each other. So that an honest query still agrees with the solution, all that joins two
-nodes goes together, a value changes wherever it stands, and what the task names is spared.
+nodes goes together, a value changes wherever it stands, and a node that the task names is spared.
 """
 
 import re
 from collections.abc import Callable, Iterator, Mapping
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
+from forkyard.assignments.query_text import constants, keys_and_types
 from forkyard.assignments.spec import TaskSpec
-from forkyard.assignments.world import World
+from forkyard.assignments.world import MAX_ROWS, World
 from forkyard.graph.statement import NAME, Statement
 
 Rows = list[list[Any]]
+Author = Literal["instructor", "site"]
 
 MAX_VALUES = 50
 
-_NAMED = "size([k IN keys({0}) WHERE {0}[k] IN $named]) > 0"
+# A value that many nodes of a label hold, such as a flight's origin, names none of them.
+_HOLDING_NAMED = """
+    MATCH (n) UNWIND keys(n) AS k WITH n, k, n[k] AS v WHERE v IN $named
+    WITH labels(n) AS labels, k, v, collect(id(n)) AS ids RETURN ids"""
 _CHANCE = "((({0}) * $factor + $shift) % 1009 * 31 + $shift) % 100"
 _PAIR = _CHANCE.format("id(a) + id(b) + id(a) * id(b) % 997")
 _THIN = [
     f"MATCH (a)-[r]->(b) WHERE {_PAIR} < 10 DELETE r",
     # A label of a node or two holds settings, which a query may join or not.
     f"""MATCH (n) WITH labels(n) AS labels, collect(n) AS alike WHERE size(alike) > 2
-    UNWIND alike AS n WITH n WHERE {_CHANCE.format("id(n)")} < 12 AND NOT {_NAMED.format("n")}
+    UNWIND alike AS n WITH n WHERE {_CHANCE.format("id(n)")} < 12 AND NOT id(n) IN $spared
     DELETE n""",
 ]
 _CUT_NEAR_NAMED = f"""
-    MATCH (a) WHERE {_NAMED.format("a")}
+    MATCH (a) WHERE id(a) IN $spared
     MATCH (a)-[r]-(b) WITH a, type(r) AS type, b, collect(r) AS joins ORDER BY {_PAIR}
     WITH a, type, collect(joins) AS near
     UNWIND near[..size(near) / 3 + 1] AS joins UNWIND joins AS r WITH DISTINCT r DELETE r"""
+_REMOVE_SOME = "MATCH (n) WHERE id(n) IN $some DELETE n"
+_HOLDS = "size([k IN keys(e) WHERE e[k] = $text OR (k IN $words AND e[k] = $number)]) > 0"
 _REMOVE = [
-    f"""MATCH (n) WHERE (id(n) = $node OR size([k IN keys(n) WHERE n[k] = $text]) > 0)
-    AND NOT {_NAMED.format("n")} DELETE n""",
-    "MATCH ()-[r]->() WHERE size([k IN keys(r) WHERE r[k] = $text]) > 0 DELETE r",
+    f"MATCH (e) WHERE (id(e) = $node OR {_HOLDS}) AND NOT id(e) IN $spared DELETE e",
+    f"MATCH ()-[e]->() WHERE {_HOLDS} DELETE e",
 ]
+_LISTS_OF_SPARED = """
+    MATCH (n) WHERE id(n) IN $spared UNWIND keys(n) AS k
+    WITH k, n[k] AS v WHERE k IN $words AND typeOf(v) = 'List' RETURN DISTINCT k"""
+_LENGTHEN = "MATCH (n) WHERE id(n) IN $spared AND typeOf(n.`0`) = 'List' SET n.`0` = n.`0` + ['?']"
 _ELEMENTS = "MATCH (e)", "MATCH ()-[e]->()"
 _LITERAL = re.compile(r"'((?:[^'\\]|\\.)*)'|\"((?:[^\"\\]|\\.)*)\"|\bid\s*[:=]\s*(\d+)")
 
 
 def vary(
     world: World, task: TaskSpec, values: Mapping[str, Any], seed: str, latest: Callable[[], Rows]
-) -> Iterator[None]:
+) -> Iterator[Author]:
     """Change the world, and pause after each variation. `latest` gives the solution's rows."""
-    random, first = Random(seed), latest()
+    first = latest()
     for cypher in task.variations:
         world.change(cypher, values)
-        yield
-    if not task.vary:
-        return
-    solution = task.solution or ""
+        yield "instructor"
+    if task.vary:
+        for _ in _made(world, task.solution or "", values, Random(seed), first, latest):
+            yield "site"
+
+
+def takes_another_way(world: World, solution: str, cypher: str, given: str) -> bool:
+    """It reads data that the solution doesn't, and has no constant beyond those `given`.
+
+    A dataset may say one thing twice, as with a flight's `tail` and its NEXT_LEG. The variations
+    made here can change one and not the other, so such a query can't be held to them.
+    """
+    if any(each not in given for each in constants(cypher) - {"0", "1"}):
+        return False
+    others = keys_and_types(cypher) - keys_and_types(solution) - {"id", "name"}
+    listed = (
+        world.query(f"CALL db.{each}()", {}) for each in ("propertyKeys", "relationshipTypes")
+    )
+    return any(row[0] in others for each in listed for row in each.rows)
+
+
+def _made(
+    world: World,
+    solution: str,
+    values: Mapping[str, Any],
+    random: Random,
+    first: Rows,
+    latest: Callable[[], Rows],
+) -> Iterator[None]:
     literals = (a or b or (n and int(n)) for a, b, n in _LITERAL.findall(solution))
-    named = [*literals, *_leaves(list(values.values()))]
-    drawn = {"named": named, "factor": random.randrange(101, 997), "shift": random.randrange(1000)}
+    named, words = [*literals, *_leaves(list(values.values()))], keys_and_types(solution)
+    groups = [ids for (ids,) in world.query(_HOLDING_NAMED, {"named": named}).rows] if named else []
+    spared = [ids[0] for ids in groups if len(ids) == 1]
+    drawn = {"factor": random.randrange(101, 997), "shift": random.randrange(1000)}
+    sent = drawn | {"spared": spared, "words": sorted(words)}
     for cypher in _THIN:
-        world.change(cypher, drawn)
+        world.change(cypher, sent)
     yield
+    answer = [each for each in _leaves(latest()) if each not in named]
+    parts = {
+        "text": next((each for each in answer if isinstance(each, str)), None),
+        "number": next((each for each in answer if isinstance(each, int | float)), None),
+        "node": next((each["id"] for each in answer if isinstance(each, dict)), None),
+    }
+    if groups:
+        some = {each for ids in groups for each in random.sample(ids, len(ids) // 3 + 1)}
+        world.change(_CUT_NEAR_NAMED, sent)
+        world.change(_REMOVE_SOME, {"some": sorted(some - set(spared))[:MAX_ROWS]})
+        yield
+    if answer:
+        for cypher in _REMOVE:
+            world.change(cypher, sent | parts)
+        yield
     # Deleting leaves a value that is only looked up as it was.
     if kept := [each for each in _leaves(first) if each in _leaves(latest()) and each not in named]:
-        _change_values(world, kept[:MAX_VALUES], set(re.findall(r"\w+", solution)), random)
+        _change_values(world, kept[:MAX_VALUES], words, random)
         yield
-    answer = _leaves(latest())
-    text = next((each for each in answer if isinstance(each, str) and each not in named), None)
-    node = next((each["id"] for each in answer if isinstance(each, dict)), None)
-    if named:
-        world.change(_CUT_NEAR_NAMED, drawn)
+    if latest() == first:
+        for (key,) in world.query(_LISTS_OF_SPARED, sent).rows:
+            world.change(Statement("variation", _LENGTHEN).with_names([key]).cypher, sent)
         yield
-    if text is not None or node is not None:
-        for cypher in _REMOVE:
-            world.change(cypher, drawn | {"text": text, "node": node})
+    if latest() == first:
+        world.change("MATCH (n) DELETE n", {})
         yield
 
 

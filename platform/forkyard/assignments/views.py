@@ -8,7 +8,7 @@ from forkyard.assignments.records import LearnerAssignment, LearnerTask, ScoreOv
 from forkyard.assignments.scores import Standing, tidy
 from forkyard.assignments.spec import TaskSpec
 from forkyard.assignments.stored import Assignment, at
-from forkyard.assignments.submissions import Submission
+from forkyard.assignments.submissions import Submission, used_by_team
 from forkyard.assignments.wording import PARAMETER, as_html, as_text
 from forkyard.classes.seats import Seat
 from forkyard.storage.store import moment
@@ -63,7 +63,8 @@ def learner_view(
     shown: bool,
 ) -> LearnerAssignment:
     assignment, spec = marker.assignment, marker.assignment.spec
-    tasks = enumerate(spec.tasks if shown else (), 1)
+    tasks, store = enumerate(spec.tasks if shown else (), 1), marker.services.store
+    used = used_by_team(store, assignment.classroom, assignment.id, seed) if in_team else {}
     return LearnerAssignment(
         id=assignment.id,
         title=spec.title,
@@ -74,7 +75,7 @@ def learner_view(
         opens_at=in_zone(at(spec.opens_at), zone),
         due_at=in_zone(standing.due_at, zone),
         closes_at=in_zone(standing.closes_at, zone),
-        extended=standing.extension is not None,
+        extended=bool(standing.extensions),
         open=shown,
         closed=standing.is_closed(now),
         late_penalty=spec.late_penalty,
@@ -84,12 +85,12 @@ def learner_view(
         start=assignment.start.summary if assignment.start and shown else None,
         score=standing.total,
         points=assignment.points,
-        tasks=[_task(marker, standing, task, number, seed) for number, task in tasks],
+        tasks=[_task(marker, standing, task, n, seed, used.get(task.key, 0)) for n, task in tasks],
     )
 
 
 def _task(
-    marker: Marker, standing: Standing, task: TaskSpec, number: int, seed: str
+    marker: Marker, standing: Standing, task: TaskSpec, number: int, seed: str, by_team: int
 ) -> LearnerTask:
     values, attempts = marker.variant(task, seed), standing.at_task(task)
     title, brief, hint, schema = title_of(task, number), task.brief, task.hint, None
@@ -109,7 +110,7 @@ def _task(
             {},
         )
     limit, override = standing.limit(task), standing.override(task)
-    used = sum(each.state != "faulty" for each in attempts)
+    used = max(len(attempts), by_team)
     return LearnerTask(
         id=task.key,
         kind=task.kind,

@@ -1,6 +1,7 @@
 """The board: how everyone in a class is getting on. Reading it wakes no sandbox."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from forkyard.classes import classes, orders, presence, results, seats
 from forkyard.classes.orders import Order
@@ -23,7 +24,20 @@ _LATEST_RUNS = Statement(
 )
 
 
-def read(services: Services, class_id: str, name_of: Callable[[Seat], str]) -> Board:
+class Effort(NamedTuple):
+    """A seat's recent work on assignments."""
+
+    fruitless: int = 0
+    """Attempts at its latest task since one gained anything."""
+    gained_at: int = 0
+
+
+def read(
+    services: Services,
+    class_id: str,
+    name_of: Callable[[Seat], str],
+    efforts: Mapping[str, Effort] | None = None,
+) -> Board:
     store = services.store
     classroom, now = classes.get(store, class_id), store.server.now()
     tasks = tasks_on(services, templates_of(services, classroom), varied=classroom.varied)
@@ -38,13 +52,14 @@ def read(services: Services, class_id: str, name_of: Callable[[Seat], str]) -> B
         own = [scores[seat.id][task.id] for task in tasks]
         since = min((here[each] for each in seat.ids if each in here), default=None)
         waited_ms = now - since if since and not classroom.paused else 0
+        effort = (efforts or {}).get(seat.id, Effort())
         rows.append(
             BoardSeat(
                 id=seat.id,
                 name=name_of(seat),
                 joined=seat.joined_at is not None,
                 here=since is not None,
-                stuck=_why_stuck(store.config, tasks, own, waited_ms, now),
+                stuck=_why_stuck(store.config, tasks, own, effort, waited_ms, now),
                 run=_run(runs.get(seat.owner), seat.id, resets),
                 tasks=list(map(_state, tasks, own)),
                 score=sum(score.best for score in own),
@@ -69,13 +84,20 @@ def _state(task: Task, score: Score) -> TaskState:
 
 
 def _why_stuck(
-    config: Config, tasks: Sequence[Task], scores: Sequence[Score], here_ms: int, now: int
+    config: Config,
+    tasks: Sequence[Task],
+    scores: Sequence[Score],
+    effort: Effort,
+    here_ms: int,
+    now: int,
 ) -> str | None:
     open_tasks = [(t, s) for t, s in zip(tasks, scores, strict=True) if s.best < t.points]
     for task, score in open_tasks:
         if score.fruitless >= config.stuck_attempts:
             return f"{score.fruitless} attempts at “{task.title}” have gained nothing."
-    gained_at = max((score.gained_at for score in scores), default=0)
+    if effort.fruitless >= config.stuck_attempts:
+        return f"{effort.fruitless} attempts at a task of an assignment have gained nothing."
+    gained_at = max([effort.gained_at, *(score.gained_at for score in scores)])
     if open_tasks and min(here_ms, now - gained_at) > config.stuck_seconds * 1000:
         return f"No points gained in over {config.stuck_seconds / 60:.3g} minutes here."
     return None

@@ -2,7 +2,7 @@
 
 from pydantic_core import ErrorDetails
 
-_MOMENT = "give a date and a time with its zone, such as 2026-03-01T08:00Z"
+_MOMENT = "give a date and a time, such as 2026-03-01T08:00Z"
 _WHOLE = "give a whole number"
 _NUMBER = "give a number"
 _RECORD = "give an object of named fields"
@@ -32,7 +32,7 @@ _WORDS = {
     "too_short": "list at least {min_length:,}",
     "literal_error": "choose {expected}",
     "enum": "choose {expected}",
-    "timezone_aware": _MOMENT,
+    "timezone_aware": "give a date and a time with its zone, such as 2026-03-01T08:00Z",
     "datetime_type": _MOMENT,
     "datetime_parsing": _MOMENT,
     "date_type": "give a date, such as 2026-03-01",

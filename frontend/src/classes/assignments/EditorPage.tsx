@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Link, useLocation } from "wouter";
 import { api, body } from "../../api/client";
 import { randomKey } from "../../api/idempotency";
+import { hasCode } from "../../api/problem";
 import { sandboxesQuery, scenariosQuery, withId } from "../../api/queries";
 import type { Schemas } from "../../api/types";
 import { discardDraft, useDraft } from "../../lib/drafts";
@@ -55,11 +56,14 @@ export function EditorPage({
     : `/classes/${id}/assignments`;
 
   const save = useMutation({
-    mutationFn: () =>
+    mutationFn: (insisting: Partial<Draft> | void) =>
       changing(
         id,
         assignment
-          ? api.PUT(ONE, { ...at({ id, assignment: assignment.id }), body: draft })
+          ? api.PUT(ONE, {
+              ...at({ id, assignment: assignment.id }),
+              body: { ...draft, ...insisting },
+            })
           : api.POST("/api/v1/classes/{id}/assignments", { ...withId(id), body: draft }),
       ),
     onSuccess(saved) {
@@ -67,6 +71,7 @@ export function EditorPage({
       navigate(pageOf({ id, assignment: saved.id }));
     },
   });
+  const insist = (changes: Partial<Draft>) => save.mutate({ ...save.variables, ...changes });
   async function prepare() {
     const request = { ...withId(id), body: { scenario: draft.scenario, dataset: draft.dataset } };
     const opened = await body(api.POST("/api/v1/classes/{id}/sandboxes", request));
@@ -204,6 +209,16 @@ export function EditorPage({
         <BusyButton type="submit" className="primary" busy={save.isPending}>
           Save
         </BusyButton>
+        {hasCode(save.error, "assignment_changed") && (
+          <BusyButton busy={false} onClick={() => insist({ version: null })}>
+            Save mine in place of theirs
+          </BusyButton>
+        )}
+        {hasCode(save.error, "task_has_attempts") && (
+          <BusyButton busy={false} onClick={() => insist({ discard_scores: true })}>
+            Save, and drop those scores
+          </BusyButton>
+        )}
         <Link href={back} className="button" onClick={() => discardDraft("editor")}>
           Discard changes
         </Link>

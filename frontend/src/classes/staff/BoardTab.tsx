@@ -65,7 +65,7 @@ export function BoardTab({ classroom, board }: { classroom: Class; board: Board 
                 <small>{count((seat) => seat.tasks[index]?.state === "passed")} passed</small>
               </>
             )),
-            "Score",
+            "Exercises",
             "Latest run",
             "",
           ]}
