@@ -58,6 +58,17 @@ def choose(
     return own + [seat.id for seat in claimed]
 
 
+def movable(store: Store, grant: Grant | None) -> list[HeldSeat]:
+    """The seats that a visitor typed a name for, which they may bring to any account."""
+    held = seats.held(store, grant.owner) if grant and grant.anonymous else []
+    named = ((each, learners.in_seat(store.config, each.seat)) for each in held)
+    return [
+        HeldSeat(id=each.seat.id, movable=True, class_name=each.classroom.name, name=learner.name)
+        for each, learner in named
+        if not (learner.on_roster or in_other_account(each, None))
+    ]
+
+
 def bring(services: Services, seat_ids: list[str], grant: Grant | None, owner: str) -> None:
     """Give the owner these seats, merging any with one that they have there. Safe to repeat."""
     store = services.store

@@ -74,7 +74,7 @@ def enter_with_code(caller: Caller, code: str, other_seat: OtherSeat) -> Seated:
 
 
 def _join_signed_on(caller: Caller, classroom: Classroom, typed: str) -> Joined:
-    """The provider proves who this is, so they get their own row of the roster, or a new one."""
+    """The provider proves who this is, so they get their own row of the roster, or a new seat."""
     store, account = caller.store, caller.grant.account
     if account is None or (identity := single_sign_on.identity_of(store.config, account)) is None:
         raise SignOnRequired
@@ -86,9 +86,7 @@ def _join_signed_on(caller: Caller, classroom: Classroom, typed: str) -> Joined:
     row = records.get(own_id) or next((each for each in rows if each.email == identity.email), None)
     if row is None:
         _check_open(store, classroom)
-        row = Learner(
-            own_id, identity.name or identity.email or typed, identity.email, on_roster=True
-        )
+        row = Learner(own_id, identity.name or identity.email or typed, identity.email)
         seats.add(store, classroom.id, [own_id])
         learners.save(store.config, classroom.id, [row], only_new=True)
     if not seats.hold(store, row.id, caller.person):

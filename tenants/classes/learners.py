@@ -1,7 +1,7 @@
 """Who sits in each seat. The graph knows a seat only by its id.
 
-A record is a row of the roster, or a name that someone typed. Merging seats leaves both records
-as they are: the merged seat goes by its row of the roster, if it has one.
+A record is a row of the roster, a name that someone typed, or one that single sign-on gave.
+Merging seats leaves both records as they are: the merged seat goes by its row, if it has one.
 """
 
 import unicodedata
@@ -32,6 +32,7 @@ class StoredLearner(Document):  # type: ignore[misc]
     mailed_code = StringField()
     kept_apart_from = ListField(StringField(), default=None)
     columns = DictField()
+    lms_account = StringField()
 
     meta = stored_as("learners", "classroom")
 
@@ -52,6 +53,8 @@ class Learner:
     """Set once staff have said that a typed name is a person of their own, and none of these."""
     columns: dict[str, str] = field(default_factory=dict)
     """The roster's cells that an LMS wants back with the grades."""
+    lms_account: str = ""
+    """Set if an LMS says that this is their seat."""
 
 
 def name_key(name: str) -> str:

@@ -9,13 +9,15 @@ from forkyard.classes import board, seats
 from forkyard.core.services import Services
 from forkyard.errors import Conflict
 from forkyard.kit.tables.writing import Value, write_csv
-from tenants.classes import learners
+from forkyard.kit.wording import listing
+from tenants.classes import learners, seat_list
 from tenants.classes.learners import Learner
 
 Layout = Literal["canvas", "brightspace", "moodle", "blackboard"]
 Named = tuple[dict[str, str], str]
 """A person's ids by their headers, and their seat."""
 
+_CANVAS_IDS = "Student", "ID", "SIS User ID", "SIS Login ID", "Section"
 _NEEDS: dict[Layout, str] = {
     "canvas": "ID, SIS User ID or SIS Login ID",
     "brightspace": "OrgDefinedId or Username",
@@ -45,7 +47,7 @@ def _sheet(services: Services, class_id: str, layout: Layout) -> list[list[Value
         scores = {key: s.total for key, s in standings(store, each, seated).items() if s.is_scored}
         # An LMS goes by a column's title.
         alike = sum(title.startswith(each.spec.title) for title, _, _ in columns)
-        repeated = any(title == each.spec.title for title, _, _ in columns)
+        repeated = each.spec.title in (*_CANVAS_IDS, *(title for title, _, _ in columns))
         columns.append((each.spec.title + f" #{alike + 1}" * repeated, each.points, scores))
     people = sorted(((learners.of_seat(s, records), s.id) for s in seated), key=lambda p: p[0].name)
     named = [(ids, seat) for person, seat in people if (ids := _ids(layout, person))]
@@ -54,6 +56,8 @@ def _sheet(services: Services, class_id: str, layout: Layout) -> list[list[Value
         raise Conflict(f"{detail} Import its own export as the roster.", code="no_lms_ids")
     if layout == "moodle":
         named = _without_blanks(named)
+    scored = {seat for _, _, scores in columns for seat in scores}
+    _check_none_left_out(services, class_id, layout, scored - {seat for _, seat in named})
     heads, is_brightspace = list(named[0][0]), layout == "brightspace"
     titles = [f"{title} Points Grade" if is_brightspace else title for title, _, _ in columns]
     rows: list[list[Value]] = [[*heads, *titles, *["End-of-Line Indicator"] * is_brightspace]]
@@ -64,6 +68,17 @@ def _sheet(services: Services, class_id: str, layout: Layout) -> list[list[Value
             [*ids.values(), *(each.get(seat) for _, _, each in columns), *"#" * is_brightspace]
         )
     return rows
+
+
+def _check_none_left_out(services: Services, class_id: str, layout: Layout, out: set[str]) -> None:
+    """A guest may be left out, but not someone whom the LMS would then have no score for."""
+    listed = [each for each in seat_list.entries(services.store, class_id) if each.id in out]
+    if names := [each.name for each in listed if each.unconfirmed]:
+        detail = f"The file would lack the scores of {listing(names)}."
+        raise Conflict(f"{detail} Say who that is, under Seats.", code="unconfirmed_seats")
+    if names := [each.name for each in listed if each.on_roster and not each.left]:
+        detail = f"{layout.title()} can't find {listing(names)} by the id that the other rows have."
+        raise Conflict(f"{detail} Import a roster that has theirs.", code="no_lms_ids")
 
 
 def _without_blanks(named: list[Named]) -> list[Named]:
@@ -82,6 +97,7 @@ def _ids(layout: Layout, person: Learner) -> dict[str, str]:
     is_canvas = {"student", "id", "section"} <= person.columns.keys()
     others = own("id", "") * is_canvas, own("username"), own("sis_login_id")
     student_id = "" if person.student_id in others else person.student_id.removeprefix("#")
+    student_id = own("sis_user_id") or own("org_defined_id") or own("id_number") or student_id
     if layout == "canvas":
         # Canvas trusts ID over all else, and only its own export has its ids there.
         keys = {
@@ -96,4 +112,4 @@ def _ids(layout: Layout, person: Learner) -> dict[str, str]:
         cells = keys = {"ID number": student_id, "Email address": person.email}
     else:
         cells = keys = {"Username": own("username", "")}
-    return cells if person.on_roster and any(keys.values()) else {}
+    return cells if any(keys.values()) else {}

@@ -37,6 +37,10 @@ def merge(services: Services, class_id: str, seat_id: str, into_id: str) -> str:
     if len(ids) > 1:
         detail = f"{one.name} and {other.name} are on the roster with different student ids."
         raise Conflict(detail, code="different_people")
+    records = learners.of_class(services.store.config, class_id)
+    if len({records[i].lms_account for i in (*seat.ids, *into.ids) if i in records} - {""}) > 1:
+        detail = f"{one.name} and {other.name} are two people in the LMS."
+        raise Conflict(detail, code="different_people")
     if one.on_roster and other.on_roster:
         return _merge(services, seat, into)
     return _merge(services, *_gone_and_kept(seat, into))

@@ -22,7 +22,7 @@ def send(store: Store, site: str, classroom: Classroom, seat_ids: list[str] | No
     """Mail these seats, or all that haven't been sent their present code."""
     config, listed = store.config, seat_list.entries(store, classroom.id)
     if seat_ids is None:
-        wanted = [each for each in listed if each.on_roster and not each.mailed]
+        wanted = [each for each in listed if each.on_roster and not (each.mailed or each.left)]
     else:
         if unknown := set(seat_ids) - {each.id for each in listed}:
             raise BadInput(f"This class has no seat {min(unknown)[:40]}.", code="unknown_seat")

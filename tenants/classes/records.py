@@ -56,6 +56,7 @@ class SeatEntry(Learner):
     on_roster: bool
     joined_at: datetime | None
     code: str = Field(description="Leads to the seat from any device, at `/seat#CODE`.")
+    left: bool = Field(description="Its learner has left the LMS's course.")
     mailed: bool = Field(description="Its present code has been mailed.")
     merged: list[str] = Field(description="The names of the other seats that are part of it.")
     unconfirmed: bool = Field(description="Its name was typed, and staff should look at it.")

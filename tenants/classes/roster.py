@@ -1,6 +1,7 @@
 """Merges a roster into a class. It adds seats and fills in details, and never removes a seat.
 
-It leaves alone the seats of people who typed a name: that is no proof of who they are.
+It leaves alone the seats of people who typed a name: that is no proof of who they are. One that
+single sign-on made becomes the row that has its verified address.
 """
 
 from collections import Counter, defaultdict
@@ -36,12 +37,14 @@ def merge(services: Services, class_id: str, content: bytes, *, apply: bool) -> 
     file = read_roster(content, most)
     known = learners.of_class(store.config, class_id)
     rows = [each for each in known.values() if each.on_roster]
-    plan = _plan(class_id, _with_stored_ids(file.people, rows), rows)
+    unclaimed = {each.email.casefold() for each in file.people} - {row.email for row in rows} - {""}
+    signed_on = [each for each in known.values() if not each.on_roster and each.email in unclaimed]
+    plan = _plan(class_id, _with_stored_ids(file.people, rows), [*rows, *signed_on])
     added = [learner.id for learner, action in plan if action == "add"]
     if added and len(rows) + len(added) > most:
         raise ClassFull(most)
     seated = (learners.of_seat(seat, known) for seat in seats.of_class(store, class_id).values())
-    typed = [each for each in seated if not each.on_roster]
+    typed = [each for each in seated if not each.on_roster and each not in signed_on]
     joined_as = _joined_as(typed, [learner for learner, _ in plan])
     if apply:
         seats.add(store, class_id, added)
@@ -96,6 +99,7 @@ def _plan(
                 name=old.name if _keeps_name(class_id, person, old) else person.name,
                 email=person.email or old.email,
                 student_id=person.student_id or old.student_id,
+                on_roster=True,
                 columns=old.columns | person.columns,
             )
             plan.append((new, "none" if new == old else "update"))

@@ -39,9 +39,8 @@ _COLUMNS = Columns(
             user_id username sis_login_id login_id login netid""",
     }
 )
-_FOR_AN_LMS = {
-    folded(name): name for name in ("student", "id", "sis_login_id", "section", "username")
-}
+_LMS_IDS = "id", "sis_user_id", "sis_login_id", "org_defined_id", "id_number", "username"
+_FOR_AN_LMS = {folded(name): name for name in ("student", "section", *_LMS_IDS)}
 _PLAIN_NAME = re.compile(r"[^\d@:=_<>]+")
 
 

@@ -44,6 +44,7 @@ def entries(store: Store, class_id: str) -> list[SeatEntry]:
                 on_roster=person.on_roster,
                 joined_at=moment(seat.joined_at) if seat.joined_at else None,
                 code=code,
+                left=seat.left,
                 mailed=person.mailed_code == mailing_of(code, person.email),
                 merged=merged[key],
                 unconfirmed=seat.joined_at is not None and (unseen or bool(matches.get(key))),
@@ -64,6 +65,11 @@ def mailing_of(code: str, email: str) -> str:
     return hashed(code, email)
 
 
+def _differ(one: Learner, other: Learner) -> bool:
+    """Off the roster, only single sign-on gives an address, and it is a verified one."""
+    return bool(one.email and other.email and one.email != other.email)
+
+
 def _matches(
     seated: Mapping[str, Seat], people: Mapping[str, Learner]
 ) -> dict[str, list[SeatMatch]]:
@@ -81,12 +87,13 @@ def _matches(
                 by=likeness,
                 sure=len(rows[key]) == claims[row] == 1
                 and seated[row].joined_at is None
-                and matching.is_close(person, likeness),
+                and matching.is_close(person, likeness)
+                and not _differ(person, people[row]),
             )
             for row, likeness in rows[key].items()
         ] or [
             SeatMatch(seat=other, by=likeness, sure=False)
             for other, likeness in others.like(person, by_part=False).items()
-            if key not in (typed[other].kept_apart_from or ())
+            if key not in (typed[other].kept_apart_from or ()) and not _differ(person, typed[other])
         ]
     return matches

@@ -49,6 +49,10 @@ class Context(BaseModel):
     title: Line = ""
 
 
+class Link(BaseModel):
+    title: Line = ""
+
+
 class Grading(BaseModel):
     scope: list[str] = []
     lineitems: str | None = None
@@ -66,6 +70,7 @@ class Message(BaseModel):
     )
     deployment: Id = Field(alias=f"{LTI}/claim/deployment_id")
     context: Context = Field(alias=f"{LTI}/claim/context")
+    link: Link = Field(Link(), alias=f"{LTI}/claim/resource_link")
     custom: dict[str, Any] | None = Field(None, alias=f"{LTI}/claim/custom")
     grading: Grading = Field(Grading(), alias=f"{LTI}-ags/claim/endpoint")
     roster: Roster = Field(Roster(), alias=f"{LTI}-nrps/claim/namesroleservice")

@@ -21,16 +21,18 @@ from forkyard.classes.staff_operations import change_class
 from forkyard.core.services import Services
 from forkyard.errors import BadInput, Conflict
 from forkyard.settings.config import HOUR, Config
-from forkyard.storage.store import hashed
+from forkyard.storage.store import Store, hashed
 from forkyard.worlds.templates import Template
 from tenants.accounts.accounts import Account
 from tenants.classes import classrooms
 from tenants.classes.classrooms import Classroom
 from tenants.connection import FORMAT_VERSION, accounts_database, stored_as
+from tenants.lti.claims import Message
 from tenants.lti.launches import Launch
 
 EXERCISES = "exercises"
 """The column of a link that names no assignment."""
+MAX_LINKS_TO_ONE = 10
 
 
 class Course(Document):  # type: ignore[misc]
@@ -43,7 +45,7 @@ class Course(Document):  # type: ignore[misc]
     lineitems_url = StringField()
     scopes = ListField(StringField())
     columns = DictField()
-    """By assignment, the address of its column. It is empty until that has been found or made."""
+    """By assignment, the addresses of its columns. There is none until one is found or made."""
     news = IntField(default=0)
     """Rises when something but a score calls for a look."""
     compared = StringField()
@@ -59,16 +61,21 @@ class Course(Document):  # type: ignore[misc]
 
 
 class Member(Document):  # type: ignore[misc]
+    """It outlasts an unlinking, so that the next link can tell who has left meanwhile."""
+
     id = StringField(primary_key=True)
+    classroom = StringField(required=True)
     course = StringField(required=True)
+    account = StringField(required=True)
     user = StringField(required=True)
     """The LMS's id for them."""
     role = StringField()
     """Unset once they have left the course."""
     seat = StringField()
     seen_at = DateTimeField(required=True)
+    """When the LMS last said what their role is."""
 
-    meta = stored_as("lti_members", "course")
+    meta = stored_as("lti_members", "classroom", "course")
 
 
 class Delivery(Document):  # type: ignore[misc]
@@ -139,7 +146,18 @@ def _link(services: Services, launch: Launch, class_id: str) -> None:
                 raise Conflict(detail, code="already_linked") from None
 
 
-def note_launch(services: Services, course: Course, launch: Launch) -> None:
+def linked_column(store: Store, course: Course, message: Message) -> str | None:
+    """The assignment that a link leads to, or the exercises. None if that is gone or a draft."""
+    if message.assignment in ("", EXERCISES):
+        return EXERCISES
+    listed = stored.of_class(store, course.classroom)
+    # The links of a course that was copied in the LMS have last term's ids.
+    titled = [each for each in listed if each.spec.title == message.link.title]
+    found = [each for each in listed if each.id == message.assignment] or titled
+    return found[0].id if len(found) == 1 and found[0].spec.published else None
+
+
+def note_launch(services: Services, course: Course, launch: Launch, column: str | None) -> None:
     """Keep the addresses of its services, which only a launch tells."""
     store, message = services.store, launch.message
     if not classes.get(store, course.classroom).lms:
@@ -151,12 +169,12 @@ def note_launch(services: Services, course: Course, launch: Launch) -> None:
         "scopes": message.grading.scope,
     }
     changes = {name: value for name, value in told.items() if value and value != course[name]}
-    column, url = message.assignment or EXERCISES, message.grading.lineitem or ""
-    exists = column == EXERCISES or stored.of_class(store, course.classroom, column)
-    wanted = url or (message.assignment and message.grading.lineitems)
-    known = course.columns.get(column)
-    if exists and wanted and not message.picks and (known is None or url not in ("", known)):
-        changes[f"columns__{column}"] = url
+    url, known = message.grading.lineitem, course.columns.get(column)
+    if column and not message.picks:
+        if url and url not in (known or ()):
+            changes[f"columns__{column}"] = [*(known or ()), url][-MAX_LINKS_TO_ONE:]
+        elif known is None and column != EXERCISES and message.grading.lineitems:
+            changes[f"columns__{column}"] = []
     with accounts_database(store.config):
         if changes:
             course.modify(**changes, inc__news=1)
@@ -168,10 +186,8 @@ def check_soon(config: Config, course: Course) -> None:
 
 
 def unlink(services: Services, course: Course) -> None:
-    """Its learners keep their seats. Its staff keep theirs too, or the class could have none."""
     with accounts_database(services.store.config):
         if Classroom.objects(id=course.classroom):
             change_class(services, course.classroom, lms=False)
-        Member.objects(course=course.id).delete()
         Delivery.objects(course=course.id).delete()
         course.delete()

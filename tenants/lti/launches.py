@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections.abc import Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -50,6 +50,11 @@ class Launch(Document):  # type: ignore[misc]
     expires_at = DateTimeField(required=True)
 
     meta = stored_as("lti_launches", "ticket", {"fields": ["expires_at"], "expireAfterSeconds": 0})
+
+    @property
+    def made_at(self) -> datetime:
+        made: datetime = self.expires_at - timedelta(seconds=HOUR)
+        return made
 
     @cached_property
     def message(self) -> Message:

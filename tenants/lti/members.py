@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 
 from pylti1p3.names_roles import NamesRolesProvisioningService
 
@@ -13,11 +12,14 @@ from forkyard.storage.store import Store, hashed
 from tenants.accounts import accounts
 from tenants.accounts.accounts import Account
 from tenants.classes import classrooms, learners
+from tenants.classes.classrooms import Classroom
 from tenants.classes.learners import Learner
 from tenants.connection import accounts_database, now
+from tenants.lti import courses
 from tenants.lti.calling import Connector, PlatformFailed, failures_explained
 from tenants.lti.claims import Person
 from tenants.lti.courses import Course, Member
+from tenants.lti.launches import AGAIN, BadLaunch, Launch
 
 
 def account_id(platform_id: str, user: str) -> str:
@@ -30,33 +32,41 @@ def account_of(store: Store, platform_id: str, person: Person) -> Account:
     return accounts.without_address(store.config, own_id, person.full_name, "lms")
 
 
+def enter(services: Services, course: Course, launch: Launch) -> Member:
+    """Admit whoever launched, unless the LMS has said something else of them since."""
+    person = launch.message.person
+    with accounts_database(services.store.config):
+        own_id = hashed(course.classroom, account_id(course.platform, person.user_id))
+        if Member.objects(id=own_id, seen_at__gt=launch.made_at, role__ne=person.role):
+            raise BadLaunch(f"Your place in the course has changed. {AGAIN}")
+    return admit(services, course, [person])[0]
+
+
 def admit(services: Services, course: Course, people: Sequence[Person]) -> list[Member]:
     """Give each the place that their role calls for. Safe to repeat."""
     store, class_id = services.store, course.classroom
     with accounts_database(store.config):
-        known = {each.user: each for each in Member.objects(course=course.id)}
+        known = {each.account: each for each in Member.objects(classroom=class_id)}
     records, members, changed = learners.of_class(store.config, class_id), [], []
     taken = {each.seat for each in known.values()}
     for person in people:
-        user = person.user_id
-        member = known.get(user) or Member(id=hashed(course.id, user), course=course.id, user=user)
+        account = account_id(course.platform, person.user_id)
+        member = known.get(account) or Member(
+            id=hashed(class_id, account), classroom=class_id, account=account, user=person.user_id
+        )
         if member.role != person.role:
-            _leave(store, course, member)
+            _leave(store, member)
+            if member.seat and person.role == "learner":
+                seats.readmit(store, member.seat)
         if person.role == "learner":
             free = [row for row in records.values() if row.on_roster and row.id not in taken]
-            member.seat = (
-                member.seat or _row_of(person, free) or hashed(course.id, "seat", user)[:24]
-            )
+            member.seat = member.seat or _row_of(person, free) or hashed("seat", member.id)[:24]
             taken.add(member.seat)
-            if (record := _updated(records.get(member.seat), member.seat, person)) != records.get(
-                member.seat
-            ):
+            if (record := _updated(old := records.get(member.seat), member, person)) != old:
                 changed.append(record)
         elif person.role:
-            classrooms.appoint(
-                store.config, class_id, account_id(course.platform, user), person.role
-            )
-        member.role, member.seen_at = person.role, now()
+            classrooms.appoint(store.config, class_id, account, person.role)
+        member.course, member.role, member.seen_at = course.id, person.role, now()
         members.append(member)
     seats.add(store, class_id, [each.seat for each in members if each.role == "learner"])
     learners.save(store.config, class_id, changed)
@@ -78,23 +88,45 @@ def follow_roster(services: Services, course: Course, connector: Connector) -> N
     if not people:
         raise PlatformFailed("The LMS listed nobody, so nobody was removed.", refused=True)
     admit(services, course, [each for each in people.values() if each.role])
-    _drop_unseen(services.store, course, asked_at)
+    _drop(services.store, course, seen_at__lt=asked_at)
 
 
-def _drop_unseen(store: Store, course: Course, since: datetime) -> None:
+def drop_other_courses(store: Store, course: Course) -> None:
+    """When a class is linked to another course, the people of the last one leave."""
+    _drop(store, course, course__ne=course.id)
+
+
+def unlink(services: Services, course: Course) -> None:
+    """Its learners keep their seats. Its staff go, unless the class would then have none."""
+    config = services.store.config
+    with accounts_database(config):
+        classroom = Classroom.objects(id=course.classroom).first()
+    if (owner := classroom and accounts.find(config, classroom.instructor)) and owner.teaches:
+        _drop(services.store, course, role__in=["instructor", "assistant"])
+    courses.unlink(services, course)
+
+
+def forget_class(services: Services, class_id: str) -> None:
+    for course in courses.find(services.store.config, classroom=class_id):
+        courses.unlink(services, course)
+    with accounts_database(services.store.config):
+        Member.objects(classroom=class_id).delete()
+
+
+def _drop(store: Store, linked: Course, /, **which: object) -> None:
     with accounts_database(store.config):
-        for member in Member.objects(course=course.id, role__ne=None, seen_at__lt=since):
-            _leave(store, course, member)
-            member.modify(unset__role=True)
+        for member in Member.objects(classroom=linked.classroom, role__ne=None).filter(**which):
+            _leave(store, member)
+            member.modify(unset__role=True, seen_at=now())
 
 
-def _leave(store: Store, course: Course, member: Member) -> None:
-    """A seat stays, with its work. Its devices are signed out, and its code changes."""
+def _leave(store: Store, member: Member) -> None:
+    """A seat stays, with its work."""
     if member.role == "learner":
         if details := seats.find(store, member.seat):
-            seats.recode(store, details.seat)
+            seats.recode(store, details.seat, left=True)
     elif member.role:
-        classrooms.dismiss(store, course.classroom, account_id(course.platform, member.user))
+        classrooms.dismiss(store, member.classroom, member.account)
 
 
 def _row_of(person: Person, rows: Sequence[Learner]) -> str | None:
@@ -105,8 +137,8 @@ def _row_of(person: Person, rows: Sequence[Learner]) -> str | None:
     return found[0].id if len(found) == 1 else None
 
 
-def _updated(old: Learner | None, seat_id: str, person: Person) -> Learner:
-    old = old or Learner(seat_id, f"Learner {seat_id[:6]}")
+def _updated(old: Learner | None, member: Member, person: Person) -> Learner:
+    old = old or Learner(member.seat, f"Learner {member.seat[:6]}")
     corrected = person.full_name in old.former_names
     return replace(
         old,
@@ -114,4 +146,5 @@ def _updated(old: Learner | None, seat_id: str, person: Person) -> Learner:
         email=person.email.casefold() or old.email,
         student_id=old.student_id or person.lis_person_sourcedid[:64],
         on_roster=True,
+        lms_account=member.account,
     )

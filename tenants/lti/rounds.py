@@ -55,7 +55,7 @@ def _bring_into_step(services: Services, course: Course) -> None:
                 _follow_roster(services, course, connector)
             try:
                 if changed:
-                    _find_columns(services, course, connector)
+                    _find_columns(services, course, connector, anew=due)
                     scores.note_changes(services, course)
                 scores.send_waiting(config, course, connector)
             except PlatformFailed as failure:
@@ -76,10 +76,10 @@ def _follow_roster(services: Services, course: Course, connector: Connector) -> 
         course.modify(roster_error=failure.detail)
 
 
-def _find_columns(services: Services, course: Course, connector: Connector) -> None:
+def _find_columns(services: Services, course: Course, connector: Connector, *, anew: bool) -> None:
     """If the LMS refuses, the scores whose columns are known still go."""
     try:
-        scores.find_columns(services, course, connector)
+        scores.find_columns(services, course, connector, anew=anew)
     except PlatformFailed as failure:
         if not failure.refused:
             raise

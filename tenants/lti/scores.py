@@ -5,6 +5,7 @@ was down, the latest score is the last to arrive.
 """
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 from pylti1p3.assignments_grades import AssignmentsGradesService
@@ -20,7 +21,7 @@ from forkyard.storage.store import hashed, moment
 from tenants.connection import accounts_database, now
 from tenants.lti.calling import Connector, PlatformFailed, failures_explained
 from tenants.lti.claims import LTI
-from tenants.lti.courses import EXERCISES, Course, Delivery, Member
+from tenants.lti.courses import EXERCISES, MAX_LINKS_TO_ONE, Course, Delivery, Member
 
 SCOPES = [f"{LTI}-ags/scope/{name}" for name in ("lineitem", "lineitem.readonly", "score")]
 SENT_IN_A_ROUND = 300
@@ -41,45 +42,50 @@ def note_changes(services: Services, course: Course) -> None:
     seated = seats.of_class(store, course.classroom).values()
     now_in = {each: seat.id for seat in seated for each in seat.ids}
     with accounts_database(store.config):
-        members = list(Member.objects(course=course.id, role="learner"))
+        members = list(Member.objects(classroom=course.classroom, course=course.id, role="learner"))
         known = {each.id: each for each in Delivery.objects(course=course.id)}
         for column, points, scores in _columns(services, course):
-            for member in (each for each in members if each.seat in now_in):
-                key, seat_id = hashed(course.id, column, member.user), now_in[member.seat]
+            seated_members = (each for each in members if each.seat in now_in)
+            for member, url in product(seated_members, course.columns[column] or [""]):
+                key, seat_id = hashed(course.id, column, member.user, url), now_in[member.seat]
                 score, handed_in_at = scores.get(seat_id, (None, None))
-                old, url = known.pop(key, None), course.columns[column]
-                unchanged = old and (old.score, old.points, old.url) == (score, points, url)
-                if unchanged or (not old and score is None):
+                old = known.pop(key, None)
+                if (old.score, old.points) == (score, points) if old else score is None:
                     continue
                 about = {"user": member.user, "seat": seat_id, "column": column, "url": url}
                 given = {"score": score, "points": points, "handed_in_at": handed_in_at}
-                first = not old or old.url != url or old.is_first
+                first = not old or old.is_first
                 Delivery(
                     id=key, course=course.id, is_first=first, at=now(), **about, **given
                 ).save()
-        # Their learner has left, or their assignment is gone.
+        # Their learner has left, or their assignment or its column is gone.
         Delivery.objects(id__in=list(known), state__ne="sent").delete()
 
 
-def find_columns(services: Services, course: Course, connector: Connector) -> None:
+def find_columns(services: Services, course: Course, connector: Connector, *, anew: bool) -> None:
     """Find those that deep linking made, and make any that a launch wanted and the LMS lacks."""
-    listed = [
-        each for each in stored.of_class(services.store, course.classroom) if each.spec.published
-    ]
+    listed = [a for a in stored.of_class(services.store, course.classroom) if a.spec.published]
     lacking = [each for each in listed if not course.columns.get(each.id)]
     service = _service(course, connector)
-    if not (lacking and course.lineitems_url and service.can_read_lineitem()):
+    if not ((anew or lacking) and course.lineitems_url and service.can_read_lineitem()):
         return
     with failures_explained():
-        present = {item.get("resourceId"): item["id"] for item in service.get_lineitems()}
+        present = {item["id"]: item.get("resourceId") for item in service.get_lineitems()}
         for each in lacking:
-            if each.id in course.columns and each.id not in present:
+            if each.id in course.columns and each.id not in present.values():
                 item = column_for(each.id, each.spec.title, each.points)
-                present[each.id] = str(service.create_lineitem(item).get_id())
-    found = {f"columns__{each.id}": present[each.id] for each in lacking if each.id in present}
+                present[str(service.create_lineitem(item).get_id())] = each.id
     with accounts_database(services.store.config):
-        if found:
-            course.modify(**found)
+        # An LMS may list a column under another address, so one is dropped only after a 404.
+        failing = Delivery.objects(course=course.id, reason__contains=" 404:").distinct("url")
+        for column in (EXERCISES, *(each.id for each in listed)):
+            known = course.columns.get(column, [])
+            kept = [url for url in known if url in present or url not in failing]
+            found = [url for url, own in present.items() if own == column and url not in kept]
+            if (urls := [*kept, *found][:MAX_LINKS_TO_ONE]) != known:
+                course.modify(
+                    **{f"columns__{column}": urls} if urls else {f"unset__columns__{column}": True}
+                )
 
 
 def column_for(column: str, title: str, points: int) -> LineItem:

@@ -48,7 +48,7 @@ def of_class(services: Services, class_id: str) -> LmsStatus:
     names = {each: learners.of_seat(seat, records).name for seat in seated for each in seat.ids}
     with accounts_database(config):
         left = [
-            names[m.seat] for m in Member.objects(course=course.id, role=None) if m.seat in names
+            names[m.seat] for m in Member.objects(classroom=class_id, role=None) if m.seat in names
         ]
         sent = [
             copied(SentScore, each, name=names[each.seat], title=titles[each.column])

@@ -83,3 +83,21 @@ def test_a_roster_from_elsewhere_gives_no_ids_that_it_lacks(lesson):
     assert exported(lesson, "canvas").text.splitlines()[2] == "Ada Example,,4711,,A,"
     assert "Username" in refusal(exported(lesson, "blackboard"), 409)["detail"]
     assert "canvas" in refusal(exported(lesson, "other"), 400)["detail"]
+
+
+def test_no_file_is_made_that_would_lack_a_learners_scores(lesson):
+    ok(lesson.upload(MOODLE.replace("ada@example.org", "").encode()))
+    assignment, typed = Assignment(lesson), lesson.join("Ada Example")
+    assignment.attempt(typed, cypher=FULL_TANKS)
+    assert refusal(exported(lesson, "moodle"), 409)["code"] == "unconfirmed_seats"
+    lesson.post("confirmations")
+    assert "S001,-,10" in exported(lesson, "moodle").text
+    assignment.attempt(lesson.enter(lesson.entry("Bo Example")["code"]), cypher=FULL_TANKS)
+    assert "can't find Bo Example" in refusal(exported(lesson, "moodle"), 409)["detail"]
+
+
+def test_an_id_that_is_also_the_username_and_a_title_that_is_a_header_are_kept_apart(lesson):
+    ok(lesson.upload(CANVAS.replace(",ada,", ",S001,").encode()))
+    Assignment(lesson, title="Section")
+    header, _, ada, _ = exported(lesson, "canvas").text.splitlines()
+    assert (header.split(",")[-1], ",4711,S001,S001," in ada) == ("Section #1", True)

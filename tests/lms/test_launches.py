@@ -8,7 +8,7 @@ import httpx
 import jwt
 import pytest
 
-from support.api import ok, refusal
+from support.api import Visitor, ok, refusal
 from support.assignments import FULL_TANKS, QUERY, Assignment
 from support.lms import LTI, Browser, Lms
 from support.people import Lesson, signed_in
@@ -242,6 +242,79 @@ def test_a_link_with_no_column_gets_one_and_a_rotated_key_signs(admin, lms, less
     assignment.attempt(seated(lms, "ada", 0), cypher=FULL_TANKS)
     wait_for(lambda: lms.latest("ada") == 10, "the score")
     assert [each["resourceId"] for each in lms.columns] == [assignment.id]
+
+
+def test_every_link_to_an_assignment_or_the_exercises_gets_its_score(lms, lesson):
+    assignment, teacher = Assignment(lesson, title="Week 1"), link(lms, lesson)
+    first, second = teacher.pick("Week 1"), teacher.pick("Week 1")
+    exercises = teacher.pick("exercises")
+    ada = seated(lms, "ada", first)
+    assignment.attempt(ada, cypher=FULL_TANKS)
+    ok(ada.visitor.post(f"{ada.url.path}/exercises/empty_two/attempts"))
+    checked(
+        lesson, lambda _: [lms.latest("ada", n) for n in (first, second, exercises)] == [10, 10, 0]
+    )
+
+
+def test_a_copied_courses_link_finds_the_copy_and_a_dead_one_says_so(lms, lesson):
+    Assignment(lesson, title="Week 1")
+    number, lms.course = link(lms, lesson).pick("Week 1"), "next term"
+    lesson.change(roster_only=True)
+    assert lesson.post("copy", {"name": "Next term"})["roster_only"] is True
+    following = Lesson(lesson.instructor)
+    link(lms, following)
+    assert "is not published" in Browser(lms).launch("ada", number).text
+    copy = Assignment(following, title="Week 1")
+    browser = Browser(lms)
+    assert browser.launch("ada", number).url.params["assignment"] == copy.id
+    copy.attempt(seated(lms, "ada", number), cypher=FULL_TANKS)
+    wait_for(lambda: lms.latest("ada") == 10, "the score")
+
+
+def test_linking_a_course_to_another_class_leaves_the_first_whole(lms, lesson):
+    assignment, other = Assignment(lesson), Lesson(lesson.instructor)
+    link(lms, lesson)
+    assignment.attempt(seated(lms, "ada"), cypher=FULL_TANKS)
+    assert lesson.instructor.delete(f"{lesson.path}/lms").status_code == 204
+    link(lms, other)
+    checked(other, lambda course: course["roster_at"])
+    assert other.instructor.delete(other.path).status_code == 204
+    assert [(row["Name"], row["Total"]) for row in lesson.grades()] == [("Example ada", "10")]
+
+
+def test_whoever_left_while_a_class_was_unlinked_is_out_once_it_is_linked_again(lms, lesson):
+    lms.people["other"] = "instructor"
+    teacher, other = link(lms, lesson), Browser(lms)
+    other.launch("other")
+    ada = seated(lms, "ada")
+    assert teacher.visitor.delete(f"{lesson.path}/lms").status_code == 204
+    refusal(other.visitor.get(lesson.path), 404)
+    lms.people = {"teacher": "instructor"}
+    link(lms, lesson)
+    assert checked(lesson, lambda course: course["left"])["left"] == ["Example ada"]
+    refusal(ada.visitor.get(ada.url.path), 404)
+
+
+def test_no_code_mail_team_or_old_page_brings_back_someone_who_has_left(lms, lesson):
+    link(lms, lesson)
+    seated(lms, "ada")
+    old_page = Browser(lms)
+    old_page.send(Browser(lms).signed_form("ada"))
+    del lms.people["ada"]
+    checked(lesson, lambda course: course["left"])
+    assert "has changed" in old_page.submit("/lti/enter").text
+    entry = lesson.entry("Example ada")
+    refusal(Visitor(lms.site).post("/seats/recover", {"code": entry["code"]}), 404)
+    assert (entry["left"], lesson.post("team-draws", {"size": 2})) == (True, [])
+    assert lesson.post("personal-links", {})["sent"] == 0
+
+
+def test_two_of_a_courses_learners_cannot_be_merged(lms, lesson):
+    lms.people["bob"] = "learner"
+    link(lms, lesson)
+    ada, bob = (seated(lms, user).seat["id"] for user in ("ada", "bob"))
+    merging = lesson.instructor.post(f"{lesson.path}/seats/{ada}/merge", {"into": bob})
+    assert refusal(merging, 409)["code"] == "different_people"
 
 
 def test_the_server_calls_no_host_that_is_not_registered(site, lms, lesson):

@@ -111,7 +111,30 @@ def test_a_class_that_requires_it_has_only_proven_seats(sso):
         "Example liar",
     )
     assert lesson.join("A", sign_on(sso, "row", "row@example.org")).seat["id"] == row["id"]
+    assert [each["name"] for each in lesson.get("seats") if each["unconfirmed"]] == ["Example liar"]
+
+
+def test_a_later_roster_adopts_a_seat_by_its_verified_address_and_never_by_its_name(sso):
+    lesson = Lesson(signed_in(sso, "instructor"))
+    lesson.change(sso_only=True)
+    proven = lesson.join("A", sign_on(sso, "bo", "bo@example.org"))
+    namesake = lesson.join("A", sign_on(sso, "cy", "cy@example.org", verified=False))
     assert not any(each["unconfirmed"] for each in lesson.get("seats"))
+    roster = b"Name,Email,ID\nExample bo,bo@example.org,S1\nExample cy,cy@example.org,S2\n"
+    assert ok(lesson.upload(roster))["added"] == 1
+    listed = {each["id"]: (each["student_id"], each["unconfirmed"]) for each in lesson.get("seats")}
+    assert [listed[box.seat["id"]] for box in (proven, namesake)] == [("S1", False), ("", True)]
+
+
+@pytest.mark.parametrize("answer", ["yes", "no"])
+def test_signing_on_asks_before_it_takes_a_typed_seat_along(sso, answer):
+    lesson = Lesson(signed_in(sso, "instructor"))
+    box, browser = lesson.join("Typed"), httpx.Client(base_url=sso.url)
+    browser.cookies.set("forkyard", box.visitor.token, "127.0.0.1")
+    assert "as <strong>Typed</strong>" in browser.get("/sso/login").text
+    browser.get(callback_for(sso, browser, answer, f"{answer}@example.org", bring_seats=answer))
+    held = ok(Visitor(sso.url, browser.cookies["forkyard"]).get("/seats"))
+    assert [each["id"] for each in held] == [box.seat["id"]] * (answer == "yes")
 
 
 def test_allowed_domains_hold_and_work_goes_on_without_the_provider(engines):

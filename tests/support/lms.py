@@ -165,9 +165,9 @@ class Lms:
             user, ROLES[self.people[user]], f"Example {user}", f"{user}@example.org"
         )
         message.set_launch_context_claim(self.course, context_title="Example course")
-        message.set_resource_link_claim(link)
         message.set_nrps(f"{self.url}/members?limit={PAGE_SIZE}")
         item = self.links[int(link)] if link.isdigit() else {}
+        message.set_resource_link_claim(link, title=item.get("title"))
         message.set_ags(f"{self.url}/columns", item.get("column"))
         message.set_custom_parameters_claim(item.get("custom", {}))
         if link == "pick":

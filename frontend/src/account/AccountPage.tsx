@@ -53,7 +53,7 @@ function Settings({ account }: { account: Account }) {
       </div>
       <Sessions />
       <ApiTokens />
-      <ChangePassword />
+      {!account.invited && <ChangePassword />}
       <Panel title="Your data">
         <p className="muted">
           The export holds your account and each of your sandboxes.{" "}
@@ -66,9 +66,13 @@ function Settings({ account }: { account: Account }) {
           >
             Export my data
           </ActionButton>
-          <Opener label="Delete my account" icon="trash">
-            {(close) => <DeleteAccount onClose={close} />}
-          </Opener>
+          {account.invited ? (
+            <p className="muted">This account has no password. An admin can delete it for you.</p>
+          ) : (
+            <Opener label="Delete my account" icon="trash">
+              {(close) => <DeleteAccount onClose={close} />}
+            </Opener>
+          )}
         </div>
       </Panel>
     </div>

@@ -1000,7 +1000,7 @@ export interface paths {
         put?: never;
         /** @description Have the next round read the roster, and send all that has not been taken. */
         post: operations["check_lms"];
-        /** @description Stop following its course. Seats, scores and staff stay. */
+        /** @description Stop following its course. Seats and scores stay. */
         delete: operations["unlink_course"];
         options?: never;
         head?: never;
@@ -10379,6 +10379,11 @@ export interface components {
              * @description Leads to the seat from any device, at `/seat#CODE`.
              */
             code: string;
+            /**
+             * Left
+             * @description Its learner has left the LMS's course.
+             */
+            left: boolean;
             /**
              * Mailed
              * @description Its present code has been mailed.

@@ -66,7 +66,8 @@ function Gone({ scenario }: { scenario: string | undefined }) {
     <StatePage icon="clock" title="This sandbox is gone">
       <p className="muted">
         It has expired or was deleted. If it is yours on another device, make a recovery link there,
-        under My sandboxes.
+        under My sandboxes. If it is a class's, you have been signed out: open it from your course,
+        or with your seat's code.
       </p>
       <div className="row">
         {scenario ? (

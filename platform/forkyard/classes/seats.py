@@ -86,7 +86,7 @@ _COUNT = Statement(
 _HOLD = Statement(
     "seats.hold",
     _FOLLOW
-    + """
+    + """WHERE s.left IS NULL
     OPTIONAL MATCH (h:Holder {owner: $owner})
     WITH s, [h IN collect(h) WHERE h.classroom = s.classroom AND h.role = 'learner'] AS before
     OPTIONAL MATCH (other:Holder {seat: s.id})
@@ -120,10 +120,12 @@ _RELEASE = Statement(
 _RECODE = Statement(
     "seats.recode",
     """
-    UNWIND $seats AS seat MATCH (s:Seat {id: seat.id}) SET s += seat
+    UNWIND $seats AS seat MATCH (s:Seat {id: seat.id})
+    SET s += seat, s.left = $left, s.team = CASE WHEN $left THEN null ELSE s.team END
     WITH s MATCH (h:Holder {seat: s.id}) WITH h WHERE h.owner <> $sparing DELETE h
     """,
 )
+_READMIT = Statement("seats.readmit", _FOLLOW + "SET s.left = null")
 _NEWS = Statement(
     "seats.news",
     """
@@ -167,6 +169,8 @@ class Seat:
     """The seats that were merged into it."""
     merged_into: str | None = None
     team: str | None = None
+    left: bool = False
+    """Its learner has left the course, so nobody can hold it."""
     news: int = 0
     """Rises when staff or teammates change its work or its team."""
 
@@ -251,7 +255,7 @@ def count(store: Store, class_id: str) -> int:
 
 
 def hold(store: Store, seat_id: str, owner: str) -> bool:
-    """Make the owner a holder of the seat. False if there is no such seat."""
+    """Make the owner a holder of the seat. False if it is gone, or its learner has left."""
     row = store.registry.write(_HOLD, id=seat_id, owner=owner, kept=DEVICES_KEPT - 1).first
     if row:
         # The owner may have left another seat, and the seat may have lost its oldest holder.
@@ -273,11 +277,18 @@ def release(store: Store, owner: str, role: Role, seat_id: str | None = None) ->
     notify(store, seat_group(seat_id) if seat_id else access_group(owner))
 
 
-def recode(store: Store, seat: Seat, *, sparing: str = "") -> None:
-    """Give the seat a new code, and sign out every holder except `sparing`."""
+def recode(store: Store, seat: Seat, *, sparing: str = "", left: bool = False) -> None:
+    """Give the seat a new code, and sign out every holder except `sparing`.
+
+    With `left`, it also leaves its team, and admits nobody until `readmit` or another new code.
+    """
     new = [with_new_code(store, seat_id) for seat_id in seat.ids]
-    store.registry.write(_RECODE, seats=new, sparing=sparing)
+    store.registry.write(_RECODE, seats=new, sparing=sparing, left=left or None)
     notify(store, *map(seat_group, seat.ids))
+
+
+def readmit(store: Store, seat_id: str) -> None:
+    store.registry.write(_READMIT, id=seat_id)
 
 
 def announce(store: Store, ids: Sequence[str]) -> None:

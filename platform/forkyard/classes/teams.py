@@ -105,7 +105,7 @@ def draw_teams(services: Services, class_id: str, size: int, key: str | None) ->
     """Put the seats that have no team into new ones at random, of `size` or as near as can be."""
     store, once = services.store, IdempotencyKey.of(key).key
     names, seated = names_in(store, class_id), seats.of_class(store, class_id).values()
-    free = sorted(seat.id for seat in seated if seat.team is None)
+    free = sorted(seat.id for seat in seated if seat.team is None and not seat.left)
     if free and hashed(once, "0")[:24] not in names:
         Random(once).shuffle(free)
         # Nobody is left alone, so a pair may be three.

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { useLocation } from "wouter";
 import { api, body } from "../../api/client";
 import { allPages } from "../../api/pages";
-import { withId } from "../../api/queries";
+import { accountQuery, withId } from "../../api/queries";
 import { ActionDialog, Opener } from "../../ui/Actions";
 import { Choice, Field } from "../../ui/Form";
 import { changing, type Class } from "../staff/classes";
@@ -56,6 +56,9 @@ export function CopyClass({ classroom }: { classroom: Class }) {
   const [, navigate] = useLocation();
   const [name, setName] = useState(`${classroom.name}, next term`);
   const [days, setDays] = useState("182");
+  // Someone who teaches only through an LMS makes classes from there.
+  const { data: account } = useQuery(accountQuery);
+  if (account?.role === "member") return null;
   async function copy() {
     const request = { ...withId(classroom.id), body: { name, days: Number(days) } };
     const made = await body(api.POST("/api/v1/classes/{id}/copy", request));

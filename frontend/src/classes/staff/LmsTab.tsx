@@ -81,7 +81,7 @@ function Linked({ classroom, course }: { classroom: Class; course: Schemas["Link
       </div>
       {scores.length === 0 ? (
         <p className="empty card">
-          No scores yet. An assignment's go once the course has a link to it.
+          No scores yet. They are sent for each assignment that the course has a link to.
         </p>
       ) : (
         <Table label="Scores for the LMS" columns={["Learner", "Column", "Score", "State", "When"]}>

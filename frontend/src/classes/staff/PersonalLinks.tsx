@@ -37,7 +37,9 @@ export function MailOutcome({ report }: { report: Awaited<ReturnType<typeof mail
 
 export function PersonalLinks({ id, seats }: { id: string; seats: Seat[] }) {
   const mail = useMutation({ mutationFn: () => mailLinks(id) });
-  const due = seats.filter((seat) => seat.email && !seat.mailed).length;
+  const due = seats.filter(
+    (seat) => seat.on_roster && seat.email && !seat.mailed && !seat.left,
+  ).length;
   if (!seats.some((seat) => seat.on_roster)) return null;
   return (
     <>

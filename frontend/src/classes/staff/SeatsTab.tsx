@@ -72,6 +72,7 @@ function Row({ classroom, seat, seats }: { classroom: Class; seat: Seat; seats: 
       <th scope="row">
         {seat.name} {seat.on_roster && <span className="tag">On the roster</span>}
         {seat.unconfirmed && <span className="tag warn">Unconfirmed</span>}
+        {seat.left && <span className="tag warn">Has left the course</span>}
         {seat.merged.length > 0 && <small>Also joined as {seat.merged.join("; ")}</small>}
       </th>
       <td>{seat.email}</td>

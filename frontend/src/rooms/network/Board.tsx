@@ -106,13 +106,13 @@ export function Board(props: Props) {
           <Choice<By>
             label="Colour by"
             value={colourBy}
-            options={[["", "Nothing"], ...colours]}
+            options={[["", "None"], ...colours]}
             onChange={setColourBy}
           />
           <Choice<By>
             label="Size by"
             value={sizeBy}
-            options={[["", "Nothing"], ...sizes]}
+            options={[["", "None"], ...sizes]}
             onChange={setSizeBy}
           />
         </div>

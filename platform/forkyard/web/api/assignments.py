@@ -146,7 +146,10 @@ class CopyClass(ClassEndpoint):
             services, self.account, given.name, templates_of(services, old), self.key
         )
         self.details["class"] = new.id
-        change_class(services, new.id, time_zone=old.time_zone, varied=old.varied)
+        change_class(
+            services, new.id, time_zone=old.time_zone, varied=old.varied, sso_only=old.sso_only
+        )
+        classrooms.change(self.store.config, new, roster_only=self.classroom.roster_only)
         authoring.copy_assignments(
             services, stored.of_class(self.store, id), new.id, given.days, self.key
         )

@@ -26,7 +26,7 @@ from tenants.classes import classrooms
 from tenants.classes.classrooms import MAX_WORLDS
 from tenants.classes.records import ClassRecord, ClassSummary
 from tenants.connection import now
-from tenants.lti import courses
+from tenants.lti import members
 
 MAX_SECONDS_AHEAD = 366 * DAY
 
@@ -151,8 +151,7 @@ class OneClass(DescribingEndpoint):
     def delete(self, request: Request, id: str) -> Response:
         """Delete the class with its seats, their sandboxes and their scores, for good."""
         self.details["class_name"] = self.classroom.name
-        for course in courses.find(self.store.config, classroom=id):
-            courses.unlink(self.services, course)
+        members.forget_class(self.services, id)
         classrooms.delete(self.services, self.classroom)
         return Response(status=204)
 

@@ -12,7 +12,7 @@ from forkyard.web.common.endpoint import reply
 from forkyard.web.common.openapi import operation
 from forkyard.web.common.privileged import AdminEndpoint, ClassEndpoint
 from tenants.connection import accounts_database
-from tenants.lti import courses, platforms, registering, status
+from tenants.lti import courses, members, platforms, registering, status
 from tenants.lti.platforms import Address, PlatformSettings
 from tenants.lti.status import LmsStatus
 
@@ -88,7 +88,7 @@ class OnePlatform(LmsEndpoint):
         config = self.store.config
         found = platforms.get(config, platform)
         for course in courses.find(config, platform=platform):
-            courses.unlink(self.services, course)
+            members.unlink(self.services, course)
         with accounts_database(config):
             found.delete()
         return Response(status=204)
@@ -128,9 +128,9 @@ class ClassLms(ClassEndpoint):
 
     @operation("unlink_course", {204: None})
     def delete(self, request: Request, id: str) -> Response:
-        """Stop following its course. Seats, scores and staff stay."""
+        """Stop following its course. Seats and scores stay."""
         for course in courses.find(self.store.config, classroom=id):
-            courses.unlink(self.services, course)
+            members.unlink(self.services, course)
         return Response(status=204)
 
 

@@ -71,7 +71,7 @@ class OutsidePage(View):
             return None
 
     def sign_in(self, account: Account) -> Grant:
-        """As with a password. A visitor's sandboxes come along, and their seats don't."""
+        """As with a password. A visitor's sandboxes come along. Seats need `held_seats`."""
         blocks.check(self.store, grants.owner_of(account.id))
         before = self.present_grant()
         if before and before.account == account.id and not before.secret:

@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonRes
 from pylti1p3.registration import Registration
 
 from forkyard.access import controls, grants
-from forkyard.assignments import stored
 from forkyard.assignments.learner_operations import open_assignment
 from forkyard.classes import seats
 from forkyard.classes.learner_operations import open_seat
@@ -19,10 +18,11 @@ from forkyard.storage import rates
 from forkyard.storage.store import hashed
 from forkyard.web.common import callers
 from forkyard.web.outside.base import OutsidePage
+from forkyard.worlds.templates import Template
 from tenants.admin import audit
 from tenants.classes.classrooms import MAX_WORLDS
 from tenants.lti import courses, deep_links, launches, members, platforms, registering
-from tenants.lti.courses import Course, Member
+from tenants.lti.courses import EXERCISES, Member
 from tenants.lti.launches import BadLaunch
 
 BROWSER_COOKIE = "forkyard_launch"
@@ -89,10 +89,13 @@ class LaunchedPage(LtiPage):
         if (self.course is None or self.message.picks) and self.person.role != "instructor":
             raise Forbidden("An instructor of this course has to set this up first. Ask them.")
 
+    def offered(self) -> list[Template]:
+        account_id = members.account_id(self.launch.platform, self.person.user_id)
+        return self.services.templates(grants.owner_of(account_id))
+
     def set_up_page(self, problem: str = "") -> HttpResponse:
-        worlds = self.services.templates()
         about = {"ticket": self.ticket, "course": self.message.context.title, "problem": problem}
-        return self.page("set_up", 400 if problem else 200, worlds=worlds, **about)
+        return self.page("set_up", 400 if problem else 200, worlds=self.offered(), **about)
 
 
 class SetUp(LaunchedPage):
@@ -101,7 +104,7 @@ class SetUp(LaunchedPage):
             controls.read(self.store).require_open()
             account = members.account_of(self.store, self.launch.platform, self.person)
             entry = audit.begin(self.config, account.id, "link_course", "lti/set-up")
-            chosen = [t for t in self.services.templates() if t.id in request.POST.getlist("world")]
+            chosen = [t for t in self.offered() if t.id in request.POST.getlist("world")]
             try:
                 if "code" in request.POST:
                     courses.link_class(self.services, self.launch, request.POST["code"])
@@ -113,6 +116,7 @@ class SetUp(LaunchedPage):
                 audit.finish(self.config, entry, refusal.status, {})
                 return self.set_up_page(refusal.detail)
             (course,) = courses.find(self.config, id=courses.id_of(self.launch))
+            members.drop_other_courses(self.store, course)
             audit.finish(self.config, entry, 201, {"class": course.classroom})
         return HttpResponseRedirect(f"/lti/enter?{urlencode({'ticket': self.ticket})}", status=303)
 
@@ -121,13 +125,16 @@ class Enter(LaunchedPage):
     def get(self, request: HttpRequest) -> HttpResponse:
         if (course := self.course) is None:
             return self.set_up_page()
-        courses.note_launch(self.services, course, self.launch)
+        column = courses.linked_column(self.store, course, self.message)
+        courses.note_launch(self.services, course, self.launch, column)
         framed = request.headers.get("Sec-Fetch-Dest") in ("iframe", "frame")
         about = {"ticket": self.ticket, "person": self.person.full_name, "framed": framed}
         if self.message.picks:
             choices = deep_links.choices(self.services, self.launch, course, self.launch_url)
             back = self.message.linking["deep_link_return_url"]
             return self.page("pick", choices=choices, back=back, **about | {"framed": True})
+        if column is None:
+            return self.page("enter", course=course.title, dead_link=True, **about)
         # Without its login's cookie, this may be someone else's launch. The person must say so.
         if framed or hashed(request.COOKIES.get(BROWSER_COOKIE, "")) != self.launch.browser:
             return self.page("enter", course=course.title, **about)
@@ -138,25 +145,24 @@ class Enter(LaunchedPage):
             return self.set_up_page()
         launches.use_up(self.config, self.launch)
         account = members.account_of(self.store, self.launch.platform, self.person)
-        (member,) = members.admit(self.services, course, [self.person])
-        grant, wanted = self.sign_in(account), self.message.assignment
-        if member.role == "learner":
-            seats.hold(self.store, member.seat, grants.owner_of(account.id))
-            return self.go_in(grant, self._room(Caller(self.services, grant, self.address), member))
-        return self.go_in(grant, self._staff_page(course, wanted))
+        member, grant = members.enter(self.services, course, self.launch), self.sign_in(account)
+        column = courses.linked_column(self.store, course, self.message)
+        wanted = None if column == EXERCISES else column
+        if member.role != "learner":
+            page = f"/classes/{course.classroom}/assignments"
+            return self.go_in(grant, f"{page}/{wanted}" if wanted else page)
+        seats.hold(self.store, member.seat, grants.owner_of(account.id))
+        return self.go_in(grant, _room(Caller(self.services, grant, self.address), member, wanted))
 
-    def _room(self, caller: Caller, member: Member) -> str:
-        # An assignment that hasn't opened is listed, with its time, beside any of their rooms.
-        with suppress(NotFound):
-            if wanted := self.message.assignment:
-                sandbox = open_assignment(caller, member.seat, wanted, to_start=False)
-                return f"/sandboxes/{sandbox.id}?{urlencode({'assignment': wanted})}"
-        opened = open_seat(caller, member.seat).sandboxes
-        return f"/sandboxes/{opened[0].id}" if opened else "/sandboxes"
 
-    def _staff_page(self, course: Course, wanted: str) -> str:
-        found = stored.of_class(self.store, course.classroom, wanted) if wanted else []
-        return f"/classes/{course.classroom}/assignments" + "".join(f"/{each.id}" for each in found)
+def _room(caller: Caller, member: Member, assignment_id: str | None) -> str:
+    # An assignment that hasn't opened is listed, with its time, beside any of their rooms.
+    with suppress(NotFound):
+        if assignment_id:
+            sandbox = open_assignment(caller, member.seat, assignment_id, to_start=False)
+            return f"/sandboxes/{sandbox.id}?{urlencode({'assignment': assignment_id})}"
+    opened = open_seat(caller, member.seat).sandboxes
+    return f"/sandboxes/{opened[0].id}" if opened else "/sandboxes"
 
 
 class Register(OutsidePage):
