@@ -72,7 +72,9 @@ def _isolate_a_node(learner: Learner, *, variant: Json | None = None) -> None:
     variants=drawn.CUT_OFF,
 )
 def cut_it_off(world: Reader, _: NoArguments, *, variant: Json | None = None) -> Iterator[Check]:
-    """Cut at least one more node off from the rest, by failing as few links as you can."""
+    """Cut at least one more node off from the rest. Fail no more links than the node with the
+    fewest neighbours has.
+    """
     now, usual = Network.read(world), Network.read(world.template())
     fair = _only_failures(now, usual) and np.array_equal(now.up, usual.up)
     outside = structure.outside_largest(now, structure.components(now))

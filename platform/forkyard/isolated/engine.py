@@ -11,7 +11,7 @@ from forkyard.errors import BadInput, SetupFailed
 from forkyard.graph.bounded_connection import BoundedConnection, Table
 from forkyard.graph.errors import GraphDown, StatementFailed
 from forkyard.isolated.changes import Snapshot
-from forkyard.isolated.plans import Operator, check_plan
+from forkyard.isolated.plans import Operator, check_plan, check_profiled
 from forkyard.isolated.values import Keys, Names
 from forkyard.settings.config import MEBIBYTE, Config
 
@@ -96,7 +96,7 @@ class IsolatedEngine:
         with self._limited() as connection:
             plan = connection.ask("GRAPH.EXPLAIN", self.graph, cypher)
             if profile:
-                check_plan(plan)
+                check_profiled(plan)
                 connection.ask("GRAPH.CONFIG", "SET", "RESULTSET_SIZE", "-1")
                 plan = connection.ask("GRAPH.PROFILE", self.graph, cypher)
             return [plan] if isinstance(plan, str) else list(plan)

@@ -54,3 +54,13 @@ def check_plan(plan: list[str] | str, *, may_write: bool = False) -> None:
         unknown = f"This query needs the operator “{unsafe[0][:60]}”, which the console lacks."
         cause = next((_CAUSES[each] for each in unsafe if each in _CAUSES), unknown)
         raise BadInput(cause, code="query_not_allowed")
+
+
+def check_profiled(plan: list[str] | str, *, may_write: bool = False) -> None:
+    try:
+        check_plan(plan)
+    except BadInput as refusal:
+        if refusal.detail != ONLY_READS:
+            raise
+        detail = "PROFILE runs the query, so it takes one that only reads. Use EXPLAIN."
+        raise BadInput(detail, code=refusal.code) from None

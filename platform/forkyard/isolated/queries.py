@@ -26,6 +26,12 @@ logger = logging.getLogger(__name__)
 
 # EXPLAIN and PROFILE are commands to FalkorDB, and no part of its Cypher.
 _START = re.compile(r"(?:(?:\s|//[^\n]*+|/\*(?>.*?\*/))*+(EXPLAIN|PROFILE)\b)?\s*", re.I | re.S)
+# After parameters, the engine would pass over the word, and run the query.
+_AFTER_PARAMETERS = re.compile(
+    r"""CYPHER\b(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|(?!\b(?:MATCH|CREATE|MERGE|UNWIND|WITH"""
+    r"""|RETURN|CALL|FOREACH)\b(?!\s*[=:]))[^'"])*?\b(EXPLAIN|PROFILE)\b(?!\s*[=:])""",
+    re.I | re.S,
+)
 
 
 @dataclass(frozen=True)
@@ -48,12 +54,15 @@ def run_isolated(
     config, start = store.config, _START.match(cypher)
     assert start
     _check_text(config, cypher, text := cypher[start.end() :])
+    asked = start[1]
+    if not asked and (late := _AFTER_PARAMETERS.match(text)):
+        asked, text = late[1], text[: late.start(1)] + " " * len(late[1]) + text[late.end() :]
     with slot_for(store, owner):
         started, image = time.perf_counter(), dump()
         with isolated_session(config, image) as session, _explained(config, cypher, start.end()):
             engine = session.engine
-            if start[1]:
-                lines = engine.plan(text, profile=start[1].upper() == "PROFILE")
+            if asked:
+                lines = engine.plan(text, profile=asked.upper() == "PROFILE")
                 outcome = Outcome(
                     ["plan"], [[line] for line in lines], plan=list(map(Operator.of, lines))
                 )

@@ -30,6 +30,7 @@ def import_network(files: Mapping[str, Path], options: Options, progress: Progre
     )
 
     progress("Joining the nodes", 0.5)
+    elements.separate_id_spaces(frames, notes)
     names = elements.Names(notes)
     by_id = elements.nodes_of(frames["nodes"], names, notes) if "nodes" in frames else {}
     elements.drop_total(by_id, frames["edges"], notes)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from forkyard.kit import BadInput, Notes
@@ -11,9 +11,9 @@ from forkyard.kit.tables import folded
 from forkyard.kit.tables.cells import is_total_label
 from forkyard.kit.wording import counted, listing, quoted
 from scenarios.network.importer import limits
-from scenarios.network.importer.frames import ROLES, Frame, property_name
+from scenarios.network.importer.cell_types import is_number
+from scenarios.network.importer.frames import NEO4J, ROLES, Frame, find_roles, property_name
 from scenarios.network.importer.options import Options
-from scenarios.network.importer.tables import is_number
 from scenarios.network.schema.dataset import MAX_VALUE, Edge, Node
 
 DEFAULT_LABEL, DEFAULT_TYPE = "Node", "LINK"
@@ -21,6 +21,7 @@ DIRECTION = "direction"
 
 _AMOUNTS = "cost", "capacity", "amount"
 _COPIED = "id", "name", "x", "y", "cost", "capacity"
+_UNCLEAR = re.compile(r"-?\d{1,3}[.,]\d{3}")
 _WAYS = {"directed", "undirected", "mutual"}
 
 
@@ -30,20 +31,49 @@ def settle_roles(file: str, frame: Frame, options: Options, notes: Notes) -> Non
         if getattr(options, role) or ROLES[file][role].required:
             continue
         given = [value for value in frame.columns[header] if value is not None]
-        numbers = all(type(each) in (int, float) for each in given)
         if role == "type" and given and {str(each).lower() for each in given} <= _WAYS:
             frame.roles[DIRECTION] = frame.roles.pop(role)
         elif role == "type" and len(set(map(str, given))) > limits.MAX_LABELS:
             del frame.roles[role]
             notes.assumed(f"{quoted(header)} has too many values to be types, so it is a property.")
-        elif role in ("cost", "capacity") and folded(property_name(header)) != role:
-            signed = numbers and any(each < 0 for each in given)
-            if signed or not any(is_number(str(each)) for each in given):
-                del frame.roles[role]
-                notes.assumed(f"{quoted(header)} isn't the {role}: it has no amounts from 0 up.")
+        elif role in ("cost", "capacity"):
+            _settle_amount(role, frame, options, notes)
     others = [header for header in frame.columns if header not in frame.roles.values()]
-    if file == "demand" and not options.amount and len(others) == 1:
-        frame.roles.setdefault("amount", others[0])
+    if file == "demand" and not options.amount and len(others) == 1 and "amount" not in frame.roles:
+        frame.roles["amount"] = others[0]
+        notes.assumed(f"{quoted(others[0])} is the amount of demand, as the only other column.")
+
+
+def _settle_amount(role: str, frame: Frame, options: Options, notes: Notes) -> None:
+    """Try each column with a usual name for the role, until one has amounts."""
+    headers = list(frame.columns)
+    while (header := frame.roles.get(role)) and folded(property_name(header)) != role:
+        given = [value for value in frame.columns[header] if value is not None]
+        signed = all(type(each) in (int, float) for each in given) and min(given, default=0) < 0
+        if not signed and any(is_number(str(each)) for each in given):
+            return
+        notes.assumed(f"{quoted(header)} isn't the {role}: it has no amounts from 0 up.")
+        headers.remove(frame.roles.pop(role))
+        if following := find_roles("edges", headers, options).get(role):
+            frame.roles[role] = following
+
+
+def separate_id_spaces(frames: Mapping[str, Frame], notes: Notes) -> None:
+    """In Neo4j's files, 1 under :START_ID(Person) and 1 under :END_ID(Movie) are two nodes."""
+    edges = frames["edges"]
+    start, end = (_id_space(edges, role) for role in ("source", "target"))
+    if start == end or not set(ids_in(edges, "source")) & set(ids_in(edges, "target")):
+        return
+    for file, role in ("edges", "source"), ("edges", "target"), ("nodes", "id"):
+        if (frame := frames.get(file)) and (space := _id_space(frame, role)):
+            ids = ids_in(frame, role)
+            frame.columns[frame.roles[role]] = [each and f"{space}:{each}" for each in ids]
+    notes.assumed(f"Ids recur in two id spaces, so each begins with its own: “{start or end}:”.")
+
+
+def _id_space(frame: Frame, role: str) -> str:
+    found = NEO4J.fullmatch(frame.roles[role])
+    return (found and found["space"]) or ""
 
 
 def ids_in(frame: Frame, role: str) -> list[str | None]:
@@ -68,6 +98,12 @@ def numbers_in(frame: Frame, role: str) -> list[Any]:
     if bad:
         # One word makes a whole column text, and that word is the one to name.
         at = next((at for at in bad if not is_number(str(values[at]))), bad[0])
+        unclear = (n for n in bad if _UNCLEAR.fullmatch(str(values[n])) and type(values[n]) is str)
+        if is_number(str(values[at])) and (first := next(unclear, None)) is not None:
+            problem = f"{quoted(values[first])} may be a decimal or thousands"
+            raise frame.fault(
+                first, role, f"{problem}. Save it with no separators, or four decimals"
+            )
         problem = f"{quoted(str(values[at]))} is not a number from {least:,} to {MAX_VALUE:,}"
         raise frame.fault(at, role, f"{problem}. Correct it, or choose another column for {role}")
     return values

@@ -50,7 +50,7 @@ ROLES: dict[str, dict[str, Role]] = {
 }
 
 # As in name:string, roles:string[], personId:ID(Person) and :START_ID.
-NEO4J = re.compile(r"(?P<name>[^:]*):(?P<kind>\w+)(?P<list>\[\])?(\(.*\))?(\{.*\})?")
+NEO4J = re.compile(r"(?P<name>[^:]*):(?P<kind>\w+)(?P<list>\[\])?(\((?P<space>.*)\))?(\{.*\})?")
 NEO4J_ROLES = {
     "ID": "id",
     "START_ID": "source",

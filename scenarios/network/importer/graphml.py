@@ -24,6 +24,12 @@ _START = re.compile(rb"<(\w+:)?graphml\b")
 _DECIMAL = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
 
 
+class _OwnKey:
+    """Equal to no other, or parallel edges that share an id would become one."""
+
+    def __init__(self, _id: str) -> None: ...
+
+
 class Graphml(NamedTuple):
     edges: Frame
     nodes: Frame
@@ -41,7 +47,8 @@ def read_graphml(path: Path, options: Options) -> Graphml | None:
             # Entities are declared before the first element, and NetworkX would expand them.
             next(ElementTree.iterparse(plain, ("start",)))
             with warnings.catch_warnings(action="ignore"), plain.open("rb") as file:
-                graph = nx.read_graphml(file, force_multigraph=True)
+                graph = nx.read_graphml(file, edge_key_type=_OwnKey, force_multigraph=True)
+            _check_none_merged(plain, graph)
         except (
             ParseError,
             DefusedXmlException,
@@ -63,6 +70,14 @@ def read_graphml(path: Path, options: Options) -> Graphml | None:
         _frame("nodes", {":ID": list(graph)}, nodes, options.model_copy(update={"id": None})),
         graph.is_directed(),
     )
+
+
+def _check_none_merged(path: Path, graph: Any) -> None:
+    """NetworkX also makes one of parallel edges that have no id and the same attribute `key`."""
+    if any("key" in has for *_, has in graph.edges(data=True)):
+        tags = (element.tag.rpartition("}")[2] for _, element in ElementTree.iterparse(path))
+        if sum(tag == "edge" for tag in tags) > graph.number_of_edges():
+            raise ValueError("parallel edges have the same “key”. Rename that attribute")
 
 
 @contextmanager

@@ -1,8 +1,10 @@
 """Tools that change the sandbox."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import TypeVar
 
-from forkyard.kit import Answer, Reader, World, answered, tool, write_tool
+from forkyard.kit import Answer, NotInGraph, Reader, UnknownName, World, answered, tool, write_tool
 from forkyard.kit.cypher import Changed, make_change, try_change
 from forkyard.kit.wording import listing
 from scenarios.network.analysis.names import Named, edges_named, ends_of, node_named
@@ -12,32 +14,57 @@ from scenarios.network.models.answers import Done, Lit
 from scenarios.network.models.wording import amount
 from scenarios.network.queries import writes as queries
 
+Asked = TypeVar("Asked")
+Change = Callable[[World, Asked], Answer[Done]]
+
+
+def _repeatable(change: Change[Asked]) -> Change[Asked]:
+    """A repeat must not look refused because what it names has since been renamed or deleted."""
+
+    @wraps(change)
+    def once(world: World, asked: Asked) -> Answer[Done]:
+        try:
+            return change(world, asked)
+        except (NotInGraph, UnknownName):
+            if (event := world.already_written()) is None:
+                raise
+            result = event.result or {}
+            changed = result.get("changed", len(result.get("keys", ())))
+            return answered("This change has been made.", Done(changed=changed, lit=Lit()))
+
+    return once
+
 
 @write_tool("Fail a node")
+@_repeatable
 def fail_node(world: World, asked: requests.WhichNode) -> Answer[Done]:
     """Nothing starts, ends or passes there until it is restored."""
     return _set_node(world, asked, failed=True)
 
 
 @write_tool("Restore a node")
+@_repeatable
 def restore_node(world: World, asked: requests.WhichNode) -> Answer[Done]:
     """Bring a failed node back."""
     return _set_node(world, asked, failed=False)
 
 
 @write_tool("Fail an edge")
+@_repeatable
 def fail_edge(world: World, asked: requests.WhichEdges) -> Answer[Done]:
     """The edges between two nodes carry nothing until they are restored."""
     return _set_edges(world, asked, failed=True)
 
 
 @write_tool("Restore an edge")
+@_repeatable
 def restore_edge(world: World, asked: requests.WhichEdges) -> Answer[Done]:
     """Bring the failed edges between two nodes back."""
     return _set_edges(world, asked, failed=False)
 
 
 @write_tool("Change a capacity")
+@_repeatable
 def set_capacity(world: World, asked: requests.NewCapacity) -> Answer[Done]:
     """Give each edge between two nodes this capacity."""
     which = edges_named(world, asked)
@@ -49,6 +76,7 @@ def set_capacity(world: World, asked: requests.NewCapacity) -> Answer[Done]:
 
 
 @write_tool("Add an edge")
+@_repeatable
 def add_edge(world: World, asked: requests.NewEdge) -> Answer[Done]:
     """A new edge of the type LINK, with a cost and a capacity."""
     added = addition_of(world, [asked])

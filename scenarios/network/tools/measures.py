@@ -85,7 +85,9 @@ def demand_served(world: Reader, _: NoArguments) -> Answer[answers.Served]:
         lit=network.lit(np.unique(ends[ends >= 0])),
     )
     summary = f"{amount(data.served)} of {amount(data.demand)} units of"
-    detours = f" {amount(data.detoured)} go round, at an extra cost of {amount(data.extra_cost)}."
+    detours = (
+        f" {amount(data.detoured)} go round. The cost of all changes by {amount(data.extra_cost)}."
+    )
     kind = " modelled" * data.modelled
     return answered(f"{summary}{kind} demand have a path.{detours * bool(data.detoured)}", data)
 

@@ -1,9 +1,11 @@
 """Tools that show the graph as it is."""
 
 import math
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
+from dateutil.relativedelta import relativedelta
 
 from forkyard.kit import Answer, Reader, Row, answered, tool
 from forkyard.kit.cypher import KEY, NODE
@@ -53,6 +55,12 @@ def as_shown(row: Row) -> Row:
 
 
 def _plain(value: Any) -> Any:
+    # A browser would round it.
+    if isinstance(value, int) and abs(value) > 2**53:
+        return str(value)
+    if isinstance(value, relativedelta):
+        start = datetime(1970, 1, 1, tzinfo=UTC)
+        return f"PT{(start + value - start).total_seconds():.0f}S"
     if isinstance(value, bool | int | float | str | list | dict):
         return value
     return value.isoformat() if hasattr(value, "isoformat") else str(value)

@@ -275,3 +275,28 @@ def test_a_bundle_cannot_put_text_into_the_statement_or_forge_a_key(node):
     assert parse(Change, {"cypher": "", "new_nodes": [sound]}).tally.nodes_created == 1
     with pytest.raises(BadInput):
         parse(Change, {"cypher": "", "new_nodes": [sound | node]})
+
+
+def test_explain_after_parameters_gives_a_plan_and_changes_nothing(germany):
+    explained = cypher(germany, "CYPHER x='MATCH' explain=1 EXPLAIN CREATE (:B {v: $x})")
+    assert ("Create" in str(explained["data"]["rows"]), germany.events()) == (True, [])
+    with pytest.raises(BadInput, match="Use EXPLAIN"):
+        cypher(germany, "PROFILE CREATE (:B)")
+    cypher(germany, "CYPHER x='EXPLAIN' CREATE (profile:B {v: $x})")
+    assert len(germany.events()) == 1
+
+
+def test_a_repeat_is_not_refused_because_its_node_has_been_renamed(germany):
+    edge = {"from": "Kiel", "to": "Ulm", "cost": 1, "capacity": 1}
+    germany.tool("add_edge", edge, key="lost reply")
+    cypher(germany, "MATCH (n {id: 'Kiel'}) SET n.id = 'Port', n.name = 'Port'")
+    assert germany.tool("add_edge", edge, key="lost reply")["data"]["changed"] == 1
+    assert len(germany.events()) == 2
+
+
+def test_the_panel_shows_a_duration_and_a_large_integer_as_they_are(germany):
+    cypher(
+        germany, "MATCH (n {id: 'Kiel'}) SET n.wait = duration('P1D'), n.code = 9007199254740993"
+    )
+    shown = germany.tool("node", {"node": "Kiel"})["data"]["properties"]
+    assert (shown["wait"], shown["code"]) == ("PT86400S", "9007199254740993")

@@ -237,3 +237,64 @@ def test_a_preview_shows_unknown_headers_and_follows_each_choice(save):
         (shown,) = preview(files, Options(**options))
         assert (shown.columns, shown.rows) == (["plant", "town", "km"], [["A", "B", "4"]])
         assert [choice.column for choice in shown.choices] == [*taken, "km", None, None]
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "second", "kept"),
+    [
+        ("ip", "192.168.100.200", "192.168.100.201", "192.168.100.200"),
+        ("stops", '"101,102"', '"103,104,105"', "101,102"),
+        ("lines", '"1,2"', '"3,4"', 1.2),
+        ("people", '"1,200"', "800", 1200),
+    ],
+)
+def test_no_other_column_makes_thousands_of_a_cost(build, header, first, second, kept):
+    built = build({"edges": f"from,to,cost,{header}\nA,B,1.125,{first}\nB,C,2.250,{second}\n"})
+    assert built.edges[0][3] == {"cost": 1.125, header: kept}
+
+
+@pytest.mark.parametrize("cells", [("1,250", "12,375"), ("1.200", "800")])
+def test_a_cost_that_may_be_a_decimal_or_thousands_needs_another_cell_to_tell(build, cells):
+    edges = "from;to;length;capacity\nA;B;{};{}\nB;C;{};2\n"
+    with pytest.raises(BadInput, match=f"row 2, column length: “{cells[0]}” may be a decimal"):
+        build({"edges": edges.format(cells[0], 1, cells[1])})
+    built = build({"edges": edges.format(cells[0], "1,5", cells[1])})
+    assert built.edges[0][3]["cost"] == (1.25 if "," in cells[0] else 1200)
+
+
+def test_the_next_usual_column_is_the_cost_where_the_first_has_no_amounts(build):
+    built = build({"edges": "source,target,time,distance\nA,B,08:00,2\n"})
+    assert built.edges[0][3] == {"cost": 2, "time": "08:00", "distance": 2}
+
+
+def test_one_workbook_gives_each_file_its_own_sheet(build):
+    book, content = Workbook(), io.BytesIO()
+    book.active.title = "Edges"
+    for row in ["from", "to"], ["A", "B"], ["B", "C"]:
+        book.active.append(row)
+    demand = book.create_sheet("Demand")
+    for row in ["origin", "destination", "trips"], ["A", "C", 50]:
+        demand.append(row)
+    book.save(content)
+    built = build({"edges": content.getvalue(), "demand": content.getvalue()})
+    assert (len(built.edges), built.demand) == (2, [("A", "C", 50)])
+
+
+def test_neo4js_id_spaces_keep_their_nodes_apart(build):
+    edges = ":START_ID(Person),:END_ID(Movie)\n1,1\n2,1\n"
+    built = build({"edges": edges, "nodes": "id:ID(Person),name\n1,Example\n"})
+    assert set(built.nodes) == {"Person:1", "Person:2", "Movie:1"}
+    assert built.nodes["Person:1"].properties["name"] == "Example"
+
+
+def test_graphml_loses_no_parallel_edge(build):
+    def graphml(edge):
+        return (
+            '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+            '<key id="k" for="edge" attr.name="key" attr.type="string"/>'
+            f'<graph edgedefault="directed">{edge * 2}</graph></graphml>'
+        )
+
+    assert len(build({"edges": graphml('<edge id="e" source="a" target="b"/>')}).edges) == 2
+    with pytest.raises(BadInput, match="the same “key”"):
+        build({"edges": graphml('<edge source="a" target="b"><data key="k">x</data></edge>')})

@@ -98,10 +98,10 @@ class Amounts:
         ):
             self._marks.add("." if point else ",")
 
-    def assume_point(self) -> bool:
-        """Take the point as the decimal mark if no cell has told. Returns whether none had."""
-        untold, self._marks = not self._marks, self._marks or {"."}
-        return untold
+    @property
+    def mark(self) -> str | None:
+        """The decimal mark, if the cells have told one and only one."""
+        return min(self._marks) if len(self._marks) == 1 else None
 
     def parse(self, text: str) -> float:
         """A blank is 0."""
