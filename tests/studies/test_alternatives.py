@@ -134,6 +134,7 @@ def test_a_repeated_request_counts_once(box):
 
 def test_names_are_unique_and_can_be_changed(toy, box):
     assert {code_of(box.save, name) for name in ("ONE", "now", "Start")} == {"name_taken"}
+    assert {code_of(box.save, name) for name in ("Untouched", "O\u200bne")} == {"name_taken"}
     assert code_of(rename_alternative, box.caller, box.id, "One", "five") == "name_taken"
     rename_alternative(box.caller, box.id, "One", "ONE")
     delete_alternative(box.caller, box.id, "Five")

@@ -225,7 +225,7 @@ TABLE = {
     "GET /classes/{id}/assignments": (STAFF,),
     "POST /classes/{id}/assignments": (TEACH, DRAFT),
     f"GET {ASSIGNMENT}": (STAFF,),
-    f"PUT {ASSIGNMENT}": (TEACH, DRAFT, FRESH),
+    f"PUT {ASSIGNMENT}": (TEACH, DRAFT | {"discard_scores": True}, FRESH),
     f"DELETE {ASSIGNMENT}": (TEACH, None, FRESH),
     f"POST {ASSIGNMENT}/copy": (TEACH,),
     f"GET {ASSIGNMENT}/preview": (STAFF,),

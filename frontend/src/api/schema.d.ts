@@ -5528,6 +5528,11 @@ export interface components {
             /** Better */
             better: ("lower" | "higher") | null;
             /**
+             * Assumes
+             * @description Compare it only where these measures are equal.
+             */
+            assumes: string[];
+            /**
              * Step
              * @description The step of each alternative that gives it.
              */
@@ -12839,6 +12844,12 @@ export interface components {
              */
             sections: number;
             /**
+             * Without Shuttles
+             * @description Some run, and are left out of every figure.
+             * @default false
+             */
+            without_shuttles: boolean;
+            /**
              * Ranking
              * @description Worst first, by lost rider-minutes.
              */
@@ -13021,6 +13032,12 @@ export interface components {
              * @description How many of the busiest one run has time for.
              */
             rankable: number;
+            /**
+             * Shuttles
+             * @description The legs that run, and that a ranking leaves out.
+             * @default 0
+             */
+            shuttles: number;
         };
         /** SectionHarm */
         TransitSectionHarm: {

@@ -90,10 +90,16 @@ export function useStudy(id: string) {
 
 export const letter = (index: number): string => String.fromCharCode(65 + index);
 
-/** The best value, where some other is worse. The untouched start is no candidate. */
-export function bestOf({ name, better }: Measure, columns: Measured[]): number | undefined {
-  const values = columns.flatMap(({ id, figures }) => (id === START ? [] : (figures[name] ?? [])));
-  if (!better || new Set(values).size < 2) return undefined;
+/** The best value, where some other is worse on the same assumptions. The start is no candidate. */
+export function bestOf(
+  { name, better, assumes }: Measure,
+  columns: Measured[],
+): number | undefined {
+  const valuesOf = (measure: string) =>
+    columns.flatMap(({ id, figures }) => (id === START ? [] : (figures[measure] ?? [])));
+  const values = valuesOf(name);
+  const differs = (measure: string) => new Set(valuesOf(measure)).size > 1;
+  if (!better || !differs(name) || assumes.some(differs)) return undefined;
   return better === "lower" ? Math.min(...values) : Math.max(...values);
 }
 

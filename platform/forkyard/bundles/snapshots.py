@@ -40,10 +40,13 @@ def snapshot(services: Services, sandbox: Sandbox, run: StoredRun) -> Bundle:
             branch, events = undo_store.events_at(store, sandbox, revision)
             break
     else:
-        raise Conflict(
-            "The sandbox was reset or rewound after this run, and its world is no longer kept.",
-            code="unknown_revision",
-        )
+        if bundled.revision != run.base:
+            raise Conflict(
+                "The sandbox was reset or rewound after this run, and its world is no longer kept.",
+                code="unknown_revision",
+            )
+        # An empty log isn't kept for an undo, and needn't be.
+        branch, events = Branch(base=run.base), []
     with past_world(store, sandbox.template, services.scenario_of(sandbox).write, events) as graph:
         world, _ = digest(graph)
     # A branch of its own, above every revision that the run mentions.

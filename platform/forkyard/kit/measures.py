@@ -20,6 +20,8 @@ class Measure:
     """Its name in the tool's data, with dots for a nested one. A list gives its length."""
     title: str
     better: Better | None = None
+    assumes: tuple[str, ...] = ()
+    """The names of other measures. Where those differ, no alternative is called best at this."""
 
     def __post_init__(self) -> None:
         needs_arguments = any(f.is_required() for f in self.tool.arguments.model_fields.values())
@@ -27,7 +29,8 @@ class Measure:
             raise TypeError(f"To be measured, {self.tool.name} must read, and need no arguments.")
         kind: Any = self.tool.data
         for name in self.field.split("."):
-            found = getattr(kind, "model_fields", {}).get(name)
+            model = get_args(kind)[0] if isinstance(kind, UnionType) else kind
+            found = getattr(model, "model_fields", {}).get(name)
             kind = found and found.annotation
         if not (_is_number(kind) or get_origin(kind) is list):
             raise TypeError(f"The data of {self.tool.name} has no number or list {self.field}.")
@@ -39,7 +42,7 @@ class Measure:
     def value_in(self, data: BaseModel) -> int | float | None:
         value: Any = data
         for name in self.field.split("."):
-            value = getattr(value, name)
+            value = None if value is None else getattr(value, name)
         number: int | float | None = len(value) if isinstance(value, list) else value
         return number
 

@@ -31,6 +31,7 @@ class MeasureInfo(Data):
     name: str
     title: str
     better: Better | None
+    assumes: tuple[str, ...] = Field(description="Compare it only where these measures are equal.")
     step: int = Field(description="The step of each alternative that gives it.")
     field: str = Field(description="Where it is in that tool's data. A list gives its length.")
 

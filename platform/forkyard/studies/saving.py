@@ -1,9 +1,11 @@
 """Saving, listing, renaming and deleting a sandbox's alternatives."""
 
+import unicodedata
 from collections.abc import Callable
 
 from forkyard.core.caller import Caller
-from forkyard.errors import Conflict, Refusal
+from forkyard.errors import BadInput, Conflict, Refusal
+from forkyard.kit.tables.cells import clean
 from forkyard.sandboxes import alternatives, usage
 from forkyard.sandboxes.alternatives import BUILT_IN, SavedLog, StoredAlternative
 from forkyard.sandboxes.entering import ATTEMPTS, SandboxBusy, with_sandbox
@@ -128,9 +130,16 @@ def _check_room(config: Config, others: Saved, name: str, size: int) -> None:
 
 
 def _check_name(others: Saved, name: str) -> None:
-    if name.casefold() in BUILT_IN:
+    if not _as_read(name):
+        raise BadInput("Give it a name that can be seen.")
+    if _as_read(name) in map(_as_read, (*BUILT_IN, *BUILT_IN.values())):
         detail = f"“{name}” stands for a state that every sandbox has. Choose another name."
         raise Conflict(detail, code="name_taken")
-    if name.casefold() in (each.name.casefold() for each in others):
+    if _as_read(name) in (_as_read(each.name) for each in others):
         detail = f"This sandbox has an alternative named “{name}” already. Choose another name."
         raise Conflict(detail, code="name_taken")
+
+
+def _as_read(name: str) -> str:
+    """The same for names that look alike."""
+    return unicodedata.normalize("NFKC", clean(name)).casefold()

@@ -167,6 +167,13 @@ class Assignment:
         others = longer(self._paths)
         return by_shuttle + int(self._left @ others + self._attracted @ np.minimum(others, 0))
 
+    def delayed_pairs(self, seconds: int) -> Ints:
+        """The pairs whose detour adds more than this."""
+        weights = self._paths.weights
+        served = np.flatnonzero(weights < math.inf)
+        added = in_seconds(weights[served]) - self._usual_seconds[self._pairs[served]]
+        return self._pairs[served[added > seconds]]
+
     def confirm(self) -> int:
         """Check the busiest trips' fastest paths against the graph's own. Returns how many."""
         arrays, links = self._arrays, self._arrays.links

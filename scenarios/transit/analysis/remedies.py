@@ -7,6 +7,7 @@ import numpy as np
 
 from forkyard.kit.reach import Arc
 from scenarios.transit.analysis import costs, more_trains
+from scenarios.transit.analysis.arrays import Ints
 from scenarios.transit.analysis.assignment import Assignment
 from scenarios.transit.analysis.detours import overloads
 from scenarios.transit.analysis.plans import MAX_HOP_SECONDS
@@ -32,7 +33,7 @@ def bus_bridges(riders: Assignment) -> list[LegRequest]:
             costs.bus_seconds(state.assumed, costs.meters_between(*h)) for h in pairwise(places)
         ]
         if hops and max(hops) <= MAX_HOP_SECONDS and frozenset(stops) not in running:
-            buses = state.buses_for(_peak_riders(riders, closure))
+            buses = state.buses_for(_peak_riders(riders, closure, sum(hops)))
             legs[frozenset(stops)] = LegRequest(
                 from_=stops[0], to=stops[-1], stops=stops[1:-1], buses=buses
             )
@@ -49,15 +50,21 @@ def _stops(state: State, closure: Closure) -> list[str]:
     return [closure.from_, *inner[:: 1 + len(inner) // (MAX_STOPS + 1)], closure.to]
 
 
-def _peak_riders(riders: Assignment, closure: Closure) -> int:
-    """The stranded riders on the closure's busiest hop; or, with none, the worst overload."""
-    state, on_hop = riders.state, Counter[Arc]()
-    stuck = state.displaced.only(np.isin(state.displaced.pairs, riders.stranded_pairs[0]))
-    loads = stuck.loads(len(state.links))
+def _peak_riders(riders: Assignment, closure: Closure, bus_seconds: int) -> int:
+    """The stranded; or else the worst overload; or else those whose detour adds over a bus ride."""
+    return (
+        _on_busiest_hop(riders.state, closure, riders.stranded_pairs[0])
+        or max((over.added for over in overloads(riders)), default=0)
+        or _on_busiest_hop(riders.state, closure, riders.delayed_pairs(bus_seconds))
+    )
+
+
+def _on_busiest_hop(state: State, closure: Closure, pairs: Ints) -> int:
+    loads = state.displaced.only(np.isin(state.displaced.pairs, pairs)).loads(len(state.links))
+    on_hop = Counter[Arc]()
     for link in map(state.links.__getitem__, set(closure.segments)):
         on_hop[link.start, link.end] += int(loads[link.id])
-    worst = max((over.added for over in overloads(riders)), default=0)
-    return max(on_hop.values(), default=0) or worst
+    return max(on_hop.values(), default=0)
 
 
 def relief_trains(riders: Assignment) -> list[TrainsRequest]:

@@ -32,6 +32,7 @@ class SectionCount(Data):
 
     sections: int
     rankable: int = Field(description="How many of the busiest one run has time for.")
+    shuttles: int = Field(0, description="The legs that run, and that a ranking leaves out.")
 
 
 class SectionRange(Arguments):
@@ -67,4 +68,5 @@ class RankingResult(Data):
     hour_share: float | None
     stranded_minutes: int
     sections: int = Field(description="All that are open. `ranking` may have only the busiest.")
+    without_shuttles: bool = Field(False, description="Some run, and are left out of every figure.")
     ranking: list[RankedSection] = Field(description="Worst first, by lost rider-minutes.")

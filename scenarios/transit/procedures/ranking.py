@@ -34,16 +34,19 @@ def rank_closures(run: Run, asked: RankingRequest) -> RankingResult:
     tested.sort(key=lambda each: (-each[0].lost_rider_minutes, each[0].from_, each[0].to))
     worst, about = tested[0][0], step.data
     among = counted(total, "section") if total == found.sections else f"the {total:,} busiest"
+    opening = "If no shuttle ran, the" if found.shuttles else "The"
     return RankingResult(
         summary=(
-            f"The worst of {among} is {worst.from_name} to {worst.to_name}: closing it strands "
-            f"{worst.stranded_riders:,} riders an hour, and costs {worst.lost_rider_minutes:,} "
-            f"rider-minutes ({about.demand} demand).{scaled_note(about.hour_share)}"
+            f"{opening} worst of {among} is {worst.from_name} to {worst.to_name}: closing it "
+            f"strands {worst.stranded_riders:,} riders an hour, and costs "
+            f"{worst.lost_rider_minutes:,} rider-minutes ({about.demand} demand)."
+            f"{scaled_note(about.hour_share)}"
         ),
         demand=about.demand,
         hour_share=about.hour_share,
         stranded_minutes=about.stranded_minutes,
         sections=found.sections,
+        without_shuttles=bool(found.shuttles),
         ranking=[
             RankedSection(**dict(section), rank=rank, step=number)
             for rank, (section, number) in enumerate(tested, 1)

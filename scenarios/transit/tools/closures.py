@@ -89,5 +89,6 @@ def reopen(world: World, wanted: Reopening) -> Answer[Reopened]:
     ]
     rest = f"{counted(len(left), 'closure')} in force" if left else "the full service runs"
     ended = ", and the shuttles are withdrawn" if parameters.withdrawn else ""
+    ended += ". All shuttles run on until the last is reopened" * bool(left and served)
     ended += ". The extra trains end" * bool(parameters.trains.added)
     return answered(f"Reopened {listing(names)}: {rest}{ended}.", data)

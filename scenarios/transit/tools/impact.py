@@ -132,6 +132,10 @@ def headroom(world: Reader, _: NoArguments) -> Answer[answers.Headroom]:
     )
     more = f"{first.percent}%, or {first.riders:,} riders an hour"
     summary = f"Demand can grow by {more}, before {where} fills"
+    if stranded := riders.stranded.total():
+        summary += f", but {stranded:,} riders have no path at all"
+    elif state.shuttles:
+        summary += ", though a shuttle may fill sooner"
     if first.percent < 0:
         summary = f"There is none: demand must fall by {-first.percent}% for {where} to fit"
     return answered(f"{summary} ({data.demand} demand).", data)

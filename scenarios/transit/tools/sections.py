@@ -15,7 +15,8 @@ def count_sections(world: Reader, _: NoArguments) -> Answer[SectionCount]:
     """How many sections of track are open. One lies between two stations, with all its routes."""
     state = State(world)
     count, work = len(sections(state)), len(state.stations) * len(state.links)
-    data = SectionCount(sections=count, rankable=min(count, MAX_RANKING_WORK // work, MAX_SECTIONS))
+    rankable = min(count, MAX_RANKING_WORK // work, MAX_SECTIONS)
+    data = SectionCount(sections=count, rankable=rankable, shuttles=len(state.shuttles))
     return answered(f"{counted(count, 'section')} of track can be closed.", data)
 
 

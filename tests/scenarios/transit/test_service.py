@@ -5,10 +5,11 @@ from random import Random
 
 import pytest
 
+from forkyard.bundles.operations import record_run
 from forkyard.errors import BadInput
 from forkyard.history.rewinding import rebuild_sandbox
 from forkyard.proofs.operations import prove_run
-from support.feeds import saved, town
+from support.feeds import RUNS, saved, town
 
 WEST = {"routes": ["X"], "from": "a", "to": "c"}
 EAST = {"routes": ["X"], "from": "b", "to": "d"}
@@ -162,3 +163,29 @@ def test_the_shortlist_holds_the_best_gain_per_bus_of_every_bridge(subway, oracl
     (of_all, bridges), (of_few, forks) = best(every=True), best()
     assert of_few == of_all > 0
     assert forks <= 6 < bridges
+
+
+def test_a_bridge_is_sized_for_a_long_detour_though_nobody_is_stranded(open_city, tmp_path):
+    feed = town(runs=[*RUNS, ("Z", "ad", 15), ("Z", "da", 15)])
+    feed["routes.txt"].append("Z,Z,1")
+    box = open_city(saved(tmp_path, gtfs=feed), riders=3000)
+    result = box.run("closure", {"routes": ["X"], "from": "b", "to": "c"})["result"]
+    assert (result["stranded_riders"], result["overflow"]) == (0, 0)
+    assert max(leg["buses"] for plan in result["plans"] for leg in plan["legs"]) > 3
+
+
+def test_figures_that_leave_out_shuttles_or_the_stranded_say_so(box):
+    run = box.run("closure", WEST | {"also": [SPUR]})
+    assert "have no path at all" in box.tool("headroom")["summary"]
+    box.approve(run["result"]["decision_id"])
+    ranked = box.run("rank_closures", {})["result"]
+    assert (ranked["without_shuttles"], ranked["summary"][:17]) == (True, "If no shuttle ran")
+    assert "All shuttles run on" in box.tool("reopen", {"closure": 1})["summary"]
+
+
+def test_a_ranking_of_the_untouched_city_keeps_its_report_through_resets(box):
+    box.tool("close_stretch", SPUR)
+    box.reset()
+    run = box.run("rank_closures", {})
+    box.reset()
+    assert record_run(box.caller, run["id"]).run.result == run["result"]

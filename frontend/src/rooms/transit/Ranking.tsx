@@ -14,12 +14,13 @@ const COLUMNS = ["Rank", "Section", "Lines", "With no path", "Rider-minutes lost
 interface Props {
   atlas: Atlas;
   result: RankingResult;
+  outdated?: boolean;
   onPick?: (section: Section) => void;
   onStep?: (step: number) => void;
 }
 
-export function Ranking({ atlas, result, onPick, onStep }: Props) {
-  const [whole, setWhole] = useState(false);
+export function Ranking({ atlas, result, outdated, onPick, onStep }: Props) {
+  const [whole, setWhole] = useState(!onStep);
   const { ranking } = result;
   const rows = () => [
     ["Rank", "From", "To", "Lines", "Usual riders", "With no path", "Rider-minutes lost", "Step"],
@@ -40,8 +41,10 @@ export function Ranking({ atlas, result, onPick, onStep }: Props) {
         <h2 id="ranking-title">Closures, worst first</h2>
         <span className="muted small">
           {demandNote(result)}. A stranded rider counts as {result.stranded_minutes} minutes.
+          {result.without_shuttles && " The figures are as if no shuttle ran."}
+          {outdated && " The sandbox has changed since this ranking."}
         </span>
-        {onStep && !whole && ranking.length > SHOWN_AT_FIRST && (
+        {!whole && ranking.length > SHOWN_AT_FIRST && (
           <button className="link small" onClick={() => setWhole(true)}>
             Show all {formatNumber(ranking.length)}
           </button>

@@ -172,9 +172,9 @@ export default function TransitRoom({ room }: RoomProps) {
         findings={ranking ? rankingFindings(ranking) : findings(typedSteps(answered), result)}
         dock={
           atlas &&
-          ranking &&
-          !room.outdated && (
+          ranking && (
             <Ranking
+              outdated={Boolean(room.outdated)}
               atlas={atlas}
               result={ranking}
               onStep={(step) => showStep(room, step)}

@@ -72,8 +72,10 @@ function timeAndRoom({ number: step, data }: Detours): Figure[] {
     const verb = minutes < 0 ? "saved" : typeof lost === "number" ? "lost" : "added";
     figures.push({ label: `rider-minutes ${verb}`, value: Math.abs(minutes), step });
   }
-  if (typeof percent === "number") {
-    const label = percent < 0 ? "fewer riders would end crowding" : "more riders would still fit";
+  // Room on the trains means little while some riders can't get to one.
+  if (typeof percent === "number" && (percent < 0 || !data.stranded_riders)) {
+    const label =
+      percent < 0 ? "fewer riders would end crowding" : "more riders would fit the trains";
     figures.push({ label, value: Math.abs(percent), unit: "%", step });
   }
   return figures;

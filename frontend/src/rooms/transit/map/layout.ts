@@ -9,6 +9,7 @@ const DETOUR = 1.15;
 const FOREIGN_DETOUR = 1.02;
 /** The share of stations, nearest the middle, that the first view holds. */
 const CORE_SHARE = 0.7;
+const SHOWN_WHOLE = 100;
 
 /** The track between two neighbouring stations. */
 export interface Corridor {
@@ -47,6 +48,7 @@ function project({ stations }: Network): Map<string, Point> {
 }
 
 function coreOf(points: Point[]): Box {
+  if (points.length <= SHOWN_WHOLE) return bounds(points);
   const mean = (axis: keyof Point) =>
     points.reduce((sum, point) => sum + point[axis], 0) / points.length;
   const middle = { x: mean("x"), y: mean("y") };
