@@ -15,8 +15,9 @@ from tenants.classes.records import SeatEntry
 
 def named_board(services: Services, class_id: str) -> Board:
     records = learners.of_class(services.store.config, class_id)
-    efforts = effort.of_class(services.store, class_id)
-    return board.read(services, class_id, lambda s: learners.of_seat(s, records).name, efforts)
+    return board.read(
+        services, class_id, lambda s: learners.of_seat(s, records).name, effort.of_class
+    )
 
 
 def sheet(services: Services, class_id: str) -> list[list[Value]]:

@@ -72,7 +72,9 @@ def admit(services: Services, course: Course, people: Sequence[Person]) -> list[
     learners.save(store.config, class_id, changed)
     with accounts_database(store.config):
         for member in members:
-            member.save()
+            # A launch and a reading of the roster may both find that someone is new.
+            fields = member.to_mongo().to_dict()
+            Member.objects(id=fields.pop("_id")).update_one(upsert=True, **fields)
     if changed:
         services.notify(board_group(class_id))
     return members

@@ -138,6 +138,7 @@ def world_of(local, box, run_id=""):
 
 
 def test_a_key_changes_whenever_a_findings_window_opens_or_closes(local):
+    local = local.configured(actions_per_minute=10**6)
     box, random, now = local.open("transit"), Random(3), datetime.now(UTC)
     recall = local.services.catalog["transit"].tool("recall")
     for number in range(4):

@@ -1,6 +1,7 @@
 """Launches, roles, rosters and scores, against a platform that others wrote."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from types import SimpleNamespace
 
@@ -307,6 +308,14 @@ def test_no_code_mail_team_or_old_page_brings_back_someone_who_has_left(lms, les
     refusal(Visitor(lms.site).post("/seats/recover", {"code": entry["code"]}), 404)
     assert (entry["left"], lesson.post("team-draws", {"size": 2})) == (True, [])
     assert lesson.post("personal-links", {})["sent"] == 0
+
+
+def test_a_first_launch_from_several_devices_at_once_gives_one_seat(lms, lesson):
+    link(lms, lesson)
+    lms.people["bob"] = "learner"
+    with ThreadPoolExecutor(6) as threads:
+        seats = set(threads.map(lambda _: seated(lms, "bob").seat["id"], range(6)))
+    assert seats == {lesson.entry("Example bob")["id"]}
 
 
 def test_two_of_a_courses_learners_cannot_be_merged(lms, lesson):

@@ -42,8 +42,17 @@ const THEME = EditorView.theme({
 /** Chromium would give text typed over a selection an inline style, which the site's policy forbids. */
 const TYPING_OVER = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, view) {
-    if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
-    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type" });
+    // The editor's own selection may lag behind this one. Only Chromium gives a shadow root one.
+    const selection = (view.root as Partial<Document>).getSelection?.();
+    const over = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
+    if (inputType !== "insertText" || !data || !over || over.collapsed) return false;
+    const from = view.posAtDOM(over.startContainer, over.startOffset);
+    const to = view.posAtDOM(over.endContainer, over.endOffset);
+    view.dispatch({
+      changes: { from, to, insert: data },
+      selection: { anchor: from + view.state.toText(data).length },
+      userEvent: "input.type",
+    });
     return true;
   },
 });
@@ -68,6 +77,7 @@ interface Props {
 export function Editor({ ref, text, schema, mistake, onChange, onRun }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
+  const typed = useRef<string[]>([]);
   const changed = useEffectEvent(onChange);
   const run = useEffectEvent(onRun);
   const schemaNow = useEffectEvent(() => schema);
@@ -97,7 +107,9 @@ export function Editor({ ref, text, schema, mistake, onChange, onRun }: Props) {
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": "Cypher", tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, state }) => {
-          if (docChanged) changed(state.doc.toString());
+          if (!docChanged) return;
+          typed.current.push(state.doc.toString());
+          changed(state.doc.toString());
         }),
       ],
     });
@@ -107,8 +119,11 @@ export function Editor({ ref, text, schema, mistake, onChange, onRun }: Props) {
 
   useEffect(() => {
     const { state } = view.current!;
-    if (state.doc.toString() !== text)
+    // What was typed comes back as `text`, on a slow device only after the next key.
+    const echoed = typed.current.splice(0, typed.current.indexOf(text) + 1).length;
+    if (!echoed && state.doc.toString() !== text)
       view.current!.dispatch({ changes: { from: 0, to: state.doc.length, insert: text } });
+    if (!echoed) typed.current = [];
   }, [text]);
 
   useEffect(() => {

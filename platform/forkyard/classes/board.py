@@ -10,8 +10,10 @@ from forkyard.classes.results import Score
 from forkyard.classes.seats import Seat
 from forkyard.classes.tasks import tasks_on, templates_of
 from forkyard.core.services import Services
+from forkyard.graph.errors import GraphMissing
 from forkyard.graph.statement import Row, Statement
 from forkyard.settings.config import Config
+from forkyard.storage.store import Store
 
 _LATEST_RUNS = Statement(
     "board.latest_runs",
@@ -36,13 +38,19 @@ def read(
     services: Services,
     class_id: str,
     name_of: Callable[[Seat], str],
-    efforts: Mapping[str, Effort] | None = None,
+    efforts_in: Callable[[Store, str], Mapping[str, Effort]] = lambda *_: {},
 ) -> Board:
     store = services.store
     classroom, now = classes.get(store, class_id), store.server.now()
     tasks = tasks_on(services, templates_of(services, classroom), varied=classroom.varied)
     seated = seats.of_class(store, class_id).values()
-    scores, here = results.scores(store, class_id, seated), presence.here_since(store, class_id)
+    try:
+        scores, efforts = results.scores(store, class_id, seated), efforts_in(store, class_id)
+    except GraphMissing:
+        # The class may have just been deleted, and then this says so.
+        classes.get(store, class_id)
+        raise
+    here = presence.here_since(store, class_id)
     runs = {row["owner"]: row for row in store.journal.read(_LATEST_RUNS, classroom=class_id).rows}
     given = orders.of_class(store, class_id)
     resets = [order for order in reversed(orders.in_force(given)) if order.replaces]
@@ -52,7 +60,7 @@ def read(
         own = [scores[seat.id][task.id] for task in tasks]
         since = min((here[each] for each in seat.ids if each in here), default=None)
         waited_ms = now - since if since and not classroom.paused else 0
-        effort = (efforts or {}).get(seat.id, Effort())
+        effort = efforts.get(seat.id, Effort())
         rows.append(
             BoardSeat(
                 id=seat.id,
