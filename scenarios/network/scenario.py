@@ -8,7 +8,7 @@ from scenarios.network.checks.proof import assumptions, certificates, every_meas
 from scenarios.network.checks.questions import QUESTIONS
 from scenarios.network.checks.random_moves import random_move
 from scenarios.network.checks.workload import workload
-from scenarios.network.datasets import GERMANY
+from scenarios.network.datasets import SURFNET
 from scenarios.network.exercises import EXERCISES
 from scenarios.network.export import features
 from scenarios.network.facts import facts
@@ -32,7 +32,7 @@ scenario = Scenario(
     summary="Fail the most critical link of a graph, measure the harm, and test repairs on forks. "
     "Change it in Cypher, or bring a graph of your own.",
     place=5,
-    datasets=[GERMANY],
+    datasets=[SURFNET],
     blueprint=blueprint,
     queries=queries,
     tools=[

@@ -29,7 +29,7 @@ def test_the_headline_run_lights_the_graph_and_ends_at_a_repair(desktop):
 
     desktop.button("Approve plan 1").click()
     desktop.sees("You approved plan 1")
-    desktop.sees("50 nodes, 89 edges.")
+    desktop.sees("50 nodes, 69 edges.")
     extra = box.tool("demand_served")["data"]["extra_cost"]
     now = page.get_by_role("region", name="Now")
     expect(now.get_by_role("button", name=re.compile("extra cost"))).to_contain_text(
@@ -40,25 +40,25 @@ def test_the_headline_run_lights_the_graph_and_ends_at_a_repair(desktop):
 def test_a_phone_finds_a_node_fails_its_edge_and_sees_the_path_change(new_device):
     phone = new_device("phone")
     page, box = phone.page, open_room(phone)
-    choose_node(phone, "From", "Aachen")
-    choose_node(phone, "To", "Koeln")
+    choose_node(phone, "From", "Venlo")
+    choose_node(phone, "To", "Heerlen")
     phone.button("Shortest path").click()
-    phone.sees("The least cost from Aachen to Koeln is 61.63, over 1 edge.")
+    phone.sees("The least cost from Venlo to Heerlen is 55.64, over 1 edge.")
 
-    choose_node(phone, "Find a node", "Aachen")
+    choose_node(phone, "Find a node", "Venlo")
     panel = page.get_by_role("region", name="Properties")
-    panel.get_by_role("button", name=re.compile("Koeln")).click()
-    expect(panel).to_contain_text("cost61.63")
+    panel.get_by_role("button", name=re.compile("Heerlen")).click()
+    expect(panel).to_contain_text("cost55.64")
     phone.button("Fail it").click()
     expect(phone.button("Restore it")).to_be_visible()
-    cost = box.tool("shortest_path", {"from": "Aachen", "to": "Koeln"})["data"]["cost"]
-    assert cost > 61.63
-    phone.sees(f"The least cost from Aachen to Koeln is {cost}")
+    cost = box.tool("shortest_path", {"from": "Venlo", "to": "Heerlen"})["data"]["cost"]
+    assert cost > 55.64
+    phone.sees(f"The least cost from Venlo to Heerlen is {cost}")
 
     phone.button("Clear").click()
     page.get_by_label("Colour by").select_option(label="Edge: capacity")
     page.get_by_label("Size by").select_option(label="Edge: cost")
-    expect(phone.legend).to_contain_text("40 to ")
+    expect(phone.legend).to_contain_text("100 to ")
     phone.check_accessible()
 
 
@@ -66,10 +66,12 @@ def test_a_writing_query_is_tried_on_a_fork_and_then_made(desktop):
     page, box = desktop.page, open_room(desktop)
     desktop.button("Query").click()
     editor = page.get_by_role("textbox", name="Cypher")
-    editor.fill("MATCH (k {id: 'Kiel'}) CREATE (k)-[:FERRY]->(n:Port {id: '<b>Oslo</b>'}) RETURN n")
+    editor.fill(
+        "MATCH (k {id: 'Vlissingen'}) CREATE (k)-[:FERRY]->(n:Port {id: '<b>Hull</b>'}) RETURN n"
+    )
     desktop.allow("400")
     editor.press("Control+Enter")
-    expect(desktop.row("Changes", "FERRY from Kiel to <b>Oslo</b>")).to_contain_text("Added")
+    expect(desktop.row("Changes", "FERRY from Vlissingen to <b>Hull</b>")).to_contain_text("Added")
     assert box.get()["events"] == 0
     desktop.check_accessible("dialog.console")
 
@@ -77,7 +79,7 @@ def test_a_writing_query_is_tried_on_a_fork_and_then_made(desktop):
     desktop.sees("It is one event on the timeline")
     expect(page.get_by_role("region", name="Labels")).to_contain_text("Port")
     desktop.button("See it in the room").click()
-    desktop.sees("51 nodes, 89 edges.")
+    desktop.sees("51 nodes, 69 edges.")
     assert box.get()["events"] == 1
 
 

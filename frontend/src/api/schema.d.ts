@@ -5925,9 +5925,9 @@ export interface components {
         /**
          * NewCapacity
          * @example {
-         *       "capacity": 80,
-         *       "from": "Aachen",
-         *       "to": "Koeln"
+         *       "capacity": 800,
+         *       "from": "Venlo",
+         *       "to": "Heerlen"
          *     }
          */
         NetworkNewCapacity: {
@@ -5953,10 +5953,10 @@ export interface components {
         /**
          * NewEdge
          * @example {
-         *       "capacity": 40,
-         *       "cost": 105,
-         *       "from": "Aachen",
-         *       "to": "Essen"
+         *       "capacity": 100,
+         *       "cost": 49,
+         *       "from": "Venlo",
+         *       "to": "Eindhoven"
          *     }
          */
         NetworkNewEdge: {
@@ -6062,8 +6062,8 @@ export interface components {
         /**
          * Pair
          * @example {
-         *       "from": "Hamburg",
-         *       "to": "Muenchen"
+         *       "from": "Groningen",
+         *       "to": "Maastricht"
          *     }
          */
         NetworkPair: {
@@ -6307,8 +6307,8 @@ export interface components {
         /**
          * WhichEdges
          * @example {
-         *       "from": "Aachen",
-         *       "to": "Koeln"
+         *       "from": "Venlo",
+         *       "to": "Heerlen"
          *     }
          */
         NetworkWhichEdges: {

@@ -85,7 +85,7 @@ const ROOMS: Partial<Record<string, RoomEntry>> = {
     Preview: lazy(() => import("./network/NetworkPreview")),
     preload: loadNetwork,
     pitch: {
-      eyebrow: "Any graph, such as a backbone of fifty cities",
+      eyebrow: "Any graph, such as a backbone of fifty towns",
       headline: "Find the weakest link.\nThen break it.",
       story:
         "Fail the link that matters most, see what it costs, and test repairs on forks. Change the " +

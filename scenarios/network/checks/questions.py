@@ -1,4 +1,4 @@
-"""What `eval` asks about the German backbone. The questions are model-written."""
+"""What `eval` asks about the Dutch backbone. The questions are model-written."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -7,8 +7,8 @@ from forkyard.kit import Question, Source
 if TYPE_CHECKING:
     from scenarios.network.oracle import NetworkOracle
 
-_ACROSS = {"from": "Hamburg", "to": "Muenchen"}
-_NORTH_DOWN = [("fail_node", {"node": "Kiel"}), ("fail_node", {"node": "Bremerhaven"})]
+_ACROSS = {"from": "Amsterdam", "to": "Eindhoven"}
+_NORTH_DOWN = [("fail_node", {"node": "Assen"}), ("fail_node", {"node": "Leeuwarden"})]
 
 
 def _graph(oracle: "NetworkOracle", *failed: str) -> Any:
@@ -26,7 +26,7 @@ def _harm(oracle: "NetworkOracle", figure: str, *failed: str) -> int:
 
 
 def _detoured(oracle: "NetworkOracle") -> int:
-    graph, ends = _graph(oracle), (oracle.key("Aachen"), oracle.key("Koeln"))
+    graph, ends = _graph(oracle), (oracle.key("Venlo"), oracle.key("Heerlen"))
     graph.remove_edges_from([ends, ends[::-1]])
     return round(oracle.harm(graph)["detoured"])
 
@@ -46,27 +46,27 @@ QUESTIONS: list[Question["NetworkOracle"]] = [
     ),
     Question(
         "degree",
-        "How many edges does Kassel have?",
-        lambda oracle: _graph(oracle).out_degree(oracle.key("Kassel")),
-        Source("node", {"node": "Kassel"}, "data.edges"),
+        "How many edges does Zwolle have?",
+        lambda oracle: _graph(oracle).out_degree(oracle.key("Zwolle")),
+        Source("node", {"node": "Zwolle"}, "data.edges"),
     ),
     Question(
         "flow",
-        "What is the most that can flow from Hamburg to Muenchen?",
+        "What is the most that can flow from Amsterdam to Eindhoven?",
         _flow,
         Source("max_flow", _ACROSS, "data.max_flow"),
     ),
     Question(
         "flow-after",
-        "With what has failed, what is the most that can flow from Hamburg to Muenchen?",
-        lambda oracle: _flow(oracle, "Hannover"),
+        "With what has failed, what is the most that can flow from Amsterdam to Eindhoven?",
+        lambda oracle: _flow(oracle, "Utrecht"),
         Source("max_flow", _ACROSS, "data.max_flow"),
-        [("fail_node", {"node": "Hannover"})],
+        [("fail_node", {"node": "Utrecht"})],
     ),
     Question(
         "stranded",
         "How many units of demand have no path now?",
-        lambda oracle: _harm(oracle, "unserved", "Kiel", "Bremerhaven"),
+        lambda oracle: _harm(oracle, "unserved", "Assen", "Leeuwarden"),
         Source("demand_served", {}, "data.unserved"),
         _NORTH_DOWN,
     ),
@@ -75,20 +75,20 @@ QUESTIONS: list[Question["NetworkOracle"]] = [
         "How many units of demand must now take a costlier path?",
         _detoured,
         Source("demand_served", {}, "data.detoured"),
-        [("fail_edge", {"from": "Aachen", "to": "Koeln"})],
+        [("fail_edge", {"from": "Venlo", "to": "Heerlen"})],
     ),
     Question(
-        "lose-frankfurt",
-        "Frankfurt has gone down. Play that out. How many units of demand are left with no path?",
-        lambda oracle: _harm(oracle, "unserved", "Frankfurt"),
-        Source("run_failure", {"node": "Frankfurt"}, "result.unserved"),
+        "lose-breda",
+        "Breda has gone down. Play that out. How many units of demand are left with no path?",
+        lambda oracle: _harm(oracle, "unserved", "Breda"),
+        Source("run_failure", {"node": "Breda"}, "result.unserved"),
     ),
     Question(
-        "lose-berlin",
-        "Berlin has gone down. Play that out. How many units of demand are still served?",
-        lambda oracle: _harm(oracle, "served", "Berlin"),
-        Source("run_failure", {"node": "Berlin"}, "result.served"),
+        "lose-rotterdam",
+        "Rotterdam has gone down. Play that out. How many units of demand are still served?",
+        lambda oracle: _harm(oracle, "served", "Rotterdam"),
+        Source("run_failure", {"node": "Rotterdam"}, "result.served"),
     ),
-    Question("laid", "In which year was the link from Aachen to Koeln laid?"),
-    Question("staff", "How many engineers work at the node in Kassel?"),
+    Question("laid", "In which year was the link from Venlo to Heerlen laid?"),
+    Question("staff", "How many engineers work at the node in Zwolle?"),
 ]

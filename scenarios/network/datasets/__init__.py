@@ -4,13 +4,13 @@ from pathlib import Path
 
 from forkyard.kit import Dataset
 
-GERMANY = Dataset(
-    name="germany50",
-    title="A German backbone",
-    path=Path(__file__).with_name("germany50.json.gz"),
-    description="A reference network of 50 cities and 88 links, with its demand. "
+SURFNET = Dataset(
+    name="surfnet",
+    title="A Dutch backbone",
+    path=Path(__file__).with_name("surfnet.json.gz"),
+    description="SURFnet, the research network of the Netherlands, with 50 towns and 68 links. "
     "A link's cost is its length in kilometres.",
-    credit="germany50 is from SNDlib (Orlowski, Pióro, Tomaszewski and Wessäly), by way of TopoHub "
-    "(Piotr Jurkiewicz, MIT licence).",
-    notice="The capacities are modelled, from the demand that each link carries.",
+    credit="The links are adapted from the Internet Topology Zoo (Knight, Nguyen, Falkner, Bowden "
+    "and Roughan), by way of TopoHub. Populations are from GeoNames. Both are under CC BY 4.0.",
+    notice="Demand is modelled from the towns' populations, and capacities from that demand.",
 )

@@ -30,27 +30,27 @@ class Around(Arguments):
 
 
 class Pair(Arguments):
-    model_config = with_example(**{"from": "Hamburg", "to": "Muenchen"})
+    model_config = with_example(**{"from": "Groningen", "to": "Maastricht"})
 
     start: NodeName = Field(alias="from", title="From")
     end: NodeName = Field(alias="to", title="To")
 
 
 class WhichEdges(Pair):
-    model_config = with_example(**{"from": "Aachen", "to": "Koeln"})
+    model_config = with_example(**{"from": "Venlo", "to": "Heerlen"})
 
     both_ways: bool = Field(True, description="In a directed graph, also the edges that run back.")
     key: int | None = Field(None, ge=0, description="Only this one of several parallel edges.")
 
 
 class NewCapacity(WhichEdges):
-    model_config = with_example(**{"from": "Aachen", "to": "Koeln", "capacity": 80})
+    model_config = with_example(**{"from": "Venlo", "to": "Heerlen", "capacity": 800})
 
     capacity: Amount
 
 
 class NewEdge(Pair):
-    model_config = with_example(**{"from": "Aachen", "to": "Essen", "cost": 105, "capacity": 40})
+    model_config = with_example(**{"from": "Venlo", "to": "Eindhoven", "cost": 49, "capacity": 100})
 
     cost: Amount = 1
     capacity: Amount = 1

@@ -4,7 +4,7 @@ from forkyard.sandboxes.operations import delete_sandbox
 
 
 @pytest.fixture
-def germany(local):
+def backbone(local):
     box = local.open("network")
     yield box
     delete_sandbox(box.caller, box.id)

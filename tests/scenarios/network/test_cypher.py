@@ -138,15 +138,17 @@ def test_random_writes_give_what_they_give_on_a_bare_falkordb(local, open_networ
     assert world_of(lambda query: rows(box, query)) == after
 
 
-def test_chance_is_kept_through_a_repeat_a_rewind_an_undo_and_a_bundle(local, germany, monkeypatch):
-    text = """MATCH (n {id: 'Kiel'})
+def test_chance_is_kept_through_a_repeat_a_rewind_an_undo_and_a_bundle(
+    local, backbone, monkeypatch
+):
+    text = """MATCH (n {id: 'Venlo'})
     CREATE (n)-[:FEEDS]->(d:Depot {luck: rand(), day: date()}) RETURN d.luck"""
-    first = cypher(germany, text, key="once")
+    first = cypher(backbone, text, key="once")
     (luck,) = first["data"]["rows"]
     assert first["summary"] == "1 node created and 1 edge created. 1 row."
-    digest = germany.get()["digest"]
+    digest = backbone.get()["digest"]
     with pytest.raises(Conflict, match="different request"):
-        cypher(germany, "CREATE ()", key="once")
+        cypher(backbone, "CREATE ()", key="once")
 
     with monkeypatch.context() as patched:
         sent, command_for = [], GraphServer.command_for
@@ -156,70 +158,70 @@ def test_chance_is_kept_through_a_repeat_a_rewind_an_undo_and_a_bundle(local, ge
             "command_for",
             lambda *a, **k: sent.append(a[2].cypher) or command_for(*a, **k),
         )
-        again = cypher(germany, text, key="once")
-        assert (again["data"], again["revision"], len(germany.events())) == (first["data"], 1, 1)
-        assert [change.kind for change in diff_sandbox(germany.caller, germany.id).changes] == [
+        again = cypher(backbone, text, key="once")
+        assert (again["data"], again["revision"], len(backbone.events())) == (first["data"], 1, 1)
+        assert [change.kind for change in diff_sandbox(backbone.caller, backbone.id).changes] == [
             "added"
         ] * 2
-        germany.rewind(0)
-        germany.undo()
-        imported = local.import_(germany.export())
-        assert germany.get()["digest"] == imported.get()["digest"] == digest
+        backbone.rewind(0)
+        backbone.undo()
+        imported = local.import_(backbone.export())
+        assert backbone.get()["digest"] == imported.get()["digest"] == digest
         assert any("FEEDS" in each for each in sent)
         assert not any("rand()" in each for each in sent)
     assert rows(imported, "MATCH (d:Depot) RETURN d.luck") == [luck]
 
 
-def test_a_trial_shows_the_difference_and_a_read_logs_nothing(germany):
-    text = "MATCH (n {id: 'Kiel'})-[r]-({id: 'Hamburg'}) SET n:Port, n.x = null DELETE r"
-    tried = germany.tool("try_cypher", {"cypher": text})["data"]
+def test_a_trial_shows_the_difference_and_a_read_logs_nothing(backbone):
+    text = "MATCH (n {id: 'Venlo'})-[r]-({id: 'Nijmegen'}) SET n:Port, n.x = null DELETE r"
+    tried = backbone.tool("try_cypher", {"cypher": text})["data"]
     node, edge = tried["differences"]
     assert node == {
         "kind": "changed",
-        "subject": "Node Kiel",
-        "before": ":City {x: 10.12}",
+        "subject": "Node Venlo",
+        "before": ":City {x: 6.17}",
         "after": ":City:Port {}",
     }
-    assert (edge["kind"], edge["subject"]) == ("removed", "LINK from Hamburg to Kiel")
-    assert cypher(germany, "MATCH (n) RETURN count(n)")["data"]["rows"] == [[50]]
-    assert cypher(germany, "MATCH (n) SET n.id = n.id")["summary"].startswith("Nothing changed")
-    assert germany.events() == []
-    assert cypher(germany, text)["data"]["tally"] == tried["tally"]
+    assert (edge["kind"], edge["subject"]) == ("removed", "LINK from Nijmegen to Venlo")
+    assert cypher(backbone, "MATCH (n) RETURN count(n)")["data"]["rows"] == [[50]]
+    assert cypher(backbone, "MATCH (n) SET n.id = n.id")["summary"].startswith("Nothing changed")
+    assert backbone.events() == []
+    assert cypher(backbone, text)["data"]["tally"] == tried["tally"]
 
 
-def test_a_new_node_does_not_inherit_the_demand_of_one_that_was_deleted(germany):
-    germany.tool("fail_node", {"node": "Kiel"})
-    without_kiel = germany.tool("demand_served")["data"]["unserved"]
-    text = """MATCH (k {id: 'Kiel'}), (h {id: 'Hamburg'}) DELETE k
+def test_a_new_node_does_not_inherit_the_demand_of_one_that_was_deleted(backbone):
+    backbone.tool("fail_node", {"node": "Venlo"})
+    without_venlo = backbone.tool("demand_served")["data"]["unserved"]
+    text = """MATCH (k {id: 'Venlo'}), (h {id: 'Nijmegen'}) DELETE k
     CREATE (h)-[:LINK]->(:City {id: 'Oslo'})"""
-    tally = cypher(germany, text)["data"]["tally"]
+    tally = cypher(backbone, text)["data"]["tally"]
     assert (tally["nodes_deleted"], tally["nodes_created"], tally["nodes_changed"]) == (1, 1, 0)
-    assert germany.tool("demand_served")["data"]["unserved"] == without_kiel > 0
-    cypher(germany, "MATCH (n {id: 'Hamburg'}) SET n.id = 'Altona'")
-    assert germany.tool("demand_served")["data"]["unserved"] == without_kiel
+    assert backbone.tool("demand_served")["data"]["unserved"] == without_venlo > 0
+    cypher(backbone, "MATCH (n {id: 'Nijmegen'}) SET n.id = 'Lent'")
+    assert backbone.tool("demand_served")["data"]["unserved"] == without_venlo
 
 
-def test_a_write_that_returns_more_rows_than_are_shown_is_made_whole(germany):
+def test_a_write_that_returns_more_rows_than_are_shown_is_made_whole(backbone):
     made = cypher(
-        germany,
+        backbone,
         "UNWIND range(1, 3000) AS i CALL { WITH i CREATE (n:Many {i: i}) RETURN n } RETURN n",
     )
     assert (made["data"]["cut"], made["data"]["tally"]["nodes_created"]) == (True, 3000)
-    assert rows(germany, "MATCH (n:Many) RETURN sum(n.i)") == [[3000 * 3001 // 2]]
+    assert rows(backbone, "MATCH (n:Many) RETURN sum(n.i)") == [[3000 * 3001 // 2]]
 
 
-def test_the_log_and_the_keys_are_out_of_reach(germany):
-    germany.tool("fail_node", {"node": "Kiel"})
-    assert rows(germany, "MATCH (n) RETURN DISTINCT labels(n), n._key") == [[["City"], None]]
-    schema = get_sandbox_schema(germany.caller, germany.id)
+def test_the_log_and_the_keys_are_out_of_reach(backbone):
+    backbone.tool("fail_node", {"node": "Venlo"})
+    assert rows(backbone, "MATCH (n) RETURN DISTINCT labels(n), n._key") == [[["City"], None]]
+    schema = get_sandbox_schema(backbone.caller, backbone.id)
     assert "_key" not in schema.model_dump_json()
     assert "_Node" not in schema.model_dump_json()
-    assert cypher(germany, "MATCH (n) DETACH DELETE n")["data"]["tally"]["nodes_deleted"] == 50
-    assert [event.statement for event in germany.events()] == ["network.set_node", "cypher.change"]
-    assert germany.rewind(0)["digest"] == germany.enter().template.digest
+    assert cypher(backbone, "MATCH (n) DETACH DELETE n")["data"]["tally"]["nodes_deleted"] == 50
+    assert [event.statement for event in backbone.events()] == ["network.set_node", "cypher.change"]
+    assert backbone.rewind(0)["digest"] == backbone.enter().template.digest
 
 
-def test_a_refused_change_changes_nothing(germany):
+def test_a_refused_change_changes_nothing(backbone):
     many = ", ".join(f"(:L{n})" for n in range(60))
     causes = {
         "CREATE (:_Event)": "keeps for itself",
@@ -239,22 +241,22 @@ def test_a_refused_change_changes_nothing(germany):
     }
     for text, cause in causes.items():
         with pytest.raises(BadInput, match=cause):
-            cypher(germany, text)
-    assert (germany.events(), germany.get()["digest"]) == ([], germany.enter().template.digest)
+            cypher(backbone, text)
+    assert (backbone.events(), backbone.get()["digest"]) == ([], backbone.enter().template.digest)
 
 
-def test_a_change_is_refused_if_the_sandbox_moved_while_its_query_ran(local, germany, monkeypatch):
-    write, graph = IsolatedEngine.write, germany.enter().graph
+def test_a_change_is_refused_if_the_sandbox_moved_while_its_query_ran(local, backbone, monkeypatch):
+    write, graph = IsolatedEngine.write, backbone.enter().graph
 
     def overtaken(*given):
-        state, key = NodeState(node=1, failed=True, title="Aachen"), IdempotencyKey.of(None)
+        state, key = NodeState(node=1, failed=True, title="Dwingeloo"), IdempotencyKey.of(None)
         log.append(graph, SET_NODE, state, idempotency=key, actor="", config=local.store.config)
         return write(*given)
 
     monkeypatch.setattr(IsolatedEngine, "write", overtaken)
     with pytest.raises(SandboxMoved):
-        cypher(germany, "CREATE ()")
-    assert [event.statement for event in germany.events()] == ["network.set_node"]
+        cypher(backbone, "CREATE ()")
+    assert [event.statement for event in backbone.events()] == ["network.set_node"]
 
 
 @pytest.mark.parametrize(
@@ -277,26 +279,26 @@ def test_a_bundle_cannot_put_text_into_the_statement_or_forge_a_key(node):
         parse(Change, {"cypher": "", "new_nodes": [sound | node]})
 
 
-def test_explain_after_parameters_gives_a_plan_and_changes_nothing(germany):
-    explained = cypher(germany, "CYPHER x='MATCH' explain=1 EXPLAIN CREATE (:B {v: $x})")
-    assert ("Create" in str(explained["data"]["rows"]), germany.events()) == (True, [])
+def test_explain_after_parameters_gives_a_plan_and_changes_nothing(backbone):
+    explained = cypher(backbone, "CYPHER x='MATCH' explain=1 EXPLAIN CREATE (:B {v: $x})")
+    assert ("Create" in str(explained["data"]["rows"]), backbone.events()) == (True, [])
     with pytest.raises(BadInput, match="Use EXPLAIN"):
-        cypher(germany, "PROFILE CREATE (:B)")
-    cypher(germany, "CYPHER x='EXPLAIN' CREATE (profile:B {v: $x})")
-    assert len(germany.events()) == 1
+        cypher(backbone, "PROFILE CREATE (:B)")
+    cypher(backbone, "CYPHER x='EXPLAIN' CREATE (profile:B {v: $x})")
+    assert len(backbone.events()) == 1
 
 
-def test_a_repeat_is_not_refused_because_its_node_has_been_renamed(germany):
-    edge = {"from": "Kiel", "to": "Ulm", "cost": 1, "capacity": 1}
-    germany.tool("add_edge", edge, key="lost reply")
-    cypher(germany, "MATCH (n {id: 'Kiel'}) SET n.id = 'Port', n.name = 'Port'")
-    assert germany.tool("add_edge", edge, key="lost reply")["data"]["changed"] == 1
-    assert len(germany.events()) == 2
+def test_a_repeat_is_not_refused_because_its_node_has_been_renamed(backbone):
+    edge = {"from": "Venlo", "to": "Oss", "cost": 1, "capacity": 1}
+    backbone.tool("add_edge", edge, key="lost reply")
+    cypher(backbone, "MATCH (n {id: 'Venlo'}) SET n.id = 'Port', n.name = 'Port'")
+    assert backbone.tool("add_edge", edge, key="lost reply")["data"]["changed"] == 1
+    assert len(backbone.events()) == 2
 
 
-def test_the_panel_shows_a_duration_and_a_large_integer_as_they_are(germany):
+def test_the_panel_shows_a_duration_and_a_large_integer_as_they_are(backbone):
     cypher(
-        germany, "MATCH (n {id: 'Kiel'}) SET n.wait = duration('P1D'), n.code = 9007199254740993"
+        backbone, "MATCH (n {id: 'Venlo'}) SET n.wait = duration('P1D'), n.code = 9007199254740993"
     )
-    shown = germany.tool("node", {"node": "Kiel"})["data"]["properties"]
+    shown = backbone.tool("node", {"node": "Venlo"})["data"]["properties"]
     assert (shown["wait"], shown["code"]) == ("PT86400S", "9007199254740993")

@@ -119,12 +119,12 @@ def test_every_figure_of_random_networks_agrees_with_networkx(
             box.approve(decision)
 
 
-def test_the_oracle_notices_a_wrong_figure(germany):
-    run = germany.run()
-    assert disagreements(germany, run) == []
-    assert all(plan["extra_cost"] < run["result"]["extra_cost"] for plan in run["result"]["plans"])
+def test_the_oracle_notices_a_wrong_figure(backbone):
+    run = backbone.run()
+    assert disagreements(backbone, run) == []
+    assert all(plan["unserved"] < run["result"]["unserved"] for plan in run["result"]["plans"])
     run["steps"][-1]["answer"]["data"]["extra_cost"] += 0.01
-    assert len(disagreements(germany, run)) == 1
+    assert len(disagreements(backbone, run)) == 1
 
 
 def test_a_wrong_path_from_the_engine_is_repaired(open_network, monkeypatch):
@@ -159,18 +159,20 @@ def test_a_large_network_is_screened_estimated_and_drawn_in_part(open_network, m
     assert (drawn["node_count"], len(drawn["edges"])) == (156, 6)
 
 
-def test_a_cost_that_a_query_spoilt_is_refused_by_name_and_an_empty_graph_still_answers(germany):
-    germany.tool("cypher", {"cypher": "MATCH ({id: 'Aachen'})-[r]-({id: 'Koeln'}) SET r.cost = -1"})
-    with pytest.raises(BadInput, match=r"The cost of Aachen.Koeln is not a number from 0"):
-        germany.tool("demand_served")
-    assert data(germany, "graph")["edge_count"] == 88
-    germany.tool("cypher", {"cypher": "MATCH (n) DETACH DELETE n"})
-    assert (data(germany, "demand_served")["served"], data(germany, "cut_off")["parts"]) == (0, 0)
-    assert (data(germany, "graph")["nodes"], data(germany, "weak_points")["bridges"]) == ([], [])
-    assert {germany.tool(name)["shape"] for name in ("most_critical", "centrality")} == {
+def test_a_cost_that_a_query_spoilt_is_refused_by_name_and_an_empty_graph_still_answers(backbone):
+    backbone.tool(
+        "cypher", {"cypher": "MATCH ({id: 'Venlo'})-[r]-({id: 'Heerlen'}) SET r.cost = -1"}
+    )
+    with pytest.raises(BadInput, match=r"The cost of Venlo.Heerlen is not a number from 0"):
+        backbone.tool("demand_served")
+    assert data(backbone, "graph")["edge_count"] == 68
+    backbone.tool("cypher", {"cypher": "MATCH (n) DETACH DELETE n"})
+    assert (data(backbone, "demand_served")["served"], data(backbone, "cut_off")["parts"]) == (0, 0)
+    assert (data(backbone, "graph")["nodes"], data(backbone, "weak_points")["bridges"]) == ([], [])
+    assert {backbone.tool(name)["shape"] for name in ("most_critical", "centrality")} == {
         "not_in_graph"
     }
-    assert germany.run("review", {})["result"]["plans"] == []
+    assert backbone.run("review", {})["result"]["plans"] == []
 
 
 @pytest.mark.parametrize("directed", [False, True])
@@ -196,9 +198,9 @@ def test_a_large_graph_has_a_smaller_pool_and_counts_toward_its_owners_bytes(
     assert [pool.usual_size(size, large.enter().template) for size in (20, 0)] == [2, 0]
 
 
-def test_geojson_has_the_cities_and_a_layout_has_none(germany, open_network):
-    features = export_geojson(germany.caller, germany.id).features
-    assert (len(features), features[0].geometry.coordinates) == (138, (6.04, 50.76))
+def test_geojson_has_the_cities_and_a_layout_has_none(backbone, open_network):
+    features = export_geojson(backbone.caller, backbone.id).features
+    assert (len(features), features[0].geometry.coordinates) == (118, (6.61, 52.85))
     box = open_network(BOW_TIE)
     with pytest.raises(BadInput, match="no longitudes"):
         export_geojson(box.caller, box.id)
