@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from forkyard.errors import BadInput
 from forkyard.graph.statement import Row
+from forkyard.isolated.floats import Written
 from forkyard.isolated.plans import NO_INDEXES
 from forkyard.isolated.values import Kind, Names, moment
 
@@ -50,6 +51,7 @@ class Changes:
         default_factory=lambda: defaultdict[str, Any](list, new_edges=defaultdict(list))
     )
     differences: list[Difference] = field(default_factory=list)
+    written: list[Written] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         before, after, names = self.before, self.after, self.names
@@ -87,6 +89,7 @@ class Changes:
         had = set(was[1]) if was else set()
         labels = {self.names.labels[each]: each not in had for each in sorted(had ^ set(now[1]))}
         settings, touched = self._settings(was, now)
+        self.written.append(Written(now[0], None, settings["properties"]))
         if was is None or labels or touched:
             self.parts["nodes" if was else "new_nodes"].append(
                 {"key": key, "labels": labels, **settings}
@@ -103,6 +106,7 @@ class Changes:
             self.parts["deleted_edges"].append(row | {"key": self.names.keys.edges[number]})
             return self._note(subject, self._shown(was), None)
         settings, touched = self._settings(was, now)
+        self.written.append(Written(self.after.nodes[start][0], number, settings["properties"]))
         if was is None:
             self._new_edges += 1
             row |= {"key": -self._new_edges, "end": self._node_keys[end]}

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
 from forkyard.engines.disposable import START_SECONDS, Disposable, disposable_falkordb
 from forkyard.errors import BadInput, SetupFailed
@@ -73,6 +74,11 @@ class IsolatedEngine:
                 for cypher in _EVERYTHING
             )
             return Snapshot(nodes, edges, admin.bulk(self.graph, _INDEXES))
+
+    def collected(self, cypher: str) -> list[Any]:
+        """The list that a query of ours returns."""
+        with self._admin() as admin:
+            return self._names(admin).values(admin.bulk(self.graph, cypher)[0])
 
     def run(self, cypher: str) -> Table:
         """Run a query. The limits cover planning too, which evaluates constants and can be slow."""

@@ -16,6 +16,7 @@ from forkyard.graph.parameters import check_parameters
 from forkyard.isolated.changes import ChangeRefused, Changes, with_replaced_apart
 from forkyard.isolated.engine import IsolatedEngine, isolated_engine
 from forkyard.isolated.errors import refusal_for
+from forkyard.isolated.floats import restore_digits
 from forkyard.isolated.plans import Operator
 from forkyard.isolated.slots import slot_for
 from forkyard.isolated.values import Names
@@ -142,6 +143,7 @@ def _write(engine: IsolatedEngine, cypher: str) -> Outcome:
         if engine.deleted_and_created:
             after = with_replaced_apart(before, after, names)
         changes = Changes(before, after, names)
+        restore_digits(changes.written, engine.collected)
     except (TooLong, GraphDown, RecursionError):
         raise ChangeRefused("What it made is too large to be read.", "change_too_large") from None
     return replace(_rows(engine.config, table, names), changes=changes)

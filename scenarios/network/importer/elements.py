@@ -136,12 +136,7 @@ def _properties(frame: Frame, own: dict[str, list[Any]], names: Names) -> Iterat
             name += "_"
         columns[name] = values
     for at in range(len(frame.rows)):
-        yield {name: _stored(v[at]) for name, v in columns.items() if v[at] is not None}
-
-
-def _stored(value: Any) -> Any:
-    """FalkorDB gives 15 digits back, and the oracle must start from the same."""
-    return float(f"{value:.15g}") if type(value) is float else value
+        yield {name: v[at] for name, v in columns.items() if v[at] is not None}
 
 
 def nodes_of(frame: Frame, names: Names, notes: Notes) -> dict[str, Node]:

@@ -81,13 +81,18 @@ class Model:
         for start, end, has in (*self.edges.values(), *((e["start"], e["end"], e) for e in added)):
             if has.get("failed") is True or start == end or start not in graph or end not in graph:
                 continue
-            cost, capacity = (1 if has.get(n) is None else has[n] for n in ("cost", "capacity"))
+            cost, capacity = (_as_read(has.get(name)) for name in ("cost", "capacity"))
             for a, b in [(start, end), (end, start)][: 2 - self.directed]:
                 was = graph.get_edge_data(a, b, {"cost": inf, "capacities": []})
                 graph.add_edge(
                     a, b, cost=min(was["cost"], cost), capacities=[*was["capacities"], capacity]
                 )
         return graph
+
+
+def _as_read(value: float | None) -> float:
+    """The tools work from the 15 digits that FalkorDB gives back."""
+    return 1 if value is None else float(f"{value:.15g}")
 
 
 def least_cost(graph: "nx.DiGraph[int]", start: int, end: int) -> float | None:

@@ -302,3 +302,22 @@ def test_the_panel_shows_a_duration_and_a_large_integer_as_they_are(backbone):
     )
     shown = backbone.tool("node", {"node": "Venlo"})["data"]["properties"]
     assert (shown["wait"], shown["code"]) == ("PT86400S", "9007199254740993")
+
+
+def test_a_float_is_kept_to_its_last_digit(open_network):
+    box = open_network({"edges": "from,to,cost\nA,B,0.30000000000000004\nB,C,1\n"})
+    third, nested = "i / 3.0", "[1, [sqrt(i) * 1e300, 'a'], -1e-30 / (7 * i)]"
+    cypher(
+        box,
+        f"""MATCH (a {{id: 'A'}})-[r]->(), (c {{id: 'C'}}) DELETE c SET a.pi = pi(), r.e = e()
+        WITH a UNWIND range(1, 200) AS i
+        CREATE (a)-[:R {{i: i, x: {third}, l: {nested}}}]->(n {{x: {third}, l: {nested}}})
+        CREATE (n)-[:BACK {{x: {third}}}]->(a)""",
+    )
+    same = f"""MATCH (a)-[r:R]->(n)-[b:BACK]->(a), (a)-[link:LINK]->() WITH *, r.i AS i
+    WHERE a.pi = pi() AND link.e = e() AND link.cost = 0.1 + 0.2
+    AND [r.x, n.x, b.x, r.l, n.l] = [{third}, {third}, {third}, {nested}, {nested}]
+    RETURN count(*)"""
+    assert rows(box, same) == [[200]]
+    box.hibernate()
+    assert rows(box, same) == [[200]]
