@@ -1,7 +1,7 @@
 """Finds which columns of a roster hold names, email addresses and ids."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from forkyard.kit.tables import Columns, Row, Sheet, folded
@@ -55,6 +55,10 @@ class Layout:
     body: int = 0
     """The index of the first row below the header."""
 
+    @property
+    def names_people(self) -> bool:
+        return bool(self.name or self.email)
+
     def titles(self) -> dict[str, str]:
         fields = {"name": self.name, "email": self.email, "student_id": self.student_id}
         return {
@@ -80,7 +84,7 @@ def headed_layout(sheet: Sheet[list[Row]]) -> Layout | None:
         layout = layout_under(row, sheet.rows[below : below + MAX_TITLE_ROWS])
         # "Students" right above "Name" is a title.
         under_title = best and best.body == below - 1 and _named(best) == 1
-        if layout and (not best or under_title or _named(layout) > _named(best)):
+        if layout and (not best or under_title or _rank(layout) > _rank(best)):
             best = replace(layout, body=below)
         if best and any("@" in cell for cell in row.cells) and _named(best) > 1:
             break
@@ -102,11 +106,20 @@ def layout_under(header: Row, below: list[Row]) -> Layout | None:
         whole = all(row.at(part) in row.at(name[0]) for part in first + last for row in below)
         name = name if whole and below else first + name + last
     name = name or first or last
-    if not name and "email" not in found:
+    if not name and "email" not in found and not _has_ids_alone(header, below, places):
         return None
     email = found.get("email") or _address_column(below, header)
     ids = tuple(column for column in found.get("student_id", ()) if column not in email)
     return Layout(name, email, ids, header)
+
+
+def _has_ids_alone(header: Row, below: list[Row], places: Mapping[str, int]) -> bool:
+    """An LMS may export no names. Words in another column may be names under an unknown title."""
+    titles = [folded(title) for title in header.cells]
+    others = [at for at, title in enumerate(titles) if title not in _FOR_AN_LMS]
+    texts = (text for at in others if at != places.get("student_id") for text in _texts(below, at))
+    is_brightspace = folded("End-of-Line Indicator") in titles
+    return "student_id" in places and (is_brightspace or not any(map(str.isalpha, "".join(texts))))
 
 
 def bare_layout(sheet: Sheet[list[Row]]) -> Layout | None:
@@ -126,6 +139,10 @@ def bare_layout(sheet: Sheet[list[Row]]) -> Layout | None:
     # Short numbers count the rows, or are marks.
     ids = tuple(c for c in rest if _mostly([len(text) > 3 for text in _texts(rows, c)]))
     return Layout(names, email, ids)
+
+
+def _rank(layout: Layout) -> tuple[bool, int]:
+    return layout.names_people, _named(layout)
 
 
 def _named(layout: Layout) -> int:

@@ -116,7 +116,12 @@ def _choose(sheets: list[Sheet[list[Row]]]) -> tuple[Sheet[list[Row]], Layout, l
             "Student ID."
         )
     chosen, layout = max(
-        lists, key=lambda pair: (pair[1].body < len(pair[0].rows), len(pair[1].titles()))
+        lists,
+        key=lambda pair: (
+            pair[1].body < len(pair[0].rows),
+            len(pair[1].titles()),
+            pair[1].names_people,
+        ),
     )
     message = f"Only the sheet “{chosen.title}” was read. To import this one, save it on its own."
     others = [sheet for sheet, _ in lists if sheet is not chosen]

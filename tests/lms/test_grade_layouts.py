@@ -50,6 +50,16 @@ def exported(lesson, layout):
             ],
         ),
         (
+            "brightspace",
+            "Username,Quiz Scheme Symbol,End-of-Line Indicator\n#ada,A,#\n#bo,B,#\n",
+            [
+                "OrgDefinedId,Username,Forkyard exercises Points Grade,"
+                "Week 1 Points Grade,End-of-Line Indicator",
+                ",ada,,10,#",
+                ",bo,,,#",
+            ],
+        ),
+        (
             "moodle",
             MOODLE,
             [

@@ -149,3 +149,19 @@ def test_a_header_that_is_not_recognised_gets_a_note():
     first, second = read("Eesnimi,Perekonnanimi\nMari,Tamm").people
     assert (first.row, second.note) == (1, "")
     assert "No header was recognised" in first.note
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Username,End-of-Line Indicator\n#ada,#\n#bo,#",
+        "Student ID\nada\nbo",
+        "Term 1\nUsername,Section,Quiz\nada,Lab A,7\nbo,Lab B,",
+    ],
+)
+def test_a_list_of_ids_alone_is_a_roster(text):
+    assert people(read(text)) == [("ada", "", "ada"), ("bo", "", "bo")]
+
+
+def test_a_title_that_reads_as_an_id_is_not_the_header():
+    assert people(read("ID,4711\nTerm 1\nName\nAda Example")) == [("Ada Example", "", "")]
