@@ -40,9 +40,9 @@ def _sheet(services: Services, class_id: str, layout: Layout) -> list[list[Value
     )
     now_at = board.read(services, class_id, lambda seat: "")
     tried = {s.id: s.score for s in now_at.seats if any(task.attempts for task in s.tasks)}
-    columns: list[tuple[str, int, dict[str, float]]] = [
-        ("Forkyard exercises", now_at.points, {**tried})
-    ]
+    columns: list[tuple[str, int, dict[str, float]]] = []
+    if now_at.tasks:
+        columns.append(("Forkyard exercises", now_at.points, {**tried}))
     for each in (each for each in stored.of_class(store, class_id) if each.spec.published):
         scores = {key: s.total for key, s in standings(store, each, seated).items() if s.is_scored}
         # An LMS goes by a column's title.

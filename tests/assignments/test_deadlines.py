@@ -97,6 +97,27 @@ def test_a_mended_task_is_regraded_on_the_sandboxes_as_they_were(lesson):
     assert insight["tasks"][0]["spread"] == [{"score": 0, "seats": 2}, {"score": 10, "seats": 1}]
 
 
+def test_a_class_can_be_graded_on_its_assignments_alone(lesson):
+    box, assignment = lesson.join("Learner A"), Assignment(lesson)
+    assignment.attempt(box, cypher=FULL_TANKS)
+    (exercise,) = ok(box.visitor.get(f"{box.path}/exercises"))
+    attempts = f"{box.path}/exercises/{exercise['id']}/attempts"
+    ok(box.visitor.post(attempts, {}))
+    (both,) = lesson.grades()
+
+    lesson.change(exercises=False)
+    (alone,) = lesson.grades()
+    assert (both["Out of"], alone["Out of"], alone["Total"]) == ("20", "10", "10")
+    assert (ok(box.visitor.get(f"{box.path}/exercises")), lesson.get("board")["tasks"]) == ([], [])
+    assert refusal(box.visitor.post(attempts, {}), 409)["code"] == "not_graded"
+    copy = lesson.post("copy", {"name": "Next term"})
+    ok(lesson.instructor.delete(f"/classes/{copy['id']}"))
+    assert copy["exercises"] is False
+
+    lesson.change(exercises=True)
+    assert lesson.grades() == [both]
+
+
 def test_an_override_stays_on_the_record_and_reaches_the_grades(lesson):
     assignment = Assignment(lesson, title="=Week 1")
     boxes = [lesson.join(f"Learner {name}") for name in "ABC"]

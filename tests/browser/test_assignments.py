@@ -107,6 +107,23 @@ def test_a_learner_works_beside_the_room_and_hears_from_staff(lesson, device, ne
     staff.check_accessible()
 
 
+def test_exercises_that_are_turned_off_leave_an_open_room_and_the_board(lesson, staff, device):
+    learner = join(device, lesson, "Learner A")
+    exercises = learner.page.get_by_role("region", name="Exercises")
+    expect(exercises).to_contain_text("0 of 10 points")
+    staff.page.goto(f"/classes/{lesson.id}")
+    staff.link("Set up").click()
+    switch = staff.page.get_by_label("exercises are set")
+    switch.click()
+    expect(exercises).to_have_count(0)
+    staff.link("Board").click()
+    expect(staff.page.get_by_role("columnheader", name="Latest run")).to_be_visible()
+    expect(staff.page.get_by_role("columnheader", name="Exercises")).to_have_count(0)
+    staff.link("Set up").click()
+    switch.click()
+    expect(exercises).to_contain_text("0 of 10 points")
+
+
 def test_a_save_that_is_refused_can_be_insisted_on(lesson, staff):
     assignment = Assignment(lesson, QUERY, WRITTEN)
     assignment.attempt(lesson.join(), cypher=FULL_TANKS)

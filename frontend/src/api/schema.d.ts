@@ -3839,6 +3839,12 @@ export interface components {
              */
             time_zone?: string | null;
             /**
+             * Exercises
+             * @description Set the scenarios' exercises, as at first. Their scores are kept if not.
+             * @default null
+             */
+            exercises?: boolean | null;
+            /**
              * Varied
              * @description Give each seat its own variants of the exercises.
              * @default null
@@ -3905,6 +3911,11 @@ export interface components {
              * @description Only single sign-on, or an LMS, gives a seat.
              */
             sso_only: boolean;
+            /**
+             * Exercises
+             * @description The scenarios' exercises are set, and count in grades.
+             */
+            exercises: boolean;
             /**
              * Varied
              * @description Each seat has its own variants of the exercises.
@@ -6408,6 +6419,12 @@ export interface components {
              * @default null
              */
             time_zone?: string | null;
+            /**
+             * Exercises
+             * @description Set the scenarios' exercises, as at first. Their scores are kept if not.
+             * @default null
+             */
+            exercises?: boolean | null;
             /**
              * Varied
              * @description Give each seat its own variants of the exercises.

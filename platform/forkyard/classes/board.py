@@ -8,7 +8,7 @@ from forkyard.classes.orders import Order
 from forkyard.classes.records import Board, BoardSeat, SeatRun, Task, TaskState
 from forkyard.classes.results import Score
 from forkyard.classes.seats import Seat
-from forkyard.classes.tasks import tasks_on, templates_of
+from forkyard.classes.tasks import tasks_of, templates_of
 from forkyard.core.services import Services
 from forkyard.graph.errors import GraphMissing
 from forkyard.graph.statement import Row, Statement
@@ -42,7 +42,7 @@ def read(
 ) -> Board:
     store = services.store
     classroom, now = classes.get(store, class_id), store.server.now()
-    tasks = tasks_on(services, templates_of(services, classroom), varied=classroom.varied)
+    tasks = tasks_of(services, classroom, templates_of(services, classroom))
     seated = seats.of_class(store, class_id).values()
     try:
         scores, efforts = results.scores(store, class_id, seated), efforts_in(store, class_id)

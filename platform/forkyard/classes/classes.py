@@ -68,6 +68,8 @@ class Class:
     expected: int | None = None
     """The learners to have copies ready for, around `starts_at`."""
     time_zone: str = "UTC"
+    exercises: bool = True
+    """Whether the scenarios' exercises are set, beside any assignments."""
     varied: bool = False
     """Whether each seat gets its own variants of the scenarios' exercises."""
     news: int = 0

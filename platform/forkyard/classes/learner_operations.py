@@ -19,7 +19,7 @@ from forkyard.classes.records import (
 )
 from forkyard.classes.results import Score
 from forkyard.classes.seats import NoSuchSeat, SeatDetails
-from forkyard.classes.tasks import tasks_on, templates_of
+from forkyard.classes.tasks import tasks_of, templates_of
 from forkyard.core.caller import Caller
 from forkyard.errors import Conflict, NotFound
 from forkyard.kit.exercises import Exercise
@@ -128,9 +128,10 @@ def attempt_exercise(caller: Caller, sandbox_id: str, exercise_id: str, response
     """Grade the sandbox as it stands. The same response at the same revision counts once."""
     sandbox = enter(caller, sandbox_id, Right.GRADE)
     scenario = caller.services.scenario_of(sandbox)
-    (exercise,) = _as_set(
-        caller.store, sandbox, [scenario.exercise(exercise_id, sandbox.template.dataset)]
-    )
+    usual = scenario.exercise(exercise_id, sandbox.template.dataset)
+    if not (found := _as_set(caller.store, sandbox, [usual])):
+        raise Conflict("This class has only its own assignments.", code="not_graded")
+    (exercise,) = found
     parsed = parse(exercise.response, response)
     if sandbox.imported:
         detail = "This sandbox came from a file or a link, so it isn't graded."
@@ -151,7 +152,10 @@ def attempt_exercise(caller: Caller, sandbox_id: str, exercise_id: str, response
 
 def _as_set(store: Store, sandbox: Sandbox, usual: list[Exercise[Any]]) -> list[Exercise[Any]]:
     seated = sandbox.enrolment
-    seed = seated.seat if seated and classes.get(store, seated.classroom).varied else None
+    classroom = classes.get(store, seated.classroom) if seated else None
+    if classroom and not classroom.exercises:
+        return []
+    seed = seated.seat if seated and classroom and classroom.varied else None
     return [
         exercise_variants.drawn(
             store,
@@ -189,7 +193,7 @@ def _seat_record(
     caller: Caller, details: SeatDetails, worlds: list[Template] | None = None
 ) -> SeatRecord:
     seat, worlds = details.seat, worlds or templates_of(caller.services, details.classroom)
-    tasks = tasks_on(caller.services, worlds)
+    tasks = tasks_of(caller.services, details.classroom, worlds)
     scores = results.scores_of(caller.store, seat)
     return SeatRecord(
         **dict(_status(caller.store, details)),

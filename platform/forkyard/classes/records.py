@@ -160,6 +160,7 @@ class ClassState(Data):
     undo_seconds: int
     time_zone: str
     sso_only: bool = Field(description="Only single sign-on, or an LMS, gives a seat.")
+    exercises: bool = Field(description="The scenarios' exercises are set, and count in grades.")
     varied: bool = Field(description="Each seat has its own variants of the exercises.")
 
 

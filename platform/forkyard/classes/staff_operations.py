@@ -47,13 +47,14 @@ def class_state(services: Services, class_id: str) -> ClassState:
         warm_up=_warm_up(services.store, classroom, worlds),
         undo_seconds=store.config.undo_seconds,
         time_zone=classroom.time_zone,
+        exercises=classroom.exercises,
         varied=classroom.varied,
         sso_only=classroom.sso_only,
     )
 
 
 def change_class(services: Services, class_id: str, **changes: str | bool) -> None:
-    """Change the class's `name`, `time_zone`, or whether it is `paused` or `varied`."""
+    """Change fields of the class, such as its `name` or whether it is `paused`."""
     classes.change(services.store, class_id, **changes)
     announce_to_class(services, class_id)
 

@@ -28,11 +28,13 @@ def world_in(
     raise BadInput(f"This class works only with {names}.", code="not_in_class")
 
 
-def tasks_on(services: Services, worlds: list[Template], *, varied: bool = False) -> list[Task]:
+def tasks_of(services: Services, classroom: Class, worlds: list[Template]) -> list[Task]:
+    if not classroom.exercises:
+        return []
     return [
         Task(
             id=task_id(world.scenario, world.dataset, exercise.id),
-            title=exercise.title_on(world.dataset, varied=varied)
+            title=exercise.title_on(world.dataset, varied=classroom.varied)
             + (f" ({world.about['title']})" if len(worlds) > 1 else ""),
             points=exercise.points,
         )

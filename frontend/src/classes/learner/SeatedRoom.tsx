@@ -59,6 +59,13 @@ export default function SeatedRoom({ seatId, entry, sandbox, scenario }: Props) 
   });
   useEffect(() => followMerge(), [identity]);
 
+  // Staff may have turned the exercises, or their variants, on or off.
+  const news = seat?.news;
+  useEffect(() => {
+    if (news)
+      void queryClient.invalidateQueries({ queryKey: ["sandbox", sandbox.id, "exercises"] });
+  }, [news, sandbox.id]);
+
   if (out) return <OutOfSeat />;
   const banner = seat && <SeatBar seat={seat} sandbox={sandbox} reconnecting={dropped} />;
   const shown = seat?.paused ? held(room) : room;

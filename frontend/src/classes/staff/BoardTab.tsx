@@ -65,7 +65,7 @@ export function BoardTab({ classroom, board }: { classroom: Class; board: Board 
                 <small>{count((seat) => seat.tasks[index]?.state === "passed")} passed</small>
               </>
             )),
-            "Exercises",
+            ...(tasks.length ? ["Exercises"] : []),
             "Latest run",
             "",
           ]}
@@ -120,7 +120,7 @@ const Row = memo(function Row({ classId, seat, tasks, picked, onToggle }: RowPro
           <TaskCell task={task} points={tasks[index]?.points ?? 0} />
         </td>
       ))}
-      <td>{seat.score}</td>
+      {tasks.length > 0 && <td>{seat.score}</td>}
       <td className="board-run">
         {run && <span className={`tag ${RUN_TONES[run.state]}`}>{humanize(run.state)}</span>}
         {runFailed(seat) && <small>{run?.reason}</small>}

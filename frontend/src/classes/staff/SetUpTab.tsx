@@ -163,9 +163,14 @@ function TheClass({ classroom }: { classroom: Class }) {
         options={[...zones].sort().map((zone) => [zone, zone])}
         onChange={(time_zone) => settle.mutate({ time_zone })}
       />
-      <Check checked={classroom.varied} onChange={(varied) => settle.mutate({ varied })}>
-        Each learner gets their own variants of the exercises
+      <Check checked={classroom.exercises} onChange={(exercises) => settle.mutate({ exercises })}>
+        The scenarios' exercises are set, and count in the grades
       </Check>
+      {classroom.exercises && (
+        <Check checked={classroom.varied} onChange={(varied) => settle.mutate({ varied })}>
+          Each learner gets their own variants of the exercises
+        </Check>
+      )}
       <ErrorNotice error={rename.error ?? settle.error} />
       <div className="row">
         <CopyClass classroom={classroom} />

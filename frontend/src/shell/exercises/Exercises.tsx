@@ -45,6 +45,7 @@ export function Exercises({ sandbox, locked }: { sandbox: Sandbox; locked?: stri
     document.getElementById(`exercise-${id}`)?.focus();
   }
 
+  if (list.data?.length === 0) return null;
   return (
     <section className="exercises" aria-label="Exercises">
       <h2>

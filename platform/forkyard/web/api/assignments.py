@@ -147,7 +147,12 @@ class CopyClass(ClassEndpoint):
         )
         self.details["class"] = new.id
         change_class(
-            services, new.id, time_zone=old.time_zone, varied=old.varied, sso_only=old.sso_only
+            services,
+            new.id,
+            time_zone=old.time_zone,
+            exercises=old.exercises,
+            varied=old.varied,
+            sso_only=old.sso_only,
         )
         classrooms.change(self.store.config, new, roster_only=self.classroom.roster_only)
         authoring.copy_assignments(

@@ -46,6 +46,9 @@ class ClassSettings(Arguments):
     time_zone: Annotated[Text, AfterValidator(_known_zone)] | None = Field(
         None, description="Of its deadlines. UTC at first."
     )
+    exercises: bool | None = Field(
+        None, description="Set the scenarios' exercises, as at first. Their scores are kept if not."
+    )
     varied: bool | None = Field(
         None, description="Give each seat its own variants of the exercises."
     )
