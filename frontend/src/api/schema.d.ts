@@ -6353,7 +6353,7 @@ export interface components {
         /**
          * WhichNode
          * @example {
-         *       "node": "Kassel"
+         *       "node": "Zwolle"
          *     }
          */
         NetworkWhichNode: {

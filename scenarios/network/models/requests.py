@@ -20,7 +20,7 @@ NodeName = Annotated[Text, BeforeValidator(_as_text), Field(json_schema_extra=am
 
 
 class WhichNode(Arguments):
-    model_config = with_example(node="Kassel")
+    model_config = with_example(node="Zwolle")
 
     node: NodeName
 

@@ -249,7 +249,7 @@ def test_a_change_is_refused_if_the_sandbox_moved_while_its_query_ran(local, bac
     write, graph = IsolatedEngine.write, backbone.enter().graph
 
     def overtaken(*given):
-        state, key = NodeState(node=1, failed=True, title="Dwingeloo"), IdempotencyKey.of(None)
+        state, key = NodeState(node=1, failed=True, title="Alkmaar"), IdempotencyKey.of(None)
         log.append(graph, SET_NODE, state, idempotency=key, actor="", config=local.store.config)
         return write(*given)
 

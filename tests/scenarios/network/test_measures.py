@@ -200,7 +200,7 @@ def test_a_large_graph_has_a_smaller_pool_and_counts_toward_its_owners_bytes(
 
 def test_geojson_has_the_cities_and_a_layout_has_none(backbone, open_network):
     features = export_geojson(backbone.caller, backbone.id).features
-    assert (len(features), features[0].geometry.coordinates) == (118, (6.61, 52.85))
+    assert (len(features), features[0].geometry.coordinates) == (118, (4.75, 52.63))
     box = open_network(BOW_TIE)
     with pytest.raises(BadInput, match="no longitudes"):
         export_geojson(box.caller, box.id)
