@@ -4,12 +4,19 @@ import json
 
 import pytest
 
+from forkyard.assignments import marking
+from forkyard.assignments.spec import TaskSpec
+from forkyard.assignments.world import world_after
 from support.api import ok
 from support.assignments import QUERY, Assignment
 from support.people import Lesson, signed_in
 
 ON_THE_L = "MATCH (s:Station)-[:RUNS {route: 'L'}]-() RETURN DISTINCT s.name"
 LATER = "MATCH (:Flight {id: 'ZZ718'})-[:NEXT_LEG*]->(later) RETURN later.id"
+SAME_TAIL = (
+    "MATCH (f:Flight {id: 'ZZ718'}), (g:Flight) WHERE g.tail = f.tail AND g.departs > f.departs"
+)
+LINES = "MATCH (:Station {id: 'L06'})-[r:RUNS]-() RETURN count(DISTINCT r.route)"
 NORTHMOST = "MATCH (s:Station) RETURN s.name ORDER BY s.lat DESC LIMIT 1"
 COUNTED = "MATCH (s:Station) WITH s, size(s.routes) AS n"
 BUSIEST = f"{COUNTED} RETURN s.name, n ORDER BY n DESC, s.name LIMIT 5"
@@ -19,6 +26,28 @@ BUSIEST = f"{COUNTED} RETURN s.name, n ORDER BY n DESC, s.name LIMIT 5"
 def seated(site):
     lesson = Lesson(signed_in(site, "instructor"), ["transit", "airline"])
     return lesson, lesson.join()
+
+
+@pytest.mark.parametrize(
+    ("solution", "cypher", "fault"),
+    [
+        (LATER, f"{SAME_TAIL} RETURN g.id", None),
+        (LATER.replace("later.id", "count(later)"), f"{SAME_TAIL} RETURN count(g)", None),
+        (LATER.replace("*", ""), f"{SAME_TAIL} RETURN g.id ORDER BY g.departs LIMIT 1", None),
+        (LINES, "MATCH (s:Station {id: 'L06'}) RETURN size(s.routes)", None),
+        (LINES, "MATCH (s:Station {id: 'L06'}) WHERE s.lat > 0 RETURN 1", marking.NOT_GENERAL),
+        (LINES, "MATCH (r:Route) WHERE r.color > '' RETURN DISTINCT 1", marking.NOT_GENERAL),
+    ],
+)
+def test_a_mark_does_not_depend_on_the_variations_that_a_seat_draws(local, solution, cypher, fault):
+    scenario = local.services.catalog["transit" if "Station" in solution else "airline"]
+    template, task = (
+        local.services.template(scenario, None, ""),
+        TaskSpec(**QUERY | {"solution": solution}),
+    )
+    for seed in range(25):
+        with world_after(local.services, template, []) as world:
+            assert marking._compare(world, task, {}, cypher, str(seed)) == fault, seed
 
 
 def set_task(lesson, solution, **fields):
@@ -32,11 +61,7 @@ def set_task(lesson, solution, **fields):
     ("solution", "cypher"),
     [
         (ON_THE_L, "MATCH (s:Station) WHERE 'L' IN s.routes RETURN DISTINCT s.name"),
-        (
-            LATER,
-            "MATCH (f:Flight {id: 'ZZ718'}), (g:Flight) "
-            "WHERE g.tail = f.tail AND g.departs > f.departs RETURN g.id",
-        ),
+        (LATER, f"{SAME_TAIL} RETURN g.id"),
         (
             "MATCH (f:Flight) RETURN f.origin, count(*)",
             "MATCH (a:Airport) MATCH (f:Flight {origin: a.code}) RETURN a.code, count(f)",

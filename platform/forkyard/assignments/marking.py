@@ -145,7 +145,7 @@ def _compare(world: World, task: TaskSpec, values: Values, cypher: str, seed: st
     except BadInput as refusal:
         return refusal.detail
     told = f"{solution} {as_text(task.brief, values)} {shown(list(values.values()))}"
-    another_way = variations.takes_another_way(world, solution, cypher, told)
+    others = variations.other_data_read(world, solution, cypher, told)
     agrees, follows = True, False
 
     def latest_rows() -> list[list[Any]]:
@@ -167,10 +167,31 @@ def _compare(world: World, task: TaskSpec, values: Values, cypher: str, seed: st
         follows |= given.rows != first.rows
         both_empty = is_nothing(given.rows) and is_nothing(expected.outcome.rows)
         if not both_empty and expected.fault_in(given):
-            if author == "instructor" or not another_way:
+            if author == "instructor" or not others:
                 return NOT_GENERAL
             agrees = False
-    return None if agrees or follows else NOT_GENERAL
+    if agrees or follows or _follows_its_data(world, task, values, cypher, first.rows, others):
+        return None
+    return NOT_GENERAL
+
+
+def _follows_its_data(
+    world: World, task: TaskSpec, values: Values, cypher: str, first: list[Any], keys: set[str]
+) -> bool:
+    """By chance, a seat's variations may have missed all that an honest query reads."""
+    solution, run = task.solution or "", partial(world.query, values=values)
+    try:
+        variations.change_named(world, solution, values, keys)
+        if world.query(cypher, {}).rows not in ([], first):
+            return True
+        variations.keep_only_named(world, solution, values)
+        given, expected = (
+            world.query(cypher, {}),
+            Expected(solution, run(solution), run, task.ordered),
+        )
+    except BadInput:
+        return False
+    return given.rows != first and not expected.fault_in(given)
 
 
 def right_answers(world: World, task: TaskSpec, values: Values) -> list[Any]:

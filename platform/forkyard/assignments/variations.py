@@ -47,6 +47,11 @@ _LISTS_OF_SPARED = """
     MATCH (n) WHERE id(n) IN $spared UNWIND keys(n) AS k
     WITH k, n[k] AS v WHERE k IN $words AND typeOf(v) = 'List' RETURN DISTINCT k"""
 _LENGTHEN = "MATCH (n) WHERE id(n) IN $spared AND typeOf(n.`0`) = 'List' SET n.`0` = n.`0` + ['?']"
+_CHANGE_SPARED = """
+    MATCH (n) WHERE id(n) IN $spared WITH n, n.`0` AS v, typeOf(n.`0`) AS type
+    WHERE type IN ['List', 'String', 'Integer', 'Float'] AND NOT v IN $named
+    SET n.`0` = v + CASE type WHEN 'List' THEN ['?'] WHEN 'String' THEN '?' ELSE 1 END"""
+_KEEP_SPARED = "MATCH (n) WHERE NOT id(n) IN $spared DELETE n"
 _ELEMENTS = "MATCH (e)", "MATCH ()-[e]->()"
 _LITERAL = re.compile(r"'((?:[^'\\]|\\.)*)'|\"((?:[^\"\\]|\\.)*)\"|\bid\s*[:=]\s*(\d+)")
 
@@ -64,19 +69,41 @@ def vary(
             yield "site"
 
 
-def takes_another_way(world: World, solution: str, cypher: str, given: str) -> bool:
-    """It reads data that the solution doesn't, and has no constant beyond those `given`.
+def other_data_read(world: World, solution: str, cypher: str, given: str) -> set[str]:
+    """The keys and types that only `cypher` reads, if it has no constant beyond those `given`.
 
     A dataset may say one thing twice, as with a flight's `tail` and its NEXT_LEG. The variations
     made here can change one and not the other, so such a query can't be held to them.
     """
     if any(each not in given for each in constants(cypher) - {"0", "1"}):
-        return False
+        return set()
     others = keys_and_types(cypher) - keys_and_types(solution) - {"id", "name"}
     listed = (
         world.query(f"CALL db.{each}()", {}) for each in ("propertyKeys", "relationshipTypes")
     )
-    return any(row[0] in others for each in listed for row in each.rows)
+    return others & {row[0] for each in listed for row in each.rows}
+
+
+def change_named(world: World, solution: str, values: Mapping[str, Any], keys: set[str]) -> None:
+    """Change these properties of the nodes that the task names, except what names them."""
+    named, _, spared = _named(world, solution, values)
+    for key in sorted(keys):
+        cypher = Statement("variation", _CHANGE_SPARED).with_names([key]).cypher
+        world.change(cypher, {"spared": spared, "named": named})
+
+
+def keep_only_named(world: World, solution: str, values: Mapping[str, Any]) -> None:
+    world.change(_KEEP_SPARED, {"spared": _named(world, solution, values)[2]})
+
+
+def _named(
+    world: World, solution: str, values: Mapping[str, Any]
+) -> tuple[list[Any], list[list[int]], list[int]]:
+    """The task's values, the groups of nodes that hold one, and the nodes that hold one alone."""
+    literals = (a or b or (n and int(n)) for a, b, n in _LITERAL.findall(solution))
+    named = [*literals, *_leaves(list(values.values()))]
+    groups = [ids for (ids,) in world.query(_HOLDING_NAMED, {"named": named}).rows] if named else []
+    return named, groups, [ids[0] for ids in groups if len(ids) == 1]
 
 
 def _made(
@@ -87,10 +114,7 @@ def _made(
     first: Rows,
     latest: Callable[[], Rows],
 ) -> Iterator[None]:
-    literals = (a or b or (n and int(n)) for a, b, n in _LITERAL.findall(solution))
-    named, words = [*literals, *_leaves(list(values.values()))], keys_and_types(solution)
-    groups = [ids for (ids,) in world.query(_HOLDING_NAMED, {"named": named}).rows] if named else []
-    spared = [ids[0] for ids in groups if len(ids) == 1]
+    (named, groups, spared), words = _named(world, solution, values), keys_and_types(solution)
     drawn = {"factor": random.randrange(101, 997), "shift": random.randrange(1000)}
     sent = drawn | {"spared": spared, "words": sorted(words)}
     for cypher in _THIN:
