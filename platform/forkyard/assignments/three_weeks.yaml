@@ -86,7 +86,11 @@ assignments:
         solution: "MATCH (a {id: $node})-[*1..2]-(b) WHERE b <> a RETURN DISTINCT b.id"
       - kind: state
         title: Room for more
-        variant: MATCH (a)-[r]->(b) WHERE a <> b AND r.capacity > 0 RETURN a.id AS start, b.id AS finish, 10 * r.capacity AS flow
+        # No more can leave a node than its edges carry, so no variant is met at the start.
+        variant: |
+          MATCH (a)-[r]-() WITH a, sum(coalesce(r.capacity, 1)) AS most
+          MATCH (a)-->(b) WHERE a <> b AND most > 0
+          RETURN DISTINCT a.id AS start, b.id AS finish, 2 * most AS flow
         brief: Make the max flow from {{start}} to {{finish}} at least {{flow}}.
         hint: The min cut is what holds it back.
         checks:
