@@ -7,6 +7,7 @@ import pytest
 
 from forkyard.bundles import hibernation, restore
 from forkyard.graph.errors import GraphFull
+from forkyard.graph.node import Node
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal
 from forkyard.runs.operations import get_run, list_runs
@@ -228,3 +229,19 @@ def test_a_site_with_nothing_to_free_starts_only_if_it_has_been_in_use(toy, fill
     toy.caller()
     fill(2)
     startup.prepare_even_if_full(toy.services)
+
+
+def test_a_limit_that_is_raised_just_as_it_is_read_is_not_taken_for_room(toy, node, monkeypatch):
+    node.command("CONFIG SET", "maxmemory", 1_000_000)
+
+    def read_while_raised(self):
+        monkeypatch.undo()
+        with headroom.extra_memory(toy.store):
+            memory = self.memory()
+        assert memory.limit > 1_000_000
+        return memory
+
+    for _ in range(2):
+        monkeypatch.setattr(Node, "memory", read_while_raised)
+        assert headroom.is_exhausted(toy.store)
+        assert node.memory().limit == 1_000_000

@@ -33,7 +33,7 @@ def extra_memory(store: Store) -> Iterator[None]:
     ticket = None
     try:
         with suppress(redis.RedisError):
-            if store.redis.exists(_key(store, "limits")) or is_exhausted(store):
+            if _is_raised(store) or is_exhausted(store):
                 _raise_limits(store, ticket := new_id())
         yield
     finally:
@@ -45,14 +45,14 @@ def extra_memory(store: Store) -> Iterator[None]:
 
 def memory_by_shard(store: Store) -> list[tuple[Shard, Memory]]:
     """The memory of each shard that answers and has a limit. The limit is the operator's."""
-    raised, found = {}, []
-    with suppress(redis.RedisError):
-        raised = _raised(store)
+    found = []
     for shard in store.server.shards():
         with suppress(GraphDown):
             memory = store.server.on_shard(shard, Node.memory)
             if memory.limit:
-                found.append((shard, memory._replace(limit=_true_limit(raised, shard, memory))))
+                with suppress(redis.RedisError):
+                    memory = memory._replace(limit=_true_limit(store, shard, memory))
+                found.append((shard, memory))
     return found
 
 
@@ -62,18 +62,18 @@ def is_exhausted(store: Store) -> bool:
 
 def restore_limits(store: Store) -> None:
     """Put back the operator's limits, unless another process still needs the extra memory."""
-    if not store.redis.exists(_key(store, "limits")):
+    if not _is_raised(store):
         return
     with _limits_lock(store):
         store.redis.zremrangebyscore(_key(store, "borrowers"), 0, time.time())
         if store.redis.zcard(_key(store, "borrowers")):
             return
-        raised = _raised(store)
         for shard in store.server.shards():
             memory = store.server.on_shard(shard, Node.memory)
-            if (limit := _true_limit(raised, shard, memory)) != memory.limit:
+            if (limit := _true_limit(store, shard, memory)) != memory.limit:
                 _set_limit(shard, limit)
-        store.redis.delete(_key(store, "limits"))
+        # It lingers for whoever has read a raised limit, and has yet to look up the true one.
+        store.redis.expire(_key(store, "limits"), HOLD_SECONDS)
 
 
 def _raise_limits(store: Store, ticket: str) -> None:
@@ -82,7 +82,9 @@ def _raise_limits(store: Store, ticket: str) -> None:
         for shard, memory in memory_by_shard(store):
             if _is_at_limit(memory):
                 higher = memory.used + EXTRA_BYTES
-                store.redis.hset(_key(store, "limits"), _field(shard, higher), str(memory.limit))
+                key, field = _key(store, "limits"), _field(shard, higher)
+                store.redis.hset(key, field, str(memory.limit))
+                store.redis.persist(key)
                 _set_limit(shard, higher)
 
 
@@ -97,12 +99,13 @@ def _is_at_limit(memory: Memory) -> bool:
     return memory.used + MARGIN_BYTES >= memory.limit
 
 
-def _raised(store: Store) -> dict[str, int]:
-    return {str(k): int(v) for k, v in store.redis.hgetall(_key(store, "limits")).items()}
+def _is_raised(store: Store) -> bool:
+    """The true limits have no expiry until they are put back."""
+    return store.redis.ttl(_key(store, "limits")) == -1
 
 
-def _true_limit(raised: dict[str, int], shard: Shard, memory: Memory) -> int:
-    return raised.get(_field(shard, memory.limit), memory.limit)
+def _true_limit(store: Store, shard: Shard, memory: Memory) -> int:
+    return int(store.redis.hget(_key(store, "limits"), _field(shard, memory.limit)) or memory.limit)
 
 
 def _field(shard: Shard, raised_to: int) -> str:
