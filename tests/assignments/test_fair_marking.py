@@ -17,6 +17,7 @@ SAME_TAIL = (
     "MATCH (f:Flight {id: 'ZZ718'}), (g:Flight) WHERE g.tail = f.tail AND g.departs > f.departs"
 )
 LINES = "MATCH (:Station {id: 'L06'})-[r:RUNS]-() RETURN count(DISTINCT r.route)"
+KINDS = "MATCH (f:Flight) RETURN count(DISTINCT f.departs % 2)"
 NORTHMOST = "MATCH (s:Station) RETURN s.name ORDER BY s.lat DESC LIMIT 1"
 COUNTED = "MATCH (s:Station) WITH s, size(s.routes) AS n"
 BUSIEST = f"{COUNTED} RETURN s.name, n ORDER BY n DESC, s.name LIMIT 5"
@@ -37,6 +38,8 @@ def seated(site):
         (LINES, "MATCH (s:Station {id: 'L06'}) RETURN size(s.routes)", None),
         (LINES, "MATCH (s:Station {id: 'L06'}) WHERE s.lat > 0 RETURN 1", marking.NOT_GENERAL),
         (LINES, "MATCH (r:Route) WHERE r.color > '' RETURN DISTINCT 1", marking.NOT_GENERAL),
+        (KINDS, "MATCH (f:Flight) RETURN size(collect(DISTINCT f.departs % 2))", None),
+        (KINDS, "MATCH (f:Flight) RETURN DISTINCT 2", marking.NOT_GENERAL),
     ],
 )
 def test_a_mark_does_not_depend_on_the_variations_that_a_seat_draws(local, solution, cypher, fault):

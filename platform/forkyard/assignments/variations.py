@@ -47,6 +47,14 @@ _LISTS_OF_SPARED = """
     MATCH (n) WHERE id(n) IN $spared UNWIND keys(n) AS k
     WITH k, n[k] AS v WHERE k IN $words AND typeOf(v) = 'List' RETURN DISTINCT k"""
 _LENGTHEN = "MATCH (n) WHERE id(n) IN $spared AND typeOf(n.`0`) = 'List' SET n.`0` = n.`0` + ['?']"
+# An empty graph comes last, since there a typed-in value after any MATCH gives no rows too.
+_LAST_RESORTS = [
+    "MATCH (n)-[r]-() WHERE id(n) IN $spared WITH DISTINCT r DELETE r",
+    """MATCH (n) WHERE NOT id(n) IN $spared WITH labels(n) AS labels, collect(n) AS alike
+    UNWIND alike[1..] AS n DELETE n""",
+    "MATCH (n) WHERE id(n) IN $spared DELETE n",
+    "MATCH (n) DELETE n",
+]
 _CHANGE_SPARED = """
     MATCH (n) WHERE id(n) IN $spared WITH n, n.`0` AS v, typeOf(n.`0`) AS type
     WHERE type IN ['List', 'String', 'Integer', 'Float'] AND NOT v IN $named
@@ -143,9 +151,10 @@ def _made(
         for (key,) in world.query(_LISTS_OF_SPARED, sent).rows:
             world.change(Statement("variation", _LENGTHEN).with_names([key]).cypher, sent)
         yield
-    if latest() == first:
-        world.change("MATCH (n) DELETE n", {})
-        yield
+    for cypher in _LAST_RESORTS:
+        if latest() == first:
+            world.change(cypher, sent)
+            yield
 
 
 def _leaves(value: Any) -> list[Any]:
