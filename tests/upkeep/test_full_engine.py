@@ -16,10 +16,11 @@ from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_s
 from forkyard.sandboxes.permissions import as_worker
 from forkyard.settings.config import MEBIBYTE
 from forkyard.storage import headroom
-from forkyard.upkeep import rounds, startup
+from forkyard.upkeep import memory, rounds, startup
 from support.faults import adjustable_memory, let_pass
+from support.local import Local
 from support.seating import opened_by
-from support.stack import wait_for
+from support.stack import Engines, wait_for
 
 PAD = Statement(
     "test.pad",
@@ -30,6 +31,13 @@ PAD = Statement(
                    arguments: r.arguments, title: $words + number, reason: $words + number})
     """,
 )
+
+
+@pytest.fixture(scope="module")
+def engines():
+    """The shared site's reaper would raise the limit too, at any moment."""
+    with Engines() as own:
+        yield own
 
 
 @pytest.fixture
@@ -237,11 +245,38 @@ def test_a_limit_that_is_raised_just_as_it_is_read_is_not_taken_for_room(toy, no
     def read_while_raised(self):
         monkeypatch.undo()
         with headroom.extra_memory(toy.store):
-            memory = self.memory()
-        assert memory.limit > 1_000_000
-        return memory
+            read = self.memory()
+        assert read.limit > 1_000_000
+        return read
 
     for _ in range(2):
         monkeypatch.setattr(Node, "memory", read_while_raised)
         assert headroom.is_exhausted(toy.store)
         assert node.memory().limit == 1_000_000
+
+
+def test_two_installations_on_one_engine_agree_on_its_true_limit(engines, toy, node):
+    other = Local(engines.config, [], namespace="neighbour").store
+    node.command("CONFIG SET", "maxmemory", 1_000_000)
+    first = headroom.extra_memory(toy.store)
+    first.__enter__()
+    assert headroom.is_exhausted(other)
+    with headroom.extra_memory(other):
+        first.__exit__(None, None, None)
+        assert node.memory().limit > 1_000_000
+    assert node.memory().limit == 1_000_000
+
+
+def test_a_spare_that_was_deleted_on_a_full_engine_is_given_to_nobody(toy, node, monkeypatch):
+    limit = int(node.memory().used / 0.6)
+    for _ in range(limit // (25 * MEBIBYTE) + 2):
+        padded(toy, 15)
+    rounds.refill(toy.services)
+    assert pool.names(toy.store)
+    node.command("CONFIG SET", "maxmemory", limit)
+    with monkeypatch.context() as patched:
+        patched.setattr(headroom, "_set_limit", lambda *_: None)
+        memory._empty_pool(toy.store)
+    monkeypatch.setattr(memory, "_empty_pool", lambda _: None)
+    wait_for(lambda: rounds.hibernate_idle(toy.services) or not node.memory().full, "free memory")
+    assert open_sandbox(toy.caller("elsewhere"), "toy")[1]

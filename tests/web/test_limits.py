@@ -12,7 +12,8 @@ TOY = {"scenario": "toy"}
 
 
 @pytest.fixture(scope="module")
-def site(engines):
+def site():
+    """It has engines of its own, since a test changes their memory limit."""
     limits = {
         "sandboxes_per_visitor": 1,
         "sandboxes_per_address": 2,
@@ -20,8 +21,8 @@ def site(engines):
         "actions_per_minute": 5,
         "sign_ins_per_minute": 2,
     }
-    settings = {"namespace": "limits", "pool_size": 0, "trusted_proxies": 1, **limits}
-    with Site(engines, **TOY_ONLY, **settings) as running:
+    settings = {"pool_size": 0, "trusted_proxies": 1, **limits}
+    with Site(**TOY_ONLY, **settings) as running:
         yield running
 
 

@@ -109,8 +109,12 @@ def top_up(store: Store, wanted: Sequence[PoolTarget]) -> int:
 def trim(store: Store, wanted: Sequence[PoolTarget]) -> None:
     """Drop spares of other templates, those beyond each pool's size, and those with no graph."""
     store.registry.write(_TRIM, sizes={each.id + each.shard: size for each, size in wanted})
+    forget_lost(store)
+
+
+def forget_lost(store: Store) -> None:
     with suppress(GraphDown):
-        if lost := set(names(store)) - set(store.server.names()):
+        if (pooled := set(names(store))) and (lost := pooled - set(store.server.names())):
             store.registry.write(_FORGET, graphs=sorted(lost))
 
 

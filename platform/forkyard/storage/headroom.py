@@ -120,4 +120,5 @@ def _limits_lock(store: Store) -> AbstractContextManager[None]:
 
 
 def _key(store: Store, name: str) -> str:
-    return f"{store.config.namespace}:headroom:{name}"
+    """It names the server and not the namespace, since installations there share one limit."""
+    return f"headroom@{store.config.graph_url.rpartition('@')[2]}:{name}"

@@ -55,7 +55,10 @@ def free_memory(store: Store) -> bool:
             _empty_pool(store)
         limit = sum(memory.limit for _, memory in headroom.memory_by_shard(store))
         least = 0 if _shards_over(store, URGENT_SHARE) else limit * GREEDY_SHARE
-        return _hibernate_heaviest(store, least) or _drop_replaced_logs(store)
+        try:
+            return _hibernate_heaviest(store, least) or _drop_replaced_logs(store)
+        finally:
+            _forget_deleted_spares(store)
 
 
 def _empty_pool(store: Store) -> None:
@@ -65,8 +68,15 @@ def _empty_pool(store: Store) -> None:
     except GraphFull:
         # The server allows no headroom, so nobody else can be taking a spare either.
         pool.delete_all(store)
+        _forget_deleted_spares(store)
     else:
         file_holds.release(store, graphs=[row["graph"] for row in taken])
+
+
+def _forget_deleted_spares(store: Store) -> None:
+    """As soon as the engine takes writes again, or a visitor would be given one."""
+    with suppress(GraphFull):
+        pool.forget_lost(store)
 
 
 def _hibernate_heaviest(store: Store, least: float) -> bool:
