@@ -203,6 +203,13 @@ def test_scores_go_as_they_change_and_catch_up_after_an_outage(lms, lesson):
         assignment.attempt(learner, cypher=FULL_TANKS)
     wait_for(lambda: lms.latest("ada") == 10, "the first score")
     assert (lms.scores[0]["scoreMaximum"], lms.scores[0]["gradingProgress"]) == (15, "FullyGraded")
+    # One round may send both scores, in either order.
+    wait_for(
+        lambda: (
+            {each["state"] for each in lesson.get("lms")["course"]["scores"]} == {"sent", "refused"}
+        ),
+        "the refusal",
+    )
 
     lms.down = True
     last = assignment.attempt(ada, 1, cypher=FULL_TANKS)
