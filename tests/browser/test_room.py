@@ -174,6 +174,9 @@ def test_the_picture_follows_at_a_readable_pace_and_can_be_skipped(new_device):
     page = device.page
     page.clock.install()
     device.open_finished_run()
+    # A stopped clock would keep the picture from ever being drawn.
+    expect(device.legend).to_be_visible()
+    expect(page.get_by_text("Drawing your copy")).to_have_count(0)
     caption = page.locator(".caption .step-number")
     expect(caption).to_have_count(0)
 
