@@ -133,9 +133,13 @@ def is_same_variant(one: Values, other: Values) -> bool:
     return all(a == b for a, b in zip(one.values(), other.values(), strict=False))
 
 
-def _compare(world: World, task: TaskSpec, values: Values, cypher: str, seed: str) -> str | None:
+def _expected(world: World, task: TaskSpec, values: Values) -> Expected:
     solution, run = task.solution or "", partial(world.query, values=values)
-    expected = Expected(solution, run(solution), run, task.ordered)
+    return Expected(solution, run(solution), run, task.ordered)
+
+
+def _compare(world: World, task: TaskSpec, values: Values, cypher: str, seed: str) -> str | None:
+    solution, expected = task.solution or "", _expected(world, task, values)
     if expected.outcome.cut_by:
         raise FaultyTask(f"The solution gives over {MAX_ROWS:,} rows, or too many bytes.")
     try:
@@ -153,7 +157,7 @@ def _compare(world: World, task: TaskSpec, values: Values, cypher: str, seed: st
 
     for author in variations.vary(world, task, values, seed, latest_rows):
         try:
-            expected = Expected(solution, run(solution), run, task.ordered)
+            expected = _expected(world, task, values)
         except BadInput as refusal:
             # Such as a division by a count that is now 0.
             if refusal.code == "bad_cypher":
@@ -179,16 +183,13 @@ def _follows_its_data(
     world: World, task: TaskSpec, values: Values, cypher: str, first: list[Any], keys: set[str]
 ) -> bool:
     """By chance, a seat's variations may have missed all that an honest query reads."""
-    solution, run = task.solution or "", partial(world.query, values=values)
+    solution = task.solution or ""
     try:
         variations.change_named(world, solution, values, keys)
         if world.query(cypher, {}).rows not in ([], first):
             return True
         variations.keep_only_named(world, solution, values)
-        given, expected = (
-            world.query(cypher, {}),
-            Expected(solution, run(solution), run, task.ordered),
-        )
+        given, expected = world.query(cypher, {}), _expected(world, task, values)
     except BadInput:
         return False
     return given.rows != first and not expected.fault_in(given)

@@ -76,9 +76,9 @@ class IsolatedEngine:
             return Snapshot(nodes, edges, admin.bulk(self.graph, _INDEXES))
 
     def collected(self, cypher: str) -> list[Any]:
-        """The list that a query of ours returns."""
+        """The list that a query of ours returns, in the compact format."""
         with self._admin() as admin:
-            return self._names(admin).values(admin.bulk(self.graph, cypher)[0])
+            return list(admin.bulk(self.graph, cypher)[0])
 
     def run(self, cypher: str) -> Table:
         """Run a query. The limits cover planning too, which evaluates constants and can be slow."""

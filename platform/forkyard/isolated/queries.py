@@ -143,7 +143,7 @@ def _write(engine: IsolatedEngine, cypher: str) -> Outcome:
         if engine.deleted_and_created:
             after = with_replaced_apart(before, after, names)
         changes = Changes(before, after, names)
-        restore_digits(changes.written, engine.collected)
+        restore_digits(changes.written, lambda query: names.values(engine.collected(query)))
     except (TooLong, GraphDown, RecursionError):
         raise ChangeRefused("What it made is too large to be read.", "change_too_large") from None
     return replace(_rows(engine.config, table, names), changes=changes)
