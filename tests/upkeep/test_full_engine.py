@@ -11,7 +11,7 @@ from forkyard.graph.node import Node
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal
 from forkyard.runs.operations import get_run, list_runs
-from forkyard.sandboxes import pool, registry
+from forkyard.sandboxes import pool, registry, undo_store
 from forkyard.sandboxes.operations import delete_sandbox, list_sandboxes, open_sandbox
 from forkyard.sandboxes.permissions import as_worker
 from forkyard.settings.config import MEBIBYTE
@@ -31,6 +31,11 @@ PAD = Statement(
                    arguments: r.arguments, title: $words + number, reason: $words + number})
     """,
 )
+PAD_GRAPH = Statement("test.pad_graph", "CREATE (:Padding {words: $words})")
+PAD_REPLACED_LOG = Statement(
+    "test.pad_shelf", "MATCH (k:Shelf {sandbox: $id}) SET k.words = $words, k.bytes = size($words)"
+)
+REPLACED_LOGS = Statement("test.shelf", "MATCH (k:Shelf) RETURN k.sandbox AS id")
 
 
 @pytest.fixture(scope="module")
@@ -128,6 +133,56 @@ def test_from_past_its_limit_it_frees_itself_and_loses_nothing(toy, node, start)
     assert len(get_run(hog.caller, list_runs(hog.caller, hog.id, 0, 1)[0].id).steps) == 4 + 15 * 50
 
 
+def free_late(monkeypatch, module, name):
+    """After each call of this function, the engine reports its earlier use for 0.1 s more."""
+    original, read, late = getattr(module, name), Node.memory, {"until": 0}
+
+    def delete(store, *arguments):
+        used = read(store.registry.shard.primary).used
+        deleted = original(store, *arguments)
+        late.update(used=used, until=time.monotonic() + 0.1)
+        return deleted
+
+    def report(node):
+        now = read(node)
+        return now._replace(used=late["used"]) if time.monotonic() < late["until"] else now
+
+    monkeypatch.setattr(module, name, delete)
+    monkeypatch.setattr(Node, "memory", report)
+
+
+def test_memory_that_is_freed_late_puts_no_other_sandbox_to_sleep(toy, fill, monkeypatch):
+    honest, hog = toy.open(), padded(toy, 19)
+    fill(0.97)
+    free_late(monkeypatch, hibernation, "hibernate")
+    assert memory.free_memory(toy.store)
+    assert (asleep(hog), asleep(honest)) == (True, False)
+
+
+def test_memory_that_is_freed_late_costs_nobody_else_an_undo(toy, fill, monkeypatch):
+    large, smaller = toy.open(), toy.open()
+    for box, size in ((large, 15 * 10**6), (smaller, 10**6)):
+        box.tool("drain", {"tank": "north"})
+        box.reset()
+        assert box.hibernate()
+        toy.store.journal.write(PAD_REPLACED_LOG, id=box.id, words="x" * size)
+    fill(0.97)
+    free_late(monkeypatch, undo_store, "drop_largest")
+    assert memory.free_memory(toy.store)
+    assert toy.store.journal.read(REPLACED_LOGS).rows == [{"id": smaller.id}]
+
+
+def test_a_sandbox_of_a_large_dataset_hibernates_before_one_with_a_longer_log(toy, fill):
+    busy, large = toy.open(), toy.open()
+    busy.run()
+    as_worker(toy.store, large.id).graph.write(PAD_GRAPH, words="x" * 30 * 10**6)
+    dump = Statement("test.dump", "MATCH (s:Sandbox {id: $id}) SET s.graph_bytes = 10000000")
+    toy.store.registry.write(dump, id=large.id)
+    fill(0.97)
+    assert memory.free_memory(toy.store)
+    assert (asleep(large), asleep(busy)) == (True, False)
+
+
 def test_waking_large_sandboxes_in_a_loop_leaves_room_for_others(toy, node):
     # The share runs out with some 30 MB still free, more than the engine's other users can take.
     hogs = [padded(toy, 8) for _ in range(10)]
@@ -195,10 +250,7 @@ def test_large_replaced_logs_go_last_of_all(toy, fill):
     for _ in range(2):
         rounds.hibernate_idle(toy.services)
     fill(0.1)
-    shelved = toy.store.journal.read(
-        Statement("test.shelf", "MATCH (k:Shelf) RETURN k.sandbox AS id")
-    )
-    assert shelved.rows == [{"id": small.id}]
+    assert toy.store.journal.read(REPLACED_LOGS).rows == [{"id": small.id}]
     assert small.undo()["events"] == 1
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import TypeAdapter
 
 from forkyard.errors import NotFound
-from forkyard.graph.statement import Statement
+from forkyard.graph.statement import Row, Statement
 from forkyard.sandboxes.branch import Branch, ReplacedLog
 from forkyard.sandboxes.sandbox import Sandbox
 from forkyard.storage.packing import pack, unpack
@@ -54,7 +54,8 @@ _DROP_LARGEST = Statement(
     "shelf.drop_largest",
     """
     MATCH (k:Shelf) WITH k, coalesce(k.bytes, size(k.events)) AS bytes WHERE bytes > 500000
-    WITH k, k.sandbox AS sandbox, bytes ORDER BY bytes DESC LIMIT 1 DELETE k RETURN sandbox
+    WITH k, k.sandbox AS sandbox, bytes ORDER BY bytes DESC LIMIT 1
+    DELETE k RETURN sandbox, bytes
     """,
 )
 
@@ -98,10 +99,9 @@ def expire(store: Store, now: int) -> set[str]:
     return {row["sandbox"] for row in store.journal.write(_EXPIRE, now=now).rows}
 
 
-def drop_largest(store: Store) -> str | None:
-    """Delete the largest log. Returns its sandbox's id, or None if no large log is left."""
-    row = store.journal.write(_DROP_LARGEST).first
-    return row["sandbox"] if row else None
+def drop_largest(store: Store) -> Row | None:
+    """Delete the largest log. Returns its `sandbox` and `bytes`, or None if none is large."""
+    return store.journal.write(_DROP_LARGEST).first
 
 
 def events_at(store: Store, sandbox: Sandbox, revision: int) -> tuple[Branch, list[Event]]:

@@ -9,7 +9,7 @@ from forkyard.graph.errors import GraphFull
 from forkyard.graph.node import FULL_SHARE
 from forkyard.graph.statement import Statement
 from forkyard.runs import journal
-from forkyard.sandboxes import pool, undo_store, usage
+from forkyard.sandboxes import capacity, pool, undo_store, usage
 from forkyard.storage import file_holds, headroom
 from forkyard.storage.files import StorageDown
 from forkyard.storage.locks import best_effort_lock
@@ -22,18 +22,21 @@ URGENT_SHARE = 0.95
 TARGET_SHARE = 0.75
 GREEDY_SHARE = 0.25
 ROUND_SECONDS = 8
+# The longest wait for deleted data to leave memory. The engine frees some fifty times as fast.
+SLOWEST_FREEING_BYTES_PER_SECOND = 20_000_000
 
 _TAKE_SPARES = Statement(
     "freeing.take_spares", "MATCH (p:Spare) WITH p, p.graph AS graph DELETE p RETURN graph"
 )
 _HEAVIEST = Statement(
     "freeing.heaviest",
-    """
+    f"""
     MATCH (s:Awake) WHERE NOT s:Throwaway
     WITH coalesce(s.classroom, s.address) AS key, collect(s) AS held, sum(s.world_bytes) AS bytes
     UNWIND CASE WHEN bytes >= $least THEN held ELSE [] END AS s
-    RETURN s.id AS id, s.graph AS graph
-    ORDER BY coalesce(s.world_bytes, 0) DESC, s.used_at LIMIT 200
+    WITH s, coalesce(s.world_bytes, 0)
+            + {capacity.MEMORY_PER_DUMP_BYTE} * coalesce(s.graph_bytes, 0) AS size
+    RETURN s.id AS id, s.graph AS graph, size ORDER BY size DESC, s.used_at LIMIT 200
     """,
 )
 
@@ -86,8 +89,10 @@ def _hibernate_heaviest(store: Store, least: float) -> bool:
         if not over or time.monotonic() > until:
             break
         holds_it = {store.journal.shard.tag, store.server.graph(row["graph"]).shard.tag}
+        used = _used(store)
         if over & holds_it and hibernation.hibernate_if_possible(store, row["id"], None):
             logger.warning("FalkorDB is short of memory, so sandbox %s hibernates", row["id"])
+            _wait_until_freed(store, used, row["size"])
             freed = True
     return freed
 
@@ -96,13 +101,27 @@ def _drop_replaced_logs(store: Store) -> bool:
     """The last resort, since those resets can then no longer be undone."""
     dropped = False
     while store.journal.shard.tag in _shards_over(store, URGENT_SHARE):
+        used = _used(store)
         with headroom.extra_memory(store):
-            if (sandbox_id := undo_store.drop_largest(store)) is None:
+            if (log := undo_store.drop_largest(store)) is None:
                 break
-            usage.recount(store, sandbox_id)
-        logger.warning("FalkorDB is short of memory, so sandbox %s lost an undo", sandbox_id)
+            usage.recount(store, log["sandbox"])
+        logger.warning("FalkorDB is short of memory, so sandbox %s lost an undo", log["sandbox"])
+        _wait_until_freed(store, used, log["bytes"])
         dropped = True
     return dropped
+
+
+def _wait_until_freed(store: Store, used_before: int, size: int) -> None:
+    """The engine answers a delete before it frees the memory, so one too many would be taken."""
+    until = time.monotonic() + size / SLOWEST_FREEING_BYTES_PER_SECOND
+    # Sizes are estimates, and others write meanwhile.
+    while _used(store) > used_before - 0.9 * size and time.monotonic() < until:
+        time.sleep(0.005)
+
+
+def _used(store: Store) -> int:
+    return sum(memory.used for _, memory in headroom.memory_by_shard(store))
 
 
 def _shards_over(store: Store, share: float) -> set[str]:
