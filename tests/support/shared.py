@@ -6,7 +6,7 @@ Each copy forks the whole server, so a file's graphs are deleted after it.
 import pytest
 
 from forkyard.core.catalog import Catalog
-from forkyard.runs import journal
+from forkyard.runs import pruning
 from forkyard.sandboxes import registry
 from forkyard.storage.store import Store
 from support.local import Local
@@ -25,7 +25,7 @@ class Shared:
             while sandboxes := registry.expired(store, END_OF_TIME):
                 for sandbox_id in sandboxes:
                     registry.remove(store, sandbox_id)
-                    journal.erase(store, sandbox_id)
+                    pruning.erase(store, sandbox_id)
         if self.engines:
             kept = tuple(f"{store.config.namespace}:" for store in self.stores)
             server = Store.connect(self.engines.config).server

@@ -21,7 +21,7 @@ from forkyard.errors import BadInput, Forbidden, Refusal, TooLarge
 from forkyard.graph.server import Graph
 from forkyard.kit.answers import UnknownNameData
 from forkyard.kit.scenario import Scenario
-from forkyard.runs import builtin, journal
+from forkyard.runs import builtin, pruning
 from forkyard.sandboxes import capacity, placement, registry
 from forkyard.sandboxes.alternatives import StoredAlternative
 from forkyard.sandboxes.branch import Branch
@@ -130,7 +130,7 @@ def _wake_or_remove(
     except Refusal:
         with headroom.extra_memory(store):
             registry.remove(store, sandbox_id)
-            journal.erase(store, sandbox_id)
+            pruning.erase(store, sandbox_id)
         raise
 
 

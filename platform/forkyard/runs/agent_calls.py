@@ -15,7 +15,7 @@ from forkyard.graph.errors import GraphFull
 from forkyard.graph.statement import Statement
 from forkyard.kit.answers import Answer
 from forkyard.kit.models import dump
-from forkyard.runs import builtin, journal
+from forkyard.runs import builtin, journal, pruning
 from forkyard.runs.records import clipped
 from forkyard.runs.steps import NewStep, ToolLike
 from forkyard.sandboxes import usage
@@ -93,7 +93,7 @@ def _call_and_record(
                 _RECORD, new=new, step=ended, bytes=size, most=CALLS_PER_RUN
             ).rows
             if row["number"] == 1:
-                journal.forget(services.store, sandbox.id, RUNS_KEPT, only=builtin.AGENT.name)
+                pruning.forget(services.store, sandbox.id, RUNS_KEPT, only=builtin.AGENT.name)
         services.notify(sandbox_group(sandbox.id))
 
     try:

@@ -7,7 +7,7 @@ from typing import Any
 
 from forkyard.core.services import Services
 from forkyard.errors import Refusal
-from forkyard.runs import journal
+from forkyard.runs import journal, pruning
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import RunState
 from forkyard.sandboxes import registry, usage
@@ -72,7 +72,7 @@ def delete_sandboxes(services: Services, sandbox_ids: Collection[str]) -> None:
         cancel_where(services, REPLACED, lambda run: run.sandbox in sandbox_ids)
         for sandbox_id in sandbox_ids:
             registry.remove(services.store, sandbox_id)
-            journal.erase(services.store, sandbox_id)
+            pruning.erase(services.store, sandbox_id)
 
 
 def fail_if_overdue(services: Services, run: StoredRun) -> StoredRun:

@@ -10,7 +10,7 @@ from forkyard.core.caller import Caller
 from forkyard.core.services import Services
 from forkyard.errors import Conflict, NotFound
 from forkyard.kit.models import NoArguments, dump, parse
-from forkyard.runs import builtin, decisions, journal, lifecycle, steps
+from forkyard.runs import builtin, decisions, journal, lifecycle, pruning, steps
 from forkyard.runs.entering import with_run
 from forkyard.runs.journal import StoredRun
 from forkyard.runs.records import Decision, Mode, Receipt, RunRecord, RunSummary, Step
@@ -57,7 +57,7 @@ def start_run(
         lambda sandbox: journal.create(caller.store, sandbox, name, parsed, idempotency, talk, by),
     )
     caller.services.dispatcher.send_run()
-    journal.forget(caller.store, sandbox_id, kept=caller.store.config.runs_per_sandbox)
+    pruning.forget(caller.store, sandbox_id, kept=caller.store.config.runs_per_sandbox)
     lifecycle.announce(caller.services, run_id, usage.QuotaScope.of(sandbox).classroom)
     return get_run(caller, run_id)
 
@@ -134,7 +134,7 @@ def _make_room_for_run(store: Store, sandbox: Sandbox, idempotency: IdempotencyK
         if journal.has_key(store, sandbox.id, idempotency):
             return
         # A learner can't delete a sandbox, so their oldest runs make way instead.
-        if not (sandbox.enrolment and journal.forget_bytes(store, sandbox.id, refusal.excess)):
+        if not (sandbox.enrolment and pruning.forget_bytes(store, sandbox.id, refusal.excess)):
             raise
         usage.recount(store, sandbox.id)
 

@@ -11,7 +11,7 @@ from forkyard.classes.warm_up import pool_targets
 from forkyard.core.services import Services
 from forkyard.graph.errors import GraphFull
 from forkyard.jobs import job_queue
-from forkyard.runs import journal, lifecycle
+from forkyard.runs import journal, lifecycle, pruning
 from forkyard.runs.records import UNENDED
 from forkyard.sandboxes import capacity, labels, pool, registry, retention, undo_store, usage
 from forkyard.storage import downtime, headroom
@@ -74,7 +74,7 @@ def sweep(services: Services, now: int) -> None:
     retention.keep_where_room(store)
     retention.mark_dormant(store, now)
     lifecycle.delete_sandboxes(services, retention.without_seat(store))
-    _erase_runs_of_deleted(store, journal.sandboxes_with_traces(store))
+    _erase_runs_of_deleted(store, pruning.sandboxes_with_traces(store))
     grant_expiry.limit_per_address(store)
     lessons.delete_unowned(store)
     orphans.delete_files(store, now)
@@ -82,7 +82,7 @@ def sweep(services: Services, now: int) -> None:
 
 def _erase_runs_of_deleted(store: Store, journalled: list[str]) -> None:
     for sandbox_id in set(journalled) - registry.existing(store, journalled):
-        journal.erase(store, sandbox_id)
+        pruning.erase(store, sandbox_id)
 
 
 def _reap(services: Services) -> None:
@@ -92,7 +92,7 @@ def _reap(services: Services) -> None:
     retention.keep_where_room(store, expiring_before=now + (store.config.reap_seconds + 60) * 1000)
     for sandbox_id in registry.expired(store, now):
         registry.remove(store, sandbox_id)
-        journal.erase(store, sandbox_id)
+        pruning.erase(store, sandbox_id)
     _erase_runs_of_deleted(store, journalled := journal.sandboxes(store))
     with suppress(StorageDown):
         hibernation.clear_leftovers(store, journalled)
