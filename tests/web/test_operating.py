@@ -116,13 +116,15 @@ def test_doctor_finds_a_sound_site_sound(site, model):
     assert done.returncode == 0, done.stdout
     checks = json.loads(done.stdout)["checks"]
     assert {each["name"] for each in checks} >= {"FalkorDB", "MongoDB", "Redis", "Workers", "Web"}
+    assert [each["state"] for each in checks if each["name"] == "Forks"] == ["ok"]
     assert sum(each["name"] == "Workers" and each["state"] == "ok" for each in checks) == 4
 
 
 def test_doctor_names_each_thing_that_is_wrong(engines):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        wrong = {"FORKYARD_GRAPH_URL": f"redis://127.0.0.1:{unused.getsockname()[1]}"}
+        nowhere = f"redis://127.0.0.1:{unused.getsockname()[1]}"
+        wrong = {"FORKYARD_GRAPH_URL": nowhere, "FORKYARD_FORKS_URL": nowhere}
         env = engines.env | wrong | {"FORKYARD_NAMESPACE": "unstaffed"}
         del env["FORKYARD_HOME"]
         done = manage("doctor", "--json", env=env)
@@ -133,4 +135,5 @@ def test_doctor_names_each_thing_that_is_wrong(engines):
     assert (done.returncode, report["ok"]) == (1, False)
     assert set(failed) == {"FalkorDB", "Sandboxes", "Workers"}
     assert "refused" in failed["FalkorDB"]
-    assert [each["state"] for each in report["checks"] if each["name"] == "Web"] == ["warning"]
+    for name in ("Web", "Forks"):
+        assert [each["state"] for each in report["checks"] if each["name"] == name] == ["warning"]

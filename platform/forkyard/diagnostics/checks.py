@@ -42,6 +42,7 @@ class Finding(NamedTuple):
 def run_checks(store: Store) -> Iterator[Finding]:
     checks = {
         "FalkorDB": _falkordb,
+        "Forks": _forks,
         "MongoDB": _mongodb,
         "Redis": _redis,
         "Storage": _storage,
@@ -94,6 +95,20 @@ def _shard(shard: Shard, config: Config) -> Iterator[CheckResult]:
             yield "warning", f"{lacking}. Start them, or CLUSTER FORGET any that is gone for good."
         else:
             yield ("ok", f"Replicas: {linked}.") if linked else ("warning", "It has no replica.")
+
+
+def _forks(store: Store) -> Iterator[CheckResult]:
+    if not (forks := store.namer.forks):
+        return
+    try:
+        version = module_version(forks)
+    except GraphDown:
+        yield "warning", "Their server isn't answering, so forks are made on the site's FalkorDB."
+        return
+    yield "ok", f"{version} answers."
+    with suppress(GraphDown):
+        if version != (wanted := module_version(store.server)):
+            yield "warning", f"The site's FalkorDB is {wanted}. Give both the same version."
 
 
 def _mongodb(store: Store) -> Iterator[CheckResult]:
