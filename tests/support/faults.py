@@ -1,6 +1,7 @@
 """Cutting work short at a chosen point, and filling the engine."""
 
 import itertools
+import time
 from contextlib import contextmanager
 
 from forkyard.graph.server import Graph
@@ -35,6 +36,20 @@ def adjustable_memory(store):
     finally:
         node.command("CONFIG SET", "maxmemory", usual)
         node.command("DEL", "test:weight")
+
+
+def settled_use(node):
+    """The engine's memory in use, once it has stopped falling.
+
+    A statement's own memory is freed after its reply, and a deleted graph's in the background.
+    """
+    least, steady = node.memory().used, 0
+    while steady < 20:
+        time.sleep(0.01)
+        used = node.memory().used
+        steady = 0 if used < least - 100_000 else steady + 1
+        least = min(least, used)
+    return least
 
 
 def let_pass(local, seconds):

@@ -17,7 +17,7 @@ from forkyard.sandboxes.permissions import as_worker
 from forkyard.settings.config import MEBIBYTE
 from forkyard.storage import headroom
 from forkyard.upkeep import memory, rounds, startup
-from support.faults import adjustable_memory, let_pass
+from support.faults import adjustable_memory, let_pass, settled_use
 from support.local import Local
 from support.seating import opened_by
 from support.stack import Engines, wait_for
@@ -54,7 +54,7 @@ def node(toy):
 @pytest.fixture
 def fill(node):
     """Sets the engine's limit so that this share of it is in use."""
-    return lambda share: node.command("CONFIG SET", "maxmemory", int(node.memory().used / share))
+    return lambda share: node.command("CONFIG SET", "maxmemory", int(settled_use(node) / share))
 
 
 def padded(toy, megabytes, address="stranger"):
@@ -114,7 +114,7 @@ def test_past_its_limit_it_is_still_read_and_its_owners_can_delete(toy, fill, no
 def test_from_past_its_limit_it_frees_itself_and_loses_nothing(toy, node, start):
     honest = toy.open()
     honest.run()
-    limit = int(node.memory().used / 0.6)
+    limit = int(settled_use(node) / 0.6)
     # Together they pass the limit, and are in the journal, which only a write can shrink.
     hogs = [padded(toy, 15) for _ in range(limit // (25 * MEBIBYTE) + 2)]
     rounds.refill(toy.services)
@@ -188,7 +188,7 @@ def test_waking_large_sandboxes_in_a_loop_leaves_room_for_others(toy, node):
     hogs = [padded(toy, 8) for _ in range(10)]
     for hog in hogs:
         assert hog.hibernate()
-    node.command("CONFIG SET", "maxmemory", int((node.memory().used + 96 * MEBIBYTE) / 0.8))
+    node.command("CONFIG SET", "maxmemory", int((settled_use(node) + 96 * MEBIBYTE) / 0.8))
     refusals = []
     for hog in hogs * 2:
         try:
@@ -275,7 +275,7 @@ def test_a_site_that_is_full_of_half_woken_sandboxes_clears_them_as_it_starts(to
     restore.add_runs(
         toy.store, hog.id, sandbox.hibernation_count, [restore.rows_of(toy.store, hog.id, run)]
     )
-    node.command("CONFIG SET", "maxmemory", node.memory().used - 5 * MEBIBYTE)
+    node.command("CONFIG SET", "maxmemory", settled_use(node) - 5 * MEBIBYTE)
     assert headroom.is_exhausted(toy.store)
     startup.prepare_even_if_full(toy.services)
     assert (journal.sandboxes(toy.store), headroom.is_exhausted(toy.store)) == ([], False)
@@ -320,7 +320,7 @@ def test_two_installations_on_one_engine_agree_on_its_true_limit(engines, toy, n
 
 
 def test_a_spare_that_was_deleted_on_a_full_engine_is_given_to_nobody(toy, node, monkeypatch):
-    limit = int(node.memory().used / 0.6)
+    limit = int(settled_use(node) / 0.6)
     for _ in range(limit // (25 * MEBIBYTE) + 2):
         padded(toy, 15)
     rounds.refill(toy.services)

@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from support.api import PASSWORD, Visitor, ok, refusal
-from support.faults import adjustable_memory
+from support.faults import adjustable_memory, settled_use
 from support.people import signed_in, store_of
 from support.stack import TOY_ONLY, Site, wait_for
 
@@ -64,7 +64,7 @@ def test_with_the_engine_out_of_memory_readyz_says_so_and_an_admin_gets_in(site)
     admin, member = signed_in(site, "admin"), signed_in(site)
     assert httpx.get(f"{site.url}/readyz").json() == {"status": "ok", "has_room": True}
     with adjustable_memory(store_of(site.config)) as node:
-        node.command("CONFIG SET", "maxmemory", int(node.memory().used / 0.85))
+        node.command("CONFIG SET", "maxmemory", int(settled_use(node) / 0.85))
         assert httpx.get(f"{site.url}/readyz").json()["has_room"] is False
         # Less than the templates take, so that nothing the site frees can end it.
         node.command("CONFIG SET", "maxmemory", 1_000_000)
