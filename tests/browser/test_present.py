@@ -10,6 +10,7 @@ from support.browser import QUIET_STRETCH
 from support.feeds import town, zipped
 from support.precedent import FOG, HASHING, flight
 from support.rooms import PlanWalk, Walk
+from support.stack import wait_for
 
 STRETCHES = [
     ("X", "B Street", "C Street"),
@@ -311,3 +312,32 @@ def test_at_1366_by_768_the_picture_the_steps_and_approve_are_in_view(new_device
     own = page.get_by_role("radio", name=re.compile("yours"))
     expect(own).to_be_checked()
     expect(own).to_be_in_viewport()
+
+
+def test_a_run_that_has_ended_when_its_start_is_answered_moves_the_room_on(site, desktop):
+    walk = Rescue(site, desktop, seed=1)
+
+    def answer_when_it_has_ended(route):
+        if route.request.method != "POST":
+            return route.continue_()
+        started = route.fetch()
+        return route.fulfill(response=started, json=walk.box.visitor.ended(started.json()["id"]))
+
+    desktop.page.route("**/runs", answer_when_it_has_ended)
+    walk.do("run")
+    assert walk.box.get()["events"]
+
+
+def test_a_run_that_ends_while_the_room_loads_moves_the_room_on(site, desktop):
+    held = []
+    desktop.page.route("**/runs?*", lambda route: held.append(route), times=1)
+    walk = Rescue(site, desktop, seed=1)
+    minute = walk.box.tool("board")["data"]["clock"]["minute"]
+    expect(desktop.page.locator("#picture")).to_contain_text(clock(minute))
+    # Playwright calls a route's handler only while it is being asked something.
+    wait_for(lambda: desktop.page.title() and held, "the page to ask for its runs")
+    walk.box.run()
+    assert walk.box.get()["events"]
+    held[0].continue_()
+    walk.settle()
+    walk.check()

@@ -1,7 +1,7 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { api, body } from "../../api/client";
-import { queryClient, refreshSandbox, runsQuery, withId } from "../../api/queries";
+import { queryClient, refreshSandbox, runsQuery, sandboxQuery, withId } from "../../api/queries";
 import { follow, socketUrl } from "../../api/socket";
 import type { Run } from "../../api/types";
 import type { RunRequest } from "./kinds";
@@ -10,10 +10,20 @@ import { applyMessage, endedPrefix, isActive, mergeRun, type Message } from "./p
 const keyOf = (id: string | undefined) => ["run", id];
 const known = (id: string) => queryClient.getQueryData<Run>(keyOf(id));
 
+/** A run may write, or end, before the page first reads it. No socket tells of that. */
+function catchUpWith(run: Run): void {
+  const sandbox = queryClient.getQueryData(sandboxQuery(run.sandbox_id).queryKey);
+  const runs = queryClient.getQueryData(runsQuery(run.sandbox_id).queryKey) ?? [];
+  const wrote = sandbox !== undefined && run.revision > sandbox.revision;
+  const ended = !isActive(run) && runs.some((each) => each.id === run.id && isActive(each));
+  if (wrote || ended) void refreshSandbox(run.sandbox_id);
+}
+
 async function fetchRun(id: string): Promise<Run> {
   const fetched = await body(
     api.GET("/api/v1/runs/{id}", { params: { path: { id }, query: { evidence: "brief" } } }),
   );
+  catchUpWith(fetched);
   return mergeRun(known(id), fetched);
 }
 
@@ -32,6 +42,7 @@ export async function startRun(sandboxId: string, request: RunRequest = {}): Pro
     run,
     ...runs.filter(({ id }) => id !== run.id),
   ]);
+  catchUpWith(run);
   return run;
 }
 
