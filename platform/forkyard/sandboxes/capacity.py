@@ -27,10 +27,11 @@ MEMORY_PER_DUMP_BYTE = 3
 LARGE_BYTES = 2 * MEBIBYTE
 CROWDED_SHARE = 0.9
 
+# What the log, the runs and a large dataset of the awake sandbox `s` take.
+CONTENT_BYTES = f"coalesce(s.world_bytes, 0) + {MEMORY_PER_DUMP_BYTE} * coalesce(s.graph_bytes, 0)"
 _MEMORY = (
     "coalesce(s.shelf_bytes, 0) + "
-    f"CASE WHEN s.graph IS NULL THEN 0 ELSE {GRAPH_BYTES} + coalesce(s.world_bytes, 0)"
-    f" + {MEMORY_PER_DUMP_BYTE} * coalesce(s.graph_bytes, 0) END"
+    f"CASE WHEN s.graph IS NULL THEN 0 ELSE {GRAPH_BYTES} + {CONTENT_BYTES} END"
 )
 _TOTALS = f"count(s.graph) AS awake, toInteger(sum({_MEMORY})) AS memory"
 _OF_ADDRESS = Statement(

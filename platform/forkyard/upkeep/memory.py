@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from forkyard.bundles import hibernation
 from forkyard.graph.errors import GraphFull
-from forkyard.graph.node import FULL_SHARE
+from forkyard.graph.node import FULL_SHARE, Memory
 from forkyard.graph.statement import Statement
+from forkyard.graph.topology import Shard
 from forkyard.runs import journal
 from forkyard.sandboxes import capacity, pool, undo_store, usage
 from forkyard.storage import file_holds, headroom
@@ -17,12 +18,14 @@ from forkyard.storage.store import Store
 
 logger = logging.getLogger(__name__)
 
+Reading = list[tuple[Shard, Memory]]
+
 URGENT_SHARE = 0.95
 # Far enough below FULL_SHARE for some sandboxes to open again.
 TARGET_SHARE = 0.75
 GREEDY_SHARE = 0.25
 ROUND_SECONDS = 8
-# The longest wait for deleted data to leave memory. The engine frees some fifty times as fast.
+# It bounds the wait for deleted data to leave memory, which others' writes can hide.
 SLOWEST_FREEING_BYTES_PER_SECOND = 20_000_000
 
 _TAKE_SPARES = Statement(
@@ -34,8 +37,7 @@ _HEAVIEST = Statement(
     MATCH (s:Awake) WHERE NOT s:Throwaway
     WITH coalesce(s.classroom, s.address) AS key, collect(s) AS held, sum(s.world_bytes) AS bytes
     UNWIND CASE WHEN bytes >= $least THEN held ELSE [] END AS s
-    WITH s, coalesce(s.world_bytes, 0)
-            + {capacity.MEMORY_PER_DUMP_BYTE} * coalesce(s.graph_bytes, 0) AS size
+    WITH s, {capacity.CONTENT_BYTES} AS size
     RETURN s.id AS id, s.graph AS graph, size ORDER BY size DESC, s.used_at LIMIT 200
     """,
 )
@@ -47,17 +49,18 @@ def free_memory(store: Store) -> bool:
     Until the engine is nearly out of memory, it takes only those of an address or a class whose
     logs and runs fill a large part of it.
     """
-    if not _shards_over(store, FULL_SHARE):
+    if not _shards_over(headroom.memory_by_shard(store), FULL_SHARE):
         return False
     with best_effort_lock(store, "free_memory", wait=False) as locked:
         if not locked:
             return False
         with suppress(StorageDown):
             hibernation.clear_leftovers(store, journal.sandboxes(store))
-        if _shards_over(store, URGENT_SHARE):
+        if _shards_over(headroom.memory_by_shard(store), URGENT_SHARE):
             _empty_pool(store)
-        limit = sum(memory.limit for _, memory in headroom.memory_by_shard(store))
-        least = 0 if _shards_over(store, URGENT_SHARE) else limit * GREEDY_SHARE
+        reading = headroom.memory_by_shard(store)
+        limit = sum(memory.limit for _, memory in reading)
+        least = 0 if _shards_over(reading, URGENT_SHARE) else limit * GREEDY_SHARE
         try:
             return _hibernate_heaviest(store, least) or _drop_replaced_logs(store)
         finally:
@@ -85,48 +88,44 @@ def _forget_deleted_spares(store: Store) -> None:
 def _hibernate_heaviest(store: Store, least: float) -> bool:
     freed, until = False, time.monotonic() + ROUND_SECONDS
     for row in store.registry.read(_HEAVIEST, least=least).rows:
-        over = _shards_over(store, TARGET_SHARE)
+        reading = headroom.memory_by_shard(store)
+        over = _shards_over(reading, TARGET_SHARE)
         if not over or time.monotonic() > until:
             break
         holds_it = {store.journal.shard.tag, store.server.graph(row["graph"]).shard.tag}
-        used = _used(store)
         if over & holds_it and hibernation.hibernate_if_possible(store, row["id"], None):
             logger.warning("FalkorDB is short of memory, so sandbox %s hibernates", row["id"])
-            _wait_until_freed(store, used, row["size"])
+            _wait_until_freed(store, reading, row["size"])
             freed = True
     return freed
 
 
 def _drop_replaced_logs(store: Store) -> bool:
     """The last resort, since those resets can then no longer be undone."""
-    dropped = False
-    while store.journal.shard.tag in _shards_over(store, URGENT_SHARE):
-        used = _used(store)
+    dropped, reading = False, headroom.memory_by_shard(store)
+    while store.journal.shard.tag in _shards_over(reading, URGENT_SHARE):
         with headroom.extra_memory(store):
             if (log := undo_store.drop_largest(store)) is None:
                 break
             usage.recount(store, log["sandbox"])
         logger.warning("FalkorDB is short of memory, so sandbox %s lost an undo", log["sandbox"])
-        _wait_until_freed(store, used, log["bytes"])
-        dropped = True
+        _wait_until_freed(store, reading, log["bytes"])
+        dropped, reading = True, headroom.memory_by_shard(store)
     return dropped
 
 
-def _wait_until_freed(store: Store, used_before: int, size: int) -> None:
+def _wait_until_freed(store: Store, before: Reading, size: int) -> None:
     """The engine answers a delete before it frees the memory, so one too many would be taken."""
     until = time.monotonic() + size / SLOWEST_FREEING_BYTES_PER_SECOND
     # Sizes are estimates, and others write meanwhile.
-    while _used(store) > used_before - 0.9 * size and time.monotonic() < until:
+    wanted = _used(before) - 0.9 * size
+    while _used(headroom.memory_by_shard(store)) > wanted and time.monotonic() < until:
         time.sleep(0.005)
 
 
-def _used(store: Store) -> int:
-    return sum(memory.used for _, memory in headroom.memory_by_shard(store))
+def _used(reading: Reading) -> int:
+    return sum(memory.used for _, memory in reading)
 
 
-def _shards_over(store: Store, share: float) -> set[str]:
-    return {
-        shard.tag
-        for shard, each in headroom.memory_by_shard(store)
-        if each.used >= each.limit * share
-    }
+def _shards_over(reading: Reading, share: float) -> set[str]:
+    return {shard.tag for shard, each in reading if each.used >= each.limit * share}
