@@ -13,7 +13,11 @@ _UNFINISHED = Statement(
     "CALL db.indexes() YIELD label, status WHERE status <> 'OPERATIONAL' RETURN label",
 )
 _PRESENT = Statement(
-    "graph.indexes", "CALL db.indexes() YIELD label, types, options RETURN label, types, options"
+    "graph.indexes",
+    """
+    CALL db.indexes() YIELD label, types, options, status
+    RETURN label, types, options ORDER BY status <> 'OPERATIONAL', label
+    """,
 )
 
 
@@ -74,11 +78,13 @@ def ensure_indexes(graph: Graph, indexes: Iterable[Index]) -> None:
 
 
 def indexes_of(graph: Graph) -> list[Index]:
+    # While a label's indexes are rebuilt, it is listed twice: as it was, then as it will be.
+    latest = {row["label"]: row for row in graph.read(_PRESENT).rows}
     return [
         VectorIndex(row["label"], key, row["options"][key]["dimension"])
         if kind == "VECTOR"
         else Index(row["label"], key)
-        for row in graph.read(_PRESENT).rows
+        for row in latest.values()
         for key, kinds in row["types"].items()
         for kind in kinds
     ]
