@@ -19,11 +19,24 @@ AGE = Statement(
     "SET s.used_at = s.used_at - $ms, s.expires_at = s.expires_at - $ms",
 )
 KEPT = Statement("test.sandbox_kept", "MATCH (s:Sandbox {id: $id}) RETURN s.id")
+COUNT_REQUESTS = """
+const send = window.fetch;
+window.unanswered = 0;
+window.fetch = (request) => {
+  window.unanswered++;
+  return send(request).finally(() => window.unanswered--);
+};
+"""
 
 
 def age(site, box, seconds):
     """Move a sandbox's last use back, so that no test waits for a lifetime or races with one."""
     Store.connect(site.config).registry.write(AGE, id=box.id, ms=seconds * 1000)
+
+
+def wait_for_answers(page):
+    """A late request would renew the sandbox, and its Date would set the page's clock back."""
+    page.wait_for_function("() => window.unanswered === 0")
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +65,7 @@ def test_an_idle_sandbox_hibernates_wakes_warns_and_expires(device, small):
     page, (_, site) = device.page, small
     device.allow("404")
     page.clock.install()
+    page.add_init_script(COUNT_REQUESTS)
     box = device.open_room()
     box.tool("close_stretch", QUIET_STRETCH)
 
@@ -66,7 +80,10 @@ def test_an_idle_sandbox_hibernates_wakes_warns_and_expires(device, small):
     device.link("Open").click()
     device.sees(QUIET_CLOSURE)
     device.sees("Expires in 24 h if unused, 7 days at most")
+    # The figures are the last thing that the room asks for.
+    device.sees("rider-minutes lost")
 
+    wait_for_answers(page)
     age(site, box, 120)
     ends = listed()[0]["expires_at"]
     page.clock.fast_forward((24 * HOUR - 240) * 1000)
@@ -76,6 +93,7 @@ def test_an_idle_sandbox_hibernates_wakes_warns_and_expires(device, small):
     expect(device.button("Keep it")).to_have_count(0)
     assert listed()[0]["expires_at"] > ends
 
+    wait_for_answers(page)
     age(site, box, 25 * HOUR)
     page.clock.fast_forward(25 * HOUR * 1000)
     device.sees("This sandbox is gone")
