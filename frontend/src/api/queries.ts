@@ -8,7 +8,15 @@ import type { Arguments, Decision, Sandbox } from "./types";
 
 const OUTAGE_RETRY_MS = 5000;
 
-export const queryClient = new QueryClient({
+class RefreshingClient extends QueryClient {
+  // The library lets a first fetch stand, though its answer may be from before the change.
+  override invalidateQueries: QueryClient["invalidateQueries"] = (filters, options) => {
+    void this.cancelQueries({ ...filters, type: "active" }, { silent: true, revert: false });
+    return super.invalidateQueries(filters, options);
+  };
+}
+
+export const queryClient = new RefreshingClient({
   defaultOptions: {
     // A server on this machine or its network answers even when the browser says "offline".
     mutations: { networkMode: "always" },

@@ -6,6 +6,7 @@ import { useState } from "react";
 import type { RoomProps } from "../../shell/room";
 import { RoomFrame } from "../../shell/RoomFrame";
 import { isFreeform } from "../../shell/run/kinds";
+import { useRunChoice } from "../../shell/run/useRunChoice";
 import { Tabs, type Pane } from "../../shell/tabs/Tabs";
 import { OpenerContext } from "./Chips";
 import { Dialogs, type Asking } from "./dialogs/Dialogs";
@@ -45,21 +46,19 @@ const TAB_OF_TOOL: Partial<Record<string, Tab>> = {
 export default function PrecedentRoom({ room }: RoomProps) {
   const { live, run, runner } = room;
   const picture = room.world as Picture | undefined;
-  const [picked, pick] = useState<string>();
-  const [tab, setTab] = useState<Tab>();
   const [lit, light] = useState<number>();
   const [asking, ask] = useState<Asking>();
 
   // Each run, and each step that is opened, brings up its case and the tab that shows it.
   const opened = run && isFreeform(run) ? room.stepOnShow : room.selectedStep;
   const tool = run?.steps.find(({ number }) => number === opened)?.tool;
-  const cue = [run?.id, run?.procedure, caseOf(run), tool].join();
-  const [followed, follow] = useState<string>();
-  if (run && cue !== followed) {
-    follow(cue);
-    pick(caseOf(run) ?? picked);
-    setTab(TAB_OF_TOOL[tool ?? ""] ?? (run.procedure === "close" ? "What moved" : "Proposals"));
-  }
+  const cue = run && [run.id, run.procedure, caseOf(run), tool].join();
+  const [picked, pick] = useRunChoice(room, cue, caseOf(run));
+  const [tab, setTab] = useRunChoice<Tab>(
+    room,
+    cue,
+    TAB_OF_TOOL[tool ?? ""] ?? (run?.procedure === "close" ? "What moved" : "Proposals"),
+  );
 
   const cases = picture ? [...picture.queue, ...picture.closed] : [];
   // A query brings up the first of its cases, once.

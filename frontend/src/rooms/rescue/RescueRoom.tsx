@@ -9,6 +9,7 @@ import { goTo } from "../../shell/evidence/showStep";
 import type { RoomProps } from "../../shell/room";
 import { RoomFrame } from "../../shell/RoomFrame";
 import { isFreeform, isLed } from "../../shell/run/kinds";
+import { useRunChoice } from "../../shell/run/useRunChoice";
 import { tabId, Tabs, type Pane } from "../../shell/tabs/Tabs";
 import { Icon } from "../../ui/Icon";
 import { deskOf } from "./desk";
@@ -53,19 +54,13 @@ export default function RescueRoom({ room }: RoomProps) {
   const desk = deskOf(room);
   const deciding = useDeciding(room);
   const tablet = useTablet(live?.sandbox, picture, useUnsentReport(room, picture));
-  const [tab, setTab] = useState<Tab>("Story");
-  const [pick, setPick] = useState<{ id?: string; sought?: string }>({});
   const [whyOf, setWhyOf] = useState<string>();
   const [rewound, rewind] = useState<number>();
 
   // Each procedure opens the desk that shows it. A model may start one in the middle of its run.
-  const [followed, follow] = useState<string>();
   const cue = run && !isFreeform(run) ? `${run.id} ${run.procedure}` : undefined;
-  if (run && cue && cue !== followed) {
-    follow(cue);
-    setTab(tabOf(run));
-    setPick({});
-  }
+  const [tab = "Story", setTab] = useRunChoice(room, cue, run && tabOf(run));
+  const [pick = {}, setPick] = useRunChoice<{ id?: string; sought?: string }>(room, cue, {});
 
   const now = picture?.clock.minute ?? 0;
   // A step on show takes the map back to its minute, as the rewind does.
