@@ -120,6 +120,7 @@ def test_exercises_that_are_turned_off_leave_an_open_room_and_the_board(lesson, 
     expect(staff.page.get_by_role("columnheader", name="Latest run")).to_be_visible()
     expect(staff.page.get_by_role("columnheader", name="Exercises")).to_have_count(0)
     staff.link("Set up").click()
+    expect(switch).not_to_be_checked()
     switch.click()
     expect(exercises).to_contain_text("0 of 10 points")
 

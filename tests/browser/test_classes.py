@@ -100,6 +100,8 @@ def test_staff_pause_look_in_surprise_and_remove(lesson, desktop, new_device):
     staff.sees("riders displaced")
     for button in ("Close it and run", "Reset", "Approve plan 1", "Check my work"):
         expect(staff.button(button)).to_have_count(0)
+    # A read that is still on its way when they stop looking is refused.
+    staff.allow("404")
     staff.link("Back to the board").click()
     expect(learner.page.get_by_text("Staff are looking")).to_have_count(0)
 
