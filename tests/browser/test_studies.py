@@ -34,7 +34,7 @@ def test_a_study_is_saved_compared_returned_to_and_printed(desktop):
     desktop.link("Study").click()
     desktop.fill("under the name", NAME)
     desktop.button("Save").click()
-    desktop.sees("As it is now")
+    expect(page.get_by_role("list", name="Alternatives")).to_contain_text("As it is now")
     box.approve(run["result"]["decision_id"])
     ok(box.post("alternatives", {"name": "Repaired"}))
     box.reset()
