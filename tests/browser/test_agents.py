@@ -138,6 +138,8 @@ def test_a_newcomer_claims_an_agents_room_and_rejects_with_a_reason(desktop, new
         link = "/claim#" + opened["claim_url"].partition("#")[2]
         desktop.page.goto(link)
         expect(desktop.button("1 agent")).to_be_visible()
+        # A run that is there when the room opens would stay on show until it is decided.
+        desktop.sees("This desk is your own")
         proposal = agent.call("run_handle", **own)["result"]["proposals"][0]
         agent.call("commit_plan", decision_id=proposal["decision_id"], **own)
         agent.call("case", case=agent.call("desk", **own)["data"]["queue"][1]["id"], **own)

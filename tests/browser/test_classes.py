@@ -111,7 +111,7 @@ def test_staff_pause_look_in_surprise_and_remove(lesson, desktop, new_device):
     staff.button("Surprise").click()
     for label, text in {"Routes": "L", "From": "Bedford Av", "To": "Nowhere"}.items():
         staff.page.get_by_label(label, exact=True).fill(text)
-    held.pop().continue_()
+    staff.first_held(held).continue_()
     staff.sees("Nothing matches")
     staff.page.keyboard.type(" at all")
     staff.fill("A message for the class", "The tunnel has flooded.")

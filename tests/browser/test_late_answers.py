@@ -5,17 +5,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.stack import wait_for
-
 
 def reload_holding(device, address):
     """Reload, and keep back the answer to the first such request. Returns what hands it over."""
     page, held = device.page, []
     page.route(address, lambda route: held.append((route, route.fetch())), times=1)
     page.reload()
-    # Playwright calls a route's handler only while it is being asked something.
-    wait_for(lambda: page.title() and held, f"the page to ask for {address}")
-    ((route, response),) = held
+    route, response = device.first_held(held)
     return lambda: route.fulfill(response=response)
 
 

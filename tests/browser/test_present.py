@@ -10,7 +10,6 @@ from support.browser import QUIET_STRETCH
 from support.feeds import town, zipped
 from support.precedent import FOG, HASHING, flight
 from support.rooms import PlanWalk, Walk
-from support.stack import wait_for
 
 STRETCHES = [
     ("X", "B Street", "C Street"),
@@ -334,10 +333,9 @@ def test_a_run_that_ends_while_the_room_loads_moves_the_room_on(site, desktop):
     walk = Rescue(site, desktop, seed=1)
     minute = walk.box.tool("board")["data"]["clock"]["minute"]
     expect(desktop.page.locator("#picture")).to_contain_text(clock(minute))
-    # Playwright calls a route's handler only while it is being asked something.
-    wait_for(lambda: desktop.page.title() and held, "the page to ask for its runs")
+    request = desktop.first_held(held)
     walk.box.run()
     assert walk.box.get()["events"]
-    held[0].continue_()
+    request.continue_()
     walk.settle()
     walk.check()

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from support.api import PASSWORD, Box, Visitor
-from support.stack import ROOT
+from support.stack import ROOT, wait_for
 
 BUILT = ROOT / "platform/forkyard/web/site/index.html"
 AXE = ROOT / "frontend/node_modules/axe-core/axe.min.js"
@@ -53,6 +53,12 @@ class Device:
 
     def sees(self, text):
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def first_held(self, held):
+        """Wait for a route's handler to add to the list, and return what it added."""
+        # Playwright calls a route's handler only while it is being asked something.
+        wait_for(lambda: self.page.title() and held, "the page's request")
+        return held[0]
 
     def press(self, x, y):
         (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(x, y)
