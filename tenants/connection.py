@@ -16,6 +16,7 @@ from forkyard.settings.config import Config
 MIN_VERSION = 6
 # A document of format 1 only lacks some fields, so it is read as it stands.
 FORMAT_VERSION = 2
+INDEX_BUILD_SECONDS = 30
 
 _connecting = threading.Lock()
 _connected_to: list[str] = []
@@ -29,6 +30,14 @@ def stored_as(collection: str, *indexes: Any) -> dict[str, Any]:
         "auto_create_index": False,
         "indexes": list(indexes),
     }
+
+
+def ensure_indexes(*documents: type[mongoengine.Document]) -> None:
+    """Call inside `accounts_database`. A build syncs several files, so it gets more time."""
+    for document in documents:
+        if document.compare_indexes()["missing"]:
+            with pymongo.timeout(INDEX_BUILD_SECONDS):
+                document.ensure_indexes()
 
 
 def now() -> datetime:

@@ -14,7 +14,7 @@ from mongoengine import DateTimeField, Document, IntField, NotUniqueError, Q, St
 from forkyard.errors import BadInput, Conflict, Unauthenticated
 from forkyard.settings.config import Config
 from forkyard.storage.store import new_id
-from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as
+from tenants.connection import FORMAT_VERSION, accounts_database, ensure_indexes, now, stored_as
 
 Role = Literal["member", "instructor", "admin"]
 
@@ -90,7 +90,7 @@ def search(config: Config, text: str, skip: int, limit: int) -> list[Account]:
 def create(config: Config, email: str, **fields: str) -> Account | None:
     """Create an account. Returns None if the address has one already."""
     with accounts_database(config):
-        Account.ensure_indexes()
+        ensure_indexes(Account)
         try:
             account: Account = Account(email=email, **fields).save(force_insert=True)
         except NotUniqueError:

@@ -16,7 +16,7 @@ from forkyard.settings.config import Config
 from forkyard.storage.store import hashed
 from tenants.accounts import accounts
 from tenants.accounts.accounts import Account
-from tenants.connection import FORMAT_VERSION, accounts_database, stored_as
+from tenants.connection import FORMAT_VERSION, accounts_database, ensure_indexes, stored_as
 
 TIMEOUT_SECONDS = 10
 
@@ -86,7 +86,7 @@ def _account_for(config: Config, claims: Mapping[str, Any]) -> Account:
     own_id = hashed("identity", config.sso_issuer, str(claims["sub"]))[:24]
     name = " ".join(str(claims.get("name") or "").split())[:80]
     with accounts_database(config):
-        Identity.ensure_indexes()
+        ensure_indexes(Identity)
         known = Identity.objects(id=own_id).first()
         account = accounts.find(config, known.account) if known else None
         if account is None and email:

@@ -14,7 +14,7 @@ from forkyard.access import grants
 from forkyard.kit.models import Data
 from forkyard.settings.config import Config
 from tenants.admin import directory
-from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as
+from tenants.connection import FORMAT_VERSION, accounts_database, ensure_indexes, now, stored_as
 
 OPERATOR = "operator"
 MAX_TARGET_LENGTH = 200
@@ -56,7 +56,7 @@ def begin(config: Config, actor: str, action: str, target: str) -> AuditEntry:
         actor=actor, action=action, target=target[:MAX_TARGET_LENGTH], expires_at=expires_at
     )
     with accounts_database(config):
-        AuditEntry.ensure_indexes()
+        ensure_indexes(AuditEntry)
         entry.save()
     return entry
 

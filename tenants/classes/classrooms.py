@@ -34,7 +34,7 @@ from tenants.accounts.accounts import Account
 from tenants.accounts.records import Link
 from tenants.classes import learners
 from tenants.classes.records import ClassRecord, ClassSummary, StaffMember, StaffRole
-from tenants.connection import FORMAT_VERSION, accounts_database, now, stored_as
+from tenants.connection import FORMAT_VERSION, accounts_database, ensure_indexes, now, stored_as
 
 # Codes are read off a projector, so they have no look-alike characters.
 _CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
@@ -110,7 +110,7 @@ def create(
             if Classroom.objects(instructor=account.id).count() >= config.classes_per_instructor:
                 detail = f"You have the limit of {config.classes_per_instructor:,} classes."
                 raise Conflict(f"{detail} Delete one first.", code="too_many_classes")
-            Classroom.ensure_indexes()
+            ensure_indexes(Classroom)
             create_class(services, class_id, name, worlds)
         while (classroom := Classroom.objects(id=class_id).first()) is None:
             new = Classroom(
@@ -205,7 +205,7 @@ def invite_assistant(config: Config, classroom: Classroom, site: str) -> Link:
         # Format 1 had MongoDB delete each at its deadline, which an outage now moves.
         with suppress(OperationFailure):
             Invitation._get_collection().drop_index("expires_at_1")
-        Invitation.ensure_indexes()
+        ensure_indexes(Invitation)
         Invitation(
             id=hashed(code), classroom=classroom.id, issued_at=issued_at, expires_at=expires_at
         ).save()

@@ -15,7 +15,7 @@ from forkyard.classes import seats, teams
 from forkyard.classes.seats import Seat
 from forkyard.settings.config import Config
 from forkyard.storage.store import Store
-from tenants.connection import FORMAT_VERSION, accounts_database, stored_as
+from tenants.connection import FORMAT_VERSION, accounts_database, ensure_indexes, stored_as
 
 FORMER_NAMES_KEPT = 20
 
@@ -102,7 +102,7 @@ def save(
         changes.append(UpdateOne({"_id": stored.pop("_id")}, change, upsert=True))
     with accounts_database(config):
         if changes:
-            StoredLearner.ensure_indexes()
+            ensure_indexes(StoredLearner)
             StoredLearner._get_collection().bulk_write(changes)
 
 

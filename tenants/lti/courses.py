@@ -26,7 +26,7 @@ from forkyard.worlds.templates import Template
 from tenants.accounts.accounts import Account
 from tenants.classes import classrooms
 from tenants.classes.classrooms import Classroom
-from tenants.connection import FORMAT_VERSION, accounts_database, stored_as
+from tenants.connection import FORMAT_VERSION, accounts_database, ensure_indexes, stored_as
 from tenants.lti.claims import Message
 from tenants.lti.launches import Launch
 
@@ -136,8 +136,7 @@ def _link(services: Services, launch: Launch, class_id: str) -> None:
     classes.get(store, class_id)
     course = Course(id=own_id, platform=launch.platform, classroom=class_id)
     with accounts_database(store.config):
-        for document in (Course, Member, Delivery):
-            document.ensure_indexes()
+        ensure_indexes(Course, Member, Delivery)
         try:
             course.save(force_insert=True)
         except NotUniqueError:

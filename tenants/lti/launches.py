@@ -19,7 +19,7 @@ from pylti1p3.utils import add_param_to_url
 from forkyard.errors import Forbidden
 from forkyard.settings.config import HOUR, Config
 from forkyard.storage.store import hashed
-from tenants.connection import accounts_database, now, stored_as
+from tenants.connection import accounts_database, ensure_indexes, now, stored_as
 from tenants.lti import platforms
 from tenants.lti.calling import PlatformSession, failures_explained
 from tenants.lti.claims import LTI, Message
@@ -115,7 +115,7 @@ def accept(config: Config, state: str, id_token: str) -> str:
     launch.claims = message.model_dump_json(by_alias=True)
     launch.expires_at = now() + timedelta(seconds=HOUR)
     with accounts_database(config):
-        Launch.ensure_indexes()
+        ensure_indexes(Launch)
         try:
             launch.save(force_insert=True)
         except NotUniqueError:
