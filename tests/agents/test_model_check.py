@@ -59,7 +59,7 @@ def test_doctor_fails_on_a_model_that_drops_tools(site, model):
     assert KEY not in done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("scenario", Catalog.installed(), ids=lambda scenario: scenario.id)
+@pytest.mark.parametrize("scenario", list(Catalog.installed()), ids=lambda scenario: scenario.id)
 def test_no_schema_has_a_character_class_that_llama_cpp_refuses(scenario):
     schemas = [
         each.arguments.model_json_schema() for each in (*scenario.tools, *scenario.procedures)

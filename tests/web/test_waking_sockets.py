@@ -1,6 +1,7 @@
 """An idle socket looks only every ten minutes, so each of these fails without its notification."""
 
 import json
+from contextlib import contextmanager
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -10,13 +11,14 @@ from support.api import heard, ok
 from support.people import store_of
 
 
+@contextmanager
 def seat_socket(box):
-    socket = box.visitor.listen(f"/seats/{box.seat['id']}")
-    heard(socket, until=lambda message: message["type"] == "seat")
-    # A socket looks once more as it joins its groups. Nothing must be left for that to find.
-    with pytest.raises(TimeoutError):
-        socket.recv(timeout=0.5)
-    return socket
+    with box.visitor.listen(f"/seats/{box.seat['id']}") as socket:
+        heard(socket, until=lambda message: message["type"] == "seat")
+        # A socket looks once more as it joins its groups. Nothing must be left for that to find.
+        with pytest.raises(TimeoutError):
+            socket.recv(timeout=0.5)
+        yield socket
 
 
 def close_code(socket):
