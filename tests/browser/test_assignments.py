@@ -62,6 +62,8 @@ def test_an_instructor_writes_previews_and_publishes_an_assignment(lesson, staff
     staff.button("Submit").click()
     staff.sees("It has water.")
     staff.check_accessible()
+    # A read that is still on its way finds the preview's sandbox gone.
+    staff.allow("404")
     staff.button("End the preview").click()
     staff.sees("Nobody has a score yet.")
     assert ok(lesson.instructor.get("/sandboxes"))["results"] == []
