@@ -66,6 +66,8 @@ def play_each(device, site, scenarios):
         assert run["state"] == "finished", run["reason"]
         device.sees(run["steps"][0]["title"])
         expect(device.button(re.compile("^(Approve|Reassign)")).first).to_be_enabled()
+    # The room may still be reading, and the site is about to stop.
+    device.context.close()
 
 
 def test_an_install_from_git_runs_every_scenario(from_wheel, new_device, tmp_path):
@@ -82,8 +84,7 @@ def test_the_wheel_runs_every_scenario_and_a_new_one_beside_them(from_wheel, new
     assert {each["outcome"] for each in findings} == {"passed", "missing"}
 
     with served(from_wheel) as site:
-        device = new_device(url=site.url)
-        play_each(device, site, [*BUILT_IN, "depots"])
+        play_each(new_device(url=site.url), site, [*BUILT_IN, "depots"])
 
         visitor = Visitor(site.url)
         (described,) = (each for each in ok(visitor.get("/scenarios")) if each["id"] == "depots")
@@ -103,7 +104,6 @@ def test_the_wheel_runs_every_scenario_and_a_new_one_beside_them(from_wheel, new
         routes = [
             route for route in api_routes(visitor) if route[1].startswith(("/sandboxes", "/runs"))
         ]
-        device.context.close()
         # Held still, `serve` can't start the graph again.
         site.process.send_signal(signal.SIGSTOP)
         try:
